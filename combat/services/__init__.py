@@ -1,0 +1,1 @@
+"""The rules engine: plain Python, with no Django, clock, I/O or global random."""

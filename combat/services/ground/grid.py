@@ -1,0 +1,102 @@
+"""The ground of a fight: all that the rules may ask about distance, cover and steps (G1 to G4)."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from math import floor, sqrt
+
+from ..stored import Shared
+from . import geometry
+from .geometry import FEET, UNIT, Corner, Path, Segment, Square, centre
+from .terrain import Terrain
+
+Wall = tuple[Corner, Corner]
+
+_BUCKET = 4 * UNIT
+_MOST_REMEMBERED_LINES = 50_000
+
+
+def round_feet(feet: float) -> int:
+    return floor(feet / FEET + 0.5) * FEET
+
+
+def wall_cuts(wall: Wall, *squares: Square) -> bool:
+    """Whether a wall, built or only planned, touches the line through these squares' centres."""
+    segment = geometry.point(wall[0]), geometry.point(wall[1])
+    return any(geometry.touch(segment, (centre(a), centre(b))) for a, b in pairwise(squares))
+
+
+def _buckets(segment: Segment) -> Iterator[tuple[int, int]]:
+    (left, right), (top, bottom) = (sorted(end[axis] // _BUCKET for end in segment) for axis in (0, 1))
+    return ((x, y) for x in range(left, right + 1) for y in range(top, bottom + 1))
+
+
+class Ground:
+    def __init__(self, terrain: Terrain, raised: tuple[Wall, ...] = ()) -> None:
+        self.terrain = terrain
+        self._obstacles = frozenset(terrain.obstacles)
+        self._heights = {square: each.feet for each in terrain.platforms for square in each.squares}
+        self._walls: dict[tuple[int, int], list[Segment]] = defaultdict(list)
+        self._lines: dict[tuple[Square, Square], bool] = {}
+        for a, b in (*terrain.walls, *raised):
+            for segment in geometry.nudged((geometry.point(a), geometry.point(b))):
+                for bucket in _buckets(segment):
+                    self._walls[bucket].append(segment)
+
+    def height(self, square: Square) -> int:
+        return self._heights.get(square, 0)
+
+    def distance(self, a: Square, b: Square) -> int:
+        flat = FEET**2 * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
+        return geometry.root_in_fives(flat + (self.height(a) - self.height(b)) ** 2)
+
+    def walled(self, a: Square, b: Square) -> bool:
+        """Total cover: the line between the centres touches a wall."""
+        if not self._walls:
+            return False
+        known = self._lines.get((a, b))
+        if known is None:
+            if len(self._lines) > _MOST_REMEMBERED_LINES:
+                self._lines.clear()
+            line = centre(a), centre(b)
+            near = {wall for bucket in _buckets(line) for wall in self._walls.get(bucket, ())}
+            known = self._lines[a, b] = any(geometry.touch(line, wall) for wall in near)
+        return known
+
+    def light_cover(self, attacker: Square, target: Square) -> bool:
+        return any(
+            square in self._obstacles and geometry.passes_inside(attacker, target, square)
+            for square in geometry.neighbours(target)
+        )
+
+    def can_step(self, a: Square, b: Square) -> bool:
+        return geometry.adjacent(a, b) and self.terrain.holds(b) and not self.walled(a, b)
+
+    def steps_from(self, square: Square) -> list[Square]:
+        return [near for near in geometry.neighbours(square) if self.can_step(square, near)]
+
+    def step_cost(self, a: Square, b: Square) -> float:
+        flat = FEET * sqrt(2) if a[0] != b[0] and a[1] != b[1] else FEET
+        return flat * (2 if b in self._obstacles else 1) + abs(self.height(a) - self.height(b))
+
+    def exact_cost(self, start: Square, path: Path) -> float:
+        return sum(self.step_cost(a, b) for a, b in pairwise((start, *path)))
+
+    def path_cost(self, start: Square, path: Path) -> int:
+        return round_feet(self.exact_cost(start, path))
+
+    def wall_length(self, wall: Wall) -> int:
+        return geometry.flat_feet(geometry.point(wall[0]), geometry.point(wall[1]))
+
+    def wall_range(self, square: Square, wall: Wall) -> int:
+        """The flat distance to the wall's farther end."""
+        return max(geometry.flat_feet(centre(square), geometry.point(end)) for end in wall)
+
+    def wall_crosses_centre(self, wall: Wall) -> bool:
+        return geometry.crosses_centre((geometry.point(wall[0]), geometry.point(wall[1])))
+
+
+@lru_cache(maxsize=256)
+def ground_of(terrain: Shared[Terrain], raised: tuple[Wall, ...]) -> Ground:
+    return Ground(terrain.value, raised)

@@ -1,0 +1,101 @@
+"""Paths among other people (G4): what blocks one, and the shortest one."""
+
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+
+from msgspec import Struct
+
+from .geometry import Path, Square, adjacent
+from .grid import Ground, round_feet
+from .terrain import square_name
+
+
+class Walker(Struct, frozen=True):
+    """Someone about to move. Enemies' squares can't be entered; nobody else's can be stopped on."""
+
+    ground: Ground
+    at: Square
+    enemies: frozenset[Square]
+    others: frozenset[Square]
+
+    def can_stop(self, square: Square) -> bool:
+        return square == self.at or square not in self.others
+
+    def has_room(self) -> bool:
+        return any(square not in self.others for square in self.ground.steps_from(self.at))
+
+    def _step_problem(self, a: Square, b: Square) -> str | None:
+        if not self.ground.terrain.holds(b):
+            return "The path leaves the map."
+        if not adjacent(a, b):
+            return f"The path jumps from {square_name(a)} to {square_name(b)}."
+        if self.ground.walled(a, b):
+            return f"A wall blocks the step from {square_name(a)} to {square_name(b)}."
+        if b in self.enemies:
+            return f"An enemy stands in the way at {square_name(b)}."
+        return None
+
+    def problem(self, path: Path, feet: int) -> str | None:
+        for a, b in zip((self.at, *path), path, strict=False):
+            if problem := self._step_problem(a, b):
+                return problem
+        if path and not self.can_stop(path[-1]):
+            return f"The path ends on someone, at {square_name(path[-1])}."
+        cost = self.ground.path_cost(self.at, path)
+        return f"The path is {cost} ft, and speed allows {feet} ft." if cost > feet else None
+
+    def cut_back(self, path: Path, feet: int | None = None) -> Path:
+        """As much of the path as can be walked now, ending on a free square."""
+        length, cost = 0, 0.0
+        for index, (a, b) in enumerate(zip((self.at, *path), path, strict=False)):
+            cost += self.ground.step_cost(a, b)
+            if self._step_problem(a, b) or (feet is not None and round_feet(cost) > feet):
+                break
+            if self.can_stop(b):
+                length = index + 1
+        return path[:length]
+
+    def _outward(self, start: Square, feet: int | None, shun: frozenset[Square]) -> Iterator[Path]:
+        """The cheapest path to each square that can be stopped on, nearest first."""
+        came_from: dict[Square, Square] = {}
+        # Costs are compared in micro-feet, so that equal paths tie whatever order their steps are in.
+        queue = [(0, 0, 0.0, start, start)]
+        pushed = 0
+        while queue:
+            _, _, cost, square, before = heappop(queue)
+            if square in came_from:
+                continue
+            came_from[square] = before
+            if self.can_stop(square):
+                path, back = [], square
+                while back != start:
+                    path.append(back)
+                    back = came_from[back]
+                yield tuple(reversed(path))
+            if square in shun:
+                continue
+            for step in self.ground.steps_from(square):
+                if step in came_from or step in self.enemies:
+                    continue
+                further = cost + self.ground.step_cost(square, step)
+                if feet is None or round_feet(further) <= feet:
+                    pushed += 1
+                    heappush(queue, (round(further * 1e6), pushed, further, step, square))
+
+    def reachable(self, feet: int) -> list[Path]:
+        return [path for path in self._outward(self.at, feet, frozenset()) if path]
+
+    def shortest(
+        self,
+        goal: Callable[[Square], bool],
+        feet: int | None = None,
+        *,
+        via: Path = (),
+        shun: frozenset[Square] = frozenset(),
+    ) -> Path | None:
+        """The cheapest path that begins with `via`, never leaves a shunned square, and ends at a goal."""
+        start = via[-1] if via else self.at
+        for path in self._outward(start, feet, shun):
+            if goal(path[-1] if path else start):
+                return via + path
+        return None

@@ -1,0 +1,72 @@
+"""A map as it was drawn, and the names by which people speak of its squares."""
+
+import re
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from ..errors import Malformed
+from .geometry import Square
+
+LARGEST_SIDE = 200
+MOST_WALLS = 10_000
+
+_Side = Annotated[int, Meta(ge=1, le=LARGEST_SIDE)]
+_Squares = Annotated[tuple[Square, ...], Meta(max_length=LARGEST_SIDE**2)]
+DrawnWall = tuple[tuple[float, float], tuple[float, float]]
+
+
+class Platform(Struct, frozen=True):
+    feet: Annotated[int, Meta(ge=-1000, le=1000)]
+    squares: _Squares
+
+
+class Terrain(Struct, frozen=True):
+    width: _Side
+    height: _Side
+    obstacles: _Squares = ()
+    walls: Annotated[tuple[DrawnWall, ...], Meta(max_length=MOST_WALLS)] = ()
+    platforms: tuple[Platform, ...] = ()
+
+    def holds(self, square: Square) -> bool:
+        return 0 <= square[0] < self.width and 0 <= square[1] < self.height
+
+    def holds_corner(self, corner: tuple[float, float]) -> bool:
+        return 0 <= corner[0] <= self.width and 0 <= corner[1] <= self.height
+
+    def check_square(self, square: Square, path: str) -> None:
+        if not self.holds(square):
+            raise Malformed(f"{list(square)} is off the {self.width} × {self.height} map", path)
+
+    def check(self, path: str) -> None:
+        for index, square in enumerate(self.obstacles):
+            self.check_square(square, f"{path}.obstacles[{index}]")
+        for number, platform in enumerate(self.platforms):
+            for index, square in enumerate(platform.squares):
+                self.check_square(square, f"{path}.platforms[{number}].squares[{index}]")
+        for index, wall in enumerate(self.walls):
+            if wall[0] == wall[1] or not all(map(self.holds_corner, wall)):
+                raise Malformed("a wall needs two different points on the map", f"{path}.walls[{index}]")
+
+
+def column_name(column: int) -> str:
+    return (column_name(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def square_name(square: Square) -> str:
+    """As on a spreadsheet: (0, 0) is A1. A corner goes by the square whose top left corner it is."""
+    return f"{column_name(square[0])}{square[1] + 1}" if min(square) >= 0 else f"[{square[0]}, {square[1]}]"
+
+
+def parse_squares(text: str) -> list[Square]:
+    """The squares named in text such as `c4` or `N3 to N9`."""
+    squares = []
+    for word in re.split(r"\s+to\s+|[\s,;–-]+", text.strip(), flags=re.IGNORECASE):
+        name = re.fullmatch(r"([A-Z]{1,2})([0-9]{1,3})", word.upper())
+        if not name:
+            raise Malformed(f"“{word}” isn't a square. Give its column and row, like C4.")
+        column = 0
+        for letter in name[1]:
+            column = column * 26 + ord(letter) - ord("A") + 1
+        squares.append((column - 1, int(name[2]) - 1))
+    return squares

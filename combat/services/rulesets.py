@@ -1,0 +1,32 @@
+"""The rulesets by name."""
+
+import json
+from typing import Any
+
+from msgspec import Struct
+
+from .cerberus.ruleset import Cerberus
+from .errors import Malformed
+from .ruleset import Ruleset, Scene
+from .scene import read_document
+
+AnyRuleset = Ruleset[Any, Any, Any]
+
+_ALL: tuple[AnyRuleset, ...] = (Cerberus(),)
+RULESETS = {ruleset.name: ruleset for ruleset in _ALL}
+
+
+class SceneFile(Struct):
+    ruleset: AnyRuleset
+    scene: Scene
+    warnings: list[str]
+
+
+def read_scene(data: bytes) -> SceneFile:
+    """Raises `Malformed`."""
+    document = read_document(data)
+    name = document.get("ruleset")
+    if not isinstance(name, str) or name not in RULESETS:
+        raise Malformed(f"expected {' or '.join(map(json.dumps, RULESETS))}, got {json.dumps(name)}", "ruleset")
+    warnings: list[str] = []
+    return SceneFile(RULESETS[name], RULESETS[name].read_scene(document, warnings), warnings)

@@ -1,0 +1,61 @@
+"""The working behind a number: its dice and its named modifiers, and how a sum is written."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+
+class Modifier(Struct, frozen=True, array_like=True):
+    name: str
+    value: int
+
+
+class Die(Struct, frozen=True, omit_defaults=True):
+    key: str
+    sides: int
+    face: int
+    subtracted: bool = False
+
+
+class Roll(Struct, frozen=True):
+    dice: tuple[Die, ...]
+    modifiers: tuple[Modifier, ...]
+    total: int
+
+
+Modifiers = tuple[Modifier, ...]
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def add_up(dice: Iterable[Die], modifiers: Iterable[Modifier]) -> Roll:
+    dice, modifiers = tuple(dice), tuple(modifier for modifier in modifiers if modifier.value)
+    faces = sum(-die.face if die.subtracted else die.face for die in dice)
+    return Roll(dice, modifiers, faces + total(modifiers))
+
+
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−")
+
+
+def write_sum(roll: Roll) -> str:
+    """As in `11 (d20) + 14 (Reflex) = 25`."""
+    terms = []
+    for sides, subtracted in dict.fromkeys((die.sides, die.subtracted) for die in roll.dice):
+        faces = [str(die.face) for die in roll.dice if (die.sides, die.subtracted) == (sides, subtracted)]
+        sign = "−" if subtracted else "+"
+        terms.append(f"{sign} {f' {sign} '.join(faces)} ({len(faces) if len(faces) > 1 else ''}d{sides})")
+    terms += [f"{'−' if part.value < 0 else '+'} {abs(part.value)} ({part.name})" for part in roll.modifiers]
+    return f"{' '.join(terms).removeprefix('+ ') or 0} = {roll.total}".replace("= -", "= −")
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """As in `Ash, Birch and Cedar`."""
+    *others, final = list(words) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
