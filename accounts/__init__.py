@@ -1,0 +1,1 @@
+"""People, campaigns and their seats."""

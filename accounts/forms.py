@@ -1,0 +1,74 @@
+"""Signing in, and making an account."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth import password_validation
+from django.contrib.auth.forms import AuthenticationForm
+from django.core.validators import RegexValidator
+
+from accounts import throttle
+from accounts.fields import NameField
+from accounts.models import User, fold
+
+USERNAME_TAKEN = "That username is taken."
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {**AuthenticationForm.error_messages, "invalid_login": "Wrong username or password."}
+
+    def clean(self) -> dict[str, Any]:
+        username = self.cleaned_data.get("username")
+        if self.request is None or not username or not self.cleaned_data.get("password"):
+            return self.cleaned_data
+        if not throttle.allow(self.request, username):
+            raise forms.ValidationError(
+                f"Too many attempts. Wait {throttle.WINDOW_MINUTES} minutes, then try again."
+            )
+        cleaned = super().clean()
+        throttle.forgive(self.request, username)
+        return cleaned
+
+
+def _new_password(label: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
+
+
+class AccountForm(forms.Form):
+    username = forms.CharField(
+        max_length=40,
+        validators=[RegexValidator(r"^[\w.@+-]+\Z", "Use only letters, digits and . @ + - _")],
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
+    )
+    name = NameField(label="Name at the table", required=False, help_text="Your username, if left empty.")
+    password = _new_password("Password", "At least 8 characters.")
+    password_again = _new_password("Password again")
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        # Folding can spell one letter as many.
+        if len(fold(username)) > 150:
+            raise forms.ValidationError("That username is too long.")
+        if User.objects.filter(username=fold(username)).exists():
+            raise forms.ValidationError(USERNAME_TAKEN)
+        return username
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        password_validation.validate_password(password)
+        return password
+
+    def clean_password_again(self) -> str:
+        again: str = self.cleaned_data["password_again"]
+        if again != self.cleaned_data.get("password", again):
+            raise forms.ValidationError("The two passwords differ.")
+        return again
+
+    def account(self, current: User | None) -> User:
+        """The account, unsaved. A guest becomes it, and so keeps their seats."""
+        user = User.objects.get(pk=current.pk) if current and current.is_guest else User()
+        user.username = self.cleaned_data["username"]
+        user.name = self.cleaned_data["name"] or user.username
+        user.set_password(self.cleaned_data["password"])
+        return user

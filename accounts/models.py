@@ -1,0 +1,125 @@
+"""People, campaigns, seats, and the one-time links that lead to them."""
+
+import secrets
+import unicodedata
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+
+from accounts.fields import NAME_LENGTH
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(9)
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def fold(username: str) -> str:
+    """Usernames are stored folded, because SQLite ignores the case of ASCII letters only."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=fold(username or ""))
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(username=username, **{"name": username[:NAME_LENGTH], **fields})
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(username, password, is_superuser=True, **fields)
+
+    def create_guest(self, name: str) -> "User":
+        return self.create_user(f"guest-{secrets.token_hex(10)}", name=name[:NAME_LENGTH])
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """The site's owner is its superuser. A guest has no password, and is known by their session alone."""
+
+    username = models.CharField(max_length=150, unique=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    is_active = models.BooleanField(default=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username = fold(self.username)
+        super().save(*args, **kwargs)
+
+    @property
+    def is_guest(self) -> bool:
+        return not self.has_usable_password()
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_superuser
+
+
+class Campaign(models.Model):
+    key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
+    name = models.CharField(max_length=NAME_LENGTH)
+    ruleset = models.CharField(max_length=32)
+    invitation = models.CharField(max_length=64, unique=True, default=new_secret)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Seat(models.Model):
+    """A place at a campaign's table. It keeps its name and role when it passes to another user."""
+
+    class Role(models.TextChoices):
+        GM = "gm", "GM"
+        PLAYER = "player", "Player"
+        SPECTATOR = "spectator", "Spectator"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
+    user = models.ForeignKey(User, models.CASCADE, related_name="seats")
+    role = models.CharField(max_length=16, choices=Role.choices)
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_per_campaign")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == self.Role.GM
+
+
+class SeatMove(models.Model):
+    """A link that hands a seat to whoever confirms it. Only the digest of its secret is kept."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Move of {self.seat}"
+
+
+class OwnerLink(models.Model):
+    """The link that makes the owner's account. There is one row at most, and using the link deletes it."""
+
+    secret = models.CharField(max_length=64, default=new_secret)
+
+    def __str__(self) -> str:
+        return "Owner's link"

@@ -1,0 +1,53 @@
+"""Moving a seat to another device. The link passes on that one seat, never its user's identity."""
+
+import hashlib
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.errors import AlreadySeatedError, DeadLinkError
+from accounts.models import Seat, SeatMove, User, new_secret
+from accounts.signals import announce_seat
+
+LIFETIME = timedelta(days=7)
+
+
+def issue(seat: Seat) -> str:
+    """The path of a one-time link to this seat, in place of any earlier one."""
+    secret = new_secret()
+    fields = {"digest": _digest(secret), "expires": timezone.now() + LIFETIME}
+    SeatMove.objects.update_or_create(seat=seat, defaults=fields)
+    return reverse("move_seat", args=[secret])
+
+
+def find(secret: str) -> SeatMove:
+    live = SeatMove.objects.filter(digest=_digest(secret), expires__gt=timezone.now())
+    move = live.select_related("seat__campaign").first()
+    if move is None:
+        raise DeadLinkError
+    return move
+
+
+def redeem(move: SeatMove, user: User | None) -> User:
+    """Give the seat to this user or to a new guest, and return its new holder."""
+    seat = move.seat
+    if user and user.seats.filter(campaign=seat.campaign).exists():
+        raise AlreadySeatedError
+    try:
+        with transaction.atomic():
+            # Of several confirmations at once, only one gets to delete the link.
+            deleted, _ = SeatMove.objects.filter(digest=move.digest).delete()
+            if not deleted:
+                raise DeadLinkError
+            holder = user or User.objects.create_guest(seat.name)
+            Seat.objects.filter(pk=seat.pk).update(user=holder)
+            announce_seat(seat)
+    except IntegrityError as error:
+        raise AlreadySeatedError from error
+    return holder
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

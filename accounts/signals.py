@@ -1,0 +1,18 @@
+"""What other apps can listen for."""
+
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.dispatch import Signal
+
+if TYPE_CHECKING:
+    from accounts.models import Seat
+
+# Sent after commit, with `seat_id` and `campaign_id`, when a seat has been moved or deleted.
+seat_changed = Signal()
+
+
+def announce_seat(instance: "Seat", **kwargs: object) -> None:
+    # Read now: by the time of the commit, a deleted seat has lost its id.
+    ids = {"seat_id": instance.pk, "campaign_id": instance.campaign_id}
+    transaction.on_commit(lambda: seat_changed.send_robust(type(instance), **ids))

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from accounts import views
+
+urlpatterns = [
+    path("sign-in/", views.sign_in, name="sign_in"),
+    path("sign-out/", views.sign_out, name="sign_out"),
+    path("sign-up/", views.sign_up, name="sign_up"),
+    path("setup/<slug:secret>/", views.owner_setup, name="owner_setup"),
+    path("move/<slug:secret>/", views.move_seat, name="move_seat"),
+]

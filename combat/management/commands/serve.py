@@ -1,0 +1,76 @@
+"""`serve`: from an empty folder to a running site."""
+
+import io
+import signal
+import sys
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.db import connections
+
+from accounts import links, owner
+from config import data, startup
+from config.cli import add_serve_flags
+
+
+class Command(BaseCommand):
+    help = "Sets up the database and serves Ticktable until it is interrupted."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        # Declared for --help and for mistakes. config.cli has already turned them into settings.
+        add_serve_flags(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from config import server
+
+        # Twisted takes both over once it runs. Until then they end the start without a traceback.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            data.prepare()
+            startup.check_redis()
+            startup.migrate()
+            welcome = _welcome(owner.setup_path())
+            connections.close_all()
+            server.run("0.0.0.0" if settings.LAN else "127.0.0.1", settings.PORT, lambda: self._say(welcome))
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()
+
+
+def _welcome(setup_path: str | None) -> str:
+    local = f"http://localhost:{settings.PORT}"
+    lan = links.lan_origin(settings.PORT)
+    shared = settings.PUBLIC_URL or lan
+    lines = [f"Ticktable is running at {local}/"]
+    if lan:
+        lines.append(f"On this network: {lan}/")
+    elif settings.LAN:
+        lines.append("This computer's network address was not found. Give it in TICKTABLE_LAN_ADDRESS.")
+    if settings.PUBLIC_URL:
+        lines.append(f"From anywhere: {settings.PUBLIC_URL}/")
+    if shared:
+        lines += ["", _terminal_qr(f"{shared}/")]
+    elif not settings.LAN:
+        lines.append("Only this computer can reach it. To let phones on your network join, add --lan.")
+    if setup_path:
+        lines += ["", "Open this link to make the owner's account. It works once:", f"  {local}{setup_path}"]
+        if shared:
+            lines += ["or, from another device:", f"  {shared}{setup_path}"]
+    return "\n".join([*lines, "", "Press Ctrl+C to stop."])
+
+
+def _terminal_qr(text: str) -> str:
+    # Half blocks make a small code, where the terminal can print them.
+    compact = (sys.stdout.encoding or "").lower() == "utf-8"
+    drawing = io.StringIO()
+    segno.make_qr(text).terminal(drawing, compact=compact, border=2)
+    rows = drawing.getvalue().splitlines()
+    if compact and sys.stdout.isatty():
+        rows = [f"\x1b[97;40m{row}\x1b[0m" for row in rows]  # a light theme would invert the code
+    return "\n".join(rows)

@@ -1,0 +1,27 @@
+"""The ASGI application: pages and sockets."""
+
+import os
+
+from channels.routing import ProtocolTypeRouter
+from django.core.asgi import get_asgi_application
+from django.core.signals import request_finished
+from django.db import connections
+from django.dispatch import receiver
+
+from config import data
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+data.prepare()
+pages = get_asgi_application()
+
+# These import models, so Django has to be set up first.
+from combat.live.routing import websocket_urlpatterns  # noqa: E402
+from config.sockets import socket_application  # noqa: E402
+
+application = ProtocolTypeRouter({"http": pages, "websocket": socket_application(websocket_urlpatterns)})
+
+
+@receiver(request_finished, sender=type(pages))
+def close_connections(**kwargs: object) -> None:
+    """A request's thread ends with it. Only the sockets' thread has use for a lasting connection."""
+    connections.close_all()

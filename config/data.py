@@ -1,0 +1,52 @@
+"""The data folder and the secret key in it. Nothing is written until `prepare` is called."""
+
+import secrets
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+
+def stored_or_passing_key(file: Path) -> str:
+    """Commands that sign nothing must run where there is no key, and where none can be written."""
+    try:
+        stored = file.read_text().strip()
+    except OSError:
+        stored = ""
+    return stored or secrets.token_urlsafe(50)
+
+
+def prepare() -> None:
+    """Make the data folder, and put a lasting secret key into the settings."""
+    file: Path | None = settings.SECRET_KEY_FILE
+    if file is None and not settings.USES_SQLITE:
+        return
+    try:
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if file is not None:
+            settings.SECRET_KEY = _lasting_key(file)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {settings.DATA_DIR} cannot be used: {error.strerror}. "
+            "Choose another with --data or TICKTABLE_DATA."
+        ) from error
+
+
+def _lasting_key(file: Path) -> str:
+    if not file.exists():
+        # The key appears whole and with mode 600, and of two processes starting at once the first wins.
+        with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as stream:
+            stream.write(secrets.token_urlsafe(50) + "\n")
+        draft = Path(stream.name)
+        try:
+            file.hardlink_to(draft)
+        except FileExistsError:
+            pass
+        except OSError:  # a file system without hard links
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+    if key := file.read_text().strip():
+        return key
+    raise ImproperlyConfigured(f"{file} is empty. Delete it to get a new key, which signs everyone out.")

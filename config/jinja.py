@@ -1,0 +1,28 @@
+"""The Jinja2 environment of everything in `templates/`."""
+
+from typing import Any
+
+import segno
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from config.assets import static
+
+
+def url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def qr(text: str) -> Markup:
+    """An inline SVG that CSS sizes by its class, `qr`. Black on white in any theme, for the camera's sake."""
+    code = segno.make_qr(text, error="m")
+    svg = code.svg_inline(dark="#000", light="#fff", omitsize=True, svgclass="qr", lineclass=None)
+    return Markup(svg.replace("<svg ", '<svg role="img" aria-label="QR code" ', 1))
+
+
+def environment(**options: Any) -> Environment:
+    options.update(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja = Environment(**options)
+    jinja.globals.update(url=url, static=static, qr=qr)
+    return jinja

@@ -1,0 +1,45 @@
+"""Daphne, in this process. Importing this installs Twisted's reactor, so only `serve` does."""
+
+import asyncio
+import errno
+from collections.abc import Callable
+from typing import Any
+
+from channels.routing import get_default_application
+from daphne import server as daphne
+from django.core.management import CommandError
+
+
+class Server(daphne.Server):  # type: ignore[misc]
+    failure: OSError | None = None
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = failure.value.socketError
+        self.stop()
+
+    def kill_all_applications(self) -> Any:
+        # Daphne's own trips over a connection that has no application, such as a request just upgraded.
+        tasks = [details.get("application_instance") for details in self.connections.values()]
+        ending = daphne.twisted_loop.create_task(_cancel([task for task in tasks if task]))
+        return daphne.defer.Deferred.fromFuture(ending)
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    if tasks:
+        await asyncio.wait(tasks, timeout=5)
+
+
+def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
+    """Serve until SIGINT or SIGTERM. There is no access log, because links carry secrets."""
+    server = Server(
+        get_default_application(),
+        endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
+        ready_callable=lambda: daphne.reactor.callWhenRunning(when_listening),
+    )
+    server.run()
+    if server.failure:
+        taken = server.failure.errno == errno.EADDRINUSE
+        why = "is in use. Is Ticktable running already?" if taken else f"is refused: {server.failure}."
+        raise CommandError(f"Port {port} {why} Choose another with --port.")

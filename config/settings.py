@@ -1,0 +1,137 @@
+"""Settings, from the environment. Importing them writes nothing."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from config import data, environment
+
+env = environ.Env()
+
+_package = Path(__file__).resolve().parent
+_installed = (_package / "bundled").is_dir()
+ASSETS_DIR = _package / "bundled" if _installed else _package.parent
+DOCS_DIR = ASSETS_DIR / "docs"
+_default_data = "~/.ticktable" if _installed else _package.parent / ".data"
+DATA_DIR = Path(env.str("TICKTABLE_DATA", "") or _default_data).expanduser().resolve()
+
+DEBUG: bool = env.bool("TICKTABLE_DEBUG", False)
+SCRIPTED_DICE: bool = env.bool("TICKTABLE_SCRIPTED_DICE", False)
+OPEN_SIGNUP: bool = env.bool("TICKTABLE_OPEN_SIGNUP", False)
+
+_key: str = env.str("TICKTABLE_SECRET_KEY", "")
+SECRET_KEY_FILE: Path | None = None if _key else DATA_DIR / "secret-key"
+SECRET_KEY = _key or data.stored_or_passing_key(DATA_DIR / "secret-key")
+
+PORT = environment.port(env.str("TICKTABLE_PORT", "8000"))
+LAN: bool = env.bool("TICKTABLE_LAN", False)
+LAN_ADDRESS: str = env.str("TICKTABLE_LAN_ADDRESS", "")
+PUBLIC_URL = environment.public_url(env.str("TICKTABLE_PUBLIC_URL", ""))
+ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL, LAN, env.list("TICKTABLE_ALLOWED_HOSTS", default=[]))
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+# Not a header: config.proxy sets this key on each request that came by the public https address.
+SECURE_PROXY_SSL_HEADER = ("ticktable.scheme", "https")
+SECURE_REFERRER_POLICY = "same-origin"
+# Browsers ignore this header on a plain-HTTP LAN page, and log an error about it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "servestatic",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "accounts",
+    "combat",
+]
+MIDDLEWARE = [
+    "config.proxy.PublicAddressMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "config.assets.StaticMiddleware",
+    "config.policy.ContentPolicyMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "config.health.CommonMiddlewareExceptHealth",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+
+_database_url: str = env.str("DATABASE_URL", "")
+USES_SQLITE = not _database_url
+DATABASES = {
+    "default": environment.sqlite(DATA_DIR / "ticktable.sqlite3")
+    if USES_SQLITE
+    else environment.postgresql(_database_url)
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL: str = env.str("REDIS_URL", "")
+_layer: dict[str, Any]
+_cache: dict[str, Any]
+if REDIS_URL:
+    # The core Redis layer drops idle sockets, and loses pushes in a burst.
+    _layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+else:
+    _layer = {"BACKEND": "config.layers.MemoryLayer"}
+    _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
+CHANNEL_LAYERS = {"default": _layer}
+CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}}
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {
+            "environment": "config.jinja.environment",
+            "context_processors": [
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.Jinja2"
+CSRF_FAILURE_VIEW = "config.errors.csrf_failure"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "sign_in"
+LOGIN_REDIRECT_URL = "home"
+# A guest's session is their only key to their seat.
+SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+# Cookies ignore ports, so the stock names would clash with any other Django site on localhost.
+SESSION_COOKIE_NAME = "ticktable_session"
+CSRF_COOKIE_NAME = "ticktable_csrf"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Their warnings quote request paths, and links carry secrets.
+        "django": {"handlers": [], "level": "ERROR"},
+        "daphne": {"level": "ERROR"},
+        # The 400 page explains this one to the person who can act on it.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}
