@@ -1,0 +1,131 @@
+import gzip
+import re
+from unittest import mock
+
+import pytest
+from django.db import OperationalError
+from django.template import engines
+from django.test import Client
+from jinja2 import UndefinedError
+
+from config.assets import static
+from config.sockets import origin_allowed
+
+pytestmark = pytest.mark.django_db
+
+PUBLIC = "https://table.test"
+HTMX = "django_htmx/htmx-2.min.js"
+
+
+def render(source, **context):
+    return engines["jinja2"].from_string(source).render(context)
+
+
+def test_health_answers_any_host_and_pages_do_not(client):
+    assert client.get("/healthz", headers={"Host": "other.test"}).status_code == 200
+    refused = client.get("/sign-in/", headers={"Host": "other.test"})
+    assert refused.status_code == 400
+    assert "--public-url" in refused.text
+
+
+def test_health_fails_with_the_database(client):
+    with mock.patch("config.health.connection", **{"cursor.side_effect": OperationalError}):
+        assert client.get("/healthz").status_code == 503
+
+
+def test_pages_carry_a_strict_policy_and_obey_it(client):
+    response = client.get("/sign-in/")
+    policy = response["Content-Security-Policy"].split("; ")
+    assert {"default-src 'self'", "frame-ancestors 'none'", "connect-src 'self' ws://testserver"} <= set(
+        policy
+    )
+    assert (response["Referrer-Policy"], response["X-Frame-Options"]) == ("same-origin", "DENY")
+    assert not re.search(r"style=|<style|<script", response.text)
+
+
+def test_error_pages():
+    client = Client(enforce_csrf_checks=True, raise_request_exception=False)
+    assert "There is nothing here" in client.get("/no/such/page/").text
+    assert "That form has expired" in client.post("/sign-in/").text
+    assert "came from another address" in client.post("/sign-in/", headers={"Origin": PUBLIC}).text
+    with mock.patch("accounts.owner.exists", side_effect=RuntimeError):
+        broken = client.get("/sign-in/")
+    assert broken.status_code == 500
+    assert "Something broke" in broken.text
+
+
+@pytest.mark.parametrize(
+    ("headers", "secure"),
+    [
+        ({"Host": "table.test"}, True),
+        ({"X-Forwarded-Host": "table.test"}, True),
+        ({"X-Forwarded-Proto": "https"}, True),
+        ({"Origin": PUBLIC}, True),
+        ({"Referer": f"{PUBLIC}/join/"}, True),
+        ({"Referer": f"{PUBLIC}.other.test/"}, False),
+        ({"Host": "localhost:8000"}, False),
+        ({"Host": "table.test:8000"}, False),
+    ],
+)
+def test_cookies_are_secure_for_visitors_by_the_public_address(client, settings, headers, secure):
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = PUBLIC, ["*"]
+    assert bool(client.get("/sign-in/", headers=headers).cookies["ticktable_csrf"]["secure"]) is secure
+
+
+def test_forwarding_headers_mean_nothing_without_a_public_url(client):
+    assert not client.get("/sign-in/", headers={"X-Forwarded-Proto": "https"}).wsgi_request.is_secure()
+
+
+@pytest.mark.parametrize(
+    ("origin", "host", "allowed"),
+    [
+        ("http://192.168.1.5:8000", "192.168.1.5:8000", True),
+        ("https://other.test", "Other.test:443", True),
+        (PUBLIC, "127.0.0.1:8000", True),
+        ("http://localhost:9000", "localhost:8000", False),
+        ("http://localhost", "localhost:8000", False),
+        ("https://other.test", "table.test", False),
+        ("null", "localhost", False),
+        ("", "localhost", False),
+    ],
+)
+def test_socket_origins(settings, origin, host, allowed):
+    settings.PUBLIC_URL = PUBLIC
+    assert origin_allowed(origin, host) is allowed
+
+
+def test_versioned_files_are_compressed_and_kept(client):
+    plain = client.get(static(HTMX))
+    packed = client.get(static(HTMX), headers={"Accept-Encoding": "gzip, br"})
+    assert gzip.decompress(packed.content) == b"".join(plain)
+    assert packed["Content-Type"].startswith("text/javascript")
+    assert "immutable" in plain["Cache-Control"]
+    assert "immutable" in packed["Cache-Control"]
+
+
+def test_a_file_under_another_version_is_not_kept(client):
+    assert client.head(f"/static/{HTMX}?v=old")["Cache-Control"].startswith("max-age=0")
+    assert client.get(f"/static/{HTMX}?v=old")["Cache-Control"].startswith("max-age=0")
+
+
+def test_a_static_url_follows_the_content(settings, tmp_path):
+    settings.DEBUG, settings.STATICFILES_DIRS = True, [tmp_path]
+    assert static("a.css") == "/static/a.css"
+    urls = set()
+    for content in ("one", "two", "one"):
+        (tmp_path / "a.css").write_text(content)
+        urls.add(static("a.css"))
+    assert len(urls) == 2
+
+
+def test_templates_escape_and_refuse_unknown_names():
+    assert render("{{ name }} {{ url('move_seat', 'x') }}", name="<b>") == "&lt;b&gt; /move/x/"
+    with pytest.raises(UndefinedError):
+        render("{{ misspelt }}")
+
+
+def test_a_qr_code_is_plain_inline_svg():
+    svg = render("{{ qr('https://table.test/') }}")
+    assert svg.startswith("<svg ")
+    assert all(part in svg for part in ("viewBox", 'class="qr"', "#000", "#fff"))
+    assert "style" not in svg

@@ -1,0 +1,23 @@
+"""The real settings, cut off from the developer's own environment and data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from tests.servers import is_site_variable
+
+for _name in list(filter(is_site_variable, os.environ)):
+    del os.environ[_name]
+os.environ["TICKTABLE_DATA"] = tempfile.mkdtemp(prefix="ticktable-tests-")
+atexit.register(shutil.rmtree, os.environ["TICKTABLE_DATA"], ignore_errors=True)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+SECRET_KEY = "for tests only"
+SECRET_KEY_FILE = None
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# In a file, threads lock and wait as they do in play. In memory they would fail instead.
+DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
