@@ -6,6 +6,7 @@ suspends the rule; its answer is later put on the record, and the rule runs agai
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from random import Random
 
 from msgspec import Struct
@@ -66,6 +67,20 @@ class Source:
         return None
 
 
+class Answering(Source):
+    """Gives one question its answer, and leaves all else to another source."""
+
+    def __init__(self, key: str, answer: Reply, rest: Source) -> None:
+        super().__init__(rest.generator)
+        self._key, self._answer, self._rest = key, answer, rest
+
+    def face(self, throw: Throw) -> int:
+        return self._rest.face(throw)
+
+    def reply(self, prompt: Prompt) -> Reply | None:
+        return self._answer if prompt.key == self._key else self._rest.reply(prompt)
+
+
 class Suspended(Exception):
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
@@ -92,12 +107,20 @@ class Resolution:
 
     def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None) -> Reply:
         """`check` judges a choice that isn't one of the prompt's options, and raises if it won't do."""
-        reply = self.record.replies.get(prompt.key) or self.source.reply(prompt)
+        if recorded := self.record.replies.get(prompt.key):
+            # An answer stands only while it is still a choice.
+            with suppress(Refused):
+                return _checked(recorded, prompt, check)
+        reply = self.source.reply(prompt)
         if reply is None:
             raise Suspended(prompt)
-        if reply.choice not in prompt.options:
-            if check is None:
-                raise Refused(f"“{reply.choice}” isn't one of the choices.")
-            check(reply.choice)
-        self.record.replies[prompt.key] = reply
+        self.record.replies[prompt.key] = _checked(reply, prompt, check)
         return reply
+
+
+def _checked(reply: Reply, prompt: Prompt, check: Callable[[str], None] | None) -> Reply:
+    if reply.choice not in prompt.options:
+        if check is None:
+            raise Refused(f"“{reply.choice}” isn't one of the choices.")
+        check(reply.choice)
+    return reply

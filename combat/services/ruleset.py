@@ -95,34 +95,36 @@ class Ruleset(Protocol[State, Command, Event]):
     command_type: Any
     event_type: Any
 
-    def read_scene(self, document: dict[str, Any], warnings: list[str]) -> Any:
+    def read_scene(self, document: dict[str, Any], warnings: list[str], /) -> Any:
         """A `Scene`, from a scene file's JSON."""
 
     def begin(
-        self, scene: Any, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
+        self, scene: Any, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool, /
     ) -> Outcome[State, Event]:
         """Start a fight. The scene's own house rules win over those given."""
 
-    def decide(self, state: State, command: Command, actor: Viewer, source: Source) -> Outcome[State, Event]:
+    def decide(
+        self, state: State, command: Command, actor: Viewer, source: Source, /
+    ) -> Outcome[State, Event]:
         """Raises `Refused`, and never changes `state`."""
 
-    def awaited(self, state: State) -> list[Awaited]: ...
+    def awaited(self, state: State, /) -> list[Awaited]: ...
 
-    def ended(self, state: State) -> bool: ...
+    def ended(self, state: State, /) -> bool: ...
 
-    def house_rules_of(self, state: State) -> dict[str, Any]: ...
+    def house_rules_of(self, state: State, /) -> dict[str, Any]: ...
 
-    def set_house_rules(self, values: Mapping[str, Any]) -> Command: ...
+    def set_house_rules(self, values: Mapping[str, Any], /) -> Command: ...
 
-    def describe(self, state: State, command: Command) -> str:
+    def describe(self, state: State, command: Command, /) -> str:
         """A few words for a command, as in “took back …”. They give away nothing secret."""
 
-    def knowledge(self, state: State, viewer: Viewer) -> Any:
+    def knowledge(self, state: State, viewer: Viewer, /) -> Any:
         """All that `chronicle` needs of a state, for this viewer. Equal knowledge gives equal lines."""
 
-    def chronicle(self, events: Sequence[Event], knowledge: Any) -> list[Line]: ...
+    def chronicle(self, events: Sequence[Event], knowledge: Any, /) -> list[Line]: ...
 
-    def replay(self, scene: Any) -> Iterator[Step]: ...
+    def replay(self, scene: Any, /) -> Iterator[Step]: ...
 
-    def scripted_source(self, scene: Any, state: State, generator: Random) -> Source:
+    def scripted_source(self, scene: Any, state: State, generator: Random, /) -> Source:
         """Dice from a scene's script for a live fight, and from the generator where it has none."""

@@ -143,4 +143,6 @@ def check_house_rules(values: dict[str, Any], rules: Sequence[HouseRule]) -> Non
     names = [rule.name for rule in rules]
     for name in values:
         if name not in names:
-            raise Malformed(f"there is no such house rule; there are {', '.join(names)}", f"house_rules.{name}")
+            raise Malformed(
+                f"there is no such house rule; there are {', '.join(names)}", f"house_rules.{name}"
+            )

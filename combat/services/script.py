@@ -27,7 +27,9 @@ class StepDice(Source):
         if not faces:
             raise ScriptError(f"{name} needs a d{throw.sides} for {throw.purpose}, which the step lacks")
         if not 1 <= faces[0] <= throw.sides:
-            raise ScriptError(f"{name}'s die for {throw.purpose} is a d{throw.sides}: it can't show {faces[0]}")
+            raise ScriptError(
+                f"{name}'s die for {throw.purpose} is a d{throw.sides}: it can't show {faces[0]}"
+            )
         return faces.popleft()
 
     def check_used(self) -> None:

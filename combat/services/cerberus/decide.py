@@ -1,0 +1,175 @@
+"""Commands in, a new fight and its events out."""
+
+import msgspec
+from msgspec.structs import replace
+
+from ..errors import Forbidden, Refused
+from ..resolution import Answering, Record, Reply, Resolution, Source, Suspended
+from ..ruleset import Awaited, Outcome, Viewer
+from ..stored import digest
+from . import commands, edits, events
+from .declaration import Declaration
+from .fight import Combatant, Fight, OpenTick
+from .legality import accepted
+from .play import Play
+from .tick import close_tick, play_tick
+
+Result = Outcome[Fight, events.Event]
+_Edits = dict[str, tuple[commands.Edit, ...]]
+
+
+def awaited(fight: Fight) -> list[Awaited]:
+    if fight.ended:
+        return []
+    if fight.open:
+        if fight.open.stuck:
+            return [Awaited(f"t{fight.tick}/stuck", "", "unstick")]
+        prompt = fight.open.prompt
+        return [Awaited(prompt.key, "" if prompt.for_gm else prompt.who, prompt.kind)]
+    tasks = {each.id: "confirm" if each.id in fight.unconfirmed else "declare" for each in fight.undeclared}
+    waiting = [Awaited(f"t{fight.tick}/{who}/{task}", who, task) for who, task in tasks.items()]
+    return waiting or [Awaited(f"t{fight.tick}/resolve", "", "resolve")]
+
+
+def decide(before: Fight, command: commands.Command, actor: Viewer, source: Source) -> Result:
+    if before.ended:
+        raise Refused("This fight is over.")
+    if isinstance(command, commands.Answer):
+        return _answer(before, command, actor, source)
+    fight = before.copy()
+    if isinstance(command, commands.Declare | commands.DeclareAll | commands.Withdraw):
+        outcome = _change_declarations(fight, command, actor)
+    elif not actor.gm:
+        raise Forbidden("Only the GM can do that.")
+    elif isinstance(command, commands.Resolve):
+        _check_declaring(fight, command.tick)
+        return _run(fight, Record(), {}, source)
+    elif isinstance(command, commands.Unstick):
+        return _unstick(fight, command, source)
+    elif isinstance(command, commands.End):
+        fight.ended, fight.open = True, None
+        return Outcome(fight, [events.Ended()])
+    elif tick := fight.open:
+        # Tried first on the fight as it stands, so that a refused edit never enters the record.
+        edits.apply(fight, command, mid_tick=True)
+        made = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
+        return _resume(before, tick, made, source)
+    else:
+        outcome = Outcome(fight, edits.apply(fight, command, mid_tick=False) + edits.judge_victory(fight))
+    if fight.declarations and not fight.undeclared and not fight.wait_for_gm:
+        resolved = _run(fight, Record(), {}, source)
+        return Outcome(resolved.state, outcome.events + resolved.events, outcome.notice)
+    return outcome
+
+
+def _check_declaring(fight: Fight, tick: int) -> None:
+    if tick != fight.tick:
+        raise Refused("That was meant for another tick. The table has moved on.")
+    if fight.open:
+        raise Refused("This tick is resolving already.")
+
+
+def _declarer(fight: Fight, who: str, actor: Viewer) -> Combatant:
+    if not actor.may_act_for(who):
+        raise Forbidden("That isn't your character.")
+    combatant = fight.find(who)
+    if who == fight.speaker and who in fight.declarations:
+        raise Refused(f"{combatant.name} spoke first, so that declaration can't change.")
+    return combatant
+
+
+def _change_declarations(
+    fight: Fight, command: commands.Declare | commands.DeclareAll | commands.Withdraw, actor: Viewer
+) -> Result:
+    _check_declaring(fight, command.tick)
+    if isinstance(command, commands.Declare):
+        return _declare(fight, command, actor)
+    told: list[events.Event] = []
+    if isinstance(command, commands.Withdraw):
+        if _declarer(fight, command.who, actor).id not in fight.declarations:
+            raise Refused("There is no declaration to take back.")
+        edits.forget_declaration(fight, command.who)
+    else:
+        for who, declaration in command.declarations.items():
+            told += _declare(fight, commands.Declare(command.tick, who, declaration), actor).events
+    return Outcome(fight, told)
+
+
+def _seal(fight: Fight, who: str, declaration: Declaration, actor: Viewer) -> None:
+    """Confirming a declaration keeps its place in the order; changing it doesn't."""
+    if fight.declarations.get(who) == declaration:
+        fight.unconfirmed = tuple(other for other in fight.unconfirmed if other != who)
+        return
+    edits.forget_declaration(fight, who)
+    fight.declarations[who] = declaration
+    if actor.gm:
+        fight.made_by_gm += (who,)
+
+
+def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
+    who = _declarer(fight, command.who, actor)
+    if command.force and not actor.gm:
+        raise Forbidden("Only the GM can force a declaration.")
+    declaration = accepted(fight, who, command.declaration, command.force)
+    if not who.standing:
+        return Outcome(fight, [])
+    _seal(fight, who.id, declaration, actor)
+    named = fight.speaker == who.id
+    if not (command.open or named):
+        return Outcome(fight, [])
+    if not declaration.actions:
+        fight.speaker = "" if named else fight.speaker
+        return Outcome(fight, [], "Speaking first takes at least one action, so this declaration is sealed.")
+    if fight.speaker and not named:
+        winner = fight.combatants[fight.speaker].name
+        return Outcome(fight, [], f"{winner} spoke first, so {who.name}'s declaration is sealed.")
+    if fight.rules.first_speaker == "gm" and not (named or actor.gm):
+        return Outcome(fight, [], "Here the GM names who spoke first, so this declaration is sealed.")
+    return Outcome(fight, [edits.speak(fight, who.id)])
+
+
+def _answer(fight: Fight, command: commands.Answer, actor: Viewer, source: Source) -> Result:
+    tick = fight.open
+    if not tick or tick.prompt.key != command.prompt:
+        raise Refused("That question has been answered already.")
+    if not (actor.gm if tick.prompt.for_gm else actor.may_act_for(tick.prompt.who)):
+        raise Forbidden("That question isn't yours to answer.")
+    return _resume(
+        fight, tick, tick.edits, Answering(command.prompt, Reply(command.choice, command.note), source)
+    )
+
+
+def _digest(told: list[events.Event]) -> str:
+    return digest(msgspec.json.encode(told))
+
+
+def _run(start: Fight, record: Record, made: _Edits, source: Source) -> Result:
+    """Play the tick from its start, as far as the first question that has no answer."""
+    play = Play(start.copy(), Resolution(start.tick, record.copy(), source), made)
+    try:
+        play_tick(play)
+    except Suspended as pause:
+        told = play.events
+        play.fight.open = OpenTick(
+            start, play.resolution.record, made, pause.prompt, len(told), _digest(told)
+        )
+    return Outcome(play.fight, play.events)
+
+
+def _resume(fight: Fight, tick: OpenTick, made: _Edits, source: Source) -> Result:
+    if tick.stuck:
+        raise Refused("The GM must first say how this tick goes on.")
+    outcome = _run(tick.start, tick.record, made, source)
+    if _digest(outcome.events[: tick.told]) != tick.digest:
+        notice = "The rules have changed since this tick began. The GM will say how it goes on."
+        return Outcome(replace(fight, open=replace(tick, stuck=True)), [], notice)
+    return Outcome(outcome.state, outcome.events[tick.told :])
+
+
+def _unstick(fight: Fight, command: commands.Unstick, source: Source) -> Result:
+    if not fight.open or command.tick != fight.tick:
+        raise Refused("That tick is over.")
+    if not command.rerun:
+        return Outcome(fight, [events.Unstuck(rerun=False), *close_tick(fight)])
+    outcome = _run(fight.open.start, fight.open.record, fight.open.edits, source)
+    return Outcome(outcome.state, [events.Unstuck(rerun=True), *outcome.events])

@@ -1,0 +1,237 @@
+"""What happened, as facts with their working. The chronicle puts them into words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..ground.geometry import Path, Square
+from ..ground.grid import Wall
+from ..working import Die, Modifiers, Roll
+from .commands import Edit
+from .declaration import Declaration
+from .reach import Obstruction
+from .sheet import Reserves
+
+Stake = Literal["break", "drop", "deny", "save", "hinder"]
+Defence = Literal["dodge", "parry"]
+
+
+class _Fact(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class _Event(_Fact, frozen=True, tag=True):
+    pass
+
+
+class Contest(_Fact, frozen=True):
+    """A contested pair of C11, in which `a` and `b` are that rule's A and B."""
+
+    stake: Stake
+    a: str
+    b: str
+    # The spell at risk, or the way in which B denies A.
+    what: str = ""
+    # Whom the worst case is against, what it is, and how much they or their spell can bear.
+    victim: str = ""
+    worst: int = 0
+    bearable: int = 0
+
+
+class Strain(_Fact, frozen=True):
+    spell: str
+    damage: int
+    limit: int
+    broken: bool
+
+
+class Harm(_Fact, frozen=True):
+    who: str
+    dealt: int
+    dr: Modifiers
+    taken: int
+    before: int
+    after: int
+    strains: tuple[Strain, ...] = ()
+    # Spells under way that end because their caster fell.
+    lost: tuple[str, ...] = ()
+
+
+class Duel(_Fact, frozen=True):
+    defence: Defence
+    attack: Roll
+    against: Roll
+    attacker_won: bool
+
+
+class TickBegan(_Event, frozen=True):
+    tick: int
+    # At the start of a round, what each had left before the refill.
+    before_refill: dict[str, Reserves] = {}
+
+
+class Declared(_Event, frozen=True):
+    who: str
+    declaration: Declaration
+    feet: int = 0
+    # The declaration bonus, for the first speaker.
+    bonus: str = ""
+
+
+class Held(_Event, frozen=True):
+    who: tuple[str, ...]
+
+
+class Priority(_Event, frozen=True):
+    contests: tuple[Contest, ...]
+    # Pairs that were dropped because one of the two yields.
+    conceded: tuple[Contest, ...]
+    yielders: tuple[str, ...]
+    by_gm: dict[str, bool]
+    rolls: tuple[tuple[str, Roll], ...]
+    order: tuple[str, ...]
+
+
+class SpellBegun(_Event, frozen=True):
+    who: str
+    spell: str
+    level: int
+    ticks: int
+    limit: int
+
+
+class SpellLapsed(_Event, frozen=True):
+    who: str
+    spell: str
+
+
+class SpellHeld(_Event, frozen=True):
+    """A spell is still under way as the tick ends, in spite of damage."""
+
+    who: str
+    strain: Strain
+
+
+class Moved(_Event, frozen=True):
+    who: str
+    start: Square
+    path: Path
+    feet: int
+    cut_short: bool = False
+    following: str = ""
+
+
+class Blow(_Event, frozen=True):
+    """An attack or a targeted damage spell, from its defence to its damage."""
+
+    attacker: str
+    target: str
+    means: str
+    kind: Literal["melee", "projectile", "spell"]
+    opportunity: bool = False
+    light_cover: bool = False
+    duel: Duel | None = None
+    chance: Die | None = None
+    damage: Roll | None = None
+    critical_die: Die | None = None
+    multiplier: int = 1
+    halved: bool = False
+    harm: Harm | None = None
+
+
+class Blast(_Event, frozen=True):
+    who: str
+    spell: str
+    at: Square
+    radius: int
+    damage: Roll
+    harms: tuple[Harm, ...]
+    sheltered: tuple[str, ...] = ()
+
+
+class WallRaised(_Event, frozen=True):
+    who: str
+    spell: str
+    wall: Wall
+
+
+class Healed(_Event, frozen=True):
+    who: str
+    target: str
+    spell: str
+    roll: Roll
+    before: int
+    after: int
+
+
+class Narrated(_Event, frozen=True):
+    who: str
+    text: str
+    spell: str = ""
+    target: str = ""
+    hinders: str = ""
+
+
+class Ruled(_Event, frozen=True):
+    choice: str
+    note: str
+    hindered: str = ""
+
+
+class Foiled(_Event, frozen=True):
+    """An action found its aim gone. It is lost, let go, or turned on another."""
+
+    who: str
+    means: str
+    target: str
+    obstruction: Obstruction
+    let_go: bool = False
+    new_target: str = ""
+
+
+class Spared(_Event, frozen=True):
+    who: str
+    mover: str
+
+
+class Edited(_Event, frozen=True):
+    edit: Edit
+    before: int | str | None = None
+
+
+class Decided(_Event, frozen=True):
+    """Only this side is left standing, or with no side, nobody."""
+
+    side: str
+
+
+class Unstuck(_Event, frozen=True):
+    rerun: bool
+
+
+class Ended(_Event, frozen=True):
+    pass
+
+
+Event = (
+    TickBegan
+    | Declared
+    | Held
+    | Priority
+    | SpellBegun
+    | SpellLapsed
+    | SpellHeld
+    | Moved
+    | Blow
+    | Blast
+    | WallRaised
+    | Healed
+    | Narrated
+    | Ruled
+    | Foiled
+    | Spared
+    | Edited
+    | Decided
+    | Unstuck
+    | Ended
+)

@@ -1,0 +1,144 @@
+"""Why a declaration is refused, and what the GM may force through all the same (C9)."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import Refused
+from ..ground.geometry import adjacent
+from ..ground.terrain import square_name
+from ..working import counted
+from . import reach
+from .declaration import Action, Declaration
+from .fight import Combatant, Fight
+from .plan import Deed, Plan
+from .sheet import QUICKEN
+
+MOVE = -1
+
+
+class Problem(Struct, frozen=True):
+    text: str
+    # The action's place on the board, MOVE, or None for the declaration as a whole.
+    part: int | None = None
+    forceable: bool = True
+
+
+def cost_problems(plan: Plan) -> Iterator[str]:
+    who, tokens = plan.who, plan.tokens
+    if plan.deeds and plan.board_slots > who.sheet.board_width:
+        under_way = ", counting spells under way" if plan.continuing else ""
+        width = counted(who.sheet.board_width, "slot")
+        yield f"{who.name}'s board has {width}, and this takes {plan.board_slots}{under_way}."
+    for noun, wanted, left in (
+        ("attack", tokens.attacks, who.left.attacks),
+        ("spell token", tokens.spells, who.left.spells),
+        ("general action", tokens.general, who.left.general),
+        ("spell slot", plan.spell_slots, who.spell_slots),
+    ):
+        if wanted > left:
+            yield f"That takes {counted(wanted, noun)}, and {who.name} has {left or 'none'} left."
+
+
+def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
+    """A fault that leaves the action with no meaning, so that it can't be forced."""
+    who, action, terrain = plan.who, deed.action, fight.terrain.value
+    if action.do == "attack" and not deed.weapon:
+        return f"{who.name} has no weapon" + (f" called {action.weapon}." if action.weapon else ".")
+    if action.do in ("cast", "release") and not deed.spell:
+        return f"{who.name} knows no spell called {action.spell}."
+    if action.do == "release" and not deed.casting:
+        early = any(casting.spell == action.spell for casting in plan.continuing)
+        return f"{action.spell} isn't due yet." if early else f"{who.name} has no {action.spell} to release."
+    if any(name and name not in fight.combatants for name in (action.target, action.hinders)):
+        return "That target isn't in this fight."
+    if action.hinders and deed.effect not in ("general", "narrated"):
+        return "Only a general action or a narrated release can be meant to hinder."
+    if deed.effect in ("attack", "target", "heal") and not action.target:
+        return f"{deed.means} needs a target."
+    if deed.effect in ("attack", "target") and action.target == who.id:
+        return f"{who.name} can't attack themselves."
+    if deed.effect == "area" and not (action.at and terrain.holds(action.at)):
+        return f"{deed.means} needs a square on the map for its centre."
+    if deed.effect == "wall":
+        if (
+            not action.wall
+            or action.wall[0] == action.wall[1]
+            or not all(map(terrain.holds_corner, action.wall))
+        ):
+            return f"{deed.means} needs two different corners on the map."
+        if fight.ground.wall_crosses_centre(action.wall):
+            return "A wall can't pass through the centre of a square. Shift one end."
+    return None
+
+
+def _aim_problem(fight: Fight, plan: Plan, deed: Deed) -> str | None:
+    action = deed.action
+    if deed.hinders and not fight.combatants[deed.hinders].opposes(plan.who):
+        return "Only an enemy can be hindered."
+    for target in (fight.combatants[who] for who in deed.aimed_at if who != plan.who.id):
+        gentle = deed.effect in ("heal", "narrated") and target.id != deed.hinders
+        if block := (reach.to_touch if gentle else reach.to_hit)(fight, plan.stand, target, deed.reach):
+            return f"{block.explain(target.name)}."
+    if (
+        deed.effect == "area"
+        and action.at
+        and (block := reach.to_square(fight, plan.stand, action.at, deed.reach))
+    ):
+        return f"{block.explain(square_name(action.at))}."
+    if deed.effect == "wall" and action.wall and deed.spell:
+        block = reach.to_wall(fight, plan.stand, action.wall, deed.spell)
+        if block:
+            return f"{block.explain('The wall' if block.kind == 'long' else 'One end of the wall')}."
+    return None
+
+
+def action_problem(fight: Fight, plan: Plan, deed: Deed) -> Problem | None:
+    if text := _missing(fight, plan, deed):
+        return Problem(text, deed.index, forceable=False)
+    if deed.action.quickened and not plan.who.sheet.has(QUICKEN):
+        return Problem(f"{plan.who.name} lacks the {QUICKEN} feat.", deed.index)
+    text = _aim_problem(fight, plan, deed)
+    return Problem(text, deed.index) if text else None
+
+
+def move_problem(fight: Fight, plan: Plan) -> Problem | None:
+    text = fight.walker(plan.who).problem(plan.path, plan.speed) if plan.path else None
+    if not text:
+        return None
+    if plan.slowed_by and not fight.walker(plan.who).problem(plan.path, plan.who.sheet.speed):
+        text = f"{text.removesuffix('.')}, halved by {plan.slowed_by}."
+    steps = pairwise((plan.start, *plan.path))
+    return Problem(text, MOVE, all(adjacent(a, b) and fight.terrain.value.holds(b) for a, b in steps))
+
+
+def problems(fight: Fight, plan: Plan) -> list[Problem]:
+    if not plan.who.standing:
+        down = Problem(f"{plan.who.name} is down, and can only hold.", forceable=False)
+        return [] if plan.declaration.holds else [down]
+    found: list[Problem | None] = [Problem(text) for text in cost_problems(plan)]
+    found.append(move_problem(fight, plan))
+    if fight.terrain.value.holds(plan.stand):
+        found += [action_problem(fight, plan, deed) for deed in plan.deeds]
+    return [problem for problem in found if problem]
+
+
+def _tidied(who: Combatant, action: Action) -> Action:
+    weapon = who.sheet.weapon(action.weapon) if action.do == "attack" else None
+    quickened = action.quickened and action.do == "cast"
+    return replace(action, weapon=weapon.name if weapon else action.weapon, quickened=quickened)
+
+
+def accepted(fight: Fight, who: Combatant, declaration: Declaration, force: bool) -> Declaration:
+    """The declaration as it will be played. Raises `Refused`."""
+    tidy = replace(declaration, actions=tuple(_tidied(who, action) for action in declaration.actions))
+    found = problems(fight, Plan(fight, who, tidy))
+    for problem in found:
+        if not (force and problem.forceable):
+            raise Refused(problem.text)
+    parts = {problem.part for problem in found}
+    move = replace(tidy.move, forced=MOVE in parts) if tidy.move and tidy.move.path else None
+    actions = tuple(replace(action, forced=index in parts) for index, action in enumerate(tidy.actions))
+    return Declaration(actions, move, tidy.yields, bool(found))

@@ -1,0 +1,108 @@
+"""A declaration read against its maker's sheet: what it costs, and how fast it lets them go (C6, C8)."""
+
+from msgspec import Struct
+
+from ..ground.geometry import FEET, Path, Square
+from .declaration import Action, Declaration
+from .fight import Casting, Combatant, Fight
+from .sheet import Reserves, Spell, Weapon
+
+QUICKEN_SLOTS = 4
+
+
+class Deed(Struct):
+    """One action on the board."""
+
+    index: int
+    action: Action
+    weapon: Weapon | None
+    spell: Spell | None
+    # The spell under way that a release ends.
+    casting: Casting | None
+    # These change as the tick is played (C14).
+    target: str
+    let_go: bool = False
+
+    @property
+    def effect(self) -> str:
+        """`attack`, `general`, `begin`, or the effect of the spell that is released."""
+        if self.action.do in ("attack", "general"):
+            return self.action.do
+        return self.spell.effect if self.spell and self.action.releases else "begin"
+
+    @property
+    def means(self) -> str:
+        return self.weapon.name if self.weapon else self.action.spell
+
+    @property
+    def reach(self) -> int:
+        return self.weapon.reach if self.weapon else self.spell.reach if self.spell else FEET
+
+    @property
+    def hinders(self) -> str:
+        return self.action.hinders if self.effect in ("general", "narrated") else ""
+
+    @property
+    def aimed_at(self) -> list[str]:
+        """Those who must be within reach of it."""
+        ranged_tale = self.effect == "narrated" and self.spell is not None and self.spell.range is not None
+        target = self.target if self.effect in ("attack", "target", "heal") or ranged_tale else ""
+        return [who for who in dict.fromkeys((target, self.hinders)) if who]
+
+
+class Plan:
+    def __init__(self, fight: Fight, who: Combatant, declaration: Declaration) -> None:
+        self.who = who
+        self.declaration = declaration
+        self.continuing = [casting for casting in who.casting if casting.due > fight.tick]
+        # Due, and not released.
+        self.lapsing = [casting for casting in who.casting if casting.due <= fight.tick]
+        self.deeds = [self._read(index, action) for index, action in enumerate(declaration.actions)]
+        self.steps = sorted(
+            (deed for deed in self.deeds if deed.action.is_step), key=lambda deed: not deed.action.quickened
+        )
+        self.path: Path = declaration.path
+        self.start: Square = who.at
+        self.end = self.path[-1] if self.path else who.at
+        self.moves_first = declaration.move is not None and declaration.move.when == "before"
+        self.stand = self.end if self.moves_first else who.at
+
+    def _read(self, index: int, action: Action) -> Deed:
+        weapon = self.who.sheet.weapon(action.weapon) if action.do == "attack" else None
+        spell = self.who.sheet.spell(action.spell) if action.do in ("cast", "release") else None
+        casting = None
+        if action.do == "release":
+            casting = next((due for due in self.lapsing if due.spell == action.spell), None)
+            if casting:
+                self.lapsing.remove(casting)
+        return Deed(index, action, weapon, spell, casting, action.target)
+
+    def _count(self, do: str) -> int:
+        return sum(action.do == do for action in self.declaration.actions)
+
+    @property
+    def tokens(self) -> Reserves:
+        return Reserves(self._count("attack"), self._count("cast"), 0, self._count("general"))
+
+    @property
+    def spell_slots(self) -> int:
+        return sum(
+            deed.spell.slots + QUICKEN_SLOTS * deed.action.quickened
+            for deed in self.deeds
+            if deed.spell and deed.action.do == "cast"
+        )
+
+    @property
+    def board_slots(self) -> int:
+        return len(self.deeds) + len(self.continuing)
+
+    @property
+    def slowed_by(self) -> str:
+        if self.continuing or self._count("cast") or self._count("release"):
+            return "casting"
+        return "two or more actions" if len(self.deeds) > 1 else ""
+
+    @property
+    def speed(self) -> int:
+        full = self.who.sheet.speed
+        return full // (2 * FEET) * FEET if self.slowed_by else full

@@ -1,0 +1,31 @@
+"""The order of play (C12)."""
+
+from ..working import total
+from .events import Contest, Priority
+from .play import Play
+
+
+def settle_order(play: Play, contests: list[Contest]) -> None:
+    """`play.boards` is in declaration order, which every sort here falls back on."""
+    fight = play.fight
+    yielders = [who for who, board in play.boards.items() if board.plan.declaration.yields]
+    conceded = tuple(each for each in contests if each.a in yielders or each.b in yielders)
+    contested = tuple(each for each in contests if each.a not in yielders and each.b not in yielders)
+    paired = {who for each in contested for who in (each.a, each.b)}
+    rolls = {
+        who: play.roll_reflex(f"t{fight.tick}", board.who, "priority")
+        for who, board in play.boards.items()
+        if fight.rollers.get(who, who in paired)
+    }
+    rollers = sorted(rolls, key=lambda who: (-rolls[who].total, -total(fight.combatants[who].reflex)))
+    others = sorted((who for who in play.boards if who not in rolls), key=lambda who: who in yielders)
+    fight.order = (*rollers, *others)
+    by_gm = {
+        who: rolls for who, rolls in fight.rollers.items() if who in play.boards and rolls != (who in paired)
+    }
+    acting = tuple(who for who in fight.order if who in rolls or not play.boards[who].plan.declaration.holds)
+    play.tell(
+        Priority(
+            contested, conceded, tuple(yielders), by_gm, tuple((who, rolls[who]) for who in rollers), acting
+        )
+    )

@@ -1,0 +1,63 @@
+"""Who can hit whom, and what an area or a wall would touch (C26, C27, G1 to G3)."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..ground.geometry import Square
+from ..ground.grid import Wall
+from .fight import Combatant, Fight
+from .sheet import OPPORTUNITY, Spell, Weapon
+
+
+class Obstruction(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["down", "far", "cover", "long"]
+    feet: int = 0
+    limit: int = 0
+
+    def explain(self, name: str) -> str:
+        return {
+            "down": f"{name} is down",
+            "far": f"{name} is {self.feet} ft away, beyond {self.limit} ft",
+            "cover": f"{name} is behind total cover",
+            "long": f"{name} is {self.feet} ft long, and the spell allows {self.limit} ft",
+        }[self.kind]
+
+
+def to_square(fight: Fight, origin: Square, square: Square, limit: int) -> Obstruction | None:
+    ground = fight.ground
+    feet = ground.distance(origin, square)
+    if feet > limit:
+        return Obstruction("far", feet, limit)
+    return Obstruction("cover") if ground.walled(origin, square) else None
+
+
+def to_touch(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
+    """As for healing, which reaches the fallen too."""
+    return to_square(fight, origin, target.at, limit) or (
+        Obstruction("cover") if target.cover == "total" else None
+    )
+
+
+def to_hit(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
+    return to_touch(fight, origin, target, limit) if target.standing else Obstruction("down")
+
+
+def to_wall(fight: Fight, origin: Square, wall: Wall, spell: Spell) -> Obstruction | None:
+    length, feet = fight.ground.wall_length(wall), fight.ground.wall_range(origin, wall)
+    if length > (spell.length or 0):
+        return Obstruction("long", length, spell.length or 0)
+    return Obstruction("far", feet, spell.reach) if feet > spell.reach else None
+
+
+def catches(fight: Fight, centre: Square, spell: Spell, target: Combatant, at: Square) -> bool:
+    """Whether an area would hit the target, were they standing `at`."""
+    return target.standing and target.cover != "total" and not to_square(fight, centre, at, spell.radius or 0)
+
+
+def in_light_cover(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
+    return target.cover == "light" if target.cover else fight.ground.light_cover(attacker.at, target.at)
+
+
+def opportunity_weapon(combatant: Combatant) -> Weapon | None:
+    return combatant.sheet.melee_weapon if combatant.sheet.has(OPPORTUNITY) else None

@@ -1,0 +1,154 @@
+"""A Cerberus scene file, and the fight that it starts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, convert, field
+
+from ..errors import Malformed
+from ..ground.geometry import Square
+from ..ground.grid import Wall
+from ..ground.terrain import Terrain
+from ..ruleset import Role
+from ..scene import MOST_COMBATANTS, Name, check_house_rules, check_unique
+from ..scene import convert as read
+from ..stored import Shared
+from .declaration import MOST_ACTIONS, Do, Squares, Text
+from .fight import Combatant, Fight
+from .house_rules import HOUSE_RULES, HouseRules
+from .sheet import Sheet
+
+_PURPOSES = ("priority", "duel", "chance", "damage", "critical")
+
+
+class Entrant(Sheet, frozen=True, kw_only=True):
+    side: Name
+    at: Square
+    current_hp: Annotated[int, Meta(ge=0)] | None = None
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(**{name: getattr(self, name) for name in Sheet.__struct_fields__})
+
+
+class ScriptAction(Struct, frozen=True):
+    do: Do
+    target: str | None = None
+    weapon: str | None = None
+    spell: str | None = None
+    quickened: bool = False
+    at: Square | None = None
+    wall: Wall | None = None
+    text: Text = ""
+    hinders: str | None = None
+
+
+class ScriptMove(Struct, frozen=True):
+    path: Squares
+    when: Literal["before", "after"] = "before"
+
+
+class ScriptDeclaration(Struct, frozen=True):
+    who: str
+    open: bool = False
+    yields: bool = field(default=False, name="yield")
+    actions: Annotated[tuple[ScriptAction, ...], Meta(max_length=MOST_ACTIONS)] = ()
+    move: ScriptMove | None = None
+
+
+class ScriptStep(Struct, frozen=True):
+    declarations: tuple[ScriptDeclaration, ...] = ()
+    answers: dict[str, Any] = {}
+    dice: dict[str, Any] = {}
+    expect: dict[str, Any] = {}
+
+
+class CerberusScene(Struct, frozen=True, kw_only=True):
+    format: int
+    ruleset: str
+    title: Annotated[str, Meta(max_length=200)] = ""
+    house_rules: dict[str, Any] = {}
+    map: Terrain
+    combatants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+    script: tuple[ScriptStep, ...] = ()
+
+    @property
+    def roles(self) -> list[Role]:
+        """Players take the side called `party`, or failing that the first side."""
+        sides = [each.side for each in self.combatants]
+        players = next((side for side in sides if side.casefold() == "party"), sides[0])
+        return [Role(each.name, each.side != players, each.sheet) for each in self.combatants]
+
+
+def read_scene(document: dict[str, Any], warnings: list[str]) -> CerberusScene:
+    scene = read(document, CerberusScene, warnings)
+    check_house_rules(scene.house_rules, HOUSE_RULES)
+    read(scene.house_rules, HouseRules, warnings, "house_rules")
+    scene.map.check("map")
+    check_unique((each.name for each in scene.combatants), "combatants")
+    taken: dict[Square, str] = {}
+    for index, each in enumerate(scene.combatants):
+        path = f"combatants[{index}]"
+        each.check(path)
+        scene.map.check_square(each.at, f"{path}.at")
+        if (each.current_hp or 0) > each.hp:
+            raise Malformed(f"this is more than the maximum, {each.hp}", f"{path}.current_hp")
+        if each.current_hp != 0 and taken.setdefault(each.at, each.name) != each.name:
+            raise Malformed(f"{taken[each.at]} stands on this square already", f"{path}.at")
+    names = {each.name for each in scene.combatants}
+    for index, step in enumerate(scene.script):
+        _check_step(step, f"script[{index}]", warnings)
+        for path, name in _names_in(step):
+            if name not in names:
+                raise Malformed(f"no combatant is called “{name}”", f"script[{index}].{path}")
+    return scene
+
+
+def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
+    for name, answers in step.answers.items():
+        read(answers, list[str], warnings, f"{path}.answers.{name}")
+    for name, dice in step.dice.items():
+        for purpose, faces in read(dice, dict[str, Any], warnings, f"{path}.dice.{name}").items():
+            if purpose not in _PURPOSES:
+                raise Malformed(
+                    f"a die is for one of {', '.join(_PURPOSES)}", f"{path}.dice.{name}.{purpose}"
+                )
+            read(faces, list[int], warnings, f"{path}.dice.{name}.{purpose}")
+    for number, declaration in enumerate(step.declarations):
+        for index, action in enumerate(declaration.actions):
+            needed = {"attack": "target", "cast": "spell", "release": "spell"}.get(action.do)
+            if needed and getattr(action, needed) is None:
+                raise Malformed(
+                    "this field is missing", f"{path}.declarations[{number}].actions[{index}].{needed}"
+                )
+
+
+def _names_in(step: ScriptStep) -> Iterator[tuple[str, str]]:
+    yield from ((f"answers.{name}", name) for name in step.answers)
+    yield from ((f"dice.{name}", name) for name in step.dice)
+    for number, declaration in enumerate(step.declarations):
+        yield f"declarations[{number}].who", declaration.who
+        for index, action in enumerate(declaration.actions):
+            for part, name in (("target", action.target), ("hinders", action.hinders)):
+                if name is not None:
+                    yield f"declarations[{number}].actions[{index}].{part}", name
+
+
+def start_fight(
+    scene: CerberusScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
+) -> Fight:
+    combatants = {
+        who: Combatant(
+            who,
+            each.side,
+            role.npc,
+            Shared(role.sheet),
+            each.at,
+            each.hp if each.current_hp is None else each.current_hp,
+            each.reserves,
+            each.spell_slots,
+            secret and role.npc,
+        )
+        for who, each, role in zip(ids, scene.combatants, scene.roles, strict=True)
+    }
+    return Fight(Shared(scene.map), convert({**house_rules, **scene.house_rules}, HouseRules), combatants)

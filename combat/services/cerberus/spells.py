@@ -1,0 +1,59 @@
+"""Beginning spells, and releasing areas, walls and healing (C23, C26, C27)."""
+
+from ..ground.geometry import Square
+from ..ground.grid import Wall
+from . import reach
+from .events import Blast, Foiled, Healed, SpellBegun, WallRaised
+from .fight import Casting, Combatant, RaisedWall
+from .harm import hurt
+from .plan import Deed
+from .play import Play
+from .sheet import Spell
+
+
+def begin(play: Play, who: Combatant, deed: Deed, spell: Spell) -> None:
+    who.casting += (Casting(play.key(who, deed.index), spell.name, play.fight.tick + spell.ticks - 1),)
+    play.tell(SpellBegun(who.id, spell.name, spell.level, spell.ticks, who.sheet.spell_limit))
+
+
+def take_up(who: Combatant, deed: Deed) -> bool:
+    """End the casting that a release is for. False if the spell broke first."""
+    if deed.action.do != "release":
+        return True
+    others = tuple(each for each in who.casting if not deed.casting or each.key != deed.casting.key)
+    held, who.casting = len(others) < len(who.casting), others
+    return held
+
+
+def _lost(play: Play, who: Combatant, deed: Deed, block: reach.Obstruction | None, target: str = "") -> bool:
+    if not block or deed.action.forced:
+        return False
+    play.tell(Foiled(who.id, deed.means, target, block))
+    return True
+
+
+def blast(play: Play, who: Combatant, deed: Deed, spell: Spell, centre: Square) -> None:
+    fight, radius = play.fight, spell.radius or 0
+    if _lost(play, who, deed, reach.to_square(fight, who.at, centre, spell.reach)):
+        return
+    damage = play.roll(play.key(who, deed.index), who, "damage", who.sheet.spell_dice(spell))
+    near = [each for each in fight.standing if fight.ground.distance(centre, each.at) <= radius]
+    sheltered = tuple(each.id for each in near if not reach.catches(fight, centre, spell, each, each.at))
+    harms = tuple(hurt(each, max(0, damage.total)) for each in near if each.id not in sheltered)
+    play.tell(Blast(who.id, spell.name, centre, radius, damage, harms, sheltered))
+
+
+def raise_wall(play: Play, who: Combatant, deed: Deed, spell: Spell, wall: Wall) -> None:
+    if not _lost(play, who, deed, reach.to_wall(play.fight, who.at, wall, spell)):
+        play.fight.walls += (RaisedWall(play.key(who, deed.index), spell.name, wall),)
+        play.tell(WallRaised(who.id, spell.name, wall))
+
+
+def heal(play: Play, who: Combatant, deed: Deed, spell: Spell) -> None:
+    target = play.fight.combatants[deed.target]
+    block = None if target is who else reach.to_touch(play.fight, who.at, target, spell.reach)
+    if _lost(play, who, deed, block, target.id):
+        return
+    roll = play.roll(play.key(who, deed.index), who, "damage", who.sheet.spell_dice(spell))
+    before, target.hp = target.hp, min(target.sheet.hp, target.hp + max(0, roll.total))
+    play.tell(Healed(who.id, target.id, spell.name, roll, before, target.hp))

@@ -1,0 +1,145 @@
+"""What a seat knows of the combatants, and how blows and their harm are told to it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ..ground.terrain import square_name
+from ..ruleset import Line
+from ..working import Roll, listed, total, write_sum
+from .attack import CHANCE_DIE, CHANCE_TO_HIT
+from .events import Blast, Blow, Harm, Healed, Strain
+
+
+class Knowledge(Struct, frozen=True):
+    names: dict[str, str]
+    # Those whose numbers this seat may not know.
+    secret: tuple[str, ...]
+
+    def knows(self, *who: str) -> bool:
+        return not any(each in self.secret for each in who)
+
+    def list_of(self, who: Iterator[str] | tuple[str, ...] | list[str]) -> str:
+        return listed(self.names[each] for each in dict.fromkeys(who))
+
+    def sum_of(self, who: str, roll: Roll) -> str:
+        return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
+
+
+def _damage_working(
+    attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
+) -> Iterator[str]:
+    """Either side's numbers would give away the other's, so the sum needs both."""
+    if known.knows(attacker, harm.who):
+        yield f"Damage: {write_sum(roll)}{changes}"
+        if dr := total(harm.dr):
+            parts = " − ".join(f"{part.value} ({part.name})" for part in harm.dr if part.value)
+            yield f"{harm.dealt} − {parts} = {harm.taken}" + (
+                ", as damage stops at 0" if dr > harm.dealt else ""
+            )
+    if known.knows(harm.who):
+        yield f"{known.names[harm.who]}: {harm.before} → {harm.after} HP"
+
+
+def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
+    spell = f"{known.names[who]}'s {strain.spell}"
+    if not known.knows(who):
+        return Line(
+            f"{spell} {'breaks' if strain.broken else 'holds'}.", "grave" if strain.broken else "spell", "C24"
+        )
+    if strain.broken:
+        return Line(f"{spell} breaks: {strain.damage} damage is more than {strain.limit}.", "grave", "C24")
+    margin = strain.limit - strain.damage + 1
+    return Line(
+        f"{spell} holds at {strain.damage} of {strain.limit}. {margin} more would break it.", "spell", "C24"
+    )
+
+
+def _aftermath(harm: Harm, known: Knowledge) -> Iterator[Line]:
+    yield from (strain_line(harm.who, strain, known) for strain in harm.strains if strain.broken)
+    if not harm.after:
+        lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
+        yield Line(f"{known.names[harm.who]} goes down{lost}.", "grave", "C22")
+
+
+def _tallies(harm: Harm, known: Knowledge) -> list[str]:
+    strains = harm.strains if known.knows(harm.who) else ()
+    return [f"{strain.spell}: {strain.damage} of {strain.limit}" for strain in strains]
+
+
+def _defence_words(blow: Blow, known: Knowledge) -> str:
+    if duel := blow.duel:
+        score = (
+            f", {duel.against.total} against {duel.attack.total}"
+            if known.knows(blow.attacker, blow.target)
+            else ""
+        )
+        if duel.attacker_won:
+            return f"The {duel.defence} fails{score}. "
+        outcome = "Dodged" if duel.defence == "dodge" else "Half parried" if blow.halved else "Parried"
+        return f"{outcome}{score}. "
+    if blow.chance:
+        return "It finds a gap in the cover. " if blow.harm else "The cover stops it. "
+    return ""
+
+
+def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
+    attacker, target = known.names[blow.attacker], known.names[blow.target]
+    verb = {"melee": "strikes at", "projectile": "shoots at", "spell": f"releases {blow.means} at"}[blow.kind]
+    text = f"{attacker} {verb} {target}{' in passing' if blow.opportunity else ''}. "
+    text += _defence_words(blow, known)
+    working = (
+        []
+        if blow.kind == "spell"
+        else [blow.means + (", as an attack of opportunity" if blow.opportunity else "")]
+    )
+    if duel := blow.duel:
+        working += [known.sum_of(blow.attacker, duel.attack), known.sum_of(blow.target, duel.against)]
+        if duel.attack.total == duel.against.total and known.knows(blow.attacker, blow.target):
+            working.append(f"A tie goes to the {'attacker' if duel.attacker_won else 'defender'}")
+    if blow.chance:
+        working.append(f"Light cover: {blow.chance.face} (d{CHANCE_DIE}), and 1 to {CHANCE_TO_HIT} hits")
+    rule = "C21" if blow.opportunity else "C18" if blow.duel else "C19" if blow.chance else "C20"
+    if not (blow.harm and blow.damage):
+        yield Line(text.strip(), "miss", rule, tuple(working))
+        return
+    critical = blow.multiplier > 1
+    if blow.critical_die:
+        working.append(
+            f"Critical roll: {blow.critical_die.face} (d20), {'a critical' if critical else 'no critical'}"
+        )
+    changes = f", × {blow.multiplier} (critical)" if critical else ", halved" if blow.halved else ""
+    changes += changes and f" = {blow.harm.dealt}"
+    working += [
+        *_damage_working(blow.attacker, blow.damage, blow.harm, known, changes),
+        *_tallies(blow.harm, known),
+    ]
+    text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
+    yield Line(text, "hit", rule, tuple(working))
+    yield from _aftermath(blow.harm, known)
+
+
+def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
+    where = f"{square_name(blast.at)}, {blast.radius} ft around"
+    text = f"{known.names[blast.who]} releases {blast.spell} at {where}."
+    yield Line(text + ("" if blast.harms else " It catches nobody."), "spell", "C26")
+    for harm in blast.harms:
+        working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
+        yield Line(f"{known.names[harm.who]} is caught, and takes {harm.taken}.", "hit", "C26", working)
+        yield from _aftermath(harm, known)
+    if blast.sheltered:
+        yield Line(f"Total cover shelters {known.list_of(blast.sheltered)}.", "miss", "G2")
+
+
+def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
+    target = known.names[healed.target]
+    text = f"{known.names[healed.who]} releases {healed.spell}. {target} "
+    working = [f"Healing: {write_sum(healed.roll)}"] if known.knows(healed.who, healed.target) else []
+    if known.knows(healed.target):
+        text += f"regains {healed.after - healed.before} HP"
+        working.append(f"{target}: {healed.before} → {healed.after} HP")
+    else:
+        text += "is healed"
+    yield Line(
+        text + (", and stands." if healed.after and not healed.before else "."), "heal", "C27", tuple(working)
+    )

@@ -1,0 +1,161 @@
+"""A tick from its payment to its last move, in the order of the rulebook (C4, C6, C10, C13)."""
+
+from collections.abc import Iterator
+
+from ..resolution import Prompt
+from . import edits, events, spells
+from .attack import strike
+from .declaration import HOLD
+from .fight import Fight, round_and_tick
+from .movement import make_move
+from .plan import Deed, Plan
+from .play import Board, Play
+from .priority import settle_order
+from .stakes import Stakes
+from .targeting import find_target
+
+GO_ON, STOP_MOVE, STOP_BOARD = "go on", "stop move", "stop board"
+
+
+def play_tick(play: Play) -> None:
+    fight = play.fight
+    plans = {
+        who: Plan(fight, fight.combatants[who], fight.declarations.get(who, HOLD))
+        for who in dict.fromkeys([*fight.declarations, *fight.combatants])
+        if fight.combatants[who].standing
+    }
+    play.boards = {who: Board(plan) for who, plan in plans.items()}
+    _reveal(play, plans)
+    stakes = Stakes(fight, plans)
+    settle_order(play, stakes.contests)
+    _pay(play, plans)
+    for plan in plans.values():
+        for deed in plan.deeds:
+            if deed.effect == "begin" and deed.spell:
+                spells.begin(play, plan.who, deed, deed.spell)
+    for who, board in play.boards.items():
+        if stakes.quiet(who):
+            make_move(play, board)
+    _play_boards(play)
+    play.events += close_tick(fight)
+
+
+def _reveal(play: Play, plans: dict[str, Plan]) -> None:
+    fight = play.fight
+    if fight.speaker not in fight.declarations:
+        fight.speaker = ""
+    for who, plan in plans.items():
+        if who != fight.speaker and not plan.declaration.holds:
+            play.tell(edits.declared(fight, who))
+    if holding := tuple(who for who, plan in plans.items() if plan.declaration.holds and not plan.continuing):
+        play.tell(events.Held(holding))
+
+
+def _pay(play: Play, plans: dict[str, Plan]) -> None:
+    for each in play.fight.combatants.values():
+        each.free_slots, each.stopped = each.sheet.board_width, False
+    for plan in plans.values():
+        who, tokens = plan.who, plan.tokens
+        who.left = who.left.less(tokens.attacks, tokens.spells, 0, tokens.general)
+        who.spell_slots = max(0, who.spell_slots - plan.spell_slots)
+        who.free_slots = max(0, who.free_slots - plan.board_slots)
+        for casting in plan.lapsing:
+            who.casting = tuple(each for each in who.casting if each != casting)
+            play.tell(events.SpellLapsed(who.id, casting.spell))
+
+
+def _in_order(play: Play) -> Iterator[Board]:
+    return (play.boards[who] for who in play.fight.order)
+
+
+def _play_boards(play: Play) -> None:
+    if play.fight.rules.board_order == "slot":
+        while not all(board.done for board in play.boards.values()):
+            for board in _in_order(play):
+                _play_step(play, board)
+        return
+    quickened = {
+        who: sum(deed.action.quickened for deed in board.to_play) for who, board in play.boards.items()
+    }
+    still_to_cut_in = sum(map(bool, quickened.values()))
+    for board in _in_order(play):
+        if not still_to_cut_in:
+            break
+        for _ in range(quickened[board.who.id] or 1):
+            _play_step(play, board)
+        still_to_cut_in -= bool(quickened[board.who.id])
+    for board in _in_order(play):
+        while not board.done:
+            _play_step(play, board)
+
+
+def _play_step(play: Play, board: Board) -> None:
+    if board.plan.moves_first or not board.to_play:
+        make_move(play, board)
+    if board.to_play and not board.who.stopped:
+        _play_deed(play, board, board.to_play.pop(0))
+
+
+def _play_deed(play: Play, board: Board, deed: Deed) -> None:
+    who, action, spell = board.who, deed.action, deed.spell
+    if not spells.take_up(who, deed):
+        return
+    if deed.effect in ("general", "narrated"):
+        _narrate(play, board, deed)
+    elif deed.effect in ("attack", "target") and (means := deed.weapon or spell):
+        if target := find_target(play, board, deed):
+            strike(play, play.key(who, deed.index), who, target, means)
+    elif spell and deed.effect == "area" and action.at:
+        spells.blast(play, who, deed, spell, action.at)
+    elif spell and deed.effect == "wall" and action.wall:
+        spells.raise_wall(play, who, deed, spell, action.wall)
+    elif spell and deed.effect == "heal":
+        spells.heal(play, who, deed, spell)
+
+
+def _narrate(play: Play, board: Board, deed: Deed) -> None:
+    who, action = board.who, deed.action
+    play.tell(
+        events.Narrated(who.id, action.text, action.spell if deed.spell else "", action.target, deed.hinders)
+    )
+    key = play.key(who, deed.index)
+    play.reach_question(key)
+    if play.fight.waive_pauses:
+        return
+    hindered = play.boards.get(deed.hinders)
+    options = [GO_ON]
+    if hindered and not hindered.done:
+        options += [STOP_MOVE, STOP_BOARD] if hindered.move_to_come else [STOP_BOARD]
+    what = deed.spell.name if deed.spell else action.text
+    ruling = play.resolution.ask(
+        Prompt(key, "ruling", who.id, tuple(options), deed.hinders, what, for_gm=True)
+    )
+    if hindered and ruling.choice != GO_ON:
+        hindered.move_to_come, hindered.feet_left = False, 0
+        hindered.who.stopped = ruling.choice == STOP_BOARD
+    if ruling.note or ruling.choice != GO_ON:
+        play.tell(events.Ruled(ruling.choice, ruling.note, deed.hinders))
+
+
+def close_tick(fight: Fight) -> list[events.Event]:
+    told: list[events.Event] = []
+    for each in fight.combatants.values():
+        each.free_slots, each.stopped = 0, False
+        each.casting = tuple(casting for casting in each.casting if casting.due > fight.tick)
+        told += [
+            events.SpellHeld(
+                each.id, events.Strain(casting.spell, casting.damage, each.sheet.spell_limit, False)
+            )
+            for casting in each.casting
+            if casting.damage
+        ]
+    told += edits.judge_victory(fight)
+    fight.previous, fight.declarations, fight.rollers = fight.declarations, {}, {}
+    fight.speaker, fight.unconfirmed, fight.made_by_gm, fight.order = "", (), (), ()
+    fight.open = None
+    fight.tick += 1
+    before_refill = {}
+    if round_and_tick(fight.tick)[1] == 1:
+        for each in fight.combatants.values():
+            before_refill[each.id], each.left = each.left, each.sheet.reserves
+    return [*told, events.TickBegan(fight.tick, before_refill)]

@@ -1,0 +1,165 @@
+"""What one seat may know of a fight. Pages show the fight through this, and through nothing else."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..dice import parse_dice
+from ..ground.geometry import Square
+from ..ruleset import Viewer
+from ..working import signed, total
+from .declaration import HOLD, Declaration
+from .fight import Combatant, Fight
+from .phrases import declaration_phrase
+from .plan import Plan
+from .sheet import Sheet, Spell, Weapon
+
+BANDS = 4
+
+Status = Literal["deciding", "confirming", "ready", "spoke", "asked", "playing", "down"]
+
+
+class Meter(Struct, frozen=True):
+    """Exact, or for a secret NPC in quarters, rounded up."""
+
+    value: int
+    most: int
+    exact: bool = True
+
+
+class Tracker(Struct, frozen=True):
+    name: str
+    left: int
+    full: int
+
+
+class SpellUnderWay(Struct, frozen=True):
+    spell: str
+    ticks_left: int
+    strain: Meter
+
+
+class Figure(Struct, frozen=True):
+    id: str
+    name: str
+    side: str
+    npc: bool
+    secret: bool
+    at: Square
+    hp: Meter
+    status: Status
+    cover: str
+    casting: tuple[SpellUnderWay, ...]
+    # These are empty where the seat may not know them.
+    trackers: tuple[Tracker, ...]
+    facts: tuple[str, ...]
+    declaration: Declaration | None
+    declared: str
+
+
+def weapon_facts(sheet: Sheet, weapon: Weapon) -> str:
+    bonus = total(sheet.damage_bonus(weapon))
+    critical = f", ×{weapon.critical}" if weapon.critical != 2 else ""
+    return f"{parse_dice(weapon.dice)}{signed(bonus) if bonus else ''}{critical}, {weapon.reach} ft"
+
+
+def spell_facts(sheet: Sheet, spell: Spell) -> str:
+    facts = [
+        f"level {spell.level}",
+        spell.dice and f"{'heals ' if spell.effect == 'heal' else ''}{sheet.spell_dice(spell)}",
+        spell.effect == "area" and f"{spell.radius} ft radius",
+        spell.effect == "wall" and f"{spell.length} ft long",
+        spell.range is not None and f"range {spell.range} ft",
+        spell.ticks != 2 and f"{spell.ticks} ticks",
+        spell.slots != 1 and f"{spell.slots} spell slots",
+    ]
+    return ", ".join(fact for fact in facts if fact)
+
+
+def _facts(who: Combatant) -> tuple[str, ...]:
+    sheet = who.sheet
+    shield = f" · Shield level {sheet.shield_level}" if sheet.shield_level is not None else ""
+    return (
+        f"Reflex {signed(total(who.reflex))} · DR {total(who.dr)} · Speed {sheet.speed} ft{shield}",
+        *(f"{weapon.name}: {weapon_facts(sheet, weapon)}" for weapon in sheet.weapons),
+        *(f"{spell.name}: {spell_facts(sheet, spell)}" for spell in sheet.spells),
+        *([", ".join(sheet.feats)] if sheet.feats else []),
+    )
+
+
+def _meter(value: int, most: int, exact: bool) -> Meter:
+    return Meter(value, most) if exact else Meter(-(-value * BANDS // max(1, most)), BANDS, exact=False)
+
+
+def declaration_seen(fight: Fight, who: str, viewer: Viewer, looking: bool = False) -> Declaration | None:
+    """A GM who isn't `looking` sees only the sealed declarations that are the GM's own."""
+    own = who in viewer.plays or (viewer.gm and (looking or who in fight.made_by_gm))
+    return fight.declarations.get(who) if own or fight.open or who == fight.speaker else None
+
+
+def _status(fight: Fight, who: Combatant, known: bool) -> Status:
+    if not who.standing:
+        return "down"
+    if fight.open and fight.open.prompt.who == who.id and known and not fight.open.prompt.for_gm:
+        return "asked"
+    if who.id == fight.speaker and who.id in fight.declarations:
+        return "spoke"
+    if fight.open or fight.ended:
+        return "playing"
+    return (
+        "confirming"
+        if who.id in fight.unconfirmed
+        else "ready"
+        if who.id in fight.declarations
+        else "deciding"
+    )
+
+
+def trackers(fight: Fight, who: Combatant, declaration: Declaration | None) -> tuple[Tracker, ...]:
+    sheet, left = who.sheet, who.left
+    free = (
+        who.free_slots
+        if fight.open
+        else sheet.board_width - Plan(fight, who, declaration or HOLD).board_slots
+    )
+    return (
+        Tracker("attacks", left.attacks, sheet.reserves.attacks),
+        Tracker("spells", left.spells, sheet.reserves.spells),
+        Tracker("dodges", left.dodges, sheet.reserves.dodges),
+        Tracker("general", left.general, sheet.reserves.general),
+        Tracker("free slots", max(0, free), sheet.board_width),
+        *([Tracker("spell slots", who.spell_slots, sheet.spell_slots)] if sheet.spell_slots else []),
+    )
+
+
+def figures(fight: Fight, viewer: Viewer, looking: bool = False) -> list[Figure]:
+    names = {who: each.name for who, each in fight.combatants.items()}
+    return [_figure(fight, each, viewer, looking, names) for each in fight.combatants.values()]
+
+
+def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: dict[str, str]) -> Figure:
+    known = not who.secret or viewer.may_act_for(who.id)
+    declaration = declaration_seen(fight, who.id, viewer, looking)
+    start = fight.open.start.combatants.get(who.id, who).at if fight.open else who.at
+    feet = fight.ground.path_cost(start, declaration.path) if declaration else 0
+    return Figure(
+        who.id,
+        who.name,
+        who.side,
+        who.npc,
+        who.secret,
+        who.at,
+        _meter(who.hp, who.sheet.hp, known),
+        _status(fight, who, known),
+        who.cover or "",
+        tuple(
+            SpellUnderWay(
+                each.spell, each.due - fight.tick, _meter(each.damage, who.sheet.spell_limit, known)
+            )
+            for each in who.casting
+        ),
+        trackers(fight, who, declaration) if known else (),
+        _facts(who) if known else (),
+        declaration,
+        declaration_phrase(declaration, names, feet) if declaration else "",
+    )
