@@ -1,5 +1,10 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
 class CombatConfig(AppConfig):
     name = "combat"
+
+    def ready(self) -> None:
+        import_module("combat.live.unseating")

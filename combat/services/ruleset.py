@@ -89,7 +89,9 @@ class Step(Struct):
 class Ruleset(Protocol[State, Command, Event]):
     name: str
     title: str
+    # The demo's scene file, and a line about it.
     demo: str
+    pitch: str
     house_rules: tuple[HouseRule, ...]
     state_type: Any
     command_type: Any
@@ -109,6 +111,9 @@ class Ruleset(Protocol[State, Command, Event]):
         """Raises `Refused`, and never changes `state`."""
 
     def awaited(self, state: State, /) -> list[Awaited]: ...
+
+    def roster(self, state: State, /) -> dict[str, str]:
+        """The combatants' names, by id."""
 
     def ended(self, state: State, /) -> bool: ...
 

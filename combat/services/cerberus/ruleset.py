@@ -18,6 +18,7 @@ class Cerberus:
     name = "cerberus"
     title = "Cerberus"
     demo = "warehouse.json"
+    pitch = "Two adventurers corner a witch and her guard in a harbor warehouse. A Cerberus fight."
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     state_type: Any = Fight
     command_type: Any = commands.Command
@@ -35,6 +36,9 @@ class Cerberus:
     ) -> Outcome[Fight, events.Event]:
         fight = scene.start_fight(read, ids, house_rules, secret)
         return Outcome(fight, [events.TickBegan(fight.tick)])
+
+    def roster(self, fight: Fight) -> dict[str, str]:
+        return {who: each.name for who, each in fight.combatants.items()}
 
     def ended(self, fight: Fight) -> bool:
         return fight.ended

@@ -1,0 +1,230 @@
+"""Orders that fill in, seal or take back one combatant's board."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from combat.services.cerberus import commands
+from combat.services.cerberus.declaration import LONGEST_TEXT, MOST_ACTIONS, Action, Declaration, Move
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.view import declaration_seen
+from combat.services.errors import Forbidden, Malformed, Refused
+from combat.services.ground.geometry import Corner, Square
+from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
+
+from ..orders import Intent, Order, Sitting
+from .desk import Desk, is_sealed
+
+_HUNDREDTHS = 100
+
+
+def tapped(order: Order) -> tuple[Square, Corner]:
+    """The square under a tap on the map, and the corner nearest to it."""
+    x, y = (order.number(axis, -2 * _HUNDREDTHS, (LARGEST_SIDE + 2) * _HUNDREDTHS) for axis in "xy")
+    return (x // _HUNDREDTHS, y // _HUNDREDTHS), (round(x / _HUNDREDTHS), round(y / _HUNDREDTHS))
+
+
+def standing_at(fight: Fight, square: Square) -> Combatant | None:
+    return next((each for each in fight.standing if each.at == square), None)
+
+
+class _Editor:
+    def __init__(self, order: Order, sitting: Sitting) -> None:
+        self.order, self.viewer = order, sitting.viewer
+        self.fight: Fight = sitting.running.state
+        self.desk: Desk = sitting.desk
+        if not self.viewer.may_act_for(order.text("who")):
+            raise Forbidden("That isn't your character.")
+        self.who = self.fight.find(order.text("who"))
+        self.drafter = self.desk.drafter(self.fight, self.who, self.viewer)
+        self.draft = self.drafter.draft
+
+    def keep(self, draft: Declaration, notice: str = "") -> Intent:
+        self.desk.keep(self.who.id, draft)
+        self.desk.close_panels()
+        return Intent(notice=notice)
+
+    def _index(self) -> int:
+        index = self.order.number("index", 0, MOST_ACTIONS)
+        if index >= len(self.draft.actions):
+            raise Refused("That slot is empty already.")
+        return index
+
+    def focus(self) -> Intent:
+        self.desk.close_panels()
+        self.desk.force = False
+        return Intent()
+
+    def panel(self) -> Intent:
+        self.desk.close_panels()
+        self.desk.picking = self.order.flag("picking")
+        self.desk.extending = self.order.flag("extending")
+        return Intent()
+
+    def force(self) -> Intent:
+        self.desk.force = self.viewer.gm and self.order.flag("on")
+        return Intent()
+
+    def add(self) -> Intent:
+        order = self.order
+        actions = {
+            "attack": Action("attack", order.text("target"), order.text("weapon")),
+            "cast": Action("cast", spell=order.text("spell"), quickened=order.flag("quickened")),
+            "release": Action("release", spell=order.text("spell")),
+            "general": Action(
+                "general", text=order.text("text", LONGEST_TEXT), hinders=order.text("hinders")
+            ),
+        }
+        intent = self.keep(self.drafter.take(self.drafter.offer(order.choice("do", actions))))
+        spell = self.who.sheet.spell(order.text("spell"))
+        if spell and spell.effect == "narrated" and order.choice("do", actions).releases:
+            self.desk.aiming = len(self.draft.actions)
+        return intent
+
+    def remove(self) -> Intent:
+        index, actions = self._index(), self.draft.actions
+        return self.keep(replace(self.draft, actions=actions[:index] + actions[index + 1 :]))
+
+    def aim(self) -> Intent:
+        self.desk.close_panels()
+        self.desk.aiming = self._index()
+        return Intent()
+
+    def _aim_at(self, index: int, **aim: Any) -> Intent:
+        actions = list(self.draft.actions)
+        actions[index] = replace(actions[index], **aim)
+        return self.keep(replace(self.draft, actions=tuple(actions)))
+
+    def target(self) -> Intent:
+        target, hinders = self.order.text("target"), self.order.flag("hinders")
+        if target:
+            self.fight.find(target)
+        text = self.order.text("text", LONGEST_TEXT)
+        return self._aim_at(self._index(), target=target, hinders=target if hinders else "", text=text)
+
+    def _point(self, square: Square, corner: Corner) -> Intent:
+        fight, index = self.fight, self.desk.aimed(self.drafter)
+        effect = "" if index is None else self.drafter.plan.deeds[index].effect
+        if not (
+            fight.terrain.value.holds_corner(corner)
+            if effect == "wall"
+            else fight.terrain.value.holds(square)
+        ):
+            raise Refused("That is off the map.")
+        other = standing_at(fight, square)
+        if index is None:
+            if other and other.opposes(self.who):
+                return self.keep(*self.drafter.go_for(other))
+            return self.keep(*self.drafter.walk_to(square, self.desk.extending))
+        if effect == "area":
+            return self._aim_at(index, at=square)
+        if effect == "wall":
+            if self.desk.corner and self.desk.corner != corner:
+                return self._aim_at(index, wall=(self.desk.corner, corner))
+            self.desk.aiming, self.desk.corner = index, corner
+            return Intent()
+        other = other or next((each for each in fight.combatants.values() if each.at == square), None)
+        if not other:
+            raise Refused(f"Nobody is at {square_name(square)}. Tap a token, or pick a name.")
+        return self._aim_at(index, target=other.id, hinders="")
+
+    def tap(self) -> Intent:
+        return self._point(*tapped(self.order))
+
+    def typed(self) -> Intent:
+        """The map is never required: squares can be named instead, several for a wall or a winding path."""
+        if not self.order.text("squares"):
+            raise Malformed("Give a square's column and row, like C4.")
+        intent, aiming = Intent(), self.desk.aimed(self.drafter) is not None
+        for number, square in enumerate(
+            parse_squares(self.order.text("squares", 100))[: 2 if aiming else None]
+        ):
+            self.drafter = self.desk.drafter(self.fight, self.who, self.viewer)
+            self.draft = self.drafter.draft
+            self.desk.extending |= bool(number) and not aiming
+            intent = self._point(square, square)
+        return intent
+
+    def when(self) -> Intent:
+        move = self.draft.move
+        return self.keep(
+            replace(
+                self.draft, move=move and Move(move.path, "after" if self.order.flag("after") else "before")
+            )
+        )
+
+    def stay(self) -> Intent:
+        return self.keep(replace(self.draft, move=None))
+
+    def safe(self) -> Intent:
+        way = self.drafter.safe_way(self.viewer)
+        if not (way and self.draft.move):
+            raise Refused("There is no safe way there.")
+        return self.keep(replace(self.draft, move=Move(way, self.draft.move.when)))
+
+    def yields(self) -> Intent:
+        return self.keep(replace(self.draft, yields=self.order.flag("on")))
+
+    def repeat(self) -> Intent:
+        draft = self.drafter.repeated()
+        if not draft:
+            raise Refused("None of last tick's attacks can be made now.")
+        return self.keep(draft)
+
+    def declare(self) -> Intent:
+        self.keep(self.draft)
+        command = commands.Declare(
+            self.fight.tick, self.who.id, self.draft, self.order.flag("open"), self.drafter.force
+        )
+        self.desk.focus, self.desk.force = "", False
+        return Intent(command)
+
+    def change(self) -> Intent:
+        self.keep(declaration_seen(self.fight, self.who.id, self.viewer, self.desk.looking) or self.draft)
+        return Intent(commands.Withdraw(self.fight.tick, self.who.id))
+
+
+ORDERS: dict[str, Callable[[_Editor], Intent]] = {
+    method.__name__: method
+    for method in (
+        *(
+            _Editor.focus,
+            _Editor.panel,
+            _Editor.force,
+            _Editor.add,
+            _Editor.remove,
+            _Editor.aim,
+            _Editor.target,
+        ),
+        *(
+            _Editor.tap,
+            _Editor.typed,
+            _Editor.when,
+            _Editor.stay,
+            _Editor.safe,
+            _Editor.yields,
+            _Editor.repeat,
+        ),
+        *(_Editor.declare, _Editor.change),
+    )
+}
+
+
+def check_tick(order: Order, fight: Fight) -> None:
+    if fight.ended:
+        raise Refused("This fight is over.")
+    if order.text("tick") != str(fight.tick) or fight.open:
+        raise Refused("Too late: that tick has been resolved.")
+
+
+def read(order: Order, sitting: Sitting) -> Intent:
+    editor = _Editor(order, sitting)
+    check_tick(order, editor.fight)
+    who = editor.who
+    if is_sealed(editor.fight, who.id) and order.name not in ("focus", "change"):
+        raise Refused(f"{who.name} has declared already.")
+    if not who.standing:
+        raise Refused(f"{who.name} is down, and can only hold.")
+    editor.desk.focus = who.id
+    return ORDERS[order.name](editor)

@@ -1,0 +1,30 @@
+"""Answering the question at which a tick waits."""
+
+from combat.services.cerberus import commands
+from combat.services.cerberus.declaration import LONGEST_TEXT
+from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.targeting import follow_choice
+from combat.services.errors import Forbidden, Refused
+
+from ..orders import Intent, Order, Sitting
+from .board import standing_at, tapped
+
+
+def answer(order: Order, sitting: Sitting) -> Intent:
+    key = sitting.awaited_key(order)
+    choice = _tapped_choice(order, sitting) if order.name == "tap" else order.text("choice", 5000)
+    return Intent(commands.Answer(key, choice, order.text("note", LONGEST_TEXT)))
+
+
+def _tapped_choice(order: Order, sitting: Sitting) -> str:
+    """When a target is gone, a tap picks another foe, or the square to follow to."""
+    fight: Fight = sitting.running.state
+    if not fight.open or not sitting.viewer.may_act_for(fight.open.prompt.who):
+        raise Forbidden("That question isn't yours to answer.")
+    square = tapped(order)[0]
+    if other := standing_at(fight, square):
+        return f"target {other.id}"
+    way = fight.walker(fight.combatants[fight.open.prompt.who]).shortest(lambda end: end == square)
+    if not way:
+        raise Refused("There is no way through to that square.")
+    return follow_choice(way)

@@ -1,0 +1,1 @@
+"""The gate that writes fights, and the sockets that show them."""

@@ -1,0 +1,134 @@
+"""One page's socket: orders in, changed partials out."""
+
+import json
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+from urllib.parse import parse_qs
+
+import msgspec
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from redis import RedisError
+
+from accounts.models import Seat
+from combat.forms.orders import LARGEST_ORDER
+from combat.models.table import Table
+from combat.screens.table import view_of
+from combat.screens.view import Shown, View
+from combat.services.errors import Forbidden
+
+from . import broadcast, presence
+from .frames import frame
+from .orders import Chair, Receipt, carry_out
+
+# The page reloads on this code, and so learns why it has no seat.
+UNSEATED = 4403
+_TOO_LARGE = 4413
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    chair: Chair | None = None
+
+    async def dispatch(self, message: Any) -> None:
+        # The stock dispatch first queues for the database thread, which a push has no need of.
+        if message["type"] == "table.view":
+            await self._show(msgspec.msgpack.decode(message["view"], type=View))
+            return
+        try:
+            await super().dispatch(message)
+        except Forbidden:
+            await self.close(UNSEATED)
+
+    async def connect(self) -> None:
+        await self.accept()
+        self.chair = await database_sync_to_async(self._find_chair)()
+        self.shown = Shown.from_mark(
+            parse_qs(self.scope["query_string"].decode("latin-1")).get("mark", [""])[0]
+        )
+        # Joined and counted as present before the first read, so that no change can fall between.
+        await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
+        await self._catch_up(self.chair)
+
+    async def disconnect(self, code: int) -> None:
+        if self.chair:
+            await self.channel_layer.group_discard(
+                broadcast.seat_group(self.chair.seat_id), self.channel_name
+            )
+            await broadcast.push(await database_sync_to_async(self._leave)(self.chair))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not self.chair:
+            return
+        if len(text_data or bytes_data or "") > LARGEST_ORDER:
+            await self.close(_TOO_LARGE)
+            return
+        try:
+            fields = json.loads(text_data or "")
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
+            await self.send(frame(self.shown, "", Receipt("", False, "The page sent something unreadable.")))
+        elif fields.get("op") == "heartbeat":
+            await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
+            await self._catch_up(self.chair)
+        else:
+            receipt, own, views = await database_sync_to_async(self._carry_out)(self.chair, fields)
+            await broadcast.push(views)
+            html = self.shown.advance(own) or ""
+            await self.send(frame(self.shown, html, receipt))
+
+    async def table_unseat(self, message: dict[str, Any]) -> None:
+        if message.get("session") in (None, self.scope["session"].session_key):
+            await self.close(UNSEATED)
+
+    async def _show(self, view: View) -> None:
+        html = self.shown.advance(view)
+        if html is None and self.chair:
+            with suppress(Forbidden):
+                await self._catch_up(self.chair)
+        elif html:
+            await self.send(frame(self.shown, html))
+
+    async def _catch_up(self, chair: Chair) -> None:
+        own, views = await database_sync_to_async(self._read)(chair)
+        html = self.shown.advance(own) or ""
+        await self.send(frame(self.shown, html))
+        await broadcast.push(views)
+
+    def _find_chair(self) -> Chair:
+        key = self.scope["url_route"]["kwargs"]["key"]
+        seat = Seat.objects.filter(
+            campaign__key=key, user_id=getattr(self.scope.get("user"), "pk", None) or 0
+        ).first()
+        if seat is None:
+            raise Forbidden
+        return Chair.of(seat)
+
+    def _own_view(self, table: Table, chair: Chair) -> View:
+        return view_of(table, table.seat(chair.seat_id, chair.user_id), broadcast.present_at(table))
+
+    def _read(self, chair: Chair) -> tuple[View, dict[int, View]]:
+        session = self.scope["session"].session_key
+        if not import_module(settings.SESSION_ENGINE).SessionStore().exists(session):
+            raise Forbidden
+        arrived = False
+        with suppress(RedisError):
+            arrived = presence.note(chair.seat_id, self.channel_name)
+        table = Table.load(chair.campaign_id)
+        return self._own_view(table, chair), broadcast.views_for_all(table) if arrived else {}
+
+    def _leave(self, chair: Chair) -> dict[int, View]:
+        with suppress(Forbidden, RedisError):
+            if presence.note(chair.seat_id, self.channel_name, connected=False):
+                return broadcast.views_for_all(Table.load(chair.campaign_id))
+        return {}
+
+    def _carry_out(self, chair: Chair, fields: dict[str, str]) -> tuple[Receipt, View, dict[int, View]]:
+        receipt = carry_out(chair, fields)
+        table = receipt.table or Table.load(chair.campaign_id)
+        views = broadcast.views_for_all(table) if receipt.public else {}
+        own = views.get(chair.seat_id) or self._own_view(table, chair)
+        # The seat's other tabs share its desk.
+        return receipt, own, {**views, chair.seat_id: own} if receipt.ok else {}

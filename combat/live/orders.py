@@ -1,0 +1,106 @@
+"""Carrying out an order from a page, the same for a socket and for a POST."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import msgspec
+from django.db import OperationalError, transaction
+
+from accounts.models import Seat
+from combat.forms.orders import Order, Sitting, forms_of
+from combat.models import SeatDesk
+from combat.models.table import Table
+from combat.services.errors import Forbidden, Malformed, Refused
+
+from . import gate
+
+logger = logging.getLogger(__name__)
+
+_ORDERS_REMEMBERED = 50
+
+
+@dataclass(frozen=True)
+class Chair:
+    """Who is asking: a seat, and the user who held it when they connected."""
+
+    campaign_id: int
+    seat_id: int
+    user_id: int
+
+    @classmethod
+    def of(cls, seat: Seat) -> "Chair":
+        return cls(seat.campaign_id, seat.pk, seat.user_id)
+
+
+@dataclass
+class Receipt:
+    id: str
+    ok: bool
+    notice: str
+    # The table after the order, and whether others have anything new to see.
+    table: Table | None = None
+    public: bool = False
+
+
+def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
+    """Returns after the commit. A refused order changes nothing, not even the desk."""
+    order_id = fields.get("id", "")[:40]
+    try:
+        with transaction.atomic():
+            table = Table.load(chair.campaign_id, lock=True)
+            seat = table.seat(chair.seat_id, chair.user_id)
+            before = gate.running_at(table).head
+            order = Order(fields)
+            notice = _carry_out(table, seat, order)
+        return Receipt(
+            order_id, True, notice, table, gate.running_at(table).head != before or order.name == "claim"
+        )
+    except (Refused, Malformed) as refusal:
+        return Receipt(order_id, False, str(refusal))
+    except OperationalError:
+        logger.exception("The database refused an order")
+        return Receipt(
+            order_id, False, "The server's database is busy or full, so nothing has changed. Try again."
+        )
+
+
+def _carry_out(table: Table, seat: Seat, order: Order) -> str:
+    running = gate.running_at(table)
+    if seat.role == Seat.Role.SPECTATOR:
+        raise Forbidden("A spectator can only watch.")
+    if order.text("fight") != running.encounter.key:
+        raise Refused("That was meant for another fight.")
+    command_id = f"{seat.pk}:{order.id}"
+    if (notice := gate.earlier_result(table, command_id)) is not None:
+        return notice
+    row = running.desks.get(seat.pk)
+    if row and order.id in row.recent:
+        return ""
+    sitting, notice = Sitting.at(table, running, seat), ""
+    if order.name == "undo":
+        gate.undo(table, seat, command_id, order.text("step"), same_dice=not order.flag("fresh"))
+    elif order.name == "claim":
+        claim(table, seat, order.text("who"))
+    else:
+        intent = forms_of(table).read(order, sitting)
+        notice = (
+            intent.notice if intent.command is None else gate.submit(table, seat, command_id, intent.command)
+        )
+    if row is None:
+        SeatDesk.objects.filter(seat=seat).delete()
+        row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)
+    row.data, row.recent = msgspec.json.encode(sitting.desk), [*row.recent[-_ORDERS_REMEMBERED:], order.id]
+    row.version += 1
+    row.save()
+    return notice
+
+
+def claim(table: Table, seat: Seat, who: str) -> None:
+    if any(each.seat_id == seat.pk for each in table.cast):
+        raise Refused("You have a character already. The GM can give you another.")
+    character = next((each for each in table.free_characters if each.key == who), None)
+    if character is None:
+        raise Refused("Someone has just taken that character.")
+    character.seat = seat
+    character.save(update_fields=["seat"])

@@ -1,0 +1,41 @@
+"""Who is connected. It lives in the cache and lapses by itself, so a crash leaves nobody behind."""
+
+import time
+from collections.abc import Iterable
+
+from django.core.cache import cache
+
+from combat.screens.view import POLLING, SOCKET
+
+# A hidden tab's timers run once a minute.
+_SECONDS = {SOCKET: 150, POLLING: 12}
+
+
+def _key(seat_id: int) -> str:
+    return f"present:{seat_id}"
+
+
+def _alive(lines: dict[str, float]) -> dict[str, float]:
+    return {line: until for line, until in lines.items() if until > time.time()}
+
+
+def _mode(lines: dict[str, float]) -> str:
+    return "" if not lines else POLLING if set(lines) == {POLLING} else SOCKET
+
+
+def note(seat_id: int, line: str, connected: bool = True) -> bool:
+    """`line` is a socket's channel name, or POLLING. True if this changes what the others see."""
+    lines = _alive(cache.get(_key(seat_id), {}))
+    before = _mode(lines)
+    lines.pop(line, None)
+    if connected:
+        lines[line] = time.time() + _SECONDS[POLLING if line == POLLING else SOCKET]
+    cache.set(_key(seat_id), lines, _SECONDS[SOCKET])
+    return _mode(lines) != before
+
+
+def among(seat_ids: Iterable[int]) -> dict[int, str]:
+    """How each connected seat is connected."""
+    keys = {_key(seat_id): seat_id for seat_id in seat_ids}
+    modes = {keys[key]: _mode(_alive(lines)) for key, lines in cache.get_many(keys).items()}
+    return {seat_id: mode for seat_id, mode in modes.items() if mode}

@@ -1,0 +1,51 @@
+"""What a campaign keeps from one fight to the next, and what each seat has half done."""
+
+import secrets
+
+from django.db import models
+
+from accounts.models import Campaign, Seat
+from combat.services.scene import LONGEST_NAME
+
+
+def new_character_key() -> str:
+    return secrets.token_hex(4)
+
+
+class Character(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    # Their id in every fight. It is random, so that it tells a player nothing.
+    key = models.CharField(max_length=16, default=new_character_key)
+    name = models.CharField(max_length=LONGEST_NAME)
+    npc = models.BooleanField()
+    sheet = models.JSONField()
+    seat = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="characters")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_character_per_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class HouseRules(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    chosen = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"House rules of {self.campaign}"
+
+
+class SeatDesk(models.Model):
+    """Drafts live on the server, so that they survive a reload, a restart and a change of device."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
+    encounter = models.ForeignKey("combat.Encounter", models.CASCADE, related_name="desks")
+    version = models.PositiveIntegerField(default=0)
+    data = models.BinaryField()
+    # The ids of the latest orders, so that one sent twice is carried out once.
+    recent = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Desk of {self.seat}"

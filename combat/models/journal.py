@@ -1,0 +1,125 @@
+"""A fight and its journal. Only `combat.live.gate` writes these."""
+
+import zlib
+from typing import Any
+
+import msgspec
+from django.db import models
+
+from accounts.models import Campaign, Seat, new_key
+from combat.memo import Memo
+from combat.services import stored
+from combat.services.rulesets import AnyRuleset
+
+FORMAT = 1
+
+_states: Memo[Any] = Memo(512)
+
+
+class Blob(models.Model):
+    """A sheet or a map, which entries refer to by its digest."""
+
+    digest = models.CharField(max_length=32, primary_key=True)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Encounter(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="encounters")
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    title = models.CharField(max_length=200)
+    # The file that it was started from.
+    scene = models.ForeignKey(Blob, models.PROTECT, null=True, related_name="+")
+    # The number of its latest entry.
+    version = models.PositiveIntegerField(default=0)
+    # Dice that an undo took back, to fall the same way when their moment comes again.
+    kept_dice = models.JSONField(default=dict)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Entry(models.Model):
+    """One command, its events and the state after it. An entry is never changed or removed."""
+
+    class Kind(models.TextChoices):
+        BEGIN = "begin"
+        COMMAND = "command"
+        UNDO = "undo"
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="entries")
+    number = models.PositiveIntegerField()
+    # Pages name an entry by its key: numbers would count what others did in secret.
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    # The key of the entry that this one follows in the story. An undo skips back over what it undid.
+    parent = models.CharField(max_length=32, blank=True)
+    kind = models.CharField(max_length=16, choices=Kind.choices)
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+    seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
+    author = models.CharField(max_length=80)
+    created = models.DateTimeField(auto_now_add=True)
+    command_id = models.CharField(max_length=64)
+    command = models.BinaryField()
+    summary = models.CharField(max_length=300)
+    notice = models.TextField(blank=True)
+    dice = models.JSONField(default=dict)
+    events = models.BinaryField()
+    state = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["encounter", "number"], name="one_entry_per_number"),
+            models.UniqueConstraint(fields=["encounter", "command_id"], name="one_entry_per_command"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.summary}"
+
+    def read_state(self, ruleset: AnyRuleset) -> Any:
+        """The result is shared between threads and seats, so nobody may change it."""
+
+        def fetch(digest: str) -> bytes:
+            return bytes(Blob.objects.get(pk=digest).data)
+
+        return _states.get(
+            self.key, lambda: stored.load(zlib.decompress(self.state), ruleset.state_type, fetch)
+        )
+
+    def write_state(self, state: Any) -> dict[str, bytes]:
+        """Gives the blobs that the state refers to."""
+        data, blobs = stored.dump(state)
+        self.state = zlib.compress(data, 1)
+        _states.put(self.key, state)
+        return blobs
+
+    def read_events(self, ruleset: AnyRuleset) -> list[Any]:
+        if not self.events:
+            return []
+        kind: Any = list
+        events: list[Any] = msgspec.json.decode(zlib.decompress(self.events), type=kind[ruleset.event_type])
+        return events
+
+    def write_events(self, events: list[Any]) -> None:
+        self.events = zlib.compress(msgspec.json.encode(events), 1) if events else b""
+
+
+class Awaiting(models.Model):
+    """Something that a fight waits for now. Its token is never used again, even after an undo."""
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="awaiting")
+    token = models.CharField(max_length=32, unique=True, default=new_key)
+    key = models.TextField()
+    # A character's key, or empty for the GM.
+    who = models.CharField(max_length=16, blank=True)
+    task = models.CharField(max_length=32)
+    since = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.key

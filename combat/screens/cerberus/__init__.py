@@ -1,0 +1,61 @@
+"""The parts of a Cerberus table."""
+
+from combat.forms.orders import Sitting
+from combat.services.cerberus.fight import Fight, round_and_tick
+from combat.services.cerberus.phrases import wall_name
+from combat.services.cerberus.view import figures
+from combat.services.ground.terrain import square_name
+
+from ..parts import render
+from .hand import Hand
+from .plans import plans
+from .tokens import column_names, initials
+
+
+def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    viewer = sitting.viewer
+    seen = figures(fight, viewer, sitting.desk.looking)
+    sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
+    hand = Hand(sitting, seen)
+    terrain = fight.terrain.value
+    made = {
+        "clock": render("cerberus/field:clock", *round_and_tick(fight.tick), fight.ended),
+        "field": render("cerberus/field:field", terrain.width, terrain.height, [each.id for each in seen]),
+        "terrain": render("cerberus/map:terrain", fight.terrain, column_names(terrain.width)),
+        "raised": render("cerberus/map:raised", fight.walls),
+        "plans": render("cerberus/map:plans", plans(fight, seen, hand)),
+        "tokens": render(
+            "cerberus/map:tokens", [each.id for each in sorted(seen, key=lambda each: each.hp.value > 0)]
+        ),
+        **hand.parts(),
+    }
+    for figure in seen:
+        look = initials(figure.name), sides.index(figure.side) % 4
+        player = sitting.table.player_of(figure.id)
+        played_by = (player.name, player.pk in present) if player else None
+        own = hand.who is not None and hand.who.id == figure.id
+        made[f"token-{figure.id}"] = render(
+            "cerberus/map:token",
+            figure.id,
+            figure.name,
+            figure.at,
+            figure.hp,
+            bool(figure.casting),
+            *look,
+            own,
+        )
+        ruling = (
+            (fight.rollers.get(figure.id), fight.speaker == figure.id)
+            if viewer.gm and not fight.ended
+            else None
+        )
+        made[f"figure-{figure.id}"] = render(
+            "cerberus/field:figure", figure, *look, square_name(figure.at), played_by, ruling
+        )
+    if viewer.gm:
+        walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
+        made["settings"] = render(
+            "cerberus/field:settings", fight.waive_pauses, fight.wait_for_gm, walls, fight.ended
+        )
+    return made

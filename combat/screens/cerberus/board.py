@@ -1,0 +1,183 @@
+"""The Action Board of a combatant who is deciding."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.forms.cerberus.desk import Desk
+from combat.services.cerberus import reach
+from combat.services.cerberus.declaration import Action
+from combat.services.cerberus.drafting import Drafter, Offer
+from combat.services.cerberus.legality import problems
+from combat.services.cerberus.phrases import action_name, aim_of
+from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan
+from combat.services.cerberus.view import spell_facts, trackers, weapon_facts
+from combat.services.ground.terrain import square_name
+from combat.services.ruleset import Viewer
+from combat.services.working import listed
+
+from ..parts import op
+
+
+class Slot(Struct):
+    name: str
+    aim: str = ""
+    # None for a spell under way, which can't be taken off the board.
+    index: int | None = None
+    aimable: bool = False
+    faulty: bool = False
+
+
+class Option(Struct):
+    op: str
+    label: str
+    detail: str
+    allowed: bool
+
+
+class Aiming(Struct):
+    index: int
+    spell: str
+    effect: str
+    corner: str
+    needed: bool
+    targets: list[Option]
+
+
+class Board(Struct):
+    name: str
+    # Name, left, full, and what this draft would spend.
+    reserves: list[tuple[str, int, int, int]]
+    slots: list[Slot]
+    empty: int
+    speed: int
+    move: str
+    after: bool
+    extending: bool
+    yields: bool
+    acts: bool
+    holds: bool
+    faults: list[str]
+    warnings: list[str]
+    safe_way: bool
+    can_repeat: bool
+    force: bool
+    aiming: Aiming | None
+    picker: list[tuple[str, list[Option]]] | None
+    # Whom a general action could hinder, and why none can be added, if that is so.
+    foes: list[tuple[str, str]]
+    no_general: str
+
+
+def _option(drafter: Drafter, offer: Offer, label: str, detail: str) -> Option:
+    action = offer.action
+    fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened")}
+    order = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
+    return Option(order, label, offer.why_not or detail, drafter.force or not offer.why_not)
+
+
+def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
+    fight, who, sheet = drafter.fight, drafter.who, drafter.who.sheet
+    groups = []
+    for weapon in sheet.weapons:
+        options = []
+        for offer in drafter.attack_offers(weapon):
+            target = fight.combatants[offer.action.target]
+            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"]
+            if offer.charge:
+                feet = fight.ground.path_cost(who.at, offer.charge)
+                facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
+            elif not weapon.melee and reach.in_light_cover(
+                fight, replace(who, at=drafter.plan.stand), target
+            ):
+                facts.append("light cover")
+            facts += [] if target.opposes(who) else ["ally"]
+            options.append(_option(drafter, offer, target.name, ", ".join(facts)))
+        groups.append((f"{weapon.name} · {weapon_facts(sheet, weapon)}", options))
+    spells = []
+    for offer in drafter.spell_offers():
+        if spell := sheet.spell(offer.action.spell):
+            quick = f"at once, for {QUICKEN_SLOTS} more spell slots"
+            facts_of = quick if offer.action.quickened else spell_facts(sheet, spell)
+            spells.append(_option(drafter, offer, action_name(offer.action), facts_of))
+    return [*groups, ("Spells", spells)] if spells else groups
+
+
+def _aiming(drafter: Drafter, desk: Desk, index: int) -> Aiming:
+    fight, deed = drafter.fight, drafter.plan.deeds[index]
+    targets = []
+    for each in fight.combatants.values() if deed.effect in ("target", "heal", "narrated") else ():
+        actions = list(drafter.draft.actions)
+        actions[index] = replace(deed.action, target=each.id, hinders="")
+        plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
+        why_not = next((problem.text for problem in problems(fight, plan) if problem.part == index), "")
+        order = op("target", index=index, target=each.id)
+        targets.append(Option(order, each.name, why_not, drafter.force or not why_not))
+    corner = square_name(desk.corner) if desk.corner else ""
+    return Aiming(index, deed.means, deed.effect, corner, drafter.unaimed() == index, targets)
+
+
+def _warnings(drafter: Drafter, viewer: Viewer) -> list[str]:
+    fight, plan = drafter.fight, drafter.plan
+    warnings = [f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
+    if watchers := drafter.provokes(viewer):
+        sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
+        names = listed(each.name for each in watchers)
+        warnings.append(f"This path {'provokes' if sure else 'may provoke'} {names}.")
+    for deed in plan.steps:
+        if deed.effect == "area" and deed.action.at and deed.spell:
+            caught = [
+                each.name + ("" if each.opposes(plan.who) else " (your side)")
+                for each in fight.standing
+                if reach.catches(
+                    fight, deed.action.at, deed.spell, each, plan.stand if each is plan.who else each.at
+                )
+            ]
+            warnings.append(f"{deed.means} would catch {listed(caught) or 'nobody'}.")
+    return warnings
+
+
+def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
+    fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
+    names = {key: each.name for key, each in fight.combatants.items()}
+    found = problems(fight, plan)
+    aimed = desk.aimed(drafter)
+    faulty = {problem.part for problem in found}
+    slots = [Slot(each.spell, "under way") for each in plan.continuing] + [
+        Slot(
+            action_name(action),
+            aim_of(action, names),
+            index,
+            action.releases,
+            index in faulty and index != aimed,
+        )
+        for index, action in enumerate(draft.actions)
+    ]
+    spent = {name: getattr(plan.tokens, name) for name in ("attacks", "spells", "general")}
+    spent["spell slots"] = plan.spell_slots
+    way = f"{fight.ground.path_cost(who.at, plan.path)} of {plan.speed} ft to {square_name(plan.end)}"
+    return Board(
+        name=who.name,
+        reserves=[
+            (each.name, each.left, each.full, spent.get(each.name, 0))
+            for each in trackers(fight, who, None)
+            if each.full and each.name != "free slots"
+        ],
+        slots=slots,
+        empty=max(int(drafter.force), who.sheet.board_width - len(slots)),
+        speed=plan.speed,
+        move=way if plan.path else "",
+        after=bool(plan.path) and not plan.moves_first,
+        extending=desk.extending,
+        yields=draft.yields,
+        acts=bool(draft.actions),
+        holds=draft.holds,
+        faults=[problem.text for problem in found if aimed is None or problem.part != aimed],
+        warnings=_warnings(drafter, viewer),
+        safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
+        can_repeat=draft.holds and drafter.repeated() is not None,
+        force=drafter.force,
+        aiming=None if aimed is None else _aiming(drafter, desk, aimed),
+        picker=_picker(drafter) if desk.picking else None,
+        foes=[(each.id, each.name) for each in fight.standing if desk.picking and each.opposes(who)],
+        no_general="" if drafter.force else drafter.offer(Action("general")).why_not,
+    )

@@ -1,0 +1,116 @@
+"""The one thing that asks for this seat's attention: a board to fill, a question, or nothing."""
+
+from combat.forms.cerberus.desk import Desk, is_sealed
+from combat.forms.orders import Sitting
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.phrases import declaration_phrase
+from combat.services.cerberus.view import Figure
+
+from ..parts import render
+from .board import board_of
+from .question import question
+
+
+class Hand:
+    def __init__(self, sitting: Sitting, seen: list[Figure]) -> None:
+        self._sitting, self._viewer = sitting, sitting.viewer
+        self._seen = {each.id: each for each in seen}
+        self.fight: Fight = sitting.running.state
+        self.desk: Desk = sitting.desk
+        fight, viewer = self.fight, self._viewer
+        prompt = fight.open.prompt if fight.open else None
+        self.is_asked = prompt is not None and (
+            viewer.gm or (prompt.who in viewer.plays and not prompt.for_gm)
+        )
+        self.who = None if fight.open or fight.ended else self.desk.focused(fight, viewer)
+        self.drafter = (
+            self.desk.drafter(fight, self.who, viewer) if self.who and self._editable(self.who) else None
+        )
+
+    def _editable(self, who: Combatant) -> bool:
+        """A GM who hasn't looked at a player's declaration can't confirm it either."""
+        unseen = who.id in self.fight.declarations and not self._seen[who.id].declaration
+        return not (is_sealed(self.fight, who.id) or unseen)
+
+    def parts(self) -> dict[str, str]:
+        fight, viewer = self.fight, self._viewer
+        if fight.ended:
+            return {"hand": render("cerberus/hand:ended", self._sitting.table.campaign.key, viewer.gm)}
+        if fight.open:
+            return {"hand": self._asking()}
+        own = [each for each in self._seen.values() if each.id in viewer.plays]
+        if not (viewer.gm or self.who):
+            return {
+                "hand": render(
+                    "cerberus/hand:idle", own and f"{own[0].name} is down, and holds until healed."
+                )
+            }
+        standing = [each.side for each in fight.standing]
+        verdict = (
+            (f"Only “{standing[0]}” is left standing." if standing else "All are down.")
+            if fight.decided
+            else ""
+        )
+        several = viewer.gm or len(own) > 1
+        made = {
+            "hand": render("cerberus/hand:declaring", several, viewer.gm, verdict),
+            "board": self._board(),
+        }
+        if several:
+            made["boards"] = render(
+                "cerberus/hand:boards", fight.tick, self._rows(), self.who and self.who.id
+            )
+        if viewer.gm:
+            mine = sum(each.id in viewer.plays for each in fight.undeclared)
+            unseen = any(not self._seen[who].declaration for who in fight.declarations)
+            made["pace"] = render(
+                "cerberus/hand:pace", fight.tick, mine, len(fight.undeclared), unseen, self.desk.looking
+            )
+        return made
+
+    def _asking(self) -> str:
+        fight, viewer = self.fight, self._viewer
+        if fight.open and fight.open.stuck:
+            return render("cerberus/hand:stuck", fight.tick, viewer.gm)
+        if not (fight.open and self.is_asked):
+            return render("cerberus/hand:idle", "The tick is resolving." if viewer.plays else "")
+        prompt = fight.open.prompt
+        player = (
+            None if prompt.for_gm or prompt.who in viewer.plays else self._sitting.table.player_of(prompt.who)
+        )
+        token = self._sitting.token_of(prompt.key)
+        return render("cerberus/hand:question", token, question(fight, prompt), player and player.name)
+
+    def _rows(self) -> list[tuple[str, str, str, str, bool]]:
+        fight, viewer = self.fight, self._viewer
+        names = {who: each.name for who, each in self._seen.items()}
+        rows: list[tuple[str, str, str, str, bool]] = []
+        for who in (each for each in fight.standing if viewer.may_act_for(each.id)):
+            figure, own = self._seen[who.id], who.id in viewer.plays
+            text = figure.declared
+            if own and not is_sealed(fight, who.id):
+                draft = self.desk.drafter(fight, who, viewer).draft
+                text = declaration_phrase(draft, names, fight.ground.path_cost(who.at, draft.path))
+            rows.append((who.id, who.name, figure.status, text, own))
+        return rows
+
+    def _board(self) -> str:
+        fight, who = self.fight, self.who
+        if who is None:
+            return render("cerberus/board:nobody")
+        figure = self._seen[who.id]
+        if self.drafter is None:
+            return render(
+                "cerberus/board:sealed", fight.tick, who.id, who.name, figure.status, figure.declared
+            )
+        speaker = self._seen.get(fight.speaker)
+        heard = (speaker.name, speaker.declared) if speaker and speaker.declared else None
+        may_speak = fight.speaker == who.id or (
+            not speaker and (fight.rules.first_speaker == "race" or self._viewer.gm)
+        )
+        bonus = fight.rules.declaration_bonus.replace("none", "") if may_speak else None
+        confirming = who.id in fight.unconfirmed and self.drafter.draft == figure.declaration
+        board = board_of(self.drafter, self.desk, self._viewer)
+        return render(
+            "cerberus/board:board", fight.tick, who.id, board, heard, bonus, confirming, self._viewer.gm
+        )

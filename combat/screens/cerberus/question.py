@@ -1,0 +1,81 @@
+"""The question at which a tick waits, put to the one who decides."""
+
+from msgspec import Struct
+
+from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS
+from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.targeting import LET_GO, followed_path
+from combat.services.cerberus.tick import GO_ON, STOP_BOARD, STOP_MOVE
+from combat.services.ground.terrain import square_name
+from combat.services.resolution import Prompt
+from combat.services.working import counted
+
+
+class Choice(Struct):
+    choice: str
+    label: str
+    detail: str = ""
+
+
+class Question(Struct):
+    kind: str
+    title: str
+    hint: str
+    choices: list[Choice]
+
+
+def _defence(fight: Fight, prompt: Prompt) -> Question:
+    who, facts = fight.combatants[prompt.who], prompt.why.split()
+    cover = "cover" in facts
+    choices = {
+        "dodge": ("Dodge", f"{counted(who.left.dodges, 'dodge')} left"),
+        "parry": ("Parry", f"{'halves it' if 'halves' in facts else 'stops it'}; costs an attack"),
+        "take": ("Take it", f"hits {CHANCE_TO_HIT} in {CHANCE_DIE}" if cover else "it hits"),
+    }
+    hints = [f"{who.name} has {who.hp} HP."]
+    hints += [f"Light cover adds {COVER_BONUS} to the duel."] if cover else []
+    hints += [
+        f"{each.spell} breaks on {who.sheet.spell_limit - each.damage + 1} more." for each in who.casting
+    ]
+    title = f"{fight.combatants[prompt.other].name} attacks {who.name} with {prompt.what}"
+    return Question(
+        prompt.kind, title, " ".join(hints), [Choice(each, *choices[each]) for each in prompt.options]
+    )
+
+
+def _opportunity(fight: Fight, prompt: Prompt) -> Question:
+    title = f"{fight.combatants[prompt.other].name} is slipping past {fight.combatants[prompt.who].name}"
+    cost = "costs an attack" if prompt.why == "attack" else "free"
+    choices = [Choice("strike", "Strike", f"{prompt.what}; {cost}"), Choice("pass", "Let them pass")]
+    return Question(prompt.kind, title, "An attack of opportunity.", choices)
+
+
+def _retarget(fight: Fight, prompt: Prompt) -> Question:
+    who = fight.combatants[prompt.who]
+    choices, hint = [], f"What does {who.name} do with {prompt.what}?"
+    for option in prompt.options:
+        if path := followed_path(option):
+            way = f"{fight.ground.path_cost(who.at, path)} ft to {square_name(path[-1])}"
+            choices.append(Choice(option, "Follow", way))
+            hint += " To follow to another square, tap it."
+        elif option == LET_GO:
+            choices.append(Choice(option, "Let it go"))
+        else:
+            choices.append(Choice(option, f"Attack {fight.combatants[option.removeprefix('target ')].name}"))
+    state = {"down": "down", "cover": "behind total cover"}.get(prompt.why, "out of reach")
+    return Question(prompt.kind, f"{fight.combatants[prompt.other].name} is {state}", hint, choices)
+
+
+def _ruling(fight: Fight, prompt: Prompt) -> Question:
+    other = fight.combatants[prompt.other].name if prompt.other else ""
+    labels = {GO_ON: "Go on", STOP_MOVE: f"{other} can't move", STOP_BOARD: f"{other} loses the tick"}
+    title = f"{fight.combatants[prompt.who].name}: {prompt.what or 'a general action'}"
+    hint = f"It is meant to hinder {other}. " if other else ""
+    hint += "Make any changes that it calls for, then go on."
+    return Question(prompt.kind, title, hint, [Choice(each, labels[each]) for each in prompt.options])
+
+
+def question(fight: Fight, prompt: Prompt) -> Question:
+    return {"defence": _defence, "opportunity": _opportunity, "retarget": _retarget, "ruling": _ruling}[
+        prompt.kind
+    ](fight, prompt)

@@ -1,0 +1,48 @@
+"""Rendering parts. A part is a function of its arguments, so seats that see the same share one rendering."""
+
+import re
+from typing import Any
+from urllib.parse import urlencode
+
+import msgspec
+from django.conf import settings
+from django.template import engines
+from jinja2 import Environment
+from markupsafe import Markup
+
+from combat.memo import Memo
+from combat.services.stored import Shared, digest
+
+_rendered: Memo[str] = Memo(8192)
+
+
+def op(name: str, /, **fields: object) -> str:
+    """A button's value."""
+    return f"{name}?{urlencode(fields)}" if fields else name
+
+
+def _slot(name: str) -> Markup:
+    return Markup("<!--part:{}-->").format(name)
+
+
+def _encodable(value: object) -> object:
+    return value.digest if isinstance(value, Shared) else str(value)
+
+
+def _jinja() -> Environment:
+    jinja: Environment = engines["jinja2"].env  # type: ignore[attr-defined]
+    jinja.globals.update(op=op, slot=_slot)
+    return jinja
+
+
+def render(macro: str, *arguments: Any) -> str:
+    """`macro` is a template's path and a macro's name, as in `cerberus/map:token`."""
+
+    def make() -> str:
+        path, name = macro.split(":")
+        html = getattr(_jinja().get_template(f"{path}.html").module, name)(*arguments)
+        return re.sub(r">\s*\n\s*", "> ", str(html)).strip()
+
+    if settings.DEBUG:
+        return make()
+    return _rendered.get((macro, digest(msgspec.msgpack.encode(arguments, enc_hook=_encodable))), make)

@@ -1,0 +1,93 @@
+"""A seat's view as named parts, and the difference between one view and the next."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.services.stored import digest
+
+SOCKET, POLLING = "socket", "polling"
+# The parts that the page itself holds. All others lie within these.
+ROOTS = ("bar", "stage", "desk")
+
+_SLOT = re.compile(r"<!--part:([\w-]+)-->")
+_ENTRIES_PUSHED = 3
+
+
+class View(Struct, frozen=True):
+    # Orders views in time. It stays on the server, because it counts secret moves too.
+    stamp: tuple[int, ...]
+    # Each part is one element with its name as id. A comment marks the place of a part within it.
+    parts: dict[str, str]
+    # The chronicle's latest entries by key, and the digest of all else that their words depend on.
+    entries: list[tuple[str, str]]
+    basis: str
+    # What stands above the first entry; None in a push, which carries only the last few.
+    earlier: str | None
+
+    def shortened(self) -> "View":
+        return replace(self, entries=self.entries[-_ENTRIES_PUSHED:], earlier=None)
+
+    def html(self, name: str) -> str:
+        return _SLOT.sub(lambda slot: self.html(slot[1]), self.parts[name])
+
+    @property
+    def chronicle(self) -> str:
+        return (self.earlier or "") + "".join(html for _, html in self.entries)
+
+
+def _swap(html: str) -> str:
+    html = re.sub(r"^<\w+", r'\g<0> hx-swap-oob="morph"', html)
+    # Outside an svg element, a group would be parsed as HTML.
+    return f"<svg>{html}</svg>" if html.startswith("<g ") else html
+
+
+class Shown:
+    """What one page shows now. Its mark lets a page that reconnects or polls say so."""
+
+    def __init__(self, whole: str = "", basis: str = "", last: str = "") -> None:
+        self._whole, self._basis, self._last = whole, basis, last
+        self._stamp: tuple[int, ...] = ()
+        self._hashes: dict[str, int] = {}
+
+    @classmethod
+    def from_mark(cls, mark: str) -> "Shown":
+        return cls(*mark.split(".")) if re.fullmatch(r"(\w{0,40}\.){2}[\w-]{0,40}", mark) else cls()
+
+    @property
+    def mark(self) -> str:
+        return f"{self._whole}.{self._basis}.{self._last}"
+
+    def _changed(self, view: View, name: str) -> Iterator[str]:
+        if self._hashes.get(name) != hash(view.parts[name]):
+            yield _swap(view.html(name))
+        else:
+            for inner in _SLOT.findall(view.parts[name]):
+                yield from self._changed(view, inner)
+
+    def _new_lines(self, view: View) -> str | None:
+        keys = [key for key, _ in view.entries]
+        if view.basis == self._basis and (self._last in keys or not (keys or self._last)):
+            new = "".join(html for _, html in view.entries[keys.index(self._last) + 1 :]) if keys else ""
+            return new and f'<div hx-swap-oob="beforeend:#lines">{new}</div>'
+        return None if view.earlier is None else _swap(f'<div id="lines">{view.chronicle}</div>')
+
+    def advance(self, view: View) -> str | None:
+        """The partials that bring the page up to this view, or None if a push lacks entries that it needs."""
+        if view.stamp < self._stamp:
+            return ""
+        lines = self._new_lines(view)
+        if lines is None:
+            return None
+        whole = digest("".join(view.parts.values()).encode())
+        parts = (
+            ""
+            if whole == self._whole
+            else "".join(html for root in ROOTS for html in self._changed(view, root))
+        )
+        self._whole, self._basis, self._stamp = whole, view.basis, view.stamp
+        self._last = view.entries[-1][0] if view.entries else ""
+        self._hashes = {name: hash(html) for name, html in view.parts.items()}
+        return parts + lines

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from combat.views import campaign, docs, home, join, table
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("demo/<slug:ruleset>/", home.demo, name="demo"),
+    path("join/<slug:invitation>/", join.join, name="join"),
+    path("t/<slug:key>/", table.page, name="table"),
+    path("t/<slug:key>/order", table.order, name="order"),
+    path("t/<slug:key>/poll", table.poll, name="poll"),
+    path("t/<slug:key>/earlier", table.earlier, name="earlier"),
+    path("t/<slug:key>/campaign/", campaign.campaign, name="campaign"),
+    path("docs/", docs.page, name="manual"),
+    path("docs/images/<slug:name>.png", docs.image),
+    path("docs/<slug:name>/", docs.page, name="docs"),
+]

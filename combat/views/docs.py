@@ -1,0 +1,52 @@
+"""The manual, served from the Markdown in `docs/`."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+from django.conf import settings
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+from markdown_it import MarkdownIt
+
+_FIRST_PAGES = ("playing", "cerberus", "scenes")
+
+
+@lru_cache
+def _read(path: Path) -> tuple[str, str]:
+    """A page's title and HTML. A heading that starts with a rule's number has that number as its anchor."""
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse(path.read_text(encoding="utf-8"))
+    for token, inside in pairwise(tokens):
+        if token.type == "heading_open":
+            rule = re.match(r"[A-Z]\d+\b", inside.content)
+            token.attrs["id"] = rule[0] if rule else slugify(inside.content)
+        token.attrs.pop("style", None)
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    html = re.sub(r'href="([\w-]+)\.md', r'href="/docs/\1/', html).replace(
+        'src="images/', 'src="/docs/images/'
+    )
+    return tokens[1].content, html
+
+
+@require_safe
+def page(request: HttpRequest, name: str = _FIRST_PAGES[0]) -> HttpResponse:
+    paths = {path.stem: path for path in sorted(settings.DOCS_DIR.glob("*.md"))}
+    if name not in paths:
+        raise Http404
+    title, html = _read(paths[name])
+    pages = [
+        (each, _read(paths[each])[0]) for each in dict.fromkeys((*_FIRST_PAGES, *paths)) if each in paths
+    ]
+    return render(request, "docs.html", {"name": name, "title": title, "html": html, "pages": pages})
+
+
+@require_safe
+def image(request: HttpRequest, name: str) -> FileResponse:
+    path = settings.DOCS_DIR / "images" / f"{name}.png"
+    if not path.is_file():
+        raise Http404
+    return FileResponse(path.open("rb"))

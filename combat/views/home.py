@@ -1,0 +1,54 @@
+"""The home page: my campaigns, the demos, and a new campaign."""
+
+from importlib.resources import files
+
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts import owner
+from accounts.guests import signed_in
+from accounts.models import Campaign, Seat, User
+from combat.forms.campaigns import CampaignForm
+from combat.live import gate
+from combat.models.table import Table
+from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
+
+
+def demo_scene(ruleset: AnyRuleset) -> bytes:
+    return files("combat").joinpath("scenes", ruleset.demo).read_bytes()
+
+
+def _found(user: User, name: str, ruleset: str) -> Seat:
+    campaign = Campaign.objects.create(name=name, ruleset=ruleset)
+    return Seat.objects.create(campaign=campaign, user=user, role=Seat.Role.GM, name=user.name)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = CampaignForm(request.POST if request.method == "POST" else None)
+    if form.is_bound and (user is None or user.is_guest):
+        return redirect("sign_in")
+    if user and form.is_valid():
+        with transaction.atomic():
+            seat = _found(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
+        return redirect("campaign", seat.campaign.key)
+    seats = user.seats.select_related("campaign").order_by("-id") if user else []
+    context = {"form": form, "seats": seats, "rulesets": RULESETS, "has_owner": owner.exists()}
+    return render(request, "campaigns/home.html", context)
+
+
+@require_POST
+def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
+    user = signed_in(request)
+    if ruleset not in RULESETS:
+        raise Http404
+    if user is None or user.is_guest:
+        return redirect("sign_in")
+    scene = demo_scene(RULESETS[ruleset])
+    with transaction.atomic():
+        seat = _found(user, read_scene(scene).scene.title, ruleset)
+        gate.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
+    return redirect("table", seat.campaign.key)

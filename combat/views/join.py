@@ -1,0 +1,42 @@
+"""From an invitation to a seat."""
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.guests import signed_in, user_for
+from accounts.models import Campaign, Seat
+from combat.forms.campaigns import LATER, WATCH, JoinForm
+from combat.live import broadcast
+from combat.live.orders import claim
+from combat.models.table import Table
+
+MOST_SEATS = 100
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, invitation: str) -> HttpResponse:
+    campaign = Campaign.objects.filter(invitation=invitation).first()
+    if campaign is None:
+        return render(request, "campaigns/dead_invitation.html", status=404)
+    user, posted = signed_in(request), request.method == "POST"
+    with transaction.atomic():
+        table = Table.load(campaign.pk, lock=posted)
+        if user and any(seat.user_id == user.pk for seat in table.seats.values()):
+            return redirect("table", campaign.key)
+        form = JoinForm(request.POST if posted else None, table.free_characters, user.name if user else "")
+        if posted and len(table.seats) >= MOST_SEATS:
+            form.add_error(None, f"This table is full: it has {MOST_SEATS} seats.")
+        if not form.is_valid():
+            context = {"campaign": campaign, "form": form, "free": table.free_characters}
+            return render(request, "campaigns/join.html", context)
+        name, choice = form.cleaned_data["name"], form.cleaned_data["character"]
+        role = Seat.Role.SPECTATOR if choice == WATCH else Seat.Role.PLAYER
+        seat = Seat.objects.create(campaign=campaign, user=user_for(request, name), role=role, name=name)
+        if choice not in (WATCH, LATER):
+            claim(table, seat, choice)
+    broadcast.announce(campaign.pk)
+    return redirect("table", campaign.key)

@@ -1,0 +1,138 @@
+// The line to the server: a socket when there is one, HTTP when there isn't, and an outbox across both.
+// An order keeps its id until it is acknowledged, and the server carries out each id once.
+"use strict";
+
+class Line {
+  static HEARTBEAT = 20000;
+  static PATIENCE = 3000;
+  static POLL = 2000;
+  static UNSEATED = 4403;
+
+  // `page` has show(head, html, order) and state(name).
+  constructor(url, mark, seat, page) {
+    Object.assign(this, { url, mark, page, socket: null, failures: 0, frames: 0, busy: false, reachable: true });
+    this.store = `ticktable-outbox-${seat}`;
+    this.outbox = [];
+    try {
+      this.outbox = JSON.parse(sessionStorage.getItem(this.store)) ?? [];
+    } catch {}
+    this.connect();
+    setInterval(() => this.heartbeat(), Line.HEARTBEAT);
+    setInterval(() => this.overHttp(), Line.POLL);
+    addEventListener("online", () => this.heartbeat());
+    document.addEventListener("visibilitychange", () => document.hidden || this.heartbeat());
+  }
+
+  get live() {
+    return this.socket?.readyState === WebSocket.OPEN;
+  }
+
+  connect() {
+    const address = new URL(`${this.url}socket?mark=${this.mark}`, location.href.replace(/^http/, "ws"));
+    const socket = (this.socket = new WebSocket(address));
+    const stalled = setTimeout(() => this.drop(socket), 3 * Line.PATIENCE);
+    socket.onopen = () => {
+      clearTimeout(stalled);
+      this.outbox.forEach((order) => this.overSocket(order));
+    };
+    socket.onmessage = ({ data }) => {
+      this.failures = 0;
+      this.reachable = true;
+      this.receive(data);
+    };
+    socket.onclose = ({ code }) => (code === Line.UNSEATED ? this.leave() : this.drop(socket));
+  }
+
+  // A dead socket may never say so, and closing it can hang, so it is simply abandoned.
+  drop(socket) {
+    if (socket !== this.socket) return;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    this.socket = null;
+    const wait = Math.min(10000, 250 * 2 ** this.failures++) * (0.75 + Math.random() / 2);
+    setTimeout(() => this.connect(), wait);
+    this.report();
+    if (this.outbox.length) this.overHttp();
+  }
+
+  leave() {
+    this.outbox = [];
+    this.save();
+    location.reload();
+  }
+
+  heartbeat() {
+    if (this.live) this.overSocket({ op: "heartbeat" });
+    else this.overHttp();
+  }
+
+  overSocket(order) {
+    const { socket, frames } = this;
+    socket.send(JSON.stringify(order));
+    const answered = () => (order.id ? !this.outbox.includes(order) : this.frames > frames);
+    setTimeout(() => answered() || this.drop(socket), Line.PATIENCE);
+  }
+
+  async overHttp() {
+    if (this.live || this.busy) return;
+    this.busy = true;
+    const [order] = this.outbox;
+    const { frames, mark } = this;
+    const token = document.cookie.match(/ticktable_csrf=(\w+)/)?.[1] ?? "";
+    const post = { method: "POST", headers: { "X-CSRFToken": token }, body: new URLSearchParams({ ...order, mark }) };
+    try {
+      const response = await fetch(order ? `${this.url}order` : `${this.url}poll?mark=${mark}`, {
+        ...(order ? post : {}),
+        signal: AbortSignal.timeout(3 * Line.PATIENCE),
+      });
+      if (response.status === 403) return this.leave();
+      this.reachable = response.ok;
+      const text = await response.text();
+      // Once a socket has taken over, it alone says what the page shows.
+      if (response.ok && frames === this.frames && !this.live) this.receive(text);
+    } catch {
+      this.reachable = false;
+    }
+    this.busy = false;
+    this.report();
+    if (this.reachable && this.outbox.length) this.overHttp();
+  }
+
+  send(fields) {
+    if (JSON.stringify(fields).length > 60000) {
+      return this.page.show({ notice: "That is too long to send. Shorten it, and try again." }, "");
+    }
+    const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
+    const order = { ...fields, id: `order-${id}` };
+    this.outbox.push(order);
+    this.save();
+    if (this.live) this.overSocket(order);
+    else this.overHttp();
+    this.report();
+    return order;
+  }
+
+  receive(text) {
+    const end = text.indexOf("\n");
+    const head = JSON.parse(text.slice(0, end));
+    const order = this.outbox.find((each) => each.id === head.id);
+    this.outbox = this.outbox.filter((each) => each !== order);
+    if (order) this.save();
+    this.mark = head.mark;
+    this.frames += 1;
+    this.page.show(head, text.slice(end + 1), order);
+    this.report();
+  }
+
+  save() {
+    try {
+      sessionStorage.setItem(this.store, JSON.stringify(this.outbox));
+    } catch {}
+  }
+
+  report() {
+    const down = !this.reachable ? "offline" : this.failures > 2 ? "polling" : "connecting";
+    const state = this.live && !this.failures ? "live" : down;
+    this.page.state(this.outbox.length && !["live", "polling"].includes(state) ? "unsent" : state, this.outbox.length);
+  }
+}

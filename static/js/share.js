@@ -1,0 +1,19 @@
+// Copying links, opening dialogs and confirming removals.
+"use strict";
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copies], [data-opens], [data-confirm]");
+  if (!button) return;
+  const { copies, opens, confirm: question } = button.dataset;
+  if (question && !confirm(question)) event.preventDefault();
+  if (opens) document.getElementById(opens).showModal();
+  if (copies) {
+    const field = document.getElementById(copies);
+    field.select();
+    // A plain-HTTP page has no clipboard object, but the old command still works there.
+    const copied =
+      document.execCommand("copy") ||
+      (await navigator.clipboard?.writeText(field.value).then(() => true, () => false));
+    button.textContent = copied ? "Copied" : "Selected: copy it from the menu";
+  }
+});

@@ -1,0 +1,119 @@
+// The table's page: forms and taps become orders, and pushed partials are morphed into place.
+"use strict";
+
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const table = byId("table");
+  const title = document.title;
+  const STATES = {
+    live: "Live",
+    connecting: "Connecting",
+    polling: "Slow line",
+    offline: "Offline",
+    unsent: "Not sent yet",
+  };
+
+  // What the user has typed or opened is theirs, whatever the server sends.
+  const touched = new WeakSet();
+  const senders = new Map();
+  document.addEventListener("input", ({ target }) => touched.add(target));
+  Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) => {
+    if (name === "open") return false;
+    const field = element.closest("select") ?? element;
+    return !(["value", "checked", "selected"].includes(name) && touched.has(field));
+  };
+
+  let toastTimer;
+  function toast(text, refused) {
+    const box = byId("toast");
+    box.textContent = text;
+    box.classList.toggle("refused", Boolean(refused));
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (box.textContent = ""), 4000 + 50 * text.length);
+  }
+
+  function afterChange() {
+    document.title = (byId("waiting")?.hasAttribute("data-mine") ? "● Your move · " : "") + title;
+    table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
+  }
+
+  function show(head, html, order) {
+    const form = senders.get(order?.id);
+    senders.delete(order?.id);
+    // A refused form keeps what was typed. One that sends itself on a change goes back to the truth.
+    if (form && (head.ok || form.querySelector("[data-on-change]")) && !form.hasAttribute("data-keeps")) {
+      for (const field of form.elements) touched.delete(field);
+      form.reset();
+    }
+    if (html) {
+      const scroll = byId("scroll");
+      const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
+      const hadFocus = byId("desk").contains(document.activeElement);
+      htmx.swap(table, html, { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
+      if (following) scroll.scrollTop = scroll.scrollHeight;
+      if (hadFocus && document.activeElement === document.body) byId("desk").focus({ preventScroll: true });
+      afterChange();
+    }
+    if (head.notice) toast(head.notice, !head.ok);
+    else if (order) toast("");
+  }
+
+  function state(name, unsent) {
+    const badge = byId("connection");
+    table.toggleAttribute("data-sending", unsent > 0);
+    if (badge.dataset.state === name) return;
+    badge.dataset.state = name;
+    badge.firstChild.textContent = STATES[name];
+  }
+
+  const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state });
+
+  function send(form, extra) {
+    const fields = {};
+    for (const [name, value] of new FormData(form)) fields[name] = name in fields ? `${fields[name]},${value}` : value;
+    return line.send({ ...fields, op: form.dataset.order, ...extra, fight: byId("bar").dataset.fight });
+  }
+
+  document.addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (!("order" in form.dataset)) return;
+    event.preventDefault();
+    const order = send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
+    if (order) senders.set(order.id, form);
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (target.hasAttribute("data-on-change")) target.form.requestSubmit();
+  });
+
+  function zoom() {
+    const pan = byId("pan");
+    table.classList.toggle("zoomed");
+    const token = document.querySelector(".token.own") ?? document.querySelector(".token");
+    const [at, frame] = [token.getBoundingClientRect(), pan.getBoundingClientRect()];
+    pan.scrollBy(at.x - frame.x - frame.width / 2, at.y - frame.y - frame.height / 2);
+  }
+
+  function tap(map, event) {
+    const form = document.querySelector("[data-takes-taps]");
+    if (!form) return;
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM().inverse());
+    const hundredths = (units) => String(Math.floor((100 * units) / map.dataset.square));
+    send(form, { op: "tap", x: hundredths(point.x), y: hundredths(point.y) });
+  }
+
+  document.addEventListener("click", (event) => {
+    const { target } = event;
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+    if (target.closest("[data-zoom]")) zoom();
+    else if (target.closest("#toast")) toast("");
+    else if (target.closest("#map")) tap(target.closest("#map"), event);
+  });
+
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
+  });
+
+  byId("scroll").scrollTop = byId("scroll").scrollHeight;
+  afterChange();
+})();

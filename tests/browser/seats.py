@@ -1,0 +1,109 @@
+"""People at a real table, as the browser tests and the screenshot script drive them."""
+
+import re
+
+from playwright.sync_api import expect
+
+LAPTOP = {"viewport": {"width": 1366, "height": 800}}
+PHONE = {
+    "viewport": {"width": 360, "height": 640},
+    "has_touch": True,
+    "is_mobile": True,
+    "device_scale_factor": 2,
+}
+# Not localhost, which browsers trust more than the plain-HTTP page of a real LAN.
+LAN_HOST = "table.test"
+LAUNCH_FLAGS = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server"]
+SITE_ENVIRONMENT = {"TICKTABLE_SCRIPTED_DICE": "1", "TICKTABLE_ALLOWED_HOSTS": LAN_HOST}
+PASSWORD = "lantern-over-crates"
+
+expect.set_options(timeout=20_000)
+
+
+class Person:
+    """One browser, which keeps every frame that it was sent and every error that its pages raised."""
+
+    def __init__(self, browser, device, **options):
+        self.context = browser.new_context(**device, ignore_https_errors=True, **options)
+        self.context.set_default_timeout(20_000)
+        self.frames, self.errors = [], []
+        self.open_tab()
+
+    def open_tab(self):
+        self.page = self.context.new_page()
+        self.page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda text: self.frames.append(text))
+        )
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note_violation)
+
+    def _note_violation(self, message):
+        if "Content Security Policy" in message.text or "htmx:" in message.text:
+            self.errors.append(message.text)
+
+    def become_owner(self, link, name="Morgan"):
+        self.page.goto(link)
+        for field, value in {"username": name, "password": PASSWORD, "password_again": PASSWORD}.items():
+            self.page.fill(f"[name={field}]", value)
+        self.page.keyboard.press("Enter")
+        self.page.wait_for_url(lambda url: "/setup/" not in url)
+
+    def start_demo(self, button="Try the demo"):
+        self.page.get_by_role("button", name=button, exact=True).click()
+        self.connected()
+        return self.page.input_value("#invitation")
+
+    def join(self, invitation, name, button, state="live"):
+        self.page.goto(invitation)
+        self.page.get_by_label("Your name").fill(name)
+        self.page.get_by_role("button", name=button).click()
+        self.connected(state)
+        return self
+
+    def connected(self, state="live"):
+        expect(self.page.locator("#connection")).to_have_attribute("data-state", state)
+
+    def settle(self):
+        expect(self.page.locator("#table[data-sending]")).to_have_count(0)
+
+    def button(self, name, within="#desk"):
+        return (
+            self.page.locator(within).get_by_role("button", name=re.compile(f"^(✓ )?{re.escape(name)}")).first
+        )
+
+    def press(self, *names, within="#desk"):
+        for name in names:
+            self.button(name, within).click()
+            self.settle()
+
+    def tap(self, column, row, corner=False):
+        """Tap the middle of a square, or its top left corner."""
+        self.page.locator("[data-takes-taps]").wait_for(state="attached")
+        x, y = self.page.evaluate(
+            """([x, y]) => {
+                const map = document.getElementById("map");
+                map.scrollIntoView({block: "start"});
+                const point = new DOMPoint(x * 40, y * 40).matrixTransform(map.getScreenCTM());
+                return [point.x, point.y];
+            }""",
+            [column + 0.5 * (not corner), row + 0.5 * (not corner)],
+        )
+        self.page.mouse.click(x, y)
+        self.settle()
+
+    def figure(self, name):
+        return self.page.get_by_role("article", name=name, exact=True)
+
+    def sees(self, text, within="#table"):
+        expect(self.page.locator(within)).to_contain_text(text)
+
+    def sees_hp(self, **hp):
+        for name, value in hp.items():
+            expect(self.figure(name).locator(".hp b")).to_have_text(str(value))
+
+    def fits(self):
+        """Whether nothing makes the page, or a part that should only scroll down, scroll sideways."""
+        return self.page.evaluate(
+            """[...document.querySelectorAll("html, .middle, #desk, #scroll")]
+                .every((each) => each.scrollWidth <= each.clientWidth + 1)"""
+        )
