@@ -45,6 +45,7 @@ class Aiming(Struct):
 
 class Board(Struct):
     name: str
+    hp: tuple[int, int]
     # Name, left, full, and what this draft would spend.
     reserves: list[tuple[str, int, int, int]]
     slots: list[Slot]
@@ -58,6 +59,7 @@ class Board(Struct):
     holds: bool
     faults: list[str]
     warnings: list[str]
+    provokes: str
     safe_way: bool
     can_repeat: bool
     force: bool
@@ -116,13 +118,16 @@ def _aiming(drafter: Drafter, desk: Desk, index: int) -> Aiming:
     return Aiming(index, deed.means, deed.effect, corner, drafter.unaimed() == index, targets)
 
 
-def _warnings(drafter: Drafter, viewer: Viewer) -> list[str]:
+def _provokes(drafter: Drafter, viewer: Viewer) -> str:
+    watchers = drafter.provokes(viewer)
+    sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
+    names = listed(each.name for each in watchers)
+    return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
+
+
+def _warnings(drafter: Drafter) -> list[str]:
     fight, plan = drafter.fight, drafter.plan
     warnings = [f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
-    if watchers := drafter.provokes(viewer):
-        sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
-        names = listed(each.name for each in watchers)
-        warnings.append(f"This path {'provokes' if sure else 'may provoke'} {names}.")
     for deed in plan.steps:
         if deed.effect == "area" and deed.action.at and deed.spell:
             caught = [
@@ -157,6 +162,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
     way = f"{fight.ground.path_cost(who.at, plan.path)} of {plan.speed} ft to {square_name(plan.end)}"
     return Board(
         name=who.name,
+        hp=(who.hp, who.sheet.hp),
         reserves=[
             (each.name, each.left, each.full, spent.get(each.name, 0))
             for each in trackers(fight, who, None)
@@ -172,7 +178,8 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         acts=bool(draft.actions),
         holds=draft.holds,
         faults=[problem.text for problem in found if aimed is None or problem.part != aimed],
-        warnings=_warnings(drafter, viewer),
+        warnings=_warnings(drafter),
+        provokes=_provokes(drafter, viewer),
         safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
         can_repeat=draft.holds and drafter.repeated() is not None,
         force=drafter.force,

@@ -1,0 +1,55 @@
+"""The pictures of the README and the manual."""
+
+import base64
+import tempfile
+
+from playwright.sync_api import sync_playwright
+
+from tests.servers import ROOT, Site, chromium_path
+
+from .seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
+from .warehouse import whole_round
+
+
+def shoot(person):
+    person.page.wait_for_timeout(700)
+    # Only the test server has this banner.
+    person.page.evaluate("document.querySelector('.scripted')?.remove()")
+    return person.page.screenshot()
+
+
+def lay_out(browser, name, height, *shots):
+    page = browser.new_page(viewport={"width": 2400, "height": height + 40})
+    style = f"height: {height}px; border-radius: 12px; border: 2px solid #556"
+    images = "".join(
+        f'<img style="{style}" src="data:image/png;base64,{base64.b64encode(each).decode()}">'
+        for each in shots
+    )
+    page.set_content(f'<div style="display: inline-flex; gap: 16px">{images}</div>')
+    page.locator("div").screenshot(path=ROOT / "docs" / "images" / f"{name}.png", omit_background=True)
+
+
+def cerberus(browser, gm):
+    invitation = gm.start_demo()
+    sera = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 1", "Play Séra")
+    osseur = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 2", "Play Osseur")
+    wanted = {"charge drafted": osseur, "fireball aimed": gm, "opportunity attack": osseur}
+    shots = {moment: shoot(wanted[moment]) for moment in whole_round(gm, sera, osseur) if moment in wanted}
+    lay_out(browser, "table", 720, shots["fireball aimed"], shots["charge drafted"])
+    lay_out(browser, "phone", 640, shots["charge drafted"], shots["opportunity attack"])
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Site(data, env=SITE_ENVIRONMENT) as site,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=LAUNCH_FLAGS)
+        gm = Person(browser, LAPTOP, color_scheme="dark")
+        gm.become_owner(site.owner_link, "Host")
+        cerberus(browser, gm)
+
+
+if __name__ == "__main__":
+    main()
