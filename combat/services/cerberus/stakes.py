@@ -108,7 +108,8 @@ class Stakes:
 
     def _denied_by_moves(self, plan: Plan, movers: dict[str, Plan]) -> Iterator[tuple[str, str]]:
         for deed in plan.steps:
-            for b in deed.aimed_at:
+            # A forced action lands wherever its target goes.
+            for b in () if deed.action.forced else deed.aimed_at:
                 if b in movers and reach.to_square(self._fight, plan.stand, movers[b].end, deed.reach):
                     yield b, "reach"
             if deed.effect == "area":
