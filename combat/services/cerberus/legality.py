@@ -71,6 +71,8 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
             return f"{deed.means} needs two different corners on the map."
         if fight.ground.wall_crosses_centre(action.wall):
             return "A wall can't pass through the centre of a square. Shift one end."
+    if (action.at and not terrain.holds(action.at)) or not all(map(terrain.holds_corner, action.wall or ())):
+        return "That aim is off the map."
     return None
 
 
