@@ -1,6 +1,7 @@
 """A Cerberus scene file, and the fight that it starts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, convert, field
@@ -16,9 +17,10 @@ from ..stored import Shared
 from .declaration import MOST_ACTIONS, Do, Squares, Text
 from .fight import Combatant, Fight
 from .house_rules import HOUSE_RULES, HouseRules
-from .sheet import Sheet
+from .sheet import DEFLECT, OPPORTUNITY, QUICKEN, Sheet
 
 _PURPOSES = ("priority", "duel", "chance", "damage", "critical")
+_FEATS = {feat.casefold(): feat for feat in (OPPORTUNITY, DEFLECT, QUICKEN)}
 
 
 class Entrant(Sheet, frozen=True, kw_only=True):
@@ -90,6 +92,7 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CerberusScene:
     for index, each in enumerate(scene.combatants):
         path = f"combatants[{index}]"
         each.check(path)
+        warnings += _misspelt_feats(each, path)
         scene.map.check_square(each.at, f"{path}.at")
         if (each.current_hp or 0) > each.hp:
             raise Malformed(f"this is more than the maximum, {each.hp}", f"{path}.current_hp")
@@ -102,6 +105,14 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CerberusScene:
             if name not in names:
                 raise Malformed(f"no combatant is called “{name}”", f"script[{index}].{path}")
     return scene
+
+
+def _misspelt_feats(sheet: Sheet, path: str) -> Iterator[str]:
+    """Any feat may be listed, so one that is nearly a feat of the rules gets only a warning."""
+    for index, feat in enumerate(sheet.feats):
+        meant = get_close_matches(feat.casefold(), _FEATS, 1, 0.8)
+        if meant and feat.casefold() not in _FEATS:
+            yield f"{path}.feats[{index}]: “{feat}” has no effect; did you mean “{_FEATS[meant[0]]}”?"
 
 
 def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
