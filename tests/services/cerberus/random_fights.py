@@ -1,0 +1,126 @@
+"""Seeded fights between bots, on random rosters, maps and house rules, with a meddling GM."""
+
+from collections import namedtuple
+from contextlib import suppress
+from random import Random
+
+from combat.services.cerberus import commands
+from combat.services.cerberus.bots import random_declaration
+from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
+from combat.services.errors import Refused
+from combat.services.resolution import Source
+from combat.services.ruleset import GM, Viewer
+from combat.services.rulesets import RULESETS
+from combat.services.stored import dump
+
+from .scenes import BOW, PIKE, SPELLS, SWORD, document, dummy, read
+
+CERBERUS = RULESETS["cerberus"]
+TICKS = 6
+MOST_COMMANDS_A_TICK = 150
+FEATS = ["Attack of Opportunity", "Deflect Projectiles", "Quicken Spell"]
+
+# One accepted command. `stored` is `before` as it was saved ahead of the command.
+Turn = namedtuple("Turn", "before stored command actor dice_seed outcome")
+
+
+def _some(generator, things, chance):
+    return [thing for thing in things if generator.random() < chance]
+
+
+def _rules(generator):
+    return {rule.name: generator.choice(rule.choices)[0] for rule in HOUSE_RULES}
+
+
+def _combatant(generator, index, at):
+    roll = generator.randint
+    return dummy(
+        f"{'ABABABC'[index]}{index}",
+        *at,
+        side="ABABABC"[index],
+        attacks=roll(0, 9),
+        tokens=roll(0, 4),
+        dodges=roll(0, 2),
+        general=roll(0, 3),
+        hp=roll(5, 60),
+        dr=roll(0, 3),
+        strength=roll(-2, 6),
+        dexterity=roll(-2, 6),
+        speed=5 * roll(0, 6),
+        weapons=_some(generator, [PIKE, SWORD, {**BOW, "range": 5 * roll(2, 8), "level": roll(0, 1)}], 0.5),
+        shield_level=generator.choice([None, 0, 1, 3]),
+        feats=_some(generator, FEATS, 0.6),
+        spells=_some(generator, SPELLS, 0.4),
+        spell_slots=roll(0, 20),
+    )
+
+
+def _scene(generator):
+    width, height = generator.randint(4, 7), generator.randint(3, 6)
+    squares = [[x, y] for x in range(width) for y in range(height)]
+    starts = generator.sample(squares, generator.randint(2, 7))
+    return document(
+        [_combatant(generator, index, at) for index, at in enumerate(starts)],
+        rules=_rules(generator),
+        width=width,
+        height=height,
+        obstacles=_some(generator, squares, 0.15),
+        walls=[generator.sample(squares, 2) for _ in range(generator.randint(0, 2))],
+        platforms=[{"feet": generator.randint(1, 10), "squares": _some(generator, squares, 0.1)}],
+    )
+
+
+def _meddling(fight, generator):
+    who = generator.choice(list(fight.combatants.values()))
+    return generator.choice(
+        [
+            commands.SetHP(who.id, generator.choice([0, 1, who.sheet.hp])),
+            commands.PinCover(who.id, generator.choice([None, "none", "light", "total"])),
+            commands.SetSecret(who.id, not who.secret),
+            commands.SetRoller(who.id, generator.choice([None, True, False])),
+            commands.NameSpeaker(who.id),
+            commands.RemoveWall(fight.walls[0].key if fight.walls else ""),
+            commands.SetPace(generator.random() < 0.3, generator.random() < 0.5),
+            commands.SetHouseRules(HouseRules(**_rules(generator))),
+            commands.Withdraw(fight.tick, who.id),
+            commands.Unstick(fight.tick, generator.random() < 0.5),
+        ]
+    )
+
+
+def _awaited_command(fight, generator):
+    awaited = generator.choice(CERBERUS.awaited(fight))
+    actor = Viewer(plays=frozenset([awaited.who])) if awaited.who else GM
+    if fight.open:
+        assert not fight.open.stuck
+        return commands.Answer(awaited.key, generator.choice(fight.open.prompt.options)), actor
+    if not awaited.who:
+        return commands.Resolve(fight.tick), actor
+    board = random_declaration(fight, fight.combatants[awaited.who], generator)
+    return commands.Declare(fight.tick, awaited.who, board, generator.random() < 0.3), actor
+
+
+def random_fight(seed):
+    """Every turn of one fight. Only the GM's meddling may be refused: bots choose among what is offered."""
+    generator = Random(seed)
+    scene = read(_scene(generator)).scene
+    fight = CERBERUS.begin(scene, [f"id{n}" for n in range(len(scene.roles))], {}, True).state
+    turns, tick_began = [], 0
+
+    def give(command, actor=GM):
+        nonlocal fight, tick_began
+        stored, dice_seed = dump(fight), generator.random()
+        outcome = CERBERUS.decide(fight, command, actor, Source(Random(dice_seed)))
+        turns.append(Turn(fight, stored, command, actor, dice_seed, outcome))
+        tick_began = len(turns) if outcome.state.tick > fight.tick else tick_began
+        fight = outcome.state
+
+    while fight.tick <= TICKS:
+        assert len(turns) - tick_began < MOST_COMMANDS_A_TICK, "a tick never ends"
+        if generator.random() < 0.1:
+            with suppress(Refused):
+                give(_meddling(fight, generator))
+        else:
+            give(*_awaited_command(fight, generator))
+    give(commands.End())
+    return turns
