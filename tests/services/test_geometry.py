@@ -1,0 +1,115 @@
+from fractions import Fraction
+from itertools import product
+from math import floor, hypot
+
+import pytest
+
+from combat.services.errors import Malformed
+from combat.services.ground.geometry import crosses_centre, nudged, passes_inside, point, root_in_fives, touch
+from combat.services.ground.grid import Ground
+from combat.services.ground.paths import Walker
+from combat.services.ground.terrain import Platform, Terrain, parse_squares, square_name
+
+SQUARES = list(product(range(5), repeat=2))
+
+
+def walker(enemies=(), allies=(), **terrain):
+    return Walker(
+        Ground(Terrain(5, 5, **terrain)), (0, 0), frozenset(enemies), frozenset((*enemies, *allies))
+    )
+
+
+def test_distance_agrees_with_floating_point():
+    for x, y, feet in product(range(12), range(12), (0, 3, 15)):
+        ground = Ground(Terrain(20, 20, platforms=(Platform(feet, ((x + 1, y),)),)))
+        assert ground.distance((0, 0), (x + 1, y)) == 5 * floor(hypot(x + 1, y, feet / 5) + 0.5)
+
+
+def test_a_half_rounds_up():
+    assert [root_in_fives(tenths**2, 10) for tenths in (24, 25, 74, 75)] == [0, 5, 5, 10]
+
+
+@pytest.mark.parametrize(
+    ("other", "touches"),
+    [
+        (((0, 4), (4, 0)), True),
+        (((2, 2), (3, 0)), True),
+        (((4, 4), (6, 6)), True),
+        (((1, 1), (2, 2)), True),
+        (((5, 5), (6, 6)), False),
+        (((0, 1), (3, 4)), False),
+        (((3, 2), (4, 0)), False),
+    ],
+)
+def test_touching(other, touches):
+    line = (0, 0), (4, 4)
+    assert touch(line, other) == touch(other, line) == touches
+
+
+def test_passing_inside_agrees_with_walking_the_line():
+    for end in SQUARES:
+        if end == (1, 2):
+            continue
+        points = [
+            [a + Fraction(1, 2) + (b - a) * Fraction(step, 96) for a, b in zip((1, 2), end, strict=True)]
+            for step in range(97)
+        ]
+        crossed = {(floor(x), floor(y)) for x, y in points if x % 1 and y % 1}
+        assert {square for square in SQUARES if passes_inside((1, 2), end, square)} == crossed
+
+
+@pytest.mark.parametrize(
+    "wall", [((0, 0), (5, 5)), ((2.5, 0), (2.5, 5)), ((0, 2.5), (5, 2.5)), ((0, 5), (5, 0))]
+)
+def test_a_wall_through_centres_is_nudged_and_still_parts_the_map_in_two(wall):
+    segment = point(wall[0]), point(wall[1])
+    assert crosses_centre(segment)
+    assert not any(map(crosses_centre, nudged(segment)))
+    ground = Ground(Terrain(5, 5, walls=(wall,)))
+    rooms = {
+        frozenset(
+            [start, *(path[-1] for path in Walker(ground, start, frozenset(), frozenset()).reachable(100))]
+        )
+        for start in SQUARES
+    }
+    assert sorted(map(len, rooms)) == [10, 15]
+
+
+def test_a_long_wall_blocks_along_its_whole_length():
+    ground = Ground(Terrain(40, 40, walls=(((20, 0), (20, 39)),)))
+    assert [row for row in range(40) if not ground.walled((0, row), (39, row))] == [39]
+
+
+@pytest.mark.parametrize(
+    ("who", "path"),
+    [
+        (walker(), ((1, 0), (2, 0))),
+        (walker(allies=[(1, 0)]), ((1, 0), (2, 0))),
+        (walker(enemies=[(1, 0)]), ((1, 1), (2, 0))),
+        (walker(obstacles=((1, 0),)), ((1, 1), (2, 0))),
+        (walker(walls=(((2, 0), (2, 1)),)), ((1, 1), (2, 1), (2, 0))),
+        (walker(walls=(((2, 0), (2, 5)),)), None),
+        (walker(allies=[(2, 0)]), None),
+    ],
+)
+def test_the_shortest_way(who, path):
+    assert who.shortest(lambda square: square == (2, 0)) == path
+
+
+def test_what_is_reachable_is_legal_and_nothing_else_is():
+    who = walker(enemies=[(1, 0)], allies=[(0, 1)])
+    assert {path[-1] for path in who.reachable(10)} == {(1, 1), (0, 2), (2, 1), (1, 2)}
+    assert [who.problem(path, 10) for path in who.reachable(10)] == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("square", "name"), [((0, 0), "A1"), ((25, 9), "Z10"), ((26, 0), "AA1"), ((199, 199), "GR200")]
+)
+def test_square_names(square, name):
+    assert (square_name(square), parse_squares(name.lower())) == (name, [square])
+
+
+def test_several_squares_in_words():
+    assert parse_squares("N3 to N9") == parse_squares(" n3, N9") == [(13, 2), (13, 8)]
+    with pytest.raises(Malformed, match="“3N” isn't a square"):
+        parse_squares("3N")
