@@ -25,3 +25,12 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _fail_skip_in_ci((yield))
+
+
+@pytest.fixture
+def game(db, settings):
+    """The warehouse with its scripted dice, a GM, two players and a spectator."""
+    from tests.tables import warehouse
+
+    settings.SCRIPTED_DICE = True
+    return warehouse()

@@ -6,7 +6,7 @@ from ..dice import parse_dice
 from ..resolution import Prompt
 from ..working import Die, Modifier
 from . import reach
-from .events import Blow, Defence, Duel
+from .events import Blow, Defence, Duel, Foiled
 from .fight import Combatant, Fight
 from .harm import hurt
 from .play import Play
@@ -89,6 +89,8 @@ def strike(
     key = f"{key}>{target.id}"
     play.reach_question(key)
     if not (attacker.standing and target.standing):
+        fallen = attacker if target.standing else target
+        play.tell(Foiled(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
         return
     weapon = means if isinstance(means, Weapon) else None
     melee = weapon is not None and weapon.melee

@@ -1,0 +1,183 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import OperationalError, connection
+
+from combat.live.orders import Chair, carry_out
+from combat.models import Entry, journal, story
+from combat.services.rulesets import RULESETS
+from tests.tables import volley, warehouse
+
+
+def forget_caches():
+    journal._states._values.clear()
+    story._pages._values.clear()
+
+
+def test_a_repeated_order_is_carried_out_once(game):
+    for _ in range(2):
+        game.gm.do("hp", id="the-same-id", who="Brant", hp="-20")
+        game.sera.do("add", id="the-same-id", who="Séra", do="attack", target="Brant")
+    assert game["Brant"].hp == 100
+    game.sera.do("declare", who="Séra")
+    assert len(game.state.declarations[game.ids["Séra"]].actions) == 1
+
+
+def test_a_double_tap_pays_once_and_says_so(game):
+    volley(game)
+    token = game.token
+    game.gm.answer("dodge")
+    assert (
+        game.gm.refusal("answer", token=token, choice="dodge") == "That question has been answered already."
+    )
+    assert game["Maelis"].left.dodges == 1
+
+
+def test_only_the_one_asked_and_the_gm_can_answer(game):
+    game.gm.do("add", who="Maelis", do="cast", spell="Fireball")
+    game.sera.do("add", who="Séra", do="attack", target="Osseur")
+    game.sera.do("declare", who="Séra")
+    game.gm.do("resolve")
+    assert "Séra attacks Osseur" in game.osseur.text
+    assert game.token not in game.sera.html + game.spectator.html
+    assert "(d20)" not in game.osseur.text
+    assert "isn't yours" in game.sera.refusal("answer", token=game.token, choice="take")
+    assert "only watch" in game.spectator.refusal("answer", token=game.token, choice="take")
+    game.gm.answer("take")
+    assert game["Osseur"].hp == 189
+
+
+def test_losing_the_race_leaves_the_declaration_sealed(game):
+    game.sera.tap("Séra", 13, 2)
+    game.osseur.do("add", who="Osseur", do="general", text="Bar the door")
+    game.sera.do("declare", who="Séra", open=1)
+    notice = game.osseur.do("declare", who="Osseur", open=1).notice
+    assert notice == "Séra spoke first, so Osseur's declaration is sealed."
+    assert "Bar the door" not in game.sera.html
+
+
+def test_undo_gives_back_each_earlier_state_exactly(game):
+    volley(game)
+    states = []
+    for choice in ("dodge", "take"):
+        states.append(game.state)
+        game.gm.answer(choice)
+    assert game["Maelis"].hp < 71
+    for state in reversed(states):
+        game.gm.undo()
+        forget_caches()
+        assert game.state == state
+    assert "takes 9" not in game.spectator.text
+    assert "The GM takes back Maelis's answer" in game.spectator.text
+
+
+def test_a_question_asked_again_after_an_undo_has_a_new_token(game):
+    volley(game)
+    token = game.token
+    game.gm.answer("dodge")
+    game.gm.undo()
+    assert "answered already" in game.gm.refusal("answer", token=token, choice="dodge")
+
+
+@pytest.mark.parametrize(("fresh", "words"), [("", "the same dice"), ("1", "fresh dice")])
+def test_undo_keeps_the_dice_or_not(game, settings, fresh, words):
+    volley(game)
+    settings.SCRIPTED_DICE = False
+    throws = set()
+    for _ in range(6):
+        game.gm.answer("dodge")
+        throws.add(tuple(game.table.running.head.dice.values()))
+        game.gm.undo(fresh=fresh)
+    assert (len(throws) > 1) == bool(fresh)
+    assert words in game.sera.text
+
+
+def test_undo_of_a_step_that_is_no_longer_the_last_is_refused(game):
+    game.gm.do("hp", who="Brant", hp="50")
+    seen = game.table.running.head.key
+    game.sera.do("declare", who="Séra")
+    assert "now Séra's declaration" in game.gm.refusal("undo", step=seen)
+
+
+def test_the_start_cannot_be_undone(game):
+    assert game.gm.refusal("undo", step=game.table.running.head.key) == "There is nothing to undo."
+
+
+def test_hp_set_during_a_question_stays_set(game):
+    volley(game)
+    game.gm.do("hp", who="Maelis", hp="50")
+    game.gm.answer("dodge", "dodge")
+    assert game["Maelis"].hp == 34
+
+
+@pytest.mark.parametrize("typed", ["", "many", "81", "1.5", "9" * 30])
+def test_bad_hp_is_refused_with_its_limits(game, typed):
+    assert "Maelis's HP must be a whole number from 0 to 80" in game.gm.refusal("hp", who="Maelis", hp=typed)
+
+
+def test_an_order_for_an_earlier_tick_or_fight_is_refused(game):
+    game.gm.do("resolve")
+    assert "Too late" in game.sera.refusal("declare", who="Séra", tick=1)
+    assert "another fight" in game.sera.refusal("declare", who="Séra", fight="old")
+
+
+def test_an_error_in_the_rules_changes_nothing(game, monkeypatch):
+    monkeypatch.setattr(RULESETS["cerberus"], "decide", lambda *arguments: 1 / 0)
+    assert "nothing has changed" in game.gm.refusal("resolve")
+
+
+def test_a_full_database_changes_nothing(game, monkeypatch):
+    def full(*arguments, **options):
+        raise OperationalError("database or disk is full")
+
+    monkeypatch.setattr(Entry, "save", full)
+    assert "busy or full" in game.gm.refusal("resolve")
+
+
+def test_dice_are_not_scripted_unless_the_server_says_so(db):
+    game = warehouse()
+    volley(game)
+    faces = set()
+    for _ in range(6):
+        game.gm.do("answer", token=game.token, choice="dodge", scripted="1")
+        faces.add(tuple(game.table.running.head.dice.values()))
+        game.gm.undo(fresh=1)
+    assert len(faces) > 1
+
+
+def test_simultaneous_declarations_all_succeed(transactional_db):
+    game = warehouse()
+    fight, ids = game.table.running.encounter.key, game.ids
+
+    def declare(sitter, name):
+        try:
+            fields = {
+                "op": "declare",
+                "id": f"order-{ids[name]}",
+                "fight": fight,
+                "tick": "1",
+                "who": ids[name],
+            }
+            return carry_out(Chair.of(sitter.seat), fields).ok
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        sitters = (game.sera, game.osseur, game.gm, game.gm)
+        assert all(pool.map(declare, sitters, ("Séra", "Osseur", "Maelis", "Brant")))
+    assert game.state.tick == 2
+
+
+def test_a_long_chronicle_is_paged_and_costs_no_more_queries(game, django_assert_max_num_queries):
+    for hp in range(1, 101):
+        game.gm.do("hp", who="Brant", hp=str(hp))
+    warm = game.sera.html
+    forget_caches()
+    with django_assert_max_num_queries(15):
+        assert game.sera.html == warm
+    told, page = warm.count('id="entry-'), warm
+    assert told == story.PAGE
+    while "?before=" in page:
+        page = game.sera.client.get(page.split('hx-get="')[1].split('"')[0]).content.decode()
+        told += page.count('id="entry-')
+    assert told == 101

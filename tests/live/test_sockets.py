@@ -1,0 +1,122 @@
+"""Real sockets to a real Daphne, alone and as two processes on PostgreSQL and Redis."""
+
+import json
+import re
+from contextlib import ExitStack
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from accounts.models import new_key
+from tests.config.visitor import Visitor
+from tests.servers import Site, postgres_server, redis_server
+
+
+def post(visitor, path, page="/", **fields):
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', visitor.fetch(page)[1])[1]
+    return visitor.fetch(path, {"csrfmiddlewaretoken": token, **fields})
+
+
+def until(socket, text):
+    while text not in (received := socket.recv(15)):
+        pass
+    return received
+
+
+class Demo:
+    def __init__(self, gm, players_site):
+        self.gm = gm
+        post(gm, "/demo/cerberus/")
+        self.path = re.search(r'href="(/t/[\w-]+/)"', gm.fetch("/")[1])[1]
+        page = gm.fetch(self.path)[1]
+        self.fight = re.search(r'data-fight="([\w-]+)"', page)[1]
+        self.brant = re.search(r'id="figure-(\w+)"[^>]*aria-label="Brant"', page)[1]
+        self.player = Visitor(players_site.url)
+        self.player.submit(re.search(r"/join/[\w-]+/", page)[0], name="Ana", character="later")
+
+    def socket(self, visitor):
+        return visitor.socket(f"{self.path}socket")
+
+    def set_hp(self, socket, hp):
+        socket.send(
+            json.dumps({"op": "hp", "id": new_key(), "fight": self.fight, "who": self.brant, "hp": hp})
+        )
+        return until(socket, '"ok"')
+
+
+@pytest.fixture(scope="module", params=["one process", "two processes"])
+def sites(request, tmp_path_factory):
+    data = tmp_path_factory.mktemp("data")
+    with ExitStack() as stack:
+        env = {}
+        if request.param == "two processes":
+            env["DATABASE_URL"] = stack.enter_context(postgres_server()).url
+            env["REDIS_URL"] = stack.enter_context(redis_server()).url
+        first = stack.enter_context(Site(data, env=env))
+        Visitor(first.url).become_owner(first)
+        yield first, stack.enter_context(Site(data, env=env)) if env else first
+
+
+@pytest.fixture
+def demo(sites):
+    gm = Visitor(sites[0].url)
+    gm.sign_in()
+    return Demo(gm, sites[1])
+
+
+def assert_unseated(socket):
+    with pytest.raises(ConnectionClosed) as closed:
+        until(socket, "never")
+    assert closed.value.rcvd.code == 4403
+
+
+def test_a_change_is_pushed_as_only_what_changed(demo):
+    with demo.socket(demo.gm) as gm, demo.socket(demo.player) as player:
+        assert 'id="terrain"' in until(player, "Brant")
+        assert '"ok": true' in demo.set_hp(gm, "77")
+        push = until(player, "<b>77</b>")
+        assert "from 120 to 77" in push
+        assert 'id="terrain"' not in push
+        assert "Maelis" not in push
+
+
+def test_presence_comes_and_goes(demo):
+    with demo.socket(demo.gm) as gm:
+        until(gm, "· away")
+        with demo.socket(demo.player):
+            assert "· away" not in until(gm, 'id="people"')
+        until(gm, "· away")
+
+
+def test_a_players_socket_cannot_give_the_gms_orders(demo):
+    with demo.socket(demo.player) as player:
+        assert "Only the GM" in demo.set_hp(player, "1")
+
+
+def test_unreadable_messages_are_refused_and_the_socket_lives(demo):
+    with demo.socket(demo.gm) as gm:
+        for message in ("{", "[]", '{"op": 1}', b"\x00", "[" * 50_000):
+            gm.send(message)
+            until(gm, "unreadable")
+        assert '"ok": true' in demo.set_hp(gm, "5")
+
+
+def test_a_stranger_gets_nothing(demo):
+    with demo.socket(Visitor(demo.gm.origin)) as stranger, pytest.raises(ConnectionClosed):
+        stranger.recv(15)
+
+
+def test_signing_out_closes_the_socket(demo):
+    with demo.socket(demo.gm) as gm:
+        until(gm, "Brant")
+        post(demo.gm, "/sign-out/")
+        assert_unseated(gm)
+
+
+def test_removing_a_seat_closes_its_socket(demo):
+    settings = f"{demo.path}campaign/"
+    with demo.socket(demo.player) as player:
+        until(player, "Brant")
+        seat = re.findall(r'name="seat" value="(\d+)"', demo.gm.fetch(settings)[1])[-1]
+        post(demo.gm, settings, do="remove", seat=seat)
+        assert_unseated(player)

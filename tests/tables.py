@@ -1,0 +1,127 @@
+"""A table with people at it, driven through the real routes by Django's test client."""
+
+import html
+import json
+import re
+from types import SimpleNamespace
+
+from django.test import Client
+
+from accounts.models import Campaign, Seat, User, new_key
+from combat.live import gate
+from combat.models.table import Table
+from combat.screens.parts import op
+from tests.servers import ROOT
+
+
+def scene_file(name="warehouse", **changes):
+    scene = json.loads((ROOT / "combat" / "scenes" / f"{name}.json").read_text("utf-8"))
+    return {**scene, **changes}
+
+
+def text_of(markup):
+    return re.sub(r"\s+", " ", html.unescape(re.sub(r"<[^>]+>", "", markup)))
+
+
+class Sitter:
+    def __init__(self, game, name, role):
+        self.game, self.client = game, Client()
+        self.user = User.objects.create_user(f"{name}-{new_key()}", "a long password", name=name)
+        self.seat = Seat.objects.create(campaign=game.campaign, user=self.user, role=role, name=name)
+        self.client.force_login(self.user)
+
+    def send(self, name, /, id=None, **fields):
+        """Names in `who`, `target` and `hinders` stand for ids. The tick and the token are the current ones."""
+        game = self.game
+        fields = {
+            key: game.ids.get(value, value) if isinstance(value, str) else value
+            for key, value in fields.items()
+        }
+        now = {"fight": game.table.running.encounter.key, "tick": getattr(game.state, "tick", 0)}
+        response = self.client.post(
+            f"{game.url}order", {"op": op(name), "id": id or new_key(), **now, **fields}
+        )
+        head, _, body = response.content.decode().partition("\n")
+        return SimpleNamespace(**json.loads(head), html=body)
+
+    def do(self, name, /, **fields):
+        receipt = self.send(name, **fields)
+        assert receipt.ok, receipt.notice
+        return receipt
+
+    def refusal(self, name, /, **fields):
+        before = self.game.table.running.head
+        receipt = self.send(name, **fields)
+        assert not receipt.ok
+        assert self.game.table.running.head == before
+        return receipt.notice
+
+    def tap(self, who, column, row):
+        return self.do("tap", who=who, x=column * 100 + 50, y=row * 100 + 50)
+
+    def answer(self, *choices):
+        for choice in choices:
+            self.do("answer", token=self.game.token, choice=choice)
+
+    def undo(self, **fields):
+        return self.do("undo", step=re.search(r"undo\?step=([\w-]+)", self.html)[1], **fields)
+
+    @property
+    def html(self):
+        """All that a socket would send this seat on connecting."""
+        return self.client.get(f"{self.game.url}poll").content.decode()
+
+    @property
+    def text(self):
+        return text_of(self.html)
+
+
+class Game:
+    def __init__(self, scene, secret=False):
+        self.campaign = Campaign.objects.create(name="A campaign", ruleset=scene["ruleset"])
+        self.url = f"/t/{self.campaign.key}/"
+        self.gm = Sitter(self, "Gil", "gm")
+        gate.begin(self.table, self.gm.seat, json.dumps(scene).encode(), secret)
+        self.spectator = Sitter(self, "Sam", "spectator")
+
+    def player(self, character):
+        sitter = Sitter(self, f"Player of {character[:2]}", "player")
+        sitter.do("claim", who=character)
+        return sitter
+
+    @property
+    def table(self):
+        return Table.load(self.campaign.pk)
+
+    @property
+    def ids(self):
+        return {each.name: each.key for each in self.table.characters}
+
+    @property
+    def state(self):
+        return self.table.running.state
+
+    @property
+    def token(self):
+        return self.table.running.awaiting[0].token
+
+    def __getitem__(self, name):
+        return self.state.combatants[self.ids[name]]
+
+
+def warehouse(secret=False):
+    game = Game(scene_file(), secret)
+    game.sera, game.osseur = game.player("Séra"), game.player("Osseur")
+    return game
+
+
+def volley(game):
+    """The warehouse's first tick, as far as the question whether Maelis dodges."""
+    for _ in range(3):
+        game.sera.tap("Séra", 13, 2)
+    game.sera.do("declare", who="Séra", open=1)
+    game.gm.do("add", who="Maelis", do="cast", spell="Fireball")
+    game.gm.tap("Maelis", 13, 4)
+    game.gm.do("seal_all")
+    game.osseur.tap("Osseur", 7, 2)
+    game.osseur.do("declare", who="Osseur")
