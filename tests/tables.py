@@ -31,7 +31,7 @@ class Sitter:
         self.client.force_login(self.user)
 
     def send(self, name, /, id=None, **fields):
-        """Names in `who`, `target` and `hinders` stand for ids. The tick and the token are the current ones."""
+        """A combatant's name stands for their id. The fight and the tick are the current ones."""
         game = self.game
         fields = {
             key: game.ids.get(value, value) if isinstance(value, str) else value

@@ -42,4 +42,10 @@ class Chronicle:
     @property
     def latest(self) -> list[Line]:
         """What just happened, for a screen too small to show the chronicle beside the map."""
-        return [line for line in self._lines if line.tone in _LATEST_TONES][-_LATEST:]
+        lines: list[Line] = []
+        for line in reversed(self._lines):
+            if line.tone == "heading" and lines:
+                break
+            if line.tone in _LATEST_TONES:
+                lines.append(line)
+        return lines[:_LATEST][::-1]

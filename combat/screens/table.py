@@ -73,7 +73,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     parts |= {
         "bar": render("table/frame:bar", running.encounter.key, campaign.key, seat.is_gm),
         "waiting": render("table/frame:waiting", *_waiting(sitting)),
-        "stage": render("table/frame:stage", settings.SCRIPTED_DICE),
+        "stage": render("table/frame:stage", running.encounter.title, settings.SCRIPTED_DICE),
         "desk": render("table/frame:desk"),
         "latest": render("table/chronicle:latest", chronicle.latest),
     }

@@ -5,6 +5,8 @@
   const byId = (id) => document.getElementById(id);
   const table = byId("table");
   const title = document.title;
+  const SETTLING = 450;
+  const SMALLEST_SQUARE = 15;
   const STATES = {
     live: "Live",
     connecting: "Connecting",
@@ -32,7 +34,20 @@
     toastTimer = setTimeout(() => (box.textContent = ""), 4000 + 50 * text.length);
   }
 
+  // A new question can appear under a finger that is still coming down, so it ignores its first instants.
+  const moments = () => Array.from(document.querySelectorAll("[data-moment]"), (each) => each.dataset.moment);
+  let lastMoments = moments();
+  let settling;
+  let fight;
+
   function afterChange() {
+    if (moments().some((each) => !lastMoments.includes(each))) {
+      table.toggleAttribute("data-settling", true);
+      clearTimeout(settling);
+      settling = setTimeout(() => table.removeAttribute("data-settling"), SETTLING);
+    }
+    lastMoments = moments();
+    if (fight !== byId("bar").dataset.fight) frameFight();
     document.title = (byId("waiting")?.hasAttribute("data-mine") ? "● Your move · " : "") + title;
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
   }
@@ -78,18 +93,31 @@
     const { target: form, submitter } = event;
     if (!("order" in form.dataset)) return;
     event.preventDefault();
+    const repeated = submitter && line.outbox.some((each) => senders.get(each.id) === form && each.op === submitter.value);
+    if (repeated || (table.hasAttribute("data-settling") && form.closest("#hand"))) return;
     const order = send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
     if (order) senders.set(order.id, form);
   });
 
   document.addEventListener("change", ({ target }) => {
-    if (target.hasAttribute("data-on-change")) target.form.requestSubmit();
+    if (!target.hasAttribute("data-on-change")) return;
+    const order = send(target.form, {});
+    if (order) senders.set(order.id, target.form);
   });
+
+  function frameFight() {
+    fight = byId("bar").dataset.fight;
+    for (const box of document.querySelectorAll(".middle, #stage")) box.scrollTop = 0;
+    table.classList.remove("zoomed");
+    const map = byId("map");
+    if (map && map.getScreenCTM().a * map.dataset.square < SMALLEST_SQUARE) zoom();
+  }
 
   function zoom() {
     const pan = byId("pan");
     table.classList.toggle("zoomed");
     const token = document.querySelector(".token.own") ?? document.querySelector(".token");
+    if (!token) return;
     const [at, frame] = [token.getBoundingClientRect(), pan.getBoundingClientRect()];
     pan.scrollBy(at.x - frame.x - frame.width / 2, at.y - frame.y - frame.height / 2);
   }

@@ -64,7 +64,7 @@ class Person:
         expect(self.page.locator("#connection")).to_have_attribute("data-state", state)
 
     def settle(self):
-        expect(self.page.locator("#table[data-sending]")).to_have_count(0)
+        expect(self.page.locator("#table:is([data-sending], [data-settling])")).to_have_count(0)
 
     def button(self, name, within="#desk"):
         return (

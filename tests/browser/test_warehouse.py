@@ -35,7 +35,7 @@ def test_the_example_round_through_the_real_forms(demo, person):
         tick += moment in SEALED
     for each in people.values():
         each.sees_hp(Séra=110, Osseur=191, Maelis=6, Brant=109)
-    spectator.sees("Priority: Maelis 27, Séra 26, Osseur 25.", "#lines")
+    spectator.sees("Priority: Maelis (27), Séra (26), Osseur (25).", "#lines")
     spectator.page.get_by_text("The dodge fails, 26 against 30").first.click()
     expect(
         spectator.page.get_by_text("Maelis: 14 (d20) + 10 (Reflex) + 2 (light cover) = 26")
@@ -52,7 +52,7 @@ def test_a_gm_alone_fights_to_the_end(gm):
     gm.tap(10, 2)
     gm.tap(13, 2)
     gm.press("Seal my 4 boards", "Take it", "Take it")
-    gm.sees("Only “party” is left standing.", "#hand")
+    gm.sees("Séra and Osseur won the field.", "#hand")
     gm.page.get_by_text("Undo", exact=True).click()
     gm.press("Undo, and keep the dice", within="#undo")
     gm.sees_hp(Maelis=1, Brant=0)
@@ -73,6 +73,16 @@ def test_killing_the_server_during_a_prompt_loses_nothing(demo, site, person):
         each.sees_hp(Maelis=64)
     expect(demo.sera.page.locator("#lines").get_by_text("Maelis begins Fireball")).to_have_count(1)
     demo.sera.sees("Same again", "#hand")
+
+
+def test_a_double_tap_does_not_answer_the_next_question(demo):
+    for _ in range(3):
+        demo.sera.tap(13, 2)
+    demo.sera.press("Speak first")
+    demo.gm.press("Resolve now")
+    demo.gm.button("Dodge").dblclick(delay=110)
+    demo.gm.settle()
+    demo.gm.sees("1 dodge left", "#hand")
 
 
 def test_a_tick_by_keyboard_without_the_map(demo):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from combat.screens.cerberus.tokens import initials
 from tests.tables import Game, scene_file, text_of, volley, warehouse
 
 
@@ -57,6 +58,23 @@ def test_a_draft_gone_stale_is_kept_and_flagged(game):
     game.gm.do("hp", who="Maelis", hp="0")
     assert "Shortbow → Maelis" in game.sera.text
     assert "Maelis is down." in game.sera.text
+
+
+def test_resolving_plays_the_gms_own_drafts(game):
+    game.gm.tap("Brant", 9, 2)
+    game.gm.do("resolve")
+    assert game["Brant"].at == (9, 2)
+
+
+def test_an_illegal_aim_is_refused_and_aiming_goes_on(game):
+    game.gm.do("add", who="Maelis", do="cast", spell="Wall of Stone", quickened=1)
+    assert "55 ft long" in game.gm.refusal("typed", who="Maelis", squares="M1 to M12")
+    assert "M1 to M6" in text_of(game.gm.do("typed", who="Maelis", squares="M1 to M6").html)
+
+
+def test_every_token_has_a_label_of_its_own():
+    names = ("Goblin Archer", "Goblin Assassin", "Gob", "Guard 12", "Goblin 12", "🐺", "🐺")
+    assert initials(names) == ["GA", "Go", "Gb", "G12", "G1", "🐺", "🐺2"]
 
 
 def test_only_the_gm_can_force(game):

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import LONGEST_TEXT, MOST_ACTIONS, Action, Declaration, Move
 from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.legality import action_problem
+from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.view import declaration_seen
 from combat.services.errors import Forbidden, Malformed, Refused
 from combat.services.ground.geometry import Corner, Square
@@ -60,6 +62,7 @@ class _Editor:
         self.desk.close_panels()
         self.desk.picking = self.order.flag("picking")
         self.desk.extending = self.order.flag("extending")
+        self.desk.moving = self.order.flag("moving")
         return Intent()
 
     def force(self) -> Intent:
@@ -94,7 +97,12 @@ class _Editor:
     def _aim_at(self, index: int, **aim: Any) -> Intent:
         actions = list(self.draft.actions)
         actions[index] = replace(actions[index], **aim)
-        return self.keep(replace(self.draft, actions=tuple(actions)))
+        draft = replace(self.draft, actions=tuple(actions))
+        plan = Plan(self.fight, self.who, draft)
+        problem = action_problem(self.fight, plan, plan.deeds[index])
+        if problem and not (problem.forceable and self.drafter.force):
+            raise Refused(problem.text)
+        return self.keep(draft)
 
     def target(self) -> Intent:
         target, hinders = self.order.text("target"), self.order.flag("hinders")
@@ -122,7 +130,7 @@ class _Editor:
         if effect == "wall":
             if self.desk.corner and self.desk.corner != corner:
                 return self._aim_at(index, wall=(self.desk.corner, corner))
-            self.desk.aiming, self.desk.corner = index, corner
+            self.desk.aiming, self.desk.corner = index, None if self.desk.corner else corner
             return Intent()
         other = other or next((each for each in fight.combatants.values() if each.at == square), None)
         if not other:
@@ -137,6 +145,7 @@ class _Editor:
         if not self.order.text("squares"):
             raise Malformed("Give a square's column and row, like C4.")
         intent, aiming = Intent(), self.desk.aimed(self.drafter) is not None
+        self.desk.corner = None
         for number, square in enumerate(
             parse_squares(self.order.text("squares", 100))[: 2 if aiming else None]
         ):

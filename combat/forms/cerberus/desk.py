@@ -22,6 +22,8 @@ class Desk(Struct, omit_defaults=True):
     aiming: int | None = None
     corner: Corner | None = None
     extending: bool = False
+    # The next tap is a move, though a spell has still to be aimed.
+    moving: bool = False
     force: bool = False
     # The GM has chosen to see this tick's sealed declarations.
     looking: bool = False
@@ -34,7 +36,8 @@ class Desk(Struct, omit_defaults=True):
         )
 
     def close_panels(self) -> None:
-        self.picking, self.aiming, self.corner, self.extending = False, None, None, False
+        self.picking = self.extending = self.moving = False
+        self.aiming = self.corner = None
 
     def focused(self, fight: Fight, viewer: Viewer) -> Combatant | None:
         chosen = fight.combatants.get(self.focus)
@@ -54,7 +57,7 @@ class Desk(Struct, omit_defaults=True):
         deeds = drafter.plan.deeds
         if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
             return self.aiming
-        return drafter.unaimed()
+        return None if self.moving or self.extending else drafter.unaimed()
 
     def keep(self, who: str, draft: Declaration) -> None:
         self.drafts.setdefault(self.tick, {})[who] = draft

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from combat.services.cerberus import commands
+from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.fight import Fight
 from combat.services.cerberus.legality import problems
 from combat.services.errors import Refused
@@ -14,7 +15,7 @@ from .desk import Desk
 _COVERS: dict[str, commands.Cover | None] = {"": None, "none": "none", "light": "light", "total": "total"}
 
 
-def _seal_all(order: Order, sitting: Sitting) -> Intent:
+def _own_drafts(order: Order, sitting: Sitting) -> dict[str, Declaration]:
     fight: Fight = sitting.running.state
     desk: Desk = sitting.desk
     check_tick(order, fight)
@@ -24,16 +25,20 @@ def _seal_all(order: Order, sitting: Sitting) -> Intent:
         if found := problems(fight, drafter.plan):
             raise Refused(f"{who.name}: {found[0].text}")
         declarations[who.id] = drafter.draft
-    if not declarations:
-        raise Refused("They have all declared already.")
     desk.close_panels()
     desk.focus = ""
-    return Intent(commands.DeclareAll(fight.tick, declarations))
+    return declarations
+
+
+def _seal_all(order: Order, sitting: Sitting) -> Intent:
+    declarations = _own_drafts(order, sitting)
+    if not declarations:
+        raise Refused("They have all declared already.")
+    return Intent(commands.DeclareAll(sitting.running.state.tick, declarations))
 
 
 def _resolve(order: Order, sitting: Sitting) -> Intent:
-    check_tick(order, sitting.running.state)
-    return Intent(commands.Resolve(sitting.running.state.tick))
+    return Intent(commands.Resolve(sitting.running.state.tick, _own_drafts(order, sitting)))
 
 
 def _look(order: Order, sitting: Sitting) -> Intent:

@@ -30,8 +30,8 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         ),
         **hand.parts(),
     }
-    for figure in seen:
-        look = initials(figure.name), sides.index(figure.side) % 4
+    for figure, label in zip(seen, initials(tuple(each.name for each in seen)), strict=True):
+        look = label, sides.index(figure.side) % 4
         player = sitting.table.player_of(figure.id)
         played_by = (player.name, player.pk in present) if player else None
         own = hand.who is not None and hand.who.id == figure.id

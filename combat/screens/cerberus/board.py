@@ -55,6 +55,7 @@ class Board(Struct):
     after: bool
     extending: bool
     yields: bool
+    armed: bool
     acts: bool
     holds: bool
     faults: list[str]
@@ -101,19 +102,24 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
             quick = f"at once, for {QUICKEN_SLOTS} more spell slots"
             facts_of = quick if offer.action.quickened else spell_facts(sheet, spell)
             spells.append(_option(drafter, offer, action_name(offer.action), facts_of))
-    return [*groups, ("Spells", spells)] if spells else groups
+    return [("Spells", spells), *groups] if spells else groups
 
 
-def _aiming(drafter: Drafter, desk: Desk, index: int) -> Aiming:
+def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
     fight, deed = drafter.fight, drafter.plan.deeds[index]
     targets = []
-    for each in fight.combatants.values() if deed.effect in ("target", "heal", "narrated") else ():
+    likely = sorted(
+        fight.combatants.values(), key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal")
+    )
+    for each in likely if deed.effect in ("target", "heal", "narrated") else ():
         actions = list(drafter.draft.actions)
         actions[index] = replace(deed.action, target=each.id, hinders="")
         plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
         why_not = next((problem.text for problem in problems(fight, plan) if problem.part == index), "")
         order = op("target", index=index, target=each.id)
-        targets.append(Option(order, each.name, why_not, drafter.force or not why_not))
+        hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
+        detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
+        targets.append(Option(order, each.name, detail, drafter.force or not why_not))
     corner = square_name(desk.corner) if desk.corner else ""
     return Aiming(index, deed.means, deed.effect, corner, drafter.unaimed() == index, targets)
 
@@ -175,6 +181,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         after=bool(plan.path) and not plan.moves_first,
         extending=desk.extending,
         yields=draft.yields,
+        armed=bool(who.sheet.weapons),
         acts=bool(draft.actions),
         holds=draft.holds,
         faults=[problem.text for problem in found if aimed is None or problem.part != aimed],
@@ -183,7 +190,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
         can_repeat=draft.holds and drafter.repeated() is not None,
         force=drafter.force,
-        aiming=None if aimed is None else _aiming(drafter, desk, aimed),
+        aiming=None if aimed is None else _aiming(drafter, desk, viewer, aimed),
         picker=_picker(drafter) if desk.picking else None,
         foes=[(each.id, each.name) for each in fight.standing if desk.picking and each.opposes(who)],
         no_general="" if drafter.force else drafter.offer(Action("general")).why_not,

@@ -5,6 +5,7 @@ from combat.forms.orders import Sitting
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.phrases import declaration_phrase
 from combat.services.cerberus.view import Figure
+from combat.services.working import listed
 
 from ..parts import render
 from .board import board_of
@@ -45,9 +46,13 @@ class Hand:
                     "cerberus/hand:idle", own and f"{own[0].name} is down, and holds until healed."
                 )
             }
-        standing = [each.side for each in fight.standing]
+        standing = [each.name for each in fight.standing]
         verdict = (
-            (f"Only “{standing[0]}” is left standing." if standing else "All are down.")
+            (
+                f"{listed(standing[:4])}{' and their side' * (len(standing) > 4)} won the field."
+                if standing
+                else "All are down."
+            )
             if fight.decided
             else ""
         )
@@ -73,13 +78,19 @@ class Hand:
         if fight.open and fight.open.stuck:
             return render("cerberus/hand:stuck", fight.tick, viewer.gm)
         if not (fight.open and self.is_asked):
-            return render("cerberus/hand:idle", "The tick is resolving." if viewer.plays else "")
+            return render("cerberus/hand:idle", self._pause() if viewer.plays else "")
         prompt = fight.open.prompt
         player = (
             None if prompt.for_gm or prompt.who in viewer.plays else self._sitting.table.player_of(prompt.who)
         )
         token = self._sitting.token_of(prompt.key)
         return render("cerberus/hand:question", token, question(fight, prompt), player and player.name)
+
+    def _pause(self) -> str:
+        prompt = self.fight.open.prompt if self.fight.open else None
+        if prompt and prompt.for_gm:
+            return f"The GM is ruling on {self.fight.combatants[prompt.who].name}'s “{prompt.what}”."
+        return "The tick is resolving."
 
     def _rows(self) -> list[tuple[str, str, str, str, bool]]:
         fight, viewer = self.fight, self._viewer
@@ -90,7 +101,10 @@ class Hand:
             text = figure.declared
             if own and not is_sealed(fight, who.id):
                 draft = self.desk.drafter(fight, who, viewer).draft
-                text = declaration_phrase(draft, names, fight.ground.path_cost(who.at, draft.path))
+                feet = fight.ground.path_cost(who.at, draft.path)
+                text = (
+                    "Nothing drafted" if draft.holds else f"Draft: {declaration_phrase(draft, names, feet)}"
+                )
             rows.append((who.id, who.name, figure.status, text, own))
         return rows
 

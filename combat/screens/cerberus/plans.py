@@ -26,6 +26,7 @@ class Drawing(Struct):
     own: bool
     path: Path = ()
     shots: list[tuple[Square, Square]] = []
+    heals: list[tuple[Square, Square]] = []
     centres: list[Square] = []
     area: list[Run] = []
     walls: list[Wall] = []
@@ -62,7 +63,8 @@ def _drawing(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> Drawing
     for deed in plan.steps:
         action = deed.action
         targets = (fight.combatants[who].at for who in deed.aimed_at if who in fight.combatants)
-        drawing.shots += [(plan.stand, at) for at in targets if (plan.stand, at) not in drawing.shots]
+        lines = drawing.heals if deed.effect == "heal" else drawing.shots
+        lines += [(plan.stand, at) for at in targets if (plan.stand, at) not in lines]
         if action.wall:
             drawing.walls.append(action.wall)
         if action.at and deed.spell:

@@ -1,16 +1,31 @@
 """The lettering of the map."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 
 from combat.services.ground.terrain import column_name
 
 
-def initials(name: str) -> str:
-    """`Maelis` is Ma, and `Guard 12` is G12."""
-    letters = "".join(filter(str.isalnum, name)) or name
-    number = re.search(r"(?<=\D)\d{1,2}$", name)
-    return letters[0] + number[0] if number else letters[:2]
+def _spellings(name: str) -> Iterator[str]:
+    words = re.findall(r"\w+", name) or [name]
+    first = words[0][0]
+    if number := re.search(r"(?<=\D)\d{1,2}$", name):
+        yield from (each[0] + number[0] for each in words if not each.isdigit())
+    yield from (first + word[0] for word in words[1:])
+    yield words[0][:2]
+    yield from (first + letter for letter in "".join(words)[2:])
+    yield from (f"{first}{number}" for number in count(2))
+
+
+@lru_cache(maxsize=256)
+def initials(names: tuple[str, ...]) -> list[str]:
+    """A different label for each token: `Maelis` is Ma, `Goblin Archer` GA, and `Guard 12` G12."""
+    labels: list[str] = []
+    for name in names:
+        labels.append(next(each for each in _spellings(name) if each not in labels))
+    return labels
 
 
 @lru_cache

@@ -76,7 +76,7 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
     order = f"Order: {', '.join(known.names[who] for who in event.order)}"
     if event.rolls:
         totals = [
-            known.names[who] + (f" {roll.total}" if known.knows(who) else "") for who, roll in event.rolls
+            known.names[who] + (f" ({roll.total})" if known.knows(who) else "") for who, roll in event.rolls
         ]
         sums = [known.sum_of(who, roll) for who, roll in event.rolls]
         yield Line(f"Priority: {', '.join(totals)}.", "plain", "C12", (*sums, order))
@@ -89,7 +89,7 @@ def _tell_move(event: events.Moved, known: Knowledge) -> Line:
     if not event.path:
         return Line(f"{name}'s move is stopped before its first step.", "quiet", "G4")
     verb = f"follows {known.names[event.following]}" if event.following else "moves"
-    short = ", and gets no farther" if event.cut_short else ""
+    short = ", where the move is cut short" if event.cut_short else ""
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
     return Line(text, "quiet", "C14" if event.following else "G4", (route,))
@@ -113,7 +113,8 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
     match edit := event.edit:
         case commands.SetHP():
             numbers = f" from {event.before} to {edit.hp}" if known.knows(edit.who) else ""
-            return f"sets {known.names[edit.who]}'s HP{numbers}"
+            falls = ", and they go down" if event.fell else ""
+            return f"sets {known.names[edit.who]}'s HP{numbers}{falls}"
         case commands.PinCover():
             cover = f"{known.names[edit.who]}'s cover"
             return f"pins {cover}: {edit.cover}" if edit.cover else f"leaves {cover} to the map"
@@ -143,7 +144,9 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             plan = declaration_phrase(event.declaration, names, event.feet)
             yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", "C7" if event.bonus else "")
             if event.declaration.forced:
-                yield Line("The GM allows it, though the rules don't.", "gm", "C9")
+                yield Line(
+                    f"The GM allows {names[event.who]}'s declaration, though the rules don't.", "gm", "C9"
+                )
         case events.Held():
             yield Line(f"{known.list_of(event.who)} {'hold' if len(event.who) > 1 else 'holds'}.", "speech")
         case events.Priority():

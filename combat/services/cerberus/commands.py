@@ -36,7 +36,10 @@ class Withdraw(_Command, frozen=True):
 
 
 class Resolve(_Command, frozen=True):
+    """Seal these first. Whoever else has not declared holds."""
+
     tick: int
+    declarations: dict[str, Declaration] = {}
 
 
 class Answer(_Command, frozen=True):

@@ -42,8 +42,8 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
     elif not actor.gm:
         raise Forbidden("Only the GM can do that.")
     elif isinstance(command, commands.Resolve):
-        _check_declaring(fight, command.tick)
-        return _run(fight, Record(), {}, source)
+        sealed = _change_declarations(fight, commands.DeclareAll(command.tick, command.declarations), actor)
+        return _then_resolve(sealed, source)
     elif isinstance(command, commands.Unstick):
         return _unstick(fight, command, source)
     elif isinstance(command, commands.End):
@@ -57,9 +57,13 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
     else:
         outcome = Outcome(fight, edits.apply(fight, command, mid_tick=False) + edits.judge_victory(fight))
     if fight.declarations and not fight.undeclared and not fight.wait_for_gm:
-        resolved = _run(fight, Record(), {}, source)
-        return Outcome(resolved.state, outcome.events + resolved.events, outcome.notice)
+        return _then_resolve(outcome, source)
     return outcome
+
+
+def _then_resolve(outcome: Result, source: Source) -> Result:
+    resolved = _run(outcome.state, Record(), {}, source)
+    return Outcome(resolved.state, outcome.events + resolved.events, outcome.notice)
 
 
 def _check_declaring(fight: Fight, tick: int) -> None:

@@ -161,6 +161,9 @@ class Drafter:
         if way is None:
             raise Refused(f"There is no way through to {square_name(square)}.")
         path = way[:LONGEST_PATH] if self.force else self.walker.cut_back(way, self.plan.speed)
+        if path != way and self.draft.actions:
+            # More likely a missed tap on a foe than a wish to walk.
+            raise Refused(f"{square_name(square)} is beyond this tick's {self.plan.speed} ft.")
         if path == way:
             return self._moving(path), ""
         far = f"{square_name(square)} is {self.fight.ground.path_cost(self.who.at, way)} ft away"

@@ -42,6 +42,7 @@ def judge_victory(fight: Fight) -> list[events.Event]:
 def apply(fight: Fight, edit: commands.Edit, mid_tick: bool) -> list[events.Event]:
     before: int | str | None = None
     then: list[events.Event] = []
+    standing = len(fight.standing)
     match edit:
         case commands.SetHP():
             who = fight.find(edit.who)
@@ -80,7 +81,7 @@ def apply(fight: Fight, edit: commands.Edit, mid_tick: bool) -> list[events.Even
             fight.waive_pauses, fight.wait_for_gm = edit.waive_pauses, edit.wait_for_gm
         case commands.SetHouseRules():
             fight.rules = edit.rules
-    return [events.Edited(edit, before), *then]
+    return [events.Edited(edit, before, len(fight.standing) < standing), *then]
 
 
 def _name_speaker(fight: Fight, who: str, mid_tick: bool) -> list[events.Event]:

@@ -197,6 +197,7 @@ class Spared(_Event, frozen=True):
 class Edited(_Event, frozen=True):
     edit: Edit
     before: int | str | None = None
+    fell: bool = False
 
 
 class Decided(_Event, frozen=True):

@@ -29,7 +29,7 @@ def at_a_defence(**options):
 def test_a_forced_attack_ignores_reach_and_so_cannot_be_denied():
     table = forced([fighter("Ann", 0, 0), dummy("Bob", 5, 0)], SWING, does("Bob", before="6,0"))
     assert (table["Bob"].hp, table.told(events.Priority)[0].contests) == (95, ())
-    assert "The GM allows it" in table.text()
+    assert "The GM allows Ann's" in table.text()
 
 
 def test_forced_overspending_stops_at_zero():
