@@ -132,7 +132,14 @@ def _sync_awaiting(table: Table, running: Running) -> None:
         Awaiting.objects.filter(pk__in=over).delete()
     still = [each for each in running.awaiting if awaited.pop(each.key, None)]
     new = [
-        Awaiting(encounter=running.encounter, key=key, who=each.who, task=each.task)
+        Awaiting(
+            encounter=running.encounter,
+            key=key,
+            who=each.who,
+            task=each.task,
+            about=each.about,
+            anchor=each.anchor,
+        )
         for key, each in awaited.items()
     ]
     running.awaiting = still + Awaiting.objects.bulk_create(new)

@@ -116,6 +116,8 @@ class Awaiting(models.Model):
     # A character's key, or empty for the GM.
     who = models.CharField(max_length=16, blank=True)
     task = models.CharField(max_length=32)
+    about = models.TextField()
+    anchor = models.CharField(max_length=40, blank=True)
     since = models.DateTimeField(auto_now_add=True)
 
     class Meta:

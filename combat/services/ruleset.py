@@ -40,6 +40,9 @@ class Awaited(Struct, frozen=True):
     key: str
     who: str
     task: str
+    # What is wanted, in words that whoever is awaited may read, and the id of its card on the page.
+    about: str
+    anchor: str = ""
 
 
 Tone = Literal["heading", "plain", "quiet", "speech", "hit", "miss", "spell", "heal", "grave", "gm"]

@@ -16,6 +16,14 @@ from .tick import close_tick, play_tick
 
 Result = Outcome[Fight, events.Event]
 _Edits = dict[str, tuple[commands.Edit, ...]]
+_ASKS = {
+    "declare": "Declare for {}",
+    "confirm": "Confirm or change {}'s declaration",
+    "defence": "Defend {}",
+    "opportunity": "Say whether {} strikes",
+    "retarget": "Find {} another target",
+    "ruling": "Rule on {}'s action",
+}
 
 
 def awaited(fight: Fight) -> list[Awaited]:
@@ -23,12 +31,16 @@ def awaited(fight: Fight) -> list[Awaited]:
         return []
     if fight.open:
         if fight.open.stuck:
-            return [Awaited(f"t{fight.tick}/stuck", "", "unstick")]
+            return [Awaited(f"t{fight.tick}/stuck", "", "unstick", "Say how the tick goes on")]
         prompt = fight.open.prompt
-        return [Awaited(prompt.key, "" if prompt.for_gm else prompt.who, prompt.kind)]
+        about = _ASKS[prompt.kind].format(fight.combatants[prompt.who].name)
+        return [Awaited(prompt.key, "" if prompt.for_gm else prompt.who, prompt.kind, about)]
     tasks = {each.id: "confirm" if each.id in fight.unconfirmed else "declare" for each in fight.undeclared}
-    waiting = [Awaited(f"t{fight.tick}/{who}/{task}", who, task) for who, task in tasks.items()]
-    return waiting or [Awaited(f"t{fight.tick}/resolve", "", "resolve")]
+    waiting = [
+        Awaited(f"t{fight.tick}/{who}/{task}", who, task, _ASKS[task].format(fight.combatants[who].name))
+        for who, task in tasks.items()
+    ]
+    return waiting or [Awaited(f"t{fight.tick}/resolve", "", "resolve", "Resolve the tick")]
 
 
 def decide(before: Fight, command: commands.Command, actor: Viewer, source: Source) -> Result:
