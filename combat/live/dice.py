@@ -21,7 +21,8 @@ class TableDice(Source):
         # Only the server's environment can switch this on.
         if settings.SCRIPTED_DICE and encounter.scene:
             read = read_scene(bytes(encounter.scene.data))
-            self._fresh = read.ruleset.scripted_source(read.scene, state, self.generator)
+            thrown = [key for dice in encounter.entries.values_list("dice", flat=True) for key in dice]
+            self._fresh = read.ruleset.scripted_source(read.scene, state, self.generator, thrown)
 
     def face(self, throw: Throw) -> int:
         self.thrown[throw.key] = self.kept.pop(throw.key, 0) or self._fresh.face(throw)

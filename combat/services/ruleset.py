@@ -48,6 +48,15 @@ class Awaited(Struct, frozen=True):
 Tone = Literal["heading", "plain", "quiet", "speech", "hit", "miss", "spell", "heal", "grave", "gm"]
 
 
+class Subject(Struct, frozen=True):
+    """An outcome that its player may narrate, and the GM embellish, at any later time."""
+
+    card: str
+    who: str
+    title: str
+    hint: str = ""
+
+
 class Line(Struct, frozen=True):
     """A line of the chronicle, with the sums behind it and the rule that made it."""
 
@@ -55,6 +64,7 @@ class Line(Struct, frozen=True):
     tone: Tone = "plain"
     rule: str = ""
     working: tuple[str, ...] = ()
+    subject: Subject | None = None
 
 
 class Role(Struct, frozen=True):
@@ -96,6 +106,8 @@ class Ruleset(Protocol[State, Command, Event]):
     demo: str
     pitch: str
     house_rules: tuple[HouseRule, ...]
+    # The house rules of one switch, if the ruleset has a book to go by.
+    by_the_book: Mapping[str, Any]
     state_type: Any
     command_type: Any
     event_type: Any
@@ -134,5 +146,8 @@ class Ruleset(Protocol[State, Command, Event]):
 
     def replay(self, scene: Any, /) -> Iterator[Step]: ...
 
-    def scripted_source(self, scene: Any, state: State, generator: Random, /) -> Source:
-        """Dice from a scene's script for a live fight, and from the generator where it has none."""
+    def scripted_source(self, scene: Any, state: State, generator: Random, thrown: list[str], /) -> Source:
+        """Dice from a scene's script for a live fight, and from the generator where it has none.
+
+        `thrown` holds the keys of the dice so far.
+        """

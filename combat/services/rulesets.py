@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import Struct
 
 from .cerberus.ruleset import Cerberus
+from .cypher.ruleset import Cypher
 from .errors import Malformed
 from .ruleset import Ruleset, Scene
 from .scene import read_document
 
 AnyRuleset = Ruleset[Any, Any, Any]
 
-_ALL: tuple[AnyRuleset, ...] = (Cerberus(),)
+_ALL: tuple[AnyRuleset, ...] = (Cerberus(), Cypher())
 RULESETS = {ruleset.name: ruleset for ruleset in _ALL}
 
 

@@ -95,11 +95,17 @@ def _join(path: str, field: str) -> str:
     return f"{path}.{field}" if path else field
 
 
+def _is_another_kind(value: Any, kind: inspect.Type) -> bool:
+    tagged = isinstance(kind, inspect.StructType) and kind.tag_field and isinstance(value, dict)
+    return bool(tagged and isinstance(kind, inspect.StructType) and value.get(kind.tag_field) != kind.tag)
+
+
 def _survey(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> None:
     """Refuse a field that looks misspelt, and warn of any other that this release doesn't know."""
     if isinstance(kind, inspect.UnionType):
         for member in kind.types:
-            _survey(value, member, path, warnings)
+            if not _is_another_kind(value, member):
+                _survey(value, member, path, warnings)
     elif isinstance(kind, inspect.VarTupleType | inspect.ListType) and isinstance(value, list):
         for index, item in enumerate(value):
             _survey(item, kind.item_type, f"{path}[{index}]", warnings)
@@ -108,6 +114,8 @@ def _survey(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> N
     elif isinstance(kind, inspect.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in kind.fields}
         for name, item in value.items():
+            if name == kind.tag_field:
+                continue
             if name in fields:
                 _survey(item, fields[name], _join(path, name), warnings)
             elif meant := get_close_matches(name.lower(), sorted(set(fields) - set(value)), 1, 0.8):

@@ -20,6 +20,7 @@ class Cerberus:
     demo = "warehouse.json"
     pitch = "Two adventurers corner a witch and her guard in a harbor warehouse. A Cerberus fight."
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
+    by_the_book: Mapping[str, Any] = {}
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
@@ -67,5 +68,7 @@ class Cerberus:
                 return "the end of the fight"
         return "the GM's ruling"
 
-    def scripted_source(self, read: scene.CerberusScene, fight: Fight, generator: Random) -> Source:
+    def scripted_source(
+        self, read: scene.CerberusScene, fight: Fight, generator: Random, thrown: list[str]
+    ) -> Source:
         return script.ScriptedDice(read, fight, generator)

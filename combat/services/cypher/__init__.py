@@ -1,0 +1,1 @@
+"""Cypher System combat. Rule numbers such as Y8 are those of docs/cypher.md."""

@@ -1,0 +1,105 @@
+"""An exchange, as a card that moves through its steps (Y2, Y3)."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ..working import Die, Modifiers
+from .effects import Chip
+from .sheet import Mode, Points, Signed, Skill, Small, Stat
+
+Kind = Literal["attack", "defence", "check", "initiative", "recovery", "intrusion", "proposal"]
+# A card waits for the GM at `ruling`, and for its player at the others.
+Step = Literal["ruling", "check", "rolled", "offered"]
+Chips = Annotated[tuple[Chip, ...], Meta(max_length=30)]
+Words = Annotated[str, Meta(max_length=80)]
+
+
+class Ruling(Struct, frozen=True, omit_defaults=True):
+    stat: Stat
+    # None is each NPC's own; with no NPC, the roll simply shows what it would beat.
+    difficulty: Small | None = None
+    hindrances: Signed = 0
+    # The claims that were granted, and the GM's own modifiers.
+    chips: Chips = ()
+    # Whether the player is told each target's Health, or only whom a hit would finish.
+    tells_health: bool = False
+    finishes: tuple[str, ...] = ()
+    # For a defence.
+    damage: Points | None = None
+    pool: Stat = "might"
+    ambient: bool = False
+
+
+class Check(Struct, frozen=True, omit_defaults=True):
+    """What the player brings to a roll."""
+
+    skill: Skill = "practiced"
+    assets: Small = 0
+    eased: Signed = 0
+    bonus: Signed = 0
+    effort: Small = 0
+    damage_effort: Small = 0
+
+
+class Against(Struct, frozen=True, omit_defaults=True):
+    """The difficulty against one NPC, or against no one in particular."""
+
+    who: str
+    steps: Modifiers
+    # None for a check with no set difficulty.
+    difficulty: int | None
+
+
+class Attempt(Struct, frozen=True, omit_defaults=True):
+    """A check as it was paid for. Nothing that happens later changes these numbers."""
+
+    check: Check
+    price: Modifiers
+    cost: int
+    impaired: bool
+    die_bonus: int
+    against: tuple[Against, ...]
+
+
+class Face(Struct, frozen=True, omit_defaults=True):
+    die: Die
+    typed: bool = False
+
+
+class Choices(Struct, frozen=True, omit_defaults=True):
+    effect: Words = ""
+    convert: Words = ""
+    finish: Literal["", "kill", "incapacitate"] = ""
+    await_intrusion: bool = False
+
+
+class Card(Struct, frozen=True, omit_defaults=True):
+    id: str
+    kind: Kind
+    who: str
+    step: Step
+    # What its dice are for.
+    dice_key: str = ""
+    what: str = ""
+    mode: Mode | None = None
+    # The targets of an attack, or the attacker in a defence.
+    npcs: tuple[str, ...] = ()
+    claims: Chips = ()
+    ability_cost: int = 0
+    # The round whose action this spent, if it did.
+    action_of: int = 0
+    ruling: Ruling | None = None
+    # The Health that the ruling told of.
+    told: dict[str, int] = {}
+    # The attacker's conditions as it attacked.
+    easing: Modifiers = ()
+    attempt: Attempt | None = None
+    faces: tuple[Face, ...] = ()
+    # An intrusion that a 1 invited pays no XP.
+    free: bool = False
+
+    @property
+    def natural(self) -> int:
+        """The face that counts (Y9), or 0 with no roll."""
+        return max((face.die.face for face in self.faces), default=0)

@@ -1,0 +1,111 @@
+"""The numbers of a check: its difficulty, its price and its outcome (Y5 to Y8, Y10)."""
+
+from ..errors import Refused
+from ..working import Modifier, Modifiers, total
+from .card import Against, Attempt, Card, Check, Ruling
+from .effects import PRONE
+from .fight import DEBILITATED, IMPAIRED, Fight, Npc, Pc
+from .sheet import SKILL_STEPS
+
+MOST_EFFORT_TO_EASE = 6
+TARGET_PER_STEP = 3
+_BONUS_PER_ASSET = 3
+
+
+def _without_zeros(*parts: Modifier) -> Modifiers:
+    return tuple(part for part in parts if part.value)
+
+
+def price(pc: Pc, card: Card, ruling: Ruling, levels: int) -> Modifiers:
+    parts = _without_zeros(
+        Modifier(f"Effort {levels}", 2 * levels + bool(levels)),
+        Modifier("impaired", levels * (pc.track >= IMPAIRED)),
+        Modifier("armor", levels * pc.sheet.armor_cost * (ruling.stat == "speed")),
+        Modifier(card.what, card.ability_cost),
+    )
+    return (*parts, *_without_zeros(Modifier("Edge", -pc.sheet.edge[ruling.stat]))) if parts else ()
+
+
+def _own_steps(fight: Fight, pc: Pc, card: Card, ruling: Ruling, check: Check) -> Modifiers:
+    """All that is the same against every opponent."""
+    assets = check.assets + max(0, check.bonus) // _BONUS_PER_ASSET
+    assets += sum(chip.assets for chip in ruling.chips) + sum(each.assets for each in pc.conditions)
+    cap = fight.rules.asset_cap
+    capped = cap is not None and assets > cap
+    # What the GM has named in the ruling doesn't count twice.
+    named = {chip.name for chip in ruling.chips}
+    return _without_zeros(
+        Modifier("hindrances", ruling.hindrances),
+        *(Modifier(chip.name, chip.steps) for chip in ruling.chips),
+        *(Modifier(each.name, each.hinders) for each in pc.conditions if each.name not in named),
+        *card.easing,
+        Modifier("light weapon", -(card.mode is not None and card.mode.weight == "light")),
+        Modifier(check.skill, -SKILL_STEPS[check.skill]),
+        Modifier(f"assets, of {assets}" if capped else "assets", -(cap or 0) if capped else -assets),
+        Modifier("Effort", -min(check.effort, MOST_EFFORT_TO_EASE)),
+        Modifier("eased", -check.eased),
+    )
+
+
+def _against(card: Card, ruling: Ruling, npc: Npc | None, own: Modifiers) -> Against:
+    base = ruling.difficulty
+    if base is None and npc:
+        base = npc.sheet.difficulty_to_hit if card.kind == "attack" else npc.sheet.level
+    if base is None:
+        return Against("", own, None)
+    if card.mode and npc and npc.has(PRONE) and all(chip.name != "prone target" for chip in ruling.chips):
+        own = (Modifier("prone target", 1 if card.mode.ranged else -1), *own)
+    steps = (Modifier("base", base), *own)
+    return Against(npc.id if npc else "", steps, max(0, total(steps)))
+
+
+def work_out(fight: Fight, card: Card, ruling: Ruling, check: Check) -> Attempt:
+    """The check as it would be made now. The form shows this, and the roll pays it."""
+    pc = fight.pcs[card.who]
+    own = _own_steps(fight, pc, card, ruling, check)
+    npcs = [fight.npcs[who] for who in card.npcs if card.kind != "attack" or fight.npcs[who].standing]
+    parts = price(pc, card, ruling, check.effort + check.damage_effort)
+    return Attempt(
+        check,
+        parts,
+        max(0, total(parts)),
+        pc.track >= IMPAIRED,
+        check.bonus % _BONUS_PER_ASSET if check.bonus > 0 else check.bonus,
+        tuple(_against(card, ruling, npc, own) for npc in npcs)
+        if card.npcs
+        else (_against(card, ruling, None, own),),
+    )
+
+
+def check_allowed(fight: Fight, card: Card, ruling: Ruling, attempt: Attempt) -> None:
+    pc, check = fight.pcs[card.who], attempt.check
+    levels = check.effort + check.damage_effort
+    if not attempt.against:
+        raise Refused("Every target has fallen. Pick another, or withdraw the card.")
+    if pc.track >= DEBILITATED and card.kind == "attack":
+        raise Refused(f"{pc.name} is debilitated, and can't attack. Withdraw the card.")
+    if pc.track >= DEBILITATED and levels:
+        raise Refused(f"{pc.name} is debilitated, and can't use Effort.")
+    if levels > pc.sheet.effort:
+        raise Refused(f"That is {levels} levels of Effort, and {pc.name}'s Effort is {pc.sheet.effort}.")
+    if check.damage_effort and card.kind != "attack":
+        raise Refused("Only an attack can use Effort for damage.")
+    if attempt.cost > pc.pools[ruling.stat]:
+        pool = f"{pc.pools[ruling.stat]} {ruling.stat.capitalize()}"
+        raise Refused(f"That costs {attempt.cost}, and {pc.name} has {pool}.")
+
+
+def needs_roll(attempt: Attempt, against: Against) -> bool:
+    return against.difficulty is None or 0 < TARGET_PER_STEP * against.difficulty <= 20 + attempt.die_bonus
+
+
+def succeeds(attempt: Attempt, against: Against, natural: int) -> bool:
+    if against.difficulty == 0:
+        return True
+    return natural > 1 and natural + attempt.die_bonus >= TARGET_PER_STEP * (against.difficulty or 0)
+
+
+def beats(attempt: Attempt, natural: int) -> int:
+    """The highest difficulty that a check with none set would have passed."""
+    rolled = max(0, natural + attempt.die_bonus) // TARGET_PER_STEP if natural > 1 else 0
+    return max(0, rolled - total(attempt.against[0].steps))

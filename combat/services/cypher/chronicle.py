@@ -1,0 +1,147 @@
+"""Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import asdict
+
+from ..ruleset import Line, Viewer
+from ..working import counted, listed, signed, write_sum
+from . import commands, events
+from .fight import RECOVERIES, TRACK, Fight
+from .house_rules import HOUSE_RULES
+from .telling import (
+    Knowledge,
+    attempt_working,
+    card_title,
+    chip_name,
+    face_name,
+    needs_words,
+    pool_changes,
+    ruling_words,
+    tell_landing,
+    track_lines,
+)
+
+_INITIATIVE = {
+    "pcs": "The PCs have the initiative.",
+    "npcs": "The NPCs have the initiative.",
+    "rolled": "Each PC rolls for initiative.",
+}
+
+
+def knowledge(fight: Fight, viewer: Viewer) -> Knowledge:
+    secret = tuple(who for who, npc in fight.npcs.items() if npc.secret and not viewer.gm)
+    return Knowledge({each.id: each.name for each in fight.everyone}, secret)
+
+
+def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
+    return [line for event in told for line in _tell(event, known)]
+
+
+def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
+    card, name = event.card, known.names[event.card.who]
+    if not (card.attempt and card.ruling):
+        return
+    attempt = card.attempt
+    deeds = [f"pays {attempt.cost} {card.ruling.stat.capitalize()}"] * bool(attempt.cost)
+    if card.faces:
+        deeds.append(
+            f"rolls {face_name(card.faces[0])}{signed(attempt.die_bonus) if attempt.die_bonus else ''}"
+        )
+    needs = "; ".join(dict.fromkeys(needs_words(attempt, each) for each in attempt.against if each.steps))
+    working = (*attempt_working(attempt, known), *pool_changes(event.paid))
+    if deeds or needs:
+        yield Line(f"{name} {listed(deeds) or 'tries'}{needs and f': {needs}'}.", "plain", "Y5", working)
+    yield from track_lines(name, event.paid)
+
+
+def _settled_words(event: events.Settled, known: Knowledge) -> str:
+    name = known.names[event.card.who]
+    xp = listed(f"{known.names[who]} {signed(change)} XP" for who, change in event.xp.items())
+    if event.card.free:
+        return f"The GM {'intrudes on' if event.taken else 'lets pass'} {name}'s 1."
+    if event.card.kind == "proposal":
+        return f"The GM {'accepts' if event.taken else 'declines'} {name}'s intrusion{xp and f': {xp}'}."
+    return f"{name} {'accepts' if event.taken else 'refuses'} the intrusion: {xp}."
+
+
+def _edit_words(event: events.Edited, known: Knowledge) -> str:
+    names = known.names
+    match edit := event.edit:
+        case commands.SetNumber(number="track"):
+            return f"moves {names[edit.who]} to {TRACK[edit.value]}"
+        case commands.SetNumber():
+            number = {"xp": "XP", "recoveries": "recoveries used"}.get(edit.number, edit.number.capitalize())
+            values = "" if edit.who in known.secret else f" from {event.before} to {edit.value}"
+            return f"sets {names[edit.who]}'s {number}{values}"
+        case commands.SetFate():
+            return f"rules that {names[edit.who]} is {edit.fate}"
+        case commands.AddCondition():
+            return f"marks {names[edit.who]} as {edit.condition.name}"
+        case commands.RemoveCondition():
+            return f"rules that {names[edit.who]} is no longer {edit.name}"
+        case commands.SetSecret():
+            return f"{'closes' if edit.secret else 'opens'} {names[edit.who]}'s numbers"
+        case commands.AllowRealDice():
+            return f"{'allows' if edit.allowed else 'stops'} real dice for {names[edit.who]}"
+        case commands.SetHouseRules():
+            values = "; ".join(
+                f"{rule.label}: {dict(rule.choices).get(value, value)}"
+                for rule, value in zip(HOUSE_RULES, asdict(edit.rules).values(), strict=True)
+            )
+            return f"sets the house rules ({values})"
+    return ""
+
+
+def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
+    names = known.names
+    match event:
+        case events.RoundBegan():
+            yield Line(f"Round {event.round}", "heading")
+        case events.SceneSet():
+            yield Line(_INITIATIVE[event.initiative], "gm", "Y1")
+        case events.Opened(card=card):
+            claims = f", claiming {listed(map(chip_name, card.claims))}" if card.claims else ""
+            ruled = ruling_words(card, known) if card.step == "check" else ""
+            yield Line(f"{card_title(card, known)}{claims}. {ruled}".strip(), "speech")
+        case events.Ruled():
+            whose = f"{'Standing ruling' if event.standing else 'Ruling'} for {names[event.card.who]}"
+            yield Line(f"{whose}: {ruling_words(event.card, known)}", "quiet", "Y2")
+        case events.Rolled():
+            yield from _tell_roll(event, known)
+        case events.Rerolled():
+            for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
+            text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
+            yield Line(f"{text} The {event.counts} counts.", "plain", "Y9")
+        case events.Landed():
+            yield from tell_landing(event, known)
+        case events.Withdrawn():
+            yield Line(f"Withdrawn: {card_title(event.card, known)}.", "quiet")
+        case events.Cancelled():
+            yield Line(f"{names[event.who]} is stunned, and loses this action.", "miss", "Y15")
+        case events.Expired():
+            yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
+        case events.Passed():
+            yield Line(f"{names[event.who]} passes.", "speech")
+        case events.Helped():
+            worth = counted(event.assets, "asset")
+            yield Line(
+                f"{names[event.who]} helps {names[event.other]}: {worth} on their next check.", "spell"
+            )
+        case events.RecoveryRolled():
+            took = RECOVERIES[event.nth - 1]
+            text = f"{names[event.who]} takes {took} to recover, and rolls {event.roll.total}"
+            yield Line(f"{text}{' (typed)' * event.typed}.", "plain", "Y20", (write_sum(event.roll),))
+        case events.Recovered():
+            yield Line(
+                f"{names[event.who]} recovers: {listed(pool_changes(event.shift)) or 'no points'}.", "heal"
+            )
+            yield from track_lines(names[event.who], event.shift)
+        case events.Settled():
+            yield Line(_settled_words(event, known), "gm", "Y21")
+        case events.Edited():
+            if words := _edit_words(event, known):
+                yield Line(f"The GM {words}.", "gm")
+            yield from track_lines(names.get(getattr(event.edit, "who", ""), ""), event.shift)
+        case events.Ended():
+            yield Line("Between fights", "heading")

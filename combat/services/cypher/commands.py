@@ -1,0 +1,217 @@
+"""All that anyone can ask of a Cypher fight. A command that opens a card brings the card's id."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..ground.geometry import Square
+from .card import Check, Chips, Choices, Ruling, Words
+from .effects import Condition
+from .fight import Fate, Standing
+from .house_rules import HouseRules
+from .sheet import Edge, Points, Stat
+
+Number = Literal["might", "speed", "intellect", "xp", "track", "recoveries", "health"]
+
+
+class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Attack(_Command, frozen=True):
+    card: str
+    who: str
+    mode: str
+    targets: tuple[str, ...]
+    claims: Chips = ()
+
+
+class Try(_Command, frozen=True):
+    """Any other check, or an ability. It is ruled on, rolled unprompted, or only paid for."""
+
+    card: str
+    who: str
+    what: Words
+    stat: Stat
+    cost: Points = 0
+    how: Literal["ask", "roll", "pay"] = "ask"
+    action: bool = True
+    claims: Chips = ()
+
+
+class Rule(_Command, frozen=True):
+    card: str
+    ruling: Ruling
+    standing: bool = False
+
+
+class Retarget(_Command, frozen=True):
+    card: str
+    targets: tuple[str, ...]
+
+
+class Roll(_Command, frozen=True):
+    card: str
+    check: Check = Check()
+    # The face of a real die.
+    face: int | None = None
+
+
+class Reroll(_Command, frozen=True):
+    card: str
+    payer: str
+    # How many dice the payer had seen, so that a double tap pays once.
+    seen: int
+    face: int | None = None
+
+
+class Accept(_Command, frozen=True):
+    card: str
+    choices: Choices = Choices()
+
+
+class Withdraw(_Command, frozen=True):
+    card: str
+
+
+class Pass(_Command, frozen=True):
+    who: str
+    round: int
+
+
+class Help(_Command, frozen=True):
+    who: str
+    other: str
+    trained: bool = False
+
+
+class Recover(_Command, frozen=True):
+    card: str
+    who: str
+    face: int | None = None
+
+
+class Share(_Command, frozen=True):
+    """Share a recovery roll among the Pools, or spend it on a step up the damage track."""
+
+    card: str
+    points: Edge = Edge()
+    step_up: bool = False
+
+
+class Propose(_Command, frozen=True):
+    """A player intrusion."""
+
+    card: str
+    who: str
+
+
+class Settle(_Command, frozen=True):
+    """Take or refuse an intrusion of either kind."""
+
+    card: str
+    taken: bool
+    share_with: str = ""
+
+
+class Place(_Command, frozen=True):
+    who: str
+    at: Square
+
+
+class Assail(_Command, frozen=True):
+    """An NPC's attack, or with no NPC a hazard. Each target defends on a card of their own."""
+
+    card: str
+    npc: str
+    targets: tuple[str, ...]
+    ruling: Ruling
+    what: Words = ""
+
+
+class CallFor(_Command, frozen=True):
+    card: str
+    targets: tuple[str, ...]
+    what: Words
+    ruling: Ruling
+
+
+class Intrude(_Command, frozen=True):
+    card: str
+    who: str
+
+
+class SetScene(_Command, frozen=True):
+    card: str
+    npcs_act: bool
+
+
+class NpcsAct(_Command, frozen=True):
+    """These NPCs spend their action on something other than an attack."""
+
+    round: int
+    npcs: tuple[str, ...]
+
+
+class NextRound(_Command, frozen=True):
+    round: int
+
+
+class End(_Command, frozen=True):
+    pass
+
+
+class SetNumber(_Command, frozen=True):
+    who: str
+    number: Number
+    value: Points
+
+
+class SetFate(_Command, frozen=True):
+    who: str
+    fate: Fate
+
+
+class AddCondition(_Command, frozen=True):
+    who: str
+    condition: Condition
+
+
+class RemoveCondition(_Command, frozen=True):
+    who: str
+    name: str
+
+
+class SetSecret(_Command, frozen=True):
+    who: str
+    secret: bool
+
+
+class SetStanding(_Command, frozen=True):
+    npcs: tuple[str, ...]
+    ruling: Standing | None
+
+
+class AllowRealDice(_Command, frozen=True):
+    who: str
+    allowed: bool
+
+
+class SetHouseRules(_Command, frozen=True):
+    rules: HouseRules
+
+
+Edit = (
+    SetNumber
+    | SetFate
+    | AddCondition
+    | RemoveCondition
+    | SetSecret
+    | SetStanding
+    | AllowRealDice
+    | SetHouseRules
+)
+ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place
+OnCard = Retarget | Roll | Accept | Withdraw | Share | Settle
+ByGm = Rule | Assail | CallFor | Intrude | SetScene | NpcsAct | NextRound | End
+Command = ByPlayer | OnCard | Reroll | ByGm | Edit

@@ -1,0 +1,165 @@
+"""What happened, as facts with their working. The chronicle puts them into words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..working import Modifiers, Roll
+from .card import Card, Face
+from .commands import Edit
+from .fight import Fate
+from .sheet import Pools
+
+
+class _Fact(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class _Event(_Fact, frozen=True, tag=True):
+    pass
+
+
+class Shift(_Fact, frozen=True):
+    """A PC's Pools and damage track, before and after."""
+
+    before: Pools
+    after: Pools
+    track_before: int
+    track: int
+
+
+class Hit(_Fact, frozen=True):
+    who: str
+    damage: Modifiers
+    armor: int
+    taken: int
+    # Health, for an NPC.
+    before: int = 0
+    after: int = 0
+    fate: Fate = "standing"
+    # An area's 1 on a miss.
+    grazed: bool = False
+
+
+class Verdict(_Fact, frozen=True):
+    who: str
+    difficulty: int | None
+    success: bool
+
+
+class RoundBegan(_Event, frozen=True):
+    round: int
+
+
+class SceneSet(_Event, frozen=True):
+    initiative: Literal["pcs", "npcs", "rolled"]
+
+
+class Opened(_Event, frozen=True):
+    card: Card
+
+
+class Ruled(_Event, frozen=True):
+    card: Card
+    standing: bool = False
+
+
+class Rolled(_Event, frozen=True):
+    card: Card
+    paid: Shift
+
+
+class Rerolled(_Event, frozen=True):
+    card: str
+    who: str
+    payer: str
+    face: Face
+    counts: int
+
+
+class Landed(_Event, frozen=True):
+    card: Card
+    verdicts: tuple[Verdict, ...]
+    hits: tuple[Hit, ...] = ()
+    effects: tuple[str, ...] = ()
+    effects_on: str = ""
+    # Targets that had fallen by the time the roll was accepted.
+    fallen: tuple[str, ...] = ()
+    refund: Shift | None = None
+    wound: Shift | None = None
+    awaits_intrusion: bool = False
+
+
+class Withdrawn(_Event, frozen=True):
+    card: Card
+
+
+class Cancelled(_Event, frozen=True):
+    """A stun took an NPC's action."""
+
+    who: str
+
+
+class Expired(_Event, frozen=True):
+    who: str
+    conditions: tuple[str, ...]
+
+
+class Passed(_Event, frozen=True):
+    who: str
+
+
+class Helped(_Event, frozen=True):
+    who: str
+    other: str
+    assets: int
+
+
+class RecoveryRolled(_Event, frozen=True):
+    card: str
+    who: str
+    nth: int
+    roll: Roll
+    typed: bool = False
+
+
+class Recovered(_Event, frozen=True):
+    who: str
+    shift: Shift
+
+
+class Settled(_Event, frozen=True):
+    card: Card
+    taken: bool
+    xp: dict[str, int]
+
+
+class Edited(_Event, frozen=True):
+    edit: Edit
+    before: int | None = None
+    shift: Shift | None = None
+
+
+class Ended(_Event, frozen=True):
+    pass
+
+
+Event = (
+    RoundBegan
+    | SceneSet
+    | Opened
+    | Ruled
+    | Rolled
+    | Rerolled
+    | Landed
+    | Withdrawn
+    | Cancelled
+    | Expired
+    | Passed
+    | Helped
+    | RecoveryRolled
+    | Recovered
+    | Settled
+    | Edited
+    | Ended
+)

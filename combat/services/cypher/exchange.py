@@ -1,0 +1,225 @@
+"""The steps of a card: declare, rule, roll, reroll, accept (Y2, Y3, Y9)."""
+
+from msgspec.structs import replace
+
+from ..errors import Refused
+from ..resolution import Record, Resolution, Source
+from ..working import Die, Modifier
+from . import commands, events, pools, rounds
+from .card import Against, Attempt, Card, Check, Choices, Face, Ruling, Step
+from .check import check_allowed, needs_roll, work_out
+from .fight import DEBILITATED, Fight, Standing
+from .landing import hits_of, land
+
+Told = list[events.Event]
+
+
+def throw(fight: Fight, card: Card, sides: int, typed: int | None, source: Source) -> Face:
+    pc, key = fight.pcs[card.who], f"{card.dice_key}/{len(card.faces)}"
+    if typed is None:
+        return Face(Resolution(fight.round, Record(), source).roll(key, pc.id, "roll", sides))
+    if not pc.real_dice:
+        raise Refused(f"The GM hasn't allowed real dice for {pc.name}.")
+    if not 1 <= typed <= sides:
+        raise Refused(f"A d{sides} shows 1 to {sides}, not {typed}.")
+    return Face(Die(f"{key}/{pc.id}/roll/d{sides}", sides, typed), typed=True)
+
+
+def usual_ruling(fight: Fight, card: Card) -> Ruling:
+    """The ruling that the GM's form starts from, and that a standing ruling gives."""
+    if not card.mode:
+        return replace(card.ruling or Ruling("might"), chips=card.claims)
+    npcs = [fight.npcs[who] for who in card.npcs]
+    standing = npcs[0].standing_ruling or Standing(tells_health=not any(npc.secret for npc in npcs))
+    damage = card.mode.base_damage
+    finishes = [
+        npc.id for npc in npcs if damage - npc.sheet.armor * (not card.mode.ignores_armor) >= npc.health
+    ]
+    return Ruling(
+        card.mode.usual_stat,
+        standing.difficulty,
+        standing.hindrances,
+        card.claims,
+        standing.tells_health,
+        () if standing.tells_health else tuple(finishes),
+    )
+
+
+def _ruled(fight: Fight, card: Card, ruling: Ruling, standing: bool = False) -> Told:
+    told = {who: fight.npcs[who].health for who in card.npcs if ruling.tells_health and card.kind == "attack"}
+    fight.cards[card.id] = card = replace(card, step="check", ruling=ruling, told=told)
+    return [events.Ruled(card, standing)]
+
+
+def _aimed(fight: Fight, card: Card) -> Told:
+    """Several targets go by a standing ruling only in an area attack, and only if it is the same for all."""
+    rulings = {fight.npcs[who].standing_ruling for who in card.npcs}
+    plain = card.mode is not None and not card.claims and (card.mode.area or len(card.npcs) == 1)
+    told: Told = [events.Opened(card)]
+    if plain and len(rulings) == 1 and None not in rulings:
+        told += _ruled(fight, card, usual_ruling(fight, card), standing=True)
+    return told
+
+
+def _targets(fight: Fight, targets: tuple[str, ...]) -> tuple[str, ...]:
+    if not targets:
+        raise Refused("Pick at least one target.")
+    if len(set(targets)) < len(targets):
+        raise Refused("A target is named twice.")
+    return tuple(fight.npc(who).id for who in targets)
+
+
+def attack(fight: Fight, command: commands.Attack) -> Told:
+    pc = fight.pc(command.who)
+    mode = pc.sheet.mode(command.mode)
+    if not mode:
+        raise Refused(f"{pc.name} has no attack called “{command.mode}”.")
+    if pc.track >= DEBILITATED:
+        raise Refused(f"{pc.name} is debilitated, and can't attack.")
+    card = Card(command.card, "attack", pc.id, "ruling", what=mode.name, mode=mode, ability_cost=mode.cost)
+    card = replace(card, npcs=_targets(fight, command.targets), claims=command.claims)
+    return _aimed(fight, rounds.open_card(fight, replace(card, action_of=rounds.spend_action(fight, pc))))
+
+
+def retarget(fight: Fight, command: commands.Retarget) -> Told:
+    card = fight.card(command.card, "ruling", "check")
+    if card.kind != "attack":
+        raise Refused("Only an attack has targets to change.")
+    card = replace(card, npcs=_targets(fight, command.targets), step="ruling", ruling=None, told={})
+    fight.cards[card.id] = card
+    return _aimed(fight, card)
+
+
+def attempt(fight: Fight, command: commands.Try, source: Source) -> Told:
+    pc = fight.pc(command.who)
+    if not command.what:
+        raise Refused(f"Say what {pc.name} tries.")
+    ruling = Ruling(command.stat, 0 if command.how == "pay" else None)
+    step: Step = "ruling" if command.how == "ask" else "check"
+    card = Card(
+        command.card, "check", pc.id, step, what=command.what, ability_cost=command.cost, ruling=ruling
+    )
+    action_of = rounds.spend_action(fight, pc) if command.action else 0
+    claims = command.claims if command.how == "ask" else ()
+    card = rounds.open_card(fight, replace(card, claims=claims, action_of=action_of))
+    if command.how != "pay":
+        return [events.Opened(card)]
+    # Nothing hinders what needs no roll.
+    paid = replace(work_out(fight, card, ruling, Check()), against=(Against("", (), 0),))
+    return _make(fight, card, ruling, paid, None, source)
+
+
+def rule(fight: Fight, command: commands.Rule) -> Told:
+    card, ruling = fight.card(command.card, "ruling", "check"), command.ruling
+    if card.kind in ("intrusion", "proposal"):
+        raise Refused("An intrusion takes no ruling.")
+    if card.kind == "defence" and not card.npcs and None in (ruling.difficulty, ruling.damage):
+        raise Refused("With no NPC behind it, a defence needs a difficulty and its damage.")
+    for npc in (fight.npcs[who] for who in card.npcs if command.standing and card.kind == "attack"):
+        npc.standing_ruling = Standing(ruling.difficulty, ruling.hindrances, ruling.tells_health)
+    return _ruled(fight, card, ruling)
+
+
+def _each_target(fight: Fight, targets: tuple[str, ...]) -> list[str]:
+    if not targets:
+        raise Refused("Pick at least one PC.")
+    return [fight.pc(who).id for who in dict.fromkeys(targets)]
+
+
+def assail(fight: Fight, command: commands.Assail) -> Told:
+    targets, ruling = _each_target(fight, command.targets), command.ruling
+    card = Card(command.card, "defence", "", "check", what=command.what, ruling=ruling)
+    told: Told = []
+    if command.npc:
+        npc = fight.npc(command.npc)
+        easing = tuple(Modifier(f"foe {each.name}", -each.hinders) for each in npc.conditions if each.hinders)
+        damage = npc.sheet.usual_damage if ruling.damage is None else ruling.damage
+        level = npc.sheet.level if ruling.difficulty is None else ruling.difficulty
+        card = replace(
+            card, npcs=(npc.id,), easing=easing, ruling=replace(ruling, damage=damage, difficulty=level)
+        )
+        if (
+            fight.round == 1
+            and fight.rules.initiative == "scene"
+            and not any(each.acted for each in fight.everyone)
+        ):
+            rounds.set_scene(fight, command.card, npcs_act=True)
+        happens, told = rounds.npc_acts(npc)
+        if not happens:
+            return told
+    elif None in (ruling.difficulty, ruling.damage):
+        raise Refused("With no NPC behind it, a defence needs a difficulty and its damage.")
+    cards = [rounds.open_card(fight, replace(card, id=f"{command.card}-{who}", who=who)) for who in targets]
+    return [*map(events.Opened, cards), *told]
+
+
+def call_for(fight: Fight, command: commands.CallFor) -> Told:
+    if not command.what:
+        raise Refused("Say what the check is for.")
+    return [
+        events.Opened(
+            rounds.open_card(
+                fight,
+                Card(
+                    f"{command.card}-{who}", "check", who, "check", what=command.what, ruling=command.ruling
+                ),
+            )
+        )
+        for who in _each_target(fight, command.targets)
+    ]
+
+
+def roll(fight: Fight, command: commands.Roll, source: Source) -> Told:
+    card = fight.card(command.card, "check")
+    ruling = card.ruling or usual_ruling(fight, card)
+    return _make(fight, card, ruling, work_out(fight, card, ruling, command.check), command.face, source)
+
+
+def _make(fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | None, source: Source) -> Told:
+    pc = fight.pc(card.who)
+    check_allowed(fight, card, ruling, paid)
+    shift = pools.shift(pc, pc.pools.having(ruling.stat, pc.pools[ruling.stat] - paid.cost))
+    rolls = any(needs_roll(paid, each) for each in paid.against)
+    faces = (throw(fight, card, 20, typed, source),) if rolls else ()
+    fight.cards[card.id] = card = replace(card, step="rolled", attempt=paid, faces=faces)
+    told: Told = [events.Rolled(card, shift), *rounds.expire(pc, "check", *["action"] * bool(card.action_of))]
+    finishes = card.kind == "attack" and any(
+        hit.fate != "standing" for hit in hits_of(fight, card, Choices())
+    )
+    return told if rolls or finishes else told + accept(fight, commands.Accept(card.id))
+
+
+def reroll(fight: Fight, command: commands.Reroll, source: Source) -> Told:
+    card, payer = fight.card(command.card, "rolled"), fight.pc(command.payer)
+    if not (card.faces and card.attempt):
+        raise Refused("There is no d20 to reroll.")
+    if command.seen != len(card.faces):
+        raise Refused("That die has just been rerolled.")
+    if not payer.xp:
+        raise Refused(f"A reroll costs 1 XP, and {payer.name} has none.")
+    payer.xp -= 1
+    face = throw(fight, card, 20, command.face, source)
+    fight.cards[card.id] = card = replace(card, faces=(*card.faces, face))
+    return [events.Rerolled(card.id, card.who, payer.id, face, card.natural)]
+
+
+def accept(fight: Fight, command: commands.Accept) -> Told:
+    card = fight.card(command.card, "rolled")
+    landed = land(fight, card, command.choices)
+    del fight.cards[card.id]
+    if landed.awaits_intrusion:
+        rounds.open_card(fight, Card(f"i{card.id}", "intrusion", card.who, "ruling", free=True))
+    return [landed]
+
+
+def withdraw(fight: Fight, command: commands.Withdraw, by_gm: bool) -> Told:
+    card = fight.card(command.card)
+    if card.step == "rolled":
+        raise Refused("The die is cast, so this card can't be withdrawn.")
+    attacker_fell = card.kind == "defence" and any(not fight.npcs[who].standing for who in card.npcs)
+    if card.kind in ("defence", "initiative", "intrusion") and not (by_gm or attacker_fell):
+        raise Refused("Only the GM can withdraw this card.")
+    del fight.cards[card.id]
+    if card.action_of == fight.round:
+        fight.pcs[card.who].acted = False
+    return [events.Withdrawn(card)]

@@ -1,0 +1,104 @@
+"""Actions, initiative and rounds (Y1), and the conditions that end with them (Y15)."""
+
+from msgspec.structs import replace
+
+from ..errors import Refused
+from . import events
+from .card import Card, Ruling
+from .effects import STUNNED
+from .fight import Fight, Npc, Pc
+
+MOST_OPEN_CARDS = 200
+
+
+def expire(who: Pc | Npc, *ends: str) -> list[events.Event]:
+    over = tuple(each.name for each in who.conditions if each.until in ends and not each.rounds)
+    who.conditions = tuple(each for each in who.conditions if each.name not in over)
+    return [events.Expired(who.id, over)] if over else []
+
+
+def open_card(fight: Fight, card: Card) -> Card:
+    if card.id in fight.cards:
+        raise Refused("That card is open already.")
+    if len(fight.cards) >= MOST_OPEN_CARDS:
+        raise Refused(f"{MOST_OPEN_CARDS} cards are open, which is the limit. Close some first.")
+    pc = fight.pcs[card.who]
+    pc.checks += 1
+    # What stands before the bar may shift when an earlier card is struck out.
+    card = replace(card, dice_key=f"r{fight.round}.{pc.checks}|{card.kind}")
+    fight.cards[card.id] = card
+    return card
+
+
+def spend_action(fight: Fight, pc: Pc) -> int:
+    """Gives the round whose action is spent. Between fights actions aren't counted."""
+    if fight.ended:
+        return 0
+    if pc.acted:
+        raise Refused(f"{pc.name} has had this round's action. The GM can begin the next round.")
+    pc.acted = True
+    return fight.round
+
+
+def npc_acts(npc: Npc) -> tuple[bool, list[events.Event]]:
+    """Whether the action happens, for a stun cancels it."""
+    stunned = npc.has(STUNNED)
+    npc.acted = True
+    return not stunned, [*([events.Cancelled(npc.id)] if stunned else []), *expire(npc, "action", "check")]
+
+
+def set_scene(fight: Fight, card: str, npcs_act: bool) -> list[events.Event]:
+    levels = [npc.sheet.level for npc in fight.npcs.values() if npc.standing]
+    if fight.rules.initiative == "scene" or not levels:
+        for pc in fight.pcs.values():
+            pc.first = not npcs_act
+        return [events.SceneSet("npcs" if npcs_act else "pcs")]
+    rolling = {each.who for each in fight.cards.values() if each.kind == "initiative"}
+    for pc in (each for each in fight.pcs.values() if each.standing and each.id not in rolling):
+        ruling = Ruling("speed", max(levels))
+        open_card(
+            fight, Card(f"{card}-{pc.id}", "initiative", pc.id, "check", what="Initiative", ruling=ruling)
+        )
+    return [events.SceneSet("rolled")]
+
+
+def check_round(fight: Fight, number: int) -> None:
+    if fight.ended or number != fight.round:
+        raise Refused("That round is over.")
+
+
+def next_round(fight: Fight) -> list[events.Event]:
+    told = []
+    for each in fight.everyone:
+        told += expire(each, "round")
+        each.conditions = tuple(replace(held, rounds=max(0, held.rounds - 1)) for held in each.conditions)
+        each.acted = False
+    for pc in fight.pcs.values():
+        pc.checks = 0
+    fight.round += 1
+    return [*told, events.RoundBegan(fight.round)]
+
+
+def round_is_over(fight: Fight) -> bool:
+    standing = [each for each in fight.everyone if each.standing]
+    playing = any(card.action_of or card.kind == "defence" for card in fight.cards.values())
+    return bool(standing) and not fight.ended and not playing and all(each.acted for each in standing)
+
+
+def to_act(fight: Fight) -> list[Pc | Npc]:
+    """Whose move it is. Nothing holds anyone else back: the order is the table's to keep."""
+    if fight.ended or any(card.kind == "initiative" for card in fight.cards.values()):
+        return []
+    pcs = [each for each in fight.pcs.values() if each.standing and not each.acted]
+    npcs = [each for each in fight.npcs.values() if each.standing and not each.acted]
+    return [*([each for each in pcs if each.first] or npcs or pcs)]
+
+
+def end(fight: Fight) -> list[events.Event]:
+    if fight.ended:
+        raise Refused("The fight is over already.")
+    fight.ended = True
+    for each in fight.everyone:
+        each.acted = False
+        each.conditions = tuple(held for held in each.conditions if held.until == "removed")
+    return [events.Ended()]

@@ -1,0 +1,138 @@
+"""Playing a scene's script through the same commands as a live table."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from ..errors import Refused
+from ..resolution import Source, Throw
+from ..ruleset import GM, Line, Step
+from ..script import StepDice
+from . import commands, events
+from .card import Choices, Ruling
+from .chronicle import chronicle, knowledge
+from .decide import decide
+from .fight import TRACK, Fight
+from .landing import hits_of
+from .scene import CypherScene, ScriptStep, start_fight
+from .sheet import STATS, Edge, Stat
+
+_CARD = "step"
+
+
+def _standings(fight: Fight) -> dict[str, Any]:
+    pcs = {pc.name: {**asdict(pc.pools), "xp": pc.xp, "track": TRACK[pc.track]} for pc in fight.pcs.values()}
+    return pcs | {npc.name: {"health": npc.health, "state": npc.fate} for npc in fight.npcs.values()}
+
+
+def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
+    result: dict[str, Any] = {"refused": False, "cost": 0, "checks": [], "hits": []}
+    for event in (each for each in told if isinstance(each, events.Landed)):
+        card = event.card
+        result["cost"] = card.attempt.cost if card.attempt else 0
+        result["checks"] = [[each.who, each.difficulty, each.success] for each in event.verdicts]
+        dealer = card.who if card.kind == "attack" else card.npcs[0]
+        result["hits"] = [[dealer, hit.who, hit.taken] for hit in event.hits]
+    return {**result, "combatants": _standings(fight)}
+
+
+class _Exchange:
+    """One step. In a replay, a combatant's name serves as their id."""
+
+    def __init__(self, fight: Fight, step: ScriptStep, who: str) -> None:
+        self.fight, self.step, self.who = fight, step, who
+        self.dice = StepDice({(who, "roll"): step.dice}, {who: who})
+        self.told: list[events.Event] = []
+
+    def give(self, command: commands.Command) -> None:
+        outcome = decide(self.fight, command, GM, self.dice)
+        self.fight = outcome.state
+        self.told += outcome.events
+
+    def _ruling(self, usual: Stat, targets: tuple[str, ...] = ()) -> Ruling:
+        written = self.step.ruling
+        ruling = Ruling(
+            written.stat or usual, written.difficulty, written.hindrances, tells_health=not written.finishes
+        )
+        finishes = targets if written.finishes else ()
+        return replace(
+            ruling, finishes=finishes, damage=written.damage, pool=written.pool, ambient=written.ambient
+        )
+
+    def play(self) -> None:
+        step, card = self.step, _CARD
+        if not step.defend and self.fight.pc(self.who).acted:
+            self.give(commands.NextRound(self.fight.round))
+        if step.attack:
+            self.give(commands.Attack(card, self.who, step.attack.mode, step.attack.targets))
+            mode = self.fight.cards[card].mode
+            self.give(
+                commands.Rule(card, self._ruling(mode.usual_stat if mode else "might", step.attack.targets))
+            )
+        elif step.defend:
+            self.give(commands.Assail(card, step.defend.attacker, (self.who,), self._ruling("speed")))
+            card = f"{card}-{self.who}"
+        elif step.recover:
+            self.give(commands.Recover(card, self.who))
+        if card in self.fight.cards and not step.recover:
+            self.give(commands.Roll(card, step.check))
+        self._finish(card)
+        self.dice.check_used()
+
+    def _finish(self, key: str) -> None:
+        step, written = self.step, self.step.result
+        choices = Choices(written.effect or "", written.convert or "", written.finish or "")
+        if (key not in self.fight.cards or step.recover) and (step.rerolls or choices != Choices()):
+            raise Refused("There is no d20 here, so nothing to reroll and no result to choose.")
+        for seen, payer in enumerate(step.rerolls, 1):
+            self.give(commands.Reroll(key, payer, seen))
+        if step.recover:
+            self.give(commands.Share(key, Edge(*(step.recover[stat] for stat in STATS))))
+        elif card := self.fight.cards.get(key):
+            if step.attack and any(hit.fate != "standing" for hit in hits_of(self.fight, card, choices)):
+                choices = replace(choices, finish=choices.finish or "kill")
+            self.give(commands.Accept(key, choices))
+
+
+def replay(scene: CypherScene) -> Iterator[Step]:
+    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    opening: list[events.Event] = [events.RoundBegan(1)]
+    for step in scene.script:
+        part = step.attack or step.defend or step.recover
+        exchange = _Exchange(fight, step, part.who if part else "")
+        try:
+            exchange.play()
+        except Refused as refusal:
+            result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
+            yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
+            continue
+        fight = exchange.fight
+        yield Step(
+            _result(fight, exchange.told),
+            step.expect,
+            chronicle(opening + exchange.told, knowledge(fight, GM)),
+        )
+        opening = []
+
+
+class ScriptedDice(Source):
+    """A scene's dice for a live fight: each PC's faces come in the script's order."""
+
+    def __init__(self, scene: CypherScene, fight: Fight, generator: Random, thrown: list[str]) -> None:
+        super().__init__(generator)
+        self._faces: dict[str, list[int]] = {}
+        for who, pc in fight.pcs.items():
+            own = [
+                step
+                for step in scene.script
+                if (part := step.attack or step.defend or step.recover) and part.who == pc.name
+            ]
+            self._faces[who] = [face for step in own for face in step.dice][
+                sum(f"/{who}/" in key for key in thrown) :
+            ]
+
+    def face(self, throw: Throw) -> int:
+        faces = self._faces.get(throw.who)
+        return faces.pop(0) if faces and 1 <= faces[0] <= throw.sides else super().face(throw)
