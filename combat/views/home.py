@@ -1,10 +1,11 @@
-"""The home page: my campaigns, the demos, and a new campaign."""
+"""The home page: what awaits me, my campaigns, the demos, and a new campaign."""
 
 from importlib.resources import files
 
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import owner
@@ -13,6 +14,7 @@ from accounts.models import Campaign, Seat, User
 from combat.forms.campaigns import CampaignForm
 from combat.live import gate
 from combat.models.table import Table
+from combat.notices.waits import awaited_from, card_path, how_long
 from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
 
 
@@ -35,8 +37,18 @@ def home(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             seat = _found(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
         return redirect("campaign", seat.campaign.key)
-    seats = user.seats.select_related("campaign").order_by("-id") if user else []
-    context = {"form": form, "seats": seats, "rulesets": RULESETS, "has_owner": owner.exists()}
+    seats = list(user.seats.select_related("campaign").order_by("-id")) if user else []
+    awaited = [
+        (wait.about, seat.campaign.name, how_long(timezone.now() - wait.since), card_path(seat, wait))
+        for seat, wait in awaited_from(seats)
+    ]
+    context = {
+        "form": form,
+        "seats": seats,
+        "awaited": awaited,
+        "rulesets": RULESETS,
+        "has_owner": owner.exists(),
+    }
     return render(request, "campaigns/home.html", context)
 
 
