@@ -1,6 +1,6 @@
 from django.urls import path
 
-from combat.views import campaign, docs, home, join, table
+from combat.views import campaign, docs, home, join, notices, table
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -11,6 +11,9 @@ urlpatterns = [
     path("t/<slug:key>/poll", table.poll, name="poll"),
     path("t/<slug:key>/earlier", table.earlier, name="earlier"),
     path("t/<slug:key>/campaign/", campaign.campaign, name="campaign"),
+    path("t/<slug:key>/notices/", notices.notices, name="notices"),
+    path("mail/confirm/<slug:secret>/", notices.confirm_mail, name="confirm_mail"),
+    path("mail/stop/<slug:secret>/", notices.stop_mail, name="stop_mail"),
     path("docs/", docs.page, name="manual"),
     path("docs/images/<slug:name>.png", docs.image),
     path("docs/<slug:name>/", docs.page, name="docs"),

@@ -1,6 +1,7 @@
 """Turns the environment's strings into checked settings."""
 
 import re
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
 
 
 def port(value: str) -> int:
@@ -74,3 +76,51 @@ def postgresql(url: str) -> dict[str, Any]:
     pool = {"min_size": 2, "max_size": 16, "timeout": 10}
     options = {"connect_timeout": 5, **database.get("OPTIONS", {}), "pool": pool}
     return {**database, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+
+
+def smtp(url: str) -> dict[str, Any]:
+    """Django's mail settings. The error doesn't quote the URL, which holds a password."""
+    malformed = ImproperlyConfigured(
+        "EMAIL_URL must look like smtp+tls://user:password@host:587, or start with smtp+ssl:// or smtp://."
+    )
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in SMTP_PORTS or not parts.hostname:
+            raise malformed
+        found: dict[str, Any] = environ.Env.email_url_config(url)
+    except ValueError:
+        raise malformed from None
+    if found.get("EMAIL_USE_TLS") and found.get("EMAIL_USE_SSL"):
+        raise malformed
+    given = {name: value for name, value in found.items() if name.startswith("EMAIL_") and value}
+    return {"EMAIL_PORT": SMTP_PORTS[parts.scheme], **given}
+
+
+def sender(value: str) -> str:
+    if not (value.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(value)[1])):
+        raise ImproperlyConfigured(
+            f"With EMAIL_URL, TICKTABLE_EMAIL_FROM must look like table@example.org, not {value!r}."
+        )
+    return value
+
+
+def webhook_origins(hosts: list[str]) -> list[str]:
+    """A bare host name allows HTTPS on its usual port, and nothing else."""
+    origins = []
+    for host in filter(None, map(str.strip, hosts)):
+        try:
+            origins.append(public_url(host if "://" in host else f"https://{host}"))
+        except ImproperlyConfigured:
+            raise ImproperlyConfigured(
+                "TICKTABLE_WEBHOOK_HOSTS must list hosts such as discord.com or http://chat.lan:8065, "
+                f"with no path or wildcard, not {host!r}."
+            ) from None
+    return origins
+
+
+def reminder_hours(value: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", value):
+        raise ImproperlyConfigured(
+            f"TICKTABLE_REMINDER_HOURS must be a number from 0 (no reminder) to 9999, not {value!r}."
+        )
+    return float(value)

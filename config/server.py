@@ -9,6 +9,9 @@ from channels.routing import get_default_application
 from daphne import server as daphne
 from django.core.management import CommandError
 
+from combat.live import clock
+from config.jobs import JOBS
+
 
 class Server(daphne.Server):  # type: ignore[misc]
     failure: OSError | None = None
@@ -38,7 +41,8 @@ def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=lambda: daphne.reactor.callWhenRunning(when_listening),
     )
-    server.run()
+    with clock.running(JOBS):
+        server.run()
     if server.failure:
         taken = server.failure.errno == errno.EADDRINUSE
         why = "is in use. Is Ticktable running already?" if taken else f"is refused: {server.failure}."

@@ -84,6 +84,15 @@ else:
 CHANNEL_LAYERS = {"default": _layer}
 CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}}
 
+_mail_url: str = env.str("EMAIL_URL", "")
+SENDS_MAIL = bool(_mail_url)
+if SENDS_MAIL:
+    globals().update(environment.smtp(_mail_url))
+    DEFAULT_FROM_EMAIL = environment.sender(env.str("TICKTABLE_EMAIL_FROM", ""))
+EMAIL_TIMEOUT = 10
+WEBHOOK_ORIGINS = environment.webhook_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", default=[]))
+REMINDER_HOURS = environment.reminder_hours(env.str("TICKTABLE_REMINDER_HOURS", "") or "24")
+
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",

@@ -1,0 +1,102 @@
+"""Notices by e-mail. The checked address is the only thing in a header that a user wrote."""
+
+import logging
+import smtplib
+from contextlib import suppress
+from datetime import timedelta
+from email.utils import make_msgid, parseaddr
+
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Seat
+from combat.models import Mailbox, Notice
+
+from . import rations
+from .channel import Message, Undelivered, link
+from .waits import card_path
+
+logger = logging.getLogger(__name__)
+
+CONFIRM_WITHIN = timedelta(days=7)
+
+
+def mailboxes() -> QuerySet[Mailbox]:
+    return Mailbox.objects.filter(user=F("seat__user")).select_related("seat__campaign")
+
+
+class ByMail:
+    name = "mail"
+
+    def destinations(self, only: Seat | None = None) -> dict[Seat, Mailbox]:
+        if not settings.SENDS_MAIL:
+            return {}
+        confirmed = mailboxes().filter(confirmed=True)
+        return {each.seat: each for each in (confirmed.filter(seat=only) if only else confirmed)}
+
+    def send(self, destination: Mailbox, message: Message) -> None:
+        subject = "Reminder: it is still your move" if message.reminder else "It is your move"
+        cards = [(wait.about, link(destination, card_path(message.seat, wait))) for wait in message.waits]
+        _send(destination, subject, "waiting", message=message, cards=cards)
+
+
+def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
+    """The seat's earlier address stays unless the mail goes out."""
+    limits = {
+        f"mail from {seat.user_id}": 5,
+        f"mail to {address.lower()}": 5,
+        f"mail for {seat.campaign_id}": 20,
+        "mail": 100,
+    }
+    if not rations.take(limits, timedelta(hours=1)):
+        raise Undelivered("Too many confirmation mails have been asked for. Try again in an hour.")
+    mailbox = Mailbox(seat=seat, user_id=seat.user_id, address=address, origin=origin, asked=timezone.now())
+    if earlier := mailboxes().filter(seat=seat, address=address).first():
+        # Whichever of the mails they open, its links work.
+        mailbox.confirm_secret, mailbox.stop_secret = earlier.confirm_secret, earlier.stop_secret
+    confirm_link = link(mailbox, reverse("confirm_mail", args=[mailbox.confirm_secret]))
+    _send(mailbox, "Confirm your address", "confirm", confirm=confirm_link, days=CONFIRM_WITHIN.days)
+    with transaction.atomic():
+        if Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk).first():
+            Mailbox.objects.filter(seat=seat).delete()
+            Notice.objects.filter(seat=seat, channel=ByMail.name).delete()
+            mailbox.save()
+
+
+def _send(mailbox: Mailbox, subject: str, template: str, **context: object) -> None:
+    stop = link(mailbox, reverse("stop_mail", args=[mailbox.stop_secret]))
+    headers = {
+        "List-Unsubscribe": f"<{stop}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+        # Django's own would give away this computer's name.
+        "Message-ID": make_msgid(domain=parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]),
+    }
+    body = render_to_string(f"mail/{template}.txt", {**context, "stop": stop})
+    connection = get_connection()
+    try:
+        connection.open()
+        connection.send_messages(
+            [EmailMessage(f"Ticktable: {subject}", body, to=[mailbox.address], headers=headers)]
+        )
+    except OSError as error:
+        logger.warning("Mail for seat %s failed: %r", mailbox.seat_id, error)
+        raise Undelivered(_reason(error)) from error
+    finally:
+        # A server that took the mail and then fumbles its goodbye must not get it twice.
+        with suppress(OSError):
+            connection.close()
+
+
+def _reason(error: OSError) -> str:
+    """The server's own words go to the log, because any guest can read these."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return "The mail server refused this address."
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"The mail server refused the mail, with code {error.smtp_code}."
+    return "The mail server could not be reached."

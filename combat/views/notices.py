@@ -1,0 +1,170 @@
+"""A seat's page for notices, and the pages that the links in a mail lead to."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+from accounts.links import only_local, share_url
+from accounts.models import Seat
+from combat.models import Mailbox, Mention, Webhook
+from combat.notices import mail, webhook
+from combat.notices.channel import Undelivered
+from combat.notices.forms import AddressForm, MentionForm, WebhookForm
+from combat.notices.waits import how_long
+
+from .seated import seated
+
+
+class _Page:
+    """Each action gives what to say of its success, or nothing to show its form's errors."""
+
+    def __init__(self, request: HttpRequest, seat: Seat) -> None:
+        self.seat, self.origin = seat, share_url(request, "")
+        self.mailbox = mail.mailboxes().filter(seat=seat).first()
+        self.hook = Webhook.objects.filter(campaign=seat.campaign).first()
+        mention = webhook.mentions().filter(seat=seat).first()
+        sent = {request.POST.get("do"): request.POST}
+        self.address_form = AddressForm(
+            sent.get("subscribe"), initial={"address": self.mailbox and self.mailbox.address}
+        )
+        self.hook_form = WebhookForm(sent.get("save_hook"))
+        self.mention_form = MentionForm(
+            sent.get("mention"), initial={"discord_id": mention and mention.discord_id}
+        )
+
+    def _need_gm(self) -> None:
+        if not self.seat.is_gm:
+            raise PermissionDenied("Only the GM can change the webhook.")
+
+    def subscribe(self) -> str:
+        if not settings.SENDS_MAIL:
+            raise Undelivered("This site is not set up to send e-mail.")
+        if not self.address_form.is_valid():
+            return ""
+        address = self.address_form.cleaned_data["address"]
+        if self.mailbox and self.mailbox.confirmed and self.mailbox.address == address:
+            Mailbox.objects.filter(pk=self.mailbox.pk).update(origin=self.origin)
+            return "That address is confirmed already."
+        try:
+            mail.ask_to_confirm(self.seat, address, self.origin)
+        except Undelivered as error:
+            self.address_form.add_error("address", str(error))
+            return ""
+        return f"A link is on its way to {address}."
+
+    def unsubscribe(self) -> str:
+        Mailbox.objects.filter(seat=self.seat).delete()
+        return "This table will send you no more e-mail, and has forgotten your address."
+
+    def mention(self) -> str:
+        if not self.mention_form.is_valid():
+            return ""
+        if discord_id := self.mention_form.cleaned_data["discord_id"]:
+            fields = {"user_id": self.seat.user_id, "discord_id": discord_id}
+            Mention.objects.update_or_create(seat=self.seat, defaults=fields)
+            return "The webhook will ping you."
+        Mention.objects.filter(seat=self.seat).delete()
+        return "The webhook will not ping you."
+
+    def save_hook(self) -> str:
+        self._need_gm()
+        if not settings.WEBHOOK_ORIGINS:
+            raise Undelivered("The site's owner does not allow webhooks.")
+        if not self.hook_form.is_valid():
+            return ""
+        webhook.set_up(self.seat.campaign, self.hook_form.cleaned_data["url"], self.origin)
+        return "The webhook is saved."
+
+    def test_hook(self) -> str:
+        self._need_gm()
+        if self.hook is None:
+            raise Undelivered("Save a webhook first.")
+        webhook.send_test(self.hook, self.seat)
+        return "The test message was accepted."
+
+    def remove_hook(self) -> str:
+        self._need_gm()
+        Webhook.objects.filter(campaign=self.seat.campaign).delete()
+        return "The webhook is removed."
+
+
+_ACTIONS: dict[str, Callable[[_Page], str]] = {
+    each.__name__: each
+    for each in (
+        _Page.subscribe,
+        _Page.unsubscribe,
+        _Page.mention,
+        _Page.save_hook,
+        _Page.test_hook,
+        _Page.remove_hook,
+    )
+}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@seated
+def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
+    page, action = _Page(request, seat), _ACTIONS.get(request.POST.get("do", ""))
+    try:
+        if done := action and action(page):
+            messages.success(request, done)
+            return redirect("notices", seat.campaign.key)
+    except Undelivered as error:
+        messages.error(request, str(error))
+        return redirect("notices", seat.campaign.key)
+    context = {
+        "page": page,
+        "seat": seat,
+        "sends_mail": settings.SENDS_MAIL,
+        "hosts": [each.removeprefix("https://") for each in settings.WEBHOOK_ORIGINS],
+        # The rest of the URL is its password.
+        "hook_host": page.hook and urlsplit(page.hook.url).netloc,
+        "reminder": settings.REMINDER_HOURS and how_long(timedelta(hours=settings.REMINDER_HOURS)),
+        "ago": lambda moment: how_long(timezone.now() - moment),
+        "only_local": only_local(request),
+    }
+    return render(request, "campaigns/notices.html", context)
+
+
+def _link_page(request: HttpRequest, state: str, mailbox: Mailbox | None, status: int = 200) -> HttpResponse:
+    context = {"state": state, "mailbox": mailbox}
+    return render(request, "campaigns/notices_link.html", context, status=status)
+
+
+# A mail is often opened where its reader has no seat, so the link's secret stands in for one.
+# Mail scanners open links, so only a POST changes anything.
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def confirm_mail(request: HttpRequest, secret: str) -> HttpResponse:
+    found = mail.mailboxes().filter(confirm_secret=secret)
+    if request.method == "POST":
+        found.filter(asked__gt=timezone.now() - mail.CONFIRM_WITHIN).update(confirmed=True)
+    mailbox = found.first()
+    if mailbox and mailbox.confirmed:
+        return _link_page(request, "confirmed", mailbox)
+    if mailbox and mailbox.asked > timezone.now() - mail.CONFIRM_WITHIN:
+        return _link_page(request, "confirm", mailbox)
+    return _link_page(request, "dead", None, 404)
+
+
+@csrf_exempt  # a mail program's own Unsubscribe button posts here, with no cookie
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def stop_mail(request: HttpRequest, secret: str) -> HttpResponse:
+    found = Mailbox.objects.filter(stop_secret=secret)
+    if request.method == "POST":
+        found.delete()
+    mailbox = found.first()
+    return _link_page(request, "stop" if mailbox else "stopped", mailbox)

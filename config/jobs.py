@@ -1,0 +1,14 @@
+"""What the server's clock runs."""
+
+from functools import partial
+
+from combat.live.clock import Job
+from combat.notices import delivery
+from combat.notices.mail import ByMail
+from combat.notices.webhook import ByWebhook
+
+JOBS = [
+    Job("notices by mail", 5, partial(delivery.send_due, ByMail())),
+    Job("notices by webhook", 5, partial(delivery.send_due, ByWebhook())),
+    Job("sweep notices", 600, lambda stopping: delivery.sweep()),
+]
