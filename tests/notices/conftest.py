@@ -1,0 +1,40 @@
+from datetime import timedelta
+from threading import Event
+
+import pytest
+from django.utils import timezone
+
+from config import environment
+from config.jobs import JOBS
+
+from .mocks import ChatServer, MailServer
+
+
+@pytest.fixture
+def smtp(settings):
+    with MailServer() as server:
+        for name, value in environment.smtp(f"smtp://127.0.0.1:{server.port}").items():
+            setattr(settings, name, value)
+        settings.SENDS_MAIL, settings.DEFAULT_FROM_EMAIL = True, "Ticktable <table@example.org>"
+        yield server
+
+
+@pytest.fixture
+def chat(settings):
+    with ChatServer() as server:
+        settings.WEBHOOK_ORIGINS = environment.webhook_origins([server.origin])
+        yield server
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves Django's clock on, and runs each of the server's jobs once."""
+    real, ahead = timezone.now, []
+    monkeypatch.setattr(timezone, "now", lambda: real() + sum(ahead, timedelta()))
+
+    def move(**span):
+        ahead.append(timedelta(**span))
+        for job in JOBS:
+            job.run(Event())
+
+    return move

@@ -1,0 +1,81 @@
+"""A mail server and a chat server on loopback, which keep what they are sent."""
+
+import json
+import re
+import threading
+from email import message_from_bytes, policy
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+from aiosmtpd.controller import Controller
+
+from tests.servers import free_port
+
+
+class MailServer:
+    def __init__(self):
+        self.port, self.mails, self.raw, self.reply, self.tries = free_port(), [], [], "250 OK", 0
+        handler = SimpleNamespace(handle_DATA=self._take)
+        self._controller = Controller(handler, hostname="127.0.0.1", port=self.port, ready_timeout=30)
+
+    async def _take(self, server, session, envelope):
+        self.tries += 1
+        if self.reply.startswith("250"):
+            mail = message_from_bytes(envelope.content, policy=policy.default)
+            assert envelope.rcpt_tos == [mail["To"]]
+            self.raw.append(envelope.content.decode())
+            self.mails.append(mail)
+        return self.reply
+
+    @property
+    def text(self):
+        return self.mails[-1].get_content()
+
+    def path(self, kind):
+        return re.search(rf"/mail/{kind}/\S+", self.text)[0]
+
+    def __enter__(self):
+        self._controller.start()
+        return self
+
+    def __exit__(self, *exception):
+        self._controller.stop()
+
+
+class _Hook(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.reached.set()
+        self.server.answering.wait(30)
+        self.send_response(self.server.status)
+        self.send_header("Location", self.server.url + "/elsewhere")
+        self.end_headers()
+
+    def do_GET(self):
+        self.server.posts.append("a redirect was followed")
+
+    def log_message(self, *args):
+        pass
+
+
+class ChatServer(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Hook)
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.origin}/api/webhooks/1/s3cret"
+        self.posts, self.status = [], 204
+        self.reached, self.answering = threading.Event(), threading.Event()
+        self.answering.set()
+
+    @property
+    def lines(self):
+        return [post["content"] for post in self.posts]
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.answering.set()
+        self.shutdown()
+        self.server_close()

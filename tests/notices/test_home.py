@@ -1,0 +1,41 @@
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import Seat
+from tests.tables import Game, scene_file, text_of
+
+from .pages import wait_for
+
+
+def test_each_sees_only_what_awaits_them(game, later):
+    wait_for(game, "Séra", "Roll <it>", "card-7")
+    wait_for(game, "", "Rule on it")
+    wait_for(game, "Maelis", "Play the villain")
+    later(days=3)
+    sera, gm = (each.client.get("/").text for each in (game.sera, game.gm))
+    assert f'href="{game.url}#card-7"' in sera
+    assert "Roll <it> A campaign · for 3 days" in text_of(sera)
+    assert not any(words in sera for words in ("Rule on it", "villain", "Osseur"))
+    assert all(words in gm for words in ("Rule on it", "villain"))
+    assert "card-7" not in gm
+    for client in (game.spectator.client, Client()):
+        assert "Waiting for you" not in client.get("/").text
+
+
+def test_an_answer_leaves_the_list_and_a_freed_character_falls_to_the_gm(game):
+    game.sera.do("declare", who="Séra", open=1)
+    assert "Waiting for you" not in game.sera.client.get("/").text
+    assert "Osseur" not in game.gm.client.get("/").text
+    game.osseur.seat.delete()
+    assert "Osseur" in game.gm.client.get("/").text
+
+
+def test_more_campaigns_take_no_more_queries(game, django_assert_num_queries):
+    with CaptureQueriesContext(connection) as one:
+        game.gm.client.get("/")
+    count, others = len(one), [Game(scene_file()) for _ in range(3)]
+    Seat.objects.filter(role="gm").update(user=game.gm.user)
+    with django_assert_num_queries(count):
+        waiting = game.gm.client.get("/").text.partition("Your tables")[0]
+    assert all(other.url in waiting for other in others)
