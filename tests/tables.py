@@ -102,16 +102,27 @@ class Game:
         return self.table.running.state
 
     @property
+    def card(self):
+        """The newest open card's id."""
+        return list(self.state.cards)[-1]
+
+    @property
     def token(self):
         return self.table.running.awaiting[0].token
 
     def __getitem__(self, name):
-        return self.state.combatants[self.ids[name]]
+        return self.state.find(self.ids[name])
 
 
 def warehouse(secret=False):
     game = Game(scene_file(), secret)
     game.sera, game.osseur = game.player("Séra"), game.player("Osseur")
+    return game
+
+
+def ford(secret=False, **changes):
+    game = Game(scene_file("ford", **changes), secret)
+    game.ysolde, game.tam = game.player("Ysolde"), game.player("Tam")
     return game
 
 

@@ -39,13 +39,19 @@ class HouseRulesForm(forms.Form):
         self, data: Mapping[str, Any] | None, rules: Sequence[HouseRule], chosen: Mapping[str, Any]
     ) -> None:
         super().__init__(data)
-        self._values = {rule.name: {str(value): value for value, _ in rule.choices} for rule in rules}
+        self._values: dict[str, dict[str, Any]] = {}
         for rule in rules:
+            # A scene file may have set a value that the list lacks.
+            now = chosen.get(rule.name, rule.choices[0][0])
+            choices = (
+                {now: str(now), **dict(rule.choices)} if now not in dict(rule.choices) else dict(rule.choices)
+            )
+            self._values[rule.name] = {str(value): value for value in choices}
             self.fields[rule.name] = forms.ChoiceField(
                 label=rule.label,
                 help_text=rule.explanation,
-                choices=[(str(value), label) for value, label in rule.choices],
-                initial=str(chosen.get(rule.name, rule.choices[0][0])),
+                choices=[(str(value), label) for value, label in choices.items()],
+                initial=str(now),
             )
 
     @property

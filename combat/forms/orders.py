@@ -1,7 +1,7 @@
 """An order is one press of a button at the table: its name, with the fields of its form."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Protocol, TypeVar, cast
@@ -10,12 +10,17 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from accounts.models import Seat
+from combat.models import Writing
 from combat.models.table import Running, Table
 from combat.services.errors import Forbidden, Malformed, Refused
+from combat.services.ground.geometry import Corner, Square
+from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
 from combat.services.ruleset import Viewer
 from combat.services.scene import clean_text
 
 LARGEST_ORDER = 64 * 1024
+
+_HUNDREDTHS = 100
 
 T = TypeVar("T")
 
@@ -50,6 +55,29 @@ class Order:
             )
         return int(text)
 
+    def optional_number(self, name: str, low: int, high: int, label: str = "") -> int | None:
+        return self.number(name, low, high, label) if self.text(name) else None
+
+    def setting(self, name: str, now: int, most: int, label: str) -> int:
+        """A signed number is a change, which can't undo a blow that landed while it was typed."""
+        if self.text(name)[:1] in ("+", "-", "−"):
+            return min(most, max(0, now + self.number(name, -(10**6), 10**6, f"A change of {label}")))
+        return self.number(name, 0, most, label)
+
+    def several(self, name: str) -> list[str]:
+        """The values of checkboxes that share a name."""
+        return [value for value in self.text(name, 5000).split(",") if value]
+
+    def tapped(self) -> tuple[Square, Corner]:
+        """The square under a tap on the map, and the corner nearest to it."""
+        x, y = (self.number(axis, -2 * _HUNDREDTHS, (LARGEST_SIDE + 2) * _HUNDREDTHS) for axis in "xy")
+        return (x // _HUNDREDTHS, y // _HUNDREDTHS), (round(x / _HUNDREDTHS), round(y / _HUNDREDTHS))
+
+    def squares(self) -> list[Square]:
+        if not self.text("squares"):
+            raise Malformed("Give a square's column and row, like C4.")
+        return parse_squares(self.text("squares", 100))
+
     def choice(self, name: str, choices: Mapping[str, T]) -> T:
         text = self.text(name)
         if text not in choices:
@@ -77,6 +105,26 @@ class Sitting:
         if not self.seat.is_gm:
             raise Forbidden("Only the GM can do that.")
 
+    def write(self, kind: str, text: str, voice: str = "", card: str = "", about: str = "") -> Writing:
+        """Unsaved. `voice` is a character's id, or empty for the seat's own voice."""
+        name = "The GM" if self.seat.is_gm else self.seat.name
+        if voice:
+            name = self.table.ruleset.roster(self.running.state).get(voice, "")
+            if not (name and self.viewer.may_act_for(voice)):
+                raise Forbidden("That isn't your character.")
+        by_gm = self.seat.is_gm and not voice
+        encounter, seat = self.running.encounter, self.seat
+        return Writing(
+            encounter=encounter,
+            kind=kind,
+            seat=seat,
+            voice=name,
+            by_gm=by_gm,
+            card=card,
+            about=about,
+            text=text,
+        )
+
     def token_of(self, key: str) -> str:
         return next((each.token for each in self.running.awaiting if each.key == key), "")
 
@@ -94,6 +142,15 @@ class Intent:
 
     command: Any = None
     notice: str = ""
+    writing: Writing | None = None
+
+
+Handler = Callable[[Order, Sitting], Intent]
+
+
+def commanding(make: Callable[[Order], Any]) -> Handler:
+    """For an order that is simply a command."""
+    return lambda order, sitting: Intent(make(order))
 
 
 class RulesetForms(Protocol):

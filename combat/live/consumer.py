@@ -30,6 +30,8 @@ _TOO_LARGE = 4413
 
 class TableConsumer(AsyncWebsocketConsumer):
     chair: Chair | None = None
+    # What arrives in a hidden tab is still new at the next visit.
+    in_sight = True
 
     async def dispatch(self, message: Any) -> None:
         # The stock dispatch first queues for the database thread, which a push has no need of.
@@ -71,6 +73,9 @@ class TableConsumer(AsyncWebsocketConsumer):
         if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
             await self.send(frame(self.shown, "", Receipt("", False, "The page sent something unreadable.")))
         elif fields.get("op") == "heartbeat":
+            was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
+            if was_in_sight and not self.in_sight:
+                await database_sync_to_async(presence.note_seen)(self.chair.seat_id)
             await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
             await self._catch_up(self.chair)
         else:
@@ -120,6 +125,8 @@ class TableConsumer(AsyncWebsocketConsumer):
         return self._own_view(table, chair), broadcast.views_for_all(table) if arrived else {}
 
     def _leave(self, chair: Chair) -> dict[int, View]:
+        if self.in_sight:
+            presence.note_seen(chair.seat_id)
         with suppress(Forbidden, RedisError):
             if presence.note(chair.seat_id, self.channel_name, connected=False):
                 return broadcast.views_for_all(Table.load(chair.campaign_id))

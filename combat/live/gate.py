@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from accounts.models import Seat
-from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules
+from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
 from combat.models.story import last_step
 from combat.models.table import Running, Table
 from combat.services import stored
@@ -84,6 +84,15 @@ def submit(table: Table, seat: Seat, command_id: str, command: Any) -> str:
     return outcome.notice
 
 
+def write(table: Table, writing: Writing) -> None:
+    encounter = running_at(table).encounter
+    writing.save()
+    if writing.edited:
+        encounter.revision += 1
+    encounter.written += 1
+    encounter.save(update_fields=["revision", "written"])
+
+
 def undo(table: Table, seat: Seat, command_id: str, step_key: str, same_dice: bool) -> None:
     """Restore the state before the last step. `step_key` names the step that the GM was looking at."""
     running = running_at(table)
@@ -99,6 +108,7 @@ def undo(table: Table, seat: Seat, command_id: str, step_key: str, same_dice: bo
     kept = {**running.encounter.kept_dice, **undone.dice}
     dice = f" Played again, it has {'the same' if same_dice else 'fresh'} dice." if kept else ""
     running.encounter.kept_dice = kept if same_dice else {}
+    running.encounter.revision += 1
     entry = Entry(
         kind=Entry.Kind.UNDO,
         parent=restored.key,
@@ -119,7 +129,7 @@ def _append(table: Table, seat: Seat, entry: Entry, outcome: Outcome[Any, Any]) 
     new = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
     Blob.objects.bulk_create(new, ignore_conflicts=True)
     unchanged = Encounter.objects.filter(pk=encounter.pk, version=encounter.version)
-    if not unchanged.update(version=entry.number, kept_dice=encounter.kept_dice):
+    if not unchanged.update(version=entry.number, kept_dice=encounter.kept_dice, revision=encounter.revision):
         raise Refused("Someone else was quicker. Try again.")
     entry.save()
     encounter.version, running.head, running.state = entry.number, entry, outcome.state

@@ -8,6 +8,7 @@ import msgspec
 from django.db import OperationalError, transaction
 
 from accounts.models import Seat
+from combat.forms import writing
 from combat.forms.orders import Order, Sitting, forms_of
 from combat.models import SeatDesk
 from combat.models.table import Table
@@ -50,11 +51,11 @@ def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
         with transaction.atomic():
             table = Table.load(chair.campaign_id, lock=True)
             seat = table.seat(chair.seat_id, chair.user_id)
-            before = gate.running_at(table).head
+            before = gate.running_at(table).stamp
             order = Order(fields)
             notice = _carry_out(table, seat, order)
         return Receipt(
-            order_id, True, notice, table, gate.running_at(table).head != before or order.name == "claim"
+            order_id, True, notice, table, gate.running_at(table).stamp != before or order.name == "claim"
         )
     except (Refused, Malformed) as refusal:
         return Receipt(order_id, False, str(refusal))
@@ -83,10 +84,12 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> str:
     elif order.name == "claim":
         claim(table, seat, order.text("who"))
     else:
-        intent = forms_of(table).read(order, sitting)
+        intent = writing.ORDERS.get(order.name, forms_of(table).read)(order, sitting)
         notice = (
             intent.notice if intent.command is None else gate.submit(table, seat, command_id, intent.command)
         )
+        if intent.writing:
+            gate.write(table, intent.writing)
     if row is None:
         SeatDesk.objects.filter(seat=seat).delete()
         row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)

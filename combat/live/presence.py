@@ -2,9 +2,14 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
 
 from django.core.cache import cache
+from django.db import IntegrityError
+from django.utils import timezone
 
+from combat.models import Visit
 from combat.screens.view import POLLING, SOCKET
 
 # A hidden tab's timers run once a minute.
@@ -32,6 +37,16 @@ def note(seat_id: int, line: str, connected: bool = True) -> bool:
         lines[line] = time.time() + _SECONDS[POLLING if line == POLLING else SOCKET]
     cache.set(_key(seat_id), lines, _SECONDS[SOCKET])
     return _mode(lines) != before
+
+
+def last_seen(seat_id: int) -> datetime | None:
+    return Visit.objects.filter(seat_id=seat_id).values_list("seen", flat=True).first()
+
+
+def note_seen(seat_id: int) -> None:
+    # The seat may just have been removed.
+    with suppress(IntegrityError):
+        Visit.objects.update_or_create(seat_id=seat_id, defaults={"seen": timezone.now()})
 
 
 def among(seat_ids: Iterable[int]) -> dict[int, str]:

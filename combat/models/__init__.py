@@ -1,6 +1,7 @@
 from .campaign import Character, HouseRules, SeatDesk
 from .journal import Awaiting, Blob, Encounter, Entry
 from .notices import Mailbox, Mention, Notice, Tally, Webhook
+from .writing import Visit, Writing
 
 __all__ = [
     "Awaiting",
@@ -14,5 +15,7 @@ __all__ = [
     "Notice",
     "SeatDesk",
     "Tally",
+    "Visit",
     "Webhook",
+    "Writing",
 ]

@@ -34,6 +34,10 @@ class Encounter(models.Model):
     scene = models.ForeignKey(Blob, models.PROTECT, null=True, related_name="+")
     # The number of its latest entry.
     version = models.PositiveIntegerField(default=0)
+    # Raised whenever lines that pages already show are changed or taken back.
+    revision = models.PositiveIntegerField(default=0)
+    # How often anyone has written or edited. With the version, it orders views in time.
+    written = models.PositiveIntegerField(default=0)
     # Dice that an undo took back, to fall the same way when their moment comes again.
     kept_dice = models.JSONField(default=dict)
     created = models.DateTimeField(auto_now_add=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from combat.memo import Memo
@@ -18,6 +19,8 @@ class Leaf:
     """As much of an entry as the chronicle needs."""
 
     key: str
+    parent: str
+    created: datetime
     kind: str
     summary: str
     events: list[Any]
@@ -35,7 +38,7 @@ _pages: Memo[Page] = Memo(1024)
 
 
 def _leaf(entry: Entry, ruleset: AnyRuleset) -> Leaf:
-    return Leaf(entry.key, entry.kind, entry.summary, entry.read_events(ruleset))
+    return Leaf(entry.key, entry.parent, entry.created, entry.kind, entry.summary, entry.read_events(ruleset))
 
 
 def _tells(leaf: Leaf) -> bool:

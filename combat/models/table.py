@@ -1,7 +1,10 @@
 """A campaign's table as it stands at one moment."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import Campaign, Seat
 from combat.services.errors import Forbidden
@@ -10,6 +13,8 @@ from combat.services.rulesets import RULESETS, AnyRuleset
 
 from .campaign import Character, SeatDesk
 from .journal import Awaiting, Encounter, Entry
+from .story import PAGE
+from .writing import Writing
 
 
 @dataclass
@@ -21,6 +26,32 @@ class Running:
     state: Any
     awaiting: list[Awaiting]
     desks: dict[int, SeatDesk] = field(default_factory=dict)
+    # Each query for writing serves every seat's view.
+    _read: dict[object, list[Writing]] = field(default_factory=dict)
+
+    @property
+    def stamp(self) -> tuple[int, ...]:
+        return self.encounter.pk, self.encounter.version, self.encounter.written
+
+    def _writings(self, purpose: object, query: QuerySet[Writing]) -> list[Writing]:
+        if purpose not in self._read:
+            self._read[purpose] = list(query)
+        return self._read[purpose]
+
+    def writings_before(self, moment: datetime | None) -> list[Writing]:
+        """One more than a page, newest first."""
+        writings = self.encounter.writings.order_by("-created")
+        return self._writings(
+            moment, (writings.filter(created__lt=moment) if moment else writings)[: PAGE + 1]
+        )
+
+    def writings_on(self, cards: tuple[str, ...]) -> list[Writing]:
+        return self._writings(cards, self.encounter.writings.filter(card__in=cards).order_by("created"))
+
+    @property
+    def scene(self) -> Writing | None:
+        scenes = self.encounter.writings.filter(kind=Writing.Kind.SCENE).order_by("-id")[:1]
+        return next(iter(self._writings("scene", scenes)), None)
 
 
 @dataclass

@@ -1,18 +1,21 @@
-"""The chronicle, as one seat may read it."""
+"""The chronicle, as one seat may read it: the journal's story, with what people wrote in its midst."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from accounts.models import Seat
 from combat.memo import Memo
-from combat.models import Entry
-from combat.models.story import Leaf, page_ending_at
+from combat.models import Entry, Writing
+from combat.models.story import PAGE, Leaf, Page, page_ending_at
 from combat.models.table import Running, Table
 from combat.services.ruleset import Line
 from combat.services.stored import digest
 
 from .parts import render
+from .prose import prose
 
 _LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3
@@ -20,30 +23,85 @@ _LATEST = 3
 _told: Memo[tuple[list[Line], str]] = Memo(16_384)
 
 
-class Chronicle:
-    def __init__(self, table: Table, running: Running, seat: Seat, last: Entry) -> None:
-        self._ruleset = table.ruleset
-        knowledge = table.ruleset.knowledge(running.state, table.viewer(seat))
-        self.basis = digest(msgspec.json.encode((running.encounter.key, knowledge)))
-        page = page_ending_at(last, table.ruleset)
-        told = [(leaf.key, *self._tell(leaf, knowledge)) for leaf in page.leaves]
-        self._lines = [line for _, lines, _ in told[-8:] for line in lines]
-        self.entries = [(key, html) for key, lines, html in told if lines]
-        self.earlier = render("table/chronicle:earlier", table.campaign.key, told[0][0]) if page.more else ""
+@dataclass(frozen=True)
+class _Item:
+    key: str
+    created: datetime
+    lines: list[Line]
+    html: str
 
-    def _tell(self, leaf: Leaf, knowledge: Any) -> tuple[list[Line], str]:
+
+class Chronicle:
+    """The page that ends at the entry `last`, and holds only writing from before `before`."""
+
+    def __init__(
+        self, table: Table, running: Running, seat: Seat, last: Entry | None, before: datetime | None = None
+    ) -> None:
+        self._ruleset, self._seat, self._viewer = table.ruleset, seat, table.viewer(seat)
+        self._knowledge = table.ruleset.knowledge(running.state, self._viewer)
+        plays = ["*"] if seat.is_gm else sorted(self._viewer.plays)
+        encounter = running.encounter
+        self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._knowledge, plays)))
+        page = page_ending_at(last, table.ruleset) if last else Page((), False, None)
+        writings = running.writings_before(before)
+        items = [self._tell(leaf) for leaf in page.leaves] + [self._quote(each) for each in writings]
+        items.sort(key=lambda item: item.created)
+        self._items = items[-PAGE:]
+        self.entries = [(item.key, item.html) for item in self._items if item.html]
+        self.earlier = ""
+        if page.more or len(items) > PAGE:
+            start = self._items[0].created
+            older = [leaf.key for leaf in page.leaves if leaf.created < start]
+            entry = older[-1] if older else page.leaves[0].parent if page.more else ""
+            self.earlier = render("table/chronicle:earlier", table.campaign.key, entry, start.isoformat())
+
+    def _tell(self, leaf: Leaf) -> _Item:
         def make() -> tuple[list[Line], str]:
             undo = leaf.kind == Entry.Kind.UNDO
-            lines = [Line(leaf.summary, "gm")] if undo else self._ruleset.chronicle(leaf.events, knowledge)
-            return lines, render("table/chronicle:entry", leaf.key, lines, self._ruleset.name)
+            lines = (
+                [Line(leaf.summary, "gm")] if undo else self._ruleset.chronicle(leaf.events, self._knowledge)
+            )
+            own = [
+                line.subject.card
+                for line in lines
+                if line.subject and self._viewer.may_act_for(line.subject.who)
+            ]
+            arguments: tuple[Any, ...] = (
+                leaf.key,
+                lines,
+                self._ruleset.name,
+                own,
+                bool(own) and self._seat.is_gm,
+            )
+            return lines, render("table/chronicle:entry", *arguments) if lines else ""
 
-        return _told.get((leaf.key, self.basis), make)
+        return _Item(leaf.key, leaf.created, *_told.get((leaf.key, self.basis), make))
+
+    def _quote(self, writing: Writing) -> _Item:
+        source = writing.text if writing.seat_id == self._seat.pk else ""
+        arguments = (
+            writing.key,
+            writing.kind,
+            writing.voice,
+            writing.by_gm,
+            writing.about,
+            bool(writing.edited),
+        )
+        return _Item(
+            writing.key,
+            writing.created,
+            [],
+            render("table/chronicle:writing", *arguments, prose(writing.text), source),
+        )
+
+    def first_since(self, seen: datetime) -> str:
+        return next((item.key for item in self._items if item.html and item.created > seen), "")
 
     @property
     def latest(self) -> list[Line]:
         """What just happened, for a screen too small to show the chronicle beside the map."""
         lines: list[Line] = []
-        for line in reversed(self._lines):
+        for line in reversed([line for item in self._items[-8:] for line in item.lines]):
             if line.tone == "heading" and lines:
                 break
             if line.tone in _LATEST_TONES:

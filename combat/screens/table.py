@@ -57,6 +57,14 @@ def _waiting(sitting: Sitting) -> tuple[str, bool]:
     return f"Waiting for {listed(names)}" if names else "", mine
 
 
+def _voices(sitting: Sitting) -> list[tuple[str, str]] | None:
+    """Whom this seat may write as, the likeliest first."""
+    if sitting.seat.role == Seat.Role.SPECTATOR:
+        return None
+    own = [(each.key, each.name) for each in sitting.table.cast if each.key in sitting.viewer.plays]
+    return [("", "The GM"), *own] if sitting.seat.is_gm else [*own, ("", sitting.seat.name)]
+
+
 def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     campaign, running = table.campaign, table.running
     parts = {"people": render("table/frame:people", _people(table, present), seat.is_gm)}
@@ -64,17 +72,20 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         parts["bar"] = render("table/frame:empty_bar")
         parts["stage"] = render("table/frame:empty_stage", campaign.key, seat.is_gm)
         parts["desk"] = render("table/frame:empty_desk")
+        parts["composer"] = render("table/chronicle:composer", None)
         return View((), parts, [], "", "")
     sitting = Sitting.at(table, running, seat)
     chronicle = Chronicle(table, running, seat, running.head)
     screens = cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
     unseated = seat.role == Seat.Role.PLAYER and not any(each.seat_id == seat.pk for each in table.cast)
+    title = "" if running.encounter.title == campaign.name else running.encounter.title
     parts |= screens.parts(sitting, present)
     parts |= {
         "bar": render("table/frame:bar", running.encounter.key, campaign.key, seat.is_gm),
         "waiting": render("table/frame:waiting", *_waiting(sitting)),
-        "stage": render("table/frame:stage", running.encounter.title, settings.SCRIPTED_DICE),
+        "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE),
         "desk": render("table/frame:desk"),
+        "composer": render("table/chronicle:composer", _voices(sitting)),
         "latest": render("table/chronicle:latest", chronicle.latest),
     }
     if unseated:
@@ -83,5 +94,5 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         step = last_step(running.head, table.ruleset)
         parts["undo"] = render("table/frame:undo", step and step.key, step and step.summary)
     desk = running.desks.get(seat.pk)
-    stamp = running.encounter.pk, running.encounter.version, desk.version if desk else 0
+    stamp = *running.stamp, desk.version if desk else 0
     return View(stamp, parts, chronicle.entries, chronicle.basis, chronicle.earlier)

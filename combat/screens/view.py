@@ -10,7 +10,7 @@ from combat.services.stored import digest
 
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
-ROOTS = ("bar", "stage", "desk")
+ROOTS = ("bar", "stage", "desk", "composer")
 
 _SLOT = re.compile(r"<!--part:([\w-]+)-->")
 _ENTRIES_PUSHED = 3

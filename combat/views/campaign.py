@@ -68,9 +68,10 @@ class _Page:
         form, table = self.rules_form, self.table
         if not form.is_valid():
             return ""
-        HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": form.chosen})
-        if self.fighting and form.has_changed():
-            gate.submit(table, self.seat, new_key(), table.ruleset.set_house_rules(form.chosen))
+        chosen = {**form.chosen, **(table.ruleset.by_the_book if "book" in self.request.POST else {})}
+        HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
+        if table.running and self.fighting and chosen != table.ruleset.house_rules_of(table.running.state):
+            gate.submit(table, self.seat, new_key(), table.ruleset.set_house_rules(chosen))
         messages.success(self.request, "The house rules are saved.")
         return "campaign"
 

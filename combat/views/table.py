@@ -1,10 +1,11 @@
 """The table, and the routes that stand in for its socket."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from asgiref.sync import async_to_sync
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST
@@ -16,7 +17,6 @@ from combat.forms.orders import LARGEST_ORDER
 from combat.live import broadcast, presence
 from combat.live.frames import frame
 from combat.live.orders import Chair, Receipt, carry_out
-from combat.models import Entry
 from combat.models.table import Table
 from combat.screens.chronicle import Chronicle
 from combat.screens.table import view_of
@@ -37,7 +37,14 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
     view, shown = view_of(table, seat, broadcast.present_at(table)), Shown()
     shown.advance(view)
-    context = {"seat": seat, "campaign": table.campaign, "view": view, "mark": shown.mark}
+    seen, lines = presence.last_seen(seat.pk), view.chronicle
+    if seen and table.running:
+        first_new = (
+            f'<div id="entry-{Chronicle(table, table.running, seat, table.running.head).first_since(seen)}"'
+        )
+        lines = lines.replace(first_new, f'<p id="news">New since your last visit</p>{first_new}', 1)
+    presence.note_seen(seat.pk)
+    context = {"lines": lines, "seat": seat, "campaign": table.campaign, "view": view, "mark": shown.mark}
     return render(request, "table/page.html", {**context, **invitation(request, seat)})
 
 
@@ -53,7 +60,11 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     with suppress(RedisError):
         if presence.note(seat.pk, POLLING):
             broadcast.announce(seat.campaign_id)
-    return _frame(Table.load(seat.campaign_id), seat, request.GET.get("mark", ""))
+    mark = request.GET.get("mark", "")
+    response = _frame(Table.load(seat.campaign_id), seat, mark)
+    if "hidden" not in request.GET and not response.content.endswith(b"}\n"):
+        presence.note_seen(seat.pk)
+    return response
 
 
 @require_POST
@@ -76,11 +87,12 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
-    entries = (
-        Entry.objects.filter(encounter=table.running.encounter) if table.running else Entry.objects.none()
-    )
-    first = get_object_or_404(entries, key=request.GET.get("before", "").replace("\0", ""))
-    if not (first.parent and table.running):
-        return HttpResponse("")
-    chronicle = Chronicle(table, table.running, seat, entries.get(key=first.parent))
+    try:
+        before = datetime.fromisoformat(request.GET.get("before", "")).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise Http404 from None
+    if not table.running:
+        raise Http404
+    last = table.running.encounter.entries.filter(key=request.GET.get("entry", "").replace("\0", "")).first()
+    chronicle = Chronicle(table, table.running, seat, last, before)
     return HttpResponse(chronicle.earlier + "".join(html for _, html in chronicle.entries))

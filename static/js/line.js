@@ -20,7 +20,7 @@ class Line {
     setInterval(() => this.heartbeat(), Line.HEARTBEAT);
     setInterval(() => this.overHttp(), Line.POLL);
     addEventListener("online", () => this.heartbeat());
-    document.addEventListener("visibilitychange", () => document.hidden || this.heartbeat());
+    document.addEventListener("visibilitychange", () => this.heartbeat());
   }
 
   get live() {
@@ -33,6 +33,7 @@ class Line {
     const stalled = setTimeout(() => this.drop(socket), 3 * Line.PATIENCE);
     socket.onopen = () => {
       clearTimeout(stalled);
+      if (document.hidden) this.heartbeat();
       this.outbox.forEach((order) => this.overSocket(order));
     };
     socket.onmessage = ({ data }) => {
@@ -62,7 +63,7 @@ class Line {
   }
 
   heartbeat() {
-    if (this.live) this.overSocket({ op: "heartbeat" });
+    if (this.live) this.overSocket({ op: "heartbeat", hidden: document.hidden ? "1" : "" });
     else this.overHttp();
   }
 
@@ -81,7 +82,7 @@ class Line {
     const token = document.cookie.match(/ticktable_csrf=(\w+)/)?.[1] ?? "";
     const post = { method: "POST", headers: { "X-CSRFToken": token }, body: new URLSearchParams({ ...order, mark }) };
     try {
-      const response = await fetch(order ? `${this.url}order` : `${this.url}poll?mark=${mark}`, {
+      const response = await fetch(order ? `${this.url}order` : `${this.url}poll?mark=${mark}${document.hidden ? "&hidden" : ""}`, {
         ...(order ? post : {}),
         signal: AbortSignal.timeout(3 * Line.PATIENCE),
       });

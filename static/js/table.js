@@ -47,22 +47,37 @@
       settling = setTimeout(() => table.removeAttribute("data-settling"), SETTLING);
     }
     lastMoments = moments();
+    Drafts.restore(touched);
     if (fight !== byId("bar").dataset.fight) frameFight();
     document.title = (byId("waiting")?.hasAttribute("data-mine") ? "● Your move · " : "") + title;
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
+  }
+
+  let newsMarked = false;
+  document.addEventListener("visibilitychange", () => (newsMarked = false));
+  function markNews() {
+    byId("news")?.remove();
+    byId("lines").insertAdjacentHTML("beforeend", '<p id="news">New since your last visit</p>');
+    newsMarked = true;
   }
 
   function show(head, html, order) {
     const form = senders.get(order?.id);
     senders.delete(order?.id);
     // A refused form keeps what was typed. One that sends itself on a change goes back to the truth.
-    if (form && (head.ok || form.querySelector("[data-on-change]")) && !form.hasAttribute("data-keeps")) {
-      for (const field of form.elements) touched.delete(field);
+    const keeps = form?.dataset.keeps?.split(" ").includes(order.op.split("?")[0]);
+    if (form && !keeps && (head.ok || !("keeps" in form.dataset) && form.querySelector("[data-on-change]"))) {
+      for (const field of form.elements) {
+        touched.delete(field);
+        Drafts.forget(field);
+      }
       form.reset();
+      if ("closes" in form.dataset) form.closest("details").open = false;
     }
     if (html) {
       const scroll = byId("scroll");
       const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
+      if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
       const hadFocus = byId("desk").contains(document.activeElement);
       htmx.swap(table, html, { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
       if (following) scroll.scrollTop = scroll.scrollHeight;
@@ -85,7 +100,9 @@
 
   function send(form, extra) {
     const fields = {};
-    for (const [name, value] of new FormData(form)) fields[name] = name in fields ? `${fields[name]},${value}` : value;
+    for (const [name, value] of new FormData(form)) {
+      fields[name] = name in fields ? `${fields[name]},${value}` : value;
+    }
     return line.send({ ...fields, op: form.dataset.order, ...extra, fight: byId("bar").dataset.fight });
   }
 
@@ -142,6 +159,8 @@
     if (key === "Escape") for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
   });
 
-  byId("scroll").scrollTop = byId("scroll").scrollHeight;
+  const newsTop = byId("news") && byId("news").offsetTop - byId("lines").offsetTop - 40;
+  byId("scroll").scrollTop = newsTop ?? byId("scroll").scrollHeight;
   afterChange();
+  byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });
 })();

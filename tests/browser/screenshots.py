@@ -39,6 +39,17 @@ def cerberus(browser, gm):
     lay_out(browser, "phone", 640, shots["charge drafted"], shots["opportunity attack"])
 
 
+def cypher(browser, gm):
+    invitation = gm.start_demo("Try the demo of Cypher System")
+    ysolde = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 1", "Play Ysolde")
+    ysolde.press("Attack Reaver")
+    gm.press("Rule")
+    ysolde.choose("Effort to ease", "1")
+    weighing = shoot(ysolde)
+    ysolde.press("Roll")
+    lay_out(browser, "cypher", 640, weighing, shoot(ysolde))
+
+
 def main():
     with (
         tempfile.TemporaryDirectory() as data,
@@ -49,6 +60,8 @@ def main():
         gm = Person(browser, LAPTOP, color_scheme="dark")
         gm.become_owner(site.owner_link, "Host")
         cerberus(browser, gm)
+        gm.page.goto(site.url)
+        cypher(browser, gm)
 
 
 if __name__ == "__main__":

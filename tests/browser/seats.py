@@ -76,6 +76,13 @@ class Person:
             self.button(name, within).click()
             self.settle()
 
+    def choose(self, group, option):
+        self.page.locator("#desk").get_by_role("group", name=group).get_by_label(option, exact=True).check()
+        self.settle()
+
+    def unfold(self, summary, within="#desk"):
+        self.page.locator(within).locator("summary", has_text=summary).last.click()
+
     def tap(self, column, row, corner=False):
         """Tap the middle of a square, or its top left corner."""
         self.page.locator("[data-takes-taps]").wait_for(state="attached")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from combat.screens.cerberus.tokens import initials
+from combat.screens.tokens import initials
 from tests.tables import Game, scene_file, text_of, volley, warehouse
 
 

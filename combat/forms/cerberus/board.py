@@ -11,20 +11,12 @@ from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import action_problem
 from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.view import declaration_seen
-from combat.services.errors import Forbidden, Malformed, Refused
+from combat.services.errors import Forbidden, Refused
 from combat.services.ground.geometry import Corner, Square
-from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
+from combat.services.ground.terrain import square_name
 
 from ..orders import Intent, Order, Sitting
 from .desk import Desk, is_sealed
-
-_HUNDREDTHS = 100
-
-
-def tapped(order: Order) -> tuple[Square, Corner]:
-    """The square under a tap on the map, and the corner nearest to it."""
-    x, y = (order.number(axis, -2 * _HUNDREDTHS, (LARGEST_SIDE + 2) * _HUNDREDTHS) for axis in "xy")
-    return (x // _HUNDREDTHS, y // _HUNDREDTHS), (round(x / _HUNDREDTHS), round(y / _HUNDREDTHS))
 
 
 def standing_at(fight: Fight, square: Square) -> Combatant | None:
@@ -138,17 +130,13 @@ class _Editor:
         return self._aim_at(index, target=other.id, hinders="")
 
     def tap(self) -> Intent:
-        return self._point(*tapped(self.order))
+        return self._point(*self.order.tapped())
 
     def typed(self) -> Intent:
         """The map is never required: squares can be named instead, several for a wall or a winding path."""
-        if not self.order.text("squares"):
-            raise Malformed("Give a square's column and row, like C4.")
         intent, aiming = Intent(), self.desk.aimed(self.drafter) is not None
         self.desk.corner = None
-        for number, square in enumerate(
-            parse_squares(self.order.text("squares", 100))[: 2 if aiming else None]
-        ):
+        for number, square in enumerate(self.order.squares()[: 2 if aiming else None]):
             self.drafter = self.desk.drafter(self.fight, self.who, self.viewer)
             self.draft = self.drafter.draft
             self.desk.extending |= bool(number) and not aiming

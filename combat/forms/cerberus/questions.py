@@ -7,7 +7,7 @@ from combat.services.cerberus.targeting import follow_choice
 from combat.services.errors import Forbidden, Refused
 
 from ..orders import Intent, Order, Sitting
-from .board import standing_at, tapped
+from .board import standing_at
 
 
 def answer(order: Order, sitting: Sitting) -> Intent:
@@ -21,7 +21,7 @@ def _tapped_choice(order: Order, sitting: Sitting) -> str:
     fight: Fight = sitting.running.state
     if not fight.open or not sitting.viewer.may_act_for(fight.open.prompt.who):
         raise Forbidden("That question isn't yours to answer.")
-    square = tapped(order)[0]
+    square = order.tapped()[0]
     if other := standing_at(fight, square):
         return f"target {other.id}"
     way = fight.walker(fight.combatants[fight.open.prompt.who]).shortest(lambda end: end == square)

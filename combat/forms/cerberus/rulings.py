@@ -1,14 +1,12 @@
 """Orders that are the GM's alone."""
 
-from collections.abc import Callable
-
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.fight import Fight
 from combat.services.cerberus.legality import problems
 from combat.services.errors import Refused
 
-from ..orders import Intent, Order, Sitting
+from ..orders import Handler, Intent, Order, Sitting, commanding
 from .board import check_tick
 from .desk import Desk
 
@@ -47,35 +45,27 @@ def _look(order: Order, sitting: Sitting) -> Intent:
 
 
 def _set_hp(order: Order, sitting: Sitting) -> Intent:
-    """A signed number is a change, so that it can't undo a blow that landed while it was typed."""
     who = sitting.running.state.find(order.text("who"))
-    most = who.sheet.hp
-    if order.text("hp")[:1] in ("+", "-", "−"):
-        hp = min(most, max(0, who.hp + order.number("hp", -(10**6), 10**6, "A change of HP")))
-    else:
-        hp = order.number("hp", 0, most, f"{who.name}'s HP")
-    return Intent(commands.SetHP(who.id, hp))
+    return Intent(commands.SetHP(who.id, order.setting("hp", who.hp, who.sheet.hp, f"{who.name}'s HP")))
 
 
-def _command(make: Callable[[Order], commands.Command]) -> Callable[[Order, Sitting], Intent]:
-    return lambda order, sitting: Intent(make(order))
-
-
-ORDERS = {
+ORDERS: dict[str, Handler] = {
     "seal_all": _seal_all,
     "resolve": _resolve,
     "look": _look,
     "hp": _set_hp,
-    "cover": _command(lambda order: commands.PinCover(order.text("who"), order.choice("cover", _COVERS))),
-    "secret": _command(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),
-    "roller": _command(
+    "cover": commanding(lambda order: commands.PinCover(order.text("who"), order.choice("cover", _COVERS))),
+    "secret": commanding(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),
+    "roller": commanding(
         lambda order: commands.SetRoller(
             order.text("who"), order.choice("rolls", {"": None, "yes": True, "no": False})
         )
     ),
-    "speaker": _command(lambda order: commands.NameSpeaker(order.text("who"))),
-    "unwall": _command(lambda order: commands.RemoveWall(order.text("wall"))),
-    "pace": _command(lambda order: commands.SetPace(order.flag("waive_pauses"), order.flag("wait_for_gm"))),
-    "unstick": _command(lambda order: commands.Unstick(order.number("tick", 1, 10**9), order.flag("rerun"))),
-    "end": _command(lambda order: commands.End()),
+    "speaker": commanding(lambda order: commands.NameSpeaker(order.text("who"))),
+    "unwall": commanding(lambda order: commands.RemoveWall(order.text("wall"))),
+    "pace": commanding(lambda order: commands.SetPace(order.flag("waive_pauses"), order.flag("wait_for_gm"))),
+    "unstick": commanding(
+        lambda order: commands.Unstick(order.number("tick", 1, 10**9), order.flag("rerun"))
+    ),
+    "end": commanding(lambda order: commands.End()),
 }

@@ -7,9 +7,9 @@ from combat.services.cerberus.view import figures
 from combat.services.ground.terrain import square_name
 
 from ..parts import render
+from ..tokens import column_names, initials
 from .hand import Hand
 from .plans import plans
-from .tokens import column_names, initials
 
 
 def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
@@ -22,11 +22,11 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     made = {
         "clock": render("cerberus/field:clock", *round_and_tick(fight.tick), fight.ended),
         "field": render("cerberus/field:field", terrain.width, terrain.height, [each.id for each in seen]),
-        "terrain": render("cerberus/map:terrain", fight.terrain, column_names(terrain.width)),
-        "raised": render("cerberus/map:raised", fight.walls),
-        "plans": render("cerberus/map:plans", plans(fight, seen, hand)),
+        "terrain": render("table/map:terrain", fight.terrain, column_names(terrain.width)),
+        "raised": render("table/map:raised", fight.walls),
+        "plans": render("cerberus/plans:plans", plans(fight, seen, hand)),
         "tokens": render(
-            "cerberus/map:tokens", [each.id for each in sorted(seen, key=lambda each: each.hp.value > 0)]
+            "table/map:tokens", [each.id for each in sorted(seen, key=lambda each: each.hp.value > 0)]
         ),
         **hand.parts(),
     }
@@ -36,11 +36,12 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         played_by = (player.name, player.pk in present) if player else None
         own = hand.who is not None and hand.who.id == figure.id
         made[f"token-{figure.id}"] = render(
-            "cerberus/map:token",
+            "table/map:token",
             figure.id,
             figure.name,
             figure.at,
-            figure.hp,
+            figure.hp.value > 0,
+            figure.hp.value / figure.hp.most,
             bool(figure.casting),
             *look,
             own,

@@ -1,0 +1,106 @@
+"""Orders that move an open card on."""
+
+from combat.services.cypher import commands
+from combat.services.cypher.card import Card, Check, Choices
+from combat.services.cypher.chronicle import knowledge
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
+from combat.services.cypher.telling import card_title
+from combat.services.errors import Forbidden
+from combat.services.ruleset import SPECTATOR
+
+from ..orders import Intent, Order, Sitting
+from .desk import Desk, skill_key
+from .fields import narration
+
+_MOST_SKILLS_REMEMBERED = 100
+
+
+def _own_card(order: Order, sitting: Sitting) -> Card:
+    fight: Fight = sitting.running.state
+    card = fight.card(order.text("card"))
+    if not sitting.viewer.may_act_for(card.who):
+        raise Forbidden("That isn't your character.")
+    return card
+
+
+def _face(order: Order) -> int | None:
+    return order.optional_number("face", 1, 20, "A d20")
+
+
+def _check(order: Order) -> Check:
+    return Check(
+        order.choice("skill", {"": "practiced", **{str(skill): skill for skill in SKILL_STEPS}}),
+        order.number("assets", 0, 100, default=0),
+        order.number("eased", -100, 100, default=0),
+        order.number("bonus", -100, 100, default=0),
+        order.number("effort", 0, 100, default=0),
+        order.number("damage_effort", 0, 100, "Effort for damage", default=0),
+    )
+
+
+def _weigh(order: Order, sitting: Sitting) -> Intent:
+    """The form sends itself on each change, and gets its numbers back."""
+    sitting.desk.checks[_own_card(order, sitting).id] = _check(order)
+    return Intent()
+
+
+def _roll(order: Order, sitting: Sitting) -> Intent:
+    card, check = _own_card(order, sitting), _check(order)
+    desk: Desk = sitting.desk
+    desk.skills = dict([*desk.skills.items(), (skill_key(card), check.skill)][-_MOST_SKILLS_REMEMBERED:])
+    return Intent(commands.Roll(card.id, check, _face(order)))
+
+
+def _reroll(order: Order, sitting: Sitting) -> Intent:
+    seen = order.number("seen", 0, 10**6)
+    return Intent(commands.Reroll(order.text("card"), order.text("payer"), seen, _face(order)))
+
+
+def _accept(order: Order, sitting: Sitting) -> Intent:
+    card = _own_card(order, sitting)
+    choices = Choices(
+        order.text("own_effect", 80) or order.text("effect", 80),
+        order.text("convert", 80),
+        order.choice("finish", {"": "", "kill": "kill", "incapacitate": "incapacitate"}),
+        order.flag("await_intrusion"),
+    )
+    title = card_title(card, knowledge(sitting.running.state, SPECTATOR))
+    return Intent(
+        commands.Accept(card.id, choices), writing=narration(order, sitting, card.who, card.id, title)
+    )
+
+
+def _share(order: Order, sitting: Sitting) -> Intent:
+    card = _own_card(order, sitting)
+    if order.flag("step_up"):
+        return Intent(commands.Share(card.id, step_up=True))
+    return Intent(
+        commands.Share(card.id, Edge(*(order.number(stat, 0, MOST_POINTS, default=0) for stat in STATS)))
+    )
+
+
+def _settle(order: Order, sitting: Sitting) -> Intent:
+    card = _own_card(order, sitting)
+    command = commands.Settle(card.id, order.flag("taken"), order.text("share_with"))
+    return Intent(command, writing=narration(order, sitting, "", card.id))
+
+
+def _retarget(order: Order, sitting: Sitting) -> Intent:
+    return Intent(commands.Retarget(_own_card(order, sitting).id, tuple(order.several("target"))))
+
+
+def _withdraw(order: Order, sitting: Sitting) -> Intent:
+    return Intent(commands.Withdraw(_own_card(order, sitting).id))
+
+
+ORDERS = {
+    "weigh": _weigh,
+    "roll": _roll,
+    "reroll": _reroll,
+    "accept": _accept,
+    "share": _share,
+    "settle": _settle,
+    "retarget": _retarget,
+    "withdraw": _withdraw,
+}

@@ -1,0 +1,135 @@
+"""Orders that are the GM's alone."""
+
+from typing import get_args
+
+from msgspec.structs import replace
+
+from combat.models import Writing
+from combat.models.writing import LONGEST_WRITING
+from combat.services.cypher import commands
+from combat.services.cypher.edits import limit_of, value_of
+from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
+from combat.services.cypher.fight import Fate, Fight, Standing
+from combat.services.errors import Malformed
+
+from ..orders import Handler, Intent, Order, Sitting, commanding
+from .fields import chips_of, narration, new_card, ruling_of
+
+# Those that the rules know by name keep their meaning when the GM types them.
+_KNOWN_CONDITIONS = {"dazed": 1, "distracted": 1, "impaired": 1, PRONE: 0, STUNNED: 0}
+
+
+def _rule(order: Order, sitting: Sitting) -> Intent:
+    fight: Fight = sitting.running.state
+    card = fight.card(order.text("card"))
+    offered = usual_chips(card.kind, card.mode is not None and card.mode.ranged)
+    ruling = ruling_of(order, chips_of(order, "granted", card.claims) + chips_of(order, "chips", offered))
+    tells_health = order.flag("tells_health")
+    finishes = () if tells_health else tuple(who for who in card.npcs if who in order.several("finishes"))
+    sitting.desk.held = ""
+    return Intent(
+        commands.Rule(
+            card.id, replace(ruling, tells_health=tells_health, finishes=finishes), order.flag("standing")
+        )
+    )
+
+
+def _closing(sitting: Sitting, intent: Intent) -> Intent:
+    sitting.desk.focus = sitting.desk.panel = ""
+    return intent
+
+
+def _targets(order: Order) -> tuple[str, ...]:
+    return (*order.several("target"), *order.several("targets"))
+
+
+def _assail(order: Order, sitting: Sitting) -> Intent:
+    card, ruling = new_card(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
+    command = commands.Assail(card, order.text("who"), _targets(order), ruling, order.text("what", 80))
+    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
+
+
+def _call(order: Order, sitting: Sitting) -> Intent:
+    card = new_card()
+    command = commands.CallFor(card, _targets(order), order.text("what", 80), ruling_of(order, ()))
+    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
+
+
+def _intrude(order: Order, sitting: Sitting) -> Intent:
+    card = new_card()
+    command = commands.Intrude(card, order.text("target"))
+    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
+
+
+def _scene(order: Order, sitting: Sitting) -> Intent:
+    situation, deeds = (order.text(name, LONGEST_WRITING // 2 - 20) for name in ("text", "deeds"))
+    if not (situation or deeds):
+        raise Malformed("Describe the situation first.")
+    writing = sitting.write(Writing.Kind.SCENE, situation + (deeds and f"\n\n**The NPCs:** {deeds}"))
+    command = commands.SetScene(new_card(), bool(deeds)) if order.flag("initiative") else None
+    return _closing(sitting, Intent(command, writing=writing))
+
+
+def _npcs_act(order: Order, sitting: Sitting) -> Intent:
+    fight: Fight = sitting.running.state
+    idle = tuple(who for who, npc in fight.npcs.items() if npc.standing and not npc.acted)
+    command = commands.NpcsAct(order.number("round", 1, 10**9), tuple(order.several("npc")) or idle)
+    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", "")))
+
+
+def _hold(order: Order, sitting: Sitting) -> Intent:
+    sitting.desk.held = order.text("card", 40)
+    return Intent()
+
+
+def _set_number(order: Order, sitting: Sitting) -> Intent:
+    who = sitting.running.state.find(order.text("who"))
+    number = order.choice("number", {name: name for name in get_args(commands.Number)})
+    value = order.setting("value", value_of(who, number), limit_of(who, number), f"{who.name}'s {number}")
+    return Intent(commands.SetNumber(who.id, number, value))
+
+
+def _condition(order: Order, sitting: Sitting) -> Intent:
+    name = order.text("name", 80)
+    if not name:
+        raise Malformed("Name the condition.")
+    name = name.casefold() if name.casefold() in _KNOWN_CONDITIONS else name
+    lasts = {end: (end, 0) for end in ("action", "fight", "removed")} | {
+        str(n): ("round", n) for n in range(10)
+    }
+    until, rounds = order.choice("lasts", lasts)
+    hinders = order.number("hinders", -100, 100, default=_KNOWN_CONDITIONS.get(name, 0))
+    return Intent(commands.AddCondition(order.text("who"), Condition(name, until, rounds, hinders)))  # type: ignore[arg-type]
+
+
+def _standing(order: Order, sitting: Sitting) -> Intent:
+    fight: Fight = sitting.running.state
+    npcs = tuple(order.several("who")) or tuple(fight.npcs)
+    open_numbers = not any(fight.npcs[who].secret for who in npcs if who in fight.npcs)
+    return Intent(
+        commands.SetStanding(npcs, Standing(tells_health=open_numbers) if order.flag("on") else None)
+    )
+
+
+ORDERS: dict[str, Handler] = {
+    "rule": _rule,
+    "assail": _assail,
+    "call": _call,
+    "intrude": _intrude,
+    "scene": _scene,
+    "npcs_act": _npcs_act,
+    "hold": _hold,
+    "number": _set_number,
+    "condition": _condition,
+    "standing": _standing,
+    "uncondition": commanding(lambda order: commands.RemoveCondition(order.text("who"), order.text("name"))),
+    "fate": commanding(
+        lambda order: commands.SetFate(
+            order.text("who"), order.choice("fate", {each: each for each in get_args(Fate)})
+        )
+    ),
+    "secret": commanding(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),
+    "real_dice": commanding(lambda order: commands.AllowRealDice(order.text("who"), order.flag("on"))),
+    "next_round": commanding(lambda order: commands.NextRound(order.number("round", 1, 10**9))),
+    "end": commanding(lambda order: commands.End()),
+}

@@ -1,0 +1,77 @@
+"""The parts of a Cypher table."""
+
+from combat.forms.orders import Sitting
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.view import RANGES, Figure, figures
+from combat.services.ground.geometry import FEET
+from combat.services.ground.terrain import square_name
+
+from ..parts import render
+from ..prose import prose
+from ..tokens import column_names, initials
+from .actions import Actions
+from .cards import Cards
+
+
+def _initiative(fight: Fight) -> str:
+    first = {pc.first for pc in fight.pcs.values() if pc.standing}
+    if any(card.kind == "initiative" for card in fight.cards.values()):
+        return "rolling initiative"
+    return "split initiative" if len(first) > 1 else "NPCs first" if first == {False} else "PCs first"
+
+
+def _map(fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None) -> dict[str, str]:
+    if not fight.terrain:
+        return {}
+    rings = [(name, feet // FEET) for name, feet in RANGES.items()]
+    made = {
+        "terrain": render("table/map:terrain", fight.terrain, column_names(fight.terrain.value.width)),
+        "raised": render("table/map:raised", ()),
+        "plans": render("cypher/field:bands", own and own.at, rings),
+        "tokens": render("table/map:tokens", [each.id for each in seen if each.at]),
+    }
+    for each, label in zip(seen, labels, strict=True):
+        if each.at:
+            made[f"token-{each.id}"] = render(
+                "table/map:token",
+                each.id,
+                each.name,
+                each.at,
+                each.standing,
+                None,
+                False,
+                label,
+                int(each.npc),
+                each is own,
+            )
+    return made
+
+
+def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    viewer, seen = sitting.viewer, figures(fight, sitting.viewer)
+    labels = initials(tuple(each.name for each in seen))
+    cards, actions = Cards(sitting), Actions(sitting, seen)
+    scene = sitting.running.scene
+    size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
+    made = {
+        "clock": render("cypher/field:clock", fight.round, _initiative(fight), fight.ended),
+        "field": render("cypher/field:field", size, [(each.id, each.npc) for each in seen]),
+        "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
+        "others": render("cypher/card:others", cards.others),
+        "hand": render("cypher/actions:hand", cards.own, bool(actions.parts), viewer.gm),
+        **_map(fight, seen, labels, actions.figure),
+        **cards.parts,
+        **actions.parts,
+    }
+    for figure, label in zip(seen, labels, strict=True):
+        player = sitting.table.player_of(figure.id)
+        played_by = (player.name, player.pk in present) if player else None
+        square = square_name(figure.at) if figure.at else ""
+        made[f"figure-{figure.id}"] = render(
+            "cypher/field:figure", figure, label, square, played_by, viewer.gm
+        )
+    if viewer.gm:
+        standing = bool(fight.npcs) and all(npc.standing_ruling for npc in fight.npcs.values())
+        made["settings"] = render("cypher/field:settings", standing, fight.ended)
+    return made

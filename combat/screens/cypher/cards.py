@@ -1,0 +1,223 @@
+"""The open cards: with its form for whoever's step it is, and to read for all others."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.forms.cypher.desk import Desk
+from combat.forms.orders import Sitting
+from combat.services.cypher import check, landing, respite, telling
+from combat.services.cypher.card import Attempt, Card, Choices, Ruling
+from combat.services.cypher.chronicle import knowledge
+from combat.services.cypher.effects import MAJOR, MEANINGS, usual_chips
+from combat.services.cypher.exchange import usual_ruling
+from combat.services.cypher.fight import DEBILITATED, Fight
+from combat.services.cypher.sheet import STATS
+from combat.services.errors import Refused
+from combat.services.working import listed, signed, write_sum
+
+from ..parts import render
+from ..prose import prose
+from .actions import chip_names
+
+
+class Head(Struct):
+    id: str
+    title: str
+    step: str
+    ruling: str
+    words: list[tuple[str, str]]
+    # What has changed under the card since it was opened.
+    news: list[str]
+    waits_for: str
+
+
+class Weighing(Struct):
+    stat: str
+    needs: list[tuple[str, str, str]]
+    cost: int
+    price: str
+    left: int
+    rolls: bool
+    hopeless: bool
+    fault: str
+
+
+class Outcome(Struct):
+    faces: list[str]
+    natural: int
+    bonus: str
+    lines: list[tuple[str, bool]]
+    finishes: bool
+    wounds_only: bool
+    effects: list[tuple[str, str]]
+    conversions: list[tuple[str, int]]
+    either: bool
+
+
+def _meaning(effect: str) -> str:
+    return ("major" if effect in MAJOR else "minor") + (f": {MEANINGS[effect]}" if effect in MEANINGS else "")
+
+
+class Cards:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._viewer = sitting, sitting.viewer
+        self._fight: Fight = sitting.running.state
+        self._desk: Desk = sitting.desk
+        self._known = knowledge(self._fight, self._viewer)
+        self.own: list[str] = []
+        self.others: list[str] = []
+        self.parts: dict[str, str] = {}
+        for card in self._fight.cards.values():
+            own = self._viewer.gm if card.step == "ruling" else card.who in self._viewer.plays
+            own = own or (self._viewer.gm and self._desk.held == card.id)
+            (self.own if own else self.others).append(card.id)
+            self.parts[f"card-{card.id}"] = self._form(card) if own else self._to_read(card)
+
+    def _head(self, card: Card) -> Head:
+        fight, known = self._fight, self._known
+        writings = self._sitting.running.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
+        news = [
+            f"{fight.npcs[who].name} has fallen since." for who in card.npcs if not fight.npcs[who].standing
+        ]
+        return Head(
+            card.id,
+            telling.card_title(card, known),
+            card.step,
+            "" if card.step == "ruling" else telling.ruling_words(card, known),
+            [(each.voice, prose(each.text)) for each in writings if each.card == card.id.partition("-")[0]],
+            news,
+            "the GM" if card.step == "ruling" else known.names[card.who],
+        )
+
+    def _payers(self, card: Card) -> list[tuple[str, str, int]]:
+        if not (card.attempt and card.faces) or card.natural == 20:
+            return []
+        pcs = sorted(self._fight.pcs.values(), key=lambda pc: pc.id != card.who)
+        own = self._viewer.plays | ({card.who} if self._viewer.gm and self._desk.held == card.id else set())
+        return [(pc.id, pc.name, pc.xp) for pc in pcs if pc.xp and pc.standing and pc.id in own]
+
+    def _to_read(self, card: Card) -> str:
+        faces = [telling.face_name(face) for face in card.faces]
+        claims = listed(map(telling.chip_name, card.claims)) if card.step == "ruling" else ""
+        may_withdraw = card.step == "ruling" and card.who in self._viewer.plays and not card.free
+        arguments = self._head(card), claims, faces, self._payers(card), may_withdraw
+        return render("cypher/card:to_read", *arguments, self._viewer.gm)
+
+    def _form(self, card: Card) -> str:
+        fight, head, pc = self._fight, self._head(card), self._fight.pcs[card.who]
+        if card.kind in ("intrusion", "proposal"):
+            others = [(each.id, each.name) for each in fight.pcs.values() if each.standing and each is not pc]
+            return render("cypher/card:intrusion", head, card.kind, card.free, pc.xp, others)
+        if card.kind == "recovery":
+            roll = respite.recovery_roll(pc, card)
+            left, pools = max(0, roll.total), []
+            for stat in STATS:
+                share = min(left, pc.sheet.pools[stat] - pc.pools[stat])
+                pools.append((stat, pc.pools[stat], pc.sheet.pools[stat], share))
+                left -= share
+            return render("cypher/card:recovery", head, write_sum(roll), pools, respite.can_step_up(pc))
+        if card.step == "ruling":
+            return self._ruling(card, head)
+        if card.attempt:
+            outcome = self._outcome(card, card.attempt)
+            return render("cypher/card:rolled", head, outcome, self._payers(card), pc.real_dice)
+        drafted = self._desk.check_for(card)
+        ruling = card.ruling or usual_ruling(fight, card)
+        effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
+        drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)
+        weighing = self._weighing(card, ruling, check.work_out(fight, card, ruling, drafted))
+        targets = [
+            (npc.id, npc.name) for npc in fight.npcs.values() if npc.standing and head.news and card.mode
+        ]
+        may_withdraw = self._viewer.gm or card.kind in ("attack", "check") or bool(head.news)
+        arguments = head, drafted, effort, card.kind == "attack", weighing, targets, may_withdraw
+        return render("cypher/card:check", *arguments, pc.real_dice)
+
+    def _ruling(self, card: Card, head: Head) -> str:
+        ruling, npcs = usual_ruling(self._fight, card), [self._fight.npcs[who] for who in card.npcs]
+        ranged = card.mode is not None and card.mode.ranged
+        names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
+        chips = [(index, name) for index, (chip, name) in enumerate(names) if chip not in card.claims]
+        targets = [
+            (
+                npc.id,
+                npc.name,
+                npc.sheet.difficulty_to_hit,
+                npc.health,
+                listed(each.name for each in npc.conditions),
+            )
+            for npc in npcs
+        ]
+        claims = [telling.chip_name(claim) for claim in card.claims]
+        return render("cypher/card:ruling", head, ruling, targets, claims, chips)
+
+    def _weighing(self, card: Card, ruling: Ruling, attempt: Attempt) -> Weighing:
+        fault = ""
+        try:
+            check.check_allowed(self._fight, card, ruling, attempt)
+        except Refused as refusal:
+            fault = str(refusal)
+        several = len(attempt.against) > 1
+        rolls = any(check.needs_roll(attempt, each) for each in attempt.against)
+        return Weighing(
+            ruling.stat.capitalize(),
+            [
+                (
+                    self._known.names[each.who] if several else "",
+                    telling.needs_words(attempt, each),
+                    telling.write_steps(each.steps),
+                )
+                for each in attempt.against
+            ],
+            attempt.cost,
+            telling.write_steps(attempt.price),
+            self._fight.pcs[card.who].pools[ruling.stat] - attempt.cost,
+            rolls,
+            not rolls and all(each.difficulty for each in attempt.against),
+            fault,
+        )
+
+    def _verdicts(self, card: Card, attempt: Attempt) -> list[tuple[str, bool]]:
+        fight, lines = self._fight, []
+        hits = {hit.who: hit for hit in landing.hits_of(fight, card, Choices())} if card.mode else {}
+        for against in attempt.against:
+            won, hit = check.succeeds(attempt, against, card.natural), hits.get(against.who)
+            name, needs = self._known.names.get(against.who, ""), telling.needs_words(attempt, against)
+            if card.kind == "defence":
+                text = "Avoided" if won else f"You take {landing.blow_against(fight, card).taken}"
+            elif against.difficulty is None:
+                text = f"Beats difficulty {check.beats(attempt, card.natural)}" if won else "A failure"
+            elif not card.mode:
+                text = "A success" if won else "A failure"
+            elif hit and against.who not in self._known.secret:
+                text = f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}"
+            else:
+                text = (
+                    f"{'Hits' if won else 'Misses'} {name}"
+                    if fight.npcs[against.who].standing
+                    else f"{name} is down"
+                )
+            lines.append((f"{text} ({needs})", won))
+        return lines
+
+    def _outcome(self, card: Card, attempt: Attempt) -> Outcome:
+        fight, earned = self._fight, landing.earned(self._fight, card)
+        hits = landing.hits_of(fight, card, Choices()) if card.mode else []
+        finishes = any(hit.fate != "standing" for hit in hits)
+        return Outcome(
+            [telling.face_name(face) for face in card.faces],
+            card.natural,
+            signed(attempt.die_bonus) if attempt.die_bonus else "",
+            self._verdicts(card, attempt),
+            finishes,
+            bool(hits) and not finishes,
+            [
+                (
+                    each,
+                    _meaning(each),
+                )
+                for each in earned.effects
+            ],
+            list(earned.conversions.items()),
+            bool(earned.bonus) and fight.rules.special_rolls == "either",
+        )

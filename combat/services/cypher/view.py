@@ -1,0 +1,116 @@
+"""What one seat may know of the combatants. Pages show them through this, and through nothing else."""
+
+from msgspec import Struct
+
+from ..ground.geometry import Square
+from ..ground.grid import ground_of
+from ..ruleset import Viewer
+from .effects import Condition
+from .fight import TRACK, Fight, Npc, Pc
+from .sheet import STATS, Mode
+
+RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
+
+
+class Pool(Struct, frozen=True):
+    stat: str
+    points: int
+    most: int
+    edge: int
+
+
+class Figure(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    npc: bool
+    at: Square | None
+    standing: bool
+    state: str
+    acted: bool
+    conditions: tuple[tuple[str, str], ...]
+    # These are empty where the seat may not know them.
+    pools: tuple[Pool, ...]
+    facts: tuple[str, ...]
+    xp: int = 0
+    recoveries: int = 0
+    real_dice: bool = False
+    secret: bool = False
+    has_standing_ruling: bool = False
+
+
+def mode_facts(mode: Mode) -> str:
+    traits = {
+        "area": mode.area,
+        "ranged": mode.ranged,
+        "light": mode.weight == "light",
+        "ignores Armor": mode.ignores_armor,
+    }
+    cost = [f"costs {mode.cost}"] if mode.cost else []
+    return ", ".join([f"{mode.base_damage} damage", *cost, *(name for name, held in traits.items() if held)])
+
+
+def _lasts(condition: Condition) -> str:
+    if condition.rounds:
+        return f"{condition.rounds + 1} rounds"
+    words = {"action": "until they act", "check": "next check", "round": "this round", "fight": "this fight"}
+    return words.get(condition.until, "")
+
+
+def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> Figure:
+    sheet = pc.sheet
+    cost = f" (Speed Effort +{sheet.armor_cost})" if sheet.armor_cost else ""
+    return Figure(
+        id=pc.id,
+        name=pc.name,
+        npc=False,
+        at=pc.at,
+        standing=pc.standing,
+        state=TRACK[pc.track],
+        acted=pc.acted,
+        conditions=conditions,
+        pools=tuple(Pool(stat, pc.pools[stat], sheet.pools[stat], sheet.edge[stat]) for stat in STATS),
+        facts=(
+            f"Tier {sheet.tier} · Effort {sheet.effort} · Armor {sheet.armor}{cost}",
+            *(f"{mode.name}: {mode_facts(mode)}" for mode in sheet.attacks),
+            *(f"{each.name} ({each.cost} {each.stat.capitalize()}) {each.text}" for each in sheet.abilities),
+        ),
+        xp=pc.xp,
+        recoveries=pc.recoveries,
+        real_dice=pc.real_dice,
+    )
+
+
+def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> Figure:
+    sheet, known = npc.sheet, viewer.gm or not npc.secret
+    defends = f", defends as {sheet.difficulty_to_hit}" if sheet.difficulty_to_hit != sheet.level else ""
+    return Figure(
+        id=npc.id,
+        name=npc.name,
+        npc=True,
+        at=npc.at,
+        standing=npc.standing,
+        state="" if npc.standing else npc.fate,
+        acted=npc.acted,
+        conditions=conditions,
+        pools=(Pool("health", npc.health, max(npc.health, sheet.full_health), 0),) if known else (),
+        facts=(f"Level {sheet.level}{defends} · Damage {sheet.usual_damage} · Armor {sheet.armor}",)
+        if known
+        else (),
+        secret=npc.secret,
+        has_standing_ruling=viewer.gm and npc.standing_ruling is not None,
+    )
+
+
+def figures(fight: Fight, viewer: Viewer) -> list[Figure]:
+    seen = []
+    for each in fight.everyone:
+        conditions = tuple((condition.name, _lasts(condition)) for condition in each.conditions)
+        seen.append(_pc(each, conditions) if isinstance(each, Pc) else _npc(each, conditions, viewer))
+    return seen
+
+
+def range_band(fight: Fight, a: Square | None, b: Square | None) -> str:
+    if not (fight.terrain and a and b):
+        return ""
+    feet = ground_of(fight.terrain, ()).distance(a, b)
+    return next((f"{name} range" for name, most in RANGES.items() if feet <= most), "beyond very long range")

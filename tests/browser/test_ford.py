@@ -1,0 +1,95 @@
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from .seats import LAN_HOST
+
+
+@pytest.fixture
+def ford(gm, person):
+    invitation = gm.start_demo("Try the demo of Cypher System").replace("localhost", LAN_HOST)
+    ysolde, tam = (
+        person().join(invitation, "Ana", "Play Ysolde"),
+        person().join(invitation, "Ben", "Play Tam"),
+    )
+    return SimpleNamespace(gm=gm, ysolde=ysolde, tam=tam)
+
+
+def points(person, name, pool):
+    return expect(person.figure(name).locator(f"[data-pool={pool}] b"))
+
+
+def test_an_attack_and_a_defence_through_every_step(ford, site):
+    gm, ysolde, tam = ford.gm, ford.ysolde, ford.tam
+    gm.press("Set the scene")
+    gm.page.get_by_label("The situation").fill("Three shapes rise from the **reeds**.")
+    gm.press("Post the scene")
+    expect(tam.page.locator("#scene strong")).to_have_text("reeds")
+
+    ysolde.unfold("Claim modifiers")
+    ysolde.choose("I claim", "higher ground (−1)")
+    ysolde.choose("I claim", "target unaware (−2)")
+    ysolde.page.get_by_label("Narration").fill("I leap from the bank.")
+    ysolde.press("Attack Reaver")
+    gm.press("Reaver", "Attack Tam")
+    for each in (gm, ysolde, tam):
+        expect(each.page.locator(".exchange")).to_have_count(2)
+    gm.page.get_by_label("target unaware (−2)").uncheck()
+    gm.page.locator(".exchange").get_by_label("Hindrances").fill("1")
+    gm.press("Rule")
+    ysolde.sees("No to target unaware. Reaver has 20 Health.", "#hand")
+    ysolde.choose("Effort to ease", "1")
+
+    site.kill()
+    ysolde.connected("offline")
+    site.start()
+    for each in (gm, ysolde, tam):
+        each.connected()
+
+    ysolde.sees("Difficulty 3, target 9", ".weighing")
+    ysolde.sees("Costs 2, leaving 12 Might", ".weighing")
+    ysolde.press("Roll")
+    tam.press("Roll")
+    tam.sees("You take 6", "#hand")
+    ysolde.unfold("Narrate now")
+    ysolde.page.get_by_label("This hit may not kill").fill("My blade bites.")
+    tam.press("Reroll")
+    assert ysolde.fits()
+    assert tam.fits()
+    tam.press("Accept")
+    ysolde.press("Accept")
+    for each in (gm, ysolde, tam):
+        points(each, "Reaver", "health").to_have_text("17")
+        points(each, "Ysolde", "might").to_have_text("12")
+        points(each, "Tam", "might").to_have_text("2")
+        expect(each.figure("Tam")).to_contain_text("XP 0")
+    gm.unfold("Embellish or amend", "#lines")
+    gm.page.locator("#lines textarea").last.fill("He bares his teeth.")
+    gm.page.locator("#lines").get_by_role("button", name="Post").click()
+    for words in ("I leap from the bank.", "My blade bites.", "He bares his teeth."):
+        tam.sees(words, "#lines")
+
+
+def test_a_plain_attack_takes_three_taps_and_a_defence_two(ford):
+    ford.gm.page.locator("#gm-menu > summary").click()
+    ford.gm.press("Give every NPC a standing ruling", within="#gm-menu")
+    ford.ysolde.press("Attack Raider 1", "Roll", "Accept")
+    points(ford.gm, "Raider 1", "health").to_have_text("2")
+    ford.gm.page.keyboard.press("Escape")
+    ford.gm.press("Reaver", "Attack Ysolde")
+    ford.ysolde.press("Roll", "Accept")
+    points(ford.gm, "Ysolde", "might").to_have_text("10")
+
+
+def test_a_narration_survives_others_rolls_and_a_reload(ford):
+    field = ford.tam.page.get_by_label("Write to the table")
+    field.press_sequentially("Careful, the st")
+    ford.ysolde.press("Pass")
+    ford.tam.sees("Ysolde passes.", "#lines")
+    ford.tam.page.keyboard.type("ones")
+    ford.tam.page.reload()
+    expect(field).to_have_value("Careful, the stones")
+    ford.tam.press("Post", within="#composer")
+    ford.gm.sees("Careful, the stones", "#lines")
+    expect(field).to_have_value("")
