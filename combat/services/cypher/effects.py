@@ -54,9 +54,12 @@ CONDITIONS = {
 
 
 def effect_named(text: str) -> str:
-    """One of the listed effects, however it is spelt, or else the player's own words."""
+    """A listed effect, by any spelling of its name or its condition's, or else the player's own words."""
     squeezed = "".join(filter(str.isalpha, text)).casefold()
-    return next((name for name in CONDITIONS if name.replace(" ", "") == squeezed), text)
+    for effect, condition in CONDITIONS.items():
+        if squeezed in (effect.replace(" ", ""), condition.name.replace(" ", "")):
+            return effect
+    return text
 
 
 def condition_of(effect: str) -> Condition:
