@@ -8,10 +8,13 @@ from ..working import Die, Modifier
 from . import commands, events, pools, rounds
 from .card import Against, Attempt, Card, Check, Choices, Face, Ruling, Step
 from .check import check_allowed, needs_roll, work_out
-from .fight import DEBILITATED, Fight, Standing
+from .fight import DEBILITATED, Fight, Npc, Standing
 from .landing import hits_of, land
 
 Told = list[events.Event]
+
+# Nothing hinders or helps an ability that is only paid for.
+_NO_CHECK = (Against("", (), 0),)
 
 
 def throw(fight: Fight, card: Card, sides: int, typed: int | None, source: Source) -> Face:
@@ -45,7 +48,19 @@ def usual_ruling(fight: Fight, card: Card) -> Ruling:
     )
 
 
+def _for_defence(ruling: Ruling, npc: Npc | None) -> Ruling:
+    """What the GM leaves out comes from the attacker's sheet."""
+    if npc:
+        damage = npc.sheet.usual_damage if ruling.damage is None else ruling.damage
+        level = npc.sheet.level if ruling.difficulty is None else ruling.difficulty
+        return replace(ruling, damage=damage, difficulty=level, finishes=())
+    if None in (ruling.difficulty, ruling.damage):
+        raise Refused("With no NPC behind it, a defence needs a difficulty and its damage.")
+    return replace(ruling, finishes=())
+
+
 def _ruled(fight: Fight, card: Card, ruling: Ruling, standing: bool = False) -> Told:
+    ruling = replace(ruling, finishes=tuple(who for who in card.npcs if who in ruling.finishes))
     told = {who: fight.npcs[who].health for who in card.npcs if ruling.tells_health and card.kind == "attack"}
     fight.cards[card.id] = card = replace(card, step="check", ruling=ruling, told=told)
     return [events.Ruled(card, standing)]
@@ -104,8 +119,7 @@ def attempt(fight: Fight, command: commands.Try, source: Source) -> Told:
     card = rounds.open_card(fight, replace(card, claims=claims, action_of=action_of))
     if command.how != "pay":
         return [events.Opened(card)]
-    # Nothing hinders what needs no roll.
-    paid = replace(work_out(fight, card, ruling, Check()), against=(Against("", (), 0),))
+    paid = replace(work_out(fight, card, ruling, Check()), against=_NO_CHECK)
     return _make(fight, card, ruling, paid, None, source)
 
 
@@ -113,8 +127,8 @@ def rule(fight: Fight, command: commands.Rule) -> Told:
     card, ruling = fight.card(command.card, "ruling", "check"), command.ruling
     if card.kind in ("intrusion", "proposal"):
         raise Refused("An intrusion takes no ruling.")
-    if card.kind == "defence" and not card.npcs and None in (ruling.difficulty, ruling.damage):
-        raise Refused("With no NPC behind it, a defence needs a difficulty and its damage.")
+    if card.kind == "defence":
+        ruling = _for_defence(ruling, fight.npcs[card.npcs[0]] if card.npcs else None)
     for npc in (fight.npcs[who] for who in card.npcs if command.standing and card.kind == "attack"):
         npc.standing_ruling = Standing(ruling.difficulty, ruling.hindrances, ruling.tells_health)
     return _ruled(fight, card, ruling)
@@ -126,18 +140,23 @@ def _each_target(fight: Fight, targets: tuple[str, ...]) -> list[str]:
     return [fight.pc(who).id for who in dict.fromkeys(targets)]
 
 
+def _dealt(fight: Fight, card: Card, targets: list[str]) -> Told:
+    """Opens a copy of the card for each PC."""
+    return [
+        events.Opened(rounds.open_card(fight, replace(card, id=f"{card.id}-{who}", who=who)))
+        for who in targets
+    ]
+
+
 def assail(fight: Fight, command: commands.Assail) -> Told:
-    targets, ruling = _each_target(fight, command.targets), command.ruling
-    card = Card(command.card, "defence", "", "check", what=command.what, ruling=ruling)
+    targets, npc = _each_target(fight, command.targets), fight.npc(command.npc) if command.npc else None
+    card = Card(
+        command.card, "defence", "", "check", what=command.what, ruling=_for_defence(command.ruling, npc)
+    )
     told: Told = []
-    if command.npc:
-        npc = fight.npc(command.npc)
+    if npc:
         easing = tuple(Modifier(f"foe {each.name}", -each.hinders) for each in npc.conditions if each.hinders)
-        damage = npc.sheet.usual_damage if ruling.damage is None else ruling.damage
-        level = npc.sheet.level if ruling.difficulty is None else ruling.difficulty
-        card = replace(
-            card, npcs=(npc.id,), easing=easing, ruling=replace(ruling, damage=damage, difficulty=level)
-        )
+        card = replace(card, npcs=(npc.id,), easing=easing)
         if (
             fight.round == 1
             and fight.rules.initiative == "scene"
@@ -145,28 +164,20 @@ def assail(fight: Fight, command: commands.Assail) -> Told:
         ):
             rounds.set_scene(fight, command.card, npcs_act=True)
         happens, told = rounds.npc_acts(npc)
+        # Between fights actions aren't counted.
+        npc.acted = not fight.ended
         if not happens:
             return told
-    elif None in (ruling.difficulty, ruling.damage):
-        raise Refused("With no NPC behind it, a defence needs a difficulty and its damage.")
-    cards = [rounds.open_card(fight, replace(card, id=f"{command.card}-{who}", who=who)) for who in targets]
-    return [*map(events.Opened, cards), *told]
+    return _dealt(fight, card, targets) + told
 
 
 def call_for(fight: Fight, command: commands.CallFor) -> Told:
     if not command.what:
         raise Refused("Say what the check is for.")
-    return [
-        events.Opened(
-            rounds.open_card(
-                fight,
-                Card(
-                    f"{command.card}-{who}", "check", who, "check", what=command.what, ruling=command.ruling
-                ),
-            )
-        )
-        for who in _each_target(fight, command.targets)
-    ]
+    card = Card(
+        command.card, "check", "", "check", what=command.what, ruling=replace(command.ruling, finishes=())
+    )
+    return _dealt(fight, card, _each_target(fight, command.targets))
 
 
 def roll(fight: Fight, command: commands.Roll, source: Source) -> Told:
@@ -182,7 +193,8 @@ def _make(fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | 
     rolls = any(needs_roll(paid, each) for each in paid.against)
     faces = (throw(fight, card, 20, typed, source),) if rolls else ()
     fight.cards[card.id] = card = replace(card, step="rolled", attempt=paid, faces=faces)
-    told: Told = [events.Rolled(card, shift), *rounds.expire(pc, "check", *["action"] * bool(card.action_of))]
+    ends = ["check"] * (paid.against != _NO_CHECK) + ["action"] * bool(card.action_of)
+    told: Told = [events.Rolled(card, shift), *rounds.expire(pc, *ends)]
     finishes = card.kind == "attack" and any(
         hit.fate != "standing" for hit in hits_of(fight, card, Choices())
     )
