@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from ..errors import Refused
 from ..resolution import Source, Throw
 from ..ruleset import GM, Line, Step
-from ..script import StepDice
+from ..script import ScriptError, StepDice
 from . import commands, events
 from .card import Choices, Ruling
 from .chronicle import chronicle, knowledge
@@ -41,9 +41,8 @@ def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
 class _Exchange:
     """One step. In a replay, a combatant's name serves as their id."""
 
-    def __init__(self, fight: Fight, step: ScriptStep, who: str) -> None:
-        self.fight, self.step, self.who = fight, step, who
-        self.dice = StepDice({(who, "roll"): step.dice}, {who: who})
+    def __init__(self, fight: Fight, step: ScriptStep, who: str, dice: Source) -> None:
+        self.fight, self.step, self.who, self.dice = fight, step, who, dice
         self.told: list[events.Event] = []
 
     def give(self, command: commands.Command) -> None:
@@ -79,7 +78,6 @@ class _Exchange:
         if card in self.fight.cards and not step.recover:
             self.give(commands.Roll(card, step.check))
         self._finish(card)
-        self.dice.check_used()
 
     def _finish(self, key: str) -> None:
         step, written = self.step, self.step.result
@@ -96,14 +94,32 @@ class _Exchange:
             self.give(commands.Accept(key, choices))
 
 
+class _BestDice(Source):
+    def face(self, throw: Throw) -> int:
+        return throw.sides
+
+
+def _played(fight: Fight, step: ScriptStep) -> _Exchange:
+    part = step.attack or step.defend or step.recover
+    who = part.who if part else ""
+    dice = StepDice({(who, "roll"): step.dice}, {who: who})
+    exchange = _Exchange(fight, step, who, dice)
+    try:
+        exchange.play()
+    except ScriptError:
+        # A step that even the best dice can't save is refused, and then its own dice don't matter.
+        _Exchange(fight, step, who, _BestDice(dice.generator)).play()
+        raise
+    dice.check_used()
+    return exchange
+
+
 def replay(scene: CypherScene) -> Iterator[Step]:
     fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
     opening: list[events.Event] = [events.RoundBegan(1)]
     for step in scene.script:
-        part = step.attack or step.defend or step.recover
-        exchange = _Exchange(fight, step, part.who if part else "")
         try:
-            exchange.play()
+            exchange = _played(fight, step)
         except Refused as refusal:
             result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
