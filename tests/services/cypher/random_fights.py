@@ -1,0 +1,57 @@
+"""Seeded fights that a bot plays, on random rosters and house rules."""
+
+from collections import namedtuple
+from functools import cache
+from random import Random
+
+from combat.services.cypher.bots import random_command
+from combat.services.cypher.house_rules import HOUSE_RULES
+from combat.services.cypher.sheet import STATS
+from combat.services.errors import Refused
+from combat.services.resolution import Source
+from combat.services.ruleset import GM
+from combat.services.rulesets import RULESETS
+from combat.services.stored import dump
+
+from .scenes import document, read
+
+CYPHER = RULESETS["cypher"]
+COMMANDS = 200
+
+# One command. `stored` is `before` as it was saved ahead of it, and a refused one has no `outcome`.
+Turn = namedtuple("Turn", "before stored command dice_seed outcome")
+
+
+def decide(fight, command, dice_seed=0):
+    try:
+        return CYPHER.decide(fight, command, GM, Source(Random(dice_seed)))
+    except Refused:
+        return None
+
+
+def _pc(roll):
+    return {
+        "pools": {stat: roll(4, 20) for stat in STATS},
+        "edge": {stat: roll(0, 2) for stat in STATS},
+        **{number: roll(0, 3) for number in ("effort", "xp", "armor", "armor_cost")},
+    }
+
+
+def _npc(roll):
+    return {"level": roll(1, 6), "health": roll(1, 40), "armor": roll(0, 2)}
+
+
+@cache
+def random_fight(seed):
+    generator = Random(seed)
+    roll = generator.randint
+    rules = {rule.name: generator.choice(rule.choices)[0] for rule in HOUSE_RULES}
+    sheets = {"ann": _pc(roll), "bo": _pc(roll), "orc": _npc(roll), "imp": _npc(roll)}
+    scene = read(document(**sheets, rules=rules, map={"width": 5, "height": 5})).scene
+    fight, turns = CYPHER.begin(scene, [f"id{n}" for n in range(4)], {}, True).state, []
+    for _ in range(COMMANDS):
+        stored, command, dice_seed = dump(fight), random_command(fight, generator), generator.random()
+        outcome = decide(fight, command, dice_seed)
+        turns.append(Turn(fight, stored, command, dice_seed, outcome))
+        fight = outcome.state if outcome else fight
+    return turns

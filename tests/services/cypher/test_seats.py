@@ -1,0 +1,75 @@
+"""Who may give each command."""
+
+from typing import get_args
+
+import pytest
+
+from combat.services.cypher import commands
+from combat.services.cypher.effects import Condition
+from combat.services.cypher.house_rules import HouseRules
+from combat.services.errors import Forbidden
+from combat.services.ruleset import GM, SPECTATOR
+
+from .table import MIGHT, SPEED, Table, player
+
+SEATS = {"gm": GM, "Ann": player("Ann"), "Bo": player("Bo"), "spectator": SPECTATOR}
+# Each command, with the one player who may give it besides the GM.
+COMMANDS = [
+    (commands.Attack("x", "Ann", "Sword", ("Orc",)), "Ann"),
+    (commands.Try("x", "Ann", "Climb", "might"), "Ann"),
+    (commands.Pass("Ann", 3), "Ann"),
+    (commands.Help("Ann", "Bo"), "Ann"),
+    (commands.Recover("x", "Bo", 3), "Bo"),
+    (commands.Propose("x", "Ann"), "Ann"),
+    (commands.Place("Ann", (1, 1)), "Ann"),
+    (commands.Retarget("Ann", ("Imp",)), "Ann"),
+    (commands.Roll("Ann", face=9), "Ann"),
+    (commands.Withdraw("Ann"), "Ann"),
+    (commands.Accept("d-Ann"), "Ann"),
+    (commands.Reroll("d-Ann", "Bo", 1, 9), "Bo"),
+    (commands.Share("recovery"), "Ann"),
+    (commands.Settle("intrusion", False), "Ann"),
+    (commands.Withdraw("proposal"), "Ann"),
+    (commands.Settle("proposal", True), None),
+    (commands.Place("Orc", (1, 1)), None),
+    (commands.Rule("Ann", MIGHT), None),
+    (commands.Assail("x", "Orc", ("Bo",), SPEED), None),
+    (commands.CallFor("x", ("Bo",), "Notice", SPEED), None),
+    (commands.Intrude("x", "Ann"), None),
+    (commands.SetScene("x", False), None),
+    (commands.NpcsAct(3, ("Orc",)), None),
+    (commands.NextRound(3), None),
+    (commands.End(), None),
+    (commands.SetNumber("Ann", "xp", 9), None),
+    (commands.SetFate("Orc", "dead"), None),
+    (commands.AddCondition("Ann", Condition("blessed")), None),
+    (commands.RemoveCondition("Ann", "cursed"), None),
+    (commands.SetSecret("Orc", False), None),
+    (commands.SetStanding(("Orc",), None), None),
+    (commands.AllowRealDice("Ann", True), None),
+    (commands.SetHouseRules(HouseRules()), None),
+]
+
+
+def busy_table():
+    table = Table(map={"width": 3, "height": 3}).aim().next_round()
+    table.give(commands.Recover("recovery", "Ann"), 3).next_round().assail().roll("d-Ann", 2)
+    table.give(commands.Intrude("intrusion", "Ann")).give(commands.Propose("proposal", "Ann"))
+    table.give(commands.AllowRealDice("Ann", True)).give(commands.AllowRealDice("Bo", True))
+    return table.give(commands.AddCondition("Ann", Condition("cursed")))
+
+
+@pytest.mark.parametrize(("command", "owner"), COMMANDS, ids=lambda each: type(each).__name__)
+def test_a_command_is_for_its_own_seat_and_the_gm(command, owner):
+    allowed = set()
+    for name, seat in SEATS.items():
+        try:
+            busy_table().give(command, actor=seat)
+        except Forbidden:
+            continue
+        allowed.add(name)
+    assert allowed == {"gm", owner} - {None}
+
+
+def test_every_command_is_listed():
+    assert {type(command) for command, _ in COMMANDS} == set(get_args(commands.Command))
