@@ -25,7 +25,7 @@ with sync_playwright() as playwright:
 
 def is_site_variable(name):
     ours = name.startswith("TICKTABLE_") and name != "TICKTABLE_CHROMIUM"
-    return ours or name in ("DATABASE_URL", "REDIS_URL")
+    return ours or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 
 
 def site_environment(**variables):

@@ -46,6 +46,8 @@
       clearTimeout(settling);
       settling = setTimeout(() => table.removeAttribute("data-settling"), SETTLING);
     }
+    const fresh = document.querySelector(".exchange.own");
+    if (fresh && !lastMoments.includes(fresh.dataset.moment)) byId("desk").scrollTop = 0;
     lastMoments = moments();
     Drafts.restore(touched);
     if (fight !== byId("bar").dataset.fight) frameFight();
@@ -154,6 +156,12 @@
     else if (target.closest("#toast")) toast("");
     else if (target.closest("#map")) tap(target.closest("#map"), event);
   });
+
+  document.addEventListener(
+    "toggle",
+    ({ target }) => target.open && target.matches(".write") && target.scrollIntoView({ block: "nearest" }),
+    true,
+  );
 
   document.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;

@@ -56,7 +56,11 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
     made = {
         "clock": render("cypher/field:clock", fight.round, _initiative(fight), fight.ended),
-        "field": render("cypher/field:field", size, [(each.id, each.npc) for each in seen]),
+        "field": render(
+            "cypher/field:field",
+            size,
+            [(each.id, each.npc) for each in sorted(seen, key=lambda each: each.id not in viewer.plays)],
+        ),
         "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
         "hand": render("cypher/actions:hand", cards.own, bool(actions.parts), viewer.gm),

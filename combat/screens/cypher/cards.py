@@ -1,23 +1,28 @@
 """The open cards: with its form for whoever's step it is, and to read for all others."""
 
+from copy import copy
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from combat.forms.cypher.desk import Desk
 from combat.forms.orders import Sitting
-from combat.services.cypher import check, landing, respite, telling
+from combat.services.cypher import check, landing, pools, respite, telling
 from combat.services.cypher.card import Attempt, Card, Choices, Ruling
 from combat.services.cypher.chronicle import knowledge
-from combat.services.cypher.effects import MAJOR, MEANINGS, usual_chips
+from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
 from combat.services.cypher.exchange import usual_ruling
-from combat.services.cypher.fight import DEBILITATED, Fight
+from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
 from combat.services.cypher.sheet import STATS
+from combat.services.cypher.view import range_band
 from combat.services.errors import Refused
-from combat.services.working import listed, signed, write_sum
+from combat.services.working import listed, signed, total, write_sum
 
 from ..parts import render
 from ..prose import prose
 from .actions import chip_names
+
+_DEMANDING = 3
 
 
 class Head(Struct):
@@ -40,6 +45,7 @@ class Weighing(Struct):
     rolls: bool
     hopeless: bool
     fault: str
+    damage: int | None
 
 
 class Outcome(Struct):
@@ -51,6 +57,7 @@ class Outcome(Struct):
     wounds_only: bool
     effects: list[tuple[str, str]]
     conversions: list[tuple[str, int]]
+    own_effect: bool
     either: bool
 
 
@@ -83,7 +90,7 @@ class Cards:
             card.id,
             telling.card_title(card, known),
             card.step,
-            "" if card.step == "ruling" else telling.ruling_words(card, known),
+            "" if card.step == "ruling" or news else telling.ruling_words(card, known),
             [(each.voice, prose(each.text)) for each in writings if each.card == card.id.partition("-")[0]],
             news,
             "the GM" if card.step == "ruling" else known.names[card.who],
@@ -110,12 +117,12 @@ class Cards:
             return render("cypher/card:intrusion", head, card.kind, card.free, pc.xp, others)
         if card.kind == "recovery":
             roll = respite.recovery_roll(pc, card)
-            left, pools = max(0, roll.total), []
+            left, shares = max(0, roll.total), []
             for stat in STATS:
                 share = min(left, pc.sheet.pools[stat] - pc.pools[stat])
-                pools.append((stat, pc.pools[stat], pc.sheet.pools[stat], share))
+                shares.append((stat, pc.pools[stat], pc.sheet.pools[stat], share))
                 left -= share
-            return render("cypher/card:recovery", head, write_sum(roll), pools, respite.can_step_up(pc))
+            return render("cypher/card:recovery", head, write_sum(roll), shares, respite.can_step_up(pc))
         if card.step == "ruling":
             return self._ruling(card, head)
         if card.attempt:
@@ -139,17 +146,16 @@ class Cards:
         names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
         chips = [(index, name) for index, (chip, name) in enumerate(names) if chip not in card.claims]
         targets = [
-            (
-                npc.id,
-                npc.name,
-                npc.sheet.difficulty_to_hit,
-                npc.health,
-                listed(each.name for each in npc.conditions),
-            )
+            (npc.id, npc.name, npc.sheet.difficulty_to_hit, npc.health, self._circumstances(card, npc))
             for npc in npcs
         ]
         claims = [telling.chip_name(claim) for claim in card.claims]
+        ruling = ruling if npcs else replace(ruling, difficulty=_DEMANDING)
         return render("cypher/card:ruling", head, ruling, targets, claims, chips)
+
+    def _circumstances(self, card: Card, npc: Npc) -> str:
+        band = range_band(self._fight, self._fight.pcs[card.who].at, npc.at)
+        return "; ".join(filter(None, [band, "prone, which counts by itself" * npc.has(PRONE)]))
 
     def _weighing(self, card: Card, ruling: Ruling, attempt: Attempt) -> Weighing:
         fault = ""
@@ -173,9 +179,16 @@ class Cards:
             telling.write_steps(attempt.price),
             self._fight.pcs[card.who].pools[ruling.stat] - attempt.cost,
             rolls,
-            not rolls and all(each.difficulty for each in attempt.against),
+            not (rolls or fault) and all(each.difficulty for each in attempt.against),
             fault,
+            total(landing.damage_of(card.mode, attempt.check.damage_effort)) if card.mode else None,
         )
+
+    def _wound(self, card: Card) -> str:
+        hit = landing.blow_against(self._fight, card)
+        shift = pools.wound(copy(self._fight.pcs[card.who]), hit.taken, landing.made(card)[0].pool)
+        worse = f", and are {TRACK[shift.track]}" if shift.track != shift.track_before else ""
+        return f"You take {hit.taken}{' after Armor' * bool(hit.armor)}{worse}"
 
     def _verdicts(self, card: Card, attempt: Attempt) -> list[tuple[str, bool]]:
         fight, lines = self._fight, []
@@ -184,26 +197,29 @@ class Cards:
             won, hit = check.succeeds(attempt, against, card.natural), hits.get(against.who)
             name, needs = self._known.names.get(against.who, ""), telling.needs_words(attempt, against)
             if card.kind == "defence":
-                text = "Avoided" if won else f"You take {landing.blow_against(fight, card).taken}"
+                text = "Avoided" if won else self._wound(card)
             elif against.difficulty is None:
                 text = f"Beats difficulty {check.beats(attempt, card.natural)}" if won else "A failure"
             elif not card.mode:
                 text = "A success" if won else "A failure"
             elif hit and against.who not in self._known.secret:
-                text = f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}"
+                text = (
+                    f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}{' after Armor' * bool(hit.armor)}"
+                )
             else:
                 text = (
                     f"{'Hits' if won else 'Misses'} {name}"
                     if fight.npcs[against.who].standing
                     else f"{name} is down"
                 )
-            lines.append((f"{text} ({needs})", won))
+            lines.append((text if against.difficulty is None else f"{text} ({needs})", won))
         return lines
 
     def _outcome(self, card: Card, attempt: Attempt) -> Outcome:
         fight, earned = self._fight, landing.earned(self._fight, card)
         hits = landing.hits_of(fight, card, Choices()) if card.mode else []
         finishes = any(hit.fate != "standing" for hit in hits)
+        survives = bool(earned.on) and all(hit.fate == "standing" for hit in hits if hit.who == earned.on)
         return Outcome(
             [telling.face_name(face) for face in card.faces],
             card.natural,
@@ -211,13 +227,8 @@ class Cards:
             self._verdicts(card, attempt),
             finishes,
             bool(hits) and not finishes,
-            [
-                (
-                    each,
-                    _meaning(each),
-                )
-                for each in earned.effects
-            ],
-            list(earned.conversions.items()),
+            [(each, _meaning(each)) for each in earned.effects if survives],
+            list(earned.conversions.items()) if survives else [],
+            bool(earned.effects),
             bool(earned.bonus) and fight.rules.special_rolls == "either",
         )

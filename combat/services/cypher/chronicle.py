@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict
 
+from ..ground.terrain import square_name
 from ..ruleset import Line, Viewer
 from ..working import counted, listed, signed, write_sum
 from . import commands, events
@@ -121,6 +122,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(f"{names[event.who]} is stunned, and loses this action.", "miss", "Y15")
         case events.Expired():
             yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
+        case events.Moved():
+            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet")
         case events.Passed():
             yield Line(f"{names[event.who]} passes.", "speech")
         case events.Helped():
@@ -130,8 +133,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             )
         case events.RecoveryRolled():
             took = RECOVERIES[event.nth - 1]
-            text = f"{names[event.who]} takes {took} to recover, and rolls {event.roll.total}"
-            yield Line(f"{text}{' (typed)' * event.typed}.", "plain", "Y20", (write_sum(event.roll),))
+            text = f"{names[event.who]} takes {took} to recover {counted(event.roll.total, 'point')}"
+            yield Line(f"{text}{' (typed die)' * event.typed}.", "plain", "Y20", (write_sum(event.roll),))
         case events.Recovered():
             yield Line(
                 f"{names[event.who]} recovers: {listed(pool_changes(event.shift)) or 'no points'}.", "heal"
@@ -144,4 +147,5 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 yield Line(f"The GM {words}.", "gm")
             yield from track_lines(names.get(getattr(event.edit, "who", ""), ""), event.shift)
         case events.Ended():
+            yield Line("The fight is over.", "grave")
             yield Line("Between fights", "heading")

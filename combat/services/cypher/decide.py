@@ -117,7 +117,7 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             if not (fight.terrain and fight.terrain.value.holds(command.at)):
                 raise Refused("That is off the map.")
             fight.find(command.who).at = command.at
-            return []
+            return [events.Moved(command.who, command.at)]
         case commands.SetScene():
             return [] if fight.ended else rounds.set_scene(fight, command.card, command.npcs_act)
         case commands.NpcsAct():

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..ground.geometry import Square
 from ..working import Modifiers, Roll
 from .card import Card, Face
 from .commands import Edit
@@ -109,6 +110,11 @@ class Passed(_Event, frozen=True):
     who: str
 
 
+class Moved(_Event, frozen=True):
+    who: str
+    to: Square
+
+
 class Helped(_Event, frozen=True):
     who: str
     other: str
@@ -156,6 +162,7 @@ Event = (
     | Cancelled
     | Expired
     | Passed
+    | Moved
     | Helped
     | RecoveryRolled
     | Recovered

@@ -11,6 +11,7 @@ from .check import succeeds
 from .effects import MAJOR, MINOR, PRICES, condition_of, effect_named
 from .events import Hit, Landed, Verdict
 from .fight import Fight, Npc
+from .sheet import Mode
 
 _LOWEST_SPECIAL = 17
 _DAMAGE_PER_EFFORT, _AREA_DAMAGE_PER_EFFORT = 3, 2
@@ -34,9 +35,10 @@ def made(card: Card) -> tuple[Ruling, Attempt]:
 
 
 def _plain_damage(card: Card) -> Modifiers:
-    mode, levels = card.mode, made(card)[1].check.damage_effort
-    if not mode:
-        return ()
+    return damage_of(card.mode, made(card)[1].check.damage_effort) if card.mode else ()
+
+
+def damage_of(mode: Mode, levels: int) -> Modifiers:
     effort = Modifier("Effort", levels * (_AREA_DAMAGE_PER_EFFORT if mode.area else _DAMAGE_PER_EFFORT))
     return (Modifier(mode.name, mode.base_damage), *([effort] if levels else []))
 

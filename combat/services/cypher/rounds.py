@@ -9,6 +9,7 @@ from .effects import STUNNED
 from .fight import Fight, Npc, Pc
 
 MOST_OPEN_CARDS = 200
+_OF_THE_FIGHT = ("attack", "defence", "initiative")
 
 
 def expire(who: Pc | Npc, *ends: str) -> list[events.Event]:
@@ -101,4 +102,5 @@ def end(fight: Fight) -> list[events.Event]:
     for each in fight.everyone:
         each.acted = False
         each.conditions = tuple(held for held in each.conditions if held.until == "removed")
-    return [events.Ended()]
+    moot = [card for card in fight.cards.values() if card.kind in _OF_THE_FIGHT and not card.attempt]
+    return [*(events.Withdrawn(fight.cards.pop(card.id)) for card in moot), events.Ended()]

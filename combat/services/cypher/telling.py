@@ -62,6 +62,7 @@ def ruling_words(card: Card, known: Knowledge) -> str:
         ruling.hindrances
     )
     parts += map(chip_name, ruling.chips)
+    parts += (f"{each.name} ({signed(each.value)})" for each in card.easing)
     if card.kind == "defence":
         kind = (
             " ambient" if ruling.ambient else "" if ruling.pool == "might" else f" {ruling.pool.capitalize()}"
@@ -127,7 +128,7 @@ def _attack_words(event: Landed, known: Knowledge) -> str:
         name, hit = known.names[verdict.who], hits.get(verdict.who)
         if verdict.who in event.fallen:
             sentences.append(f"finds {name} fallen already")
-        elif hit:
+        elif hit and (hit.taken or not hit.grazed):
             sentences.append(f"{'grazes' if hit.grazed else 'hits'} {name} for {hit.taken}")
         else:
             sentences.append(f"misses {name}")
