@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from .errors import Malformed
+from .errors import Malformed, Refused
 
 MOST_CHARACTERS = 200
 MOST_DICE = 1000
@@ -67,3 +67,11 @@ def parse_dice(text: str) -> Dice:
     if abs(flat) > LARGEST_NUMBER:
         raise Malformed(f"“{text}” adds more than the limit of {LARGEST_NUMBER:,}")
     return Dice(tuple(dice), flat)
+
+
+def typed_dice(text: str) -> Dice:
+    """For dice that come in a command, where a mistake is a refusal."""
+    try:
+        return parse_dice(text)
+    except Malformed as error:
+        raise Refused(f"{error.problem[0].upper()}{error.problem[1:]}.") from None

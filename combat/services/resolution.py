@@ -1,18 +1,19 @@
 """Dice and questions for rules that are written as straight-line code.
 
-A rule calls `roll` or `ask`. Each tries the record, then the source. A question that neither answers
-suspends the rule; its answer is later put on the record, and the rule runs again from its start.
+A rule calls `roll`, `ask` or `ruling`. Each tries the record, then the source. A question that neither
+answers suspends the rule; its answer is later put on the record, and the rule runs again from its start.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
 from msgspec import Struct
 
+from .dice import Dice
 from .errors import Refused
-from .working import Die
+from .working import Die, Modifier, Modifiers, Roll, add_up
 
 
 class Throw(Struct, frozen=True):
@@ -46,12 +47,13 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     note: str = ""
 
 
-class Record(Struct):
+class Record(Struct, omit_defaults=True):
     dice: dict[str, int] = {}
     replies: dict[str, Reply] = {}
+    rulings: dict[str, int] = {}
 
     def copy(self) -> "Record":
-        return Record(dict(self.dice), dict(self.replies))
+        return Record(dict(self.dice), dict(self.replies), dict(self.rulings))
 
 
 class Source:
@@ -64,6 +66,14 @@ class Source:
         return self.generator.randint(1, throw.sides)
 
     def reply(self, prompt: Prompt) -> Reply | None:
+        return None
+
+    def earlier_reply(self, key: str) -> Reply | None:
+        """What was answered before a change. Unlike a new reply, it is dropped if it no longer fits."""
+        return None
+
+    def ruling(self, key: str) -> int | None:
+        """What the GM has put in the place of a die or an outcome."""
         return None
 
 
@@ -80,6 +90,12 @@ class Answering(Source):
     def reply(self, prompt: Prompt) -> Reply | None:
         return self._answer if prompt.key == self._key else self._rest.reply(prompt)
 
+    def earlier_reply(self, key: str) -> Reply | None:
+        return self._rest.earlier_reply(key)
+
+    def ruling(self, key: str) -> int | None:
+        return self._rest.ruling(key)
+
 
 class Suspended(Exception):
     def __init__(self, prompt: Prompt) -> None:
@@ -95,23 +111,39 @@ class Resolution:
         self.source = source
         self._thrown: Counter[tuple[str, str]] = Counter()
 
-    def roll(self, key: str, who: str, purpose: str, sides: int) -> Die:
-        """Roll one die; negative `sides` make it one that is subtracted."""
+    def ruling(self, key: str) -> int | None:
+        if key not in self.record.rulings and (ruled := self.source.ruling(key)) is not None:
+            self.record.rulings[key] = ruled
+        return self.record.rulings.get(key)
+
+    def roll(self, key: str, who: str, purpose: str, sides: int, typed: int | None = None) -> Die:
+        """Roll one die, or take a real one's face. Negative `sides` make it one that is subtracted."""
         size = abs(sides)
         key = f"{key}/{who}/{purpose}/d{size}"
+        if typed is not None:
+            return Die(key, size, self.ruling(key) or typed, sides < 0, typed=True)
         if key not in self.record.dice:
             throw = Throw(key, who, purpose, size, self.step, self._thrown[who, purpose])
             self.record.dice[key] = self.source.face(throw)
         self._thrown[who, purpose] += 1
         return Die(key, size, self.record.dice[key], sides < 0)
 
-    def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None) -> Reply:
-        """`check` judges a choice that isn't one of the prompt's options, and raises if it won't do."""
-        if recorded := self.record.replies.get(prompt.key):
-            # An answer stands only while it is still a choice.
+    def throw(
+        self, key: str, who: str, purpose: str, dice: Dice, bonus: Modifiers = (), typed: Sequence[int] = ()
+    ) -> Roll:
+        faces = [
+            self.roll(f"{key}/{nth}", who, purpose, sides, typed[nth] if typed else None)
+            for nth, sides in enumerate(dice.sides)
+        ]
+        return add_up(faces, (Modifier("flat", dice.flat), *bonus))
+
+    def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None, standing: str = "") -> Reply:
+        """`check` judges a choice that isn't one of the options, and raises if it won't do."""
+        reply = None
+        if earlier := self.record.replies.get(prompt.key) or self.source.earlier_reply(prompt.key):
             with suppress(Refused):
-                return _checked(recorded, prompt, check)
-        reply = self.source.reply(prompt)
+                reply = _checked(earlier, prompt, check)
+        reply = reply or self.source.reply(prompt) or (Reply(standing) if standing else None)
         if reply is None:
             raise Suspended(prompt)
         self.record.replies[prompt.key] = _checked(reply, prompt, check)

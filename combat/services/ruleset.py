@@ -57,6 +57,31 @@ class Subject(Struct, frozen=True):
     hint: str = ""
 
 
+ChangeKind = Literal["die", "answer", "outcome", "strike"]
+
+
+class Changeable(Struct, frozen=True):
+    """Something on a line of the chronicle that the GM can change, to a number or to an option."""
+
+    kind: ChangeKind
+    key: str
+    label: str
+    now: int | str = ""
+    low: int = 0
+    high: int = 0
+    options: tuple[tuple[str, str], ...] = ()
+    # The card that it belongs to, if the ruleset has cards.
+    scope: str = ""
+    # Players may not be told its values.
+    secret: bool = False
+
+
+class Change(Struct, frozen=True):
+    kind: ChangeKind
+    key: str
+    value: int | str = ""
+
+
 class Line(Struct, frozen=True):
     """A line of the chronicle, with the sums behind it and the rule that made it."""
 
@@ -65,6 +90,8 @@ class Line(Struct, frozen=True):
     rule: str = ""
     working: tuple[str, ...] = ()
     subject: Subject | None = None
+    # Only a GM is given these.
+    changes: tuple[Changeable, ...] = ()
 
 
 class Role(Struct, frozen=True):
@@ -89,6 +116,16 @@ class HouseRule(Struct, frozen=True):
     explanation: str
     # Each value with its label. The first is the default.
     choices: tuple[tuple[Any, str], ...]
+
+
+class Arrival(Struct, frozen=True):
+    """How reinforcements come in."""
+
+    npc: bool
+    side: str = ""
+    near: tuple[int, int] | None = None
+    hidden: bool = False
+    secret: bool = True
 
 
 class Step(Struct):
@@ -130,6 +167,9 @@ class Ruleset(Protocol[State, Command, Event]):
     def roster(self, state: State, /) -> dict[str, str]:
         """The combatants' names, by id."""
 
+    def roll_call(self, state: State, /) -> list[str]:
+        """The true name of everyone who has been in the fight, the removed too."""
+
     def ended(self, state: State, /) -> bool: ...
 
     def house_rules_of(self, state: State, /) -> dict[str, Any]: ...
@@ -144,6 +184,33 @@ class Ruleset(Protocol[State, Command, Event]):
 
     def chronicle(self, events: Sequence[Event], knowledge: Any, /) -> list[Line]: ...
 
+    def as_seen(self, state: State, viewer: Viewer, /) -> State:
+        """The state without anyone who is hidden from this viewer."""
+
+    def standings(self, state: State, /) -> dict[str, dict[str, str]]:
+        """Each combatant's main numbers by name, for the GM to see what a change would do."""
+
+    def is_result(self, event: Event, /) -> bool:
+        """Whether review mode holds it back."""
+
+    def fall_back(self, state: State, key: str, who: str, /) -> Command | None:
+        """What a timer does for the one who is awaited."""
+
+    def is_under_way(self, state: State, scope: str, /) -> bool:
+        """Whether this state is in the middle of a changeable thing, which must be played from its start."""
+
+    def moment(self, state: State, /) -> int:
+        """After a change, a command isn't given again before the moment at which it was first given."""
+
+    def answer_in(self, command: Command, /) -> tuple[str, str] | None:
+        """The question's key and the choice, if the command is an answer."""
+
+    def without(self, command: Command, card: str, /) -> Command | None:
+        """The command with a card struck out of it, or None if nothing is left."""
+
+    def reinforce(self, state: State, sheets: Mapping[str, Any], arrival: Arrival, /) -> Command:
+        """`sheets` are as a campaign keeps them, by id."""
+
     def replay(self, scene: Any, /) -> Iterator[Step]: ...
 
     def scripted_source(self, scene: Any, state: State, generator: Random, thrown: list[str], /) -> Source:
@@ -151,3 +218,6 @@ class Ruleset(Protocol[State, Command, Event]):
 
         `thrown` holds the keys of the dice so far.
         """
+
+
+AnyRuleset = Ruleset[Any, Any, Any]

@@ -1,17 +1,16 @@
 """The rulesets by name."""
 
 import json
-from typing import Any
 
 from msgspec import Struct
 
 from .cerberus.ruleset import Cerberus
 from .cypher.ruleset import Cypher
 from .errors import Malformed
-from .ruleset import Ruleset, Scene
+from .ruleset import AnyRuleset, Scene
 from .scene import read_document
 
-AnyRuleset = Ruleset[Any, Any, Any]
+__all__ = ["RULESETS", "AnyRuleset", "SceneFile", "read_scene"]
 
 _ALL: tuple[AnyRuleset, ...] = (Cerberus(), Cypher())
 RULESETS = {ruleset.name: ruleset for ruleset in _ALL}

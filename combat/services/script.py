@@ -4,13 +4,39 @@ import json
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from .errors import Refused
 from .resolution import Source, Throw
+from .ruleset import Line
+from .working import counted
+
+T = TypeVar("T")
 
 
 class ScriptError(Exception):
     """A step lacks a die or answer that the rules ask for, or has one that they never do."""
+
+
+class History(Generic[T]):
+    """The steps of a script that an undo can take back, each with what stood before it."""
+
+    def __init__(self) -> None:
+        self._before: list[T] = []
+
+    def note(self, before: T) -> None:
+        self._before.append(before)
+
+    def undo(self, steps: int) -> T:
+        if not 1 <= steps <= len(self._before):
+            raise Refused(f"{counted(steps, 'step')} can't be taken back: there are {len(self._before)}.")
+        before = self._before[-steps]
+        del self._before[-steps:]
+        return before
+
+
+def undone(steps: int) -> Line:
+    return Line(f"The GM takes back {counted(steps, 'step')}.", "gm")
 
 
 class StepDice(Source):

@@ -15,6 +15,8 @@ class Die(Struct, frozen=True, omit_defaults=True):
     sides: int
     face: int
     subtracted: bool = False
+    # The face of a real die, as its player gave it.
+    typed: bool = False
 
 
 class Roll(Struct, frozen=True):
@@ -43,10 +45,13 @@ def signed(value: int) -> str:
 def write_sum(roll: Roll) -> str:
     """As in `11 (d20) + 14 (Reflex) = 25`."""
     terms = []
+    typed = ", typed" * any(die.typed for die in roll.dice)
     for sides, subtracted in dict.fromkeys((die.sides, die.subtracted) for die in roll.dice):
         faces = [str(die.face) for die in roll.dice if (die.sides, die.subtracted) == (sides, subtracted)]
         sign = "−" if subtracted else "+"
-        terms.append(f"{sign} {f' {sign} '.join(faces)} ({len(faces) if len(faces) > 1 else ''}d{sides})")
+        terms.append(
+            f"{sign} {f' {sign} '.join(faces)} ({len(faces) if len(faces) > 1 else ''}d{sides}{typed})"
+        )
     terms += [f"{'−' if part.value < 0 else '+'} {abs(part.value)} ({part.name})" for part in roll.modifiers]
     return f"{' '.join(terms).removeprefix('+ ') or 0} = {roll.total}".replace("= -", "= −")
 

@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ..dice import parse_dice
 from ..resolution import Prompt
-from ..working import Die, Modifier
+from ..working import Modifier
 from . import reach
-from .events import Blow, Defence, Duel, Foiled
+from .events import Answered, Blow, Defence, Duel, Foiled
 from .fight import Combatant, Fight
 from .harm import hurt
 from .play import Play
@@ -32,7 +34,7 @@ def parry_against(target: Combatant, means: Weapon | Spell) -> Parry | None:
 
 
 def can_pay_attack(who: Combatant) -> bool:
-    return who.left.attacks > 0 and who.free_slots > 0
+    return who.left.attacks > 0 and who.free_slots > 0 and not who.kept_from_acting
 
 
 def pay_attack(who: Combatant) -> None:
@@ -42,26 +44,31 @@ def pay_attack(who: Combatant) -> None:
 
 def _defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
     defences: list[Defence] = []
-    if isinstance(means, Weapon) and target.left.dodges and fight.walker(target).has_room():
+    can_dodge = isinstance(means, Weapon) and target.left.dodges and not target.kept_from_moving
+    if can_dodge and fight.walker(target).has_room():
         defences.append("dodge")
     if can_pay_attack(target) and parry_against(target, means):
         defences.append("parry")
     return defences
 
 
-def _defend(
+def _ask_defence(
     play: Play, key: str, attacker: Combatant, target: Combatant, means: Weapon | Spell, cover: bool
-) -> Duel | None:
+) -> Answered | None:
     defences = _defences(play.fight, target, means)
     if not defences:
         return None
-    facts = [parry_against(target, means) if "parry" in defences else None, "cover" if cover else None]
+    facts = [
+        parry_against(target, means) if "parry" in defences else "",
+        "cover" * cover,
+        "melee" * (isinstance(means, Weapon) and means.melee),
+    ]
     why = " ".join(filter(None, facts))
-    choice = play.resolution.ask(
-        Prompt(key, "defence", target.id, (*defences, "take"), attacker.id, means.name, why)
-    ).choice
-    if choice == "take":
-        return None
+    prompt = Prompt(key, "defence", target.id, (*defences, "take"), attacker.id, means.name, why)
+    return Answered(key, play.ask(prompt).choice, prompt.options)
+
+
+def _duel(play: Play, key: str, attacker: Combatant, target: Combatant, choice: str, cover: bool) -> Duel:
     defence: Defence = "dodge" if choice == "dodge" else "parry"
     if defence == "dodge":
         target.left = target.left.less(dodges=1)
@@ -69,13 +76,23 @@ def _defend(
         pay_attack(target)
     attack = play.roll_reflex(key, attacker, "duel")
     against = play.roll_reflex(key, target, "duel", Modifier("light cover", COVER_BONUS * cover))
-    tie = attack.total == against.total
-    return Duel(
-        defence,
-        attack,
-        against,
-        attack.total > against.total or (tie and play.fight.rules.ties == "attacker"),
-    )
+    wins_tie = attack.total == against.total and play.fight.rules.ties == "attacker"
+    return Duel(defence, attack, against, attack.total > against.total or wins_tie)
+
+
+def _land(
+    play: Play, key: str, blow: Blow, attacker: Combatant, target: Combatant, means: Weapon | Spell
+) -> Blow:
+    critical_die, multiplier, duel = None, 1, blow.duel
+    if isinstance(means, Spell):
+        damage = play.roll(key, attacker, "damage", attacker.sheet.spell_dice(means))
+    else:
+        damage = play.roll(key, attacker, "damage", parse_dice(means.dice), attacker.damage_bonus(means))
+        critical_die = None if duel else play.die(key, attacker, "critical", 20)
+        natural = critical_die or (duel.attack.dice[0] if duel and duel.attacker_won else None)
+        multiplier = means.critical if natural and natural.face == 20 else 1
+    harm = hurt(play.resolution, key, target, max(0, damage.total) * multiplier // (2 if blow.halved else 1))
+    return replace(blow, damage=damage, critical_die=critical_die, multiplier=multiplier, harm=harm)
 
 
 def strike(
@@ -84,54 +101,41 @@ def strike(
     attacker: Combatant,
     target: Combatant,
     means: Weapon | Spell,
-    opportunity: bool = False,
+    offer: Answered | None = None,
 ) -> None:
+    """`offer` is the answer that made it an attack of opportunity."""
     key = f"{key}>{target.id}"
     play.reach_question(key)
     if not (attacker.standing and target.standing):
         fallen = attacker if target.standing else target
         play.tell(Foiled(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
         return
-    weapon = means if isinstance(means, Weapon) else None
-    melee = weapon is not None and weapon.melee
+    melee = isinstance(means, Weapon) and means.melee
     cover = not melee and reach.in_light_cover(play.fight, attacker, target)
-    duel = _defend(play, key, attacker, target, means, cover)
-    chance = play.resolution.roll(key, attacker.id, "chance", CHANCE_DIE) if cover and not duel else None
-    defended = duel is not None and not duel.attacker_won
-    halved = (
-        duel is not None and defended and duel.defence == "parry" and parry_against(target, means) == "halves"
+    defence = _ask_defence(play, key, attacker, target, means, cover)
+    duel = (
+        _duel(play, key, attacker, target, defence.choice, cover)
+        if defence and defence.choice != "take"
+        else None
     )
-
-    damage = harm = None
-    critical_die: Die | None = None
-    multiplier = 1
-    if (halved or not defended) and not (chance and chance.face > CHANCE_TO_HIT):
-        if isinstance(means, Spell):
-            damage = play.roll(key, attacker, "damage", attacker.sheet.spell_dice(means))
-        else:
-            damage = play.roll(
-                key, attacker, "damage", parse_dice(means.dice), attacker.sheet.damage_bonus(means)
-            )
-            critical_die = (
-                duel.attack.dice[0] if duel else play.resolution.roll(key, attacker.id, "critical", 20)
-            )
-            if critical_die.face == 20 and not defended:
-                multiplier = means.critical
-        harm = hurt(target, max(0, damage.total) * multiplier // (2 if halved else 1))
-    play.tell(
-        Blow(
-            attacker.id,
-            target.id,
-            means.name,
-            "melee" if melee else "projectile" if weapon else "spell",
-            opportunity=opportunity,
-            light_cover=cover,
-            duel=duel,
-            chance=chance,
-            damage=damage,
-            critical_die=None if duel else critical_die,
-            multiplier=multiplier,
-            halved=halved,
-            harm=harm,
-        )
+    chance = play.die(key, attacker, "chance", CHANCE_DIE) if cover and not duel else None
+    parried = duel is not None and not duel.attacker_won and duel.defence == "parry"
+    halved = parried and parry_against(target, means) == "halves"
+    hits = (halved or duel.attacker_won) if duel else not (chance and chance.face > CHANCE_TO_HIT)
+    ruled = play.resolution.ruling(f"{key}/hits") not in (None, hits)
+    blow = Blow(
+        attacker.id,
+        target.id,
+        means.name,
+        "melee" if melee else "projectile" if isinstance(means, Weapon) else "spell",
+        opportunity=offer is not None,
+        light_cover=cover,
+        duel=duel,
+        chance=chance,
+        halved=halved and not ruled,
+        key=f"{key}/hits",
+        ruled=ruled,
+        defence=defence,
+        offer=offer,
     )
+    play.tell(_land(play, key, blow, attacker, target, means) if hits != ruled else blow)

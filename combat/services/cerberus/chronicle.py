@@ -1,17 +1,19 @@
 """Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from ..ground.terrain import square_name
 from ..ruleset import Line, Viewer
+from ..unseen import marking, without_unseen
 from ..working import counted, listed
-from . import commands, events
+from . import changes, events
+from .edit_words import tell_call, tell_edit
 from .fight import Fight, round_and_tick
-from .house_rules import HOUSE_RULES
 from .phrases import declaration_phrase, wall_name
-from .telling import Knowledge, strain_line, tell_blast, tell_blow, tell_healing
+from .telling import Knowledge, strain_line, tell_blast, tell_blow, tell_healing, tell_suffering
 from .tick import STOP_BOARD, STOP_MOVE
 
 _MOST_REASONS_TOLD = 3
@@ -25,14 +27,18 @@ _DENIALS = {
 
 
 def knowledge(fight: Fight, viewer: Viewer) -> Knowledge:
-    return Knowledge(
-        {who: each.name for who, each in fight.combatants.items()},
-        tuple(who for who, each in fight.combatants.items() if each.secret and not viewer.may_act_for(who)),
-    )
+    everyone = fight.combatants.values()
+    if viewer.gm:
+        kept = tuple(each.id for each in everyone if each.secret or each.mask or each.hidden)
+        return Knowledge({each.id: each.sheet.name for each in everyone}, (), kept)
+    seen = [each for each in everyone if not each.hidden or each.id in viewer.plays]
+    secret = tuple(each.id for each in seen if each.secret and each.id not in viewer.plays)
+    return Knowledge({each.id: each.name for each in seen}, secret)
 
 
 def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
-    return [line for event in told for line in _tell(event, known)]
+    known = replace(known, names=marking(known.names))
+    return without_unseen(line for event in told for line in _tell(event, known))
 
 
 def _reasons(contests: Sequence[events.Contest], known: Knowledge) -> tuple[list[str], list[str]]:
@@ -79,9 +85,22 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
             known.names[who] + (f" ({roll.total})" if known.knows(who) else "") for who, roll in event.rolls
         ]
         sums = [known.sum_of(who, roll) for who, roll in event.rolls]
-        yield Line(f"Priority: {', '.join(totals)}.", "plain", "C12", (*sums, order))
+        offered = tuple(
+            each
+            for who, roll in event.rolls
+            for each in known.offer(partial(changes.of_dice, known.names[who], roll.dice), who)
+        )
+        yield Line(f"Priority: {', '.join(totals)}.", "plain", "C12", (*sums, order), changes=offered)
+    elif event.fixed:
+        yield Line(f"{order}.", "plain", "C12")
     elif not (event.contests or event.conceded):
         yield Line("No priority roll: the order can't change the result.", "quiet", "C11", (order,))
+
+
+def _answered(line: Line, who: str, answer: events.Answered | None, known: Knowledge) -> Line:
+    return replace(
+        line, changes=known.offer(partial(changes.of_answer, known.names[who], answer, known.names), who)
+    )
 
 
 def _tell_move(event: events.Moved, known: Knowledge) -> Line:
@@ -97,7 +116,7 @@ def _tell_move(event: events.Moved, known: Knowledge) -> Line:
 
 def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
     name, why = known.names[event.who], event.obstruction
-    subject = known.names.get(event.target, "Its aim")
+    subject = known.names[event.target] if event.target else "Its aim"
     reason = (
         f"{subject} is out of reach"
         if why.kind == "far" and not known.knows(event.who)
@@ -107,28 +126,6 @@ def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
         return Line(f"{reason}, so {name} turns on {known.names[event.new_target]}.", "plain", "C14")
     outcome = f"{name} lets it go" if event.let_go else f"{name}'s {event.means} finds nothing"
     return Line(f"{reason}: {outcome}.", "miss", "C14")
-
-
-def _edit_words(event: events.Edited, known: Knowledge) -> str:
-    match edit := event.edit:
-        case commands.SetHP():
-            numbers = f" from {event.before} to {edit.hp}" if known.knows(edit.who) else ""
-            falls = ", and they go down" if event.fell else ""
-            return f"sets {known.names[edit.who]}'s HP{numbers}{falls}"
-        case commands.PinCover():
-            cover = f"{known.names[edit.who]}'s cover"
-            return f"pins {cover}: {edit.cover}" if edit.cover else f"leaves {cover} to the map"
-        case commands.SetSecret():
-            return f"{'closes' if edit.secret else 'opens'} {known.names[edit.who]}'s numbers"
-        case commands.NameSpeaker():
-            return f"rules that {known.names.get(edit.who, 'nobody')} spoke first"
-        case commands.RemoveWall():
-            return f"removes the {event.before}"
-        case commands.SetHouseRules():
-            values = asdict(edit.rules)
-            chosen = (f"{rule.label}: {dict(rule.choices)[values[rule.name]]}" for rule in HOUSE_RULES)
-            return f"sets the house rules ({'; '.join(chosen)})"
-    return ""
 
 
 def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
@@ -160,8 +157,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(f"{names[event.who]} doesn't release {event.spell}, and it is lost.", "miss", "C23")
         case events.SpellHeld():
             yield strain_line(event.who, event.strain, known)
-        case events.Moved():
-            yield _tell_move(event, known)
+        case events.Moved() if known.kept is not None or not event.unseen:
+            yield _answered(_tell_move(event, known), event.who, event.answer, known)
         case events.Blow():
             yield from tell_blow(event, known)
         case events.Blast():
@@ -187,13 +184,25 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 "gm",
             )
         case events.Foiled():
-            yield _tell_foiled(event, known)
+            yield _answered(_tell_foiled(event, known), event.who, event.answer, known)
         case events.Spared():
             if known.knows(event.who):
-                yield Line(f"{names[event.who]} lets {names[event.mover]} pass.", "quiet", "C21")
+                line = Line(f"{names[event.who]} lets {names[event.mover]} pass.", "quiet", "C21")
+                yield _answered(line, event.who, event.answer, known)
         case events.Edited():
-            if words := _edit_words(event, known):
-                yield Line(f"The GM {words}.", "gm")
+            yield from tell_edit(event, known)
+        case events.Called():
+            yield from tell_call(event, known)
+        case events.Suffered():
+            yield from tell_suffering(event, known)
+        case events.WoreOff():
+            yield Line(f"{names[event.who]}'s {event.condition} wears off.", "quiet")
+        case events.Hampered():
+            yield Line(
+                f"{names[event.who]} can't {'move' if event.moving else 'act'}: {event.condition}.", "miss"
+            )
+        case events.Revealed():
+            yield Line(f"{names[event.who]} comes out of hiding.", "grave")
         case events.Decided():
             yield Line(
                 f"Only “{event.side}” is left standing." if event.side else "Nobody is left standing.",

@@ -4,11 +4,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from ..ground.geometry import Square
+from ..ground.grid import Wall
+from ..scene import LONGEST_NAME
+from ..secrecy import Shown
 from .declaration import Declaration, Text
+from .effects import Effect
 from .house_rules import HouseRules
-from .sheet import MOST_HP
+from .orders import Orders
+from .sheet import MOST_HP, Count, Sheet
 
 Cover = Literal["none", "light", "total"]
+Number = Literal["attacks", "spells", "dodges", "general", "spell_slots"]
+Added = Literal["", "reflex", "strength", "dexterity", "level"]
 
 
 class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -68,6 +76,103 @@ class PinCover(_Command, frozen=True):
 class SetSecret(_Command, frozen=True):
     who: str
     secret: bool
+    # What players see of a secret NPC's HP.
+    shows: Shown = "band"
+
+
+class Mask(_Command, frozen=True):
+    who: str
+    name: Annotated[str, Meta(max_length=LONGEST_NAME)]
+
+
+class Hide(_Command, frozen=True):
+    who: str
+    hidden: bool
+
+
+class SetNumber(_Command, frozen=True):
+    who: str
+    number: Number
+    value: Count
+
+
+class Place(_Command, frozen=True):
+    who: str
+    at: Square
+
+
+class AddCondition(_Command, frozen=True):
+    who: str
+    effect: Effect
+
+
+class RemoveCondition(_Command, frozen=True):
+    who: str
+    name: str
+
+
+class SetCasting(_Command, frozen=True):
+    """Start or alter a spell under way. With no damage, end it."""
+
+    who: str
+    key: str
+    spell: str
+    ticks_left: Count = 0
+    damage: int | None = None
+
+
+class AllowRealDice(_Command, frozen=True):
+    who: str
+    allowed: bool
+
+
+class Remove(_Command, frozen=True):
+    who: str
+
+
+class SetOrders(_Command, frozen=True):
+    """A player may give these for their own characters."""
+
+    who: tuple[str, ...]
+    orders: Orders
+
+
+class SetOrder(_Command, frozen=True):
+    """Fix this tick's order of play. Before the tick resolves, an empty one leaves it to the rules."""
+
+    order: tuple[str, ...]
+
+
+class AddWall(_Command, frozen=True):
+    key: str
+    line: Wall
+
+
+class Deal(_Command, frozen=True):
+    key: str
+    who: tuple[str, ...]
+    dice: str
+    heals: bool = False
+    soaked: bool = True
+
+
+class CallRoll(_Command, frozen=True):
+    key: str
+    who: tuple[str, ...]
+    what: Text
+    dice: str = "d20"
+    add: Added = ""
+    against: int | None = None
+    secret: bool = False
+
+
+class Reinforce(_Command, frozen=True):
+    sheets: dict[str, Sheet]
+    side: str
+    near: Square
+    npc: bool = True
+    hidden: bool = False
+    secret: bool = False
 
 
 class SetRoller(_Command, frozen=True):
@@ -99,5 +204,9 @@ class End(_Command, frozen=True):
 
 
 # What a GM may change at any moment, also while a question is open.
-Edit = SetHP | PinCover | SetSecret | SetRoller | NameSpeaker | RemoveWall | SetPace | SetHouseRules
+_OnNumbers = SetHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
+OnOne = _OnNumbers | SetSecret | Mask | Hide | SetRoller | AllowRealDice | Remove
+_OnTick = NameSpeaker | SetOrder | SetOrders | SetPace | SetHouseRules
+OnFight = _OnTick | AddWall | RemoveWall | Deal | CallRoll | Reinforce
+Edit = OnOne | OnFight
 Command = Declare | DeclareAll | Withdraw | Resolve | Answer | Unstick | End | Edit

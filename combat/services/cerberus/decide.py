@@ -7,12 +7,12 @@ from ..errors import Forbidden, Refused
 from ..resolution import Answering, Record, Reply, Resolution, Source, Suspended
 from ..ruleset import Awaited, Outcome, Viewer
 from ..stored import digest
-from . import commands, edits, events
+from . import commands, edits, events, speaking
 from .declaration import Declaration
 from .fight import Combatant, Fight, OpenTick
 from .legality import accepted
 from .play import Play
-from .tick import close_tick, play_tick
+from .tick import close_tick, judge_victory, play_tick
 
 Result = Outcome[Fight, events.Event]
 _Edits = dict[str, tuple[commands.Edit, ...]]
@@ -22,6 +22,7 @@ _ASKS = {
     "defence": "Defend {}",
     "opportunity": "Say whether {} strikes",
     "retarget": "Find {} another target",
+    "dice": "Roll {}'s dice",
     "ruling": "Rule on {}'s action",
 }
 
@@ -51,7 +52,7 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
     fight = before.copy()
     if isinstance(command, commands.Declare | commands.DeclareAll | commands.Withdraw):
         outcome = _change_declarations(fight, command, actor)
-    elif not actor.gm:
+    elif not (actor.gm or (isinstance(command, commands.SetOrders) and actor.plays.issuperset(command.who))):
         raise Forbidden("Only the GM can do that.")
     elif isinstance(command, commands.Resolve):
         sealed = _change_declarations(fight, commands.DeclareAll(command.tick, command.declarations), actor)
@@ -62,13 +63,17 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         fight.ended, fight.open = True, None
         return Outcome(fight, [events.Ended()])
     elif tick := fight.open:
-        # Tried first on the fight as it stands, so that a refused edit never enters the record.
-        edits.apply(fight, command, mid_tick=True)
         made = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
         return _resume(before, tick, made, source)
     else:
-        outcome = Outcome(fight, edits.apply(fight, command, mid_tick=False) + edits.judge_victory(fight))
-    if fight.declarations and not fight.undeclared and not fight.wait_for_gm:
+        play = Play(fight, Resolution(fight.tick, Record(), source))
+        edits.apply(play, command)
+        outcome = Outcome(fight, play.events + judge_victory(fight))
+    if (
+        any(not fight.combatants[who].hidden for who in fight.declarations)
+        and not fight.undeclared
+        and not fight.wait_for_gm
+    ):
         return _then_resolve(outcome, source)
     return outcome
 
@@ -104,7 +109,7 @@ def _change_declarations(
     if isinstance(command, commands.Withdraw):
         if _declarer(fight, command.who, actor).id not in fight.declarations:
             raise Refused("There is no declaration to take back.")
-        edits.forget_declaration(fight, command.who)
+        speaking.forget_declaration(fight, command.who)
     else:
         for who, declaration in command.declarations.items():
             told += _declare(fight, commands.Declare(command.tick, who, declaration), actor).events
@@ -116,7 +121,7 @@ def _seal(fight: Fight, who: str, declaration: Declaration, actor: Viewer) -> No
     if fight.declarations.get(who) == declaration:
         fight.unconfirmed = tuple(other for other in fight.unconfirmed if other != who)
         return
-    edits.forget_declaration(fight, who)
+    speaking.forget_declaration(fight, who)
     fight.declarations[who] = declaration
     if actor.gm:
         fight.made_by_gm += (who,)
@@ -133,6 +138,8 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
     named = fight.speaker == who.id
     if not (command.open or named):
         return Outcome(fight, [])
+    if who.hidden:
+        return Outcome(fight, [], f"{who.name} is hidden, so this declaration is sealed.")
     if not declaration.actions:
         fight.speaker = "" if named else fight.speaker
         return Outcome(fight, [], "Speaking first takes at least one action, so this declaration is sealed.")
@@ -141,7 +148,7 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
         return Outcome(fight, [], f"{winner} spoke first, so {who.name}'s declaration is sealed.")
     if fight.rules.first_speaker == "gm" and not (named or actor.gm):
         return Outcome(fight, [], "Here the GM names who spoke first, so this declaration is sealed.")
-    return Outcome(fight, [edits.speak(fight, who.id)])
+    return Outcome(fight, [speaking.speak(fight, who.id)])
 
 
 def _answer(fight: Fight, command: commands.Answer, actor: Viewer, source: Source) -> Result:
@@ -161,7 +168,12 @@ def _digest(told: list[events.Event]) -> str:
 
 def _run(start: Fight, record: Record, made: _Edits, source: Source) -> Result:
     """Play the tick from its start, as far as the first question that has no answer."""
-    play = Play(start.copy(), Resolution(start.tick, record.copy(), source), made)
+
+    def apply_edits(play: Play, key: str) -> None:
+        for edit in made.get(key, ()):
+            edits.apply(play, edit)
+
+    play = Play(start.copy(), Resolution(start.tick, record.copy(), source), apply_edits)
     try:
         play_tick(play)
     except Suspended as pause:

@@ -1,95 +1,235 @@
-"""The GM's changes to a fight, and the first speaker's place in it (C7)."""
+"""The GM's adjustments to a fight. Each can be made between ticks, or at any question of one."""
 
+from msgspec.structs import replace
+
+from ..dice import typed_dice
 from ..errors import Refused
-from . import commands, events
-from .fight import Fight
-from .harm import fall
-from .plan import Plan
+from ..ground.geometry import Square
+from ..ground.paths import Walker
+from ..ground.terrain import square_name
+from ..stored import Shared
+from ..working import Modifier, Modifiers
+from . import commands, conditions, events, speaking
+from .fight import Casting, Combatant, Fight, RaisedWall
+from .harm import fall, hurt, mend
+from .play import Play
+from .sheet import MOST_HP
+
+MOST_IN_A_FIGHT = 200
+MOST_CONDITIONS = 30
+
+Before = int | str | None
 
 
-def declared(fight: Fight, who: str) -> events.Declared:
-    """A declaration, as it is shown to all."""
-    plan = Plan(fight, fight.combatants[who], fight.declarations[who])
-    feet = fight.ground.path_cost(plan.start, plan.path)
-    return events.Declared(
-        who, plan.declaration, feet, fight.rules.declaration_bonus if who == fight.speaker else ""
-    )
+def limit_of(who: Combatant, number: commands.Number) -> int:
+    return 1000 if number == "spell_slots" else 99
 
 
-def speak(fight: Fight, who: str) -> events.Declared:
-    """Show the first speaker's declaration, and have opponents who had sealed look at theirs again."""
-    fight.speaker = who
-    speaker = fight.combatants[who]
-    fight.unconfirmed = tuple(
-        other for other in fight.declarations if fight.combatants[other].opposes(speaker)
-    )
-    return declared(fight, who)
+def value_of(who: Combatant, number: commands.Number) -> int:
+    value: int = who.spell_slots if number == "spell_slots" else getattr(who.left, number)
+    return value
 
 
-def forget_declaration(fight: Fight, who: str) -> None:
-    fight.declarations.pop(who, None)
-    fight.unconfirmed = tuple(other for other in fight.unconfirmed if other != who)
-    fight.made_by_gm = tuple(other for other in fight.made_by_gm if other != who)
+def apply(play: Play, edit: commands.Edit) -> None:
+    fight = play.fight
+    standing, place = len(fight.standing), len(play.events)
+    if isinstance(edit, commands.OnOne):
+        before = _edit_one(play, fight.find(edit.who), edit)
+    else:
+        before = _edit_fight(play, edit)
+    play.events.insert(place, events.Edited(edit, before, len(fight.standing) < standing))
+    if not play.mid_tick:
+        for who in (each for each in fight.combatants.values() if each.gone or not each.standing):
+            speaking.forget_declaration(fight, who.id)
+            fight.speaker = "" if fight.speaker == who.id else fight.speaker
 
 
-def judge_victory(fight: Fight) -> list[events.Event]:
-    sides = {each.side for each in fight.standing}
-    was_decided = fight.decided
-    fight.decided = len(sides) < 2 and len({each.side for each in fight.combatants.values()}) > len(sides)
-    return [events.Decided(min(sides, default=""))] if fight.decided and not was_decided else []
+def _npc(who: Combatant) -> Combatant:
+    if not who.npc:
+        raise Refused("Only an NPC can be secret, masked or hidden.")
+    return who
 
 
-def apply(fight: Fight, edit: commands.Edit, mid_tick: bool) -> list[events.Event]:
-    before: int | str | None = None
-    then: list[events.Event] = []
-    standing = len(fight.standing)
+def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
+    fight = play.fight
+    before: Before = None
     match edit:
         case commands.SetHP():
-            who = fight.find(edit.who)
             if edit.hp > who.sheet.hp:
                 raise Refused(f"{who.name} has {who.sheet.hp} HP at most.")
             before, who.hp = who.hp, edit.hp
             if not who.standing:
                 fall(who)
-                if not mid_tick:
-                    forget_declaration(fight, who.id)
-                    fight.speaker = "" if fight.speaker == who.id else fight.speaker
+        case commands.SetNumber():
+            before, value = value_of(who, edit.number), min(edit.value, limit_of(who, edit.number))
+            if edit.number == "spell_slots":
+                who.spell_slots = value
+            else:
+                who.left = replace(who.left, **{edit.number: value})
+        case commands.Place():
+            _check_free(fight, edit.at, who)
+            before, who.at = square_name(who.at), edit.at
         case commands.PinCover():
-            who = fight.find(edit.who)
             before, who.cover = who.cover, edit.cover
         case commands.SetSecret():
-            who = fight.find(edit.who)
-            if not who.npc:
-                raise Refused("Only an NPC's numbers can be secret.")
-            who.secret = edit.secret
+            before = who.shows if who.secret else "open"
+            _npc(who).secret, who.shows = edit.secret, edit.shows
+        case commands.Mask():
+            before, _npc(who).mask = who.mask, edit.name
+        case commands.Hide():
+            if edit.hidden and (who.id == fight.speaker or (play.mid_tick and who.id in play.boards)):
+                raise Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
+            _npc(who).hidden = edit.hidden
+        case commands.AddCondition():
+            if len(who.conditions) >= MOST_CONDITIONS:
+                raise Refused(f"A combatant can have {MOST_CONDITIONS} conditions at most.")
+            conditions.take_on(fight, who, edit.effect, play.mid_tick)
+        case commands.RemoveCondition():
+            if all(each.effect.name != edit.name for each in who.conditions):
+                raise Refused("That condition has ended already.")
+            conditions.shed(who, edit.name)
+        case commands.SetCasting():
+            before = _set_casting(fight, who, edit)
         case commands.SetRoller():
-            if mid_tick:
-                raise Refused(
-                    "Priority is settled for this tick. Undo to before it resolved, or wait for the next."
-                )
-            fight.rollers.pop(fight.find(edit.who).id, None)
-            if edit.rolls is not None:
-                fight.rollers[edit.who] = edit.rolls
+            _set_roller(play, who, edit.rolls)
+        case commands.AllowRealDice():
+            who.real_dice = edit.allowed
+        case commands.Remove():
+            who.gone = who.stopped = True
+            who.casting = ()
+    return before
+
+
+def _check_free(fight: Fight, square: Square, who: Combatant | None = None) -> None:
+    if not fight.terrain.value.holds(square):
+        raise Refused(f"{square_name(square)} is off the map.")
+    if any(each.at == square and each.standing and each is not who for each in fight.present):
+        raise Refused(f"Someone stands at {square_name(square)}.")
+
+
+def _set_casting(fight: Fight, who: Combatant, edit: commands.SetCasting) -> Before:
+    old = next((each for each in who.casting if each.key == edit.key), None)
+    if edit.damage is None:
+        if not old:
+            raise Refused("That spell is over already.")
+        who.casting = tuple(each for each in who.casting if each is not old)
+        return old.damage
+    if not (who.standing and who.sheet.spell(edit.spell)):
+        raise Refused(f"{who.name} can't be casting {edit.spell}.")
+    due = fight.tick + edit.ticks_left
+    new = Casting(edit.key, edit.spell, due, min(edit.damage, who.sheet.spell_limit))
+    who.casting = tuple(new if each is old else each for each in who.casting) if old else (*who.casting, new)
+    return old.damage if old else None
+
+
+def _set_roller(play: Play, who: Combatant, rolls: bool | None) -> None:
+    fight = play.fight
+    fight.rollers.pop(who.id, None)
+    if rolls is not None:
+        fight.rollers[who.id] = rolls
+    if rolls is None or who.id not in play.boards or not fight.settled:
+        return
+    totals = {key: value for key, value in fight.totals.items() if key != who.id}
+    if rolls:
+        roll = play.with_reflex(play.resolution.roll(f"t{fight.tick}", who.id, "priority", 20), who)
+        totals[who.id] = roll.total
+        play.tell(events.Called("priority", ((who.id, roll),)))
+    fight.totals = totals
+    fight.order = tuple(sorted(fight.order, key=lambda key: (key not in totals, -totals.get(key, 0))))
+
+
+def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
+    fight = play.fight
+    before: Before = None
+    match edit:
         case commands.NameSpeaker():
-            before, then = fight.speaker, _name_speaker(fight, edit.who, mid_tick)
+            before = fight.speaker
+            play.events += speaking.name_speaker(fight, edit.who, play.mid_tick)
+        case commands.SetOrder():
+            named = tuple(fight.find(who).id for who in dict.fromkeys(edit.order))
+            before = " ".join(fight.order)
+            fight.order = (
+                (*named, *(who for who in fight.order if who not in named)) if named or fight.settled else ()
+            )
+        case commands.AddWall():
+            _check_wall(fight, edit)
+            fight.walls += (RaisedWall(edit.key, "wall", edit.line),)
         case commands.RemoveWall():
             before = next((wall.spell for wall in fight.walls if wall.key == edit.wall), None)
             if before is None:
                 raise Refused("That wall is gone already.")
             fight.walls = tuple(wall for wall in fight.walls if wall.key != edit.wall)
+        case commands.SetOrders():
+            for who in edit.who:
+                fight.find(who).orders = edit.orders
+        case commands.Deal():
+            _deal(play, edit)
+        case commands.CallRoll():
+            dice = typed_dice(edit.dice)
+            rolls = (
+                (who.id, play.resolution.throw(edit.key, who.id, "called", dice, _added(who, edit.add)))
+                for who in _several(fight, edit.who)
+            )
+            play.tell(events.Called(edit.what, tuple(rolls), edit.against, edit.secret))
+        case commands.Reinforce():
+            _reinforce(play, edit)
         case commands.SetPace():
             fight.waive_pauses, fight.wait_for_gm = edit.waive_pauses, edit.wait_for_gm
         case commands.SetHouseRules():
             fight.rules = edit.rules
-    return [events.Edited(edit, before, len(fight.standing) < standing), *then]
+    return before
 
 
-def _name_speaker(fight: Fight, who: str, mid_tick: bool) -> list[events.Event]:
-    """The GM may name someone who has spoken aloud but has yet to fill in their board."""
-    declaration = fight.declarations.get(who)
-    if who and not fight.find(who).standing:
-        raise Refused(f"{fight.combatants[who].name} is down.")
-    if who and (declaration or mid_tick) and not (declaration and declaration.actions):
-        raise Refused(f"Speaking first takes at least one action, and {fight.combatants[who].name} has none.")
-    fight.speaker, fight.unconfirmed = who, ()
-    return [speak(fight, who)] if declaration and not mid_tick else []
+def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
+    if edit.line[0] == edit.line[1] or not all(map(fight.terrain.value.holds_corner, edit.line)):
+        raise Refused("A wall needs two different corners on the map.")
+
+
+def _several(fight: Fight, who: tuple[str, ...]) -> list[Combatant]:
+    if not who:
+        raise Refused("Tick at least one combatant.")
+    return [fight.find(each) for each in dict.fromkeys(who)]
+
+
+def _added(who: Combatant, add: commands.Added) -> Modifiers:
+    if add == "reflex":
+        return who.reflex
+    return (Modifier(add.capitalize(), getattr(who.sheet, add)),) if add else ()
+
+
+def _deal(play: Play, edit: commands.Deal) -> None:
+    targets = _several(play.fight, edit.who)
+    roll = play.resolution.throw(edit.key, "gm", "damage", typed_dice(edit.dice))
+    for who in targets:
+        if edit.heals:
+            play.tell(events.Healed("", who.id, "", roll, *mend(who, min(roll.total, MOST_HP))))
+        elif who.standing:
+            play.tell(
+                events.Suffered("", roll, hurt(play.resolution, edit.key, who, roll.total, edit.soaked))
+            )
+
+
+def _room_near(fight: Fight, square: Square) -> Square:
+    taken = {each.at for each in fight.present if each.standing}
+    way = Walker(fight.ground, square, frozenset(), frozenset()).shortest(lambda end: end not in taken)
+    if way is None:
+        raise Refused(f"There is no room near {square_name(square)}.")
+    return way[-1] if way else square
+
+
+def _reinforce(play: Play, edit: commands.Reinforce) -> None:
+    fight = play.fight
+    if len(fight.combatants) + len(edit.sheets) > MOST_IN_A_FIGHT:
+        raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
+    if not fight.terrain.value.holds(edit.near):
+        raise Refused(f"{square_name(edit.near)} is off the map.")
+    for key, sheet in edit.sheets.items():
+        if key in fight.combatants and not fight.combatants[key].gone:
+            raise Refused(f"{sheet.name} is in this fight already.")
+        at = _room_near(fight, edit.near)
+        who = Combatant(
+            key, edit.side, edit.npc, Shared(sheet), at, sheet.hp, sheet.reserves, sheet.spell_slots
+        )
+        who.secret, who.hidden = edit.npc and edit.secret, edit.npc and edit.hidden
+        who.left, who.free_slots = who.reserves, who.board_width * play.mid_tick
+        fight.combatants[key] = who

@@ -43,6 +43,9 @@ class Strain(_Fact, frozen=True):
     damage: int
     limit: int
     broken: bool
+    # These name an outcome to the GM who would change it, and say whether the GM did.
+    key: str = ""
+    ruled: bool = False
 
 
 class Harm(_Fact, frozen=True):
@@ -55,6 +58,14 @@ class Harm(_Fact, frozen=True):
     strains: tuple[Strain, ...] = ()
     # Spells under way that end because their caster fell.
     lost: tuple[str, ...] = ()
+    key: str = ""
+    ruled: bool = False
+
+
+class Answered(_Fact, frozen=True):
+    key: str
+    choice: str
+    options: tuple[str, ...]
 
 
 class Duel(_Fact, frozen=True):
@@ -90,6 +101,7 @@ class Priority(_Event, frozen=True):
     by_gm: dict[str, bool]
     rolls: tuple[tuple[str, Roll], ...]
     order: tuple[str, ...]
+    fixed: bool = False
 
 
 class SpellBegun(_Event, frozen=True):
@@ -119,6 +131,9 @@ class Moved(_Event, frozen=True):
     feet: int
     cut_short: bool = False
     following: str = ""
+    answer: Answered | None = None
+    # Made while hidden, and so never told to players.
+    unseen: bool = False
 
 
 class Blow(_Event, frozen=True):
@@ -137,6 +152,10 @@ class Blow(_Event, frozen=True):
     multiplier: int = 1
     halved: bool = False
     harm: Harm | None = None
+    key: str = ""
+    ruled: bool = False
+    defence: Answered | None = None
+    offer: Answered | None = None
 
 
 class Blast(_Event, frozen=True):
@@ -187,11 +206,45 @@ class Foiled(_Event, frozen=True):
     obstruction: Obstruction
     let_go: bool = False
     new_target: str = ""
+    answer: Answered | None = None
 
 
 class Spared(_Event, frozen=True):
     who: str
     mover: str
+    answer: Answered | None = None
+
+
+class Suffered(_Event, frozen=True):
+    """Damage from a condition, or with no cause from the GM."""
+
+    cause: str
+    roll: Roll
+    harm: Harm
+
+
+class WoreOff(_Event, frozen=True):
+    who: str
+    condition: str
+
+
+class Hampered(_Event, frozen=True):
+    """A condition stopped a move, or an action."""
+
+    who: str
+    condition: str
+    moving: bool
+
+
+class Revealed(_Event, frozen=True):
+    who: str
+
+
+class Called(_Event, frozen=True):
+    what: str
+    rolls: tuple[tuple[str, Roll], ...]
+    against: int | None = None
+    secret: bool = False
 
 
 class Edited(_Event, frozen=True):
@@ -231,6 +284,11 @@ Event = (
     | Ruled
     | Foiled
     | Spared
+    | Suffered
+    | WoreOff
+    | Hampered
+    | Revealed
+    | Called
     | Edited
     | Decided
     | Unstuck

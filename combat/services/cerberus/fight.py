@@ -10,12 +10,15 @@ from ..ground.grid import Ground, Wall, ground_of
 from ..ground.paths import Walker
 from ..ground.terrain import Terrain
 from ..resolution import Prompt, Record
+from ..secrecy import Shown
 from ..stored import Shared
-from ..working import Modifier, Modifiers
+from ..working import Modifier, Modifiers, total
 from .commands import Cover, Edit
 from .declaration import Declaration
+from .effects import Condition, Effect
 from .house_rules import HouseRules
-from .sheet import TICKS_A_ROUND, Reserves, Sheet
+from .orders import Orders
+from .sheet import RESERVES, TICKS_A_ROUND, Reserves, Sheet, Weapon
 
 
 def round_and_tick(tick: int) -> tuple[int, int]:
@@ -49,6 +52,15 @@ class Combatant(Struct, omit_defaults=True):
     secret: bool = False
     casting: tuple[Casting, ...] = ()
     cover: Cover | None = None
+    conditions: tuple[Condition, ...] = ()
+    orders: Orders = Orders()
+    real_dice: bool = False
+    shows: Shown = "band"
+    mask: str = ""
+    # The hidden are out of the rules' sight too, until they act or are bumped into.
+    hidden: bool = False
+    # Removed. They stay on the list, because the chronicle speaks of them.
+    gone: bool = False
     # These two have a meaning only while a tick resolves.
     free_slots: int = 0
     stopped: bool = False
@@ -59,20 +71,61 @@ class Combatant(Struct, omit_defaults=True):
 
     @property
     def name(self) -> str:
-        return self.sheet.name
+        """As players know them, so that no message gives a true name away."""
+        return self.mask or self.sheet.name
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.hidden or self.gone)
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        return tuple(each.effect for each in self.conditions)
+
+    def changes_to(self, number: str) -> Modifiers:
+        return tuple(
+            Modifier(each.name, getattr(each, number)) for each in self.effects if getattr(each, number)
+        )
+
+    @property
+    def reserves(self) -> Reserves:
+        if not self.effects:
+            return self.sheet.reserves
+        full = (getattr(self.sheet.reserves, name) + total(self.changes_to(name)) for name in RESERVES)
+        return Reserves(*(min(99, max(0, count)) for count in full))
+
+    @property
+    def board_width(self) -> int:
+        return self.reserves.board_width
+
+    @property
+    def speed(self) -> int:
+        return max(0, self.sheet.speed + total(self.changes_to("speed")))
+
+    @property
+    def kept_from_acting(self) -> str:
+        return next((each.name for each in self.effects if each.forbids_acting), "")
+
+    @property
+    def kept_from_moving(self) -> str:
+        return next((each.name for each in self.effects if each.forbids_moving), "")
+
+    def damage_bonus(self, weapon: Weapon) -> Modifiers:
+        return (*self.sheet.damage_bonus(weapon), *self.changes_to("damage"))
 
     @property
     def standing(self) -> bool:
-        return self.hp > 0
+        return self.hp > 0 and not self.gone
 
     @property
     def reflex(self) -> Modifiers:
         sheet = self.sheet
-        return (Modifier("Reflex", sheet.dexterity + sheet.level if sheet.reflex is None else sheet.reflex),)
+        own = sheet.dexterity + sheet.level if sheet.reflex is None else sheet.reflex
+        return (Modifier("Reflex", own), *self.changes_to("reflex"))
 
     @property
     def dr(self) -> Modifiers:
-        return (Modifier("DR", self.sheet.dr),)
+        return (Modifier("DR", self.sheet.dr), *self.changes_to("dr"))
 
     def opposes(self, other: "Combatant") -> bool:
         return self.side != other.side
@@ -106,7 +159,10 @@ class Fight(Struct, omit_defaults=True):
     speaker: str = ""
     unconfirmed: tuple[str, ...] = ()
     rollers: dict[str, bool] = {}
+    # Before the order is settled, it holds only one that the GM has fixed.
     order: tuple[str, ...] = ()
+    settled: bool = False
+    totals: dict[str, int] = {}
     previous: dict[str, Declaration] = {}
     waive_pauses: bool = False
     wait_for_gm: bool = False
@@ -128,7 +184,13 @@ class Fight(Struct, omit_defaults=True):
 
     @property
     def standing(self) -> list[Combatant]:
-        return [each for each in self.combatants.values() if each.hp > 0]
+        """Without the hidden."""
+        return [each for each in self.combatants.values() if each.hp > 0 and each.in_play]
+
+    @property
+    def present(self) -> list[Combatant]:
+        """With the hidden and the fallen."""
+        return [each for each in self.combatants.values() if not each.gone]
 
     @property
     def undeclared(self) -> list[Combatant]:
@@ -137,7 +199,7 @@ class Fight(Struct, omit_defaults=True):
         ]
 
     def find(self, who: str) -> Combatant:
-        if who not in self.combatants:
+        if who not in self.combatants or self.combatants[who].gone:
             raise Refused("That combatant isn't in this fight.")
         return self.combatants[who]
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ..resolution import Resolution
 from ..working import total
 from .events import Harm, Strain
 from .fight import Combatant
@@ -13,17 +14,35 @@ def fall(combatant: Combatant) -> None:
     combatant.stopped = True
 
 
-def hurt(target: Combatant, dealt: int) -> Harm:
-    taken = max(0, dealt - total(target.dr))
-    before, limit = target.hp, target.sheet.spell_limit
-    target.hp = max(0, before - taken)
-    strains: tuple[Strain, ...] = ()
-    if taken and target.casting:
-        strained = [replace(casting, damage=casting.damage + taken) for casting in target.casting]
-        strains = tuple(Strain(each.spell, each.damage, limit, each.damage > limit) for each in strained)
-        target.casting = tuple(casting for casting in strained if casting.damage <= limit)
+def mend(target: Combatant, points: int) -> tuple[int, int]:
+    before, target.hp = target.hp, min(target.sheet.hp, target.hp + max(0, points))
+    return before, target.hp
+
+
+def _strain(resolution: Resolution, key: str, target: Combatant, taken: int) -> tuple[Strain, ...]:
+    """A spell that the GM has hold doesn't count this damage against it."""
+    limit, strains, held = target.sheet.spell_limit, [], []
+    for casting in target.casting:
+        holds = resolution.ruling(f"{key}/holds/{casting.key}")
+        damage = casting.damage + taken
+        broken = damage > limit if holds is None else not holds
+        ruled = broken != (damage > limit)
+        if taken or ruled:
+            strains.append(Strain(casting.spell, damage, limit, broken, f"{key}/holds/{casting.key}", ruled))
+        if not broken:
+            held.append(casting if ruled else replace(casting, damage=damage))
+    target.casting = tuple(held)
+    return tuple(strains)
+
+
+def hurt(resolution: Resolution, key: str, target: Combatant, dealt: int, soaked: bool = True) -> Harm:
+    key, dealt, dr = f"{key}@{target.id}", max(0, dealt), target.dr if soaked else ()
+    ruled = resolution.ruling(key)
+    taken = max(0, dealt - total(dr)) if ruled is None else ruled
+    before, target.hp = target.hp, max(0, target.hp - taken)
+    strains = _strain(resolution, key, target, taken)
     lost: tuple[str, ...] = ()
     if not target.standing:
         lost = tuple(casting.spell for casting in target.casting)
         fall(target)
-    return Harm(target.id, dealt, target.dr, taken, before, target.hp, strains, lost)
+    return Harm(target.id, dealt, dr, taken, before, target.hp, strains, lost, key, ruled is not None)

@@ -28,9 +28,11 @@ class Problem(Struct, frozen=True):
 
 def cost_problems(plan: Plan) -> Iterator[str]:
     who, tokens = plan.who, plan.tokens
-    if plan.deeds and plan.board_slots > who.sheet.board_width:
+    if plan.deeds and who.kept_from_acting:
+        yield f"{who.name} can't act: {who.kept_from_acting}."
+    if plan.deeds and plan.board_slots > who.board_width:
         under_way = ", counting spells under way" if plan.continuing else ""
-        width = counted(who.sheet.board_width, "slot")
+        width = counted(who.board_width, "slot")
         yield f"{who.name}'s board has {width}, and this takes {plan.board_slots}{under_way}."
     for noun, wanted, left in (
         ("attack", tokens.attacks, who.left.attacks),
@@ -52,7 +54,10 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
     if action.do == "release" and not deed.casting:
         early = any(casting.spell == action.spell for casting in plan.continuing)
         return f"{action.spell} isn't due yet." if early else f"{who.name} has no {action.spell} to release."
-    if any(name and name not in fight.combatants for name in (action.target, action.hinders)):
+    if any(
+        name and not (name in fight.combatants and fight.combatants[name].in_play) and name != who.id
+        for name in (action.target, action.hinders)
+    ):
         return "That target isn't in this fight."
     if action.hinders and deed.effect not in ("general", "narrated"):
         return "Only a general action or a narrated release can be meant to hinder."
@@ -108,9 +113,11 @@ def action_problem(fight: Fight, plan: Plan, deed: Deed) -> Problem | None:
 
 def move_problem(fight: Fight, plan: Plan) -> Problem | None:
     text = fight.walker(plan.who).problem(plan.path, plan.speed) if plan.path else None
+    if plan.path and not text and plan.who.kept_from_moving:
+        return Problem(f"{plan.who.name} can't move: {plan.who.kept_from_moving}.", MOVE)
     if not text:
         return None
-    if plan.slowed_by and not fight.walker(plan.who).problem(plan.path, plan.who.sheet.speed):
+    if plan.slowed_by and not fight.walker(plan.who).problem(plan.path, plan.who.speed):
         text = f"{text.removesuffix('.')}, halved by {plan.slowed_by}."
     steps = pairwise((plan.start, *plan.path))
     return Problem(text, MOVE, all(adjacent(a, b) and fight.terrain.value.holds(b) for a, b in steps))

@@ -1,10 +1,10 @@
 """Walking a path, and the attacks of opportunity along it (C21, G4)."""
 
-from ..ground.geometry import Path
+from ..ground.geometry import Path, adjacent
 from ..resolution import Prompt
 from . import reach
 from .attack import can_pay_attack, pay_attack, strike
-from .events import Moved, Spared
+from .events import Answered, Hampered, Moved, Revealed, Spared
 from .fight import Combatant, Fight
 from .play import Board, Play
 from .sheet import Weapon
@@ -15,29 +15,60 @@ def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon, mover: Combata
     return watcher.standing and affordable and not reach.to_hit(fight, watcher.at, mover, weapon.reach)
 
 
+def reveal(play: Play, who: Combatant) -> None:
+    if who.hidden:
+        who.hidden = False
+        play.tell(Revealed(who.id))
+
+
+def _open_path(play: Play, mover: Combatant, path: Path) -> Path:
+    """Walking into someone hidden finds them. A hidden mover keeps off the others who hide."""
+    path = play.fight.walker(mover).cut_back(path)
+    for other in (each for each in play.fight.present if each.hidden and each.standing and each is not mover):
+        if mover.hidden and path[-1:] == (other.at,):
+            path = play.fight.walker(mover).cut_back(path[:-1])
+        elif not mover.hidden and other.at in (path if other.opposes(mover) else path[-1:]):
+            reveal(play, other)
+            path = play.fight.walker(mover).cut_back(path)
+    return path
+
+
 def _offer(play: Play, key: str, watcher: Combatant, weapon: Weapon, mover: Combatant) -> None:
     play.reach_question(key)
     if not _can_strike(play.fight, watcher, weapon, mover):
         return
     cost = play.fight.rules.opportunity_cost
     prompt = Prompt(key, "opportunity", watcher.id, ("strike", "pass"), mover.id, weapon.name, cost)
-    if play.resolution.ask(prompt).choice == "pass":
-        play.tell(Spared(watcher.id, mover.id))
+    answer = Answered(key, play.ask(prompt).choice, prompt.options)
+    if answer.choice == "pass":
+        play.tell(Spared(watcher.id, mover.id, answer))
         return
+    reveal(play, watcher)
     if cost == "attack":
         pay_attack(watcher)
-    strike(play, key, watcher, mover, weapon, opportunity=True)
+    strike(play, key, watcher, mover, weapon, answer)
 
 
 def walk(
-    play: Play, board: Board, key: str, path: Path, *, forced: bool = False, following: str = ""
+    play: Play,
+    board: Board,
+    key: str,
+    path: Path,
+    *,
+    forced: bool = False,
+    following: str = "",
+    answer: Answered | None = None,
 ) -> None:
     fight, mover, start = play.fight, board.who, board.who.at
-    open_path = path if forced else fight.walker(mover).cut_back(path)
+    if mover.kept_from_moving and not forced:
+        play.tell(Hampered(mover.id, mover.kept_from_moving, moving=True))
+        return
+    # A path from where the GM has since moved them leads nowhere, forced or not.
+    open_path = path if forced and adjacent(start, path[0]) else _open_path(play, mover, path)
     watchers = [
         (each, weapon)
-        for each in fight.standing
-        if each.opposes(mover) and (weapon := reach.opportunity_weapon(each))
+        for each in fight.present
+        if each.opposes(mover) and not mover.hidden and (weapon := reach.opportunity_weapon(each))
     ]
     steps = 0
     for square in open_path:
@@ -45,13 +76,13 @@ def walk(
             if not mover.stopped and _can_strike(fight, watcher, weapon, mover):
                 watchers.remove((watcher, weapon))
                 _offer(play, f"{key}!{watcher.id}", watcher, weapon, mover)
-        if mover.stopped:
+        if mover.stopped or mover.at != (path[steps - 1] if steps else start):
             break
         mover.at = square
         steps += 1
     feet = fight.ground.path_cost(start, path[:steps])
     board.feet_left -= feet
-    play.tell(Moved(mover.id, start, path[:steps], feet, steps < len(path), following))
+    play.tell(Moved(mover.id, start, path[:steps], feet, steps < len(path), following, answer, mover.hidden))
 
 
 def make_move(play: Play, board: Board) -> None:

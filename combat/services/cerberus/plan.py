@@ -104,5 +104,5 @@ class Plan:
 
     @property
     def speed(self) -> int:
-        full = self.who.sheet.speed
+        full = self.who.speed
         return full // (2 * FEET) * FEET if self.slowed_by else full

@@ -1,16 +1,17 @@
 """One run of a tick: the fight as it changes, its dice and questions, and what each has still to do."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Sequence
 
 from ..dice import Dice
-from ..resolution import Resolution
-from ..working import Modifier, Modifiers, Roll, add_up, total
-from . import edits
-from .commands import Edit
+from ..errors import Refused
+from ..resolution import Prompt, Reply, Resolution
+from ..working import Die, Modifier, Modifiers, Roll, add_up, counted, total
 from .events import Event
 from .fight import Combatant, Fight
 from .plan import Deed, Plan
 
+ROLL_FOR_ME = "roll"
 _SPEAKERS_BONUS = 5
 
 
@@ -27,15 +28,31 @@ class Board:
         return self.who.stopped or not (self.to_play or self.move_to_come)
 
 
+def _typed_faces(text: str, sides: Sequence[int]) -> list[int]:
+    words = re.split(r"[\s,+]+", text.strip())
+    if len(words) != len(sides):
+        raise Refused(f"Type {counted(len(sides), 'face')}, with spaces between.")
+    for word, size in zip(words, map(abs, sides), strict=True):
+        if not re.fullmatch(r"[0-9]{1,4}", word) or not 1 <= int(word) <= size:
+            raise Refused(f"A d{size} shows 1 to {size}, not “{word[:20]}”.")
+    return [int(word) for word in words]
+
+
 class Play:
+    """`at_question` is called with a question's key before the question is worked out."""
+
     def __init__(
-        self, fight: Fight, resolution: Resolution, gm_edits: Mapping[str, tuple[Edit, ...]]
+        self, fight: Fight, resolution: Resolution, at_question: Callable[["Play", str], None] | None = None
     ) -> None:
         self.fight = fight
         self.resolution = resolution
         self.boards: dict[str, Board] = {}
         self.events: list[Event] = []
-        self._edits = gm_edits
+        self._at_question = at_question
+
+    @property
+    def mid_tick(self) -> bool:
+        return self._at_question is not None
 
     def key(self, who: Combatant, part: int | str) -> str:
         return f"t{self.fight.tick}/{who.id}/{part}"
@@ -45,20 +62,41 @@ class Play:
 
     def reach_question(self, key: str) -> None:
         """Apply what the GM changed while this question was open. Work out the question only afterwards."""
-        for edit in self._edits.get(key, ()):
-            self.events += edits.apply(self.fight, edit, mid_tick=True)
+        if self._at_question:
+            self._at_question(self, key)
+
+    def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None) -> Reply:
+        orders = self.fight.combatants[prompt.who].orders
+        return self.resolution.ask(prompt, check, "" if orders.ask_first else orders.choice(prompt))
+
+    def _real_faces(self, key: str, who: Combatant, purpose: str, sides: Sequence[int]) -> list[int]:
+        key = f"{key}/{who.id}/{purpose}"
+        self.reach_question(key)
+        if not (who.real_dice and sides):
+            return []
+
+        def check(text: str) -> None:
+            _typed_faces(text, sides)
+
+        prompt = Prompt(key, "dice", who.id, (ROLL_FOR_ME,), what=str(Dice(tuple(sides))), why=purpose)
+        choice = self.ask(prompt, check).choice
+        return [] if choice == ROLL_FOR_ME else _typed_faces(choice, sides)
+
+    def die(self, key: str, who: Combatant, purpose: str, sides: int) -> Die:
+        typed = self._real_faces(key, who, purpose, [sides])
+        return self.resolution.roll(key, who.id, purpose, sides, typed[0] if typed else None)
 
     def roll(self, key: str, who: Combatant, purpose: str, dice: Dice, bonus: Modifiers = ()) -> Roll:
-        faces = [
-            self.resolution.roll(f"{key}/{nth}", who.id, purpose, sides)
-            for nth, sides in enumerate(dice.sides)
-        ]
-        return add_up(faces, (Modifier("flat", dice.flat), *bonus))
+        return self.resolution.throw(
+            key, who.id, purpose, dice, bonus, self._real_faces(key, who, purpose, dice.sides)
+        )
 
-    def roll_reflex(self, key: str, who: Combatant, purpose: str, *more: Modifier) -> Roll:
-        die = self.resolution.roll(key, who.id, purpose, 20)
+    def with_reflex(self, die: Die, who: Combatant, *more: Modifier) -> Roll:
         bonus = 0
         if who.id == self.fight.speaker:
             quarter = (die.face + total(who.reflex)) // 4
             bonus = {"+5": _SPEAKERS_BONUS, "+25%": quarter, "none": 0}[self.fight.rules.declaration_bonus]
         return add_up([die], (*who.reflex, Modifier("spoke first", bonus), *more))
+
+    def roll_reflex(self, key: str, who: Combatant, purpose: str, *more: Modifier) -> Roll:
+        return self.with_reflex(self.die(key, who, purpose, 20), who, *more)

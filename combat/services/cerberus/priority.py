@@ -12,20 +12,21 @@ def settle_order(play: Play, contests: list[Contest]) -> None:
     conceded = tuple(each for each in contests if each.a in yielders or each.b in yielders)
     contested = tuple(each for each in contests if each.a not in yielders and each.b not in yielders)
     paired = {who for each in contested for who in (each.a, each.b)}
+    fixed = tuple(who for who in fight.order if who in play.boards)
     rolls = {
         who: play.roll_reflex(f"t{fight.tick}", board.who, "priority")
         for who, board in play.boards.items()
-        if fight.rollers.get(who, who in paired)
+        if not fixed and fight.rollers.get(who, who in paired)
     }
     rollers = sorted(rolls, key=lambda who: (-rolls[who].total, -total(fight.combatants[who].reflex)))
     others = sorted((who for who in play.boards if who not in rolls), key=lambda who: who in yielders)
-    fight.order = (*rollers, *others)
+    # The GM may also have fixed the order while a real die was awaited.
+    fixed = tuple(who for who in fight.order if who in play.boards)
+    fight.order, fight.settled = tuple(dict.fromkeys((*fixed, *rollers, *others))), True
+    fight.totals = {who: roll.total for who, roll in rolls.items()}
     by_gm = {
         who: rolls for who, rolls in fight.rollers.items() if who in play.boards and rolls != (who in paired)
     }
     acting = tuple(who for who in fight.order if who in rolls or not play.boards[who].plan.declaration.holds)
-    play.tell(
-        Priority(
-            contested, conceded, tuple(yielders), by_gm, tuple((who, rolls[who]) for who in rollers), acting
-        )
-    )
+    thrown = tuple((who, rolls[who]) for who in rollers)
+    play.tell(Priority(contested, conceded, tuple(yielders), by_gm, thrown, acting, bool(fixed)))

@@ -11,13 +11,14 @@ from .sheet import OPPORTUNITY, Spell, Weapon
 
 
 class Obstruction(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["down", "far", "cover", "long"]
+    kind: Literal["down", "gone", "far", "cover", "long"]
     feet: int = 0
     limit: int = 0
 
     def explain(self, name: str) -> str:
         return {
             "down": f"{name} is down",
+            "gone": f"{name} is gone",
             "far": f"{name} is {self.feet} ft away, beyond {self.limit} ft",
             "cover": f"{name} is behind total cover",
             "long": f"{name} is {self.feet} ft long, and the spell allows {self.limit} ft",
@@ -40,7 +41,11 @@ def to_touch(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obs
 
 
 def to_hit(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
-    return to_touch(fight, origin, target, limit) if target.standing else Obstruction("down")
+    return (
+        to_touch(fight, origin, target, limit)
+        if target.standing and not target.hidden
+        else Obstruction("gone" if target.hp else "down")
+    )
 
 
 def to_wall(fight: Fight, origin: Square, wall: Wall, spell: Spell) -> Obstruction | None:

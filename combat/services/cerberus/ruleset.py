@@ -1,17 +1,19 @@
 """Cerberus as the gate, the pages and `replay` see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
 from msgspec import convert
 from msgspec.structs import asdict
 
+from ..ground.terrain import square_name
 from ..resolution import Source
-from ..ruleset import HouseRule, Outcome
-from . import chronicle, commands, decide, events, scene, script
+from ..ruleset import Arrival, HouseRule, Outcome, Step
+from . import chronicle, commands, decide, events, outlook, scene, script
 from .fight import Fight
 from .house_rules import HOUSE_RULES, HouseRules
+from .sheet import Sheet
 
 
 class Cerberus:
@@ -25,10 +27,11 @@ class Cerberus:
     command_type: Any = commands.Command
     event_type: Any = events.Event
 
+    as_seen = staticmethod(outlook.as_seen)
+    fall_back = staticmethod(outlook.fall_back)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
     knowledge = staticmethod(chronicle.knowledge)
-    replay = staticmethod(script.replay)
     chronicle = staticmethod(chronicle.chronicle)
     decide = staticmethod(decide.decide)
 
@@ -38,8 +41,14 @@ class Cerberus:
         fight = scene.start_fight(read, ids, house_rules, secret)
         return Outcome(fight, [events.TickBegan(fight.tick)])
 
+    def replay(self, read: scene.CerberusScene) -> Iterator[Step]:
+        return script.replay(self, read)
+
     def roster(self, fight: Fight) -> dict[str, str]:
-        return {who: each.name for who, each in fight.combatants.items()}
+        return {each.id: each.name for each in fight.present}
+
+    def roll_call(self, fight: Fight) -> list[str]:
+        return [each.sheet.name for each in fight.combatants.values()]
 
     def ended(self, fight: Fight) -> bool:
         return fight.ended
@@ -50,7 +59,52 @@ class Cerberus:
     def set_house_rules(self, values: Mapping[str, Any]) -> commands.Command:
         return commands.SetHouseRules(convert(values, HouseRules))
 
+    def standings(self, fight: Fight) -> dict[str, dict[str, str]]:
+        return {
+            each.sheet.name: {
+                "HP": str(each.hp),
+                "square": square_name(each.at),
+                **{name: str(count) for name, count in asdict(each.left).items()},
+                "casting": ", ".join(casting.spell for casting in each.casting) or "nothing",
+            }
+            for each in fight.present
+        }
+
+    def is_result(self, event: events.Event) -> bool:
+        results = events.Blow | events.Blast | events.Healed | events.Suffered | events.Called
+        return isinstance(event, results) or (isinstance(event, events.Priority) and bool(event.rolls))
+
+    def is_under_way(self, fight: Fight, scope: str) -> bool:
+        return fight.open is not None
+
+    def moment(self, fight: Fight) -> int:
+        return fight.tick
+
+    def answer_in(self, command: commands.Command) -> tuple[str, str] | None:
+        return (command.prompt, command.choice) if isinstance(command, commands.Answer) else None
+
+    def without(self, command: commands.Command, card: str) -> commands.Command:
+        return command
+
+    def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
+        fellows = [each for each in fight.present if each.npc == arrival.npc]
+        side = arrival.side or (fellows[0].side if fellows else "foes" if arrival.npc else "party")
+        near = arrival.near or (fellows[0].at if fellows else (0, 0))
+        read = convert(sheets, dict[str, Sheet])
+        return commands.Reinforce(read, side, near, arrival.npc, arrival.hidden, arrival.secret)
+
     def describe(self, fight: Fight, command: commands.Command) -> str:
+        who = (
+            fight.open.prompt.who
+            if fight.open and isinstance(command, commands.Answer)
+            else getattr(command, "who", "")
+        )
+        if (
+            isinstance(who, str)
+            and who in fight.combatants
+            and (fight.combatants[who].hidden or (fight.combatants[who].npc and fight.combatants[who].secret))
+        ):
+            return "the GM's last step"
         match command:
             case commands.Declare():
                 return f"{fight.combatants[command.who].name}'s declaration"
@@ -60,6 +114,8 @@ class Cerberus:
                 return f"{fight.combatants[command.who].name}'s change of mind"
             case commands.Answer() if fight.open and not fight.open.prompt.for_gm:
                 return f"{fight.combatants[fight.open.prompt.who].name}'s answer"
+            case commands.SetOrders():
+                return "a change of standing orders"
             case commands.Resolve():
                 return "resolving the tick"
             case commands.SetHP():

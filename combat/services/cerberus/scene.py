@@ -63,6 +63,12 @@ class ScriptStep(Struct, frozen=True):
     answers: dict[str, Any] = {}
     dice: dict[str, Any] = {}
     expect: dict[str, Any] = {}
+    gm: Literal["undo", "change"] | None = None
+    steps: int = 1
+    who: str | None = None
+    purpose: Literal["priority", "duel", "chance", "damage", "critical"] | None = None
+    nth: int = 1
+    face: int | None = None
 
 
 class CerberusScene(Struct, frozen=True, kw_only=True):
@@ -116,6 +122,11 @@ def _misspelt_feats(sheet: Sheet, path: str) -> Iterator[str]:
 
 
 def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
+    if step.gm and step.declarations:
+        raise Malformed("a GM's step has no declarations", f"{path}.declarations")
+    for part in ("who", "purpose", "face") if step.gm == "change" else ():
+        if getattr(step, part) is None:
+            raise Malformed("this field is missing", f"{path}.{part}")
     for name, answers in step.answers.items():
         read(answers, list[str], warnings, f"{path}.answers.{name}")
     for name, dice in step.dice.items():
@@ -135,6 +146,7 @@ def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
 
 
 def _names_in(step: ScriptStep) -> Iterator[tuple[str, str]]:
+    yield from [("who", step.who)] if step.who else ()
     yield from ((f"answers.{name}", name) for name in step.answers)
     yield from ((f"dice.{name}", name) for name in step.dice)
     for number, declaration in enumerate(step.declarations):

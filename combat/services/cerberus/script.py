@@ -1,16 +1,20 @@
 """Playing a scene's script through the same commands as a live table."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..errors import Refused
 from ..resolution import Prompt, Source, Throw
-from ..ruleset import GM, Line, Step
-from ..script import ScriptError, StepDice
+from ..revision import Kept, Played, only_dice, rerun
+from ..ruleset import GM, AnyRuleset, Change, Line, Step
+from ..script import History, ScriptError, StepDice, undone
+from ..working import counted
 from . import commands, events
 from .chronicle import chronicle, knowledge
 from .decide import decide
@@ -69,62 +73,116 @@ def _question(prompt: Prompt) -> str:
     return f"{prompt.kind} ({', '.join(prompt.options)})"
 
 
-def _play_step(fight: Fight, step: ScriptStep) -> tuple[Fight, list[events.Event]]:
-    """Raises `Refused` for a declaration that the rules refuse."""
-    faces = {(who, purpose): each for who, dice in step.dice.items() for purpose, each in dice.items()}
-    dice = StepDice(faces, {who: who for who in fight.combatants})
-    answers = {who: deque(each) for who, each in step.answers.items()}
+class _Tick(Struct):
+    """A tick as it now stands: all that a change needs to run it again."""
+
+    start: Fight
+    end: Fight
+    played: list[Played] = []
     told: list[events.Event] = []
 
-    def give(command: commands.Command) -> None:
-        nonlocal fight
-        outcome = decide(fight, command, GM, dice)
-        fight = outcome.state
-        told.extend(outcome.events)
 
+class _Stage:
+    """One step's dice and answers, which must all be used."""
+
+    def __init__(self, fight: Fight, step: ScriptStep) -> None:
+        faces = {(who, purpose): each for who, dice in step.dice.items() for purpose, each in dice.items()}
+        self.dice = StepDice(faces, {who: who for who in fight.combatants})
+        self.source = Kept({}, self.dice)
+        self._answers = {who: deque(each) for who, each in step.answers.items()}
+
+    def give(self, tick: _Tick, command: commands.Command) -> None:
+        self.source.favour(())
+        outcome = decide(tick.end, command, GM, self.source)
+        tick.played.append(Played(command, self.source.used, tick.start.tick, GM))
+        tick.end = outcome.state
+        tick.told += outcome.events
+
+    def finish(self, tick: _Tick) -> _Tick:
+        while tick.end.open:
+            prompt = tick.end.open.prompt
+            if not self._answers.get(prompt.who):
+                raise ScriptError(
+                    f"{prompt.who} is asked for an answer that the step lacks: {_question(prompt)}"
+                )
+            choice = self._answers[prompt.who].popleft()
+            try:
+                self.give(tick, commands.Answer(prompt.key, choice))
+            except Refused as refusal:
+                raise ScriptError(
+                    f"{prompt.who} can't answer “{choice}” for {_question(prompt)}. {refusal}"
+                ) from None
+        for who, unused in self._answers.items():
+            if unused:
+                raise ScriptError(f"{who} is never asked for the answers {list(unused)}")
+        self.dice.check_used()
+        return tick
+
+
+def _play_tick(fight: Fight, step: ScriptStep) -> _Tick:
+    stage, tick = _Stage(fight, step), _Tick(fight, fight)
     for written in step.declarations:
-        if written.who in fight.declarations:
+        if written.who in tick.end.declarations:
             raise Refused(f"{written.who} declares twice.")
         try:
-            give(_declare(fight.tick, written))
+            stage.give(tick, _declare(fight.tick, written))
         except Refused as refusal:
             raise Refused(f"{written.who}: {refusal}") from None
-    give(commands.Resolve(fight.tick))
-    while fight.open:
-        prompt = fight.open.prompt
-        if not answers.get(prompt.who):
-            raise ScriptError(f"{prompt.who} is asked for an answer that the step lacks: {_question(prompt)}")
-        choice = answers[prompt.who].popleft()
-        try:
-            give(commands.Answer(prompt.key, choice))
-        except Refused as refusal:
-            raise ScriptError(
-                f"{prompt.who} can't answer “{choice}” for {_question(prompt)}. {refusal}"
-            ) from None
-    for who, unused in answers.items():
-        if unused:
-            raise ScriptError(f"{who} is never asked for the answers {list(unused)}")
-    dice.check_used()
-    return fight, told
+    stage.give(tick, commands.Resolve(fight.tick))
+    return stage.finish(tick)
 
 
-def replay(scene: CerberusScene) -> Iterator[Step]:
-    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
-    pace = commands.SetPace(waive_pauses=True, wait_for_gm=True)
-    fight = decide(fight, pace, GM, Source(Random(0))).state
-    standings = _standings(fight, {})
-    heading: events.Event = events.TickBegan(fight.tick)
+def _change(ruleset: AnyRuleset, old: _Tick | None, step: ScriptStep) -> _Tick:
+    if old is None:
+        raise Refused("No tick has been played, so there is no die to change.")
+    owner = re.compile(rf".*/{re.escape(step.who or '')}/{step.purpose}/d(\d+)", re.DOTALL)
+    dice = [
+        found for played in old.played for key in only_dice(played.inputs) if (found := owner.fullmatch(key))
+    ]
+    if not 1 <= step.nth <= len(dice):
+        raise Refused(
+            f"{step.who} rolled {counted(len(dice), 'time')} for {step.purpose} in the latest tick."
+        )
+    key, sides = dice[step.nth - 1][0], int(dice[step.nth - 1][1])
+    if not 1 <= (step.face or 0) <= sides:
+        raise Refused(f"A d{sides} can't show {step.face}.")
+    stage = _Stage(old.start, step)
+    run = rerun(ruleset, old.start, old.played, Change("die", key, step.face or 0), {}, stage.dice)
+    stage.source = run.source
+    played = [Played(each.command, each.inputs, old.start.tick, GM) for each in run.steps]
+    return stage.finish(
+        _Tick(old.start, run.state, played, [event for each in run.steps for event in each.outcome.events])
+    )
+
+
+def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
+    first = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    first = decide(first, commands.SetPace(waive_pauses=True, wait_for_gm=True), GM, Source(Random(0))).state
+    latest: _Tick | None = None
+    history: History[_Tick | None] = History()
+
+    def standings() -> Any:
+        return _result(latest.end, latest.told)["combatants"] if latest else _standings(first, {})
+
     for step in scene.script:
+        fight = latest.end if latest else first
         try:
-            fight, told = _play_step(fight, step)
+            if step.gm == "undo":
+                latest = history.undo(step.steps)
+                yield Step({"refused": False, "combatants": standings()}, step.expect, [undone(step.steps)])
+                continue
+            tick = _change(ruleset, latest, step) if step.gm else _play_tick(fight, step)
         except Refused as refusal:
-            lines = [*chronicle([heading], knowledge(fight, GM)), Line(f"Refused. {refusal}", "gm", "C9")]
-            yield Step({"refused": True, "reason": str(refusal), "combatants": standings}, step.expect, lines)
+            result = {"refused": True, "reason": str(refusal), "combatants": standings()}
+            yield Step(result, step.expect, [Line(f"Refused. {refusal}", "heading")])
             continue
-        result = _result(fight, told)
-        standings = result["combatants"]
-        *shown, heading = heading, *told
-        yield Step(result, step.expect, chronicle(shown, knowledge(fight, GM)))
+        history.note(latest)
+        latest = tick
+        changed = (
+            [Line(f"The GM changes a die of {step.who}'s to {step.face}.", "heading")] if step.gm else []
+        )
+        lines = chronicle([events.TickBegan(tick.start.tick), *tick.told[:-1]], knowledge(tick.end, GM))
+        yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
 
 
 class ScriptedDice(Source):
@@ -132,7 +190,7 @@ class ScriptedDice(Source):
 
     def __init__(self, scene: CerberusScene, fight: Fight, generator: Random) -> None:
         super().__init__(generator)
-        self._steps = [step for step in scene.script if not step.expect.get("refused")]
+        self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
         self._names = {who: each.name for who, each in fight.combatants.items()}
 
     def face(self, throw: Throw) -> int:

@@ -12,6 +12,7 @@ from ..working import Modifier, Modifiers
 
 TICKS_A_ROUND = 3
 MOST_HP = 1_000_000
+RESERVES = ("attacks", "spells", "dodges", "general")
 
 OPPORTUNITY = "Attack of Opportunity"
 DEFLECT = "Deflect Projectiles"
@@ -28,6 +29,10 @@ class Reserves(Struct, frozen=True):
     spells: _Reserve = 0
     dodges: _Reserve = 0
     general: _Reserve = 0
+
+    @property
+    def board_width(self) -> int:
+        return max(1, -(-max(self.attacks, self.spells, self.dodges, self.general) // TICKS_A_ROUND))
 
     def less(self, attacks: int = 0, spells: int = 0, dodges: int = 0, general: int = 0) -> "Reserves":
         """Stops at 0, which only a forced declaration would pass."""
@@ -103,8 +108,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def board_width(self) -> int:
-        full = self.reserves
-        return max(1, -(-max(full.attacks, full.spells, full.dodges, full.general) // TICKS_A_ROUND))
+        return self.reserves.board_width
 
     @property
     def spell_limit(self) -> int:

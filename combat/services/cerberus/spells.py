@@ -5,7 +5,7 @@ from ..ground.grid import Wall
 from . import reach
 from .events import Blast, Foiled, Healed, SpellBegun, WallRaised
 from .fight import Casting, Combatant, RaisedWall
-from .harm import hurt
+from .harm import hurt, mend
 from .plan import Deed
 from .play import Play
 from .sheet import Spell
@@ -37,9 +37,15 @@ def blast(play: Play, who: Combatant, deed: Deed, spell: Spell, centre: Square) 
     if _lost(play, who, deed, reach.to_square(fight, who.at, centre, spell.reach)):
         return
     damage = play.roll(play.key(who, deed.index), who, "damage", who.sheet.spell_dice(spell))
-    near = [each for each in fight.standing if fight.ground.distance(centre, each.at) <= radius]
+    near = [
+        each for each in fight.present if each.standing and fight.ground.distance(centre, each.at) <= radius
+    ]
     sheltered = tuple(each.id for each in near if not reach.catches(fight, centre, spell, each, each.at))
-    harms = tuple(hurt(each, max(0, damage.total)) for each in near if each.id not in sheltered)
+    harms = tuple(
+        hurt(play.resolution, play.key(who, deed.index), each, damage.total)
+        for each in near
+        if each.id not in sheltered
+    )
     play.tell(Blast(who.id, spell.name, centre, radius, damage, harms, sheltered))
 
 
@@ -55,5 +61,4 @@ def heal(play: Play, who: Combatant, deed: Deed, spell: Spell) -> None:
     if _lost(play, who, deed, block, target.id):
         return
     roll = play.roll(play.key(who, deed.index), who, "damage", who.sheet.spell_dice(spell))
-    before, target.hp = target.hp, min(target.sheet.hp, target.hp + max(0, roll.total))
-    play.tell(Healed(who.id, target.id, spell.name, roll, before, target.hp))
+    play.tell(Healed(who.id, target.id, spell.name, roll, *mend(target, roll.total)))

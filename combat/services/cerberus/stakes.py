@@ -14,9 +14,7 @@ from .plan import Deed, Plan
 
 def worst_case(attacker: Combatant, deed: Deed, target: Combatant) -> int:
     if weapon := deed.weapon:
-        most = (
-            parse_dice(weapon.dice).highest + total(attacker.sheet.damage_bonus(weapon))
-        ) * weapon.critical
+        most = (parse_dice(weapon.dice).highest + total(attacker.damage_bonus(weapon))) * weapon.critical
     else:
         most = attacker.sheet.spell_dice(deed.spell).highest if deed.spell else 0
     return max(0, most - total(target.dr))

@@ -8,7 +8,7 @@ from ..ground.geometry import Path
 from ..resolution import Prompt
 from . import reach
 from .declaration import LONGEST_PATH
-from .events import Foiled
+from .events import Answered, Foiled
 from .fight import Combatant, Fight
 from .movement import walk
 from .plan import Deed
@@ -29,7 +29,11 @@ def followed_path(choice: str) -> Path:
 
 
 def _way_to_follow(fight: Fight, board: Board, deed: Deed, target: Combatant) -> Path | None:
-    if not (deed.weapon and deed.weapon.melee and target.standing):
+    if (
+        not (deed.weapon and deed.weapon.melee and target.standing)
+        or target.hidden
+        or board.who.kept_from_moving
+    ):
         return None
     return fight.walker(board.who).shortest(
         lambda square: not reach.to_hit(fight, square, target, deed.reach), max(0, board.feet_left)
@@ -38,7 +42,7 @@ def _way_to_follow(fight: Fight, board: Board, deed: Deed, target: Combatant) ->
 
 def _ask(
     play: Play, key: str, board: Board, deed: Deed, target: Combatant, block: reach.Obstruction
-) -> str | None:
+) -> Answered | None:
     """None when there is nothing to choose."""
     fight, who = play.fight, board.who
     if not target.opposes(who):
@@ -63,7 +67,7 @@ def _ask(
             raise Refused(f"From the end of that path, {still.explain(target.name)}.")
 
     prompt = Prompt(key, "retarget", who.id, (*options, LET_GO), target.id, deed.means, block.kind)
-    return play.resolution.ask(prompt, check_other_way).choice
+    return Answered(key, play.ask(prompt, check_other_way).choice, prompt.options)
 
 
 def find_target(play: Play, board: Board, deed: Deed) -> Combatant | None:
@@ -78,13 +82,14 @@ def find_target(play: Play, board: Board, deed: Deed) -> Combatant | None:
         block = reach.to_hit(fight, who.at, target, deed.reach)
         if not block or (deed.action.forced and target.standing and target.id == deed.action.target):
             return target
-        choice = _ask(play, key, board, deed, target, block)
+        answer = _ask(play, key, board, deed, target, block)
+        choice = answer and answer.choice
         if choice and (path := followed_path(choice)):
             board.move_to_come = False
-            walk(play, board, key, path, following=target.id)
+            walk(play, board, key, path, following=target.id, answer=answer)
             continue
         new_target = choice.removeprefix("target ") if choice and choice != LET_GO else ""
-        play.tell(Foiled(who.id, deed.means, target.id, block, choice == LET_GO, new_target))
+        play.tell(Foiled(who.id, deed.means, target.id, block, choice == LET_GO, new_target, answer))
         if not choice:
             break
         for each in (deed, *board.to_play):

@@ -1,26 +1,35 @@
 """What a seat knows of the combatants, and how blows and their harm are told to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from msgspec import Struct
 
 from ..ground.terrain import square_name
-from ..ruleset import Line
+from ..ruleset import Changeable, Line
+from ..unseen import is_seen
 from ..working import Roll, listed, total, write_sum
+from . import changes as changing
 from .attack import CHANCE_DIE, CHANCE_TO_HIT
-from .events import Blast, Blow, Harm, Healed, Strain
+from .events import Blast, Blow, Harm, Healed, Strain, Suffered
 
 
 class Knowledge(Struct, frozen=True):
     names: dict[str, str]
     # Those whose numbers this seat may not know.
     secret: tuple[str, ...]
+    # For a GM: those of whom players don't know everything. None for any other seat.
+    kept: tuple[str, ...] | None = None
+
+    def offer(self, changes: Callable[[bool], Iterable[Changeable]], *who: str) -> tuple[Changeable, ...]:
+        return () if self.kept is None else tuple(changes(any(each in self.kept for each in who)))
 
     def knows(self, *who: str) -> bool:
-        return not any(each in self.secret for each in who)
+        return all(each not in self.secret and is_seen(self.names[each]) for each in who if each)
 
     def list_of(self, who: Iterator[str] | tuple[str, ...] | list[str]) -> str:
-        return listed(self.names[each] for each in dict.fromkeys(who))
+        names = [self.names[each] for each in dict.fromkeys(who)]
+        return listed(list(filter(is_seen, names)) or names)
 
     def sum_of(self, who: str, roll: Roll) -> str:
         return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
@@ -30,7 +39,9 @@ def _damage_working(
     attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
 ) -> Iterator[str]:
     """Either side's numbers would give away the other's, so the sum needs both."""
-    if known.knows(attacker, harm.who):
+    if harm.ruled:
+        yield from ["The GM set the damage"] * (known.kept is not None)
+    elif known.knows(attacker, harm.who):
         yield f"Damage: {write_sum(roll)}{changes}"
         if dr := total(harm.dr):
             parts = " − ".join(f"{part.value} ({part.name})" for part in harm.dr if part.value)
@@ -43,7 +54,7 @@ def _damage_working(
 
 def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
     spell = f"{known.names[who]}'s {strain.spell}"
-    if not known.knows(who):
+    if strain.ruled or not known.knows(who):
         return Line(
             f"{spell} {'breaks' if strain.broken else 'holds'}.", "grave" if strain.broken else "spell", "C24"
         )
@@ -56,7 +67,9 @@ def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
 
 
 def _aftermath(harm: Harm, known: Knowledge) -> Iterator[Line]:
-    yield from (strain_line(harm.who, strain, known) for strain in harm.strains if strain.broken)
+    yield from (
+        strain_line(harm.who, strain, known) for strain in harm.strains if strain.broken or strain.ruled
+    )
     if not harm.after:
         lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
         yield Line(f"{known.names[harm.who]} goes down{lost}.", "grave", "C22")
@@ -64,10 +77,12 @@ def _aftermath(harm: Harm, known: Knowledge) -> Iterator[Line]:
 
 def _tallies(harm: Harm, known: Knowledge) -> list[str]:
     strains = harm.strains if known.knows(harm.who) else ()
-    return [f"{strain.spell}: {strain.damage} of {strain.limit}" for strain in strains]
+    return [f"{strain.spell}: {strain.damage} of {strain.limit}" for strain in strains if not strain.ruled]
 
 
 def _defence_words(blow: Blow, known: Knowledge) -> str:
+    if blow.ruled:
+        return "It hits. " if blow.harm else "It misses. "
     if duel := blow.duel:
         score = (
             f", {duel.against.total} against {duel.attack.total}"
@@ -93,15 +108,18 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
         if blow.kind == "spell"
         else [blow.means + (", as an attack of opportunity" if blow.opportunity else "")]
     )
-    if duel := blow.duel:
+    offered = known.offer(partial(changing.of_blow, blow, known.names), blow.attacker, blow.target)
+    if blow.ruled:
+        working += ["The GM ruled on this"] * (known.kept is not None)
+    elif duel := blow.duel:
         working += [known.sum_of(blow.attacker, duel.attack), known.sum_of(blow.target, duel.against)]
         if duel.attack.total == duel.against.total and known.knows(blow.attacker, blow.target):
             working.append(f"A tie goes to the {'attacker' if duel.attacker_won else 'defender'}")
-    if blow.chance:
+    if blow.chance and not blow.ruled:
         working.append(f"Light cover: {blow.chance.face} (d{CHANCE_DIE}), and 1 to {CHANCE_TO_HIT} hits")
     rule = "C21" if blow.opportunity else "C18" if blow.duel else "C19" if blow.chance else "C20"
     if not (blow.harm and blow.damage):
-        yield Line(text.strip(), "miss", rule, tuple(working))
+        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered)
         return
     critical = blow.multiplier > 1
     if blow.critical_die:
@@ -115,31 +133,50 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
         *_tallies(blow.harm, known),
     ]
     text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
-    yield Line(text, "hit", rule, tuple(working))
+    yield Line(text, "hit", rule, tuple(working), changes=offered)
     yield from _aftermath(blow.harm, known)
 
 
 def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
     where = f"{square_name(blast.at)}, {blast.radius} ft around"
     text = f"{known.names[blast.who]} releases {blast.spell} at {where}."
-    yield Line(text + ("" if blast.harms else " It catches nobody."), "spell", "C26")
+    catches = any(is_seen(known.names[harm.who]) for harm in blast.harms)
+    offered = known.offer(partial(changing.of_dice, known.names[blast.who], blast.damage.dice), blast.who)
+    yield Line(text + ("" if catches else " It catches nobody."), "spell", "C26", changes=offered)
     for harm in blast.harms:
         working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
-        yield Line(f"{known.names[harm.who]} is caught, and takes {harm.taken}.", "hit", "C26", working)
+        name = known.names[harm.who]
+        offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
+        yield Line(f"{name} is caught, and takes {harm.taken}.", "hit", "C26", working, changes=offered)
         yield from _aftermath(harm, known)
     if blast.sheltered:
         yield Line(f"Total cover shelters {known.list_of(blast.sheltered)}.", "miss", "G2")
 
 
+def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
+    harm, name = event.harm, known.names[event.harm.who]
+    working = (*_damage_working("", event.roll, harm, known), *_tallies(harm, known))
+    text = (
+        f"{name} takes {harm.taken} from {event.cause}."
+        if event.cause
+        else f"The GM deals {harm.taken} to {name}."
+    )
+    offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
+    offered += known.offer(partial(changing.of_dice, event.cause or "the GM", event.roll.dice), harm.who)
+    yield Line(text, "hit" if event.cause else "gm", "", working, changes=offered)
+    yield from _aftermath(harm, known)
+
+
 def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
     target = known.names[healed.target]
-    text = f"{known.names[healed.who]} releases {healed.spell}. {target} "
+    source = known.names[healed.who] if healed.who else healed.spell or "The GM"
+    text = f"{source} releases {healed.spell}. {target} " if healed.who else f"{source} heals {target}, who "
     working = [f"Healing: {write_sum(healed.roll)}"] if known.knows(healed.who, healed.target) else []
     if known.knows(healed.target):
         text += f"regains {healed.after - healed.before} HP"
         working.append(f"{target}: {healed.before} → {healed.after} HP")
     else:
-        text += "is healed"
-    yield Line(
-        text + (", and stands." if healed.after and not healed.before else "."), "heal", "C27", tuple(working)
-    )
+        text += "recovers"
+    text += ", and stands." if healed.after and not healed.before else "."
+    offered = known.offer(partial(changing.of_dice, source, healed.roll.dice), healed.who, healed.target)
+    yield Line(text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ..resolution import Prompt
-from . import edits, events, spells
+from . import conditions, events, speaking, spells
 from .attack import strike
 from .declaration import HOLD
 from .fight import Fight, round_and_tick
-from .movement import make_move
+from .movement import make_move, reveal
 from .plan import Deed, Plan
 from .play import Board, Play
 from .priority import settle_order
@@ -24,19 +24,23 @@ def play_tick(play: Play) -> None:
         for who in dict.fromkeys([*fight.declarations, *fight.combatants])
         if fight.combatants[who].standing
     }
+    for plan in plans.values():
+        if plan.deeds:
+            reveal(play, plan.who)
+    sneaking = [Board(plans.pop(who)) for who in list(plans) if plans[who].who.hidden]
     play.boards = {who: Board(plan) for who, plan in plans.items()}
     _reveal(play, plans)
     stakes = Stakes(fight, plans)
-    settle_order(play, stakes.contests)
     _pay(play, plans)
+    settle_order(play, stakes.contests)
     for plan in plans.values():
         for deed in plan.deeds:
-            if deed.effect == "begin" and deed.spell:
+            if deed.effect == "begin" and deed.spell and not plan.who.stopped:
                 spells.begin(play, plan.who, deed, deed.spell)
-    for who, board in play.boards.items():
-        if stakes.quiet(who):
-            make_move(play, board)
+    for board in (*sneaking, *(board for who, board in play.boards.items() if stakes.quiet(who))):
+        make_move(play, board)
     _play_boards(play)
+    conditions.wear_on(play)
     play.events += close_tick(fight)
 
 
@@ -46,14 +50,14 @@ def _reveal(play: Play, plans: dict[str, Plan]) -> None:
         fight.speaker = ""
     for who, plan in plans.items():
         if who != fight.speaker and not plan.declaration.holds:
-            play.tell(edits.declared(fight, who))
+            play.tell(speaking.declared(fight, who))
     if holding := tuple(who for who, plan in plans.items() if plan.declaration.holds and not plan.continuing):
         play.tell(events.Held(holding))
 
 
 def _pay(play: Play, plans: dict[str, Plan]) -> None:
     for each in play.fight.combatants.values():
-        each.free_slots, each.stopped = each.sheet.board_width, False
+        each.free_slots, each.stopped = each.board_width, False
     for plan in plans.values():
         who, tokens = plan.who, plan.tokens
         who.left = who.left.less(tokens.attacks, tokens.spells, 0, tokens.general)
@@ -65,7 +69,13 @@ def _pay(play: Play, plans: dict[str, Plan]) -> None:
 
 
 def _in_order(play: Play) -> Iterator[Board]:
-    return (play.boards[who] for who in play.fight.order)
+    """Each once. The GM may change the order on the way."""
+    played: set[str] = set()
+    while who := next(
+        (each for each in play.fight.order if each in play.boards and each not in played), None
+    ):
+        played.add(who)
+        yield play.boards[who]
 
 
 def _play_boards(play: Play) -> None:
@@ -100,7 +110,9 @@ def _play_deed(play: Play, board: Board, deed: Deed) -> None:
     who, action, spell = board.who, deed.action, deed.spell
     if not spells.take_up(who, deed):
         return
-    if deed.effect in ("general", "narrated"):
+    if who.kept_from_acting and not board.plan.declaration.forced:
+        play.tell(events.Hampered(who.id, who.kept_from_acting, moving=False))
+    elif deed.effect in ("general", "narrated"):
         _narrate(play, board, deed)
     elif deed.effect in ("attack", "target") and (means := deed.weapon or spell):
         if target := find_target(play, board, deed):
@@ -149,13 +161,22 @@ def close_tick(fight: Fight) -> list[events.Event]:
             for casting in each.casting
             if casting.damage
         ]
-    told += edits.judge_victory(fight)
+    told += conditions.expire(fight) + judge_victory(fight)
     fight.previous, fight.declarations, fight.rollers = fight.declarations, {}, {}
     fight.speaker, fight.unconfirmed, fight.made_by_gm, fight.order = "", (), (), ()
-    fight.open = None
+    fight.open, fight.settled, fight.totals = None, False, {}
     fight.tick += 1
     before_refill = {}
     if round_and_tick(fight.tick)[1] == 1:
         for each in fight.combatants.values():
-            before_refill[each.id], each.left = each.left, each.sheet.reserves
+            before_refill[each.id], each.left = each.left, each.reserves
     return [*told, events.TickBegan(fight.tick, before_refill)]
+
+
+def judge_victory(fight: Fight) -> list[events.Event]:
+    sides = {each.side for each in fight.standing}
+    was_decided = fight.decided
+    fight.decided = len(sides) < 2 and len(
+        {each.side for each in fight.combatants.values() if each.in_play}
+    ) > len(sides)
+    return [events.Decided(min(sides, default=""))] if fight.decided and not was_decided else []

@@ -7,24 +7,16 @@ from msgspec import Struct
 from ..dice import parse_dice
 from ..ground.geometry import Square
 from ..ruleset import Viewer
-from ..working import signed, total
+from ..secrecy import Meter, Shown, meter
+from ..working import counted, signed, total
 from .declaration import HOLD, Declaration
+from .effects import Condition
 from .fight import Combatant, Fight
 from .phrases import declaration_phrase
 from .plan import Plan
 from .sheet import Sheet, Spell, Weapon
 
-BANDS = 4
-
 Status = Literal["deciding", "confirming", "ready", "spoke", "asked", "playing", "down"]
-
-
-class Meter(Struct, frozen=True):
-    """Exact, or for a secret NPC in quarters, rounded up."""
-
-    value: int
-    most: int
-    exact: bool = True
 
 
 class Tracker(Struct, frozen=True):
@@ -55,6 +47,9 @@ class Figure(Struct, frozen=True):
     facts: tuple[str, ...]
     declaration: Declaration | None
     declared: str
+    conditions: tuple[tuple[str, str], ...]
+    hidden: bool
+    mask: str
 
 
 def weapon_facts(sheet: Sheet, weapon: Weapon) -> str:
@@ -80,21 +75,22 @@ def _facts(who: Combatant) -> tuple[str, ...]:
     sheet = who.sheet
     shield = f" · Shield level {sheet.shield_level}" if sheet.shield_level is not None else ""
     return (
-        f"Reflex {signed(total(who.reflex))} · DR {total(who.dr)} · Speed {sheet.speed} ft{shield}",
+        f"Reflex {signed(total(who.reflex))} · DR {total(who.dr)} · Speed {who.speed} ft{shield}",
         *(f"{weapon.name}: {weapon_facts(sheet, weapon)}" for weapon in sheet.weapons),
         *(f"{spell.name}: {spell_facts(sheet, spell)}" for spell in sheet.spells),
         *([", ".join(sheet.feats)] if sheet.feats else []),
     )
 
 
-def _meter(value: int, most: int, exact: bool) -> Meter:
-    return Meter(value, most) if exact else Meter(-(-value * BANDS // max(1, most)), BANDS, exact=False)
-
-
 def declaration_seen(fight: Fight, who: str, viewer: Viewer, looking: bool = False) -> Declaration | None:
     """A GM who isn't `looking` sees only the sealed declarations that are the GM's own."""
     own = who in viewer.plays or (viewer.gm and (looking or who in fight.made_by_gm))
     return fight.declarations.get(who) if own or fight.open or who == fight.speaker else None
+
+
+def _lasts(fight: Fight, condition: Condition) -> str:
+    ticks = "" if condition.until is None else counted(condition.until - fight.tick + 1, "tick")
+    return ", ".join(filter(None, (condition.effect.summary, ticks)))
 
 
 def _status(fight: Fight, who: Combatant, known: bool) -> Status:
@@ -104,7 +100,7 @@ def _status(fight: Fight, who: Combatant, known: bool) -> Status:
         return "asked"
     if who.id == fight.speaker and who.id in fight.declarations:
         return "spoke"
-    if fight.open or fight.ended:
+    if fight.open or fight.ended or (who.hidden and who.id not in fight.declarations):
         return "playing"
     return (
         "confirming"
@@ -116,45 +112,56 @@ def _status(fight: Fight, who: Combatant, known: bool) -> Status:
 
 
 def trackers(fight: Fight, who: Combatant, declaration: Declaration | None) -> tuple[Tracker, ...]:
-    sheet, left = who.sheet, who.left
+    sheet, left, full = who.sheet, who.left, who.reserves
     free = (
-        who.free_slots
-        if fight.open
-        else sheet.board_width - Plan(fight, who, declaration or HOLD).board_slots
+        who.free_slots if fight.open else who.board_width - Plan(fight, who, declaration or HOLD).board_slots
     )
     return (
-        Tracker("attacks", left.attacks, sheet.reserves.attacks),
-        Tracker("spells", left.spells, sheet.reserves.spells),
-        Tracker("dodges", left.dodges, sheet.reserves.dodges),
-        Tracker("general", left.general, sheet.reserves.general),
-        Tracker("free slots", max(0, free), sheet.board_width),
+        Tracker("attacks", left.attacks, full.attacks),
+        Tracker("spells", left.spells, full.spells),
+        Tracker("dodges", left.dodges, full.dodges),
+        Tracker("general", left.general, full.general),
+        Tracker("free slots", max(0, free), who.board_width),
         *([Tracker("spell slots", who.spell_slots, sheet.spell_slots)] if sheet.spell_slots else []),
     )
 
 
+def name_for(who: Combatant, viewer: Viewer) -> str:
+    return who.sheet.name if viewer.gm else who.name
+
+
 def figures(fight: Fight, viewer: Viewer, looking: bool = False) -> list[Figure]:
-    names = {who: each.name for who, each in fight.combatants.items()}
-    return [_figure(fight, each, viewer, looking, names) for each in fight.combatants.values()]
+    names = {who: name_for(each, viewer) for who, each in fight.combatants.items()}
+    return [
+        _figure(fight, each, viewer, looking, names)
+        for each in fight.present
+        if viewer.may_act_for(each.id) or not each.hidden
+    ]
 
 
 def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: dict[str, str]) -> Figure:
     known = not who.secret or viewer.may_act_for(who.id)
     declaration = declaration_seen(fight, who.id, viewer, looking)
+    strain_shown: Shown = "exact" if known else "none" if who.shows == "none" else "band"
     start = fight.open.start.combatants.get(who.id, who).at if fight.open else who.at
     feet = fight.ground.path_cost(start, declaration.path) if declaration else 0
     return Figure(
         who.id,
-        who.name,
+        names[who.id],
         who.side,
         who.npc,
         who.secret,
         who.at,
-        _meter(who.hp, who.sheet.hp, known),
+        meter(who.hp, who.sheet.hp, "exact" if known else who.shows),
         _status(fight, who, known),
         who.cover or "",
         tuple(
             SpellUnderWay(
-                each.spell, each.due - fight.tick, _meter(each.damage, who.sheet.spell_limit, known)
+                each.spell,
+                each.due - fight.tick,
+                meter(each.damage, who.sheet.spell_limit, strain_shown)
+                if strain_shown != "none"
+                else Meter(0, 1, "none"),
             )
             for each in who.casting
         ),
@@ -162,4 +169,7 @@ def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: 
         _facts(who) if known else (),
         declaration,
         declaration_phrase(declaration, names, feet) if declaration else "",
+        tuple((each.effect.name, _lasts(fight, each) if known else "") for each in who.conditions),
+        who.hidden,
+        who.mask if viewer.gm else "",
     )

@@ -49,6 +49,9 @@ class Against(Struct, frozen=True, omit_defaults=True):
     steps: Modifiers
     # None for a check with no set difficulty.
     difficulty: int | None
+    # What the GM has put in the place of the outcome, and of the damage.
+    success: int | None = None
+    taken: int | None = None
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True):

@@ -100,6 +100,8 @@ def needs_roll(attempt: Attempt, against: Against) -> bool:
 
 
 def succeeds(attempt: Attempt, against: Against, natural: int) -> bool:
+    if against.success is not None:
+        return bool(against.success)
     if against.difficulty == 0:
         return True
     return natural > 1 and natural + attempt.die_bonus >= TARGET_PER_STEP * (against.difficulty or 0)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ..ground.terrain import square_name
 from ..ruleset import Line, Viewer
+from ..unseen import marking, without_unseen
 from ..working import counted, listed, signed, write_sum
-from . import commands, events
+from . import changes, commands, events
 from .fight import RECOVERIES, TRACK, Fight
 from .house_rules import HOUSE_RULES
 from .telling import (
@@ -31,12 +32,18 @@ _INITIATIVE = {
 
 
 def knowledge(fight: Fight, viewer: Viewer) -> Knowledge:
-    secret = tuple(who for who, npc in fight.npcs.items() if npc.secret and not viewer.gm)
-    return Knowledge({each.id: each.name for each in fight.everyone}, secret)
+    names = {who: pc.name for who, pc in fight.pcs.items()}
+    if viewer.gm:
+        kept = tuple(who for who, npc in fight.npcs.items() if npc.secret or npc.mask or npc.hidden)
+        return Knowledge(names | {who: npc.sheet.name for who, npc in fight.npcs.items()}, (), kept)
+    seen = {who: npc for who, npc in fight.npcs.items() if not npc.hidden}
+    secret = tuple(who for who, npc in seen.items() if npc.secret)
+    return Knowledge(names | {who: npc.name for who, npc in seen.items()}, secret)
 
 
 def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
-    return [line for event in told for line in _tell(event, known)]
+    known = replace(known, names=marking(known.names))
+    return without_unseen(line for event in told for line in _tell(event, known))
 
 
 def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
@@ -52,7 +59,13 @@ def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
     needs = "; ".join(dict.fromkeys(needs_words(attempt, each) for each in attempt.against if each.steps))
     working = (*attempt_working(attempt, known), *pool_changes(event.paid))
     if deeds or needs:
-        yield Line(f"{name} {listed(deeds) or 'tries'}{needs and f': {needs}'}.", "plain", "Y5", working)
+        yield Line(
+            f"{name} {listed(deeds) or 'tries'}{needs and f': {needs}'}.",
+            "plain",
+            "Y5",
+            working,
+            changes=known.offer(changes.of_roll(card, known.names), *card.npcs),
+        )
     yield from track_lines(name, event.paid)
 
 
@@ -83,6 +96,14 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
             return f"rules that {names[edit.who]} is no longer {edit.name}"
         case commands.SetSecret():
             return f"{'closes' if edit.secret else 'opens'} {names[edit.who]}'s numbers"
+        case commands.Mask() if known.kept is not None:
+            return f"shows {names[edit.who]} as “{edit.name}”" if edit.name else f"unmasks {names[edit.who]}"
+        case commands.Hide() if known.kept is not None or not edit.hidden:
+            return f"{'hides' if edit.hidden else 'reveals'} {names[edit.who]}"
+        case commands.Remove():
+            return f"takes {names[edit.who]} out of the fight"
+        case commands.Reinforce() if known.kept is not None or not edit.hidden:
+            return f"brings in {known.list_of(edit.sheets)}"
         case commands.AllowRealDice():
             return f"{'allows' if edit.allowed else 'stops'} real dice for {names[edit.who]}"
         case commands.SetHouseRules():
@@ -92,6 +113,16 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
             )
             return f"sets the house rules ({values})"
     return ""
+
+
+def _tell_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
+    name = known.names[event.who]
+    deed = f"heals {name} by {-event.taken}" if event.taken < 0 else f"deals {event.taken} to {name}"
+    sums = [write_sum(event.roll)] * (event.who not in known.secret)
+    offered = known.offer((changes.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
+    working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
+    yield Line(f"The GM {deed}{', who falls' * event.fell}.", "gm", "", working, changes=offered)
+    yield from track_lines(name, event.shift)
 
 
 def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
@@ -104,7 +135,9 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Opened(card=card):
             claims = f", claiming {listed(map(chip_name, card.claims))}" if card.claims else ""
             ruled = ruling_words(card, known) if card.step == "check" else ""
-            yield Line(f"{card_title(card, known)}{claims}. {ruled}".strip(), "speech")
+            title = card_title(card, known)
+            offered = known.offer([changes.striking(card.id, title)], *card.npcs)
+            yield Line(f"{title}{claims}. {ruled}".strip(), "speech", changes=offered)
         case events.Ruled():
             whose = f"{'Standing ruling' if event.standing else 'Ruling'} for {names[event.card.who]}"
             yield Line(f"{whose}: {ruling_words(event.card, known)}", "quiet", "Y2")
@@ -113,7 +146,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Rerolled():
             for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
             text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
-            yield Line(f"{text} The {event.counts} counts.", "plain", "Y9")
+            offered = known.offer([changes.of_die(names[event.who], event.face.die, event.card)])
+            yield Line(f"{text} The {event.counts} counts.", "plain", "Y9", changes=offered)
         case events.Landed():
             yield from tell_landing(event, known)
         case events.Withdrawn():
@@ -132,9 +166,16 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 f"{names[event.who]} helps {names[event.other]}: {worth} on their next check.", "spell"
             )
         case events.RecoveryRolled():
+            die = changes.of_die(names[event.who], event.roll.dice[0], event.card)
             took = RECOVERIES[event.nth - 1]
             text = f"{names[event.who]} takes {took} to recover {counted(event.roll.total, 'point')}"
-            yield Line(f"{text}{' (typed die)' * event.typed}.", "plain", "Y20", (write_sum(event.roll),))
+            yield Line(
+                f"{text}{' (typed die)' * event.typed}.",
+                "plain",
+                "Y20",
+                (write_sum(event.roll),),
+                changes=known.offer([die, changes.striking(event.card, "Recovery")]),
+            )
         case events.Recovered():
             yield Line(
                 f"{names[event.who]} recovers: {listed(pool_changes(event.shift)) or 'no points'}.", "heal"
@@ -146,6 +187,12 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             if words := _edit_words(event, known):
                 yield Line(f"The GM {words}.", "gm")
             yield from track_lines(names.get(getattr(event.edit, "who", ""), ""), event.shift)
+        case events.Dealt():
+            yield from _tell_dealt(event, known)
+        case events.SecretlyRolled() if known.kept is not None:
+            for who, roll in event.rolls:
+                offered = (changes.of_die(names[who], roll.dice[0], secret=True),)
+                yield Line(f"{names[who]} rolls {roll.total} for {event.what}, in secret.", changes=offered)
         case events.Ended():
             yield Line("The fight is over.", "grave")
             yield Line("Between fights", "heading")

@@ -5,11 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from ..ground.geometry import Square
+from ..secrecy import Shown
 from .card import Check, Chips, Choices, Ruling, Words
 from .effects import Condition
 from .fight import Fate, Standing
 from .house_rules import HouseRules
-from .sheet import Edge, Points, Stat
+from .sheet import Edge, NpcSheet, PcSheet, Points, Stat
 
 Number = Literal["might", "speed", "intellect", "xp", "track", "recoveries", "health"]
 
@@ -185,6 +186,52 @@ class RemoveCondition(_Command, frozen=True):
 class SetSecret(_Command, frozen=True):
     who: str
     secret: bool
+    # What players see of a secret NPC's Health.
+    shows: Shown = "none"
+
+
+class Mask(_Command, frozen=True):
+    who: str
+    name: Words
+
+
+class Hide(_Command, frozen=True):
+    who: str
+    hidden: bool
+
+
+class Remove(_Command, frozen=True):
+    who: str
+
+
+class Reinforce(_Command, frozen=True):
+    sheets: dict[str, PcSheet | NpcSheet]
+    near: Square | None = None
+    hidden: bool = False
+    secret: bool = False
+
+
+class Deal(_Command, frozen=True):
+    key: str
+    who: tuple[str, ...]
+    dice: str
+    heals: bool = False
+    soaked: bool = True
+    pool: Stat = "might"
+
+
+class SecretRoll(_Command, frozen=True):
+    """A d20 for each, which only the GM sees."""
+
+    key: str
+    who: tuple[str, ...]
+    what: Words
+
+
+class SetOrders(_Command, frozen=True):
+    who: str
+    defence: Check
+    alone: bool
 
 
 class SetStanding(_Command, frozen=True):
@@ -210,8 +257,12 @@ Edit = (
     | SetStanding
     | AllowRealDice
     | SetHouseRules
+    | Mask
+    | Hide
+    | Remove
+    | Reinforce
 )
-ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place
+ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetOrders
 OnCard = Retarget | Roll | Accept | Withdraw | Share | Settle
-ByGm = Rule | Assail | CallFor | Intrude | SetScene | NpcsAct | NextRound | End
+ByGm = Rule | Assail | CallFor | Intrude | SetScene | NpcsAct | NextRound | End | Deal | SecretRoll
 Command = ByPlayer | OnCard | Reroll | ByGm | Edit

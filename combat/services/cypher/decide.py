@@ -1,5 +1,7 @@
 """Commands in, a new fight and its events out."""
 
+from msgspec.structs import replace
+
 from ..errors import Forbidden, Refused
 from ..resolution import Source
 from ..ruleset import Awaited, Outcome, Viewer
@@ -7,6 +9,7 @@ from ..working import listed
 from . import commands, edits, events, exchange, respite, rounds
 from .card import Card
 from .fight import Fight, Npc
+from .outlook import usual_roll
 
 _ASKS = {
     "attack": "{who}'s attack on {npcs}",
@@ -75,6 +78,15 @@ def decide(
     return Outcome(fight, told)
 
 
+def _defended(fight: Fight, told: exchange.Told, source: Source) -> exchange.Told:
+    """Plays the new defences of those who have left a standing order."""
+    for card in [event.card for event in told if isinstance(event, events.Opened)]:
+        if fight.pcs[card.who].defends_alone and (roll := usual_roll(fight, card)):
+            told += exchange.roll(fight, roll, source)
+            told += exchange.accept(fight, commands.Accept(card.id)) if card.id in fight.cards else []
+    return told
+
+
 def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Told:
     match command:
         case commands.Attack():
@@ -94,7 +106,15 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.Withdraw():
             return exchange.withdraw(fight, command, actor.gm)
         case commands.Assail():
-            return exchange.assail(fight, command)
+            return _defended(fight, exchange.assail(fight, command), source)
+        case commands.Deal():
+            return edits.deal(fight, command, source)
+        case commands.SecretRoll():
+            return edits.roll_in_secret(fight, command, source)
+        case commands.SetOrders():
+            pc = fight.pc(command.who)
+            pc.usual_defence, pc.defends_alone = replace(command.defence, damage_effort=0), command.alone
+            return []
         case commands.CallFor():
             return exchange.call_for(fight, command)
         case commands.Help():
@@ -117,7 +137,8 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             if not (fight.terrain and fight.terrain.value.holds(command.at)):
                 raise Refused("That is off the map.")
             fight.find(command.who).at = command.at
-            return [events.Moved(command.who, command.at)]
+            unseen = command.who in fight.npcs and fight.npcs[command.who].hidden
+            return [] if unseen else [events.Moved(command.who, command.at)]
         case commands.SetScene():
             return [] if fight.ended else rounds.set_scene(fight, command.card, command.npcs_act)
         case commands.NpcsAct():

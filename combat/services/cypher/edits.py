@@ -1,11 +1,16 @@
 """The GM's changes to a fight."""
 
+from ..dice import Dice, typed_dice
 from ..errors import Refused
+from ..resolution import Record, Resolution, Source
+from ..stored import Shared
+from ..working import Roll
 from . import commands, events, pools
 from .fight import DEAD, RECOVERIES, Fight, Npc, Pc
-from .sheet import MOST_POINTS
+from .sheet import MOST_POINTS, PcSheet
 
 MOST_CONDITIONS = 30
+MOST_IN_A_FIGHT = 200
 
 
 def limit_of(who: Pc | Npc, number: commands.Number) -> int:
@@ -38,6 +43,58 @@ def _npc(fight: Fight, who: str) -> Npc:
     return fight.npcs.get(who) or fight.npc(who)
 
 
+def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
+    if len(fight.everyone) + len(edit.sheets) > MOST_IN_A_FIGHT:
+        raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
+    at = edit.near if fight.terrain and edit.near and fight.terrain.value.holds(edit.near) else None
+    for who, sheet in edit.sheets.items():
+        if any(each.id == who for each in fight.everyone):
+            raise Refused(f"{sheet.name} is in this fight already.")
+        if isinstance(sheet, PcSheet):
+            fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=sheet.pools)
+        else:
+            npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
+            npc.secret, npc.hidden = edit.secret, edit.hidden
+
+
+def _several(fight: Fight, who: tuple[str, ...]) -> list[Pc | Npc]:
+    if not who:
+        raise Refused("Tick at least one combatant.")
+    return [fight.find(each) for each in dict.fromkeys(who)]
+
+
+def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
+    points = max(0, roll.total)
+    armor = who.sheet.armor if command.soaked and (isinstance(who, Npc) or command.pool == "might") else 0
+    taken = -points if command.heals else max(0, points - armor)
+    if isinstance(who, Pc):
+        healed = pools.gained(who, who.pools, command.pool, points)
+        shift = pools.shift(who, healed) if command.heals else pools.wound(who, taken, command.pool)
+        return events.Dealt(who.id, roll, taken, shift)
+    who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
+    fell = who.standing and not who.health
+    if fell or (who.health and who.fate == "incapacitated"):
+        who.fate = "incapacitated" if fell else "standing"
+    return events.Dealt(who.id, roll, taken, fell=fell)
+
+
+def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Event]:
+    targets = _several(fight, command.who)
+    roll = Resolution(fight.round, Record(), source).throw(
+        command.key, "gm", "damage", typed_dice(command.dice)
+    )
+    return [_deal_to(who, roll, command) for who in targets]
+
+
+def roll_in_secret(fight: Fight, command: commands.SecretRoll, source: Source) -> list[events.Event]:
+    resolution = Resolution(fight.round, Record(), source)
+    rolls = (
+        (who.id, resolution.throw(command.key, who.id, "called", Dice((20,))))
+        for who in _several(fight, command.who)
+    )
+    return [events.SecretlyRolled(command.what, tuple(rolls))]
+
+
 def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
     match edit:
         case commands.SetNumber():
@@ -54,7 +111,18 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
                 raise Refused("That condition has ended already.")
             who.conditions = tuple(each for each in who.conditions if each.name != edit.name)
         case commands.SetSecret():
-            _npc(fight, edit.who).secret = edit.secret
+            npc = _npc(fight, edit.who)
+            npc.secret, npc.shows = edit.secret, edit.shows
+        case commands.Mask():
+            _npc(fight, edit.who).mask = edit.name
+        case commands.Hide():
+            if edit.hidden and any(edit.who in card.npcs for card in fight.cards.values()):
+                raise Refused("That NPC is on an open card. Hide them when it is closed.")
+            _npc(fight, edit.who).hidden = edit.hidden
+        case commands.Remove():
+            fight.find(edit.who).gone = True
+        case commands.Reinforce():
+            _reinforce(fight, edit)
         case commands.SetStanding():
             for key in edit.npcs:
                 _npc(fight, key).standing_ruling = edit.ruling

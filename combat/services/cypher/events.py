@@ -146,6 +146,21 @@ class Edited(_Event, frozen=True):
     shift: Shift | None = None
 
 
+class Dealt(_Event, frozen=True):
+    """The GM's damage to one combatant, or with a negative amount, healing."""
+
+    who: str
+    roll: Roll
+    taken: int
+    shift: Shift | None = None
+    fell: bool = False
+
+
+class SecretlyRolled(_Event, frozen=True):
+    what: str
+    rolls: tuple[tuple[str, Roll], ...]
+
+
 class Ended(_Event, frozen=True):
     pass
 
@@ -168,5 +183,7 @@ Event = (
     | Recovered
     | Settled
     | Edited
+    | Dealt
+    | SecretlyRolled
     | Ended
 )

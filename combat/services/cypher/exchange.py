@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from ..errors import Refused
 from ..resolution import Record, Resolution, Source
-from ..working import Die, Modifier
-from . import commands, events, pools, rounds
+from ..working import Modifier
+from . import changes, commands, events, pools, rounds
 from .card import Against, Attempt, Card, Check, Choices, Face, Ruling, Step
 from .check import check_allowed, needs_roll, work_out
 from .fight import DEBILITATED, Fight, Npc, Standing
@@ -19,13 +19,13 @@ _NO_CHECK = (Against("", (), 0),)
 
 def throw(fight: Fight, card: Card, sides: int, typed: int | None, source: Source) -> Face:
     pc, key = fight.pcs[card.who], f"{card.dice_key}/{len(card.faces)}"
-    if typed is None:
-        return Face(Resolution(fight.round, Record(), source).roll(key, pc.id, "roll", sides))
-    if not pc.real_dice:
+    if typed is not None and not pc.real_dice:
         raise Refused(f"The GM hasn't allowed real dice for {pc.name}.")
-    if not 1 <= typed <= sides:
+    if typed is not None and not 1 <= typed <= sides:
         raise Refused(f"A d{sides} shows 1 to {sides}, not {typed}.")
-    return Face(Die(f"{key}/{pc.id}/roll/d{sides}", sides, typed), typed=True)
+    return Face(
+        Resolution(fight.round, Record(), source).roll(key, pc.id, "roll", sides, typed), typed is not None
+    )
 
 
 def usual_ruling(fight: Fight, card: Card) -> Ruling:
@@ -81,6 +81,8 @@ def _targets(fight: Fight, targets: tuple[str, ...]) -> tuple[str, ...]:
         raise Refused("Pick at least one target.")
     if len(set(targets)) < len(targets):
         raise Refused("A target is named twice.")
+    if any(who in fight.npcs and fight.npcs[who].hidden for who in targets):
+        raise Refused("That combatant isn't in this fight.")
     return tuple(fight.npc(who).id for who in targets)
 
 
@@ -163,6 +165,7 @@ def assail(fight: Fight, command: commands.Assail) -> Told:
             and not any(each.acted for each in fight.everyone)
         ):
             rounds.set_scene(fight, command.card, npcs_act=True)
+        npc.hidden = False
         happens, told = rounds.npc_acts(npc)
         # Between fights actions aren't counted.
         npc.acted = not fight.ended
@@ -182,8 +185,9 @@ def call_for(fight: Fight, command: commands.CallFor) -> Told:
 
 def roll(fight: Fight, command: commands.Roll, source: Source) -> Told:
     card = fight.card(command.card, "check")
-    ruling = card.ruling or usual_ruling(fight, card)
-    return _make(fight, card, ruling, work_out(fight, card, ruling, command.check), command.face, source)
+    ruling = changes.amended(card, card.ruling or usual_ruling(fight, card), source)
+    paid = changes.overruled(card, work_out(fight, card, ruling, command.check), source)
+    return _make(fight, replace(card, ruling=ruling), ruling, paid, command.face, source)
 
 
 def _make(fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | None, source: Source) -> Told:

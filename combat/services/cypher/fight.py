@@ -8,8 +8,9 @@ from msgspec import Struct
 from ..errors import Refused
 from ..ground.geometry import Square
 from ..ground.terrain import Terrain
+from ..secrecy import Shown
 from ..stored import Shared
-from .card import Card
+from .card import Card, Check
 from .effects import Condition
 from .house_rules import HouseRules
 from .sheet import NpcSheet, PcSheet, Pools
@@ -28,6 +29,8 @@ class _Combatant(Struct, kw_only=True, omit_defaults=True):
     at: Square | None = None
     conditions: tuple[Condition, ...] = ()
     acted: bool = False
+    # Removed. They stay on the list, because the chronicle speaks of them.
+    gone: bool = False
 
     def has(self, condition: str) -> bool:
         return any(each.name == condition for each in self.conditions)
@@ -46,6 +49,9 @@ class Pc(_Combatant, kw_only=True):
     # Acts before the NPCs.
     first: bool = True
     real_dice: bool = False
+    usual_defence: Check = Check()
+    # Defends with it unasked.
+    defends_alone: bool = False
     # Checks begun this round, which tells one's dice from another's.
     checks: int = 0
 
@@ -59,7 +65,7 @@ class Pc(_Combatant, kw_only=True):
 
     @property
     def standing(self) -> bool:
-        return self.track < DEAD
+        return self.track < DEAD and not self.gone
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
@@ -76,6 +82,9 @@ class Npc(_Combatant, kw_only=True):
     fate: Fate = "standing"
     secret: bool = False
     standing_ruling: Standing | None = None
+    shows: Shown = "none"
+    mask: str = ""
+    hidden: bool = False
 
     @property
     def sheet(self) -> NpcSheet:
@@ -83,11 +92,16 @@ class Npc(_Combatant, kw_only=True):
 
     @property
     def name(self) -> str:
-        return self.sheet.name
+        """As players know them, so that no message gives a true name away."""
+        return self.mask or self.sheet.name
 
     @property
     def standing(self) -> bool:
-        return self.fate == "standing"
+        return self.fate == "standing" and not self.gone
+
+    @property
+    def in_play(self) -> bool:
+        return self.standing and not self.hidden
 
 
 class Fight(Struct, omit_defaults=True):
@@ -110,11 +124,12 @@ class Fight(Struct, omit_defaults=True):
 
     @property
     def everyone(self) -> list[Pc | Npc]:
-        return [*self.pcs.values(), *self.npcs.values()]
+        everyone: list[Pc | Npc] = [*self.pcs.values(), *self.npcs.values()]
+        return [each for each in everyone if not each.gone]
 
     def find(self, who: str) -> Pc | Npc:
         found = self.pcs.get(who) or self.npcs.get(who)
-        if not found:
+        if not found or found.gone:
             raise Refused("That combatant isn't in this fight.")
         return found
 

@@ -99,11 +99,14 @@ def hits_of(fight: Fight, card: Card, choices: Choices) -> list[Hit]:
             damage += (Modifier(f"natural {card.natural}", bonus),)
         if spared and npc.id == first:
             damage += (Modifier(effect_named(choices.convert), -spared),)
-        hits.append(_hit(npc, damage, 0 if card.mode.ignores_armor else npc.sheet.armor, hit, ruling))
+        hits.append(
+            _hit(npc, damage, 0 if card.mode.ignores_armor else npc.sheet.armor, hit, ruling, against.taken)
+        )
     return hits
 
 
-def _hit(npc: Npc, damage: Modifiers, armor: int, hit: bool, ruling: Ruling) -> Hit:
+def _hit(npc: Npc, damage: Modifiers, armor: int, hit: bool, ruling: Ruling, ruled: int | None) -> Hit:
+    damage, armor = (damage, armor) if ruled is None else ((Modifier("as ruled", ruled),), 0)
     taken = max(0, total(damage) - armor)
     finished = hit and (taken >= npc.health or npc.id in ruling.finishes)
     after = 0 if finished else max(0, npc.health - taken)
@@ -117,6 +120,8 @@ def blow_against(fight: Fight, card: Card) -> Hit:
         ruling.damage if ruling and ruling.damage is not None else fight.npcs[card.npcs[0]].sheet.usual_damage
     )
     armor = fight.pcs[card.who].sheet.armor if ruling and ruling.pool == "might" and not ruling.ambient else 0
+    if card.attempt and (ruled := card.attempt.against[0].taken) is not None:
+        damage, armor = ruled, 0
     return Hit(card.who, (Modifier("damage", damage),), armor, max(0, damage - armor))
 
 

@@ -10,7 +10,7 @@ from .card import Card
 from .effects import Condition
 from .exchange import Told, throw
 from .fight import HALE, RECOVERIES, Fight, Pc
-from .sheet import STATS
+from .sheet import STATS, Edge
 
 _RECOVERY_DIE = 6
 _INTRUSION_XP = 2
@@ -20,6 +20,15 @@ def recovery_roll(pc: Pc, card: Card) -> Roll:
     return add_up(
         [card.faces[0].die], (Modifier("tier", pc.sheet.tier), Modifier("bonus", pc.sheet.recovery_bonus))
     )
+
+
+def usual_share(pc: Pc, card: Card) -> Edge:
+    """Fills the Pools in their order."""
+    left, shares = max(0, recovery_roll(pc, card).total), []
+    for stat in STATS:
+        shares.append(min(left, pc.sheet.pools[stat] - pc.pools[stat]))
+        left -= shares[-1]
+    return Edge(*shares)
 
 
 def can_step_up(pc: Pc) -> bool:

@@ -49,7 +49,7 @@ def npc_acts(npc: Npc) -> tuple[bool, list[events.Event]]:
 
 
 def set_scene(fight: Fight, card: str, npcs_act: bool) -> list[events.Event]:
-    levels = [npc.sheet.level for npc in fight.npcs.values() if npc.standing]
+    levels = [npc.sheet.level for npc in fight.npcs.values() if npc.in_play]
     if fight.rules.initiative == "scene" or not levels:
         for pc in fight.pcs.values():
             pc.first = not npcs_act
@@ -81,7 +81,7 @@ def next_round(fight: Fight) -> list[events.Event]:
 
 
 def round_is_over(fight: Fight) -> bool:
-    standing = [each for each in fight.everyone if each.standing]
+    standing = [each for each in fight.everyone if (each.in_play if isinstance(each, Npc) else each.standing)]
     playing = any(card.action_of or card.kind == "defence" for card in fight.cards.values())
     return bool(standing) and not fight.ended and not playing and all(each.acted for each in standing)
 
@@ -91,7 +91,7 @@ def to_act(fight: Fight) -> list[Pc | Npc]:
     if fight.ended or any(card.kind == "initiative" for card in fight.cards.values()):
         return []
     pcs = [each for each in fight.pcs.values() if each.standing and not each.acted]
-    npcs = [each for each in fight.npcs.values() if each.standing and not each.acted]
+    npcs = [each for each in fight.npcs.values() if each.in_play and not each.acted]
     return [*([each for each in pcs if each.first] or npcs or pcs)]
 
 

@@ -6,11 +6,12 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import asdict
 
-from ..ruleset import HouseRule, Outcome
-from . import chronicle, commands, decide, events, rounds, scene, script
+from ..ruleset import Arrival, HouseRule, Outcome
+from . import changes, chronicle, commands, decide, events, outlook, rounds, scene, script
 from .decide import card_name
-from .fight import Fight
+from .fight import TRACK, Fight, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
+from .sheet import NpcSheet, PcSheet
 
 _STEPS: dict[type, str] = {
     commands.Rule: "the ruling on",
@@ -30,6 +31,9 @@ class Cypher:
     command_type: Any = commands.Command
     event_type: Any = events.Event
 
+    as_seen = staticmethod(outlook.as_seen)
+    fall_back = staticmethod(outlook.fall_back)
+    without = staticmethod(changes.without)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
     knowledge = staticmethod(chronicle.knowledge)
@@ -50,6 +54,9 @@ class Cypher:
     def roster(self, fight: Fight) -> dict[str, str]:
         return {each.id: each.name for each in fight.everyone}
 
+    def roll_call(self, fight: Fight) -> list[str]:
+        return [each.name for each in fight.pcs.values()] + [each.sheet.name for each in fight.npcs.values()]
+
     def ended(self, fight: Fight) -> bool:
         return fight.ended
 
@@ -59,10 +66,40 @@ class Cypher:
     def set_house_rules(self, values: Mapping[str, Any]) -> commands.Command:
         return commands.SetHouseRules(convert(values, HouseRules))
 
+    def standings(self, fight: Fight) -> dict[str, dict[str, str]]:
+        numbers: dict[str, dict[str, str]] = {}
+        for each in fight.everyone:
+            own: dict[str, object] = {
+                "conditions": ", ".join(held.name for held in each.conditions) or "none"
+            }
+            if isinstance(each, Pc):
+                own |= {**asdict(each.pools), "XP": each.xp, "track": TRACK[each.track]}
+            else:
+                own |= {"Health": each.health, "state": each.fate}
+            numbers[each.sheet.name] = {name: str(value) for name, value in own.items()}
+        return numbers
+
+    def is_result(self, event: events.Event) -> bool:
+        return isinstance(event, events.Rolled | events.Rerolled | events.RecoveryRolled | events.Dealt)
+
+    def is_under_way(self, fight: Fight, scope: str) -> bool:
+        return scope in fight.cards
+
+    def moment(self, fight: Fight) -> int:
+        """Cards don't wait for each other."""
+        return 0
+
+    def answer_in(self, command: commands.Command) -> None:
+        return None
+
+    def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
+        read = convert(sheets, dict[str, PcSheet | NpcSheet])
+        return commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
+
     def describe(self, fight: Fight, command: commands.Command) -> str:
         if card := fight.cards.get(getattr(command, "card", "")):
             return f"{_STEPS.get(type(command), 'the last step of')} {card_name(fight, card)}"
-        if isinstance(command, commands.ByPlayer):
+        if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
             deed = "move" if isinstance(command, commands.Place) else "declaration"
             return f"{fight.find(command.who).name}'s {deed}"
         return "the NPC's attack" if isinstance(command, commands.Assail) else "the GM's ruling"

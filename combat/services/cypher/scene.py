@@ -90,6 +90,8 @@ class ScriptStep(Struct, frozen=True):
     rerolls: Annotated[tuple[str, ...], Meta(max_length=100)] = ()
     result: ScriptResult = ScriptResult()
     expect: dict[str, Any] = {}
+    gm: Literal["undo", "change"] | None = None
+    steps: int = 1
 
 
 class CypherScene(Struct, frozen=True, kw_only=True):
@@ -126,9 +128,9 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CypherScene:
             _check_pc(each, f"combatants[{index}]")
     names = {each.name for each in scene.combatants}
     for index, step in enumerate(scene.script):
-        if sum(each is not None for each in (step.attack, step.defend, step.recover)) != 1:
+        if sum(each is not None for each in (step.attack, step.defend, step.recover, step.gm)) != 1:
             raise Malformed(
-                "a step needs exactly one of `attack`, `defend` and `recover`", f"script[{index}]"
+                "a step needs exactly one of `attack`, `defend`, `recover` and `gm`", f"script[{index}]"
             )
         for path, name in _names_in(step):
             if name not in names:

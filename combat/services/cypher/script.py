@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from ..errors import Refused
 from ..resolution import Source, Throw
 from ..ruleset import GM, Line, Step
-from ..script import ScriptError, StepDice
+from ..script import History, ScriptError, StepDice, undone
 from . import commands, events
 from .card import Choices, Ruling
 from .chronicle import chronicle, knowledge
@@ -117,13 +117,23 @@ def _played(fight: Fight, step: ScriptStep) -> _Exchange:
 def replay(scene: CypherScene) -> Iterator[Step]:
     fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
     opening: list[events.Event] = [events.RoundBegan(1)]
+    history: History[Fight] = History()
     for step in scene.script:
         try:
+            if step.gm == "change":
+                raise Refused("A script can change a die only in a Cerberus tick.")
+            if step.gm:
+                fight = history.undo(step.steps)
+                yield Step(
+                    {"refused": False, "combatants": _standings(fight)}, step.expect, [undone(step.steps)]
+                )
+                continue
             exchange = _played(fight, step)
         except Refused as refusal:
             result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
             continue
+        history.note(fight)
         fight = exchange.fight
         yield Step(
             _result(fight, exchange.told),

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ..ruleset import Line, Subject, Tone
+from ..ruleset import Changeable, Line, Subject, Tone
 from ..working import Modifiers, listed, signed
+from . import changes
 from .card import Against, Attempt, Card, Face
 from .check import TARGET_PER_STEP, beats, needs_roll
 from .effects import MEANINGS, Chip
@@ -20,6 +22,14 @@ class Knowledge(Struct, frozen=True):
     names: dict[str, str]
     # NPCs whose numbers this seat may not know.
     secret: tuple[str, ...]
+    # For a GM: those of whom players don't know everything. None for any other seat.
+    kept: tuple[str, ...] | None = None
+
+    def offer(self, changes: Iterable[Changeable], *who: str) -> tuple[Changeable, ...]:
+        if self.kept is None:
+            return ()
+        secret = any(each in self.kept for each in who)
+        return tuple(replace(each, secret=each.secret or secret) for each in changes)
 
     def list_of(self, who: Iterable[str]) -> str:
         return listed(self.names[each] for each in who)
@@ -160,7 +170,8 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
     wounds_only = card.kind == "attack" and bool(event.hits) and not finished
     subject = Subject(card.id, card.who, card_title(card, known), MAY_NOT_MAIM if wounds_only else "")
     rule = {"attack": "Y16", "defence": "Y18"}.get(card.kind, "Y5")
-    yield Line(f"{name} {words}.", tone, rule, tuple(working), subject)
+    offered = [*changes.of_landing(event, known.names), changes.striking(card.id, subject.title)]
+    yield Line(f"{name} {words}.", tone, rule, tuple(working), subject, known.offer(offered, *card.npcs))
     for hit in finished:
         yield Line(
             f"{name} {'kills' if hit.fate == 'dead' else 'incapacitates'} {known.names[hit.who]}.",

@@ -5,8 +5,10 @@ from msgspec import Struct
 from ..ground.geometry import Square
 from ..ground.grid import ground_of
 from ..ruleset import Viewer
+from ..secrecy import meter
 from .effects import Condition
 from .fight import TRACK, Fight, Npc, Pc
+from .outlook import as_seen
 from .sheet import STATS, Mode
 
 RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
@@ -17,6 +19,7 @@ class Pool(Struct, frozen=True):
     points: int
     most: int
     edge: int
+    exact: bool = True
 
 
 class Figure(Struct, frozen=True, kw_only=True):
@@ -36,6 +39,8 @@ class Figure(Struct, frozen=True, kw_only=True):
     real_dice: bool = False
     secret: bool = False
     has_standing_ruling: bool = False
+    hidden: bool = False
+    mask: str = ""
 
 
 def mode_facts(mode: Mode) -> str:
@@ -83,16 +88,20 @@ def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> Figure:
 def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> Figure:
     sheet, known = npc.sheet, viewer.gm or not npc.secret
     defends = f", defends as {sheet.difficulty_to_hit}" if sheet.difficulty_to_hit != sheet.level else ""
+    health = meter(npc.health, max(npc.health, sheet.full_health), "exact" if known else npc.shows)
     return Figure(
         id=npc.id,
-        name=npc.name,
+        name=sheet.name if viewer.gm else npc.name,
         npc=True,
         at=npc.at,
         standing=npc.standing,
         state="" if npc.standing else npc.fate,
         acted=npc.acted,
         conditions=conditions,
-        pools=(Pool("health", npc.health, max(npc.health, sheet.full_health), 0),) if known else (),
+        pools=(Pool("health", health.value, health.most, 0, health.shown == "exact"),)
+        * (health.shown != "none"),
+        hidden=npc.hidden,
+        mask=npc.mask if viewer.gm else "",
         facts=(f"Level {sheet.level}{defends} · Damage {sheet.usual_damage} · Armor {sheet.armor}",)
         if known
         else (),
@@ -103,7 +112,7 @@ def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> F
 
 def figures(fight: Fight, viewer: Viewer) -> list[Figure]:
     seen = []
-    for each in fight.everyone:
+    for each in as_seen(fight, viewer).everyone:
         conditions = tuple((condition.name, _lasts(condition)) for condition in each.conditions)
         seen.append(_pc(each, conditions) if isinstance(each, Pc) else _npc(each, conditions, viewer))
     return seen

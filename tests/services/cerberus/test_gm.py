@@ -163,7 +163,7 @@ def test_a_house_rule_changed_at_a_question_counts_at_once():
 
 
 @pytest.mark.parametrize(
-    "edit", [commands.SetHP("Bob", 101), commands.SetRoller("Bob", True), commands.RemoveWall("x")]
+    "edit", [commands.SetHP("Bob", 101), commands.Place("Bob", (-1, 0)), commands.RemoveWall("x")]
 )
 def test_a_refused_edit_leaves_the_question_as_it_was(edit):
     table = at_a_defence()
@@ -183,7 +183,7 @@ def test_felling_someone_between_ticks_ends_their_spells_and_declaration():
 @pytest.mark.parametrize(("rerun", "hp"), [(True, 86), (False, 94)])
 def test_a_tick_that_no_longer_replays_alike_waits_for_the_gm(monkeypatch, rerun, hp):
     table, hurt = at_a_defence(), attack_rules.hurt
-    monkeypatch.setattr(attack_rules, "hurt", lambda target, dealt: hurt(target, dealt + 1))
+    monkeypatch.setattr(attack_rules, "hurt", lambda *arguments: hurt(*arguments[:-1], arguments[-1] + 1))
     before = table.fight
     assert table.answer("take").events == []
     assert table.fight == replace(before, open=replace(before.open, stuck=True))

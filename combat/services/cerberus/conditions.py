@@ -1,0 +1,58 @@
+"""Taking on conditions, and what they do as each tick ends."""
+
+from msgspec.structs import replace
+
+from ..dice import parse_dice
+from . import events
+from .effects import Condition, Effect
+from .fight import Combatant, Fight
+from .harm import hurt, mend
+from .play import Play
+from .sheet import RESERVES
+
+
+def _rebalance(who: Combatant, conditions: tuple[Condition, ...]) -> None:
+    """A reserve that grows or shrinks does so at once, by the same amount."""
+    before, who.conditions = who.reserves, conditions
+    left = {
+        name: getattr(who.left, name) + getattr(who.reserves, name) - getattr(before, name)
+        for name in RESERVES
+    }
+    who.left = replace(who.left, **{name: min(99, max(0, count)) for name, count in left.items()})
+
+
+def take_on(fight: Fight, who: Combatant, effect: Effect, mid_tick: bool) -> None:
+    """One that begins in the middle of a tick has all its ticks still to come. The same name never stacks."""
+    until = effect.ticks and fight.tick + effect.ticks - (not mid_tick)
+    others = (each for each in who.conditions if each.effect.name != effect.name)
+    _rebalance(who, (*others, Condition(effect, until)))
+
+
+def shed(who: Combatant, name: str) -> None:
+    _rebalance(who, tuple(each for each in who.conditions if each.effect.name != name))
+
+
+def wear_on(play: Play) -> None:
+    for who in play.fight.present:
+        for effect in who.effects:
+            key = play.key(who, f"~{effect.name}")
+            if effect.harms and who.standing:
+                roll = play.roll(key, who, "damage", parse_dice(effect.harms))
+                play.tell(
+                    events.Suffered(
+                        effect.name, roll, hurt(play.resolution, key, who, roll.total, soaked=False)
+                    )
+                )
+            if effect.heals and who.standing and who.hp < who.sheet.hp:
+                roll = play.roll(f"{key}+", who, "damage", parse_dice(effect.heals))
+                play.tell(events.Healed("", who.id, effect.name, roll, *mend(who, roll.total)))
+
+
+def expire(fight: Fight) -> list[events.Event]:
+    told: list[events.Event] = []
+    for who in fight.combatants.values():
+        for each in who.conditions:
+            if each.until is not None and each.until <= fight.tick:
+                shed(who, each.effect.name)
+                told.append(events.WoreOff(who.id, each.effect.name))
+    return told

@@ -1,0 +1,55 @@
+"""Effects that a GM authors, and the conditions in which a combatant bears them."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from ..dice import parse_dice
+from ..errors import Malformed
+from ..scene import Name
+
+_Change = Annotated[int, Meta(ge=-1000, le=1000)]
+
+CHANGES = ("reflex", "dr", "damage", "speed", "attacks", "spells", "dodges", "general")
+_LABELS = {"reflex": "Reflex", "dr": "DR"}
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    name: Name
+    reflex: _Change = 0
+    dr: _Change = 0
+    damage: _Change = 0
+    speed: _Change = 0
+    attacks: _Change = 0
+    spells: _Change = 0
+    dodges: _Change = 0
+    general: _Change = 0
+    # Dice, at the end of each tick. DR doesn't stop the harm.
+    harms: str = ""
+    heals: str = ""
+    forbids_acting: bool = False
+    forbids_moving: bool = False
+    # None lasts until it is ended.
+    ticks: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+
+    def check(self, path: str) -> None:
+        for field in ("harms", "heals"):
+            try:
+                parse_dice(getattr(self, field) or "0")
+            except Malformed as error:
+                raise Malformed(error.problem, f"{path}.{field}".lstrip(".")) from None
+
+    @property
+    def summary(self) -> str:
+        parts = [f"{_LABELS.get(name, name)} {value:+}" for name in CHANGES if (value := getattr(self, name))]
+        parts += [
+            f"{verb} {dice} a tick" for verb, dice in (("harms", self.harms), ("heals", self.heals)) if dice
+        ]
+        parts += ["can't act"] * self.forbids_acting + ["can't move"] * self.forbids_moving
+        return ", ".join(parts).replace(" -", " −")
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    effect: Effect
+    # The last tick that it lasts through.
+    until: int | None = None

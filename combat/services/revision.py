@@ -1,0 +1,135 @@
+"""Changing the past: replace one die, answer or outcome, and play all that followed once more."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from .errors import Refused
+from .resolution import Prompt, Reply, Source, Throw
+from .ruleset import AnyRuleset, Change, Outcome, Viewer
+
+# Dice by their keys; answers and the GM's rulings by theirs, after these signs.
+Inputs = dict[str, int | str]
+ANSWER, RULING = "?", "!"
+
+
+def only_dice(inputs: Mapping[str, int | str]) -> Inputs:
+    return {key: value for key, value in inputs.items() if not key.startswith((ANSWER, RULING))}
+
+
+def _lasting(key: str) -> str:
+    """A key without what may shift when something earlier is struck out."""
+    return key[:1] * key.startswith(RULING) + key.partition("|")[2] if "|" in key else key
+
+
+class Kept(Source):
+    """Hands out what was kept from earlier play before anything fresh, and notes all that it hands out."""
+
+    def __init__(self, kept: Mapping[str, int | str], fresh: Source) -> None:
+        super().__init__(fresh.generator)
+        self.kept: Inputs = dict(kept)
+        self.used: Inputs = {}
+        self.fresh_dice = 0
+        self._fresh = fresh
+        self._own: dict[str, str] = {}
+
+    def favour(self, inputs: Iterable[str]) -> None:
+        """Start on a command whose inputs these were."""
+        self.used, self._own = {}, {_lasting(key): key for key in inputs}
+
+    def _take(self, key: str) -> int | str | None:
+        value = self.kept.pop(self._own.get(_lasting(key), key), None)
+        if value is not None:
+            self.used[key] = value
+        return self.used.get(key)
+
+    def face(self, throw: Throw) -> int:
+        if (face := self._take(throw.key)) is None:
+            face = self.used[throw.key] = self._fresh.face(throw)
+            self.fresh_dice += 1
+        return int(face)
+
+    def reply(self, prompt: Prompt) -> Reply | None:
+        return self._fresh.reply(prompt)
+
+    def earlier_reply(self, key: str) -> Reply | None:
+        choice = self._take(ANSWER + key)
+        return None if choice is None else Reply(str(choice))
+
+    def ruling(self, key: str) -> int | None:
+        value = self._take(RULING + key)
+        return None if value is None else int(value)
+
+
+class Played(Struct):
+    """A command as it was first carried out. `origin` is the caller's own handle on it."""
+
+    command: Any
+    inputs: Inputs
+    moment: int
+    actor: Viewer
+    origin: Any = None
+
+
+class Replayed(Struct):
+    played: Played
+    command: Any
+    inputs: Inputs
+    outcome: Outcome[Any, Any]
+
+
+class Rerun(Struct):
+    state: Any
+    steps: list[Replayed]
+    # What is now refused, with the reason.
+    returned: list[tuple[Played, str]]
+    source: Kept
+
+
+def rerun(
+    ruleset: AnyRuleset,
+    state: Any,
+    history: Sequence[Played],
+    change: Change,
+    kept: Mapping[str, int | str],
+    fresh: Source,
+) -> Rerun:
+    """`state` is the one before the first of `history`. Nothing is saved, so this is the preview too."""
+    pool = {**kept, **{key: value for played in history for key, value in played.inputs.items()}}
+    if change.kind == "answer":
+        pool[ANSWER + change.key] = change.value
+    elif change.kind != "strike":
+        pool[change.key if change.key in pool else RULING + change.key] = int(change.value)
+    run = Rerun(state, [], [], Kept(pool, fresh))
+    for played in history:
+        command = ruleset.without(played.command, change.key) if change.kind == "strike" else played.command
+        if command is not None and _is_due(ruleset, run, played, change):
+            _play(ruleset.decide, run, played, command)
+    return run
+
+
+def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> bool:
+    if answer := ruleset.answer_in(played.command):
+        key, choice = answer
+        if key != change.key and all(each.key != key for each in ruleset.awaited(run.state)):
+            # It waits for its question, which may yet be asked.
+            run.source.kept[ANSWER + key] = choice
+        return any(each.key == key for each in ruleset.awaited(run.state))
+    if ruleset.moment(run.state) < played.moment:
+        run.returned.append((played, "The fight hasn't got that far."))
+        return False
+    return True
+
+
+def _play(decide: Callable[..., Outcome[Any, Any]], run: Rerun, played: Played, command: Any) -> None:
+    source, before = run.source, dict(run.source.kept)
+    source.favour(played.inputs)
+    try:
+        outcome = decide(run.state, command, played.actor, source)
+    except Refused as refusal:
+        source.kept = before
+        run.returned.append((played, str(refusal)))
+        return
+    run.state = outcome.state
+    run.steps.append(Replayed(played, command, source.used, outcome))
