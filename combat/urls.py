@@ -8,6 +8,7 @@ urlpatterns = [
     path("join/<slug:invitation>/", join.join, name="join"),
     path("t/<slug:key>/", table.page, name="table"),
     path("t/<slug:key>/order", table.order, name="order"),
+    path("t/<slug:key>/dashboard/", table.dashboard, name="dashboard"),
     path("t/<slug:key>/poll", table.poll, name="poll"),
     path("t/<slug:key>/earlier", table.earlier, name="earlier"),
     path("t/<slug:key>/campaign/", campaign.campaign, name="campaign"),

@@ -8,6 +8,8 @@ from types import SimpleNamespace
 from django.test import Client
 
 from accounts.models import Campaign, Seat, User, new_key
+from combat.forms.orders import Sitting
+from combat.forms.revising import Revision
 from combat.live import gate
 from combat.models.table import Table
 from combat.screens.parts import op
@@ -62,6 +64,26 @@ class Sitter:
     def answer(self, *choices):
         for choice in choices:
             self.do("answer", token=self.game.token, choice=choice)
+
+    def open_line(self, words):
+        """Open the last line of the chronicle with these words. Gives its changes, by label."""
+        found = re.findall(
+            r"<summary>([^<]*)</summary>(?:(?!</details>).)*?revise\?entry=([\w-]+)&amp;line=(\d+)", self.html
+        )
+        entry, line = [(entry, line) for text, entry, line in found if words in html.unescape(text)][-1]
+        self.do("revise", entry=entry, line=line)
+        table = self.game.table
+        offered = Revision(Sitting.at(table, table.running, self.seat)).line.changes
+        return {each.label: {"entry": entry, "line": line, "key": each.key} for each in offered}
+
+    def change(self, words, label, value="", **fields):
+        """Gives the preview."""
+        preview = self.do("revise", **self.open_line(words)[label], value=value).html
+        self.do("make_change", head=self.game.table.running.head.key, **fields)
+        return text_of(preview)
+
+    def redo(self):
+        return self.do("redo", step=re.search(r"redo\?step=([\w-]+)", self.html)[1])
 
     def undo(self, **fields):
         return self.do("undo", step=re.search(r"undo\?step=([\w-]+)", self.html)[1], **fields)

@@ -1,6 +1,7 @@
 """An order is one press of a button at the table: its name, with the fields of its form."""
 
 import re
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
@@ -17,6 +18,8 @@ from combat.services.ground.geometry import Corner, Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
 from combat.services.ruleset import Viewer
 from combat.services.scene import clean_text
+
+from .console import Console
 
 LARGEST_ORDER = 64 * 1024
 
@@ -94,12 +97,16 @@ class Sitting:
     seat: Seat
     viewer: Viewer
     desk: Any
+    console: Console
 
     @classmethod
     def at(cls, table: Table, running: Running, seat: Seat) -> "Sitting":
         forms, row = forms_of(table), running.desks.get(seat.pk)
         desk = msgspec.json.decode(bytes(row.data) if row else b"{}", type=forms.Desk)
-        return cls(table, running, seat, table.viewer(seat), desk.cleared_for(running.state))
+        viewer = table.viewer(seat)
+        running = running.seen_by(viewer, table.ruleset)
+        console = msgspec.convert(row.console if row and seat.is_gm else {}, Console)
+        return cls(table, running, seat, viewer, desk.cleared_for(running.state), console)
 
     def require_gm(self) -> None:
         if not self.seat.is_gm:
@@ -156,9 +163,15 @@ def commanding(make: Callable[[Order], Any]) -> Handler:
 class RulesetForms(Protocol):
     """What the module `combat.forms.<ruleset>` holds."""
 
+    # Has cleared_for(state), take_up(who, anchor) and take_back(command).
     Desk: Any
 
     def read(self, order: Order, sitting: Sitting) -> Intent: ...
+
+
+def new_key() -> str:
+    """For a card, a wall or a roll that a command makes."""
+    return secrets.token_hex(5)
 
 
 def forms_of(table: Table) -> RulesetForms:

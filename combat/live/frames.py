@@ -1,6 +1,7 @@
 """What a page receives, by socket or by HTTP: a line of JSON, then partials for htmx to swap in."""
 
 import json
+import time
 from typing import Any
 
 from combat.screens.view import Shown
@@ -9,7 +10,7 @@ from .orders import Receipt
 
 
 def frame(shown: Shown, html: str, receipt: Receipt | None = None) -> str:
-    head: dict[str, Any] = {"mark": shown.mark}
+    head: dict[str, Any] = {"mark": shown.mark, "now": round(time.time())}
     if receipt:
         head |= {"id": receipt.id, "ok": receipt.ok, "notice": receipt.notice}
     return f"{json.dumps(head)}\n{html}"

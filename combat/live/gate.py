@@ -1,22 +1,62 @@
 """The only writer of a fight. Each function needs a table that was loaded under lock."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from accounts.models import Seat
+from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
-from combat.models.story import last_step
 from combat.models.table import Running, Table
 from combat.services import stored
-from combat.services.errors import Forbidden, Refused
-from combat.services.ruleset import Outcome
+from combat.services.errors import Forbidden, Malformed, Refused
+from combat.services.revision import Kept
+from combat.services.ruleset import Outcome, Viewer
 from combat.services.rulesets import read_scene
 
-from .dice import TableDice
+from . import awaiting
+from .dice import fresh_dice
 
 logger = logging.getLogger(__name__)
+
+_CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
+_SAVED = (*_CARRIED_OVER, "kept_dice", "revision", "paused", "published")
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who writes an entry, under which id, and for a GM's override why and whether players are told."""
+
+    name: str
+    viewer: Viewer
+    seat: Seat | None = None
+    command_id: str = ""
+    reason: str = ""
+    private: bool = False
+
+    @classmethod
+    def at(
+        cls, table: Table, seat: Seat, command_id: str = "", reason: str = "", private: bool = False
+    ) -> "Author":
+        return cls(
+            seat.name, table.viewer(seat), seat, command_id, reason * seat.is_gm, private and seat.is_gm
+        )
+
+    def entry(self, kind: str, parent: str, **fields: Any) -> Entry:
+        signed = {
+            "seat": self.seat,
+            "author": self.name,
+            "by_gm": self.viewer.gm,
+            "command_id": self.command_id or new_key(),
+        }
+        return Entry(kind=kind, parent=parent, reason=self.reason, private=self.private, **signed, **fields)
+
+    def require_gm(self) -> None:
+        if not self.viewer.gm:
+            raise Forbidden("Only the GM can do that.")
 
 
 def running_at(table: Table) -> Running:
@@ -31,10 +71,23 @@ def earlier_result(table: Table, command_id: str) -> str | None:
     return entries.filter(command_id=command_id).values_list("notice", flat=True).first()
 
 
+@contextmanager
+def guarded_rules(running: Running) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, Malformed):
+        raise
+    except Exception as error:
+        logger.exception("The rules failed in encounter %s", running.encounter.pk)
+        raise Refused(
+            "The rules hit an error, and nothing has changed. The GM can undo, or end the fight."
+        ) from error
+
+
 def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     """Start a fight. A character whose name the campaign knows keeps their player."""
-    if not seat.is_gm:
-        raise Forbidden("Only the GM can start a fight.")
+    author = Author.at(table, seat)
+    author.require_gm()
     campaign, scene = table.campaign, read_scene(scene_file).scene
     known = {(each.name, each.npc): each for each in table.characters}
     cast = []
@@ -50,38 +103,49 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     outcome = table.ruleset.begin(scene, cast, rules.chosen if rules else {}, secret)
     blob, _ = Blob.objects.get_or_create(digest=stored.digest(scene_file), defaults={"data": scene_file})
     Awaiting.objects.filter(encounter__campaign=campaign).delete()
-    encounter = Encounter.objects.create(campaign=campaign, title=scene.title or "A fight", scene=blob)
+    pace = {name: getattr(table.running.encounter, name) for name in _CARRIED_OVER} if table.running else {}
+    encounter = Encounter.objects.create(
+        campaign=campaign, title=scene.title or "A fight", scene=blob, **pace
+    )
     table.running = Running(encounter, Entry(key=""), None, [])
-    _append(table, seat, Entry(kind=Entry.Kind.BEGIN, command_id="begin", summary="the start"), outcome)
+    append(table, author.entry(Entry.Kind.BEGIN, "", summary="the start"), outcome)
 
 
-def submit(table: Table, seat: Seat, command_id: str, command: Any) -> str:
+def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
     """Decide a command and journal it. Gives the notice for its sender, or raises `Refused`."""
     running, ruleset = running_at(table), table.ruleset
-    if (notice := earlier_result(table, command_id)) is not None:
+    encounter = running.encounter
+    if author.command_id and (notice := earlier_result(table, author.command_id)) is not None:
         return notice
-    dice = TableDice(running.encounter, running.state)
-    try:
-        outcome = ruleset.decide(running.state, command, table.viewer(seat), dice)
-    except Refused:
-        raise
-    except Exception as error:
-        logger.exception("The rules failed in encounter %s on %r", running.encounter.pk, command)
-        raise Refused(
-            "The rules hit an error, and nothing has changed. The GM can undo, or end the fight."
-        ) from error
-    entry = Entry(
-        kind=Entry.Kind.COMMAND,
-        parent=running.head.key,
-        command_id=command_id,
+    if not author.viewer.gm and (encounter.paused or encounter.published):
+        raise Refused("The GM has paused the game." if encounter.paused else "The GM is reviewing a result.")
+    source = Kept(encounter.kept_dice, fresh_dice(running))
+    with guarded_rules(running):
+        outcome = ruleset.decide(running.state, command, author.viewer, source)
+    entry = author.entry(
+        Entry.Kind.COMMAND,
+        running.head.key,
         command=msgspec.json.encode(command),
-        summary=ruleset.describe(running.state, command),
+        moment=ruleset.moment(running.state),
+        summary=ruleset.describe(running.state, command)[:300],
+        remark=remark,
+        public_remark=remark,
         notice=outcome.notice,
-        dice=dice.thrown,
+        dice=source.used,
     )
-    running.encounter.kept_dice = dice.kept
-    _append(table, seat, entry, outcome)
+    encounter.kept_dice = source.kept
+    if encounter.review and not encounter.published and any(map(ruleset.is_result, outcome.events)):
+        encounter.published = running.head.key
+    append(table, entry, outcome)
     return outcome.notice
+
+
+def note(table: Table, author: Author, remark: str, public: bool = True) -> None:
+    """Journal something that the GM did around the fight, with whatever it changed on the encounter."""
+    author.require_gm()
+    running = running_at(table)
+    words = {"remark": remark * public, "public_remark": remark * public, "summary": remark[:300]}
+    append(table, author.entry(Entry.Kind.NOTE, running.head.key, **words), Outcome(running.state, []))
 
 
 def write(table: Table, writing: Writing) -> None:
@@ -93,63 +157,20 @@ def write(table: Table, writing: Writing) -> None:
     encounter.save(update_fields=["revision", "written"])
 
 
-def undo(table: Table, seat: Seat, command_id: str, step_key: str, same_dice: bool) -> None:
-    """Restore the state before the last step. `step_key` names the step that the GM was looking at."""
-    running = running_at(table)
-    if not seat.is_gm:
-        raise Forbidden("Only the GM can undo.")
-    step = last_step(running.head, table.ruleset)
-    if step is None:
-        raise Refused("There is nothing to undo.")
-    if step.key != step_key:
-        raise Refused(f"Something has happened since. The last step is now {step.summary}.")
-    undone = running.encounter.entries.get(key=step.key)
-    restored = running.encounter.entries.get(key=undone.parent)
-    kept = {**running.encounter.kept_dice, **undone.dice}
-    dice = f" Played again, it has {'the same' if same_dice else 'fresh'} dice." if kept else ""
-    running.encounter.kept_dice = kept if same_dice else {}
-    running.encounter.revision += 1
-    entry = Entry(
-        kind=Entry.Kind.UNDO,
-        parent=restored.key,
-        command_id=command_id,
-        summary=f"The GM takes back {undone.summary}.{dice}",
-    )
-    _append(table, seat, entry, Outcome(restored.read_state(table.ruleset), []))
-
-
-def _append(table: Table, seat: Seat, entry: Entry, outcome: Outcome[Any, Any]) -> None:
+def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
+    """Only the `last` entry of a command is one at which anyone is awaited."""
     running = running_at(table)
     encounter = running.encounter
     entry.encounter, entry.number = encounter, encounter.version + 1
-    entry.seat, entry.author = seat, seat.name
     entry.write_events(outcome.events)
     stored_already = stored.dump(running.state)[1]
     blobs = entry.write_state(outcome.state)
     new = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
     Blob.objects.bulk_create(new, ignore_conflicts=True)
     unchanged = Encounter.objects.filter(pk=encounter.pk, version=encounter.version)
-    if not unchanged.update(version=entry.number, kept_dice=encounter.kept_dice, revision=encounter.revision):
+    if not unchanged.update(version=entry.number, **{name: getattr(encounter, name) for name in _SAVED}):
         raise Refused("Someone else was quicker. Try again.")
     entry.save()
     encounter.version, running.head, running.state = entry.number, entry, outcome.state
-    _sync_awaiting(table, running)
-
-
-def _sync_awaiting(table: Table, running: Running) -> None:
-    awaited = {each.key: each for each in table.ruleset.awaited(running.state)}
-    if over := [each.pk for each in running.awaiting if each.key not in awaited]:
-        Awaiting.objects.filter(pk__in=over).delete()
-    still = [each for each in running.awaiting if awaited.pop(each.key, None)]
-    new = [
-        Awaiting(
-            encounter=running.encounter,
-            key=key,
-            who=each.who,
-            task=each.task,
-            about=each.about,
-            anchor=each.anchor,
-        )
-        for key, each in awaited.items()
-    ]
-    running.awaiting = still + Awaiting.objects.bulk_create(new)
+    if last:
+        awaiting.sync(table, running)

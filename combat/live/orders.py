@@ -4,21 +4,17 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import msgspec
 from django.db import OperationalError, transaction
 
 from accounts.models import Seat
 from combat.forms import writing
 from combat.forms.orders import Order, Sitting, forms_of
-from combat.models import SeatDesk
 from combat.models.table import Table
 from combat.services.errors import Forbidden, Malformed, Refused
 
-from . import gate
+from . import desks, gate, overrides
 
 logger = logging.getLogger(__name__)
-
-_ORDERS_REMEMBERED = 50
 
 
 @dataclass(frozen=True)
@@ -75,27 +71,21 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> str:
     command_id = f"{seat.pk}:{order.id}"
     if (notice := gate.earlier_result(table, command_id)) is not None:
         return notice
-    row = running.desks.get(seat.pk)
-    if row and order.id in row.recent:
-        return ""
     sitting, notice = Sitting.at(table, running, seat), ""
-    if order.name == "undo":
-        gate.undo(table, seat, command_id, order.text("step"), same_dice=not order.flag("fresh"))
+    if desks.has_carried_out(sitting, order.id):
+        return ""
+    author = gate.Author.at(table, seat, command_id, order.text("reason", 300), order.flag("private"))
+    if order.name in overrides.ORDERS:
+        sitting.require_gm()
+        overrides.ORDERS[order.name](order, sitting, author)
     elif order.name == "claim":
         claim(table, seat, order.text("who"))
     else:
         intent = writing.ORDERS.get(order.name, forms_of(table).read)(order, sitting)
-        notice = (
-            intent.notice if intent.command is None else gate.submit(table, seat, command_id, intent.command)
-        )
+        notice = intent.notice if intent.command is None else gate.submit(table, author, intent.command)
         if intent.writing:
             gate.write(table, intent.writing)
-    if row is None:
-        SeatDesk.objects.filter(seat=seat).delete()
-        row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)
-    row.data, row.recent = msgspec.json.encode(sitting.desk), [*row.recent[-_ORDERS_REMEMBERED:], order.id]
-    row.version += 1
-    row.save()
+    desks.save(sitting, order.id)
     return notice
 
 

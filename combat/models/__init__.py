@@ -1,4 +1,4 @@
-from .campaign import Character, HouseRules, SeatDesk
+from .campaign import Character, HouseRules, Notes, SeatDesk
 from .journal import Awaiting, Blob, Encounter, Entry
 from .notices import Mailbox, Mention, Notice, Tally, Webhook
 from .writing import Visit, Writing
@@ -12,6 +12,7 @@ __all__ = [
     "HouseRules",
     "Mailbox",
     "Mention",
+    "Notes",
     "Notice",
     "SeatDesk",
     "Tally",

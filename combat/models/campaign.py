@@ -7,6 +7,8 @@ from django.db import models
 from accounts.models import Campaign, Seat
 from combat.services.scene import LONGEST_NAME
 
+LONGEST_NOTES = 50_000
+
 
 def new_character_key() -> str:
     return secrets.token_hex(4)
@@ -37,6 +39,19 @@ class HouseRules(models.Model):
         return f"House rules of {self.campaign}"
 
 
+class Notes(models.Model):
+    """The GM's own."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    text = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "notes"
+
+    def __str__(self) -> str:
+        return f"Notes of {self.campaign}"
+
+
 class SeatDesk(models.Model):
     """Drafts live on the server, so that they survive a reload, a restart and a change of device."""
 
@@ -44,6 +59,7 @@ class SeatDesk(models.Model):
     encounter = models.ForeignKey("combat.Encounter", models.CASCADE, related_name="desks")
     version = models.PositiveIntegerField(default=0)
     data = models.BinaryField()
+    console = models.JSONField(default=dict)
     # The ids of the latest orders, so that one sent twice is carried out once.
     recent = models.JSONField(default=list)
 

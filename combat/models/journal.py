@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from django.db import models
+from django.utils import timezone
 
 from accounts.models import Campaign, Seat, new_key
 from combat.memo import Memo
@@ -38,8 +39,15 @@ class Encounter(models.Model):
     revision = models.PositiveIntegerField(default=0)
     # How often anyone has written or edited. With the version, it orders views in time.
     written = models.PositiveIntegerField(default=0)
-    # Dice that an undo took back, to fall the same way when their moment comes again.
+    # Dice, answers and rulings that an undo or change took back, for when their moment comes again.
     kept_dice = models.JSONField(default=dict)
+    paused = models.BooleanField(default=False)
+    review = models.BooleanField(default=False)
+    # While review mode holds a result back, the key of the last entry that players may see.
+    published = models.CharField(max_length=32, blank=True)
+    # How long players have; 0 is no limit.
+    declaring_seconds = models.PositiveIntegerField(default=0)
+    answering_seconds = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -53,6 +61,9 @@ class Entry(models.Model):
         BEGIN = "begin"
         COMMAND = "command"
         UNDO = "undo"
+        REDO = "redo"
+        CHANGE = "change"
+        NOTE = "note"
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="entries")
     number = models.PositiveIntegerField()
@@ -65,10 +76,22 @@ class Entry(models.Model):
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
     author = models.CharField(max_length=80)
     created = models.DateTimeField(auto_now_add=True)
+    # Its place in the chronicle. An entry that a change plays again keeps that of the original.
+    told = models.DateTimeField(default=timezone.now)
+    by_gm = models.BooleanField(default=False)
+    # For an undo, redo or change: the entry that was the latest before it.
+    undid = models.CharField(max_length=32, blank=True)
+    moment = models.PositiveIntegerField(default=0)
+    # A line for the chronicle besides its events: the GM's, and the players'.
+    remark = models.TextField(blank=True)
+    public_remark = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    private = models.BooleanField(default=False)
     command_id = models.CharField(max_length=64)
     command = models.BinaryField()
     summary = models.CharField(max_length=300)
     notice = models.TextField(blank=True)
+    # Its new dice, with any kept answers and rulings that it used.
     dice = models.JSONField(default=dict)
     events = models.BinaryField()
     state = models.BinaryField()
@@ -123,6 +146,7 @@ class Awaiting(models.Model):
     about = models.TextField()
     anchor = models.CharField(max_length=40, blank=True)
     since = models.DateTimeField(auto_now_add=True)
+    deadline = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
         ordering = ["id"]

@@ -12,6 +12,7 @@ from .journal import Entry
 
 PAGE = 40
 _BATCH = 120
+_STEPS = (Entry.Kind.COMMAND, Entry.Kind.CHANGE)
 
 
 @dataclass(frozen=True)
@@ -23,31 +24,42 @@ class Leaf:
     created: datetime
     kind: str
     summary: str
+    remark: str
+    public_remark: str
+    reason: str
+    private: bool
     events: list[Any]
 
 
 @dataclass(frozen=True)
 class Page:
     # Oldest first, and only those with something to tell.
-    leaves: tuple[Leaf, ...]
-    more: bool
-    last_step: Leaf | None
+    leaves: tuple[Leaf, ...] = ()
+    more: bool = False
+    # What an undo would take back, and the undo that a redo would.
+    last_step: Leaf | None = None
+    last_undo: Leaf | None = None
+
+    def followed_by(self, leaf: Leaf) -> "Page":
+        leaves = (*self.leaves, leaf) if leaf.events or leaf.remark else self.leaves
+        step = leaf if leaf.kind in _STEPS else self.last_step
+        undo = leaf if leaf.kind == Entry.Kind.UNDO else None if leaf.kind in _STEPS else self.last_undo
+        return Page(leaves[-PAGE:], self.more or len(leaves) > PAGE, step, undo)
 
 
 _pages: Memo[Page] = Memo(1024)
 
 
-def _leaf(entry: Entry, ruleset: AnyRuleset) -> Leaf:
-    return Leaf(entry.key, entry.parent, entry.created, entry.kind, entry.summary, entry.read_events(ruleset))
-
-
-def _tells(leaf: Leaf) -> bool:
-    return bool(leaf.events) or leaf.kind == Entry.Kind.UNDO
+def leaf_of(entry: Entry, ruleset: AnyRuleset) -> Leaf:
+    words = entry.summary, entry.remark, entry.public_remark, entry.reason
+    return Leaf(
+        entry.key, entry.parent, entry.told, entry.kind, *words, entry.private, entry.read_events(ruleset)
+    )
 
 
 def ancestry(entry: Entry) -> Iterator[Entry]:
     """The entry and those before it in the story, newest first."""
-    entries = Entry.objects.filter(encounter_id=entry.encounter_id).defer("state", "command", "dice")
+    entries = Entry.objects.filter(encounter_id=entry.encounter_id).defer("state")
     batch: dict[str, Entry] = {}
     yield entry
     while entry.parent:
@@ -62,25 +74,17 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
     """The cost doesn't grow with the journal: a page extends its parent's, or is read back to its length."""
 
     def make() -> Page:
-        if before := _pages.peek(entry.parent):
-            leaf = _leaf(entry, ruleset)
-            leaves = (*before.leaves, leaf) if _tells(leaf) else before.leaves
-            step = leaf if entry.kind == Entry.Kind.COMMAND else before.last_step
-            return Page(leaves[-PAGE:], before.more or len(leaves) > PAGE, step)
-        found: list[Leaf] = []
-        step = None
+        page, unread, telling = Page(), [], 0
         for each in ancestry(entry):
-            leaf = _leaf(each, ruleset)
-            step = step or (leaf if each.kind == Entry.Kind.COMMAND else None)
-            if _tells(leaf):
-                found.append(leaf)
-            if len(found) > PAGE and step:
+            unread.append(leaf_of(each, ruleset))
+            telling += bool(each.events or each.remark)
+            if known := _pages.peek(each.parent):
+                page = known
                 break
-        return Page(tuple(reversed(found[:PAGE])), len(found) > PAGE, step)
+            if telling > PAGE and any(leaf.kind in _STEPS for leaf in unread):
+                break
+        for leaf in reversed(unread):
+            page = page.followed_by(leaf)
+        return page
 
     return _pages.get(entry.key, make)
-
-
-def last_step(head: Entry, ruleset: AnyRuleset) -> Leaf | None:
-    """What an undo would take back."""
-    return page_ending_at(head, ruleset).last_step

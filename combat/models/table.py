@@ -1,10 +1,11 @@
 """A campaign's table as it stands at one moment."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import Campaign, Seat
 from combat.services.errors import Forbidden
@@ -38,12 +39,26 @@ class Running:
             self._read[purpose] = list(query)
         return self._read[purpose]
 
-    def writings_before(self, moment: datetime | None) -> list[Writing]:
-        """One more than a page, newest first."""
+    def writings_before(self, moment: datetime | None, seat: Seat) -> list[Writing]:
+        """One more than a page of what this seat may read, newest first."""
         writings = self.encounter.writings.order_by("-created")
-        return self._writings(
-            moment, (writings.filter(created__lt=moment) if moment else writings)[: PAGE + 1]
-        )
+        writings = writings.filter(created__lt=moment) if moment else writings
+        found = self._writings(moment, writings[: PAGE + 1])
+        if len(found) > PAGE and not all(each.is_for(seat) for each in found):
+            own = Q(whispered=False) | Q(seat=seat) | Q(to=seat) | (Q(to=None) if seat.is_gm else Q())
+            found = list(writings.filter(own)[: PAGE + 1])
+        return [each for each in found if each.is_for(seat)]
+
+    def seen_by(self, viewer: Viewer, ruleset: AnyRuleset) -> "Running":
+        """The fight as far as it is published, without anyone who is hidden."""
+        if viewer.gm:
+            return self
+        head = self._published if self.encounter.published else self.head
+        return replace(self, head=head, state=ruleset.as_seen(head.read_state(ruleset), viewer))
+
+    @cached_property
+    def _published(self) -> Entry:
+        return self.encounter.entries.get(key=self.encounter.published)
 
     def writings_on(self, cards: tuple[str, ...]) -> list[Writing]:
         return self._writings(cards, self.encounter.writings.filter(card__in=cards).order_by("created"))

@@ -14,6 +14,7 @@ class Writing(models.Model):
         SCENE = "scene"
         POST = "post"
         NARRATION = "narration"
+        ROLL = "roll"
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="writings")
     key = models.CharField(max_length=32, unique=True, default=new_key)
@@ -25,6 +26,9 @@ class Writing(models.Model):
     # The card that it belongs to, and a few words on it.
     card = models.CharField(max_length=40, blank=True)
     about = models.TextField(blank=True)
+    # A whisper is for its author and one seat; with no seat, for its author and the GMs.
+    whispered = models.BooleanField(default=False)
+    to = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
     created = models.DateTimeField(auto_now_add=True)
     edited = models.DateTimeField(null=True)
@@ -34,6 +38,9 @@ class Writing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.voice}: {self.text[:40]}"
+
+    def is_for(self, seat: Seat) -> bool:
+        return not self.whispered or seat.pk in (self.seat_id, self.to_id) or (seat.is_gm and not self.to_id)
 
 
 class Visit(models.Model):

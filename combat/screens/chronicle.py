@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import msgspec
+from markupsafe import escape
 
 from accounts.models import Seat
 from combat.memo import Memo
@@ -42,8 +42,8 @@ class Chronicle:
         plays = ["*"] if seat.is_gm else sorted(self._viewer.plays)
         encounter = running.encounter
         self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._knowledge, plays)))
-        page = page_ending_at(last, table.ruleset) if last else Page((), False, None)
-        writings = running.writings_before(before)
+        page = page_ending_at(last, table.ruleset) if last else Page()
+        writings = running.writings_before(before, seat)
         items = [self._tell(leaf) for leaf in page.leaves] + [self._quote(each) for each in writings]
         items.sort(key=lambda item: item.created)
         self._items = items[-PAGE:]
@@ -57,31 +57,35 @@ class Chronicle:
 
     def _tell(self, leaf: Leaf) -> _Item:
         def make() -> tuple[list[Line], str]:
-            undo = leaf.kind == Entry.Kind.UNDO
-            lines = (
-                [Line(leaf.summary, "gm")] if undo else self._ruleset.chronicle(leaf.events, self._knowledge)
+            gm = self._seat.is_gm
+            lines = self._ruleset.chronicle(leaf.events, self._knowledge)
+            remark = leaf.remark if gm else leaf.public_remark
+            asides = [f"Reason: {leaf.reason}"] * bool(leaf.reason) + ["Players weren't told."] * leaf.private
+            overrides = bool(remark) or any(line.tone == "gm" for line in lines)
+            before, after = (
+                [Line(remark, "gm")] * bool(remark),
+                [Line(" ".join(asides), "gm")] * bool(asides and overrides),
             )
+            if leaf.private and not gm:
+                before, lines, after = [], [line for line in lines if line.tone != "gm"], []
             own = [
                 line.subject.card
                 for line in lines
                 if line.subject and self._viewer.may_act_for(line.subject.who)
             ]
-            arguments: tuple[Any, ...] = (
-                leaf.key,
-                lines,
-                self._ruleset.name,
-                own,
-                bool(own) and self._seat.is_gm,
-            )
-            return lines, render("table/chronicle:entry", *arguments) if lines else ""
+            arguments = leaf.key, before, lines, after, self._ruleset.name, own, gm
+            told = before + lines + after
+            return told, render("table/chronicle:entry", *arguments) if told else ""
 
         return _Item(leaf.key, leaf.created, *_told.get((leaf.key, self.basis), make))
 
     def _quote(self, writing: Writing) -> _Item:
-        source = writing.text if writing.seat_id == self._seat.pk else ""
+        source = (
+            writing.text if writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL else ""
+        )
         arguments = (
             writing.key,
-            writing.kind,
+            f"{writing.kind}{' whisper' * writing.whispered}",
             writing.voice,
             writing.by_gm,
             writing.about,
@@ -91,7 +95,12 @@ class Chronicle:
             writing.key,
             writing.created,
             [],
-            render("table/chronicle:writing", *arguments, prose(writing.text), source),
+            render(
+                "table/chronicle:writing",
+                *arguments,
+                str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else prose(writing.text),
+                source,
+            ),
         )
 
     def first_since(self, seen: datetime) -> str:

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from accounts.models import Seat
 from combat.forms.orders import Sitting
-from combat.models.story import last_step
+from combat.models.story import page_ending_at
 from combat.models.table import Table
 from combat.services.working import listed
 
+from . import dashboard, revising
 from .chronicle import Chronicle
 from .parts import render
 from .view import View
@@ -23,7 +24,7 @@ class RulesetScreens(Protocol):
     """What the module `combat.screens.<ruleset>` holds."""
 
     def parts(self, sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
-        """At least `clock`, `field`, `hand` and, for a GM, `settings`."""
+        """`clock`, `field`, `hand`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
 
 
 class Person(Struct):
@@ -33,66 +34,90 @@ class Person(Struct):
     connection: str
 
 
-def _people(table: Table, present: dict[int, str]) -> list[Person]:
-    cast = table.cast
-    return [
-        Person(
-            seat.name,
-            seat.role,
-            listed(each.name for each in cast if each.seat_id == seat.pk),
-            present.get(seat.pk, ""),
+def _people(table: Table, present: dict[int, str], roster: dict[str, str]) -> list[Person]:
+    def plays(seat: Seat) -> str:
+        return listed(
+            roster[each.key] for each in table.characters if each.seat_id == seat.pk and each.key in roster
         )
-        for seat in table.seats.values()
+
+    return [
+        Person(seat.name, seat.role, plays(seat), present.get(seat.pk, "")) for seat in table.seats.values()
     ]
 
 
-def _waiting(sitting: Sitting) -> tuple[str, bool]:
-    """Whom the table awaits, and whether this seat is one of them. For an NPC it awaits the GM."""
-    table, viewer = sitting.table, sitting.viewer
-    shown = {each.key: each.name for each in table.characters if not each.npc or each.seat_id or viewer.gm}
-    names = list(dict.fromkeys(shown.get(each.who, "the GM") for each in sitting.running.awaiting))
+def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float | None]:
+    """Whom the table awaits, whether this seat is among them, and until when. NPCs go as the GM."""
+    table, viewer, awaiting = sitting.table, sitting.viewer, sitting.running.awaiting
+    if sitting.running.encounter.paused:
+        return "The GM has paused the game", False, None
+    shown = {
+        each.key: roster.get(each.key)
+        for each in table.characters
+        if not each.npc or each.seat_id or viewer.gm
+    }
+    names = list(dict.fromkeys(shown.get(each.who) or "the GM" for each in awaiting))
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-    mine = any(each.who in viewer.plays or (viewer.gm and not each.who) for each in sitting.running.awaiting)
-    return f"Waiting for {listed(names)}" if names else "", mine
+    mine = [each for each in awaiting if each.who in viewer.plays or (viewer.gm and not each.who)]
+    deadline = min((each.deadline.timestamp() for each in mine or awaiting if each.deadline), default=None)
+    return f"Waiting for {listed(names)}" if names else "", bool(mine), deadline
 
 
-def _voices(sitting: Sitting) -> list[tuple[str, str]] | None:
+def _for_gm(sitting: Sitting) -> dict[str, str]:
+    running = sitting.running
+    page = page_ending_at(running.head, sitting.table.ruleset)
+    step, undone = page.last_step, page.last_undo
+    parts = {
+        "undo": render("table/frame:undo", step and step.key, step and step.summary, undone and undone.key)
+    }
+    if panel := revising.panel(sitting):
+        parts["hand"] = panel
+    elif running.encounter.published:
+        parts["hand"] = render("table/revising:review", dashboard.held_lines(sitting), running.head.key)
+    return parts | dashboard.parts(sitting) if sitting.console.dashboard else parts
+
+
+def _voices(sitting: Sitting, roster: dict[str, str]) -> list[tuple[str, str]] | None:
     """Whom this seat may write as, the likeliest first."""
     if sitting.seat.role == Seat.Role.SPECTATOR:
         return None
-    own = [(each.key, each.name) for each in sitting.table.cast if each.key in sitting.viewer.plays]
+    own = [(who, name) for who, name in roster.items() if who in sitting.viewer.plays]
     return [("", "The GM"), *own] if sitting.seat.is_gm else [*own, ("", sitting.seat.name)]
 
 
 def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     campaign, running = table.campaign, table.running
-    parts = {"people": render("table/frame:people", _people(table, present), seat.is_gm)}
     if running is None:
+        parts = {"people": render("table/frame:people", _people(table, present, {}), seat.is_gm)}
         parts["bar"] = render("table/frame:empty_bar")
         parts["stage"] = render("table/frame:empty_stage", campaign.key, seat.is_gm)
         parts["desk"] = render("table/frame:empty_desk")
-        parts["composer"] = render("table/chronicle:composer", None)
+        parts["composer"] = render("table/chronicle:composer", None, [])
         return View((), parts, [], "", "")
     sitting = Sitting.at(table, running, seat)
+    running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
+    others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
     chronicle = Chronicle(table, running, seat, running.head)
     screens = cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
     unseated = seat.role == Seat.Role.PLAYER and not any(each.seat_id == seat.pk for each in table.cast)
     title = "" if running.encounter.title == campaign.name else running.encounter.title
-    parts |= screens.parts(sitting, present)
-    parts |= {
-        "bar": render("table/frame:bar", running.encounter.key, campaign.key, seat.is_gm),
-        "waiting": render("table/frame:waiting", *_waiting(sitting)),
-        "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE),
+    parts = screens.parts(sitting, present) | {
+        "people": render("table/frame:people", _people(table, present, roster), seat.is_gm),
+        "bar": render(
+            "table/frame:bar", running.encounter.key, campaign.key, seat.is_gm, sitting.console.dashboard
+        ),
+        "waiting": render("table/frame:waiting", *_waiting(sitting, roster)),
+        "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE, sitting.console.dashboard),
         "desk": render("table/frame:desk"),
-        "composer": render("table/chronicle:composer", _voices(sitting)),
+        "composer": render("table/chronicle:composer", _voices(sitting, roster), others),
         "latest": render("table/chronicle:latest", chronicle.latest),
     }
     if unseated:
         parts["hand"] = render("table/frame:claim", [(each.key, each.name) for each in table.free_characters])
     if seat.is_gm:
-        step = last_step(running.head, table.ruleset)
-        parts["undo"] = render("table/frame:undo", step and step.key, step and step.summary)
+        parts |= _for_gm(sitting)
+    elif running.encounter.published:
+        parts["hand"] = render("table/revising:under_review")
     desk = running.desks.get(seat.pk)
     stamp = *running.stamp, desk.version if desk else 0
     return View(stamp, parts, chronicle.entries, chronicle.basis, chronicle.earlier)

@@ -40,7 +40,9 @@ class View(Struct, frozen=True):
 
 def _swap(html: str) -> str:
     html = re.sub(r"^<\w+", r'\g<0> hx-swap-oob="morph"', html)
-    # Outside an svg element, a group would be parsed as HTML.
+    # Some elements are parsed rightly only inside their own kind of parent.
+    if html.startswith("<tbody "):
+        return f"<table>{html}</table>"
     return f"<svg>{html}</svg>" if html.startswith("<g ") else html
 
 
@@ -81,7 +83,7 @@ class Shown:
         lines = self._new_lines(view)
         if lines is None:
             return None
-        whole = digest("".join(view.parts.values()).encode())
+        whole = digest("".join(view.html(root) for root in ROOTS).encode())
         parts = (
             ""
             if whole == self._whole

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import moves
 from accounts.links import share_url
-from accounts.models import Seat, new_key, new_secret
+from accounts.models import Seat, new_secret
 from combat.forms.campaigns import HouseRulesForm, SceneForm
 from combat.live import broadcast, gate
 from combat.models import HouseRules
@@ -71,7 +71,7 @@ class _Page:
         chosen = {**form.chosen, **(table.ruleset.by_the_book if "book" in self.request.POST else {})}
         HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
         if table.running and self.fighting and chosen != table.ruleset.house_rules_of(table.running.state):
-            gate.submit(table, self.seat, new_key(), table.ruleset.set_house_rules(chosen))
+            gate.submit(table, gate.Author.at(table, self.seat), table.ruleset.set_house_rules(chosen))
         messages.success(self.request, "The house rules are saved.")
         return "campaign"
 

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 
 from asgiref.sync import async_to_sync
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST
 from redis import RedisError
 
 from accounts.links import only_local, share_url
-from accounts.models import Seat
+from accounts.models import Seat, new_key
 from combat.forms.orders import LARGEST_ORDER
 from combat.live import broadcast, presence
 from combat.live.frames import frame
@@ -22,7 +22,7 @@ from combat.screens.chronicle import Chronicle
 from combat.screens.table import view_of
 from combat.screens.view import POLLING, Shown
 
-from .seated import seated
+from .seated import gm_only, seated
 
 
 def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
@@ -39,13 +39,21 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     shown.advance(view)
     seen, lines = presence.last_seen(seat.pk), view.chronicle
     if seen and table.running:
-        first_new = (
-            f'<div id="entry-{Chronicle(table, table.running, seat, table.running.head).first_since(seen)}"'
-        )
+        running = table.running.seen_by(table.viewer(seat), table.ruleset)
+        first_new = f'<div id="entry-{Chronicle(table, running, seat, running.head).first_since(seen)}"'
         lines = lines.replace(first_new, f'<p id="news">New since your last visit</p>{first_new}', 1)
     presence.note_seen(seat.pk)
     context = {"lines": lines, "seat": seat, "campaign": table.campaign, "view": view, "mark": shown.mark}
     return render(request, "table/page.html", {**context, **invitation(request, seat)})
+
+
+@require_GET
+@gm_only
+def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """The table, with the dashboard open."""
+    if running := Table.load(seat.campaign_id).running:
+        carry_out(Chair.of(seat), {"op": "dashboard?on=1", "id": new_key(), "fight": running.encounter.key})
+    return redirect("table", seat.campaign.key)
 
 
 def _frame(table: Table, seat: Seat, mark: str, receipt: Receipt | None = None) -> HttpResponse:
@@ -93,6 +101,8 @@ def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
         raise Http404 from None
     if not table.running:
         raise Http404
-    last = table.running.encounter.entries.filter(key=request.GET.get("entry", "").replace("\0", "")).first()
-    chronicle = Chronicle(table, table.running, seat, last, before)
+    running = table.running.seen_by(table.viewer(seat), table.ruleset)
+    entries = running.encounter.entries.filter(number__lte=running.head.number)
+    last = entries.filter(key=request.GET.get("entry", "").replace("\0", "")).first()
+    chronicle = Chronicle(table, running, seat, last, before)
     return HttpResponse(chronicle.earlier + "".join(html for _, html in chronicle.entries))

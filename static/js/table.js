@@ -68,12 +68,13 @@
     senders.delete(order?.id);
     // A refused form keeps what was typed. One that sends itself on a change goes back to the truth.
     const keeps = form?.dataset.keeps?.split(" ").includes(order.op.split("?")[0]);
-    if (form && !keeps && (head.ok || !("keeps" in form.dataset) && form.querySelector("[data-on-change]"))) {
+    if (form && !keeps && (head.ok || !("keeps" in form.dataset) && form.querySelector("select[data-on-change], [type=checkbox][data-on-change]"))) {
       for (const field of form.elements) {
         touched.delete(field);
         Drafts.forget(field);
       }
       form.reset();
+      if (head.ok && form.closest("#dashboard") && form.id !== "notes" && !order.op.startsWith("dashboard")) byId("override").reset();
       if ("closes" in form.dataset) form.closest("details").open = false;
     }
     if (html) {
@@ -86,6 +87,7 @@
       if (hadFocus && document.activeElement === document.body) byId("desk").focus({ preventScroll: true });
       afterChange();
     }
+    Clocks.set(head.now);
     if (head.notice) toast(head.notice, !head.ok);
     else if (order) toast("");
   }
@@ -101,7 +103,10 @@
   const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state });
 
   function send(form, extra) {
-    const fields = {};
+    // On the dashboard, one reason serves whichever override comes next.
+    const why = form.closest("#dashboard") && new FormData(byId("override"));
+    const fields = why ? Object.fromEntries(why) : {};
+    if (why && form.id === "override") return;
     for (const [name, value] of new FormData(form)) {
       fields[name] = name in fields ? `${fields[name]},${value}` : value;
     }
@@ -112,11 +117,15 @@
     const { target: form, submitter } = event;
     if (!("order" in form.dataset)) return;
     event.preventDefault();
+    // Enter in a field that sends itself has raised a change already.
+    if (!submitter && form.querySelector("[data-on-change]")) return;
     const repeated = submitter && line.outbox.some((each) => senders.get(each.id) === form && each.op === submitter.value);
     if (repeated || (table.hasAttribute("data-settling") && form.closest("#hand"))) return;
     const order = send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
     if (order) senders.set(order.id, form);
   });
+
+  document.addEventListener("focusin", ({ target }) => "selects" in target.dataset && target.select());
 
   document.addEventListener("change", ({ target }) => {
     if (!target.hasAttribute("data-on-change")) return;

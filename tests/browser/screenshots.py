@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from tests.servers import ROOT, Site, chromium_path
 
 from .seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
-from .warehouse import whole_round
+from .warehouse import preview_the_changed_dodge, whole_round
 
 
 def shoot(person):
@@ -35,6 +35,9 @@ def cerberus(browser, gm):
     osseur = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 2", "Play Osseur")
     wanted = {"charge drafted": osseur, "fireball aimed": gm, "opportunity attack": osseur}
     shots = {moment: shoot(wanted[moment]) for moment in whole_round(gm, sera, osseur) if moment in wanted}
+    gm.press("Dashboard", within="#bar")
+    preview_the_changed_dodge(gm)
+    lay_out(browser, "dashboard", 800, shoot(gm))
     lay_out(browser, "table", 720, shots["fireball aimed"], shots["charge drafted"])
     lay_out(browser, "phone", 640, shots["charge drafted"], shots["opportunity attack"])
 

@@ -66,3 +66,14 @@ def whole_round(gm, sera, osseur):
     for person in (gm, sera, osseur):
         person.sees("Round 2", "#clock")
     yield "over"
+
+
+def preview_the_changed_dodge(gm):
+    line = gm.page.locator("#lines details", has_text="Dodged, 30 against 22")
+    line.locator("summary").click()
+    line.get_by_role("button", name="Change or undo").click()
+    gm.page.get_by_label("Maelis's d20 for duel").fill("8")
+    gm.settle()
+    gm.page.keyboard.press("Enter")
+    gm.page.locator("#preview").wait_for()
+    gm.settle()

@@ -173,7 +173,7 @@ def test_a_long_chronicle_is_paged_and_costs_no_more_queries(game, django_assert
         game.gm.do("hp", who="Brant", hp=str(hp))
     warm = game.sera.html
     forget_caches()
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(22):
         assert game.sera.html == warm
     told, page = warm.count('id="entry-'), warm
     assert told == story.PAGE

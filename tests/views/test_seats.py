@@ -4,7 +4,11 @@ import pytest
 from django.test import Client
 
 from combat import urls
-from combat.forms.cerberus import board, rulings
+from combat.forms import writing
+from combat.forms.cerberus import adjustments, board, rulings
+from combat.forms.cypher import actions, cards
+from combat.forms.cypher import rulings as cypher_rulings
+from combat.live import overrides
 from tests.tables import Game, scene_file
 
 TABLE_ROUTES = [
@@ -21,32 +25,62 @@ def test_outsiders_are_turned_away_from_every_route(game, route):
 
 
 def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
+    assert 'id="dashboard"' in game.gm.client.get(f"{game.url}dashboard/", follow=True).content.decode()
     assert game.campaign.invitation in game.gm.client.get(game.url).content.decode()
     for sitter in (game.sera, game.spectator):
         assert sitter.client.get(f"{game.url}campaign/").status_code == 403
+        assert sitter.client.get(f"{game.url}dashboard/").status_code == 403
+        assert 'id="dashboard"' not in sitter.html
         assert sitter.client.post(f"{game.url}campaign/", {"do": "demo"}).status_code == 403
         assert game.campaign.invitation not in sitter.client.get(game.url).content.decode()
 
 
 def test_the_gms_orders_are_refused_to_all_others(game):
-    for name in (*rulings.ORDERS, "undo"):
+    for name in (*rulings.ORDERS, *adjustments.ORDERS, *overrides.ORDERS):
         assert "Only the GM" in game.sera.refusal(name, who="Séra")
         assert "only watch" in game.spectator.refusal(name, who="Séra")
 
 
+def test_no_two_orders_share_a_name():
+    cerberus, cypher = (board, rulings, adjustments), (actions, cards, cypher_rulings)
+    for modules in (cerberus, cypher):
+        names = [name for module in (*modules, overrides, writing) for name in module.ORDERS]
+        assert len(names) == len(set(names))
+
+
 def test_nobody_touches_anothers_board(game):
     for name in board.ORDERS:
+        assert game.sera.refusal("orders", who="Osseur") == "That isn't your character."
         for who in ("Osseur", "Maelis"):
             assert game.sera.refusal(name, who=who) == "That isn't your character."
 
 
+def test_no_order_is_taken_from_another_campaigns_gm_or_from_nobody(game):
+    before, other = game.table.running.stamp, Game(scene_file()).gm
+    for name in [*board.ORDERS, *rulings.ORDERS, *adjustments.ORDERS, *overrides.ORDERS, *writing.ORDERS]:
+        fields = {"op": name, "id": "a-good-id", "fight": game.table.running.encounter.key}
+        for client in (Client(), other.client):
+            assert client.post(f"{game.url}order", fields).status_code == 403
+        assert "another fight" in other.send(name, fight=fields["fight"]).notice
+    assert game.table.running.stamp == before
+
+
 def test_no_order_crashes_on_missing_or_absurd_fields(game):
     names = ["index", "do", "target", "spell", "x", "y", "squares", "hp", "cover", "rolls", "wall", "token"]
-    for name in [*board.ORDERS, *rulings.ORDERS, "answer", "claim", "undo", "nonsense"]:
+    for name in [
+        *board.ORDERS,
+        *rulings.ORDERS,
+        *overrides.ORDERS,
+        *adjustments.ORDERS,
+        "answer",
+        "claim",
+        "orders",
+        "x",
+    ]:
         for junk in ("", "0", "-1", "\0𝟙"):
             receipt = game.gm.send(name, who="Maelis", **dict.fromkeys(names, junk))
             assert "hit an error" not in receipt.notice
-        if game.state.declarations or game.state.ended or not game["Maelis"].standing:
+        if game.state.declarations or game.state.ended or len(game.state.standing) < 4:
             game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
 
 

@@ -1,7 +1,7 @@
 """The orders of a Cerberus table."""
 
 from ..orders import Intent, Order, Sitting, unknown
-from . import board, questions, rulings
+from . import adjustments, board, questions, rulings
 from .desk import Desk
 
 __all__ = ["Desk", "read"]
@@ -12,7 +12,9 @@ def read(order: Order, sitting: Sitting) -> Intent:
         return questions.answer(order, sitting)
     if order.name in board.ORDERS:
         return board.read(order, sitting)
-    if order.name in rulings.ORDERS:
+    if order.name == "orders":
+        return questions.leave_orders(order, sitting)
+    if handler := {**rulings.ORDERS, **adjustments.ORDERS}.get(order.name):
         sitting.require_gm()
-        return rulings.ORDERS[order.name](order, sitting)
+        return handler(order, sitting)
     raise unknown(order)

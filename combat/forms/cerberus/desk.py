@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
@@ -58,6 +59,17 @@ class Desk(Struct, omit_defaults=True):
         if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
             return self.aiming
         return None if self.moving or self.extending else drafter.unaimed()
+
+    def take_up(self, who: str, anchor: str) -> None:
+        self.close_panels()
+        self.focus = who
+
+    def take_back(self, command: commands.Command) -> None:
+        """Make a draft of what a change has sent back."""
+        if isinstance(command, commands.Declare):
+            self.drafts.setdefault(command.tick, {})[command.who] = command.declaration
+        elif isinstance(command, commands.DeclareAll | commands.Resolve):
+            self.drafts.setdefault(command.tick, {}).update(command.declarations)
 
     def keep(self, who: str, draft: Declaration) -> None:
         self.drafts.setdefault(self.tick, {})[who] = draft

@@ -3,8 +3,10 @@
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import LONGEST_TEXT
 from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.orders import Orders
 from combat.services.cerberus.targeting import follow_choice
 from combat.services.errors import Forbidden, Refused
+from combat.services.scene import convert
 
 from ..orders import Intent, Order, Sitting
 from .board import standing_at
@@ -14,6 +16,14 @@ def answer(order: Order, sitting: Sitting) -> Intent:
     key = sitting.awaited_key(order)
     choice = _tapped_choice(order, sitting) if order.name == "tap" else order.text("choice", 5000)
     return Intent(commands.Answer(key, choice, order.text("note", LONGEST_TEXT)))
+
+
+def leave_orders(order: Order, sitting: Sitting) -> Intent:
+    if not sitting.viewer.may_act_for(order.text("who")):
+        raise Forbidden("That isn't your character.")
+    chosen = {name: order.text(name) or "ask" for name in ("melee", "ranged", "opportunity", "lost")}
+    orders = convert({**chosen, "ask_first": order.flag("ask_first")}, Orders, [])
+    return Intent(commands.SetOrders((order.text("who"),), orders))
 
 
 def _tapped_choice(order: Order, sitting: Sitting) -> str:

@@ -1,16 +1,45 @@
 """Orders that are the GM's alone."""
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.declaration import Declaration
-from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.declaration import HOLD, Declaration
+from combat.services.cerberus.drafting import Drafter
+from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import problems
+from combat.services.cerberus.orders import FIGHT_ON, Orders
 from combat.services.errors import Refused
 
 from ..orders import Handler, Intent, Order, Sitting, commanding
 from .board import check_tick
-from .desk import Desk
+from .desk import Desk, is_sealed
 
 _COVERS: dict[str, commands.Cover | None] = {"": None, "none": "none", "light": "light", "total": "total"}
+
+
+def _own_undeclared(sitting: Sitting) -> list[Combatant]:
+    fight: Fight = sitting.running.state
+    own = (each for each in fight.present if each.standing and each.id in sitting.viewer.plays)
+    return [each for each in own if not is_sealed(fight, each.id)]
+
+
+def _fill(order: Order, sitting: Sitting) -> Intent:
+    """Drafts for those ticked, or with none ticked for all. The hidden stay hidden unless they are ticked."""
+    fight: Fight = sitting.running.state
+    check_tick(order, fight)
+    ticked = order.several("group")
+    for who in (
+        each for each in _own_undeclared(sitting) if each.id in ticked or not (ticked or each.hidden)
+    ):
+        drafter = Drafter(fight, who, HOLD)
+        sitting.desk.keep(who.id, (order.flag("repeat") and drafter.repeated()) or drafter.sensible())
+    sitting.desk.close_panels()
+    return Intent()
+
+
+def _npc_orders(order: Order, sitting: Sitting) -> Intent:
+    npcs = tuple(
+        each.id for each in sitting.running.state.present if each.npc and each.id in sitting.viewer.plays
+    )
+    return Intent(commands.SetOrders(npcs, FIGHT_ON if order.flag("on") else Orders()))
 
 
 def _own_drafts(order: Order, sitting: Sitting) -> dict[str, Declaration]:
@@ -18,7 +47,7 @@ def _own_drafts(order: Order, sitting: Sitting) -> dict[str, Declaration]:
     desk: Desk = sitting.desk
     check_tick(order, fight)
     declarations = {}
-    for who in (each for each in fight.undeclared if each.id in sitting.viewer.plays):
+    for who in _own_undeclared(sitting):
         drafter = desk.drafter(fight, who, sitting.viewer)
         if found := problems(fight, drafter.plan):
             raise Refused(f"{who.name}: {found[0].text}")
@@ -53,6 +82,8 @@ ORDERS: dict[str, Handler] = {
     "seal_all": _seal_all,
     "resolve": _resolve,
     "look": _look,
+    "fill": _fill,
+    "npc_orders": _npc_orders,
     "hp": _set_hp,
     "cover": commanding(lambda order: commands.PinCover(order.text("who"), order.choice("cover", _COVERS))),
     "secret": commanding(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),

@@ -6,8 +6,9 @@ from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import MOST_POINTS
 from combat.services.errors import Forbidden, Malformed, Refused
 
-from ..orders import Intent, Order, Sitting
-from .fields import STAT_CHOICES, chips_of, narration, new_card
+from ..orders import Intent, Order, Sitting, new_key
+from .cards import check_of
+from .fields import STAT_CHOICES, chips_of, narration
 
 PANELS = ("", "check", "help", "recover", "propose", "move", "scene", "call", "intrude", "hazard")
 
@@ -37,7 +38,7 @@ def _mode(order: Order, sitting: Sitting) -> Intent:
 
 
 def _attack(order: Order, sitting: Sitting) -> Intent:
-    pc, card = _own_pc(order, sitting), new_card()
+    pc, card = _own_pc(order, sitting), new_key()
     mode = pc.sheet.mode(order.text("mode"))
     claims = _claims(order, usual_chips("attack", mode is not None and mode.ranged))
     targets = tuple(dict.fromkeys([*order.several("target"), *order.several("targets")]))
@@ -47,7 +48,7 @@ def _attack(order: Order, sitting: Sitting) -> Intent:
 
 
 def _try(order: Order, sitting: Sitting) -> Intent:
-    pc, card = _own_pc(order, sitting), new_card()
+    pc, card = _own_pc(order, sitting), new_key()
     ability = next((each for each in pc.sheet.abilities if each.name == order.text("ability")), None)
     command = commands.Try(
         card,
@@ -73,12 +74,12 @@ def _help(order: Order, sitting: Sitting) -> Intent:
 
 def _recover(order: Order, sitting: Sitting) -> Intent:
     return Intent(
-        commands.Recover(new_card(), _own_pc(order, sitting).id, order.optional_number("face", 1, 6, "A d6"))
+        commands.Recover(new_key(), _own_pc(order, sitting).id, order.optional_number("face", 1, 6, "A d6"))
     )
 
 
 def _propose(order: Order, sitting: Sitting) -> Intent:
-    pc, card = _own_pc(order, sitting), new_card()
+    pc, card = _own_pc(order, sitting), new_key()
     writing = narration(order, sitting, pc.id, card)
     if writing is None:
         raise Malformed("Say what you would have happen.")
@@ -95,7 +96,12 @@ def _tap(order: Order, sitting: Sitting) -> Intent:
     return Intent(commands.Place(order.text("who"), square))
 
 
+def _orders(order: Order, sitting: Sitting) -> Intent:
+    return Intent(commands.SetOrders(_own_pc(order, sitting).id, check_of(order), order.flag("alone")))
+
+
 ORDERS = {
+    "orders": _orders,
     "panel": _panel,
     "mode": _mode,
     "attack": _attack,

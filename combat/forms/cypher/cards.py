@@ -28,7 +28,7 @@ def _face(order: Order) -> int | None:
     return order.optional_number("face", 1, 20, "A d20")
 
 
-def _check(order: Order) -> Check:
+def check_of(order: Order) -> Check:
     return Check(
         order.choice("skill", {"": "practiced", **{str(skill): skill for skill in SKILL_STEPS}}),
         order.number("assets", 0, 100, default=0),
@@ -41,12 +41,12 @@ def _check(order: Order) -> Check:
 
 def _weigh(order: Order, sitting: Sitting) -> Intent:
     """The form sends itself on each change, and gets its numbers back."""
-    sitting.desk.checks[_own_card(order, sitting).id] = _check(order)
+    sitting.desk.checks[_own_card(order, sitting).id] = check_of(order)
     return Intent()
 
 
 def _roll(order: Order, sitting: Sitting) -> Intent:
-    card, check = _own_card(order, sitting), _check(order)
+    card, check = _own_card(order, sitting), check_of(order)
     desk: Desk = sitting.desk
     desk.skills = dict([*desk.skills.items(), (skill_key(card), check.skill)][-_MOST_SKILLS_REMEMBERED:])
     return Intent(commands.Roll(card.id, check, _face(order)))

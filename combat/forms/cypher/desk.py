@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.sheet import Skill
@@ -24,8 +25,21 @@ class Desk(Struct, omit_defaults=True):
         self.checks = {card: check for card, check in self.checks.items() if card in fight.cards}
         return self
 
-    def check_for(self, card: Card) -> Check:
-        return self.checks.get(card.id) or Check(skill=self.skills.get(skill_key(card), "practiced"))
+    def take_up(self, who: str, anchor: str) -> None:
+        self.held, self.panel = anchor.removeprefix("card-"), ""
+        self.focus = self.focus if anchor else who
+
+    def take_back(self, command: commands.Command) -> None:
+        """Make a draft of what a change has sent back."""
+        if isinstance(command, commands.Roll):
+            self.checks[command.card] = command.check
+
+    def check_for(self, card: Card, usual: Check) -> Check:
+        return self.checks.get(card.id) or (
+            usual
+            if card.kind == "defence" and usual != Check()
+            else Check(skill=self.skills.get(skill_key(card), "practiced"))
+        )
 
 
 def skill_key(card: Card) -> str:

@@ -1,7 +1,5 @@
 """Fields that several Cypher forms share."""
 
-import secrets
-
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
 from combat.services.cypher.card import Ruling
@@ -11,10 +9,6 @@ from combat.services.cypher.sheet import MOST_POINTS, STATS
 from ..orders import Order, Sitting
 
 STAT_CHOICES = {str(stat): stat for stat in STATS}
-
-
-def new_card() -> str:
-    return secrets.token_hex(5)
 
 
 def chips_of(order: Order, name: str, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:

@@ -12,8 +12,9 @@ from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chip
 from combat.services.cypher.fight import Fate, Fight, Standing
 from combat.services.errors import Malformed
 
-from ..orders import Handler, Intent, Order, Sitting, commanding
-from .fields import chips_of, narration, new_card, ruling_of
+from ..orders import Handler, Intent, Order, Sitting, commanding, new_key
+from ..secrecy import secrecy
+from .fields import STAT_CHOICES, chips_of, narration, ruling_of
 
 # Those that the rules know by name keep their meaning when the GM types them.
 _KNOWN_CONDITIONS = {"dazed": 1, "distracted": 1, "impaired": 1, PRONE: 0, STUNNED: 0}
@@ -44,19 +45,19 @@ def _targets(order: Order) -> tuple[str, ...]:
 
 
 def _assail(order: Order, sitting: Sitting) -> Intent:
-    card, ruling = new_card(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
+    card, ruling = new_key(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
     command = commands.Assail(card, order.text("who"), _targets(order), ruling, order.text("what", 80))
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
 
 
 def _call(order: Order, sitting: Sitting) -> Intent:
-    card = new_card()
+    card = new_key()
     command = commands.CallFor(card, _targets(order), order.text("what", 80), ruling_of(order, ()))
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
 
 
 def _intrude(order: Order, sitting: Sitting) -> Intent:
-    card = new_card()
+    card = new_key()
     command = commands.Intrude(card, order.text("target"))
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
 
@@ -66,13 +67,13 @@ def _scene(order: Order, sitting: Sitting) -> Intent:
     if not (situation or deeds):
         raise Malformed("Describe the situation first.")
     writing = sitting.write(Writing.Kind.SCENE, situation + (deeds and f"\n\n**The NPCs:** {deeds}"))
-    command = commands.SetScene(new_card(), bool(deeds)) if order.flag("initiative") else None
+    command = commands.SetScene(new_key(), bool(deeds)) if order.flag("initiative") else None
     return _closing(sitting, Intent(command, writing=writing))
 
 
 def _npcs_act(order: Order, sitting: Sitting) -> Intent:
     fight: Fight = sitting.running.state
-    idle = tuple(who for who, npc in fight.npcs.items() if npc.standing and not npc.acted)
+    idle = tuple(who for who, npc in fight.npcs.items() if npc.in_play and not npc.acted)
     command = commands.NpcsAct(order.number("round", 1, 10**9), tuple(order.several("npc")) or idle)
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", "")))
 
@@ -111,6 +112,13 @@ def _standing(order: Order, sitting: Sitting) -> Intent:
     )
 
 
+def _deal(order: Order) -> commands.Deal:
+    who, pool = tuple(order.several("ticked")), order.choice("pool", STAT_CHOICES)
+    return commands.Deal(
+        new_key(), who, order.text("amount"), order.flag("heals"), not order.flag("pierces"), pool
+    )
+
+
 ORDERS: dict[str, Handler] = {
     "rule": _rule,
     "assail": _assail,
@@ -129,6 +137,16 @@ ORDERS: dict[str, Handler] = {
         )
     ),
     "secret": commanding(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),
+    "secrecy": commanding(lambda order: commands.SetSecret(order.text("who"), *secrecy(order))),
+    "mask": commanding(lambda order: commands.Mask(order.text("who"), order.text("mask", 80))),
+    "hide": commanding(lambda order: commands.Hide(order.text("who"), order.flag("on"))),
+    "dismiss": commanding(lambda order: commands.Remove(order.text("who"))),
+    "deal": commanding(_deal),
+    "secret_roll": commanding(
+        lambda order: commands.SecretRoll(
+            new_key(), tuple(order.several("ticked")), order.text("what", 80) or "the GM"
+        )
+    ),
     "real_dice": commanding(lambda order: commands.AllowRealDice(order.text("who"), order.flag("on"))),
     "next_round": commanding(lambda order: commands.NextRound(order.number("round", 1, 10**9))),
     "end": commanding(lambda order: commands.End()),

@@ -2,12 +2,14 @@
 
 from combat.forms.orders import Sitting
 from combat.services.cerberus.fight import Fight, round_and_tick
+from combat.services.cerberus.orders import Orders
 from combat.services.cerberus.phrases import wall_name
 from combat.services.cerberus.view import figures
 from combat.services.ground.terrain import square_name
 
 from ..parts import render
 from ..tokens import column_names, initials
+from . import dashboard
 from .hand import Hand
 from .plans import plans
 
@@ -21,12 +23,18 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     terrain = fight.terrain.value
     made = {
         "clock": render("cerberus/field:clock", *round_and_tick(fight.tick), fight.ended),
-        "field": render("cerberus/field:field", terrain.width, terrain.height, [each.id for each in seen]),
+        "field": render(
+            "cerberus/field:field",
+            terrain.width,
+            terrain.height,
+            [] if sitting.console.dashboard else [each.id for each in seen],
+        ),
         "terrain": render("table/map:terrain", fight.terrain, column_names(terrain.width)),
         "raised": render("table/map:raised", fight.walls),
         "plans": render("cerberus/plans:plans", plans(fight, seen, hand)),
         "tokens": render(
-            "table/map:tokens", [each.id for each in sorted(seen, key=lambda each: each.hp.value > 0)]
+            "table/map:tokens",
+            [(each.id, each.hidden) for each in sorted(seen, key=lambda each: each.hp.value > 0)],
         ),
         **hand.parts(),
     }
@@ -41,22 +49,25 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             figure.name,
             figure.at,
             figure.hp.value > 0,
-            figure.hp.value / figure.hp.most,
+            None if figure.hp.shown == "none" else figure.hp.value / figure.hp.most,
             bool(figure.casting),
             *look,
             own,
         )
-        ruling = (
-            (fight.rollers.get(figure.id), fight.speaker == figure.id)
-            if viewer.gm and not fight.ended
-            else None
-        )
+        orders = fight.combatants[figure.id].orders if figure.id in viewer.plays and not viewer.gm else None
+        ruling = viewer.gm and not fight.ended
         made[f"figure-{figure.id}"] = render(
-            "cerberus/field:figure", figure, *look, square_name(figure.at), played_by, ruling
+            "cerberus/field:figure", figure, *look, square_name(figure.at), played_by, ruling, orders
         )
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
         made["settings"] = render(
-            "cerberus/field:settings", fight.waive_pauses, fight.wait_for_gm, walls, fight.ended
+            "cerberus/field:settings",
+            fight.waive_pauses,
+            fight.wait_for_gm,
+            walls,
+            fight.ended,
+            all(each.orders != Orders() for each in fight.present if each.npc),
         )
+        made |= dashboard.parts(sitting, seen) if sitting.console.dashboard else {}
     return made

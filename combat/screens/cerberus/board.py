@@ -108,9 +108,7 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
 def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
     fight, deed = drafter.fight, drafter.plan.deeds[index]
     targets = []
-    likely = sorted(
-        fight.combatants.values(), key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal")
-    )
+    likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
     for each in likely if deed.effect in ("target", "heal", "narrated") else ():
         actions = list(drafter.draft.actions)
         actions[index] = replace(deed.action, target=each.id, hinders="")
@@ -175,7 +173,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
             if each.full and each.name != "free slots"
         ],
         slots=slots,
-        empty=max(int(drafter.force), who.sheet.board_width - len(slots)),
+        empty=max(int(drafter.force), who.board_width - len(slots)),
         speed=plan.speed,
         move=way if plan.path else "",
         after=bool(plan.path) and not plan.moves_first,

@@ -63,13 +63,22 @@ class Hand:
         }
         if several:
             made["boards"] = render(
-                "cerberus/hand:boards", fight.tick, self._rows(), self.who and self.who.id
+                "cerberus/hand:boards", fight.tick, self._rows(), self.who and self.who.id, viewer.gm
             )
         if viewer.gm:
-            mine = sum(each.id in viewer.plays for each in fight.undeclared)
-            unseen = any(not self._seen[who].declaration for who in fight.declarations)
+            mine = sum(
+                each.standing and each.id in viewer.plays and not is_sealed(fight, each.id)
+                for each in fight.present
+            )
+            unseen = any(not self._seen[who].declaration for who in fight.declarations if who in self._seen)
             made["pace"] = render(
-                "cerberus/hand:pace", fight.tick, mine, len(fight.undeclared), unseen, self.desk.looking
+                "cerberus/hand:pace",
+                fight.tick,
+                mine,
+                len(fight.undeclared),
+                unseen,
+                self.desk.looking,
+                bool(fight.previous),
             )
         return made
 
@@ -96,7 +105,7 @@ class Hand:
         fight, viewer = self.fight, self._viewer
         names = {who: each.name for who, each in self._seen.items()}
         rows: list[tuple[str, str, str, str, bool]] = []
-        for who in (each for each in fight.standing if viewer.may_act_for(each.id)):
+        for who in (each for each in fight.present if each.standing and viewer.may_act_for(each.id)):
             figure, own = self._seen[who.id], who.id in viewer.plays
             text = figure.declared
             if own and not is_sealed(fight, who.id):
@@ -105,7 +114,7 @@ class Hand:
                 text = (
                     "Nothing drafted" if draft.holds else f"Draft: {declaration_phrase(draft, names, feet)}"
                 )
-            rows.append((who.id, who.name, figure.status, text, own))
+            rows.append((who.id, figure.name, figure.status, text, own))
         return rows
 
     def _board(self) -> str:

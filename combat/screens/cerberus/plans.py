@@ -78,7 +78,7 @@ def plans(fight: Fight, seen: list[Figure], hand: Hand) -> Plans:
         return Plans()
     if fight.open:
         prompt = fight.open.prompt
-        if not hand.is_asked or not prompt.other:
+        if not hand.is_asked or prompt.other not in fight.combatants:
             return Plans()
         who, other = fight.combatants[prompt.who].at, fight.combatants[prompt.other].at
         if prompt.kind != "retarget":

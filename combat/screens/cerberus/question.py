@@ -62,8 +62,14 @@ def _retarget(fight: Fight, prompt: Prompt) -> Question:
             choices.append(Choice(option, "Let it go"))
         else:
             choices.append(Choice(option, f"Attack {fight.combatants[option.removeprefix('target ')].name}"))
-    state = {"down": "down", "cover": "behind total cover"}.get(prompt.why, "out of reach")
-    return Question(prompt.kind, f"{fight.combatants[prompt.other].name} is {state}", hint, choices)
+    target = fight.combatants.get(prompt.other)
+    state = {"down": "down", "gone": "gone", "cover": "behind total cover"}.get(prompt.why, "out of reach")
+    return Question(
+        prompt.kind,
+        f"{target.name if target else 'Your target'} is {state}",
+        hint,
+        choices,
+    )
 
 
 def _ruling(fight: Fight, prompt: Prompt) -> Question:
@@ -75,7 +81,19 @@ def _ruling(fight: Fight, prompt: Prompt) -> Question:
     return Question(prompt.kind, title, hint, [Choice(each, labels[each]) for each in prompt.options])
 
 
+def _dice(fight: Fight, prompt: Prompt) -> Question:
+    purpose = {"chance": "the cover roll", "duel": "the duel", "critical": "a critical"}.get(
+        prompt.why, prompt.why
+    )
+    title = f"{fight.combatants[prompt.who].name} rolls {prompt.what} for {purpose}"
+    return Question(prompt.kind, title, "", [Choice(each, "Roll for me") for each in prompt.options])
+
+
 def question(fight: Fight, prompt: Prompt) -> Question:
-    return {"defence": _defence, "opportunity": _opportunity, "retarget": _retarget, "ruling": _ruling}[
-        prompt.kind
-    ](fight, prompt)
+    return {
+        "defence": _defence,
+        "opportunity": _opportunity,
+        "retarget": _retarget,
+        "ruling": _ruling,
+        "dice": _dice,
+    }[prompt.kind](fight, prompt)

@@ -9,6 +9,7 @@ from combat.services.ground.terrain import square_name
 from ..parts import render
 from ..prose import prose
 from ..tokens import column_names, initials
+from . import dashboard
 from .actions import Actions
 from .cards import Cards
 
@@ -28,7 +29,7 @@ def _map(fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None
         "terrain": render("table/map:terrain", fight.terrain, column_names(fight.terrain.value.width)),
         "raised": render("table/map:raised", ()),
         "plans": render("cypher/field:bands", own and own.at, rings),
-        "tokens": render("table/map:tokens", [each.id for each in seen if each.at]),
+        "tokens": render("table/map:tokens", [(each.id, each.hidden) for each in seen if each.at]),
     }
     for each, label in zip(seen, labels, strict=True):
         if each.at:
@@ -59,7 +60,11 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         "field": render(
             "cypher/field:field",
             size,
-            [(each.id, each.npc) for each in sorted(seen, key=lambda each: each.id not in viewer.plays)],
+            [
+                (each.id, each.npc)
+                for each in sorted(seen, key=lambda each: each.id not in viewer.plays)
+                if not sitting.console.dashboard
+            ],
         ),
         "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
@@ -71,11 +76,14 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     for figure, label in zip(seen, labels, strict=True):
         player = sitting.table.player_of(figure.id)
         played_by = (player.name, player.pk in present) if player else None
+        pc = fight.pcs.get(figure.id) if figure.id in viewer.plays and not viewer.gm else None
+        orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
         square = square_name(figure.at) if figure.at else ""
         made[f"figure-{figure.id}"] = render(
-            "cypher/field:figure", figure, label, square, played_by, viewer.gm
+            "cypher/field:figure", figure, label, square, played_by, viewer.gm, orders
         )
     if viewer.gm:
         standing = bool(fight.npcs) and all(npc.standing_ruling for npc in fight.npcs.values())
         made["settings"] = render("cypher/field:settings", standing, fight.ended)
+        made |= dashboard.parts(sitting, seen) if sitting.console.dashboard else {}
     return made

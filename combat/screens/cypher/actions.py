@@ -31,8 +31,8 @@ class Actions:
         self.figure = self._seen[who.id] if who else None
         self.parts: dict[str, str] = {}
         if viewer.gm or who:
-            tabs = [(each.id, each.name, each.acted, each.id in viewer.plays) for each in mine]
-            idle = sum(npc.standing and not npc.acted for npc in fight.npcs.values())
+            tabs = [(each.id, each.sheet.name, each.acted, each.id in viewer.plays) for each in mine]
+            idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
             self.parts = {
                 "actions": render(
                     "cypher/actions:actions",
@@ -62,7 +62,7 @@ class Actions:
         if isinstance(who, Npc):
             usual = who.sheet.level, who.sheet.usual_damage
             moment = 0 if fight.ended else fight.round
-            arguments = who.id, who.name, usual, who.has(STUNNED), self._pcs(), chip_names("defence")
+            arguments = who.id, who.sheet.name, usual, who.has(STUNNED), self._pcs(), chip_names("defence")
             return render("cypher/gm:npc", *arguments, moment, fight.terrain is not None)
         return self._pc_panel(who, panel)
 
@@ -98,4 +98,4 @@ class Actions:
         return render("cypher/actions:pc", self._seen[pc.id], attack, moment, fight.terrain is not None)
 
     def _health(self, npc: Figure) -> list[str]:
-        return [f"{pool.points} Health" for pool in npc.pools]
+        return [f"{pool.points} Health" for pool in npc.pools if pool.exact]

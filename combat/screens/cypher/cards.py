@@ -117,18 +117,15 @@ class Cards:
             return render("cypher/card:intrusion", head, card.kind, card.free, pc.xp, others)
         if card.kind == "recovery":
             roll = respite.recovery_roll(pc, card)
-            left, shares = max(0, roll.total), []
-            for stat in STATS:
-                share = min(left, pc.sheet.pools[stat] - pc.pools[stat])
-                shares.append((stat, pc.pools[stat], pc.sheet.pools[stat], share))
-                left -= share
+            usual = respite.usual_share(pc, card)
+            shares = [(stat, pc.pools[stat], pc.sheet.pools[stat], usual[stat]) for stat in STATS]
             return render("cypher/card:recovery", head, write_sum(roll), shares, respite.can_step_up(pc))
         if card.step == "ruling":
             return self._ruling(card, head)
         if card.attempt:
             outcome = self._outcome(card, card.attempt)
             return render("cypher/card:rolled", head, outcome, self._payers(card), pc.real_dice)
-        drafted = self._desk.check_for(card)
+        drafted = self._desk.check_for(card, pc.usual_defence)
         ruling = card.ruling or usual_ruling(fight, card)
         effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
         drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)
@@ -146,7 +143,7 @@ class Cards:
         names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
         chips = [(index, name) for index, (chip, name) in enumerate(names) if chip not in card.claims]
         targets = [
-            (npc.id, npc.name, npc.sheet.difficulty_to_hit, npc.health, self._circumstances(card, npc))
+            (npc.id, npc.sheet.name, npc.sheet.difficulty_to_hit, npc.health, self._circumstances(card, npc))
             for npc in npcs
         ]
         claims = [telling.chip_name(claim) for claim in card.claims]

@@ -1,0 +1,18 @@
+"""The part of a GM's desk that is the same in every ruleset."""
+
+from msgspec import Struct
+
+
+class Console(Struct, omit_defaults=True):
+    dashboard: bool = False
+    # The combatant who is open on the dashboard.
+    inspecting: str = ""
+    # The line of the chronicle that is being changed: its entry, and its place there.
+    entry: str = ""
+    line: int = 0
+    # The change that is being previewed.
+    key: str = ""
+    value: str = ""
+
+    def stop_changing(self) -> None:
+        self.entry = self.key = self.value = ""

@@ -1,0 +1,102 @@
+"""A change that the GM has in mind: the line, what on it is to change, and all that would be played again."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from combat.models import Entry
+from combat.models.story import ancestry
+from combat.services.errors import Malformed, Refused
+from combat.services.resolution import Source
+from combat.services.revision import Played, Rerun, rerun
+from combat.services.ruleset import GM, Change, Changeable, Line, Viewer
+
+from .orders import Sitting
+
+MOST_STEPS_BACK = 2000
+
+
+@dataclass
+class Revision:
+    sitting: Sitting
+
+    @cached_property
+    def _story(self) -> list[Entry]:
+        """From the line's entry to the latest."""
+        found = []
+        for entry in ancestry(self.sitting.running.head):
+            found.append(entry)
+            if entry.key == self.sitting.console.entry:
+                return found[::-1]
+            if len(found) > MOST_STEPS_BACK:
+                raise Refused(
+                    f"That line is more than {MOST_STEPS_BACK:,} steps back. Adjust the numbers instead."
+                )
+        raise Refused("That line has been taken back or changed since.")
+
+    @cached_property
+    def line(self) -> Line:
+        ruleset, index = self.sitting.table.ruleset, self.sitting.console.line
+        events = self._story[0].read_events(ruleset)
+        lines = ruleset.chronicle(events, ruleset.knowledge(self.sitting.running.state, GM))
+        if index >= len(lines):
+            raise Refused("That line is gone.")
+        return lines[index]
+
+    @cached_property
+    def changeable(self) -> Changeable:
+        found = next((each for each in self.line.changes if each.key == self.sitting.console.key), None)
+        if found is None:
+            raise Refused("That can't be changed on this line.")
+        return found
+
+    @cached_property
+    def change(self) -> Change:
+        what, text = self.changeable, self.sitting.console.value
+        if what.options and text not in dict(what.options):
+            raise Malformed(f"“{text}” isn't one of the choices for {what.label}.")
+        if what.kind in ("strike", "answer"):
+            return Change(what.kind, what.key, text)
+        number = text.replace("−", "-")
+        whole = number.isascii() and number.removeprefix("-").isdigit() and len(number) < 12
+        if not (whole and (what.options or what.low <= int(number) <= what.high)):
+            raise Malformed(f"For {what.label}, give a whole number from {what.low} to {what.high:,}.")
+        return Change(what.kind, what.key, int(number))
+
+    @property
+    def words(self) -> str:
+        what, names = self.changeable, dict(self.changeable.options)
+        if what.kind == "strike":
+            return f"strikes out {what.label}"
+        before, after = (names.get(str(value), str(value)) for value in (what.now, self.change.value))
+        return f"changes {what.label} from {before or 'none'} to {after}"
+
+    @cached_property
+    def start(self) -> tuple[Entry, list[Entry]]:
+        """The entry to go back to, and those after it."""
+        ruleset, story = self.sitting.table.ruleset, self._story
+        earlier = ancestry(story[0])
+        next(earlier)
+        for entry in earlier:
+            if not ruleset.is_under_way(entry.read_state(ruleset), self.changeable.scope):
+                return entry, story
+            story = [entry, *story]
+        raise Refused("That came with the start of the fight, and can't be changed.")
+
+    def run(self, fresh: Source) -> Rerun:
+        table, (base, story) = self.sitting.table, self.start
+        player = Viewer(plays=frozenset(each.key for each in table.characters))
+        history = [
+            Played(
+                msgspec.json.decode(bytes(entry.command), type=table.ruleset.command_type),
+                entry.dice,
+                entry.moment,
+                GM if entry.by_gm else player,
+                entry,
+            )
+            for entry in story
+            if entry.kind == Entry.Kind.COMMAND
+        ]
+        kept = self.sitting.running.encounter.kept_dice
+        return rerun(table.ruleset, base.read_state(table.ruleset), history, self.change, kept, fresh)

@@ -1,0 +1,52 @@
+"""Keeping the table of who is awaited, and until when, in step with a fight."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from combat.models import Awaiting
+from combat.models.table import Running, Table
+from combat.services.ruleset import Awaited
+
+REVIEW = "review"
+_DECLARING = ("declare", "confirm", "act")
+
+
+def _deadline(table: Table, running: Running, who: str, task: str) -> datetime | None:
+    """Only players are timed."""
+    encounter = running.encounter
+    seconds = encounter.declaring_seconds if task in _DECLARING else encounter.answering_seconds
+    player = table.player_of(who)
+    if not seconds or encounter.paused or player is None or player.is_gm:
+        return None
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+def sync(table: Table, running: Running) -> None:
+    now = table.ruleset.awaited(running.state)
+    if running.encounter.published:
+        # What is held back may have raised new questions, which nobody may hear of yet.
+        now = [Awaited(REVIEW, "", REVIEW, "Review a result")]
+    awaited = {each.key: each for each in now}
+    if over := [each.pk for each in running.awaiting if each.key not in awaited]:
+        Awaiting.objects.filter(pk__in=over).delete()
+    still = [each for each in running.awaiting if awaited.pop(each.key, None)]
+    new = [
+        Awaiting(
+            encounter=running.encounter,
+            key=key,
+            who=each.who,
+            task=each.task,
+            about=each.about,
+            anchor=each.anchor,
+            deadline=_deadline(table, running, each.who, each.task),
+        )
+        for key, each in awaited.items()
+    ]
+    running.awaiting = still + Awaiting.objects.bulk_create(new)
+
+
+def restart_timers(table: Table, running: Running) -> None:
+    for each in running.awaiting:
+        each.deadline = _deadline(table, running, each.who, each.task)
+    Awaiting.objects.bulk_update(running.awaiting, ["deadline"])

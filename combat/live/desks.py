@@ -1,0 +1,25 @@
+"""Saving what a seat has half done."""
+
+import msgspec
+
+from combat.forms.orders import Sitting
+from combat.models import SeatDesk
+
+_ORDERS_REMEMBERED = 50
+
+
+def has_carried_out(sitting: Sitting, order_id: str) -> bool:
+    row = sitting.running.desks.get(sitting.seat.pk)
+    return row is not None and order_id in row.recent
+
+
+def save(sitting: Sitting, order_id: str = "") -> None:
+    running, seat = sitting.running, sitting.seat
+    row = running.desks.get(seat.pk)
+    if row is None:
+        SeatDesk.objects.filter(seat=seat).delete()
+        row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)
+    row.data, row.console = msgspec.json.encode(sitting.desk), msgspec.to_builtins(sitting.console)
+    row.recent = [*row.recent[-_ORDERS_REMEMBERED:], *filter(None, [order_id])]
+    row.version += 1
+    row.save()

@@ -1,0 +1,157 @@
+"""The GM's orders that are the same in every ruleset."""
+
+import re
+from collections.abc import Callable
+
+from accounts.models import Seat
+from combat.forms.orders import Order, Sitting
+from combat.forms.revising import Revision
+from combat.models import Character, Notes
+from combat.models.campaign import LONGEST_NOTES
+from combat.services.errors import Refused
+from combat.services.ruleset import Arrival
+from combat.services.scene import LONGEST_NAME
+
+from . import awaiting, desks, gate, rewinding, timers
+from .gate import Author
+
+_SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400}
+_MOST_ARRIVING = 30
+
+
+def _undo(order: Order, sitting: Sitting, author: Author) -> None:
+    rewinding.undo(sitting.table, author, order.text("step"), same_dice=not order.flag("fresh"))
+
+
+def _undo_from(order: Order, sitting: Sitting, author: Author) -> None:
+    rewinding.undo_from(sitting.table, author, order.text("entry"), same_dice=not order.flag("fresh"))
+    sitting.console.stop_changing()
+
+
+def _redo(order: Order, sitting: Sitting, author: Author) -> None:
+    rewinding.redo(sitting.table, author, order.text("step"))
+
+
+def _revise(order: Order, sitting: Sitting, author: Author) -> None:
+    """Open a line, preview a change to it, or with no entry close it."""
+    console = sitting.console
+    console.entry, console.line = order.text("entry"), order.number("line", 0, 10**6, default=0)
+    console.key, console.value = order.text("key", 1000), order.text("value", 5000)
+    if console.entry:
+        revision = Revision(sitting)
+        _ = (revision.change, revision.start) if console.key else revision.line
+
+
+def _make_change(order: Order, sitting: Sitting, author: Author) -> None:
+    if order.text("head") != sitting.running.head.key:
+        raise Refused("Play has moved on since that preview. Look at the new one.")
+    run = rewinding.change(sitting.table, author, Revision(sitting))
+    sitting.console.stop_changing()
+    for played, _ in run.returned:
+        seat = sitting.table.seats.get(played.origin.seat_id)
+        if seat:
+            theirs = sitting if seat == sitting.seat else Sitting.at(sitting.table, sitting.running, seat)
+            theirs.desk.take_back(played.command)
+            desks.save(theirs)
+
+
+def _dashboard(order: Order, sitting: Sitting, author: Author) -> None:
+    sitting.console.dashboard, sitting.console.inspecting = order.flag("on"), order.text("who", 40)
+
+
+def _pause(order: Order, sitting: Sitting, author: Author) -> None:
+    encounter = sitting.running.encounter
+    encounter.paused = order.flag("on")
+    gate.note(sitting.table, author, "The GM pauses the game." if encounter.paused else "Play goes on.")
+    awaiting.restart_timers(sitting.table, sitting.running)
+
+
+def _review(order: Order, sitting: Sitting, author: Author) -> None:
+    encounter = sitting.running.encounter
+    encounter.review = order.flag("on")
+    encounter.published *= encounter.review
+    gate.note(sitting.table, author, f"Review mode is {'on' if encounter.review else 'off'}.", public=False)
+
+
+def _publish(order: Order, sitting: Sitting, author: Author) -> None:
+    if not sitting.running.encounter.published or order.text("head") != sitting.running.head.key:
+        raise Refused("That result has been dealt with already.")
+    sitting.running.encounter.published = ""
+    gate.note(sitting.table, author, "The GM accepts a result.", public=False)
+
+
+def _timers(order: Order, sitting: Sitting, author: Author) -> None:
+    encounter, words = sitting.running.encounter, []
+    for name in ("declaring", "answering"):
+        count = order.number(name, 0, 3650, f"The time for {name}", default=0)
+        setattr(encounter, f"{name}_seconds", count * order.choice(f"{name}_unit", _SECONDS))
+        words.append(f"{count} {order.text(f'{name}_unit')} for {name}" if count else f"no limit on {name}")
+    gate.note(sitting.table, author, f"The GM allows {' and '.join(words)}.")
+    awaiting.restart_timers(sitting.table, sitting.running)
+
+
+def _awaited(order: Order, sitting: Sitting, author: Author) -> None:
+    key = sitting.awaited_key(order)
+    awaited = next(each for each in sitting.running.awaiting if each.key == key)
+    if order.flag("run_out"):
+        timers.run_out(sitting.table, awaited, author.name)
+    else:
+        sitting.desk.take_up(awaited.who, awaited.anchor)
+
+
+def _hand_over(order: Order, sitting: Sitting, author: Author) -> None:
+    table = sitting.table
+    character = next((each for each in table.cast if each.key == order.text("who")), None)
+    if character is None:
+        raise Refused("That combatant isn't in this fight.")
+    players = {str(pk): seat for pk, seat in table.seats.items() if seat.role == Seat.Role.PLAYER}
+    character.seat = order.choice("seat", {"": None, **players})
+    character.save(update_fields=["seat"])
+    to = f"to {character.seat.name}" if character.seat else "back"
+    gate.note(table, author, f"The GM hands {character.name} {to}.", public=not character.npc)
+    awaiting.restart_timers(table, sitting.running)
+
+
+def numbered(name: str, count: int, taken: list[str]) -> list[str]:
+    """Numbers go on from the highest that the fight has had, so that none is ever used twice."""
+    stem = re.sub(r" \d{1,4}$", "", name)[: LONGEST_NAME - 5]
+    found = (re.fullmatch(rf"{re.escape(stem)}(?: (\d{{1,4}}))?", each) for each in taken)
+    highest = max((int(match[1] or 1) for match in found if match), default=0)
+    return (
+        [name] if count == 1 and not highest else [f"{stem} {highest + nth}" for nth in range(1, count + 1)]
+    )
+
+
+def _reinforce(order: Order, sitting: Sitting, author: Author) -> None:
+    table, state = sitting.table, sitting.running.state
+    model = order.choice("model", {each.key: each for each in table.characters})
+    arriving = [model]
+    if model.npc:
+        count = order.number("count", 1, _MOST_ARRIVING, "How many", default=1)
+        names = numbered(model.name, count, table.ruleset.roll_call(state))
+        arriving = [
+            Character(campaign=table.campaign, name=name, npc=True, sheet={**model.sheet, "name": name})
+            for name in names
+        ]
+        table.characters += Character.objects.bulk_create(arriving)
+    near = order.squares()[0] if order.text("squares") else None
+    arrival = Arrival(
+        model.npc, order.text("side", LONGEST_NAME), near, order.flag("hidden"), not order.flag("open")
+    )
+    gate.submit(
+        table, author, table.ruleset.reinforce(state, {each.key: each.sheet for each in arriving}, arrival)
+    )
+
+
+def _notes(order: Order, sitting: Sitting, author: Author) -> None:
+    text = order.text("text", LONGEST_NOTES)
+    Notes.objects.update_or_create(campaign=sitting.table.campaign, defaults={"text": text})
+
+
+ORDERS: dict[str, Callable[[Order, Sitting, Author], None]] = {
+    handler.__name__.lstrip("_"): handler
+    for handler in (
+        *(_undo, _undo_from, _redo, _revise, _make_change, _dashboard, _pause, _review, _publish),
+        *(_timers, _awaited, _hand_over, _reinforce, _notes),
+    )
+}

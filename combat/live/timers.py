@@ -1,0 +1,50 @@
+"""What happens when a player's time runs out. Deadlines are rows, so a restart loses none."""
+
+from threading import Event
+
+from django.db import transaction
+from django.utils import timezone
+
+from combat.models import Awaiting
+from combat.models.table import Table
+from combat.services.errors import Forbidden, Refused
+from combat.services.ruleset import GM
+
+from . import broadcast, gate
+
+
+def run_out(table: Table, awaited: Awaiting, name: str) -> None:
+    """The command's id comes from the question's token, so it is given once however many ask for it."""
+    running = gate.running_at(table)
+    command = table.ruleset.fall_back(running.state, awaited.key, awaited.who) if awaited.who else None
+    if command is None:
+        raise Refused("That one is the GM's to decide.")
+    character = next(each for each in table.characters if each.key == awaited.who)
+    remark = "" if character.npc else f"Time runs out for {character.name}."
+    gate.submit(table, gate.Author(name, GM, command_id=f"timeout:{awaited.token}"), command, remark)
+
+
+def _fire(campaign_id: int, token: str) -> bool:
+    with transaction.atomic():
+        table = Table.load(campaign_id, lock=True)
+        awaited = next((each for each in gate.running_at(table).awaiting if each.token == token), None)
+        if not (awaited and awaited.deadline and awaited.deadline <= timezone.now()):
+            return False
+        # Cleared first, so that a fall-back which is refused isn't tried for ever.
+        Awaiting.objects.filter(token=token).update(deadline=None)
+        try:
+            with transaction.atomic():
+                run_out(table, awaited, "The timer")
+        except Refused:
+            return False
+    return True
+
+
+def fire_due(stopping: Event) -> None:
+    due = Awaiting.objects.filter(deadline__lte=timezone.now()).order_by("deadline")
+    for campaign_id, token in due.values_list("encounter__campaign_id", "token"):
+        try:
+            if not stopping.is_set() and _fire(campaign_id, token):
+                broadcast.announce(campaign_id)
+        except Forbidden:
+            continue

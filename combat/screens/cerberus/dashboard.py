@@ -1,0 +1,48 @@
+"""The GM's dashboard for a Cerberus fight."""
+
+from msgspec.structs import asdict
+
+from combat.forms.orders import Sitting
+from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.phrases import wall_name
+from combat.services.cerberus.view import Figure
+from combat.services.ground.terrain import square_name
+
+from ..dashboard import seats_to_hand_to
+from ..parts import render
+
+
+def _inspector(sitting: Sitting, figure: Figure) -> str:
+    fight: Fight = sitting.running.state
+    who = fight.combatants[figure.id]
+    casting = [(each.key, each.spell, each.due - fight.tick, each.damage) for each in who.casting]
+    spells = [(spell.name, spell.ticks - 1) for spell in who.sheet.spells]
+    secrecy = who.shows if who.secret else "open"
+    ruling = fight.rollers.get(who.id), fight.speaker == who.id
+    arguments = figure, casting, spells, secrecy, ruling, who.orders, who.real_dice
+    return render("cerberus/dashboard:inspector", *arguments, *seats_to_hand_to(sitting, who.id))
+
+
+def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    names = {each.id: each.name for each in seen}
+    opened = next((each for each in seen if each.id == sitting.console.inspecting), None)
+    order = [
+        (who, names[who])
+        for who in dict.fromkeys((*fight.order, *(each.id for each in fight.standing)))
+        if who in names
+    ]
+    walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
+    made = {
+        "numbers": render("cerberus/dashboard:numbers", list(names), opened and opened.id),
+        "tools": render("cerberus/dashboard:tools", order, bool(fight.order), fight.settled, walls),
+    }
+    for figure in seen:
+        who = fight.combatants[figure.id]
+        numbers = {**asdict(who.left), "spell_slots": who.spell_slots}
+        made[f"row-{who.id}"] = render(
+            "cerberus/dashboard:row", figure, numbers, square_name(who.at), figure is opened
+        )
+    if opened:
+        made["inspector"] = _inspector(sitting, opened)
+    return made

@@ -1,0 +1,68 @@
+"""The parts of the GM's dashboard that every ruleset has."""
+
+from accounts.models import Seat
+from combat.forms.orders import Sitting
+from combat.models import Notes
+from combat.models.story import ancestry
+from combat.services.ruleset import GM, Line
+
+from .parts import render
+
+_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+
+
+def _in_units(seconds: int) -> tuple[int, str]:
+    return (
+        next((seconds // size, unit) for unit, size in _UNITS if not seconds % size)
+        if seconds
+        else (0, "seconds")
+    )
+
+
+def seats_to_hand_to(sitting: Sitting, who: str) -> tuple[list[tuple[int, str]], int]:
+    players = [(pk, seat.name) for pk, seat in sitting.table.seats.items() if seat.role == Seat.Role.PLAYER]
+    holder = sitting.table.player_of(who)
+    return players, holder.pk if holder else 0
+
+
+def held_lines(sitting: Sitting) -> list[Line]:
+    """What has happened that players haven't been shown."""
+    running, ruleset = sitting.running, sitting.table.ruleset
+    published = running.encounter.entries.get(key=running.encounter.published)
+    known, lines = ruleset.knowledge(running.state, GM), list[Line]()
+    for entry in ancestry(running.head):
+        if entry.number <= published.number:
+            break
+        if entry.told > published.told:
+            lines[:0] = ruleset.chronicle(entry.read_events(ruleset), known)
+    return [line for line in lines if line.tone not in ("speech", "heading")]
+
+
+def parts(sitting: Sitting) -> dict[str, str]:
+    table, running = sitting.table, sitting.running
+    encounter = running.encounter
+    awaited = [
+        (
+            each.token,
+            each.about,
+            player.name if (player := table.player_of(each.who)) else "",
+            bool(each.who),
+            each.since.timestamp(),
+        )
+        for each in running.awaiting
+    ]
+    here = table.ruleset.roster(running.state)
+    models = {
+        each.name.rstrip("0123456789 ") or each.name: each.key
+        for each in table.characters
+        if each.npc or each.key not in here
+    }
+    notes = Notes.objects.filter(campaign=table.campaign).values_list("text", flat=True).first()
+    timers = _in_units(encounter.declaring_seconds), _in_units(encounter.answering_seconds)
+    return {
+        "dashboard": render("table/dashboard:dashboard"),
+        "awaited": render("table/dashboard:awaited", awaited),
+        "arrivals": render("table/dashboard:arrivals", list(models.items())),
+        "pacing": render("table/dashboard:pacing", encounter.paused, encounter.review, *timers),
+        "notes": render("table/dashboard:notes", notes or ""),
+    }
