@@ -1,6 +1,6 @@
 from django.urls import path
 
-from combat.views import campaign, docs, home, join, notices, table
+from combat.views import campaign, docs, home, join, notices, pictures, table
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -15,6 +15,7 @@ urlpatterns = [
     path("t/<slug:key>/notices/", notices.notices, name="notices"),
     path("mail/confirm/<slug:secret>/", notices.confirm_mail, name="confirm_mail"),
     path("mail/stop/<slug:secret>/", notices.stop_mail, name="stop_mail"),
+    path("pictures/<slug:key>.webp", pictures.picture, name="picture"),
     path("docs/", docs.page, name="manual"),
     path("docs/images/<slug:name>.png", docs.image),
     path("docs/<slug:name>/", docs.page, name="docs"),

@@ -90,13 +90,15 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     author.require_gm()
     campaign, scene = table.campaign, read_scene(scene_file).scene
     known = {(each.name, each.npc): each for each in table.characters}
+    for key, carried in table.ruleset.carried(table.running.state).items() if table.running else ():
+        campaign.characters.filter(key=key).update(carried=carried)
     cast = []
     for role in scene.roles:
         character = known.get((role.name, role.npc)) or Character(
             campaign=campaign, name=role.name, npc=role.npc
         )
         character.sheet = msgspec.to_builtins(role.sheet)
-        character.save()
+        character.save(update_fields=["sheet"] if character.pk else None)
         cast.append(character.key)
     table.characters = list(campaign.characters.all())
     rules = HouseRules.objects.filter(campaign=campaign).first()

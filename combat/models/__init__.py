@@ -1,20 +1,26 @@
 from .campaign import Character, HouseRules, Notes, SeatDesk
 from .journal import Awaiting, Blob, Encounter, Entry
+from .library import Beast, Lore, Picture, Preparation, Stocked
 from .notices import Mailbox, Mention, Notice, Tally, Webhook
 from .writing import Visit, Writing
 
 __all__ = [
     "Awaiting",
+    "Beast",
     "Blob",
     "Character",
     "Encounter",
     "Entry",
     "HouseRules",
+    "Lore",
     "Mailbox",
     "Mention",
     "Notes",
     "Notice",
+    "Picture",
+    "Preparation",
     "SeatDesk",
+    "Stocked",
     "Tally",
     "Visit",
     "Webhook",

@@ -21,6 +21,9 @@ class Character(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     npc = models.BooleanField()
     sheet = models.JSONField()
+    # What play has spent or gained, as scene fields, up to the start of the latest fight.
+    carried = models.JSONField(default=dict, blank=True)
+    portrait = models.ForeignKey("combat.Picture", models.SET_NULL, null=True, blank=True, related_name="+")
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="characters")
 
     class Meta:

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from accounts.models import Campaign, Seat
 from combat.services.errors import Forbidden
@@ -90,7 +90,12 @@ class Table:
             desks = {desk.seat_id: desk for desk in encounter.desks.all()}
             running = Running(encounter, head, state, list(encounter.awaiting.all()), desks)
         seats = {seat.pk: seat for seat in campaign.seats.all()}
-        return cls(campaign, seats, list(campaign.characters.defer("sheet")), running)
+        return cls(
+            campaign,
+            seats,
+            list(campaign.characters.defer("sheet", "carried").annotate(portrait_key=F("portrait__key"))),
+            running,
+        )
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -120,4 +125,4 @@ class Table:
 
     @property
     def free_characters(self) -> list[Character]:
-        return [each for each in self.cast if not each.npc and each.seat_id is None]
+        return [each for each in self.characters if not each.npc and each.seat_id is None]

@@ -208,6 +208,16 @@ class Ruleset(Protocol[State, Command, Event]):
     def without(self, command: Command, card: str, /) -> Command | None:
         """The command with a card struck out of it, or None if nothing is left."""
 
+    def read_sheet(self, fields: Mapping[str, Any], warnings: list[str], /) -> Any:
+        """A checked sheet from the scene format, without `side`, `at` or what play has spent."""
+
+    def carried(self, state: State, /) -> dict[str, dict[str, Any]]:
+        """What each PC takes on to the next fight, as scene fields, by id."""
+
+    def set_sheet(self, who: str, sheet: Mapping[str, Any], /) -> Command: ...
+
+    def rest(self, who: str, /) -> Command: ...
+
     def reinforce(self, state: State, sheets: Mapping[str, Any], arrival: Arrival, /) -> Command:
         """`sheets` are as a campaign keeps them, by id."""
 

@@ -22,6 +22,7 @@ _DEEPEST = 20
 
 T = TypeVar("T")
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
+Notes = Annotated[str, msgspec.Meta(max_length=10_000)]
 
 _TYPE_WORDS = {
     "`int`": "a whole number",

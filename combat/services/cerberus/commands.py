@@ -130,6 +130,29 @@ class Remove(_Command, frozen=True):
     who: str
 
 
+class SetSheet(_Command, frozen=True):
+    """A player may give this for their own character."""
+
+    who: str
+    sheet: Sheet
+
+
+class Rest(_Command, frozen=True):
+    who: str
+
+
+class SetDoor(_Command, frozen=True):
+    door: int
+    open: bool
+
+
+class Provoke(_Command, frozen=True):
+    """Offer `who` an attack of opportunity, as the tick opens or after the step that is being played."""
+
+    who: str
+    mover: str
+
+
 class SetOrders(_Command, frozen=True):
     """A player may give these for their own characters."""
 
@@ -205,8 +228,8 @@ class End(_Command, frozen=True):
 
 # What a GM may change at any moment, also while a question is open.
 _OnNumbers = SetHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
-OnOne = _OnNumbers | SetSecret | Mask | Hide | SetRoller | AllowRealDice | Remove
+OnOne = _OnNumbers | SetSecret | Mask | Hide | SetRoller | AllowRealDice | Remove | SetSheet | Rest | Provoke
 _OnTick = NameSpeaker | SetOrder | SetOrders | SetPace | SetHouseRules
-OnFight = _OnTick | AddWall | RemoveWall | Deal | CallRoll | Reinforce
+OnFight = _OnTick | AddWall | RemoveWall | Deal | CallRoll | Reinforce | SetDoor
 Edit = OnOne | OnFight
 Command = Declare | DeclareAll | Withdraw | Resolve | Answer | Unstick | End | Edit

@@ -8,12 +8,16 @@ from .effects import Condition, Effect
 from .fight import Combatant, Fight
 from .harm import hurt, mend
 from .play import Play
-from .sheet import RESERVES
+from .sheet import RESERVES, Reserves
 
 
 def _rebalance(who: Combatant, conditions: tuple[Condition, ...]) -> None:
-    """A reserve that grows or shrinks does so at once, by the same amount."""
     before, who.conditions = who.reserves, conditions
+    resize(who, before)
+
+
+def resize(who: Combatant, before: Reserves) -> None:
+    """A reserve that grows or shrinks does so at once, by the same amount."""
     left = {
         name: getattr(who.left, name) + getattr(who.reserves, name) - getattr(before, name)
         for name in RESERVES

@@ -45,14 +45,14 @@ def awaited(fight: Fight) -> list[Awaited]:
 
 
 def decide(before: Fight, command: commands.Command, actor: Viewer, source: Source) -> Result:
-    if before.ended:
+    if before.ended and not isinstance(command, commands.SetSheet | commands.Rest | commands.SetHP):
         raise Refused("This fight is over.")
     if isinstance(command, commands.Answer):
         return _answer(before, command, actor, source)
     fight = before.copy()
     if isinstance(command, commands.Declare | commands.DeclareAll | commands.Withdraw):
         outcome = _change_declarations(fight, command, actor)
-    elif not (actor.gm or (isinstance(command, commands.SetOrders) and actor.plays.issuperset(command.who))):
+    elif not (actor.gm or _is_own(command, actor)):
         raise Forbidden("Only the GM can do that.")
     elif isinstance(command, commands.Resolve):
         sealed = _change_declarations(fight, commands.DeclareAll(command.tick, command.declarations), actor)
@@ -69,6 +69,8 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         play = Play(fight, Resolution(fight.tick, Record(), source))
         edits.apply(play, command)
         outcome = Outcome(fight, play.events + judge_victory(fight))
+        if fight.ended:
+            return outcome
     if (
         any(not fight.combatants[who].hidden for who in fight.declarations)
         and not fight.undeclared
@@ -81,6 +83,12 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
 def _then_resolve(outcome: Result, source: Source) -> Result:
     resolved = _run(outcome.state, Record(), {}, source)
     return Outcome(resolved.state, outcome.events + resolved.events, outcome.notice)
+
+
+def _is_own(command: commands.Command, actor: Viewer) -> bool:
+    if isinstance(command, commands.SetOrders):
+        return actor.plays.issuperset(command.who)
+    return isinstance(command, commands.SetSheet) and command.who in actor.plays
 
 
 def _check_declaring(fight: Fight, tick: int) -> None:

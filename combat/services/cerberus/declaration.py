@@ -13,7 +13,7 @@ MOST_ACTIONS = 50
 
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 Squares = Annotated[tuple[Square, ...], Meta(max_length=LONGEST_PATH)]
-Do = Literal["attack", "cast", "release", "general"]
+Do = Literal["attack", "cast", "release", "general", "use"]
 
 
 class Action(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +26,11 @@ class Action(Struct, frozen=True, omit_defaults=True):
     wall: Wall | None = None
     text: Text = ""
     hinders: str = ""
+    trait: str = ""
+    # A general action opens or shuts this door, counted from 0.
+    door: int | None = None
+    # With no map, those whom an area is meant to catch.
+    caught: tuple[str, ...] | None = None
     # The GM let it through though its aim was illegal, so range and cover don't stop it later.
     forced: bool = False
 

@@ -40,6 +40,10 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
             return f"{verb} {name}'s {edit.spell}"
         case commands.AllowRealDice():
             return f"{'allows' if edit.allowed else 'stops'} real dice for {name}"
+        case commands.Rest():
+            return f"has {name} rest until whole"
+        case commands.Provoke() if knows:
+            return f"offers {name} an attack of opportunity on {known.names[edit.mover]}"
         case commands.Remove():
             return f"takes {name} out of the fight"
     return ""
@@ -57,6 +61,8 @@ def _about_fight(event: events.Edited, edit: commands.OnFight, known: Knowledge)
             )
         case commands.AddWall():
             return f"puts up a wall from {wall_name(edit.line)}"
+        case commands.SetDoor():
+            return f"{'opens' if edit.open else 'shuts'} a door"
         case commands.RemoveWall():
             return f"removes the {event.before}"
         case commands.Reinforce() if known.kept is not None or not edit.hidden:
@@ -75,6 +81,8 @@ def tell_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
         if isinstance(edit, commands.OnOne)
         else _about_fight(event, edit, known)
     )
+    if isinstance(edit, commands.SetSheet) and known.knows(edit.who):
+        yield Line(f"{known.names[edit.who]}'s sheet is changed.", "quiet")
     if words:
         yield Line(f"The GM {words}.", "gm")
 

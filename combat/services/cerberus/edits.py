@@ -13,7 +13,7 @@ from . import commands, conditions, events, speaking
 from .fight import Casting, Combatant, Fight, RaisedWall
 from .harm import fall, hurt, mend
 from .play import Play
-from .sheet import MOST_HP
+from .sheet import MOST_HP, Sheet
 
 MOST_IN_A_FIGHT = 200
 MOST_CONDITIONS = 30
@@ -94,10 +94,28 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             _set_roller(play, who, edit.rolls)
         case commands.AllowRealDice():
             who.real_dice = edit.allowed
+        case commands.SetSheet():
+            _set_sheet(who, edit.sheet)
+        case commands.Rest():
+            before, who.hp, who.spell_slots = who.hp, who.sheet.hp, who.sheet.spell_slots
+        case commands.Provoke():
+            if not (who.standing and who.sheet.melee_weapon and fight.find(edit.mover).opposes(who)):
+                raise Refused(f"{who.name} needs to be standing, with a melee weapon, and at an enemy.")
+            fight.provoked = tuple(dict.fromkeys((*fight.provoked, (who.id, edit.mover))))
         case commands.Remove():
             who.gone = who.stopped = True
             who.casting = ()
     return before
+
+
+def _set_sheet(who: Combatant, sheet: Sheet) -> None:
+    """What is spent stays spent, but a new sheet alone neither fells anyone nor raises them."""
+    old, full = who.sheet, who.reserves
+    who.shared_sheet = Shared(sheet)
+    who.hp = who.hp and max(1, who.hp + sheet.hp - old.hp)
+    who.spell_slots = min(1000, max(0, who.spell_slots + sheet.spell_slots - old.spell_slots))
+    who.casting = tuple(each for each in who.casting if sheet.spell(each.spell))
+    conditions.resize(who, full)
 
 
 def _check_free(fight: Fight, square: Square, who: Combatant | None = None) -> None:
@@ -159,6 +177,10 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
             if before is None:
                 raise Refused("That wall is gone already.")
             fight.walls = tuple(wall for wall in fight.walls if wall.key != edit.wall)
+        case commands.SetDoor():
+            if not 0 <= edit.door < len(fight.terrain.value.doors) or fight.is_open(edit.door) == edit.open:
+                raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
+            fight.swing(edit.door)
         case commands.SetOrders():
             for who in edit.who:
                 fight.find(who).orders = edit.orders
@@ -210,6 +232,8 @@ def _deal(play: Play, edit: commands.Deal) -> None:
 
 
 def _room_near(fight: Fight, square: Square) -> Square:
+    if not fight.mapped:
+        return square
     taken = {each.at for each in fight.present if each.standing}
     way = Walker(fight.ground, square, frozenset(), frozenset()).shortest(lambda end: end not in taken)
     if way is None:

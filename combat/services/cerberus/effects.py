@@ -1,6 +1,6 @@
 """Effects that a GM authors, and the conditions in which a combatant bears them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -9,6 +9,7 @@ from ..errors import Malformed
 from ..scene import Name
 
 _Change = Annotated[int, Meta(ge=-1000, le=1000)]
+_Cost = Annotated[int, Meta(ge=0, le=99)]
 
 CHANGES = ("reflex", "dr", "damage", "speed", "attacks", "spells", "dodges", "general")
 _LABELS = {"reflex": "Reflex", "dr": "DR"}
@@ -47,6 +48,30 @@ class Effect(Struct, frozen=True, omit_defaults=True):
         ]
         parts += ["can't act"] * self.forbids_acting + ["can't move"] * self.forbids_moving
         return ", ".join(parts).replace(" -", " −")
+
+
+class Tokens(Struct, frozen=True, omit_defaults=True):
+    attacks: _Cost = 0
+    spells: _Cost = 0
+    dodges: _Cost = 0
+    general: _Cost = 0
+
+
+class Trait(Effect, frozen=True):
+    """A feat of the GM's own. Using one that isn't permanent takes a board slot and its cost."""
+
+    mode: Literal["permanent", "switchable", "timed"] = "permanent"
+    cost: Tokens = Tokens()
+
+    @property
+    def effect(self) -> Effect:
+        fields = {name: getattr(self, name) for name in Effect.__struct_fields__}
+        return Effect(**{**fields, "ticks": self.ticks if self.mode == "timed" else None})
+
+    def check(self, path: str) -> None:
+        self.effect.check(path)
+        if self.mode == "timed" and self.ticks is None:
+            raise Malformed("a timed feat needs this field", f"{path}.ticks")
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):

@@ -80,7 +80,10 @@ class Combatant(Struct, omit_defaults=True):
 
     @property
     def effects(self) -> tuple[Effect, ...]:
-        return tuple(each.effect for each in self.conditions)
+        if not (self.conditions or self.sheet.traits):
+            return ()
+        permanent = (trait for trait in self.sheet.traits if trait.mode == "permanent")
+        return (*permanent, *(each.effect for each in self.conditions))
 
     def changes_to(self, number: str) -> Modifiers:
         return tuple(
@@ -153,6 +156,11 @@ class Fight(Struct, omit_defaults=True):
     # Counted from the start of the fight, from 1.
     tick: int = 1
     walls: tuple[RaisedWall, ...] = ()
+    # Doors that are not as the map has them.
+    swung: tuple[int, ...] = ()
+    mapped: bool = True
+    # Attacks of opportunity that the GM has offered, and that are still to be asked: who, and at whom.
+    provoked: tuple[tuple[str, str], ...] = ()
     # In the order made.
     declarations: dict[str, Declaration] = {}
     made_by_gm: tuple[str, ...] = ()
@@ -180,7 +188,14 @@ class Fight(Struct, omit_defaults=True):
 
     @property
     def ground(self) -> Ground:
-        return ground_of(self.terrain, tuple(wall.line for wall in self.walls))
+        shut = (door.line for index, door in enumerate(self.terrain.value.doors) if not self.is_open(index))
+        return ground_of(self.terrain, (*shut, *(wall.line for wall in self.walls)))
+
+    def is_open(self, door: int) -> bool:
+        return self.terrain.value.doors[door].open != (door in self.swung)
+
+    def swing(self, door: int) -> None:
+        self.swung = tuple(sorted({*self.swung} ^ {door}))
 
     @property
     def standing(self) -> list[Combatant]:

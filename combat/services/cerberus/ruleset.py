@@ -29,6 +29,7 @@ class Cerberus:
 
     as_seen = staticmethod(outlook.as_seen)
     fall_back = staticmethod(outlook.fall_back)
+    read_sheet = staticmethod(scene.read_sheet)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
     knowledge = staticmethod(chronicle.knowledge)
@@ -85,6 +86,16 @@ class Cerberus:
 
     def without(self, command: commands.Command, card: str) -> commands.Command:
         return command
+
+    def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
+        pcs = (each for each in fight.combatants.values() if not each.npc)
+        return {each.id: {"current_hp": each.hp, "current_spell_slots": each.spell_slots} for each in pcs}
+
+    def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
+        return commands.SetSheet(who, scene.read_sheet(sheet, []))
+
+    def rest(self, who: str) -> commands.Command:
+        return commands.Rest(who)
 
     def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
         fellows = [each for each in fight.present if each.npc == arrival.npc]

@@ -15,18 +15,26 @@ from ..scene import MOST_COMBATANTS, Name, check_house_rules, check_unique
 from ..scene import convert as read
 from ..stored import Shared
 from .declaration import MOST_ACTIONS, Do, Squares, Text
+from .effects import Condition, Effect
 from .fight import Combatant, Fight
 from .house_rules import HOUSE_RULES, HouseRules
-from .sheet import DEFLECT, OPPORTUNITY, QUICKEN, Sheet
+from .sheet import DEFLECT, OPPORTUNITY, QUICKEN, Count, Sheet
 
+# With no map everyone shares one square, which puts everyone in reach of everything.
+_NOWHERE = Terrain(1, 1)
 _PURPOSES = ("priority", "duel", "chance", "damage", "critical")
 _FEATS = {feat.casefold(): feat for feat in (OPPORTUNITY, DEFLECT, QUICKEN)}
 
 
 class Entrant(Sheet, frozen=True, kw_only=True):
     side: Name
-    at: Square
+    at: Square | None = None
     current_hp: Annotated[int, Meta(ge=0)] | None = None
+    current_spell_slots: Count | None = None
+    conditions: Annotated[tuple[Effect, ...], Meta(max_length=30)] = ()
+    hidden: bool = False
+    # None goes by the side.
+    npc: bool | None = None
 
     @property
     def sheet(self) -> Sheet:
@@ -43,6 +51,9 @@ class ScriptAction(Struct, frozen=True):
     wall: Wall | None = None
     text: Text = ""
     hinders: str | None = None
+    trait: str | None = None
+    door: int | None = None
+    caught: tuple[str, ...] | None = None
 
 
 class ScriptMove(Struct, frozen=True):
@@ -76,7 +87,9 @@ class CerberusScene(Struct, frozen=True, kw_only=True):
     ruleset: str
     title: Annotated[str, Meta(max_length=200)] = ""
     house_rules: dict[str, Any] = {}
-    map: Terrain
+    map: Terrain | None = None
+    # For the GM to hand out.
+    conditions: Annotated[tuple[Effect, ...], Meta(max_length=500)] = ()
     combatants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
     script: tuple[ScriptStep, ...] = ()
 
@@ -85,23 +98,35 @@ class CerberusScene(Struct, frozen=True, kw_only=True):
         """Players take the side called `party`, or failing that the first side."""
         sides = [each.side for each in self.combatants]
         players = next((side for side in sides if side.casefold() == "party"), sides[0])
-        return [Role(each.name, each.side != players, each.sheet) for each in self.combatants]
+        return [
+            Role(each.name, each.side != players if each.npc is None else each.npc, each.sheet)
+            for each in self.combatants
+        ]
 
 
 def read_scene(document: dict[str, Any], warnings: list[str]) -> CerberusScene:
     scene = read(document, CerberusScene, warnings)
     check_house_rules(scene.house_rules, HOUSE_RULES)
     read(scene.house_rules, HouseRules, warnings, "house_rules")
-    scene.map.check("map")
+    if scene.map:
+        scene.map.check("map")
+    for index, effect in enumerate(scene.conditions):
+        effect.check(f"conditions[{index}]")
     check_unique((each.name for each in scene.combatants), "combatants")
     taken: dict[Square, str] = {}
     for index, each in enumerate(scene.combatants):
         path = f"combatants[{index}]"
         each.check(path)
         warnings += _misspelt_feats(each, path)
-        scene.map.check_square(each.at, f"{path}.at")
+        for number, effect in enumerate(each.conditions):
+            effect.check(f"{path}.conditions[{number}]")
         if (each.current_hp or 0) > each.hp:
             raise Malformed(f"this is more than the maximum, {each.hp}", f"{path}.current_hp")
+        if not scene.map:
+            continue
+        if each.at is None:
+            raise Malformed("this field is missing", f"{path}.at")
+        scene.map.check_square(each.at, f"{path}.at")
         if each.current_hp != 0 and taken.setdefault(each.at, each.name) != each.name:
             raise Malformed(f"{taken[each.at]} stands on this square already", f"{path}.at")
     names = {each.name for each in scene.combatants}
@@ -121,6 +146,12 @@ def _misspelt_feats(sheet: Sheet, path: str) -> Iterator[str]:
             yield f"{path}.feats[{index}]: “{feat}” has no effect; did you mean “{_FEATS[meant[0]]}”?"
 
 
+def read_sheet(fields: Mapping[str, Any], warnings: list[str]) -> Sheet:
+    sheet = read(dict(fields), Sheet, warnings)
+    sheet.check("sheet")
+    return sheet
+
+
 def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
     if step.gm and step.declarations:
         raise Malformed("a GM's step has no declarations", f"{path}.declarations")
@@ -138,7 +169,7 @@ def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
             read(faces, list[int], warnings, f"{path}.dice.{name}.{purpose}")
     for number, declaration in enumerate(step.declarations):
         for index, action in enumerate(declaration.actions):
-            needed = {"attack": "target", "cast": "spell", "release": "spell"}.get(action.do)
+            needed = {"attack": "target", "cast": "spell", "release": "spell", "use": "trait"}.get(action.do)
             if needed and getattr(action, needed) is None:
                 raise Malformed(
                     "this field is missing", f"{path}.declarations[{number}].actions[{index}].{needed}"
@@ -166,12 +197,17 @@ def start_fight(
             each.side,
             role.npc,
             Shared(role.sheet),
-            each.at,
+            (scene.map and each.at) or (0, 0),
             each.hp if each.current_hp is None else each.current_hp,
             each.reserves,
-            each.spell_slots,
+            each.spell_slots if each.current_spell_slots is None else each.current_spell_slots,
             secret and role.npc,
+            conditions=tuple(Condition(effect, effect.ticks) for effect in each.conditions),
+            hidden=each.hidden and role.npc,
         )
         for who, each, role in zip(ids, scene.combatants, scene.roles, strict=True)
     }
-    return Fight(Shared(scene.map), convert({**house_rules, **scene.house_rules}, HouseRules), combatants)
+    for who in combatants.values():
+        who.left = who.reserves
+    rules = convert({**house_rules, **scene.house_rules}, HouseRules)
+    return Fight(Shared(scene.map or _NOWHERE), rules, combatants, mapped=scene.map is not None)

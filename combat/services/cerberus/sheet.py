@@ -7,8 +7,9 @@ from msgspec import Meta, Struct
 from ..dice import Dice, parse_dice
 from ..errors import Malformed
 from ..ground.geometry import FEET
-from ..scene import Name, check_unique
+from ..scene import Name, Notes, check_unique
 from ..working import Modifier, Modifiers
+from .effects import Effect, Trait
 
 TICKS_A_ROUND = 3
 MOST_HP = 1_000_000
@@ -53,6 +54,8 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     critical: Annotated[int, Meta(ge=1, le=100)] = 2
     range: Feet | None = None
     level: Count = 0
+    # Put on whoever it damages.
+    inflicts: Effect | None = None
 
     @property
     def melee(self) -> bool:
@@ -65,7 +68,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
 
 class Spell(Struct, frozen=True, omit_defaults=True):
     name: Name
-    effect: Literal["area", "target", "wall", "heal", "narrated"]
+    effect: Literal["area", "target", "wall", "heal", "condition", "narrated"]
     dice: str | None = None
     per_caster_level: bool = False
     radius: Feet | None = None
@@ -74,6 +77,8 @@ class Spell(Struct, frozen=True, omit_defaults=True):
     ticks: Annotated[int, Meta(ge=2, le=1000)] = 2
     slots: Count = 1
     level: Count = 1
+    # Put on whoever it hits, heals or is aimed at.
+    grants: Effect | None = None
 
     @property
     def reach(self) -> int:
@@ -85,6 +90,7 @@ _SPELL_NEEDS = {
     "target": ("dice", "range"),
     "wall": ("length", "range"),
     "heal": ("dice",),
+    "condition": ("grants",),
     "narrated": (),
 }
 
@@ -105,6 +111,11 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     caster_level: Count = 0
     spell_slots: Count = 0
     spells: Annotated[tuple[Spell, ...], Meta(max_length=100)] = ()
+    traits: Annotated[tuple[Trait, ...], Meta(max_length=50)] = ()
+    notes: Notes = ""
+
+    def trait(self, name: str) -> Trait | None:
+        return next((trait for trait in self.traits if trait.name == name), None)
 
     @property
     def board_width(self) -> int:
@@ -147,8 +158,13 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def check(self, path: str) -> None:
         check_unique((weapon.name for weapon in self.weapons), f"{path}.weapons")
         check_unique((spell.name for spell in self.spells), f"{path}.spells")
+        check_unique((trait.name for trait in self.traits), f"{path}.traits")
+        for index, trait in enumerate(self.traits):
+            trait.check(f"{path}.traits[{index}]")
         for index, weapon in enumerate(self.weapons):
             where = f"{path}.weapons[{index}]"
+            if weapon.inflicts:
+                weapon.inflicts.check(f"{where}.inflicts")
             if not weapon.melee and weapon.range is None:
                 raise Malformed("a ranged weapon needs this field", f"{where}.range")
             try:
@@ -157,6 +173,8 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
                 raise Malformed(error.problem, f"{where}.dice") from None
         for index, spell in enumerate(self.spells):
             where = f"{path}.spells[{index}]"
+            if spell.grants:
+                spell.grants.check(f"{where}.grants")
             for field in _SPELL_NEEDS[spell.effect]:
                 if getattr(spell, field) is None:
                     raise Malformed(f"the effect “{spell.effect}” needs this field", f"{where}.{field}")

@@ -40,6 +40,7 @@ def _own_steps(fight: Fight, pc: Pc, card: Card, ruling: Ruling, check: Check) -
         *(Modifier(each.name, each.hinders) for each in pc.conditions if each.name not in named),
         *card.easing,
         Modifier("light weapon", -(card.mode is not None and card.mode.weight == "light")),
+        Modifier(card.what, -card.mode.eased if card.mode else 0),
         Modifier(check.skill, -SKILL_STEPS[check.skill]),
         Modifier(f"assets, of {assets}" if capped else "assets", -(cap or 0) if capped else -assets),
         Modifier("Effort", -min(check.effort, MOST_EFFORT_TO_EASE)),

@@ -100,6 +100,8 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
             return f"shows {names[edit.who]} as “{edit.name}”" if edit.name else f"unmasks {names[edit.who]}"
         case commands.Hide() if known.kept is not None or not edit.hidden:
             return f"{'hides' if edit.hidden else 'reveals'} {names[edit.who]}"
+        case commands.Rest():
+            return f"has {names[edit.who]} rest until whole"
         case commands.Remove():
             return f"takes {names[edit.who]} out of the fight"
         case commands.Reinforce() if known.kept is not None or not edit.hidden:
@@ -183,6 +185,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield from track_lines(names[event.who], event.shift)
         case events.Settled():
             yield Line(_settled_words(event, known), "gm", "Y21")
+        case events.Edited(edit=commands.SetSheet() as edit) if edit.who not in known.secret:
+            yield Line(f"{names[edit.who]}'s sheet is changed.", "quiet")
         case events.Edited():
             if words := _edit_words(event, known):
                 yield Line(f"The GM {words}.", "gm")

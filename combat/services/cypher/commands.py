@@ -228,6 +228,15 @@ class SecretRoll(_Command, frozen=True):
     what: Words
 
 
+class SetSheet(_Command, frozen=True):
+    who: str
+    sheet: PcSheet | NpcSheet
+
+
+class Rest(_Command, frozen=True):
+    who: str
+
+
 class SetOrders(_Command, frozen=True):
     who: str
     defence: Check
@@ -261,8 +270,10 @@ Edit = (
     | Hide
     | Remove
     | Reinforce
+    | SetSheet
+    | Rest
 )
-ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetOrders
+ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetOrders | SetSheet
 OnCard = Retarget | Roll | Accept | Withdraw | Share | Settle
 ByGm = Rule | Assail | CallFor | Intrude | SetScene | NpcsAct | NextRound | End | Deal | SecretRoll
 Command = ByPlayer | OnCard | Reroll | ByGm | Edit

@@ -6,8 +6,8 @@ from ..resolution import Record, Resolution, Source
 from ..stored import Shared
 from ..working import Roll
 from . import commands, events, pools
-from .fight import DEAD, RECOVERIES, Fight, Npc, Pc
-from .sheet import MOST_POINTS, PcSheet
+from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
+from .sheet import MOST_POINTS, STATS, NpcSheet, PcSheet, Pools
 
 MOST_CONDITIONS = 30
 MOST_IN_A_FIGHT = 200
@@ -41,6 +41,24 @@ def _set_number(who: Pc | Npc, edit: commands.SetNumber) -> events.Edited:
 
 def _npc(fight: Fight, who: str) -> Npc:
     return fight.npcs.get(who) or fight.npc(who)
+
+
+def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
+    """What is spent stays spent, but a new sheet alone neither empties a Pool nor fills an empty one."""
+
+    def kept(now: int, old_most: int, most: int) -> int:
+        return now and min(most, max(1, now + most - old_most))
+
+    if isinstance(who, Pc) and isinstance(sheet, PcSheet):
+        who.pools = Pools(
+            *(kept(who.pools[stat], who.sheet.pools[stat], sheet.pools[stat]) for stat in STATS)
+        )
+        who.shared_sheet = Shared(sheet)
+    elif isinstance(who, Npc) and isinstance(sheet, NpcSheet):
+        who.health = kept(who.health, who.sheet.full_health, sheet.full_health)
+        who.shared_sheet = Shared(sheet)
+    else:
+        raise Refused("A PC can't become an NPC, nor the other way round.")
 
 
 def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
@@ -119,6 +137,11 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
             if edit.hidden and any(edit.who in card.npcs for card in fight.cards.values()):
                 raise Refused("That NPC is on an open card. Hide them when it is closed.")
             _npc(fight, edit.who).hidden = edit.hidden
+        case commands.SetSheet():
+            _set_sheet(fight.find(edit.who), edit.sheet)
+        case commands.Rest():
+            pc = fight.pc(edit.who)
+            pc.pools, pc.track, pc.recoveries = pc.sheet.pools, HALE, 0
         case commands.Remove():
             fight.find(edit.who).gone = True
         case commands.Reinforce():

@@ -34,6 +34,7 @@ class Cypher:
     as_seen = staticmethod(outlook.as_seen)
     fall_back = staticmethod(outlook.fall_back)
     without = staticmethod(changes.without)
+    read_sheet = staticmethod(scene.read_sheet)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
     knowledge = staticmethod(chronicle.knowledge)
@@ -91,6 +92,23 @@ class Cypher:
 
     def answer_in(self, command: commands.Command) -> None:
         return None
+
+    def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
+        return {
+            who: {
+                "current": asdict(pc.pools),
+                "xp": pc.xp,
+                "track": TRACK[pc.track],
+                "recoveries": pc.recoveries,
+            }
+            for who, pc in fight.pcs.items()
+        }
+
+    def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
+        return commands.SetSheet(who, scene.read_sheet(sheet, []))
+
+    def rest(self, who: str) -> commands.Command:
+        return commands.Rest(who)
 
     def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
         read = convert(sheets, dict[str, PcSheet | NpcSheet])

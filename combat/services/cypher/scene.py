@@ -13,7 +13,7 @@ from ..scene import MOST_COMBATANTS, check_house_rules, check_unique
 from ..scene import convert as read
 from ..stored import Shared
 from .card import Check, Words
-from .fight import Fight, Npc, Pc
+from .fight import TRACK, Fight, Npc, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
 from .sheet import STATS, Edge, NpcSheet, PcSheet, Points, Pools, Signed, Small, Stat
 
@@ -27,6 +27,9 @@ class Current(Struct, frozen=True):
 class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
     xp: Points = 0
     current: Current = Current()
+    # None follows from the Pools at 0.
+    track: Literal["hale", "impaired", "debilitated", "dead"] | None = None
+    recoveries: Annotated[int, Meta(ge=0, le=4)] = 0
     at: Square | None = None
 
     @property
@@ -42,6 +45,7 @@ class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
 
 
 class NpcEntrant(NpcSheet, frozen=True, kw_only=True, tag="npc"):
+    hidden: bool = False
     at: Square | None = None
 
     @property
@@ -138,6 +142,14 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CypherScene:
     return scene
 
 
+def read_sheet(fields: Mapping[str, Any], warnings: list[str]) -> PcSheet | NpcSheet:
+    if fields.get("kind") == "npc":
+        return read(dict(fields), NpcSheet, warnings)
+    pc = read(dict(fields), PcEntrant, warnings)
+    _check_pc(pc, "sheet")
+    return pc.sheet
+
+
 def _check_pc(pc: PcEntrant, path: str) -> None:
     check_unique((mode.name for mode in pc.attacks), f"{path}.attacks")
     for index, mode in enumerate(pc.attacks):
@@ -172,13 +184,24 @@ def start_fight(
         at = each.at if scene.map else None
         if isinstance(each, PcEntrant):
             pools = each.pools_now
-            track = sum(pools[stat] == 0 for stat in STATS)
+            track = TRACK.index(each.track) if each.track else sum(pools[stat] == 0 for stat in STATS)
             fight.pcs[who] = Pc(
-                id=who, at=at, shared_sheet=Shared(each.sheet), pools=pools, xp=each.xp, track=track
+                id=who,
+                at=at,
+                shared_sheet=Shared(each.sheet),
+                pools=pools,
+                xp=each.xp,
+                track=track,
+                recoveries=each.recoveries,
             )
         else:
             sheet = each.sheet
             fight.npcs[who] = Npc(
-                id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health, secret=secret
+                id=who,
+                at=at,
+                shared_sheet=Shared(sheet),
+                health=sheet.full_health,
+                secret=secret,
+                hidden=each.hidden,
             )
     return fight

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ..scene import Name
+from ..scene import Name, Notes
 
 MOST_POINTS = 10_000
 
@@ -51,6 +51,9 @@ class Mode(Struct, frozen=True, omit_defaults=True):
     ignores_armor: bool = False
     ranged: bool = False
     stat: Stat | None = None
+    skill: Skill = "practiced"
+    # Steps besides a light weapon's; negative ones hinder.
+    eased: Signed = 0
 
     @property
     def base_damage(self) -> int:
@@ -73,6 +76,19 @@ class Ability(Struct, frozen=True, omit_defaults=True):
     text: Annotated[str, Meta(max_length=2000)] = ""
 
 
+class Training(Struct, frozen=True, omit_defaults=True):
+    """A skill. One called "Speed defence" or the like serves that defence."""
+
+    name: Name
+    rating: Skill = "trained"
+
+
+class CypherItem(Struct, frozen=True, omit_defaults=True):
+    name: Name
+    level: Small = 1
+    text: Annotated[str, Meta(max_length=2000)] = ""
+
+
 class PcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="pc", tag_field="kind"):
     name: Name
     tier: Small = 1
@@ -84,6 +100,15 @@ class PcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="pc", t
     recovery_bonus: Signed = 0
     attacks: Annotated[tuple[Mode, ...], Meta(max_length=50)] = ()
     abilities: Annotated[tuple[Ability, ...], Meta(max_length=100)] = ()
+    skills: Annotated[tuple[Training, ...], Meta(max_length=100)] = ()
+    cyphers: Annotated[tuple[CypherItem, ...], Meta(max_length=50)] = ()
+    notes: Notes = ""
+
+    def rating_in(self, task: str) -> Skill:
+        def plain(name: str) -> str:
+            return name.casefold().replace("defense", "defence")
+
+        return next((each.rating for each in self.skills if plain(each.name) == plain(task)), "practiced")
 
     def mode(self, name: str) -> Mode | None:
         """With no name, the first on the sheet."""
@@ -97,6 +122,7 @@ class NpcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="npc",
     damage: Points | None = None
     armor: Small = 0
     defends_as: Small | None = None
+    notes: Notes = ""
 
     @property
     def full_health(self) -> int:

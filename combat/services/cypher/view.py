@@ -78,6 +78,8 @@ def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> Figure:
             f"Tier {sheet.tier} · Effort {sheet.effort} · Armor {sheet.armor}{cost}",
             *(f"{mode.name}: {mode_facts(mode)}" for mode in sheet.attacks),
             *(f"{each.name} ({each.cost} {each.stat.capitalize()}) {each.text}" for each in sheet.abilities),
+            *(f"{each.name}: {each.rating}" for each in sheet.skills),
+            *(f"{each.name} (cypher, level {each.level}) {each.text}" for each in sheet.cyphers),
         ),
         xp=pc.xp,
         recoveries=pc.recoveries,

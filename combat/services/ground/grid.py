@@ -9,7 +9,7 @@ from math import floor, sqrt
 from ..stored import Shared
 from . import geometry
 from .geometry import FEET, UNIT, Corner, Path, Segment, Square, centre
-from .terrain import Terrain
+from .terrain import DrawnWall, Terrain
 
 Wall = tuple[Corner, Corner]
 
@@ -33,7 +33,7 @@ def _buckets(segment: Segment) -> Iterator[tuple[int, int]]:
 
 
 class Ground:
-    def __init__(self, terrain: Terrain, raised: tuple[Wall, ...] = ()) -> None:
+    def __init__(self, terrain: Terrain, raised: tuple[DrawnWall, ...] = ()) -> None:
         self.terrain = terrain
         self._obstacles = frozenset(terrain.obstacles)
         self._heights = {square: each.feet for each in terrain.platforms for square in each.squares}
@@ -93,10 +93,16 @@ class Ground:
         """The flat distance to the wall's farther end."""
         return max(geometry.flat_feet(centre(square), geometry.point(end)) for end in wall)
 
+    def next_to(self, square: Square, line: DrawnWall) -> bool:
+        """Whether someone here can lay a hand on a door."""
+        (ax, ay), (bx, by) = line
+        points = ((ax + (bx - ax) * part / 8, ay + (by - ay) * part / 8) for part in range(9))
+        return any(max(abs(x - square[0] - 0.5), abs(y - square[1] - 0.5)) <= 1 for x, y in points)
+
     def wall_crosses_centre(self, wall: Wall) -> bool:
         return geometry.crosses_centre((geometry.point(wall[0]), geometry.point(wall[1])))
 
 
 @lru_cache(maxsize=256)
-def ground_of(terrain: Shared[Terrain], raised: tuple[Wall, ...]) -> Ground:
+def ground_of(terrain: Shared[Terrain], raised: tuple[DrawnWall, ...]) -> Ground:
     return Ground(terrain.value, raised)

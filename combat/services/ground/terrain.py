@@ -10,6 +10,7 @@ from .geometry import Square
 
 LARGEST_SIDE = 200
 MOST_WALLS = 10_000
+MOST_DOORS = 1000
 
 _Side = Annotated[int, Meta(ge=1, le=LARGEST_SIDE)]
 _Squares = Annotated[tuple[Square, ...], Meta(max_length=LARGEST_SIDE**2)]
@@ -21,12 +22,20 @@ class Platform(Struct, frozen=True):
     squares: _Squares
 
 
+class Door(Struct, frozen=True, omit_defaults=True):
+    line: DrawnWall
+    open: bool = False
+
+
 class Terrain(Struct, frozen=True):
     width: _Side
     height: _Side
     obstacles: _Squares = ()
     walls: Annotated[tuple[DrawnWall, ...], Meta(max_length=MOST_WALLS)] = ()
     platforms: tuple[Platform, ...] = ()
+    doors: Annotated[tuple[Door, ...], Meta(max_length=MOST_DOORS)] = ()
+    # The key of one of the campaign's pictures, which is stretched under the grid.
+    picture: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,32}\Z")] = ""
 
     def holds(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
@@ -44,9 +53,12 @@ class Terrain(Struct, frozen=True):
         for number, platform in enumerate(self.platforms):
             for index, square in enumerate(platform.squares):
                 self.check_square(square, f"{path}.platforms[{number}].squares[{index}]")
-        for index, wall in enumerate(self.walls):
-            if wall[0] == wall[1] or not all(map(self.holds_corner, wall)):
-                raise Malformed("a wall needs two different points on the map", f"{path}.walls[{index}]")
+        for kind, lines in (("wall", self.walls), ("door", [door.line for door in self.doors])):
+            for index, line in enumerate(lines):
+                if line[0] == line[1] or not all(map(self.holds_corner, line)):
+                    raise Malformed(
+                        f"a {kind} needs two different points on the map", f"{path}.{kind}s[{index}]"
+                    )
 
 
 def column_name(column: int) -> str:

@@ -1,0 +1,110 @@
+"""What is made before a fight: pictures, beasts, authored rules and prepared encounters."""
+
+import unicodedata
+from typing import Any
+
+from django.db import models
+
+from accounts.models import Campaign, User, new_key
+from combat.services.scene import LONGEST_NAME
+
+
+def searchable(text: str) -> str:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+class Picture(models.Model):
+    """Always re-encoded. It lives in the database, so that a backup and an export hold it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
+    # A stored fight refers to its map's picture by this, so a campaign's copy keeps it.
+    key = models.CharField(max_length=32, default=new_key, db_index=True)
+    data = models.BinaryField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_picture_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Beast(models.Model):
+    """An NPC in one GM's bestiary, for any of their campaigns."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="beasts")
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    ruleset = models.CharField(max_length=32)
+    name = models.CharField(max_length=LONGEST_NAME)
+    search_name = models.TextField()
+    sheet = models.JSONField()
+
+    class Meta:
+        ordering = ["search_name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.search_name = searchable(self.name)
+        super().save(*args, **kwargs)
+
+
+class Stocked(models.Model):
+    """A bestiary has had its starting foes, so those that its GM deletes stay deleted."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    ruleset = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "ruleset"], name="stocked_once")]
+
+    def __str__(self) -> str:
+        return f"{self.ruleset} bestiary of {self.owner}"
+
+
+class Lore(models.Model):
+    """A weapon, spell, feat or condition of the GM's own, in the scene format. Sheets take copies."""
+
+    class Kind(models.TextChoices):
+        WEAPON = "weapon"
+        SPELL = "spell"
+        TRAIT = "trait", "Feat"
+        CONDITION = "condition"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lore")
+    kind = models.CharField(max_length=16, choices=Kind.choices)
+    name = models.CharField(max_length=LONGEST_NAME)
+    data = models.JSONField()
+
+    class Meta:
+        ordering = ["kind", "name"]
+        verbose_name_plural = "lore"
+        constraints = [models.UniqueConstraint(fields=["campaign", "kind", "name"], name="one_lore_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Preparation(models.Model):
+    """An encounter that is ready to start, any number of times."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="preparations")
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    title = models.CharField(max_length=200)
+    # The scene format's `map`, or null to play without one.
+    map = models.JSONField(null=True)
+    # Each has `at`, `hidden` and `side` as in a scene, and either a PC's `character` key or an NPC's `sheet`.
+    cast = models.JSONField(default=list)
+    house_rules = models.JSONField(default=dict)
+    open_numbers = models.BooleanField(default=False)
+    changed = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["-changed"]
+
+    def __str__(self) -> str:
+        return self.title
