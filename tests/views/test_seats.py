@@ -1,5 +1,7 @@
 """Every route and order, tried by each kind of visitor."""
 
+import re
+
 import pytest
 from django.test import Client
 
@@ -12,16 +14,18 @@ from combat.live import overrides
 from tests.tables import Game, scene_file
 
 TABLE_ROUTES = [
-    str(each.pattern).split(">/", 1)[1] for each in urls.urlpatterns if str(each.pattern).startswith("t/")
+    re.sub(r"<[^>]+>", "1", str(each.pattern).split(">/", 1)[1])
+    for each in urls.urlpatterns
+    if str(each.pattern).startswith("t/")
 ]
 
 
 @pytest.mark.parametrize("route", TABLE_ROUTES)
 def test_outsiders_are_turned_away_from_every_route(game, route):
     for client in (Client(), Game(scene_file()).gm.client):
-        response = (client.post if route == "order" else client.get)(game.url + route)
-        assert response.status_code == 403
-        assert b"Maelis" not in response.content
+        responses = [send(game.url + route) for send in (client.get, client.post)]
+        assert {each.status_code for each in responses} - {405} == {403}
+        assert not any(b"Maelis" in each.content for each in responses)
 
 
 def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
