@@ -90,7 +90,7 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> str:
 
 
 def claim(table: Table, seat: Seat, who: str) -> None:
-    if any(each.seat_id == seat.pk for each in table.cast):
+    if any(each.seat_id == seat.pk and not each.npc for each in table.characters):
         raise Refused("You have a character already. The GM can give you another.")
     character = next((each for each in table.free_characters if each.key == who), None)
     if character is None:

@@ -114,6 +114,11 @@ class Table:
         own = (seat.pk, None) if seat.is_gm else (seat.pk,)
         return Viewer(seat.is_gm, frozenset(each.key for each in self.characters if each.seat_id in own))
 
+    def portrait_of(self, who: str) -> str:
+        return next(
+            (getattr(each, "portrait_key", "") or "" for each in self.characters if each.key == who), ""
+        )
+
     def player_of(self, who: str) -> Seat | None:
         return next((self.seats.get(each.seat_id or 0) for each in self.characters if each.key == who), None)
 

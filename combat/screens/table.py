@@ -99,7 +99,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
     chronicle = Chronicle(table, running, seat, running.head)
     screens = cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
-    unseated = seat.role == Seat.Role.PLAYER and not any(each.seat_id == seat.pk for each in table.cast)
+    unseated = seat.role == Seat.Role.PLAYER and not sitting.viewer.plays
     title = "" if running.encounter.title == campaign.name else running.encounter.title
     parts = screens.parts(sitting, present) | {
         "people": render("table/frame:people", _people(table, present, roster), seat.is_gm),
@@ -113,7 +113,9 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         "latest": render("table/chronicle:latest", chronicle.latest),
     }
     if unseated:
-        parts["hand"] = render("table/frame:claim", [(each.key, each.name) for each in table.free_characters])
+        parts["hand"] = render(
+            "table/frame:claim", [(each.key, each.name) for each in table.free_characters], campaign.key
+        )
     if seat.is_gm:
         parts |= _for_gm(sitting)
     elif running.encounter.published:

@@ -125,6 +125,18 @@
     if (order) senders.set(order.id, form);
   });
 
+  // A door on the GM's map carries its own order, which comes before any tap.
+  document.addEventListener(
+    "click",
+    (event) => {
+      const op = event.target.closest("#map [data-op]")?.dataset.op;
+      if (!op) return;
+      event.stopPropagation();
+      line.send({ op, fight: byId("bar").dataset.fight });
+    },
+    true,
+  );
+
   document.addEventListener("focusin", ({ target }) => "selects" in target.dataset && target.select());
 
   document.addEventListener("change", ({ target }) => {

@@ -84,7 +84,6 @@ def test_a_file_reads_alike_however_it_was_saved(data):
         ("ruleset", "chess", 'expected "cerberus"'),
         ("house_rules.ties", "nobody", '"defender"'),
         ("house_rules.luck", "on", "no such house rule"),
-        ("map", GONE, "missing"),
         ("map.width", 201, "200"),
         ("map.obstacles[0]", [20, 0], "off the 20 × 10 map"),
         ("map.platforms[0].squares[0]", [0, -1], "off the 20 × 10 map"),

@@ -2,11 +2,13 @@
 
 from typing import get_args
 
+from combat.models import Lore
 from combat.services.cerberus import commands
 from combat.services.cerberus.edits import limit_of, value_of
 from combat.services.cerberus.effects import CHANGES, Effect
 from combat.services.cerberus.fight import Fight
-from combat.services.errors import Malformed
+from combat.services.errors import Malformed, Refused
+from combat.services.scene import convert
 
 from ..orders import Handler, Intent, Order, Sitting, commanding, new_key
 from ..secrecy import secrecy
@@ -37,6 +39,13 @@ def _condition(order: Order) -> commands.AddCondition:
     )
     effect.check("")
     return commands.AddCondition(order.text("who"), effect)
+
+
+def _known_condition(order: Order, sitting: Sitting) -> Intent:
+    known = sitting.table.campaign.lore.filter(kind=Lore.Kind.CONDITION, name=order.text("name")).first()
+    if known is None:
+        raise Refused("The rulebook has no such condition.")
+    return Intent(commands.AddCondition(order.text("who"), convert(known.data, Effect, [])))
 
 
 def _casting(order: Order) -> commands.SetCasting:
@@ -87,6 +96,9 @@ ORDERS: dict[str, Handler] = {
     "order": _order,
     "condition": commanding(_condition),
     "casting": commanding(_casting),
+    "door": commanding(lambda order: commands.SetDoor(order.number("door", 0, 10**4), order.flag("on"))),
+    "provoke": commanding(lambda order: commands.Provoke(order.text("who"), order.text("mover"))),
+    "known_condition": _known_condition,
     "wall": commanding(_wall),
     "deal": commanding(_deal),
     "call": commanding(_call),

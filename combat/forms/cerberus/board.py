@@ -13,7 +13,7 @@ from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.view import declaration_seen
 from combat.services.errors import Forbidden, Refused
 from combat.services.ground.geometry import Corner, Square
-from combat.services.ground.terrain import square_name
+from combat.services.ground.terrain import MOST_DOORS, square_name
 
 from ..orders import Intent, Order, Sitting
 from .desk import Desk, is_sealed
@@ -67,6 +67,8 @@ class _Editor:
             "attack": Action("attack", order.text("target"), order.text("weapon")),
             "cast": Action("cast", spell=order.text("spell"), quickened=order.flag("quickened")),
             "release": Action("release", spell=order.text("spell")),
+            "use": Action("use", trait=order.text("trait")),
+            "door": Action("general", door=order.number("door", 0, MOST_DOORS, default=0)),
             "general": Action(
                 "general", text=order.text("text", LONGEST_TEXT), hinders=order.text("hinders")
             ),
@@ -103,6 +105,11 @@ class _Editor:
         text = self.order.text("text", LONGEST_TEXT)
         return self._aim_at(self._index(), target=target, hinders=target if hinders else "", text=text)
 
+    def catch(self) -> Intent:
+        return self._aim_at(
+            self._index(), at=self.who.at, caught=tuple(dict.fromkeys(self.order.several("caught")))
+        )
+
     def _point(self, square: Square, corner: Corner) -> Intent:
         fight, index = self.fight, self.desk.aimed(self.drafter)
         effect = "" if index is None else self.drafter.plan.deeds[index].effect
@@ -112,6 +119,8 @@ class _Editor:
             else fight.terrain.value.holds(square)
         ):
             raise Refused("That is off the map.")
+        if not fight.mapped:
+            raise Refused("This fight has no map.")
         other = standing_at(fight, square)
         if index is None:
             if other and other.opposes(self.who):
@@ -193,6 +202,7 @@ ORDERS: dict[str, Callable[[_Editor], Intent]] = {
             _Editor.remove,
             _Editor.aim,
             _Editor.target,
+            _Editor.catch,
         ),
         *(
             _Editor.tap,

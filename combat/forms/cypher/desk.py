@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check
-from combat.services.cypher.fight import Fight
+from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import Skill
 
 
@@ -34,11 +34,17 @@ class Desk(Struct, omit_defaults=True):
         if isinstance(command, commands.Roll):
             self.checks[command.card] = command.check
 
-    def check_for(self, card: Card, usual: Check) -> Check:
-        return self.checks.get(card.id) or (
-            usual
-            if card.kind == "defence" and usual != Check()
-            else Check(skill=self.skills.get(skill_key(card), "practiced"))
+    def check_for(self, card: Card, pc: Pc) -> Check:
+        if card.id in self.checks:
+            return self.checks[card.id]
+        if card.kind == "defence" and pc.usual_defence != Check():
+            return pc.usual_defence
+        task = f"{card.ruling.stat} defence" if card.kind == "defence" and card.ruling else card.what
+        on_sheet = (
+            card.mode.skill if card.mode and card.mode.skill != "practiced" else pc.sheet.rating_in(task)
+        )
+        return Check(
+            skill=self.skills.get(skill_key(card), on_sheet) if on_sheet == "practiced" else on_sheet
         )
 
 

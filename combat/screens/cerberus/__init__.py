@@ -4,6 +4,7 @@ from combat.forms.orders import Sitting
 from combat.services.cerberus.fight import Fight, round_and_tick
 from combat.services.cerberus.orders import Orders
 from combat.services.cerberus.phrases import wall_name
+from combat.services.cerberus.reach import opportunity_weapon
 from combat.services.cerberus.view import figures
 from combat.services.ground.terrain import square_name
 
@@ -12,6 +13,14 @@ from ..tokens import column_names, initials
 from . import dashboard
 from .hand import Hand
 from .plans import plans
+
+
+def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
+    """With no map, those at whom the GM can offer this combatant an attack of opportunity."""
+    watcher = fight.combatants[who]
+    if fight.mapped or not (watcher.standing and opportunity_weapon(watcher)):
+        return []
+    return [(each.id, each.sheet.name) for each in fight.standing if each.opposes(watcher)]
 
 
 def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
@@ -25,12 +34,16 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         "clock": render("cerberus/field:clock", *round_and_tick(fight.tick), fight.ended),
         "field": render(
             "cerberus/field:field",
-            terrain.width,
-            terrain.height,
+            (terrain.width, terrain.height) if fight.mapped else None,
             [] if sitting.console.dashboard else [each.id for each in seen],
         ),
         "terrain": render("table/map:terrain", fight.terrain, column_names(terrain.width)),
-        "raised": render("table/map:raised", fight.walls),
+        "raised": render(
+            "table/map:raised",
+            fight.walls,
+            [(door.line, fight.is_open(index)) for index, door in enumerate(terrain.doors)],
+            viewer.gm,
+        ),
         "plans": render("cerberus/plans:plans", plans(fight, seen, hand)),
         "tokens": render(
             "table/map:tokens",
@@ -57,7 +70,15 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         orders = fight.combatants[figure.id].orders if figure.id in viewer.plays and not viewer.gm else None
         ruling = viewer.gm and not fight.ended
         made[f"figure-{figure.id}"] = render(
-            "cerberus/field:figure", figure, *look, square_name(figure.at), played_by, ruling, orders
+            "cerberus/field:figure",
+            figure,
+            *look,
+            square_name(figure.at) * fight.mapped,
+            played_by,
+            ruling,
+            orders,
+            sitting.table.portrait_of(figure.id),
+            _opportunities(fight, figure.id) if ruling else [],
         )
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]

@@ -10,6 +10,7 @@ from combat.services.cerberus.drafting import Drafter, Offer
 from combat.services.cerberus.legality import problems
 from combat.services.cerberus.phrases import action_name, aim_of
 from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan
+from combat.services.cerberus.sheet import RESERVES
 from combat.services.cerberus.view import spell_facts, trackers, weapon_facts
 from combat.services.ground.terrain import square_name
 from combat.services.ruleset import Viewer
@@ -41,6 +42,8 @@ class Aiming(Struct):
     corner: str
     needed: bool
     targets: list[Option]
+    # For an area with no map: everyone, and whether they are in it.
+    ticks: list[tuple[str, str, bool]]
 
 
 class Board(Struct):
@@ -55,6 +58,8 @@ class Board(Struct):
     after: bool
     extending: bool
     yields: bool
+    mapped: bool
+    quick_attacks: list[Option]
     armed: bool
     acts: bool
     holds: bool
@@ -78,6 +83,28 @@ def _option(drafter: Drafter, offer: Offer, label: str, detail: str) -> Option:
     return Option(order, label, offer.why_not or detail, drafter.force or not offer.why_not)
 
 
+def _other_option(drafter: Drafter, offer: Offer) -> Option:
+    action, allowed = offer.action, drafter.force or not offer.why_not
+    if trait := drafter.who.sheet.trait(action.trait):
+        label = f"{'End' if drafter.who.has_on(trait) else 'Use'} {trait.name}"
+        return Option(op("add", do="use", trait=trait.name), label, offer.why_not or trait.summary, allowed)
+    door = action.door or 0
+    where = square_name((int((line := drafter.fight.terrain.value.doors[door].line)[0][0]), int(line[0][1])))
+    label = f"{'Shut' if drafter.fight.is_open(door) else 'Open'} the door"
+    return Option(op("add", do="door", door=door), label, offer.why_not or f"by {where}", allowed)
+
+
+def _quick_attacks(drafter: Drafter) -> list[Option]:
+    """With no map to tap, each foe is a button."""
+    fight, weapons = drafter.fight, drafter.who.sheet.weapons
+    if fight.mapped or not weapons:
+        return []
+    in_hand = next((deed.weapon for deed in reversed(drafter.plan.deeds) if deed.weapon), weapons[0])
+    offers = [(offer, fight.combatants[offer.action.target]) for offer in drafter.attack_offers(in_hand)]
+    usable = [(offer, foe) for offer, foe in offers if foe.opposes(drafter.who) and not offer.why_not]
+    return [_option(drafter, offer, f"Attack {foe.name}", "") for offer, foe in usable]
+
+
 def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
     fight, who, sheet = drafter.fight, drafter.who, drafter.who.sheet
     groups = []
@@ -85,7 +112,7 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
         options = []
         for offer in drafter.attack_offers(weapon):
             target = fight.combatants[offer.action.target]
-            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"]
+            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] * fight.mapped
             if offer.charge:
                 feet = fight.ground.path_cost(who.at, offer.charge)
                 facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
@@ -102,14 +129,15 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
             quick = f"at once, for {QUICKEN_SLOTS} more spell slots"
             facts_of = quick if offer.action.quickened else spell_facts(sheet, spell)
             spells.append(_option(drafter, offer, action_name(offer.action), facts_of))
-    return [("Spells", spells), *groups] if spells else groups
+    others = [_other_option(drafter, offer) for offer in drafter.other_offers()]
+    return [group for group in (("Spells", spells), ("Feats and doors", others), *groups) if group[1]]
 
 
 def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
     fight, deed = drafter.fight, drafter.plan.deeds[index]
     targets = []
     likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
-    for each in likely if deed.effect in ("target", "heal", "narrated") else ():
+    for each in likely if deed.effect in ("target", "heal", "narrated", "condition") else ():
         actions = list(drafter.draft.actions)
         actions[index] = replace(deed.action, target=each.id, hinders="")
         plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
@@ -119,7 +147,9 @@ def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
         detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
         targets.append(Option(order, each.name, detail, drafter.force or not why_not))
     corner = square_name(desk.corner) if desk.corner else ""
-    return Aiming(index, deed.means, deed.effect, corner, drafter.unaimed() == index, targets)
+    ticks = [(each.id, each.name, each.id in (deed.action.caught or ())) for each in fight.standing]
+    ticks = ticks if deed.effect == "area" and not fight.mapped else []
+    return Aiming(index, deed.means, deed.effect, corner, drafter.unaimed() == index, targets, ticks)
 
 
 def _provokes(drafter: Drafter, viewer: Viewer) -> str:
@@ -137,7 +167,8 @@ def _warnings(drafter: Drafter) -> list[str]:
             caught = [
                 each.name + ("" if each.opposes(plan.who) else " (your side)")
                 for each in fight.standing
-                if reach.catches(
+                if deed.action.may_catch(each.id)
+                and reach.catches(
                     fight, deed.action.at, deed.spell, each, plan.stand if each is plan.who else each.at
                 )
             ]
@@ -161,7 +192,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         )
         for index, action in enumerate(draft.actions)
     ]
-    spent = {name: getattr(plan.tokens, name) for name in ("attacks", "spells", "general")}
+    spent = {name: getattr(plan.tokens, name) for name in RESERVES}
     spent["spell slots"] = plan.spell_slots
     way = f"{fight.ground.path_cost(who.at, plan.path)} of {plan.speed} ft to {square_name(plan.end)}"
     return Board(
@@ -179,6 +210,8 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         after=bool(plan.path) and not plan.moves_first,
         extending=desk.extending,
         yields=draft.yields,
+        mapped=fight.mapped,
+        quick_attacks=_quick_attacks(drafter),
         armed=bool(who.sheet.weapons),
         acts=bool(draft.actions),
         holds=draft.holds,

@@ -3,6 +3,7 @@
 from msgspec.structs import asdict
 
 from combat.forms.orders import Sitting
+from combat.models import Lore
 from combat.services.cerberus.fight import Fight
 from combat.services.cerberus.phrases import wall_name
 from combat.services.cerberus.view import Figure
@@ -19,7 +20,8 @@ def _inspector(sitting: Sitting, figure: Figure) -> str:
     spells = [(spell.name, spell.ticks - 1) for spell in who.sheet.spells]
     secrecy = who.shows if who.secret else "open"
     ruling = fight.rollers.get(who.id), fight.speaker == who.id
-    arguments = figure, casting, spells, secrecy, ruling, who.orders, who.real_dice
+    known = list(sitting.table.campaign.lore.filter(kind=Lore.Kind.CONDITION).values_list("name", flat=True))
+    arguments = figure, casting, spells, secrecy, ruling, who.orders, who.real_dice, known
     return render("cerberus/dashboard:inspector", *arguments, *seats_to_hand_to(sitting, who.id))
 
 
@@ -33,15 +35,17 @@ def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
         if who in names
     ]
     walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
+    starts = (door.line[0] for door in fight.terrain.value.doors)
+    doors = [(square_name((int(x), int(y))), fight.is_open(index)) for index, (x, y) in enumerate(starts)]
     made = {
         "numbers": render("cerberus/dashboard:numbers", list(names), opened and opened.id),
-        "tools": render("cerberus/dashboard:tools", order, bool(fight.order), fight.settled, walls),
+        "tools": render("cerberus/dashboard:tools", order, bool(fight.order), fight.settled, walls, doors),
     }
     for figure in seen:
         who = fight.combatants[figure.id]
         numbers = {**asdict(who.left), "spell_slots": who.spell_slots}
         made[f"row-{who.id}"] = render(
-            "cerberus/dashboard:row", figure, numbers, square_name(who.at), figure is opened
+            "cerberus/dashboard:row", figure, numbers, square_name(who.at) * fight.mapped, figure is opened
         )
     if opened:
         made["inspector"] = _inspector(sitting, opened)

@@ -27,7 +27,9 @@ def _map(fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None
     rings = [(name, feet // FEET) for name, feet in RANGES.items()]
     made = {
         "terrain": render("table/map:terrain", fight.terrain, column_names(fight.terrain.value.width)),
-        "raised": render("table/map:raised", ()),
+        "raised": render(
+            "table/map:raised", (), [(door.line, door.open) for door in fight.terrain.value.doors], False
+        ),
         "plans": render("cypher/field:bands", own and own.at, rings),
         "tokens": render("table/map:tokens", [(each.id, each.hidden) for each in seen if each.at]),
     }
@@ -80,7 +82,14 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
         square = square_name(figure.at) if figure.at else ""
         made[f"figure-{figure.id}"] = render(
-            "cypher/field:figure", figure, label, square, played_by, viewer.gm, orders
+            "cypher/field:figure",
+            figure,
+            label,
+            square,
+            played_by,
+            viewer.gm,
+            orders,
+            sitting.table.portrait_of(figure.id),
         )
     if viewer.gm:
         standing = bool(fight.npcs) and all(npc.standing_ruling for npc in fight.npcs.values())

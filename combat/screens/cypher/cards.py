@@ -125,7 +125,7 @@ class Cards:
         if card.attempt:
             outcome = self._outcome(card, card.attempt)
             return render("cypher/card:rolled", head, outcome, self._payers(card), pc.real_dice)
-        drafted = self._desk.check_for(card, pc.usual_defence)
+        drafted = self._desk.check_for(card, pc)
         ruling = card.ruling or usual_ruling(fight, card)
         effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
         drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)

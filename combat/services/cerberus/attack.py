@@ -8,6 +8,7 @@ from ..dice import parse_dice
 from ..resolution import Prompt
 from ..working import Modifier
 from . import reach
+from .conditions import bestow
 from .events import Answered, Blow, Defence, Duel, Foiled
 from .fight import Combatant, Fight
 from .harm import hurt
@@ -45,7 +46,7 @@ def pay_attack(who: Combatant) -> None:
 def _defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
     defences: list[Defence] = []
     can_dodge = isinstance(means, Weapon) and target.left.dodges and not target.kept_from_moving
-    if can_dodge and fight.walker(target).has_room():
+    if can_dodge and (not fight.mapped or fight.walker(target).has_room()):
         defences.append("dodge")
     if can_pay_attack(target) and parry_against(target, means):
         defences.append("parry")
@@ -138,4 +139,7 @@ def strike(
         defence=defence,
         offer=offer,
     )
-    play.tell(_land(play, key, blow, attacker, target, means) if hits != ruled else blow)
+    blow = _land(play, key, blow, attacker, target, means) if hits != ruled else blow
+    play.tell(blow)
+    if blow.harm and (blow.harm.taken or isinstance(means, Spell)):
+        bestow(play, target, means.grants if isinstance(means, Spell) else means.inflicts, means.name)

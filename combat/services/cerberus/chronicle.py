@@ -149,10 +149,10 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Priority():
             yield from _tell_priority(event, known)
         case events.SpellBegun():
-            working = [f"Level {event.level}", f"It breaks on more than {event.limit} damage"]
+            facts_of_spell = [f"Level {event.level}", f"It breaks on more than {event.limit} damage"]
             due = "next tick" if event.ticks == 2 else f"in {counted(event.ticks - 1, 'tick')}"
             text = f"{names[event.who]} begins {event.spell}, due {due}."
-            yield Line(text, "spell", "C23", tuple(working) if known.knows(event.who) else ())
+            yield Line(text, "spell", "C23", tuple(facts_of_spell) if known.knows(event.who) else ())
         case events.SpellLapsed():
             yield Line(f"{names[event.who]} doesn't release {event.spell}, and it is lost.", "miss", "C23")
         case events.SpellHeld():
@@ -195,6 +195,18 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield from tell_call(event, known)
         case events.Suffered():
             yield from tell_suffering(event, known)
+        case events.Affected():
+            deed = (
+                f"is under {event.condition}, from {event.cause}"
+                if event.cause
+                else f"uses {event.condition}"
+            )
+            facts = (event.summary, event.ticks and f"For {counted(event.ticks, 'tick')}")
+            working = tuple(fact for fact in facts if fact) if known.knows(event.who) else ()
+            yield Line(f"{names[event.who]} {deed}.", "spell", "", working)
+        case events.DoorTried():
+            verb = {True: "opens", False: "shuts", None: "can't reach"}[event.open]
+            yield Line(f"{names[event.who]} {verb} the door.")
         case events.WoreOff():
             yield Line(f"{names[event.who]}'s {event.condition} wears off.", "quiet")
         case events.Hampered():

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..dice import parse_dice
 from . import events
-from .effects import Condition, Effect
+from .effects import Condition, Effect, Trait
 from .fight import Combatant, Fight
 from .harm import hurt, mend
 from .play import Play
@@ -32,13 +32,33 @@ def take_on(fight: Fight, who: Combatant, effect: Effect, mid_tick: bool) -> Non
     _rebalance(who, (*others, Condition(effect, until)))
 
 
+def bestow(play: Play, who: Combatant, effect: Effect | None, cause: str) -> None:
+    if effect and who.standing:
+        take_on(play.fight, who, effect, mid_tick=True)
+        play.tell(events.Affected(who.id, effect.name, cause, effect.summary, effect.ticks))
+
+
+def use(play: Play, who: Combatant, trait: Trait) -> None:
+    if who.has_on(trait):
+        shed(who, trait.name)
+        play.tell(events.WoreOff(who.id, trait.name))
+    else:
+        bestow(play, who, trait.effect, "")
+
+
 def shed(who: Combatant, name: str) -> None:
     _rebalance(who, tuple(each for each in who.conditions if each.effect.name != name))
 
 
 def wear_on(play: Play) -> None:
     for who in play.fight.present:
-        for effect in who.effects:
+        # One that began in this very tick starts its work in the next.
+        fresh = [
+            each.effect
+            for each in who.conditions
+            if each.until == play.fight.tick + (each.effect.ticks or -1)
+        ]
+        for effect in (each for each in who.effects if each not in fresh):
             key = play.key(who, f"~{effect.name}")
             if effect.harms and who.standing:
                 roll = play.roll(key, who, "damage", parse_dice(effect.harms))

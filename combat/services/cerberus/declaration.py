@@ -34,6 +34,9 @@ class Action(Struct, frozen=True, omit_defaults=True):
     # The GM let it through though its aim was illegal, so range and cover don't stop it later.
     forced: bool = False
 
+    def may_catch(self, who: str) -> bool:
+        return self.caught is None or who in self.caught
+
     @property
     def releases(self) -> bool:
         return self.do == "release" or (self.do == "cast" and self.quickened)

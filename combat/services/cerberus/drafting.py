@@ -40,6 +40,8 @@ def _fitted(fight: Fight, who: Combatant, aim: Action) -> Action | None:
         return None
     if spell.effect != "area" or not aim.at:
         return replace(aim, at=None)
+    if not fight.mapped:
+        return replace(aim, target="", caught=(aim.target,))
     friends = (each for each in fight.standing if not each.opposes(who))
     return (
         None
@@ -74,6 +76,7 @@ class Drafter:
                 "wall": deed.action.wall,
                 "target": deed.target,
                 "heal": deed.target,
+                "condition": deed.target,
             }
             if not aims.get(deed.effect, True):
                 return deed.index
@@ -121,6 +124,17 @@ class Drafter:
             actions.append(Action("cast", spell=spell.name))
             if sheet.has(QUICKEN) or self.force:
                 actions.append(Action("cast", spell=spell.name, quickened=True))
+        return [self.offer(action) for action in actions]
+
+    def other_offers(self) -> list[Offer]:
+        """Feats that can be used, and doors within reach of where they will stand."""
+        fight, doors = self.fight, range(len(self.fight.terrain.value.doors))
+        actions = [
+            Action("use", trait=each.name) for each in self.who.sheet.traits if each.mode != "permanent"
+        ]
+        actions += [
+            Action("general", door=door) for door in doors if reach.at_door(fight, self.plan.stand, door)
+        ]
         return [self.offer(action) for action in actions]
 
     def take(self, offer: Offer) -> Declaration:

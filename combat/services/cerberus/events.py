@@ -161,7 +161,7 @@ class Blow(_Event, frozen=True):
 class Blast(_Event, frozen=True):
     who: str
     spell: str
-    at: Square
+    at: Square | None
     radius: int
     damage: Roll
     harms: tuple[Harm, ...]
@@ -221,6 +221,22 @@ class Suffered(_Event, frozen=True):
     cause: str
     roll: Roll
     harm: Harm
+
+
+class Affected(_Event, frozen=True):
+    """Someone takes on a condition: from a spell or weapon, or with no cause by using a feat."""
+
+    who: str
+    condition: str
+    cause: str
+    summary: str
+    ticks: int | None = None
+
+
+class DoorTried(_Event, frozen=True):
+    who: str
+    # How it now stands; None if it was out of reach by then.
+    open: bool | None
 
 
 class WoreOff(_Event, frozen=True):
@@ -285,6 +301,8 @@ Event = (
     | Foiled
     | Spared
     | Suffered
+    | Affected
+    | DoorTried
     | WoreOff
     | Hampered
     | Revealed

@@ -15,7 +15,7 @@ from ..stored import Shared
 from ..working import Modifier, Modifiers, total
 from .commands import Cover, Edit
 from .declaration import Declaration
-from .effects import Condition, Effect
+from .effects import Condition, Effect, Trait
 from .house_rules import HouseRules
 from .orders import Orders
 from .sheet import RESERVES, TICKS_A_ROUND, Reserves, Sheet, Weapon
@@ -84,6 +84,9 @@ class Combatant(Struct, omit_defaults=True):
             return ()
         permanent = (trait for trait in self.sheet.traits if trait.mode == "permanent")
         return (*permanent, *(each.effect for each in self.conditions))
+
+    def has_on(self, trait: Trait) -> bool:
+        return trait.mode == "switchable" and any(each.effect.name == trait.name for each in self.conditions)
 
     def changes_to(self, number: str) -> Modifiers:
         return tuple(

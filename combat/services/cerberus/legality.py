@@ -37,6 +37,7 @@ def cost_problems(plan: Plan) -> Iterator[str]:
     for noun, wanted, left in (
         ("attack", tokens.attacks, who.left.attacks),
         ("spell token", tokens.spells, who.left.spells),
+        ("dodge", tokens.dodges, who.left.dodges),
         ("general action", tokens.general, who.left.general),
         ("spell slot", plan.spell_slots, who.spell_slots),
     ):
@@ -51,20 +52,28 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
         return f"{who.name} has no weapon" + (f" called {action.weapon}." if action.weapon else ".")
     if action.do in ("cast", "release") and not deed.spell:
         return f"{who.name} knows no spell called {action.spell}."
+    if action.do == "use" and (not deed.trait or deed.trait.mode == "permanent"):
+        return f"{who.name} has no feat called {action.trait} that can be used."
+    if deed.trait and any(each.trait is deed.trait for each in plan.deeds[: deed.index]):
+        return f"{action.trait} is on the board already."
+    if action.door is not None and not 0 <= action.door < len(terrain.doors):
+        return "There is no such door."
     if action.do == "release" and not deed.casting:
         early = any(casting.spell == action.spell for casting in plan.continuing)
         return f"{action.spell} isn't due yet." if early else f"{who.name} has no {action.spell} to release."
     if any(
         name and not (name in fight.combatants and fight.combatants[name].in_play) and name != who.id
-        for name in (action.target, action.hinders)
+        for name in (action.target, action.hinders, *(action.caught or ()))
     ):
         return "That target isn't in this fight."
     if action.hinders and deed.effect not in ("general", "narrated"):
         return "Only a general action or a narrated release can be meant to hinder."
-    if deed.effect in ("attack", "target", "heal") and not action.target:
+    if deed.effect in ("attack", "target", "heal", "condition") and not action.target:
         return f"{deed.means} needs a target."
     if deed.effect in ("attack", "target") and action.target == who.id:
         return f"{who.name} can't attack themselves."
+    if deed.effect == "area" and not fight.mapped and action.caught is None:
+        return f"{deed.means} needs to say whom it catches."
     if deed.effect == "area" and not (action.at and terrain.holds(action.at)):
         return f"{deed.means} needs a square on the map for its centre."
     if deed.effect == "wall":
@@ -83,6 +92,8 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
 
 def _aim_problem(fight: Fight, plan: Plan, deed: Deed) -> str | None:
     action = deed.action
+    if deed.effect == "door" and not reach.at_door(fight, plan.stand, action.door or 0):
+        return "That door is out of reach."
     if deed.hinders and not fight.combatants[deed.hinders].opposes(plan.who):
         return "Only an enemy can be hindered."
     for target in (fight.combatants[who] for who in deed.aimed_at if who != plan.who.id):
@@ -134,15 +145,17 @@ def problems(fight: Fight, plan: Plan) -> list[Problem]:
     return [problem for problem in found if problem]
 
 
-def _tidied(who: Combatant, action: Action) -> Action:
+def _tidied(fight: Fight, who: Combatant, action: Action) -> Action:
     weapon = who.sheet.weapon(action.weapon) if action.do == "attack" else None
     quickened = action.quickened and action.do == "cast"
+    if action.caught is not None:
+        action = replace(action, caught=None) if fight.mapped else replace(action, at=who.at)
     return replace(action, weapon=weapon.name if weapon else action.weapon, quickened=quickened)
 
 
 def accepted(fight: Fight, who: Combatant, declaration: Declaration, force: bool) -> Declaration:
     """The declaration as it will be played. Raises `Refused`."""
-    tidy = replace(declaration, actions=tuple(_tidied(who, action) for action in declaration.actions))
+    tidy = replace(declaration, actions=tuple(_tidied(fight, who, action) for action in declaration.actions))
     found = problems(fight, Plan(fight, who, tidy))
     for problem in found:
         if not (force and problem.forceable):

@@ -10,9 +10,13 @@ from .play import Board, Play
 from .sheet import Weapon
 
 
-def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon, mover: Combatant) -> bool:
+def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon | None, mover: Combatant) -> bool:
     affordable = fight.rules.opportunity_cost == "free" or can_pay_attack(watcher)
-    return watcher.standing and affordable and not reach.to_hit(fight, watcher.at, mover, weapon.reach)
+    return (
+        watcher.standing
+        and affordable
+        and not (weapon and reach.to_hit(fight, watcher.at, mover, weapon.reach))
+    )
 
 
 def reveal(play: Play, who: Combatant) -> None:
@@ -33,9 +37,11 @@ def _open_path(play: Play, mover: Combatant, path: Path) -> Path:
     return path
 
 
-def _offer(play: Play, key: str, watcher: Combatant, weapon: Weapon, mover: Combatant) -> None:
+def _offer(
+    play: Play, key: str, watcher: Combatant, weapon: Weapon, mover: Combatant, on_trust: bool = False
+) -> None:
     play.reach_question(key)
-    if not _can_strike(play.fight, watcher, weapon, mover):
+    if not _can_strike(play.fight, watcher, None if on_trust else weapon, mover):
         return
     cost = play.fight.rules.opportunity_cost
     prompt = Prompt(key, "opportunity", watcher.id, ("strike", "pass"), mover.id, weapon.name, cost)
@@ -83,6 +89,23 @@ def walk(
     feet = fight.ground.path_cost(start, path[:steps])
     board.feet_left -= feet
     play.tell(Moved(mover.id, start, path[:steps], feet, steps < len(path), following, answer, mover.hidden))
+
+
+def offer_provoked(play: Play) -> None:
+    """The attacks of opportunity that the GM has offered by hand. They take feat and reach on trust."""
+    fight = play.fight
+    while fight.provoked:
+        (watcher, mover), fight.provoked = (
+            (fight.combatants[who] for who in fight.provoked[0]),
+            fight.provoked[1:],
+        )
+        play.offers_made += 1
+        if watcher.sheet.melee_weapon and watcher.standing and mover.standing:
+            key = f"{play.key(mover, f'provoked{play.offers_made}')}!{watcher.id}"
+            if _can_strike(fight, watcher, None, mover):
+                _offer(play, key, watcher, watcher.sheet.melee_weapon, mover, on_trust=True)
+            else:
+                play.tell(Hampered(watcher.id, "no attack or slot is left for an opportunity", moving=False))
 
 
 def make_move(play: Play, board: Board) -> None:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ..ground.grid import Wall
 from ..ground.terrain import square_name
+from ..working import listed
 from .declaration import Action, Declaration
 
 
@@ -13,6 +14,8 @@ def wall_name(wall: Wall) -> str:
 
 
 def aim_of(action: Action, names: Mapping[str, str]) -> str:
+    if action.caught is not None:
+        return listed(names[who] for who in action.caught if who in names) or "nobody"
     if action.wall:
         return wall_name(action.wall)
     if action.at:
@@ -23,6 +26,10 @@ def aim_of(action: Action, names: Mapping[str, str]) -> str:
 def action_name(action: Action) -> str:
     if action.do == "attack":
         return action.weapon or "Attack"
+    if action.do == "use":
+        return action.trait
+    if action.door is not None:
+        return "Door"
     if action.do == "general":
         return f"“{action.text}”" if action.text else "General action"
     verb = "Release" if action.do == "release" else "Quickened" if action.quickened else "Begin"

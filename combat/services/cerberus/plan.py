@@ -4,8 +4,9 @@ from msgspec import Struct
 
 from ..ground.geometry import FEET, Path, Square
 from .declaration import Action, Declaration
+from .effects import Trait
 from .fight import Casting, Combatant, Fight
-from .sheet import Reserves, Spell, Weapon
+from .sheet import RESERVES, Reserves, Spell, Weapon
 
 QUICKEN_SLOTS = 4
 
@@ -22,13 +23,19 @@ class Deed(Struct):
     # These change as the tick is played (C14).
     target: str
     let_go: bool = False
+    trait: Trait | None = None
+    # With no map, a wall is narrated.
+    mapped: bool = True
+    at_enemy: bool = False
 
     @property
     def effect(self) -> str:
-        """`attack`, `general`, `begin`, or the effect of the spell that is released."""
-        if self.action.do in ("attack", "general"):
-            return self.action.do
-        return self.spell.effect if self.spell and self.action.releases else "begin"
+        """`attack`, `general`, `door`, `use`, `begin`, or the effect of the spell that is released."""
+        if self.action.do in ("attack", "general", "use"):
+            return "door" if self.action.do == "general" and self.action.door is not None else self.action.do
+        if not (self.spell and self.action.releases):
+            return "begin"
+        return "narrated" if self.spell.effect == "wall" and not self.mapped else self.spell.effect
 
     @property
     def means(self) -> str:
@@ -40,13 +47,17 @@ class Deed(Struct):
 
     @property
     def hinders(self) -> str:
+        if self.effect == "condition":
+            return self.target * self.at_enemy
         return self.action.hinders if self.effect in ("general", "narrated") else ""
 
     @property
     def aimed_at(self) -> list[str]:
         """Those who must be within reach of it."""
         ranged_tale = self.effect == "narrated" and self.spell is not None and self.spell.range is not None
-        target = self.target if self.effect in ("attack", "target", "heal") or ranged_tale else ""
+        target = (
+            self.target if self.effect in ("attack", "target", "heal", "condition") or ranged_tale else ""
+        )
         return [who for who in dict.fromkeys((target, self.hinders)) if who]
 
 
@@ -57,7 +68,7 @@ class Plan:
         self.continuing = [casting for casting in who.casting if casting.due > fight.tick]
         # Due, and not released.
         self.lapsing = [casting for casting in who.casting if casting.due <= fight.tick]
-        self.deeds = [self._read(index, action) for index, action in enumerate(declaration.actions)]
+        self.deeds = [self._read(fight, index, action) for index, action in enumerate(declaration.actions)]
         self.steps = sorted(
             (deed for deed in self.deeds if deed.action.is_step), key=lambda deed: not deed.action.quickened
         )
@@ -67,7 +78,7 @@ class Plan:
         self.moves_first = declaration.move is not None and declaration.move.when == "before"
         self.stand = self.end if self.moves_first else who.at
 
-    def _read(self, index: int, action: Action) -> Deed:
+    def _read(self, fight: Fight, index: int, action: Action) -> Deed:
         weapon = self.who.sheet.weapon(action.weapon) if action.do == "attack" else None
         spell = self.who.sheet.spell(action.spell) if action.do in ("cast", "release") else None
         casting = None
@@ -75,14 +86,22 @@ class Plan:
             casting = next((due for due in self.lapsing if due.spell == action.spell), None)
             if casting:
                 self.lapsing.remove(casting)
-        return Deed(index, action, weapon, spell, casting, action.target)
+        trait = self.who.sheet.trait(action.trait) if action.do == "use" else None
+        at_enemy = action.target in fight.combatants and fight.combatants[action.target].opposes(self.who)
+        return Deed(
+            index, action, weapon, spell, casting, action.target, False, trait, fight.mapped, at_enemy
+        )
 
     def _count(self, do: str) -> int:
         return sum(action.do == do for action in self.declaration.actions)
 
     @property
     def tokens(self) -> Reserves:
-        return Reserves(self._count("attack"), self._count("cast"), 0, self._count("general"))
+        """Switching a feat off costs nothing but its slot."""
+        counts = [self._count("attack"), self._count("cast"), 0, self._count("general")]
+        for trait in (deed.trait for deed in self.deeds if deed.trait and not self.who.has_on(deed.trait)):
+            counts = [count + getattr(trait.cost, name) for count, name in zip(counts, RESERVES, strict=True)]
+        return Reserves(*counts)
 
     @property
     def spell_slots(self) -> int:

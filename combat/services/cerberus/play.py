@@ -48,6 +48,7 @@ class Play:
         self.resolution = resolution
         self.boards: dict[str, Board] = {}
         self.events: list[Event] = []
+        self.offers_made = 0
         self._at_question = at_question
 
     @property

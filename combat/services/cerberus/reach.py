@@ -60,6 +60,10 @@ def catches(fight: Fight, centre: Square, spell: Spell, target: Combatant, at: S
     return target.standing and target.cover != "total" and not to_square(fight, centre, at, spell.radius or 0)
 
 
+def at_door(fight: Fight, square: Square, door: int) -> bool:
+    return fight.ground.next_to(square, fight.terrain.value.doors[door].line)
+
+
 def in_light_cover(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     return target.cover == "light" if target.cover else fight.ground.light_cover(attacker.at, target.at)
 

@@ -183,7 +183,11 @@ def _names_in(step: ScriptStep) -> Iterator[tuple[str, str]]:
     for number, declaration in enumerate(step.declarations):
         yield f"declarations[{number}].who", declaration.who
         for index, action in enumerate(declaration.actions):
-            for part, name in (("target", action.target), ("hinders", action.hinders)):
+            for part, name in (
+                ("target", action.target),
+                ("hinders", action.hinders),
+                *(("caught", each) for each in action.caught or ()),
+            ):
                 if name is not None:
                     yield f"declarations[{number}].actions[{index}].{part}", name
 

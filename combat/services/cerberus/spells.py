@@ -3,6 +3,7 @@
 from ..ground.geometry import Square
 from ..ground.grid import Wall
 from . import reach
+from .conditions import bestow
 from .events import Blast, Foiled, Healed, SpellBegun, WallRaised
 from .fight import Casting, Combatant, RaisedWall
 from .harm import hurt, mend
@@ -40,13 +41,16 @@ def blast(play: Play, who: Combatant, deed: Deed, spell: Spell, centre: Square) 
     near = [
         each for each in fight.present if each.standing and fight.ground.distance(centre, each.at) <= radius
     ]
+    near = [each for each in near if deed.action.may_catch(each.id)]
     sheltered = tuple(each.id for each in near if not reach.catches(fight, centre, spell, each, each.at))
     harms = tuple(
         hurt(play.resolution, play.key(who, deed.index), each, damage.total)
         for each in near
         if each.id not in sheltered
     )
-    play.tell(Blast(who.id, spell.name, centre, radius, damage, harms, sheltered))
+    play.tell(Blast(who.id, spell.name, centre if fight.mapped else None, radius, damage, harms, sheltered))
+    for harm in harms:
+        bestow(play, fight.combatants[harm.who], spell.grants, spell.name)
 
 
 def raise_wall(play: Play, who: Combatant, deed: Deed, spell: Spell, wall: Wall) -> None:
@@ -62,3 +66,11 @@ def heal(play: Play, who: Combatant, deed: Deed, spell: Spell) -> None:
         return
     roll = play.roll(play.key(who, deed.index), who, "damage", who.sheet.spell_dice(spell))
     play.tell(Healed(who.id, target.id, spell.name, roll, *mend(target, roll.total)))
+    bestow(play, target, spell.grants, spell.name)
+
+
+def enchant(play: Play, who: Combatant, deed: Deed, spell: Spell) -> None:
+    target = play.fight.combatants[deed.target]
+    block = None if target is who else reach.to_hit(play.fight, who.at, target, spell.reach)
+    if not _lost(play, who, deed, block, target.id):
+        bestow(play, target, spell.grants, spell.name)

@@ -50,7 +50,7 @@ class Stakes:
     def _caught(self, deed: Deed, plan: Plan) -> tuple[bool, bool]:
         """Whether an area catches someone where they start, and where their move ends."""
         centre, spell = deed.action.at, deed.spell
-        if deed.effect != "area" or not centre or not spell:
+        if deed.effect != "area" or not centre or not spell or not deed.action.may_catch(plan.who.id):
             return False, False
         start = reach.catches(self._fight, centre, spell, plan.who, plan.start)
         return start, reach.catches(self._fight, centre, spell, plan.who, plan.end) if plan.path else start

@@ -138,8 +138,8 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
 
 
 def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
-    where = f"{square_name(blast.at)}, {blast.radius} ft around"
-    text = f"{known.names[blast.who]} releases {blast.spell} at {where}."
+    where = f" at {square_name(blast.at)}, {blast.radius} ft around" if blast.at else ""
+    text = f"{known.names[blast.who]} releases {blast.spell}{where}."
     catches = any(is_seen(known.names[harm.who]) for harm in blast.harms)
     offered = known.offer(partial(changing.of_dice, known.names[blast.who], blast.damage.dice), blast.who)
     yield Line(text + ("" if catches else " It catches nobody."), "spell", "C26", changes=offered)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ..resolution import Prompt
-from . import conditions, events, speaking, spells
+from . import conditions, events, reach, speaking, spells
 from .attack import strike
 from .declaration import HOLD
 from .fight import Fight, round_and_tick
-from .movement import make_move, reveal
+from .movement import make_move, offer_provoked, reveal
 from .plan import Deed, Plan
 from .play import Board, Play
 from .priority import settle_order
@@ -39,8 +39,10 @@ def play_tick(play: Play) -> None:
                 spells.begin(play, plan.who, deed, deed.spell)
     for board in (*sneaking, *(board for who, board in play.boards.items() if stakes.quiet(who))):
         make_move(play, board)
+    offer_provoked(play)
     _play_boards(play)
     conditions.wear_on(play)
+    offer_provoked(play)
     play.events += close_tick(fight)
 
 
@@ -60,7 +62,7 @@ def _pay(play: Play, plans: dict[str, Plan]) -> None:
         each.free_slots, each.stopped = each.board_width, False
     for plan in plans.values():
         who, tokens = plan.who, plan.tokens
-        who.left = who.left.less(tokens.attacks, tokens.spells, 0, tokens.general)
+        who.left = who.left.less(tokens.attacks, tokens.spells, tokens.dodges, tokens.general)
         who.spell_slots = max(0, who.spell_slots - plan.spell_slots)
         who.free_slots = max(0, who.free_slots - plan.board_slots)
         for casting in plan.lapsing:
@@ -104,6 +106,7 @@ def _play_step(play: Play, board: Board) -> None:
         make_move(play, board)
     if board.to_play and not board.who.stopped:
         _play_deed(play, board, board.to_play.pop(0))
+    offer_provoked(play)
 
 
 def _play_deed(play: Play, board: Board, deed: Deed) -> None:
@@ -123,6 +126,15 @@ def _play_deed(play: Play, board: Board, deed: Deed) -> None:
         spells.raise_wall(play, who, deed, spell, action.wall)
     elif spell and deed.effect == "heal":
         spells.heal(play, who, deed, spell)
+    elif spell and deed.effect == "condition":
+        spells.enchant(play, who, deed, spell)
+    elif deed.trait:
+        conditions.use(play, who, deed.trait)
+    elif deed.effect == "door" and action.door is not None:
+        reached = action.forced or reach.at_door(play.fight, who.at, action.door)
+        if reached:
+            play.fight.swing(action.door)
+        play.tell(events.DoorTried(who.id, play.fight.is_open(action.door) if reached else None))
 
 
 def _narrate(play: Play, board: Board, deed: Deed) -> None:
@@ -131,6 +143,10 @@ def _narrate(play: Play, board: Board, deed: Deed) -> None:
         events.Narrated(who.id, action.text, action.spell if deed.spell else "", action.target, deed.hinders)
     )
     key = play.key(who, deed.index)
+    if deed.spell:
+        conditions.bestow(
+            play, play.fight.combatants.get(action.target, who), deed.spell.grants, deed.spell.name
+        )
     play.reach_question(key)
     if play.fight.waive_pauses:
         return
@@ -165,6 +181,7 @@ def close_tick(fight: Fight) -> list[events.Event]:
     fight.previous, fight.declarations, fight.rollers = fight.declarations, {}, {}
     fight.speaker, fight.unconfirmed, fight.made_by_gm, fight.order = "", (), (), ()
     fight.open, fight.settled, fight.totals = None, False, {}
+    fight.provoked = ()
     fight.tick += 1
     before_refill = {}
     if round_and_tick(fight.tick)[1] == 1:

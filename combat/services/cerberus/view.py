@@ -54,8 +54,9 @@ class Figure(Struct, frozen=True):
 
 def weapon_facts(sheet: Sheet, weapon: Weapon) -> str:
     bonus = total(sheet.damage_bonus(weapon))
+    inflicts = f", {weapon.inflicts.name}" if weapon.inflicts else ""
     critical = f", ×{weapon.critical}" if weapon.critical != 2 else ""
-    return f"{parse_dice(weapon.dice)}{signed(bonus) if bonus else ''}{critical}, {weapon.reach} ft"
+    return f"{parse_dice(weapon.dice)}{signed(bonus) if bonus else ''}{critical}, {weapon.reach} ft{inflicts}"
 
 
 def spell_facts(sheet: Sheet, spell: Spell) -> str:
@@ -65,6 +66,7 @@ def spell_facts(sheet: Sheet, spell: Spell) -> str:
         spell.effect == "area" and f"{spell.radius} ft radius",
         spell.effect == "wall" and f"{spell.length} ft long",
         spell.range is not None and f"range {spell.range} ft",
+        spell.grants and spell.grants.name,
         spell.ticks != 2 and f"{spell.ticks} ticks",
         spell.slots != 1 and f"{spell.slots} spell slots",
     ]
@@ -78,6 +80,7 @@ def _facts(who: Combatant) -> tuple[str, ...]:
         f"Reflex {signed(total(who.reflex))} · DR {total(who.dr)} · Speed {who.speed} ft{shield}",
         *(f"{weapon.name}: {weapon_facts(sheet, weapon)}" for weapon in sheet.weapons),
         *(f"{spell.name}: {spell_facts(sheet, spell)}" for spell in sheet.spells),
+        *(f"{each.name} ({each.mode}): {each.summary}" for each in sheet.traits),
         *([", ".join(sheet.feats)] if sheet.feats else []),
     )
 
