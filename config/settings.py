@@ -46,6 +46,8 @@ INSTALLED_APPS = [
     "django_htmx",
     "accounts",
     "combat",
+    # Last, so that our templates come before its own.
+    "django.contrib.admin",
 ]
 MIDDLEWARE = [
     "config.proxy.PublicAddressMiddleware",
@@ -104,7 +106,19 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
         },
-    }
+    },
+    # For the admin alone. Its templates are in `combat/templates`, where Jinja2 doesn't look.
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
 ]
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 CSRF_FAILURE_VIEW = "config.errors.csrf_failure"

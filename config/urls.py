@@ -1,9 +1,11 @@
 from django.urls import include, path
 
+from accounts.admin import site
 from config.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("admin/", site.urls),
     path("", include("accounts.urls")),
     path("", include("combat.urls")),
 ]
