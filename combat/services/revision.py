@@ -38,6 +38,10 @@ class Kept(Source):
         """Start on a command whose inputs these were."""
         self.used, self._own = {}, {_lasting(key): key for key in inputs}
 
+    def drop(self, inputs: Iterable[str]) -> None:
+        for key in inputs:
+            self.kept.pop(key, None)
+
     def _take(self, key: str) -> int | str | None:
         value = self.kept.pop(self._own.get(_lasting(key), key), None)
         if value is not None:
@@ -96,26 +100,35 @@ def rerun(
     fresh: Source,
 ) -> Rerun:
     """`state` is the one before the first of `history`. Nothing is saved, so this is the preview too."""
-    pool = {**kept, **{key: value for played in history for key, value in played.inputs.items()}}
+    used = {key: value for played in history for key, value in played.inputs.items()}
+    pool = {**kept, **used}
     if change.kind == "answer":
         pool[ANSWER + change.key] = change.value
     elif change.kind != "strike":
-        pool[change.key if change.key in pool else RULING + change.key] = int(change.value)
+        pool[change.key if change.key in used else RULING + change.key] = int(change.value)
+    # An answer that was given by a command comes no sooner than that command, and so after the same edits.
+    for answer in filter(None, (ruleset.answer_in(played.command) for played in history)):
+        pool.pop(ANSWER + answer[0], None)
     run = Rerun(state, [], [], Kept(pool, fresh))
     for played in history:
         command = ruleset.without(played.command, change.key) if change.kind == "strike" else played.command
-        if command is not None and _is_due(ruleset, run, played, change):
+        if command is None:
+            run.source.drop(played.inputs)
+        elif _is_due(ruleset, run, played, change):
             _play(ruleset.decide, run, played, command)
     return run
 
 
 def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> bool:
     if answer := ruleset.answer_in(played.command):
-        key, choice = answer
-        if key != change.key and all(each.key != key for each in ruleset.awaited(run.state)):
-            # It waits for its question, which may yet be asked.
+        key, given = answer
+        changed = change.kind == "answer" and key == change.key
+        choice = change.value if changed else played.inputs.get(ANSWER + key, given)
+        due = any(each.key == key for each in ruleset.awaited(run.state))
+        # If it isn't due, it waits for its question, which may yet be asked.
+        if choice != given or not due:
             run.source.kept[ANSWER + key] = choice
-        return any(each.key == key for each in ruleset.awaited(run.state))
+        return due
     if ruleset.moment(run.state) < played.moment:
         run.returned.append((played, "The fight hasn't got that far."))
         return False

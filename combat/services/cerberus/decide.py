@@ -34,6 +34,8 @@ def awaited(fight: Fight) -> list[Awaited]:
         if fight.open.stuck:
             return [Awaited(f"t{fight.tick}/stuck", "", "unstick", "Say how the tick goes on")]
         prompt = fight.open.prompt
+        if not prompt.who:
+            return [Awaited(prompt.key, "", prompt.kind, "Go on with the tick")]
         about = _ASKS[prompt.kind].format(fight.combatants[prompt.who].name)
         return [Awaited(prompt.key, "" if prompt.for_gm else prompt.who, prompt.kind, about)]
     tasks = {each.id: "confirm" if each.id in fight.unconfirmed else "declare" for each in fight.undeclared}
@@ -131,7 +133,11 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
     who = _declarer(fight, command.who, actor)
     if command.force and not actor.gm:
         raise Forbidden("Only the GM can force a declaration.")
-    declaration = accepted(fight, who, command.declaration, command.force)
+    # Confirmed by the GM or a timer, it stays as it was sealed, whatever has happened to its target since.
+    stands = (
+        command.force and who.id in fight.unconfirmed and fight.declarations[who.id] == command.declaration
+    )
+    declaration = command.declaration if stands else accepted(fight, who, command.declaration, command.force)
     if not who.standing:
         return Outcome(fight, [])
     _seal(fight, who.id, declaration, actor)

@@ -160,8 +160,8 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
                 raise Refused("That wall is gone already.")
             fight.walls = tuple(wall for wall in fight.walls if wall.key != edit.wall)
         case commands.SetOrders():
-            for who in edit.who:
-                fight.find(who).orders = edit.orders
+            for each in _several(fight, edit.who):
+                each.orders = edit.orders
         case commands.Deal():
             _deal(play, edit)
         case commands.CallRoll():

@@ -1,5 +1,8 @@
 """The fight as a player may know it, and what a timer does in their place."""
 
+from msgspec.structs import replace
+
+from ..resolution import Prompt
 from ..ruleset import Viewer
 from . import commands
 from .declaration import HOLD
@@ -14,6 +17,9 @@ def as_seen(fight: Fight, viewer: Viewer) -> Fight:
     seen = fight.copy()
     seen.combatants = {who: each for who, each in seen.combatants.items() if who not in unseen}
     seen.declarations = {who: each for who, each in seen.declarations.items() if who not in unseen}
+    seen.order = tuple(who for who in seen.order if who not in unseen)
+    if fight.open and fight.open.prompt.who in unseen:
+        seen.open = replace(fight.open, prompt=Prompt("", "unseen", "", ()))
     return seen
 
 

@@ -35,6 +35,8 @@ def to_square(fight: Fight, origin: Square, square: Square, limit: int) -> Obstr
 
 def to_touch(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
     """As for healing, which reaches the fallen too."""
+    if not target.in_play:
+        return Obstruction("gone")
     return to_square(fight, origin, target.at, limit) or (
         Obstruction("cover") if target.cover == "total" else None
     )

@@ -12,6 +12,7 @@ from ..working import counted, signed, total
 from .declaration import HOLD, Declaration
 from .effects import Condition
 from .fight import Combatant, Fight
+from .outlook import as_seen
 from .phrases import declaration_phrase
 from .plan import Plan
 from .sheet import Sheet, Spell, Weapon
@@ -131,12 +132,9 @@ def name_for(who: Combatant, viewer: Viewer) -> str:
 
 
 def figures(fight: Fight, viewer: Viewer, looking: bool = False) -> list[Figure]:
-    names = {who: name_for(each, viewer) for who, each in fight.combatants.items()}
-    return [
-        _figure(fight, each, viewer, looking, names)
-        for each in fight.present
-        if viewer.may_act_for(each.id) or not each.hidden
-    ]
+    seen = as_seen(fight, viewer)
+    names = {who: name_for(each, viewer) for who, each in seen.combatants.items()}
+    return [_figure(seen, each, viewer, looking, names) for each in seen.present]
 
 
 def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: dict[str, str]) -> Figure:

@@ -74,7 +74,8 @@ def of_roll(card: Card, names: Mapping[str, str]) -> Iterator[Changeable]:
 
 def of_landing(event: Landed, names: Mapping[str, str]) -> Iterator[Changeable]:
     card = event.card
-    for verdict in event.verdicts:
+    # An ability that is only paid for has no outcome.
+    for verdict in event.verdicts if card.faces or (card.attempt and card.attempt.against[0].steps) else ():
         label = f"whether it hits {names[verdict.who]}" if card.mode else "whether it succeeds"
         key = f"{card.id}/success/{verdict.who}"
         yield Changeable("outcome", key, label, int(verdict.success), options=_YES_OR_NO, scope=card.id)

@@ -73,7 +73,7 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
         return events.Dealt(who.id, roll, taken, shift)
     who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
     fell = who.standing and not who.health
-    if fell or (who.health and who.fate == "incapacitated"):
+    if fell or (command.heals and who.health and who.fate == "incapacitated"):
         who.fate = "incapacitated" if fell else "standing"
     return events.Dealt(who.id, roll, taken, fell=fell)
 

@@ -136,6 +136,8 @@ class Fight(Struct, omit_defaults=True):
     def pc(self, who: str) -> Pc:
         """A PC who is alive."""
         found = self.find(who)
+        if isinstance(found, Npc) and found.hidden:
+            raise Refused("That combatant isn't in this fight.")
         if not isinstance(found, Pc):
             raise Refused(f"{found.name} isn't a PC.")
         if not found.standing:

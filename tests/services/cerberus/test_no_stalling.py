@@ -1,0 +1,105 @@
+"""Standing orders, timers, sensible declarations and real dice. Every rolled die shows 3."""
+
+import pytest
+
+from combat.services.cerberus import commands, events
+from combat.services.cerberus.declaration import HOLD
+from combat.services.cerberus.drafting import Drafter
+from combat.services.cerberus.orders import FIGHT_ON, Orders
+from combat.services.errors import Forbidden, Refused
+
+from .scenes import archer, attack, cast, does, dummy, fighter, guard, mage, release
+from .table import Table, declaration, player
+
+DUELLISTS = [fighter("Ann", 0, 0), fighter("Bob", 1, 0, dodges=1)]
+SWINGS = does("Ann", attack("Bob"), attack("Bob"))
+
+
+def run_out(table, who):
+    awaited = next(each for each in table.ruleset.awaited(table.fight) if each.who == who)
+    table.give(table.ruleset.fall_back(table.fight, awaited.key, who))
+
+
+def defences(table):
+    return [blow.defence.choice for blow in table.told(events.Blow)]
+
+
+@pytest.mark.parametrize(
+    ("order", "choices"),
+    [("dodge", ["dodge", "take"]), ("dodge, parry", ["dodge", "parry"]), ("parry", ["parry", "parry"])],
+)
+def test_a_standing_order_answers_the_open_question_and_the_next(order, choices):
+    table = Table(DUELLISTS).resolve(SWINGS)
+    table.give(commands.SetOrders(("Bob",), Orders(melee=order, ranged="take")), player("Bob"))
+    assert (table.prompt, defences(table)) == (None, choices)
+
+
+def test_orders_are_for_ones_own_characters():
+    with pytest.raises(Forbidden):
+        Table(DUELLISTS).give(commands.SetOrders(("Ann", "Bob"), FIGHT_ON), player("Ann"))
+
+
+def test_orders_strike_in_passing_and_press_on():
+    table = Table([guard("Ann", 0, 0), dummy("Bob", 1, 0, hp=5), dummy("Cy", 0, 1), archer("Al", 5, 5)])
+    table.give(commands.SetOrders(("Ann", "Al"), FIGHT_ON))
+    table.resolve(does("Bob", before="2,0"), does("Al", attack("Bob")))
+    assert [(blow.attacker, blow.target) for blow in table.told(events.Blow)] == [
+        ("Ann", "Bob"),
+        ("Al", "Cy"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("orders", "choice"), [(Orders(), "take"), (Orders("parry", ask_first=True), "parry")]
+)
+def test_a_timer_answers_by_the_order_or_spends_nothing(orders, choice):
+    table = Table(DUELLISTS)
+    table.give(commands.SetOrders(("Bob",), orders))
+    run_out(table.resolve(SWINGS), "Bob")
+    assert defences(table) == [choice]
+
+
+@pytest.mark.parametrize("edit", [commands.Remove("Cy"), commands.Hide("Cy", True), commands.SetHP("Cy", 0)])
+def test_a_timer_holds_or_confirms_what_was_sealed_even_if_its_target_is_lost(edit):
+    table = Table([*DUELLISTS, dummy("Cy", 0, 1), dummy("Al", 5, 5)])
+    table.declare(does("Ann", attack("Cy")))
+    sealed = table.fight.declarations["Ann"]
+    table.declare(does("Bob", attack("Ann"), speaks=True))
+    table.give(edit)
+    run_out(table, "Ann")
+    run_out(table, "Al")
+    assert (table.fight.declarations["Ann"], table.fight.declarations["Al"]) == (sealed, HOLD)
+    assert table.fight.undeclared == []
+
+
+def sensible(table, who):
+    return Drafter(table.fight, table[who], HOLD).sensible()
+
+
+def test_a_sensible_declaration_attacks_or_approaches_the_nearest_foe():
+    table = Table([dummy("Ann", 0, 0), dummy("Al", 0, 9), archer("Bob", 3, 7), fighter("Cy", 19, 0)])
+    assert [(each.do, each.target) for each in sensible(table, "Bob").actions] == [("attack", "Al")] * 2
+    closing = sensible(table, "Cy")
+    assert (closing.actions, closing.path[-1][0]) == ((), 13)
+    assert sensible(table, "Ann") == HOLD
+
+
+def test_a_sensible_caster_begins_a_spell_and_releases_it_clear_of_friends():
+    table = Table([dummy("Ann", 4, 0), dummy("Al", 8, 8), mage("Bob", 0, 0), dummy("Cy", 5, 0)])
+    assert sensible(table, "Bob") == declaration(does("Bob", cast("Blast")))
+    table.resolve(does("Bob", cast("Blast")))
+    assert sensible(table, "Bob") == declaration(does("Bob", release("Blast", at=[8, 8])))
+
+
+def test_real_dice_are_asked_for_checked_and_marked():
+    table = Table(DUELLISTS)
+    table.give(commands.AllowRealDice("Ann", True))
+    table.resolve(does("Ann", attack("Bob"))).answer("dodge")
+    assert (table.prompt.who, table.prompt.what, table.prompt.why) == ("Ann", "1d20", "duel")
+    for typed, why in (("21", "A d20 shows 1 to 20"), ("4 4", "Type 1 face"), ("", "A d20 shows")):
+        with pytest.raises(Refused, match=why):
+            table.answer(typed, player("Ann"))
+    table.answer("20", player("Ann"))
+    run_out(table, "Ann")
+    assert table["Bob"].hp == 90
+    assert "Ann: 20 (d20, typed) + 5 (Reflex) = 25" in table.text()
