@@ -169,6 +169,7 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
         try:
             if step.gm == "undo":
                 latest = history.undo(step.steps)
+                _Stage(fight, step).finish(_Tick(fight, fight))
                 yield Step({"refused": False, "combatants": standings()}, step.expect, [undone(step.steps)])
                 continue
             tick = _change(ruleset, latest, step) if step.gm else _play_tick(fight, step)

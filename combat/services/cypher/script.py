@@ -124,6 +124,7 @@ def replay(scene: CypherScene) -> Iterator[Step]:
                 raise Refused("A script can change a die only in a Cerberus tick.")
             if step.gm:
                 fight = history.undo(step.steps)
+                StepDice({("gm", "an undo"): step.dice}, {"gm": "the GM"}).check_used()
                 yield Step(
                     {"refused": False, "combatants": _standings(fight)}, step.expect, [undone(step.steps)]
                 )
