@@ -14,7 +14,7 @@ _TRIES_AT_AIMING = 6
 
 
 def _aimed(fight: Fight, who: Combatant, action: Action, generator: Random) -> Action:
-    other = generator.choice(fight.present)
+    other = generator.choice([each for each in fight.present if each.in_play] or [who])
     spell = who.sheet.spell(action.spell)
     x, y = (axis + generator.randint(-1, 1) for axis in other.at)
     if not action.is_step or action.do == "attack":

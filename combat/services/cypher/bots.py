@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar, get_args
 
+from ..secrecy import Shown
 from . import commands
 from .card import Card, Check, Choices, Ruling
 from .edits import limit_of
@@ -11,11 +12,12 @@ from .effects import CONDITIONS, Condition, usual_chips
 from .fight import Fate, Fight, Npc, Pc, Standing
 from .house_rules import HOUSE_RULES, HouseRules
 from .landing import earned, hits_of
-from .sheet import SKILL_STEPS, STATS, Edge
+from .sheet import SKILL_STEPS, STATS, Edge, NpcSheet
 
 T = TypeVar("T")
 
 _HIGHEST_EDIT = 12
+_ENOUGH = 4
 
 
 class _Bot:
@@ -111,6 +113,9 @@ class _Bot:
             commands.Help(who, self.pc(), self.chance(0.5)),
             commands.Recover(card, who, self.face(who, 6)),
             commands.Propose(card, who),
+            commands.SetOrders(
+                who, Check(assets=self.between(0, 1), effort=self.between(0, 2)), self.chance(0.5)
+            ),
             commands.Place(who, (self.between(0, 5), self.between(0, 5))),
         ]
         return self.pick(options)
@@ -129,11 +134,19 @@ class _Bot:
             commands.SetScene(card, self.chance(0.5)),
             commands.NpcsAct(fight.round, self.several(fight.npcs)),
             commands.NextRound(fight.round),
+            commands.Deal(
+                card, targets + self.several(fight.npcs), "1d4", self.chance(0.5), self.chance(0.5)
+            ),
+            commands.SecretRoll(card, targets, "a secret"),
         ]
         return self.pick(options)
 
+    def reinforcement(self) -> commands.Command:
+        sheet = NpcSheet(name="Straggler", level=self.between(1, 4))
+        return commands.Reinforce({self.new_card: sheet}, hidden=self.chance(0.3), secret=self.chance(0.5))
+
     def edit(self) -> commands.Command:
-        who = self.pick(self.fight.everyone)
+        who, crowded = self.pick(self.fight.everyone), len(self.fight.everyone) > _ENOUGH
         numbers = [each for each in get_args(commands.Number) if isinstance(who, Npc) == (each == "health")]
         number = self.pick(numbers)
         dazed = Condition("dazed", "round", self.between(0, 2), hinders=1)
@@ -142,7 +155,12 @@ class _Bot:
             commands.SetFate(self.pick(list(self.fight.npcs) or [""]), self.pick(get_args(Fate))),
             commands.AddCondition(who.id, self.pick((dazed, *CONDITIONS.values()))),
             commands.RemoveCondition(who.id, self.pick(who.conditions or (dazed,)).name),
-            commands.SetSecret(self.npc(), self.chance(0.5)),
+            commands.SetSecret(self.npc(), self.chance(0.5), self.pick(get_args(Shown))),
+            commands.Mask(self.npc(), self.pick(("", "A shadow"))),
+            commands.Hide(self.npc(), self.chance(0.3)),
+            commands.Remove(self.npc() if self.chance(0.8) else self.pc())
+            if crowded
+            else self.reinforcement(),
             commands.SetStanding(self.several(self.fight.npcs), self.pick((None, Standing()))),
             commands.AllowRealDice(self.pc(), self.chance(0.8)),
             commands.SetHouseRules(

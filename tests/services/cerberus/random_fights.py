@@ -3,14 +3,21 @@
 from collections import namedtuple
 from contextlib import suppress
 from random import Random
+from typing import get_args
+
+from msgspec.structs import replace
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots import random_declaration
+from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
+from combat.services.cerberus.orders import FIGHT_ON, Orders
+from combat.services.dice import parse_dice
 from combat.services.errors import Refused
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, Viewer
 from combat.services.rulesets import RULESETS
+from combat.services.secrecy import Shown
 from combat.services.stored import dump
 
 from .scenes import BOW, PIKE, SPELLS, SWORD, document, dummy, read
@@ -19,6 +26,13 @@ CERBERUS = RULESETS["cerberus"]
 TICKS = 6
 MOST_COMMANDS_A_TICK = 150
 FEATS = ["Attack of Opportunity", "Deflect Projectiles", "Quicken Spell"]
+EFFECTS = [
+    Effect("Burning", harms="1d4", ticks=2),
+    Effect("Mending", heals="1d4", dr=2, ticks=1),
+    Effect("Hasted", reflex=2, damage=1, speed=10, attacks=3, dodges=1, ticks=2),
+    Effect("Held", speed=-10, attacks=-3, forbids_acting=True, forbids_moving=True, ticks=1),
+    Effect("Stunned", forbids_acting=True, forbids_moving=True, ticks=2),
+]
 
 # One accepted command. `stored` is `before` as it was saved ahead of the command.
 Turn = namedtuple("Turn", "before stored command actor dice_seed outcome")
@@ -88,24 +102,74 @@ def _meddling(fight, generator):
     )
 
 
+def _adjustment(fight, generator):
+    pick, roll, key = generator.choice, generator.randint, f"k{generator.getrandbits(32)}"
+    who, some = pick(list(fight.combatants.values())), tuple(_some(generator, fight.combatants, 0.4))
+    square, coin = (roll(0, 5), roll(0, 4)), generator.random() < 0.5
+    spell = pick(who.sheet.spells).name if who.sheet.spells else ""
+    casting = next(iter(who.casting), None)
+    return pick(
+        [
+            commands.SetNumber(who.id, pick(get_args(commands.Number)), roll(0, 3)),
+            commands.Place(who.id, square),
+            *(commands.AddCondition(who.id, effect) for effect in EFFECTS),
+            *(
+                commands.RemoveCondition(each.id, held.name)
+                for each in fight.present
+                for held in each.effects
+            ),
+            commands.SetCasting(who.id, key, spell, roll(0, 1), 0),
+            commands.SetCasting(who.id, casting.key if casting else "", spell, 0, pick([None, 1])),
+            commands.SetSecret(who.id, True, pick(get_args(Shown))),
+            commands.Mask(who.id, pick(["", "A shadow"])),
+            commands.Hide(who.id, not who.hidden),
+            commands.AllowRealDice(who.id, True),
+            commands.Remove(who.id),
+            commands.SetOrders(
+                some, pick([Orders(), FIGHT_ON, Orders("take", "parry", "pass", "let go", coin)])
+            ),
+            commands.SetOrder(some[::-1]),
+            commands.AddWall(key, (square, (roll(0, 5), roll(0, 4)))),
+            commands.Deal(key, some, "2d6", coin),
+            commands.CallRoll(key, some, "a Save", add="reflex", against=12),
+            commands.CallRoll(key, some, "a secret", secret=True),
+            commands.Reinforce({key: replace(who.sheet, name="Straggler")}, "B", square, hidden=coin),
+        ]
+    )
+
+
+def any_command(fight, generator):
+    """With its actor. The rules may refuse it."""
+    if generator.random() < 0.3:
+        return generator.choice([_meddling, _adjustment, _adjustment])(fight, generator), GM
+    return _awaited_command(fight, generator)
+
+
+def opening(generator):
+    scene = read(_scene(generator)).scene
+    return CERBERUS.begin(scene, [f"id{n}" for n in range(len(scene.roles))], {}, True).state
+
+
 def _awaited_command(fight, generator):
     awaited = generator.choice(CERBERUS.awaited(fight))
     actor = Viewer(plays=frozenset([awaited.who])) if awaited.who else GM
     if fight.open:
         assert not fight.open.stuck
-        return commands.Answer(awaited.key, generator.choice(fight.open.prompt.options)), actor
+        prompt = fight.open.prompt
+        choices = [*prompt.options]
+        if prompt.kind == "dice":
+            choices.append(" ".join(str(generator.randint(1, n)) for n in parse_dice(prompt.what).sides))
+        return commands.Answer(awaited.key, generator.choice(choices)), actor
     if not awaited.who:
         return commands.Resolve(fight.tick), actor
     board = random_declaration(fight, fight.combatants[awaited.who], generator)
     return commands.Declare(fight.tick, awaited.who, board, generator.random() < 0.3), actor
 
 
-def random_fight(seed):
+def random_fight(seed, adjusted=False):
     """Every turn of one fight. Only the GM's meddling may be refused: bots choose among what is offered."""
     generator = Random(seed)
-    scene = read(_scene(generator)).scene
-    fight = CERBERUS.begin(scene, [f"id{n}" for n in range(len(scene.roles))], {}, True).state
-    turns, tick_began = [], 0
+    fight, turns, tick_began = opening(generator), [], 0
 
     def give(command, actor=GM):
         nonlocal fight, tick_began
@@ -117,9 +181,9 @@ def random_fight(seed):
 
     while fight.tick <= TICKS:
         assert len(turns) - tick_began < MOST_COMMANDS_A_TICK, "a tick never ends"
-        if generator.random() < 0.1:
+        if generator.random() < (0.3 if adjusted else 0.1):
             with suppress(Refused):
-                give(_meddling(fight, generator))
+                give((_adjustment if adjusted and generator.random() < 0.7 else _meddling)(fight, generator))
         else:
             give(*_awaited_command(fight, generator))
     give(commands.End())

@@ -1,5 +1,6 @@
 """What must hold in any fight."""
 
+import re
 from random import Random
 from typing import get_args
 
@@ -63,13 +64,13 @@ def _check_spending(who, start, after, told):
     assert spent == [attacks + reactions, spells, defences.count("dodge"), general]
 
 
-def test_deciding_never_changes_its_input(turns):
-    for turn in turns:
+def test_deciding_never_changes_its_input(any_turns):
+    for turn in any_turns:
         assert dump(turn.before) == turn.stored
 
 
-def test_a_fight_reloaded_before_any_command_goes_on_alike(turns):
-    for turn in turns:
+def test_a_fight_reloaded_before_any_command_goes_on_alike(any_turns):
+    for turn in any_turns:
         data, parts = turn.stored
         twin = load(data, CERBERUS.state_type, parts.__getitem__)
         assert twin == turn.before
@@ -80,12 +81,12 @@ def test_a_fight_reloaded_before_any_command_goes_on_alike(turns):
         assert dump(outcome.state) == dump(turn.outcome.state)
 
 
-def test_events_survive_json_and_are_told_alike(turns):
-    told = [event for turn in turns for event in turn.outcome.events]
+def test_events_survive_json_and_are_told_alike(any_turns):
+    told = [event for turn in any_turns for event in turn.outcome.events]
     loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CERBERUS.event_type])
     assert loaded == told
     for viewer in (GM, SPECTATOR):
-        known = CERBERUS.knowledge(turns[-1].before, viewer)
+        known = CERBERUS.knowledge(any_turns[-1].before, viewer)
         lines = CERBERUS.chronicle(loaded, known)
         assert lines == CERBERUS.chronicle(told, known)
         for text in (part for line in lines for part in (line.text, *line.working)):
@@ -96,10 +97,11 @@ def test_events_survive_json_and_are_told_alike(turns):
 def test_the_fights_reach_every_question_stake_and_event(all_turns):
     told = [event for turn in all_turns for event in turn.outcome.events]
     assert {type(event) for event in told} == set(get_args(events.Event))
+    assert {type(turn.command) for turn in all_turns} >= set(get_args(commands.Edit))
     contests = [each for event in told if isinstance(event, events.Priority) for each in event.contests]
     assert {each.stake for each in contests} == set(get_args(events.Stake))
     answers = {
-        (turn.before.open.prompt.kind, turn.command.choice.split()[0])
+        (turn.before.open.prompt.kind, re.sub(r"\d+", "typed", turn.command.choice.split()[0]))
         for turn in all_turns
         if isinstance(turn.command, commands.Answer)
     }
@@ -108,4 +110,5 @@ def test_the_fights_reach_every_question_stake_and_event(all_turns):
         *(("opportunity", choice) for choice in ("strike", "pass")),
         *(("retarget", choice) for choice in ("target", "follow", "let")),
         *(("ruling", choice) for choice in ("go", "stop")),
+        *(("dice", choice) for choice in ("roll", "typed")),
     }

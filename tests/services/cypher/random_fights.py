@@ -41,14 +41,18 @@ def _npc(roll):
     return {"level": roll(1, 6), "health": roll(1, 40), "armor": roll(0, 2)}
 
 
-@cache
-def random_fight(seed):
-    generator = Random(seed)
+def opening(generator):
     roll = generator.randint
     rules = {rule.name: generator.choice(rule.choices)[0] for rule in HOUSE_RULES}
     sheets = {"ann": _pc(roll), "bo": _pc(roll), "orc": _npc(roll), "imp": _npc(roll)}
     scene = read(document(**sheets, rules=rules, map={"width": 5, "height": 5})).scene
-    fight, turns = CYPHER.begin(scene, [f"id{n}" for n in range(4)], {}, True).state, []
+    return CYPHER.begin(scene, [f"id{n}" for n in range(4)], {}, True).state
+
+
+@cache
+def random_fight(seed):
+    generator = Random(seed)
+    fight, turns = opening(generator), []
     for _ in range(COMMANDS):
         stored, command, dice_seed = dump(fight), random_command(fight, generator), generator.random()
         outcome = decide(fight, command, dice_seed)

@@ -1,15 +1,20 @@
 """Who may give each command."""
 
+from random import Random
 from typing import get_args
 
 import pytest
 
 from combat.services.cypher import commands
+from combat.services.cypher.card import Check
 from combat.services.cypher.effects import Condition
 from combat.services.cypher.house_rules import HouseRules
+from combat.services.cypher.sheet import NpcSheet
 from combat.services.errors import Forbidden
+from combat.services.resolution import Source
 from combat.services.ruleset import GM, SPECTATOR
 
+from .random_fights import CYPHER
 from .table import MIGHT, SPEED, Table, player
 
 SEATS = {"gm": GM, "Ann": player("Ann"), "Bo": player("Bo"), "spectator": SPECTATOR}
@@ -48,6 +53,13 @@ COMMANDS = [
     (commands.SetStanding(("Orc",), None), None),
     (commands.AllowRealDice("Ann", True), None),
     (commands.SetHouseRules(HouseRules()), None),
+    (commands.SetOrders("Ann", Check(effort=1), True), "Ann"),
+    (commands.Mask("Imp", "A shadow"), None),
+    (commands.Hide("Imp", True), None),
+    (commands.Remove("Imp"), None),
+    (commands.Reinforce({"Rat": NpcSheet(name="Rat", level=1)}), None),
+    (commands.Deal("x", ("Ann",), "3"), None),
+    (commands.SecretRoll("x", ("Ann",), "Notice"), None),
 ]
 
 
@@ -64,7 +76,7 @@ def test_a_command_is_for_its_own_seat_and_the_gm(command, owner):
     allowed = set()
     for name, seat in SEATS.items():
         try:
-            busy_table().give(command, actor=seat)
+            CYPHER.decide(busy_table().fight, command, seat, Source(Random(0)))
         except Forbidden:
             continue
         allowed.add(name)
