@@ -182,8 +182,8 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
                 raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
             fight.swing(edit.door)
         case commands.SetOrders():
-            for who in edit.who:
-                fight.find(who).orders = edit.orders
+            for each in _several(fight, edit.who):
+                each.orders = edit.orders
         case commands.Deal():
             _deal(play, edit)
         case commands.CallRoll():
