@@ -17,10 +17,12 @@ def _aimed(fight: Fight, who: Combatant, action: Action, generator: Random) -> A
     other = generator.choice([each for each in fight.present if each.in_play] or [who])
     spell = who.sheet.spell(action.spell)
     x, y = (axis + generator.randint(-1, 1) for axis in other.at)
-    if not action.is_step or action.do == "attack":
+    if not action.is_step or action.do in ("attack", "use") or action.door is not None:
         return action
     if not spell or spell.effect == "narrated":
         return replace(action, hinders=other.id if generator.random() < 0.7 else "")
+    if spell.effect == "area" and not fight.mapped:
+        return replace(action, at=who.at, caught=(other.id,))
     if spell.effect == "area":
         return replace(action, at=(x, y))
     if spell.effect == "wall":
@@ -44,7 +46,11 @@ def random_declaration(fight: Fight, who: Combatant, generator: Random) -> Decla
     for _ in range(generator.randint(0, who.sheet.board_width + 1)):
         drafter = Drafter(fight, who, draft)
         offers = [offer for weapon in who.sheet.weapons for offer in drafter.attack_offers(weapon)]
-        offers += [*drafter.spell_offers(), drafter.offer(Action("general", text="Shove"))]
+        offers += [
+            *drafter.spell_offers(),
+            *drafter.other_offers(),
+            drafter.offer(Action("general", text="Shove")),
+        ]
         if legal := [offer.action for offer in offers if not offer.why_not]:
             draft = _extended(drafter, generator.choice(legal), generator)
     paths = Drafter(fight, who, draft).reachable

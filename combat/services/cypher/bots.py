@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar, get_args
 
+from msgspec.structs import replace
+
 from ..secrecy import Shown
 from . import commands
 from .card import Card, Check, Choices, Ruling
@@ -163,6 +165,11 @@ class _Bot:
             else self.reinforcement(),
             commands.SetStanding(self.several(self.fight.npcs), self.pick((None, Standing()))),
             commands.AllowRealDice(self.pc(), self.chance(0.8)),
+            commands.Rest(self.pc()),
+            *(
+                commands.SetSheet(who, replace(pc.sheet, armor=self.pick((0, 1, 2))))
+                for who, pc in list(self.fight.pcs.items())[:1]
+            ),
             commands.SetHouseRules(
                 HouseRules(**{rule.name: self.pick(rule.choices)[0] for rule in HOUSE_RULES})
             ),

@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import get_args
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands
@@ -33,6 +34,11 @@ EFFECTS = [
     Effect("Held", speed=-10, attacks=-3, forbids_acting=True, forbids_moving=True, ticks=1),
     Effect("Stunned", forbids_acting=True, forbids_moving=True, ticks=2),
 ]
+HOLDING = {"name": "Bind", "effect": "condition", "range": 30, "grants": to_builtins(EFFECTS[3])}
+TRAITS = [
+    {"name": "Rage", "mode": "switchable", "damage": 2, "cost": {"general": 1}},
+    {"name": "Guard", "mode": "timed", "ticks": 1, "dr": 2, "cost": {"dodges": 1}},
+]
 
 # One accepted command. `stored` is `before` as it was saved ahead of the command.
 Turn = namedtuple("Turn", "before stored command actor dice_seed outcome")
@@ -46,7 +52,7 @@ def _rules(generator):
     return {rule.name: generator.choice(rule.choices)[0] for rule in HOUSE_RULES}
 
 
-def _combatant(generator, index, at):
+def _combatant(generator, index, at, authored):
     roll = generator.randint
     return dummy(
         f"{'ABABABC'[index]}{index}",
@@ -61,27 +67,38 @@ def _combatant(generator, index, at):
         strength=roll(-2, 6),
         dexterity=roll(-2, 6),
         speed=5 * roll(0, 6),
-        weapons=_some(generator, [PIKE, SWORD, {**BOW, "range": 5 * roll(2, 8), "level": roll(0, 1)}], 0.5),
+        weapons=_some(
+            generator,
+            [
+                {**PIKE, "inflicts": to_builtins(EFFECTS[0])},
+                SWORD,
+                {**BOW, "range": 5 * roll(2, 8), "level": roll(0, 1)},
+            ],
+            0.5,
+        ),
         shield_level=generator.choice([None, 0, 1, 3]),
         feats=_some(generator, FEATS, 0.6),
-        spells=_some(generator, SPELLS, 0.4),
+        spells=_some(generator, SPELLS + [HOLDING] * authored, 0.4),
         spell_slots=roll(0, 20),
+        traits=_some(generator, TRAITS * authored, 0.3),
     )
 
 
-def _scene(generator):
+def _scene(generator, authored):
     width, height = generator.randint(4, 7), generator.randint(3, 6)
     squares = [[x, y] for x in range(width) for y in range(height)]
     starts = generator.sample(squares, generator.randint(2, 7))
-    return document(
-        [_combatant(generator, index, at) for index, at in enumerate(starts)],
+    scene = document(
+        [_combatant(generator, index, at, authored) for index, at in enumerate(starts)],
         rules=_rules(generator),
         width=width,
         height=height,
         obstacles=_some(generator, squares, 0.15),
         walls=[generator.sample(squares, 2) for _ in range(generator.randint(0, 2))],
         platforms=[{"feet": generator.randint(1, 10), "squares": _some(generator, squares, 0.1)}],
+        doors=[{"line": [[2, 1], [2, 2]]}] * generator.randint(0, 1),
     )
+    return scene if generator.random() < 0.9 else {**scene, "map": None}
 
 
 def _meddling(fight, generator):
@@ -116,7 +133,7 @@ def _adjustment(fight, generator):
             *(
                 commands.RemoveCondition(each.id, held.name)
                 for each in fight.present
-                for held in each.effects
+                for held in (condition.effect for condition in each.conditions)
             ),
             commands.SetCasting(who.id, key, spell, roll(0, 1), 0),
             commands.SetCasting(who.id, casting.key if casting else "", spell, 0, pick([None, 1])),
@@ -125,6 +142,15 @@ def _adjustment(fight, generator):
             commands.Hide(who.id, not who.hidden),
             commands.AllowRealDice(who.id, True),
             commands.Remove(who.id),
+            commands.Rest(who.id),
+            commands.SetSheet(
+                who.id,
+                replace(
+                    who.sheet, hp=roll(5, 60), spells=who.sheet.spells[1:], weapons=who.sheet.weapons[1:]
+                ),
+            ),
+            commands.SetDoor(0, coin),
+            *(commands.Provoke(who.id, each.id) for each in fight.standing[:3]),
             commands.SetOrders(
                 some, pick([Orders(), FIGHT_ON, Orders("take", "parry", "pass", "let go", coin)])
             ),
@@ -145,8 +171,9 @@ def any_command(fight, generator):
     return _awaited_command(fight, generator)
 
 
-def opening(generator):
-    scene = read(_scene(generator)).scene
+def opening(generator, authored=True):
+    """Authored feats and spells change reserves, so fights whose tokens are counted go without."""
+    scene = read(_scene(generator, authored)).scene
     return CERBERUS.begin(scene, [f"id{n}" for n in range(len(scene.roles))], {}, True).state
 
 
@@ -169,7 +196,7 @@ def _awaited_command(fight, generator):
 def random_fight(seed, adjusted=False):
     """Every turn of one fight. Only the GM's meddling may be refused: bots choose among what is offered."""
     generator = Random(seed)
-    fight, turns, tick_began = opening(generator), [], 0
+    fight, turns, tick_began = opening(generator, adjusted), [], 0
 
     def give(command, actor=GM):
         nonlocal fight, tick_began

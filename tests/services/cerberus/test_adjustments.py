@@ -81,8 +81,7 @@ def test_a_condition_lasts_its_ticks_and_harms_through_dr(table):
         table.resolve()
     hurts = len(table.told(events.Suffered))
     assert (table["Bob"].hp, table["Bob"].conditions) == (100 - 3 * hurts, ())
-    # One that begins in the middle of a tick has both its ticks still to come.
-    assert hurts == 2 + len(table.told(events.Blow))
+    assert hurts == 2
 
 
 @pytest.mark.parametrize(

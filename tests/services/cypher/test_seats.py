@@ -9,7 +9,7 @@ from combat.services.cypher import commands
 from combat.services.cypher.card import Check
 from combat.services.cypher.effects import Condition
 from combat.services.cypher.house_rules import HouseRules
-from combat.services.cypher.sheet import NpcSheet
+from combat.services.cypher.sheet import NpcSheet, PcSheet, Pools
 from combat.services.errors import Forbidden
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, SPECTATOR
@@ -52,6 +52,8 @@ COMMANDS = [
     (commands.SetSecret("Orc", False), None),
     (commands.SetStanding(("Orc",), None), None),
     (commands.AllowRealDice("Ann", True), None),
+    (commands.Rest("Ann"), None),
+    (commands.SetSheet("Ann", PcSheet(name="Ann", pools=Pools(9, 9, 9))), "Ann"),
     (commands.SetHouseRules(HouseRules()), None),
     (commands.SetOrders("Ann", Check(effort=1), True), "Ann"),
     (commands.Mask("Imp", "A shadow"), None),
