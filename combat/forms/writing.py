@@ -29,7 +29,9 @@ def _post(order: Order, sitting: Sitting) -> Intent:
         writing.whispered, writing.about = True, f"whispers to {writing.to.name}"
     if slashed := re.fullmatch(r"/([a-z]+)\s*(.*)", writing.text, re.DOTALL | re.IGNORECASE):
         if slashed[1].lower() not in ("roll", "r", "secret"):
-            raise Malformed(f"There is no /{slashed[1][:20]}. There are /roll 2d6+3 and /secret 2d6+3.")
+            raise Malformed(
+                f"There is no /{slashed[1][:20]}. Try /roll d20 or /secret d20. Whispers have a menu."
+            )
         notation, _, purpose = slashed[2].partition("#")
         roll = Resolution(0, Record(), Source(SystemRandom())).throw("", "", "", typed_dice(notation))
         writing.kind, writing.text = (

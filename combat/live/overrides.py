@@ -85,8 +85,8 @@ def _timers(order: Order, sitting: Sitting, author: Author) -> None:
     for name in ("declaring", "answering"):
         count = order.number(name, 0, 3650, f"The time for {name}", default=0)
         setattr(encounter, f"{name}_seconds", count * order.choice(f"{name}_unit", _SECONDS))
-        words.append(f"{count} {order.text(f'{name}_unit')} for {name}" if count else f"no limit on {name}")
-    gate.note(sitting.table, author, f"The GM allows {' and '.join(words)}.")
+        words.append(f"{count} {order.text(f'{name}_unit')} for {name}" if count else f"none for {name}")
+    gate.note(sitting.table, author, f"Time limits: {', '.join(words)}.")
     awaiting.restart_timers(sitting.table, sitting.running)
 
 

@@ -1,5 +1,8 @@
 """Undo, redo and change. Each appends entries whose parent skips back over what no longer happened."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 import msgspec
 
 from accounts.models import new_key
@@ -16,7 +19,10 @@ from .dice import fresh_dice
 from .gate import Author, append, guarded_rules, running_at
 
 
-def _restore(table: Table, author: Author, kind: str, key: str, remark: str) -> None:
+def _restore(
+    table: Table, author: Author, kind: str, key: str, remark: str, standing: Sequence[Entry] = ()
+) -> None:
+    """`standing` are notes on things that stay as they are, such as timers, so their lines stay too."""
     running = running_at(table)
     encounter = running.encounter
     restored = encounter.entries.get(key=key)
@@ -24,8 +30,15 @@ def _restore(table: Table, author: Author, kind: str, key: str, remark: str) -> 
     if encounter.published and restored.number <= encounter.entries.get(key=encounter.published).number:
         encounter.published = ""
     words = {"summary": remark[:300], "remark": remark, "public_remark": remark}
-    entry = author.entry(kind, restored.key, undid=running.head.key, **words)
-    append(table, entry, Outcome(restored.read_state(table.ruleset), []))
+    undid, parent, outcome = (
+        running.head.key,
+        key,
+        Outcome(restored.read_state(table.ruleset), list[object]()),
+    )
+    for note in standing:
+        append(table, _again(note, parent, Entry.Kind.NOTE), outcome, last=False)
+        parent = running.head.key
+    append(table, author.entry(kind, parent, undid=undid, **words), outcome)
 
 
 def _take_back(
@@ -37,7 +50,9 @@ def _take_back(
     )
     dice = f" Played again, it has {'the same' if same_dice else 'fresh'} dice." if kept else ""
     encounter.kept_dice = kept if same_dice else {}
-    _restore(table, author, Entry.Kind.UNDO, key, f"The GM takes back {what}.{dice}")
+    since = takewhile(lambda each: each.key != undone[-1].key, ancestry(running_at(table).head))
+    notes = [each for each in since if each.kind == Entry.Kind.NOTE and each.remark][::-1]
+    _restore(table, author, Entry.Kind.UNDO, key, f"The GM takes back {what}.{dice}", notes)
 
 
 def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) -> None:
@@ -50,7 +65,7 @@ def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) ->
     if step_key not in (None, step.key):
         raise Refused(f"Something has happened since. The last step is now {step.summary}.")
     undone = running.encounter.entries.get(key=step.key)
-    what = "the GM's ruling" if undone.private else undone.summary
+    what = "a ruling" if undone.private else undone.summary
     _take_back(table, author, [undone], undone.undid or undone.parent, what, same_dice)
 
 
@@ -109,7 +124,7 @@ def change(table: Table, author: Author, revision: Revision) -> Rerun:
         if step := steps.get(old.key):
             entry, outcome = _again(old, parent, Entry.Kind.COMMAND), step.outcome
             entry.command, entry.dice = msgspec.json.encode(step.command), step.inputs
-        elif old.kind in (Entry.Kind.NOTE, Entry.Kind.CHANGE):
+        elif old.kind != Entry.Kind.COMMAND:
             entry, outcome = _again(old, parent, Entry.Kind.NOTE), Outcome(state, [])
         else:
             continue

@@ -27,7 +27,7 @@ CONFIRM_WITHIN = timedelta(days=7)
 
 
 def mailboxes() -> QuerySet[Mailbox]:
-    return Mailbox.objects.filter(user=F("seat__user")).select_related("seat__campaign")
+    return Mailbox.objects.filter(user=F("seat__user"), user__is_active=True).select_related("seat__campaign")
 
 
 class ByMail:

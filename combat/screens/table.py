@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from accounts.models import Seat
 from combat.forms.orders import Sitting
-from combat.models.story import page_ending_at
+from combat.models.story import Leaf, page_ending_at
 from combat.models.table import Table
 from combat.services.working import listed
 
@@ -51,7 +51,7 @@ def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float
     if sitting.running.encounter.paused:
         return "The GM has paused the game", False, None
     shown = {
-        each.key: roster.get(each.key)
+        each.key: each.name if viewer.gm else roster.get(each.key)
         for each in table.characters
         if not each.npc or each.seat_id or viewer.gm
     }
@@ -63,12 +63,28 @@ def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float
     return f"Waiting for {listed(names)}" if names else "", bool(mine), deadline
 
 
+def _gist(sitting: Sitting, step: Leaf | None) -> list[str]:
+    if step is None:
+        return []
+    ruleset = sitting.table.ruleset
+    lines = ruleset.chronicle(step.events, ruleset.knowledge(sitting.running.state, sitting.viewer))
+    return [text for text in (step.remark, *(line.text for line in lines if line.tone != "speech")) if text][
+        :4
+    ]
+
+
 def _for_gm(sitting: Sitting) -> dict[str, str]:
     running = sitting.running
     page = page_ending_at(running.head, sitting.table.ruleset)
     step, undone = page.last_step, page.last_undo
     parts = {
-        "undo": render("table/frame:undo", step and step.key, step and step.summary, undone and undone.key)
+        "undo": render(
+            "table/frame:undo",
+            step and step.key,
+            step and step.summary,
+            _gist(sitting, step),
+            undone and undone.key,
+        )
     }
     if panel := revising.panel(sitting):
         parts["hand"] = panel

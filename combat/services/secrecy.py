@@ -1,8 +1,11 @@
 """How much of an NPC the players may know."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
+
+from .scene import LONGEST_NAME
 
 BANDS = 4
 
@@ -22,3 +25,14 @@ def meter(value: int, most: int, shown: Shown) -> Meter:
         return Meter(value, most)
     steps = BANDS if shown == "band" else 1
     return Meter(min(steps, -(-value * steps // max(1, most))), steps, shown)
+
+
+def masks_for(arriving: Mapping[str, str], masked: Mapping[str, str]) -> dict[str, str]:
+    """By id. More of a masked kind wear its mask, with their own number, or they would give it away."""
+    by_kind = {name.rstrip("0123456789 "): mask for name, mask in masked.items() if mask}
+    kinds = {who: name.rstrip("0123456789 ") for who, name in arriving.items()}
+    return {
+        who: (by_kind[kind].rstrip("0123456789 ") + arriving[who].removeprefix(kind))[:LONGEST_NAME]
+        for who, kind in kinds.items()
+        if kind in by_kind
+    }

@@ -39,6 +39,7 @@
   let lastMoments = moments();
   let settling;
   let fight;
+  let inspected;
 
   function afterChange() {
     if (moments().some((each) => !lastMoments.includes(each))) {
@@ -50,6 +51,8 @@
     if (fresh && !lastMoments.includes(fresh.dataset.moment)) byId("desk").scrollTop = 0;
     lastMoments = moments();
     Drafts.restore(touched);
+    if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
+    inspected = byId("inspector")?.ariaLabel;
     if (fight !== byId("bar").dataset.fight) frameFight();
     document.title = (byId("waiting")?.hasAttribute("data-mine") ? "● Your move · " : "") + title;
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
@@ -162,7 +165,6 @@
     const { target } = event;
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
     if (target.closest("[data-zoom]")) zoom();
-    else if (target.closest("#toast")) toast("");
     else if (target.closest("#map")) tap(target.closest("#map"), event);
   });
 

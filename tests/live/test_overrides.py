@@ -130,6 +130,16 @@ def test_everything_can_be_adjusted_while_a_question_is_open(game):
         assert words in game.sera.text
 
 
+def test_an_undo_says_what_it_takes_back_and_leaves_the_lines_of_what_stands(game):
+    game.gm.do("hp", who="Brant", hp="50")
+    game.gm.do("timers", declaring=2, declaring_unit="days", answering_unit="days")
+    assert "HP? The GM sets Brant's HP from 120 to 50." in game.gm.text
+    game.gm.undo()
+    assert "Time limits: 2 days for declaring" in game.sera.text
+    game.gm.redo()
+    assert game["Brant"].hp == 50
+
+
 def test_numbers_are_never_used_twice():
     assert numbered("Guard", 4, []) == ["Guard 1", "Guard 2", "Guard 3", "Guard 4"]
     assert numbered("Guard 1", 1, ["Guard 1", "Guard 2", "Guard 3", "Guard 4", "Guardian 9"]) == ["Guard 5"]
@@ -159,6 +169,7 @@ def test_twelve_npcs_take_three_taps(db):
     game.gm.do("seal_all")
     assert (game.state.tick, len(game.state.previous)) == (2, 14)
     assert game["Osseur"].hp < 150
+    assert "cut short" not in game.gm.text
 
 
 def test_real_dice_are_asked_for_and_marked(game):

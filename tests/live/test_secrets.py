@@ -54,6 +54,13 @@ def test_a_mask_and_unseen_health_hold_everywhere(game):
         assert not re.search(r"Maelis|/80|to 13|badly hurt|strong", sent)
 
 
+def test_reinforcements_wear_the_mask_of_their_kind(game):
+    game.gm.do("mask", who="Brant", mask="Guard")
+    game.gm.do("reinforce", model="Brant", count=2)
+    assert "brings in Guard 2 and Guard 3" in game.sera.text
+    assert "Brant" not in all_that_reaches(game.sera)
+
+
 def test_review_holds_a_result_until_the_gm_accepts_it(game):
     game.gm.do("review", on=1)
     volley(game)

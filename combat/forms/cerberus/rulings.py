@@ -1,5 +1,7 @@
 """Orders that are the GM's alone."""
 
+from msgspec.structs import replace
+
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import HOLD, Declaration
 from combat.services.cerberus.drafting import Drafter
@@ -25,12 +27,16 @@ def _fill(order: Order, sitting: Sitting) -> Intent:
     """Drafts for those ticked, or with none ticked for all. The hidden stay hidden unless they are ticked."""
     fight: Fight = sitting.running.state
     check_tick(order, fight)
-    ticked = order.several("group")
+    ticked, crowded = order.several("group"), fight.copy()
     for who in (
         each for each in _own_undeclared(sitting) if each.id in ticked or not (ticked or each.hidden)
     ):
-        drafter = Drafter(fight, who, HOLD)
-        sitting.desk.keep(who.id, (order.flag("repeat") and drafter.repeated()) or drafter.sensible())
+        drafter = Drafter(crowded, who, HOLD)
+        draft = (order.flag("repeat") and drafter.repeated()) or drafter.sensible()
+        sitting.desk.keep(who.id, draft)
+        if draft.path:
+            # A stand-in keeps the next one from picking the same square.
+            crowded.combatants[f"{who.id}+"] = replace(who, id=f"{who.id}+", at=draft.path[-1], hidden=False)
     sitting.desk.close_panels()
     return Intent()
 

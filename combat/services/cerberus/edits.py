@@ -7,6 +7,7 @@ from ..errors import Refused
 from ..ground.geometry import Square
 from ..ground.paths import Walker
 from ..ground.terrain import square_name
+from ..secrecy import masks_for
 from ..stored import Shared
 from ..working import Modifier, Modifiers
 from . import commands, conditions, events, speaking
@@ -223,6 +224,8 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
         raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
     if not fight.terrain.value.holds(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
+    arriving = {key: sheet.name for key, sheet in edit.sheets.items() if edit.npc}
+    masks = masks_for(arriving, {each.sheet.name: each.mask for each in fight.combatants.values()})
     for key, sheet in edit.sheets.items():
         if key in fight.combatants and not fight.combatants[key].gone:
             raise Refused(f"{sheet.name} is in this fight already.")
@@ -232,4 +235,5 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
         )
         who.secret, who.hidden = edit.npc and edit.secret, edit.npc and edit.hidden
         who.left, who.free_slots = who.reserves, who.board_width * play.mid_tick
+        who.mask = masks.get(key, "")
         fight.combatants[key] = who

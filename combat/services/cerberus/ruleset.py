@@ -104,12 +104,12 @@ class Cerberus:
             and who in fight.combatants
             and (fight.combatants[who].hidden or (fight.combatants[who].npc and fight.combatants[who].secret))
         ):
-            return "the GM's last step"
+            return "a step"
         match command:
             case commands.Declare():
                 return f"{fight.combatants[command.who].name}'s declaration"
             case commands.DeclareAll():
-                return "the GM's declarations"
+                return "the NPCs' declarations"
             case commands.Withdraw():
                 return f"{fight.combatants[command.who].name}'s change of mind"
             case commands.Answer() if fight.open and not fight.open.prompt.for_gm:
@@ -122,7 +122,7 @@ class Cerberus:
                 return f"the change to {fight.combatants[command.who].name}'s HP"
             case commands.End():
                 return "the end of the fight"
-        return "the GM's ruling"
+        return "a ruling"
 
     def scripted_source(
         self, read: scene.CerberusScene, fight: Fight, generator: Random, thrown: list[str]

@@ -3,6 +3,7 @@
 from ..dice import Dice, typed_dice
 from ..errors import Refused
 from ..resolution import Record, Resolution, Source
+from ..secrecy import masks_for
 from ..stored import Shared
 from ..working import Roll
 from . import commands, events, pools
@@ -47,6 +48,8 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
     if len(fight.everyone) + len(edit.sheets) > MOST_IN_A_FIGHT:
         raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
     at = edit.near if fight.terrain and edit.near and fight.terrain.value.holds(edit.near) else None
+    arriving = {who: sheet.name for who, sheet in edit.sheets.items()}
+    masks = masks_for(arriving, {npc.sheet.name: npc.mask for npc in fight.npcs.values()})
     for who, sheet in edit.sheets.items():
         if any(each.id == who for each in fight.everyone):
             raise Refused(f"{sheet.name} is in this fight already.")
@@ -54,7 +57,7 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
             fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=sheet.pools)
         else:
             npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
-            npc.secret, npc.hidden = edit.secret, edit.hidden
+            npc.secret, npc.hidden, npc.mask = edit.secret, edit.hidden, masks.get(who, "")
 
 
 def _several(fight: Fight, who: tuple[str, ...]) -> list[Pc | Npc]:

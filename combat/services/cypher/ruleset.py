@@ -102,4 +102,4 @@ class Cypher:
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
             deed = "move" if isinstance(command, commands.Place) else "declaration"
             return f"{fight.find(command.who).name}'s {deed}"
-        return "the NPC's attack" if isinstance(command, commands.Assail) else "the GM's ruling"
+        return "the NPC's attack" if isinstance(command, commands.Assail) else "a ruling"
