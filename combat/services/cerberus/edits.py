@@ -234,7 +234,7 @@ def _deal(play: Play, edit: commands.Deal) -> None:
 
 def _room_near(fight: Fight, square: Square) -> Square:
     if not fight.mapped:
-        return square
+        return 0, 0
     taken = {each.at for each in fight.present if each.standing}
     way = Walker(fight.ground, square, frozenset(), frozenset()).shortest(lambda end: end not in taken)
     if way is None:
@@ -246,7 +246,7 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
     fight = play.fight
     if len(fight.combatants) + len(edit.sheets) > MOST_IN_A_FIGHT:
         raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
-    if not fight.terrain.value.holds(edit.near):
+    if fight.mapped and not fight.terrain.value.holds(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
     arriving = {key: sheet.name for key, sheet in edit.sheets.items() if edit.npc}
     masks = masks_for(arriving, {each.sheet.name: each.mask for each in fight.combatants.values()})
