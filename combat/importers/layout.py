@@ -1,0 +1,164 @@
+"""Finding a roster's headings, whichever way up it is, and parting it into records."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from combat.services.errors import Malformed
+
+from .dialect import DIALECTS, Dialect
+from .grids import Cell, Grid
+from .record import Record
+from .result import Imported
+from .words import plain, quoted
+
+_SEARCHED_LINES = 40
+
+
+@lru_cache(maxsize=4096)
+def fields_of(label: str, ruleset: str) -> tuple[str, ...]:
+    """None for an unknown heading, and several for one such as `Strength / Dexterity`."""
+    dialect = DIALECTS[ruleset]
+    if len(label) > 80:
+        return ()
+    for words in (plain(label), plain(re.sub(r"\(.*\)", "", label))):
+        if words in dialect.COLUMNS:
+            return (dialect.COLUMNS[words],)
+        numbers = re.findall(r"\b[1-9][0-9]?\b", words)
+        name = dialect.COLUMNS.get(" ".join(word for word in words.split() if word not in numbers))
+        if len(numbers) == 1 and name in dialect.REPEATED:
+            return (f"{name} {numbers[0]}".removesuffix(" 1"),)
+    parts = [dialect.COLUMNS.get(plain(part), "") for part in re.split(r"[/·]", label)]
+    return tuple(parts) if all(parts) else ()
+
+
+def _known(line: list[Cell]) -> int:
+    return max(len({fields_of(cell.text, name) for cell in line if cell.text} - {()}) for name in DIALECTS)
+
+
+def _best_line(grid: Grid) -> tuple[int, int]:
+    """The number of headings in the line that has most, and its index."""
+    scores = [_known(line[:400]) for line in grid[:_SEARCHED_LINES]] or [0]
+    return max(scores), scores.index(max(scores))
+
+
+def _turned(grid: Grid) -> Grid:
+    return [list(line) for line in zip(*grid, strict=True)]
+
+
+def score(grid: Grid) -> int:
+    return max(_best_line(grid)[0], _best_line(_turned(grid))[0])
+
+
+def _is_heading(line: list[Cell]) -> bool:
+    filled = [cell for cell in line if cell.text]
+    if any(re.match(r"[-+−]?\d", cell.text) for cell in filled):
+        return False
+    return _known(filled) >= max(2, len(filled) // 3)
+
+
+def _is_remark(line: list[Cell]) -> bool:
+    """A lone sentence. A lone name is a combatant who lacks their numbers."""
+    texts = [cell.text for cell in line if cell.text]
+    sentence = len(texts[0].split()) > 3 or texts[0].endswith((".", ":"))
+    return (len(texts) == 1 and sentence) or bool(re.match(r"# |//", texts[0]))
+
+
+def _with_names(grid: Grid, column: int) -> Grid:
+    """For a combatant in each column: the rows from the names down, with `Name` as their heading."""
+    labelled = [
+        index for index, row in enumerate(grid) if any(fields_of(row[column].text, each) for each in DIALECTS)
+    ]
+    first = labelled[0]
+    if first == 0 or any(fields_of(row[column].text, each) == ("name",) for row in grid for each in DIALECTS):
+        return grid[first:]
+    names = grid[first - 1]
+    last = max(cell.column for index in labelled for cell in grid[index] if cell.text)
+    # As pasted from a page, the empty corner is often lost.
+    if names[column].text and not names[last].text:
+        names = [names[0], *names[:-1]]
+    names = [replace(cell, text="Name") if index == column else cell for index, cell in enumerate(names)]
+    return [names, *grid[first:]]
+
+
+def tables(grid: Grid, imported: Imported) -> Iterator[Grid]:
+    """Each is a line of headings, then a line for each combatant."""
+    (across, row), (down, column) = _best_line(grid), _best_line(_turned(grid))
+    if down > across:
+        rows = [line for line in _with_names(grid, column) if not _is_remark(line)]
+        yield [line for line in _turned(rows)[column:] if any(cell.text for cell in line)]
+        return
+    start = next((index for index, line in enumerate(grid[:row]) if _is_heading(line)), row)
+    table = [grid[start]]
+    for line, following in zip(grid[start + 1 :], [*grid[start + 2 :], []], strict=False):
+        texts = [cell.text for cell in line if cell.text]
+        if _is_heading(line):
+            yield table
+            table = [line]
+        elif _is_remark(line) or (len(texts) == 1 and _is_heading(following)):
+            imported.left_out.append(f"Row {line[0].row + 1}, {quoted(texts[0])}, is taken for a remark.")
+        else:
+            table.append(line)
+    yield table
+
+
+def _headings(table: Grid, ruleset: str, imported: Imported) -> list[tuple[str, ...]]:
+    dialect: Dialect = DIALECTS[ruleset]
+    labels = Counter(plain(cell.text) for cell in table[0])
+    found: list[tuple[str, ...]] = []
+    seen: dict[str, Cell] = {}
+    for index, cell in enumerate(table[0]):
+        names = fields_of(cell.text, ruleset)
+        if names and index and labels[plain(cell.text)] > 1:
+            # As in Might, Edge, Speed, Edge.
+            names = fields_of(f"{table[0][index - 1].text} {cell.text}", ruleset) or names
+        if (
+            len(names) == 1
+            and names[0] in seen
+            and names[0] in dialect.REPEATED
+            and "weapon 2" in (*seen, f"{names[0]} 2")
+        ):
+            names = (next(f"{names[0]} {n}" for n in range(2, 10**4) if f"{names[0]} {n}" not in seen),)
+        for name in names:
+            if seen.setdefault(name, cell) is not cell:
+                raise Malformed(
+                    f"{quoted(cell.text)} means the same as {quoted(seen[name].text)} in {seen[name].where}; "
+                    "remove or rename one",
+                    cell.where,
+                )
+        found.append(names)
+    if "name" not in seen:
+        first = next(index for index in range(len(found)) if any(line[index].text for line in table))
+        if found[first] or not any(re.search(r"[^\d\W]", line[first].text) for line in table[1:]):
+            raise Malformed("the table needs a heading “Name”", table[0][first].where)
+        found[first] = ("name",)
+        imported.guessed.append(f"The names are taken to begin at {table[1][first].where}.")
+    imported.left_out += [
+        f"{quoted(cell.text)} isn't a heading that Ticktable reads."
+        for cell, names in zip(table[0], found, strict=True)
+        if cell.text and not names
+    ]
+    return found
+
+
+def records(table: Grid, ruleset: str, imported: Imported) -> Iterator[Record]:
+    headings = _headings(table, ruleset, imported)
+    first = next(index for index, cell in enumerate(table[0]) if cell.text)
+    for line in table[1:]:
+        record = Record(imported)
+        for index, (label, names, cell) in enumerate(zip(table[0], headings, line, strict=True)):
+            if cell.text and not label.text and not names and index > first:
+                raise Malformed(
+                    f"{quoted(cell.text)} has no heading; add one, or quote a cell that holds a separator",
+                    cell.where,
+                )
+            if len(names) > 1:
+                record.cells.update(dict.fromkeys(names, replace(cell, text="")), several=cell)
+                record.spread("several", names)
+            elif names:
+                record.cells[names[0]] = cell
+        if not record.name:
+            raise record.error("name", "this combatant has no name")
+        yield record

@@ -1,0 +1,31 @@
+"""What a file would import."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from combat.pictures import Encoded
+
+Fields = dict[str, Any]
+
+
+@dataclass
+class Imported:
+    kind: Literal["roster", "actor", "scene", "map"]
+    # A map suits any ruleset.
+    ruleset: str | None = None
+    # In the scene format, with only the fields that the file gives.
+    combatants: list[Fields] = field(default_factory=list)
+    # The same, as the ruleset has read them.
+    entrants: list[Any] = field(default_factory=list)
+    npcs: list[bool] = field(default_factory=list)
+    map: Fields | None = None
+    picture: Encoded | None = None
+    # A scene's other top-level fields.
+    setting: Fields = field(default_factory=dict)
+    guessed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+def given(**fields: Any) -> Fields:
+    """Without those that are None."""
+    return {name: value for name, value in fields.items() if value is not None}

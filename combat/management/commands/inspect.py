@@ -1,0 +1,29 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from combat.importers import files
+from combat.services.errors import Malformed
+
+MALFORMED = 2
+
+
+class Command(BaseCommand):
+    help = "Print as JSON what a roster, Foundry actor, scene or map would import. Needs no database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = options["file"]
+        try:
+            with path.open("rb") as file:
+                imported = files.read(file.read(files.LARGEST_FILE + 1))
+        except (OSError, Malformed) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CommandError(f"{path}: {cause}", returncode=MALFORMED) from None
+        self.stdout.write(json.dumps(files.report(imported), indent=2))
