@@ -1,0 +1,84 @@
+"""How a ruleset describes its sheets and its rulebook to the editor."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Literal
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Box:
+    """One input. `path` is its scene field, as in `reserves.attacks`."""
+
+    path: str
+    label: str
+    kind: Literal["count", "signed", "text", "prose", "choice", "flag", "names", "condition"] = "count"
+    # What it means to leave it empty.
+    empty: str = ""
+    hint: str = ""
+    # Values and their labels. A choice starts from the first.
+    options: Mapping[str, str] = field(default_factory=dict)
+    # It matters only while the first choice of its section has one of these values.
+    only_for: tuple[str, ...] = ()
+
+
+NAME = Box("name", "Name", "text")
+NOTES = Box("notes", "Notes", "prose")
+
+
+def choice(path: str, label: str, *values: str, hint: str = "") -> Box:
+    return Box(path, label, "choice", hint=hint, options={each: each.capitalize() for each in values})
+
+
+@dataclass(frozen=True)
+class Section:
+    """With `rows`, the name of a list, its boxes repeat for each item, and a new item is `starts_as`."""
+
+    title: str
+    boxes: tuple[Box, ...]
+    rows: str = ""
+    noun: str = ""
+    most: int = 50
+    starts_as: Fields = field(default_factory=dict)
+    # The kind of rulebook entry that can be copied into it.
+    lore: str = ""
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    sections: tuple[Section, ...]
+    starts_as: Fields
+    # Gives the checked struct, or raises `Malformed`.
+    read: Callable[[Fields], Any]
+    # The sums behind that struct's derived numbers, by the path of a box or a row, or a section's title.
+    working: Callable[[Any], dict[str, str]]
+    summary: Callable[[Any], str]
+
+    def describe(self, fields: Fields) -> str:
+        return self.summary(self.read(fields))
+
+
+@dataclass(frozen=True)
+class Sheets:
+    pc: Layout
+    npc: Layout
+    # From a PC's struct and what they carry, to what they have left.
+    standing: Callable[[Any, Fields], list[str]]
+    # What is carried once the old struct gives way to the new.
+    carried_over: Callable[[Fields, Any, Any], Fields]
+    lore: Mapping[str, Layout] = field(default_factory=dict)
+    # Rulebook entries to start from, each with its kind.
+    examples: tuple[tuple[str, Fields], ...] = ()
+
+
+def sheets_of(ruleset_name: str) -> Sheets:
+    sheets: Sheets = import_module(f"combat.forms.{ruleset_name}.sheets").SHEETS
+    return sheets
+
+
+def still_spent(left: int, old_most: int, most: int) -> int:
+    """What is left under a new maximum, which alone neither empties a store nor fills an empty one."""
+    return left and min(most, max(1, left + most - old_most))

@@ -1,0 +1,52 @@
+import pytest
+
+from combat.bestiary import beasts_of
+from combat.models import Beast
+from tests.sheets import Editor, read, send
+from tests.tables import Sitter, ford, warehouse
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("start", [warehouse, ford])
+def test_every_starting_foe_passes_through_the_editor_unchanged(start):
+    game = start()
+    beasts = beasts_of(game.gm.user, game.campaign.ruleset)
+    checked = game.table.ruleset.read_sheet
+    before = {each.key: checked(each.sheet, []) for each in beasts}
+    for key in before:
+        Editor(game.gm, f"bestiary/{key}/").save()
+    assert len(before) == 12
+    assert {each.key: checked(each.sheet, []) for each in beasts.all()} == before
+
+
+def test_a_cypher_npc_needs_a_name_and_a_level_and_is_found_without_accents():
+    game = ford()
+    Editor(game.gm, "bestiary/new/").save({"name": "Épée Wraith", "level": "4"})
+    made = Beast.objects.get(name="Épée Wraith")
+    assert made.sheet == {"kind": "npc", "name": "Épée Wraith", "level": 4}
+    assert "Health 12 = 3 × 4 (level)" in read(game.gm, f"bestiary/{made.key}/")
+    found = read(game.gm, "bestiary/?q=wraith+EPEE")
+    assert "Épée Wraith Level 4 · Health 12 · damage 4" in found
+    assert "Guard" not in found
+
+
+def test_copies_are_numbered_and_a_deleted_foe_stays_deleted():
+    game = warehouse()
+    beasts = beasts_of(game.gm.user, "cerberus")
+    guard = beasts.get(name="Guard")
+    for action in ("duplicate", "duplicate", "delete"):
+        send(game.gm, "bestiary/", do=action, which=guard.key)
+    names = {each.sheet["name"] for each in beasts.filter(name__startswith="Guard")}
+    assert names == {"Guard (copy)", "Guard (copy 2)"}
+
+
+def test_a_bestiary_is_its_gms_alone():
+    game = warehouse()
+    guard = beasts_of(game.gm.user, "cerberus").get(name="Guard")
+    for sitter in (game.sera, game.spectator):
+        for path in ("bestiary/", "bestiary/new/", f"bestiary/{guard.key}/"):
+            assert sitter.client.get(game.url + path).status_code == send(sitter, path).status_code == 403
+    other = Sitter(game, "Cora", "gm")
+    assert send(other, f"bestiary/{guard.key}/").status_code == 404
+    assert b"That foe is gone" in send(other, "bestiary/", do="delete", which=guard.key).content
