@@ -5,16 +5,16 @@ or the name of a removed NPC, which is kept so that its number isn't given again
 """
 
 import json
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 import msgspec
 from django.db import transaction
 
-from accounts.models import Campaign
-from combat.forms.casting import FOES, PARTY, Fields, casting_of
+from accounts.models import Campaign, Seat
+from combat.forms.casting import FOES, PARTY, Fields, Member, casting_of, check_names
 from combat.live import broadcast, characters, gate
 from combat.models import Character, Lore, Preparation
 from combat.models.table import Table
@@ -22,39 +22,10 @@ from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ruleset import GM
 from combat.services.rulesets import read_scene
-from combat.services.scene import FORMAT, read_document
+from combat.services.scene import FORMAT, MOST_COMBATANTS, read_document
 
 # How many squares from the middle of the map each side gathers.
 _APART = 3
-
-
-@dataclass
-class Member:
-    """One entry of a cast, with the PC that it stands for."""
-
-    entry: Fields
-    character: Character | None = None
-
-    @property
-    def sheet(self) -> Fields:
-        sheet: Fields = self.character.sheet if self.character else self.entry["sheet"]
-        return sheet
-
-    @property
-    def name(self) -> str:
-        return self.character.name if self.character else str(self.sheet["name"])
-
-    @property
-    def side(self) -> str:
-        return self.entry.get("side") or (PARTY if self.character else FOES)
-
-    @property
-    def at(self) -> Square | None:
-        return (self.entry["at"][0], self.entry["at"][1]) if self.entry.get("at") else None
-
-    @property
-    def present(self) -> bool:
-        return not self.entry.get("absent")
 
 
 def members_of(preparation: Preparation) -> list[Member]:
@@ -62,7 +33,9 @@ def members_of(preparation: Preparation) -> list[Member]:
     pcs = {each.key: each for each in Character.objects.filter(campaign=preparation.campaign_id, npc=False)}
     kept = [each for each in preparation.cast if each.get("sheet") or each.get("character") in pcs]
     named = {each.get("character") for each in kept}
-    new = [{"character": key, "side": PARTY, "at": None, "hidden": False} for key in pcs if key not in named]
+    # Of a roster too long for one fight, the GM picks who comes.
+    start = {"side": PARTY, "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
+    new = [{"character": key, **start} for key in pcs if key not in named]
     preparation.cast = new + kept
     return [Member(each, pcs.get(each.get("character"))) for each in preparation.cast]
 
@@ -117,6 +90,35 @@ def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:
     if casting.CONDITIONS:
         scene["conditions"] = [each.data for each in table.campaign.lore.filter(kind=Lore.Kind.CONDITION)]
     return scene
+
+
+def is_fighting(table: Table) -> bool:
+    return table.running is not None and not table.ruleset.ended(table.running.state)
+
+
+def end(table: Table, seat: Seat) -> None:
+    gate.submit(table, gate.Author.at(table, seat), casting_of(table.ruleset.name).END)
+
+
+def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
+    """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
+    if table.running and is_fighting(table) and table.running.encounter.key != replaces:
+        raise Refused(f"“{table.running.encounter.title}” is being played. Start again to replace it.")
+    casting = casting_of(table.ruleset.name)
+    members = [each for each in members_of(preparation) if each.present]
+    check_names([each.name for each in members])
+    peaceful = all(each.character for each in members) and len({each.side for each in members}) < 2
+    if not members or (peaceful and not casting.BETWEEN_FIGHTS):
+        raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
+    scene = json.dumps(scene_of(table, preparation), ensure_ascii=False).encode()
+    try:
+        gate.begin(table, seat, scene, secret=not preparation.open_numbers)
+    except Malformed as error:
+        index = re.match(r"combatants\[(\d+)]", error.path)
+        whose = f"{members[int(index[1])].name}'s sheet" if index else "The encounter"
+        raise Refused(f"{whose} can't be played: {error}") from None
+    if peaceful:
+        end(table, seat)
 
 
 def _plain(value: Any) -> Any:

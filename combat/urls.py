@@ -1,6 +1,19 @@
 from django.urls import path
 
-from combat.views import bestiary, campaign, characters, docs, home, join, notices, pictures, rulebook, table
+from combat.views import (
+    bestiary,
+    campaign,
+    characters,
+    docs,
+    encounters,
+    home,
+    join,
+    notices,
+    pictures,
+    preparation,
+    rulebook,
+    table,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -21,6 +34,9 @@ urlpatterns = [
     path("t/<slug:key>/rulebook/", rulebook.rulebook, name="rulebook"),
     path("t/<slug:key>/rulebook/<slug:kind>/new/", rulebook.entry, name="new_lore"),
     path("t/<slug:key>/rulebook/<slug:kind>/<int:number>/", rulebook.entry, name="lore"),
+    path("t/<slug:key>/encounters/", encounters.encounters, name="encounters"),
+    path("t/<slug:key>/encounters/<slug:preparation>/", preparation.page, name="preparation"),
+    path("t/<slug:key>/fights/<slug:fight>/", encounters.look_back, name="fight"),
     path("t/<slug:key>/notices/", notices.notices, name="notices"),
     path("mail/confirm/<slug:secret>/", notices.confirm_mail, name="confirm_mail"),
     path("mail/stop/<slug:secret>/", notices.stop_mail, name="stop_mail"),

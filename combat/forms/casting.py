@@ -1,11 +1,16 @@
-"""What preparing an encounter needs to know of a ruleset, and the numbering of NPCs."""
+"""What preparing an encounter needs to know of a ruleset, and who is in its cast."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Protocol, cast
 
-from combat.services.scene import LONGEST_NAME
+from combat.models import Character
+from combat.services.errors import Refused
+from combat.services.ground.geometry import Square
+from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS
 
 Fields = dict[str, Any]
 PARTY, FOES = "party", "foes"
@@ -24,6 +29,8 @@ class Casting(Protocol):
     QUICK_NPC: Fields | None
     # Whether PCs have things to do at the table with nobody to fight.
     BETWEEN_FIGHTS: bool
+    # The command that ends a fight.
+    END: Any
 
     def entrant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
         """A scene's combatant. What they carry is cut down to a maximum that has shrunk since."""
@@ -31,6 +38,43 @@ class Casting(Protocol):
 
 def casting_of(ruleset_name: str) -> Casting:
     return cast(Casting, import_module(f"combat.forms.{ruleset_name}.casting"))
+
+
+@dataclass
+class Member:
+    """One entry of a cast, with the PC that it stands for."""
+
+    entry: Fields
+    character: Character | None = None
+
+    @property
+    def sheet(self) -> Fields:
+        sheet: Fields = self.character.sheet if self.character else self.entry["sheet"]
+        return sheet
+
+    @property
+    def name(self) -> str:
+        return self.character.name if self.character else str(self.sheet["name"])
+
+    @property
+    def side(self) -> str:
+        return self.entry.get("side") or (PARTY if self.character else FOES)
+
+    @property
+    def at(self) -> Square | None:
+        return (self.entry["at"][0], self.entry["at"][1]) if self.entry.get("at") else None
+
+    @property
+    def present(self) -> bool:
+        return not self.entry.get("absent")
+
+
+def check_names(names: list[str]) -> None:
+    if len(names) > MOST_COMBATANTS:
+        raise Refused(f"A fight holds {MOST_COMBATANTS} combatants at most, and that makes {len(names):,}.")
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise Refused(f"Two combatants are called “{name}”. Rename one of them.")
 
 
 def stem_of(name: str) -> str:

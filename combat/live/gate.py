@@ -85,11 +85,12 @@ def guarded_rules(running: Running) -> Iterator[None]:
 
 
 def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
-    """Start a fight. A character whose name the campaign knows keeps their player."""
+    """Start a fight. A PC whose name the campaign knows keeps their player, and every NPC is new."""
     author = Author.at(table, seat)
     author.require_gm()
     campaign, scene = table.campaign, read_scene(scene_file).scene
-    known = {(each.name, each.npc): each for each in table.characters}
+    known = {(each.name, each.npc): each for each in table.characters if not each.npc}
+    campaign.characters.filter(npc=True).delete()
     for key, carried in table.ruleset.carried(table.running.state).items() if table.running else ():
         campaign.characters.filter(key=key).update(carried=carried)
     cast = []

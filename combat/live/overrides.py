@@ -1,9 +1,10 @@
 """The GM's orders that are the same in every ruleset."""
 
-import re
 from collections.abc import Callable
 
 from accounts.models import Seat
+from combat.bestiary import beasts_of
+from combat.forms.casting import numbered
 from combat.forms.orders import Order, Sitting
 from combat.forms.revising import Revision
 from combat.models import Character, Notes
@@ -112,19 +113,12 @@ def _hand_over(order: Order, sitting: Sitting, author: Author) -> None:
     awaiting.restart_timers(table, sitting.running)
 
 
-def numbered(name: str, count: int, taken: list[str]) -> list[str]:
-    """Numbers go on from the highest that the fight has had, so that none is ever used twice."""
-    stem = re.sub(r" \d{1,4}$", "", name)[: LONGEST_NAME - 5]
-    found = (re.fullmatch(rf"{re.escape(stem)}(?: (\d{{1,4}}))?", each) for each in taken)
-    highest = max((int(match[1] or 1) for match in found if match), default=0)
-    return (
-        [name] if count == 1 and not highest else [f"{stem} {highest + nth}" for nth in range(1, count + 1)]
-    )
-
-
 def _reinforce(order: Order, sitting: Sitting, author: Author) -> None:
     table, state = sitting.table, sitting.running.state
-    model = order.choice("model", {each.key: each for each in table.characters})
+    models = {each.key: each for each in table.characters}
+    for beast in beasts_of(sitting.seat.user, table.ruleset.name).filter(key=order.text("model")):
+        models[beast.key] = Character(name=beast.name, npc=True, sheet=beast.sheet)
+    model = order.choice("model", models)
     arriving = [model]
     if model.npc:
         count = order.number("count", 1, _MOST_ARRIVING, "How many", default=1)

@@ -35,8 +35,15 @@ class Chronicle:
     """The page that ends at the entry `last`, and holds only writing from before `before`."""
 
     def __init__(
-        self, table: Table, running: Running, seat: Seat, last: Entry | None, before: datetime | None = None
+        self,
+        table: Table,
+        running: Running,
+        seat: Seat,
+        last: Entry | None,
+        before: datetime | None = None,
+        read_only: bool = False,
     ) -> None:
+        self._read_only = read_only
         self._ruleset, self._seat, self._viewer = table.ruleset, seat, table.viewer(seat)
         self._knowledge = table.ruleset.knowledge(running.state, self._viewer)
         plays = ["*"] if seat.is_gm else sorted(self._viewer.plays)
@@ -49,10 +56,13 @@ class Chronicle:
         self._items = items[-PAGE:]
         self.entries = [(item.key, item.html) for item in self._items if item.html]
         self.earlier = ""
+        # The `entry` and `before` of the page before this one.
+        self.onward: dict[str, str] = {}
         if page.more or len(items) > PAGE:
             start = self._items[0].created
             older = [leaf.key for leaf in page.leaves if leaf.created < start]
             entry = older[-1] if older else page.leaves[0].parent if page.more else ""
+            self.onward = {"entry": entry, "before": start.isoformat()}
             self.earlier = render("table/chronicle:earlier", table.campaign.key, entry, start.isoformat())
 
     def _tell(self, leaf: Leaf) -> _Item:
@@ -73,11 +83,12 @@ class Chronicle:
                 for line in lines
                 if line.subject and self._viewer.may_act_for(line.subject.who)
             ]
-            arguments = leaf.key, before, lines, after, self._ruleset.name, own, gm
+            controls = ([], False) if self._read_only else (own, gm)
+            arguments = leaf.key, before, lines, after, self._ruleset.name, *controls
             told = before + lines + after
             return told, render("table/chronicle:entry", *arguments) if told else ""
 
-        return _Item(leaf.key, leaf.created, *_told.get((leaf.key, self.basis), make))
+        return _Item(leaf.key, leaf.created, *_told.get((leaf.key, self.basis, self._read_only), make))
 
     def _quote(self, writing: Writing) -> _Item:
         source = (
@@ -99,7 +110,7 @@ class Chronicle:
                 "table/chronicle:writing",
                 *arguments,
                 str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else prose(writing.text),
-                source,
+                "" if self._read_only else source,
             ),
         )
 

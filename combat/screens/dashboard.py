@@ -1,6 +1,8 @@
 """The parts of the GM's dashboard that every ruleset has."""
 
 from accounts.models import Seat
+from combat.bestiary import beasts_of
+from combat.forms.casting import stem_of
 from combat.forms.orders import Sitting
 from combat.models import Notes
 from combat.models.story import ancestry
@@ -38,6 +40,16 @@ def held_lines(sitting: Sitting) -> list[Line]:
     return [line for line in lines if line.tone not in ("speech", "heading")]
 
 
+def _reinforcements(sitting: Sitting) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Groups of names, each with its key."""
+    table, state = sitting.table, sitting.running.state
+    here, called = table.ruleset.roster(state), table.ruleset.roll_call(state)
+    npcs = {stem_of(each.name): each.key for each in table.characters if each.npc and each.name in called}
+    pcs = [(each.name, each.key) for each in table.characters if not each.npc and each.key not in here]
+    beasts = beasts_of(sitting.seat.user, table.ruleset.name).values_list("name", "key")
+    return [("In this fight", list(npcs.items())), ("Characters", pcs), ("Bestiary", list(beasts))]
+
+
 def parts(sitting: Sitting) -> dict[str, str]:
     table, running = sitting.table, sitting.running
     encounter = running.encounter
@@ -51,18 +63,12 @@ def parts(sitting: Sitting) -> dict[str, str]:
         )
         for each in running.awaiting
     ]
-    here = table.ruleset.roster(running.state)
-    models = {
-        each.name.rstrip("0123456789 ") or each.name: each.key
-        for each in table.characters
-        if each.npc or each.key not in here
-    }
     notes = Notes.objects.filter(campaign=table.campaign).values_list("text", flat=True).first()
     timers = _in_units(encounter.declaring_seconds), _in_units(encounter.answering_seconds)
     return {
         "dashboard": render("table/dashboard:dashboard"),
         "awaited": render("table/dashboard:awaited", awaited),
-        "arrivals": render("table/dashboard:arrivals", list(models.items())),
+        "arrivals": render("table/dashboard:arrivals", _reinforcements(sitting)),
         "pacing": render("table/dashboard:pacing", encounter.paused, encounter.review, *timers),
         "notes": render("table/dashboard:notes", notes or ""),
     }

@@ -36,7 +36,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if user and form.is_valid():
         with transaction.atomic():
             seat = _found(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
-        return redirect("campaign", seat.campaign.key)
+        return redirect("encounters", seat.campaign.key)
     seats = list(user.seats.select_related("campaign").order_by("-id")) if user else []
     awaited = [
         (wait.about, seat.campaign.name, how_long(timezone.now() - wait.since), card_path(seat, wait))

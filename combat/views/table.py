@@ -17,7 +17,7 @@ from combat.forms.orders import LARGEST_ORDER
 from combat.live import broadcast, presence
 from combat.live.frames import frame
 from combat.live.orders import Chair, Receipt, carry_out
-from combat.models.table import Table
+from combat.models.table import Running, Table
 from combat.screens.chronicle import Chronicle
 from combat.screens.table import view_of
 from combat.screens.view import POLLING, Shown
@@ -91,18 +91,24 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
     return _frame(table, seat, fields.get("mark", ""), receipt)
 
 
-@require_GET
-@seated
-def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
-    table = Table.load(seat.campaign_id)
+def earlier_page(
+    request: HttpRequest, table: Table, running: Running, seat: Seat, read_only: bool = False
+) -> Chronicle:
+    """The page of the chronicle that the query names. `running` is as the seat sees it."""
     try:
         before = datetime.fromisoformat(request.GET.get("before", "")).astimezone(UTC)
     except (ValueError, OverflowError):
         raise Http404 from None
-    if not table.running:
-        raise Http404
-    running = table.running.seen_by(table.viewer(seat), table.ruleset)
     entries = running.encounter.entries.filter(number__lte=running.head.number)
     last = entries.filter(key=request.GET.get("entry", "").replace("\0", "")).first()
-    chronicle = Chronicle(table, running, seat, last, before)
+    return Chronicle(table, running, seat, last, before, read_only)
+
+
+@require_GET
+@seated
+def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
+    table = Table.load(seat.campaign_id)
+    if not table.running:
+        raise Http404
+    chronicle = earlier_page(request, table, table.running.seen_by(table.viewer(seat), table.ruleset), seat)
     return HttpResponse(chronicle.earlier + "".join(html for _, html in chronicle.entries))

@@ -58,9 +58,9 @@ def test_the_demo_needs_an_account_and_is_ready_to_play(game):
 
 def test_a_new_campaign_has_a_table_before_it_has_a_fight(game):
     settings = game.gm.client.post("/", {"name": "Tuesdays", "ruleset": "cerberus"}).url
-    table = settings.removesuffix("campaign/")
+    table = settings.removesuffix("encounters/")
     assert "No fight yet" in game.gm.client.get(table).content.decode()
-    game.gm.client.post(settings, {"do": "demo"})
+    game.gm.client.post(f"{table}campaign/", {"do": "demo"})
     assert "Maelis" in game.gm.client.get(table).content.decode()
 
 

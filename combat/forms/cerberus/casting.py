@@ -1,5 +1,7 @@
 """Cerberus sheets as a scene's combatants."""
 
+from combat.services.cerberus.commands import End
+
 from ..casting import Fields
 
 SIDES = CONDITIONS = True
@@ -7,6 +9,7 @@ CARRIED = ("current_hp", "current_spell_slots")
 STARTING = (*CARRIED, "conditions")
 QUICK_NPC = None
 BETWEEN_FIGHTS = False
+END = End()
 
 
 def entrant(sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:

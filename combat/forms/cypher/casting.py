@@ -1,5 +1,7 @@
 """Cypher sheets as a scene's combatants."""
 
+from combat.services.cypher.commands import End
+
 from ..casting import Fields
 
 SIDES = CONDITIONS = False
@@ -7,6 +9,7 @@ CARRIED = ("current", "xp", "track", "recoveries")
 STARTING = ()
 QUICK_NPC = {"kind": "npc"}
 BETWEEN_FIGHTS = True
+END = End()
 
 
 def entrant(sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:

@@ -1,0 +1,170 @@
+"""The one form of a prepared encounter. Every button sends all of it, so nothing typed is lost."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from combat.models import Preparation
+from combat.services.errors import Malformed, Refused
+from combat.services.ground.geometry import Square
+from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
+from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS, clean_text
+from combat.services.stored import digest
+
+from .casting import FOES, Fields, Member, casting_of, check_names, numbered, stem_of
+
+_HIGHEST_LEVEL = 100
+
+
+class _Text(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return clean_text(super().to_python(value) or "")
+
+
+def _number(label: str, low: int, high: int, initial: int) -> forms.IntegerField:
+    message = f"{label} must be a whole number from {low} to {high}."
+    errors = dict.fromkeys(("invalid", "min_value", "max_value"), message)
+    return forms.IntegerField(
+        label=label, min_value=low, max_value=high, initial=initial, required=False, error_messages=errors
+    )
+
+
+@dataclass
+class Row:
+    id: str
+    member: Member
+    fields: dict[str, forms.BoundField]
+
+
+class PreparationForm(forms.Form):
+    title = _Text(label="Title", max_length=200)
+    open_numbers = forms.BooleanField(label="Let players see the NPCs' numbers", required=False)
+    search = _Text(label="Search your bestiary", max_length=200, required=False)
+    count = _number("How many", 1, MOST_COMBATANTS, 1)
+    name = _Text(label="Name", max_length=LONGEST_NAME, required=False)
+    level = _number("Level", 0, _HIGHEST_LEVEL, 3)
+    width = _number("Width", 1, LARGEST_SIDE, 20)
+    height = _number("Height", 1, LARGEST_SIDE, 15)
+
+    def __init__(
+        self, data: Mapping[str, Any] | None, preparation: Preparation, members: list[Member], search: str
+    ) -> None:
+        initial = {"title": preparation.title, "open_numbers": preparation.open_numbers, "search": search}
+        super().__init__(data, initial=initial)
+        self._preparation, self._members = preparation, members
+        self.casting = casting_of(preparation.campaign.ruleset)
+        self.rows = [self._row(each) for each in members if each.character or each.present]
+
+    def _row(self, member: Member) -> Row:
+        """`was` is the square that the page showed, so that a move made meanwhile on the map stands."""
+        row = member.character.key if member.character else digest(member.name.encode())[:12]
+        square = square_name(member.at) if member.at else ""
+        parts: dict[str, forms.Field] = {"was": _Text(initial=square or "-", widget=forms.HiddenInput)}
+        if member.character:
+            parts["present"] = forms.BooleanField(initial=member.present)
+        else:
+            parts["name"] = _Text(label="Name", initial=member.name, max_length=LONGEST_NAME)
+            parts["hidden"] = forms.BooleanField(initial=bool(member.entry.get("hidden")))
+        if member.present and self.casting.SIDES:
+            parts["side"] = _Text(label="Side", initial=member.side, max_length=LONGEST_NAME)
+        if member.present and self._preparation.map:
+            parts["at"] = _Text(label="Square", initial=square, max_length=10)
+            parts["at"].widget.attrs["placeholder"] = "any"
+        if not member.present:
+            del parts["was"]
+        for part, field in parts.items():
+            field.required = False
+            self.fields[f"{part}-{row}"] = field
+        return Row(row, member, {part: self[f"{part}-{row}"] for part in parts})
+
+    def _square(self, text: str, terrain: Fields) -> Square:
+        square, *more = parse_squares(text)
+        last = terrain["width"] - 1, terrain["height"] - 1
+        if more or not (0 <= square[0] <= last[0] and 0 <= square[1] <= last[1]):
+            raise Malformed(f"Give one square from A1 to {square_name(last)}, not “{text}”.")
+        return square
+
+    def _read(self, row: Row) -> None:
+        """A row that the page didn't have is left as it is."""
+        given = {part: self.cleaned_data[field.name] for part, field in row.fields.items()}
+        entry, terrain = row.member.entry, self._preparation.map
+        if not (given.get("was") or given.get("present")):
+            return
+        entry["side"] = given.get("side") or row.member.side
+        if row.member.character:
+            entry["absent"] = not given["present"]
+        else:
+            entry["hidden"] = given["hidden"]
+            if given["name"] not in ("", row.member.name):
+                self._retire(row.member.name)
+                entry["sheet"] = {**entry["sheet"], "name": given["name"]}
+        if terrain and "at" in given and (given["at"] or "-") != given["was"]:
+            try:
+                entry["at"] = list(self._square(given["at"], terrain)) if given["at"] else None
+            except Malformed as error:
+                self.add_error(row.fields["at"].name, str(error))
+
+    def _check_squares(self) -> None:
+        taken: dict[Square, str] = {}
+        for row in self.rows:
+            at, name = row.member.at, row.member.name
+            if at and row.member.present and "at" in row.fields and taken.setdefault(at, name) != name:
+                self.add_error(row.fields["at"].name, f"{taken[at]} stands on {square_name(at)} already.")
+
+    def apply(self) -> bool:
+        """Put what was typed into the unsaved preparation. Gives whether all of it was sound."""
+        if not self.is_valid():
+            return False
+        self._preparation.title = self.cleaned_data["title"]
+        self._preparation.open_numbers = self.cleaned_data["open_numbers"]
+        for row in self.rows:
+            self._read(row)
+        self._check_squares()
+        return not self.errors
+
+    def check(self) -> None:
+        check_names([each.name for each in self._members if each.present])
+
+    def _append(self, entries: Iterable[Fields]) -> None:
+        for entry in entries:
+            self._preparation.cast.append(entry)
+            self._members.append(Member(entry))
+
+    def _retire(self, name: str) -> None:
+        if stem_of(name) != name:
+            self._append([{"sheet": {"name": name}, "absent": True}])
+
+    def add(self, sheet: Fields) -> list[str]:
+        names = numbered(
+            sheet["name"], self.cleaned_data["count"] or 1, (each.name for each in self._members)
+        )
+        self._append(
+            {"sheet": {**sheet, "name": name}, "side": FOES, "at": None, "hidden": False} for name in names
+        )
+        return names
+
+    def add_by_level(self) -> list[str]:
+        name, level = self.cleaned_data["name"], self.cleaned_data["level"]
+        if self.casting.QUICK_NPC is None:
+            raise Refused("These rules need a whole sheet. Make it in the bestiary.")
+        if not name or level is None:
+            raise Refused("Give the NPC a name and a level.")
+        return self.add({**self.casting.QUICK_NPC, "name": name, "level": level})
+
+    def remove(self, row_id: str) -> None:
+        for member in (row.member for row in self.rows if row.id == row_id and not row.member.character):
+            self._members.remove(member)
+            self._preparation.cast.remove(member.entry)
+            self._retire(member.name)
+
+    def set_map(self, blank: bool) -> None:
+        size = {side: self.cleaned_data[side] for side in ("width", "height")}
+        if blank and self._preparation.map:
+            raise Refused("This encounter has a map already.")
+        if blank and not all(size.values()):
+            raise Refused("Give the map a width and a height, in squares.")
+        self._preparation.map = size if blank else None
+        for member in self._members:
+            member.entry["at"] = None

@@ -1,0 +1,103 @@
+"""A campaign's encounters: those that are prepared, the one being played, and those of the past."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_http_methods
+
+from accounts.models import Seat, new_key
+from combat import preparing
+from combat.forms.casting import casting_of
+from combat.live import broadcast
+from combat.models import Preparation
+from combat.models.table import Running, Table
+from combat.screens.chronicle import Chronicle
+from combat.services.errors import Refused
+from combat.services.scene import clean_text
+
+from .seated import seated
+from .table import earlier_page
+
+_FIGHTS_A_PAGE = 25
+_COPY = " (copy)"
+
+
+def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
+    campaign, replaces = table.campaign, request.POST.get("replaces", "")
+    action, _, key = clean_text(request.POST.get("do", "")).partition(":")
+    prepared = campaign.preparations.filter(key=key).first()
+    if action == "new":
+        prepared = Preparation(campaign=campaign, title=f"Encounter {campaign.preparations.count() + 1}")
+        preparing.members_of(prepared)
+        prepared.save()
+        return redirect("preparation", campaign.key, prepared.key)
+    if action == "end":
+        if not (table.running and preparing.is_fighting(table) and table.running.encounter.key == key):
+            raise Refused("That fight is over already.")
+        preparing.end(table, seat)
+        return redirect("encounters", campaign.key)
+    if action == "between":
+        action, prepared = "start", Preparation(campaign=campaign, title="Between fights")
+    if prepared is None:
+        raise Refused("That encounter is gone.")
+    if action == "start":
+        preparing.start(table, seat, prepared, replaces)
+        return redirect("table", campaign.key)
+    if action == "duplicate":
+        prepared.pk, prepared.key = None, new_key()
+        prepared.title = prepared.title[: 200 - len(_COPY)] + _COPY
+        prepared.save(force_insert=True)
+        return redirect("preparation", campaign.key, prepared.key)
+    if action == "delete":
+        prepared.delete()
+        messages.success(request, f"“{prepared.title}” is deleted.")
+    return redirect("encounters", campaign.key)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@seated
+def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST":
+        if not seat.is_gm:
+            raise PermissionDenied("Only the GM can do that.")
+        try:
+            with transaction.atomic():
+                response = _act(request, Table.load(seat.campaign_id, lock=True), seat)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+            return redirect("encounters", seat.campaign.key)
+        broadcast.announce(seat.campaign_id)
+        return response
+    table = Table.load(seat.campaign_id)
+    running = table.running.seen_by(table.viewer(seat), table.ruleset) if table.running else None
+    fight = running.encounter if running and not table.ruleset.ended(running.state) else None
+    past = table.campaign.encounters.exclude(pk=fight.pk if fight else 0).order_by("-id")
+    context = {
+        "seat": seat,
+        "tab": "encounters",
+        "fight": fight,
+        "past": Paginator(past, _FIGHTS_A_PAGE).get_page(request.GET.get("page")),
+        "preparations": list(table.campaign.preparations.all()) if seat.is_gm else [],
+        "pcs": [each.name for each in table.characters if not each.npc],
+        "between_fights": casting_of(table.ruleset.name).BETWEEN_FIGHTS,
+    }
+    return render(request, "encounters/list.html", context)
+
+
+@require_GET
+@seated
+def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+    table = Table.load(seat.campaign_id)
+    encounter = get_object_or_404(table.campaign.encounters, key=fight)
+    head = encounter.entries.get(number=encounter.version)
+    whole = Running(encounter, head, head.read_state(table.ruleset), [])
+    running = whole.seen_by(table.viewer(seat), table.ruleset)
+    if "before" in request.GET:
+        chronicle = earlier_page(request, table, running, seat, read_only=True)
+    else:
+        chronicle = Chronicle(table, running, seat, running.head, read_only=True)
+    context = {"seat": seat, "tab": "encounters", "fight": encounter, "chronicle": chronicle}
+    return render(request, "encounters/fight.html", {**context, "latest": "before" not in request.GET})

@@ -1,0 +1,100 @@
+"""The page on which a GM prepares one encounter."""
+
+import re
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import Seat
+from combat import preparing
+from combat.bestiary import beasts_of
+from combat.forms.preparation import PreparationForm
+from combat.live import broadcast
+from combat.models import Beast, Preparation
+from combat.models.library import searchable
+from combat.models.table import Table
+from combat.services.errors import Refused
+from combat.services.scene import clean_text
+
+from .seated import gm_only
+
+_MOST_SHOWN = 30
+
+
+def _add(request: HttpRequest, form: PreparationForm, beasts: QuerySet[Beast], key: str) -> None:
+    beast = beasts.filter(key=key).first()
+    if key and beast is None:
+        raise Refused("That NPC is no longer in your bestiary.")
+    names = form.add({**beast.sheet, "name": beast.name}) if beast else form.add_by_level()
+    form.check()
+    messages.success(request, f"Added {names[0]}{f' to {names[-1]}' if names[1:] else ''}.")
+
+
+def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, form: PreparationForm) -> str:
+    """Do what the button asks, and give the address to go on to."""
+    action, _, subject = clean_text(request.POST.get("do", "")).partition(":")
+    if action == "add":
+        _add(request, form, beasts_of(seat.user, table.ruleset.name), subject)
+    elif action == "remove":
+        form.remove(subject)
+    elif action in ("blank", "no-map"):
+        form.set_map(blank=action == "blank")
+    form.check()
+    prepared.save()
+    table_url = reverse("table", args=[seat.campaign.key])
+    if action == "start":
+        preparing.start(table, seat, prepared, request.POST.get("replaces", ""))
+        transaction.on_commit(lambda: broadcast.announce(seat.campaign_id))
+    elif action == "save":
+        messages.success(request, "The encounter is saved.")
+    elsewhere = {
+        "start": table_url,
+        "draw": f"{request.path}map/",
+        "import": f"{table_url}import/?preparation={prepared.key}",
+    }
+    search = form.cleaned_data["search"]
+    query = f"?{urlencode({'search': search})}" if search else ""
+    anchor = {"blank": "#ground", "no-map": "#ground", "save": ""}.get(action, "#npcs")
+    return elsewhere.get(action, f"{request.path}{query}{anchor}")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@gm_only
+def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
+    sent = request.POST if request.method == "POST" else None
+    search = clean_text((sent or request.GET).get("search", ""))[:200]
+    # “4 × Guard” is a search and a count in one.
+    counted = re.fullmatch(r"([0-9]{1,3}) ?(?:[×*]|[xX] ) ?(.*)", search)
+    with transaction.atomic():
+        table = Table.load(seat.campaign_id, lock=sent is not None)
+        prepared = get_object_or_404(table.campaign.preparations, key=preparation)
+        form = PreparationForm(
+            sent, prepared, preparing.members_of(prepared), counted[2] if counted else search
+        )
+        try:
+            with transaction.atomic():
+                if form.apply():
+                    return redirect(_act(request, seat, table, prepared, form))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            table = Table.load(seat.campaign_id)
+            prepared.refresh_from_db()
+    if counted:
+        form.initial["count"], search = int(counted[1]), counted[2]
+    beasts = beasts_of(seat.user, table.ruleset.name).filter(search_name__contains=searchable(search))
+    context = {
+        "seat": seat,
+        "tab": "encounters",
+        "prepared": prepared,
+        "form": form,
+        "beasts": beasts[:_MOST_SHOWN],
+        "unshown": max(0, beasts.count() - _MOST_SHOWN),
+        "fight": table.running.encounter if table.running and preparing.is_fighting(table) else None,
+    }
+    return render(request, "encounters/preparation.html", context)
