@@ -27,7 +27,7 @@ Typed = dict[str, str]
 
 
 def _as_text(boxes: Sequence[Box], fields: Fields) -> Typed:
-    typed = {}
+    typed: Typed = {}
     for box in boxes:
         group, _, name = box.path.rpartition(".")
         value = (fields.get(group, {}) if group else fields).get(name)
@@ -36,8 +36,9 @@ def _as_text(boxes: Sequence[Box], fields: Fields) -> Typed:
         if box.kind == "names":
             ticked = {option.casefold(): option for option in box.options}
             typed |= {f"{box.path}:{ticked[key]}": "on" for key in map(str.casefold, value) if key in ticked}
-            value = "\n".join(each for each in value if each.casefold() not in ticked)
-        typed[box.path] = _condition_text(value) if box.kind == "condition" else str(value)
+            typed[box.path] = "\n".join(each for each in value if each.casefold() not in ticked)
+        else:
+            typed[box.path] = _condition_text(value) if box.kind == "condition" else str(value)
     return typed
 
 

@@ -17,12 +17,12 @@ _ROLLED = ("target", "area", "heal")
 _USED = ("switchable", "timed")
 _FROM_THE_RULEBOOK = "A condition from the rulebook."
 _EFFECTS = {
-    "target": "Damages one",
-    "area": "Damages an area",
-    "heal": "Heals",
-    "condition": "Gives a condition",
-    "wall": "Raises a wall",
-    "narrated": "Is narrated",
+    "target": "One target",
+    "area": "An area",
+    "heal": "Healing",
+    "condition": "Condition",
+    "wall": "A wall",
+    "narrated": "Narrated",
 }
 _CHANGES = (
     Box("reflex", "Reflex ±", "signed", "0"),

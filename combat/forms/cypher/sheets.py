@@ -8,7 +8,7 @@ from ..sheet_layout import NAME, NOTES, Box, Fields, Layout, Section, Sheets, ch
 
 _TEXT = Box("text", "What it does", "prose")
 _WEIGHTS = {"": "Not a weapon", "light": "Light", "medium": "Medium", "heavy": "Heavy", "none": "No weight"}
-_STATS = {"": "Worked out", **{stat: stat.capitalize() for stat in STATS}}
+_STATS = {"": "Worked out", **{str(stat): stat.capitalize() for stat in STATS}}
 
 _PC = (
     Section("", (NAME,)),
