@@ -1,4 +1,4 @@
-"""Why a one-time link is refused."""
+"""Why a one-time link, or a change to a group or an account, is refused."""
 
 
 class DeadLinkError(Exception):
@@ -7,3 +7,7 @@ class DeadLinkError(Exception):
 
 class AlreadySeatedError(Exception):
     """The user has a seat in this campaign. The link is left unused."""
+
+
+class RefusedError(Exception):
+    """A change would leave a campaign without its GM, or the site without its owner. It says how to go on."""

@@ -1,4 +1,4 @@
-"""Signing in, and making an account."""
+"""Signing in, and making and changing an account."""
 
 from typing import Any
 
@@ -6,12 +6,14 @@ from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.core.validators import RegexValidator
+from django.http import HttpRequest, QueryDict
 
 from accounts import throttle
 from accounts.fields import NameField
 from accounts.models import User, fold
 
 USERNAME_TAKEN = "That username is taken."
+_TOO_MANY = f"Too many attempts. Wait {throttle.WINDOW_MINUTES} minutes, then try again."
 
 
 class SignInForm(AuthenticationForm):
@@ -22,9 +24,7 @@ class SignInForm(AuthenticationForm):
         if self.request is None or not username or not self.cleaned_data.get("password"):
             return self.cleaned_data
         if not throttle.allow(self.request, username):
-            raise forms.ValidationError(
-                f"Too many attempts. Wait {throttle.WINDOW_MINUTES} minutes, then try again."
-            )
+            raise forms.ValidationError(_TOO_MANY)
         cleaned = super().clean()
         throttle.forgive(self.request, username)
         return cleaned
@@ -35,24 +35,9 @@ def _new_password(label: str, help_text: str = "") -> forms.CharField:
     return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
 
 
-class AccountForm(forms.Form):
-    username = forms.CharField(
-        max_length=40,
-        validators=[RegexValidator(r"^[\w.@+-]+\Z", "Use only letters, digits and . @ + - _")],
-        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
-    )
-    name = NameField(label="Name at the table", required=False, help_text="Your username, if left empty.")
+class NewPasswordForm(forms.Form):
     password = _new_password("Password", "At least 8 characters.")
     password_again = _new_password("Password again")
-
-    def clean_username(self) -> str:
-        username: str = self.cleaned_data["username"]
-        # Folding can spell one letter as many.
-        if len(fold(username)) > 150:
-            raise forms.ValidationError("That username is too long.")
-        if User.objects.filter(username=fold(username)).exists():
-            raise forms.ValidationError(USERNAME_TAKEN)
-        return username
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
@@ -65,6 +50,26 @@ class AccountForm(forms.Form):
             raise forms.ValidationError("The two passwords differ.")
         return again
 
+
+class AccountForm(NewPasswordForm):
+    username = forms.CharField(
+        max_length=40,
+        validators=[RegexValidator(r"^[\w.@+-]+\Z", "Use only letters, digits and . @ + - _")],
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
+    )
+    name = NameField(label="Name at the table", required=False, help_text="Your username, if left empty.")
+
+    field_order = ["username", "name"]
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        # Folding can spell one letter as many.
+        if len(fold(username)) > 150:
+            raise forms.ValidationError("That username is too long.")
+        if User.objects.filter(username=fold(username)).exists():
+            raise forms.ValidationError(USERNAME_TAKEN)
+        return username
+
     def account(self, current: User | None) -> User:
         """The account, unsaved. A guest becomes it, and so keeps their seats."""
         user = User.objects.get(pk=current.pk) if current and current.is_guest else User()
@@ -72,3 +77,43 @@ class AccountForm(forms.Form):
         user.name = self.cleaned_data["name"] or user.username
         user.set_password(self.cleaned_data["password"])
         return user
+
+
+class NameForm(forms.Form):
+    name = NameField(label="Name")
+
+
+class ForgottenForm(forms.Form):
+    username = forms.CharField(
+        max_length=150, widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
+    )
+
+
+class ProofForm(forms.Form):
+    """Asks for the password before a grave change. A guest has none, and ticks a box."""
+
+    current = forms.CharField(
+        label="Your present password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, request: HttpRequest, user: User, data: QueryDict | None, **options: Any) -> None:
+        super().__init__(data, **options)
+        self._request, self._user = request, user
+        if user.is_guest:
+            self.fields = {"sure": forms.BooleanField(label="I am sure")}
+
+    def clean_current(self) -> str:
+        if not throttle.allow(self._request, self._user.username):
+            raise forms.ValidationError(_TOO_MANY)
+        if not self._user.check_password(self.cleaned_data["current"]):
+            raise forms.ValidationError("That isn't your password.")
+        throttle.forgive(self._request, self._user.username)
+        return ""
+
+
+class ChangePasswordForm(ProofForm, NewPasswordForm):
+    password = _new_password("New password", "At least 8 characters.")
+
+    field_order = ["current"]

@@ -8,8 +8,10 @@ from django.dispatch import Signal
 if TYPE_CHECKING:
     from accounts.models import Seat
 
-# Sent after commit, with `seat_id` and `campaign_id`, when a seat has been moved or deleted.
+# Sent after commit, with `seat_id` and `campaign_id`, when a seat must be taken up afresh, or is gone.
 seat_changed = Signal()
+# Sent with `user` and the `path` of a link that resets their password, for whoever knows their address.
+reset_asked = Signal()
 
 
 def announce_seat(instance: "Seat", **kwargs: object) -> None:

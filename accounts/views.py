@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import moves, owner
+from accounts import moves, owner, people
 from accounts.errors import AlreadySeatedError, DeadLinkError
 from accounts.forms import USERNAME_TAKEN, AccountForm, SignInForm
 from accounts.guests import signed_in
@@ -42,9 +42,10 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @form_page
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
-    if not settings.OPEN_SIGNUP:
+    user = signed_in(request)
+    if not (settings.OPEN_SIGNUP or (user and user.is_guest)):
         raise Http404
-    return _make_account(request, "accounts/sign_up.html", User.save)
+    return _make_account(request, "accounts/sign_up.html", people.register)
 
 
 @form_page

@@ -8,3 +8,5 @@ class CombatConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("combat.live.unseating")
+        import_module("combat.live.sweeping")
+        import_module("combat.notices.resets")

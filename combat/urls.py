@@ -1,12 +1,14 @@
 from django.urls import path
 
 from combat.views import (
+    archive,
     bestiary,
     campaign,
     characters,
     docs,
     encounters,
     home,
+    house_rules,
     join,
     notices,
     pictures,
@@ -37,6 +39,10 @@ urlpatterns = [
     path("t/<slug:key>/encounters/", encounters.encounters, name="encounters"),
     path("t/<slug:key>/encounters/<slug:preparation>/", preparation.page, name="preparation"),
     path("t/<slug:key>/fights/<slug:fight>/", encounters.look_back, name="fight"),
+    path("t/<slug:key>/house-rules/", house_rules.house_rules, name="house_rules"),
+    path("t/<slug:key>/leave/", campaign.leave, name="leave"),
+    path("t/<slug:key>/export", archive.export_campaign, name="export_campaign"),
+    path("import/", archive.import_campaign, name="import_campaign"),
     path("t/<slug:key>/notices/", notices.notices, name="notices"),
     path("mail/confirm/<slug:secret>/", notices.confirm_mail, name="confirm_mail"),
     path("mail/stop/<slug:secret>/", notices.stop_mail, name="stop_mail"),

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from django.test import Client
 
 from accounts.models import Campaign, Seat, User, new_key
+from accounts.people import allow_campaigns
 from combat.forms.orders import Sitting
 from combat.forms.revising import Revision
 from combat.live import gate
@@ -103,6 +104,7 @@ class Game:
         self.campaign = Campaign.objects.create(name="A campaign", ruleset=scene["ruleset"])
         self.url = f"/t/{self.campaign.key}/"
         self.gm = Sitter(self, "Gil", "gm")
+        allow_campaigns(self.gm.user)
         gate.begin(self.table, self.gm.seat, json.dumps(scene).encode(), secret)
         self.spectator = Sitter(self, "Sam", "spectator")
 

@@ -13,7 +13,7 @@ from combat.services.ruleset import HouseRule
 from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
 from combat.services.scene import LARGEST_FILE
 
-WATCH, LATER = "watch", "later"
+WATCH, LATER, OWN = "watch", "later", "own"
 
 
 class CampaignForm(forms.Form):
@@ -29,7 +29,7 @@ class JoinForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any] | None, free: Sequence[Character], name: str) -> None:
         super().__init__(data, initial={"name": name})
-        keys = [*(each.key for each in free), WATCH, LATER]
+        keys = [*(each.key for each in free), WATCH, LATER, OWN]
         self.fields["character"].choices = [(key, key) for key in keys]  # type: ignore[attr-defined]
         self.fields["name"].widget.attrs.update(autocomplete="nickname", autofocus=True)
 

@@ -42,7 +42,7 @@ class ByMail:
     def send(self, destination: Mailbox, message: Message) -> None:
         subject = "Reminder: it is still your move" if message.reminder else "It is your move"
         cards = [(wait.about, link(destination, card_path(message.seat, wait))) for wait in message.waits]
-        _send(destination, subject, "waiting", message=message, cards=cards)
+        send(destination, subject, "waiting", message=message, cards=cards)
 
 
 def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
@@ -60,7 +60,7 @@ def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
         # Whichever of the mails they open, its links work.
         mailbox.confirm_secret, mailbox.stop_secret = earlier.confirm_secret, earlier.stop_secret
     confirm_link = link(mailbox, reverse("confirm_mail", args=[mailbox.confirm_secret]))
-    _send(mailbox, "Confirm your address", "confirm", confirm=confirm_link, days=CONFIRM_WITHIN.days)
+    send(mailbox, "Confirm your address", "confirm", confirm=confirm_link, days=CONFIRM_WITHIN.days)
     with transaction.atomic():
         if Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk).first():
             Mailbox.objects.filter(seat=seat).delete()
@@ -68,7 +68,7 @@ def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
             mailbox.save()
 
 
-def _send(mailbox: Mailbox, subject: str, template: str, **context: object) -> None:
+def send(mailbox: Mailbox, subject: str, template: str, **context: object) -> None:
     stop = link(mailbox, reverse("stop_mail", args=[mailbox.stop_secret]))
     headers = {
         "List-Unsubscribe": f"<{stop}>",

@@ -1,7 +1,6 @@
-"""The GM's page for a campaign: its fights, people and house rules."""
+"""The Group page: the invitation, the seats, who plays whom, and the campaign's name and end."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
@@ -9,44 +8,51 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts import moves
+from accounts import group, moves
+from accounts.errors import RefusedError
+from accounts.forms import NameForm
 from accounts.links import share_url
-from accounts.models import Seat, new_secret
-from combat.forms.campaigns import HouseRulesForm, SceneForm
-from combat.live import broadcast, gate
-from combat.models import HouseRules
+from accounts.models import Seat
+from combat.forms.campaigns import SceneForm
+from combat.forms.group import DeletionForm
+from combat.live import awaiting, broadcast, gate
+from combat.models import Character
 from combat.models.table import Table
 from combat.services.errors import Refused
 
 from .home import demo_scene
-from .seated import gm_only
+from .seated import gm_only, seated
 from .table import invitation
 
 _MOST_WARNINGS = 5
+
+
+def _restart_timers(table: Table) -> None:
+    """Only players are timed, so a character who changes hands gains or loses a deadline."""
+    table = Table.load(table.campaign.pk)
+    if table.running:
+        awaiting.restart_timers(table, table.running)
 
 
 class _Page:
     """Each action gives the name of the page to go to, or nothing to show this one as it now is."""
 
     def __init__(self, request: HttpRequest, table: Table, seat: Seat) -> None:
-        self.request, self.table, self.seat = request, table, seat
+        # The role is read again, because another GM may have changed it before the lock was taken.
+        self.request, self.table, self.seat = request, table, table.seat(seat.pk, seat.user_id)
+        gate.Author.at(table, self.seat).require_gm()
         self.move_link: tuple[Seat, str] | None = None
-        action, ruleset = request.POST.get("do"), table.ruleset
-        saved = HouseRules.objects.filter(campaign=table.campaign).first()
-        self.fighting = table.running is not None and not ruleset.ended(table.running.state)
-        chosen: dict[str, Any] = saved.chosen if saved else {}
-        if table.running and self.fighting:
-            chosen = ruleset.house_rules_of(table.running.state)
-        self.rules_form = HouseRulesForm(
-            request.POST if action == "rules" else None, ruleset.house_rules, chosen
-        )
-        sent = action == "scene"
-        self.scene_form = SceneForm(request.POST if sent else None, request.FILES if sent else None, ruleset)
+        sent, name = {request.POST.get("do"): request.POST}, table.campaign.name
+        self.name_form = NameForm(sent.get("rename"), initial={"name": name})
+        self.deletion_form = DeletionForm(sent.get("delete"), name)
 
-    def _other_seat(self) -> Seat:
-        seat = next(
-            (each for pk, each in self.table.seats.items() if str(pk) == self.request.POST.get("seat")), None
-        )
+    @property
+    def playable(self) -> list[Character]:
+        pcs = [each for each in self.table.characters if not each.npc]
+        return pcs + [each for each in self.table.cast if each.npc]
+
+    def _chosen_seat(self) -> Seat:
+        seat = {str(pk): each for pk, each in self.table.seats.items()}.get(self.request.POST.get("seat", ""))
         if seat is None:
             raise Refused("That seat is gone.")
         return seat
@@ -56,80 +62,82 @@ class _Page:
         return "table"
 
     def scene(self) -> str:
-        form = self.scene_form
+        form = SceneForm(self.request.POST, self.request.FILES, self.table.ruleset)
         if not form.is_valid():
-            return ""
+            raise Refused(" ".join(map(str, form.errors["scene"])))
         gate.begin(self.table, self.seat, form.cleaned_data["scene"], secret=not form.cleaned_data["open"])
         for warning in form.warnings[:_MOST_WARNINGS]:
             messages.warning(self.request, warning)
         return "table"
 
-    def rules(self) -> str:
-        form, table = self.rules_form, self.table
-        if not form.is_valid():
-            return ""
-        chosen = {**form.chosen, **(table.ruleset.by_the_book if "book" in self.request.POST else {})}
-        HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
-        if table.running and self.fighting and chosen != table.ruleset.house_rules_of(table.running.state):
-            gate.submit(table, gate.Author.at(table, self.seat), table.ruleset.set_house_rules(chosen))
-        messages.success(self.request, "The house rules are saved.")
-        return "campaign"
-
     def assign(self) -> str:
         players = {str(pk): seat for pk, seat in self.table.seats.items() if seat.role == Seat.Role.PLAYER}
-        for character in self.table.cast:
+        for character in self.playable:
             chosen = self.request.POST.get(f"player-{character.key}")
             # Only what the GM changed, so that a player who joined meanwhile keeps their character.
             if chosen is not None and chosen != self.request.POST.get(f"was-{character.key}"):
                 character.seat = players.get(chosen)
                 character.save(update_fields=["seat"])
+        _restart_timers(self.table)
         messages.success(self.request, "The characters are handed out.")
         return "campaign"
 
     def role(self) -> str:
-        seat = self._other_seat()
-        if seat.is_gm:
-            raise Refused("The GM's seat stays the GM's.")
-        seat.role = Seat.Role.SPECTATOR if seat.role == Seat.Role.PLAYER else Seat.Role.PLAYER
-        seat.save(update_fields=["role"])
-        seat.characters.update(seat=None)
-        return "campaign"
+        seat, role = self._chosen_seat(), self.request.POST.get("role", "")
+        if role not in Seat.Role.values:
+            raise Refused("Choose GM, player or spectator.")
+        if role != seat.role:
+            group.set_role(seat, role)
+            if seat.characters.update(seat=None):
+                _restart_timers(self.table)
+        return "campaign" if self.seat.is_gm else "table"
 
     def remove(self) -> str:
-        seat = self._other_seat()
-        if seat.is_gm:
-            raise Refused("The GM's seat can't be removed.")
-        seat.delete()
-        messages.success(
-            self.request, f"{seat.name} has left the table. The invitation would still let them back."
-        )
-        return "campaign"
+        seat = self._chosen_seat()
+        own = seat == self.seat
+        group.remove(seat)
+        way_back = " The invitation would still let them back." * group.is_inviting(self.table.campaign)
+        messages.success(self.request, f"{seat.name} has left the table.{way_back}")
+        return "home" if own else "campaign"
 
     def move(self) -> str:
-        seat = self._other_seat()
-        if seat.is_gm:
-            raise Refused("To play on another device, sign in there.")
+        seat = self._chosen_seat()
+        if seat.is_gm and not seat.user.is_guest:
+            raise Refused("A GM with an account signs in on the other device.")
         self.move_link = seat, share_url(self.request, moves.issue(seat))
         return ""
 
     def renew(self) -> str:
-        self.table.campaign.invitation = new_secret()
-        self.table.campaign.save(update_fields=["invitation"])
+        group.replace_invitation(self.table.campaign, revoked=False)
         messages.success(self.request, "This is a new invitation. The old one no longer works.")
         return "campaign"
+
+    def revoke(self) -> str:
+        group.replace_invitation(self.table.campaign, revoked=True)
+        messages.success(self.request, "The invitation is revoked. Those who have a seat keep it.")
+        return "campaign"
+
+    def rename(self) -> str:
+        if not self.name_form.is_valid():
+            return ""
+        self.table.campaign.name = self.name_form.cleaned_data["name"]
+        self.table.campaign.save(update_fields=["name"])
+        messages.success(self.request, "The campaign is renamed.")
+        return "campaign"
+
+    def delete(self) -> str:
+        if not self.deletion_form.is_valid():
+            return ""
+        group.disband(self.table.campaign)
+        messages.success(self.request, f"“{self.table.campaign.name}” is deleted.")
+        return "home"
 
 
 _ACTIONS: dict[str, Callable[[_Page], str]] = {
     each.__name__: each
     for each in (
-        _Page.demo,
-        _Page.scene,
-        _Page.rules,
-        _Page.assign,
-        _Page.role,
-        _Page.remove,
-        _Page.move,
-        _Page.renew,
+        *(_Page.demo, _Page.scene, _Page.assign, _Page.role, _Page.remove, _Page.move),
+        *(_Page.renew, _Page.revoke, _Page.rename, _Page.delete),
     )
 }
 
@@ -142,12 +150,28 @@ def campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
         with transaction.atomic():
             page = _Page(request, Table.load(seat.campaign_id, lock=bool(action)), seat)
             onward = action(page) if action else ""
-    except Refused as refusal:
+    except (Refused, RefusedError) as refusal:
         messages.error(request, str(refusal))
         return redirect("campaign", seat.campaign.key)
+    if onward == "home":
+        return redirect("home")
     if onward:
         broadcast.announce(seat.campaign_id)
         return redirect(onward, seat.campaign.key)
-    return render(
-        request, "campaigns/campaign.html", {"page": page, "table": page.table, **invitation(request, seat)}
-    )
+    context = {"page": page, "seats": seat.campaign.seats.select_related("user"), "tab": "campaign"}
+    return render(request, "campaigns/campaign.html", {**context, "seat": seat, **invitation(request, seat)})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@seated
+def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            with transaction.atomic():
+                group.remove(Table.load(seat.campaign_id, lock=True).seat(seat.pk, seat.user_id))
+        except (Refused, RefusedError) as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"You have left “{seat.campaign.name}”.")
+            return redirect("home")
+    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_needed(seat)})

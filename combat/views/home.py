@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,11 +12,15 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts import owner
 from accounts.guests import signed_in
 from accounts.models import Campaign, Seat, User
+from accounts.people import may_make_campaigns
 from combat.forms.campaigns import CampaignForm
+from combat.forms.group import ArchiveForm
 from combat.live import gate
 from combat.models.table import Table
 from combat.notices.waits import awaited_from, card_path, how_long
 from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
+
+NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
 
 def demo_scene(ruleset: AnyRuleset) -> bytes:
@@ -23,6 +28,8 @@ def demo_scene(ruleset: AnyRuleset) -> bytes:
 
 
 def _found(user: User, name: str, ruleset: str) -> Seat:
+    if not may_make_campaigns(user):
+        raise PermissionDenied(NOT_ALLOWED)
     campaign = Campaign.objects.create(name=name, ruleset=ruleset)
     return Seat.objects.create(campaign=campaign, user=user, role=Seat.Role.GM, name=user.name)
 
@@ -44,6 +51,8 @@ def home(request: HttpRequest) -> HttpResponse:
     ]
     context = {
         "form": form,
+        "archive_form": ArchiveForm(),
+        "may_make": may_make_campaigns(user),
         "seats": seats,
         "awaited": awaited,
         "rulesets": RULESETS,

@@ -3,17 +3,17 @@
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from accounts.group import MOST_SEATS
 from accounts.guests import signed_in, user_for
 from accounts.models import Campaign, Seat
-from combat.forms.campaigns import LATER, WATCH, JoinForm
+from combat.forms.campaigns import LATER, OWN, WATCH, JoinForm
 from combat.live import broadcast
 from combat.live.orders import claim
 from combat.models.table import Table
-
-MOST_SEATS = 100
 
 
 @never_cache
@@ -36,7 +36,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
         name, choice = form.cleaned_data["name"], form.cleaned_data["character"]
         role = Seat.Role.SPECTATOR if choice == WATCH else Seat.Role.PLAYER
         seat = Seat.objects.create(campaign=campaign, user=user_for(request, name), role=role, name=name)
-        if choice not in (WATCH, LATER):
+        if choice not in (WATCH, LATER, OWN):
             claim(table, seat, choice)
     broadcast.announce(campaign.pk)
-    return redirect("table", campaign.key)
+    return redirect(reverse("table", args=[campaign.key]) + ("characters/" if choice == OWN else ""))

@@ -11,6 +11,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_GET, require_POST
 from redis import RedisError
 
+from accounts.group import is_inviting
 from accounts.links import only_local, share_url
 from accounts.models import Seat, new_key
 from combat.forms.orders import LARGEST_ORDER
@@ -26,7 +27,8 @@ from .seated import gm_only, seated
 
 
 def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
-    link = share_url(request, reverse("join", args=[seat.campaign.invitation])) if seat.is_gm else ""
+    inviting = seat.is_gm and is_inviting(seat.campaign)
+    link = share_url(request, reverse("join", args=[seat.campaign.invitation])) if inviting else ""
     return {"invitation": link, "only_local": seat.is_gm and only_local(request)}
 
 

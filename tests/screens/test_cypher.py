@@ -120,7 +120,7 @@ def test_a_secret_npcs_health_and_armor_reach_no_player(db, settings):
 
 def test_one_switch_sets_the_house_rules_by_the_book(game):
     usual = {rule.name: str(rule.choices[0][0]) for rule in game.table.ruleset.house_rules}
-    game.gm.client.post(f"{game.url}campaign/", {"do": "rules", "book": "", **usual})
+    game.gm.client.post(f"{game.url}house-rules/", {"book": "", **usual})
     assert (game.state.rules.asset_cap, game.state.rules.special_rolls) == (2, "either")
 
 

@@ -1,0 +1,144 @@
+"""Making a new campaign from a campaign file. All is checked before anything is written."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import msgspec
+from django.db import DataError, IntegrityError, models, transaction
+from msgspec.structs import asdict
+
+from accounts.fields import clean_name
+from accounts.models import Campaign, Seat, User
+from combat import pictures
+from combat.live import awaiting
+from combat.models import Awaiting, Blob, Character, HouseRules, Lore, Notes, Picture, Preparation
+from combat.models.table import Table
+from combat.screens.table import view_of
+from combat.services.errors import Malformed
+from combat.services.ground.terrain import Terrain
+from combat.services.rulesets import RULESETS, AnyRuleset
+from combat.services.scene import check_house_rules, convert
+
+from . import records
+from .journals import Journals, pick
+from .unzipping import Zip, reading
+
+
+class _Part(msgspec.Struct):
+    """One of a preparation's cast."""
+
+    character: str | None = None
+    sheet: dict[str, Any] | None = None
+    at: tuple[int, int] | None = None
+    hidden: bool = False
+    side: str | None = None
+
+
+def _manifest(archive: Zip) -> records.Manifest:
+    data = archive.read(records.MANIFEST)
+    with reading(records.MANIFEST):
+        found = msgspec.json.decode(data, type=records.Header).format
+        if found != records.FORMAT:
+            raise Malformed(f"this release reads format {records.FORMAT}, not {found}")
+        manifest = msgspec.json.decode(data, type=records.Manifest)
+        if manifest.ruleset not in RULESETS:
+            raise Malformed(f"this release has no ruleset “{manifest.ruleset[:80]}”")
+        if len(set(manifest.pictures)) < len(manifest.pictures):
+            raise Malformed("a picture is listed twice")
+    return manifest
+
+
+def _check_rules(ruleset: AnyRuleset, chosen: dict[str, Any]) -> None:
+    check_house_rules(chosen, ruleset.house_rules)
+    ruleset.set_house_rules(chosen)
+
+
+def _check_preparation(ruleset: AnyRuleset, record: records.PreparationRecord) -> None:
+    _check_rules(ruleset, record.house_rules)
+    if record.map is not None:
+        convert(record.map, Terrain, [], "map").check("map")
+    for part in msgspec.convert(record.cast, list[_Part]):
+        if part.sheet is not None:
+            ruleset.read_sheet(part.sheet, [])
+        elif part.character is None:
+            raise Malformed("each of the cast has a character or a sheet")
+
+
+def _library(
+    archive: Zip, manifest: records.Manifest, campaign: Campaign, seats: list[Seat]
+) -> Iterator[models.Model]:
+    ruleset = RULESETS[campaign.ruleset]
+    with reading("the house rules"):
+        _check_rules(ruleset, manifest.house_rules)
+    yield HouseRules(campaign=campaign, chosen=manifest.house_rules)
+    yield Notes(campaign=campaign, text=manifest.notes)
+    by_key: dict[str | None, Picture] = {}
+    for key in manifest.pictures:
+        data = archive.read(records.picture_path(key))
+        with reading(records.picture_path(key)):
+            by_key[key] = Picture(
+                campaign=campaign, key=key, **vars(pictures.reencode(data, pictures.MAP_SIDE))
+            )
+    yield from by_key.values()
+    for character in manifest.characters:
+        with reading(f"the character “{character.name}”"):
+            ruleset.read_sheet(character.sheet, [])
+            links = {"portrait": by_key.get(character.portrait), "seat": pick(seats, character.seat, "seat")}
+        yield Character(campaign=campaign, **asdict(character) | links)
+    yield from (Lore(campaign=campaign, **asdict(each)) for each in manifest.lore)
+    for preparation in manifest.preparations:
+        with reading(f"the prepared encounter “{preparation.title}”"):
+            _check_preparation(ruleset, preparation)
+        yield Preparation(campaign=campaign, **asdict(preparation))
+
+
+def _resume(campaign: Campaign) -> None:
+    """Ask the open questions again, and prove that the table can be shown: types alone don't say so."""
+    try:
+        table = Table.load(campaign.pk)
+        if table.running:
+            awaiting.sync(table, table.running)
+        for seat in table.seats.values():
+            view_of(table, seat, {})
+    except Exception as error:
+        raise Malformed("the latest fight contradicts itself, and can't be shown") from error
+    # No timer may answer for players who have yet to be given their seats.
+    Awaiting.objects.filter(encounter__campaign=campaign).update(deadline=None)
+
+
+def restore(file: IO[bytes], user: User) -> Seat:
+    """Gives the importer's seat, or raises `Malformed`."""
+    archive = Zip(file)
+    manifest = _manifest(archive)
+    campaign = Campaign(name=clean_name(manifest.name) or "A campaign", ruleset=manifest.ruleset)
+    seats = [Seat(campaign=campaign, role=Seat.Role.GM, name=user.name)] + [
+        Seat(campaign=campaign, role=each.role, name=clean_name(each.name) or "A guest")
+        for each in manifest.seats[1:]
+    ]
+    rows = list(_library(archive, manifest, campaign, seats))
+    journals = Journals(archive, campaign, seats)
+    for number, record in enumerate(manifest.encounters, 1):
+        rows += journals.rows(number, record)
+    try:
+        with transaction.atomic():
+            campaign.save()
+            for seat in seats:
+                seat.user = user if seat is seats[0] else User.objects.create_guest(seat.name)
+                seat.save()
+            Blob.objects.bulk_create([Blob(*each) for each in journals.blobs.items()], ignore_conflicts=True)
+            for row in rows:
+                _insert(row)
+            _resume(campaign)
+    except IntegrityError:
+        raise Malformed("two characters have one key, or two rules have one name") from None
+    except (DataError, OverflowError):
+        raise Malformed("the file has a date or a character that can't be stored") from None
+    return seats[0]
+
+
+def _insert(row: models.Model) -> None:
+    """Raw, as a fixture is, so that it keeps its own dates. What it refers to has only now got an id."""
+    for field in row._meta.concrete_fields:
+        if isinstance(field, models.ForeignKey) and (related := field.get_cached_value(row, None)):
+            setattr(row, field.name, related)
+    row.save_base(raw=True)

@@ -1,0 +1,147 @@
+"""What a campaign file holds. A record's fields are its model's, and none other ever leaves the server.
+
+Seats are named by their place in the list, and entries by their number, so a file has no key of either.
+"""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import Meta, Raw, Struct
+
+from accounts.group import MOST_SEATS
+from combat.models.campaign import LONGEST_NOTES
+from combat.services.scene import MOST_COMBATANTS, Name
+
+FORMAT = 1
+MANIFEST = "campaign.json"
+MOST_PICTURES, MOST_ROWS = 1000, 50_000
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Moment = Annotated[datetime, Meta(tz=True)]
+Title = Annotated[str, Meta(max_length=200)]
+Text = Annotated[str, Meta(max_length=100_000)]
+PictureKey = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,32}\Z")]
+Inputs = dict[str, int | str]
+Rules = dict[str, bool | int | str]
+_ROWS = Meta(max_length=MOST_ROWS)
+
+R = TypeVar("R", bound=Struct)
+
+
+def journal_path(number: int) -> str:
+    return f"encounters/{number}/journal.jsonl"
+
+
+def writing_path(number: int) -> str:
+    return f"encounters/{number}/writing.jsonl"
+
+
+def picture_path(key: str) -> str:
+    return f"pictures/{key}.webp"
+
+
+def blob_path(digest: str) -> str:
+    return f"blobs/{digest}"
+
+
+def record_of(kind: type[R], row: object, **translated: Any) -> R:
+    copied = {name: getattr(row, name) for name in kind.__struct_fields__ if name not in translated}
+    return kind(**copied, **translated)
+
+
+class SeatRecord(Struct):
+    name: Name
+    role: Literal["gm", "player", "spectator"]
+
+
+class CharacterRecord(Struct):
+    key: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,16}\Z")]
+    name: Name
+    npc: bool
+    sheet: dict[str, Any]
+    carried: dict[str, Any]
+    portrait: PictureKey | None
+    seat: Count | None
+
+
+class LoreRecord(Struct):
+    kind: Literal["weapon", "spell", "trait", "condition"]
+    name: Name
+    data: dict[str, Any]
+
+
+class PreparationRecord(Struct):
+    title: Title
+    map: dict[str, Any] | None
+    cast: Annotated[list[dict[str, Any]], Meta(max_length=MOST_COMBATANTS)]
+    house_rules: Rules
+    open_numbers: bool
+    changed: Moment
+
+
+class EncounterRecord(Struct):
+    title: Title
+    scene: Annotated[str, Meta(pattern=r"^[0-9a-f]{24}\Z")] | None
+    version: Annotated[int, Meta(ge=1)]
+    kept_dice: Inputs
+    paused: bool
+    review: bool
+    published: Count | None
+    declaring_seconds: Count
+    answering_seconds: Count
+    created: Moment
+
+
+class EntryRecord(Struct):
+    parent: Count | None
+    undid: Count | None
+    kind: Literal["begin", "command", "undo", "redo", "change", "note"]
+    format: Literal[1]
+    seat: Count | None
+    author: Annotated[str, Meta(max_length=80)]
+    created: Moment
+    told: Moment
+    by_gm: bool
+    moment: Count
+    remark: Text
+    public_remark: Text
+    reason: Text
+    private: bool
+    summary: Annotated[str, Meta(max_length=300)]
+    notice: Text
+    dice: Inputs
+    command: Raw
+    events: Raw
+    state: Raw
+
+
+class WritingRecord(Struct):
+    kind: Literal["scene", "post", "narration", "roll"]
+    seat: Count | None
+    voice: Annotated[str, Meta(max_length=80)]
+    by_gm: bool
+    card: Annotated[str, Meta(max_length=40)]
+    about: Text
+    whispered: bool
+    to: Count | None
+    text: Text
+    created: Moment
+    edited: Moment | None
+
+
+class Header(Struct):
+    format: int
+
+
+class Manifest(Header):
+    name: Name
+    ruleset: str
+    # The first is the exporter's, which the importer takes.
+    seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=MOST_SEATS)]
+    house_rules: Rules
+    notes: Annotated[str, Meta(max_length=LONGEST_NOTES)]
+    pictures: Annotated[list[PictureKey], Meta(max_length=MOST_PICTURES)]
+    characters: Annotated[list[CharacterRecord], _ROWS]
+    lore: Annotated[list[LoreRecord], _ROWS]
+    preparations: Annotated[list[PreparationRecord], _ROWS]
+    encounters: Annotated[list[EncounterRecord], _ROWS]

@@ -1,0 +1,47 @@
+"""Exporting and importing a whole campaign."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET, require_http_methods
+
+from accounts.guests import signed_in
+from accounts.models import Seat
+from accounts.people import may_make_campaigns
+from combat.archive.exporting import export
+from combat.archive.importing import restore
+from combat.forms.group import ArchiveForm
+from combat.services.errors import Malformed
+
+from .home import NOT_ALLOWED
+from .seated import gm_only
+
+
+@require_GET
+@gm_only
+def export_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
+    name = f"{slugify(seat.campaign.name) or 'campaign'}.ticktable.zip"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(export(seat), content_type="application/zip", headers=headers)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if user is None or user.is_guest:
+        return redirect("sign_in")
+    if not may_make_campaigns(user):
+        raise PermissionDenied(NOT_ALLOWED)
+    form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
+    if form.is_valid():
+        try:
+            seat = restore(form.cleaned_data["archive"], user)
+        except Malformed as error:
+            form.add_error("archive", f"Nothing was imported: {error}")
+        else:
+            messages.success(request, "The campaign is here. Send each person a link that moves their seat.")
+            return redirect("campaign", seat.campaign.key)
+    return render(request, "campaigns/import_campaign.html", {"form": form})

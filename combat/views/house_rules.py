@@ -1,0 +1,60 @@
+"""The house rules, which the GM sets and everyone may read."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import Seat
+from combat.forms.campaigns import HouseRulesForm
+from combat.live import broadcast, gate
+from combat.models import HouseRules
+from combat.models.table import Table
+from combat.services.errors import Refused
+
+from .seated import seated
+
+
+def _of_open_fight(table: Table) -> dict[str, Any] | None:
+    if table.running is None or table.ruleset.ended(table.running.state):
+        return None
+    return table.ruleset.house_rules_of(table.running.state)
+
+
+def _in_force(table: Table) -> dict[str, Any]:
+    saved = HouseRules.objects.filter(campaign=table.campaign).first()
+    return _of_open_fight(table) or (saved.chosen if saved else {})
+
+
+@transaction.atomic
+def _save(seat: Seat, chosen: dict[str, Any]) -> None:
+    table = Table.load(seat.campaign_id, lock=True)
+    HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
+    if _of_open_fight(table) not in (None, chosen):
+        gate.submit(table, gate.Author.at(table, seat), table.ruleset.set_house_rules(chosen))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@seated
+def house_rules(request: HttpRequest, seat: Seat) -> HttpResponse:
+    posted = request.method == "POST"
+    if posted and not seat.is_gm:
+        raise PermissionDenied("Only the GM can change the house rules.")
+    table = Table.load(seat.campaign_id)
+    ruleset = table.ruleset
+    form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _in_force(table))
+    if form.is_valid():
+        try:
+            _save(seat, {**form.chosen, **(ruleset.by_the_book if "book" in request.POST else {})})
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            broadcast.announce(seat.campaign_id)
+            messages.success(request, "The house rules are saved.")
+            return redirect("house_rules", seat.campaign.key)
+    context = {"seat": seat, "tab": "house-rules", "form": form, "ruleset": ruleset}
+    return render(request, "campaigns/house_rules.html", context)
