@@ -31,7 +31,9 @@ class _Part(msgspec.Struct):
     sheet: dict[str, Any] | None = None
     at: tuple[int, int] | None = None
     hidden: bool = False
-    side: str | None = None
+    side: str = ""
+    absent: bool = False
+    starting: dict[str, Any] = {}
 
 
 def _manifest(archive: Zip) -> records.Manifest:
@@ -58,7 +60,10 @@ def _check_preparation(ruleset: AnyRuleset, record: records.PreparationRecord) -
     if record.map is not None:
         convert(record.map, Terrain, [], "map").check("map")
     for part in msgspec.convert(record.cast, list[_Part]):
-        if part.sheet is not None:
+        if part.sheet and part.absent:
+            # Only the name of a removed NPC is kept.
+            convert(part.sheet.get("name"), str, [], "name")
+        elif part.sheet:
             ruleset.read_sheet(part.sheet, [])
         elif part.character is None:
             raise Malformed("each of the cast has a character or a sheet")
