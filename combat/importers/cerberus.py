@@ -40,11 +40,10 @@ COLUMNS = COMMON_COLUMNS | synonyms(
 )
 REPEATED: tuple[str, ...] = cerberus_weapons.FIELDS
 TELLTALES: tuple[str, ...] = ("strength", "dexterity", "reflex", "reserves", "dodges", "general", "dr")
-CARRIED: tuple[str, ...] = ("current_hp", "current_spell_slots")
 LACKS = "Spells and feats are missing, but for feats named under “Feats”. Add them on each sheet."
 
 _RESERVES = ("attacks", "spells", "dodges", "general")
-_OPTIONAL = ("speed", "shield_level", "caster_level", "spell_slots", *CARRIED)
+_OPTIONAL = ("speed", "shield_level", "caster_level", "spell_slots", "current_hp", "current_spell_slots")
 
 
 def _reserves(record: Record) -> Fields:
@@ -98,13 +97,6 @@ def to_row(combatant: Fields) -> Fields:
 
 def cast_as(combatant: Fields, npc: bool) -> Fields | None:
     return {"side": "foes" if npc else "party", **combatant, "npc": npc}
-
-
-def within_maxima(combatant: Fields) -> Fields:
-    left = (name for name in CARRIED if combatant.get(name) is not None)
-    return combatant | {
-        name: min(combatant[name], combatant.get(name.removeprefix("current_"), 0)) for name in left
-    }
 
 
 def derive(written: Fields, entrant: Any) -> None:

@@ -42,7 +42,7 @@ def _take_dice(record: Record, source: str, slot: str) -> str:
     for extra in _EXTRA.finditer(rest):
         if extra.lastgroup:
             record.put(extra.lastgroup + slot, extra[extra.lastgroup], source)
-    record.put("damage" + slot, found[0], source)
+    record.put("damage" + slot, text[found.start() : found.end()], source)
     return text[: found.start()].strip(" ,(:-–—")
 
 
@@ -87,26 +87,25 @@ def _weapon(record: Record, slot: str, sheet: Fields) -> Fields:
     kind, reach = _kind_and_range(record, slot, name)
     style, whole = record.number("style_bonus" + slot), record.number("damage_bonus" + slot)
     printed = dice.flat or not dice.sides or re.search(r"\+ ?0$", record.text(damage))
+    written = record.text(damage)
+    explained = dice.flat in (whole, _ability(kind, sheet) + (style or 0))
     if printed and whole is None and style is None:
         # The total stays as printed. What the ability doesn't explain shows in the working as style.
         rest = dice.flat - _ability(kind, sheet)
         style, whole = (rest or None, None) if rest >= 0 and dice.sides else (None, dice.flat)
         if style:
             record.guess(f"{name}'s {dice.flat:+} is taken to include {style:+} from a fighting style.")
-        dice = Dice(dice.sides)
-    elif (
-        printed
-        and dice.flat in (whole, _ability(kind, sheet) + (style or 0))
-        and "weapon_level" + slot not in record.cells
-    ):
-        # The columns beside it only explain the printed total.
-        dice = Dice(dice.sides)
+        written = str(Dice(dice.sides))
+    elif dice.flat and explained and "weapon_level" + slot not in record.cells:
+        # The cells beside it only explain the total. An export, which has a weapon level, never prints one.
+        written = str(Dice(dice.sides))
     elif whole is None and style is None:
+        written = str(dice)
         record.guess(f"{name} has no printed bonus, so the rules add {_ability(kind, sheet):+}.")
     return given(
         name=name,
         kind=kind,
-        dice=str(dice),
+        dice=written,
         style_bonus=style,
         damage_bonus=whole,
         critical=record.number("critical" + slot),

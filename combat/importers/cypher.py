@@ -64,7 +64,6 @@ REPEATED: tuple[str, ...] = (
     *_FLAGS,
 )
 TELLTALES: tuple[str, ...] = ("might", "intellect", "tier", "effort", "pools", "edge", "defends_as")
-CARRIED: tuple[str, ...] = ("current", "xp", "track", "recoveries")
 LACKS = "A roster has no text for abilities or cyphers. Add it on each PC's sheet."
 
 _PC_NUMBERS = ("tier", "effort", "xp", "armor_cost", "recovery_bonus", "recoveries")
@@ -105,7 +104,11 @@ def _take_detail(record: Record, slot: str, detail: str) -> None:
 def _attack(record: Record, slot: str) -> Fields:
     name = record.text("weapon" + slot) or f"Attack{slot}"
     if not record.text("weight" + slot) and not record.text("damage" + slot):
-        name, details = _bracketed(name) if "(" in name else (listed(name)[0], listed(name)[1:])
+        name, details = (
+            _bracketed(name)
+            if "(" in name
+            else (name.partition(",")[0].strip(), listed(name.partition(",")[2]))
+        )
         for detail in details:
             _take_detail(record, slot, detail)
     weight, damage = record.choice("weight" + slot, WEIGHTS), record.number("damage" + slot)
@@ -255,12 +258,6 @@ def to_row(combatant: Fields) -> Fields:
 
 def cast_as(combatant: Fields, npc: bool) -> Fields | None:
     return combatant if (combatant["kind"] == "npc") == npc else None
-
-
-def within_maxima(combatant: Fields) -> Fields:
-    current = given(**combatant.get("current", {}))
-    left = {stat: min(points, combatant["pools"][stat]) for stat, points in current.items()}
-    return combatant | given(current=left or None)
 
 
 def derive(written: Fields, entrant: Any) -> None:

@@ -13,8 +13,6 @@ class Dialect(Protocol):
     # Those that each weapon has, and those that no other ruleset's roster would have.
     REPEATED: tuple[str, ...]
     TELLTALES: tuple[str, ...]
-    # What play spends or gains.
-    CARRIED: tuple[str, ...]
     # What a roster can't hold.
     LACKS: str
 
@@ -25,9 +23,6 @@ class Dialect(Protocol):
 
     def cast_as(self, combatant: Fields, npc: bool, /) -> Fields | None:
         """As a scene's PC or NPC, or None if the sheet can't be one."""
-
-    def within_maxima(self, combatant: Fields, /) -> Fields:
-        """For what was carried from before a sheet shrank."""
 
     def derive(self, written: Fields, entrant: Any, /) -> None:
         """Fill in the numbers that the rules work out."""

@@ -85,6 +85,9 @@ def read(data: bytes, expected: str | None = None) -> Imported:
         _within(data, LARGEST_ROSTER, "a workbook")
         return roster.read_grids(workbook_grids(data), expected)
     text = decode_text(data)
+    if fenced := re.match(r"\s*```\w*\r?\n", text):
+        text = text[fenced.end() :].rstrip().removesuffix("```")
+        data = text.encode()
     if not text.strip():
         raise Malformed("the file is empty")
     if re.match(r"\s*(?:\{|\[\s*[\[\]{])", text):

@@ -218,6 +218,8 @@ class _Actor:
 
     def sheet(self) -> Fields:
         kind = self.actor.at("type")
+        if not self.name:
+            raise Malformed("this field is missing", self.actor.at("name").path)
         if plain(kind.text()) not in ("pc", "npc", "companion"):
             raise Malformed(f"only Cypher System PCs and NPCs are read, not {quoted(kind.text())}", kind.path)
         sheet = self.pc() if plain(kind.text()) == "pc" else self.npc()

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO, StringIO
+from itertools import chain
 from typing import Any
 
 from combat.services.errors import Malformed
@@ -21,7 +22,7 @@ DELIMITERS = ("\t", ";", ",", "|", "  ")
 # Room for titles, headers and notes.
 _MOST_LINES = MOST_ROWS + 200
 _MOST_CELLS = 1_000_000
-_UNCALCULATED = "\0"
+_UNCALCULATED, _END = "\0", "\ud800"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -84,24 +85,24 @@ def _split(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
             cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
             yield [re.sub(r"^\*\*(.+)\*\*$", r"\1", cell.strip()).replace("\\|", "|") for cell in cells]
     else:
-        ended = 0
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            for row in reader:
-                if strict and reader.line_num > ended + 1 and _swallowed(row, delimiter):
-                    raise csv.Error
-                ended = reader.line_num
-                yield row
-        except csv.Error:
-            if strict:
-                raise Malformed(
-                    "a quotation mark isn't closed, or a cell is far too long", f"row {ended + 1}"
-                ) from None
+        yield from _quoted_rows(lines, delimiter, strict)
 
 
-def _swallowed(row: list[str], delimiter: str) -> bool:
-    """Whether the last cell looks like rows that an open quotation mark ran over."""
-    return len(re.findall(rf"\n.*?(?:{re.escape(delimiter)}[0-9]+(?={re.escape(delimiter)}))", row[-1])) > 0
+def _quoted_rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator[list[str]]:
+    number = 0
+    try:
+        # An open quotation mark swallows the end mark.
+        for row in csv.reader(chain(lines, ["\n", _END]), delimiter=delimiter, skipinitialspace=True):
+            if row and row[-1].endswith(_END):
+                if row == [_END]:
+                    return
+                break
+            number += 1
+            yield row
+    except csv.Error:
+        pass
+    if strict:
+        raise Malformed("a quotation mark isn't closed, or a cell is far too long", f"row {number + 1}")
 
 
 def text_grid(text: str, delimiter: str, strict: bool = True) -> Grid:

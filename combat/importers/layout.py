@@ -60,10 +60,11 @@ def _is_heading(line: list[Cell]) -> bool:
 
 
 def _is_remark(line: list[Cell]) -> bool:
-    """A lone sentence. A lone name is a combatant who lacks their numbers."""
+    """A lone sentence, or a sum of the rows. A lone name is a combatant who lacks their numbers."""
     texts = [cell.text for cell in line if cell.text]
     sentence = len(texts[0].split()) > 3 or texts[0].endswith((".", ":"))
-    return (len(texts) == 1 and sentence) or bool(re.match(r"# |//", texts[0]))
+    summed = plain(texts[0]) in ("total", "totals", "sum", "average", "subtotal", "grand total")
+    return (len(texts) == 1 and sentence) or summed or bool(re.match(r"# |//", texts[0]))
 
 
 def _with_names(grid: Grid, column: int) -> Grid:

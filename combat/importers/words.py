@@ -21,6 +21,8 @@ def quoted(text: str) -> str:
 
 
 def whole_number(text: str, where: str) -> int:
+    if re.fullmatch(r"-?[0-9](?:\.[0-9]{1,15})?[eE]\+0?[0-8]", text) and float(text).is_integer():
+        return int(float(text))
     found = _WHOLE.fullmatch(text.translate(SIGNS).strip())
     if not found:
         raise Malformed(f"{quoted(text)} isn't a whole number; write one such as 4, −2 or 1200", where)

@@ -1,0 +1,82 @@
+"""A character, a roster or an encounter as a file."""
+
+import json
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.text import slugify
+from django.views.decorators.http import require_safe
+
+from accounts.models import Seat
+from combat.bestiary import beasts_of
+from combat.forms.casting import FOES, PARTY, casting_of
+from combat.importers import roster as rosters
+from combat.importers.result import Fields
+from combat.importers.sheets import scene_document
+from combat.live.characters import carried
+from combat.models import Character
+from combat.models.table import Table
+from combat.preparing import scene_of
+from combat.services.errors import Refused
+
+from .seated import gm_only, seated
+
+_TYPES = {"json": "application/json", "csv": "text/csv; charset=utf-8"}
+
+
+def _download(data: bytes, title: str, extension: str) -> HttpResponse:
+    name = f"{slugify(title)[:80] or 'ticktable'}.{extension}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(data, content_type=_TYPES[extension], headers=headers)
+
+
+def _scene_file(scene: Fields, title: str) -> HttpResponse:
+    return _download(json.dumps(scene, ensure_ascii=False, indent=1).encode(), title, "json")
+
+
+def _entrant(table: Table, seat: Seat, pc: Character) -> Fields:
+    return casting_of(table.ruleset.name).entrant(pc.sheet, carried(table, pc, seat.is_gm), PARTY, npc=False)
+
+
+@require_safe
+@seated
+def character(request: HttpRequest, seat: Seat, character: str) -> HttpResponse:
+    table, pcs = Table.load(seat.campaign_id), seat.campaign.characters.filter(npc=False)
+    if not table.viewer(seat).may_act_for(character):
+        raise PermissionDenied("Only a character's player and the GM can export them.")
+    pc = get_object_or_404(pcs, key=character)
+    return _scene_file(scene_document(table.ruleset.name, [_entrant(table, seat, pc)]), pc.name)
+
+
+@require_safe
+@gm_only
+def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
+    table = Table.load(seat.campaign_id)
+    ruleset = table.ruleset.name
+    if "bestiary" in request.GET:
+        beasts = beasts_of(seat.user, ruleset)
+        title, sheets = (
+            "bestiary",
+            [casting_of(ruleset).entrant(each.sheet, {}, FOES, npc=True) for each in beasts],
+        )
+    else:
+        pcs = seat.campaign.characters.filter(npc=False)
+        title, sheets = f"{seat.campaign.name} roster", [_entrant(table, seat, each) for each in pcs]
+    return _download(rosters.write(ruleset, sheets), title, "csv")
+
+
+@require_safe
+@gm_only
+def scene(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
+    found = get_object_or_404(seat.campaign.preparations, key=preparation)
+    try:
+        document = scene_of(Table.load(seat.campaign_id), found)
+        if not document["combatants"]:
+            raise Refused("A scene file needs a combatant. Add one first.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(f"{reverse('table', args=[seat.campaign.key])}encounters/{found.key}/")
+    return _scene_file(document, found.title)

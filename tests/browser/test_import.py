@@ -1,0 +1,29 @@
+"""A pasted roster, from the preview to the campaign's characters."""
+
+from playwright.sync_api import expect
+
+from tests.importers.files import PASTED
+
+
+def test_a_gm_pastes_a_roster_on_a_phone(site, person):
+    gm = person(storage_state=site.owner)
+    page = gm.page
+    page.goto(site.url)
+    gm.start_demo()
+    importing = f"{page.url}import/"
+    page.goto(importing)
+    page.get_by_label("Or paste a table").fill(PASTED)
+    assert gm.fits()
+    page.get_by_role("button", name="Preview").click()
+    gm.sees("Longbow: 1d8+6, ×2, ranged, 150 ft", "#preview")
+    assert gm.fits()
+    page.get_by_role("button", name="Back").click()
+    expect(page.get_by_label("Or paste a table")).to_have_value(PASTED)
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_label("Osseur").select_option("skip")
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.wait_for_url("**/characters/")
+    page.goto(importing)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="The PCs as CSV").click()
+    assert '"Zoé","PC",2,-2,6,50,1' in download.value.path().read_text("utf-8")

@@ -1,0 +1,94 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from combat.services.errors import Malformed
+from tests.tables import scene_file
+
+from .files import ROSTER, actor, inspect, old_actor, vtt_map
+
+
+def test_a_foundry_pc():
+    read = inspect(actor())
+    (wren,) = read["combatants"]
+    assert (wren["armor"], wren["armor_cost"], wren["xp"], wren["track"]) == (1, 1, 3, "impaired")
+    assert wren["current"] == {"might": 0, "speed": 11, "intellect": 10}
+    assert [wren["attacks"][0][each] for each in ("weight", "skill", "eased")] == ["light", "trained", 0]
+    assert wren["abilities"] == [{"name": "Dash", "cost": 2, "stat": "speed", "text": "Run."}]
+    assert (wren["cyphers"][0]["level"], wren["notes"]) == (4, "Owes Pim & co.")
+    assert read["left_out"] == ["Wren: archived or Teen items: Old; Pads."]
+    assert inspect(json.dumps(old_actor()).encode("utf-16"))["combatants"] == [wren]
+
+
+def test_a_2026_sheet_says_what_is_left_out():
+    sheet = actor()
+    sheet["system"]["notes"] = "<p>Minor wounds: 1 of 3</p>"
+    sheet["items"][1]["system"]["basic"]["rating"] = "Expert"
+    left_out = " ".join(inspect(sheet)["left_out"])
+    assert "wounds, as in the 2026 edition" in left_out
+    assert "“Expert” of Speed defense" in left_out
+
+
+def test_foundry_npcs_of_both_ages():
+    new = {"basic": {"level": 3}, "pools": {"health": {"max": 11}}, "combat": {"damage": 5, "armor": 1}}
+    old = {"level": "3", "health": {"max": 11}, "damage": "+5", "armor": 1}
+    actors = [{"name": "A", "type": "npc", "system": new}, {"name": "B", "type": "NPC", "data": old}]
+    read = inspect(actors)["combatants"]
+    assert [[npc[each] for each in ("level", "health", "damage", "armor")] for npc in read] == [
+        [3, 11, 5, 1]
+    ] * 2
+
+
+def test_a_map_is_moved_to_its_origin_and_clipped():
+    read = inspect(vtt_map())
+    assert read["map"]["walls"] == [[[0, 1], [2, 1]], [[2, 1], [2, 2.5]]]
+    assert read["map"]["doors"] == [
+        {"line": [[2, 3], [2, 4]], "open": False},
+        {"line": [[1, 0], [2, 0]], "open": True},
+    ]
+    assert read["map"]["obstacles"] == [[3, 2], [4, 2]]
+    assert read["picture"] == {"width": 60, "height": 40}
+    assert "Doors that lie off the picture: 1." in read["left_out"]
+
+
+@pytest.mark.parametrize("name", ["warehouse", "ford"])
+def test_sheets_written_out_are_a_scene_again(name):
+    read = inspect(scene_file(name))
+    again = inspect({key: read[key] for key in ("format", "ruleset", "map", "combatants")})
+    assert (again["combatants"], again["left_out"]) == (read["combatants"], [])
+
+
+BAD = {
+    "is empty": b" \n",
+    "isn't a roster": "Dear diary",
+    "no combatants": "Name,Level",
+    "line 1, column 9": '{"name":',
+    "nested too deeply": "[" * 100_000,
+    "isn't a scene": {"hello": 1},
+    "50 MB": b" " * (50 * 2**20 + 1),
+    "not 201 × 4": vtt_map(resolution={"map_size": {"x": 201, "y": 4}}),
+    r"line_of_sight\[0\]\[0\].x: expected a number": vtt_map(line_of_sight=[[{"x": "far", "y": 1}]]),
+    "image: that isn't a PNG": vtt_map(image="AAAA"),
+    "system.pools.might.max: this field is missing": {"name": "A", "type": "pc", "system": {"hp": 1}},
+    "not “vehicle”": {**actor(), "type": "vehicle"},
+}
+
+
+@pytest.mark.parametrize("message", BAD)
+def test_a_bad_file_is_refused_with_its_cause(message):
+    with pytest.raises(Malformed, match=message):
+        inspect(BAD[message])
+
+
+def test_inspect_goes_by_content_and_needs_no_database(tmp_path):
+    path, out = tmp_path / "party.json", StringIO()
+    path.write_text(ROSTER, "utf-8")
+    call_command("inspect", path, stdout=out)
+    assert json.loads(out.getvalue()) == inspect(ROSTER)
+    path.write_text("{")
+    for bad in (path, tmp_path / "missing"):
+        with pytest.raises(CommandError) as caught:
+            call_command("inspect", bad)
+        assert caught.value.returncode == 2

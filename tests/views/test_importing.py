@@ -1,0 +1,180 @@
+"""The import page, and exports that come back through it."""
+
+import csv
+import json
+import re
+from io import StringIO
+from types import SimpleNamespace
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from accounts.models import Campaign
+from combat import importing
+from combat.models import Beast, Character, Picture, Preparation
+from combat.services.errors import Refused
+from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
+from tests.tables import Sitter, ford, scene_file, text_of
+
+pytestmark = pytest.mark.django_db
+NAMES = ["Séra", "Šakal", "🐉", "<b>x</b>", "=1+1", "'=1", "-", '@a, "b"; c']
+
+
+def empty(ruleset="cerberus"):
+    campaign = Campaign.objects.create(name='Été "1"', ruleset=ruleset)
+    game = SimpleNamespace(campaign=campaign, url=f"/t/{campaign.key}/")
+    game.gm = Sitter(game, "Gil", "gm")
+    return game
+
+
+def preview(game, content, query=""):
+    content = json.dumps(content).encode() if isinstance(content, dict) else content
+    data = (
+        {"pasted": content} if isinstance(content, str) else {"file": SimpleUploadedFile("Crypt.x", content)}
+    )
+    return game.gm.client.post(f"{game.url}import/{query}", data).content.decode()
+
+
+def confirm(game, page, choices=None, query=""):
+    token = re.search(r'name="token" value="([^"]+)"', page)[1]
+    choices = choices or re.findall(r'<option value="(\w+)" selected', page)
+    return game.gm.client.post(f"{game.url}import/{query}", {"token": token, "as": choices})
+
+
+def bring(game, content, choices=None, query=""):
+    response = confirm(game, preview(game, content, query), choices, query)
+    assert response.status_code == 302
+    return response.url.removeprefix(game.url)
+
+
+def fetch(game, path):
+    return game.gm.client.get(game.url + path)
+
+
+def test_a_preview_saves_nothing_and_confirming_saves_once():
+    game = empty()
+    page = preview(game, PASTED)
+    assert "Greataxe: 1d12+19, ×3, two-handed, 5 ft" in text_of(page)
+    assert "Longbow is taken to be ranged" in page
+    assert (Character.objects.count(), Beast.objects.count()) == (0, 0)
+    assert confirm(game, page, "pc,bestiary").url == f"{game.url}characters/"
+    assert "imported already" in confirm(game, page).content.decode()
+    assert [(each.name, each.sheet["hp"]) for each in Character.objects.all()] == [("Zoé", 50)]
+    assert Beast.objects.get(name="Osseur", owner=game.gm.user).sheet["weapons"][0]["style_bonus"] == 4
+
+
+def test_errors_keep_the_pasted_text():
+    page = preview(empty(), ROSTER.replace("200", "<lots>"))
+    assert "row 3, column 5 (E)" in page
+    assert "Osseur,3,10,8,&lt;lots&gt;,2" in page
+    assert "the campaign plays Cerberus" in preview(empty(), CYPHER_ROSTER)
+
+
+def test_nothing_is_half_imported(monkeypatch):
+    def refuse(*args):
+        raise Refused("No.")
+
+    game = empty("cypher")
+    page = preview(game, CYPHER_ROSTER)
+    assert "Choose what becomes" in confirm(game, page, "pc,pc").content.decode()
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "_save_pcs", refuse)
+        assert "Nothing was imported. No." in confirm(game, page).content.decode()
+    assert Beast.objects.count() == 0
+    assert confirm(game, page).status_code == 302
+
+
+def test_a_roster_updates_a_pc_in_a_fight_and_keeps_what_it_lacks(game):
+    Character.objects.filter(name="Osseur").update(sheet={**scene_sheet(game, "Osseur"), "notes": "Tall"})
+    bring(game, ROSTER.replace("200,2", "210,5"), "skip,pc")
+    assert (game["Osseur"].hp, game["Osseur"].sheet.dr, game["Osseur"].sheet.notes) == (210, 5, "Tall")
+    assert game.campaign.characters.filter(npc=False).count() == 2
+
+
+def scene_sheet(game, name):
+    return game.campaign.characters.get(name=name).sheet
+
+
+def test_a_map_goes_into_a_new_encounter_or_the_given_one():
+    game = empty()
+    onward = bring(game, vtt_map())
+    made = Preparation.objects.get()
+    assert (onward, made.title, made.map["width"]) == (f"encounters/{made.key}/map/", "Crypt", 6)
+    assert bytes(Picture.objects.get(key=made.map["picture"]).data)[8:12] == b"WEBP"
+    bring(game, vtt_map(portals=[], image=""), query=f"?preparation={made.key}")
+    assert Preparation.objects.get().map["doors"] == []
+    assert fetch(empty(), f"import/?preparation={made.key}").status_code == 404
+
+
+@pytest.mark.parametrize(("ruleset", "name"), [("cerberus", "warehouse"), ("cypher", "ford")])
+def test_an_encounter_goes_round(ruleset, name):
+    first, second = empty(ruleset), empty(ruleset)
+    exported = fetch(first, bring(first, scene_file(name)) + "export").content
+    assert fetch(second, bring(second, exported) + "export").content == exported
+    for part in ("combatants", "map", "title"):
+        assert inspect(exported)[part] == inspect(scene_file(name))[part]
+
+
+def test_a_character_goes_round_with_what_play_has_spent():
+    first, second = empty("cypher"), empty("cypher")
+    bring(first, actor())
+    wren = Character.objects.get()
+    assert (wren.carried["xp"], wren.carried["track"], wren.carried["current"]["speed"]) == (
+        3,
+        "impaired",
+        11,
+    )
+    assert bring(second, fetch(first, f"characters/{wren.key}/export").content) == "characters/"
+    assert second.campaign.characters.values_list("sheet", "carried").get() == (wren.sheet, wren.carried)
+
+
+def test_a_cerberus_roster_goes_round_as_text():
+    first, second = empty(), empty()
+    dice = ["d20", "1D20", "2d6+1d4", "1d6 + -1", "1d8 + 6 − 2", "1d4+15"]
+    weapons = [{"name": f"+{n} axe", "kind": "two-handed", "dice": each} for n, each in enumerate(dice)]
+    sheet = {**scene_file()["combatants"][1], "weapons": weapons, "feats": ["Tough, very"], "notes": "a\nb"}
+    bring(first, scene_file(map=None, script=[], combatants=[{**sheet, "name": each} for each in NAMES]))
+    response = fetch(first, "roster.csv")
+    assert response["Content-Disposition"] == 'attachment; filename="ete-1-roster.csv"'
+    cells = [cell for row in csv.reader(StringIO(response.content.decode("utf-8-sig"))) for cell in row]
+    assert "'=1+1" in cells
+    assert not any(cell.startswith(("=", "+", "@")) for cell in cells)
+    assert "&lt;b&gt;x&lt;/b&gt;" in preview(second, response.content)
+    bring(second, response.content)
+    assert [each.name for each in second.campaign.characters.all()] == NAMES
+    assert scene_sheet(second, "=1+1") == scene_sheet(first, "=1+1")
+
+
+@pytest.mark.parametrize("ruleset", ["cerberus", "cypher"])
+def test_a_bestiary_read_back_is_unchanged(ruleset):
+    game = empty(ruleset)
+    exported = fetch(game, "roster.csv?bestiary").content
+    before = [inspect_sheet(ruleset, each.sheet) for each in Beast.objects.all()]
+    assert bring(game, exported) == "bestiary/"
+    assert [inspect_sheet(ruleset, each.sheet) for each in Beast.objects.all()] == before
+
+
+def inspect_sheet(ruleset, sheet):
+    return inspect({"format": 1, "ruleset": ruleset, "combatants": [{**sheet, "side": "foes"}]})["combatants"]
+
+
+def test_a_cypher_roster_goes_round():
+    game = ford()
+    bring(game, actor())
+    again = empty("cypher")
+    bring(again, fetch(game, "roster.csv").content)
+    assert fetch(again, "roster.csv").content == fetch(game, "roster.csv").content
+    assert scene_sheet(again, "Wren")["attacks"] == scene_sheet(game, "Wren")["attacks"]
+
+
+def test_who_may_import_and_export(game):
+    scene, ids = bring(game, scene_file()) + "export", game.ids
+    sera, osseur, maelis = (f"characters/{ids[name]}/export" for name in ("Séra", "Osseur", "Maelis"))
+    paths = [sera, osseur, maelis, scene, "roster.csv", "import/"]
+    for sitter, statuses in [
+        (game.gm, [200, 200, 404, 200, 200, 200]),
+        (game.sera, [200, 403, 403, 403, 403, 403]),
+        (game.spectator, [403] * 6),
+    ]:
+        assert [sitter.client.get(game.url + path).status_code for path in paths] == statuses
+    assert game.sera.client.post(f"{game.url}import/", {"pasted": ROSTER}).status_code == 403
