@@ -4,6 +4,7 @@
 (() => {
   const byId = (id) => document.getElementById(id);
   const table = byId("table");
+  const viewport = new Viewport(table);
   const title = document.title;
   const SETTLING = 450;
   const SMALLEST_SQUARE = 15;
@@ -54,6 +55,7 @@
     if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
     inspected = byId("inspector")?.ariaLabel;
     if (fight !== byId("bar").dataset.fight) frameFight();
+    else viewport.show();
     document.title = (byId("waiting")?.hasAttribute("data-mine") ? "● Your move · " : "") + title;
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
   }
@@ -151,33 +153,20 @@
   function frameFight() {
     fight = byId("bar").dataset.fight;
     for (const box of document.querySelectorAll(".middle, #stage")) box.scrollTop = 0;
-    table.classList.remove("zoomed");
-    const map = byId("map");
-    if (map && map.getScreenCTM().a * map.dataset.square < SMALLEST_SQUARE) zoom();
+    viewport.frame(SMALLEST_SQUARE);
   }
 
-  function zoom() {
-    const pan = byId("pan");
-    table.classList.toggle("zoomed");
-    const token = document.querySelector(".token.own") ?? document.querySelector(".token");
-    if (!token) return;
-    const [at, frame] = [token.getBoundingClientRect(), pan.getBoundingClientRect()];
-    pan.scrollBy(at.x - frame.x - frame.width / 2, at.y - frame.y - frame.height / 2);
-  }
-
-  function tap(map, event) {
+  function tap(event) {
     const form = document.querySelector("[data-takes-taps]");
     if (!form) return;
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM().inverse());
-    const hundredths = (units) => String(Math.floor((100 * units) / map.dataset.square));
-    send(form, { op: "tap", x: hundredths(point.x), y: hundredths(point.y) });
+    const [x, y] = viewport.at(event).map((squares) => String(Math.floor(100 * squares)));
+    send(form, { op: "tap", x, y });
   }
 
   document.addEventListener("click", (event) => {
     const { target } = event;
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
-    if (target.closest("[data-zoom]")) zoom();
-    else if (target.closest("#map")) tap(target.closest("#map"), event);
+    if (target.closest("#map")) tap(event);
   });
 
   document.addEventListener(

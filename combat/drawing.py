@@ -1,0 +1,86 @@
+"""What the map editor sends, checked and put into a preparation."""
+
+from collections import Counter
+from typing import Any
+
+import msgspec
+
+from combat.models import Character, Preparation
+from combat.services.errors import Malformed, Refused
+from combat.services.ground.geometry import Square
+from combat.services.ground.terrain import LARGEST_SIDE, Terrain, square_name
+from combat.services.scene import convert
+from combat.services.stored import digest
+
+
+def terrain_of(preparation: Preparation) -> Terrain:
+    if preparation.map is None:
+        raise Refused("this encounter no longer has a map. Reload the page.")
+    return msgspec.convert(preparation.map, Terrain)
+
+
+def mark_of(terrain: Terrain) -> str:
+    """Tells one drawing from another. The picture is changed on its own, so it doesn't count."""
+    return digest(msgspec.json.encode(msgspec.structs.replace(terrain, picture="")))
+
+
+def members(preparation: Preparation) -> dict[str, tuple[str, dict[str, Any]]]:
+    """Each name and entry of the cast, by an id that holds while others come and go."""
+    names = dict(Character.objects.filter(campaign=preparation.campaign_id, npc=False).values_list("key", "name"))
+    found, seen = {}, Counter[str]()
+    for entry in preparation.cast:
+        if key := entry.get("character"):
+            if key in names:
+                found[f"pc:{key}"] = names[key], entry
+        else:
+            name = entry["sheet"]["name"]
+            seen[name] += 1
+            found[f"npc:{seen[name]}:{name}"] = name, entry
+    return found
+
+
+def _read(text: str, kind: Any, name: str) -> Any:
+    try:
+        return convert(msgspec.json.decode(text), kind, [], name)
+    except (msgspec.DecodeError, RecursionError):
+        raise Malformed("this isn't JSON", name) from None
+
+
+def _keep(preparation: Preparation, terrain: Terrain, places: dict[str, Square | None]) -> None:
+    """Whoever is left off the map, or under someone who has just been placed, loses their square."""
+    taken: set[Square] = set()
+    for who, (name, entry) in sorted(members(preparation).items(), key=lambda each: each[0] not in places):
+        at = places.get(who, entry.get("at"))
+        square = (at[0], at[1]) if at else None
+        if square and who in places:
+            terrain.check_square(square, name)
+            if square in taken:
+                raise Malformed(f"someone else is being put on {square_name(square)}", name)
+        if square and terrain.holds(square) and square not in taken:
+            taken.add(square)
+            entry["at"] = list(square)
+        elif entry.get("at"):
+            entry["at"] = None
+    preparation.map = msgspec.to_builtins(terrain)
+
+
+def start_blank(preparation: Preparation, width: str, height: str) -> None:
+    sides = [int(side) if side.isdecimal() and len(side) < 9 else 0 for side in (width.strip(), height.strip())]
+    if not all(1 <= side <= LARGEST_SIDE for side in sides):
+        raise Malformed(f"A map has 1 to {LARGEST_SIDE} columns, and 1 to {LARGEST_SIDE} rows.")
+    if preparation.map is None:
+        _keep(preparation, Terrain(sides[0], sides[1]), {})
+
+
+def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None:
+    """`base` marks the drawing that the editor started from, and `places` holds only those whom it moved."""
+    stored = terrain_of(preparation)
+    terrain = msgspec.structs.replace(_read(drawn, Terrain, "map"), picture=stored.picture)
+    terrain.check("map")
+    if mark_of(stored) not in (base, mark_of(terrain)):
+        raise Refused("this map has been changed on another page. Reload to see it.")
+    _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
+
+
+def set_picture(preparation: Preparation, key: str) -> None:
+    preparation.map = msgspec.to_builtins(msgspec.structs.replace(terrain_of(preparation), picture=key))

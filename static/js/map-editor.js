@@ -1,0 +1,249 @@
+// The map editor: tools turn strokes into changes, which are saved as they are made.
+"use strict";
+
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const editor = byId("editor");
+  const fields = byId("tools").elements;
+  const opening = JSON.parse(editor.dataset.opening);
+  const RETRY = 4000;
+  const MOST_UNDOS = 200;
+  const { same, holds } = Drawing;
+
+  let { map, cast, base } = opening;
+  // The member of the cast whom the next tap places, and the corner where a line was begun with a tap.
+  let chosen, begun;
+  const undos = [];
+
+  // Saving. Only those who were moved here are sent, so the rest of the cast stays as the server has it.
+  let moved = {};
+  let unsaved = false;
+  let sending, timer;
+
+  function status(state, text) {
+    byId("saving").dataset.state = state;
+    byId("saving").textContent = text;
+  }
+
+  // Throws if it is worth trying again.
+  async function post(values) {
+    const body = new FormData();
+    for (const entry of Object.entries({ ...values, csrfmiddlewaretoken: fields.csrfmiddlewaretoken.value })) body.append(...entry);
+    const response = await fetch(location.pathname, { method: "POST", body });
+    if (response.status >= 500) throw new Error(response.statusText);
+    const reasons = { 403: "you are signed out, or no longer the GM.", 404: "this encounter has been deleted.", 413: "that is too large." };
+    return response.json().catch(() => ({ error: reasons[response.status] ?? "the server refused it." }));
+  }
+
+  // A request whose answer was lost is sent again unchanged, so the server can tell that it has it.
+  async function deliver() {
+    let answer;
+    try {
+      answer = await post({ do: "save", base, map: JSON.stringify(sending.map), places: JSON.stringify(sending.moved) });
+    } catch {
+      status("failed", "Not saved: the server can't be reached. Trying again…");
+      return setTimeout(deliver, RETRY);
+    }
+    const sent = sending;
+    sending = null;
+    if (answer.error) {
+      moved = { ...sent.moved, ...moved };
+      status("failed", `Not saved: ${answer.error}`);
+    } else {
+      base = answer.base;
+      cast = answer.cast.map((each) => (each.id in moved ? { ...each, at: moved[each.id] } : each));
+      drawCast();
+      if (!unsaved) status("saved", "Saved");
+    }
+    save();
+  }
+
+  function save() {
+    if (sending || !unsaved) return;
+    sending = { map, moved };
+    [moved, unsaved] = [{}, false];
+    deliver();
+  }
+
+  addEventListener("beforeunload", (event) => byId("saving").dataset.state !== "saved" && event.preventDefault());
+
+  function apply(next, places) {
+    map = next;
+    Object.assign(moved, places);
+    cast = cast.map((each) => (each.id in places ? { ...each, at: places[each.id] } : each));
+    unsaved = true;
+    if (!sending) status("saving", "Saving…");
+    clearTimeout(timer);
+    timer = setTimeout(save, 150);
+    draw();
+  }
+
+  function change(next, places = {}) {
+    if (JSON.stringify(next) === JSON.stringify(map) && !Object.keys(places).length) return draw();
+    undos.push([map, Object.fromEntries(cast.filter(({ id }) => id in places).map(({ id, at }) => [id, at]))]);
+    if (undos.length > MOST_UNDOS) undos.shift();
+    apply(next, places);
+  }
+
+  function undo() {
+    begun = null;
+    if (undos.length) apply(...undos.pop());
+    showSize();
+  }
+
+  // Drawing.
+  function drawCast() {
+    MapCanvas.tokens(cast, chosen);
+    const buttons = byId("cast").children;
+    while (buttons.length > cast.length) buttons[0].remove();
+    cast.forEach(({ id, name, at }, index) => {
+      const button = buttons[index] ?? byId("cast").appendChild(byId("member").content.firstElementChild.cloneNode(true));
+      button.value = id;
+      button.setAttribute("aria-pressed", id === chosen);
+      button.firstChild.textContent = name;
+      button.lastChild.textContent = at ? `${opening.columns[at[0]]}${at[1] + 1}` : "not placed";
+    });
+    const member = cast.find(({ id }) => id === chosen);
+    byId("advice").textContent = member ? `Tap a square for ${member.name}.` : editor.querySelector("[name=tool]:checked").dataset.advice;
+  }
+
+  function draw() {
+    MapCanvas.terrain(map, opening.columns);
+    MapCanvas.sketch(begun && [begun, begun]);
+    drawCast();
+    viewport.show();
+    byId("undo").disabled = !undos.length;
+    editor.dataset.tool = fields.tool.value;
+  }
+
+  function showSize() {
+    for (const side of ["width", "height"]) byId("size").elements[side].value = map[side];
+  }
+
+  // Tools. Each takes the point where a stroke starts.
+  const squareAt = (point) => point.map(Math.floor);
+  const cornerAt = (point) => point.map((axis, index) => Math.min(Math.max(0, Math.round(axis)), index ? map.height : map.width));
+  const standingAt = (square) => cast.find(({ at }) => same(at, square));
+
+  const lineTool = (add, tapped) => (start) => {
+    let end = cornerAt(start);
+    MapCanvas.sketch([begun ?? end, end]);
+    return {
+      move: (point) => MapCanvas.sketch([cornerAt(start), (end = cornerAt(point))]),
+      cancel: draw,
+      end(dragged) {
+        const from = dragged ? cornerAt(start) : begun;
+        const instead = !from && tapped?.(start);
+        begun = from || instead ? null : end;
+        change(instead || (from && !same(from, end) ? add([from, end]) : map));
+      },
+    };
+  };
+
+  const brush = (paint) => (start) => {
+    let [painted, last] = [map, start];
+    function move(point) {
+      const steps = Math.ceil(Drawing.apart(last, point) * 4) || 1;
+      for (let step = 1; step <= steps; step++) painted = paint(painted, Drawing.along([last, point], step / steps));
+      last = point;
+      MapCanvas.terrain(painted, opening.columns);
+    }
+    move(start);
+    return { move, cancel: draw, end: () => change(painted) };
+  };
+
+  const squareBrush = (paint) => brush((on, point) => (holds(on, point) ? paint(on, squareAt(point)) : on));
+
+  // Someone who is put on another's square changes places with them.
+  function carry(member, start) {
+    let square = squareAt(start);
+    return {
+      move(point) {
+        square = squareAt(point);
+        MapCanvas.tokens(cast.map((each) => (each.id === member.id ? { ...each, at: square } : each)), member.id);
+      },
+      cancel: draw,
+      end() {
+        if (!holds(map, square)) return draw();
+        const other = standingAt(square);
+        if (same(member.at, square)) {
+          chosen = chosen ? null : member.id;
+          return draw();
+        }
+        chosen = member.at ? null : cast.find(({ id, at }) => !at && id !== member.id)?.id;
+        change(map, { ...(other && { [other.id]: member.at }), [member.id]: square });
+      },
+    };
+  }
+
+  const TOOLS = {
+    move(start) {
+      const member = cast.find(({ id }) => id === chosen) ?? standingAt(squareAt(start));
+      return member ? carry(member, start) : null;
+    },
+    wall: lineTool((line) => Drawing.wall(map, line)),
+    door: lineTool(
+      (line) => Drawing.door(map, line, fields.open.checked),
+      (point) => {
+        const door = Drawing.apart(point, cornerAt(point)) > 0.25 && Drawing.doorNear(map, point);
+        return door && Drawing.swung(map, door);
+      },
+    ),
+    obstacle: squareBrush(Drawing.obstacle),
+    platform: (start) =>
+      fields.feet.reportValidity() ? squareBrush((on, square) => Drawing.platform(on, square, fields.feet.valueAsNumber))(start) : null,
+    erase: brush(Drawing.erased),
+  };
+
+  const viewport = new Viewport(editor, (point) => TOOLS[fields.tool.value](point));
+
+  byId("tools").addEventListener("submit", (event) => event.preventDefault());
+  byId("tools").addEventListener("change", () => {
+    chosen = begun = null;
+    draw();
+  });
+
+  byId("cast").addEventListener("click", ({ target }) => {
+    const id = target.closest("button")?.value;
+    if (!id) return;
+    [chosen, begun, fields.tool.value] = [id === chosen ? null : id, null, "move"];
+    draw();
+    byId("map").scrollIntoView({ block: "nearest" });
+  });
+
+  byId("size").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const { width, height } = event.target.elements;
+    const sized = Drawing.resized(map, width.valueAsNumber, height.valueAsNumber);
+    begun = null;
+    change(sized, Object.fromEntries(cast.filter(({ at }) => at && !holds(sized, at)).map(({ id }) => [id, null])));
+  });
+
+  byId("undo").addEventListener("click", undo);
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "z" && (event.ctrlKey || event.metaKey) && event.target.type !== "number") undo();
+    if (event.key !== "Escape") return;
+    chosen = begun = null;
+    draw();
+  });
+
+  function showPicture(url) {
+    MapCanvas.picture(url);
+    byId("remove-picture").hidden = !url;
+  }
+
+  async function changePicture(values) {
+    const note = byId("picture-note");
+    [note.className, note.textContent] = ["hint", "Sending…"];
+    const answer = await post(values).catch(() => ({ error: "the server can't be reached." }));
+    [note.className, note.textContent] = answer.error ? ["error", `Not saved: ${answer.error}`] : ["hint", answer.note];
+    if (!answer.error) showPicture(answer.picture);
+    byId("upload").value = "";
+  }
+  byId("upload").addEventListener("change", ({ target: { files } }) => files[0] && changePicture({ do: "picture", picture: files[0] }));
+  byId("remove-picture").addEventListener("click", () => changePicture({ do: "no_picture" }));
+
+  showPicture(opening.picture);
+  showSize();
+  draw();
+})();

@@ -1,0 +1,150 @@
+// Pan and zoom for the map, on the table and in the editor. It sets the viewBox, and keeps its own state
+// outside the map, which a push may morph or replace.
+"use strict";
+
+class Viewport {
+  // In pixels: how far a tap may slip, and the largest that a square is drawn.
+  static SLIP = 8;
+  static LARGEST_SQUARE = 110;
+  static STEP = 1.6;
+
+  zoom = 1;
+  centre = { x: 0, y: 0 };
+  #pointers = new Map();
+  #dragged = false;
+  #stroke = null;
+
+  // `grab(point)` may claim a lone finger or the left button, by giving a stroke: {move, end, cancel}.
+  constructor(host, grab = () => null) {
+    this.host = host;
+    this.grab = grab;
+    const onMap = (listener) => (event) => event.target.closest?.("#map") && listener.call(this, event);
+    host.addEventListener("pointerdown", onMap(this.#down));
+    host.addEventListener("wheel", onMap(this.#wheel), { passive: false });
+    // Otherwise a stroke, or two fingers that drift up or down, would be taken for a scroll.
+    const holdPage = (event) => (this.#stroke || event.touches.length > 1) && event.cancelable && event.preventDefault();
+    host.addEventListener("touchmove", onMap(holdPage), { passive: false });
+    host.addEventListener("click", onMap((event) => this.#dragged && event.stopPropagation()), true);
+    host.addEventListener("click", ({ target }) => {
+      const button = target.closest("[data-zoom]");
+      if (button) this.show(this.zoom * Viewport.STEP ** Number(button.dataset.zoom), this.zoom > 1 ? this.centre : this.#home());
+    });
+    addEventListener("pointermove", (event) => this.#move(event));
+    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, (event) => this.#up(event));
+    addEventListener("resize", () => this.show());
+  }
+
+  get map() {
+    return this.host.querySelector("#map");
+  }
+
+  get squarePixels() {
+    return this.map.getScreenCTM().a * this.map.dataset.square;
+  }
+
+  #units(x, y) {
+    return new DOMPoint(x, y).matrixTransform(this.map.getScreenCTM().inverse());
+  }
+
+  // Where an event is, in squares.
+  at({ clientX, clientY }) {
+    const { x, y } = this.#units(clientX, clientY);
+    return [x / this.map.dataset.square, y / this.map.dataset.square];
+  }
+
+  #home() {
+    const token = this.map.querySelector(".token.own") ?? this.map.querySelector(".token");
+    if (!token) return this.centre;
+    const box = token.getBoundingClientRect();
+    return this.#units(box.x + box.width / 2, box.y + box.height / 2);
+  }
+
+  // The whole map or, if its squares would be smaller than this, the part around one's own token.
+  frame(smallestSquare = 0) {
+    this.host.classList.remove("large-map");
+    this.show(1);
+    if (!this.map || this.squarePixels >= smallestSquare) return;
+    this.host.classList.add("large-map");
+    this.show((1.6 * smallestSquare) / this.squarePixels, this.#home());
+  }
+
+  // With no arguments, it puts the view back after a morph.
+  show(zoom = this.zoom, centre = this.centre) {
+    const { map } = this;
+    const box = map?.getBoundingClientRect();
+    if (!box?.width) return;
+    const [left, top, width, height] = map.dataset.whole.split(" ").map(Number);
+    const fitted = Math.min(box.width / width, box.height / height);
+    const most = Math.max(2, Viewport.LARGEST_SQUARE / (fitted * map.dataset.square));
+    this.zoom = zoom < 1.01 ? 1 : Math.min(zoom, most);
+    const within = (value, start, length, pixels) => {
+      const half = Math.min(length, pixels / (fitted * this.zoom)) / 2;
+      return Math.min(Math.max(value, start + half), start + length - half);
+    };
+    this.centre = { x: within(centre.x, left, width, box.width), y: within(centre.y, top, height, box.height) };
+    const [across, down] = [width / this.zoom, height / this.zoom];
+    map.setAttribute("viewBox", `${this.centre.x - across / 2} ${this.centre.y - down / 2} ${across} ${down}`);
+    this.host.classList.toggle("zoomed", this.zoom > 1);
+  }
+
+  // Zooms, and brings what was under one point of the screen to another. Gives the pixels left over downwards.
+  #carry(from, to, factor) {
+    const held = this.#units(from.x, from.y);
+    if (factor !== 1) this.show(this.zoom * factor);
+    const now = this.#units(to.x, to.y);
+    const wanted = { x: this.centre.x + held.x - now.x, y: this.centre.y + held.y - now.y };
+    this.show(this.zoom, wanted);
+    return (wanted.y - this.centre.y) * this.map.getScreenCTM().a;
+  }
+
+  #wheel(event) {
+    if (!event.deltaY || (this.zoom === 1 && event.deltaY > 0 && !event.ctrlKey)) return;
+    event.preventDefault();
+    // A trackpad's pinch comes as small steps of the wheel, with Ctrl.
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
+    this.#carry(event, event, Math.exp(-Math.max(-200, Math.min(200, pixels)) / 400));
+  }
+
+  #down(event) {
+    if (event.isPrimary) this.#pointers.clear();
+    this.#pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
+    this.#dragged = this.#pointers.size > 1;
+    this.#stroke?.cancel();
+    this.#stroke = this.#dragged || event.button ? null : this.grab(this.at(event));
+  }
+
+  #spread() {
+    const [a, b = a] = this.#pointers.values();
+    return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, gap: Math.hypot(a.x - b.x, a.y - b.y) || 1 };
+  }
+
+  #move(event) {
+    const last = this.#pointers.get(event.pointerId);
+    if (!last || !this.map) return;
+    if (event.pointerType === "mouse" && !event.buttons) return this.#up(event);
+    this.#dragged ||= Math.hypot(event.clientX - last.x, event.clientY - last.y) > Viewport.SLIP;
+    if (!this.#dragged) return;
+    if (this.#stroke) return this.#stroke.move(this.at(event));
+    const before = this.#spread();
+    this.#pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
+    const after = this.#spread();
+    const over = this.#carry(before, after, after.gap / before.gap);
+    if (event.pointerType === "touch" && this.#pointers.size === 1 && this.zoom > 1) this.#scrollPage(over);
+  }
+
+  // Past the map's edge a finger scrolls the page, as it would past the end of a list.
+  #scrollPage(pixels) {
+    for (let box = this.map.parentElement; box && Math.abs(pixels) >= 1; box = box.parentElement) {
+      const before = box.scrollTop;
+      box.scrollTop += pixels;
+      if (box.scrollTop !== before) return;
+    }
+  }
+
+  #up(event) {
+    if (!this.#pointers.delete(event.pointerId)) return;
+    if (event.type === "pointerup") this.#stroke?.end(this.#dragged);
+    else this.#stroke?.cancel();
+    this.#stroke = null;
+  }
+}

@@ -1,0 +1,22 @@
+"""Benchmarks, on a database of their own that is thrown away."""
+
+import argparse
+import json
+import os
+from importlib import import_module
+
+import django
+from django.core.management import call_command
+
+parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+commands = parser.add_subparsers(dest="name", required=True)
+command = commands.add_parser("map", help="time orders on a large map, against the warehouse")
+command.add_argument("--json", action="store_true", help="print the figures as JSON")
+arguments = parser.parse_args()
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+call_command("migrate", verbosity=0)
+bench = import_module(f"tests.bench.{arguments.name}")
+figures = bench.measure()
+print(json.dumps(figures, indent=2) if arguments.json else bench.report(figures))

@@ -1,0 +1,154 @@
+"""Drawing a map, and looking around one in play."""
+
+import json
+import re
+from io import BytesIO
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from .seats import LAPTOP, PHONE
+
+
+class Hand:
+    """A mouse and fingers on someone's map. Points are in squares."""
+
+    def __init__(self, person):
+        self.page = person.page
+        self.session = person.context.new_cdp_session(self.page)
+
+    def pixels(self, *points):
+        return self.page.evaluate(
+            """points => {
+                const map = document.getElementById("map");
+                map.scrollIntoView({block: "nearest"});
+                return points.map(([x, y]) => new DOMPoint(x * 40, y * 40).matrixTransform(map.getScreenCTM()))
+                    .map(({x, y}) => [x, y]);
+            }""",
+            [list(point) for point in points],
+        )
+
+    def mouse(self, start, end):
+        start, end = self.pixels(start, end)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=4)
+        self.page.mouse.up()
+
+    def touch(self, *strokes):
+        """Each finger goes from a start to an end."""
+        strokes = [self.pixels(*stroke) for stroke in strokes]
+        for step in range(7):
+            points = [
+                {"id": finger, "x": ax + (bx - ax) * step / 6, "y": ay + (by - ay) * step / 6}
+                for finger, ((ax, ay), (bx, by)) in enumerate(strokes)
+            ]
+            kind = "touchMove" if step else "touchStart"
+            self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self.session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def finger(self, start, end):
+        self.touch((start, end))
+
+    @property
+    def view(self):
+        return [round(float(each)) for each in self.page.get_attribute("#map", "viewBox").split()]
+
+
+@pytest.fixture
+def editor_url(gm):
+    gm.start_demo()
+    return PREPARE
+
+
+def saved(page):
+    """What the server has."""
+    expect(page.locator("#saving")).to_have_text("Saved")
+    return json.loads(re.search(r"data-opening='([^']*)'", page.request.get(page.url).text())[1])
+
+
+@pytest.mark.parametrize(("device", "means"), [(LAPTOP, "mouse"), (PHONE, "finger")])
+def test_drawing(site, person, editor_url, device, means):
+    gm = person(device, storage_state=site.owner)
+    page, hand = gm.page, Hand(gm)
+    page.goto(editor_url)
+    drag = getattr(hand, means)
+
+    def draw(tool, start, end):
+        page.get_by_role("radio", name=tool).check()
+        drag(start, end)
+
+    draw("Move", (1.5, 2.5), (3.5, 9.5))
+    draw("Wall", (2.1, 1.9), (2, 8.2))
+    draw("Door", (2, 4), (2, 6))
+    drag((2, 5.5), (2, 5.5))
+    draw("Obstacle", (8.5, 9.5), (10.5, 9.5))
+    draw("Platform", (15.5, 9.5), (15.5, 10.5))
+    draw("Erase", (9.5, 9.5), (9.5, 9.5))
+    drag((8.5, 9.5), (8.5, 9.5))
+    page.get_by_role("button", name="Undo").click()
+    now = saved(page)
+    assert now["map"]["walls"] == [[[2, 2], [2, 4]], [[2, 6], [2, 8]]]
+    assert now["map"]["doors"] == [{"line": [[2, 4], [2, 6]], "open": True}]
+    assert now["map"]["obstacles"][7:] == [[8, 9], [10, 9]]
+    assert now["map"]["platforms"][1] == {"feet": 10, "squares": [[15, 9], [15, 10]]}
+    assert {each["name"]: each["at"] for each in now["cast"]}["Osseur"] == [3, 9]
+    assert gm.fits()
+    SHOT
+
+    if means == "finger":
+        hand.touch(((10.5, 9.5), (13, 9.5)), ((8.5, 9.5), (6, 9.5)))
+        assert hand.view[2] < 400
+        assert saved(page) == now
+
+    gm.context.set_offline(True)
+    page.get_by_label("Rows").fill("7")
+    page.get_by_role("button", name="Resize").click()
+    expect(page.locator("#saving")).to_contain_text("Not saved")
+    gm.context.set_offline(False)
+    assert saved(page)["map"]["walls"] == [[[2, 2], [2, 4]], [[2, 6], [2, 7]]]
+
+
+def test_looking_around_a_pictured_map(gm, person, editor_url):
+    invitation, table = gm.page.input_value("#invitation"), None
+    file = BytesIO()
+    Image.effect_mandelbrot((1000, 700), (-2, -1, 1, 1), 40).save(file, "PNG")
+    gm.page.goto(editor_url)
+    gm.page.set_input_files("#upload", {"name": "a.png", "mimeType": "image/png", "buffer": file.getvalue()})
+    expect(gm.page.locator("#picture-note")).to_have_text("The picture is saved.")
+    START
+    sera, fetched = person(), []
+    sera.page.on("request", lambda request: "/pictures/" in request.url and fetched.append(request.url))
+    hand = Hand(sera.join(invitation, "Ana", "Play Séra"))
+    whole = hand.view
+
+    hand.finger((10, 12), (10, 6))
+    sera.page.wait_for_function("() => document.querySelector('.middle').scrollTop > 0")
+    assert hand.view == whole
+
+    hand.touch(((3, 10), (1, 10)), ((5, 10), (9, 10)))
+    pinched = hand.view
+    assert pinched[2] == whole[2] / 4
+    hand.finger((3, 10), (4, 9))
+    hand.mouse((3, 11), (3.5, 11))
+    panned = hand.view
+    assert (panned[0] - pinched[0], panned[1] - pinched[1]) == pytest.approx((-60, 40), abs=2)
+    sera.settle()
+    expect(sera.page.locator("#map .way")).to_have_count(0)
+
+    sera.tap(2, 12)
+    expect(sera.page.locator("#map .way")).to_have_count(1)
+    sera.press("Declare")
+    gm.press("Resolve")
+    sera.sees("Tick 2")
+    assert hand.view == panned
+    assert len(fetched) == 1
+    assert [frame for frame in sera.frames if "/pictures/" in frame or "data:image" in frame] == []
+
+    for _ in range(3):
+        sera.page.get_by_role("button", name="Zoom out").click()
+    assert hand.view == whole
+    gm.page.hover("#map")
+    gm.page.mouse.wheel(0, -200)
+    expect(gm.page.locator("#table.zoomed")).to_have_count(1)
