@@ -1,11 +1,11 @@
 """What the map editor sends, checked and put into a preparation."""
 
-from collections import Counter
 from typing import Any
 
 import msgspec
 
-from combat.models import Character, Preparation
+from combat.models import Preparation
+from combat.preparing import Member, members_of
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, Terrain, square_name
@@ -24,19 +24,13 @@ def mark_of(terrain: Terrain) -> str:
     return digest(msgspec.json.encode(msgspec.structs.replace(terrain, picture="")))
 
 
-def members(preparation: Preparation) -> dict[str, tuple[str, dict[str, Any]]]:
-    """Each name and entry of the cast, by an id that holds while others come and go."""
-    names = dict(Character.objects.filter(campaign=preparation.campaign_id, npc=False).values_list("key", "name"))
-    found, seen = {}, Counter[str]()
-    for entry in preparation.cast:
-        if key := entry.get("character"):
-            if key in names:
-                found[f"pc:{key}"] = names[key], entry
-        else:
-            name = entry["sheet"]["name"]
-            seen[name] += 1
-            found[f"npc:{seen[name]}:{name}"] = name, entry
-    return found
+def members(preparation: Preparation) -> dict[str, Member]:
+    """Those who take part, by an id that holds while others come and go."""
+    return {
+        f"pc:{each.character.key}" if each.character else f"npc:{each.name}": each
+        for each in members_of(preparation)
+        if each.present
+    }
 
 
 def _read(text: str, kind: Any, name: str) -> Any:
@@ -49,23 +43,24 @@ def _read(text: str, kind: Any, name: str) -> Any:
 def _keep(preparation: Preparation, terrain: Terrain, places: dict[str, Square | None]) -> None:
     """Whoever is left off the map, or under someone who has just been placed, loses their square."""
     taken: set[Square] = set()
-    for who, (name, entry) in sorted(members(preparation).items(), key=lambda each: each[0] not in places):
-        at = places.get(who, entry.get("at"))
-        square = (at[0], at[1]) if at else None
+    for who, member in sorted(members(preparation).items(), key=lambda each: each[0] not in places):
+        square = places.get(who, member.at)
         if square and who in places:
-            terrain.check_square(square, name)
+            terrain.check_square(square, member.name)
             if square in taken:
-                raise Malformed(f"someone else is being put on {square_name(square)}", name)
+                raise Malformed(f"someone else is being put on {square_name(square)}", member.name)
         if square and terrain.holds(square) and square not in taken:
             taken.add(square)
-            entry["at"] = list(square)
-        elif entry.get("at"):
-            entry["at"] = None
+            member.entry["at"] = list(square)
+        else:
+            member.entry["at"] = None
     preparation.map = msgspec.to_builtins(terrain)
 
 
 def start_blank(preparation: Preparation, width: str, height: str) -> None:
-    sides = [int(side) if side.isdecimal() and len(side) < 9 else 0 for side in (width.strip(), height.strip())]
+    sides = [
+        int(side) if side.isdecimal() and len(side) < 9 else 0 for side in (width.strip(), height.strip())
+    ]
     if not all(1 <= side <= LARGEST_SIDE for side in sides):
         raise Malformed(f"A map has 1 to {LARGEST_SIDE} columns, and 1 to {LARGEST_SIDE} rows.")
     if preparation.map is None:

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
-from combat.forms import maps
+from combat import drawing
 from combat.models import Picture, Preparation
 from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
 from combat.screens.tokens import column_names, initials
@@ -36,27 +36,26 @@ def _picture_url(key: str) -> str:
 
 
 def _standing(preparation: Preparation) -> dict[str, Any]:
-    members = maps.members(preparation)
-    entries = sorted((entry for _, entry in members.values()), key=lambda entry: not entry.get("character"))
-    sides = list(dict.fromkeys(entry.get("side") for entry in entries))
-    labels = initials(tuple(name for name, _ in members.values()))
+    members = drawing.members(preparation)
+    sides = list(dict.fromkeys(each.side for each in sorted(members.values(), key=lambda m: not m.character)))
+    labels = initials(tuple(each.name for each in members.values()))
     cast = [
         {
             "id": who,
-            "name": name,
+            "name": member.name,
             "initials": label,
-            "side": sides.index(entry.get("side")) % 4,
-            "hidden": bool(entry.get("hidden")),
-            "at": entry.get("at"),
+            "side": sides.index(member.side) % 4,
+            "hidden": bool(member.entry.get("hidden")),
+            "at": member.at,
         }
-        for (who, (name, entry)), label in zip(members.items(), labels, strict=True)
+        for (who, member), label in zip(members.items(), labels, strict=True)
     ]
-    return {"base": maps.mark_of(maps.terrain_of(preparation)), "cast": cast}
+    return {"base": drawing.mark_of(drawing.terrain_of(preparation)), "cast": cast}
 
 
 def _save(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     with _changing(found) as preparation:
-        maps.redraw(preparation, *(request.POST.get(name, "") for name in ("base", "map", "places")))
+        drawing.redraw(preparation, *(request.POST.get(name, "") for name in ("base", "map", "places")))
     return _standing(preparation)
 
 
@@ -66,8 +65,8 @@ def _picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     encoded = reencode(request.FILES.getlist("picture")[0].read(LARGEST_FILE + 1), MAP_SIDE)
     with _changing(found) as preparation:
         picture = Picture.objects.create(campaign_id=found.campaign_id, **vars(encoded))
-        maps.set_picture(preparation, picture.key)
-    terrain, note = maps.terrain_of(preparation), "The picture is saved."
+        drawing.set_picture(preparation, picture.key)
+    terrain, note = drawing.terrain_of(preparation), "The picture is saved."
     rows = max(1, round(terrain.width * encoded.height / encoded.width))
     if rows != terrain.height:
         note += f" It is stretched: at {terrain.width} columns, its own shape has {rows} rows."
@@ -76,7 +75,7 @@ def _picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
 
 def _no_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     with _changing(found) as preparation:
-        maps.set_picture(preparation, "")
+        drawing.set_picture(preparation, "")
     return {"picture": "", "note": "The picture is removed."}
 
 
@@ -90,7 +89,7 @@ _ACTIONS: dict[str, Callable[[HttpRequest, Preparation], dict[str, Any]]] = {
 def _page(request: HttpRequest, seat: Seat, preparation: Preparation, error: str = "") -> HttpResponse:
     opening = None
     if preparation.map is not None:
-        terrain = maps.terrain_of(preparation)
+        terrain = drawing.terrain_of(preparation)
         opening = {
             "map": msgspec.to_builtins(terrain),
             "picture": _picture_url(terrain.picture),
@@ -116,7 +115,7 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
         return _page(request, seat, found)
     try:
         with _changing(found) as preparation:
-            maps.start_blank(preparation, request.POST.get("width", ""), request.POST.get("height", ""))
+            drawing.start_blank(preparation, request.POST.get("width", ""), request.POST.get("height", ""))
     except Malformed as problem:
         return _page(request, seat, found, str(problem))
     return redirect(request.path)

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import django
 from django.core.management import call_command
+from django.test.utils import setup_test_environment
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
 commands = parser.add_subparsers(dest="name", required=True)
@@ -16,6 +17,7 @@ arguments = parser.parse_args()
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
+setup_test_environment(debug=False)
 call_command("migrate", verbosity=0)
 bench = import_module(f"tests.bench.{arguments.name}")
 figures = bench.measure()

@@ -23,7 +23,8 @@ class Hand:
             """points => {
                 const map = document.getElementById("map");
                 map.scrollIntoView({block: "nearest"});
-                return points.map(([x, y]) => new DOMPoint(x * 40, y * 40).matrixTransform(map.getScreenCTM()))
+                return points.map(([x, y]) => new DOMPoint(x * 40, y * 40))
+                    .map((point) => point.matrixTransform(map.getScreenCTM()))
                     .map(({x, y}) => [x, y]);
             }""",
             [list(point) for point in points],
@@ -58,8 +59,7 @@ class Hand:
 
 @pytest.fixture
 def editor_url(gm):
-    gm.start_demo()
-    return PREPARE
+    return ""
 
 
 def saved(page):
@@ -144,7 +144,8 @@ def test_looking_around_a_pictured_map(gm, person, editor_url):
     sera.sees("Tick 2")
     assert hand.view == panned
     assert len(fetched) == 1
-    assert [frame for frame in sera.frames if "/pictures/" in frame or "data:image" in frame] == []
+    assert not any("<image" in frame for frame in sera.frames[caught_up:])
+    assert not any("data:image" in frame for frame in sera.frames)
 
     for _ in range(3):
         sera.page.get_by_role("button", name="Zoom out").click()

@@ -50,7 +50,9 @@ class Editor:
 
     def save(self, places=None, base=None, **drawn):
         drawn = json.dumps({"width": 10, "height": 8, **drawn})
-        return self.post("save", base=base or self.opening["base"], map=drawn, places=json.dumps(places or {}))
+        return self.post(
+            "save", base=base or self.opening["base"], map=drawn, places=json.dumps(places or {})
+        )
 
     def place_of(self, name):
         return next(each["at"] for each in self.opening["cast"] if each["name"] == name)
@@ -83,7 +85,7 @@ def test_a_drawing_is_saved(editor):
         ({"width": 201}, "map.width: expected a whole number <= 200"),
         ({"obstacles": [[10, 0]]}, "map.obstacles[0]: [10, 0] is off the 10 × 8 map"),
         ({"walls": [[[1, 1], [1, 1]]]}, "map.walls[0]: a wall needs two different points on the map"),
-        ({"places": {"npc:1:'<b>Guard": [0, 8]}}, "'<b>Guard: [0, 8] is off the 10 × 8 map"),
+        ({"places": {"npc:'<b>Guard": [0, 8]}}, "'<b>Guard: [0, 8] is off the 10 × 8 map"),
     ],
 )
 def test_a_bad_drawing_changes_nothing(editor, sent, error):
@@ -96,8 +98,11 @@ def test_changes_to_the_cast_from_another_page_are_kept(editor):
     base = editor.opening["base"]
     editor.row.cast = [guard("Ogre", [5, 5]), {**editor.row.cast[0], "side": "rebels"}]
     editor.row.save()
-    assert editor.save({editor.sera: [2, 3], "npc:1:'<b>Guard": [1, 1]}, base).status_code == 200
-    assert [(each["side"], each["at"]) for each in editor.row.cast] == [("foes", [5, 5]), ("rebels", [2, 3])]
+    assert editor.save({editor.sera: [2, 3], "npc:'<b>Guard": [1, 1]}, base).status_code == 200
+    assert [(each["side"], each["at"]) for each in editor.row.cast[1:]] == [
+        ("foes", [5, 5]),
+        ("rebels", [2, 3]),
+    ]
 
 
 def test_a_stale_page_is_refused_and_a_repeated_save_is_not(editor):
@@ -109,7 +114,7 @@ def test_a_stale_page_is_refused_and_a_repeated_save_is_not(editor):
 
 def test_shrinking_takes_people_off_the_map(editor):
     editor.save(width=5)
-    assert [each["at"] for each in editor.row.cast] == [[0, 0], None]
+    assert [each["at"] for each in editor.row.cast[1:]] == [[0, 0], None]
 
 
 def test_a_picture_outlasts_drawing_until_it_is_removed(editor):

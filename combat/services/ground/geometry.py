@@ -1,5 +1,6 @@
 """Plane geometry in whole numbers, so that a line which just touches a corner is judged exactly."""
 
+from functools import lru_cache
 from math import gcd, isqrt
 
 # A square is (column, row). Corner (x, y) is the top left one of square (x, y).
@@ -45,12 +46,23 @@ def _side(a: Point, b: Point, p: Point) -> int:
     return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
+def comes_within(segment: Segment, p: Point, margin: int) -> bool:
+    """Whether the box around a segment, grown by a margin, holds a point."""
+    ((ax, ay), (bx, by)), (x, y) = segment, p
+    return (
+        min(ax, bx) - margin <= x <= max(ax, bx) + margin
+        and min(ay, by) - margin <= y <= max(ay, by) + margin
+    )
+
+
 def touch(one: Segment, other: Segment) -> bool:
     (a, b), (c, d) = one, other
-    for axis in (0, 1):
-        if max(a[axis], b[axis]) < min(c[axis], d[axis]) or max(c[axis], d[axis]) < min(a[axis], b[axis]):
-            return False
-    return _side(a, b, c) * _side(a, b, d) <= 0 and _side(c, d, a) * _side(c, d, b) <= 0
+    if _side(a, b, c) * _side(a, b, d) > 0 or _side(c, d, a) * _side(c, d, b) > 0:
+        return False
+    return all(
+        max(a[axis], b[axis]) >= min(c[axis], d[axis]) and max(c[axis], d[axis]) >= min(a[axis], b[axis])
+        for axis in (0, 1)
+    )
 
 
 def passes_inside(start: Square, end: Square, square: Square) -> bool:
@@ -66,8 +78,11 @@ def _is_centre(p: Point) -> bool:
     return p[0] % UNIT == p[1] % UNIT == UNIT // 2
 
 
+@lru_cache(maxsize=2**15)
 def crosses_centre(segment: Segment) -> bool:
     (ax, ay), (bx, by) = segment
+    if (ax == bx and ax % UNIT != UNIT // 2) or (ay == by and ay % UNIT != UNIT // 2):
+        return False
     steps = gcd(bx - ax, by - ay) or 1
     dx, dy = (bx - ax) // steps, (by - ay) // steps
     # The whole-number points along a line repeat their place within a square after UNIT steps.

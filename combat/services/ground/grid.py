@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from math import floor, sqrt
 
 from ..stored import Shared
@@ -13,8 +13,9 @@ from .terrain import DrawnWall, Terrain
 
 Wall = tuple[Corner, Corner]
 
-_BUCKET = 4 * UNIT
+_BUCKET = 2 * UNIT
 _MOST_REMEMBERED_LINES = 50_000
+_MOST_REMEMBERED_SQUARES = 10_000
 
 
 def round_feet(feet: float) -> int:
@@ -28,8 +29,15 @@ def wall_cuts(wall: Wall, *squares: Square) -> bool:
 
 
 def _buckets(segment: Segment) -> Iterator[tuple[int, int]]:
-    (left, right), (top, bottom) = (sorted(end[axis] // _BUCKET for end in segment) for axis in (0, 1))
-    return ((x, y) for x in range(left, right + 1) for y in range(top, bottom + 1))
+    """Every bucket that holds a point of the segment, and few others."""
+    (ax, ay), (bx, by) = sorted(segment)
+    for column in range(ax // _BUCKET, bx // _BUCKET + 1):
+        ends = ay, by
+        if ax != bx:
+            left, right = max(ax, column * _BUCKET), min(bx, (column + 1) * _BUCKET)
+            ends = ay + (by - ay) * (left - ax) // (bx - ax), ay + (by - ay) * (right - ax) // (bx - ax)
+        for row in range(min(ends) // _BUCKET, max(ends) // _BUCKET + 1):
+            yield column, row
 
 
 class Ground:
@@ -39,6 +47,7 @@ class Ground:
         self._heights = {square: each.feet for each in terrain.platforms for square in each.squares}
         self._walls: dict[tuple[int, int], list[Segment]] = defaultdict(list)
         self._lines: dict[tuple[Square, Square], bool] = {}
+        self._moves: dict[Square, list[tuple[Square, float]]] = {}
         for a, b in (*terrain.walls, *raised):
             for segment in geometry.nudged((geometry.point(a), geometry.point(b))):
                 for bucket in _buckets(segment):
@@ -60,7 +69,7 @@ class Ground:
             if len(self._lines) > _MOST_REMEMBERED_LINES:
                 self._lines.clear()
             line = centre(a), centre(b)
-            near = {wall for bucket in _buckets(line) for wall in self._walls.get(bucket, ())}
+            near = (wall for bucket in _buckets(line) for wall in self._walls.get(bucket, ()))
             known = self._lines[a, b] = any(geometry.touch(line, wall) for wall in near)
         return known
 
@@ -70,11 +79,24 @@ class Ground:
             for square in geometry.neighbours(target)
         )
 
-    def can_step(self, a: Square, b: Square) -> bool:
-        return geometry.adjacent(a, b) and self.terrain.holds(b) and not self.walled(a, b)
-
     def steps_from(self, square: Square) -> list[Square]:
-        return [near for near in geometry.neighbours(square) if self.can_step(square, near)]
+        return [near for near, _ in self.moves_from(square)]
+
+    def moves_from(self, square: Square) -> list[tuple[Square, float]]:
+        """Each step that can be taken, with its cost. Every search for a path asks, so it is remembered."""
+        moves = self._moves.get(square)
+        if moves is None:
+            if len(self._moves) > _MOST_REMEMBERED_SQUARES:
+                self._moves.clear()
+            x, y = start = centre(square)
+            columns, rows = ({(axis - UNIT) // _BUCKET, (axis + UNIT) // _BUCKET} for axis in (x, y))
+            walls = {wall for bucket in product(columns, rows) for wall in self._walls.get(bucket, ())}
+            steps = list(filter(self.terrain.holds, geometry.neighbours(square)))
+            for wall in walls:
+                if geometry.comes_within(wall, start, UNIT):
+                    steps = [step for step in steps if not geometry.touch((start, centre(step)), wall)]
+            moves = self._moves[square] = [(step, self.step_cost(square, step)) for step in steps]
+        return moves
 
     def step_cost(self, a: Square, b: Square) -> float:
         flat = FEET * sqrt(2) if a[0] != b[0] and a[1] != b[1] else FEET
@@ -103,6 +125,6 @@ class Ground:
         return geometry.crosses_centre((geometry.point(wall[0]), geometry.point(wall[1])))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def ground_of(terrain: Shared[Terrain], raised: tuple[DrawnWall, ...]) -> Ground:
     return Ground(terrain.value, raised)

@@ -9,6 +9,16 @@ from .geometry import Path, Square, adjacent
 from .grid import Ground, round_feet
 from .terrain import square_name
 
+_UNREACHED = 2**62
+
+
+def _path_to(square: Square, came_from: dict[Square, Square]) -> Path:
+    path = []
+    while square in came_from:
+        path.append(square)
+        square = came_from[square]
+    return tuple(reversed(path))
+
 
 class Walker(Struct, frozen=True):
     """Someone about to move. Enemies' squares can't be entered; nobody else's can be stopped on."""
@@ -55,35 +65,40 @@ class Walker(Struct, frozen=True):
                 length = index + 1
         return path[:length]
 
-    def _outward(self, start: Square, feet: int | None, shun: frozenset[Square]) -> Iterator[Path]:
-        """The cheapest path to each square that can be stopped on, nearest first."""
-        came_from: dict[Square, Square] = {}
+    def _outward(
+        self, start: Square, feet: int | None, shun: frozenset[Square], came_from: dict[Square, Square]
+    ) -> Iterator[Square]:
+        """Each square that can be stopped on, nearest first. It notes the cheapest ways in `came_from`."""
+        moves_from = self.ground.moves_from
         # Costs are compared in micro-feet, so that equal paths tie whatever order their steps are in.
-        queue = [(0, 0, 0.0, start, start)]
+        queue = [(0, 0, 0.0, start)]
+        # Nothing is cheaper than a square that is closed, or done with.
+        best = dict.fromkeys(self.enemies, -1) | {start: 0}
         pushed = 0
         while queue:
-            _, _, cost, square, before = heappop(queue)
-            if square in came_from:
+            rank, _, cost, square = heappop(queue)
+            if rank > best[square]:
                 continue
-            came_from[square] = before
+            best[square] = -1
             if self.can_stop(square):
-                path, back = [], square
-                while back != start:
-                    path.append(back)
-                    back = came_from[back]
-                yield tuple(reversed(path))
+                yield square
             if square in shun:
                 continue
-            for step in self.ground.steps_from(square):
-                if step in came_from or step in self.enemies:
+            for step, price in moves_from(square):
+                known = best.get(step, _UNREACHED)
+                if known < 0:
                     continue
-                further = cost + self.ground.step_cost(square, step)
-                if feet is None or round_feet(further) <= feet:
+                further = cost + price
+                rank = round(further * 1e6)
+                if rank < known and (feet is None or round_feet(further) <= feet):
                     pushed += 1
-                    heappush(queue, (round(further * 1e6), pushed, further, step, square))
+                    best[step], came_from[step] = rank, square
+                    heappush(queue, (rank, pushed, further, step))
 
     def reachable(self, feet: int) -> list[Path]:
-        return [path for path in self._outward(self.at, feet, frozenset()) if path]
+        came_from: dict[Square, Square] = {}
+        ends = self._outward(self.at, feet, frozenset(), came_from)
+        return [_path_to(end, came_from) for end in ends if end != self.at]
 
     def shortest(
         self,
@@ -94,8 +109,6 @@ class Walker(Struct, frozen=True):
         shun: frozenset[Square] = frozenset(),
     ) -> Path | None:
         """The cheapest path that begins with `via`, never leaves a shunned square, and ends at a goal."""
-        start = via[-1] if via else self.at
-        for path in self._outward(start, feet, shun):
-            if goal(path[-1] if path else start):
-                return via + path
-        return None
+        came_from: dict[Square, Square] = {}
+        end = next(filter(goal, self._outward(via[-1] if via else self.at, feet, shun, came_from)), None)
+        return None if end is None else via + _path_to(end, came_from)
