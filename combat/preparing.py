@@ -35,9 +35,9 @@ def members_of(preparation: Preparation) -> list[Member]:
     named = {each.get("character") for each in kept}
     # Of a roster too long for one fight, the GM picks who comes.
     start = {"side": PARTY, "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
-    new = [{"character": key, **start} for key in pcs if key not in named]
+    new: list[Fields] = [{"character": key, **start} for key in pcs if key not in named]
     preparation.cast = new + kept
-    return [Member(each, pcs.get(each.get("character"))) for each in preparation.cast]
+    return [Member(each, pcs.get(each.get("character", ""))) for each in preparation.cast]
 
 
 def _nearest_first(middle: Square, width: int, height: int) -> Iterator[Square]:

@@ -89,15 +89,14 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     author = Author.at(table, seat)
     author.require_gm()
     campaign, scene = table.campaign, read_scene(scene_file).scene
-    known = {(each.name, each.npc): each for each in table.characters if not each.npc}
+    known = {each.name: each for each in table.characters if not each.npc}
     campaign.characters.filter(npc=True).delete()
     for key, carried in table.ruleset.carried(table.running.state).items() if table.running else ():
         campaign.characters.filter(key=key).update(carried=carried)
     cast = []
     for role in scene.roles:
-        character = known.get((role.name, role.npc)) or Character(
-            campaign=campaign, name=role.name, npc=role.npc
-        )
+        character = None if role.npc else known.get(role.name)
+        character = character or Character(campaign=campaign, name=role.name, npc=role.npc)
         character.sheet = msgspec.to_builtins(role.sheet)
         character.save(update_fields=["sheet"] if character.pk else None)
         cast.append(character.key)

@@ -39,7 +39,7 @@ def _add(request: HttpRequest, form: PreparationForm, beasts: QuerySet[Beast], k
 def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, form: PreparationForm) -> str:
     """Do what the button asks, and give the address to go on to."""
     action, _, subject = clean_text(request.POST.get("do", "")).partition(":")
-    if action == "add":
+    if action == "add" or (action == "enter" and form.cleaned_data["name"]):
         _add(request, form, beasts_of(seat.user, table.ruleset.name), subject)
     elif action == "remove":
         form.remove(subject)
@@ -58,10 +58,10 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
         "draw": f"{request.path}map/",
         "import": f"{table_url}import/?preparation={prepared.key}",
     }
-    search = form.cleaned_data["search"]
-    query = f"?{urlencode({'search': search})}" if search else ""
+    kept = ("search", "count") if action in ("search", "enter") else ("search",)
+    query = urlencode({name: form.cleaned_data[name] for name in kept if form.cleaned_data[name]})
     anchor = {"blank": "#ground", "no-map": "#ground", "save": ""}.get(action, "#npcs")
-    return elsewhere.get(action, f"{request.path}{query}{anchor}")
+    return elsewhere.get(action, f"{request.path}{query and '?'}{query}{anchor}")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -85,8 +85,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             form.add_error(None, str(refusal))
             table = Table.load(seat.campaign_id)
             prepared.refresh_from_db()
-    if counted:
-        form.initial["count"], search = int(counted[1]), counted[2]
+    form.initial["count"], search = counted.groups() if counted else (request.GET.get("count", 1), search)
     beasts = beasts_of(seat.user, table.ruleset.name).filter(search_name__contains=searchable(search))
     context = {
         "seat": seat,

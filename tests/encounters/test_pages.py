@@ -130,10 +130,12 @@ def test_cypher_opens_between_fights_and_costs_carry_over():
     command(home, cypher.SetNumber(tam, "xp", 5))
     command(home, cypher.SetNumber(tam, "might", 2))
     home.gm.do("post", text="By the fire")
+    home.gm.do("recover", who="Tam")
+    home.gm.do("share", card=home.card, might=1, speed=0, intellect=0)
     home.press("add", name="Boar", level=4, count=2)
     home.press("start")
-    assert (home.state.ended, home["Tam"].xp, home["Tam"].pools.might) == (False, 5, 2)
-    assert home["Boar 2"].health == 12
+    assert (home.state.ended, home["Tam"].xp, home["Tam"].pools.might) == (False, 5, 3)
+    assert (home["Tam"].recoveries, home["Boar 2"].health) == (1, 12)
 
 
 def test_an_npc_handed_to_a_player_is_the_gms_again_in_the_next_fight():

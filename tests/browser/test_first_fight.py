@@ -1,0 +1,71 @@
+"""From an empty campaign to a first blow, by the pages alone."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def follow(gm, name):
+    gm.page.get_by_role("link", name=name, exact=True).click()
+
+
+def push(gm, name):
+    gm.page.get_by_role("button", name=name, exact=True).click()
+
+
+def prepare(gm, rules):
+    """As far as a new encounter, with one character who was given only a name."""
+    gm.page.get_by_label("Name").fill("Tuesdays")
+    gm.page.get_by_label("Rules").select_option(rules)
+    push(gm, "Make the campaign")
+    follow(gm, "Make characters")
+    follow(gm, "New character")
+    gm.page.locator("#in-name").fill("Wren")
+    push(gm, "Save")
+    follow(gm, "Encounters")
+    push(gm, "New encounter")
+    gm.page.get_by_label("Title").fill("At the gate")
+
+
+def start(gm):
+    push(gm, "Start")
+    gm.connected()
+
+
+def look_back(gm, words):
+    gm.page.locator("#gm-menu > summary").click()
+    follow(gm, "Encounters and campaign")
+    gm.page.get_by_text("End the fight").click()
+    push(gm, "End it now")
+    gm.page.get_by_role("link", name="At the gate").last.click()
+    gm.sees(words, ".told")
+
+
+def test_cerberus(gm):
+    prepare(gm, "cerberus")
+    gm.page.get_by_label("Search your bestiary").fill("2 × guard")
+    gm.page.keyboard.press("Enter")
+    gm.page.wait_for_url(re.compile("search="))
+    push(gm, "Add Guard")
+    push(gm, "Add a blank map")
+    gm.page.get_by_role("group", name="Wren").get_by_label("Square").fill("B2")
+    gm.page.get_by_role("group", name="Guard 1").get_by_label("Square").fill("C2")
+    start(gm)
+    gm.press("Wren")
+    gm.tap(2, 1)
+    gm.press("Seal", "Guard 1", "Hold", "Guard 2", "Hold", "Take it")
+    expect(gm.figure("Guard 1").locator(".hp b")).not_to_have_text("60")
+    look_back(gm, "Wren strikes at Guard 1. Guard 1 takes")
+
+
+def test_cypher(gm):
+    prepare(gm, "cypher")
+    gm.page.get_by_label("Name", exact=True).fill("Rat")
+    # No die can miss level 0.
+    gm.page.get_by_label("Level", exact=True).fill("0")
+    gm.page.keyboard.press("Enter")
+    gm.sees("Added Rat.", ".notice")
+    start(gm)
+    gm.press("Wren", "Attack Rat", "Rule", "Succeed", "Kill")
+    gm.sees("Wren hits Rat", "#lines")
+    look_back(gm, "Wren hits Rat")
