@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
 from accounts.models import Seat, new_key
+from accounts.people import may_make_campaigns
 from combat import preparing
 from combat.forms.casting import casting_of
 from combat.live import broadcast
@@ -82,6 +83,7 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         "past": Paginator(past, _FIGHTS_A_PAGE).get_page(request.GET.get("page")),
         "preparations": list(table.campaign.preparations.all()) if seat.is_gm else [],
         "pcs": [each.name for each in table.characters if not each.npc],
+        "offers_demo": seat.is_gm and may_make_campaigns(seat.user),
         "between_fights": casting_of(table.ruleset.name).BETWEEN_FIGHTS,
     }
     return render(request, "encounters/list.html", context)

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from accounts.people import allow_campaigns
 from combat.bestiary import beasts_of
 from combat.live import gate
 from combat.models import Beast
@@ -21,10 +22,12 @@ def command(home, what):
 
 
 def test_a_new_campaign_opens_on_the_guided_path():
-    client = Home().gm.client
-    response = client.post("/", {"name": "Fresh", "ruleset": "cypher"}, follow=True)
+    gm = Home().gm
+    allow_campaigns(gm.user)
+    response = gm.client.post("/", {"name": "Fresh", "ruleset": "cypher"}, follow=True)
     assert response.request["PATH_INFO"].endswith("/encounters/")
     assert "Three steps to your first fight" in words(response)
+    assert "Try the demo fight" in words(response)
 
 
 def test_numbers_are_never_given_twice():
