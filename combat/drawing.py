@@ -5,7 +5,8 @@ from typing import Any
 import msgspec
 
 from combat.models import Preparation
-from combat.preparing import Member, members_of
+from combat.forms.casting import Member
+from combat.preparing import members_of
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, Terrain, square_name
