@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from combat.models import Preparation
 from combat.forms.casting import Member
+from combat.models import Preparation
 from combat.preparing import members_of
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
