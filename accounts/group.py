@@ -1,8 +1,7 @@
 """Who is in a campaign. Each change needs a transaction that has locked the campaign."""
 
 from accounts.errors import RefusedError
-from accounts.models import Campaign, Seat, SeatMove, User, new_secret
-from accounts.signals import announce_seat
+from accounts.models import Campaign, Seat, User, new_secret
 
 MOST_SEATS = 100
 # No route accepts this sign, so no link can match a revoked invitation.
@@ -32,14 +31,10 @@ def _check_spare(seat: Seat) -> None:
 
 
 def set_role(seat: Seat, role: str) -> None:
-    if role == seat.role:
-        return
-    _check_spare(seat)
+    if role != Seat.Role.GM:
+        _check_spare(seat)
     seat.role = role
     seat.save(update_fields=["role"])
-    # A link that was made for a player's seat must not hand over a GM's.
-    SeatMove.objects.filter(seat=seat).delete()
-    announce_seat(seat)
 
 
 def remove(seat: Seat) -> None:

@@ -18,10 +18,10 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from accounts.admin import Admin, DeletingAdmin, M, SeatsInline, site
-from accounts.models import Campaign, Seat, SeatMove
-from accounts.signals import announce_seat
+from accounts.models import Campaign, Seat
 from combat.live import awaiting, broadcast, gate, rewinding
-from combat.models import Character, Encounter, Entry, SeatDesk, Writing
+from combat.live.unseating import leave_old_role
+from combat.models import Character, Encounter, Entry, Writing
 from combat.models.table import Table
 from combat.services.errors import Refused
 from combat.services.ruleset import GM
@@ -59,14 +59,6 @@ def _note(table: Table, request: HttpRequest, remark: str) -> None:
     """Before the first fight there is no journal, and only the admin's history tells."""
     if table.running:
         gate.note(table, _author(request), remark)
-
-
-def _leave_old_role(seat: Seat) -> None:
-    seat.characters.update(seat=None)
-    # A GM's drafts hold secrets, and a link made for a player must not hand on a GM's seat.
-    SeatDesk.objects.filter(seat=seat).delete()
-    SeatMove.objects.filter(seat=seat).delete()
-    announce_seat(seat)
 
 
 class SeatForms(BaseInlineFormSet):  # type: ignore[type-arg]
@@ -136,7 +128,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
                     was_seated, seat.role = bool(seat.pk), Seat.Role.GM
                     seat.save()
                     if was_seated:
-                        _leave_old_role(seat)
+                        leave_old_role(seat)
                     _note(table, request, f"{seat.name}, the site's owner, takes a GM's seat.")
                     self.log_change(request, campaign, "Took a GM's seat.")
             broadcast.announce(pk)
@@ -156,7 +148,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
         for seat, changed in formset.changed_objects:
             seat.save(update_fields=changed)
             if "role" in changed:
-                _leave_old_role(seat)
+                leave_old_role(seat)
                 role = "GM" if seat.is_gm else seat.role
                 _note(table, request, f"The site's owner makes {seat.name} a {role}.")
         for seat in formset.deleted_objects:

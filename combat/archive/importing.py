@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from accounts.fields import clean_name
 from accounts.models import Campaign, Seat, User
 from combat import pictures
+from combat.forms.sheet_layout import sheets_of
 from combat.live import awaiting
 from combat.models import Awaiting, Blob, Character, HouseRules, Lore, Notes, Picture, Preparation
 from combat.models.table import Table
@@ -55,6 +56,16 @@ def _check_rules(ruleset: AnyRuleset, chosen: dict[str, Any]) -> None:
     ruleset.set_house_rules(chosen)
 
 
+def _check_character(ruleset: AnyRuleset, record: records.CharacterRecord) -> None:
+    ruleset.read_sheet(record.sheet, [])
+    if not record.npc:
+        sheets = sheets_of(ruleset.name)
+        try:
+            sheets.standing(sheets.pc.read(record.sheet), record.carried)
+        except (AttributeError, LookupError, TypeError):
+            raise Malformed("it doesn't fit the sheet", "carried") from None
+
+
 def _check_preparation(ruleset: AnyRuleset, record: records.PreparationRecord) -> None:
     _check_rules(ruleset, record.house_rules)
     if record.map is not None:
@@ -87,10 +98,16 @@ def _library(
     yield from by_key.values()
     for character in manifest.characters:
         with reading(f"the character “{character.name}”"):
-            ruleset.read_sheet(character.sheet, [])
+            _check_character(ruleset, character)
             links = {"portrait": by_key.get(character.portrait), "seat": pick(seats, character.seat, "seat")}
         yield Character(campaign=campaign, **asdict(character) | links)
-    yield from (Lore(campaign=campaign, **asdict(each)) for each in manifest.lore)
+    for entry in manifest.lore:
+        with reading(f"the rulebook's “{entry.name}”"):
+            layout = sheets_of(ruleset.name).lore.get(entry.kind)
+            if layout is None:
+                raise Malformed(f"{ruleset.title} has no such kind of entry")
+            layout.read(entry.data)
+        yield Lore(campaign=campaign, **asdict(entry))
     for preparation in manifest.preparations:
         with reading(f"the prepared encounter “{preparation.title}”"):
             _check_preparation(ruleset, preparation)
@@ -130,7 +147,8 @@ def restore(file: IO[bytes], user: User) -> Seat:
             for seat in seats:
                 seat.user = user if seat is seats[0] else User.objects.create_guest(seat.name)
                 seat.save()
-            Blob.objects.bulk_create([Blob(*each) for each in journals.blobs.items()], ignore_conflicts=True)
+            blobs = [Blob(digest=digest, data=data) for digest, data in journals.blobs.items()]
+            Blob.objects.bulk_create(blobs, ignore_conflicts=True)
             for row in rows:
                 _insert(row)
             _resume(campaign)

@@ -69,7 +69,7 @@ class Journals:
             "command": b"",
         }
         entry = Entry(encounter=encounter, number=len(earlier) + 1, command_id=new_key(), **fields)
-        if record.kind == Entry.Kind.COMMAND:
+        if entry.kind == Entry.Kind.COMMAND:
             with reading("command"):
                 command = msgspec.json.decode(record.command, type=ruleset.command_type)
             entry.command = msgspec.json.encode(command)

@@ -59,7 +59,7 @@ class CharacterRecord(Struct):
     name: Name
     npc: bool
     sheet: dict[str, Any]
-    carried: dict[str, Any]
+    carried: dict[str, int | str | dict[str, int | None] | None]
     portrait: PictureKey | None
     seat: Count | None
 

@@ -8,11 +8,20 @@ from django.contrib.auth.signals import user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.models import User
-from accounts.signals import seat_changed
+from accounts.models import Seat, SeatMove, User
+from accounts.signals import announce_seat, seat_changed
+from combat.models import SeatDesk
 from combat.services.errors import Forbidden
 
 from . import broadcast
+
+
+def leave_old_role(seat: Seat) -> None:
+    seat.characters.update(seat=None)
+    # A GM's drafts hold secrets, and a link made for a player must not hand on a GM's seat.
+    SeatDesk.objects.filter(seat=seat).delete()
+    SeatMove.objects.filter(seat=seat).delete()
+    announce_seat(seat)
 
 
 @receiver(seat_changed)

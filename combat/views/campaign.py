@@ -16,6 +16,7 @@ from accounts.models import Seat
 from combat.forms.campaigns import SceneForm
 from combat.forms.group import DeletionForm
 from combat.live import awaiting, broadcast, gate
+from combat.live.unseating import leave_old_role
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.errors import Refused
@@ -88,7 +89,9 @@ class _Page:
             raise Refused("Choose GM, player or spectator.")
         if role != seat.role:
             group.set_role(seat, role)
-            if seat.characters.update(seat=None):
+            played = seat.characters.exists()
+            leave_old_role(seat)
+            if played:
                 _restart_timers(self.table)
         return "campaign" if self.seat.is_gm else "table"
 

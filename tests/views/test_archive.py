@@ -96,6 +96,14 @@ def test_a_cypher_card_goes_on_under_review(db, settings):
     assert copy.state != state
 
 
+def test_what_cypher_pcs_carry_comes_along(db):
+    game = ford()
+    game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
+    carried = game.campaign.characters.get(name="Tam").carried
+    assert moved(game).campaign.characters.get(name="Tam").carried == carried
+    assert carried["xp"] == 1
+
+
 def test_the_library_and_old_fights_come_along_and_export_alike(game):
     campaign, drawn = game.campaign, BytesIO()
     Image.new("RGB", (8, 6), "red").save(drawn, "PNG")
@@ -105,6 +113,7 @@ def test_the_library_and_old_fights_come_along_and_export_alike(game):
     HouseRules.objects.create(campaign=campaign, chosen={"ties": "attacker"})
     Lore.objects.create(campaign=campaign, kind="condition", name="Dazed", data={"name": "Dazed"})
     cast = [{"character": game.ids["Séra"], "at": [1, 1], "side": "party", "hidden": False}]
+    cast.append({"sheet": {"name": "Guard 2"}, "absent": True})
     ground = {"width": 5, "height": 5, "picture": picture.key}
     Preparation.objects.create(campaign=campaign, title="Next", map=ground, cast=cast)
     game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
@@ -167,6 +176,8 @@ def a_blob(parts):
         (in_manifest(lambda it: it.update(house_rules={"ties": 7})), "the house rules"),
         (in_manifest(lambda it: it["characters"][0]["sheet"].update(hp="lots")), "the character “Séra”"),
         (in_manifest(lambda it: it["characters"].append(it["characters"][0])), "two characters have one key"),
+        (in_manifest(lambda it: it["characters"][0].update(carried={"current_hp": [1]})), "carried"),
+        (in_manifest(lambda it: it["lore"].append({"kind": "spell", "name": "Zap", "data": {}})), "“Zap”"),
         (in_last_entry(lambda it: it.update(parent=999)), "there is no earlier entry 999"),
         (in_last_entry(lambda it: it.update(seat=9)), "there is no seat 9"),
         (in_last_entry(lambda it: it.update(command={"type": "cheat"})), "command: "),

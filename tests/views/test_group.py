@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import Campaign, Seat
 from accounts.signals import seat_changed
-from combat.models import Blob, Character
+from combat.models import Blob, Character, SeatDesk
 from tests.tables import ford, text_of
 
 from .test_campaigns import join, manage
@@ -20,11 +20,13 @@ def test_a_co_gm_takes_over_and_the_sockets_of_both_are_closed(game, django_capt
     def listen(seat_id, **kwargs):
         closed.append(seat_id)
 
+    game.gm.do("add", who="Maelis", do="cast", spell="Fireball")
     seat_changed.connect(listen)
     with django_capture_on_commit_callbacks(execute=True):
         manage(game, do="role", seat=game.sera.seat.pk, role="gm")
         manage(game, do="role", seat=game.gm.seat.pk, role="player")
     assert (gms(game), closed) == (["Player of Sé"], [game.sera.seat.pk, game.gm.seat.pk])
+    assert not SeatDesk.objects.filter(seat=game.gm.seat).exists()
     assert game.sera.client.get(f"{game.url}campaign/").status_code == 200
     assert game.gm.client.get(f"{game.url}campaign/").status_code == 403
 
