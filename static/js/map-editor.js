@@ -167,7 +167,7 @@
         if (!holds(map, square)) return draw();
         const other = standingAt(square);
         if (same(member.at, square)) {
-          chosen = chosen ? null : member.id;
+          chosen = chosen === member.id ? null : member.id;
           return draw();
         }
         chosen = member.at ? null : cast.find(({ id, at }) => !at && id !== member.id)?.id;
@@ -178,7 +178,7 @@
 
   const TOOLS = {
     move(start) {
-      const member = cast.find(({ id }) => id === chosen) ?? standingAt(squareAt(start));
+      const member = standingAt(squareAt(start)) ?? cast.find(({ id }) => id === chosen);
       return member ? carry(member, start) : null;
     },
     wall: lineTool((line) => Drawing.wall(map, line)),

@@ -15,7 +15,7 @@ FIGHTS = 7
 
 
 def large_scene(seed):
-    """Rooms with gaps in their walls. The party starts in one, and its foes are all over the map."""
+    """Rooms with doors and gaps. The party starts in one, and its foes are all over the map."""
     random, scene = Random(seed), scene_file(script=[])
     edges = [(line, step) for line in range(ROOM, SIDE, ROOM) for step in range(SIDE) if step % ROOM != 5]
     walls = [[[a, b], [a, b + 1]] for a, b in edges] + [[[b, a], [b + 1, a]] for a, b in edges]
@@ -28,6 +28,11 @@ def large_scene(seed):
         "width": SIDE,
         "height": SIDE,
         "walls": random.sample(walls, WALLS),
+        "doors": [
+            {"line": [[x, y], [x, y + 1]], "open": random.random() < 0.5}
+            for x in range(ROOM, SIDE, ROOM)
+            for y in range(5, SIDE, ROOM)
+        ],
         "obstacles": squares[-150:],
     }
     scene["combatants"] = [

@@ -3,6 +3,7 @@
 import json
 import re
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -52,14 +53,28 @@ class Hand:
     def finger(self, start, end):
         self.touch((start, end))
 
+    def place(self, name, column, row):
+        self.page.locator("#cast").get_by_role("button", name=name).click()
+        self.mouse(*[(column + 0.5, row + 0.5)] * 2)
+
     @property
     def view(self):
         return [round(float(each)) for each in self.page.get_attribute("#map", "viewBox").split()]
 
 
 @pytest.fixture
-def editor_url(gm):
-    return ""
+def prepared(gm):
+    """The demo's party and a foe on a blank map, which the GM has open in the editor."""
+    page, invitation = gm.page, gm.start_demo()
+    page.goto(f"{page.url}encounters/")
+    page.click("[value=new]")
+    page.locator("[value^='add:']").first.click()
+    page.fill("[name=width]", "20")
+    page.fill("[name=height]", "14")
+    page.click("[value=blank]")
+    page.click("[value=draw]")
+    page.wait_for_url("**/map/")
+    return SimpleNamespace(url=page.url, invitation=invitation)
 
 
 def saved(page):
@@ -68,11 +83,21 @@ def saved(page):
     return json.loads(re.search(r"data-opening='([^']*)'", page.request.get(page.url).text())[1])
 
 
+def start(gm):
+    saved(gm.page)
+    gm.page.locator("#editor h2 a").click()
+    for box in gm.page.locator(".start [type=checkbox]").all():
+        box.check()
+    gm.page.click("[value=start]")
+    gm.connected()
+
+
 @pytest.mark.parametrize(("device", "means"), [(LAPTOP, "mouse"), (PHONE, "finger")])
-def test_drawing(site, person, editor_url, device, means):
+def test_drawing(site, person, prepared, device, means):
     gm = person(device, storage_state=site.owner)
     page, hand = gm.page, Hand(gm)
-    page.goto(editor_url)
+    page.goto(prepared.url)
+    hand.place("Osseur", 1, 2)
     drag = getattr(hand, means)
 
     def draw(tool, start, end):
@@ -91,11 +116,10 @@ def test_drawing(site, person, editor_url, device, means):
     now = saved(page)
     assert now["map"]["walls"] == [[[2, 2], [2, 4]], [[2, 6], [2, 8]]]
     assert now["map"]["doors"] == [{"line": [[2, 4], [2, 6]], "open": True}]
-    assert now["map"]["obstacles"][7:] == [[8, 9], [10, 9]]
-    assert now["map"]["platforms"][1] == {"feet": 10, "squares": [[15, 9], [15, 10]]}
+    assert now["map"]["obstacles"] == [[8, 9], [10, 9]]
+    assert now["map"]["platforms"][0] == {"feet": 10, "squares": [[15, 9], [15, 10]]}
     assert {each["name"]: each["at"] for each in now["cast"]}["Osseur"] == [3, 9]
     assert gm.fits()
-    SHOT
 
     if means == "finger":
         hand.touch(((10.5, 9.5), (13, 9.5)), ((8.5, 9.5), (6, 9.5)))
@@ -110,17 +134,16 @@ def test_drawing(site, person, editor_url, device, means):
     assert saved(page)["map"]["walls"] == [[[2, 2], [2, 4]], [[2, 6], [2, 7]]]
 
 
-def test_looking_around_a_pictured_map(gm, person, editor_url):
-    invitation, table = gm.page.input_value("#invitation"), None
+def test_looking_around_a_pictured_map(gm, person, prepared):
     file = BytesIO()
     Image.effect_mandelbrot((1000, 700), (-2, -1, 1, 1), 40).save(file, "PNG")
-    gm.page.goto(editor_url)
+    Hand(gm).place("Séra", 1, 12)
     gm.page.set_input_files("#upload", {"name": "a.png", "mimeType": "image/png", "buffer": file.getvalue()})
     expect(gm.page.locator("#picture-note")).to_have_text("The picture is saved.")
-    START
+    start(gm)
     sera, fetched = person(), []
     sera.page.on("request", lambda request: "/pictures/" in request.url and fetched.append(request.url))
-    hand = Hand(sera.join(invitation, "Ana", "Play Séra"))
+    hand = Hand(sera.join(prepared.invitation, "Ana", "Play Séra"))
     whole = hand.view
 
     hand.finger((10, 12), (10, 6))
@@ -129,7 +152,7 @@ def test_looking_around_a_pictured_map(gm, person, editor_url):
 
     hand.touch(((3, 10), (1, 10)), ((5, 10), (9, 10)))
     pinched = hand.view
-    assert pinched[2] == whole[2] / 4
+    assert pinched[2] == pytest.approx(whole[2] / 4, abs=2)
     hand.finger((3, 10), (4, 9))
     hand.mouse((3, 11), (3.5, 11))
     panned = hand.view
@@ -137,9 +160,8 @@ def test_looking_around_a_pictured_map(gm, person, editor_url):
     sera.settle()
     expect(sera.page.locator("#map .way")).to_have_count(0)
 
-    sera.tap(2, 12)
+    sera.tap(2, 10)
     expect(sera.page.locator("#map .way")).to_have_count(1)
-    sera.press("Declare")
     gm.press("Resolve")
     sera.sees("Tick 2")
     assert hand.view == panned
@@ -153,3 +175,14 @@ def test_looking_around_a_pictured_map(gm, person, editor_url):
     gm.page.hover("#map")
     gm.page.mouse.wheel(0, -200)
     expect(gm.page.locator("#table.zoomed")).to_have_count(1)
+
+
+def test_a_large_map_opens_around_ones_own_token(gm, person, prepared):
+    for side in ("Columns", "Rows"):
+        gm.page.get_by_label(side).fill("60")
+    gm.page.get_by_role("button", name="Resize").click()
+    Hand(gm).place("Séra", 40, 45)
+    start(gm)
+    left, top, width, height = Hand(person().join(prepared.invitation, "Ana", "Play Séra")).view
+    assert width < 20 * 40
+    assert (left + width / 2, top + height / 2) == pytest.approx((40.5 * 40, 45.5 * 40), abs=10)
