@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from combat.forms.casting import Member
-from combat.models import Preparation
+from combat.models import Picture, Preparation
 from combat.preparing import members_of
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
@@ -78,5 +78,17 @@ def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None
     _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
 
 
+def _used_elsewhere(preparation: Preparation, key: str) -> bool:
+    campaign = preparation.campaign
+    if campaign.preparations.exclude(pk=preparation.pk).filter(map__picture=key).exists():
+        return True
+    scenes = campaign.encounters.values_list("scene__data", flat=True).iterator()
+    return any(scene is None or key.encode() in bytes(scene) for scene in scenes)
+
+
 def set_picture(preparation: Preparation, key: str) -> None:
-    preparation.map = msgspec.to_builtins(msgspec.structs.replace(terrain_of(preparation), picture=key))
+    """The old picture goes, unless a fight or another preparation shows it."""
+    terrain = terrain_of(preparation)
+    if terrain.picture and not _used_elsewhere(preparation, terrain.picture):
+        Picture.objects.filter(campaign=preparation.campaign, key=terrain.picture).delete()
+    preparation.map = msgspec.to_builtins(msgspec.structs.replace(terrain, picture=key))

@@ -160,6 +160,8 @@ def test_looking_around_a_pictured_map(gm, person, prepared):
     sera.settle()
     expect(sera.page.locator("#map .way")).to_have_count(0)
 
+    # Catching up on connecting may give the whole stage, and so the picture's address.
+    caught_up = len(sera.frames)
     sera.tap(2, 10)
     expect(sera.page.locator("#map .way")).to_have_count(1)
     gm.press("Resolve")

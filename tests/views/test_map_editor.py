@@ -6,8 +6,9 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+from combat.live import gate
 from combat.models import Picture, Preparation
-from tests.tables import warehouse
+from tests.tables import scene_file, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -127,6 +128,19 @@ def test_a_picture_outlasts_drawing_until_it_is_removed(editor):
     assert "isn't a PNG" in editor.post("picture", picture=BytesIO(b"words")).json()["error"]
     editor.post("no_picture")
     assert editor.row.map["picture"] == ""
+    assert not Picture.objects.exists()
+
+
+@pytest.mark.parametrize("user", ["fight", "copy"])
+def test_a_picture_that_is_shown_elsewhere_is_kept(editor, user):
+    game, url = editor.game, editor.post("picture", picture=png()).json()["picture"]
+    if user == "copy":
+        Preparation.objects.create(campaign=game.campaign, title="Copy", map=editor.row.map)
+    else:
+        scene = scene_file(map={**editor.row.map, "width": 20, "height": 14})
+        gate.begin(game.table, game.gm.seat, json.dumps(scene).encode(), False)
+    editor.post("no_picture")
+    assert game.spectator.client.get(url).status_code == 200
 
 
 def test_an_encounter_without_a_map_is_offered_a_blank_one(editor):
