@@ -49,7 +49,7 @@ def _take_dice(record: Record, source: str, slot: str) -> str:
 def _ability(kind: str, sheet: Fields) -> int:
     """C3."""
     bonuses = {"ranged": sheet["dexterity"], "two-handed": sheet["strength"] * 3 // 2}
-    return int(bonuses.get(kind, sheet["strength"]))
+    return int({"one-handed": sheet["strength"], **bonuses}[kind])
 
 
 def _kind_and_range(record: Record, slot: str, name: str) -> tuple[str, int | None]:
@@ -120,6 +120,7 @@ def weapons(record: Record, sheet: Fields) -> list[Fields]:
         source = "weapon" + slot
         several = re.split(r"[;\n]", record.text(source))
         if len(several) > 1 and not record.text("damage" + slot):
+            record.forbid_sharing([name + slot for name in FIELDS[1:]])
             for text in filter(str.strip, several):
                 cells = {"name": record.cells["name"], source: replace(record.cells[source], text=text)}
                 found.append(_weapon(replace(record, cells=cells), slot, sheet))

@@ -153,6 +153,8 @@ def _attacks(record: Record) -> list[Fields]:
         # “Spear, medium” is one attack.
         if any(plain(part) in WEIGHTS or part[0].isdigit() for part in several):
             several = [text]
+        if len(several) > 1:
+            record.forbid_sharing([name + slot for name in REPEATED[1:]])
         for part in several:
             cells = record.cells if len(several) == 1 else {"name": record.cells["name"]}
             own = cells | {source: replace(record.cells[source], text=part)}

@@ -2,18 +2,16 @@
 
 import json
 import re
-from typing import Any
 
 from combat.pictures import LARGEST_FILE
 from combat.services.errors import Malformed
-from combat.services.rulesets import read_scene
-from combat.services.scene import decode_text, read_document
+from combat.services.scene import decode_text
 
-from . import foundry, roster, uvtt
+from . import foundry, roster, scenes, uvtt
 from .grids import LARGEST_ROSTER, workbook_grids
 from .node import Node
 from .result import Fields, Imported
-from .sheets import in_full, written_out
+from .sheets import written_out
 
 __all__ = ["LARGEST_FILE", "read", "report"]
 
@@ -32,24 +30,6 @@ _OTHER_FILES = {
 }
 
 
-def _scene(data: bytes) -> Imported:
-    file, document = read_scene(data), read_document(data)
-    scene: Any = file.scene
-    apart = ("combatants", "map", "script")
-    return Imported(
-        "scene",
-        file.ruleset.name,
-        document["combatants"],
-        list(scene.combatants),
-        [role.npc for role in scene.roles],
-        in_full(scene.map),
-        setting={
-            name: document[name] for name in scene.__struct_fields__ if name in document and name not in apart
-        },
-        left_out=file.warnings + ["The script, which only `replay` plays."] * bool(scene.script),
-    )
-
-
 def _json(data: bytes, text: str) -> Imported:
     if sum(map(text.count, ",[{")) > _MOST_JSON_VALUES:
         raise Malformed(f"a JSON file may have {_MOST_JSON_VALUES:,} values at most")
@@ -60,7 +40,7 @@ def _json(data: bytes, text: str) -> Imported:
     except (RecursionError, ValueError):
         raise Malformed("the file is nested too deeply, or has a number too long") from None
     if document.at("ruleset", "combatants"):
-        return _scene(data)
+        return scenes.read(data, document.value)
     if uvtt.is_map(document):
         return uvtt.read(document)
     actors = document.items() if isinstance(document.value, list) else [document]

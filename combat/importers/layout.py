@@ -15,6 +15,7 @@ from .result import Imported
 from .words import plain, quoted
 
 _SEARCHED_LINES = 40
+_CORNERS = ("", "stat", "stats", "attribute", "field")
 
 
 @lru_cache(maxsize=4096)
@@ -75,8 +76,13 @@ def _with_names(grid: Grid, column: int) -> Grid:
     first = labelled[0]
     if first == 0 or any(fields_of(row[column].text, each) == ("name",) for row in grid for each in DIALECTS):
         return grid[first:]
-    names = grid[first - 1]
     last = max(cell.column for index in labelled for cell in grid[index] if cell.text)
+    # Rows with unknown headings, such as Class, may lie between the names and the first known one.
+    while first > 1 and grid[first - 1][last].text and plain(grid[first - 1][column].text) not in _CORNERS:
+        if sum(bool(cell.text) for cell in grid[first - 2]) < max(2, last - column):
+            break
+        first -= 1
+    names = grid[first - 1]
     # As pasted from a page, the empty corner is often lost.
     if names[column].text and not names[last].text:
         names = [names[0], *names[:-1]]

@@ -117,6 +117,11 @@ class Record:
             self.leave_out(f"{quoted(self.text('role'))} says neither PC nor NPC.")
         return IS_NPC.get(plain(self.text("role")))
 
+    def forbid_sharing(self, names: list[str]) -> None:
+        """For the cells beside one that lists several weapons."""
+        for name in filter(self.text, names):
+            raise self.error(name, "which weapon is this for? Give each its own headings, such as Weapon 2")
+
     def slots(self) -> list[str]:
         """The endings of each weapon's fields."""
         numbers = {int(name.partition(" ")[2] or 1) for name in self.cells}

@@ -60,7 +60,16 @@ def test_sheets_written_out_are_a_scene_again(name):
     assert (again["combatants"], again["left_out"]) == (read["combatants"], [])
 
 
+def test_a_scene_may_have_other_letter_case_and_signed_numbers():
+    text = json.dumps(scene_file())
+    typed = text.replace('"strength": 4', '"Strength": "+4"').replace('"ranged"', '"Ranged"')
+    assert typed != text
+    assert inspect(typed.replace('"cerberus"', '"CERBERUS"')) == inspect(text)
+
+
 BAD = {
+    r"combatants\[0\].kind": scene_file("ford", combatants=[{"name": "A", "kind": "Beast"}]),
+    "which weapon is this for": ROSTER.replace("Longbow,1d8+6", "Bow 1d8; Axe 1d6,"),
     "is empty": b" \n",
     "isn't a roster": "Dear diary",
     "no combatants": "Name,Level",

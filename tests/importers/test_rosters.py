@@ -32,6 +32,7 @@ def test_a_roster_keeps_its_printed_numbers_and_says_what_it_guessed():
 
 SAME = {
     "pasted": PASTED,
+    "an unknown first row": PASTED.replace("| Level |", "| Class | Archer | Brute |\n| Level |"),
     "semicolons": "sep=;\r\n" + ROSTER.replace(",", ";").replace("\n", "\r\n"),
     "total": ROSTER + "Total,5,8,14,250",
     "fenced": f"```csv\n{ROSTER}```",
