@@ -47,7 +47,7 @@ def test_a_timer_survives_a_restart(demo, site):
     gm = demo.gm
     gm.press("Dashboard", within="#bar")
     gm.unfold("Pause, review and timers", "#dashboard")
-    gm.page.get_by_label("Time to declare", exact=True).fill("4")
+    gm.page.get_by_label("Time to declare", exact=True).fill("6")
     gm.press("Set the timers", within="#pacing")
     expect(demo.sera.page.locator("#waiting time")).to_have_count(1)
     site.kill()

@@ -168,7 +168,7 @@ def test_twelve_npcs_take_three_taps(db):
     game.gm.do("fill")
     game.gm.do("seal_all")
     assert (game.state.tick, len(game.state.previous)) == (2, 14)
-    assert game["Osseur"].hp < 150
+    assert game.gm.text.count("strikes at Osseur") >= 8
     assert "cut short" not in game.gm.text
 
 

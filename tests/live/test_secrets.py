@@ -130,8 +130,9 @@ def cypher_command(fight, generator):
 @pytest.mark.parametrize(
     ("start", "bot", "npc"), [(warehouse, cerberus_command, "Brant"), (ford, cypher_command, "Reaver")]
 )
-def test_random_fights_with_overrides_undo_exactly_and_keep_secrets(db, start, bot, npc, seed):
+def test_random_fights_with_overrides_undo_exactly_and_keep_secrets(db, monkeypatch, start, bot, npc, seed):
     game, generator = start(secret=True), Random(seed)
+    monkeypatch.setattr("combat.live.dice.SystemRandom", lambda: generator)
     game.gm.do("reinforce", model=npc, hidden=1, squares="T14")
     game.gm.do("mask", who=npc, mask="Someone")
     for turn in range(45):
