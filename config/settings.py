@@ -120,6 +120,8 @@ TEMPLATES = [
         },
     },
 ]
+# A sheet with every spell that it may have is a long form, and so is the preview of a long roster.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 CSRF_FAILURE_VIEW = "config.errors.csrf_failure"
 

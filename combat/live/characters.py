@@ -33,7 +33,7 @@ def save_sheet(table: Table, author: gate.Author, character: Character, sheet: d
 def rest(table: Table, author: gate.Author, character: Character) -> None:
     """Needs a locked table. It restores all but XP."""
     author.require_gm()
-    if _in_fight(table, character):
+    if table.running and character.key in table.ruleset.carried(table.running.state):
         gate.submit(table, author, table.ruleset.rest(character.key))
     else:
         character.carried = {name: value for name, value in character.carried.items() if name == "xp"}

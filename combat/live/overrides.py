@@ -13,7 +13,7 @@ from combat.services.errors import Refused
 from combat.services.ruleset import Arrival
 from combat.services.scene import LONGEST_NAME
 
-from . import awaiting, desks, gate, rewinding, timers
+from . import awaiting, characters, desks, gate, rewinding, timers
 from .gate import Author
 
 _SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400}
@@ -130,7 +130,12 @@ def _reinforce(order: Order, sitting: Sitting, author: Author) -> None:
         table.characters += Character.objects.bulk_create(arriving)
     near = order.squares()[0] if order.text("squares") else None
     arrival = Arrival(
-        model.npc, order.text("side", LONGEST_NAME), near, order.flag("hidden"), not order.flag("open")
+        model.npc,
+        order.text("side", LONGEST_NAME),
+        near,
+        order.flag("hidden"),
+        not order.flag("open"),
+        {} if model.npc else characters.carried(table, model),
     )
     gate.submit(
         table, author, table.ruleset.reinforce(state, {each.key: each.sheet for each in arriving}, arrival)

@@ -126,6 +126,8 @@ class Arrival(Struct, frozen=True):
     near: tuple[int, int] | None = None
     hidden: bool = False
     secret: bool = True
+    # What a PC brings from earlier play, as `Ruleset.carried` gives it.
+    carried: dict[str, Any] = {}
 
 
 class Step(Struct):

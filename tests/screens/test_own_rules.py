@@ -140,6 +140,18 @@ def test_a_saved_sheet_keeps_the_damage_and_a_rest_heals_it(db, ended):
     assert characters.carried(table, sera)["current_hp"] == 170
 
 
+def test_a_pc_who_left_keeps_what_they_had_and_can_rest(db):
+    game = ford()
+    game.gm.do("number", who="Tam", number="might", value="3")
+    game.gm.do("dismiss", who="Tam")
+    game.gm.do("reinforce", model="Tam")
+    assert (game["Tam"].pools.might, game["Tam"].xp) == (3, 1)
+    game.gm.do("dismiss", who="Tam")
+    table = game.table
+    characters.rest(table, gate.Author.at(table, game.gm.seat), table.characters[1])
+    assert characters.carried(table, table.characters[1])["current"]["might"] == 8
+
+
 def test_a_cypher_card_starts_from_the_skill_on_the_sheet(db):
     combatants = scene_file("ford")["combatants"]
     combatants[1]["skills"] = [{"name": "Speed Defense", "rating": "specialized"}]

@@ -196,6 +196,8 @@ class Reinforce(_Command, frozen=True):
     npc: bool = True
     hidden: bool = False
     secret: bool = False
+    hp: int | None = None
+    spell_slots: int | None = None
 
 
 class SetRoller(_Command, frozen=True):

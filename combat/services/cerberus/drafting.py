@@ -163,8 +163,12 @@ class Drafter:
             and not self.draft.actions
             and not any(cost_problems(self._plan(self._with(best.action))))
         ):
+            ground, feet = fight.ground, weapons[0].reach
+            # The search asks of thousands of squares, and distance alone rules out most.
             way = self.walker.shortest(
-                lambda square: not reach.to_hit(fight, square, target, weapons[0].reach)
+                lambda at: (
+                    ground.distance(at, target.at) <= feet and not reach.to_hit(fight, at, target, feet)
+                )
             )
             if way and (path := self.walker.cut_back(way, self.plan.speed)):
                 told = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
@@ -240,6 +244,8 @@ class Drafter:
             with suppress(Refused):
                 draft = drafter.go_for(foes[0])[0]
                 drafter = drafter if problems(fight, self._plan(draft)) else Drafter(fight, who, draft)
+                if not draft.actions:
+                    break
         if drafter.draft.holds and foes:
             harmful = [spell.name for spell in who.sheet.spells if spell.effect in ("area", "target")]
             drafter = drafter._with_first_legal(Action("cast", spell=name) for name in harmful)

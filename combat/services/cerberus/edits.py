@@ -35,7 +35,9 @@ def apply(play: Play, edit: commands.Edit) -> None:
     fight = play.fight
     standing, place = len(fight.standing), len(play.events)
     if isinstance(edit, commands.OnOne):
-        before = _edit_one(play, fight.find(edit.who), edit)
+        # Someone who has left the fight still carries its wounds, until they rest.
+        left = fight.combatants.get(edit.who) if isinstance(edit, commands.Rest) else None
+        before = _edit_one(play, left or fight.find(edit.who), edit)
     else:
         before = _edit_fight(play, edit)
     play.events.insert(place, events.Edited(edit, before, len(fight.standing) < standing))
@@ -259,5 +261,7 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
         )
         who.secret, who.hidden = edit.npc and edit.secret, edit.npc and edit.hidden
         who.left, who.free_slots = who.reserves, who.board_width * play.mid_tick
+        who.hp = sheet.hp if edit.hp is None else min(edit.hp, sheet.hp)
+        who.spell_slots = sheet.spell_slots if edit.spell_slots is None else edit.spell_slots
         who.mask = masks.get(key, "")
         fight.combatants[key] = who

@@ -191,8 +191,7 @@ class Fight(Struct, omit_defaults=True):
 
     @property
     def ground(self) -> Ground:
-        shut = (door.line for index, door in enumerate(self.terrain.value.doors) if not self.is_open(index))
-        return ground_of(self.terrain, (*shut, *(wall.line for wall in self.walls)))
+        return ground_of(self.terrain, tuple(wall.line for wall in self.walls), self.swung)
 
     def is_open(self, door: int) -> bool:
         return self.terrain.value.doors[door].open != (door in self.swung)

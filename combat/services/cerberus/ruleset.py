@@ -102,7 +102,16 @@ class Cerberus:
         side = arrival.side or (fellows[0].side if fellows else "foes" if arrival.npc else "party")
         near = arrival.near or (fellows[0].at if fellows else (0, 0))
         read = convert(sheets, dict[str, Sheet])
-        return commands.Reinforce(read, side, near, arrival.npc, arrival.hidden, arrival.secret)
+        return commands.Reinforce(
+            read,
+            side,
+            near,
+            arrival.npc,
+            arrival.hidden,
+            arrival.secret,
+            arrival.carried.get("current_hp"),
+            arrival.carried.get("current_spell_slots"),
+        )
 
     def describe(self, fight: Fight, command: commands.Command) -> str:
         who = (

@@ -10,7 +10,7 @@ from .card import Check, Chips, Choices, Ruling, Words
 from .effects import Condition
 from .fight import Fate, Standing
 from .house_rules import HouseRules
-from .sheet import Edge, NpcSheet, PcSheet, Points, Stat
+from .sheet import Edge, NpcSheet, PcSheet, Points, Pools, Stat
 
 Number = Literal["might", "speed", "intellect", "xp", "track", "recoveries", "health"]
 
@@ -209,6 +209,11 @@ class Reinforce(_Command, frozen=True):
     near: Square | None = None
     hidden: bool = False
     secret: bool = False
+    # For a PC.
+    pools: Pools | None = None
+    xp: Points = 0
+    track: int = 0
+    recoveries: int = 0
 
 
 class Deal(_Command, frozen=True):

@@ -72,7 +72,9 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
         if any(each.id == who for each in fight.everyone):
             raise Refused(f"{sheet.name} is in this fight already.")
         if isinstance(sheet, PcSheet):
-            fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=sheet.pools)
+            points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
+            pc = fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=points)
+            pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
         else:
             npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
             npc.secret, npc.hidden, npc.mask = edit.secret, edit.hidden, masks.get(who, "")
@@ -143,7 +145,9 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
         case commands.SetSheet():
             _set_sheet(fight.find(edit.who), edit.sheet)
         case commands.Rest():
-            pc = fight.pc(edit.who)
+            # Someone who has left the fight still carries its wounds, until they rest.
+            left = fight.pcs.get(edit.who)
+            pc = left if left and left.track != DEAD else fight.pc(edit.who)
             pc.pools, pc.track, pc.recoveries = pc.sheet.pools, HALE, 0
         case commands.Remove():
             fight.find(edit.who).gone = True

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ..ruleset import Arrival, HouseRule, Outcome
 from . import changes, chronicle, commands, decide, events, outlook, rounds, scene, script
@@ -112,7 +112,11 @@ class Cypher:
 
     def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
         read = convert(sheets, dict[str, PcSheet | NpcSheet])
-        return commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
+        command = commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
+        if not arrival.carried:
+            return command
+        pc = convert({**next(iter(sheets.values())), **arrival.carried}, scene.PcEntrant)
+        return replace(command, pools=pc.pools_now, xp=pc.xp, track=pc.track_now, recoveries=pc.recoveries)
 
     def describe(self, fight: Fight, command: commands.Command) -> str:
         if card := fight.cards.get(getattr(command, "card", "")):

@@ -37,6 +37,10 @@ class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
         return PcSheet(**{name: getattr(self, name) for name in PcSheet.__struct_fields__})
 
     @property
+    def track_now(self) -> int:
+        return TRACK.index(self.track) if self.track else sum(self.pools_now[stat] == 0 for stat in STATS)
+
+    @property
     def pools_now(self) -> Pools:
         given = [getattr(self.current, stat) for stat in STATS]
         return Pools(
@@ -184,7 +188,7 @@ def start_fight(
         at = each.at if scene.map else None
         if isinstance(each, PcEntrant):
             pools = each.pools_now
-            track = TRACK.index(each.track) if each.track else sum(pools[stat] == 0 for stat in STATS)
+            track = each.track_now
             fight.pcs[who] = Pc(
                 id=who,
                 at=at,

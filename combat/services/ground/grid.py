@@ -126,5 +126,7 @@ class Ground:
 
 
 @lru_cache(maxsize=64)
-def ground_of(terrain: Shared[Terrain], raised: tuple[DrawnWall, ...]) -> Ground:
-    return Ground(terrain.value, raised)
+def ground_of(terrain: Shared[Terrain], raised: tuple[DrawnWall, ...], swung: tuple[int, ...] = ()) -> Ground:
+    """`swung` are the doors that are not as the map has them."""
+    shut = (door.line for index, door in enumerate(terrain.value.doors) if door.open == (index in swung))
+    return Ground(terrain.value, (*shut, *raised))
