@@ -115,10 +115,14 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
     chronicle = Chronicle(table, running, seat, running.head)
     screens = cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
+    late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
     unseated = seat.role == Seat.Role.PLAYER and not sitting.viewer.plays
     title = "" if running.encounter.title == campaign.name else running.encounter.title
     parts = screens.parts(sitting, present) | {
         "people": render("table/frame:people", _people(table, present, roster), seat.is_gm),
+        "latecomers": render(
+            "table/frame:latecomers", [(each.key, each.name) for each in late if seat.is_gm]
+        ),
         "bar": render(
             "table/frame:bar", running.encounter.key, campaign.key, seat.is_gm, sitting.console.dashboard
         ),
@@ -131,6 +135,10 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     if unseated:
         parts["hand"] = render(
             "table/frame:claim", [(each.key, each.name) for each in table.free_characters], campaign.key
+        )
+    elif not seat.is_gm and sitting.viewer.plays and sitting.viewer.plays.isdisjoint(roster):
+        parts["hand"] = render(
+            "table/frame:left_out", listed(each.name for each in late if each.seat_id == seat.pk)
         )
     if seat.is_gm:
         parts |= _for_gm(sitting)

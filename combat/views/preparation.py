@@ -21,6 +21,7 @@ from combat.models.library import searchable
 from combat.models.table import Table
 from combat.services.errors import Refused
 from combat.services.scene import clean_text
+from combat.services.working import listed
 
 from .seated import gm_only
 
@@ -33,7 +34,7 @@ def _add(request: HttpRequest, form: PreparationForm, beasts: QuerySet[Beast], k
         raise Refused("That NPC is no longer in your bestiary.")
     names = form.add({**beast.sheet, "name": beast.name}) if beast else form.add_by_level()
     form.check()
-    messages.success(request, f"Added {names[0]}{f' to {names[-1]}' if names[1:] else ''}.")
+    messages.success(request, f"Added {listed(names)}.")
 
 
 def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, form: PreparationForm) -> str:

@@ -65,6 +65,18 @@
     deliver();
   }
 
+  // A link that is followed just after a stroke waits for the stroke to be saved.
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || byId("saving").dataset.state !== "saving") return;
+    event.preventDefault();
+    const waiting = setInterval(() => {
+      if (byId("saving").dataset.state === "saving") return;
+      clearInterval(waiting);
+      if (byId("saving").dataset.state === "saved") location.assign(link.href);
+    }, 50);
+  });
+
   addEventListener("beforeunload", (event) => byId("saving").dataset.state !== "saved" && event.preventDefault());
 
   function apply(next, places) {

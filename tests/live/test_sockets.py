@@ -27,7 +27,7 @@ class Demo:
     def __init__(self, gm, players_site):
         self.gm = gm
         post(gm, "/demo/cerberus/")
-        self.path = re.search(r'class="card" href="(/t/[\w-]+/)"', gm.fetch("/")[1])[1]
+        self.path = re.search(r'href="(/t/[\w-]+/)"><b>The harbor', gm.fetch("/")[1])[1]
         page = gm.fetch(self.path)[1]
         self.fight = re.search(r'data-fight="([\w-]+)"', page)[1]
         self.brant = re.search(r'id="figure-(\w+)"[^>]*aria-label="Brant"', page)[1]

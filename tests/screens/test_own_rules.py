@@ -4,7 +4,7 @@ import pytest
 
 from combat.live import characters, gate
 from combat.models import Lore
-from tests.tables import Game, ford, scene_file, text_of
+from tests.tables import Game, Sitter, ford, scene_file, text_of
 
 POISON = {"name": "Poison", "harms": "3", "ticks": 2}
 RAGE = {"name": "Rage", "mode": "switchable", "damage": 5, "dr": 1, "cost": {"general": 2}}
@@ -150,6 +150,17 @@ def test_a_pc_who_left_keeps_what_they_had_and_can_rest(db):
     table = game.table
     characters.rest(table, gate.Author.at(table, game.gm.seat), table.characters[1])
     assert characters.carried(table, table.characters[1])["current"]["might"] == 8
+
+
+def test_a_character_made_during_a_fight_is_told_so_and_brought_in_with_a_tap(db):
+    game = ford()
+    late = Sitter(game, "Ana", "player")
+    sheet = {"kind": "pc", "name": "Kit", "pools": {"might": 9, "speed": 9, "intellect": 9}}
+    game.campaign.characters.create(name="Kit", npc=False, sheet=sheet, seat=late.seat)
+    assert "Kit isn't in this fight." in late.text
+    assert "Bring in Kit" in game.gm.text
+    game.gm.do("reinforce", model="Kit")
+    late.do("pass", who="Kit", round=1)
 
 
 def test_a_cypher_card_starts_from_the_skill_on_the_sheet(db):

@@ -102,7 +102,7 @@ def _quick_attacks(drafter: Drafter) -> list[Option]:
     in_hand = next((deed.weapon for deed in reversed(drafter.plan.deeds) if deed.weapon), weapons[0])
     offers = [(offer, fight.combatants[offer.action.target]) for offer in drafter.attack_offers(in_hand)]
     usable = [(offer, foe) for offer, foe in offers if foe.opposes(drafter.who) and not offer.why_not]
-    return [_option(drafter, offer, f"Attack {foe.name}", "") for offer, foe in usable]
+    return [_option(drafter, offer, f"Attack {foe.name}", in_hand.name) for offer, foe in usable]
 
 
 def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
@@ -112,6 +112,8 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
         options = []
         for offer in drafter.attack_offers(weapon):
             target = fight.combatants[offer.action.target]
+            if offer.why_not and not target.opposes(who) and not drafter.force:
+                continue
             facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] * fight.mapped
             if offer.charge:
                 feet = fight.ground.path_cost(who.at, offer.charge)
@@ -130,7 +132,15 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
             facts_of = quick if offer.action.quickened else spell_facts(sheet, spell)
             spells.append(_option(drafter, offer, action_name(offer.action), facts_of))
     others = [_other_option(drafter, offer) for offer in drafter.other_offers()]
-    return [group for group in (("Spells", spells), ("Feats and doors", others), *groups) if group[1]]
+    return [
+        group
+        for group in (
+            ("Spells", spells),
+            ("Feats and doors" if fight.terrain.value.doors else "Feats", others),
+            *groups,
+        )
+        if group[1]
+    ]
 
 
 def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:

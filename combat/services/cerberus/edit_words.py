@@ -43,7 +43,9 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
         case commands.Rest():
             return f"has {name} rest until whole"
         case commands.Provoke() if knows:
-            return f"offers {name} an attack of opportunity on {known.names[edit.mover]}"
+            return (
+                f"offers {name} an attack of opportunity on {known.names[edit.mover]}, as the tick resolves"
+            )
         case commands.Remove():
             return f"takes {name} out of the fight"
     return ""

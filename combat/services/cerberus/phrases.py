@@ -29,7 +29,7 @@ def action_name(action: Action) -> str:
     if action.do == "use":
         return action.trait
     if action.door is not None:
-        return "Door"
+        return "Work the door"
     if action.do == "general":
         return f"“{action.text}”" if action.text else "General action"
     verb = "Release" if action.do == "release" else "Quickened" if action.quickened else "Begin"
