@@ -35,6 +35,7 @@ class Person:
             "websocket", lambda socket: socket.on("framereceived", lambda text: self.frames.append(text))
         )
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.on("console", self._note_violation)
 
     def _note_violation(self, message):
