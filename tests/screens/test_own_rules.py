@@ -68,6 +68,16 @@ def test_haste_widens_the_board_and_a_permanent_feat_always_counts(db):
     assert "Reflex +11" in game.gm.text
 
 
+def test_a_sheet_can_give_its_own_board_width_and_spell_limit(db):
+    game = start(Séra={"board": 1}, Maelis={"breaks_over": 5})
+    game.gm.tap("Séra", 13, 2)
+    assert "board has 1 slot" in game.gm.refusal("tap", who="Séra", x=1350, y=250)
+    game.gm.do("add", who="Maelis", do="cast", spell="Fireball")
+    game.gm.do("resolve")
+    game.gm.answer("take")
+    assert "breaks: 6 damage is more than 5" in game.gm.text
+
+
 def test_a_holding_spell_is_a_stake_and_stops_its_target(db):
     game = start(Maelis={"spells": [granting(HOLD)], "reflex": 99})
     quicken(game, "Bestow Held", "Osseur")

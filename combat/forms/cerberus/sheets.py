@@ -32,11 +32,21 @@ _SECTIONS = (
         ),
         hint="Strength and Dexterity are modifiers, such as +4 or −2.",
     ),
-    Section("Reserves", tuple(Box(f"reserves.{name}", name.capitalize(), empty="0") for name in RESERVES)),
+    Section(
+        "Reserves",
+        (
+            *(Box(f"reserves.{name}", name.capitalize(), empty="0") for name in RESERVES),
+            Box("board", "Board width", empty="worked out"),
+        ),
+    ),
     lore.WEAPONS,
     Section(
         "Magic",
-        (Box("caster_level", "Caster level", empty="0"), Box("spell_slots", "Spell slots", empty="0")),
+        (
+            Box("caster_level", "Caster level", empty="0"),
+            Box("spell_slots", "Spell slots", empty="0"),
+            Box("breaks_over", "Spell limit", empty="worked out"),
+        ),
     ),
     lore.SPELLS,
     Section("Feats", (Box("feats", "Other feats", "names", hint="One a line.", options=_FEATS),)),
@@ -76,6 +86,14 @@ def _working(sheet: Sheet) -> dict[str, str]:
         "Magic": f"Spell limit {sheet.spell_limit} = {sheet.hp} (HP) ÷ 4, rounded down. "
         "More damage than that breaks a spell under way.",
     }
+    if sheet.board is not None:
+        working["Reserves"] = (
+            f"Board width {sheet.board}, as typed; the reserves give {sheet.reserves.board_width}"
+        )
+    if sheet.breaks_over is not None:
+        working["Magic"] = (
+            f"Spell limit {sheet.breaks_over}, as typed; a quarter of the HP is {sheet.hp // 4}"
+        )
     for index, weapon in enumerate(sheet.weapons):
         working[f"weapons.{index}"] = _weapon_working(sheet, weapon)
     for index, spell in enumerate(sheet.spells):

@@ -102,7 +102,7 @@ class Combatant(Struct, omit_defaults=True):
 
     @property
     def board_width(self) -> int:
-        return self.reserves.board_width
+        return self.sheet.board or self.reserves.board_width
 
     @property
     def speed(self) -> int:

@@ -113,18 +113,21 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spells: Annotated[tuple[Spell, ...], Meta(max_length=100)] = ()
     traits: Annotated[tuple[Trait, ...], Meta(max_length=50)] = ()
     notes: Notes = ""
+    # In the place of what C4 and C24 work out.
+    board: Annotated[int, Meta(ge=1, le=33)] | None = None
+    breaks_over: Annotated[int, Meta(ge=0, le=MOST_HP)] | None = None
 
     def trait(self, name: str) -> Trait | None:
         return next((trait for trait in self.traits if trait.name == name), None)
 
     @property
     def board_width(self) -> int:
-        return self.reserves.board_width
+        return self.board or self.reserves.board_width
 
     @property
     def spell_limit(self) -> int:
         """The most damage that a spell under way survives (C24)."""
-        return self.hp // 4
+        return self.hp // 4 if self.breaks_over is None else self.breaks_over
 
     @property
     def melee_weapon(self) -> Weapon | None:
