@@ -17,6 +17,7 @@ from combat.views import (
     pictures,
     preparation,
     rulebook,
+    screen,
     table,
 )
 
@@ -27,6 +28,8 @@ urlpatterns = [
     path("t/<slug:key>/", table.page, name="table"),
     path("t/<slug:key>/order", table.order, name="order"),
     path("t/<slug:key>/dashboard/", table.dashboard, name="dashboard"),
+    path("t/<slug:key>/screen/", screen.page, name="screen"),
+    path("t/<slug:key>/screen/poll", screen.poll),
     path("t/<slug:key>/poll", table.poll, name="poll"),
     path("t/<slug:key>/earlier", table.earlier, name="earlier"),
     path("t/<slug:key>/campaign/", campaign.campaign, name="campaign"),

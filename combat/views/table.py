@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_POST
 from redis import RedisError
 
@@ -33,6 +34,7 @@ def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
 
 
 @require_GET
+@gzip_page
 @ensure_csrf_cookie
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
@@ -65,6 +67,7 @@ def _frame(table: Table, seat: Seat, mark: str, receipt: Receipt | None = None) 
 
 
 @require_GET
+@gzip_page
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     with suppress(RedisError):

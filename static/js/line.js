@@ -9,14 +9,14 @@ class Line {
   static UNSEATED = 4403;
 
   // `page` has show(head, html, order) and state(name).
-  constructor(url, mark, seat, page) {
+  constructor(url, mark, seat, page, pollsOnly) {
     Object.assign(this, { url, mark, page, socket: null, failures: 0, frames: 0, busy: false, reachable: true });
     this.store = `ticktable-outbox-${seat}`;
     this.outbox = [];
     try {
       this.outbox = JSON.parse(sessionStorage.getItem(this.store)) ?? [];
     } catch {}
-    this.connect();
+    if (!pollsOnly) this.connect();
     setInterval(() => this.heartbeat(), Line.HEARTBEAT);
     setInterval(() => this.overHttp(), Line.POLL);
     addEventListener("online", () => this.heartbeat());

@@ -56,7 +56,9 @@
     inspected = byId("inspector")?.ariaLabel;
     if (fight !== byId("bar").dataset.fight) frameFight();
     else viewport.show();
-    document.title = (byId("waiting")?.hasAttribute("data-mine") ? "● Your move · " : "") + title;
+    const mine = Boolean(byId("waiting")?.hasAttribute("data-mine"));
+    document.title = (mine ? "● Your move · " : "") + title;
+    Cues.turn(mine);
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
   }
 
@@ -105,7 +107,7 @@
     badge.firstChild.textContent = STATES[name];
   }
 
-  const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state });
+  const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state }, "polls" in table.dataset);
 
   function send(form, extra) {
     // On the dashboard, one reason serves whichever override comes next.

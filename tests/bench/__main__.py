@@ -11,8 +11,12 @@ from django.test.utils import setup_test_environment
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
 commands = parser.add_subparsers(dest="name", required=True)
-command = commands.add_parser("map", help="time orders on a large map, against the warehouse")
-command.add_argument("--json", action="store_true", help="print the figures as JSON")
+for name, purpose in {
+    "map": "time orders on a large map, against the warehouse",
+    "weight": "weigh a phone's first load and its pushes",
+}.items():
+    command = commands.add_parser(name, help=purpose)
+    command.add_argument("--json", action="store_true", help="print the figures as JSON")
 arguments = parser.parse_args()
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"

@@ -54,6 +54,18 @@ def test_a_mask_and_unseen_health_hold_everywhere(game):
         assert not re.search(r"Maelis|/80|to 13|badly hurt|strong", sent)
 
 
+def test_the_shared_screen_has_no_secret_even_in_the_gms_browser(game):
+    game.gm.do("reinforce", model="Brant", hidden=1)
+    game.gm.do("mask", who="Maelis", mask="The stranger")
+    game.gm.do("post", text="Psst.", to=game.sera.seat.pk)
+    game.gm.do("add", who="Brant", do="general", text="Bar the door")
+    game.gm.do("seal_all")
+    for path in ("screen/", "screen/poll"):
+        sent = game.gm.client.get(game.url + path).content.decode()
+        assert "The stranger" in sent
+        assert not re.search(f"Maelis|Brant 2|Psst|Bar the door|{game.campaign.invitation}", sent)
+
+
 def test_reinforcements_wear_the_mask_of_their_kind(game):
     game.gm.do("mask", who="Brant", mask="Guard")
     game.gm.do("reinforce", model="Brant", count=2)

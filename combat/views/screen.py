@@ -1,0 +1,45 @@
+"""A shared screen for a TV or a stream. Whoever opens it, it shows what a spectator may know."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_GET
+
+from accounts.models import Seat
+from combat.live import broadcast
+from combat.live.frames import frame
+from combat.models.table import Table
+from combat.screens.table import view_of
+from combat.screens.view import Shown, View
+
+from .seated import seated
+
+
+def _onlooker(seat: Seat) -> Seat:
+    """No seat has this id, so no desk and no whisper is theirs."""
+    return Seat(pk=0, campaign=seat.campaign, role=Seat.Role.SPECTATOR)
+
+
+def _view(seat: Seat) -> View:
+    table = Table.load(seat.campaign_id)
+    return view_of(table, _onlooker(seat), broadcast.present_at(table))
+
+
+@require_GET
+@gzip_page
+@seated
+def page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    view, shown = _view(seat), Shown()
+    shown.advance(view)
+    context = {"seat": _onlooker(seat), "campaign": seat.campaign, "view": view, "mark": shown.mark}
+    return render(request, "table/page.html", {**context, "lines": view.chronicle, "shared": True})
+
+
+@require_GET
+@gzip_page
+@seated
+def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """It has no socket, because pushes go to a seat and would carry that seat's secrets."""
+    shown = Shown.from_mark(request.GET.get("mark", ""))
+    html = shown.advance(_view(seat))
+    return HttpResponse(frame(shown, html or ""), content_type="text/plain; charset=utf-8")

@@ -1,0 +1,83 @@
+"""How few taps play takes, and how a phone is told of its move."""
+
+from contextlib import contextmanager
+
+from .seats import LAPTOP
+from .warehouse import MAELIS_AT_FIRST, MAELIS_IN_COVER
+
+COUNTING = """
+    addEventListener("pointerdown", () => (sessionStorage.taps = Number(sessionStorage.taps ?? 0) + 1), true);
+    navigator.vibrate = () => (window.buzzes = (window.buzzes ?? 0) + 1);
+"""
+
+
+@contextmanager
+def at_most(taps, person):
+    person.page.evaluate("sessionStorage.taps = 0")
+    yield
+    assert 0 < person.page.evaluate("Number(sessionStorage.taps)") <= taps
+
+
+def within_reach(person, name):
+    box = person.button(name).bounding_box()
+    return min(box["width"], box["height"]) >= 44 and 320 <= box["y"] <= 640 - box["height"]
+
+
+def test_the_usual_moves_take_few_taps_within_a_thumbs_reach(gm, person):
+    invitation, sera, osseur = gm.start_demo(), person(), person()
+    for each, character in ((sera, "Play Séra"), (osseur, "Play Osseur")):
+        each.context.add_init_script(COUNTING)
+        each.page.goto(invitation)
+        with at_most(2, each):
+            each.join(invitation, "Ana", character)
+    with at_most(4, sera):
+        for _ in range(3):
+            sera.tap(*MAELIS_AT_FIRST)
+        assert within_reach(sera, "Seal")
+        sera.press("Seal")
+    osseur.tap(7, 2)
+    osseur.press("Seal")
+    gm.tap(*MAELIS_IN_COVER)
+    gm.press("Resolve now", "Dodge", "Dodge")
+    osseur.sees("Tick 2", "#clock")
+    with at_most(2, sera):
+        sera.press("Same again", "Seal")
+    with at_most(3, osseur):
+        osseur.tap(*MAELIS_IN_COVER)
+        osseur.press("Seal")
+    gm.press("Resolve now", "Strike")
+    osseur.sees("Brant attacks Osseur", "#hand")
+    assert within_reach(osseur, "Take it")
+    with at_most(1, osseur):
+        osseur.press("Take it")
+    osseur.sees("Tick 3", "#clock")
+
+
+def test_a_player_who_asks_for_it_is_buzzed_when_it_becomes_their_move(demo):
+    sera, page = demo.sera, demo.sera.page
+    page.locator("#cues summary").click()
+    page.get_by_label("Vibrate").check()
+    sera.context.add_init_script(COUNTING)
+    page.reload()
+    sera.connected()
+    sera.press("Hold")
+    assert ("Your move" in page.title(), page.evaluate("window.buzzes")) == (False, None)
+    demo.gm.press("Resolve now")
+    sera.sees("Tick 2", "#clock")
+    assert ("Your move" in page.title(), page.evaluate("window.buzzes")) == (True, 1)
+
+
+def test_a_shared_screen_follows_play(demo, person):
+    screen = person(LAPTOP, storage_state=demo.gm.context.storage_state())
+    screen.page.goto(f"{demo.gm.page.url}screen/")
+    demo.sera.tap(10, 2)
+    demo.sera.press("Seal")
+    demo.gm.press("Resolve now", "Take it")
+    screen.sees_hp(Brant=109)
+    assert screen.frames == []
+
+
+def test_the_browser_can_read_the_manifest(gm):
+    manifest = gm.context.new_cdp_session(gm.page).send("Page.getAppManifest")
+    assert manifest["errors"] == []
+    assert '"standalone"' in manifest["data"]
