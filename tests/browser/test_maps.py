@@ -146,10 +146,6 @@ def test_looking_around_a_pictured_map(gm, person, prepared):
     hand = Hand(sera.join(prepared.invitation, "Ana", "Play Séra"))
     whole = hand.view
 
-    hand.finger((10, 12), (10, 6))
-    sera.page.wait_for_function("() => document.querySelector('.middle').scrollTop > 0")
-    assert hand.view == whole
-
     hand.touch(((3, 10), (1, 10)), ((5, 10), (9, 10)))
     pinched = hand.view
     assert pinched[2] == pytest.approx(whole[2] / 4, abs=2)
@@ -174,6 +170,11 @@ def test_looking_around_a_pictured_map(gm, person, prepared):
     for _ in range(3):
         sera.page.get_by_role("button", name="Zoom out").click()
     assert hand.view == whole
+    # Last, because the page goes on gliding after the finger lifts, and would shift any later stroke.
+    hand.finger((10, 12), (10, 6))
+    sera.page.wait_for_function("() => document.querySelector('.middle').scrollTop > 0")
+    assert hand.view == whole
+
     gm.page.hover("#map")
     gm.page.mouse.wheel(0, -200)
     expect(gm.page.locator("#table.zoomed")).to_have_count(1)
