@@ -192,7 +192,7 @@ class ScriptedDice(Source):
     def __init__(self, scene: CerberusScene, fight: Fight, generator: Random) -> None:
         super().__init__(generator)
         self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
-        self._names = {who: each.name for who, each in fight.combatants.items()}
+        self._names = {who: each.sheet.name for who, each in fight.combatants.items()}
 
     def face(self, throw: Throw) -> int:
         dice = self._steps[throw.step - 1].dice if throw.step <= len(self._steps) else {}
