@@ -21,8 +21,15 @@ def qr(text: str) -> Markup:
     return Markup(svg.replace("<svg ", '<svg role="img" aria-label="QR code" ', 1))
 
 
+def icon(name: str) -> Markup:
+    """One of `static/vendor/icons.svg`. It is decoration, so the words beside it must say the same."""
+    return Markup('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>').format(
+        static("vendor/icons.svg"), name
+    )
+
+
 def environment(**options: Any) -> Environment:
     options.update(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = Environment(**options)
-    jinja.globals.update(url=url, static=static, qr=qr)
+    jinja.globals.update(url=url, static=static, qr=qr, icon=icon)
     return jinja

@@ -11,6 +11,7 @@ PHONE = {
     "is_mobile": True,
     "device_scale_factor": 2,
 }
+TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}
 # Not localhost, which browsers trust more than the plain-HTTP page of a real LAN.
 LAN_HOST = "table.test"
 LAUNCH_FLAGS = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server"]

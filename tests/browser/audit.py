@@ -1,0 +1,31 @@
+"""What every page must pass: WCAG 2.2 AA in both themes, large targets, and no sideways scrolling."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+_RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+# As in WCAG, a link within a sentence is exempt, and a field's label counts as part of it.
+_SMALL_TARGETS = """() => {
+    const large = (each) => {
+        const { width, height } = each.getBoundingClientRect();
+        return Math.min(width, height) >= 43.5;
+    };
+    const inSentence = (each) => each.matches("a, .link") && getComputedStyle(each).display === "inline"
+        && [...each.parentNode.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+    return [...document.querySelectorAll("a[href], button, summary, input, select, textarea")]
+        .filter((each) => each.checkVisibility({ visibilityProperty: true }) && !each.closest(".unseen"))
+        .filter((each) => !(large(each) || inSentence(each) || [...(each.labels ?? [])].some(large)))
+        .map((each) => `too small to touch: ${each.outerHTML.slice(0, 140)}`);
+}"""
+
+
+def faults(person):
+    """Targets are measured on touch screens only, since a mouse is better served by a denser page."""
+    page, found = person.page, []
+    for theme in ("light", "dark"):
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        for rule in Axe().run(page, options=_RULES).response["violations"]:
+            found += [f"{rule['id']} ({theme}): {node['html'][:140]}" for node in rule["nodes"]]
+    page.emulate_media(color_scheme="null", reduced_motion="null")
+    if page.evaluate("matchMedia('(pointer: coarse)').matches"):
+        found += page.evaluate(_SMALL_TARGETS)
+    return found + ["scrolls sideways"] * (not person.fits())
