@@ -1,4 +1,5 @@
 import os
+from random import Random
 
 import pytest
 from django.core.cache import cache
@@ -7,6 +8,12 @@ from django.core.cache import cache
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice(monkeypatch):
+    generator = Random(20)
+    monkeypatch.setattr("combat.live.dice.SystemRandom", lambda: generator)
 
 
 def _fail_skip_in_ci(report):

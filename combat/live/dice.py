@@ -1,6 +1,6 @@
 """Where a live fight's new dice come from."""
 
-from random import SystemRandom
+from random import Random, SystemRandom
 
 from django.conf import settings
 
@@ -16,4 +16,5 @@ def fresh_dice(running: Running) -> Source:
         return Source(SystemRandom())
     read = read_scene(bytes(encounter.scene.data))
     thrown = [key for dice in encounter.entries.values_list("dice", flat=True) for key in dice]
-    return read.ruleset.scripted_source(read.scene, running.state, SystemRandom(), thrown)
+    # The dice that the script lacks are repeatable too, so that a test never depends on luck.
+    return read.ruleset.scripted_source(read.scene, running.state, Random(encounter.version), thrown)

@@ -52,9 +52,12 @@ def test_an_order_sent_into_silence_is_marked_and_then_applied_once(demo):
     sera, cut = demo.sera, []
 
     def relay(page_side):
-        server_side = page_side.connect_to_server()
+        lost = []
         # The order gets through and its receipt doesn't, which is when a resend could double it.
-        server_side.on_message(lambda frame: cut or page_side.send(frame))
+        # As with TCP, nothing arrives after a frame that didn't.
+        page_side.connect_to_server().on_message(
+            lambda frame: lost.append(frame) if cut or lost else page_side.send(frame)
+        )
 
     sera.page.route_web_socket("**/socket*", relay)
     sera.page.route("**/t/*/{order,poll}*", lambda route: route.abort() if cut else route.continue_())

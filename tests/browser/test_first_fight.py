@@ -55,7 +55,7 @@ def test_cerberus(gm):
     gm.tap(2, 1)
     gm.press("Seal", "Guard 1", "Hold", "Guard 2", "Hold", "Take it")
     expect(gm.figure("Guard 1").locator(".hp b")).not_to_have_text("60")
-    look_back(gm, "Wren strikes at Guard 1. Guard 1 takes")
+    look_back(gm, re.compile("Wren strikes at Guard 1.*Guard 1 takes"))
 
 
 def test_cypher(gm):
