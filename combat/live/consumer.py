@@ -73,6 +73,8 @@ class TableConsumer(AsyncWebsocketConsumer):
         if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
             await self.send(frame(self.shown, "", Receipt("", False, "The page sent something unreadable.")))
         elif fields.get("op") == "heartbeat":
+            if fields.get("afresh"):
+                self.shown = Shown()
             was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
             if was_in_sight and not self.in_sight:
                 await database_sync_to_async(presence.note_seen)(self.chair.seat_id)

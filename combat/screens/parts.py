@@ -1,6 +1,7 @@
 """Rendering parts. A part is a function of its arguments, so seats that see the same share one rendering."""
 
 import re
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,10 +9,11 @@ import msgspec
 from django.conf import settings
 from django.template import engines
 from jinja2 import Environment
-from markupsafe import Markup
 
 from combat.memo import Memo
 from combat.services.stored import Shared, digest
+
+from .nesting import slot
 
 _rendered: Memo[str] = Memo(8192)
 
@@ -21,17 +23,14 @@ def op(name: str, /, **fields: object) -> str:
     return f"{name}?{urlencode(fields)}" if fields else name
 
 
-def _slot(name: str) -> Markup:
-    return Markup("<!--part:{}-->").format(name)
-
-
 def _encodable(value: object) -> object:
     return value.digest if isinstance(value, Shared) else str(value)
 
 
+@cache
 def _jinja() -> Environment:
     jinja: Environment = engines["jinja2"].env  # type: ignore[attr-defined]
-    jinja.globals.update(op=op, slot=_slot)
+    jinja.globals.update(op=op, slot=slot)
     return jinja
 
 

@@ -14,8 +14,9 @@ from combat.services.working import listed
 
 from . import dashboard, revising
 from .chronicle import Chronicle
+from .nesting import nested
 from .parts import render
-from .view import View
+from .view import ROOTS, View
 
 _MOST_NAMED = 3
 
@@ -109,7 +110,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         parts["stage"] = render("table/frame:empty_stage", campaign.key, seat.is_gm)
         parts["desk"] = render("table/frame:empty_desk")
         parts["composer"] = render("table/chronicle:composer", None, [])
-        return View((), parts, [], "", "")
+        return View((), nested(ROOTS, parts), [], "", "")
     sitting = Sitting.at(table, running, seat)
     running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
     others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
@@ -146,4 +147,4 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         parts["hand"] = render("table/revising:under_review")
     desk = running.desks.get(seat.pk)
     stamp = *running.stamp, desk.version if desk else 0
-    return View(stamp, parts, chronicle.entries, chronicle.basis, chronicle.earlier)
+    return View(stamp, nested(ROOTS, parts), chronicle.entries, chronicle.basis, chronicle.earlier)

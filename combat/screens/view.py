@@ -1,25 +1,24 @@
 """A seat's view as named parts, and the difference between one view and the next."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from combat.services.stored import digest
 
+from .nesting import SLOT, slots_in
+
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
 ROOTS = ("bar", "stage", "desk", "composer")
 
-_SLOT = re.compile(r"<!--part:([\w-]+)-->")
 _ENTRIES_PUSHED = 3
 
 
 class View(Struct, frozen=True):
     # Orders views in time. It stays on the server, because it counts secret moves too.
     stamp: tuple[int, ...]
-    # Each part is one element with its name as id. A comment marks the place of a part within it.
     parts: dict[str, str]
     # The chronicle's latest entries by key, and the digest of all else that their words depend on.
     entries: list[tuple[str, str]]
@@ -31,7 +30,7 @@ class View(Struct, frozen=True):
         return replace(self, entries=self.entries[-_ENTRIES_PUSHED:], earlier=None)
 
     def html(self, name: str) -> str:
-        return _SLOT.sub(lambda slot: self.html(slot[1]), self.parts[name])
+        return SLOT.sub(lambda slot: self.html(slot[1]), self.parts[name])
 
     @property
     def chronicle(self) -> str:
@@ -62,12 +61,29 @@ class Shown:
     def mark(self) -> str:
         return f"{self._whole}.{self._basis}.{self._last}"
 
-    def _changed(self, view: View, name: str) -> Iterator[str]:
-        if self._hashes.get(name) != hash(view.parts[name]):
-            yield _swap(view.html(name))
-        else:
-            for inner in _SLOT.findall(view.parts[name]):
-                yield from self._changed(view, inner)
+    def _holds(self, view: View, name: str, outer: str) -> bool:
+        return self._hashes.get(name) == hash((outer, view.parts[name]))
+
+    def _abridged(self, view: View, name: str, kept: list[tuple[str, str]]) -> str:
+        """A changed part. Those within it that the page has are stubs, which the morph passes over."""
+
+        def inner(slot: re.Match[str]) -> str:
+            if not self._holds(view, slot[1], name):
+                return self._abridged(view, slot[1], kept)
+            kept.append((slot[1], name))
+            tag = view.parts[slot[1]].partition(" ")[0][1:]
+            return f'<{tag} id="{slot[1]}" data-same></{tag}>'
+
+        return SLOT.sub(inner, view.parts[name])
+
+    def _swaps(self, view: View) -> str:
+        swaps, waiting = [], [(root, "") for root in ROOTS]
+        for name, outer in waiting:
+            if self._holds(view, name, outer):
+                waiting += [(inner, name) for inner in slots_in(view.parts[name])]
+            else:
+                swaps.append(_swap(self._abridged(view, name, waiting)))
+        return "".join(swaps)
 
     def _new_lines(self, view: View) -> str | None:
         keys = [key for key, _ in view.entries]
@@ -83,13 +99,10 @@ class Shown:
         lines = self._new_lines(view)
         if lines is None:
             return None
-        whole = digest("".join(view.html(root) for root in ROOTS).encode())
-        parts = (
-            ""
-            if whole == self._whole
-            else "".join(html for root in ROOTS for html in self._changed(view, root))
-        )
+        whole = digest("".join(view.parts.values()).encode())
+        parts = "" if whole == self._whole else self._swaps(view)
         self._whole, self._basis, self._stamp = whole, view.basis, view.stamp
         self._last = view.entries[-1][0] if view.entries else ""
-        self._hashes = {name: hash(html) for name, html in view.parts.items()}
+        outers = {inner: name for name, html in view.parts.items() for inner in slots_in(html)}
+        self._hashes = {name: hash((outers.get(name, ""), html)) for name, html in view.parts.items()}
         return parts + lines

@@ -2,8 +2,10 @@
 "use strict";
 
 const Drafts = (() => {
-  const keyOf = (field) => `ticktable-draft-${document.getElementById("table").dataset.seat}-${field.id}`;
-  const kept = (field) => field.matches("textarea[id]");
+  const FIELDS = "textarea[id], form[id] input:is([name=text], [name=note])";
+  const { seat } = document.getElementById("table").dataset;
+  const keyOf = (field) => `ticktable-draft-${seat}-${field.id || `${field.form.id}-${field.name}`}`;
+  const kept = (field) => field.matches(FIELDS);
   const quietly = (action) => {
     try {
       return action();
@@ -14,10 +16,20 @@ const Drafts = (() => {
     if (kept(target)) quietly(() => localStorage.setItem(keyOf(target), target.value));
   });
 
+  const forget = (field) => kept(field) && quietly(() => localStorage.removeItem(keyOf(field)));
+
   return {
-    forget: (field) => kept(field) && quietly(() => localStorage.removeItem(keyOf(field))),
+    forget,
+    // An order from before a reload has no form to reset, and its words must not wait to be posted again.
+    posted(order) {
+      for (const field of document.querySelectorAll(FIELDS)) {
+        if (!field.value || field.value !== order?.[field.name]) continue;
+        field.value = "";
+        forget(field);
+      }
+    },
     restore(touched) {
-      for (const field of document.querySelectorAll("textarea[id]")) {
+      for (const field of document.querySelectorAll(FIELDS)) {
         const draft = !touched.has(field) && quietly(() => localStorage.getItem(keyOf(field)));
         if (!draft) continue;
         field.value = draft;

@@ -11,16 +11,16 @@ class Line {
   // `page` has show(head, html, order) and state(name).
   constructor(url, mark, seat, page, pollsOnly) {
     Object.assign(this, { url, mark, page, socket: null, failures: 0, frames: 0, busy: false, reachable: true });
-    this.store = `ticktable-outbox-${seat}`;
-    this.outbox = [];
-    try {
-      this.outbox = JSON.parse(sessionStorage.getItem(this.store)) ?? [];
-    } catch {}
+    this.unsent = new Outbox(seat);
     if (!pollsOnly) this.connect();
     setInterval(() => this.heartbeat(), Line.HEARTBEAT);
     setInterval(() => this.overHttp(), Line.POLL);
     addEventListener("online", () => this.heartbeat());
     document.addEventListener("visibilitychange", () => this.heartbeat());
+  }
+
+  get outbox() {
+    return this.unsent.orders;
   }
 
   get live() {
@@ -57,14 +57,19 @@ class Line {
   }
 
   leave() {
-    this.outbox = [];
-    this.save();
+    for (const { id } of this.outbox) this.unsent.take(id);
     location.reload();
   }
 
   heartbeat() {
     if (this.live) this.overSocket({ op: "heartbeat", hidden: document.hidden ? "1" : "" });
     else this.overHttp();
+  }
+
+  // Asks for the whole view, as a page that has nothing would.
+  refresh() {
+    this.mark = "";
+    if (this.live) this.overSocket({ op: "heartbeat", afresh: "1" });
   }
 
   overSocket(order) {
@@ -103,10 +108,7 @@ class Line {
     if (JSON.stringify(fields).length > 60000) {
       return this.page.show({ notice: "That is too long to send. Shorten it, and try again." }, "");
     }
-    const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
-    const order = { ...fields, id: `order-${id}` };
-    this.outbox.push(order);
-    this.save();
+    const order = this.unsent.add(fields);
     if (this.live) this.overSocket(order);
     else this.overHttp();
     this.report();
@@ -116,19 +118,11 @@ class Line {
   receive(text) {
     const end = text.indexOf("\n");
     const head = JSON.parse(text.slice(0, end));
-    const order = this.outbox.find((each) => each.id === head.id);
-    this.outbox = this.outbox.filter((each) => each !== order);
-    if (order) this.save();
+    const order = this.unsent.take(head.id);
     this.mark = head.mark;
     this.frames += 1;
     this.page.show(head, text.slice(end + 1), order);
     this.report();
-  }
-
-  save() {
-    try {
-      sessionStorage.setItem(this.store, JSON.stringify(this.outbox));
-    } catch {}
   }
 
   report() {

@@ -6,6 +6,7 @@
   const table = byId("table");
   const viewport = new Viewport(table);
   const title = document.title;
+  const MOST_ENTRIES = 150;
   const SETTLING = 450;
   const SMALLEST_SQUARE = 15;
   const STATES = {
@@ -25,6 +26,9 @@
     const field = element.closest("select") ?? element;
     return !(["value", "checked", "selected"].includes(name) && touched.has(field));
   };
+
+  // A stub stands for a part that the page has already.
+  Idiomorph.defaults.callbacks.beforeNodeMorphed = (_, fresh) => !fresh.hasAttribute?.("data-same");
 
   let toastTimer;
   function toast(text, refused) {
@@ -84,6 +88,7 @@
       if (head.ok && form.closest("#dashboard") && form.id !== "notes" && !order.op.startsWith("dashboard")) byId("override").reset();
       if ("closes" in form.dataset) form.closest("details").open = false;
     }
+    if (!form && head.ok) Drafts.posted(order);
     if (html) {
       const scroll = byId("scroll");
       const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
@@ -91,6 +96,8 @@
       const hadFocus = byId("desk").contains(document.activeElement);
       htmx.swap(table, html, { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
       if (following) scroll.scrollTop = scroll.scrollHeight;
+      // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
+      if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
       if (hadFocus && document.activeElement === document.body) byId("desk").focus({ preventScroll: true });
       afterChange();
     }

@@ -1,0 +1,54 @@
+"""Parts within parts. Each is one element with its name as id, and a comment marks its place in another.
+
+A template nests a part with `slot(name)`, or cuts one out of itself with `data-part` right after an id.
+The smaller the parts, the less is pushed when one thing changes.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from markupsafe import Markup
+
+SLOT = re.compile(r"<!--part:([\w-]+)-->")
+
+_CUT = re.compile(r'<(\w+) id="([\w-]+)"( data-part)')
+
+
+def slot(name: str) -> Markup:
+    return Markup("<!--part:{}-->").format(name)
+
+
+@lru_cache(4096)
+def slots_in(html: str) -> tuple[str, ...]:
+    return tuple(SLOT.findall(html))
+
+
+def _end_of(html: str, tag: str, start: int) -> int:
+    depth = 0
+    for found in re.compile(rf"<(/?){tag}\b[^>]*>").finditer(html, start):
+        depth += -1 if found[1] else 1
+        if not depth:
+            return found.end()
+    raise ValueError(f"A part's <{tag}> is never closed")
+
+
+@lru_cache(4096)
+def _cut(html: str) -> tuple[str, tuple[tuple[str, str | None], ...]]:
+    """The part with slots for what is cut out, and each part within it, with its HTML if it was cut."""
+    cut = {}
+    while found := _CUT.search(html):
+        end = _end_of(html, found[1], found.start())
+        cut[found[2]] = html[found.start() : found.start(3)] + html[found.end() : end]
+        html = f"{html[: found.start()]}{slot(found[2])}{html[end:]}"
+    return html, tuple((name, cut.get(name)) for name in slots_in(html))
+
+
+def nested(roots: Iterable[str], made: Mapping[str, str]) -> dict[str, str]:
+    """The roots and all parts within them. Any other part is on no page, and is left out."""
+    parts: dict[str, str] = {}
+    waiting: list[tuple[str, str | None]] = [(root, None) for root in roots]
+    for name, html in waiting:
+        parts[name], within = _cut(html or made[name])
+        waiting += within
+    return parts

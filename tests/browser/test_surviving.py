@@ -1,0 +1,74 @@
+"""What a phone does to a page: locks it, closes it, and keeps it open all evening."""
+
+from playwright.sync_api import expect
+
+from .test_connection import set_hp
+from .warehouse import whole_round
+
+SHOWN = r"""() => ["bar", "stage", "desk"]
+    .map((id) => document.getElementById(id).textContent.replace(/\s+/g, " "))"""
+
+
+def cut_off(person):
+    """Until the returned list is cleared, nothing gets through, and no socket says so."""
+    cut = [True]
+    person.context.route_web_socket("**/socket*", lambda socket: cut or socket.connect_to_server())
+    person.context.route("**/t/*/{order,poll}*", lambda route: route.abort() if cut else route.continue_())
+    person.page.reload()
+    return cut
+
+
+def test_pushes_leave_each_page_as_a_fresh_one_would_be(demo, person):
+    people = demo.gm, demo.sera, person().join(demo.invitation, "Ben", "Play Osseur")
+    list(whole_round(*people))
+    for each in people:
+        assert any("data-same" in frame for frame in each.frames)
+        pushed = each.page
+        each.open_tab()
+        each.page.goto(pushed.url)
+        each.connected()
+        assert pushed.evaluate(SHOWN) == each.page.evaluate(SHOWN)
+
+
+def test_a_locked_phone_catches_up(demo):
+    tools = demo.sera.context.new_cdp_session(demo.sera.page)
+    tools.send("Page.setWebLifecycleState", {"state": "frozen"})
+    set_hp(demo.gm, "Séra", 41)
+    tools.send("Page.setWebLifecycleState", {"state": "active"})
+    demo.sera.sees_hp(Séra=41)
+    demo.sera.connected()
+
+
+def test_an_unsent_post_outlasts_its_tab_and_is_posted_once(demo):
+    sera, url = demo.sera, demo.sera.page.url
+    cut = cut_off(sera)
+    sera.page.get_by_label("Write to the table").fill("Hold the door")
+    sera.button("Post", "#composer").click()
+    sera.connected("unsent")
+    sera.page.close()
+    cut.clear()
+    sera.open_tab()
+    sera.page.goto(url)
+    expect(sera.page.locator("#lines .writing")).to_have_count(1)
+    expect(sera.page.get_by_label("Write to the table")).to_have_value("")
+    set_hp(demo.gm, "Brant", 60)
+    expect(demo.gm.page.locator("#lines .writing")).to_have_count(1)
+
+
+def test_half_an_action_survives_a_reload(demo):
+    demo.sera.press("Add an action")
+    demo.sera.page.get_by_label("What you do").fill("Cut the ro")
+    demo.sera.page.reload()
+    expect(demo.sera.page.get_by_label("What you do")).to_have_value("Cut the ro")
+
+
+def test_a_page_that_stays_open_lets_go_of_old_lines(demo):
+    demo.sera.page.evaluate(
+        """() => {
+            document.getElementById("lines").insertAdjacentHTML("afterbegin", "<p>Long ago</p>".repeat(200));
+            document.getElementById("scroll").scrollTop = 1e6;
+        }"""
+    )
+    set_hp(demo.gm, "Brant", 60)
+    demo.sera.sees("from 120 to 60", "#lines")
+    expect(demo.sera.page.get_by_text("Long ago")).to_have_count(0)
