@@ -2,6 +2,7 @@ from django.urls import path
 
 from combat.views import (
     archive,
+    bearings,
     bestiary,
     campaign,
     characters,
@@ -32,6 +33,7 @@ urlpatterns = [
     path("t/<slug:key>/screen/poll", screen.poll),
     path("t/<slug:key>/poll", table.poll, name="poll"),
     path("t/<slug:key>/earlier", table.earlier, name="earlier"),
+    path("t/<slug:key>/bearings", bearings.bearings, name="bearings"),
     path("t/<slug:key>/campaign/", campaign.campaign, name="campaign"),
     path("t/<slug:key>/characters/", characters.characters, name="characters"),
     path("t/<slug:key>/characters/new/", characters.character, name="new_character"),

@@ -81,6 +81,10 @@ class Order:
             raise Malformed("Give a square's column and row, like C4.")
         return parse_squares(self.text("squares", 100))
 
+    def square(self) -> Square:
+        """Named, or tapped."""
+        return self.squares()[0] if "squares" in self._fields else self.tapped()[0]
+
     def choice(self, name: str, choices: Mapping[str, T]) -> T:
         text = self.text(name)
         if text not in choices:

@@ -13,6 +13,7 @@ from combat.models.table import Table
 from combat.services.working import listed
 
 from . import dashboard, revising
+from .bearings import Survey
 from .chronicle import Chronicle
 from .nesting import nested
 from .parts import render
@@ -26,6 +27,13 @@ class RulesetScreens(Protocol):
 
     def parts(self, sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         """`clock`, `field`, `hand`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
+
+    def survey(self, sitting: Sitting, asked: str) -> Survey | None:
+        """The map in words, from the combatant asked for or else the seat's own. None with no map."""
+
+
+def screens_of(table: Table) -> RulesetScreens:
+    return cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
 
 
 class Person(Struct):
@@ -115,17 +123,21 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
     running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
     others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
     chronicle = Chronicle(table, running, seat, running.head)
-    screens = cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
     unseated = seat.role == Seat.Role.PLAYER and not sitting.viewer.plays
     title = "" if running.encounter.title == campaign.name else running.encounter.title
-    parts = screens.parts(sitting, present) | {
+    parts = screens_of(table).parts(sitting, present) | {
         "people": render("table/frame:people", _people(table, present, roster), seat.is_gm),
         "latecomers": render(
             "table/frame:latecomers", [(each.key, each.name) for each in late if seat.is_gm]
         ),
         "bar": render(
-            "table/frame:bar", running.encounter.key, campaign.key, seat.is_gm, sitting.console.dashboard
+            "table/frame:bar",
+            running.encounter.key,
+            campaign.key,
+            seat.is_gm,
+            sitting.console.dashboard,
+            running.encounter.paused,
         ),
         "waiting": render("table/frame:waiting", *_waiting(sitting, roster)),
         "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE, sitting.console.dashboard),

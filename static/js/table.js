@@ -47,7 +47,7 @@
   let inspected;
 
   function afterChange() {
-    if (moments().some((each) => !lastMoments.includes(each))) {
+    if (moments().some((each, index) => !lastMoments.includes(each) || (!index && each !== lastMoments[0]))) {
       table.toggleAttribute("data-settling", true);
       clearTimeout(settling);
       settling = setTimeout(() => table.removeAttribute("data-settling"), SETTLING);
@@ -63,6 +63,8 @@
     const mine = Boolean(byId("waiting")?.hasAttribute("data-mine"));
     document.title = (mine ? "● Your move · " : "") + title;
     Cues.turn(mine);
+    Announcer.tell();
+    Keys.label();
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
   }
 
@@ -93,13 +95,13 @@
       const scroll = byId("scroll");
       const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
       if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
-      const hadFocus = byId("desk").contains(document.activeElement);
+      const refocus = Focus.keep(Boolean(order));
       htmx.swap(table, html, { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
       if (following) scroll.scrollTop = scroll.scrollHeight;
       // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
       if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
-      if (hadFocus && document.activeElement === document.body) byId("desk").focus({ preventScroll: true });
       afterChange();
+      refocus();
     }
     Clocks.set(head.now);
     if (head.notice) toast(head.notice, !head.ok);
@@ -134,7 +136,9 @@
     // Enter in a field that sends itself has raised a change already.
     if (!submitter && form.querySelector("[data-on-change]")) return;
     const repeated = submitter && line.outbox.some((each) => senders.get(each.id) === form && each.op === submitter.value);
-    if (repeated || (table.hasAttribute("data-settling") && form.closest("#hand"))) return;
+    // Turning to another combatant decides nothing, so it needn't wait.
+    const decides = form.closest("#hand") && !submitter?.matches('[value^="focus?"], [value^="panel?who="]');
+    if (repeated || (decides && table.hasAttribute("data-settling"))) return;
     const order = send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
     if (order) senders.set(order.id, form);
   });
@@ -185,7 +189,17 @@
   );
 
   document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") for (const menu of document.querySelectorAll(".menu[open]")) menu.open = false;
+    if (key !== "Escape" || document.querySelector("dialog[open]")) return;
+    for (const menu of document.querySelectorAll(".menu[open]")) {
+      if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+      menu.open = false;
+    }
+  });
+
+  // An open menu would cover whatever Tab reaches next.
+  document.addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Tab" || target.closest("dialog")) return;
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   });
 
   const newsTop = byId("news") && byId("news").offsetTop - byId("lines").offsetTop - 40;

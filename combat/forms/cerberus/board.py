@@ -143,6 +143,8 @@ class _Editor:
 
     def typed(self) -> Intent:
         """The map is never required: squares can be named instead, several for a wall or a winding path."""
+        if self.order.flag("moving"):
+            self.desk.aiming, self.desk.moving = None, True
         intent, aiming = Intent(), self.desk.aimed(self.drafter) is not None
         self.desk.corner = None
         for number, square in enumerate(self.order.squares()[: 2 if aiming else None]):

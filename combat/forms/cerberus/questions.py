@@ -31,7 +31,7 @@ def _tapped_choice(order: Order, sitting: Sitting) -> str:
     fight: Fight = sitting.running.state
     if not fight.open or not sitting.viewer.may_act_for(fight.open.prompt.who):
         raise Forbidden("That question isn't yours to answer.")
-    square = order.tapped()[0]
+    square = order.square()
     if other := standing_at(fight, square):
         return f"target {other.id}"
     way = fight.walker(fight.combatants[fight.open.prompt.who]).shortest(lambda end: end == square)

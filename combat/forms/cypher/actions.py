@@ -92,8 +92,7 @@ def _tap(order: Order, sitting: Sitting) -> Intent:
     if not sitting.running.state.terrain:
         raise Refused("This fight has no map.")
     sitting.desk.panel = ""
-    square = order.squares()[0] if order.text("squares") else order.tapped()[0]
-    return Intent(commands.Place(order.text("who"), square))
+    return Intent(commands.Place(order.text("who"), order.square()))
 
 
 def _orders(order: Order, sitting: Sitting) -> Intent:

@@ -11,8 +11,11 @@ from combat.services.ground.terrain import square_name
 from ..parts import render
 from ..tokens import column_names, initials
 from . import dashboard
+from .bearings import survey
 from .hand import Hand
 from .plans import plans
+
+__all__ = ["parts", "survey"]
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:

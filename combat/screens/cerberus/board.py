@@ -7,16 +7,20 @@ from combat.forms.cerberus.desk import Desk
 from combat.services.cerberus import reach
 from combat.services.cerberus.declaration import Action
 from combat.services.cerberus.drafting import Drafter, Offer
+from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import problems
 from combat.services.cerberus.phrases import action_name, aim_of
-from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan
+from combat.services.cerberus.plan import QUICKEN_SLOTS, Deed, Plan
 from combat.services.cerberus.sheet import RESERVES
 from combat.services.cerberus.view import spell_facts, trackers, weapon_facts
+from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import square_name
 from combat.services.ruleset import Viewer
 from combat.services.working import listed
 
 from ..parts import op
+
+_NEAREST = 4
 
 
 class Slot(Struct):
@@ -138,6 +142,7 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
             ("Spells", spells),
             ("Feats and doors" if fight.terrain.value.doors else "Feats", others),
             *groups,
+            ("Too far to attack", _approaches(drafter)),
         )
         if group[1]
     ]
@@ -145,7 +150,7 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
 
 def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
     fight, deed = drafter.fight, drafter.plan.deeds[index]
-    targets = []
+    targets = _centres(drafter, deed)
     likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
     for each in likely if deed.effect in ("target", "heal", "narrated", "condition") else ():
         actions = list(drafter.draft.actions)
@@ -169,21 +174,63 @@ def _provokes(drafter: Drafter, viewer: Viewer) -> str:
     return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
 
 
-def _warnings(drafter: Drafter) -> list[str]:
+def _caught(fight: Fight, plan: Plan, deed: Deed, centre: Square) -> str:
+    caught = [
+        each.name + ("" if each.opposes(plan.who) else " (your side)")
+        for each in fight.standing
+        if deed.spell
+        and deed.action.may_catch(each.id)
+        and reach.catches(fight, centre, deed.spell, each, plan.stand if each is plan.who else each.at)
+    ]
+    return listed(caught) or "nobody"
+
+
+def areas(fight: Fight, plan: Plan) -> list[str]:
+    return [
+        f"{deed.means} would catch {_caught(fight, plan, deed, deed.action.at)}."
+        for deed in plan.steps
+        if deed.effect == "area" and deed.action.at and deed.spell
+    ]
+
+
+def _centres(drafter: Drafter, deed: Deed) -> list[Option]:
+    """The nearest foes as the centre of an area, each with who would be in it."""
     fight, plan = drafter.fight, drafter.plan
-    warnings = [f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
-    for deed in plan.steps:
-        if deed.effect == "area" and deed.action.at and deed.spell:
-            caught = [
-                each.name + ("" if each.opposes(plan.who) else " (your side)")
-                for each in fight.standing
-                if deed.action.may_catch(each.id)
-                and reach.catches(
-                    fight, deed.action.at, deed.spell, each, plan.stand if each is plan.who else each.at
-                )
-            ]
-            warnings.append(f"{deed.means} would catch {listed(caught) or 'nobody'}.")
-    return warnings
+    if not (fight.mapped and deed.effect == "area" and deed.spell):
+        return []
+    return [
+        Option(
+            op("typed", squares=square_name(foe.at)),
+            f"On {foe.name}",
+            f"catches {_caught(fight, plan, deed, foe.at)}",
+            True,
+        )
+        for foe in _nearest_foes(drafter)
+        if not reach.to_square(fight, plan.stand, foe.at, deed.spell.reach)
+    ]
+
+
+def _nearest_foes(drafter: Drafter) -> list[Combatant]:
+    fight = drafter.fight
+    foes = (each for each in fight.standing if each.opposes(drafter.who) and not each.hidden)
+    return sorted(foes, key=lambda each: fight.ground.distance(drafter.plan.stand, each.at))[:_NEAREST]
+
+
+def _approaches(drafter: Drafter) -> list[Option]:
+    """What a tap on a foe does when no attack can reach them."""
+    fight, who = drafter.fight, drafter.who
+    if not (fight.mapped and who.sheet.weapons) or drafter.draft.actions or drafter.force:
+        return []
+    return [
+        Option(
+            op("typed", squares=square_name(foe.at), moving=1),
+            f"Close in on {foe.name}",
+            f"{fight.ground.distance(who.at, foe.at)} ft away",
+            True,
+        )
+        for foe in _nearest_foes(drafter)
+        if all(drafter.offer(Action("attack", foe.id, each.name)).why_not for each in who.sheet.weapons)
+    ]
 
 
 def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
@@ -226,7 +273,8 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         acts=bool(draft.actions),
         holds=draft.holds,
         faults=[problem.text for problem in found if aimed is None or problem.part != aimed],
-        warnings=_warnings(drafter),
+        warnings=[f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
+        + areas(fight, plan),
         provokes=_provokes(drafter, viewer),
         safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
         can_repeat=draft.holds and drafter.repeated() is not None,

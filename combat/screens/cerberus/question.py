@@ -22,6 +22,8 @@ class Question(Struct):
     title: str
     hint: str
     choices: list[Choice]
+    # Whether a square may be named to follow to.
+    follows: bool = False
 
 
 def _defence(fight: Fight, prompt: Prompt) -> Question:
@@ -57,7 +59,7 @@ def _retarget(fight: Fight, prompt: Prompt) -> Question:
         if path := followed_path(option):
             way = f"{fight.ground.path_cost(who.at, path)} ft to {square_name(path[-1])}"
             choices.append(Choice(option, "Follow", way))
-            hint += " To follow to another square, tap it."
+            hint += " To follow to another square, tap it or name it."
         elif option == LET_GO:
             choices.append(Choice(option, "Let it go"))
         else:
@@ -69,6 +71,7 @@ def _retarget(fight: Fight, prompt: Prompt) -> Question:
         f"{target.name if target else 'Your target'} is {state}",
         hint,
         choices,
+        any(map(followed_path, prompt.options)),
     )
 
 

@@ -11,7 +11,10 @@ from ..prose import prose
 from ..tokens import column_names, initials
 from . import dashboard
 from .actions import Actions
+from .bearings import survey
 from .cards import Cards
+
+__all__ = ["parts", "survey"]
 
 
 def _initiative(fight: Fight) -> str:

@@ -1,0 +1,12 @@
+// Reading the desk: what it asks, and what can be pressed. Focus, announcements and shortcuts share it.
+"use strict";
+
+const Prompts = {
+  all: () => Array.from(document.querySelectorAll("#hand[data-moment], #hand [data-moment]")),
+  usable: (control) => control.isConnected && !control.disabled && control.getClientRects().length > 0,
+  find: (selector, scope = document) => Array.from(scope.querySelectorAll(selector)).find(Prompts.usable),
+  takesText: (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio])"),
+
+  // The digits belong to the first prompt alone. A disabled choice keeps its number.
+  choices: () => Array.from(Prompts.all()[0]?.querySelectorAll(".choices button") ?? []).slice(0, 9),
+};

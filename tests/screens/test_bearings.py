@@ -1,0 +1,71 @@
+"""Whatever the map shows or takes has a way in words."""
+
+from tests.tables import ford, text_of, volley
+
+
+def around(sitter, who=""):
+    game = sitter.game
+    return text_of(sitter.client.get(f"{game.url}bearings", {"who": game.ids.get(who, who)}).content.decode())
+
+
+def test_it_gives_distances_cover_and_scenery(game):
+    volley(game)
+    game.gm.answer("dodge", "dodge")
+    words = around(game.sera)
+    assert "Séra is at B13, 15 ft up." in words
+    assert (
+        "Brant: 70 ft north-east, at K3, foe, no cover.Maelis" in words
+    assert "Maelis: 75 ft north-east, at N5, foe, light cover."
+        in words
+    )
+    assert "An obstacle from L6 to O6, to the north-east." in words
+    assert "Brant: 15 ft east, at K3, foe" in around(game.spectator, "Osseur")
+    game.gm.do("wall", squares="J1 to J6")
+    words = around(game.osseur)
+    assert "Brant: 15 ft east, at K3, foe, total cover." in words
+    assert "from J1 to J6, to the east." in words
+
+
+def test_it_keeps_the_hidden_and_the_sealed_secret(game):
+    volley(game)
+    game.gm.answer("dodge", "dodge")
+    assert "On Osseur catches Osseur and Brant (your side)" in game.gm.text
+    game.gm.do("typed", who="Maelis", squares="B13")
+    game.gm.do("declare", who="Maelis")
+    assert "Maelis: Fireball would catch Séra." in around(game.gm)
+    assert "Fireball" not in around(game.sera)
+    game.gm.do("hide", who="Brant", on=1)
+    assert "Brant is at K3" in around(game.gm, "Brant")
+    assert "Brant" not in around(game.sera, "Brant")
+
+
+def test_a_named_move_is_not_taken_for_the_aim_of_a_due_spell(game):
+    volley(game)
+    game.gm.answer("dodge", "dodge")
+    assert "typed?moving=1" in game.gm.do("panel", who="Maelis", picking=1).html
+    game.gm.do("typed", who="Maelis", squares="O5", moving=1)
+    assert "Move 5 ft to O5" in game.gm.text
+    assert "Aim Fireball" in game.gm.text
+
+
+def test_a_square_to_follow_to_can_be_named(game):
+    game.gm.do("place", who="Brant", squares="C3")
+    game.gm.do("npc_orders", on=1)
+    game.osseur.tap("Osseur", 2, 2)
+    game.osseur.do("declare", who="Osseur")
+    game.gm.do("place", who="Brant", squares="E3")
+    game.gm.do("resolve")
+    assert "Or follow to a square" in game.osseur.text
+    assert "isn't a square" in game.osseur.refusal("tap", token=game.token, squares="east")
+    game.osseur.do("tap", token=game.token, squares="d4")
+    assert game["Osseur"].at == (3, 3)
+
+
+def test_cypher_gives_range_bands_if_it_has_a_map(db):
+    assert around(ford().tam).strip() == "Nobody is on a map."
+    game = ford(map={"width": 20, "height": 10, "doors": [{"line": [[3, 0], [3, 1]]}]})
+    for name, square in (("Tam", "A1"), ("Reaver", "A7")):
+        game.gm.do("tap", who=name, squares=square)
+    words = around(game.tam)
+    assert "Reaver: 30 ft south, at A7, short range." in words
+    assert "A shut door from D1 to D2, to the east." in words
