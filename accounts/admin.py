@@ -85,7 +85,7 @@ class DeletingAdmin(Admin[M]):
         doomed.delete()
 
 
-class SeatsInline(admin.TabularInline):  # type: ignore[type-arg]
+class SeatsInline(admin.StackedInline):  # type: ignore[type-arg]
     model = Seat
     formfield_overrides = Admin.formfield_overrides
     extra = 0

@@ -5,6 +5,7 @@ import json
 import re
 from types import SimpleNamespace
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import Campaign, Seat, User, new_key
@@ -112,6 +113,16 @@ class Game:
         sitter = Sitter(self, f"Player of {character[:2]}", "player")
         sitter.do("claim", who=character)
         return sitter
+
+    def play(self, scene):
+        """The GM imports a scene file, and starts it in place of the fight that is open."""
+        client, upload = self.gm.client, SimpleUploadedFile("mine.json", json.dumps(scene).encode("utf-16"))
+        preview = client.post(f"{self.url}import/", {"file": upload}).text
+        token = re.search(r'name="token" value="([^"]+)"', preview)[1]
+        choices = re.findall(r'<option value="(\w+)" selected', preview)
+        prepared = client.post(f"{self.url}import/", {"token": token, "as": choices}).url.split("/")[-2]
+        start = {"do": f"start:{prepared}", "replaces": self.table.running.encounter.key}
+        assert client.post(f"{self.url}encounters/", start).url == self.url
 
     @property
     def table(self):

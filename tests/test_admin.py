@@ -13,7 +13,7 @@ from accounts import moves, throttle
 from accounts.models import Campaign, Seat, SeatMove, User
 from combat.live import broadcast
 from combat.models import Character, Encounter, Entry, Webhook, Writing
-from tests.tables import Sitter, ford, text_of, volley, warehouse
+from tests.tables import Sitter, ford, scene_file, text_of, volley, warehouse
 
 PASSWORD = "a long password"
 MODELS = (User, Campaign, Character, Encounter, Entry)
@@ -217,7 +217,7 @@ def test_undo_takes_back_a_step_of_the_fight_at_the_table_only(game, owner):
     game.gm.do("hp", who="Brant", hp=77)
     assert "takes back" in owner.act("undo", encounter)
     assert game.state == before
-    game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
+    game.play(scene_file())
     game.gm.do("hp", who="Brant", hp=77)
     head = game.table.running.head
     assert "A later fight" in owner.act("undo", encounter)

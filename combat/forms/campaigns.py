@@ -4,14 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
 from accounts.fields import NameField
 from combat.models import Character
-from combat.services.errors import Malformed
 from combat.services.ruleset import HouseRule
-from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
-from combat.services.scene import LARGEST_FILE
+from combat.services.rulesets import RULESETS
 
 WATCH, LATER, OWN = "watch", "later", "own"
 
@@ -57,27 +54,3 @@ class HouseRulesForm(forms.Form):
     @property
     def chosen(self) -> dict[str, Any]:
         return {name: values[self.cleaned_data[name]] for name, values in self._values.items()}
-
-
-class SceneForm(forms.Form):
-    scene = forms.FileField(
-        label="Scene file", widget=forms.FileInput(attrs={"accept": ".json,application/json"})
-    )
-    open = forms.BooleanField(label="Let players see the NPCs' numbers", required=False)
-
-    def __init__(self, data: Mapping[str, Any] | None, files: Any, ruleset: AnyRuleset) -> None:
-        super().__init__(data, files)
-        self._ruleset = ruleset
-        self.warnings: list[str] = []
-
-    def clean_scene(self) -> bytes:
-        upload: UploadedFile[bytes] = self.cleaned_data["scene"]
-        data: bytes = upload.read(LARGEST_FILE + 1)
-        try:
-            read = read_scene(data)
-        except Malformed as error:
-            raise forms.ValidationError("%(error)s", params={"error": f"{upload.name}: {error}"}) from None
-        if read.ruleset is not self._ruleset:
-            raise forms.ValidationError(f"That scene is for {read.ruleset.title}, not {self._ruleset.title}.")
-        self.warnings = read.warnings
-        return data

@@ -13,7 +13,6 @@ from accounts.errors import RefusedError
 from accounts.forms import NameForm
 from accounts.links import share_url
 from accounts.models import Seat
-from combat.forms.campaigns import SceneForm
 from combat.forms.group import DeletionForm
 from combat.live import awaiting, broadcast, gate
 from combat.live.unseating import leave_old_role
@@ -21,11 +20,8 @@ from combat.models import Character
 from combat.models.table import Table
 from combat.services.errors import Refused
 
-from .home import demo_scene
 from .seated import gm_only, seated
 from .table import invitation
-
-_MOST_WARNINGS = 5
 
 
 def _restart_timers(table: Table) -> None:
@@ -57,19 +53,6 @@ class _Page:
         if seat is None:
             raise Refused("That seat is gone.")
         return seat
-
-    def demo(self) -> str:
-        gate.begin(self.table, self.seat, demo_scene(self.table.ruleset), secret=False)
-        return "table"
-
-    def scene(self) -> str:
-        form = SceneForm(self.request.POST, self.request.FILES, self.table.ruleset)
-        if not form.is_valid():
-            raise Refused(" ".join(map(str, form.errors["scene"])))
-        gate.begin(self.table, self.seat, form.cleaned_data["scene"], secret=not form.cleaned_data["open"])
-        for warning in form.warnings[:_MOST_WARNINGS]:
-            messages.warning(self.request, warning)
-        return "table"
 
     def assign(self) -> str:
         players = {str(pk): seat for pk, seat in self.table.seats.items() if seat.role == Seat.Role.PLAYER}
@@ -139,7 +122,7 @@ class _Page:
 _ACTIONS: dict[str, Callable[[_Page], str]] = {
     each.__name__: each
     for each in (
-        *(_Page.demo, _Page.scene, _Page.assign, _Page.role, _Page.remove, _Page.move),
+        *(_Page.assign, _Page.role, _Page.remove, _Page.move),
         *(_Page.renew, _Page.revoke, _Page.rename, _Page.delete),
     )
 }

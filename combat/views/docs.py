@@ -29,7 +29,8 @@ def _read(path: Path) -> tuple[str, str]:
     html = re.sub(r'href="([\w-]+)\.md', r'href="/docs/\1/', html).replace(
         'src="images/', 'src="/docs/images/'
     )
-    return tokens[1].content, html
+    # These may scroll sideways, which a keyboard can do only to what it can reach.
+    return tokens[1].content, re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', html)
 
 
 @require_safe

@@ -1,11 +1,13 @@
 """The home page: what awaits me, my campaigns, the demos, and a new campaign."""
 
+from dataclasses import dataclass, field
 from importlib.resources import files
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -16,15 +18,37 @@ from accounts.people import may_make_campaigns
 from combat.forms.campaigns import CampaignForm
 from combat.forms.group import ArchiveForm
 from combat.live import gate
+from combat.models import Awaiting
 from combat.models.table import Table
 from combat.notices.waits import awaited_from, card_path, how_long
-from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
+from combat.services.rulesets import RULESETS, read_scene
 
 NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
 
-def demo_scene(ruleset: AnyRuleset) -> bytes:
-    return files("combat").joinpath("scenes", ruleset.demo).read_bytes()
+@dataclass
+class _Card:
+    """One of my tables, and what it awaits from me, oldest first."""
+
+    seat: Seat
+    waits: list[Awaiting] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        card = next((wait for wait in self.waits if wait.anchor), None)
+        return card_path(self.seat, card) if card else reverse("table", args=[self.seat.campaign.key])
+
+    @property
+    def waited(self) -> str:
+        return how_long(timezone.now() - self.waits[0].since)
+
+
+def _tables(user: User) -> list[_Card]:
+    """Those that wait for me come first."""
+    cards = {seat: _Card(seat) for seat in user.seats.select_related("campaign").order_by("-id")}
+    for seat, wait in awaited_from(cards):
+        cards[seat].waits.append(wait)
+    return sorted(cards.values(), key=lambda card: not card.waits)
 
 
 def _found(user: User, name: str, ruleset: str) -> Seat:
@@ -44,17 +68,11 @@ def home(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             seat = _found(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
         return redirect("encounters", seat.campaign.key)
-    seats = list(user.seats.select_related("campaign").order_by("-id")) if user else []
-    awaited = [
-        (wait.about, seat.campaign.name, how_long(timezone.now() - wait.since), card_path(seat, wait))
-        for seat, wait in awaited_from(seats)
-    ]
     context = {
         "form": form,
         "archive_form": ArchiveForm(),
         "may_make": may_make_campaigns(user),
-        "seats": seats,
-        "awaited": awaited,
+        "tables": _tables(user) if user else [],
         "rulesets": RULESETS,
         "has_owner": owner.exists(),
     }
@@ -68,7 +86,7 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
         raise Http404
     if user is None or user.is_guest:
         return redirect("sign_in")
-    scene = demo_scene(RULESETS[ruleset])
+    scene = files("combat").joinpath("scenes", RULESETS[ruleset].demo).read_bytes()
     with transaction.atomic():
         seat = _found(user, read_scene(scene).scene.title, ruleset)
         gate.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)

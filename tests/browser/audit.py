@@ -18,14 +18,19 @@ _SMALL_TARGETS = """() => {
 }"""
 
 
-def faults(person):
-    """Targets are measured on touch screens only, since a mouse is better served by a denser page."""
+def violations(person):
     page, found = person.page, []
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
         for rule in Axe().run(page, options=_RULES).response["violations"]:
             found += [f"{rule['id']} ({theme}): {node['html'][:140]}" for node in rule["nodes"]]
     page.emulate_media(color_scheme="null", reduced_motion="null")
+    return found
+
+
+def faults(person):
+    """Targets are measured on touch screens only, since a mouse is better served by a denser page."""
+    page, found = person.page, violations(person)
     if page.evaluate("matchMedia('(pointer: coarse)').matches"):
         found += page.evaluate(_SMALL_TARGETS)
     return found + ["scrolls sideways"] * (not person.fits())

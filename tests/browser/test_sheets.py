@@ -17,7 +17,7 @@ def test_a_player_edits_their_sheet_on_a_phone_from_the_gms_rulebook(demo):
     expect(phone.get_by_label("Radius")).to_be_hidden()
     phone.get_by_label("Effect", exact=True).select_option("area")
     phone.get_by_label("Radius").fill("10")
-    phone.get_by_role("button", name="+ Rage").click()
+    phone.get_by_role("button", name="Add Rage").click()
     demo.sera.sees("damage +4 · switchable", "#sheet")
     assert demo.sera.fits()
     phone.get_by_label("Maximum HP").fill("170")

@@ -1,3 +1,5 @@
+import re
+
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -15,9 +17,9 @@ def test_each_sees_only_what_awaits_them(game, later):
     later(days=3)
     sera, gm = (each.client.get("/").text for each in (game.sera, game.gm))
     assert f'href="{game.url}#card-7"' in sera
-    assert "Roll <it> A campaign · for 3 days" in text_of(sera)
+    assert re.search(r"A campaign .* Waiting for you, for 3 days .*Roll <it>", text_of(sera))
     assert not any(words in sera for words in ("Rule on it", "villain", "Osseur"))
-    assert all(words in gm for words in ("Rule on it", "villain"))
+    assert "Declare for Maelis · Declare for Brant · Rule on it · and 1 more" in text_of(gm)
     assert "card-7" not in gm
     for client in (game.spectator.client, Client()):
         assert "Waiting for you" not in client.get("/").text
@@ -37,5 +39,14 @@ def test_more_campaigns_take_no_more_queries(game, django_assert_num_queries):
     count, others = len(one), [Game(scene_file()) for _ in range(3)]
     Seat.objects.filter(role="gm").update(user=game.gm.user)
     with django_assert_num_queries(count):
-        waiting = game.gm.client.get("/").text.partition("Your tables")[0]
-    assert all(other.url in waiting for other in others)
+        waiting = game.gm.client.get("/").text
+    assert waiting.count("Waiting for you") == 1 + len(others)
+
+
+def test_a_table_is_one_card_however_much_it_awaits_and_comes_before_quiet_ones(db):
+    game = Game(scene_file())
+    game.gm.client.post("/", {"name": "A newer one", "ruleset": "cerberus"})
+    page = game.gm.client.get("/").text
+    assert page.count(f'href="{game.url}') == 1
+    assert "Declare for Maelis · and 1 more" in text_of(page)
+    assert page.index("A campaign") < page.index("A newer one")

@@ -13,7 +13,7 @@ from accounts.models import Campaign, User
 from combat.archive import unzipping
 from combat.models import Blob, Entry, HouseRules, Lore, Notes, Picture, Preparation, Webhook, Writing
 from combat.pictures import reencode
-from tests.tables import Game, Sitter, ford, text_of, volley
+from tests.tables import Game, Sitter, ford, scene_file, text_of, volley
 
 JOURNAL = "encounters/1/journal.jsonl"
 
@@ -98,7 +98,7 @@ def test_a_cypher_card_goes_on_under_review(db, settings):
 
 def test_what_cypher_pcs_carry_comes_along(db):
     game = ford()
-    game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
+    game.play(scene_file("ford"))
     carried = game.campaign.characters.get(name="Tam").carried
     assert moved(game).campaign.characters.get(name="Tam").carried == carried
     assert carried["xp"] == 1
@@ -116,7 +116,7 @@ def test_the_library_and_old_fights_come_along_and_export_alike(game):
     cast.append({"sheet": {"name": "Guard 2"}, "absent": True})
     ground = {"width": 5, "height": 5, "picture": picture.key}
     Preparation.objects.create(campaign=campaign, title="Next", map=ground, cast=cast)
-    game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
+    game.play(scene_file())
     before = parts_of(exported(game))
     copy = moved(game)
     after = parts_of(exported(copy))

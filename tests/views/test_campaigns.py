@@ -60,12 +60,10 @@ def test_a_new_campaign_has_a_table_before_it_has_a_fight(game):
     settings = game.gm.client.post("/", {"name": "Tuesdays", "ruleset": "cerberus"}).url
     table = settings.removesuffix("encounters/")
     assert "No fight yet" in game.gm.client.get(table).content.decode()
-    game.gm.client.post(f"{table}campaign/", {"do": "demo"})
-    assert "Maelis" in game.gm.client.get(table).content.decode()
 
 
 def test_an_uploaded_scene_keeps_players_and_hides_npcs(game):
-    manage(game, do="scene", scene=upload(scene_file(title="Again")))
+    game.play(scene_file(title="Again"))
     assert game.table.running.encounter.title == "Again"
     assert game["Maelis"].secret
     game.sera.do("declare", who="Séra")
@@ -74,7 +72,7 @@ def test_an_uploaded_scene_keeps_players_and_hides_npcs(game):
 def test_a_bad_scene_names_its_fault_and_starts_nothing(game):
     scene, before = scene_file(), game.table.running.encounter
     scene["combatants"][1]["hp"] = "lots"
-    assert "mine.json: combatants[1].hp" in manage(game, do="scene", scene=upload(scene))
+    assert "combatants[1].hp" in game.gm.client.post(f"{game.url}import/", {"file": upload(scene)}).text
     assert game.table.running.encounter == before
 
 
@@ -82,7 +80,7 @@ def test_house_rules_reach_this_fight_and_the_next(game):
     chosen = {rule.name: rule.choices[-1][0] for rule in game.table.ruleset.house_rules}
     game.gm.client.post(f"{game.url}house-rules/", chosen)
     assert game.table.ruleset.house_rules_of(game.state) == chosen
-    manage(game, do="demo")
+    game.play(scene_file())
     assert (game.state.rules.ties, game.state.rules.declaration_bonus) == ("attacker", "+5")
 
 

@@ -35,7 +35,7 @@ def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
         assert sitter.client.get(f"{game.url}campaign/").status_code == 403
         assert sitter.client.get(f"{game.url}dashboard/").status_code == 403
         assert 'id="dashboard"' not in sitter.html
-        assert sitter.client.post(f"{game.url}campaign/", {"do": "demo"}).status_code == 403
+        assert sitter.client.post(f"{game.url}campaign/", {"do": "renew"}).status_code == 403
         assert game.campaign.invitation not in sitter.client.get(game.url).content.decode()
 
 
@@ -85,7 +85,7 @@ def test_no_order_crashes_on_missing_or_absurd_fields(game):
             receipt = game.gm.send(name, who="Maelis", **dict.fromkeys(names, junk))
             assert "hit an error" not in receipt.notice
         if game.state.declarations or game.state.ended or len(game.state.standing) < 4:
-            game.gm.client.post(f"{game.url}campaign/", {"do": "demo"})
+            game.play(scene_file())
 
 
 def test_an_order_past_the_limit_is_refused(game):
