@@ -2,7 +2,15 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-_RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+# The dark theme changes nothing but colours.
+_RULES = {
+    "light": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "dark": ["color-contrast", "link-in-text-block"],
+}
+# Preloading would copy stylesheets into the page, which its content security policy forbids.
+_RUN = """(runOnly) => axe.run({ runOnly, resultTypes: ["violations"], preload: false })
+    .then((results) => results.violations)"""
+_AXE = Axe().axe_script
 # As in WCAG, a link within a sentence is exempt, and a field's label counts as part of it.
 _SMALL_TARGETS = """() => {
     const large = (each) => {
@@ -20,9 +28,11 @@ _SMALL_TARGETS = """() => {
 
 def violations(person):
     page, found = person.page, []
-    for theme in ("light", "dark"):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE)
+    for theme, rules in _RULES.items():
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-        for rule in Axe().run(page, options=_RULES).response["violations"]:
+        for rule in page.evaluate(_RUN, rules):
             found += [f"{rule['id']} ({theme}): {node['html'][:140]}" for node in rule["nodes"]]
     page.emulate_media(color_scheme="null", reduced_motion="null")
     return found
