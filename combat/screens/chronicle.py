@@ -84,7 +84,8 @@ class Chronicle:
                 if line.subject and self._viewer.may_act_for(line.subject.who)
             ]
             controls = ([], False) if self._read_only else (own, gm)
-            arguments = leaf.key, before, lines, after, self._ruleset.name, *controls
+            beats = msgspec.to_builtins([beat for line in lines for beat in line.beats])
+            arguments = leaf.key, before, lines, after, beats, self._ruleset.name, *controls
             told = before + lines + after
             return told, render("table/chronicle:entry", *arguments) if told else ""
 

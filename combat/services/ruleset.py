@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
+from .beats import Beat
 from .resolution import Source
 
 State = TypeVar("State")
@@ -92,6 +93,7 @@ class Line(Struct, frozen=True):
     subject: Subject | None = None
     # Only a GM is given these.
     changes: tuple[Changeable, ...] = ()
+    beats: tuple[Beat, ...] = ()
 
 
 class Role(Struct, frozen=True):

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from ..beats import Beat
 from ..ground.terrain import square_name
 from ..ruleset import Line, Viewer
 from ..unseen import marking, without_unseen
@@ -90,7 +91,14 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
             for who, roll in event.rolls
             for each in known.offer(partial(changes.of_dice, known.names[who], roll.dice), who)
         )
-        yield Line(f"Priority: {', '.join(totals)}.", "plain", "C12", (*sums, order), changes=offered)
+        yield Line(
+            f"Priority: {', '.join(totals)}.",
+            "plain",
+            "C12",
+            (*sums, order),
+            changes=offered,
+            beats=known.roll_beats(event.rolls),
+        )
     elif event.fixed:
         yield Line(f"{order}.", "plain", "C12")
     elif not (event.contests or event.conceded):
@@ -111,7 +119,8 @@ def _tell_move(event: events.Moved, known: Knowledge) -> Line:
     short = ", where the move is cut short" if event.cut_short else ""
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
-    return Line(text, "quiet", "C14" if event.following else "G4", (route,))
+    beat = Beat("move", event.who, squares=(event.start, *event.path))
+    return Line(text, "quiet", "C14" if event.following else "G4", (route,), beats=(beat,))
 
 
 def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
@@ -152,9 +161,15 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             facts_of_spell = [f"Level {event.level}", f"It breaks on more than {event.limit} damage"]
             due = "next tick" if event.ticks == 2 else f"in {counted(event.ticks - 1, 'tick')}"
             text = f"{names[event.who]} begins {event.spell}, due {due}."
-            yield Line(text, "spell", "C23", tuple(facts_of_spell) if known.knows(event.who) else ())
+            working = tuple(facts_of_spell) if known.knows(event.who) else ()
+            yield Line(text, "spell", "C23", working, beats=(Beat("cast", event.who, word=event.spell),))
         case events.SpellLapsed():
-            yield Line(f"{names[event.who]} doesn't release {event.spell}, and it is lost.", "miss", "C23")
+            yield Line(
+                f"{names[event.who]} doesn't release {event.spell}, and it is lost.",
+                "miss",
+                "C23",
+                beats=(Beat("break", event.who, word=event.spell),),
+            )
         case events.SpellHeld():
             yield strain_line(event.who, event.strain, known)
         case events.Moved() if known.kept is not None or not event.unseen:
@@ -203,7 +218,13 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             )
             facts = (event.summary, event.ticks and f"For {counted(event.ticks, 'tick')}")
             working = tuple(fact for fact in facts if fact) if known.knows(event.who) else ()
-            yield Line(f"{names[event.who]} {deed}.", "spell", "", working)
+            yield Line(
+                f"{names[event.who]} {deed}.",
+                "spell",
+                "",
+                working,
+                beats=(Beat("word", event.who, word=event.condition),),
+            )
         case events.DoorTried():
             verb = {True: "opens", False: "shuts", None: "can't reach"}[event.open]
             yield Line(f"{names[event.who]} {verb} the door.")

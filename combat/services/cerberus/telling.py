@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
+from ..beats import Beat, Kind
 from ..ground.terrain import square_name
 from ..ruleset import Changeable, Line
 from ..unseen import is_seen
@@ -12,6 +13,8 @@ from ..working import Roll, listed, total, write_sum
 from . import changes as changing
 from .attack import CHANCE_DIE, CHANCE_TO_HIT
 from .events import Blast, Blow, Harm, Healed, Strain, Suffered
+
+_FLIGHTS: dict[str, Kind] = {"melee": "swing", "projectile": "shot", "spell": "bolt"}
 
 
 class Knowledge(Struct, frozen=True):
@@ -34,6 +37,10 @@ class Knowledge(Struct, frozen=True):
     def sum_of(self, who: str, roll: Roll) -> str:
         return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
 
+    def roll_beats(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Beat, ...]:
+        faces = {who: roll.dice[0].face for who, roll in rolls if roll.dice and self.knows(who)}
+        return (Beat("roll", faces=faces),) if faces else ()
+
 
 def _damage_working(
     attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
@@ -54,12 +61,12 @@ def _damage_working(
 
 def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
     spell = f"{known.names[who]}'s {strain.spell}"
-    if strain.ruled or not known.knows(who):
-        return Line(
-            f"{spell} {'breaks' if strain.broken else 'holds'}.", "grave" if strain.broken else "spell", "C24"
-        )
+    numbers = known.knows(who) and not strain.ruled
     if strain.broken:
-        return Line(f"{spell} breaks: {strain.damage} damage is more than {strain.limit}.", "grave", "C24")
+        why = f": {strain.damage} damage is more than {strain.limit}" * numbers
+        return Line(f"{spell} breaks{why}.", "grave", "C24", beats=(Beat("break", who, word=strain.spell),))
+    if not numbers:
+        return Line(f"{spell} holds.", "spell", "C24")
     margin = strain.limit - strain.damage + 1
     return Line(
         f"{spell} holds at {strain.damage} of {strain.limit}. {margin} more would break it.", "spell", "C24"
@@ -72,7 +79,9 @@ def _aftermath(harm: Harm, known: Knowledge) -> Iterator[Line]:
     )
     if not harm.after:
         lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
-        yield Line(f"{known.names[harm.who]} goes down{lost}.", "grave", "C22")
+        yield Line(
+            f"{known.names[harm.who]} goes down{lost}.", "grave", "C22", beats=(Beat("fall", harm.who),)
+        )
 
 
 def _tallies(harm: Harm, known: Knowledge) -> list[str]:
@@ -98,6 +107,23 @@ def _defence_words(blow: Blow, known: Knowledge) -> str:
     return ""
 
 
+def _hurt(harm: Harm, word: str = "") -> Beat:
+    return Beat("hurt", harm.who, amount=harm.taken, word=word)
+
+
+def _blow_beats(blow: Blow, known: Knowledge) -> Iterator[Beat]:
+    duel = None if blow.ruled else blow.duel
+    if duel:
+        yield from known.roll_beats([(blow.attacker, duel.attack), (blow.target, duel.against)])
+    yield Beat(_FLIGHTS[blow.kind], blow.attacker, (blow.target,))
+    if blow.harm and blow.damage:
+        yield _hurt(blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" * blow.halved)
+    elif duel:
+        yield Beat("word", blow.target, word="Dodged" if duel.defence == "dodge" else "Parried")
+    else:
+        yield Beat("word", blow.target, word="Cover" if blow.chance and not blow.ruled else "Miss")
+
+
 def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     attacker, target = known.names[blow.attacker], known.names[blow.target]
     verb = {"melee": "strikes at", "projectile": "shoots at", "spell": f"releases {blow.means} at"}[blow.kind]
@@ -118,8 +144,9 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     if blow.chance and not blow.ruled:
         working.append(f"Light cover: {blow.chance.face} (d{CHANCE_DIE}), and 1 to {CHANCE_TO_HIT} hits")
     rule = "C21" if blow.opportunity else "C18" if blow.duel else "C19" if blow.chance else "C20"
+    beats = tuple(_blow_beats(blow, known))
     if not (blow.harm and blow.damage):
-        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered)
+        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered, beats=beats)
         return
     critical = blow.multiplier > 1
     if blow.critical_die:
@@ -133,7 +160,7 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
         *_tallies(blow.harm, known),
     ]
     text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
-    yield Line(text, "hit", rule, tuple(working), changes=offered)
+    yield Line(text, "hit", rule, tuple(working), changes=offered, beats=beats)
     yield from _aftermath(blow.harm, known)
 
 
@@ -142,12 +169,26 @@ def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
     text = f"{known.names[blast.who]} releases {blast.spell}{where}."
     catches = any(is_seen(known.names[harm.who]) for harm in blast.harms)
     offered = known.offer(partial(changing.of_dice, known.names[blast.who], blast.damage.dice), blast.who)
-    yield Line(text + ("" if catches else " It catches nobody."), "spell", "C26", changes=offered)
+    burst = (
+        Beat("burst", blast.who, amount=blast.radius, squares=(blast.at,))
+        if blast.at
+        else Beat("burst", blast.who)
+    )
+    yield Line(
+        text + ("" if catches else " It catches nobody."), "spell", "C26", changes=offered, beats=(burst,)
+    )
     for harm in blast.harms:
         working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
         name = known.names[harm.who]
         offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
-        yield Line(f"{name} is caught, and takes {harm.taken}.", "hit", "C26", working, changes=offered)
+        yield Line(
+            f"{name} is caught, and takes {harm.taken}.",
+            "hit",
+            "C26",
+            working,
+            changes=offered,
+            beats=(_hurt(harm),),
+        )
         yield from _aftermath(harm, known)
     if blast.sheltered:
         yield Line(f"Total cover shelters {known.list_of(blast.sheltered)}.", "miss", "G2")
@@ -163,7 +204,7 @@ def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
     )
     offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
     offered += known.offer(partial(changing.of_dice, event.cause or "the GM", event.roll.dice), harm.who)
-    yield Line(text, "hit" if event.cause else "gm", "", working, changes=offered)
+    yield Line(text, "hit" if event.cause else "gm", "", working, changes=offered, beats=(_hurt(harm),))
     yield from _aftermath(harm, known)
 
 
@@ -172,11 +213,13 @@ def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
     source = known.names[healed.who] if healed.who else healed.spell or "The GM"
     text = f"{source} releases {healed.spell}. {target} " if healed.who else f"{source} heals {target}, who "
     working = [f"Healing: {write_sum(healed.roll)}"] if known.knows(healed.who, healed.target) else []
-    if known.knows(healed.target):
-        text += f"regains {healed.after - healed.before} HP"
+    regained = healed.after - healed.before if known.knows(healed.target) else None
+    if regained is not None:
+        text += f"regains {regained} HP"
         working.append(f"{target}: {healed.before} → {healed.after} HP")
     else:
         text += "recovers"
     text += ", and stands." if healed.after and not healed.before else "."
     offered = known.offer(partial(changing.of_dice, source, healed.roll.dice), healed.who, healed.target)
-    yield Line(text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered)
+    beat = Beat("heal", healed.target, amount=regained)
+    yield Line(text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered, beats=(beat,))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict, replace
 
+from ..beats import Beat
 from ..ground.terrain import square_name
 from ..ruleset import Line, Viewer
 from ..unseen import marking, without_unseen
@@ -11,6 +12,7 @@ from ..working import counted, listed, signed, write_sum
 from . import changes, commands, events
 from .fight import RECOVERIES, TRACK, Fight
 from .house_rules import HOUSE_RULES
+from .sheet import STATS
 from .telling import (
     Knowledge,
     attempt_working,
@@ -65,8 +67,9 @@ def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
             "Y5",
             working,
             changes=known.offer(changes.of_roll(card, known.names), *card.npcs),
+            beats=tuple(Beat("roll", faces={card.who: face.die.face}) for face in card.faces[:1]),
         )
-    yield from track_lines(name, event.paid)
+    yield from track_lines(card.who, event.paid, known)
 
 
 def _settled_words(event: events.Settled, known: Knowledge) -> str:
@@ -123,8 +126,12 @@ def _tell_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     sums = [write_sum(event.roll)] * (event.who not in known.secret)
     offered = known.offer((changes.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
     working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
-    yield Line(f"The GM {deed}{', who falls' * event.fell}.", "gm", "", working, changes=offered)
-    yield from track_lines(name, event.shift)
+    beats = (
+        Beat("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken)),
+        *[Beat("fall", event.who)] * event.fell,
+    )
+    yield Line(f"The GM {deed}{', who falls' * event.fell}.", "gm", "", working, changes=offered, beats=beats)
+    yield from track_lines(event.who, event.shift, known)
 
 
 def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
@@ -149,7 +156,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
             text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
             offered = known.offer([changes.of_die(names[event.who], event.face.die, event.card)])
-            yield Line(f"{text} The {event.counts} counts.", "plain", "Y9", changes=offered)
+            beat = Beat("roll", faces={event.who: event.face.die.face})
+            yield Line(f"{text} The {event.counts} counts.", "plain", "Y9", changes=offered, beats=(beat,))
         case events.Landed():
             yield from tell_landing(event, known)
         case events.Withdrawn():
@@ -159,7 +167,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Expired():
             yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
         case events.Moved():
-            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet")
+            beat = Beat("move", event.who, squares=(event.to,))
+            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", beats=(beat,))
         case events.Passed():
             yield Line(f"{names[event.who]} passes.", "speech")
         case events.Helped():
@@ -178,11 +187,14 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 (write_sum(event.roll),),
                 changes=known.offer([die, changes.striking(event.card, "Recovery")]),
             )
-        case events.Recovered():
+        case events.Recovered(shift=shift):
+            regained = sum(shift.after[stat] - shift.before[stat] for stat in STATS)
             yield Line(
-                f"{names[event.who]} recovers: {listed(pool_changes(event.shift)) or 'no points'}.", "heal"
+                f"{names[event.who]} recovers: {listed(pool_changes(shift)) or 'no points'}.",
+                "heal",
+                beats=(Beat("heal", event.who, amount=regained),),
             )
-            yield from track_lines(names[event.who], event.shift)
+            yield from track_lines(event.who, shift, known)
         case events.Settled():
             yield Line(_settled_words(event, known), "gm", "Y21")
         case events.Edited(edit=commands.SetSheet() as edit) if edit.who not in known.secret:
@@ -190,7 +202,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Edited():
             if words := _edit_words(event, known):
                 yield Line(f"The GM {words}.", "gm")
-            yield from track_lines(names.get(getattr(event.edit, "who", ""), ""), event.shift)
+            yield from track_lines(getattr(event.edit, "who", ""), event.shift, known)
         case events.Dealt():
             yield from _tell_dealt(event, known)
         case events.SecretlyRolled() if known.kept is not None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..beats import Beat
 from ..ruleset import Changeable, Line, Subject, Tone
 from ..working import Modifiers, listed, signed
 from . import changes
@@ -115,10 +116,16 @@ def pool_changes(shift: Shift) -> list[str]:
     return [f"{stat.capitalize()} {shift.before[stat]} → {shift.after[stat]}" for stat in changed]
 
 
-def track_lines(name: str, shift: Shift | None) -> Iterator[Line]:
+def track_lines(who: str, shift: Shift | None, known: Knowledge) -> Iterator[Line]:
     if shift and shift.track != shift.track_before:
+        name = known.names[who]
+        beat = (
+            Beat("fall", who)
+            if shift.track == DEAD
+            else Beat("word", who, word=TRACK[shift.track].capitalize())
+        )
         text = f"{name} dies." if shift.track == DEAD else f"{name} is now {TRACK[shift.track]}."
-        yield Line(text, "grave" if shift.track > shift.track_before else "heal", "Y19")
+        yield Line(text, "grave" if shift.track > shift.track_before else "heal", "Y19", beats=(beat,))
 
 
 def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
@@ -161,6 +168,25 @@ def _outcome(event: Landed, known: Knowledge) -> tuple[str, Tone]:
     return (f"succeeds at {card.what}", "heal") if verdict.success else (f"fails at {card.what}", "miss")
 
 
+def _landing_beats(event: Landed) -> Iterator[Beat]:
+    card = event.card
+    if card.kind == "attack":
+        targets = tuple(each.who for each in event.verdicts if each.who not in event.fallen)
+        taken = {hit.who: hit.taken for hit in event.hits if hit.taken or not hit.grazed}
+        yield Beat("shot" if card.mode and card.mode.ranged else "swing", card.who, targets)
+        for who in targets:
+            yield Beat("hurt", who, amount=taken[who]) if who in taken else Beat("word", who, word="Miss")
+    elif card.kind == "defence":
+        yield from (Beat("swing", npc, (card.who,)) for npc in card.npcs)
+        yield (
+            Beat("hurt", card.who, amount=event.hits[0].taken)
+            if event.hits
+            else Beat("word", card.who, word="Avoided")
+        )
+    elif card.kind == "check" and event.verdicts[0].difficulty is not None:
+        yield Beat("word", card.who, word="Success" if event.verdicts[0].success else "Failure")
+
+
 def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
     card, name = event.card, known.names[event.card.who]
     words, tone = _outcome(event, known)
@@ -171,12 +197,21 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
     subject = Subject(card.id, card.who, card_title(card, known), MAY_NOT_MAIM if wounds_only else "")
     rule = {"attack": "Y16", "defence": "Y18"}.get(card.kind, "Y5")
     offered = [*changes.of_landing(event, known.names), changes.striking(card.id, subject.title)]
-    yield Line(f"{name} {words}.", tone, rule, tuple(working), subject, known.offer(offered, *card.npcs))
+    yield Line(
+        f"{name} {words}.",
+        tone,
+        rule,
+        tuple(working),
+        subject,
+        known.offer(offered, *card.npcs),
+        tuple(_landing_beats(event)),
+    )
     for hit in finished:
         yield Line(
             f"{name} {'kills' if hit.fate == 'dead' else 'incapacitates'} {known.names[hit.who]}.",
             "grave",
             "Y4",
+            beats=(Beat("fall", hit.who),),
         )
     for effect in event.effects:
         on = f" on {known.names[event.effects_on]}" if event.effects_on else ""
@@ -191,5 +226,5 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
         )
     if event.awaits_intrusion:
         yield Line(f"{name} leaves the 1 to the GM's intrusion.", "quiet", "Y10")
-    yield from track_lines(name, event.refund)
-    yield from track_lines(name, event.wound)
+    yield from track_lines(card.who, event.refund, known)
+    yield from track_lines(card.who, event.wound, known)

@@ -1,0 +1,104 @@
+import pytest
+from playwright.sync_api import expect
+
+from .warehouse import MAELIS_AT_FIRST, first_tick, second_tick
+
+# Every animation waits for the test, so nothing here depends on time.
+HOLD_STILL = """{
+    const animate = Element.prototype.animate;
+    Element.prototype.animate = function (...given) {
+        const animation = animate.apply(this, given);
+        if (animation.effect.getTiming().duration) animation.pause();
+        return animation;
+    };
+}"""
+STEP = """async () => {
+    const layer = document.getElementById("blows");
+    const beat = [layer.dataset.playing, ...Array.from(layer.children, (each) => each.dataset.text)];
+    const paused = document.getAnimations().filter((each) => each.playState === "paused");
+    await Promise.all(paused.map((each) => new Promise((done) => {
+        each.addEventListener("finish", done);
+        each.finish();
+    })));
+    return beat.filter(Boolean).join(" ");
+}"""
+
+
+def watcher(person, invitation):
+    sam = person()
+    sam.context.add_init_script(HOLD_STILL)
+    return sam.join(invitation, "Sam", "Just watch")
+
+
+def step(person):
+    return person.page.evaluate(STEP)
+
+
+def play_out(person):
+    return list(iter(lambda: step(person), ""))
+
+
+def shown_life(person, name):
+    return (
+        person.figure(name)
+        .locator("meter")
+        .first.evaluate("(meter) => getComputedStyle(meter).getPropertyValue('--life')")
+    )
+
+
+def test_the_warehouse_plays_in_order_while_the_page_is_already_final(demo, person):
+    osseur = person().join(demo.invitation, "Ben", "Play Osseur")
+    sam = watcher(person, demo.invitation)
+    list(first_tick(demo.gm, demo.sera, osseur))
+    sam.sees_hp(Maelis=64)
+    assert [step(sam) for _ in range(4)] == ["cast Fireball", "move", "move", "roll 11 14"]
+    assert shown_life(sam, "Maelis") == "100%"
+    assert [step(sam) for _ in range(3)] == ["shot", "hurt −9", "roll 3 18"]
+    assert shown_life(sam, "Maelis") == f"{100 * 71 / 80}%"
+    assert play_out(sam) == ["shot", "word Dodged", "shot", "hurt −7"]
+    assert shown_life(sam, "Maelis") == "auto"
+
+    list(second_tick(demo.gm, demo.sera, osseur))
+    sam.sees("Tick 3", "#clock")
+    beats = play_out(sam)
+    assert beats[1:3] == ["burst", "hurt −50"]
+    assert beats[-5:] == ["swing", "hurt −9", "move", "swing", "hurt −23"]
+
+
+def test_taps_go_through_a_blow_and_neither_undo_nor_a_reload_plays_one(demo):
+    sera, layer = demo.sera, demo.sera.page.locator("#blows")
+    sera.page.evaluate(HOLD_STILL)
+    for _ in range(3):
+        sera.tap(*MAELIS_AT_FIRST)
+    sera.press("Speak first")
+    demo.gm.press("Resolve now", "Dodge", "Dodge")
+    sera.sees("Tick 2", "#clock")
+    expect(layer.locator(".die")).to_have_count(2)
+    sera.tap(*MAELIS_AT_FIRST)
+    sera.press("Speak first")
+    demo.gm.sees("Shortbow → Maelis.", "#lines")
+    sera.sees("Shortbow → Maelis.", "#lines")
+    expect(layer).to_have_attribute("data-playing", "roll")
+
+    demo.gm.page.get_by_text("Undo", exact=True).click()
+    demo.gm.press("Undo, and keep the dice", within="#undo")
+    expect(layer.locator("i")).to_have_count(0)
+    assert play_out(sera) == []
+
+    sera.context.add_init_script(HOLD_STILL)
+    sera.page.reload()
+    sera.connected()
+    assert sera.page.locator("[data-beats]").count()
+    assert play_out(sera) == []
+
+
+@pytest.mark.parametrize(("motion", "beats"), [("no-preference", ["roll", "swing", "hurt"]), ("reduce", [])])
+def test_a_cypher_attack_plays_unless_motion_is_reduced(gm, person, motion, beats):
+    invitation = gm.start_demo("Try the demo of Cypher System")
+    ysolde = person(reduced_motion=motion).join(invitation, "Ana", "Play Ysolde")
+    ysolde.page.evaluate(HOLD_STILL)
+    gm.page.locator("#gm-menu > summary").click()
+    gm.press("Give every NPC a standing ruling", within="#gm-menu")
+    ysolde.press("Attack Raider 1", "Roll", "Accept")
+    ysolde.sees("Ysolde hits Raider 1", "#lines")
+    assert [beat.split()[0] for beat in play_out(ysolde)] == beats
