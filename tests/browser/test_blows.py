@@ -4,14 +4,14 @@ from playwright.sync_api import expect
 from .warehouse import MAELIS_AT_FIRST, first_tick, second_tick
 
 # Every animation waits for the test, so nothing here depends on time.
-HOLD_STILL = """{
+HOLD_STILL = """(() => {
     const animate = Element.prototype.animate;
     Element.prototype.animate = function (...given) {
         const animation = animate.apply(this, given);
         if (animation.effect.getTiming().duration) animation.pause();
         return animation;
     };
-}"""
+})()"""
 STEP = """async () => {
     const layer = document.getElementById("blows");
     const beat = [layer.dataset.playing, ...Array.from(layer.children, (each) => each.dataset.text)];

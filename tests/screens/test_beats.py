@@ -1,0 +1,48 @@
+"""What pages are given to act out, which is never more than the chronicle's words."""
+
+import json
+import re
+
+from tests.tables import ford, volley, warehouse
+
+
+def beats(sitter):
+    return [beat for found in re.findall(r"data-beats='([^']*)'", sitter.html) for beat in json.loads(found)]
+
+
+def of_kind(sitter, kind):
+    return [beat for beat in beats(sitter) if beat["kind"] == kind]
+
+
+def test_a_secret_npcs_die_is_shown_to_the_gm_alone(db, settings):
+    settings.SCRIPTED_DICE = True
+    game = warehouse(secret=True)
+    volley(game)
+    game.gm.answer("dodge")
+    sera, maelis = game.ids["Séra"], game.ids["Maelis"]
+    assert of_kind(game.gm, "roll")[-1]["faces"] == {sera: 11, maelis: 14}
+    for sitter in (game.sera, game.spectator):
+        assert [beat["faces"] for beat in of_kind(sitter, "roll")] == [{sera: 11}]
+
+
+def test_a_spell_breaks_before_its_caster_falls(game):
+    volley(game)
+    game.gm.answer("dodge", "dodge")
+    told = len(beats(game.sera))
+    game.gm.do("deal", ticked="Maelis", amount="27")
+    game.gm.do("deal", ticked="Maelis", amount="99")
+    assert [(beat["kind"], beat.get("word")) for beat in beats(game.sera)[told:]] == [
+        ("hurt", None),
+        ("break", "Fireball"),
+        ("hurt", None),
+        ("fall", None),
+    ]
+
+
+def test_the_hidden_and_secret_rolls_have_no_beats_for_players(db):
+    for game, npc, pc in ((warehouse(), "Brant", "Séra"), (ford(), "Reaver", "Tam")):
+        game.gm.do("reinforce", model=npc, hidden=1, squares="D3")
+        game.gm.do("deal", ticked=f"{npc} 2", amount="9", pool="might")
+        game.gm.do("call", ticked=pc, what="noticing", stat="might", secret=1)
+        assert [beat["who"] for beat in of_kind(game.gm, "hurt")] == [game.ids[f"{npc} 2"]]
+        assert beats(game.spectator) == []
