@@ -17,6 +17,8 @@ const Flourishes = (() => {
     if (text) {
       const half = sight.offsetWidth / 2 + MARGIN;
       sight.style.left = `${Math.max(half, Math.min(x, layer.clientWidth - half))}px`;
+      const ceiling = document.querySelector(".top").getBoundingClientRect().bottom + MARGIN;
+      sight.style.top = `${Math.max(y, ceiling + sight.offsetHeight / 2)}px`;
     }
     const animation = sight.animate(keyframes, duration);
     animation.onfinish = animation.oncancel = () => sight.remove();
@@ -69,7 +71,7 @@ const Flourishes = (() => {
         { scale: 1, opacity: 1, offset: 0.75 },
         { scale: 1, opacity: 0, transform: "translateY(-1.6em)" },
       ];
-      add(`float ${kind}`, shifted(spot, -spot.size * 0.5), rise, time, text);
+      add(`float ${kind}`, shifted(spot, -spot.size * 0.8), rise, time, text);
     },
   };
 })();

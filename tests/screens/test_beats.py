@@ -40,9 +40,12 @@ def test_a_spell_breaks_before_its_caster_falls(game):
 
 
 def test_the_hidden_and_secret_rolls_have_no_beats_for_players(db):
-    for game, npc, pc in ((warehouse(), "Brant", "Séra"), (ford(), "Reaver", "Tam")):
+    for game, npc, pc, roll in (
+        (warehouse(), "Brant", "Séra", "call"),
+        (ford(), "Reaver", "Tam", "secret_roll"),
+    ):
         game.gm.do("reinforce", model=npc, hidden=1, squares="D3")
         game.gm.do("deal", ticked=f"{npc} 2", amount="9", pool="might")
-        game.gm.do("call", ticked=pc, what="noticing", stat="might", secret=1)
+        game.gm.do(roll, ticked=pc, what="noticing", secret=1)
         assert [beat["who"] for beat in of_kind(game.gm, "hurt")] == [game.ids[f"{npc} 2"]]
         assert beats(game.spectator) == []
