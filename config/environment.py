@@ -104,7 +104,7 @@ def sender(value: str) -> str:
     return value
 
 
-def webhook_origins(hosts: list[str]) -> list[str]:
+def webhook_origins(hosts: list[str], variable: str = "TICKTABLE_WEBHOOK_HOSTS") -> list[str]:
     """A bare host name allows HTTPS on its usual port, and nothing else."""
     origins = []
     for host in filter(None, map(str.strip, hosts)):
@@ -112,7 +112,7 @@ def webhook_origins(hosts: list[str]) -> list[str]:
             origins.append(public_url(host if "://" in host else f"https://{host}"))
         except ImproperlyConfigured:
             raise ImproperlyConfigured(
-                "TICKTABLE_WEBHOOK_HOSTS must list hosts such as discord.com or http://chat.lan:8065, "
+                f"{variable} must list hosts such as discord.com or http://chat.lan:8065, "
                 f"with no path or wildcard, not {host!r}."
             ) from None
     return origins

@@ -6,10 +6,12 @@ from combat.live import timers
 from combat.live.clock import Job
 from combat.notices import delivery
 from combat.notices.mail import ByMail
+from combat.notices.push import ByPush
 from combat.notices.webhook import ByWebhook
 
 JOBS = [
     Job("timers", 1, timers.fire_due),
+    Job("notices by push", 1, partial(delivery.send_due, ByPush())),
     Job("notices by mail", 5, partial(delivery.send_due, ByMail())),
     Job("notices by webhook", 5, partial(delivery.send_due, ByWebhook())),
     Job("sweep notices", 600, lambda stopping: delivery.sweep()),

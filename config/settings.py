@@ -93,6 +93,9 @@ if SENDS_MAIL:
     DEFAULT_FROM_EMAIL = environment.sender(env.str("TICKTABLE_EMAIL_FROM", ""))
 EMAIL_TIMEOUT = 10
 WEBHOOK_ORIGINS = environment.webhook_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", default=[]))
+PUSH_ORIGINS = environment.webhook_origins(
+    env.list("TICKTABLE_PUSH_HOSTS", default=[]), "TICKTABLE_PUSH_HOSTS"
+)
 REMINDER_HOURS = environment.reminder_hours(env.str("TICKTABLE_REMINDER_HOURS", "") or "24")
 
 TEMPLATES = [

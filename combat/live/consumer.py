@@ -122,7 +122,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             raise Forbidden
         arrived = False
         with suppress(RedisError):
-            arrived = presence.note(chair.seat_id, self.channel_name)
+            arrived = presence.note(chair.seat_id, self.channel_name, in_sight=self.in_sight)
         table = Table.load(chair.campaign_id)
         return self._own_view(table, chair), broadcast.views_for_all(table) if arrived else {}
 

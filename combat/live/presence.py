@@ -14,6 +14,8 @@ from combat.screens.view import POLLING, SOCKET
 
 # A hidden tab's timers run once a minute.
 _SECONDS = {SOCKET: 150, POLLING: 12}
+# A little over a heartbeat, because a phone may be locked without a last word.
+_LOOKING_SECONDS = {SOCKET: 25, POLLING: 6}
 
 
 def _key(seat_id: int) -> str:
@@ -28,8 +30,9 @@ def _mode(lines: dict[str, float]) -> str:
     return "" if not lines else POLLING if set(lines) == {POLLING} else SOCKET
 
 
-def note(seat_id: int, line: str, connected: bool = True) -> bool:
+def note(seat_id: int, line: str, connected: bool = True, in_sight: bool = True) -> bool:
     """`line` is a socket's channel name, or POLLING. True if this changes what the others see."""
+    _note_looking(seat_id, line, connected and in_sight)
     lines = _alive(cache.get(_key(seat_id), {}))
     before = _mode(lines)
     lines.pop(line, None)
@@ -37,6 +40,17 @@ def note(seat_id: int, line: str, connected: bool = True) -> bool:
         lines[line] = time.time() + _SECONDS[POLLING if line == POLLING else SOCKET]
     cache.set(_key(seat_id), lines, _SECONDS[SOCKET])
     return _mode(lines) != before
+
+
+def _note_looking(seat_id: int, line: str, in_sight: bool) -> None:
+    lines = _alive(cache.get(f"looking:{seat_id}", {}))
+    lines[line] = time.time() + _LOOKING_SECONDS[POLLING if line == POLLING else SOCKET] if in_sight else 0
+    cache.set(f"looking:{seat_id}", lines, _LOOKING_SECONDS[SOCKET])
+
+
+def looking(seat_id: int) -> bool:
+    """Whether the seat has the table on a screen, and not merely in a hidden tab."""
+    return bool(_alive(cache.get(f"looking:{seat_id}", {})))
 
 
 def last_seen(seat_id: int) -> datetime | None:

@@ -1,7 +1,7 @@
 from .campaign import Character, HouseRules, Notes, SeatDesk
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import Beast, Lore, Picture, Preparation, Stocked
-from .notices import Mailbox, Mention, Notice, Tally, Webhook
+from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
 from .writing import Visit, Writing
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Beast",
     "Blob",
     "Character",
+    "Device",
     "Encounter",
     "Entry",
     "HouseRules",

@@ -1,5 +1,6 @@
 """Where people want to be told that a table waits for them, and what they have been told."""
 
+from django.contrib.sessions.models import Session
 from django.db import models
 
 from accounts.models import Campaign, Seat, User, new_secret
@@ -39,6 +40,22 @@ class Webhook(Destination):
 
     def __str__(self) -> str:
         return f"Webhook of {self.campaign}"
+
+
+class Device(Destination):
+    """A browser's push subscription for one seat. Like a mailbox, it counts while its user holds the seat."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # Signing out deletes the session, and this with it.
+    session = models.ForeignKey(Session, models.CASCADE, related_name="+")
+    endpoint = models.CharField(max_length=2000)
+    # The browser's public key and secret, in URL-safe base 64.
+    p256dh = models.CharField(max_length=88)
+    auth = models.CharField(max_length=24)
+
+    def __str__(self) -> str:
+        return f"Device of {self.seat}"
 
 
 class Mention(models.Model):

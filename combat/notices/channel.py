@@ -1,12 +1,15 @@
-"""What e-mail and webhooks have in common."""
+"""What push, e-mail and webhooks have in common."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Protocol, TypeVar
 
 from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import Seat
+from combat.live import presence
 from combat.models import Awaiting
 from combat.models.notices import Destination
 
@@ -24,8 +27,29 @@ class Message:
     reminder: bool
 
 
+@dataclass(frozen=True)
+class Pace:
+    """How long a thing waits before a seat is told of it."""
+
+    away: timedelta
+    # None if a seat that is present is never told.
+    present: timedelta | None
+    # The least time between messages, while something in the earlier one still waits.
+    gap: timedelta
+    is_present: Callable[[int], bool]
+
+
+BY_POST = Pace(
+    away=timedelta(seconds=15),
+    present=timedelta(minutes=2),
+    gap=timedelta(minutes=2),
+    is_present=lambda seat_id: bool(presence.among([seat_id])),
+)
+
+
 class Channel(Protocol[D]):
     name: str
+    pace: Pace
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, D]:
         """The seats that can be told this way."""

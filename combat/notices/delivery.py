@@ -11,16 +11,13 @@ from django.utils import timezone
 from redis import RedisError
 
 from accounts.models import Seat
-from combat.live import presence
 from combat.models import Awaiting, Notice, Tally
 
-from .channel import Channel, D, Message, Undelivered, note_outcome
+from .channel import Channel, D, Message, Pace, Undelivered, note_outcome
 from .waits import awaited_from
 
 logger = logging.getLogger(__name__)
 
-AWAY_DELAY = timedelta(seconds=15)
-PRESENT_DELAY = timedelta(minutes=2)
 RETRY_PAUSES = (timedelta(minutes=1), timedelta(minutes=10), timedelta(hours=1))
 # Far longer than a sending takes. It runs out only if the sender died.
 CLAIM = timedelta(minutes=10)
@@ -33,7 +30,7 @@ def send_due(channel: Channel[D], stopping: Event) -> None:
     for seat, pending in _pending(channel.name, list(channel.destinations())).items():
         if stopping.is_set():
             return
-        if _due(seat, pending, timezone.now()):
+        if _due(channel.pace, seat, pending, timezone.now()):
             _tell(channel, seat)
 
 
@@ -53,18 +50,18 @@ def _pending(channel: str, seats: list[Seat]) -> dict[Seat, Pending]:
     return pending
 
 
-def _connected(seat: Seat) -> bool:
+def _present(pace: Pace, seat: Seat) -> bool:
     try:
-        return bool(presence.among([seat.pk]))
+        return pace.is_present(seat.pk)
     except RedisError:  # the longer wait is the safer guess
         return True
 
 
-def _due(seat: Seat, pending: Pending, now: datetime) -> Pending:
+def _due(pace: Pace, seat: Seat, pending: Pending, now: datetime) -> Pending:
     """What one message to this seat should cover now, if anything."""
     if any(notice.held_until and notice.held_until > now for _, notice in pending):
         return []
-    if any(notice.last_told and now - notice.last_told < PRESENT_DELAY for _, notice in pending):
+    if any(notice.last_told and now - notice.last_told < pace.gap for _, notice in pending):
         return []
     after = timedelta(hours=settings.REMINDER_HOURS)
 
@@ -77,9 +74,11 @@ def _due(seat: Seat, pending: Pending, now: datetime) -> Pending:
 
     new = [(wait, notice) for wait, notice in pending if not notice.told]
     waited = max((now - wait.since for wait, _ in new), default=timedelta())
-    ripe = waited >= PRESENT_DELAY or (waited >= AWAY_DELAY and not _connected(seat))
+    overdue = pace.present is not None and waited >= pace.present
+    ripe = overdue or (waited >= pace.away and not _present(pace, seat))
+    remind = to_remind(timedelta()) and (pace.present is not None or not _present(pace, seat))
     # Reminders that are nearly due go along, to save a second message.
-    return [*(new if ripe else []), *to_remind(after / 10)] if ripe or to_remind(timedelta()) else []
+    return [*(new if ripe else []), *to_remind(after / 10)] if ripe or remind else []
 
 
 def _tell(channel: Channel[D], seat: Seat) -> None:
@@ -87,7 +86,7 @@ def _tell(channel: Channel[D], seat: Seat) -> None:
         # Senders queue on the seat, and each looks again: it may have been told, or have answered.
         list(Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk))
         destination, now = channel.destinations(seat).get(seat), timezone.now()
-        due = _due(seat, _pending(channel.name, [seat])[seat], now)
+        due = _due(channel.pace, seat, _pending(channel.name, [seat])[seat], now)
         if destination is None or not due:
             return
         for _, notice in due:

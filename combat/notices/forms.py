@@ -1,11 +1,16 @@
 """The forms of the notices page."""
 
+from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.core.validators import RegexValidator
 
+from combat.models import Device
+
+from . import push
 from .channel import Undelivered
 from .webhook import allowed_target
 
+_BAD_KEY = "The browser gave a key that is not one for Web Push."
 _NOT_AN_ADDRESS = "Enter one address, such as ana@example.org."
 
 
@@ -54,3 +59,28 @@ class MentionForm(forms.Form):
         error_messages={"invalid": "A user ID is a number of 17 to 20 digits, not your user name."},
         widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off"}),
     )
+
+
+class DeviceForm(forms.ModelForm):  # type: ignore[type-arg]
+    """A browser's push subscription."""
+
+    p256dh = forms.RegexField(r"\A[A-Za-z0-9_-]{87}=?\Z", error_messages={"invalid": _BAD_KEY})
+    auth = forms.RegexField(r"\A[A-Za-z0-9_-]{22}(==)?\Z", error_messages={"invalid": _BAD_KEY})
+
+    class Meta:
+        model = Device
+        fields = ["endpoint", "p256dh", "auth"]
+
+    def clean_endpoint(self) -> str:
+        try:
+            return "".join(push.allowed_target(self.cleaned_data["endpoint"]))
+        except Undelivered as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean_p256dh(self) -> str:
+        key: str = self.cleaned_data["p256dh"]
+        try:
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decoded(key))
+        except ValueError:
+            raise forms.ValidationError(_BAD_KEY) from None
+        return key

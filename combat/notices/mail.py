@@ -18,7 +18,7 @@ from accounts.models import Seat
 from combat.models import Mailbox, Notice
 
 from . import rations
-from .channel import Message, Undelivered, link
+from .channel import BY_POST, Message, Undelivered, link
 from .waits import card_path
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ def mailboxes() -> QuerySet[Mailbox]:
 
 class ByMail:
     name = "mail"
+    pace = BY_POST
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, Mailbox]:
         if not settings.SENDS_MAIL:

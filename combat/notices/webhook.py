@@ -2,10 +2,7 @@
 
 import json
 import re
-from contextlib import closing
 from datetime import timedelta
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import transaction
@@ -15,13 +12,11 @@ from django.urls import reverse
 from accounts.models import Campaign, Seat
 from combat.models import Mention, Notice, Webhook
 
-from . import rations
-from .channel import Message, Undelivered, link, note_outcome
+from . import posting, rations
+from .channel import BY_POST, Message, Undelivered, link, note_outcome
 from .waits import card_path
 
 TIMEOUT_SECONDS = 10
-# Narrower than a URL may be, so that no two parsers can disagree about its host.
-_URL = re.compile(r"(https?://[a-z0-9.:\[\]-]+)(/[\w./~%?&=:+@-]*)", re.ASCII | re.IGNORECASE)
 
 
 def mentions() -> QuerySet[Mention]:
@@ -30,14 +25,12 @@ def mentions() -> QuerySet[Mention]:
 
 def allowed_target(url: str) -> tuple[str, str]:
     """The origin, as the site's owner listed it, and the rest of the URL."""
-    match = _URL.fullmatch(url)
-    if not match:
+    target = posting.split(url)
+    if not target:
         raise Undelivered("That is not a webhook's URL. One looks like https://host/api/webhooks/123/abc.")
-    origin = match[1].lower()
-    origin = origin.removesuffix(":443" if origin.startswith("https:") else ":80")
-    if origin not in settings.WEBHOOK_ORIGINS:
+    if target[0] not in settings.WEBHOOK_ORIGINS:
         raise Undelivered("The site's owner does not allow webhooks to that host.")
-    return origin, match[2]
+    return target
 
 
 def escape(text: str) -> str:
@@ -47,6 +40,7 @@ def escape(text: str) -> str:
 
 class ByWebhook:
     name = "webhook"
+    pace = BY_POST
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, Webhook]:
         if not settings.WEBHOOK_ORIGINS:
@@ -94,18 +88,8 @@ def send_test(hook: Webhook, gm: Seat) -> None:
 def _post(hook: Webhook, content: str, user_ids: list[str]) -> None:
     origin, path = allowed_target(hook.url)
     body = json.dumps({"content": content, "allowed_mentions": {"parse": [], "users": user_ids}})
-    headers = {"Content-Type": "application/json", "User-Agent": "Ticktable"}
-    # http.client follows no redirect, and the answer's body is never read.
-    connect = HTTPSConnection if origin.startswith("https:") else HTTPConnection
-    try:
-        with closing(connect(urlsplit(origin).netloc, timeout=TIMEOUT_SECONDS)) as connection:
-            connection.request("POST", path, body.encode(), headers)
-            with connection.getresponse() as response:
-                status = response.status
-    except TimeoutError as error:
-        raise Undelivered("The webhook's server did not answer in time.") from error
-    except (OSError, HTTPException) as error:
-        raise Undelivered("The webhook's server could not be reached.") from error
+    headers = {"Content-Type": "application/json"}
+    status = posting.post(origin, path, body.encode(), headers, "The webhook's server", TIMEOUT_SECONDS)
     if not 200 <= status < 300:
         raise Undelivered(f"The webhook's server answered {status}.{_advice(status)}")
 

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.links import only_local, share_url
 from accounts.models import Seat
 from combat.models import Mailbox, Mention, Webhook
-from combat.notices import mail, webhook
+from combat.notices import mail, push, webhook
 from combat.notices.channel import Undelivered
 from combat.notices.forms import AddressForm, MentionForm, WebhookForm
 from combat.notices.waits import how_long
@@ -125,6 +125,7 @@ def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
     context = {
         "page": page,
         "seat": seat,
+        "device": push.devices().filter(seat=seat).last(),
         "sends_mail": settings.SENDS_MAIL,
         "hosts": [each.removeprefix("https://") for each in settings.WEBHOOK_ORIGINS],
         # The rest of the URL is its password.

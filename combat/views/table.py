@@ -71,7 +71,7 @@ def _frame(table: Table, seat: Seat, mark: str, receipt: Receipt | None = None) 
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     with suppress(RedisError):
-        if presence.note(seat.pk, POLLING):
+        if presence.note(seat.pk, POLLING, in_sight="hidden" not in request.GET):
             broadcast.announce(seat.campaign_id)
     mark = request.GET.get("mark", "")
     response = _frame(Table.load(seat.campaign_id), seat, mark)

@@ -1,13 +1,18 @@
-"""A mail server and a chat server on loopback, which keep what they are sent."""
+"""A mail server, a chat server and a push service on loopback, which keep what they are sent."""
 
 import json
+import os
 import re
 import threading
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+import http_ece
 from aiosmtpd.controller import Controller
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from py_vapid.utils import b64urlencode
 
 from tests.servers import free_port
 
@@ -44,7 +49,7 @@ class MailServer:
 
 class _Hook(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.posts.append(self.server.read(self, self.rfile.read(int(self.headers["Content-Length"]))))
         self.server.reached.set()
         self.server.answering.wait(30)
         self.send_response(self.server.status)
@@ -67,6 +72,9 @@ class ChatServer(ThreadingHTTPServer):
         self.reached, self.answering = threading.Event(), threading.Event()
         self.answering.set()
 
+    def read(self, request, body):
+        return json.loads(body)
+
     @property
     def lines(self):
         return [post["content"] for post in self.posts]
@@ -79,3 +87,21 @@ class ChatServer(ThreadingHTTPServer):
         self.answering.set()
         self.shutdown()
         self.server_close()
+
+
+class PushService(ChatServer):
+    """It also holds its browsers' keys, and so can open what it is sent."""
+
+    def __init__(self):
+        super().__init__()
+        self.status, self._keys = 201, {}
+
+    def subscription(self):
+        path, key, auth = f"/send/{len(self._keys)}", ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
+        self._keys[path] = {"private_key": key, "auth_secret": auth}
+        public = key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+        return {"endpoint": self.origin + path, "p256dh": b64urlencode(public), "auth": b64urlencode(auth)}
+
+    def read(self, request, body):
+        content = json.loads(http_ece.decrypt(body, **self._keys[request.path]))
+        return SimpleNamespace(to=request.path, headers=request.headers, sealed=body, content=content)

@@ -1,6 +1,8 @@
 """When messages go out. Mail stands for both channels."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import timedelta
 from threading import Event
 
 import pytest
@@ -9,10 +11,13 @@ from django.db import connections
 from combat.live import presence
 from combat.models import Notice
 from combat.notices import delivery
+from combat.notices.channel import BY_POST
 from combat.notices.mail import ByMail
 from combat.notices.webhook import ByWebhook
 
 from .pages import page, press, subscribe, wait_for
+
+AT_ONCE = replace(BY_POST, away=timedelta(microseconds=1))
 
 
 @pytest.fixture
@@ -124,7 +129,7 @@ def send_due(channel):
 
 @pytest.mark.django_db(transaction=True)
 def test_racing_senders_send_once(mails, monkeypatch):
-    monkeypatch.setattr(delivery, "AWAY_DELAY", delivery.AWAY_DELAY / 1e6)
+    monkeypatch.setattr(ByMail, "pace", AT_ONCE)
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(send_due, [ByMail()] * 8))
     assert len(mails) == 1
@@ -132,7 +137,7 @@ def test_racing_senders_send_once(mails, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_play_goes_on_while_a_server_hangs(game, chat, monkeypatch):
-    monkeypatch.setattr(delivery, "AWAY_DELAY", delivery.AWAY_DELAY / 1e6)
+    monkeypatch.setattr(ByWebhook, "pace", AT_ONCE)
     press(game.gm, "save_hook", url=chat.url)
     chat.answering.clear()
     with ThreadPoolExecutor(1) as pool:

@@ -1,0 +1,152 @@
+"""Notices by Web Push. Only the device can read one: its push service carries it sealed (RFC 8291)."""
+
+import json
+import re
+import time
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from datetime import timedelta
+
+import http_ece
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from django.conf import settings
+from django.contrib.auth import HASH_SESSION_KEY
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.text import Truncator
+from py_vapid import Vapid02
+
+from accounts.models import Seat
+from combat.live import presence
+from combat.models import Device
+
+from . import posting
+from .channel import Message, Pace, Undelivered
+from .waits import awaited_from, card_path
+
+MOST_DEVICES = 5
+TIMEOUT_SECONDS = 5
+_MOST_LINES = 3
+_DAY = 24 * 60 * 60
+# Those of Chrome and its kin, Firefox, Safari and Edge.
+_SERVICES = re.compile(
+    r"https://(fcm\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
+    r"|[a-z0-9-]+\.push\.apple\.com|[a-z0-9-]+\.notify\.windows\.com)"
+)
+
+
+def decoded(text: str) -> bytes:
+    return urlsafe_b64decode(text + "==")
+
+
+def _encoded(raw: bytes) -> str:
+    return urlsafe_b64encode(raw).decode().rstrip("=")
+
+
+def _site_key() -> ec.EllipticCurvePrivateKey:
+    """From the secret key, so that every process has the same. 31 bytes always fit the curve."""
+    seed = salted_hmac("ticktable.push", "vapid", algorithm="sha256").digest()[:31]
+    return ec.derive_private_key(int.from_bytes(seed, "big") + 1, ec.SECP256R1())
+
+
+def public_key() -> str:
+    return _encoded(_site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
+
+
+def allowed_target(endpoint: str) -> tuple[str, str]:
+    target = posting.split(endpoint)
+    if not target or not (_SERVICES.fullmatch(target[0]) or target[0] in settings.PUSH_ORIGINS):
+        raise Undelivered("This browser's push service is not one that this site sends to.")
+    return target
+
+
+def devices() -> QuerySet[Device]:
+    held = Device.objects.filter(user=F("seat__user"), user__is_active=True)
+    return held.filter(session__expire_date__gt=timezone.now()).order_by("pk")
+
+
+def subscribe(device: Device) -> None:
+    """It replaces this browser's earlier subscription, and at the limit the one that is longest unused."""
+    with transaction.atomic():
+        if not Seat.objects.select_for_update(no_key=True).filter(pk=device.seat_id).first():
+            return
+        own = Device.objects.filter(seat=device.seat)
+        own.filter(Q(session_id=device.session_id) | Q(endpoint=device.endpoint)).delete()
+        device.save()
+        own.exclude(pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[:MOST_DEVICES])).delete()
+
+
+class ByPush:
+    name = "push"
+    pace = Pace(
+        away=timedelta(seconds=1), present=None, gap=timedelta(seconds=10), is_present=presence.looking
+    )
+
+    def destinations(self, only: Seat | None = None) -> dict[Seat, Device]:
+        """A seat's newest device stands for them all."""
+        found = devices().select_related("seat__campaign")
+        return {each.seat: each for each in (found.filter(seat=only) if only else found)}
+
+    def send(self, destination: Device, message: Message) -> None:
+        """It has failed only if no device took it, so that none is buzzed twice."""
+        content, failure, taken = _content(message), None, False
+        for device in devices().filter(seat=message.seat).select_related("session", "user"):
+            try:
+                if _signed_in(device) and _post(device, content):
+                    taken = True
+                else:
+                    device.delete()
+            except Undelivered as error:
+                failure = error
+        if failure and not taken:
+            raise failure
+
+
+def _signed_in(device: Device) -> bool:
+    """A new password signs other devices out, but their sessions stay until they are next used."""
+    return bool(device.session.get_decoded().get(HASH_SESSION_KEY) == device.user.get_session_auth_hash())
+
+
+def _content(message: Message) -> dict[str, str]:
+    """It replaces the last notification, so it also lists what that one did, if that still waits."""
+    seat = message.seat
+    waits = dict.fromkeys([*message.waits, *(wait for _, wait in awaited_from([seat]))])
+    lines = [Truncator(wait.about).chars(120)[:160] for wait in waits]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more"]
+    return {
+        "title": f"{'Still your' if message.reminder else 'Your'} move · {seat.campaign.name}",
+        "body": "\n".join(lines),
+        "table": reverse("table", args=[seat.campaign.key]),
+        "path": card_path(seat, message.waits[0]),
+    }
+
+
+def _post(device: Device, content: dict[str, str]) -> bool:
+    """False if the subscription has ended."""
+    origin, path = allowed_target(device.endpoint)
+    body = http_ece.encrypt(
+        json.dumps(content, ensure_ascii=False).encode(),
+        private_key=ec.generate_private_key(ec.SECP256R1()),
+        dh=decoded(device.p256dh),
+        auth_secret=decoded(device.auth),
+    )
+    # The subject is whom a push service may contact. The library's check of it refuses a port.
+    site = re.sub("^http:", "https:", settings.PUBLIC_URL or device.origin)
+    claims = {"aud": origin, "sub": site, "exp": int(time.time()) + _DAY // 2}
+    headers = {
+        **Vapid02(_site_key(), conf={"no-strict": True}).sign(claims),
+        "Content-Encoding": "aes128gcm",
+        "Content-Type": "application/octet-stream",
+        "TTL": str(_DAY),
+        "Urgency": "high",
+        # The service can read this one, so it is not the table's address.
+        "Topic": _encoded(salted_hmac("ticktable.topic", content["table"], algorithm="sha256").digest()[:24]),
+    }
+    status = posting.post(origin, path, body, headers, "The push service", TIMEOUT_SECONDS)
+    if status not in (404, 410) and not 200 <= status < 300:
+        raise Undelivered(f"The push service answered {status}.")
+    return status < 300

@@ -1,0 +1,64 @@
+"""What a phone needs to act as an app: the service worker, its offline page, and a push subscription."""
+
+import hashlib
+import json
+import re
+from html import unescape
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.links import share_url
+from accounts.models import Seat
+from combat.models import Device
+from combat.notices import push
+from combat.notices.forms import DeviceForm
+
+from .seated import seated
+
+
+def _offline_page() -> str:
+    """Browsers keep it, so it is made without a request, and can hold nothing of the visitor's."""
+    return render_to_string("offline.html")
+
+
+@require_safe
+def offline(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_offline_page())
+
+
+@require_safe
+@gzip_page
+@cache_control(no_cache=True)
+def worker(request: HttpRequest) -> HttpResponse:
+    """It changes whenever the offline page or one of its files does, and browsers then install it anew."""
+    page = _offline_page()
+    kept = {
+        "cache": f"offline-{hashlib.sha256(page.encode()).hexdigest()[:12]}",
+        "page": reverse("offline"),
+        "files": sorted({unescape(each) for each in re.findall(r'"(/static/[^"]+)"', page)}),
+    }
+    script = Path(str(finders.find("js/worker.js"))).read_text("utf-8")
+    return HttpResponse(f"{script}\nserve({json.dumps(kept)});\n", "text/javascript; charset=utf-8")
+
+
+@require_http_methods(["GET", "POST", "DELETE"])
+@seated
+def subscription(request: HttpRequest, seat: Seat) -> HttpResponse:
+    session = str(request.session.session_key)
+    if request.method == "DELETE":
+        Device.objects.filter(seat=seat, session_id=session).delete()
+    elif request.method == "POST":
+        device = Device(seat=seat, user_id=seat.user_id, session_id=session, origin=share_url(request, ""))
+        form = DeviceForm(request.POST, instance=device)
+        if not form.is_valid():
+            name, errors = next(iter(form.errors.items()))
+            return JsonResponse({"error": errors[0], "field": name}, status=400)
+        push.subscribe(device)
+    return JsonResponse({"key": push.public_key()})

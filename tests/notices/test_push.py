@@ -1,0 +1,243 @@
+import json
+import time
+
+import pytest
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, utils
+from django.test import Client
+
+from accounts.models import Seat
+from combat.live import presence
+from combat.models import Awaiting, Device
+from combat.notices import push
+from tests.tables import ford, volley
+
+from .mocks import PushService
+from .pages import page, wait_for
+
+
+@pytest.fixture
+def service(settings):
+    with PushService() as server:
+        settings.PUSH_ORIGINS = [server.origin]
+        yield server
+
+
+def subscribe(sitter, service, client=None, **changes):
+    return (client or sitter.client).post(f"{sitter.game.url}push", service.subscription() | changes)
+
+
+def another_browser(sitter):
+    client = Client()
+    client.force_login(sitter.user)
+    return client
+
+
+@pytest.fixture
+def sera(game, service):
+    assert subscribe(game.sera, service).status_code == 200
+    return game.sera
+
+
+def test_an_awaited_seat_is_told_once_within_seconds_sealed_and_signed(game, sera, service, later):
+    later(seconds=1)
+    later(minutes=5)
+    [post] = service.posts
+    about = Awaiting.objects.get(who=game.ids["Séra"]).about
+    assert post.content == {
+        "title": "Your move · A campaign",
+        "body": about,
+        "table": game.url,
+        "path": game.url,
+    }
+    assert b"campaign" not in post.sealed
+    assert game.campaign.key not in str(post.headers)
+    assert (post.headers["Content-Encoding"], post.headers["Urgency"]) == ("aes128gcm", "high")
+
+    token, key = post.headers["Authorization"].removeprefix("vapid t=").split(",k=")
+    assert key == sera.client.get(f"{game.url}push").json()["key"]
+    signed, _, signature = token.rpartition(".")
+    halves = (int.from_bytes(push.decoded(signature)[start : start + 32], "big") for start in (0, 32))
+    public = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decoded(key))
+    public.verify(utils.encode_dss_signature(*halves), signed.encode(), ec.ECDSA(hashes.SHA256()))
+    claims = json.loads(push.decoded(signed.split(".")[1]))
+    assert (claims["aud"], claims["sub"]) == (service.origin, "https://testserver")
+    assert 0 < claims["exp"] - time.time() < 24 * 3600
+
+
+def test_the_sites_key_depends_on_its_secret_alone(settings):
+    ours = push.public_key()
+    assert push.public_key() == ours
+    settings.SECRET_KEY = "another site's"
+    assert push.public_key() != ours
+
+
+def test_whoever_is_looking_is_told_only_on_looking_away(sera, service, later):
+    presence.note(sera.seat.pk, "a socket")
+    later(minutes=10)
+    assert service.posts == []
+    presence.note(sera.seat.pk, "a socket", in_sight=False)
+    later(seconds=1)
+    presence.note(sera.seat.pk, "a socket")
+    later(days=1)
+    assert len(service.posts) == 1
+    presence.note(sera.seat.pk, "a socket", connected=False)
+    later(seconds=1)
+    assert service.posts[1].content["title"].startswith("Still your move")
+
+
+def test_a_hidden_tab_that_polls_is_not_looking(game, monkeypatch):
+    monkeypatch.setitem(presence._LOOKING_SECONDS, presence.POLLING, 600)
+    for query, looking in (("", True), ("?hidden", False)):
+        game.sera.client.get(f"{game.url}poll{query}")
+        assert presence.looking(game.sera.seat.pk) is looking
+
+
+def test_a_phone_that_falls_silent_stops_looking_while_it_still_counts_as_connected(monkeypatch):
+    presence.note(1, "a socket")
+    soon = time.time() + 26
+    monkeypatch.setattr(time, "time", lambda: soon)
+    assert (presence.looking(1), bool(presence.among([1]))) == (False, True)
+
+
+def test_a_notification_replaces_the_last_and_lists_all_that_waits(game, sera, service, later):
+    later(seconds=1)
+    wait_for(game, "Séra", "Roll", "card-3")
+    later(seconds=10)
+    first, second = service.posts
+    assert first.headers["Topic"] == second.headers["Topic"]
+    assert len(first.headers["Topic"]) <= 32
+    assert second.content["body"] == f"Roll\n{first.content['body']}"
+    assert second.content["path"] == f"{game.url}#card-3"
+
+
+def test_the_longest_notification_fits_a_push(game, sera, service, later):
+    Awaiting.objects.all().delete()
+    for number in range(40):
+        wait_for(game, "Séra", f"{number}" + "🐉" * 2000)
+    later(seconds=1)
+    assert len(service.posts[0].sealed) <= 4096
+    assert service.posts[0].content["body"].endswith("and 37 more")
+
+
+def test_only_the_awaited_seat_is_told(game, sera, service, later):
+    subscribe(game.gm, service)
+    subscribe(game.spectator, service)
+    volley(game)
+    later(seconds=1)
+    assert [post.to for post in service.posts] == ["/send/1"]
+
+
+def test_a_masked_attacker_keeps_their_mask(db, service, later):
+    game = ford()
+    subscribe(game.tam, service)
+    npc = next(iter(game.state.npcs.values()))
+    game.gm.do("mask", who=npc.id, mask="Someone")
+    game.gm.do("ATTACK")
+    later(seconds=1)
+    assert "Someone" in service.posts[0].content["body"]
+    assert npc.name not in str(service.posts[0].content)
+
+
+@pytest.mark.parametrize("status", [404, 410])
+def test_an_ended_subscription_is_dropped(sera, service, later, status):
+    service.status = status
+    later(seconds=1)
+    assert (len(service.posts), Device.objects.count()) == (1, 0)
+
+
+@pytest.mark.parametrize("status", [302, 503])
+def test_a_failure_is_shown_and_tried_again_and_no_redirect_is_followed(sera, service, later, status):
+    service.status = status
+    later(seconds=1)
+    assert f"The push service answered {status}. It will be tried again." in page(sera)
+    service.status = 201
+    later(minutes=1)
+    assert [post.to for post in service.posts] == ["/send/0"] * 2
+    assert "push service answered" not in page(sera)
+
+
+def change_password(sitter):
+    sitter.user.set_password("another long password")
+    sitter.user.save()
+
+
+def pass_the_seat_on(sitter):
+    heir = type(sitter.user).objects.create_user("heir")
+    Seat.objects.filter(pk=sitter.seat.pk).update(user=heir)
+
+
+ENDINGS = {
+    "unticking": lambda sitter: sitter.client.delete(f"{sitter.game.url}push"),
+    "signing out": lambda sitter: sitter.client.logout(),
+    "removal": lambda sitter: sitter.seat.delete(),
+    "a new password": change_password,
+    "a move": pass_the_seat_on,
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_device_is_told_nothing_after(ending, sera, service, later):
+    ENDINGS[ending](sera)
+    later(seconds=1)
+    assert (service.posts, push.devices().count()) == ([], 0)
+
+
+def test_signing_out_elsewhere_ends_only_that_device(sera, service, later):
+    other = another_browser(sera)
+    subscribe(sera, service, other)
+    other.logout()
+    later(seconds=1)
+    assert [post.to for post in service.posts] == ["/send/0"]
+
+
+def test_a_seat_keeps_its_five_latest_browsers_once_each(sera, service, later):
+    for client in [another_browser(sera) for _ in range(5)]:
+        subscribe(sera, service, client)
+    subscribe(sera, service, client)
+    later(seconds=1)
+    assert [post.to for post in service.posts] == [f"/send/{number}" for number in (1, 2, 3, 4, 6)]
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "allowed"),
+    [
+        ("https://fcm.googleapis.com/fcm/send/a:b-c_d", True),
+        ("https://updates.push.services.mozilla.com/wpush/v2/abc", True),
+        ("https://web.push.apple.com/abc", True),
+        ("https://wns2-par02p.notify.windows.com/w/?token=a%2bb%3d", True),
+        ("http://fcm.googleapis.com/abc", False),
+        ("https://fcm.googleapis.com:8443/abc", False),
+        ("https://fcm.googleapis.com.example.test/abc", False),
+        ("https://fcm.googleapis.com@example.test/abc", False),
+        ("https://example.test/web.push.apple.com/", False),
+        ("https://fcm.googleapis.com/a b", False),
+    ],
+)
+def test_only_the_browsers_push_services_are_known(endpoint, allowed):
+    """It only reads the text, and connects to nothing."""
+    if allowed:
+        assert "".join(push.allowed_target(endpoint)) == endpoint
+    else:
+        with pytest.raises(push.Undelivered):
+            push.allowed_target(endpoint)
+
+
+def test_a_service_must_be_allowed_when_saved_and_when_sent_to(sera, service, settings, later):
+    settings.PUSH_ORIGINS = []
+    assert "not one that this site sends to" in subscribe(sera, service).json()["error"]
+    later(seconds=1)
+    assert service.posts == []
+
+
+def test_bad_keys_are_refused(game, service):
+    for field, value in [
+        ("p256dh", "B" * 87),
+        ("p256dh", "é"),
+        ("auth", "short"),
+        ("auth", ""),
+        ("endpoint", ""),
+    ]:
+        response = subscribe(game.sera, service, **{field: value})
+        assert (response.status_code, response.json()["field"]) == (400, field)
+    assert not Device.objects.exists()
