@@ -25,6 +25,8 @@ class Person:
     """One browser, which keeps every frame that it was sent and every error that its pages raised."""
 
     def __init__(self, browser, device, **options):
+        # A worker would take over a test's routes at whatever moment it had installed.
+        options.setdefault("service_workers", "block")
         self.context = browser.new_context(**device, ignore_https_errors=True, **options)
         self.context.set_default_timeout(20_000)
         self.frames, self.errors = [], []

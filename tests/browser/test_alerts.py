@@ -21,7 +21,10 @@ SUBSCRIBING = """PushManager.prototype.subscribe = async ({ applicationServerKey
 HARDWARE = """
     Object.assign(window, { notes: [], buzzes: 0, locks: [] });
     const start = OscillatorNode.prototype.start;
-    OscillatorNode.prototype.start = function (at) { notes.push(this.frequency.value); start.call(this, at); };
+    OscillatorNode.prototype.start = function (at) {
+        notes.push(this.frequency.value);
+        start.call(this, at);
+    };
     navigator.vibrate = () => ++buzzes;
     if (navigator.wakeLock) navigator.wakeLock.request = async () => {
         const lock = { held: true, release: async () => (lock.held = false) };

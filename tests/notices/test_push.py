@@ -128,15 +128,15 @@ def test_only_the_awaited_seat_is_told(game, sera, service, later):
     assert [post.to for post in service.posts] == ["/send/1"]
 
 
-def test_a_masked_attacker_keeps_their_mask(db, service, later):
+def test_a_masked_foe_keeps_their_mask(db, service, later):
     game = ford()
     subscribe(game.tam, service)
-    npc = next(iter(game.state.npcs.values()))
-    game.gm.do("mask", who=npc.id, mask="Someone")
-    game.gm.do("ATTACK")
+    game.gm.do("mask", who="Reaver", mask="Someone")
+    game.tam.do("attack", who="Tam", target="Reaver")
+    game.gm.do("rule", card=game.card, stat="might")
     later(seconds=1)
     assert "Someone" in service.posts[0].content["body"]
-    assert npc.name not in str(service.posts[0].content)
+    assert "Reaver" not in str(service.posts[0].content)
 
 
 @pytest.mark.parametrize("status", [404, 410])
