@@ -23,5 +23,5 @@ class Beat(Struct, frozen=True, omit_defaults=True):
     word: str = ""
     # A move's way, or a burst's centre.
     squares: tuple[Square, ...] = ()
-    # Each roller's d20.
-    faces: dict[str, int] = {}
+    # Each roller, with their d20's face.
+    faces: tuple[tuple[str, int], ...] = ()

@@ -139,7 +139,7 @@
     },
     roll({ faces }, time) {
       const taken = [];
-      Object.entries(faces).forEach(([who, face], row) => {
+      faces.forEach(([who, face], row) => {
         const at = spot(who) ?? aside(row);
         if (!spot(who)) Flourishes.float("aside", { ...at, y: at.y + 36 }, nameOf(who), 1.4 * time);
         // Neighbours' dice would hide each other.

@@ -20,9 +20,9 @@ def test_a_secret_npcs_die_is_shown_to_the_gm_alone(db, settings):
     volley(game)
     game.gm.answer("dodge")
     sera, maelis = game.ids["Séra"], game.ids["Maelis"]
-    assert of_kind(game.gm, "roll")[-1]["faces"] == {sera: 11, maelis: 14}
+    assert of_kind(game.gm, "roll")[-1]["faces"] == [[sera, 11], [maelis, 14]]
     for sitter in (game.sera, game.spectator):
-        assert [beat["faces"] for beat in of_kind(sitter, "roll")] == [{sera: 11}]
+        assert [beat["faces"] for beat in of_kind(sitter, "roll")] == [[[sera, 11]]]
 
 
 def test_a_spell_breaks_before_its_caster_falls(game):

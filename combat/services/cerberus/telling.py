@@ -38,7 +38,7 @@ class Knowledge(Struct, frozen=True):
         return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
 
     def roll_beats(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Beat, ...]:
-        faces = {who: roll.dice[0].face for who, roll in rolls if roll.dice and self.knows(who)}
+        faces = tuple((who, roll.dice[0].face) for who, roll in rolls if roll.dice and self.knows(who))
         return (Beat("roll", faces=faces),) if faces else ()
 
 

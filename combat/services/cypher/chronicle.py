@@ -67,7 +67,7 @@ def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
             "Y5",
             working,
             changes=known.offer(changes.of_roll(card, known.names), *card.npcs),
-            beats=tuple(Beat("roll", faces={card.who: face.die.face}) for face in card.faces[:1]),
+            beats=tuple(Beat("roll", faces=((card.who, face.die.face),)) for face in card.faces[:1]),
         )
     yield from track_lines(card.who, event.paid, known)
 
@@ -156,7 +156,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
             text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
             offered = known.offer([changes.of_die(names[event.who], event.face.die, event.card)])
-            beat = Beat("roll", faces={event.who: event.face.die.face})
+            beat = Beat("roll", faces=((event.who, event.face.die.face),))
             yield Line(f"{text} The {event.counts} counts.", "plain", "Y9", changes=offered, beats=(beat,))
         case events.Landed():
             yield from tell_landing(event, known)
