@@ -139,7 +139,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
             sitting.console.dashboard,
             running.encounter.paused,
         ),
-        "waiting": render("table/frame:waiting", *_waiting(sitting, roster)),
+        "waiting": render("table/frame:waiting", *_waiting(sitting, roster), running.encounter.paused),
         "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE, sitting.console.dashboard),
         "desk": render("table/frame:desk"),
         "composer": render("table/chronicle:composer", _voices(sitting, roster), others),

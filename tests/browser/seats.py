@@ -72,7 +72,7 @@ class Person:
 
     def button(self, name, within="#desk"):
         return (
-            self.page.locator(within).get_by_role("button", name=re.compile(f"^(✓ )?{re.escape(name)}")).first
+            self.page.locator(within).get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
         )
 
     def press(self, *names, within="#desk"):

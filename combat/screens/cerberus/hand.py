@@ -36,7 +36,8 @@ class Hand:
     def parts(self) -> dict[str, str]:
         fight, viewer = self.fight, self._viewer
         if fight.ended:
-            return {"hand": render("cerberus/hand:ended", self._sitting.table.campaign.key, viewer.gm)}
+            campaign = self._sitting.table.campaign.key
+            return {"hand": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
         if fight.open:
             return {"hand": self._asking()}
         own = [each for each in self._seen.values() if each.id in viewer.plays]

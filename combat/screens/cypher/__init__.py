@@ -24,6 +24,13 @@ def _initiative(fight: Fight) -> str:
     return "split initiative" if len(first) > 1 else "NPCs first" if first == {False} else "PCs first"
 
 
+def _outcome(seen: list[Figure]) -> tuple[list[str], list[str]] | None:
+    """Who stands and who is down. A table opened between fights has no foes, and so no outcome."""
+    if not any(each.npc for each in seen):
+        return None
+    return [each.name for each in seen if each.standing], [each.name for each in seen if not each.standing]
+
+
 def _map(fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None) -> dict[str, str]:
     if not fight.terrain:
         return {}
@@ -73,7 +80,7 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         ),
         "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
-        "hand": render("cypher/actions:hand", cards.own, bool(actions.parts), viewer.gm),
+        "hand": render("cypher/actions:hand", cards.own, bool(actions.parts), fight.ended and _outcome(seen)),
         **_map(fight, seen, labels, actions.figure),
         **cards.parts,
         **actions.parts,

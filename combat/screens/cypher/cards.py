@@ -27,6 +27,7 @@ _DEMANDING = 3
 
 class Head(Struct):
     id: str
+    kind: str
     title: str
     step: str
     ruling: str
@@ -88,6 +89,7 @@ class Cards:
         ]
         return Head(
             card.id,
+            card.kind,
             telling.card_title(card, known),
             card.step,
             "" if card.step == "ruling" or news else telling.ruling_words(card, known),
