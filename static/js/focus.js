@@ -13,12 +13,14 @@ const Focus = (() => {
   const desk = () => document.getElementById("desk");
   let byKeys = false;
   let interrupted = false;
+  // Focus is where it was put, not where its owner took it, so it may follow a new prompt.
+  let parked = false;
 
-  document.addEventListener("pointerdown", () => (byKeys = interrupted = false), true);
+  document.addEventListener("pointerdown", () => (byKeys = interrupted = parked = false), true);
   document.addEventListener(
     "keydown",
     (event) => {
-      byKeys = true;
+      [byKeys, parked] = [true, false];
       if (["Tab", "Escape"].includes(event.key)) interrupted = false;
       // A held Enter would answer each question that focus lands on.
       if (event.repeat && event.key === "Enter" && event.target.matches("#desk button")) event.preventDefault();
@@ -35,9 +37,10 @@ const Focus = (() => {
     const fits = (each) => each && (byKeys || !Prompts.takesText(each));
     const target = LANDINGS.map((selector) => Prompts.find(selector, prompt)).find(fits);
     (target ?? desk()).focus({ preventScroll: !byKeys });
+    parked = true;
   }
 
-  // Call it before a swap, and what it gives afterwards. `ordered` says that the swap answers this page's order.
+  // Call it before a swap, and what it gives afterwards. `ordered` says that this page had an order out.
   function keep(ordered) {
     const held = document.activeElement;
     if (held === document.body) return () => {};
@@ -49,9 +52,10 @@ const Focus = (() => {
     return () => {
       const fresh = Prompts.all().find((each) => !before.includes(each.dataset.moment));
       const same = (each) => each && Prompts.usable(each) && each.tagName === held.tagName && meaning(each) === meant;
-      if (inDesk && (held === desk() ? fresh && !interrupted : fresh && ordered && !Prompts.takesText(held))) {
-        return held.hasAttribute("aria-pressed") && same(held) && document.activeElement === held ? undefined : land();
-      }
+      const follows = held === desk() ? !interrupted : (ordered || parked) && !Prompts.takesText(held);
+      // Someone going through their combatants stays on that row.
+      const browsing = held.hasAttribute("aria-pressed") && same(held);
+      if (inDesk && fresh && follows && !browsing) return land();
       const home = homes.map((id) => document.getElementById(id)).find((each) => each && Prompts.usable(each));
       const twin = [held, home, ...(meant ? home.querySelectorAll(held.tagName) : [])].find(same);
       if (twin) return twin.focus({ preventScroll: true });

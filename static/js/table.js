@@ -95,7 +95,7 @@
       const scroll = byId("scroll");
       const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
       if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
-      const refocus = Focus.keep(Boolean(order));
+      const refocus = Focus.keep(table.hasAttribute("data-sending"));
       htmx.swap(table, html, { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
       if (following) scroll.scrollTop = scroll.scrollHeight;
       // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.

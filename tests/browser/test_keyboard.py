@@ -1,3 +1,6 @@
+from playwright.sync_api import expect
+
+from .audit import faults
 from .seats import LAPTOP
 from .typist import Typist
 
@@ -17,6 +20,7 @@ def first_tick(gm, sera, osseur):
     gm.press("Skip to your desk", "Add an action", "Begin Fireball", "Add an action")
     gm.enter("To a square", "N5")
     gm.press("Seal")
+    osseur.hears("Séra speaks first")
     osseur.press("Skip to your desk", "Add an action", "Close in on Maelis")
     osseur.hears("Move 30 of 30 ft to H3")
     osseur.press("Seal")
@@ -43,7 +47,8 @@ def second_tick(gm, sera, osseur):
 
 def third_tick(gm, sera, osseur):
     osseur.hears("Tick 3")
-    osseur.press("Add an action", "Maelis", "Add an action", "Maelis", "Speak first")
+    osseur.press("Add an action", "Maelis", "Add an action", "Maelis")
+    osseur.press("Speak first", back=True)
     gm.hears("Tick 3")
     gm.sees("Osseur spoke first", "#hand")
     gm.press("Add an action", "Quickened Wall of Stone")
@@ -67,3 +72,148 @@ def test_the_warehouse_to_its_end_by_keyboard_without_the_map(gm, person):
         tick(gm, sera, osseur)
     sera.hears("Round 2")
     sera.person.sees_hp(Séra=110, Osseur=191, Maelis=6, Brant=109)
+    results = [text for text in sera.heard if " shoots at " in text]
+    assert results == sera.page.locator("#lines summary", has_text=" shoots at ").all_text_contents()
+    assert not [text for text in sera.heard if "Dodge (" in text], "another seat's question"
+
+    gm.press("Dashboard", back=True)
+    gm.enter("Maelis's square", "L5")
+    gm.enter("Brant's HP", "5")
+    osseur.sees("L5", "#roster")
+    osseur.press("The map in words")
+    osseur.sees("Maelis: 5 ft south-west, at L5, foe, no cover.", "#bearings")
+    osseur.reach("Seen from")
+    osseur.keys("ArrowDown")
+    osseur.sees("Maelis is at L5.", "#bearings")
+    osseur.press("Done")
+    osseur.press("Skip to your desk", back=True)
+    osseur.press("Add an action", "Maelis", "Seal")
+    sera.press("Add an action", "Brant", "Seal")
+    gm.press("Seal my 2 boards")
+    gm.sees("attacks", "#hand.question")
+    gm.press("Take it", "Take it")
+    sera.hears("Séra and Osseur won the field.")
+    assert gm.focused == "End the fight"
+    gm.keys("Enter")
+    sera.hears("The fight is over")
+
+
+def test_a_cypher_exchange_and_defence_by_keyboard(gm, person):
+    invitation = gm.start_demo("Try the demo of Cypher System")
+    gm, tam = Typist(gm), seat(person, invitation, "Tam")
+    gm.press("Skip to your desk")
+    tam.press("Skip to your desk", "Attack Reaver")
+    gm.hears("Choices: 1, Rule;")
+    assert gm.focused == "Rule"
+    gm.keys("Enter")
+    tam.hears("Choices: 1, Roll")
+    assert tam.focused == "Roll"
+    tam.reach("0", back=True)
+    tam.keys("ArrowRight")
+    expect(
+        tam.page.get_by_role("radio", name="1", exact=True).and_(tam.page.locator(":focus"))
+    ).to_be_checked()
+    tam.press("Roll")
+    tam.hears("1, Accept")
+    tam.keys("Space")
+    gm.hears("Tam hits Reaver")
+    gm.press("Reaver", "Attack Tam")
+    tam.sees("Roll", ".exchange.own")
+    assert tam.focused == "Roll"
+    tam.keys("Enter", "Enter")
+    expect(tam.page.locator(".exchange")).to_have_count(0)
+    tam.hears("Tam pays 2 Speed")
+    assert "Tam takes 6 from Reaver." in tam.heard
+
+
+def test_a_resync_or_an_undo_tells_only_what_is_new(demo):
+    gm, sera = Typist(demo.gm), Typist(demo.sera)
+    assert sera.heard == []
+    gm.keys("g")
+    sera.hears("Declare for Séra")
+    heard = sera.heard
+    assert len(heard) == 3
+    gm.keys("u")
+    gm.press("Undo, and keep the dice")
+    sera.sees("Tick 1", "#clock")
+    gm.keys("Escape", "r")
+    sera.sees("Tick 2", "#clock")
+    assert "The GM takes back resolving the tick." in sera.heard
+    assert sera.heard.count(heard[0]) == 1
+    heard = sera.heard
+    gm.keys("w")
+    gm.page.keyboard.type("Fog rolls in")
+    gm.press("Post")
+    sera.hears("Fog")
+    assert sera.heard == [*heard, "The GM: Fog rolls in"]
+    assert not [text for text in gm.heard if "Fog" in text]
+    for region in ("#scroll", "#waiting"):
+        assert not sera.page.locator(region).evaluate(
+            "each => (each.ariaLive ?? each.role ?? 'off') !== 'off'"
+        )
+
+
+def test_the_gms_shortcuts(gm):
+    gm.start_demo()
+    gm = Typist(gm)
+    expect(gm.page.locator("[value=resolve]")).to_have_attribute("aria-keyshortcuts", "G")
+    for key, name in (("j", "Osseur"), ("k", "Séra"), ("k", "Brant")):
+        gm.keys(key)
+        gm.sees(name, "#board h2")
+    gm.keys("d")
+    expect(gm.page.locator("#dashboard")).to_be_visible()
+    gm.keys("d", "p")
+    gm.sees("The GM has paused the game", "#waiting")
+    expect(gm.page.locator("#dashboard")).to_have_count(0)
+    gm.keys("p", "s")
+    gm.sees("Waiting for Séra, Osseur and Maelis", "#waiting")
+    gm.keys("f")
+    gm.sees("Draft: Shortbow", "#boards")
+
+    gm.keys("w", "g", "d", "?")
+    expect(gm.page.locator("#post")).to_have_value("gd?")
+    gm.keys("Escape", "?")
+    assert faults(gm.person) == []
+    gm.reach("Use shortcuts")
+    gm.keys("Space", "Escape", "g")
+    expect(gm.page.locator("[aria-keyshortcuts]")).to_have_count(0)
+    gm.page.reload()
+    gm.person.connected()
+    gm.keys("g")
+    gm.sees("Tick 1", "#clock")
+    gm.press("Keyboard shortcuts")
+    gm.reach("Use shortcuts")
+    gm.keys("Space", "Escape", "e")
+    gm.sees("Séra attacks Brant", "#hand")
+
+    # Held, or pressed as the next question appears, a key answers once.
+    gm.page.evaluate(
+        """() => new MutationObserver((_, observer) => {
+            if (!document.querySelector("[data-settling]")) return;
+            observer.disconnect();
+            setTimeout(() => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "2", bubbles: true })));
+        }).observe(document.getElementById("table"), { attributeFilter: ["data-settling"] })"""
+    )
+    for _ in range(2):
+        gm.page.keyboard.down("2")
+        gm.person.settle()
+    expect(gm.page.locator("#lines summary", has_text="Séra shoots")).to_have_count(1)
+    gm.sees("Séra attacks Brant", "#hand")
+
+
+def test_typing_is_never_taken_for_an_order(demo):
+    gm, sera = Typist(demo.gm), Typist(demo.sera)
+    sera.press("Skip to your desk", "Add an action")
+    sera.reach("What you do")
+    sera.page.keyboard.type("I hi")
+    gm.keys("s")
+    expect(sera.person.figure("Osseur")).to_have_attribute("data-status", "ready")
+    sera.page.keyboard.type("de")
+    expect(sera.page.get_by_label("What you do")).to_have_value("I hide")
+    gm.keys("g")
+    sera.sees("Tick 2", "#clock")
+    sera.keys("Space", "s", "Enter")
+    expect(sera.page.locator("#desk")).to_be_focused()
+    sera.sees("Declare for Séra", "#hand")
+    sera.keys("Escape", "s")
+    sera.hears("Séra has sealed")
