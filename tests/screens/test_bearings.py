@@ -13,11 +13,8 @@ def test_it_gives_distances_cover_and_scenery(game):
     game.gm.answer("dodge", "dodge")
     words = around(game.sera)
     assert "Séra is at B13, 15 ft up." in words
-    assert (
-        "Brant: 70 ft north-east, at K3, foe, no cover.Maelis" in words
-    assert "Maelis: 75 ft north-east, at N5, foe, light cover."
-        in words
-    )
+    assert "Brant: 70 ft north-east, at K3, foe, no cover.Maelis" in words
+    assert "Maelis: 75 ft north-east, at N5, foe, light cover." in words
     assert "An obstacle from L6 to O6, to the north-east." in words
     assert "Brant: 15 ft east, at K3, foe" in around(game.spectator, "Osseur")
     game.gm.do("wall", squares="J1 to J6")
