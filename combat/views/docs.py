@@ -12,7 +12,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
-_FIRST_PAGES = ("playing", "gm", "cerberus", "cypher", "by-post", "scenes")
+_FIRST_PAGES = ("playing", "gm", "cerberus", "cypher", "alerts", "by-post", "scenes")
 
 
 @lru_cache
