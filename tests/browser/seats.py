@@ -71,9 +71,7 @@ class Person:
         expect(self.page.locator("#table:is([data-sending], [data-settling])")).to_have_count(0)
 
     def button(self, name, within="#desk"):
-        return (
-            self.page.locator(within).get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
-        )
+        return self.page.locator(within).get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
 
     def press(self, *names, within="#desk"):
         for name in names:
