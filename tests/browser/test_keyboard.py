@@ -164,6 +164,7 @@ def test_the_gms_shortcuts(gm):
     expect(gm.page.locator("#dashboard")).to_be_visible()
     gm.keys("d", "p")
     gm.sees("The GM has paused the game", "#waiting")
+    gm.hears("pauses")
     expect(gm.page.locator("#dashboard")).to_have_count(0)
     gm.keys("p", "s")
     gm.sees("Waiting for Séra, Osseur and Maelis", "#waiting")
@@ -191,7 +192,8 @@ def test_the_gms_shortcuts(gm):
         """() => new MutationObserver((_, observer) => {
             if (!document.querySelector("[data-settling]")) return;
             observer.disconnect();
-            setTimeout(() => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "2", bubbles: true })));
+            const press = new KeyboardEvent("keydown", { key: "2", bubbles: true });
+            setTimeout(() => document.body.dispatchEvent(press));
         }).observe(document.getElementById("table"), { attributeFilter: ["data-settling"] })"""
     )
     for _ in range(2):
