@@ -10,6 +10,9 @@ from tests.servers import ROOT, Site, chromium_path
 from .seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
 from .warehouse import preview_the_changed_dodge, whole_round
 
+# A blow in mid-flight would hide the table.
+LOOK = {"color_scheme": "dark", "reduced_motion": "reduce"}
+
 
 def shoot(person):
     person.page.wait_for_timeout(700)
@@ -31,8 +34,8 @@ def lay_out(browser, name, height, *shots):
 
 def cerberus(browser, gm):
     invitation = gm.start_demo()
-    sera = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 1", "Play Séra")
-    osseur = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 2", "Play Osseur")
+    sera = Person(browser, PHONE, **LOOK).join(invitation, "Player 1", "Play Séra")
+    osseur = Person(browser, PHONE, **LOOK).join(invitation, "Player 2", "Play Osseur")
     wanted = {"charge drafted": osseur, "fireball aimed": gm, "opportunity attack": osseur}
     shots = {moment: shoot(wanted[moment]) for moment in whole_round(gm, sera, osseur) if moment in wanted}
     gm.press("Dashboard", within="#bar")
@@ -44,7 +47,7 @@ def cerberus(browser, gm):
 
 def cypher(browser, gm):
     invitation = gm.start_demo("Try the demo of Cypher System")
-    ysolde = Person(browser, PHONE, color_scheme="dark").join(invitation, "Player 1", "Play Ysolde")
+    ysolde = Person(browser, PHONE, **LOOK).join(invitation, "Player 1", "Play Ysolde")
     ysolde.press("Attack Reaver")
     gm.press("Rule")
     ysolde.choose("Effort to ease", "1")
@@ -60,7 +63,7 @@ def main():
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=LAUNCH_FLAGS)
-        gm = Person(browser, LAPTOP, color_scheme="dark")
+        gm = Person(browser, LAPTOP, **LOOK)
         gm.become_owner(site.owner_link, "Host")
         cerberus(browser, gm)
         gm.page.goto(site.url)
