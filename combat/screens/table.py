@@ -64,7 +64,9 @@ def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float
         for each in table.characters
         if not each.npc or each.seat_id or viewer.gm
     }
-    names = list(dict.fromkeys(shown.get(each.who) or "the GM" for each in awaiting))
+    shown |= {} if viewer.gm else dict.fromkeys(viewer.plays, "you")
+    named = dict.fromkeys(shown.get(each.who) or "the GM" for each in awaiting)
+    names = sorted(named, key=lambda name: name != "you")
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
     mine = [each for each in awaiting if each.who in viewer.plays or (viewer.gm and not each.who)]
@@ -141,7 +143,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         ),
         "waiting": render("table/frame:waiting", *_waiting(sitting, roster), running.encounter.paused),
         "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE, sitting.console.dashboard),
-        "desk": render("table/frame:desk"),
+        "desk": render("table/frame:desk", running.encounter.paused, seat.is_gm),
         "composer": render("table/chronicle:composer", _voices(sitting, roster), others),
         "latest": render("table/chronicle:latest", chronicle.latest),
     }

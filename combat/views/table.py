@@ -45,7 +45,9 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     if seen and table.running:
         running = table.running.seen_by(table.viewer(seat), table.ruleset)
         first_new = f'<div id="entry-{Chronicle(table, running, seat, running.head).first_since(seen)}"'
-        lines = lines.replace(first_new, f'<p id="news">New since your last visit</p>{first_new}', 1)
+        # Where all is new, there is nothing to mark it off from.
+        if not lines.startswith(first_new):
+            lines = lines.replace(first_new, f'<p id="news">New since your last visit</p>{first_new}', 1)
     presence.note_seen(seat.pk)
     context = {"lines": lines, "seat": seat, "campaign": table.campaign, "view": view, "mark": shown.mark}
     return render(request, "table/page.html", {**context, **invitation(request, seat)})

@@ -139,6 +139,7 @@
     // Turning to another combatant decides nothing, so it needn't wait.
     const decides = form.closest("#hand") && !submitter?.matches('[value^="focus?"], [value^="panel?who="]');
     if (repeated || (decides && table.hasAttribute("data-settling"))) return;
+    if (submitter?.value === "end") form.closest(".menu")?.removeAttribute("open");
     const order = send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
     if (order) senders.set(order.id, form);
   });

@@ -155,3 +155,17 @@ def test_names_stay_text(db, name):
     game.gm.tap("Séra", 13, 2)
     assert f"{name} → {name}" in game.gm.text
     assert "<b>x" not in game.gm.do("declare", who="Séra", open=1).html
+
+
+def test_a_player_is_told_that_the_wait_is_for_them(game):
+    assert "Waiting for you, Séra and the GM" in game.osseur.text
+    assert "Waiting for Séra, Osseur and the GM" in game.spectator.text
+
+
+def test_a_pause_is_on_every_desk_and_the_gm_can_end_it_there(game):
+    game.gm.do("pause", on=1)
+    assert re.search("The game is paused ?Play on", game.gm.text)
+    assert "The game is paused" in game.sera.text
+    assert "Play on" not in game.sera.text
+    game.gm.do("pause")
+    assert "The game is paused" not in game.sera.text

@@ -165,6 +165,7 @@ def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: 
                 else Meter(0, 1, "none"),
             )
             for each in who.casting
+            if not fight.ended
         ),
         trackers(fight, who, declaration) if known else (),
         _facts(who) if known else (),
