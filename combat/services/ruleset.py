@@ -1,12 +1,13 @@
 """What a ruleset offers to the gate, the pages and `replay`. Nothing outside one knows which it is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from .beats import Beat
+from .bout import Bout
 from .resolution import Source
 
 State = TypeVar("State")
@@ -149,6 +150,8 @@ class Ruleset(Protocol[State, Command, Event]):
     house_rules: tuple[HouseRule, ...]
     # The house rules of one switch, if the ruleset has a book to go by.
     by_the_book: Mapping[str, Any]
+    # How the bots play, a sentence each.
+    tactics: tuple[str, ...]
     state_type: Any
     command_type: Any
     event_type: Any
@@ -224,6 +227,15 @@ class Ruleset(Protocol[State, Command, Event]):
 
     def reinforce(self, state: State, sheets: Mapping[str, Any], arrival: Arrival, /) -> Command:
         """`sheets` are as a campaign keeps them, by id."""
+
+    def sides(self, state: State, /) -> dict[str, str]:
+        """Each combatant's side, by id, with the party's first."""
+
+    def beyond_bots(self, state: State, /) -> list[str]:
+        """The narrated abilities in this fight, which bots can't use, each with its owner's name."""
+
+    def bout(self, state: State, generator: Random, at_random: Container[str] = (), /) -> Bout:
+        """Have bots play a fight that has just begun to its end. The sides `at_random` make any legal move."""
 
     def replay(self, scene: Any, /) -> Iterator[Step]: ...
 
