@@ -90,6 +90,7 @@ class EncounterRecord(Struct):
     declaring_seconds: Count
     answering_seconds: Count
     created: Moment
+    opened: bool = False
 
 
 class EntryRecord(Struct):

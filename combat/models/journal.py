@@ -45,6 +45,8 @@ class Encounter(models.Model):
     review = models.BooleanField(default=False)
     # While review mode holds a result back, the key of the last entry that players may see.
     published = models.CharField(max_length=32, blank=True)
+    # Once it is over, every seat may look back on it as the GM does.
+    opened = models.BooleanField(default=False)
     # How long players have; 0 is no limit.
     declaring_seconds = models.PositiveIntegerField(default=0)
     answering_seconds = models.PositiveIntegerField(default=0)

@@ -114,6 +114,15 @@ class Table:
         own = (seat.pk, None) if seat.is_gm else (seat.pk,)
         return Viewer(seat.is_gm, frozenset(each.key for each in self.characters if each.seat_id in own))
 
+    def is_over(self, encounter: Encounter) -> bool:
+        running = self.running
+        return not running or running.encounter.pk != encounter.pk or self.ruleset.ended(running.state)
+
+    def viewer_of(self, encounter: Encounter, seat: Seat) -> Viewer:
+        """As whom a seat looks back on a fight. It is never for giving orders, nor for whispers."""
+        viewer = self.viewer(seat)
+        return Viewer(True, viewer.plays) if encounter.opened and self.is_over(encounter) else viewer
+
     def portrait_of(self, who: str) -> str:
         return next(
             (getattr(each, "portrait_key", "") or "" for each in self.characters if each.key == who), ""
