@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from ..ground.terrain import square_name
 from ..resolution import Source
 from ..ruleset import Arrival, HouseRule, Outcome, Step
-from . import chronicle, commands, decide, events, outlook, scene, script
+from . import bout, chronicle, commands, decide, events, outlook, scene, script
 from .fight import Fight
 from .house_rules import HOUSE_RULES, HouseRules
 from .sheet import Sheet
@@ -23,6 +23,7 @@ class Cerberus:
     pitch = "Two adventurers corner a witch and her guard in a harbor warehouse. A Cerberus fight."
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     by_the_book: Mapping[str, Any] = {}
+    tactics: tuple[str, ...] = bout.TACTICS
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
@@ -35,6 +36,9 @@ class Cerberus:
     knowledge = staticmethod(chronicle.knowledge)
     chronicle = staticmethod(chronicle.chronicle)
     decide = staticmethod(decide.decide)
+    sides = staticmethod(bout.sides)
+    beyond_bots = staticmethod(bout.beyond_bots)
+    bout = staticmethod(bout.bout)
 
     def begin(
         self, read: scene.CerberusScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
