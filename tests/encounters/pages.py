@@ -17,7 +17,7 @@ class _Inputs(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        if tag == "li" and "aria-label" in attrs:
+        if attrs.get("role") == "group":
             self._row = attrs["aria-label"]
         if tag == "input":
             if attrs["name"].startswith(("was-", "present-")):
