@@ -6,6 +6,7 @@ from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check
 from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import Skill
+from combat.services.cypher.tactics import plain_check
 
 
 class Desk(Struct, omit_defaults=True):
@@ -39,10 +40,7 @@ class Desk(Struct, omit_defaults=True):
             return self.checks[card.id]
         if card.kind == "defence" and pc.usual_defence != Check():
             return pc.usual_defence
-        task = f"{card.ruling.stat} defence" if card.kind == "defence" and card.ruling else card.what
-        on_sheet = (
-            card.mode.skill if card.mode and card.mode.skill != "practiced" else pc.sheet.rating_in(task)
-        )
+        on_sheet = plain_check(pc, card).skill
         return Check(
             skill=self.skills.get(skill_key(card), on_sheet) if on_sheet == "practiced" else on_sheet
         )

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
-from combat.services.cypher import commands
+from combat.services.cypher import commands, menace
 from combat.services.cypher.edits import limit_of, value_of
 from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
 from combat.services.cypher.fight import Fate, Fight, Standing
@@ -78,6 +78,11 @@ def _npcs_act(order: Order, sitting: Sitting) -> Intent:
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", "")))
 
 
+def _npcs_attack(order: Order, sitting: Sitting) -> Intent:
+    command = menace.onslaught(sitting.running.state, new_key(), order.number("round", 1, 10**9))
+    return _closing(sitting, Intent(command))
+
+
 def _hold(order: Order, sitting: Sitting) -> Intent:
     sitting.desk.held = order.text("card", 40)
     return Intent()
@@ -126,6 +131,7 @@ ORDERS: dict[str, Handler] = {
     "intrude": _intrude,
     "scene": _scene,
     "npcs_act": _npcs_act,
+    "npcs_attack": _npcs_attack,
     "hold": _hold,
     "number": _set_number,
     "condition": _condition,

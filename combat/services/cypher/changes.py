@@ -40,6 +40,9 @@ def overruled(card: Card, attempt: Attempt, source: Source) -> Attempt:
 
 
 def without(command: commands.Command, card: str) -> commands.Command | None:
+    if isinstance(command, commands.Onslaught):
+        kept = tuple(each for each in command.attacks if without(each, card))
+        return replace(command, attacks=kept) if kept else None
     if isinstance(command, commands.Assail | commands.CallFor):
         targets = tuple(who for who in command.targets if f"{command.card}-{who}" != card)
         return replace(command, targets=targets) if targets else None

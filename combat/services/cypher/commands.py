@@ -130,6 +130,13 @@ class Assail(_Command, frozen=True):
     what: Words = ""
 
 
+class Onslaught(_Command, frozen=True):
+    """Several NPCs' attacks as one step."""
+
+    round: int
+    attacks: tuple[Assail, ...]
+
+
 class CallFor(_Command, frozen=True):
     card: str
     targets: tuple[str, ...]
@@ -280,5 +287,7 @@ Edit = (
 )
 ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetOrders | SetSheet
 OnCard = Retarget | Roll | Accept | Withdraw | Share | Settle
-ByGm = Rule | Assail | CallFor | Intrude | SetScene | NpcsAct | NextRound | End | Deal | SecretRoll
+ByGm = (
+    Rule | Assail | Onslaught | CallFor | Intrude | SetScene | NpcsAct | NextRound | End | Deal | SecretRoll
+)
 Command = ByPlayer | OnCard | Reroll | ByGm | Edit

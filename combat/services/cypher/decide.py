@@ -107,6 +107,11 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             return exchange.withdraw(fight, command, actor.gm)
         case commands.Assail():
             return _defended(fight, exchange.assail(fight, command), source)
+        case commands.Onslaught():
+            rounds.check_round(fight, command.round)
+            # A standing order plays a defence at once, so a later attack's target may have died.
+            due = (each for each in command.attacks if all(fight.find(who).standing for who in each.targets))
+            return [event for each in due for event in _play(fight, each, actor, source)]
         case commands.Deal():
             return edits.deal(fight, command, source)
         case commands.SecretRoll():

@@ -7,7 +7,7 @@ from msgspec import convert
 from msgspec.structs import asdict, replace
 
 from ..ruleset import Arrival, HouseRule, Outcome
-from . import changes, chronicle, commands, decide, events, outlook, rounds, scene, script
+from . import bouts, changes, chronicle, commands, decide, events, outlook, rounds, scene, script
 from .decide import card_name
 from .fight import TRACK, Fight, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
@@ -27,10 +27,14 @@ class Cypher:
     pitch = "Raiders ambush two travellers at a ford. A Cypher System fight, live or by post."
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     by_the_book: Mapping[str, Any] = BY_THE_BOOK
+    tactics: tuple[str, ...] = bouts.TACTICS
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
 
+    sides = staticmethod(bouts.sides)
+    beyond_bots = staticmethod(bouts.beyond_bots)
+    bout = staticmethod(bouts.bout)
     as_seen = staticmethod(outlook.as_seen)
     fall_back = staticmethod(outlook.fall_back)
     without = staticmethod(changes.without)
@@ -124,4 +128,6 @@ class Cypher:
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
             deed = "move" if isinstance(command, commands.Place) else "declaration"
             return f"{fight.find(command.who).name}'s {deed}"
+        if isinstance(command, commands.Onslaught):
+            return "the NPCs' attacks"
         return "the NPC's attack" if isinstance(command, commands.Assail) else "a ruling"

@@ -1,0 +1,41 @@
+"""How a sensible bot plays the NPCs, in a test fight or for the GM."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from ..errors import Refused
+from . import commands, stakes
+from .card import Ruling
+from .effects import STUNNED
+from .fight import DEBILITATED, Fight, Npc, Pc
+from .reach import bands_apart
+
+USUAL_DEFENCE = Ruling("speed")
+
+
+def victim(fight: Fight, npc: Npc, coming: Mapping[str, float]) -> Pc:
+    """`coming` is the harm that is already on its way to each PC, so that nobody is felled twice over."""
+
+    def appeal(pc: Pc) -> tuple[bool, bool, int, float]:
+        harm, left = stakes.harm(npc, pc), stakes.endurance(pc) - coming.get(pc.id, 0)
+        danger = 1 + stakes.pace(pc, npc)
+        fights_on = pc.track < DEBILITATED and left > 0
+        return harm > 0, fights_on, -bands_apart(fight, npc, pc), danger * harm / max(1, left)
+
+    return max((pc for pc in fight.pcs.values() if pc.standing), key=appeal)
+
+
+def onslaught(fight: Fight, card: str, number: int) -> commands.Onslaught:
+    """An attack by each NPC who is in sight and hasn't acted in round `number`."""
+    idle = [npc for npc in stakes.foes(fight) if not npc.acted]
+    if not idle:
+        raise Refused("Every NPC in sight has acted this round.")
+    if not any(pc.standing for pc in fight.pcs.values()):
+        raise Refused("No PC is left to attack.")
+    coming: defaultdict[str, float] = defaultdict(float)
+    attacks = []
+    for nth, npc in enumerate(idle):
+        pc = victim(fight, npc, coming)
+        coming[pc.id] += 0 if npc.has(STUNNED) else stakes.harm(npc, pc)
+        attacks.append(commands.Assail(f"{card}n{nth}", npc.id, (pc.id,), USUAL_DEFENCE))
+    return commands.Onslaught(number, tuple(attacks))

@@ -1,0 +1,174 @@
+"""How a sensible bot plays a PC."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..errors import Refused
+from ..working import total
+from . import commands, pools, respite, stakes
+from .card import Card, Check, Choices, Ruling
+from .check import MOST_EFFORT_TO_EASE, price, succeeds, work_out
+from .effects import CONDITIONS
+from .fight import DEBILITATED, HALE, IMPAIRED, Fight, Npc, Pc
+from .landing import blow_against, damage_of, earned, hits_of, made
+from .reach import caught
+from .sheet import STATS, Edge, Mode
+
+# The effects that weaken a foe's attacks by rule.
+_USEFUL = ("stun", "impair", "distract")
+
+
+class Plan(NamedTuple):
+    worth: float
+    mode: Mode
+    targets: tuple[str, ...]
+    check: Check
+
+
+def plain_check(pc: Pc, card: Card) -> Check:
+    """With the skill that the sheet gives."""
+    if card.mode and card.mode.skill != "practiced":
+        return Check(card.mode.skill)
+    task = f"{card.ruling.stat} defence" if card.kind == "defence" and card.ruling else card.what
+    return Check(pc.sheet.rating_in(task))
+
+
+def costs(pc: Pc, card: Card, ruling: Ruling) -> list[int]:
+    """By the levels of Effort, from none up."""
+    most = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, MOST_EFFORT_TO_EASE)
+    return [max(0, total(price(pc, card, ruling, levels))) for levels in range(most + 1)]
+
+
+def draft(pc: Pc, mode: Mode, targets: tuple[str, ...]) -> Card:
+    return Card("", "attack", pc.id, "check", what=mode.name, mode=mode, npcs=targets, ability_cost=mode.cost)
+
+
+def _plans(fight: Fight, pc: Pc, mode: Mode, bounties: dict[str, float]) -> Iterator[Plan]:
+    """The best target for each way of spending Effort that the PC can afford."""
+    card, ruling = draft(pc, mode, tuple(bounties)), Ruling(mode.usual_stat)
+    plain, impaired = plain_check(pc, card), pc.track >= IMPAIRED
+    spare, worth = stakes.spare(fight, pc, ruling.stat), stakes.point_worth(pc, ruling.stat)
+    marks = []
+    for each in work_out(fight, card, ruling, plain).against:
+        npc = fight.npcs[each.who]
+        marks.append((npc.id, each.difficulty or 0, stakes.armor_against(mode, npc), npc.health))
+    for levels, cost in enumerate(costs(pc, card, ruling)):
+        # An attack's own cost may eat into what is kept for the next blow, but never the last point.
+        if cost > (spare if levels else max(0, pc.pools[ruling.stat] - 1)):
+            break
+        for heavier in range(levels + 1):
+            easier, damage = levels - heavier, total(damage_of(mode, heavier))
+            graze = mode.area and heavier > 0
+            gains = {
+                who: bounties[who]
+                * stakes.share_of_health(difficulty - easier, damage - armor, health, impaired, graze - armor)
+                for who, difficulty, armor, health in marks
+            }
+            targets = caught(fight, gains) if mode.area else (max(gains, key=gains.__getitem__),)
+            if gain := sum(gains[who] for who in targets):
+                check = replace(plain, effort=easier, damage_effort=heavier)
+                yield Plan(gain - cost * worth, mode, targets, check)
+
+
+def best_attack(fight: Fight, pc: Pc) -> Plan | None:
+    """None if nothing that the PC can pay for could hurt anyone."""
+    bounties = stakes.bounties(fight) if pc.track < DEBILITATED else {}
+    plans = (plan for mode in pc.sheet.attacks if bounties for plan in _plans(fight, pc, mode, bounties))
+    return max(plans, key=lambda plan: plan.worth, default=None)
+
+
+def _needs_recovery(pc: Pc) -> bool:
+    """Only the day's first recovery is quick enough for a fight."""
+    return not pc.recoveries and pc.track != HALE
+
+
+class Sensible:
+    def __init__(self) -> None:
+        # An attack's Effort is weighed together with its target.
+        self._planned: dict[str, Check] = {}
+
+    def act(self, fight: Fight, pc: Pc, card: str) -> commands.Command:
+        if _needs_recovery(pc):
+            return commands.Recover(card, pc.id)
+        if plan := best_attack(fight, pc):
+            self._planned[card] = plan.check
+            return commands.Attack(card, pc.id, plan.mode.name, plan.targets)
+        others = [each for each in stakes.fighters(fight) if each is not pc and each.sheet.attacks]
+        if others and pc.track < DEBILITATED:
+            return commands.Help(pc.id, others[0].id)
+        return commands.Pass(pc.id, fight.round)
+
+    def check(self, fight: Fight, card: Card, ruling: Ruling) -> Check:
+        if card.kind == "attack":
+            return self._planned.pop(card.id)
+        pc = fight.pcs[card.who]
+        plain = plain_check(pc, card)
+        if card.kind == "defence":
+            at_stake: float = blow_against(fight, card).taken
+            at_stake *= 1 + _drops(pc, int(at_stake))
+        else:
+            # Losing the initiative gives the foes one more round against this PC's share of the party.
+            threat = sum(stakes.threat(fight, npc) for npc in stakes.foes(fight))
+            at_stake = threat / max(1, len(stakes.fighters(fight)))
+        difficulty = work_out(fight, card, ruling, plain).against[0].difficulty or 0
+        spare, worth = stakes.spare(fight, pc, ruling.stat), stakes.point_worth(pc, ruling.stat)
+        gains = [
+            at_stake * stakes.chance(difficulty - levels) - cost * worth
+            for levels, cost in enumerate(costs(pc, card, ruling))
+            if cost <= spare
+        ]
+        return replace(plain, effort=gains.index(max(gains)))
+
+    def rerolls(self, fight: Fight, card: Card) -> bool:
+        attempt = made(card)[1]
+        failed = card.kind == "defence" and not succeeds(attempt, attempt.against[0], card.natural)
+        return failed and _drops(fight.pcs[card.who], blow_against(fight, card).taken)
+
+    def choices(self, fight: Fight, card: Card) -> Choices:
+        allowed = earned(fight, card)
+        effects = [each for each in _USEFUL if each in allowed.effects]
+        trades = [each for each in _USEFUL if each in allowed.conversions]
+        if not (allowed.on and (effects or trades)):
+            return Choices()
+        npc, bounties, worths = fight.npcs[allowed.on], stakes.bounties(fight), {}
+        for effect, trade in product(("", *effects), ("", *trades)):
+            with suppress(Refused):
+                choices = Choices(effect, trade)
+                hits = hits_of(fight, card, choices) if card.mode else []
+                worth = sum(bounties[hit.who] * (1 - hit.after / max(1, hit.before)) for hit in hits)
+                if not any(hit.who == npc.id and hit.fate != "standing" for hit in hits):
+                    taken = dict.fromkeys(filter(None, (effect, trade)))
+                    worth += sum(_effect_worth(fight, npc, each) for each in taken)
+                worths[choices] = worth
+        return max(worths, key=worths.__getitem__)
+
+    def share(self, fight: Fight, card: Card) -> commands.Share:
+        """A point for each empty Pool is a step up the track. The rest goes where wounds will fall."""
+        pc = fight.pcs[card.who]
+        if respite.can_step_up(pc):
+            return commands.Share(card.id, step_up=True)
+        left, after = max(0, respite.recovery_roll(pc, card).total), pc.pools
+        wants = [(stat, 1) for stat in STATS if not after[stat]] + [(stat, left) for stat in STATS]
+        for stat, points in wants:
+            more = pools.gained(pc, after, stat, min(left, points))
+            left, after = left - (more[stat] - after[stat]), more
+        return commands.Share(card.id, Edge(*(max(0, after[stat] - pc.pools[stat]) for stat in STATS)))
+
+
+def _drops(pc: Pc, damage: int) -> bool:
+    """Whether this wound would move the PC down the damage track."""
+    return any(damage >= pc.pools[stat] for stat in stakes.filled(pc)[:1])
+
+
+def _effect_worth(fight: Fight, npc: Npc, effect: str) -> float:
+    if npc.has(CONDITIONS[effect].name):
+        return 0
+    threat = stakes.threat(fight, npc)
+    if effect == "stun":
+        return threat
+    spared = threat - stakes.threat(fight, npc, eased=1)
+    return spared * (stakes.rounds_to_fell(fight, npc) if effect == "impair" else 1)
