@@ -18,6 +18,7 @@ from combat.views import (
     notices,
     pictures,
     preparation,
+    reliving,
     rulebook,
     screen,
     table,
@@ -26,6 +27,7 @@ from combat.views import (
 urlpatterns = [
     path("", home.home, name="home"),
     path("demo/<slug:ruleset>/", home.demo, name="demo"),
+    path("example/<slug:ruleset>/", reliving.example, name="example"),
     path("join/<slug:invitation>/", join.join, name="join"),
     path("t/<slug:key>/", table.page, name="table"),
     path("t/<slug:key>/order", table.order, name="order"),
@@ -48,6 +50,7 @@ urlpatterns = [
     path("t/<slug:key>/encounters/", encounters.encounters, name="encounters"),
     path("t/<slug:key>/encounters/<slug:preparation>/", preparation.page, name="preparation"),
     path("t/<slug:key>/fights/<slug:fight>/", encounters.look_back, name="fight"),
+    path("t/<slug:key>/fights/<slug:fight>/relive/", reliving.relive, name="relive"),
     path("t/<slug:key>/house-rules/", house_rules.house_rules, name="house_rules"),
     path("t/<slug:key>/leave/", campaign.leave, name="leave"),
     path("t/<slug:key>/export", archive.export_campaign, name="export_campaign"),

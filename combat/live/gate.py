@@ -23,7 +23,7 @@ from .dice import fresh_dice
 logger = logging.getLogger(__name__)
 
 _CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
-_SAVED = (*_CARRIED_OVER, "kept_dice", "revision", "paused", "published")
+_SAVED = (*_CARRIED_OVER, "kept_dice", "revision", "paused", "published", "opened")
 
 
 @dataclass(frozen=True)
@@ -150,6 +150,14 @@ def note(table: Table, author: Author, remark: str, public: bool = True) -> None
     append(table, author.entry(Entry.Kind.NOTE, running.head.key, **words), Outcome(running.state, []))
 
 
+def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool) -> None:
+    author.require_gm()
+    if opened and not table.is_over(encounter):
+        raise Refused("This fight isn't over, so its secrets can't be opened yet.")
+    encounter.opened = opened
+    encounter.save(update_fields=["opened"])
+
+
 def write(table: Table, writing: Writing) -> None:
     encounter = running_at(table).encounter
     writing.save()
@@ -164,6 +172,7 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     running = running_at(table)
     encounter = running.encounter
     entry.encounter, entry.number = encounter, encounter.version + 1
+    encounter.opened &= table.ruleset.ended(outcome.state)
     entry.write_events(outcome.events)
     stored_already = stored.dump(running.state)[1]
     blobs = entry.write_state(outcome.state)

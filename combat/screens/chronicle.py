@@ -31,6 +31,34 @@ class _Item:
     html: str
 
 
+def told_with_remarks(leaf: Leaf, lines: list[Line], gm: bool) -> tuple[list[Line], list[Line], list[Line]]:
+    """What is said before an entry's lines, those of them that the seat is told, and what is said after."""
+    if leaf.private and not gm:
+        return [], [line for line in lines if line.tone != "gm"], []
+    remark = leaf.remark if gm else leaf.public_remark
+    asides = [f"Reason: {leaf.reason}"] * bool(leaf.reason) + ["Players weren't told."] * leaf.private
+    overrides = bool(remark) or any(line.tone == "gm" for line in lines)
+    return (
+        [Line(remark, "gm")] * bool(remark),
+        lines,
+        [Line(" ".join(asides), "gm")] * bool(asides and overrides),
+    )
+
+
+def quoted(writing: Writing, editable: bool = False) -> str:
+    return render(
+        "table/chronicle:writing",
+        writing.key,
+        f"{writing.kind}{' whisper' * writing.whispered}",
+        writing.voice,
+        writing.by_gm,
+        writing.about,
+        bool(writing.edited),
+        str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else prose(writing.text),
+        writing.text if editable else "",
+    )
+
+
 class Chronicle:
     """The page that ends at the entry `last`, and holds only writing from before `before`."""
 
@@ -44,7 +72,8 @@ class Chronicle:
         read_only: bool = False,
     ) -> None:
         self._read_only = read_only
-        self._ruleset, self._seat, self._viewer = table.ruleset, seat, table.viewer(seat)
+        self._ruleset, self._seat = table.ruleset, seat
+        self._viewer = table.viewer_of(running.encounter, seat) if read_only else table.viewer(seat)
         self._knowledge = table.ruleset.knowledge(running.state, self._viewer)
         plays = ["*"] if seat.is_gm else sorted(self._viewer.plays)
         encounter = running.encounter
@@ -68,16 +97,9 @@ class Chronicle:
     def _tell(self, leaf: Leaf) -> _Item:
         def make() -> tuple[list[Line], str]:
             gm = self._seat.is_gm
-            lines = self._ruleset.chronicle(leaf.events, self._knowledge)
-            remark = leaf.remark if gm else leaf.public_remark
-            asides = [f"Reason: {leaf.reason}"] * bool(leaf.reason) + ["Players weren't told."] * leaf.private
-            overrides = bool(remark) or any(line.tone == "gm" for line in lines)
-            before, after = (
-                [Line(remark, "gm")] * bool(remark),
-                [Line(" ".join(asides), "gm")] * bool(asides and overrides),
+            before, lines, after = told_with_remarks(
+                leaf, self._ruleset.chronicle(leaf.events, self._knowledge), gm
             )
-            if leaf.private and not gm:
-                before, lines, after = [], [line for line in lines if line.tone != "gm"], []
             own = [
                 line.subject.card
                 for line in lines
@@ -92,28 +114,8 @@ class Chronicle:
         return _Item(leaf.key, leaf.created, *_told.get((leaf.key, self.basis, self._read_only), make))
 
     def _quote(self, writing: Writing) -> _Item:
-        source = (
-            writing.text if writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL else ""
-        )
-        arguments = (
-            writing.key,
-            f"{writing.kind}{' whisper' * writing.whispered}",
-            writing.voice,
-            writing.by_gm,
-            writing.about,
-            bool(writing.edited),
-        )
-        return _Item(
-            writing.key,
-            writing.created,
-            [],
-            render(
-                "table/chronicle:writing",
-                *arguments,
-                str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else prose(writing.text),
-                "" if self._read_only else source,
-            ),
-        )
+        own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL
+        return _Item(writing.key, writing.created, [], quoted(writing, own and not self._read_only))
 
     def first_since(self, seen: datetime) -> str:
         return next((item.key for item in self._items if item.html and item.created > seen), "")

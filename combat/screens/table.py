@@ -1,7 +1,8 @@
 """A seat's whole view: what every table has, around its ruleset's own parts."""
 
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from django.conf import settings
 from msgspec import Struct
@@ -10,6 +11,9 @@ from accounts.models import Seat
 from combat.forms.orders import Sitting
 from combat.models.story import Leaf, page_ending_at
 from combat.models.table import Table
+from combat.services.ruleset import Viewer
+from combat.services.rulesets import AnyRuleset
+from combat.services.script import Frame
 from combat.services.working import listed
 
 from . import dashboard, revising
@@ -25,15 +29,34 @@ _MOST_NAMED = 3
 class RulesetScreens(Protocol):
     """What the module `combat.screens.<ruleset>` holds."""
 
+    # By a rule's number, its title and a line that teaches it.
+    LESSONS: Mapping[str, tuple[str, str]]
+
     def parts(self, sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         """`clock`, `field`, `hand`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
 
     def survey(self, sitting: Sitting, asked: str) -> Survey | None:
         """The map in words, from the combatant asked for or else the seat's own. None with no map."""
 
+    def still(self, state: Any, viewer: Viewer, portrait_of: Callable[[str], str], /) -> dict[str, str]:
+        """`clock` and `field`, with nothing to press."""
+
+    def waits_in_secret(self, state: Any, viewer: Viewer, /) -> bool:
+        """Whether play has stopped at a question of which this viewer may not know."""
+
+    def example(self, scene: Any, /) -> Iterator[Frame]:
+        """A scene's script, as finely as it can be watched."""
+
+    def rules_in(self, event: Any, /) -> Iterator[str]:
+        """The rules at work in an event, besides those that its lines name."""
+
+
+def screens_for(ruleset: AnyRuleset) -> RulesetScreens:
+    return cast(RulesetScreens, import_module(f"combat.screens.{ruleset.name}"))
+
 
 def screens_of(table: Table) -> RulesetScreens:
-    return cast(RulesetScreens, import_module(f"combat.screens.{table.ruleset.name}"))
+    return screens_for(table.ruleset)
 
 
 class Person(Struct):
@@ -145,6 +168,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE, sitting.console.dashboard),
         "desk": render("table/frame:desk", running.encounter.paused, seat.is_gm),
         "composer": render("table/chronicle:composer", _voices(sitting, roster), others),
+        "relive": render("table/frame:relive", campaign.key, running.encounter.key),
         "latest": render("table/chronicle:latest", chronicle.latest),
     }
     if unseated:

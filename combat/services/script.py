@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from .errors import Refused
 from .resolution import Source, Throw
@@ -16,6 +16,13 @@ T = TypeVar("T")
 
 class ScriptError(Exception):
     """A step lacks a die or answer that the rules ask for, or has one that they never do."""
+
+
+class Frame(NamedTuple):
+    """A moment of a script that is being watched: what has just happened, and the state after it."""
+
+    state: Any
+    events: Sequence[Any]
 
 
 class History(Generic[T]):

@@ -53,6 +53,7 @@ class Tour:
         yield self.at(guest, "forgotten password", "/sign-in/forgotten/")
         yield self.at(guest, "manual", "/docs/")
         yield self.at(guest, "manual, with tables and code", "/docs/scenes/")
+        yield self.at(guest, "example", "/example/cerberus/?step=3")
         yield self.at(guest, "dead invitation", "/join/gone/", 404)
         yield self.at(guest, "404", "/nowhere/", 404)
         yield self.at(guest, "offline", "/offline/")
@@ -105,6 +106,7 @@ class Tour:
         yield gm, "map editor"
         yield self.at(gm, "encounters", f"{self.table}encounters/")
         yield self.by(gm, "old fight", "Read its chronicle", "link")
+        yield self.at(gm, "reliving", f"{gm.page.url}relive/")
 
     def joining(self):
         gm, guest = self.gm, self.guest

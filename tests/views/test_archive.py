@@ -61,6 +61,17 @@ def story():
     ]
 
 
+def test_an_opened_fight_stays_open_and_a_file_that_does_not_say_is_closed(game):
+    game.gm.do("end")
+    game.campaign.encounters.update(opened=True)
+    older = parts_of(exported(game))
+    assert moved(game).campaign.encounters.get().opened
+    manifest = json.loads(older["campaign.json"])
+    del manifest["encounters"][0]["opened"]
+    assert send(game.gm, zipped(older | {"campaign.json": json.dumps(manifest)})).status_code == 302
+    assert not Campaign.objects.latest("id").encounters.get().opened
+
+
 def test_a_cerberus_fight_goes_on_from_its_question(game):
     volley(game)
     game.gm.answer("dodge")

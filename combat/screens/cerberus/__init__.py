@@ -1,21 +1,29 @@
 """The parts of a Cerberus table."""
 
+from collections.abc import Callable, Iterator
+
 from combat.forms.orders import Sitting
 from combat.services.cerberus.fight import Fight, round_and_tick
 from combat.services.cerberus.orders import Orders
 from combat.services.cerberus.phrases import wall_name
 from combat.services.cerberus.reach import opportunity_weapon
-from combat.services.cerberus.view import figures
+from combat.services.cerberus.script import example
+from combat.services.cerberus.view import Figure, figures
 from combat.services.ground.terrain import square_name
+from combat.services.ruleset import Viewer
 
 from ..parts import render
 from ..tokens import column_names, initials
 from . import dashboard
 from .bearings import survey
 from .hand import Hand
-from .plans import plans
+from .lessons import LESSONS, rules_in
+from .plans import Plans, plans
 
-__all__ = ["parts", "survey"]
+__all__ = ["LESSONS", "example", "parts", "rules_in", "still", "survey", "waits_in_secret"]
+
+# A token's initials, and the number of its side.
+_Look = tuple[str, int]
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
@@ -26,40 +34,47 @@ def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
     return [(each.id, each.sheet.name) for each in fight.standing if each.opposes(watcher)]
 
 
-def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
-    fight: Fight = sitting.running.state
-    viewer = sitting.viewer
-    seen = figures(fight, viewer, sitting.desk.looking)
-    sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
-    hand = Hand(sitting, seen)
+def _field(fight: Fight, seen: list[Figure], carded: bool, doors_work: bool) -> dict[str, str]:
     terrain = fight.terrain.value
-    made = {
+    return {
         "clock": render("cerberus/field:clock", *round_and_tick(fight.tick), fight.ended),
         "field": render(
             "cerberus/field:field",
             (terrain.width, terrain.height) if fight.mapped else None,
-            [] if sitting.console.dashboard else [each.id for each in seen],
+            [each.id for each in seen if carded],
         ),
         "terrain": render("table/map:terrain", fight.terrain, column_names(terrain.width)),
         "raised": render(
             "table/map:raised",
             fight.walls,
             [(door.line, fight.is_open(index)) for index, door in enumerate(terrain.doors)],
-            viewer.gm,
+            doors_work,
         ),
-        "plans": render("cerberus/plans:plans", plans(fight, seen, hand)),
         "tokens": render(
             "table/map:tokens",
             [(each.id, each.hidden) for each in sorted(seen, key=lambda each: each.hp.value > 0)],
         ),
-        **hand.parts(),
     }
+
+
+def _looks(seen: list[Figure]) -> Iterator[tuple[Figure, _Look]]:
+    sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
     for figure, label in zip(seen, initials(tuple(each.name for each in seen)), strict=True):
-        look = label, sides.index(figure.side) % 4
-        player = sitting.table.player_of(figure.id)
-        played_by = (player.name, player.pk in present) if player else None
-        own = hand.who is not None and hand.who.id == figure.id
-        made[f"token-{figure.id}"] = render(
+        yield figure, (label, sides.index(figure.side) % 4)
+
+
+def _figure(
+    fight: Fight,
+    figure: Figure,
+    look: _Look,
+    portrait: str,
+    own: bool = False,
+    played_by: tuple[str, bool] | None = None,
+    ruling: bool = False,
+    orders: Orders | None = None,
+) -> dict[str, str]:
+    return {
+        f"token-{figure.id}": render(
             "table/map:token",
             figure.id,
             figure.name,
@@ -69,10 +84,8 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             bool(figure.casting),
             *look,
             own,
-        )
-        orders = fight.combatants[figure.id].orders if figure.id in viewer.plays and not viewer.gm else None
-        ruling = viewer.gm and not fight.ended
-        made[f"figure-{figure.id}"] = render(
+        ),
+        f"figure-{figure.id}": render(
             "cerberus/field:figure",
             figure,
             *look,
@@ -80,8 +93,49 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             played_by,
             ruling,
             orders,
-            sitting.table.portrait_of(figure.id),
+            portrait,
             _opportunities(fight, figure.id) if ruling else [],
+        ),
+    }
+
+
+def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
+    seen = figures(fight, viewer)
+    made = _field(fight, seen, carded=True, doors_work=False)
+    for figure, look in _looks(seen):
+        made |= _figure(fight, figure, look, portrait_of(figure.id))
+    return made | {"plans": render("cerberus/plans:plans", Plans())}
+
+
+def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
+    if not fight.open or viewer.may_act_for(fight.open.prompt.who):
+        return False
+    asked = fight.combatants.get(fight.open.prompt.who)
+    return asked is not None and (asked.hidden or asked.secret)
+
+
+def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    viewer = sitting.viewer
+    seen = figures(fight, viewer, sitting.desk.looking)
+    hand = Hand(sitting, seen)
+    made = {
+        **_field(fight, seen, carded=not sitting.console.dashboard, doors_work=viewer.gm),
+        "plans": render("cerberus/plans:plans", plans(fight, seen, hand)),
+        **hand.parts(),
+    }
+    for figure, look in _looks(seen):
+        player = sitting.table.player_of(figure.id)
+        orders = fight.combatants[figure.id].orders if figure.id in viewer.plays and not viewer.gm else None
+        made |= _figure(
+            fight,
+            figure,
+            look,
+            sitting.table.portrait_of(figure.id),
+            own=hand.who is not None and hand.who.id == figure.id,
+            played_by=(player.name, player.pk in present) if player else None,
+            ruling=viewer.gm and not fight.ended,
+            orders=orders,
         )
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]

@@ -1,10 +1,14 @@
 """The parts of a Cypher table."""
 
+from collections.abc import Callable
+
 from combat.forms.orders import Sitting
 from combat.services.cypher.fight import Fight
+from combat.services.cypher.script import example
 from combat.services.cypher.view import RANGES, Figure, figures
 from combat.services.ground.geometry import FEET
 from combat.services.ground.terrain import square_name
+from combat.services.ruleset import Viewer
 
 from ..parts import render
 from ..prose import prose
@@ -13,8 +17,9 @@ from . import dashboard
 from .actions import Actions
 from .bearings import survey
 from .cards import Cards
+from .lessons import LESSONS, rules_in
 
-__all__ = ["parts", "survey"]
+__all__ = ["LESSONS", "example", "parts", "rules_in", "still", "survey", "waits_in_secret"]
 
 
 def _initiative(fight: Fight) -> str:
@@ -60,24 +65,40 @@ def _map(fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None
     return made
 
 
+def _field(fight: Fight, carded: list[Figure], viewer: Viewer) -> dict[str, str]:
+    size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
+    own_first = sorted(carded, key=lambda each: each.id not in viewer.plays)
+    return {
+        "clock": render("cypher/field:clock", fight.round, _initiative(fight), fight.ended),
+        "field": render("cypher/field:field", size, [(each.id, each.npc) for each in own_first]),
+    }
+
+
+def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
+    seen = figures(fight, viewer)
+    labels = initials(tuple(each.name for each in seen))
+    made = _field(fight, seen, viewer) | _map(fight, seen, labels, None)
+    for figure, label in zip(seen, labels, strict=True):
+        square = square_name(figure.at) if figure.at else ""
+        made[f"figure-{figure.id}"] = render(
+            "cypher/field:figure", figure, label, square, None, False, None, portrait_of(figure.id)
+        )
+    return made | {"scene": render("cypher/field:scene", ""), "others": render("cypher/card:others", [])}
+
+
+def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
+    """NPCs are never asked anything."""
+    return False
+
+
 def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = sitting.running.state
     viewer, seen = sitting.viewer, figures(fight, sitting.viewer)
     labels = initials(tuple(each.name for each in seen))
     cards, actions = Cards(sitting), Actions(sitting, seen)
     scene = sitting.running.scene
-    size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
     made = {
-        "clock": render("cypher/field:clock", fight.round, _initiative(fight), fight.ended),
-        "field": render(
-            "cypher/field:field",
-            size,
-            [
-                (each.id, each.npc)
-                for each in sorted(seen, key=lambda each: each.id not in viewer.plays)
-                if not sitting.console.dashboard
-            ],
-        ),
+        **_field(fight, [] if sitting.console.dashboard else seen, viewer),
         "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
         "hand": render("cypher/actions:hand", cards.own, bool(actions.parts), fight.ended and _outcome(seen)),

@@ -10,18 +10,20 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..errors import Refused
-from ..resolution import Prompt, Source, Throw
+from ..resolution import Prompt, Record, Reply, Resolution, Source, Throw
 from ..revision import Kept, Played, only_dice, rerun
 from ..ruleset import GM, AnyRuleset, Change, Line, Step
-from ..script import History, ScriptError, StepDice, undone
+from ..script import Frame, History, ScriptError, StepDice, undone
 from ..working import counted
 from . import commands, events
 from .chronicle import chronicle, knowledge
 from .decide import decide
 from .declaration import Action, Declaration, Move
-from .fight import Fight
+from .fight import Fight, OpenTick
+from .play import Play
 from .scene import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
 from .sheet import Reserves
+from .tick import play_tick
 
 
 def _declare(tick: int, written: ScriptDeclaration) -> commands.Declare:
@@ -155,9 +157,13 @@ def _change(ruleset: AnyRuleset, old: _Tick | None, step: ScriptStep) -> _Tick:
     )
 
 
+def _opening(scene: CerberusScene) -> Fight:
+    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    return decide(fight, commands.SetPace(waive_pauses=True, wait_for_gm=True), GM, Source(Random(0))).state
+
+
 def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
-    first = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
-    first = decide(first, commands.SetPace(waive_pauses=True, wait_for_gm=True), GM, Source(Random(0))).state
+    first = _opening(scene)
     latest: _Tick | None = None
     history: History[_Tick | None] = History()
 
@@ -184,6 +190,45 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
         )
         lines = chronicle([events.TickBegan(tick.start.tick), *tick.told[:-1]], knowledge(tick.end, GM))
         yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
+
+
+class _Filmed(Play):
+    """A tick that keeps the fight as it stood after each event."""
+
+    def __init__(self, start: Fight, record: Record, source: Source) -> None:
+        super().__init__(start.copy(), Resolution(start.tick, record, source), lambda play, key: None)
+        self._under_way = OpenTick(start, record, {}, Prompt("", "", "", ()), 0, "")
+        self.frames: list[Frame] = []
+
+    def tell(self, event: events.Event) -> None:
+        super().tell(event)
+        fight = self.fight.copy()
+        if not isinstance(event, events.Declared | events.Held):
+            fight.open = self._under_way
+            self.frames.append(Frame(fight, [event]))
+        else:
+            self.frames = [Frame(fight, list(self.events))]
+
+
+def example(scene: CerberusScene) -> Iterator[Frame]:
+    """The script's ticks, an event at a time. Each is played for its answers, and then again to be filmed."""
+    fight = _opening(scene)
+    yield Frame(fight, [events.TickBegan(fight.tick)])
+    for step in scene.script:
+        record, dice = Record(), _Stage(fight, step).dice
+        for played in _play_tick(fight, step).played:
+            if isinstance(command := played.command, commands.Answer):
+                record.replies[command.prompt] = Reply(command.choice)
+            elif isinstance(command, commands.Declare):
+                outcome = decide(fight, command, GM, dice)
+                fight = outcome.state
+                if outcome.events:
+                    yield Frame(fight, outcome.events)
+        play = _Filmed(fight, record, dice)
+        play_tick(play)
+        fight = play.fight
+        yield from play.frames
+        yield Frame(fight, play.events[sum(len(frame.events) for frame in play.frames) :])
 
 
 class ScriptedDice(Source):

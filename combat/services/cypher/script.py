@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from ..errors import Refused
 from ..resolution import Source, Throw
 from ..ruleset import GM, Line, Step
-from ..script import History, ScriptError, StepDice, undone
+from ..script import Frame, History, ScriptError, StepDice, undone
 from . import commands, events
 from .card import Choices, Ruling
 from .chronicle import chronicle, knowledge
@@ -44,11 +44,13 @@ class _Exchange:
     def __init__(self, fight: Fight, step: ScriptStep, who: str, dice: Source) -> None:
         self.fight, self.step, self.who, self.dice = fight, step, who, dice
         self.told: list[events.Event] = []
+        self.frames: list[Frame] = []
 
     def give(self, command: commands.Command) -> None:
         outcome = decide(self.fight, command, GM, self.dice)
         self.fight = outcome.state
         self.told += outcome.events
+        self.frames.append(Frame(outcome.state, outcome.events))
 
     def _ruling(self, usual: Stat, targets: tuple[str, ...] = ()) -> Ruling:
         written = self.step.ruling
@@ -142,6 +144,17 @@ def replay(scene: CypherScene) -> Iterator[Step]:
             chronicle(opening + exchange.told, knowledge(fight, GM)),
         )
         opening = []
+
+
+def example(scene: CypherScene) -> Iterator[Frame]:
+    """The script's exchanges, a command at a time."""
+    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    yield Frame(fight, [events.RoundBegan(1)])
+    for step in scene.script:
+        if not step.expect.get("refused"):
+            exchange = _played(fight, step)
+            fight = exchange.fight
+            yield from exchange.frames
 
 
 class ScriptedDice(Source):

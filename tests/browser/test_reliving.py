@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+from . import audit
+
+
+def test_a_stranger_steps_through_the_example_on_a_phone(site, person):
+    visitor = person()
+    page = visitor.page
+    page.goto(site.url)
+    page.get_by_role("link", name="Watch the example", exact=True).click()
+    page.get_by_role("button", name="Next step").click()
+    visitor.sees("Séra speaks first", "#lines")
+    visitor.sees("Rule C7", "#lessons")
+    page.keyboard.press("ArrowLeft")
+    page.wait_for_url("**?step=1")
+
+    slider = page.get_by_role("slider")
+    last = int(slider.get_attribute("max"))
+    slider.fill(str(last - 1))
+    page.wait_for_url(f"**?step={last - 1}")
+    visitor.sees_hp(Maelis=6)
+    assert audit.faults(visitor) == []
+
+    play = page.get_by_role("button", name="Play")
+    play.click()
+    page.wait_for_url(f"**?step={last}")
+    expect(play).to_have_attribute("aria-pressed", "false")
+    page.reload()
+    visitor.sees(f"Step {last} of {last}", "#controls")

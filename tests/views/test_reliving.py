@@ -1,0 +1,249 @@
+import re
+
+import pytest
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from combat.live import gate
+from combat.models import Entry
+from combat.screens.reliving import example_of
+from combat.screens.table import screens_for
+from combat.services.ruleset import GM
+from combat.services.rulesets import RULESETS, read_scene
+from tests.servers import ROOT
+from tests.tables import ford, scene_file, text_of, volley, warehouse
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def scripted(settings):
+    settings.SCRIPTED_DICE = True
+
+
+def address(game):
+    return f"{game.url}fights/{game.campaign.encounters.earliest('id').key}/relive/"
+
+
+def stepper(client, url, step):
+    page = client.get(url, {"step": step}).text
+    return page[page.index('<div id="stepper">') : page.index("<noscript>")]
+
+
+def film(sitter):
+    """Every step, with the combatants' ids numbered, so that two fights can be compared."""
+    url = address(sitter.game)
+    count = int(re.search(r"Step 1 of (\d+)", stepper(sitter.client, url, 1))[1])
+    steps = [stepper(sitter.client, url, step) for step in range(1, count + 1)]
+    for number, who in enumerate(dict.fromkeys(re.findall(r'id="figure-([\w-]+)"', "".join(steps)))):
+        steps = [step.replace(who, f"who{number}") for step in steps]
+    return steps
+
+
+def hp(step, name):
+    return int(re.search(rf'<article[^>]*aria-label="{name}".*?class="hp"><b>(\d+)', step, re.DOTALL)[1])
+
+
+def first_tick(game):
+    volley(game)
+    game.gm.answer("dodge", "dodge")
+    return game
+
+
+def test_each_step_has_the_map_trackers_and_lines_of_its_time():
+    game = first_tick(warehouse())
+    steps = film(game.sera)
+    assert [hp(step, "Maelis") for step in steps] == [80, 80, 80, 71, 64]
+    assert "Séra speaks first" in steps[1]
+    assert "speaks first" not in steps[2]
+    assert "translate(60 100)" in steps[1]
+    assert "translate(60 100)" not in steps[2]
+    assert "Maelis takes 7" in steps[4]
+
+
+@pytest.mark.parametrize("make", [warehouse, ford])
+def test_nothing_can_be_ordered_from_it_and_the_finale_links_to_it(make):
+    game = make()
+    game.gm.do("end")
+    assert not re.search(r"<form|data-op|data-order|away", "".join(film(game.gm)))
+    for sitter in (game.gm, game.spectator):
+        assert f'href="{address(game)}"' in sitter.html
+
+
+def test_what_was_undone_is_left_out():
+    game = warehouse()
+    game.gm.do("hp", who="Brant", hp="33")
+    assert hp(film(game.sera)[-1], "Brant") == 33
+    game.gm.undo()
+    assert [hp(step, "Brant") for step in film(game.sera)] == [120, 120]
+
+
+def test_a_result_under_review_is_no_step_yet():
+    game = warehouse()
+    game.campaign.encounters.update(review=True)
+    volley(game)
+    game.gm.answer("dodge")
+    assert hp(film(game.gm)[-1], "Maelis") == 71
+    assert {hp(step, "Maelis") for step in film(game.sera)} == {80}
+
+
+def test_twin_fights_that_differ_only_in_secrets_look_alike():
+    plain, twin = warehouse(secret=True), warehouse(secret=True)
+    twin.gm.do("reinforce", model="Brant", squares="T14", hidden=1, reason="An ambush")
+    twin.gm.do("place", who="Brant 2", squares="T12")
+    twin.gm.do("hp", who="Brant", hp="119", private=1)
+    twin.sera.do("post", text="Psst", to=twin.gm.seat.pk)
+    for game in (plain, twin):
+        first_tick(game)
+    assert film(plain.osseur) == film(twin.osseur)
+    assert film(plain.spectator) == film(twin.spectator)
+    assert len(film(twin.gm)) == len(film(plain.gm)) + 3
+
+
+def test_twin_cypher_fights_look_alike():
+    plain, twin = ford(secret=True), ford(secret=True)
+    twin.gm.do("reinforce", model="Reaver", hidden=1)
+    for game in (plain, twin):
+        game.gm.do("end")
+    assert film(plain.tam) == film(twin.tam)
+    assert len(film(twin.gm)) > len(film(plain.gm))
+
+
+def test_a_question_to_a_hidden_foe_leaves_no_seam():
+    plain, twin = warehouse(), warehouse()
+    twin.gm.do("reinforce", model="Brant", squares="D2", hidden=1)
+    twin.gm.do("reinforce", model="Brant", squares="T14", hidden=1)
+    for game in (plain, twin):
+        game.osseur.tap("Osseur", 7, 2)
+        game.osseur.do("declare", who="Osseur")
+        game.sera.do("declare", who="Séra")
+        game.gm.do("seal_all")
+    assert twin.state.open.prompt.kind == "opportunity"
+    twin.gm.answer("pass")
+    assert film(plain.sera) == film(twin.sera)
+
+
+def test_a_foe_is_masked_until_the_step_that_unmasks_them_even_when_their_row_is_gone():
+    game = ford()
+    game.gm.do("reinforce", model="Reaver", hidden=1)
+    game.gm.do("mask", who="Reaver 2", mask="A shadow")
+    game.gm.do("hide", who="Reaver 2")
+    game.gm.do("mask", who="Reaver 2", mask="")
+    game.gm.do("end")
+    before = film(game.tam)
+    assert [("A shadow" in step, "Reaver 2" in step) for step in (*before[:2], before[-1])] == [
+        (False, False),
+        (True, False),
+        (False, True),
+    ]
+    game.play(scene_file("ford"))
+    assert film(game.tam) == before
+
+
+def test_the_gm_opens_a_fight_that_is_over_and_closes_it_again():
+    game = warehouse(secret=True)
+    url = address(game)
+    game.gm.do("reinforce", model="Brant", hidden=1)
+    game.sera.do("post", text="Psst", to=game.gm.seat.pk)
+    game.sera.do("post", text="<b>Aloud</b>")
+    assert "isn't over" in text_of(game.gm.client.post(url, {"do": "open"}, follow=True).text)
+    game.gm.do("end")
+    assert game.osseur.client.post(url, {"do": "open"}).status_code == 403
+    closed = film(game.osseur)
+    assert "Brant 2" not in "".join(closed)
+
+    game.gm.client.post(url, {"do": "open"})
+    opened = "".join(film(game.osseur))
+    assert "Brant 2" in opened
+    assert "&lt;b&gt;Aloud" in opened
+    assert "Psst" not in opened
+    assert "Psst" in "".join(film(game.gm))
+    assert "Brant 2" not in game.osseur.html
+
+    game.gm.client.post(url, {"do": "close"})
+    assert film(game.osseur) == closed
+
+
+def test_undoing_the_end_closes_it_for_good():
+    game = warehouse()
+    game.gm.do("reinforce", model="Brant", hidden=1)
+    game.gm.do("end")
+    game.gm.client.post(address(game), {"do": "open"})
+    game.gm.undo()
+    game.gm.do("end")
+    assert "Brant 2" not in "".join(film(game.sera))
+
+
+def test_a_step_reads_no_more_of_a_long_fight(monkeypatch):
+    game, read = warehouse(), []
+    made = Entry.from_db.__func__
+    monkeypatch.setattr(Entry, "from_db", classmethod(lambda *given: read.append(1) or made(*given)))
+
+    def cost(notes):
+        table = game.table
+        for _ in range(notes):
+            gate.note(table, gate.Author.at(table, game.gm.seat), "A note")
+        stepper(game.sera.client, address(game), 1)
+        gate.note(table, gate.Author.at(table, game.gm.seat), "One more")
+        stepper(game.sera.client, address(game), 1)
+        read.clear()
+        with CaptureQueriesContext(connection) as queries:
+            stepper(game.sera.client, address(game), 2)
+        return len(queries), len(read)
+
+    assert cost(2) == cost(150)
+
+
+@pytest.mark.parametrize(("asked", "shown"), [("0", 1), ("<x>", 1), ("²", 1), ("999", 2)])
+def test_a_step_that_is_not_there_gives_the_nearest(asked, shown):
+    game = warehouse()
+    game.gm.do("end")
+    text = text_of(stepper(game.sera.client, address(game), asked))
+    assert f"There is no step “{asked}”: they go from 1 to 2." in text
+    assert f"Step {shown} of 2" in text
+
+
+def test_another_campaigns_fight_is_not_found():
+    game, other = warehouse(), warehouse()
+    url = address(other).replace(other.url, game.url)
+    assert game.gm.client.get(url).status_code == game.gm.client.post(url, {"do": "open"}).status_code == 404
+
+
+def test_the_example_goes_a_blow_at_a_time_to_the_books_numbers(django_assert_num_queries):
+    count = len(example_of("cerberus")[1])
+    with django_assert_num_queries(0):
+        steps = [stepper(Client(), "/example/cerberus/", step) for step in range(1, count + 1)]
+    assert list(dict.fromkeys(hp(step, "Maelis") for step in steps)) == [80, 71, 64, 54, 46, 23, 6]
+    assert [hp(steps[-1], name) for name in ("Séra", "Osseur", "Brant")] == [110, 191, 109]
+    (duel,) = (step for step in steps if 'href="/docs/cerberus/#C18"><' in step)
+    assert re.search(r"<details open [^>]*>\s*<summary>Séra shoots at Maelis", duel)
+
+
+@pytest.mark.parametrize("name", RULESETS)
+def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(name):
+    ruleset = RULESETS[name]
+    screens, scene = (
+        screens_for(ruleset),
+        read_scene((ROOT / "combat/scenes" / ruleset.demo).read_bytes()).scene,
+    )
+    came_up = set()
+    for state, events in screens.example(scene):
+        came_up |= {
+            line.rule for line in ruleset.chronicle(events, ruleset.knowledge(state, GM)) if line.rule
+        }
+        came_up |= {rule for event in events for rule in screens.rules_in(event)}
+    taught = [lesson for still in example_of(name)[1] for lesson in still.lessons]
+    assert sorted(rule for rule, _, _ in taught) == sorted(came_up) == sorted(screens.LESSONS)
+    manual = (settings.DOCS_DIR / f"{name}.md").read_text("utf-8")
+    for rule, _, words in taught:
+        assert f"### {rule} " in manual
+        assert not any(role.name in words for role in scene.roles)
+
+
+def test_the_examples_are_linked_from_home_and_the_manual():
+    for client, url in ((Client(), "/"), (warehouse().gm.client, "/"), (Client(), "/docs/cerberus/")):
+        assert 'href="/example/cerberus/"' in client.get(url).text
+    assert "Step 1 of" in Client().get("/example/cypher/").text
+    assert Client().get("/example/chess/").status_code == 404
