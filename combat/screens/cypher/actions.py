@@ -28,11 +28,11 @@ class Actions:
         due = [each for each in (*rounds.to_act(fight), *mine) if each.id in viewer.plays and each in mine]
         due.sort(key=lambda each: each.acted)
         who = next((each for each in mine if each.id == self._desk.focus), due[0] if due else None)
+        self._idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
         self.figure = self._seen[who.id] if who else None
         self.parts: dict[str, str] = {}
         if viewer.gm or who:
             tabs = [(each.id, each.sheet.name, each.acted, each.id in viewer.plays) for each in mine]
-            idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
             self.parts = {
                 "actions": render(
                     "cypher/actions:actions",
@@ -40,7 +40,7 @@ class Actions:
                     who and who.id,
                     viewer.gm,
                     0 if fight.ended else fight.round,
-                    idle,
+                    self._idle,
                 ),
                 "action": self._panel(who),
             }
@@ -63,7 +63,7 @@ class Actions:
             usual = who.sheet.level, who.sheet.usual_damage
             moment = 0 if fight.ended else fight.round
             arguments = who.id, who.sheet.name, usual, who.has(STUNNED), self._pcs(), chip_names("defence")
-            return render("cypher/gm:npc", *arguments, moment, fight.terrain is not None)
+            return render("cypher/gm:npc", *arguments, moment, fight.terrain is not None, self._idle)
         return self._pc_panel(who, panel)
 
     def _pc_panel(self, pc: Pc, panel: str) -> str:

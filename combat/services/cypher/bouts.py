@@ -28,7 +28,7 @@ TACTICS = (
     "PCs pick the attack, target and Effort that spare the party most harm, so they gang up on foes who "
     "are wounded or dangerous. They know every NPC's numbers.",
     "They spend Effort, to hit, for damage or to defend, only where it is worth its points. They never "
-    "empty a Pool, and keep enough in the one that takes wounds to survive the heaviest blow.",
+    "empty a Pool, and Effort leaves the one that takes wounds with more than the heaviest blow.",
     "A PC who is impaired or debilitated takes the day's first recovery roll, and no longer one. One who "
     "can't hurt anyone helps a friend.",
     "On a high roll they stun, impair or distract, and give up damage for that only if it spares more harm.",
@@ -36,6 +36,7 @@ TACTICS = (
     "intrusions, by the GM or by players, so a 1 is just a failure.",
     "NPCs make their usual attack, against Speed defence, on the PC whom they can soonest put out of the "
     "fight, the more dangerous first. Hidden NPCs are in the open from the start, with no surprise.",
+    "Points spent are those paid for Effort and attacks, less refunds. Wounds aren't counted among them.",
     "Nobody moves or takes cover, since no rule limits an attack by range. On a map, NPCs go for the PCs in "
     "the nearest range band.",
     f"An area catches up to {CROWD} foes and never a friend. On a map it catches those in immediate range of "
@@ -129,7 +130,6 @@ def winner(fight: Fight) -> str:
 
 
 def bout(begun: Fight, generator: Random, at_random: Container[str] = ()) -> Bout:
-    """What a PC has spent of a Pool is what they paid from it, less refunds. Wounds aren't counted."""
     paid = {pc.id: dict.fromkeys(STATS, 0) for pc in begun.pcs.values() if not pc.gone}
     fight, last_round, fallen = begun, begun.round, set()
     for outcome in play(begun, generator, at_random):

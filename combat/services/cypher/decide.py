@@ -87,6 +87,16 @@ def _defended(fight: Fight, told: exchange.Told, source: Source) -> exchange.Tol
     return told
 
 
+def _onslaught(fight: Fight, command: commands.Onslaught, source: Source) -> exchange.Told:
+    """Leaves out an attack by or on someone who has fallen since, to a standing order or through a change."""
+    rounds.check_round(fight, command.round)
+    told: exchange.Told = []
+    for attack in command.attacks:
+        if all(fight.find(who).standing for who in (attack.npc, *attack.targets)):
+            told += _defended(fight, exchange.assail(fight, attack), source)
+    return told
+
+
 def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Told:
     match command:
         case commands.Attack():
@@ -108,10 +118,7 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.Assail():
             return _defended(fight, exchange.assail(fight, command), source)
         case commands.Onslaught():
-            rounds.check_round(fight, command.round)
-            # A standing order plays a defence at once, so a later attack's target may have died.
-            due = (each for each in command.attacks if all(fight.find(who).standing for who in each.targets))
-            return [event for each in due for event in _play(fight, each, actor, source)]
+            return _onslaught(fight, command, source)
         case commands.Deal():
             return edits.deal(fight, command, source)
         case commands.SecretRoll():

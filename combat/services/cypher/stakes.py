@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from ..bout import MOST_ROUNDS
 from .check import TARGET_PER_STEP
 from .fight import DEBILITATED, Fight, Npc, Pc
 from .sheet import SKILL_STEPS, STATS, Mode, Stat
@@ -9,7 +10,7 @@ from .sheet import SKILL_STEPS, STATS, Mode, Stat
 _FACES = 20
 _LOWEST_SPECIAL = 17
 # So that harmless foes are still fought, and a fight that barely moves isn't taken for endless.
-_LEAST_THREAT, _LEAST_PACE, _LONGEST_FIGHT = 0.1, 0.5, 15
+_LEAST_THREAT, _LEAST_PACE = 0.1, 0.5
 # Wounds drain the Pools in order, and two empty ones end a PC's fight. The last is nearly free to spend.
 _POINT_WORTH = (1.0, 0.8, 0.3)
 
@@ -81,7 +82,7 @@ def rounds_to_fell(fight: Fight, npc: Npc) -> float:
 def bounties(fight: Fight) -> dict[str, float]:
     """What it is worth to fell each foe now: the harm that it would do over the rest of the fight."""
     standing = foes(fight)
-    rounds = min(_LONGEST_FIGHT, max(1.0, sum(rounds_to_fell(fight, npc) for npc in standing)))
+    rounds = min(MOST_ROUNDS, max(1.0, sum(rounds_to_fell(fight, npc) for npc in standing)))
     return {npc.id: rounds * max(_LEAST_THREAT, threat(fight, npc)) for npc in standing}
 
 

@@ -23,10 +23,15 @@ _USEFUL = ("stun", "impair", "distract")
 
 
 class Plan(NamedTuple):
-    worth: float
+    gain: float
+    cost: float
     mode: Mode
     targets: tuple[str, ...]
     check: Check
+
+    def merit(self) -> tuple[float, float]:
+        """If no attack pays its way, the one that does most for each point is best."""
+        return max(0, self.gain - self.cost), self.gain / (self.cost or 1)
 
 
 def plain_check(pc: Pc, card: Card) -> Check:
@@ -71,14 +76,14 @@ def _plans(fight: Fight, pc: Pc, mode: Mode, bounties: dict[str, float]) -> Iter
             targets = caught(fight, gains) if mode.area else (max(gains, key=gains.__getitem__),)
             if gain := sum(gains[who] for who in targets):
                 check = replace(plain, effort=easier, damage_effort=heavier)
-                yield Plan(gain - cost * worth, mode, targets, check)
+                yield Plan(gain, cost * worth, mode, targets, check)
 
 
 def best_attack(fight: Fight, pc: Pc) -> Plan | None:
     """None if nothing that the PC can pay for could hurt anyone."""
     bounties = stakes.bounties(fight) if pc.track < DEBILITATED else {}
     plans = (plan for mode in pc.sheet.attacks if bounties for plan in _plans(fight, pc, mode, bounties))
-    return max(plans, key=lambda plan: plan.worth, default=None)
+    return max(plans, key=Plan.merit, default=None)
 
 
 def _needs_recovery(pc: Pc) -> bool:

@@ -1,0 +1,96 @@
+"""Whole fights between bots."""
+
+import os
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from combat.services.bout import MOST_ROUNDS, Bout
+from combat.services.cypher.bouts import FOES, PARTY
+from combat.services.stored import dump
+from tests.servers import ROOT
+
+from .mirrors import ford, win_rate
+from .random_fights import CYPHER, opening
+from .scenes import left
+from .table import Table
+
+UNARMED, HARMLESS, FRAIL = {"attacks": []}, {"damage": 0}, {"health": 1, "level": 0}
+PLATED, SWORD = {"armor": 100}, {"attacks": [{"name": "Sword", "weight": "medium"}]}
+
+
+def bout(**options):
+    return CYPHER.bout(Table(**options).fight, Random(1))
+
+
+def test_bots_beat_random_play():
+    assert win_rate(60) >= 0.9
+
+
+def test_a_bout_tells_who_won_when_and_at_what_cost():
+    bolt = {"attacks": [{"name": "Bolt", "damage": 4, "cost": 3}], "effort": 0}
+    spent = {"Might": 0, "Speed": 0, "Intellect": 3, "XP": 0, "Recovery rolls": 0}
+    result = bout(ann=bolt, bo=bolt, orc=FRAIL, imp=FRAIL)
+    assert result == Bout(PARTY, 1, frozenset({"Orc", "Imp"}), {"Ann": spent, "Bo": spent})
+
+
+def test_a_party_can_lose():
+    result = bout(orc={"level": 20, "damage": 99})
+    assert (result.winner, result.fallen) == (FOES, {"Ann", "Bo"})
+
+
+def test_one_who_fell_and_recovered_has_fallen():
+    result = bout(ann=left(0, 0, 20), orc=FRAIL, imp=FRAIL)
+    assert (result.winner, result.spent["Ann"]["Recovery rolls"]) == (PARTY, 1)
+    assert "Ann" in result.fallen
+
+
+@pytest.mark.parametrize(
+    "stalemate",
+    [
+        {"ann": UNARMED, "bo": UNARMED, "orc": HARMLESS, "imp": HARMLESS},
+        {"ann": PLATED | SWORD, "bo": PLATED | SWORD, "orc": PLATED, "imp": PLATED},
+    ],
+)
+def test_a_stalemate_is_a_draw(stalemate):
+    result = bout(**stalemate)
+    assert (result.winner, result.rounds, result.fallen) == ("", MOST_ROUNDS, frozenset())
+
+
+def test_hidden_npcs_and_real_dice_hold_nothing_up():
+    table = Table(orc={**FRAIL, "hidden": True}, imp={"health": 5, "hidden": True})
+    table["Ann"].real_dice = True
+    assert CYPHER.bout(table.fight, Random(1)).winner == PARTY
+
+
+@pytest.mark.parametrize("at_random", [(), (PARTY,), (FOES,), (PARTY, FOES)])
+def test_any_roster_under_any_house_rules_is_played_out_and_left_as_it_was(at_random):
+    for seed in range(25):
+        fight = opening(Random(seed))
+        stored = dump(fight)
+        result = CYPHER.bout(fight, Random(seed), at_random)
+        losers = {who for who, side in CYPHER.sides(fight).items() if side != result.winner}
+        assert losers <= result.fallen if result.winner else result.rounds == MOST_ROUNDS
+        assert dump(fight) == stored
+
+
+def account():
+    bouts = [CYPHER.bout(ford(), Random(seed), (PARTY,) * (seed % 2)) for seed in range(10)]
+    return str([(each.winner, each.rounds, sorted(each.fallen), each.spent) for each in bouts])
+
+
+def test_a_seed_gives_the_same_bout_in_any_process():
+    code = f"from {__name__} import account; print(account())"
+    for order in ("1", "2"):
+        run = [sys.executable, "-c", code]
+        told = subprocess.check_output(run, cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": order}, text=True)
+        assert told.strip() == account()
+
+
+def test_sides_and_what_bots_cannot_use():
+    ann = {"abilities": [{"name": "Hover"}, {"name": "Bolt"}], "cyphers": [{"name": "Stim"}]}
+    fight = Table(ann=ann, orc={"notes": "Breathes fire"}).fight
+    assert list(CYPHER.sides(fight).items()) == [("Ann", PARTY), ("Bo", PARTY), ("Orc", FOES), ("Imp", FOES)]
+    assert CYPHER.beyond_bots(fight) == ["Ann: Hover", "Ann: Stim (a cypher)", "Orc: whatever its notes describe"]
