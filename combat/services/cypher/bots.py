@@ -135,13 +135,6 @@ class _Bot:
             commands.Intrude(card, self.pc()),
             commands.SetScene(card, self.chance(0.5)),
             commands.NpcsAct(fight.round, self.several(fight.npcs)),
-            commands.Onslaught(
-                fight.round,
-                tuple(
-                    commands.Assail(f"{card}n{nth}", npc, (self.pc(),), self.ruling("defence", (npc,)))
-                    for nth, npc in enumerate(self.several(fight.npcs))
-                ),
-            ),
             commands.NextRound(fight.round),
             commands.Deal(
                 card, targets + self.several(fight.npcs), "1d4", self.chance(0.5), self.chance(0.5)

@@ -93,7 +93,7 @@ def _onslaught(fight: Fight, command: commands.Onslaught, source: Source) -> exc
     told: exchange.Told = []
     for attack in command.attacks:
         if all(fight.find(who).standing for who in (attack.npc, *attack.targets)):
-            told += _defended(fight, exchange.assail(fight, attack), source)
+            told += _defended(fight, exchange.assail(fight, attack, f"-{attack.npc}"), source)
     return told
 
 

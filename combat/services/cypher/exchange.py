@@ -150,10 +150,17 @@ def _dealt(fight: Fight, card: Card, targets: list[str]) -> Told:
     ]
 
 
-def assail(fight: Fight, command: commands.Assail) -> Told:
+def assail(fight: Fight, command: commands.Assail, dice_tag: str = "") -> Told:
+    """`dice_tag` tells apart the dice of several defences that one command asks of one PC."""
     targets, npc = _each_target(fight, command.targets), fight.npc(command.npc) if command.npc else None
     card = Card(
-        command.card, "defence", "", "check", what=command.what, ruling=_for_defence(command.ruling, npc)
+        command.card,
+        "defence",
+        "",
+        "check",
+        dice_tag,
+        what=command.what,
+        ruling=_for_defence(command.ruling, npc),
     )
     told: Told = []
     if npc:

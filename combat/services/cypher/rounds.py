@@ -26,7 +26,7 @@ def open_card(fight: Fight, card: Card) -> Card:
     pc = fight.pcs[card.who]
     pc.checks += 1
     # What stands before the bar may shift when an earlier card is struck out.
-    card = replace(card, dice_key=f"r{fight.round}.{pc.checks}|{card.kind}")
+    card = replace(card, dice_key=f"r{fight.round}.{pc.checks}|{card.kind}{card.dice_key}")
     fight.cards[card.id] = card
     return card
 

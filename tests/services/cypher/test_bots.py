@@ -8,6 +8,7 @@ from combat.services.cypher.card import Check
 from combat.services.cypher.house_rules import BY_THE_BOOK
 from combat.services.cypher.menace import onslaught
 
+from ..journal import Journal
 from .scenes import ATTACKS, left
 from .table import Table
 
@@ -148,6 +149,16 @@ def test_npcs_do_not_fell_anyone_twice_over():
 def test_npcs_go_for_the_nearest_on_a_map():
     places = {"ann": {"at": [0, 0]}, "orc": {"at": [1, 0]}, "imp": {"at": [31, 0]}}
     assert Played(bo=left(5, 20, 20, at=[30, 0]), map=MAP, **places).victims() == ["Ann", "Bo"]
+
+
+def test_defences_by_a_standing_order_keep_their_own_dice_through_a_change():
+    table = Played(bo=left(9, 20, 20)).give(commands.SetOrders("Bo", Check(), alone=True))
+    table.dice.faces = [2, 15]
+    journal = Journal(table.ruleset, table.fight, table.dice)
+    journal.give(onslaught(table.fight, "o", 1))
+    assert journal.fight.pcs["Bo"].pools.might == 6
+    run = journal.change("Bo's d20", 12)
+    assert (journal.fight.pcs["Bo"].pools.might, run.source.fresh_dice) == (9, 0)
 
 
 def test_an_npc_keeps_its_action_if_its_target_dies_first():

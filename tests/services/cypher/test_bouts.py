@@ -37,7 +37,8 @@ def test_a_bout_tells_who_won_when_and_at_what_cost():
 
 
 def test_a_party_can_lose():
-    result = bout(orc={"level": 20, "damage": 99})
+    giant = {"level": 20, "damage": 99}
+    result = bout(orc=giant, imp=giant)
     assert (result.winner, result.fallen) == (FOES, {"Ann", "Bo"})
 
 
@@ -93,4 +94,8 @@ def test_sides_and_what_bots_cannot_use():
     ann = {"abilities": [{"name": "Hover"}, {"name": "Bolt"}], "cyphers": [{"name": "Stim"}]}
     fight = Table(ann=ann, orc={"notes": "Breathes fire"}).fight
     assert list(CYPHER.sides(fight).items()) == [("Ann", PARTY), ("Bo", PARTY), ("Orc", FOES), ("Imp", FOES)]
-    assert CYPHER.beyond_bots(fight) == ["Ann: Hover", "Ann: Stim (a cypher)", "Orc: whatever its notes describe"]
+    assert CYPHER.beyond_bots(fight) == [
+        "Ann: Hover",
+        "Ann: Stim (a cypher)",
+        "Orc: whatever its notes describe",
+    ]
