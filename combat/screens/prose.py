@@ -3,10 +3,15 @@
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
 # With HTML off, every tag comes from the renderer, which also refuses script and file links.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting": 10})
 _MARKDOWN.enable("strikethrough").disable(["image", "heading", "lheading"])
+
+
+def parsed(text: str) -> SyntaxTreeNode:
+    return SyntaxTreeNode(_MARKDOWN.parse(text))
 
 
 @lru_cache(maxsize=2048)

@@ -96,6 +96,24 @@ class Line(Struct, frozen=True):
     changes: tuple[Changeable, ...] = ()
     beats: tuple[Beat, ...] = ()
 
+    @property
+    def opens(self) -> bool:
+        """A number that was given, not worked out, has no sum, but still leads to its rule."""
+        return bool(self.working or (self.rule and any(map(str.isdigit, self.text))))
+
+    @property
+    def rule_name(self) -> str:
+        """A rule with no number goes by the anchor of its heading."""
+        return f"Rule {self.rule}" if self.rule[1:].isdigit() else "The rule"
+
+
+class Vital(Struct, frozen=True):
+    name: str
+    side: str
+    # HP or its like. None where the viewer may not know it.
+    left: int | None
+    gone: bool
+
 
 class Role(Struct, frozen=True):
     """A scene's combatant, as a campaign keeps it."""
@@ -152,6 +170,9 @@ class Ruleset(Protocol[State, Command, Event]):
     by_the_book: Mapping[str, Any]
     # How the bots play, a sentence each.
     tactics: tuple[str, ...]
+    # What `vitals` counts, and what `period_closed` names.
+    vitality: str
+    period: str
     state_type: Any
     command_type: Any
     event_type: Any
@@ -196,6 +217,15 @@ class Ruleset(Protocol[State, Command, Event]):
 
     def standings(self, state: State, /) -> dict[str, dict[str, str]]:
         """Each combatant's main numbers by name, for the GM to see what a change would do."""
+
+    def vitals(self, state: State, viewer: Viewer, /) -> dict[str, Vital]:
+        """Everyone who has been in the fight and isn't hidden from this viewer, by id."""
+
+    def period_closed(self, event: Event, /) -> str:
+        """A short name for the tick or round that ends with this event, if one does."""
+
+    def dealer(self, event: Event, /) -> str | None:
+        """Who deals this event's damage: empty for nobody in the fight, and None if it can deal none."""
 
     def is_result(self, event: Event, /) -> bool:
         """Whether review mode holds it back."""

@@ -5,8 +5,8 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_http_methods
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
 from accounts.people import may_make_campaigns
@@ -14,13 +14,11 @@ from combat import preparing
 from combat.forms.casting import casting_of
 from combat.live import broadcast
 from combat.models import Preparation
-from combat.models.table import Running, Table
-from combat.screens.chronicle import Chronicle
+from combat.models.table import Table
 from combat.services.errors import Refused
 from combat.services.scene import clean_text
 
 from .seated import seated
-from .table import earlier_page
 
 _FIGHTS_A_PAGE = 25
 _COPY = " (copy)"
@@ -87,19 +85,3 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         "between_fights": casting_of(table.ruleset.name).BETWEEN_FIGHTS,
     }
     return render(request, "encounters/list.html", context)
-
-
-@require_GET
-@seated
-def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
-    table = Table.load(seat.campaign_id)
-    encounter = get_object_or_404(table.campaign.encounters, key=fight)
-    head = encounter.entries.get(number=encounter.version)
-    whole = Running(encounter, head, head.read_state(table.ruleset), [])
-    running = whole.seen_by(table.viewer(seat), table.ruleset)
-    if "before" in request.GET:
-        chronicle = earlier_page(request, table, running, seat, read_only=True)
-    else:
-        chronicle = Chronicle(table, running, seat, running.head, read_only=True)
-    context = {"seat": seat, "tab": "encounters", "fight": encounter, "chronicle": chronicle}
-    return render(request, "encounters/fight.html", {**context, "latest": "before" not in request.GET})

@@ -24,17 +24,22 @@ from combat.services.errors import Refused
 
 from .seated import gm_only, seated
 
-_TYPES = {"json": "application/json", "csv": "text/csv; charset=utf-8"}
+_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv; charset=utf-8",
+    "md": "text/markdown; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+}
 
 
-def _download(data: bytes, title: str, extension: str) -> HttpResponse:
+def download(data: bytes, title: str, extension: str) -> HttpResponse:
     name = f"{slugify(title)[:80] or 'ticktable'}.{extension}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(data, content_type=_TYPES[extension], headers=headers)
 
 
 def _scene_file(scene: Fields, title: str) -> HttpResponse:
-    return _download(json.dumps(scene, ensure_ascii=False, indent=1).encode(), title, "json")
+    return download(json.dumps(scene, ensure_ascii=False, indent=1).encode(), title, "json")
 
 
 def _entrant(table: Table, seat: Seat, pc: Character) -> Fields:
@@ -65,7 +70,7 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         pcs = seat.campaign.characters.filter(npc=False)
         title, sheets = f"{seat.campaign.name} roster", [_entrant(table, seat, each) for each in pcs]
-    return _download(rosters.write(ruleset, sheets), title, "csv")
+    return download(rosters.write(ruleset, sheets), title, "csv")
 
 
 @require_safe

@@ -19,7 +19,7 @@ NOT_TOURED = {
     "only for POST": "demo order",
     "a part of the table's page": "poll earlier bearings push t/<slug:key>/screen/poll",
     "a file, not a page": """healthz worker.js picture docs/images/<slug:name>.png
-        export_campaign export_roster export_character export_scene""",
+        export_campaign export_roster export_character export_scene export_fight""",
 }
 SMALL_LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 

@@ -107,6 +107,7 @@ class Tour:
         yield self.at(gm, "encounters", f"{self.table}encounters/")
         yield self.by(gm, "old fight", "Read its chronicle", "link")
         yield self.at(gm, "reliving", f"{gm.page.url}relive/")
+        yield self.by(gm, "printed fight", "Page to print")
 
     def joining(self):
         gm, guest = self.gm, self.guest

@@ -14,7 +14,15 @@ from . import changes, events
 from .edit_words import tell_call, tell_edit
 from .fight import Fight, round_and_tick
 from .phrases import declaration_phrase, wall_name
-from .telling import Knowledge, strain_line, tell_blast, tell_blow, tell_healing, tell_suffering
+from .telling import (
+    GMS_OWN_RULES,
+    Knowledge,
+    strain_line,
+    tell_blast,
+    tell_blow,
+    tell_healing,
+    tell_suffering,
+)
 from .tick import STOP_BOARD, STOP_MOVE
 
 _MOST_REASONS_TOLD = 3
@@ -126,15 +134,17 @@ def _tell_move(event: events.Moved, known: Knowledge) -> Line:
 def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
     name, why = known.names[event.who], event.obstruction
     subject = known.names[event.target] if event.target else "Its aim"
-    reason = (
-        f"{subject} is out of reach"
-        if why.kind == "far" and not known.knows(event.who)
-        else why.explain(subject)
+    secret = why.kind == "far" and not known.knows(event.who)
+    reason = f"{subject} is out of reach" if secret else why.explain(subject)
+    measure = "length" if why.kind == "long" else "distance"
+    excess = (
+        f"{why.feet} ft ({measure}) − {why.limit} ft ({event.means}) = {why.feet - why.limit} ft too much"
     )
+    working = (excess,) if why.feet and not secret else ()
     if event.new_target:
-        return Line(f"{reason}, so {name} turns on {known.names[event.new_target]}.", "plain", "C14")
+        return Line(f"{reason}, so {name} turns on {known.names[event.new_target]}.", "plain", "C14", working)
     outcome = f"{name} lets it go" if event.let_go else f"{name}'s {event.means} finds nothing"
-    return Line(f"{reason}: {outcome}.", "miss", "C14")
+    return Line(f"{reason}: {outcome}.", "miss", "C14", working)
 
 
 def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
@@ -148,7 +158,13 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             bonus = "" if event.bonus == "none" else f" ({event.bonus})"
             speaks = f" speaks first{bonus}" if event.bonus else ""
             plan = declaration_phrase(event.declaration, names, event.feet)
-            yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", "C7" if event.bonus else "")
+            move = event.declaration.move
+            way = (
+                (f"{event.feet} ft (the way) through {' → '.join(map(square_name, move.path))}",)
+                if move
+                else ()
+            )
+            yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", "C7" if event.bonus else "C5", way)
             if event.declaration.forced:
                 yield Line(
                     f"The GM allows {names[event.who]}'s declaration, though the rules don't.", "gm", "C9"
@@ -162,6 +178,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             due = "next tick" if event.ticks == 2 else f"in {counted(event.ticks - 1, 'tick')}"
             text = f"{names[event.who]} begins {event.spell}, due {due}."
             working = tuple(facts_of_spell) if known.knows(event.who) else ()
+            if event.ticks != 2:
+                working += (f"{event.ticks} (casting time) − 1 (this tick) = {event.ticks - 1}",)
             yield Line(text, "spell", "C23", working, beats=(Beat("cast", event.who, word=event.spell),))
         case events.SpellLapsed():
             yield Line(
@@ -221,7 +239,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(
                 f"{names[event.who]} {deed}.",
                 "spell",
-                "",
+                GMS_OWN_RULES,
                 working,
                 beats=(Beat("word", event.who, word=event.condition),),
             )

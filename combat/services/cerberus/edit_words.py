@@ -10,7 +10,7 @@ from ..ruleset import Line
 from . import changes, commands, events
 from .house_rules import HOUSE_RULES
 from .phrases import wall_name
-from .telling import Knowledge
+from .telling import GMS_OWN_RULES, Knowledge
 
 
 def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> str:
@@ -101,4 +101,4 @@ def tell_call(event: events.Called, known: Knowledge) -> Iterator[Line]:
             text += f", and {'succeeds' if roll.total >= event.against else 'fails'}"
         offered = known.offer(partial(changes.of_dice, name, roll.dice), who)
         offered = tuple(replace(each, secret=each.secret or event.secret) for each in offered)
-        yield Line(f"{text}.", "plain", "", (known.sum_of(who, roll),), changes=offered)
+        yield Line(f"{text}.", "plain", GMS_OWN_RULES, (known.sum_of(who, roll),), changes=offered)

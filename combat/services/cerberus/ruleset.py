@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from ..ground.terrain import square_name
 from ..resolution import Source
 from ..ruleset import Arrival, HouseRule, Outcome, Step
-from . import bout, chronicle, commands, decide, events, outlook, scene, script
+from . import bout, chronicle, commands, decide, events, outlook, recap, scene, script
 from .fight import Fight
 from .house_rules import HOUSE_RULES, HouseRules
 from .sheet import Sheet
@@ -24,6 +24,8 @@ class Cerberus:
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     by_the_book: Mapping[str, Any] = {}
     tactics: tuple[str, ...] = bout.TACTICS
+    vitality = "HP"
+    period = "After round · tick"
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
@@ -33,6 +35,9 @@ class Cerberus:
     read_sheet = staticmethod(scene.read_sheet)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
+    vitals = staticmethod(recap.vitals)
+    period_closed = staticmethod(recap.period_closed)
+    dealer = staticmethod(recap.dealer)
     knowledge = staticmethod(chronicle.knowledge)
     chronicle = staticmethod(chronicle.chronicle)
     decide = staticmethod(decide.decide)

@@ -14,6 +14,7 @@ from . import changes as changing
 from .attack import CHANCE_DIE, CHANCE_TO_HIT
 from .events import Blast, Blow, Harm, Healed, Strain, Suffered
 
+GMS_OWN_RULES = "the-gms-own-rules"
 _FLIGHTS: dict[str, Kind] = {"melee": "swing", "projectile": "shot", "spell": "bolt"}
 
 
@@ -46,13 +47,15 @@ def _damage_working(
     attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
 ) -> Iterator[str]:
     """Either side's numbers would give away the other's, so the sum needs both."""
-    if harm.ruled:
+    if not known.knows(attacker, harm.who):
+        yield f"Damage: {harm.taken}, from a sum that is secret"
+    elif harm.ruled:
         yield from ["The GM set the damage"] * (known.kept is not None)
-    elif known.knows(attacker, harm.who):
+    else:
         yield f"Damage: {write_sum(roll)}{changes}"
         if dr := total(harm.dr):
             parts = " − ".join(f"{part.value} ({part.name})" for part in harm.dr if part.value)
-            yield f"{harm.dealt} − {parts} = {harm.taken}" + (
+            yield f"{harm.dealt} (damage) − {parts} = {harm.taken}" + (
                 ", as damage stops at 0" if dr > harm.dealt else ""
             )
     if known.knows(harm.who):
@@ -62,14 +65,21 @@ def _damage_working(
 def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
     spell = f"{known.names[who]}'s {strain.spell}"
     numbers = known.knows(who) and not strain.ruled
+    damage, limit = f"{strain.damage} (damage while casting)", f"{strain.limit} (what the spell can bear)"
     if strain.broken:
+        working = (f"{damage} − {limit} = {strain.damage - strain.limit} too much",) * numbers
         why = f": {strain.damage} damage is more than {strain.limit}" * numbers
-        return Line(f"{spell} breaks{why}.", "grave", "C24", beats=(Beat("break", who, word=strain.spell),))
+        return Line(
+            f"{spell} breaks{why}.", "grave", "C24", working, beats=(Beat("break", who, word=strain.spell),)
+        )
     if not numbers:
         return Line(f"{spell} holds.", "spell", "C24")
     margin = strain.limit - strain.damage + 1
     return Line(
-        f"{spell} holds at {strain.damage} of {strain.limit}. {margin} more would break it.", "spell", "C24"
+        f"{spell} holds at {strain.damage} of {strain.limit}. {margin} more would break it.",
+        "spell",
+        "C24",
+        (f"{limit} + 1 (to exceed it) − {damage} = {margin}",),
     )
 
 
@@ -174,8 +184,14 @@ def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
         if blast.at
         else Beat("burst", blast.who)
     )
+    radius = (f"Radius: {blast.radius} ft ({blast.spell})",) * bool(blast.at)
     yield Line(
-        text + ("" if catches else " It catches nobody."), "spell", "C26", changes=offered, beats=(burst,)
+        text + ("" if catches else " It catches nobody."),
+        "spell",
+        "C26",
+        radius,
+        changes=offered,
+        beats=(burst,),
     )
     for harm in blast.harms:
         working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
@@ -204,7 +220,7 @@ def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
     )
     offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
     offered += known.offer(partial(changing.of_dice, event.cause or "the GM", event.roll.dice), harm.who)
-    yield Line(text, "hit" if event.cause else "gm", "", working, changes=offered, beats=(_hurt(harm),))
+    yield Line(text, "hit" if event.cause else "gm", "C20", working, changes=offered, beats=(_hurt(harm),))
     yield from _aftermath(harm, known)
 
 

@@ -21,11 +21,14 @@ from .telling import (
     face_name,
     needs_words,
     pool_changes,
+    pool_sums,
+    roll_working,
     ruling_words,
     tell_landing,
     track_lines,
 )
 
+_CARD_RULES = {"attack": "Y2", "defence": "Y3", "initiative": "Y1", "intrusion": "Y21", "proposal": "Y21"}
 _INITIATIVE = {
     "pcs": "The PCs have the initiative.",
     "npcs": "The NPCs have the initiative.",
@@ -59,7 +62,11 @@ def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
             f"rolls {face_name(card.faces[0])}{signed(attempt.die_bonus) if attempt.die_bonus else ''}"
         )
     needs = "; ".join(dict.fromkeys(needs_words(attempt, each) for each in attempt.against if each.steps))
-    working = (*attempt_working(attempt, known), *pool_changes(event.paid))
+    working = (
+        *attempt_working(attempt, known),
+        *roll_working(attempt, card.faces[:1]),
+        *pool_changes(event.paid),
+    )
     if deeds or needs:
         yield Line(
             f"{name} {listed(deeds) or 'tries'}{needs and f': {needs}'}.",
@@ -123,14 +130,22 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
 def _tell_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     name = known.names[event.who]
     deed = f"heals {name} by {-event.taken}" if event.taken < 0 else f"deals {event.taken} to {name}"
-    sums = [write_sum(event.roll)] * (event.who not in known.secret)
+    rolled = max(0, event.roll.total)
+    sums = [write_sum(event.roll)]
+    if 0 <= event.taken < rolled:
+        sums.append(f"{rolled} (damage) − {rolled - event.taken} (Armor) = {event.taken}")
+    if event.who in known.secret:
+        sums = [f"{abs(event.taken)}, from a sum that is secret"]
+    rule = "Y20" if event.taken < 0 else "Y18" if event.shift else "Y16"
     offered = known.offer((changes.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
     working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
     beats = (
         Beat("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken)),
         *[Beat("fall", event.who)] * event.fell,
     )
-    yield Line(f"The GM {deed}{', who falls' * event.fell}.", "gm", "", working, changes=offered, beats=beats)
+    yield Line(
+        f"The GM {deed}{', who falls' * event.fell}.", "gm", rule, working, changes=offered, beats=beats
+    )
     yield from track_lines(event.who, event.shift, known)
 
 
@@ -146,7 +161,12 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             ruled = ruling_words(card, known) if card.step == "check" else ""
             title = card_title(card, known)
             offered = known.offer([changes.striking(card.id, title)], *card.npcs)
-            yield Line(f"{title}{claims}. {ruled}".strip(), "speech", changes=offered)
+            yield Line(
+                f"{title}{claims}. {ruled}".strip(),
+                "speech",
+                _CARD_RULES.get(card.kind, "Y5"),
+                changes=offered,
+            )
         case events.Ruled():
             whose = f"{'Standing ruling' if event.standing else 'Ruling'} for {names[event.card.who]}"
             yield Line(f"{whose}: {ruling_words(event.card, known)}", "quiet", "Y2")
@@ -157,7 +177,10 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
             offered = known.offer([changes.of_die(names[event.who], event.face.die, event.card)])
             beat = Beat("roll", faces=((event.who, event.face.die.face),))
-            yield Line(f"{text} The {event.counts} counts.", "plain", "Y9", changes=offered, beats=(beat,))
+            working = (f"Reroll: {event.face.die.face} (d20)", f"The best so far: {event.counts}")
+            yield Line(
+                f"{text} The {event.counts} counts.", "plain", "Y9", working, changes=offered, beats=(beat,)
+            )
         case events.Landed():
             yield from tell_landing(event, known)
         case events.Withdrawn():
@@ -174,7 +197,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Helped():
             worth = counted(event.assets, "asset")
             yield Line(
-                f"{names[event.who]} helps {names[event.other]}: {worth} on their next check.", "spell"
+                f"{names[event.who]} helps {names[event.other]}: {worth} on their next check.", "spell", "Y6"
             )
         case events.RecoveryRolled():
             die = changes.of_die(names[event.who], event.roll.dice[0], event.card)
@@ -192,6 +215,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(
                 f"{names[event.who]} recovers: {listed(pool_changes(shift)) or 'no points'}.",
                 "heal",
+                "Y20",
+                tuple(pool_sums(shift)),
                 beats=(Beat("heal", event.who, amount=regained),),
             )
             yield from track_lines(event.who, shift, known)
@@ -208,7 +233,13 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.SecretlyRolled() if known.kept is not None:
             for who, roll in event.rolls:
                 offered = (changes.of_die(names[who], roll.dice[0], secret=True),)
-                yield Line(f"{names[who]} rolls {roll.total} for {event.what}, in secret.", changes=offered)
+                yield Line(
+                    f"{names[who]} rolls {roll.total} for {event.what}, in secret.",
+                    "plain",
+                    "Y5",
+                    (write_sum(roll),),
+                    changes=offered,
+                )
         case events.Ended():
             yield Line("The fight is over.", "grave")
             yield Line("Between fights", "heading")

@@ -7,7 +7,7 @@ from msgspec import convert
 from msgspec.structs import asdict, replace
 
 from ..ruleset import Arrival, HouseRule, Outcome
-from . import bouts, changes, chronicle, commands, decide, events, outlook, rounds, scene, script
+from . import bouts, changes, chronicle, commands, decide, events, outlook, recap, rounds, scene, script
 from .decide import card_name
 from .fight import TRACK, Fight, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
@@ -28,6 +28,8 @@ class Cypher:
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     by_the_book: Mapping[str, Any] = BY_THE_BOOK
     tactics: tuple[str, ...] = bouts.TACTICS
+    vitality = "Pools (all three) and Health"
+    period = "After round"
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
@@ -41,6 +43,9 @@ class Cypher:
     read_sheet = staticmethod(scene.read_sheet)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
+    vitals = staticmethod(recap.vitals)
+    period_closed = staticmethod(recap.period_closed)
+    dealer = staticmethod(recap.dealer)
     knowledge = staticmethod(chronicle.knowledge)
     replay = staticmethod(script.replay)
     scripted_source = staticmethod(script.ScriptedDice)

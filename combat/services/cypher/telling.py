@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..beats import Beat
 from ..ruleset import Changeable, Line, Subject, Tone
-from ..working import Modifiers, listed, signed
+from ..working import Modifier, Modifiers, add_up, listed, signed, write_sum
 from . import changes
 from .card import Against, Attempt, Card, Face
 from .check import TARGET_PER_STEP, beats, needs_roll
@@ -111,9 +111,31 @@ def attempt_working(attempt: Attempt, known: Knowledge) -> list[str]:
     return working + [f"Cost: {write_steps(attempt.price)} → {attempt.cost}"] * bool(attempt.price)
 
 
+def roll_working(attempt: Attempt, faces: Iterable[Face]) -> list[str]:
+    bonus = Modifier("bonus", attempt.die_bonus)
+    difficulties = dict.fromkeys(each.difficulty for each in attempt.against if needs_roll(attempt, each))
+    return [
+        *(
+            f"Target: {each} (difficulty) × {TARGET_PER_STEP} (for each step) = {each * TARGET_PER_STEP}"
+            for each in difficulties
+            if each
+        ),
+        *(f"Roll: {write_sum(add_up([face.die], [bonus]))}" for face in faces),
+    ]
+
+
 def pool_changes(shift: Shift) -> list[str]:
     changed = (stat for stat in STATS if shift.before[stat] != shift.after[stat])
     return [f"{stat.capitalize()} {shift.before[stat]} → {shift.after[stat]}" for stat in changed]
+
+
+def pool_sums(shift: Shift) -> list[str]:
+    gains = {stat: shift.after[stat] - shift.before[stat] for stat in STATS}
+    return [
+        f"{stat.capitalize()}: {shift.before[stat]} (before) + {gain} (regained) = {shift.after[stat]}"
+        for stat, gain in gains.items()
+        if gain
+    ]
 
 
 def track_lines(who: str, shift: Shift | None, known: Knowledge) -> Iterator[Line]:
@@ -132,10 +154,19 @@ def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
     name = known.names[hit.who]
     # Beside the damage taken, the damage dealt would give a secret NPC's Armor away.
     if hit.who in known.secret:
-        return []
+        return [f"Damage to {name}: {hit.taken}, from a sum that is secret"]
     armor = f" − {hit.armor} (Armor)" if hit.armor else ""
     health = [f"{name}: {hit.before} → {hit.after} Health"] if hit.before else []
     return [f"Damage to {name}: {write_steps(hit.damage)}{armor} → {hit.taken}", *health]
+
+
+def _open_check_working(card: Card, attempt: Attempt) -> list[str]:
+    """A check with no set difficulty shows the highest that it beats."""
+    shifts = tuple(Modifier(each.name, -each.value) for each in attempt.against[0].steps if each.value)
+    rolled = f"{card.natural + attempt.die_bonus} (roll) ÷ {TARGET_PER_STEP} (for each step), rounded down"
+    terms = write_steps(shifts)
+    further = f", {'' if terms.startswith('−') else '+ '}{terms}" if shifts else ""
+    return [f"Beats: {rolled}{further} → {beats(attempt, card.natural)}"]
 
 
 def _attack_words(event: Landed, known: Knowledge) -> str:
@@ -192,6 +223,13 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
     words, tone = _outcome(event, known)
     working = [line for hit in event.hits for line in _hit_working(hit, known)]
     working += pool_changes(event.wound) if event.wound else []
+    if (
+        card.kind == "check"
+        and card.attempt
+        and event.verdicts[0].difficulty is None
+        and event.verdicts[0].success
+    ):
+        working += _open_check_working(card, card.attempt)
     finished = [hit for hit in event.hits if hit.fate != "standing"]
     wounds_only = card.kind == "attack" and bool(event.hits) and not finished
     subject = Subject(card.id, card.who, card_title(card, known), MAY_NOT_MAIM if wounds_only else "")
@@ -222,7 +260,10 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
         )
     if event.refund:
         yield Line(
-            f"The natural 20 gives the points back: {listed(pool_changes(event.refund))}.", "heal", "Y13"
+            f"The natural 20 gives the points back: {listed(pool_changes(event.refund))}.",
+            "heal",
+            "Y13",
+            tuple(pool_sums(event.refund)),
         )
     if event.awaits_intrusion:
         yield Line(f"{name} leaves the 1 to the GM's intrusion.", "quiet", "Y10")

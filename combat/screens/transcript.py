@@ -1,0 +1,35 @@
+"""The whole chronicle as one text, in Markdown or BBCode."""
+
+from combat.models import Writing
+from combat.services.ruleset import Line
+
+from .markups import Markup
+from .reading import Reading
+
+
+def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:
+    text = markup.text(line.text.strip())
+    if line.tone == "heading":
+        return markup.marked("heading", text)
+    if line.tone == "grave":
+        text = markup.marked("strong", text)
+    if not (sums and line.opens):
+        return text
+    rule = [markup.link(line.rule_name, f"{manual}#{line.rule}")] if line.rule else []
+    return f"{text}\n{markup.items([*map(markup.text, line.working), *rule])}"
+
+
+def _writing(writing: Writing, markup: Markup) -> str:
+    voice = "The scene" if writing.kind == Writing.Kind.SCENE else writing.voice
+    head = f"{markup.marked('strong', markup.text(voice))} {markup.text(writing.about)}".strip()
+    words = markup.text(writing.text) if writing.kind == Writing.Kind.ROLL else markup.prose(writing.text)
+    return markup.quote(f"{head}\n\n{words}")
+
+
+def transcript(reading: Reading, markup: Markup, manual: str, sums: bool) -> str:
+    """`manual` is the full address of the ruleset's rules."""
+    blocks = [
+        _line(each, markup, manual, sums) if isinstance(each, Line) else _writing(each, markup)
+        for each in reading.passages()
+    ]
+    return "\n\n".join([markup.title(reading.running.encounter.title), *blocks]) + "\n"

@@ -1,0 +1,36 @@
+"""What a fight's summary reads from stored states and events."""
+
+from ..ruleset import Viewer, Vital
+from . import events
+from .fight import Fight, round_and_tick
+from .outlook import as_seen
+from .view import name_for
+
+
+def vitals(fight: Fight, viewer: Viewer) -> dict[str, Vital]:
+    return {
+        who: Vital(
+            name_for(each, viewer),
+            each.side,
+            each.hp if not each.secret or viewer.may_act_for(who) else None,
+            each.gone,
+        )
+        for who, each in as_seen(fight, viewer).combatants.items()
+    }
+
+
+def period_closed(event: events.Event) -> str:
+    if isinstance(event, events.TickBegan) and event.tick > 1:
+        return "{}·{}".format(*round_and_tick(event.tick - 1))
+    return ""
+
+
+def dealer(event: events.Event) -> str | None:
+    match event:
+        case events.Blow():
+            return event.attacker
+        case events.Blast():
+            return event.who
+        case events.Suffered():
+            return ""
+    return None

@@ -1,0 +1,75 @@
+"""A fight's own page, running or past: its summary, its chronicle, and the chronicle to take away."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_GET
+
+from accounts.models import Seat
+from combat.models.table import Running, Table
+from combat.screens.chronicle import Chronicle, quoted
+from combat.screens.markups import MARKUPS
+from combat.screens.reading import Reading
+from combat.screens.summary import summary_of
+from combat.screens.transcript import transcript
+from combat.services.ruleset import Line
+
+from .exports import download
+from .seated import seated
+from .table import earlier_page
+
+
+def _reading(table: Table, seat: Seat, fight: str) -> Reading:
+    encounter = get_object_or_404(table.campaign.encounters, key=fight)
+    head = encounter.entries.get(number=encounter.version)
+    whole = Running(encounter, head, head.read_state(table.ruleset), [])
+    viewer = table.viewer_of(encounter, seat)
+    return Reading(table.ruleset, whole.seen_by(viewer, table.ruleset), seat, viewer)
+
+
+@require_GET
+@seated
+def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+    table = Table.load(seat.campaign_id)
+    reading = _reading(table, seat, fight)
+    running, latest = reading.running, "before" not in request.GET
+    if latest:
+        chronicle = Chronicle(table, running, seat, running.head, read_only=True)
+    else:
+        chronicle = earlier_page(request, table, running, seat, read_only=True)
+    context = {
+        "seat": seat,
+        "tab": "encounters",
+        "fight": running.encounter,
+        "ruleset": table.ruleset,
+        "chronicle": chronicle,
+        "summary": summary_of(reading) if latest else None,
+    }
+    return render(request, "encounters/fight.html", context)
+
+
+@require_GET
+@seated
+def export(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+    extension = request.GET.get("as", "md")
+    if extension not in MARKUPS:
+        raise Http404
+    reading, markup = _reading(Table.load(seat.campaign_id), seat, fight), MARKUPS[extension]
+    manual = request.build_absolute_uri(reverse("docs", args=[reading.ruleset.name]))
+    text = transcript(reading, markup, manual, "sums" in request.GET)
+    return download(text.encode(), reading.running.encounter.title, extension)
+
+
+@require_GET
+@seated
+def printed(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+    reading = _reading(Table.load(seat.campaign_id), seat, fight)
+    context = {
+        "seat": seat,
+        "fight": reading.running.encounter,
+        "ruleset": reading.ruleset,
+        "summary": summary_of(reading),
+        "passages": [each if isinstance(each, Line) else quoted(each) for each in reading.passages()],
+        "sums": "sums" in request.GET,
+    }
+    return render(request, "encounters/printed.html", context)

@@ -1,0 +1,223 @@
+"""A fight's summary, and its chronicle as a file or on paper."""
+
+import html
+import re
+
+import pytest
+from django.utils import timezone
+from markdown_it import MarkdownIt
+
+from accounts.models import new_key
+from combat.models import Encounter, Entry
+from combat.screens.markups import MARKUPS
+from combat.screens.prose import prose
+from combat.screens.summary import MOST_MOMENTS
+from combat.services.cerberus.events import TickBegan
+from tests.tables import Game, ford, scene_file, text_of, volley, warehouse
+
+pytestmark = pytest.mark.django_db
+
+FORMS = ("", "export?as=md&sums", "export?as=txt&sums", "print/?sums")
+TYPED = [
+    *(
+        "<b>x</b>",
+        "[url=x]y[/url]",
+        "*a*",
+        "# x",
+        "=1+1",
+        "🐉 é",
+        "a\nb",
+        "a\n===",
+        "a\n- b\n1. c\n> d",
+        "_a_ `b`",
+    ),
+    *("[a](b)", "&amp;", "a\\", "~~a~~", "    a", "---", "a\n\nb"),
+]
+READER = MarkdownIt("commonmark").enable("strikethrough")
+
+
+def read(sitter, form=""):
+    game = sitter.game
+    response = sitter.client.get(f"{game.url}fights/{game.table.running.encounter.key}/{form}")
+    assert response.status_code == 200
+    return response.text
+
+
+def course(sitter):
+    """The line chart's figures, by name."""
+    rows = [
+        [html.unescape(cell) for cell in re.findall(r"<t[hd][^>]*>([^<]*)", row)]
+        for row in re.findall(r"<tr>(.*?)</tr>", read(sitter), re.DOTALL)
+    ]
+    return {name: values for name, *values in zip(*rows, strict=True)}
+
+
+def damage(sitter, title):
+    label = re.search(rf'Damage {title}</figcaption>\s*<svg[^>]*aria-label="([^"]*)', read(sitter))
+    return (
+        {name: int(n) for name, n in re.findall(r"(\S[^:]*): (\d+)\. ", label[1]) if n != "0"}
+        if label
+        else {}
+    )
+
+
+def first_tick(game):
+    volley(game)
+    while game.state.open:
+        game.gm.answer(game.state.open.prompt.options[-1])
+
+
+def deal(game, who, amount, **fields):
+    game.gm.do("deal", ticked=[game.ids[who]], amount=str(amount), pool="might", pierces=1, **fields)
+
+
+def test_the_summary_follows_the_story_and_forgets_what_is_undone(game):
+    full = game["Maelis"].hp
+    first_tick(game)
+    left = game["Maelis"].hp
+    assert left < full
+    assert course(game.sera)["After round · tick"] == ["Start", "1·1", "Latest"]
+    assert course(game.sera)["Maelis"] == [str(full), str(left), str(left)]
+    assert damage(game.sera, "dealt") == {"Séra": full - left}
+    deal(game, "Osseur", 9)
+    assert damage(game.sera, "taken") == {"Maelis": full - left, "Osseur": 9}
+    game.gm.undo()
+    assert damage(game.sera, "taken") == {"Maelis": full - left}
+    assert len(set(course(game.sera)["Osseur"])) == 1
+
+
+def test_cypher_charts_pools_and_health():
+    game = ford()
+    foe = next(iter(game.state.npcs.values()))
+    pools = sum(game["Tam"].pools[stat] for stat in ("might", "speed", "intellect"))
+    deal(game, "Tam", 3)
+    deal(game, foe.name, 2)
+    assert course(game.gm)["Tam"] == [str(pools), str(pools - 3)]
+    assert course(game.gm)[foe.name] == [str(foe.health), str(foe.health - 2)]
+    assert damage(game.gm, "taken") == {"Tam": 3, foe.name: 2}
+
+
+def twin(name, number, variant):
+    """Fights that differ only in what a player may not know."""
+    scene = scene_file(name)
+    masked, *_, hidden = (each for each in scene["combatants"] if each.get("kind") == "npc" or each.get("side") == "foes")
+    masked |= {"name": f"Truename {variant}", number: 50 + variant}
+    hidden |= {"name": f"Lurker {variant}"}
+    game = Game(
+        {key: value for key, value in scene.items() if key != "script"}, secret=True
+    )
+    pc = next(each.name for each in game.table.characters if not each.npc)
+    player = game.player(pc)
+    game.gm.do("mask", who=masked["name"], mask="A shadow")
+    game.gm.do("hide", who=hidden["name"], hidden=1)
+    deal(game, masked["name"], 4)
+    deal(game, hidden["name"], variant)
+    deal(game, masked["name"], variant, private=1, reason=f"Note {variant}")
+    game.gm.do("post", text=f"Psst {variant}", to=game.spectator.seat.pk)
+    game.gm.do("post", text="/secret d20")
+    game.gm.do("review", on=1)
+    deal(game, pc, variant)
+    return game, player
+
+
+def without_keys(text, game):
+    keys = [game.campaign.key, *game.ids.values(), game.table.running.encounter.key]
+    return re.sub("|".join([*map(re.escape, keys), r"entry-[\w-]+"]), "", text)
+
+
+@pytest.mark.parametrize(("name", "number"), [("warehouse", "hp"), ("ford", "health")])
+def test_fights_that_differ_only_in_secrets_read_the_same(name, number):
+    twins = [twin(name, number, variant) for variant in (1, 2)]
+    for form in FORMS:
+        first, second = (without_keys(read(player, form), game) for game, player in twins)
+        assert first == second
+        assert "A shadow" in first
+        assert all(
+            words in read(twins[0][0].gm, form) for words in ("Truename 1", "Lurker 1", "Psst 1", "Note 1")
+        )
+    player = twins[0][1]
+    assert "A shadow" not in course(player)
+    assert damage(player, "taken") == {"A shadow": 4}
+
+
+def test_an_opened_fight_shows_its_secrets_but_no_whisper_or_note():
+    game, player = twin("warehouse", "hp", 1)
+    game.gm.client.post(f"{game.url}encounters/", {"do": f"end:{game.table.running.encounter.key}"})
+    assert "Truename" not in read(player)
+    Encounter.objects.update(opened=True)
+    for form in FORMS:
+        text = read(player, form)
+        assert "Truename 1" in text
+        assert not any(words in text for words in ("Psst", "Note 1", "rolls in secret"))
+    assert course(player)["Truename 1"][-1] == "46"
+
+
+def test_a_long_fight_is_read_whole_in_few_queries(django_assert_max_num_queries):
+    game = warehouse()
+    head, entries = game.table.running.head, []
+    for number in range(head.number + 1, 5001):
+        parent = entries[-1] if entries else head
+        entry = Entry(encounter=head.encounter, number=number, parent=parent.key, command_id=new_key())
+        entry.state, entry.told = head.state, timezone.now()
+        entry.write_events([TickBegan(number)])
+        entries.append(entry)
+    Entry.objects.bulk_create(entries)
+    Encounter.objects.update(version=5000)
+    with django_assert_max_num_queries(200):
+        assert MOST_MOMENTS / 2 < len(course(game.sera)["Séra"]) <= MOST_MOMENTS
+    assert read(game.sera, "export").count("\n## Round") == len(entries) + 1
+
+
+def test_an_export_has_the_writing_in_its_place_and_sums_on_request(game):
+    game.sera.do("post", text="I *loose* **now**")
+    first_tick(game)
+    markdown, bbcode = read(game.sera, "export?as=md"), read(game.sera, "export?as=txt&sums")
+    assert (
+        markdown.index("## Round 1 · Tick 1")
+        < markdown.index("> I *loose* **now**")
+        < markdown.index("shoots")
+    )
+    assert "I [i]loose[/i] [b]now[/b][/quote]" in bbcode
+    assert "[url=http://testserver/docs/cerberus/#C12]Rule C12[/url]" in bbcode
+    for form in ("export?as=md", "export?as=txt", "print/?"):
+        assert "(d20)" not in read(game.sera, form)
+        assert "(d20)" in read(game.sera, f"{form}&sums")
+    assert "<em>loose</em>" in read(game.sera, "print/")
+
+
+def test_names_stay_text_in_every_form():
+    name = "<b>x</b> [url=x] *a*"
+    game = warehouse()
+    game.gm.do("mask", who="Maelis", mask=name)
+    deal(game, "Maelis", 3)
+    Encounter.objects.update(title='# "x"\r\nSet-Cookie: ../é')
+    assert f"to {name}." in text_of(READER.render(read(game.sera, "export?as=md")))
+    assert "to <b>x</b> [[b][/b]url=x] *a*." in read(game.sera, "export?as=txt")
+    for form in ("", "print/"):
+        assert f"to {name}." in text_of(read(game.sera, form))
+    url = f"{game.url}fights/{game.table.running.encounter.key}/export"
+    assert game.sera.client.get(url)["Content-Disposition"] == 'attachment; filename="x-set-cookie-e.md"'
+    assert game.sera.client.get(url, {"as": "exe"}).status_code == 404
+
+
+@pytest.mark.parametrize("typed", TYPED)
+def test_text_comes_out_as_typed(typed):
+    page = READER.render(MARKUPS["md"].text(typed))
+    assert html.unescape(page.replace("<br />", "")) == f"<p>{typed}</p>\n"
+    assert set(re.findall(r"<(\w+)", page)) <= {"p", "br"}
+    bbcode = MARKUPS["txt"].text(typed)
+    assert bbcode.replace("[b][/b]", "") == typed
+    assert set(re.findall(r"\[/?\w[^][]*]", bbcode)) <= {"[b]", "[/b]"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [*TYPED[:-3], "***a** b*", "***a***", "3. a\n4. b", "> a\n>\n> b", "![a](http://b/c)", "``a`b``"],
+)
+def test_a_narration_reads_in_markdown_as_it_does_at_the_table(source):
+    at_table = re.sub(r' target="_blank" rel="[^"]*"', "", prose(source))
+    assert READER.render(MARKUPS["md"].prose(source)) == at_table
+
+
+def test_a_link_cannot_break_out_of_its_tag():
+    assert MARKUPS["txt"].prose("[a](<http://b/][img]>)") == "[url=http://b/%5D%5Bimg%5D]a[/url]"

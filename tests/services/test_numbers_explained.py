@@ -1,0 +1,79 @@
+"""Every number in the chronicle leads to a rule, and every number that the rules work out to its sum."""
+
+import re
+from functools import cache
+
+import pytest
+from django.conf import settings
+
+from combat.services.ruleset import GM, SPECTATOR, Viewer
+from combat.services.rulesets import RULESETS
+from combat.views.docs import _read
+
+from .cerberus import random_fights as cerberus
+from .cypher import random_fights as cypher
+
+PLAYER = Viewer(plays=frozenset(["id0"]))
+FIGHTS = {
+    "cerberus": lambda: (cerberus.random_fight(seed, adjusted=True) for seed in range(40)),
+    "cypher": lambda: (cypher.random_fight(seed) for seed in range(20)),
+}
+# Squares, and the names of the random combatants.
+LABEL = re.compile(r"\b[A-Z]\d+\b")
+# What a person chose, or a rule states outright, is not a sum.
+CHOSEN = re.compile(r"×\d+|\d XP|\d assets?|(the|'s) 1\b|^Effect.*")
+RULINGS = ("Opened", "Ruled")
+# A term of a sum, which must be followed by its name. Dice of one size share theirs.
+NAMELESS = re.compile(r"(?<![\d(])\d+(?: ft)? [+−×÷] \d+(?: ft)? \((?!\d+d\d)|[+−×÷] \d+(?: ft)?(?: [=→]|$)")
+
+
+@cache
+def told(name, viewer):
+    ruleset = RULESETS[name]
+    return [
+        (type(event).__name__, line)
+        for event, state in happenings(name)
+        for line in ruleset.chronicle([event], ruleset.knowledge(ruleset.as_seen(state, viewer), viewer))
+        if line.tone != "heading"
+    ]
+
+
+@cache
+def happenings(name):
+    outcomes = (turn.outcome for fight in FIGHTS[name]() for turn in fight if turn.outcome)
+    return [(event, outcome.state) for outcome in outcomes for event in outcome.events]
+
+
+def has_number(text):
+    return re.search(r"\d", LABEL.sub("", text))
+
+
+@pytest.mark.parametrize("viewer", [GM, PLAYER, SPECTATOR], ids=["gm", "player", "spectator"])
+@pytest.mark.parametrize("name", FIGHTS)
+class TestEveryLine:
+    def test_a_number_opens_to_its_rule_and_its_sum(self, name, viewer):
+        numbered = [
+            (kind, line) for kind, line in told(name, viewer) if has_number(line.text) and kind != "Edited"
+        ]
+        assert len({kind for kind, _ in numbered}) >= 8
+        assert {kind: line.text for kind, line in numbered if not (line.rule and line.opens)} == {}
+        worked_out = [
+            (kind, line)
+            for kind, line in numbered
+            if kind not in RULINGS and has_number(CHOSEN.sub("", line.text))
+        ]
+        assert {kind: line.text for kind, line in worked_out if not any(map(has_number, line.working))} == {}
+
+    def test_its_rule_is_in_the_manual(self, name, viewer):
+        anchors = set(re.findall(r'<h\d id="([^"]+)"', _read(settings.DOCS_DIR / f"{name}.md")[1]))
+        assert {line.rule for _, line in told(name, viewer) if line.rule} <= anchors
+
+    def test_each_term_of_a_sum_is_named(self, name, viewer):
+        sums = [(kind, each) for kind, line in told(name, viewer) for each in line.working]
+        assert {kind: each for kind, each in sums if NAMELESS.search(each)} == {}
+
+
+def test_a_nameless_term_is_noticed():
+    assert NAMELESS.search("12 − 3 (DR) = 9")
+    assert NAMELESS.search("12 (d20) + 3 = 15")
+    assert not NAMELESS.search("2 + 5 (2d6) + 3 (Strength) = 10")
