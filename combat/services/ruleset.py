@@ -225,7 +225,7 @@ class Ruleset(Protocol[State, Command, Event]):
         """A short name for the tick or round that ends with this event, if one does."""
 
     def dealer(self, event: Event, /) -> str | None:
-        """Who deals this event's damage: empty for nobody in the fight, and None if it can deal none."""
+        """Who deals this event's damage: empty for nobody in the fight, None if it deals none."""
 
     def is_result(self, event: Event, /) -> bool:
         """Whether review mode holds it back."""

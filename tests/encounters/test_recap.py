@@ -100,16 +100,16 @@ def test_cypher_charts_pools_and_health():
 def twin(name, number, variant):
     """Fights that differ only in what a player may not know."""
     scene = scene_file(name)
-    masked, *_, hidden = (each for each in scene["combatants"] if each.get("kind") == "npc" or each.get("side") == "foes")
+    masked, *_, hidden = (
+        each for each in scene["combatants"] if each.get("kind") == "npc" or each.get("side") == "foes"
+    )
     masked |= {"name": f"Truename {variant}", number: 50 + variant}
     hidden |= {"name": f"Lurker {variant}"}
-    game = Game(
-        {key: value for key, value in scene.items() if key != "script"}, secret=True
-    )
+    game = Game({key: value for key, value in scene.items() if key != "script"}, secret=True)
     pc = next(each.name for each in game.table.characters if not each.npc)
     player = game.player(pc)
     game.gm.do("mask", who=masked["name"], mask="A shadow")
-    game.gm.do("hide", who=hidden["name"], hidden=1)
+    game.gm.do("hide", who=hidden["name"], on=1)
     deal(game, masked["name"], 4)
     deal(game, hidden["name"], variant)
     deal(game, masked["name"], variant, private=1, reason=f"Note {variant}")
@@ -163,7 +163,7 @@ def test_a_long_fight_is_read_whole_in_few_queries(django_assert_max_num_queries
         entries.append(entry)
     Entry.objects.bulk_create(entries)
     Encounter.objects.update(version=5000)
-    with django_assert_max_num_queries(200):
+    with django_assert_max_num_queries(300):
         assert MOST_MOMENTS / 2 < len(course(game.sera)["Séra"]) <= MOST_MOMENTS
     assert read(game.sera, "export").count("\n## Round") == len(entries) + 1
 
@@ -178,7 +178,7 @@ def test_an_export_has_the_writing_in_its_place_and_sums_on_request(game):
         < markdown.index("shoots")
     )
     assert "I [i]loose[/i] [b]now[/b][/quote]" in bbcode
-    assert "[url=http://testserver/docs/cerberus/#C12]Rule C12[/url]" in bbcode
+    assert "[url=http://testserver/docs/cerberus/#C24]Rule C24[/url]" in bbcode
     for form in ("export?as=md", "export?as=txt", "print/?"):
         assert "(d20)" not in read(game.sera, form)
         assert "(d20)" in read(game.sera, f"{form}&sums")

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ..beats import Beat
+from ..ground.geometry import Path
 from ..ground.terrain import square_name
 from ..ruleset import Line, Viewer
 from ..unseen import marking, without_unseen
@@ -119,6 +120,10 @@ def _answered(line: Line, who: str, answer: events.Answered | None, known: Knowl
     )
 
 
+def _way(feet: int, path: Path) -> str:
+    return f"{feet} ft in {counted(len(path), 'step')}"
+
+
 def _tell_move(event: events.Moved, known: Knowledge) -> Line:
     name = known.names[event.who]
     if not event.path:
@@ -128,7 +133,13 @@ def _tell_move(event: events.Moved, known: Knowledge) -> Line:
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
     beat = Beat("move", event.who, squares=(event.start, *event.path))
-    return Line(text, "quiet", "C14" if event.following else "G4", (route,), beats=(beat,))
+    return Line(
+        text,
+        "quiet",
+        "C14" if event.following else "G4",
+        (route, _way(event.feet, event.path)),
+        beats=(beat,),
+    )
 
 
 def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
@@ -159,12 +170,11 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             speaks = f" speaks first{bonus}" if event.bonus else ""
             plan = declaration_phrase(event.declaration, names, event.feet)
             move = event.declaration.move
-            way = (
-                (f"{event.feet} ft (the way) through {' → '.join(map(square_name, move.path))}",)
-                if move
-                else ()
-            )
-            yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", "C7" if event.bonus else "C5", way)
+            facts_of_plan = [_way(event.feet, move.path)] if move else []
+            if bonus:
+                facts_of_plan.append(f"Speaking first: {event.bonus} on every Reflex roll of this tick")
+            rule = "C7" if event.bonus else "C5"
+            yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", rule, tuple(facts_of_plan))
             if event.declaration.forced:
                 yield Line(
                     f"The GM allows {names[event.who]}'s declaration, though the rules don't.", "gm", "C9"
