@@ -75,7 +75,7 @@ class Chronicle:
         self._ruleset, self._seat = table.ruleset, seat
         self._viewer = table.viewer_of(running.encounter, seat) if read_only else table.viewer(seat)
         self._knowledge = table.ruleset.knowledge(running.state, self._viewer)
-        plays = ["*"] if seat.is_gm else sorted(self._viewer.plays)
+        plays = ["*"] if self._viewer.gm else sorted(self._viewer.plays)
         encounter = running.encounter
         self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._knowledge, plays)))
         page = page_ending_at(last, table.ruleset) if last else Page()
@@ -96,16 +96,15 @@ class Chronicle:
 
     def _tell(self, leaf: Leaf) -> _Item:
         def make() -> tuple[list[Line], str]:
-            gm = self._seat.is_gm
             before, lines, after = told_with_remarks(
-                leaf, self._ruleset.chronicle(leaf.events, self._knowledge), gm
+                leaf, self._ruleset.chronicle(leaf.events, self._knowledge), self._viewer.gm
             )
             own = [
                 line.subject.card
                 for line in lines
                 if line.subject and self._viewer.may_act_for(line.subject.who)
             ]
-            controls = ([], False) if self._read_only else (own, gm)
+            controls = ([], False) if self._read_only else (own, self._seat.is_gm)
             beats = msgspec.to_builtins([beat for line in lines for beat in line.beats])
             arguments = leaf.key, before, lines, after, beats, self._ruleset.name, *controls
             told = before + lines + after

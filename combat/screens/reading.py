@@ -33,7 +33,7 @@ class Reading:
         return [(each, leaf_of(each, self.ruleset)) for each in reversed(entries)]
 
     def lines(self, leaf: Leaf) -> list[Line]:
-        parts = told_with_remarks(leaf, self.ruleset.chronicle(leaf.events, self.knowledge), self.seat.is_gm)
+        parts = told_with_remarks(leaf, self.ruleset.chronicle(leaf.events, self.knowledge), self.viewer.gm)
         return [line for part in parts for line in part]
 
     def passages(self) -> list[Line | Writing]:

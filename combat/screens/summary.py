@@ -101,4 +101,4 @@ def summary_of(reading: Reading) -> Summary:
             _bars(cast, taken),
         )
 
-    return _summaries.get((reading.running.head.key, reading.viewer, reading.seat.is_gm), make)
+    return _summaries.get((reading.running.head.key, reading.viewer), make)

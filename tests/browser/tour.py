@@ -106,8 +106,9 @@ class Tour:
         yield gm, "map editor"
         yield self.at(gm, "encounters", f"{self.table}encounters/")
         yield self.by(gm, "old fight", "Read its chronicle", "link")
-        yield self.at(gm, "reliving", f"{gm.page.url}relive/")
+        old_fight = gm.page.url
         yield self.by(gm, "printed fight", "Page to print")
+        yield self.at(gm, "reliving", f"{old_fight}relive/")
 
     def joining(self):
         gm, guest = self.gm, self.guest

@@ -140,7 +140,7 @@ def test_fights_that_differ_only_in_secrets_read_the_same(name, number):
     assert damage(player, "taken") == {"A shadow": 4}
 
 
-def test_an_opened_fight_shows_its_secrets_but_no_whisper_or_note():
+def test_an_opened_fight_shows_its_secrets_but_no_whisper():
     game, player = twin("warehouse", "hp", 1)
     game.gm.client.post(f"{game.url}encounters/", {"do": f"end:{game.table.running.encounter.key}"})
     assert "Truename" not in read(player)
@@ -148,8 +148,9 @@ def test_an_opened_fight_shows_its_secrets_but_no_whisper_or_note():
     for form in FORMS:
         text = read(player, form)
         assert "Truename 1" in text
-        assert not any(words in text for words in ("Psst", "Note 1", "rolls in secret"))
+        assert not any(words in text for words in ("Psst", "rolls in secret"))
     assert course(player)["Truename 1"][-1] == "46"
+    assert damage(player, "taken")["Truename 1"] == 5
 
 
 def test_a_long_fight_is_read_whole_in_few_queries(django_assert_max_num_queries):
