@@ -19,6 +19,7 @@ from combat.services.ruleset import Viewer
 from combat.services.working import listed
 
 from ..parts import op
+from .odds import Outlook, offer_words, outlook
 
 _NEAREST = 4
 
@@ -37,6 +38,7 @@ class Option(Struct):
     label: str
     detail: str
     allowed: bool
+    odds: str = ""
 
 
 class Aiming(Struct):
@@ -78,13 +80,14 @@ class Board(Struct):
     # Whom a general action could hinder, and why none can be added, if that is so.
     foes: list[tuple[str, str]]
     no_general: str
+    odds: Outlook
 
 
-def _option(drafter: Drafter, offer: Offer, label: str, detail: str) -> Option:
+def _option(drafter: Drafter, offer: Offer, label: str, detail: str, odds: str = "") -> Option:
     action = offer.action
     fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened")}
     order = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
-    return Option(order, label, offer.why_not or detail, drafter.force or not offer.why_not)
+    return Option(order, label, offer.why_not or detail, drafter.force or not offer.why_not, odds)
 
 
 def _other_option(drafter: Drafter, offer: Offer) -> Option:
@@ -98,7 +101,7 @@ def _other_option(drafter: Drafter, offer: Offer) -> Option:
     return Option(op("add", do="door", door=door), label, offer.why_not or f"by {where}", allowed)
 
 
-def _quick_attacks(drafter: Drafter) -> list[Option]:
+def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
     """With no map to tap, each foe is a button."""
     fight, weapons = drafter.fight, drafter.who.sheet.weapons
     if fight.mapped or not weapons:
@@ -106,10 +109,13 @@ def _quick_attacks(drafter: Drafter) -> list[Option]:
     in_hand = next((deed.weapon for deed in reversed(drafter.plan.deeds) if deed.weapon), weapons[0])
     offers = [(offer, fight.combatants[offer.action.target]) for offer in drafter.attack_offers(in_hand)]
     usable = [(offer, foe) for offer, foe in offers if foe.opposes(drafter.who) and not offer.why_not]
-    return [_option(drafter, offer, f"Attack {foe.name}", in_hand.name) for offer, foe in usable]
+    return [
+        _option(drafter, offer, f"Attack {foe.name}", in_hand.name, offer_words(drafter, offer, viewer))
+        for offer, foe in usable
+    ]
 
 
-def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
+def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
     fight, who, sheet = drafter.fight, drafter.who, drafter.who.sheet
     groups = []
     for weapon in sheet.weapons:
@@ -127,7 +133,8 @@ def _picker(drafter: Drafter) -> list[tuple[str, list[Option]]]:
             ):
                 facts.append("light cover")
             facts += [] if target.opposes(who) else ["ally"]
-            options.append(_option(drafter, offer, target.name, ", ".join(facts)))
+            odds = offer_words(drafter, offer, viewer)
+            options.append(_option(drafter, offer, target.name, ", ".join(facts), odds))
         groups.append((f"{weapon.name} · {weapon_facts(sheet, weapon)}", options))
     spells = []
     for offer in drafter.spell_offers():
@@ -233,7 +240,7 @@ def _approaches(drafter: Drafter) -> list[Option]:
     ]
 
 
-def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
+def board_of(drafter: Drafter, desk: Desk, viewer: Viewer, may_speak: bool) -> Board:
     fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
     names = {key: each.name for key, each in fight.combatants.items()}
     found = problems(fight, plan)
@@ -268,7 +275,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         extending=desk.extending,
         yields=draft.yields,
         mapped=fight.mapped,
-        quick_attacks=_quick_attacks(drafter),
+        quick_attacks=_quick_attacks(drafter, viewer),
         armed=bool(who.sheet.weapons),
         acts=bool(draft.actions),
         holds=draft.holds,
@@ -280,7 +287,8 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer) -> Board:
         can_repeat=draft.holds and drafter.repeated() is not None,
         force=drafter.force,
         aiming=None if aimed is None else _aiming(drafter, desk, viewer, aimed),
-        picker=_picker(drafter) if desk.picking else None,
+        picker=_picker(drafter, viewer) if desk.picking else None,
         foes=[(each.id, each.name) for each in fight.standing if desk.picking and each.opposes(who)],
         no_general="" if drafter.force else drafter.offer(Action("general")).why_not,
+        odds=Outlook() if desk.picking or aimed is not None else outlook(drafter, viewer, may_speak),
     )

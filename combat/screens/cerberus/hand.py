@@ -94,7 +94,9 @@ class Hand:
             None if prompt.for_gm or prompt.who in viewer.plays else self._sitting.table.player_of(prompt.who)
         )
         token = self._sitting.token_of(prompt.key)
-        return render("cerberus/hand:question", token, question(fight, prompt), player and player.name)
+        return render(
+            "cerberus/hand:question", token, question(fight, prompt, viewer), player and player.name
+        )
 
     def _pause(self) -> str:
         prompt = self.fight.open.prompt if self.fight.open else None
@@ -134,7 +136,7 @@ class Hand:
         )
         bonus = fight.rules.declaration_bonus.replace("none", "") if may_speak else None
         confirming = who.id in fight.unconfirmed and self.drafter.draft == figure.declaration
-        board = board_of(self.drafter, self.desk, self._viewer)
+        board = board_of(self.drafter, self.desk, self._viewer, may_speak)
         return render(
             "cerberus/board:board", fight.tick, who.id, board, heard, bonus, confirming, self._viewer.gm
         )

@@ -8,13 +8,17 @@ from combat.services.cerberus.targeting import LET_GO, followed_path
 from combat.services.cerberus.tick import GO_ON, STOP_BOARD, STOP_MOVE
 from combat.services.ground.terrain import square_name
 from combat.services.resolution import Prompt
+from combat.services.ruleset import Viewer
 from combat.services.working import counted
+
+from .odds import defence_words
 
 
 class Choice(Struct):
     choice: str
     label: str
     detail: str = ""
+    odds: list[str] = []
 
 
 class Question(Struct):
@@ -26,13 +30,15 @@ class Question(Struct):
     follows: bool = False
 
 
-def _defence(fight: Fight, prompt: Prompt) -> Question:
+def _defence(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
     who, facts = fight.combatants[prompt.who], prompt.why.split()
     cover = "cover" in facts
+    odds, withheld = defence_words(fight, prompt, viewer)
+    taking = f"hits {CHANCE_TO_HIT} in {CHANCE_DIE}" if cover else "it hits"
     choices = {
         "dodge": ("Dodge", f"{counted(who.left.dodges, 'dodge')} left"),
         "parry": ("Parry", f"{'halves it' if 'halves' in facts else 'stops it'}; costs an attack"),
-        "take": ("Take it", f"hits {CHANCE_TO_HIT} in {CHANCE_DIE}" if cover else "it hits"),
+        "take": ("Take it", "costs nothing" if odds else taking),
     }
     hints = [f"{who.name} has {who.hp} HP."]
     hints += [f"Light cover adds {COVER_BONUS} to the duel."] if cover else []
@@ -40,9 +46,8 @@ def _defence(fight: Fight, prompt: Prompt) -> Question:
         f"{each.spell} breaks on {who.sheet.spell_limit - each.damage + 1} more." for each in who.casting
     ]
     title = f"{fight.combatants[prompt.other].name} attacks {who.name} with {prompt.what}"
-    return Question(
-        prompt.kind, title, " ".join(hints), [Choice(each, *choices[each]) for each in prompt.options]
-    )
+    answers = [Choice(each, *choices[each], odds.get(each, [])) for each in prompt.options]
+    return Question(prompt.kind, title, " ".join([*hints, withheld]).strip(), answers)
 
 
 def _opportunity(fight: Fight, prompt: Prompt) -> Question:
@@ -92,9 +97,10 @@ def _dice(fight: Fight, prompt: Prompt) -> Question:
     return Question(prompt.kind, title, "", [Choice(each, "Roll for me") for each in prompt.options])
 
 
-def question(fight: Fight, prompt: Prompt) -> Question:
+def question(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
+    if prompt.kind == "defence":
+        return _defence(fight, prompt, viewer)
     return {
-        "defence": _defence,
         "opportunity": _opportunity,
         "retarget": _retarget,
         "ruling": _ruling,

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from combat.forms.cypher.desk import Desk
 from combat.forms.orders import Sitting
-from combat.services.cypher import check, landing, pools, respite, telling
-from combat.services.cypher.card import Attempt, Card, Choices, Ruling
+from combat.services.chances import percent
+from combat.services.cypher import check, landing, odds, pools, respite, telling
+from combat.services.cypher.card import Against, Attempt, Card, Check, Choices, Ruling
 from combat.services.cypher.chronicle import knowledge
 from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
 from combat.services.cypher.exchange import usual_ruling
@@ -16,7 +17,7 @@ from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
 from combat.services.cypher.sheet import STATS
 from combat.services.cypher.view import range_band
 from combat.services.errors import Refused
-from combat.services.working import listed, signed, total, write_sum
+from combat.services.working import counted, listed, signed, total, write_sum
 
 from ..parts import render
 from ..prose import prose
@@ -136,8 +137,22 @@ class Cards:
             (npc.id, npc.name) for npc in fight.npcs.values() if npc.standing and head.news and card.mode
         ]
         may_withdraw = self._viewer.gm or card.kind in ("attack", "check") or bool(head.news)
-        arguments = head, drafted, effort, card.kind == "attack", weighing, targets, may_withdraw
+        levels = [self._level(card, ruling, drafted, each) for each in range(effort + 1) if effort]
+        arguments = head, drafted, levels, card.kind == "attack", weighing, targets, may_withdraw
         return render("cypher/card:check", *arguments, pc.real_dice)
+
+    def _level(self, card: Card, ruling: Ruling, drafted: Check, effort: int) -> list[str]:
+        """What stands under one level of Effort to ease."""
+        if self._fight.rules.odds == "off":
+            return []
+        level = odds.at_effort(self._fight, card, ruling, drafted, effort)
+        ends = dict.fromkeys(percent(end(level.chances)) for end in (min, max) if level.chances)
+        chance = "–".join(ends).replace("%–", "–") if level.allowed else "can't"
+        return [each for each in (chance, counted(level.cost, "pt")) if each]
+
+    def _needs(self, attempt: Attempt, against: Against) -> str:
+        words, chance = telling.needs_words(attempt, against), odds.chance(attempt, against)
+        return words if chance is None or self._fight.rules.odds == "off" else f"{words}: {percent(chance)}"
 
     def _ruling(self, card: Card, head: Head) -> str:
         ruling, npcs = usual_ruling(self._fight, card), [self._fight.npcs[who] for who in card.npcs]
@@ -169,7 +184,7 @@ class Cards:
             [
                 (
                     self._known.names[each.who] if several else "",
-                    telling.needs_words(attempt, each),
+                    self._needs(attempt, each),
                     telling.write_steps(each.steps),
                 )
                 for each in attempt.against

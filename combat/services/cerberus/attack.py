@@ -43,7 +43,7 @@ def pay_attack(who: Combatant) -> None:
     who.free_slots -= 1
 
 
-def _defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
+def open_defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
     defences: list[Defence] = []
     can_dodge = isinstance(means, Weapon) and target.left.dodges and not target.kept_from_moving
     if can_dodge and (not fight.mapped or fight.walker(target).has_room()):
@@ -56,7 +56,7 @@ def _defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[De
 def _ask_defence(
     play: Play, key: str, attacker: Combatant, target: Combatant, means: Weapon | Spell, cover: bool
 ) -> Answered | None:
-    defences = _defences(play.fight, target, means)
+    defences = open_defences(play.fight, target, means)
     if not defences:
         return None
     facts = [

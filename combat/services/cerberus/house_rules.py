@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..chances import ODDS_RULE
 from ..ruleset import HouseRule
 
 
@@ -13,6 +14,7 @@ class HouseRules(Struct, frozen=True):
     board_order: Literal["whole", "slot"] = "whole"
     ties: Literal["defender", "attacker"] = "defender"
     opportunity_cost: Literal["attack", "free"] = "attack"
+    odds: Literal["on", "off"] = "on"
 
 
 HOUSE_RULES = (
@@ -46,4 +48,5 @@ HOUSE_RULES = (
         "What it costs to strike at someone who passes.",
         (("attack", "An attack and a free board slot"), ("free", "Nothing")),
     ),
+    ODDS_RULE,
 )

@@ -15,6 +15,10 @@ ROLL_FOR_ME = "roll"
 _SPEAKERS_BONUS = 5
 
 
+def speakers_bonus(rule: str, rolled: int) -> int:
+    return {"+5": _SPEAKERS_BONUS, "+25%": rolled // 4, "none": 0}[rule]
+
+
 class Board:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -95,8 +99,7 @@ class Play:
     def with_reflex(self, die: Die, who: Combatant, *more: Modifier) -> Roll:
         bonus = 0
         if who.id == self.fight.speaker:
-            quarter = (die.face + total(who.reflex)) // 4
-            bonus = {"+5": _SPEAKERS_BONUS, "+25%": quarter, "none": 0}[self.fight.rules.declaration_bonus]
+            bonus = speakers_bonus(self.fight.rules.declaration_bonus, die.face + total(who.reflex))
         return add_up([die], (*who.reflex, Modifier("spoke first", bonus), *more))
 
     def roll_reflex(self, key: str, who: Combatant, purpose: str, *more: Modifier) -> Roll:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..chances import ODDS_RULE
 from ..ruleset import HouseRule
 from .sheet import Small
 
@@ -13,6 +14,7 @@ class HouseRules(Struct, frozen=True):
     asset_cap: Small | None = None
     special_rolls: Literal["both", "either"] = "both"
     damage_for_effect: Literal["bonus", "priced", "none"] = "bonus"
+    odds: Literal["on", "off"] = "on"
 
 
 BY_THE_BOOK = {
@@ -51,4 +53,5 @@ HOUSE_RULES = (
             ("none", "Nothing"),
         ),
     ),
+    ODDS_RULE,
 )

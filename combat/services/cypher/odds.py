@@ -1,0 +1,39 @@
+"""The exact chances of a check. They rest on its difficulty alone, which its player is told."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import Refused
+from .card import Against, Attempt, Card, Check, Ruling
+from .check import check_allowed, succeeds, work_out
+from .fight import Fight
+
+_FACES = range(1, 21)
+
+
+class Level(Struct, frozen=True):
+    """One level of Effort to ease."""
+
+    cost: int
+    # Against each opponent. Empty with no set difficulty.
+    chances: tuple[Fraction, ...]
+    allowed: bool
+
+
+def chance(attempt: Attempt, against: Against) -> Fraction | None:
+    """Before any reroll."""
+    if against.difficulty is None:
+        return None
+    return Fraction(sum(succeeds(attempt, against, face) for face in _FACES), len(_FACES))
+
+
+def at_effort(fight: Fight, card: Card, ruling: Ruling, check: Check, effort: int) -> Level:
+    attempt, allowed = work_out(fight, card, ruling, replace(check, effort=effort)), True
+    try:
+        check_allowed(fight, card, ruling, attempt)
+    except Refused:
+        allowed = False
+    chances = (chance(attempt, each) for each in attempt.against)
+    return Level(attempt.cost, tuple(each for each in chances if each is not None), allowed)
