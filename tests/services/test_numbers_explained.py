@@ -77,3 +77,9 @@ def test_a_nameless_term_is_noticed():
     assert NAMELESS.search("12 − 3 (DR) = 9")
     assert NAMELESS.search("12 (d20) + 3 = 15")
     assert not NAMELESS.search("2 + 5 (2d6) + 3 (Strength) = 10")
+
+
+def test_only_the_first_speaker_has_a_bonus_to_explain():
+    plans = [line for kind, line in told("cerberus", GM) if kind == "Declared"]
+    with_bonus = [line for line in plans if any("Speaking first" in each for each in line.working)]
+    assert with_bonus == [line for line in plans if "speaks first (" in line.text] != []

@@ -171,7 +171,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             plan = declaration_phrase(event.declaration, names, event.feet)
             move = event.declaration.move
             facts_of_plan = [_way(event.feet, move.path)] if move else []
-            if bonus:
+            if speaks and bonus:
                 facts_of_plan.append(f"Speaking first: {event.bonus} on every Reflex roll of this tick")
             rule = "C7" if event.bonus else "C5"
             yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", rule, tuple(facts_of_plan))
