@@ -23,6 +23,7 @@ from combat.views import (
     rulebook,
     screen,
     table,
+    trial,
 )
 
 urlpatterns = [
@@ -54,6 +55,8 @@ urlpatterns = [
     path("t/<slug:key>/fights/<slug:fight>/", fights.look_back, name="fight"),
     path("t/<slug:key>/fights/<slug:fight>/export", fights.export, name="export_fight"),
     path("t/<slug:key>/fights/<slug:fight>/print/", fights.printed, name="printed_fight"),
+    path("t/<slug:key>/encounters/<slug:preparation>/test/", trial.page, name="trial"),
+    path("t/<slug:key>/encounters/<slug:preparation>/test/progress", trial.progress, name="trial_progress"),
     path("t/<slug:key>/house-rules/", house_rules.house_rules, name="house_rules"),
     path("t/<slug:key>/leave/", campaign.leave, name="leave"),
     path("t/<slug:key>/export", archive.export_campaign, name="export_campaign"),

@@ -8,11 +8,13 @@ from combat.notices import delivery
 from combat.notices.mail import ByMail
 from combat.notices.push import ByPush
 from combat.notices.webhook import ByWebhook
+from combat.trials import running
 
 JOBS = [
     Job("timers", 1, timers.fire_due),
     Job("notices by push", 1, partial(delivery.send_due, ByPush())),
     Job("notices by mail", 5, partial(delivery.send_due, ByMail())),
     Job("notices by webhook", 5, partial(delivery.send_due, ByWebhook())),
+    Job("tests of encounters", 1, running.run_next),
     Job("sweep notices", 600, lambda stopping: delivery.sweep()),
 ]

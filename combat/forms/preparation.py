@@ -23,8 +23,8 @@ class _Text(forms.CharField):
         return clean_text(super().to_python(value) or "")
 
 
-def _number(label: str, low: int, high: int, initial: int) -> forms.IntegerField:
-    message = f"{label} must be a whole number from {low} to {high}."
+def whole_number(label: str, low: int, high: int, initial: int) -> forms.IntegerField:
+    message = f"{label} must be a whole number from {low} to {high:,}."
     errors = dict.fromkeys(("invalid", "min_value", "max_value"), message)
     return forms.IntegerField(
         label=label, min_value=low, max_value=high, initial=initial, required=False, error_messages=errors
@@ -42,11 +42,11 @@ class PreparationForm(forms.Form):
     title = _Text(label="Title", max_length=200)
     open_numbers = forms.BooleanField(label="Let players see the NPCs' numbers", required=False)
     search = _Text(label="Search your bestiary", max_length=200, required=False)
-    count = _number("How many", 1, MOST_COMBATANTS, 1)
+    count = whole_number("How many", 1, MOST_COMBATANTS, 1)
     name = _Text(label="Name", max_length=LONGEST_NAME, required=False)
-    level = _number("Level", 0, _HIGHEST_LEVEL, 3)
-    width = _number("Width", 1, LARGEST_SIDE, 20)
-    height = _number("Height", 1, LARGEST_SIDE, 15)
+    level = whole_number("Level", 0, _HIGHEST_LEVEL, 3)
+    width = whole_number("Width", 1, LARGEST_SIDE, 20)
+    height = whole_number("Height", 1, LARGEST_SIDE, 15)
 
     def __init__(
         self, data: Mapping[str, Any] | None, preparation: Preparation, members: list[Member], search: str

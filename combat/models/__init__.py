@@ -2,6 +2,7 @@ from .campaign import Character, HouseRules, Notes, SeatDesk
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import Beast, Lore, Picture, Preparation, Stocked
 from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
+from .trial import Trial
 from .writing import Visit, Writing
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "SeatDesk",
     "Stocked",
     "Tally",
+    "Trial",
     "Visit",
     "Webhook",
     "Writing",

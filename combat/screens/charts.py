@@ -38,7 +38,9 @@ def _labelled(labels: Sequence[str]) -> list[int]:
 
 
 def bars(title: str, rows: Sequence[Bar], most: float = 0) -> Markup:
-    return Markup(render("charts:bars", title, rows, most or max((row.value for row in rows), default=0) or 1))
+    return Markup(
+        render("charts:bars", title, rows, most or max((row.value for row in rows), default=0) or 1)
+    )
 
 
 def columns(title: str, across: str, rows: Sequence[Bar]) -> Markup:
@@ -58,4 +60,6 @@ def lines(title: str, across: str, moments: Sequence[str], series: Sequence[Seri
         )
 
     paths = [path(each.values) for each in series]
-    return Markup(render("charts:lines", title, across, moments, series, paths, int(most), _labelled(moments)))
+    return Markup(
+        render("charts:lines", title, across, moments, series, paths, int(most), _labelled(moments))
+    )

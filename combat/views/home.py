@@ -1,5 +1,6 @@
 """The home page: what awaits me, my campaigns, the demos, and a new campaign."""
 
+import json
 from dataclasses import dataclass, field
 from importlib.resources import files
 
@@ -15,6 +16,7 @@ from accounts import owner
 from accounts.guests import signed_in
 from accounts.models import Campaign, Seat, User
 from accounts.people import may_make_campaigns
+from combat import preparing
 from combat.forms.campaigns import CampaignForm
 from combat.forms.group import ArchiveForm
 from combat.live import gate
@@ -90,4 +92,5 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
     with transaction.atomic():
         seat = _found(user, read_scene(scene).scene.title, ruleset)
         gate.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
+        preparing.prepare_from(seat.campaign, json.loads(scene))
     return redirect("table", seat.campaign.key)

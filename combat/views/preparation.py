@@ -15,6 +15,7 @@ from accounts.models import Seat
 from combat import preparing
 from combat.bestiary import beasts_of
 from combat.forms.preparation import PreparationForm
+from combat.forms.trial import TrialForm
 from combat.live import broadcast
 from combat.models import Beast, Preparation
 from combat.models.library import searchable
@@ -22,6 +23,7 @@ from combat.models.table import Table
 from combat.services.errors import Refused
 from combat.services.scene import clean_text
 from combat.services.working import listed
+from combat.trials import asking
 
 from .seated import gm_only
 
@@ -52,10 +54,14 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     if action == "start":
         preparing.start(table, seat, prepared, request.POST.get("replaces", ""))
         transaction.on_commit(lambda: broadcast.announce(seat.campaign_id))
+    elif action == "test":
+        asking.ask(table, prepared, TrialForm(request.POST).wish())
     elif action == "save":
         messages.success(request, "The encounter is saved.")
     elsewhere = {
         "start": table_url,
+        "test": f"{request.path}test/",
+        "result": f"{request.path}test/",
         "draw": f"{request.path}map/",
         "import": f"{table_url}import/?preparation={prepared.key}",
     }
@@ -88,11 +94,14 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             prepared.refresh_from_db()
     form.initial["count"], search = counted.groups() if counted else (request.GET.get("count", 1), search)
     beasts = beasts_of(seat.user, table.ruleset.name).filter(search_name__contains=searchable(search))
+    trial = asking.latest(prepared)
     context = {
         "seat": seat,
         "tab": "encounters",
         "prepared": prepared,
         "form": form,
+        "trial": trial,
+        "trial_form": TrialForm(sent if sent and "runs" in sent else None, trial),
         "beasts": beasts[:_MOST_SHOWN],
         "unshown": max(0, beasts.count() - _MOST_SHOWN),
         "fight": table.running.encounter if table.running and preparing.is_fighting(table) else None,

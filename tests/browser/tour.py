@@ -104,6 +104,7 @@ class Tour:
         self.by(gm, "", "Draw and place")
         self.map_editor = gm.page.url
         yield gm, "map editor"
+        yield self.at(gm, "an encounter's test", self.map_editor.removesuffix("map/") + "test/")
         yield self.at(gm, "encounters", f"{self.table}encounters/")
         yield self.by(gm, "old fight", "Read its chronicle", "link")
         old_fight = gm.page.url

@@ -1,0 +1,68 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from combat.management.scenes import FAILED, MALFORMED, SceneCommand
+from combat.screens.trial import in_words
+from combat.services.errors import Refused
+from combat.services.trial import USUAL_RUNS, USUAL_SEED, Broken, Tally, opening, tallies
+
+MOST_RUNS = 100_000
+
+
+def _figures(tally: Tally) -> dict[str, Any]:
+    return {
+        "runs": tally.runs,
+        "wins": tally.wins,
+        "draws": tally.draws,
+        "party": {
+            "side": tally.party,
+            "share": tally.share,
+            "interval": [round(end, 6) for end in tally.interval],
+        },
+        "rounds": {"mean": tally.mean_rounds, "counts": dict(sorted(tally.rounds.items()))},
+        "combatants": [
+            {
+                "name": each.name,
+                "side": each.side,
+                "fell": each.fell,
+                "mean_spent": {name: total / tally.runs for name, total in sorted(each.spent.items())},
+            }
+            for each in tally.fighters.values()
+        ],
+    }
+
+
+class Command(SceneCommand):
+    help = "Have bots fight a scene many times, and print how it went. Needs no database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--runs", type=int, default=USUAL_RUNS, metavar="N", help="how many fights (default: %(default)s)"
+        )
+        parser.add_argument(
+            "--seed", type=int, default=USUAL_SEED, metavar="S", help="the dice's seed (default: %(default)s)"
+        )
+        parser.add_argument("--json", action="store_true", help="print only the figures, as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        runs, seed = options["runs"], options["seed"]
+        if not 1 <= runs <= MOST_RUNS:
+            raise CommandError(f"--runs must be from 1 to {MOST_RUNS:,}, not {runs}.", returncode=MALFORMED)
+        read = self.read(options["scene"])
+        try:
+            *_, tally = tallies(read, {}, runs, seed)
+        except Refused as refusal:
+            raise CommandError(f"{options['scene']}: {refusal}", returncode=MALFORMED) from None
+        except Broken as fault:
+            raise CommandError(str(fault), returncode=FAILED) from fault
+        unused = read.ruleset.beyond_bots(opening(read, {}))
+        if options["json"]:
+            self.stdout.write(json.dumps({**_figures(tally), "seed": seed, "unused": unused}))
+            return
+        self.say(in_words(tally))
+        if unused:
+            self.say("\n  ".join(["\nWhat the bots can't use", *unused]))

@@ -1,0 +1,36 @@
+"""What the commands that take a scene file share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from django.core.management.base import BaseCommand, CommandError
+
+from combat.services.errors import Malformed
+from combat.services.rulesets import SceneFile, read_scene
+from combat.services.scene import LARGEST_FILE
+
+FAILED, MALFORMED = 1, 2
+
+
+class SceneCommand(BaseCommand):
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("scene", type=Path, help="a scene file")
+
+    def read(self, path: Path) -> SceneFile:
+        try:
+            with path.open("rb") as file:
+                read = read_scene(file.read(LARGEST_FILE + 1))
+        except OSError as error:
+            raise CommandError(f"{path}: {error.strerror}", returncode=MALFORMED) from None
+        except Malformed as error:
+            raise CommandError(f"{path}: {error}", returncode=MALFORMED) from None
+        for warning in read.warnings:
+            self.stderr.write(f"{path}: {warning}")
+        return read
+
+    def say(self, text: str) -> None:
+        # A console that lacks an arrow or an accent should still get the rest.
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write(text.encode(encoding, "replace").decode(encoding))

@@ -1,0 +1,116 @@
+"""The job that takes tests from the queue, and watches over the worker that runs each."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from threading import Event, Thread
+
+import msgspec
+from django.db.models import F, Q
+from django.utils import timezone
+
+from combat.models import Trial
+
+from . import worker
+from .worker import Report, Task
+
+LONGEST_SECONDS = 180
+# A server that has been silent about its test for this long is taken for dead.
+SILENCE = timedelta(seconds=30)
+MOST_ATTEMPTS = 3
+_BEAT_SECONDS = 1
+_GIVEN_UP = f"The test was cut off {MOST_ATTEMPTS} times. The server may be restarting, or short of memory."
+
+if sys.platform == "win32":
+    _FLAGS = subprocess.IDLE_PRIORITY_CLASS
+else:
+    # Here the worker lowers its own priority.
+    _FLAGS = 0
+
+
+class Watch(Thread):
+    """Gives a worker its task, and keeps its latest report. It ends when the worker does."""
+
+    def __init__(self, process: subprocess.Popen[bytes], task: Task) -> None:
+        super().__init__(name="watch over a test", daemon=True)
+        self.process, self._task, self.report = process, task, Report()
+
+    def run(self) -> None:
+        orders, reports = self.process.stdin, self.process.stdout
+        assert orders
+        assert reports
+        # A worker that is killed breaks its pipe, perhaps in the middle of a line.
+        with suppress(OSError, msgspec.DecodeError):
+            orders.write(msgspec.json.encode(self._task) + b"\n")
+            orders.flush()
+            for line in reports:
+                self.report = msgspec.json.decode(line, type=Report)
+
+
+@contextmanager
+def working(task: Task) -> Iterator[Watch]:
+    process = subprocess.Popen(
+        [sys.executable, "-m", worker.__name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # The folder that holds this very package, be it a checkout or an installed wheel.
+        cwd=Path(__file__).parents[2],
+        creationflags=_FLAGS,
+    )
+    watch = Watch(process, task)
+    watch.start()
+    try:
+        yield watch
+    finally:
+        process.kill()
+        watch.join()
+        with suppress(OSError):
+            process.communicate()
+
+
+def claim() -> Trial | None:
+    """The oldest test that nobody is running. Of several servers, only one gets it."""
+    now = timezone.now()
+    abandoned = Q(status=Trial.Status.RUNNING, heard__lt=now - SILENCE)
+    free = Trial.objects.filter(Q(status=Trial.Status.QUEUED) | abandoned)
+    for trial in free.order_by("pk")[:1]:
+        same = free.filter(pk=trial.pk, attempts=trial.attempts)
+        if trial.attempts >= MOST_ATTEMPTS:
+            same.update(status=Trial.Status.FAILED, failure=_GIVEN_UP)
+        elif same.update(status=Trial.Status.RUNNING, attempts=F("attempts") + 1, heard=now, tally=""):
+            trial.attempts += 1
+            return trial
+    return None
+
+
+def _status(trial: Trial, report: Report, cut_off: bool, late: bool) -> Trial.Status:
+    if report.failure:
+        return Trial.Status.FAILED
+    if report.tally and report.tally.runs == trial.runs:
+        return Trial.Status.DONE
+    if cut_off:
+        return Trial.Status.QUEUED
+    return Trial.Status.OUT_OF_TIME if late else Trial.Status.RUNNING
+
+
+def run_next(stopping: Event) -> None:
+    trial = claim()
+    if trial is None:
+        return
+    # It matches nothing once the test is cancelled, deleted or taken over.
+    own = Trial.objects.filter(pk=trial.pk, attempts=trial.attempts, status=Trial.Status.RUNNING)
+    began = time.monotonic()
+    with working(Task(trial.scene, trial.house_rules, trial.runs, trial.seed)) as watch:
+        while True:
+            watch.join(_BEAT_SECONDS)
+            # In this order, so that the last words of a worker that has ended aren't missed.
+            cut_off, report = stopping.is_set() or not watch.is_alive(), watch.report
+            status = _status(trial, report, cut_off, late=time.monotonic() - began > LONGEST_SECONDS)
+            tally = msgspec.json.encode(report.tally).decode() if report.tally else ""
+            held = own.update(status=status, tally=tally, failure=report.failure, heard=timezone.now())
+            if not held or status != Trial.Status.RUNNING:
+                return
