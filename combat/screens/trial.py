@@ -95,7 +95,10 @@ def outcome_charts(tally: Tally) -> list[Markup]:
 
 
 def spending_charts(tally: Tally) -> list[Markup]:
-    return [bars(resource, rows) for resource, rows in _spending(tally).items()]
+    """All on one scale, so that a trifle doesn't fill its bar."""
+    spending = _spending(tally)
+    most = max((row.value for rows in spending.values() for row in rows), default=0)
+    return [bars(resource, rows, most) for resource, rows in spending.items()]
 
 
 def in_words(tally: Tally) -> str:

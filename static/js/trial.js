@@ -1,7 +1,15 @@
-// Moves the progress bar of an encounter's test, and shows the results when it is over.
+// An encounter's test: starts it by Enter, moves its progress bar, and shows the results when it is over.
 "use strict";
 
 (() => {
+  // Among the encounter's other fields, Enter would only save.
+  const asking = document.getElementById("test");
+  asking?.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault();
+    asking.querySelector("[value=test]").click();
+  });
+
   const form = document.querySelector("[data-progress]");
   if (!form) return;
   let cancelling = false;

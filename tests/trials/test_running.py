@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from accounts.models import Campaign
 from combat import preparing
+from combat.live import gate
 from combat.models import HouseRules, Preparation, Trial
 from combat.services.rulesets import read_scene
 from combat.services.trial import tallies
@@ -89,7 +90,7 @@ def endless():
 def test_the_encounters_page_saves_and_tests(name):
     bench = Bench(name)
     before = bench.game.table.running.stamp
-    assert "Test of Typed" in text_of(bench.ask(at="").text)
+    assert "Test of “Typed”" in text_of(bench.ask(at="").text)
     assert bench.progress == {"finished": False, "done": 0, "words": "Starting…"}
     running.run_next(Event())
     trial, text = bench.trial, bench.text
@@ -188,7 +189,7 @@ def test_the_page_tells_of_wounds_and_of_changes():
     bench.cancel()
     scene = scene_file(script=[])
     scene["combatants"][0]["current_hp"] = 1
-    bench.game.play(scene)
+    gate.begin(bench.game.table, bench.game.gm.seat, json.dumps(scene).encode(), False)
     assert "have changed" not in bench.text
     bench.ask()
     caveats = asking.caveats(bench.game.table, bench.prepared, bench.trial)
