@@ -12,6 +12,7 @@ from django.test.utils import setup_test_environment
 parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
 commands = parser.add_subparsers(dest="name", required=True)
 for name, purpose in {
+    "engine": "time 1,000 fights between bots, and match them against random play",
     "map": "time orders on a large map, against the warehouse",
     "weight": "weigh a phone's first load and its pushes",
 }.items():

@@ -8,6 +8,7 @@ from combat.services.cerberus.drafting import Drafter
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import problems
 from combat.services.cerberus.orders import FIGHT_ON, Orders
+from combat.services.cerberus.tactics.declaring import Tactician, in_turn
 from combat.services.errors import Refused
 
 from ..orders import Handler, Intent, Order, Sitting, commanding
@@ -27,15 +28,17 @@ def _fill(order: Order, sitting: Sitting) -> Intent:
     """Drafts for those ticked, or with none ticked for all. The hidden stay hidden unless they are ticked."""
     fight: Fight = sitting.running.state
     check_tick(order, fight)
-    ticked, crowded = order.several("group"), fight.copy()
-    for who in (
+    ticked, crowded, tactician = order.several("group"), fight.copy(), Tactician(fight)
+    for who in in_turn(
         each for each in _own_undeclared(sitting) if each.id in ticked or not (ticked or each.hidden)
     ):
-        drafter = Drafter(crowded, who, HOLD)
-        draft = (order.flag("repeat") and drafter.repeated()) or drafter.sensible()
+        if order.flag("repeat") and (draft := Drafter(crowded, who, HOLD).repeated()):
+            tactician.note(who, draft)
+        else:
+            draft = tactician.draft(who)
         sitting.desk.keep(who.id, draft)
         if draft.path:
-            # A stand-in keeps the next one from picking the same square.
+            # A stand-in keeps the next who repeats from picking the same square.
             crowded.combatants[f"{who.id}+"] = replace(who, id=f"{who.id}+", at=draft.path[-1], hidden=False)
     sitting.desk.close_panels()
     return Intent()

@@ -1,7 +1,6 @@
 """Filling in a board: what is on offer, why the rest is not, and what a tap on the map means."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cached_property
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from ..ground.geometry import FEET, Path, Square
 from ..ground.terrain import square_name
 from ..ruleset import Viewer
 from . import reach
-from .declaration import HOLD, LONGEST_PATH, MOST_ACTIONS, Action, Declaration, Move
+from .declaration import LONGEST_PATH, MOST_ACTIONS, Action, Declaration, Move
 from .fight import Combatant, Fight
 from .legality import action_problem, cost_problems, problems
 from .plan import Plan
@@ -30,23 +29,6 @@ def due_releases(fight: Fight, who: Combatant) -> Declaration:
     """Where a draft starts from."""
     return Declaration(
         tuple(Action("release", spell=each.spell) for each in who.casting if each.due <= fight.tick)
-    )
-
-
-def _fitted(fight: Fight, who: Combatant, aim: Action) -> Action | None:
-    """The part of an aim that its spell takes. None if it would heal a foe or catch a friend."""
-    spell = who.sheet.spell(aim.spell)
-    if not spell or spell.effect == "wall" or (spell.effect == "heal") != (aim.target == who.id):
-        return None
-    if spell.effect != "area" or not aim.at:
-        return replace(aim, at=None)
-    if not fight.mapped:
-        return replace(aim, target="", caught=(aim.target,))
-    friends = (each for each in fight.standing if not each.opposes(who))
-    return (
-        None
-        if any(reach.catches(fight, aim.at, spell, each, each.at) for each in friends)
-        else replace(aim, target="")
     )
 
 
@@ -228,33 +210,6 @@ class Drafter:
             each for _, threatens in self._watchers(viewer) for each in filter(threatens, squares)
         )
         return self.walker.shortest(lambda end: end == self.plan.end, self.plan.speed, shun=shun) or None
-
-    def sensible(self) -> Declaration:
-        """Release what is due on the nearest foe, and attack them as often as this tick's share allows."""
-        fight, who = self.fight, self.who
-        foes = [each for each in fight.standing if each.opposes(who)]
-        foes.sort(key=lambda each: fight.ground.distance(who.at, each.at))
-        drafter = Drafter(fight, who, HOLD)
-        for release in due_releases(fight, who).actions:
-            aims = [replace(release, target=each.id, at=each.at) for each in foes] + [
-                replace(release, target=who.id)
-            ]
-            drafter = drafter._with_first_legal(_fitted(fight, who, aim) for aim in aims)
-        for _ in range(who.board_width if foes and who.sheet.weapons else 0):
-            with suppress(Refused):
-                draft = drafter.go_for(foes[0])[0]
-                drafter = drafter if problems(fight, self._plan(draft)) else Drafter(fight, who, draft)
-                if not draft.actions:
-                    break
-        if drafter.draft.holds and foes:
-            harmful = [spell.name for spell in who.sheet.spells if spell.effect in ("area", "target")]
-            drafter = drafter._with_first_legal(Action("cast", spell=name) for name in harmful)
-        return drafter.draft
-
-    def _with_first_legal(self, actions: Iterable[Action | None]) -> "Drafter":
-        drafts = (self._with(action) for action in actions if action)
-        draft = next((each for each in drafts if not problems(self.fight, self._plan(each))), self.draft)
-        return Drafter(self.fight, self.who, draft)
 
     def repeated(self) -> Declaration | None:
         """Last tick's attacks, as many of them as can still be made."""

@@ -22,7 +22,7 @@ def round_feet(feet: float) -> int:
     return floor(feet / FEET + 0.5) * FEET
 
 
-def wall_cuts(wall: Wall, *squares: Square) -> bool:
+def wall_cuts(wall: DrawnWall, *squares: Square) -> bool:
     """Whether a wall, built or only planned, touches the line through these squares' centres."""
     segment = geometry.point(wall[0]), geometry.point(wall[1])
     return any(geometry.touch(segment, (centre(a), centre(b))) for a, b in pairwise(squares))

@@ -95,9 +95,9 @@ class Walker(Struct, frozen=True):
                     best[step], came_from[step] = rank, square
                     heappush(queue, (rank, pushed, further, step))
 
-    def reachable(self, feet: int) -> list[Path]:
+    def reachable(self, feet: int, shun: frozenset[Square] = frozenset()) -> list[Path]:
         came_from: dict[Square, Square] = {}
-        ends = self._outward(self.at, feet, frozenset(), came_from)
+        ends = self._outward(self.at, feet, shun, came_from)
         return [_path_to(end, came_from) for end in ends if end != self.at]
 
     def shortest(

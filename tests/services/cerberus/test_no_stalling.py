@@ -1,15 +1,14 @@
-"""Standing orders, timers, sensible declarations and real dice. Every rolled die shows 3."""
+"""Standing orders, timers and real dice. Every rolled die shows 3."""
 
 import pytest
 
 from combat.services.cerberus import commands, events
 from combat.services.cerberus.declaration import HOLD
-from combat.services.cerberus.drafting import Drafter
 from combat.services.cerberus.orders import FIGHT_ON, Orders
 from combat.services.errors import Forbidden, Refused
 
-from .scenes import archer, attack, cast, does, dummy, fighter, guard, mage, release
-from .table import Table, declaration, player
+from .scenes import archer, attack, does, dummy, fighter, guard
+from .table import Table, player
 
 DUELLISTS = [fighter("Ann", 0, 0), fighter("Bob", 1, 0, dodges=1)]
 SWINGS = does("Ann", attack("Bob"), attack("Bob"))
@@ -70,25 +69,6 @@ def test_a_timer_holds_or_confirms_what_was_sealed_even_if_its_target_is_lost(ed
     run_out(table, "Al")
     assert (table.fight.declarations["Ann"], table.fight.declarations["Al"]) == (sealed, HOLD)
     assert table.fight.undeclared == []
-
-
-def sensible(table, who):
-    return Drafter(table.fight, table[who], HOLD).sensible()
-
-
-def test_a_sensible_declaration_attacks_or_approaches_the_nearest_foe():
-    table = Table([dummy("Ann", 0, 0), dummy("Al", 0, 9), archer("Bob", 3, 7), fighter("Cy", 19, 0)])
-    assert [(each.do, each.target) for each in sensible(table, "Bob").actions] == [("attack", "Al")] * 2
-    closing = sensible(table, "Cy")
-    assert (closing.actions, closing.path[-1][0]) == ((), 13)
-    assert sensible(table, "Ann") == HOLD
-
-
-def test_a_sensible_caster_begins_a_spell_and_releases_it_clear_of_friends():
-    table = Table([dummy("Ann", 4, 0), dummy("Al", 8, 8), mage("Bob", 0, 0), dummy("Cy", 5, 0)])
-    assert sensible(table, "Bob") == declaration(does("Bob", cast("Blast")))
-    table.resolve(does("Bob", cast("Blast")))
-    assert sensible(table, "Bob") == declaration(does("Bob", release("Blast", at=[8, 8])))
 
 
 def test_real_dice_are_asked_for_checked_and_marked():

@@ -7,9 +7,9 @@ from msgspec.structs import astuple, replace
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots import random_declaration
-from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.sheet import Reserves, Sheet, Weapon
+from combat.services.cerberus.tactics.declaring import Tactician
 from combat.services.cerberus.view import figures
 from combat.services.errors import Refused
 from combat.services.resolution import Source
@@ -75,7 +75,7 @@ def test_the_fight_stays_sound_and_can_always_go_on(journals):
         for awaited in (each for each in CERBERUS.awaited(fight)[:2] if each.who):
             _decide(fight, CERBERUS.fall_back(fight, awaited.key, awaited.who))
             if awaited.task == "declare":
-                board = Drafter(fight, fight.combatants[awaited.who], HOLD).sensible()
+                board = Tactician(fight).draft(fight.combatants[awaited.who])
                 _decide(fight, commands.Declare(fight.tick, awaited.who, board), player(awaited.who))
 
 

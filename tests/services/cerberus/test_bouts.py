@@ -1,0 +1,115 @@
+"""Whole fights between bots."""
+
+import os
+import subprocess
+import sys
+from random import Random
+from statistics import mean
+
+import pytest
+
+from combat.services.bout import MOST_ROUNDS
+from combat.services.cerberus import bout, events
+from combat.services.cerberus.orders import Orders
+from combat.services.stored import dump
+from tests.servers import ROOT
+
+from .mirrors import begun, warehouse, win_rates
+from .random_fights import CERBERUS, opening
+from .scenes import SPELLS, archer, document, dummy, fighter, mage
+
+
+def fought(roster, **ground):
+    return CERBERUS.bout(begun(document(roster, **ground)), Random(0))
+
+
+def test_sensible_bots_beat_random_play_in_nine_mirror_matches_of_ten():
+    assert mean(win_rates(2).values()) >= 0.9
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_fight_is_played_legally_to_an_end_and_leaves_its_start_alone(seed):
+    generator = Random(seed)
+    fight = opening(generator)
+    for each in fight.present:
+        each.hidden, each.real_dice = generator.random() < 0.2, generator.random() < 0.5
+        each.orders = Orders(ask_first=True)
+    before = dump(fight)
+    result = CERBERUS.bout(fight, Random(seed))
+    assert dump(fight) == before
+    assert result == CERBERUS.bout(fight, Random(seed))
+    assert 1 <= result.rounds <= MOST_ROUNDS
+    losers = {each.id for each in fight.present if each.side != result.winner}
+    assert not result.winner or losers <= result.fallen
+
+
+def test_a_seed_gives_the_same_fights_whatever_the_hash_order():
+    script = (
+        "from random import Random; from tests.services.cerberus.mirrors import CERBERUS, matches\n"
+        "for fight in list(matches().values())[::2]:\n"
+        "    b = CERBERUS.bout(fight, Random(1)); print(b.winner, b.rounds, sorted(b.fallen), b.spent)"
+    )
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script], cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": n}
+        )
+        for n in "12"
+    )
+    assert first == second != b""
+
+
+@pytest.mark.parametrize(
+    ("roster", "ground"),
+    [
+        ([dummy("Ann", 0, 0), dummy("Bob", 9, 0)], {}),
+        ([fighter("Ann", 0, 0, dr=99), fighter("Bob", 1, 0, dr=99)], {}),
+        ([archer("Ann", 0, 0), fighter("Bob", 9, 0)], {"walls": [[[5, 0], [5, 10]]]}),
+    ],
+    ids=["pacifists", "invulnerable", "walled off"],
+)
+def test_a_stalemate_is_a_draw_after_one_round(roster, ground):
+    result = fought(roster, **ground)
+    assert (result.winner, result.rounds) == ("", 1)
+
+
+def test_foes_who_meet_at_a_door_do_not_shut_it_on_each_other():
+    ground = {"walls": [[[5, 1], [5, 10]]], "doors": [{"line": [[5, 0], [5, 1]]}]}
+    assert fought([fighter("Ann", 4, 0), fighter("Bob", 5, 0, hp=5)], **ground).winner == "party"
+
+
+def test_an_ambusher_is_waited_for_and_three_sides_fight_on_to_one():
+    assert fought([dummy("Ann", 0, 0, hp=9), fighter("Bob", 19, 9, hidden=True)]).winner == "foes"
+    result = fought([dummy("Ann", 0, 0, hp=9), dummy("Bob", 1, 0, hp=9), archer("Cy", 5, 5, side="wolves")])
+    assert (result.winner, result.fallen) == ("wolves", {"Ann", "Bob"})
+
+
+def test_what_is_spent_is_counted_for_each():
+    bolt = {**SPELLS[1], "dice": "10", "slots": 2}
+    result = fought([mage("Ann", 0, 0, spells=[bolt], feats=[], tokens=1), dummy("Bob", 5, 0, hp=20)])
+    assert {name: count for name, count in result.spent["Ann"].items() if count} == {
+        "Spell tokens": 2,
+        "Spell slots": 4,
+    }
+    assert (result.rounds, any(result.spent["Bob"].values())) == (2, False)
+
+
+def test_someone_with_actions_speaks_first_and_either_side_may_win_the_race(monkeypatch):
+    told, play_tick = [], bout.play_tick
+
+    def watched(play):
+        speaker = play.fight.speaker
+        assert not speaker or play.fight.declarations[speaker].actions
+        play_tick(play)
+        told.extend((speaker, each) for each in play.events if isinstance(each, events.Blow) and each.duel)
+
+    monkeypatch.setattr(bout, "play_tick", watched)
+    fought([fighter("Ann", 0, 0, dodges=3), fighter("Bob", 1, 0, dodges=3)])
+    bonuses = {
+        who for who, blow in told if "spoke first" in [each.name for each in blow.duel.attack.modifiers]
+    }
+    assert bonuses == {"Ann", "Bob"}
+
+
+def test_the_party_is_listed_first_and_walls_are_beyond_bots():
+    assert list(CERBERUS.sides(begun(document([dummy("Bob", 0, 0), dummy("Ann", 1, 0)])))) == ["Ann", "Bob"]
+    assert CERBERUS.beyond_bots(warehouse()) == ["Maelis: Wall of Stone"]
