@@ -3,7 +3,7 @@
 from ...resolution import Prompt
 from ..attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS
 from ..fight import Combatant, Fight, round_and_tick
-from ..play import SPEAKERS_BONUS
+from ..play import speakers_bonus
 from ..sheet import TICKS_A_ROUND, Spell, Weapon
 from ..targeting import followed_path
 from .appraisal import damage, duel_chance, might, urgency
@@ -12,6 +12,7 @@ from .situation import Side
 
 # A last dodge is kept back from a blow that is this many times lighter than one that may yet come.
 _FAR_HEAVIER = 2
+_USUAL_ROLL = 20
 
 
 def _means(who: Combatant, name: str) -> Weapon | Spell | None:
@@ -34,8 +35,8 @@ def _defence(fight: Fight, who: Combatant, prompt: Prompt) -> str:
     means = _means(attacker, prompt.what)
     blow = damage(attacker, means, who) if means else 0
     edge = COVER_BONUS * ("cover" in facts)
-    if fight.rules.declaration_bonus != "none":
-        edge += SPEAKERS_BONUS * ((fight.speaker == who.id) - (fight.speaker == attacker.id))
+    bonus = speakers_bonus(fight.rules.declaration_bonus, _USUAL_ROLL)
+    edge += bonus * ((fight.speaker == who.id) - (fight.speaker == attacker.id))
     # Defending gives up the chance that cover spoils the shot.
     luck = (1 - CHANCE_TO_HIT / CHANCE_DIE) * ("cover" in facts)
     chance = duel_chance(who, attacker, edge)
