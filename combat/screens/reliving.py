@@ -63,7 +63,7 @@ _reels: Memo[tuple[_Step, ...]] = Memo(64)
 
 def _add(steps: list[_Step], entry: Entry, ruleset: AnyRuleset, viewer: Viewer) -> None:
     joins = bool(steps) and steps[-1].unfinished
-    if not (entry.events or entry.remark or joins):
+    if not (entry.events or entry.remark or joins or not steps):
         return
     state = entry.read_state(ruleset)
     leaf = leaf_of(entry, ruleset)
@@ -72,7 +72,7 @@ def _add(steps: list[_Step], entry: Entry, ruleset: AnyRuleset, viewer: Viewer) 
     unfinished = screens_for(ruleset).waits_in_secret(state, viewer)
     if joins:
         steps[-1] = _Step(steps[-1].began, entry.key, steps[-1].lines + lines, unfinished)
-    elif lines:
+    elif lines or not steps:
         steps.append(_Step(entry.told, entry.key, lines, unfinished))
 
 

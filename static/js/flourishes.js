@@ -17,7 +17,7 @@ const Flourishes = (() => {
     if (text) {
       const half = sight.offsetWidth / 2 + MARGIN;
       sight.style.left = `${Math.max(half, Math.min(x, layer.clientWidth - half))}px`;
-      const ceiling = document.querySelector(".top").getBoundingClientRect().bottom + MARGIN;
+      const ceiling = (document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0) + MARGIN;
       sight.style.top = `${Math.max(y, ceiling + sight.offsetHeight / 2)}px`;
     }
     const animation = sight.animate(keyframes, duration);

@@ -8,6 +8,7 @@ def test_a_stranger_steps_through_the_example_on_a_phone(site, person):
     page = visitor.page
     page.goto(site.url)
     page.get_by_role("link", name="Watch the example", exact=True).click()
+    page.wait_for_url("**/example/cerberus/")
     page.get_by_role("button", name="Next step").click()
     visitor.sees("Séra speaks first", "#lines")
     visitor.sees("Rule C7", "#lessons")
@@ -15,6 +16,12 @@ def test_a_stranger_steps_through_the_example_on_a_phone(site, person):
     page.wait_for_url("**?step=1")
 
     slider = page.get_by_role("slider")
+    slider.fill("7")
+    page.wait_for_url("**?step=7")
+    page.evaluate("""new MutationObserver(() => (window.acted ||= blows.querySelector(".die")))
+        .observe(blows, {childList: true})""")
+    page.get_by_role("button", name="Next step").click()
+    page.wait_for_function("() => Boolean(window.acted)")
     last = int(slider.get_attribute("max"))
     slider.fill(str(last - 1))
     page.wait_for_url(f"**?step={last - 1}")

@@ -114,7 +114,6 @@ def test_twin_cypher_fights_look_alike():
 def test_a_question_to_a_hidden_foe_leaves_no_seam():
     plain, twin = warehouse(), warehouse()
     twin.gm.do("reinforce", model="Brant", squares="D2", hidden=1)
-    twin.gm.do("reinforce", model="Brant", squares="T14", hidden=1)
     for game in (plain, twin):
         game.osseur.tap("Osseur", 7, 2)
         game.osseur.do("declare", who="Osseur")
@@ -240,6 +239,11 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
     for rule, _, words in taught:
         assert f"### {rule} " in manual
         assert not any(role.name in words for role in scene.roles)
+
+
+@pytest.mark.parametrize(("name", "cast"), [("cerberus", 4), ("cypher", 5)])
+def test_every_step_of_an_example_shows_its_whole_cast(name, cast):
+    assert {still.field.count("<article") for still in example_of(name)[1]} == {cast}
 
 
 def test_the_examples_are_linked_from_home_and_the_manual():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from msgspec import convert, to_builtins
 from msgspec.structs import asdict, replace
 
 from ..errors import Refused
@@ -146,13 +147,22 @@ def replay(scene: CypherScene) -> Iterator[Step]:
         opening = []
 
 
+def _by_id(written: Any, ids: dict[str, str]) -> Any:
+    if isinstance(written, dict):
+        return {key: _by_id(value, ids) for key, value in written.items()}
+    if isinstance(written, list | tuple):
+        return [_by_id(each, ids) for each in written]
+    return ids.get(written, written)
+
+
 def example(scene: CypherScene) -> Iterator[Frame]:
-    """The script's exchanges, a command at a time."""
-    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    """The script's exchanges, a command at a time. A page can't take a name with a space for an id."""
+    ids = {each.name: f"who{place}" for place, each in enumerate(scene.combatants)}
+    fight = start_fight(scene, list(ids.values()), {}, secret=False)
     yield Frame(fight, [events.RoundBegan(1)])
     for step in scene.script:
         if not step.expect.get("refused"):
-            exchange = _played(fight, step)
+            exchange = _played(fight, convert(_by_id(to_builtins(step), ids), ScriptStep))
             fight = exchange.fight
             yield from exchange.frames
 
