@@ -51,7 +51,7 @@ def test_a_mask_and_unseen_health_hold_everywhere(game):
     for sitter in (game.sera, game.spectator):
         sent = all_that_reaches(sitter)
         assert "The stranger takes 9" in sent
-        assert not re.search(r"Maelis|/80|to 13|badly hurt|strong", sent)
+        assert not re.search(r"Maelis|/80|to 13|badly hurt|strong(?!>)", sent)
 
 
 def test_the_shared_screen_has_no_secret_even_in_the_gms_browser(game):
