@@ -10,6 +10,7 @@ LESSONS = {
         "Attacking",
         "The player says what they try. The GM rules on the stat and the difficulty before the roll.",
     ),
+    "Y3": ("Defending", "NPCs never roll. When one attacks, its target makes a check to get out of the way."),
     "Y4": (
         "Finishing an NPC",
         "When a hit takes the last Health, its player chooses whether the foe is dead or just out of it.",
@@ -28,7 +29,7 @@ LESSONS = {
     ),
     "Y18": (
         "Damage to PCs",
-        "NPCs never roll. A PC who fails to defend loses the damage, less Armor, from a Pool.",
+        "A PC who fails to defend loses the damage, less Armor, from a Pool.",
     ),
     "Y19": (
         "The damage track",
