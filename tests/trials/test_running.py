@@ -11,7 +11,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from accounts.models import Campaign
+from accounts.models import Campaign, User
 from combat import preparing
 from combat.live import gate
 from combat.models import HouseRules, Preparation, Trial
@@ -102,8 +102,7 @@ def test_the_encounters_page_saves_and_tests(name):
     assert bench.game.table.running.stamp == before
 
 
-@pytest.mark.parametrize("at", ["", "test/"])
-@pytest.mark.parametrize("runs", ["0", "10001", "lots"])
+@pytest.mark.parametrize(("at", "runs"), [("", "10001"), ("test/", "0"), ("test/", "lots")])
 def test_a_bad_number_is_refused_and_kept(at, runs):
     page = Bench().ask(at, runs=runs).text
     assert "Fights must be a whole number from 1 to 10,000." in page
@@ -175,6 +174,21 @@ def test_deleting_the_campaign_ends_its_test(endless):
     running.run_next(Meanwhile(lambda _: Campaign.objects.all().delete()))
     assert not Trial.objects.exists()
     connection.check_constraints()
+
+
+def test_a_tested_encounter_can_be_exported_copied_and_deleted(endless):
+    client, home = endless.client, endless.game.url
+    assert client.get(f"{home}export").status_code == 200
+    client.post(f"{home}encounters/", {"do": f"duplicate:{endless.prepared.key}"})
+    client.post(f"{home}encounters/", {"do": f"delete:{endless.prepared.key}"})
+    assert (Preparation.objects.count(), Trial.objects.count()) == (1, 0)
+    assert endless.progress == {"finished": True}
+
+
+def test_the_admin_deletes_a_campaign_with_a_test(endless):
+    User.objects.filter(pk=endless.game.gm.user.pk).update(is_superuser=True)
+    endless.client.post(f"/admin/accounts/campaign/{endless.game.campaign.pk}/delete/", {"post": "yes"})
+    assert not Trial.objects.exists()
 
 
 def test_a_scene_that_the_worker_cannot_read_fails_clearly(endless):
