@@ -60,7 +60,7 @@ def _share(tally: Tally, label: str, count: int, side: str) -> Bar:
 
 def _wins(tally: Tally) -> list[Bar]:
     low, high = tally.interval
-    text = f"{percent(tally.share)} ({100 * low:.0f}–{high:.0%})"
+    text = f"{percent(tally.share)} ({100 * low:.1f}–{high:.1%})"
     rows = [Bar(tally.party, tally.share, text, (low, high))]
     rows += [_share(tally, side, count, side) for side, count in tally.wins.items() if side != tally.party]
     return [*rows, _share(tally, "no winner", tally.draws, "")] if tally.draws else rows

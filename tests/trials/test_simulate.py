@@ -7,7 +7,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from combat.screens.trial import findings, percent, verdict
+from combat.screens.trial import findings, in_words, percent, verdict
 from combat.services.bout import Bout
 from combat.services.rulesets import RULESETS
 from combat.services.trial import Fighter, Tally
@@ -46,6 +46,7 @@ def test_the_interval_is_wilsons(won, runs, interval):
 
 def test_words_never_claim_more_than_the_figures():
     assert [percent(each) for each in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert "100% (99.6–100.0%)" in in_words(tally_of(1000, 0))
     assert verdict(tally_of(3, 0)) == "Too few fights to tell"
     assert verdict(tally_of(99, 1)) == "The party should win"
     assert verdict(tally_of(30, 30, 40)) == "It could go either way"
