@@ -54,7 +54,8 @@ def lines(title: str, across: str, moments: Sequence[str], series: Sequence[Seri
 
     def path(values: Sequence[int | None]) -> str:
         return "".join(
-            f"{'L' if at and values[at - 1] is not None else 'M'}{100 * at / last:.1f} {100 - 100 * value / most:.1f}h0"
+            f"{'L' if at and values[at - 1] is not None else 'M'}{100 * at / last:.1f} "
+            f"{100 - 100 * value / most:.1f}h0"
             for at, value in enumerate(values)
             if value is not None
         )

@@ -265,7 +265,7 @@ class Ruleset(Protocol[State, Command, Event]):
         """The narrated abilities in this fight, which bots can't use, each with its owner's name."""
 
     def bout(self, state: State, generator: Random, at_random: Container[str] = (), /) -> Bout:
-        """Have bots play a fight that has just begun to its end. The sides `at_random` make any legal move."""
+        """Have bots play a fight that has just begun to its end. Sides `at_random` make any legal move."""
 
     def replay(self, scene: Any, /) -> Iterator[Step]: ...
 
