@@ -1,6 +1,7 @@
 """The working behind a number: its dice and its named modifiers, and how a sum is written."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -26,14 +27,15 @@ class Roll(Struct, frozen=True):
 
 
 Modifiers = tuple[Modifier, ...]
+_VALUE: Callable[[Modifier], int] = attrgetter("value")
 
 
 def total(modifiers: Iterable[Modifier]) -> int:
-    return sum(modifier.value for modifier in modifiers)
+    return sum(map(_VALUE, modifiers))
 
 
 def add_up(dice: Iterable[Die], modifiers: Iterable[Modifier]) -> Roll:
-    dice, modifiers = tuple(dice), tuple(modifier for modifier in modifiers if modifier.value)
+    dice, modifiers = tuple(dice), tuple(filter(_VALUE, modifiers))
     faces = sum(-die.face if die.subtracted else die.face for die in dice)
     return Roll(dice, modifiers, faces + total(modifiers))
 

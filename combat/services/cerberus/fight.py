@@ -89,9 +89,9 @@ class Combatant(Struct, omit_defaults=True):
         return trait.mode == "switchable" and any(each.effect.name == trait.name for each in self.conditions)
 
     def changes_to(self, number: str) -> Modifiers:
-        return tuple(
-            Modifier(each.name, getattr(each, number)) for each in self.effects if getattr(each, number)
-        )
+        if not (effects := self.effects):
+            return ()
+        return tuple(Modifier(each.name, getattr(each, number)) for each in effects if getattr(each, number))
 
     @property
     def reserves(self) -> Reserves:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ..ground.geometry import FEET, Path, Square
-from .declaration import Action, Declaration
+from .declaration import Action, Declaration, Do
 from .effects import Trait
 from .fight import Casting, Combatant, Fight
 from .sheet import RESERVES, Reserves, Spell, Weapon
@@ -65,6 +65,7 @@ class Plan:
     def __init__(self, fight: Fight, who: Combatant, declaration: Declaration) -> None:
         self.who = who
         self.declaration = declaration
+        self._dos = [action.do for action in declaration.actions]
         self.continuing = [casting for casting in who.casting if casting.due > fight.tick]
         # Due, and not released.
         self.lapsing = [casting for casting in who.casting if casting.due <= fight.tick]
@@ -92,8 +93,8 @@ class Plan:
             index, action, weapon, spell, casting, action.target, False, trait, fight.mapped, at_enemy
         )
 
-    def _count(self, do: str) -> int:
-        return sum(action.do == do for action in self.declaration.actions)
+    def _count(self, do: Do) -> int:
+        return self._dos.count(do)
 
     @property
     def tokens(self) -> Reserves:

@@ -29,6 +29,11 @@ def root_in_fives(square_feet: int, divisor: int = 1) -> int:
     return (isqrt(4 * square_feet) // divisor + FEET) // (2 * FEET) * FEET
 
 
+@lru_cache(maxsize=2**15)
+def feet_across(columns: int, rows: int, rise: int) -> int:
+    return root_in_fives(FEET**2 * (columns**2 + rows**2) + rise**2)
+
+
 def flat_feet(a: Point, b: Point) -> int:
     return root_in_fives(FEET**2 * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2), UNIT)
 

@@ -57,8 +57,8 @@ class Ground:
         return self._heights.get(square, 0)
 
     def distance(self, a: Square, b: Square) -> int:
-        flat = FEET**2 * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
-        return geometry.root_in_fives(flat + (self.height(a) - self.height(b)) ** 2)
+        heights = self._heights
+        return geometry.feet_across(a[0] - b[0], a[1] - b[1], heights.get(a, 0) - heights.get(b, 0))
 
     def walled(self, a: Square, b: Square) -> bool:
         """Total cover: the line between the centres touches a wall."""
@@ -100,7 +100,8 @@ class Ground:
 
     def step_cost(self, a: Square, b: Square) -> float:
         flat = FEET * sqrt(2) if a[0] != b[0] and a[1] != b[1] else FEET
-        return flat * (2 if b in self._obstacles else 1) + abs(self.height(a) - self.height(b))
+        climb = abs(self._heights.get(a, 0) - self._heights.get(b, 0))
+        return flat * (2 if b in self._obstacles else 1) + climb
 
     def exact_cost(self, start: Square, path: Path) -> float:
         return sum(self.step_cost(a, b) for a, b in pairwise((start, *path)))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
+from math import dist
 
 from msgspec import Struct
 
-from .geometry import Path, Square, adjacent
+from .geometry import FEET, Path, Square, adjacent
 from .grid import Ground, round_feet
 from .terrain import square_name
 
@@ -66,17 +67,22 @@ class Walker(Struct, frozen=True):
         return path[:length]
 
     def _outward(
-        self, start: Square, feet: int | None, shun: frozenset[Square], came_from: dict[Square, Square]
+        self,
+        start: Square,
+        feet: int | None,
+        shun: frozenset[Square],
+        came_from: dict[Square, Square],
+        toward: Square | None = None,
     ) -> Iterator[Square]:
         """Each square that can be stopped on, nearest first. It notes the cheapest ways in `came_from`."""
         moves_from = self.ground.moves_from
         # Costs are compared in micro-feet, so that equal paths tie whatever order their steps are in.
-        queue = [(0, 0, 0.0, start)]
+        queue = [(0, 0, 0, 0.0, start)]
         # Nothing is cheaper than a square that is closed, or done with.
         best = dict.fromkeys(self.enemies, -1) | {start: 0}
         pushed = 0
         while queue:
-            rank, _, cost, square = heappop(queue)
+            _, _, rank, cost, square = heappop(queue)
             if rank > best[square]:
                 continue
             best[square] = -1
@@ -93,7 +99,8 @@ class Walker(Struct, frozen=True):
                 if rank < known and (feet is None or round_feet(further) <= feet):
                     pushed += 1
                     best[step], came_from[step] = rank, square
-                    heappush(queue, (rank, pushed, further, step))
+                    to_go = round(dist(step, toward) * FEET * 1e6) if toward else 0
+                    heappush(queue, (rank + to_go, pushed, rank, further, step))
 
     def reachable(self, feet: int, shun: frozenset[Square] = frozenset()) -> list[Path]:
         came_from: dict[Square, Square] = {}
@@ -107,8 +114,13 @@ class Walker(Struct, frozen=True):
         *,
         via: Path = (),
         shun: frozenset[Square] = frozenset(),
+        toward: Square | None = None,
     ) -> Path | None:
-        """The cheapest path that begins with `via`, never leaves a shunned square, and ends at a goal."""
+        """The cheapest path that begins with `via`, never leaves a shunned square, and ends at a goal.
+
+        Heading `toward` a square is much quicker, and finds the first goal on the way there.
+        """
         came_from: dict[Square, Square] = {}
-        end = next(filter(goal, self._outward(via[-1] if via else self.at, feet, shun, came_from)), None)
+        ends = self._outward(via[-1] if via else self.at, feet, shun, came_from, toward)
+        end = next(filter(goal, ends), None)
         return None if end is None else via + _path_to(end, came_from)

@@ -182,3 +182,8 @@ def test_it_turns_a_lost_attack_on_the_wounded():
     foes = [dummy("Ann", 0, 0, current_hp=1), dummy("Al", 0, 1), dummy("Abe", 0, 2, current_hp=50)]
     table = Table([*foes, archer("Bob", 5, 0)]).resolve(does("Bob", attack("Ann"), attack("Ann")))
     assert answer(table.fight, table.prompt) == "target Abe"
+
+
+def test_the_very_fast_charge_from_afar():
+    board = draft(Table([dummy("Ann", 0, 0), fighter("Bob", 150, 0, speed=1000)], width=200, height=200))
+    assert (board.path[-1], deeds(board)) == ((1, 0), [("attack", "Ann")])

@@ -18,9 +18,11 @@ _MOST_FOES_FEARED = 4
 _IN_COVER, _OUT_OF_SIGHT = 0.8, 0.5
 # So that nobody walks for next to nothing.
 _A_STEP = 0.05
+# Squares are compared only so far away. The very fast go further by the shortest way.
+_MOST_FEET_WEIGHED = 60
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _ways(walker: Walker, feet: int, shun: frozenset[Square]) -> list[Path]:
     """The fights of one test pass through the same positions again and again."""
     return walker.reachable(feet, shun)
@@ -71,7 +73,7 @@ class Footwork:
 
     def _paths(self, feet: int) -> list[Path]:
         """With guards about, the ways that keep out of their reach come too."""
-        if not feet:
+        if not (feet := min(feet, _MOST_FEET_WEIGHED)):
             return []
         walker = self.side.fight.walker(self.who)
         paths = _ways(walker, feet, frozenset())
@@ -114,7 +116,7 @@ class Footwork:
             return ground.distance(at, target.at) <= feet and not ground.walled(at, target.at)
 
         goals.sort(key=lambda goal: (ground.distance(who.at, goal[0].at), -goal[1]))
-        way = walker.shortest(lambda at: near(at, *goals[0]))
+        way = walker.shortest(lambda at: near(at, *goals[0]), toward=goals[0][0].at)
         if way is None and len(goals) > 1:
             way = walker.shortest(lambda at: any(near(at, *goal) for goal in goals))
         if way is None:
@@ -124,7 +126,10 @@ class Footwork:
         if not self.ground.walled(end, target.at):
             return way
         # Only a shut door is in the way of the blow, so the way goes on through it.
-        return (*(walker.shortest(lambda at: near(at, target, FEET), via=way) or way), target.at)
+        return (
+            *(walker.shortest(lambda at: near(at, target, FEET), via=way, toward=target.at) or way),
+            target.at,
+        )
 
     def along(self, way: Path, feet: int) -> Path:
         """As far along a way as can be walked, or to the same square by a safer one."""
