@@ -131,6 +131,13 @@ class _Bot:
             return commands.Assail(card, npc, targets, self.ruling("defence", (npc,)))
         options: list[commands.Command] = [
             commands.Assail(card, "", targets, self.ruling("defence"), "a rockfall"),
+            commands.Onslaught(
+                fight.round,
+                tuple(
+                    commands.Assail(f"{card}{nth}", npc, (self.pc(),), self.ruling("defence", (npc,)))
+                    for nth, npc in enumerate(self.several(fight.npcs))
+                ),
+            ),
             commands.CallFor(card, targets, "Notice", self.ruling("check")),
             commands.Intrude(card, self.pc()),
             commands.SetScene(card, self.chance(0.5)),

@@ -39,6 +39,7 @@ COMMANDS = [
     (commands.Place("Orc", (1, 1)), None),
     (commands.Rule("Ann", MIGHT), None),
     (commands.Assail("x", "Orc", ("Bo",), SPEED), None),
+    (commands.Onslaught(3, (commands.Assail("x", "Orc", ("Bo",), SPEED),)), None),
     (commands.CallFor("x", ("Bo",), "Notice", SPEED), None),
     (commands.Intrude("x", "Ann"), None),
     (commands.SetScene("x", False), None),
