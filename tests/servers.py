@@ -158,7 +158,7 @@ class Postgres(Server):
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(durable=False):
     versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     initdb = Path(_program("initdb", "postgresql", *versions)).resolve()
     port = free_port()
@@ -169,7 +169,8 @@ def postgres_server():
             run_as["user"] = "nobody"
         flags = ["--username=ticktable", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
         subprocess.run([initdb, "-D", folder, *flags], check=True, stdout=subprocess.DEVNULL, **run_as)
-        command = [initdb.with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
+        command = [initdb.with_name("postgres"), "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", ""]
+        command += [] if durable else ["-F"]
         with Postgres(command, port, f"postgres://ticktable@127.0.0.1:{port}/postgres", **run_as) as server:
             yield server
 

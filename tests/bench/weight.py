@@ -56,7 +56,3 @@ def measure():
         "heaviest_viewer_push_kb": round(max(map(median, pushes)) / 1024, 1),
         "usable_s": round(median(seconds for _, seconds in loads), 2),
     }
-
-
-def report(figures):
-    return "\n".join(f"{name:<26}{value:>8}" for name, value in figures.items())

@@ -1,0 +1,3 @@
+from config.settings import *  # noqa: F403
+
+ASGI_APPLICATION = "tests.bench.floor.application"

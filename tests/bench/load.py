@@ -1,0 +1,98 @@
+"""Many tables at once: on one process with SQLite, and on two with PostgreSQL and Redis."""
+
+import asyncio
+import gc
+import re
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from . import warehouse
+from .crowd import Party, hosting, percentile
+from .seeding import seed
+
+TABLES, EVERY, SECONDS, HEARTBEAT = 200, 5, 60, 20
+GOAL_MS = 100
+# To find the limit, the same tables play on at ever shorter intervals.
+HURRIED = (3.3, 2.5, 2, 1.6, 1.3, 1)
+HURRIED_MOVES = 3
+ROUNDS = 2
+
+
+def _megabytes(site):
+    """Its peak resident memory, as Linux reports it."""
+    return round(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{site.process.pid}/status").read_text())[1]) / 1024)
+
+
+async def _beat(viewer, first):
+    await asyncio.sleep(first)
+    while True:
+        await viewer.socket.send('{"op": "heartbeat"}')
+        await asyncio.sleep(HEARTBEAT)
+
+
+async def _play(party, moves, every, first, times):
+    """A table that is late doesn't skip its turns, so a slow server gets no less to do."""
+    due = perf_counter() + first
+    for move in moves:
+        await asyncio.sleep(due - perf_counter())
+        due += every
+        try:
+            times.append(await warehouse.make(party, move))
+        except TimeoutError:
+            return
+
+
+async def _stretch(parties, moves, every, random):
+    times, start = [], perf_counter()
+    await asyncio.gather(*(_play(party, moves, every, random.uniform(0, every), times) for party in parties))
+    return {
+        "commands_per_s": round(len(times) / max(every * len(moves), perf_counter() - start), 1),
+        "p50_ms": round(median(times), 1),
+        "p99_ms": round(percentile(times, 0.99), 1),
+        "lost": len(parties) * len(moves) - len(times),
+    }
+
+
+class _Crowd:
+    def __init__(self, sites, random):
+        self.sites, self.random, self.parties, self.beats = sites, random, [], []
+
+    async def sit(self, tables):
+        for beat in self.beats:
+            beat.cancel()
+        await asyncio.gather(*(party.leave() for party in self.parties))
+        self.parties = [await Party.at(self.sites, table) for table in tables]
+        viewers = [viewer for party in self.parties for viewer in party.viewers.values()]
+        self.beats = [asyncio.create_task(_beat(each, self.random.uniform(0, HEARTBEAT))) for each in viewers]
+        # A pause of this process's own would count against the server.
+        gc.collect()
+        gc.freeze()
+
+
+async def _run(sites, tables):
+    random, count = Random(1), SECONDS // EVERY
+    crowd = _Crowd(sites, random)
+    await crowd.sit(tables[:TABLES])
+    figures = await _stretch(crowd.parties, warehouse.MOVES[:count], EVERY, random)
+    figures["lost"] += sum([await party.behind() for party in crowd.parties])
+    figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
+    held = figures["commands_per_s"] if figures["p99_ms"] <= GOAL_MS else 0
+    await crowd.sit(tables[TABLES:])
+    for step, every in enumerate(HURRIED):
+        moves = warehouse.MOVES[step * HURRIED_MOVES :][:HURRIED_MOVES]
+        hurried = await _stretch(crowd.parties, moves, every, random)
+        if hurried["p99_ms"] > GOAL_MS or hurried["lost"]:
+            return figures | {"holds_per_s": held, "saturates_per_s": round(TABLES / every)}
+        held = hurried["commands_per_s"]
+    return figures | {"holds_per_s": held, "saturates_per_s": None}
+
+
+def measure():
+    figures = {}
+    for name, processes in (("sqlite", 1), ("postgresql", 2)):
+        with hosting(processes) as host:
+            tables = seed(host.variables, [warehouse.SCENE] * TABLES * ROUNDS)
+            figures[name] = asyncio.run(_run(host.sites, tables))
+    return figures
