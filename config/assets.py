@@ -41,10 +41,13 @@ def _asset(path: str) -> Asset | None:
     return _read(path) if settings.DEBUG else _read_once(path)
 
 
+_plain_url = cache(plain_url)
+
+
 def static(path: str) -> str:
     """A static file's URL, which changes whenever the file does."""
     asset = _asset(path)
-    return f"{plain_url(path)}?v={asset.version}" if asset else plain_url(path)
+    return f"{_plain_url(path)}?v={asset.version}" if asset else _plain_url(path)
 
 
 class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]

@@ -1,5 +1,6 @@
 """The Jinja2 environment of everything in `templates/`."""
 
+from functools import lru_cache
 from typing import Any
 
 import segno
@@ -10,6 +11,7 @@ from markupsafe import Markup
 from config.assets import static
 
 
+@lru_cache(4096)
 def url(name: str, *args: object) -> str:
     return reverse(name, args=args)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -41,6 +42,9 @@ def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=lambda: daphne.reactor.callWhenRunning(when_listening),
     )
+    # A full collection stalls every table, so it spares what has been loaded for good, and comes seldom.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     with clock.running(JOBS):
         server.run()
     if server.failure:

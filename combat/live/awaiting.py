@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from combat.models import Awaiting
+from combat.models.statements import delete, insert
 from combat.models.table import Running, Table
 from combat.services.ruleset import Awaited
 
@@ -28,12 +29,11 @@ def sync(table: Table, running: Running) -> None:
         # What is held back may have raised new questions, which nobody may hear of yet.
         now = [Awaited(REVIEW, "", REVIEW, "Review a result")]
     awaited = {each.key: each for each in now}
-    if over := [each.pk for each in running.awaiting if each.key not in awaited]:
-        Awaiting.objects.filter(pk__in=over).delete()
+    delete([each for each in running.awaiting if each.key not in awaited])
     still = [each for each in running.awaiting if awaited.pop(each.key, None)]
     new = [
         Awaiting(
-            encounter=running.encounter,
+            encounter_id=running.encounter.pk,
             key=key,
             who=each.who,
             task=each.task,
@@ -43,7 +43,7 @@ def sync(table: Table, running: Running) -> None:
         )
         for key, each in awaited.items()
     ]
-    running.awaiting = still + Awaiting.objects.bulk_create(new)
+    running.awaiting = still + [insert(each) for each in new]
 
 
 def restart_timers(table: Table, running: Running) -> None:

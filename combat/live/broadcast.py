@@ -1,11 +1,15 @@
 """Sending each connected seat its own view. Whoever made a change renders it for all."""
 
+import asyncio
 import logging
+import secrets
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
+from django.conf import settings
 from redis import RedisError
 
 from combat.models.table import Table
@@ -16,18 +20,38 @@ from . import presence
 
 logger = logging.getLogger(__name__)
 
+THIS_PROCESS = secrets.token_hex(8)
+
+Show = Callable[[View], Awaitable[None]]
+
+# This process's sockets, by seat. They are handed their views, which spares a copy and a queue for each.
+_here: dict[int, dict[Show, asyncio.AbstractEventLoop]] = {}
+
 
 def seat_group(seat_id: int) -> str:
     return f"seat.{seat_id}"
 
 
+def listen(seat_id: int, show: Show) -> None:
+    _here.setdefault(seat_id, {})[show] = asyncio.get_running_loop()
+
+
+def stop_listening(seat_id: int, show: Show) -> None:
+    _here.get(seat_id, {}).pop(show, None)
+    if not _here.get(seat_id):
+        _here.pop(seat_id, None)
+
+
 def present_at(table: Table) -> dict[int, str]:
-    """Without Redis nobody seems connected, and play goes on by heartbeats."""
+    """Without Redis, only this process's sockets are known. The others go on by heartbeats."""
+    here = {seat_id: SOCKET for seat_id in table.seats if seat_id in _here}
+    if len(here) == len(table.seats):
+        return here
     try:
-        return presence.among(table.seats)
+        return presence.among(table.seats.keys() - here) | here
     except RedisError:
         logger.warning("Redis is unreachable, so presence is unknown")
-        return {}
+        return here
 
 
 def views_for_all(table: Table) -> dict[int, View]:
@@ -47,9 +71,21 @@ async def tell(seat_id: int, message: dict[str, Any]) -> None:
         logger.warning("Redis is unreachable, so a push was dropped")
 
 
+async def _hand(show: Show, view: View) -> None:
+    await show(view)
+
+
 async def push(views: dict[int, View]) -> None:
+    running = asyncio.get_running_loop()
     for seat_id, view in views.items():
-        await tell(seat_id, {"type": "table.view", "view": msgspec.msgpack.encode(view.shortened())})
+        for show, loop in tuple(_here.get(seat_id, {}).items()):
+            if loop is running:
+                await show(view)
+            else:
+                asyncio.run_coroutine_threadsafe(_hand(show, view), loop)
+    for seat_id, view in views.items() if settings.REDIS_URL else ():
+        packed = msgspec.msgpack.encode(view.shortened())
+        await tell(seat_id, {"type": "table.view", "from": THIS_PROCESS, "view": packed})
 
 
 def announce(campaign_id: int) -> None:

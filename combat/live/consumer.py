@@ -36,7 +36,8 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         # The stock dispatch first queues for the database thread, which a push has no need of.
         if message["type"] == "table.view":
-            await self._show(msgspec.msgpack.decode(message["view"], type=View))
+            if message["from"] != broadcast.THIS_PROCESS:
+                await self._show(msgspec.msgpack.decode(message["view"], type=View))
             return
         try:
             await super().dispatch(message)
@@ -50,11 +51,21 @@ class TableConsumer(AsyncWebsocketConsumer):
             parse_qs(self.scope["query_string"].decode("latin-1")).get("mark", [""])[0]
         )
         # Joined and counted as present before the first read, so that no change can fall between.
+        broadcast.listen(self.chair.seat_id, self._show)
         await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
         await self._catch_up(self.chair)
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            # An error ends a consumer without a disconnect.
+            if self.chair:
+                broadcast.stop_listening(self.chair.seat_id, self._show)
+
     async def disconnect(self, code: int) -> None:
         if self.chair:
+            broadcast.stop_listening(self.chair.seat_id, self._show)
             await self.channel_layer.group_discard(
                 broadcast.seat_group(self.chair.seat_id), self.channel_name
             )
@@ -82,9 +93,9 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self._catch_up(self.chair)
         else:
             receipt, own, views = await database_sync_to_async(self._carry_out)(self.chair, fields)
-            await broadcast.push(views)
             html = self.shown.advance(own) or ""
             await self.send(frame(self.shown, html, receipt))
+            await broadcast.push(views)
 
     async def table_unseat(self, message: dict[str, Any]) -> None:
         if message.get("session") in (None, self.scope["session"].session_key):
@@ -124,7 +135,9 @@ class TableConsumer(AsyncWebsocketConsumer):
         with suppress(RedisError):
             arrived = presence.note(chair.seat_id, self.channel_name, in_sight=self.in_sight)
         table = Table.load(chair.campaign_id)
-        return self._own_view(table, chair), broadcast.views_for_all(table) if arrived else {}
+        table.seat(chair.seat_id, chair.user_id)
+        views = broadcast.views_for_all(table) if arrived else {}
+        return views.get(chair.seat_id) or self._own_view(table, chair), views
 
     def _leave(self, chair: Chair) -> dict[int, View]:
         if self.in_sight:

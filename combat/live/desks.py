@@ -4,8 +4,10 @@ import msgspec
 
 from combat.forms.orders import Sitting
 from combat.models import SeatDesk
+from combat.models.statements import Select, delete, insert, update
 
 _ORDERS_REMEMBERED = 50
+_OF_SEAT = Select(SeatDesk, "WHERE seat_id = %s")
 
 
 def has_carried_out(sitting: Sitting, order_id: str) -> bool:
@@ -17,9 +19,12 @@ def save(sitting: Sitting, order_id: str = "") -> None:
     running, seat = sitting.running, sitting.seat
     row = running.desks.get(seat.pk)
     if row is None:
-        SeatDesk.objects.filter(seat=seat).delete()
+        delete(_OF_SEAT(seat.pk))
         row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)
     row.data, row.console = msgspec.json.encode(sitting.desk), msgspec.to_builtins(sitting.console)
     row.recent = [*row.recent[-_ORDERS_REMEMBERED:], *filter(None, [order_id])]
     row.version += 1
-    row.save()
+    if row.pk:
+        update(row, ("data", "console", "recent", "version"))
+    else:
+        insert(row)

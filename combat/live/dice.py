@@ -1,20 +1,34 @@
 """Where a live fight's new dice come from."""
 
+from collections.abc import Iterator
+from functools import lru_cache
 from random import Random, SystemRandom
 
 from django.conf import settings
 
+from combat.models import Blob, Encounter
 from combat.models.table import Running
 from combat.services.resolution import Source
-from combat.services.rulesets import read_scene
+from combat.services.rulesets import SceneFile, read_scene
+
+
+@lru_cache(16)
+def _scene(digest: str) -> SceneFile:
+    return read_scene(bytes(Blob.objects.get(pk=digest).data))
+
+
+def _thrown(encounter: Encounter) -> Iterator[str]:
+    for dice in encounter.entries.values_list("dice", flat=True):
+        yield from dice
 
 
 def fresh_dice(running: Running) -> Source:
     encounter = running.encounter
     # Only the server's environment can switch this on.
-    if not (settings.SCRIPTED_DICE and encounter.scene):
+    if not (settings.SCRIPTED_DICE and encounter.scene_id):
         return Source(SystemRandom())
-    read = read_scene(bytes(encounter.scene.data))
-    thrown = [key for dice in encounter.entries.values_list("dice", flat=True) for key in dice]
+    read = _scene(encounter.scene_id)
     # The dice that the script lacks are repeatable too, so that a test never depends on luck.
-    return read.ruleset.scripted_source(read.scene, running.state, Random(encounter.version), thrown)
+    return read.ruleset.scripted_source(
+        read.scene, running.state, Random(encounter.version), _thrown(encounter)
+    )

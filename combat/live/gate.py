@@ -10,6 +10,7 @@ import msgspec
 
 from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
+from combat.models.statements import insert, rows, update
 from combat.models.table import Running, Table
 from combat.services import stored
 from combat.services.errors import Forbidden, Malformed, Refused
@@ -67,8 +68,8 @@ def running_at(table: Table) -> Running:
 
 def earlier_result(table: Table, command_id: str) -> str | None:
     """The notice of a command that is in the journal already."""
-    entries = running_at(table).encounter.entries
-    return entries.filter(command_id=command_id).values_list("notice", flat=True).first()
+    sql = "SELECT notice FROM combat_entry WHERE encounter_id = %s AND command_id = %s"
+    return next((notice for (notice,) in rows(sql, running_at(table).encounter.pk, command_id)), None)
 
 
 @contextmanager
@@ -177,11 +178,11 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     stored_already = stored.dump(running.state)[1]
     blobs = entry.write_state(outcome.state)
     new = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
-    Blob.objects.bulk_create(new, ignore_conflicts=True)
-    unchanged = Encounter.objects.filter(pk=encounter.pk, version=encounter.version)
-    if not unchanged.update(version=entry.number, **{name: getattr(encounter, name) for name in _SAVED}):
+    if new:
+        Blob.objects.bulk_create(new, ignore_conflicts=True)
+    encounter.version = entry.number
+    if not update(encounter, ("version", *_SAVED), version=entry.number - 1):
         raise Refused("Someone else was quicker. Try again.")
-    entry.save()
-    encounter.version, running.head, running.state = entry.number, entry, outcome.state
+    running.head, running.state = insert(entry), outcome.state
     if last:
         awaiting.sync(table, running)

@@ -1,11 +1,12 @@
 """A campaign's table as it stands at one moment."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import Campaign, Seat
 from combat.services.errors import Forbidden
@@ -14,8 +15,21 @@ from combat.services.rulesets import RULESETS, AnyRuleset
 
 from .campaign import Character, SeatDesk
 from .journal import Awaiting, Encounter, Entry
+from .statements import Select, rows
 from .story import PAGE
 from .writing import Writing
+
+_CAMPAIGN = Select(Campaign, "WHERE id = %s")
+_SEATS = Select(Seat, "WHERE campaign_id = %s ORDER BY id")
+_CHARACTERS = Select(Character, "WHERE campaign_id = %s ORDER BY id", without=("sheet", "carried"))
+_PORTRAITS = """SELECT c."key", p."key" FROM combat_character c JOIN combat_picture p ON p.id = c.portrait_id
+    WHERE c.campaign_id = %s"""
+_LATEST_ENCOUNTER = Select(Encounter, "WHERE campaign_id = %s ORDER BY id DESC LIMIT 1")
+_ENTRY = Select(Entry, "WHERE encounter_id = %s AND number = %s")
+_DESKS = Select(SeatDesk, "WHERE encounter_id = %s")
+_AWAITING = Select(Awaiting, "WHERE encounter_id = %s ORDER BY id")
+_LATEST_SCENE = Select(Writing, "WHERE encounter_id = %s AND kind = %s ORDER BY id DESC LIMIT 1")
+_LATEST_WRITINGS = Select(Writing, f"WHERE encounter_id = %s ORDER BY created DESC LIMIT {PAGE + 1}")
 
 
 @dataclass
@@ -34,19 +48,22 @@ class Running:
     def stamp(self) -> tuple[int, ...]:
         return self.encounter.pk, self.encounter.version, self.encounter.written
 
-    def _writings(self, purpose: object, query: QuerySet[Writing]) -> list[Writing]:
+    def _writings(self, purpose: object, query: Callable[[], Iterable[Writing]]) -> list[Writing]:
         if purpose not in self._read:
-            self._read[purpose] = list(query)
+            self._read[purpose] = list(query())
         return self._read[purpose]
 
     def writings_before(self, moment: datetime | None, seat: Seat) -> list[Writing]:
         """One more than a page of what this seat may read, newest first."""
-        writings = self.encounter.writings.order_by("-created")
-        writings = writings.filter(created__lt=moment) if moment else writings
-        found = self._writings(moment, writings[: PAGE + 1])
+
+        def read(condition: Q) -> QuerySet[Writing]:
+            earlier = Q(created__lt=moment) if moment else Q()
+            return self.encounter.writings.filter(earlier, condition).order_by("-created")[: PAGE + 1]
+
+        found = self._writings(moment, lambda: read(Q()) if moment else _LATEST_WRITINGS(self.encounter.pk))
         if len(found) > PAGE and not all(each.is_for(seat) for each in found):
             own = Q(whispered=False) | Q(seat=seat) | Q(to=seat) | (Q(to=None) if seat.is_gm else Q())
-            found = list(writings.filter(own)[: PAGE + 1])
+            found = list(read(own))
         return [each for each in found if each.is_for(seat)]
 
     def seen_by(self, viewer: Viewer, ruleset: AnyRuleset) -> "Running":
@@ -61,12 +78,14 @@ class Running:
         return self.encounter.entries.get(key=self.encounter.published)
 
     def writings_on(self, cards: tuple[str, ...]) -> list[Writing]:
-        return self._writings(cards, self.encounter.writings.filter(card__in=cards).order_by("created"))
+        return self._writings(
+            cards, lambda: self.encounter.writings.filter(card__in=cards).order_by("created")
+        )
 
     @property
     def scene(self) -> Writing | None:
-        scenes = self.encounter.writings.filter(kind=Writing.Kind.SCENE).order_by("-id")[:1]
-        return next(iter(self._writings("scene", scenes)), None)
+        scenes = self._writings("scene", lambda: _LATEST_SCENE(self.encounter.pk, Writing.Kind.SCENE.value))
+        return next(iter(scenes), None)
 
 
 @dataclass
@@ -75,27 +94,28 @@ class Table:
     seats: dict[int, Seat]
     characters: list[Character]
     running: Running | None
+    # The keys of pictures, by their characters' keys.
+    portraits: dict[str, str]
 
     @classmethod
     def load(cls, campaign_id: int, lock: bool = False) -> "Table":
         """With `lock`, inside a transaction, every other writer of this table waits for its end."""
-        campaigns = Campaign.objects.select_for_update(no_key=True) if lock else Campaign.objects.all()
-        campaign = campaigns.filter(pk=campaign_id).first()
-        if campaign is None:
+        found = _CAMPAIGN(campaign_id, lock=lock)
+        if not found:
             raise Forbidden("This campaign is gone.")
-        running = None
-        if encounter := campaign.encounters.order_by("id").last():
-            head = encounter.entries.get(number=encounter.version)
+        campaign, running = found[0], None
+        for encounter in _LATEST_ENCOUNTER(campaign_id):
+            encounter.campaign = campaign
+            [head] = _ENTRY(encounter.pk, encounter.version)
             state = head.read_state(RULESETS[campaign.ruleset])
-            desks = {desk.seat_id: desk for desk in encounter.desks.all()}
-            running = Running(encounter, head, state, list(encounter.awaiting.all()), desks)
-        seats = {seat.pk: seat for seat in campaign.seats.all()}
-        return cls(
-            campaign,
-            seats,
-            list(campaign.characters.defer("sheet", "carried").annotate(portrait_key=F("portrait__key"))),
-            running,
+            desks = {desk.seat_id: desk for desk in _DESKS(encounter.pk)}
+            running = Running(encounter, head, state, _AWAITING(encounter.pk), desks)
+        seats = {seat.pk: seat for seat in _SEATS(campaign_id)}
+        characters = _CHARACTERS(campaign_id)
+        portraits = (
+            dict(rows(_PORTRAITS, campaign_id)) if any(each.portrait_id for each in characters) else {}
         )
+        return cls(campaign, seats, characters, running, portraits)
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -124,9 +144,7 @@ class Table:
         return Viewer(True, viewer.plays) if encounter.opened and self.is_over(encounter) else viewer
 
     def portrait_of(self, who: str) -> str:
-        return next(
-            (getattr(each, "portrait_key", "") or "" for each in self.characters if each.key == who), ""
-        )
+        return self.portraits.get(who, "")
 
     def player_of(self, who: str) -> Seat | None:
         return next((self.seats.get(each.seat_id or 0) for each in self.characters if each.key == who), None)

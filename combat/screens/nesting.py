@@ -15,6 +15,7 @@ SLOT = re.compile(r"<!--part:([\w-]+)-->")
 _CUT = re.compile(r'<(\w+) id="([\w-]+)"( data-part)')
 
 
+@lru_cache(4096)
 def slot(name: str) -> Markup:
     return Markup("<!--part:{}-->").format(name)
 

@@ -1,7 +1,7 @@
 """Rendering parts. A part is a function of its arguments, so seats that see the same share one rendering."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,13 +11,14 @@ from django.template import engines
 from jinja2 import Environment
 
 from combat.memo import Memo
-from combat.services.stored import Shared, digest
+from combat.services.stored import Shared
 
 from .nesting import slot
 
-_rendered: Memo[str] = Memo(8192)
+_rendered: Memo[str] = Memo(16_384)
 
 
+@lru_cache(4096, typed=True)
 def op(name: str, /, **fields: object) -> str:
     """A button's value."""
     return f"{name}?{urlencode(fields)}" if fields else name
@@ -25,6 +26,9 @@ def op(name: str, /, **fields: object) -> str:
 
 def _encodable(value: object) -> object:
     return value.digest if isinstance(value, Shared) else str(value)
+
+
+_encode = msgspec.msgpack.Encoder(enc_hook=_encodable).encode
 
 
 @cache
@@ -44,4 +48,4 @@ def render(macro: str, *arguments: Any) -> str:
 
     if settings.DEBUG:
         return make()
-    return _rendered.get((macro, digest(msgspec.msgpack.encode(arguments, enc_hook=_encodable))), make)
+    return _rendered.get((macro, _encode(arguments)), make)

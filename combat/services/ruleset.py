@@ -1,6 +1,6 @@
 """What a ruleset offers to the gate, the pages and `replay`. Nothing outside one knows which it is."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
@@ -269,7 +269,9 @@ class Ruleset(Protocol[State, Command, Event]):
 
     def replay(self, scene: Any, /) -> Iterator[Step]: ...
 
-    def scripted_source(self, scene: Any, state: State, generator: Random, thrown: list[str], /) -> Source:
+    def scripted_source(
+        self, scene: Any, state: State, generator: Random, thrown: Iterable[str], /
+    ) -> Source:
         """Dice from a scene's script for a live fight, and from the generator where it has none.
 
         `thrown` holds the keys of the dice so far.

@@ -22,7 +22,9 @@ ROUNDS = 2
 
 def _megabytes(site):
     """Its peak resident memory, as Linux reports it."""
-    return round(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{site.process.pid}/status").read_text())[1]) / 1024)
+    return round(
+        int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{site.process.pid}/status").read_text())[1]) / 1024
+    )
 
 
 async def _beat(viewer, first):

@@ -52,7 +52,13 @@ def _table(scene, entries):
     fight, last = table.running.encounter.key, table.characters[-1]
     # Wounds and their healing, so that the fight still starts as its scene does.
     for number in range(entries):
-        order = {"op": "hp", "id": new_key(), "fight": fight, "who": last.key, "hp": "+1" if number % 2 else "-1"}
+        order = {
+            "op": "hp",
+            "id": new_key(),
+            "fight": fight,
+            "who": last.key,
+            "hp": "+1" if number % 2 else "-1",
+        }
         assert carry_out(Chair.of(gm), order).ok
     ids = {each.name: each.key for each in table.characters}
     return {"path": f"/t/{campaign.key}/", "fight": fight, "ids": ids, "cookies": cookies}

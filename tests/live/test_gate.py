@@ -4,7 +4,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from combat.live.orders import Chair, carry_out
-from combat.models import Entry, journal, story
+from combat.models import journal, story
 from combat.services.rulesets import RULESETS
 from tests.tables import volley, warehouse
 
@@ -130,7 +130,7 @@ def test_a_full_database_changes_nothing(game, monkeypatch):
     def full(*arguments, **options):
         raise OperationalError("database or disk is full")
 
-    monkeypatch.setattr(Entry, "save", full)
+    monkeypatch.setattr("combat.live.gate.insert", full)
     assert "busy or full" in game.gm.refusal("resolve")
 
 

@@ -1,6 +1,6 @@
 """Cerberus as the gate, the pages and `replay` see it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -154,6 +154,6 @@ class Cerberus:
         return "a ruling"
 
     def scripted_source(
-        self, read: scene.CerberusScene, fight: Fight, generator: Random, thrown: list[str]
+        self, read: scene.CerberusScene, fight: Fight, generator: Random, thrown: Iterable[str]
     ) -> Source:
         return script.ScriptedDice(read, fight, generator)
