@@ -1,6 +1,6 @@
 """Playing a scene's script through the same commands as a live table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
@@ -170,9 +170,10 @@ def example(scene: CypherScene) -> Iterator[Frame]:
 class ScriptedDice(Source):
     """A scene's dice for a live fight: each PC's faces come in the script's order."""
 
-    def __init__(self, scene: CypherScene, fight: Fight, generator: Random, thrown: list[str]) -> None:
+    def __init__(self, scene: CypherScene, fight: Fight, generator: Random, thrown: Iterable[str]) -> None:
         super().__init__(generator)
         self._faces: dict[str, list[int]] = {}
+        keys = list(thrown)
         for who, pc in fight.pcs.items():
             own = [
                 step
@@ -180,7 +181,7 @@ class ScriptedDice(Source):
                 if (part := step.attack or step.defend or step.recover) and part.who == pc.name
             ]
             self._faces[who] = [face for step in own for face in step.dice][
-                sum(f"/{who}/" in key for key in thrown) :
+                sum(f"/{who}/" in key for key in keys) :
             ]
 
     def face(self, throw: Throw) -> int:
