@@ -20,8 +20,6 @@ from .prose import prose
 _LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3
 
-_told: Memo[tuple[list[Line], str]] = Memo(16_384)
-
 
 @dataclass(frozen=True)
 class _Item:
@@ -29,6 +27,9 @@ class _Item:
     created: datetime
     lines: list[Line]
     html: str
+
+
+_told: Memo[_Item] = Memo(16_384)
 
 
 def told_with_remarks(leaf: Leaf, lines: list[Line], gm: bool) -> tuple[list[Line], list[Line], list[Line]]:
@@ -80,7 +81,8 @@ class Chronicle:
         self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._knowledge, plays)))
         page = page_ending_at(last, table.ruleset) if last else Page()
         writings = running.writings_before(before, seat)
-        items = [self._tell(leaf) for leaf in page.leaves] + [self._quote(each) for each in writings]
+        items = [_told.peek((leaf.key, self.basis, read_only)) or self._tell(leaf) for leaf in page.leaves]
+        items += [self._quote(each) for each in writings]
         items.sort(key=lambda item: item.created)
         self._items = items[-PAGE:]
         self.entries = [(item.key, item.html) for item in self._items if item.html]
@@ -95,22 +97,20 @@ class Chronicle:
             self.earlier = render("table/chronicle:earlier", table.campaign.key, entry, start.isoformat())
 
     def _tell(self, leaf: Leaf) -> _Item:
-        def make() -> tuple[list[Line], str]:
-            before, lines, after = told_with_remarks(
-                leaf, self._ruleset.chronicle(leaf.events, self._knowledge), self._viewer.gm
-            )
-            own = [
-                line.subject.card
-                for line in lines
-                if line.subject and self._viewer.may_act_for(line.subject.who)
-            ]
-            controls = ([], False) if self._read_only else (own, self._seat.is_gm)
-            beats = msgspec.to_builtins([beat for line in lines for beat in line.beats])
-            arguments = leaf.key, before, lines, after, beats, self._ruleset.name, *controls
-            told = before + lines + after
-            return told, render("table/chronicle:entry", *arguments) if told else ""
-
-        return _Item(leaf.key, leaf.created, *_told.get((leaf.key, self.basis, self._read_only), make))
+        before, lines, after = told_with_remarks(
+            leaf, self._ruleset.chronicle(leaf.events, self._knowledge), self._viewer.gm
+        )
+        own = [
+            line.subject.card for line in lines if line.subject and self._viewer.may_act_for(line.subject.who)
+        ]
+        controls = ([], False) if self._read_only else (own, self._seat.is_gm)
+        beats = msgspec.to_builtins([beat for line in lines for beat in line.beats])
+        arguments = leaf.key, before, lines, after, beats, self._ruleset.name, *controls
+        told = before + lines + after
+        item = _Item(
+            leaf.key, leaf.created, told, render("table/chronicle:entry", *arguments) if told else ""
+        )
+        return _told.put((leaf.key, self.basis, self._read_only), item)
 
     def _quote(self, writing: Writing) -> _Item:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL

@@ -20,11 +20,6 @@ def slot(name: str) -> Markup:
     return Markup("<!--part:{}-->").format(name)
 
 
-@lru_cache(4096)
-def slots_in(html: str) -> tuple[str, ...]:
-    return tuple(SLOT.findall(html))
-
-
 def _end_of(html: str, tag: str, start: int) -> int:
     depth = 0
     for found in re.compile(rf"<(/?){tag}\b[^>]*>").finditer(html, start):
@@ -34,7 +29,7 @@ def _end_of(html: str, tag: str, start: int) -> int:
     raise ValueError(f"A part's <{tag}> is never closed")
 
 
-@lru_cache(4096)
+@lru_cache(16_384)
 def _cut(html: str) -> tuple[str, tuple[tuple[str, str | None], ...]]:
     """The part with slots for what is cut out, and each part within it, with its HTML if it was cut."""
     cut = {}
@@ -42,7 +37,7 @@ def _cut(html: str) -> tuple[str, tuple[tuple[str, str | None], ...]]:
         end = _end_of(html, found[1], found.start())
         cut[found[2]] = html[found.start() : found.start(3)] + html[found.end() : end]
         html = f"{html[: found.start()]}{slot(found[2])}{html[end:]}"
-    return html, tuple((name, cut.get(name)) for name in slots_in(html))
+    return html, tuple((name, cut.get(name)) for name in SLOT.findall(html))
 
 
 def nested(roots: Iterable[str], made: Mapping[str, str]) -> dict[str, str]:
@@ -53,3 +48,9 @@ def nested(roots: Iterable[str], made: Mapping[str, str]) -> dict[str, str]:
         parts[name], within = _cut(html or made[name])
         waiting += within
     return parts
+
+
+def fingerprints(parts: Mapping[str, str]) -> dict[str, int]:
+    """Each changes with its part's HTML, or when the part moves into another."""
+    outers = {inner: name for name, html in parts.items() if "<!--" in html for inner, _ in _cut(html)[1]}
+    return {name: hash((outers.get(name), html)) for name, html in parts.items()}

@@ -1,21 +1,27 @@
 """Rendering parts. A part is a function of its arguments, so seats that see the same share one rendering."""
 
 import re
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import cache, lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
 from django.conf import settings
 from django.template import engines
 from jinja2 import Environment
+from markupsafe import Markup
 
 from combat.memo import Memo
 from combat.services.stored import Shared
 
 from .nesting import slot
 
-_rendered: Memo[str] = Memo(16_384)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 12_288
+_INDENT = re.compile(r">\s*\n\s*")
 
 
 @lru_cache(4096, typed=True)
@@ -34,18 +40,26 @@ _encode = msgspec.msgpack.Encoder(enc_hook=_encodable).encode
 @cache
 def _jinja() -> Environment:
     jinja: Environment = engines["jinja2"].env  # type: ignore[attr-defined]
-    jinja.globals.update(op=op, slot=slot)
+    jinja.globals.update(op=op, slot=slot, shared=lambda *arguments: Markup(render(*arguments)))
     return jinja
 
 
+def remembered(make: Callable[P, T]) -> Callable[P, T]:
+    """For a function of plain values, whose result nobody changes. In debugging, templates may."""
+    memo: Memo[T] = Memo(_MOST_REMEMBERED)
+
+    @wraps(make)
+    def remembering(*arguments: P.args, **named: P.kwargs) -> T:
+        key = _encode((arguments, named))
+        made = None if settings.DEBUG else memo.peek(key)
+        return memo.put(key, make(*arguments, **named)) if made is None else made
+
+    return remembering
+
+
+@remembered
 def render(macro: str, *arguments: Any) -> str:
     """`macro` is a template's path and a macro's name, as in `cerberus/map:token`."""
-
-    def make() -> str:
-        path, name = macro.split(":")
-        html = getattr(_jinja().get_template(f"{path}.html").module, name)(*arguments)
-        return re.sub(r">\s*\n\s*", "> ", str(html)).strip()
-
-    if settings.DEBUG:
-        return make()
-    return _rendered.get((macro, _encode(arguments)), make)
+    path, name = macro.split(":")
+    html = getattr(_jinja().get_template(f"{path}.html").module, name)(*arguments)
+    return _INDENT.sub("> ", str(html)).strip()

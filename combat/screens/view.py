@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from combat.services.stored import digest
 
-from .nesting import SLOT, slots_in
+from .nesting import SLOT, fingerprints
 
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
@@ -61,29 +61,27 @@ class Shown:
     def mark(self) -> str:
         return f"{self._whole}.{self._basis}.{self._last}"
 
-    def _holds(self, view: View, name: str, outer: str) -> bool:
-        return self._hashes.get(name) == hash((outer, view.parts[name]))
-
-    def _abridged(self, view: View, name: str, kept: list[tuple[str, str]]) -> str:
+    def _abridged(self, view: View, name: str, changed: set[str], sent: set[str]) -> str:
         """A changed part. Those within it that the page has are stubs, which the morph passes over."""
 
         def inner(slot: re.Match[str]) -> str:
-            if not self._holds(view, slot[1], name):
-                return self._abridged(view, slot[1], kept)
-            kept.append((slot[1], name))
+            if slot[1] in changed:
+                return self._abridged(view, slot[1], changed, sent)
             tag = view.parts[slot[1]].partition(" ")[0][1:]
             return f'<{tag} id="{slot[1]}" data-same></{tag}>'
 
+        sent.add(name)
         return SLOT.sub(inner, view.parts[name])
 
-    def _swaps(self, view: View) -> str:
-        swaps, waiting = [], [(root, "") for root in ROOTS]
-        for name, outer in waiting:
-            if self._holds(view, name, outer):
-                waiting += [(inner, name) for inner in slots_in(view.parts[name])]
-            else:
-                swaps.append(_swap(self._abridged(view, name, waiting)))
-        return "".join(swaps)
+    def _swaps(self, view: View, hashes: dict[str, int]) -> str:
+        changed = {name for name, _ in hashes.items() - self._hashes.items()}
+        sent: set[str] = set()
+        # A part comes after the one that it lies in.
+        return "".join(
+            _swap(self._abridged(view, name, changed, sent))
+            for name in view.parts
+            if name in changed and name not in sent
+        )
 
     def _new_lines(self, view: View) -> str | None:
         keys = [key for key, _ in view.entries]
@@ -99,10 +97,11 @@ class Shown:
         lines = self._new_lines(view)
         if lines is None:
             return None
-        whole = digest("".join(view.parts.values()).encode())
-        parts = "" if whole == self._whole else self._swaps(view)
+        whole, parts = digest("".join(view.parts.values()).encode()), ""
+        if whole != self._whole or not self._hashes:
+            hashes = fingerprints(view.parts)
+            parts = self._swaps(view, hashes) if whole != self._whole else ""
+            self._hashes = hashes
         self._whole, self._basis, self._stamp = whole, view.basis, view.stamp
         self._last = view.entries[-1][0] if view.entries else ""
-        outers = {inner: name for name, html in view.parts.items() for inner in slots_in(html)}
-        self._hashes = {name: hash((outers.get(name, ""), html)) for name, html in view.parts.items()}
         return parts + lines

@@ -1,6 +1,6 @@
 """The parts of a Cerberus table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from combat.forms.orders import Sitting
 from combat.services.cerberus.fight import Fight, round_and_tick
@@ -12,7 +12,7 @@ from combat.services.cerberus.view import Figure, figures
 from combat.services.ground.terrain import square_name
 from combat.services.ruleset import Viewer
 
-from ..parts import render
+from ..parts import remembered, render
 from ..tokens import column_names, initials
 from . import dashboard
 from .bearings import survey
@@ -63,8 +63,9 @@ def _looks(seen: list[Figure]) -> Iterator[tuple[Figure, _Look]]:
         yield figure, (label, sides.index(figure.side) % 4)
 
 
+@remembered
 def _figure(
-    fight: Fight,
+    mapped: bool,
     figure: Figure,
     look: _Look,
     portrait: str,
@@ -72,9 +73,13 @@ def _figure(
     played_by: tuple[str, bool] | None = None,
     ruling: bool = False,
     orders: Orders | None = None,
+    opportunities: Sequence[tuple[str, str]] = (),
 ) -> dict[str, str]:
-    return {
-        f"token-{figure.id}": render(
+    who = figure.id
+    made = {
+        f"trackers-{who}": render("cerberus/field:trackers", who, figure.trackers),
+        f"facts-{who}": render("cerberus/field:facts", who, figure.facts),
+        f"token-{who}": render(
             "table/map:token",
             figure.id,
             figure.name,
@@ -85,25 +90,32 @@ def _figure(
             *look,
             own,
         ),
-        f"figure-{figure.id}": render(
+        f"figure-{who}": render(
             "cerberus/field:figure",
             figure,
             *look,
-            square_name(figure.at) * fight.mapped,
+            square_name(figure.at) * mapped,
             played_by,
             ruling,
             orders,
             portrait,
-            _opportunities(fight, figure.id) if ruling else [],
+            opportunities,
         ),
     }
+    if ruling:
+        made[f"rulings-{who}"] = render(
+            "cerberus/field:rulings", who, figure.hp.value, figure.npc, figure.secret
+        )
+    if orders:
+        made[f"orders-{who}"] = render("cerberus/orders:standing_orders", who, orders)
+    return made
 
 
 def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
     seen = figures(fight, viewer)
     made = _field(fight, seen, carded=True, doors_work=False)
     for figure, look in _looks(seen):
-        made |= _figure(fight, figure, look, portrait_of(figure.id))
+        made |= _figure(fight.mapped, figure, look, portrait_of(figure.id))
     return made | {"plans": render("cerberus/plans:plans", Plans())}
 
 
@@ -128,7 +140,7 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         player = sitting.table.player_of(figure.id)
         orders = fight.combatants[figure.id].orders if figure.id in viewer.plays and not viewer.gm else None
         made |= _figure(
-            fight,
+            fight.mapped,
             figure,
             look,
             sitting.table.portrait_of(figure.id),
@@ -136,6 +148,7 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             played_by=(player.name, player.pk in present) if player else None,
             ruling=viewer.gm and not fight.ended,
             orders=orders,
+            opportunities=_opportunities(fight, figure.id) if viewer.gm else (),
         )
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]

@@ -1,6 +1,7 @@
 """What is drawn over the map before it happens: paths, lines of attack, areas and walls."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from combat.services.cerberus.targeting import followed_path
 from combat.services.cerberus.view import Figure
 from combat.services.ground.geometry import FEET, Corner, Path, Square
 from combat.services.ground.grid import Wall
+from combat.services.ground.paths import Walker
 
 from .hand import Hand
 
@@ -46,6 +48,11 @@ def _runs(squares: Iterable[Square]) -> list[Run]:
         else:
             runs.append((x, y, 1))
     return runs
+
+
+@lru_cache(1024)
+def _reachable(walker: Walker, feet: int) -> list[Run]:
+    return _runs([walker.at, *(path[-1] for path in walker.reachable(feet))])
 
 
 def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
@@ -96,5 +103,5 @@ def plans(fight: Fight, seen: list[Figure], hand: Hand) -> Plans:
         drawn.drawings.append(_drawing(fight, drafter.plan, True, True))
         drawn.corner = hand.desk.corner
         if hand.desk.aimed(drafter) is None:
-            drawn.reachable = _runs([drafter.who.at, *(path[-1] for path in drafter.reachable)])
+            drawn.reachable = _reachable(drafter.walker, drafter.plan.speed)
     return drawn

@@ -1,5 +1,6 @@
 """What one seat may know of a fight. Pages show the fight through this, and through nothing else."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from ..dice import parse_dice
 from ..ground.geometry import Square
 from ..ruleset import Viewer
 from ..secrecy import Meter, Shown, meter
+from ..stored import Shared
 from ..working import counted, signed, total
 from .declaration import HOLD, Declaration
 from .effects import Condition
@@ -74,16 +76,22 @@ def spell_facts(sheet: Sheet, spell: Spell) -> str:
     return ", ".join(fact for fact in facts if fact)
 
 
-def _facts(who: Combatant) -> tuple[str, ...]:
-    sheet = who.sheet
-    shield = f" · Shield level {sheet.shield_level}" if sheet.shield_level is not None else ""
+@lru_cache(2048)
+def _sheet_facts(shared: Shared[Sheet]) -> tuple[str, ...]:
+    sheet = shared.value
     return (
-        f"Reflex {signed(total(who.reflex))} · DR {total(who.dr)} · Speed {who.speed} ft{shield}",
         *(f"{weapon.name}: {weapon_facts(sheet, weapon)}" for weapon in sheet.weapons),
         *(f"{spell.name}: {spell_facts(sheet, spell)}" for spell in sheet.spells),
         *(f"{each.name} ({each.mode}): {each.summary}" for each in sheet.traits),
         *([", ".join(sheet.feats)] if sheet.feats else []),
     )
+
+
+def _facts(who: Combatant) -> tuple[str, ...]:
+    level = who.sheet.shield_level
+    shield = f" · Shield level {level}" if level is not None else ""
+    numbers = f"Reflex {signed(total(who.reflex))} · DR {total(who.dr)} · Speed {who.speed} ft{shield}"
+    return numbers, *_sheet_facts(who.shared_sheet)
 
 
 def declaration_seen(fight: Fight, who: str, viewer: Viewer, looking: bool = False) -> Declaration | None:
@@ -117,15 +125,16 @@ def _status(fight: Fight, who: Combatant, known: bool) -> Status:
 
 def trackers(fight: Fight, who: Combatant, declaration: Declaration | None) -> tuple[Tracker, ...]:
     sheet, left, full = who.sheet, who.left, who.reserves
-    free = (
-        who.free_slots if fight.open else who.board_width - Plan(fight, who, declaration or HOLD).board_slots
-    )
+    width = who.board_width
+    planned = (declaration or who.casting) and not fight.open
+    taken = Plan(fight, who, declaration or HOLD).board_slots if planned else 0
+    free = who.free_slots if fight.open else width - taken
     return (
         Tracker("attacks", left.attacks, full.attacks),
         Tracker("spells", left.spells, full.spells),
         Tracker("dodges", left.dodges, full.dodges),
         Tracker("general", left.general, full.general),
-        Tracker("free slots", max(0, free), who.board_width),
+        Tracker("free slots", max(0, free), width),
         *([Tracker("spell slots", who.spell_slots, sheet.spell_slots)] if sheet.spell_slots else []),
     )
 
