@@ -1,6 +1,6 @@
 """The few statements that every command runs, written out once.
 
-The ORM takes ten times as long to build one of them as the database takes to answer it. These send no signals.
+The ORM takes far longer to build one of them than the database takes to answer it. These send no signals.
 """
 
 from collections.abc import Callable, Sequence
