@@ -40,7 +40,7 @@ _encode = msgspec.msgpack.Encoder(enc_hook=_encodable).encode
 @cache
 def _jinja() -> Environment:
     jinja: Environment = engines["jinja2"].env  # type: ignore[attr-defined]
-    jinja.globals.update(op=op, slot=slot, shared=lambda *arguments: Markup(render(*arguments)))
+    jinja.globals.update(op=op, slot=slot, piece=lambda *arguments: Markup(render(*arguments)))
     return jinja
 
 
