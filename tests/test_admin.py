@@ -78,7 +78,11 @@ def told(monkeypatch):
     async def tell(seat_id, message):
         sent.append((seat_id, message["type"]))
 
+    async def push(views):
+        sent.extend((seat_id, "table.view") for seat_id in views)
+
     monkeypatch.setattr(broadcast, "tell", tell)
+    monkeypatch.setattr(broadcast, "push", push)
     monkeypatch.setattr(broadcast, "present_at", lambda table: dict.fromkeys(table.seats, broadcast.SOCKET))
     return sent
 

@@ -25,6 +25,7 @@ class Series(Struct, frozen=True):
     label: str
     # One for each moment; None while there is nothing to show.
     values: Sequence[int | None]
+    side: int = 0
 
 
 def _round_up(most: float) -> float:

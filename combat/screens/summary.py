@@ -75,10 +75,13 @@ def _damage(reading: Reading) -> tuple[Counter[str], Counter[str]]:
     return dealt, taken
 
 
+def _side(cast: dict[str, Vital], who: Vital) -> int:
+    return list(dict.fromkeys(each.side for each in cast.values())).index(who.side)
+
+
 def _bars(cast: dict[str, Vital], points: Counter[str]) -> list[charts.Bar]:
-    sides = list(dict.fromkeys(each.side for each in cast.values()))
     return [
-        charts.Bar(each.name, points[who], str(points[who]), side=sides.index(each.side))
+        charts.Bar(each.name, points[who], str(points[who]), side=_side(cast, each))
         for who, each in cast.items()
     ]
 
@@ -92,7 +95,7 @@ def summary_of(reading: Reading) -> Summary:
         return Summary(
             [label for label, _ in moments],
             [
-                charts.Series(each.name, [then.get(who) for then in left])
+                charts.Series(each.name, [then.get(who) for then in left], _side(cast, each))
                 for who, each in cast.items()
                 if each.left is not None
             ],

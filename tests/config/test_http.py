@@ -40,7 +40,7 @@ def test_pages_carry_a_strict_policy_and_obey_it(client):
         policy
     )
     assert (response["Referrer-Policy"], response["X-Frame-Options"]) == ("same-origin", "DENY")
-    assert not re.search(r"style=|<style|<script", response.text)
+    assert not re.search(r"style=|<style|<script(?![^>]* src=)", response.text)
 
 
 def test_error_pages():

@@ -23,11 +23,16 @@ def until(socket, text):
     return received
 
 
+def tables_of(visitor):
+    return set(re.findall(r'href="(/t/[\w-]+/)', visitor.fetch("/")[1]))
+
+
 class Demo:
     def __init__(self, gm, players_site):
         self.gm = gm
+        before = tables_of(gm)
         post(gm, "/demo/cerberus/")
-        self.path = re.search(r'href="(/t/[\w-]+/)"><b>The harbor', gm.fetch("/")[1])[1]
+        [self.path] = tables_of(gm) - before
         page = gm.fetch(self.path)[1]
         self.fight = re.search(r'data-fight="([\w-]+)"', page)[1]
         self.brant = re.search(r'id="figure-(\w+)"[^>]*aria-label="Brant"', page)[1]

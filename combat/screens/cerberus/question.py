@@ -34,6 +34,7 @@ def _defence(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
     who, facts = fight.combatants[prompt.who], prompt.why.split()
     cover = "cover" in facts
     odds, withheld = defence_words(fight, prompt, viewer)
+    stopped = CHANCE_DIE - CHANCE_TO_HIT
     taking = f"hits {CHANCE_TO_HIT} in {CHANCE_DIE}" if cover else "it hits"
     choices = {
         "dodge": ("Dodge", f"{counted(who.left.dodges, 'dodge')} left"),
@@ -41,7 +42,11 @@ def _defence(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
         "take": ("Take it", "costs nothing" if odds else taking),
     }
     hints = [f"{who.name} has {who.hp} HP."]
-    hints += [f"Light cover adds {COVER_BONUS} to the duel."] if cover else []
+    hints += (
+        [f"Light cover adds {COVER_BONUS} to a duel; with none, it stops {stopped} in {CHANCE_DIE}."]
+        if cover
+        else []
+    )
     hints += [
         f"{each.spell} breaks on {who.sheet.spell_limit - each.damage + 1} more." for each in who.casting
     ]
