@@ -3,12 +3,40 @@
 import argparse
 import os
 import sys
+from difflib import get_close_matches
+from pathlib import Path
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands
 
-from config import data
+from config import __version__, data
+
+COMMANDS = {
+    "serve": "Set up the database, and serve the table",
+    "backup": "Save the whole site to a file, even while people play",
+    "restore": "Put a backup back",
+    "replay": "Play a scene's script, and check what it expects",
+    "simulate": "Have bots fight a scene many times",
+    "inspect": "Show what a roster, actor, scene or map would import",
+    "changepassword": "Set an account's password",
+}
+USAGE = """\
+usage: ticktable COMMAND [--data DIR] [FLAGS]
+
+A live combat table for tabletop role-playing games. Start with: ticktable serve
+
+commands:
+{commands}
+
+options:
+  --data DIR      The folder for the database and the secret key
+  --version       Print the version
+  -h, --help      Print this. After a command, print that command's flags.
+
+Settings come from the environment. A running site lists them at /docs/settings/."""
+HELP_FLAGS = {"-h", "--help"}
 
 
 def add_serve_flags(parser: argparse.ArgumentParser) -> None:
@@ -30,16 +58,59 @@ def serve_environment(arguments: list[str]) -> dict[str, str]:
     return {f"TICKTABLE_{name.upper()}": value for name, value in flags.items() if value is not None}
 
 
-def main() -> None:
-    command, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
+def _take_data_flag(arguments: list[str]) -> list[str]:
+    """Every command has --data, Django's own too, so none of them is shown it."""
+    parser = argparse.ArgumentParser(
+        prog="ticktable", usage="%(prog)s COMMAND --data DIR", add_help=False, allow_abbrev=False
+    )
+    parser.add_argument("--data")
+    flags, others = parser.parse_known_args(arguments)
+    if flags.data is not None:
+        if not flags.data:
+            parser.error("--data needs a folder")
+        os.environ["TICKTABLE_DATA"] = flags.data
+    return others
+
+
+def _check_known(command: str) -> None:
+    if command in (known := [*get_commands(), "help"]):
+        return
+    if command.startswith("-"):
+        hint = f"Flags go after a command, as in: ticktable serve {command}"
+    else:
+        close = get_close_matches(command, COMMANDS, 1) or get_close_matches(command, known, 1)
+        hint = f"Did you mean {close[0]}?" if close else ""
+    sys.exit(f"Ticktable has no command {command!r}. {hint}".strip() + "\nticktable --help lists them.")
+
+
+def _check_database_exists() -> None:
+    if settings.USES_SQLITE and not Path(str(settings.DATABASES["default"]["NAME"])).is_file():
+        sys.exit(f"There is no database in {settings.DATA_DIR}. Name its folder with --data.")
+
+
+def _run(command: str, arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     if command == "serve":
         os.environ.update(serve_environment(arguments))
-    try:
-        # Load the settings here: Django would bury a bad one under "Unknown command".
-        settings.INSTALLED_APPS  # noqa: B018
-        if command == "migrate" and not {"-h", "--help"} & set(arguments):
+    # Here, because Django would bury a bad setting under "Unknown command".
+    django.setup()
+    _check_known(command)
+    if not HELP_FLAGS & set(arguments):
+        if command == "migrate":
             data.prepare()
-        execute_from_command_line(sys.argv)
-    except ImproperlyConfigured as error:
-        sys.exit(f"Ticktable cannot start. {error}")
+        elif command == "changepassword":
+            _check_database_exists()
+    execute_from_command_line([sys.argv[0], command, *arguments])
+
+
+def main() -> None:
+    command, *arguments = _take_data_flag(sys.argv[1:]) or ["help"]
+    if command == "version" or "--version" in (command, *arguments):
+        print(f"Ticktable {__version__}")
+    elif command in HELP_FLAGS or (command == "help" and not arguments):
+        print(USAGE.format(commands="\n".join(f"  {name:16}{job}" for name, job in COMMANDS.items())))
+    else:
+        try:
+            _run(command, arguments)
+        except ImproperlyConfigured as error:
+            sys.exit(f"Ticktable cannot start. {error}")
