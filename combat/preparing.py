@@ -14,7 +14,8 @@ import msgspec
 from django.db import transaction
 
 from accounts.models import Campaign, Seat
-from combat.forms.casting import FOES, PARTY, Fields, Member, casting_of, check_names
+from combat.forms.casting import FOES, PARTY, Member, casting_of, check_names
+from combat.forms.sheet_layout import Fields
 from combat.live import broadcast, characters, gate
 from combat.models import Character, Lore, Preparation
 from combat.models.table import Table

@@ -12,7 +12,8 @@ from combat.services.errors import Refused
 from combat.services.ground.geometry import Square
 from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS
 
-Fields = dict[str, Any]
+from .sheet_layout import Fields
+
 PARTY, FOES = "party", "foes"
 
 

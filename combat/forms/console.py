@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# The units in which a timer is set, largest first.
+SECONDS_IN = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+
 
 class Console(Struct, omit_defaults=True):
     dashboard: bool = False

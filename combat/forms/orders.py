@@ -173,7 +173,7 @@ class RulesetForms(Protocol):
     def read(self, order: Order, sitting: Sitting) -> Intent: ...
 
 
-def new_key() -> str:
+def short_id() -> str:
     """For a card, a wall or a roll that a command makes."""
     return secrets.token_hex(5)
 

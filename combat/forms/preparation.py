@@ -13,7 +13,8 @@ from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_n
 from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS, clean_text
 from combat.services.stored import digest
 
-from .casting import FOES, Fields, Member, casting_of, check_names, numbered, stem_of
+from .casting import FOES, Member, casting_of, check_names, numbered, stem_of
+from .sheet_layout import Fields
 
 _HIGHEST_LEVEL = 100
 

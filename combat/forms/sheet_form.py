@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 
 from combat.models import Lore
+from combat.services.dice import MINUS_SIGNS
 from combat.services.errors import Malformed
 from combat.services.scene import clean_text
 
 from .sheet_layout import Box, Fields, Layout, Section
 
-_MINUS_SIGNS = str.maketrans("−–—", "---")
 _PLAIN_WORDS = {
     "this field is missing": "this is needed",
     "needs this field": "needs this",
@@ -64,7 +64,7 @@ def _value(box: Box, typed: Typed) -> Any:
     if not text:
         return None
     if box.kind in ("count", "signed"):
-        if not (number := re.fullmatch(r"([+-]?)\s*([0-9]{1,12})", text.translate(_MINUS_SIGNS))):
+        if not (number := re.fullmatch(r"([+-]?)\s*([0-9]{1,12})", text.translate(MINUS_SIGNS))):
             raise Malformed(f"“{text[:40]}” isn't a whole number")
         return int(number[1] + number[2])
     if box.kind == "condition":

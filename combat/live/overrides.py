@@ -5,6 +5,7 @@ from collections.abc import Callable
 from accounts.models import Seat
 from combat.bestiary import beasts_of
 from combat.forms.casting import numbered
+from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Order, Sitting
 from combat.forms.revising import Revision
 from combat.models import Character, Notes
@@ -16,7 +17,6 @@ from combat.services.scene import LONGEST_NAME
 from . import awaiting, characters, desks, gate, rewinding, timers
 from .gate import Author
 
-_SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400}
 _MOST_ARRIVING = 30
 
 
@@ -85,7 +85,7 @@ def _timers(order: Order, sitting: Sitting, author: Author) -> None:
     encounter, words = sitting.running.encounter, []
     for name in ("declaring", "answering"):
         count = order.number(name, 0, 3650, f"The time for {name}", default=0)
-        setattr(encounter, f"{name}_seconds", count * order.choice(f"{name}_unit", _SECONDS))
+        setattr(encounter, f"{name}_seconds", count * order.choice(f"{name}_unit", SECONDS_IN))
         words.append(f"{count} {order.text(f'{name}_unit')} for {name}" if count else f"none for {name}")
     gate.note(sitting.table, author, f"Time limits: {', '.join(words)}.")
     awaiting.restart_timers(sitting.table, sitting.running)

@@ -19,6 +19,7 @@ from .prose import prose
 
 _LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3
+_NEWS = '<p id="news">New since your last visit</p>'
 
 
 @dataclass(frozen=True)
@@ -116,8 +117,13 @@ class Chronicle:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL
         return _Item(writing.key, writing.created, [], quoted(writing, own and not self._read_only))
 
-    def first_since(self, seen: datetime) -> str:
-        return next((item.key for item in self._items if item.html and item.created > seen), "")
+    def marked_since(self, visit: datetime) -> list[tuple[str, str]]:
+        """`entries`, with a line above the first that is new. Where all is new, there is none."""
+        first = next((item.key for item in self._items if item.html and item.created > visit), "")
+        return [
+            (key, _NEWS + html if key == first and (place or self.earlier) else html)
+            for place, (key, html) in enumerate(self.entries)
+        ]
 
     @property
     def latest(self) -> list[Line]:

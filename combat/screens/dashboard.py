@@ -3,6 +3,7 @@
 from accounts.models import Seat
 from combat.bestiary import beasts_of
 from combat.forms.casting import stem_of
+from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Sitting
 from combat.models import Notes
 from combat.models.story import ancestry
@@ -10,12 +11,10 @@ from combat.services.ruleset import GM, Line
 
 from .parts import render
 
-_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
-
 
 def _in_units(seconds: int) -> tuple[int, str]:
     return (
-        next((seconds // size, unit) for unit, size in _UNITS if not seconds % size)
+        next((seconds // size, unit) for unit, size in SECONDS_IN.items() if not seconds % size)
         if seconds
         else (0, "seconds")
     )

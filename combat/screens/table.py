@@ -1,6 +1,7 @@
 """A seat's whole view: what every table has, around its ruleset's own parts."""
 
 from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -135,7 +136,7 @@ def _voices(sitting: Sitting, roster: dict[str, str]) -> list[tuple[str, str]] |
     return [("", "The GM"), *own] if sitting.seat.is_gm else [*own, ("", sitting.seat.name)]
 
 
-def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
+def view_of(table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None) -> View:
     campaign, running = table.campaign, table.running
     if running is None:
         parts = {"people": render("table/frame:people", _people(table, present, {}), seat.is_gm)}
@@ -185,4 +186,5 @@ def view_of(table: Table, seat: Seat, present: dict[int, str]) -> View:
         parts["hand"] = render("table/revising:under_review")
     desk = running.desks.get(seat.pk)
     stamp = *running.stamp, desk.version if desk else 0
-    return View(stamp, nested(ROOTS, parts), chronicle.entries, chronicle.basis, chronicle.earlier)
+    entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
+    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, chronicle.earlier)

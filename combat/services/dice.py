@@ -13,7 +13,7 @@ MOST_SIDES = 1000
 LARGEST_NUMBER = 1_000_000
 
 _TERM = re.compile(r"\s*((?:[+-]\s*)*)(?:([0-9]*)\s*d\s*([0-9]+)|([0-9]+))\s*", re.IGNORECASE)
-_MINUS_SIGNS = str.maketrans("−–—", "---")
+MINUS_SIGNS = str.maketrans("−–—", "---")
 
 
 class Dice(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Dice(Struct, frozen=True):
 def parse_dice(text: str) -> Dice:
     if len(text) > MOST_CHARACTERS:
         raise Malformed(f"dice take at most {MOST_CHARACTERS} characters, and these have {len(text)}")
-    text = text.translate(_MINUS_SIGNS).strip()
+    text = text.translate(MINUS_SIGNS).strip()
     if not text:
         raise Malformed("no dice are given; write something like 2d6+3")
     dice: list[int] = []

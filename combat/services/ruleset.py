@@ -60,6 +60,7 @@ class Subject(Struct, frozen=True):
 
 
 ChangeKind = Literal["die", "answer", "outcome", "strike"]
+YES_OR_NO = (("1", "yes"), ("0", "no"))
 
 
 class Changeable(Struct, frozen=True):

@@ -1,18 +1,17 @@
 """A shared screen for a TV or a stream. Whoever opens it, it shows what a spectator may know."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
 from combat.live import broadcast
-from combat.live.frames import frame
 from combat.models.table import Table
 from combat.screens.table import view_of
-from combat.screens.view import Shown, View
+from combat.screens.view import View
 
 from .seated import seated
+from .table import caught_up, whole_page
 
 
 def _onlooker(seat: Seat) -> Seat:
@@ -29,10 +28,7 @@ def _view(seat: Seat) -> View:
 @gzip_page
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    view, shown = _view(seat), Shown()
-    shown.advance(view)
-    context = {"seat": _onlooker(seat), "campaign": seat.campaign, "view": view, "mark": shown.mark}
-    return render(request, "table/page.html", {**context, "lines": view.chronicle, "shared": True})
+    return whole_page(request, _onlooker(seat), _view(seat), {"shared": True})
 
 
 @require_GET
@@ -40,6 +36,4 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     """It has no socket, because pushes go to a seat and would carry that seat's secrets."""
-    shown = Shown.from_mark(request.GET.get("mark", ""))
-    html = shown.advance(_view(seat))
-    return HttpResponse(frame(shown, html or ""), content_type="text/plain; charset=utf-8")
+    return caught_up(_view(seat), request.GET.get("mark", ""))[0]

@@ -22,7 +22,7 @@ from combat.live.orders import Chair, Receipt, carry_out
 from combat.models.table import Running, Table
 from combat.screens.chronicle import Chronicle
 from combat.screens.table import view_of
-from combat.screens.view import POLLING, Shown
+from combat.screens.view import POLLING, Shown, View
 
 from .seated import gm_only, seated
 
@@ -33,24 +33,22 @@ def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
     return {"invitation": link, "only_local": seat.is_gm and only_local(request)}
 
 
+def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, object]) -> HttpResponse:
+    shown = Shown()
+    shown.advance(view)
+    context = {"seat": seat, "campaign": seat.campaign, "view": view, "mark": shown.mark}
+    return render(request, "table/page.html", context | more)
+
+
 @require_GET
 @gzip_page
 @ensure_csrf_cookie
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
-    view, shown = view_of(table, seat, broadcast.present_at(table)), Shown()
-    shown.advance(view)
-    seen, lines = presence.last_seen(seat.pk), view.chronicle
-    if seen and table.running:
-        running = table.running.seen_by(table.viewer(seat), table.ruleset)
-        first_new = f'<div id="entry-{Chronicle(table, running, seat, running.head).first_since(seen)}"'
-        # Where all is new, there is nothing to mark it off from.
-        if not lines.startswith(first_new):
-            lines = lines.replace(first_new, f'<p id="news">New since your last visit</p>{first_new}', 1)
+    view = view_of(table, seat, broadcast.present_at(table), presence.last_seen(seat.pk))
     presence.note_seen(seat.pk)
-    context = {"lines": lines, "seat": seat, "campaign": table.campaign, "view": view, "mark": shown.mark}
-    return render(request, "table/page.html", {**context, **invitation(request, seat)})
+    return whole_page(request, seat, view, invitation(request, seat))
 
 
 @require_GET
@@ -62,22 +60,24 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
     return redirect("table", seat.campaign.key)
 
 
-def _frame(table: Table, seat: Seat, mark: str, receipt: Receipt | None = None) -> HttpResponse:
+def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[HttpResponse, bool]:
+    """The frame that brings a page from its mark to this view, and whether anything in it is new."""
     shown = Shown.from_mark(mark)
-    html = shown.advance(view_of(table, seat, broadcast.present_at(table)))
-    return HttpResponse(frame(shown, html or "", receipt), content_type="text/plain; charset=utf-8")
+    html = shown.advance(view) or ""
+    return HttpResponse(frame(shown, html, receipt), content_type="text/plain; charset=utf-8"), bool(html)
 
 
 @require_GET
 @gzip_page
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
+    in_sight = "hidden" not in request.GET
     with suppress(RedisError):
-        if presence.note(seat.pk, POLLING, in_sight="hidden" not in request.GET):
+        if presence.note(seat.pk, POLLING, in_sight=in_sight):
             broadcast.announce(seat.campaign_id)
-    mark = request.GET.get("mark", "")
-    response = _frame(Table.load(seat.campaign_id), seat, mark)
-    if "hidden" not in request.GET and not response.content.endswith(b"}\n"):
+    table = Table.load(seat.campaign_id)
+    response, news = caught_up(view_of(table, seat, broadcast.present_at(table)), request.GET.get("mark", ""))
+    if in_sight and news:
         presence.note_seen(seat.pk)
     return response
 
@@ -93,9 +93,12 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         receipt = carry_out(Chair.of(seat), fields)
     table = receipt.table or Table.load(seat.campaign_id)
+    views = broadcast.views_for_all(table) if receipt.public else {}
+    own = views.get(seat.pk) or view_of(table, seat, broadcast.present_at(table))
     if receipt.ok:
-        async_to_sync(broadcast.push)(broadcast.views_for_all(table))
-    return _frame(table, seat, fields.get("mark", ""), receipt)
+        # The seat's other tabs share its desk.
+        async_to_sync(broadcast.push)({**views, seat.pk: own})
+    return caught_up(own, fields.get("mark", ""), receipt)[0]
 
 
 def earlier_page(

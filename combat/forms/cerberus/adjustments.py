@@ -10,7 +10,7 @@ from combat.services.cerberus.fight import Fight
 from combat.services.errors import Malformed, Refused
 from combat.services.scene import convert
 
-from ..orders import Handler, Intent, Order, Sitting, commanding, new_key
+from ..orders import Handler, Intent, Order, Sitting, commanding, short_id
 from ..secrecy import secrecy
 
 
@@ -52,7 +52,7 @@ def _casting(order: Order) -> commands.SetCasting:
     damage = None if order.flag("end") else order.number("damage", 0, 10**6, default=0)
     ticks = order.number("ticks", 0, 1000, "Ticks until it is due", default=1)
     return commands.SetCasting(
-        order.text("who"), order.text("key") or new_key(), order.text("spell"), ticks, damage
+        order.text("who"), order.text("key") or short_id(), order.text("spell"), ticks, damage
     )
 
 
@@ -60,7 +60,7 @@ def _wall(order: Order) -> commands.AddWall:
     ends = order.squares()
     if len(ends) != 2:
         raise Malformed("Name two squares, like C4 to C9. The wall joins their top left corners.")
-    return commands.AddWall(new_key(), (ends[0], ends[1]))
+    return commands.AddWall(short_id(), (ends[0], ends[1]))
 
 
 def _order(order: Order, sitting: Sitting) -> Intent:
@@ -76,12 +76,14 @@ def _order(order: Order, sitting: Sitting) -> Intent:
 
 def _deal(order: Order) -> commands.Deal:
     who = tuple(order.several("ticked"))
-    return commands.Deal(new_key(), who, order.text("amount"), order.flag("heals"), not order.flag("pierces"))
+    return commands.Deal(
+        short_id(), who, order.text("amount"), order.flag("heals"), not order.flag("pierces")
+    )
 
 
 def _call(order: Order) -> commands.CallRoll:
     return commands.CallRoll(
-        new_key(),
+        short_id(),
         tuple(order.several("ticked")),
         order.text("what", 80) or "a Save",
         order.text("dice") or "d20",

@@ -2,7 +2,7 @@
 
 from combat.services.cerberus.commands import End
 
-from ..casting import Fields
+from ..sheet_layout import Fields
 
 SIDES = CONDITIONS = True
 CARRIED = ("current_hp", "current_spell_slots")

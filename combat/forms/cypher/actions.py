@@ -6,7 +6,7 @@ from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import MOST_POINTS
 from combat.services.errors import Forbidden, Malformed, Refused
 
-from ..orders import Intent, Order, Sitting, new_key
+from ..orders import Intent, Order, Sitting, short_id
 from .cards import check_of
 from .fields import STAT_CHOICES, chips_of, narration
 
@@ -38,7 +38,7 @@ def _mode(order: Order, sitting: Sitting) -> Intent:
 
 
 def _attack(order: Order, sitting: Sitting) -> Intent:
-    pc, card = _own_pc(order, sitting), new_key()
+    pc, card = _own_pc(order, sitting), short_id()
     mode = pc.sheet.mode(order.text("mode"))
     claims = _claims(order, usual_chips("attack", mode is not None and mode.ranged))
     targets = tuple(dict.fromkeys([*order.several("target"), *order.several("targets")]))
@@ -48,7 +48,7 @@ def _attack(order: Order, sitting: Sitting) -> Intent:
 
 
 def _try(order: Order, sitting: Sitting) -> Intent:
-    pc, card = _own_pc(order, sitting), new_key()
+    pc, card = _own_pc(order, sitting), short_id()
     ability = next((each for each in pc.sheet.abilities if each.name == order.text("ability")), None)
     command = commands.Try(
         card,
@@ -74,12 +74,12 @@ def _help(order: Order, sitting: Sitting) -> Intent:
 
 def _recover(order: Order, sitting: Sitting) -> Intent:
     return Intent(
-        commands.Recover(new_key(), _own_pc(order, sitting).id, order.optional_number("face", 1, 6, "A d6"))
+        commands.Recover(short_id(), _own_pc(order, sitting).id, order.optional_number("face", 1, 6, "A d6"))
     )
 
 
 def _propose(order: Order, sitting: Sitting) -> Intent:
-    pc, card = _own_pc(order, sitting), new_key()
+    pc, card = _own_pc(order, sitting), short_id()
     writing = narration(order, sitting, pc.id, card)
     if writing is None:
         raise Malformed("Say what you would have happen.")

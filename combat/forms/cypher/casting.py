@@ -2,7 +2,7 @@
 
 from combat.services.cypher.commands import End
 
-from ..casting import Fields
+from ..sheet_layout import Fields
 
 SIDES = CONDITIONS = False
 CARRIED = ("current", "xp", "track", "recoveries")

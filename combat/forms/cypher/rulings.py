@@ -12,7 +12,7 @@ from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chip
 from combat.services.cypher.fight import Fate, Fight, Standing
 from combat.services.errors import Malformed
 
-from ..orders import Handler, Intent, Order, Sitting, commanding, new_key
+from ..orders import Handler, Intent, Order, Sitting, commanding, short_id
 from ..secrecy import secrecy
 from .fields import STAT_CHOICES, chips_of, narration, ruling_of
 
@@ -45,19 +45,19 @@ def _targets(order: Order) -> tuple[str, ...]:
 
 
 def _assail(order: Order, sitting: Sitting) -> Intent:
-    card, ruling = new_key(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
+    card, ruling = short_id(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
     command = commands.Assail(card, order.text("who"), _targets(order), ruling, order.text("what", 80))
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
 
 
 def _call(order: Order, sitting: Sitting) -> Intent:
-    card = new_key()
+    card = short_id()
     command = commands.CallFor(card, _targets(order), order.text("what", 80), ruling_of(order, ()))
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
 
 
 def _intrude(order: Order, sitting: Sitting) -> Intent:
-    card = new_key()
+    card = short_id()
     command = commands.Intrude(card, order.text("target"))
     return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
 
@@ -67,7 +67,7 @@ def _scene(order: Order, sitting: Sitting) -> Intent:
     if not (situation or deeds):
         raise Malformed("Describe the situation first.")
     writing = sitting.write(Writing.Kind.SCENE, situation + (deeds and f"\n\n**The NPCs:** {deeds}"))
-    command = commands.SetScene(new_key(), bool(deeds)) if order.flag("initiative") else None
+    command = commands.SetScene(short_id(), bool(deeds)) if order.flag("initiative") else None
     return _closing(sitting, Intent(command, writing=writing))
 
 
@@ -79,7 +79,7 @@ def _npcs_act(order: Order, sitting: Sitting) -> Intent:
 
 
 def _npcs_attack(order: Order, sitting: Sitting) -> Intent:
-    command = menace.onslaught(sitting.running.state, new_key(), order.number("round", 1, 10**9))
+    command = menace.onslaught(sitting.running.state, short_id(), order.number("round", 1, 10**9))
     return _closing(sitting, Intent(command))
 
 
@@ -120,7 +120,7 @@ def _standing(order: Order, sitting: Sitting) -> Intent:
 def _deal(order: Order) -> commands.Deal:
     who, pool = tuple(order.several("ticked")), order.choice("pool", STAT_CHOICES)
     return commands.Deal(
-        new_key(), who, order.text("amount"), order.flag("heals"), not order.flag("pierces"), pool
+        short_id(), who, order.text("amount"), order.flag("heals"), not order.flag("pierces"), pool
     )
 
 
@@ -150,7 +150,7 @@ ORDERS: dict[str, Handler] = {
     "deal": commanding(_deal),
     "secret_roll": commanding(
         lambda order: commands.SecretRoll(
-            new_key(), tuple(order.several("ticked")), order.text("what", 80) or "the GM"
+            short_id(), tuple(order.several("ticked")), order.text("what", 80) or "the GM"
         )
     ),
     "real_dice": commanding(lambda order: commands.AllowRealDice(order.text("who"), order.flag("on"))),

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..ruleset import Changeable
+from ..ruleset import YES_OR_NO, Changeable
 from ..working import Die
 from .events import Answered, Blow, Harm
 
 _PURPOSES = {"chance": "cover roll", "critical": "critical roll"}
 _MOST_DICE_OFFERED = 24
-_YES_OR_NO = (("1", "yes"), ("0", "no"))
 
 
 def of_dice(whose: str, dice: Iterable[Die], secret: bool) -> Iterator[Changeable]:
@@ -42,7 +41,7 @@ def of_harm(whose: str, harm: Harm | None, secret: bool) -> Iterator[Changeable]
         for strain in harm.strains:
             label = f"whether {strain.spell} holds"
             yield Changeable(
-                "outcome", strain.key, label, int(not strain.broken), options=_YES_OR_NO, secret=secret
+                "outcome", strain.key, label, int(not strain.broken), options=YES_OR_NO, secret=secret
             )
 
 
@@ -50,7 +49,7 @@ def of_blow(blow: Blow, names: dict[str, str], secret: bool) -> Iterator[Changea
     attacker, target = names[blow.attacker], names[blow.target]
     if blow.key:
         yield Changeable(
-            "outcome", blow.key, "whether it hits", int(bool(blow.harm)), options=_YES_OR_NO, secret=secret
+            "outcome", blow.key, "whether it hits", int(bool(blow.harm)), options=YES_OR_NO, secret=secret
         )
     yield from of_harm(target, blow.harm, secret)
     if blow.duel:

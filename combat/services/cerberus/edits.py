@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ..adjusting import check_room_for_condition, check_room_in_fight, ticked
 from ..dice import typed_dice
 from ..errors import Refused
 from ..ground.geometry import Square
@@ -15,9 +16,6 @@ from .fight import Casting, Combatant, Fight, RaisedWall
 from .harm import fall, hurt, mend
 from .play import Play
 from .sheet import MOST_HP, Sheet
-
-MOST_IN_A_FIGHT = 200
-MOST_CONDITIONS = 30
 
 Before = int | str | None
 
@@ -84,8 +82,7 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
                 raise Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
             _npc(who).hidden = edit.hidden
         case commands.AddCondition():
-            if len(who.conditions) >= MOST_CONDITIONS:
-                raise Refused(f"A combatant can have {MOST_CONDITIONS} conditions at most.")
+            check_room_for_condition(who.conditions)
             conditions.take_on(fight, who, edit.effect, play.mid_tick)
         case commands.RemoveCondition():
             if all(each.effect.name != edit.name for each in who.conditions):
@@ -185,7 +182,7 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
                 raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
             fight.swing(edit.door)
         case commands.SetOrders():
-            for each in _several(fight, edit.who):
+            for each in ticked(edit.who, fight.find):
                 each.orders = edit.orders
         case commands.Deal():
             _deal(play, edit)
@@ -193,7 +190,7 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
             dice = typed_dice(edit.dice)
             rolls = (
                 (who.id, play.resolution.throw(edit.key, who.id, "called", dice, _added(who, edit.add)))
-                for who in _several(fight, edit.who)
+                for who in ticked(edit.who, fight.find)
             )
             play.tell(events.Called(edit.what, tuple(rolls), edit.against, edit.secret))
         case commands.Reinforce():
@@ -210,12 +207,6 @@ def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
         raise Refused("A wall needs two different corners on the map.")
 
 
-def _several(fight: Fight, who: tuple[str, ...]) -> list[Combatant]:
-    if not who:
-        raise Refused("Tick at least one combatant.")
-    return [fight.find(each) for each in dict.fromkeys(who)]
-
-
 def _added(who: Combatant, add: commands.Added) -> Modifiers:
     if add == "reflex":
         return who.reflex
@@ -223,7 +214,7 @@ def _added(who: Combatant, add: commands.Added) -> Modifiers:
 
 
 def _deal(play: Play, edit: commands.Deal) -> None:
-    targets = _several(play.fight, edit.who)
+    targets = ticked(edit.who, play.fight.find)
     roll = play.resolution.throw(edit.key, "gm", "damage", typed_dice(edit.dice))
     for who in targets:
         if edit.heals:
@@ -246,8 +237,7 @@ def _room_near(fight: Fight, square: Square) -> Square:
 
 def _reinforce(play: Play, edit: commands.Reinforce) -> None:
     fight = play.fight
-    if len(fight.combatants) + len(edit.sheets) > MOST_IN_A_FIGHT:
-        raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
+    check_room_in_fight(fight.combatants, edit.sheets)
     if fight.mapped and not fight.terrain.value.holds(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
     arriving = {key: sheet.name for key, sheet in edit.sheets.items() if edit.npc}

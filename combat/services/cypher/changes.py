@@ -5,14 +5,12 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from ..resolution import Source
-from ..ruleset import Changeable
+from ..ruleset import YES_OR_NO, Changeable
 from ..working import Die
 from . import commands
 from .card import Attempt, Card, Ruling
 from .events import Landed
 from .sheet import MOST_POINTS, STATS
-
-_YES_OR_NO = (("1", "yes"), ("0", "no"))
 
 
 def amended(card: Card, ruling: Ruling, source: Source) -> Ruling:
@@ -81,7 +79,7 @@ def of_landing(event: Landed, names: Mapping[str, str]) -> Iterator[Changeable]:
     for verdict in event.verdicts if card.faces or (card.attempt and card.attempt.against[0].steps) else ():
         label = f"whether it hits {names[verdict.who]}" if card.mode else "whether it succeeds"
         key = f"{card.id}/success/{verdict.who}"
-        yield Changeable("outcome", key, label, int(verdict.success), options=_YES_OR_NO, scope=card.id)
+        yield Changeable("outcome", key, label, int(verdict.success), options=YES_OR_NO, scope=card.id)
     for hit in event.hits:
         key = f"{card.id}/taken/{hit.who if card.mode else event.verdicts[0].who}"
         yield Changeable(

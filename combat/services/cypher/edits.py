@@ -1,5 +1,6 @@
 """The GM's changes to a fight."""
 
+from ..adjusting import check_room_for_condition, check_room_in_fight, ticked
 from ..dice import Dice, typed_dice
 from ..errors import Refused
 from ..resolution import Record, Resolution, Source
@@ -9,9 +10,6 @@ from ..working import Roll
 from . import commands, events, pools
 from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
 from .sheet import MOST_POINTS, STATS, NpcSheet, PcSheet, Pools
-
-MOST_CONDITIONS = 30
-MOST_IN_A_FIGHT = 200
 
 
 def limit_of(who: Pc | Npc, number: commands.Number) -> int:
@@ -63,8 +61,7 @@ def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
 
 
 def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
-    if len(fight.everyone) + len(edit.sheets) > MOST_IN_A_FIGHT:
-        raise Refused(f"A fight holds {MOST_IN_A_FIGHT} combatants at most.")
+    check_room_in_fight(fight.everyone, edit.sheets)
     at = edit.near if fight.terrain and edit.near and fight.terrain.value.holds(edit.near) else None
     arriving = {who: sheet.name for who, sheet in edit.sheets.items()}
     masks = masks_for(arriving, {npc.sheet.name: npc.mask for npc in fight.npcs.values()})
@@ -78,12 +75,6 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
         else:
             npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
             npc.secret, npc.hidden, npc.mask = edit.secret, edit.hidden, masks.get(who, "")
-
-
-def _several(fight: Fight, who: tuple[str, ...]) -> list[Pc | Npc]:
-    if not who:
-        raise Refused("Tick at least one combatant.")
-    return [fight.find(each) for each in dict.fromkeys(who)]
 
 
 def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
@@ -102,7 +93,7 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
 
 
 def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Event]:
-    targets = _several(fight, command.who)
+    targets = ticked(command.who, fight.find)
     roll = Resolution(fight.round, Record(), source).throw(
         command.key, "gm", "damage", typed_dice(command.dice)
     )
@@ -113,7 +104,7 @@ def roll_in_secret(fight: Fight, command: commands.SecretRoll, source: Source) -
     resolution = Resolution(fight.round, Record(), source)
     rolls = (
         (who.id, resolution.throw(command.key, who.id, "called", Dice((20,))))
-        for who in _several(fight, command.who)
+        for who in ticked(command.who, fight.find)
     )
     return [events.SecretlyRolled(command.what, tuple(rolls))]
 
@@ -125,8 +116,7 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
         case commands.SetFate():
             _npc(fight, edit.who).fate = edit.fate
         case commands.AddCondition():
-            if len(fight.find(edit.who).conditions) >= MOST_CONDITIONS:
-                raise Refused(f"A combatant can have {MOST_CONDITIONS} conditions at most.")
+            check_room_for_condition(fight.find(edit.who).conditions)
             fight.find(edit.who).take_on(edit.condition)
         case commands.RemoveCondition():
             who = fight.find(edit.who)

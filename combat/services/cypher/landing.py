@@ -13,7 +13,7 @@ from .events import Hit, Landed, Verdict
 from .fight import Fight, Npc
 from .sheet import Mode
 
-_LOWEST_SPECIAL = 17
+LOWEST_SPECIAL = 17
 _DAMAGE_PER_EFFORT, _AREA_DAMAGE_PER_EFFORT = 3, 2
 
 
@@ -48,7 +48,7 @@ def earned(fight: Fight, card: Card) -> Earned:
     won = [each.who for each in attempt.against if each.difficulty != 0 and succeeds(attempt, each, natural)]
     standing = [who for who in won if who and fight.npcs[who].standing]
     attack = card.kind == "attack"
-    if natural < _LOWEST_SPECIAL or not (standing if attack else won) or card.kind == "initiative":
+    if natural < LOWEST_SPECIAL or not (standing if attack else won) or card.kind == "initiative":
         return Earned()
     if attempt.impaired:
         return Earned(bonus=int(attack))
@@ -56,7 +56,7 @@ def earned(fight: Fight, card: Card) -> Earned:
     effects = {19: MINOR, 20: (*MAJOR, *MINOR)}.get(natural, ())
     if not attack:
         return Earned(effects=effects, on=on)
-    bonus = natural - _LOWEST_SPECIAL + 1
+    bonus = natural - LOWEST_SPECIAL + 1
     conversions = dict.fromkeys(MINOR, bonus) if fight.rules.damage_for_effect == "bonus" else {}
     if fight.rules.damage_for_effect == "priced":
         prices = {effect: fight.npcs[on].sheet.level + price for effect, price in PRICES.items()}

@@ -5,10 +5,10 @@ from functools import lru_cache
 from ..bout import MOST_ROUNDS
 from .check import TARGET_PER_STEP
 from .fight import DEBILITATED, Fight, Npc, Pc
+from .landing import LOWEST_SPECIAL
 from .sheet import SKILL_STEPS, STATS, Mode, Stat
 
 _FACES = 20
-_LOWEST_SPECIAL = 17
 # So that harmless foes are still fought, and a fight that barely moves isn't taken for endless.
 _LEAST_THREAT, _LEAST_PACE = 0.1, 0.5
 # Wounds drain the Pools in order, and two empty ones end a PC's fight. The last is nearly free to spend.
@@ -29,7 +29,7 @@ def share_of_health(difficulty: int, damage: int, health: int, impaired: bool, g
     if difficulty <= 0:
         return share(damage)
     hits = range(TARGET_PER_STEP * difficulty, _FACES + 1)
-    bonuses = (min(max(0, face + 1 - _LOWEST_SPECIAL), 1 if impaired else _FACES) for face in hits)
+    bonuses = (min(max(0, face + 1 - LOWEST_SPECIAL), 1 if impaired else _FACES) for face in hits)
     grazes = (_FACES - len(hits)) * share(graze) if health and hits else 0
     return (sum(share(damage + bonus) for bonus in bonuses) + grazes) / _FACES
 
