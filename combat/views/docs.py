@@ -12,7 +12,17 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
-_FIRST_PAGES = ("playing", "gm", "cerberus", "cypher", "alerts", "by-post", "scenes")
+_FIRST_PAGES = (
+    "playing",
+    "gm",
+    "cerberus",
+    "cerberus-readings",
+    "cypher",
+    "alerts",
+    "by-post",
+    "scenes",
+    "cypher-scenes",
+)
 
 
 @lru_cache
@@ -26,9 +36,11 @@ def _read(path: Path) -> tuple[str, str]:
             token.attrs["id"] = rule[0] if rule else slugify(inside.content)
         token.attrs.pop("style", None)
     html = markdown.renderer.render(tokens, markdown.options, {})
-    html = re.sub(r'href="([\w-]+)\.md', r'href="/docs/\1/', html).replace(
-        'src="images/', 'src="/docs/images/'
-    )
+    # The Markdown's links are those that work on GitHub, whose anchor for a rule is its whole heading.
+    html = re.sub(r'(?<=\.md#)([a-z]\d+)-[\w-]+(?=")', lambda rule: rule[1].upper(), html)
+    html = re.sub(r'href="([\w-]+)\.md', r'href="/docs/\1/', html)
+    html = re.sub(r"<code>(/example/\w+/)</code>", r'<a href="\1">\1</a>', html)
+    html = html.replace('src="images/', 'src="/docs/images/')
     # These may scroll sideways, which a keyboard can do only to what it can reach.
     return tokens[1].content, re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', html)
 

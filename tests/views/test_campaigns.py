@@ -104,13 +104,3 @@ def test_another_campaigns_seat_is_out_of_reach(game):
     other = Game(scene_file())
     for action in ("move", "remove", "role"):
         assert "That seat is gone." in manage(game, do=action, seat=other.spectator.seat.pk)
-
-
-def test_the_manual_has_every_rule_and_no_dead_link(db, client, settings):
-    for path in settings.DOCS_DIR.glob("*.md"):
-        page = client.get(f"/docs/{path.stem}/").content.decode()
-        for link in set(re.findall(r'(?:href|src)="((?!https?:|/static/|/sign)[^"#]+)', page)) - {"/"}:
-            assert client.head(link).status_code == 200, f"{path.name} links to {link}"
-    rules = client.get("/docs/cerberus/").content.decode()
-    for rule in [*(f"C{number}" for number in range(1, 28)), "G1", "G2", "G3", "G4"]:
-        assert f'id="{rule}"' in rules

@@ -16,7 +16,7 @@ from .scenes import attack, blast, defend, document, left, play, play_all, read,
 
 ROOT = Path(__file__).parents[3]
 FORD = json.loads((ROOT / "combat/scenes/ford.json").read_bytes())
-DOCS = (ROOT / "docs/scenes.md").read_text(encoding="utf-8").partition("## Cypher System scenes")[2]
+DOCS = (ROOT / "docs/cypher-scenes.md").read_text(encoding="utf-8")
 MISSING = object()
 
 
