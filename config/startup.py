@@ -1,8 +1,13 @@
 """Readies the database and Redis before the server listens, or says what stands in the way."""
 
+from typing import TYPE_CHECKING, Any
+
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+
+if TYPE_CHECKING:
+    import psycopg
 
 # Any number will do, so long as every process of this site uses the same.
 MIGRATION_LOCK = 0x7469636B
@@ -38,18 +43,21 @@ def _migrate() -> None:
     call_command("clearsessions")
 
 
-def _migrate_postgresql() -> None:
+def connect_directly() -> "psycopg.Connection[Any]":
     import psycopg
 
     # The pool would retry until it timed out, and then not say why.
     try:
-        direct = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+        return psycopg.connect(**connection.get_connection_params(), autocommit=True)
     except psycopg.Error as error:
         raise CommandError(
             f"PostgreSQL cannot be reached: {error}\n"
             "Start it, correct DATABASE_URL, or unset that to use SQLite."
         ) from error
-    with direct:
+
+
+def _migrate_postgresql() -> None:
+    with connect_directly() as direct:
         # Processes that start together migrate in turn.
         direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         _migrate()

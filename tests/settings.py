@@ -11,13 +11,16 @@ for _name in list(filter(is_site_variable, os.environ)):
     del os.environ[_name]
 os.environ["TICKTABLE_DATA"] = tempfile.mkdtemp(prefix="ticktable-tests-")
 atexit.register(shutil.rmtree, os.environ["TICKTABLE_DATA"], ignore_errors=True)
+# From tests.on_postgresql. Each of pytest's workers makes a database of its own there.
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATA_DIR, DATABASES  # noqa: E402
+from config.settings import DATA_DIR, DATABASES, USES_SQLITE  # noqa: E402
 
 SECRET_KEY = "for tests only"
 SECRET_KEY_FILE = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# In a file, threads lock and wait as they do in play. In memory they would fail instead.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
-DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+if USES_SQLITE:
+    # In a file, threads lock and wait as they do in play. In memory they would fail instead.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

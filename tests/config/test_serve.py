@@ -36,6 +36,9 @@ def test_from_an_empty_folder_through_a_crash(tmp_path):
         assert gil.fetch("/healthz") == (200, "ok\n")
         assert gil.fetch("/static/django_htmx/htmx-2.min.js")[0] == 200
         gil.become_owner(site)
+        said = refusal(tmp_path / "data")
+        assert "running already on the data folder" in said
+        assert "DATABASE_URL and REDIS_URL" in said
         site.kill()
         site.start()
         assert site.owner_link is None
@@ -113,6 +116,18 @@ def test_two_processes_on_postgresql_and_redis(tmp_path):
             assert (one.stop(), two.stop()) == (0, 0)
     assert one.output.endswith("Press Ctrl+C to stop.\n")
     assert [file.name for file in tmp_path.iterdir()] == ["secret-key"]
+
+
+def test_processes_that_cannot_share_postgresql_are_refused(tmp_path):
+    with postgres_server() as postgres, redis_server() as redis:
+        alone = {"DATABASE_URL": postgres.url}
+        shared = {**alone, "REDIS_URL": redis.url}
+        with Site(tmp_path, env=alone) as first:
+            assert "unless both processes have Redis" in refusal(tmp_path, **alone)
+            first.kill()
+        with Site(tmp_path, env=shared):
+            assert "unless both processes have Redis" in refusal(tmp_path, **alone)
+            assert "a different secret key" in refusal(tmp_path / "another key", **shared)
 
 
 def test_a_taken_port_is_explained(tmp_path):

@@ -4,7 +4,7 @@ import io
 import signal
 import sys
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import segno
@@ -13,7 +13,7 @@ from django.core.management import BaseCommand
 from django.db import connections
 
 from accounts import links, owner
-from config import data, startup
+from config import company, data, startup
 from config.cli import add_serve_flags
 
 
@@ -30,9 +30,10 @@ class Command(BaseCommand):
         # Twisted takes both over once it runs. Until then they end the start without a traceback.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), ExitStack() as held:
             data.prepare()
             startup.check_redis()
+            held.enter_context(company.admitted())
             startup.migrate()
             welcome = _welcome(owner.setup_path())
             connections.close_all()

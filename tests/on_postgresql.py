@@ -1,0 +1,33 @@
+"""`python -m tests.on_postgresql [pytest's arguments]` runs the database tests on a PostgreSQL of its own."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.servers import ROOT, postgres_server
+
+
+def _uses_database(item):
+    asks = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+    return asks and not item.get_closest_marker("sqlite_only")
+
+
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not _uses_database(item)])
+    items[:] = filter(_uses_database, items)
+
+
+def main():
+    command = [sys.executable, "-m", "pytest", "-p", "tests.on_postgresql", *sys.argv[1:]]
+    try:
+        with postgres_server() as server:
+            return subprocess.call(command, cwd=ROOT, env={**os.environ, "TEST_DATABASE_URL": server.url})
+    except pytest.skip.Exception as missing:
+        print(f"Skipped the tests on PostgreSQL. {missing}")
+        return int(os.environ.get("CI", "").lower() == "true")
+
+
+if __name__ == "__main__":
+    sys.exit(main())
