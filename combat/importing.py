@@ -16,6 +16,7 @@ from combat.models import Beast, Picture, Preparation
 from combat.models.table import Table
 from combat.preparing import prepare_from
 from combat.services.errors import Refused
+from combat.services.scene import FORMAT
 
 PC, BESTIARY, CAST, SKIP = "pc", "bestiary", "cast", "skip"
 LABELS = {PC: "A PC", BESTIARY: "Into the bestiary", CAST: "In this encounter only", SKIP: "Skip"}
@@ -77,7 +78,7 @@ def _over(old: Fields, new: Fields) -> Fields:
 def _sheet(table: Table, imported: Imported, fields: Fields, old: Fields | None) -> Fields:
     fields = _over(old, fields) if old and imported.kind == "roster" else fields
     # Read as a scene's combatant, since a bare sheet would take `side` and the like for mistakes.
-    document = {"format": 1, "ruleset": table.ruleset.name, "combatants": [fields]}
+    document = {"format": FORMAT, "ruleset": table.ruleset.name, "combatants": [fields]}
     role = table.ruleset.read_scene(document, []).roles[0]
     sheet: Fields = msgspec.json.decode(msgspec.json.encode(role.sheet))
     return sheet

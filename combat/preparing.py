@@ -93,18 +93,14 @@ def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:
     return scene
 
 
-def is_fighting(table: Table) -> bool:
-    return table.running is not None and not table.ruleset.ended(table.running.state)
-
-
 def end(table: Table, seat: Seat) -> None:
     gate.submit(table, gate.Author.at(table, seat), casting_of(table.ruleset.name).END)
 
 
 def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
     """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
-    if table.running and is_fighting(table) and table.running.encounter.key != replaces:
-        raise Refused(f"“{table.running.encounter.title}” is being played. Start again to replace it.")
+    if (fight := table.open_fight) and fight.encounter.key != replaces:
+        raise Refused(f"“{fight.encounter.title}” is being played. Start again to replace it.")
     casting = casting_of(table.ruleset.name)
     members = [each for each in members_of(preparation) if each.present]
     check_names([each.name for each in members])

@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 
 from accounts.group import MOST_SEATS
 from combat.models.campaign import LONGEST_NOTES
-from combat.services.scene import MOST_COMBATANTS, Name
+from combat.services.scene import MOST_COMBATANTS, Name, Title
 
 FORMAT = 1
 MANIFEST = "campaign.json"
@@ -18,7 +18,6 @@ MOST_PICTURES, MOST_ROWS = 1000, 50_000
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Moment = Annotated[datetime, Meta(tz=True)]
-Title = Annotated[str, Meta(max_length=200)]
 Text = Annotated[str, Meta(max_length=100_000)]
 PictureKey = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,32}\Z")]
 Inputs = dict[str, int | str]

@@ -10,7 +10,7 @@ from combat.models import Preparation
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
-from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS, clean_text
+from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
 from combat.services.stored import digest
 
 from .casting import FOES, Member, casting_of, check_names, numbered, stem_of
@@ -40,7 +40,7 @@ class Row:
 
 
 class PreparationForm(forms.Form):
-    title = _Text(label="Title", max_length=200)
+    title = _Text(label="Title", max_length=LONGEST_TITLE)
     open_numbers = forms.BooleanField(label="Let players see the NPCs' numbers", required=False)
     search = _Text(label="Search your bestiary", max_length=200, required=False)
     count = whole_number("How many", 1, MOST_COMBATANTS, 1)

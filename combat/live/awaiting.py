@@ -1,5 +1,6 @@
 """Keeping the table of who is awaited, and until when, in step with a fight."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -50,3 +51,10 @@ def restart_timers(table: Table, running: Running) -> None:
     for each in running.awaiting:
         each.deadline = _deadline(table, running, each.who, each.task)
     Awaiting.objects.bulk_update(running.awaiting, ["deadline"])
+
+
+def changed_hands(table: Table, who: str) -> None:
+    """A character gains a deadline with a player, and loses it without. The others' timers run on."""
+    if table.running:
+        theirs = [each for each in table.running.awaiting if each.who == who]
+        restart_timers(table, replace(table.running, awaiting=theirs))

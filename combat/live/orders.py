@@ -12,7 +12,7 @@ from combat.forms.orders import Order, Sitting, forms_of
 from combat.models.table import Table
 from combat.services.errors import Forbidden, Malformed, Refused
 
-from . import desks, gate, overrides
+from . import awaiting, desks, gate, overrides
 
 logger = logging.getLogger(__name__)
 
@@ -97,3 +97,4 @@ def claim(table: Table, seat: Seat, who: str) -> None:
         raise Refused("Someone has just taken that character.")
     character.seat = seat
     character.save(update_fields=["seat"])
+    awaiting.changed_hands(table, who)

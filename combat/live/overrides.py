@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from accounts.models import Seat
 from combat.bestiary import beasts_of
 from combat.forms.casting import numbered
 from combat.forms.console import SECONDS_IN
@@ -105,8 +104,7 @@ def _hand_over(order: Order, sitting: Sitting, author: Author) -> None:
     character = next((each for each in table.cast if each.key == order.text("who")), None)
     if character is None:
         raise Refused("That combatant isn't in this fight.")
-    players = {str(pk): seat for pk, seat in table.seats.items() if seat.role == Seat.Role.PLAYER}
-    character.seat = order.choice("seat", {"": None, **players})
+    character.seat = order.choice("seat", {"": None, **table.players})
     character.save(update_fields=["seat"])
     to = f"to {character.seat.name}" if character.seat else "back"
     gate.note(table, author, f"The GM hands {character.name} {to}.", public=not character.npc)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 
 from accounts.models import Campaign, User, new_key
-from combat.services.scene import LONGEST_NAME
+from combat.services.scene import LONGEST_NAME, LONGEST_TITLE
 
 
 def searchable(text: str) -> str:
@@ -94,7 +94,7 @@ class Preparation(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="preparations")
     key = models.CharField(max_length=32, unique=True, default=new_key)
-    title = models.CharField(max_length=200)
+    title = models.CharField(max_length=LONGEST_TITLE)
     # The scene format's `map`, or null to play without one.
     map = models.JSONField(null=True)
     # Each has `at`, `hidden` and `side` as in a scene, and either a PC's `character` key or an NPC's `sheet`.

@@ -134,9 +134,18 @@ class Table:
         own = (seat.pk, None) if seat.is_gm else (seat.pk,)
         return Viewer(seat.is_gm, frozenset(each.key for each in self.characters if each.seat_id in own))
 
+    @property
+    def players(self) -> dict[str, Seat]:
+        """By their ids, as a form sends them."""
+        return {str(pk): seat for pk, seat in self.seats.items() if seat.role == Seat.Role.PLAYER}
+
+    @property
+    def open_fight(self) -> Running | None:
+        """The latest fight, unless it has ended."""
+        return self.running if self.running and not self.ruleset.ended(self.running.state) else None
+
     def is_over(self, encounter: Encounter) -> bool:
-        running = self.running
-        return not running or running.encounter.pk != encounter.pk or self.ruleset.ended(running.state)
+        return not self.open_fight or self.open_fight.encounter.pk != encounter.pk
 
     def viewer_of(self, encounter: Encounter, seat: Seat) -> Viewer:
         """As whom a seat looks back on a fight. It is never for giving orders, nor for whispers."""

@@ -1,6 +1,5 @@
 """The parts of the GM's dashboard that every ruleset has."""
 
-from accounts.models import Seat
 from combat.bestiary import beasts_of
 from combat.forms.casting import stem_of
 from combat.forms.console import SECONDS_IN
@@ -21,7 +20,7 @@ def _in_units(seconds: int) -> tuple[int, str]:
 
 
 def seats_to_hand_to(sitting: Sitting, who: str) -> tuple[list[tuple[int, str]], int]:
-    players = [(pk, seat.name) for pk, seat in sitting.table.seats.items() if seat.role == Seat.Role.PLAYER]
+    players = [(seat.pk, seat.name) for seat in sitting.table.players.values()]
     holder = sitting.table.player_of(who)
     return players, holder.pk if holder else 0
 

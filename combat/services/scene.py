@@ -18,10 +18,12 @@ FORMAT = 1
 LARGEST_FILE = 5 * 1024 * 1024
 MOST_COMBATANTS = 100
 LONGEST_NAME = 80
+LONGEST_TITLE = 200
 _DEEPEST = 20
 
 T = TypeVar("T")
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
+Title = Annotated[str, msgspec.Meta(max_length=LONGEST_TITLE)]
 Notes = Annotated[str, msgspec.Meta(max_length=10_000)]
 
 _TYPE_WORDS = {

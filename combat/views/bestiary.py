@@ -8,10 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import Seat
-from combat.bestiary import beasts_of
+from combat.bestiary import beasts_of, matching
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import Beast
-from combat.models.library import searchable
 from combat.services.scene import LONGEST_NAME, clean_text
 
 from .editing import edit, get_or_post
@@ -48,8 +47,7 @@ def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
             messages.success(request, f"{chosen.name} is deleted.")
         return redirect("bestiary", seat.campaign.key)
     search = clean_text(request.GET.get("q", ""))[:LONGEST_NAME]
-    for word in searchable(search).split():
-        beasts = beasts.filter(search_name__contains=word)
+    beasts = matching(beasts, search)
     layout = sheets_of(seat.campaign.ruleset).npc
     listed = [(each, layout.describe(each.sheet)) for each in beasts[:MOST_SHOWN]]
     page = {"seat": seat, "tab": "bestiary", "listed": listed, "search": search, "found": beasts.count()}

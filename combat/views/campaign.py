@@ -55,12 +55,11 @@ class _Page:
         return seat
 
     def assign(self) -> str:
-        players = {str(pk): seat for pk, seat in self.table.seats.items() if seat.role == Seat.Role.PLAYER}
         for character in self.playable:
             chosen = self.request.POST.get(f"player-{character.key}")
             # Only what the GM changed, so that a player who joined meanwhile keeps their character.
             if chosen is not None and chosen != self.request.POST.get(f"was-{character.key}"):
-                character.seat = players.get(chosen)
+                character.seat = self.table.players.get(chosen)
                 character.save(update_fields=["seat"])
         _restart_timers(self.table)
         messages.success(self.request, "The characters are handed out.")

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.models import Seat
 from combat.forms.sheet_form import sentence
 from combat.forms.sheet_layout import Fields, sheets_of
-from combat.live import broadcast, gate
+from combat.live import awaiting, broadcast, gate
 from combat.live import characters as live
 from combat.models import Character, Picture
 from combat.models.table import Table
@@ -34,9 +34,7 @@ def _may_edit(seat: Seat, character: Character) -> bool:
 
 
 def _fighting(table: Table) -> set[str]:
-    if table.running is None or table.ruleset.ended(table.running.state):
-        return set()
-    return set(table.ruleset.roster(table.running.state))
+    return set(table.ruleset.roster(table.open_fight.state)) if table.open_fight else set()
 
 
 def _standing(table: Table, seat: Seat, character: Character) -> list[str]:
@@ -130,15 +128,17 @@ def _save(request: HttpRequest, seat: Seat, who: str, sheet: Fields) -> None:
     if portrait or request.POST.get("no_portrait"):
         saved.portrait = portrait
     # Only if the GM changed it, so that a player who joined meanwhile keeps their character.
-    if seat.is_gm and (player := request.POST.get("player")) != request.POST.get("was_player"):
-        players = (each for each in table.seats.values() if each.role == Seat.Role.PLAYER)
-        saved.seat = next((each for each in players if str(each.pk) == player), None)
+    handed_over = seat.is_gm and request.POST.get("player") != request.POST.get("was_player")
+    if handed_over:
+        saved.seat = table.players.get(request.POST.get("player", ""))
     old, new = sheets.pc.read(saved.sheet) if who else None, sheets.pc.read(sheet)
     if old == new:
         saved.save()
     else:
         saved.carried = sheets.carried_over(saved.carried, old or new, new)
         live.save_sheet(table, gate.Author.at(table, seat), saved, sheet)
+    if handed_over:
+        awaiting.changed_hands(Table.load(seat.campaign_id), saved.key)
     _discard(old_portrait)
     transaction.on_commit(lambda: broadcast.announce(seat.campaign_id))
 

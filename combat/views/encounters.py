@@ -16,7 +16,7 @@ from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.errors import Refused
-from combat.services.scene import clean_text
+from combat.services.scene import LONGEST_TITLE, clean_text
 
 from .seated import seated
 
@@ -34,7 +34,7 @@ def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
         prepared.save()
         return redirect("preparation", campaign.key, prepared.key)
     if action == "end":
-        if not (table.running and preparing.is_fighting(table) and table.running.encounter.key == key):
+        if not table.open_fight or table.open_fight.encounter.key != key:
             raise Refused("That fight is over already.")
         preparing.end(table, seat)
         return redirect("encounters", campaign.key)
@@ -47,7 +47,7 @@ def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
         return redirect("table", campaign.key)
     if action == "duplicate":
         prepared.pk, prepared.key = None, new_key()
-        prepared.title = prepared.title[: 200 - len(_COPY)] + _COPY
+        prepared.title = prepared.title[: LONGEST_TITLE - len(_COPY)] + _COPY
         prepared.save(force_insert=True)
         return redirect("preparation", campaign.key, prepared.key)
     if action == "delete":

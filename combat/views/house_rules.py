@@ -20,9 +20,7 @@ from .seated import seated
 
 
 def _of_open_fight(table: Table) -> dict[str, Any] | None:
-    if table.running is None or table.ruleset.ended(table.running.state):
-        return None
-    return table.ruleset.house_rules_of(table.running.state)
+    return table.ruleset.house_rules_of(table.open_fight.state) if table.open_fight else None
 
 
 def _in_force(table: Table) -> dict[str, Any]:

@@ -20,12 +20,11 @@ from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.errors import Malformed, Refused
 from combat.services.rulesets import RULESETS
-from combat.services.scene import clean_text
+from combat.services.scene import LONGEST_TITLE, clean_text
 
 from .seated import gm_only
 
 _PREVIEW_SECONDS = 2 * 60 * 60
-_LONGEST_TITLE = 200
 
 
 @dataclass
@@ -57,7 +56,7 @@ def _read(request: HttpRequest, seat: Seat) -> _Preview:
     if uploads and pasted.strip():
         imported.left_out.append("The pasted text, because a file was chosen too.")
     title = clean_text(PurePath(uploads[0].name or "").stem) if uploads else ""
-    return _Preview(new_key(), imported, title[:_LONGEST_TITLE] or "A map", pasted)
+    return _Preview(new_key(), imported, title[:LONGEST_TITLE] or "A map", pasted)
 
 
 def _target(request: HttpRequest, seat: Seat) -> Preparation | None:
@@ -78,7 +77,7 @@ def _save(request: HttpRequest, seat: Seat, preview: _Preview) -> str:
     if not cache.delete(_cache_key(seat)):
         return "characters/" if imported.kind != "map" else "encounters/"
     if imported.kind == "map":
-        title = clean_text(request.POST.get("title", ""))[:_LONGEST_TITLE] or preview.title
+        title = clean_text(request.POST.get("title", ""))[:LONGEST_TITLE] or preview.title
         return f"encounters/{importing.save_map(table, imported, title, _target(request, seat)).key}/map/"
     choices, offers = _choices(request), importing.offers(table, seat, imported)
     if len(choices) != len(offers) or any(a not in b.options for a, b in zip(choices, offers, strict=True)):

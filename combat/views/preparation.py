@@ -13,12 +13,11 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
 from combat import preparing
-from combat.bestiary import beasts_of
+from combat.bestiary import beasts_of, matching
 from combat.forms.preparation import PreparationForm
 from combat.forms.trial import TrialForm
 from combat.live import broadcast
 from combat.models import Beast, Preparation
-from combat.models.library import searchable
 from combat.models.table import Table
 from combat.services.errors import Refused
 from combat.services.scene import clean_text
@@ -93,7 +92,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             table = Table.load(seat.campaign_id)
             prepared.refresh_from_db()
     form.initial["count"], search = counted.groups() if counted else (request.GET.get("count", 1), search)
-    beasts = beasts_of(seat.user, table.ruleset.name).filter(search_name__contains=searchable(search))
+    beasts = matching(beasts_of(seat.user, table.ruleset.name), search)
     trial = asking.latest(prepared)
     context = {
         "seat": seat,
@@ -104,6 +103,6 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         "trial_form": TrialForm(sent if sent and "runs" in sent else None, trial),
         "beasts": beasts[:_MOST_SHOWN],
         "unshown": max(0, beasts.count() - _MOST_SHOWN),
-        "fight": table.running.encounter if table.running and preparing.is_fighting(table) else None,
+        "fight": table.open_fight and table.open_fight.encounter,
     }
     return render(request, "encounters/preparation.html", context)

@@ -42,10 +42,10 @@ def test_numbers_are_never_given_twice():
     assert home.roster == ["Séra", "Osseur", "Guard 1", "Guard 3", "Guard 4", "Guard 6"]
 
 
-def test_search_ignores_accents_and_takes_a_count():
+def test_search_ignores_accents_and_word_order_and_takes_a_count():
     home = Home()
     Beast.objects.create(owner=home.gm.user, ruleset="cerberus", name="Élite <b>", sheet={"level": 1})
-    page = home.gm.client.get(home.press("search", search="4 × ELI").url).content.decode()
+    page = home.gm.client.get(home.press("search", search="4 × b> ELI").url).content.decode()
     assert re.findall(r'aria-label="Add ([^"]+)"', page) == ["Élite &lt;b&gt;"]
     assert 'name="count" value="4"' in page
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from combat.live.timers import fire_due
 from combat.models import Awaiting
-from tests.tables import ford, warehouse
+from tests.sheets import Editor
+from tests.tables import Sitter, ford, warehouse
 
 
 def set_timers(game):
@@ -38,6 +39,22 @@ def test_a_declaration_falls_back_on_holding_and_a_question_on_the_standing_orde
     let_time_run_out()
     assert (game.state.tick, game["Osseur"].left.dodges) == (2, 0)
     assert game.spectator.text.count("Time runs out for Osseur.") >= 2
+
+
+def test_a_character_who_changes_hands_gains_or_loses_a_deadline(game):
+    def deadline(name):
+        return next(each.deadline for each in game.table.running.awaiting if each.who == game.ids[name])
+
+    set_timers(game)
+    osseurs, sheet = deadline("Osseur"), f"characters/{game.ids['Séra']}/"
+    Editor(game.gm, sheet).save({"player": ""})
+    assert deadline("Séra") is None
+    Editor(game.gm, sheet).save({"player": game.sera.seat.pk})
+    assert deadline("Séra")
+    Editor(game.gm, sheet).save({"player": ""})
+    Sitter(game, "Ana", "player").do("claim", who="Séra")
+    assert deadline("Séra")
+    assert deadline("Osseur") == osseurs
 
 
 def test_a_pause_stops_the_timers(game):

@@ -20,7 +20,7 @@ def _number(order: Order, sitting: Sitting) -> Intent:
     label = f"{who.name}'s {number.replace('_', ' ')}"
     return Intent(
         commands.SetNumber(
-            who.id, number, order.setting("value", value_of(who, number), limit_of(who, number), label)
+            who.id, number, order.setting("value", value_of(who, number), limit_of(number), label)
         )
     )
 

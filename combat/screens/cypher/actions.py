@@ -10,7 +10,7 @@ from combat.services.cypher.view import Figure, mode_facts, range_band
 
 from ..parts import render
 
-_GM_PANELS = ("scene", "call", "intrude", "hazard")
+_GM_PANELS_ON_PCS = ("call", "intrude", "hazard")
 
 
 def chip_names(kind: str, ranged: bool = False) -> list[str]:
@@ -52,9 +52,11 @@ class Actions:
 
     def _panel(self, who: Pc | Npc | None) -> str:
         fight, panel = self._fight, self._desk.panel
-        if self._viewer.gm and panel in _GM_PANELS:
+        if self._viewer.gm and panel == "scene":
             fresh = not fight.ended and not any(each.acted for each in fight.everyone) and fight.round == 1
-            return render(f"cypher/gm:{panel}", self._pcs(), fresh)
+            return render("cypher/gm:scene", fresh)
+        if self._viewer.gm and panel in _GM_PANELS_ON_PCS:
+            return render(f"cypher/gm:{panel}", self._pcs())
         if who is None:
             return render("cypher/actions:nobody")
         if panel == "move":

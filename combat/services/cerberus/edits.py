@@ -20,7 +20,7 @@ from .sheet import MOST_HP, Sheet
 Before = int | str | None
 
 
-def limit_of(who: Combatant, number: commands.Number) -> int:
+def limit_of(number: commands.Number) -> int:
     return 1000 if number == "spell_slots" else 99
 
 
@@ -62,7 +62,7 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             if not who.standing:
                 fall(who)
         case commands.SetNumber():
-            before, value = value_of(who, edit.number), min(edit.value, limit_of(who, edit.number))
+            before, value = value_of(who, edit.number), min(edit.value, limit_of(edit.number))
             if edit.number == "spell_slots":
                 who.spell_slots = value
             else:

@@ -11,7 +11,7 @@ from ..ground.geometry import Square
 from ..ground.grid import Wall
 from ..ground.terrain import Terrain
 from ..ruleset import Role
-from ..scene import MOST_COMBATANTS, Name, check_house_rules, check_unique
+from ..scene import MOST_COMBATANTS, Name, Title, check_house_rules, check_unique
 from ..scene import convert as read
 from ..stored import Shared
 from .declaration import MOST_ACTIONS, Do, Squares, Text
@@ -85,7 +85,7 @@ class ScriptStep(Struct, frozen=True):
 class CerberusScene(Struct, frozen=True, kw_only=True):
     format: int
     ruleset: str
-    title: Annotated[str, Meta(max_length=200)] = ""
+    title: Title = ""
     house_rules: dict[str, Any] = {}
     map: Terrain | None = None
     # For the GM to hand out.

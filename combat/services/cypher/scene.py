@@ -9,7 +9,7 @@ from ..errors import Malformed
 from ..ground.geometry import Square
 from ..ground.terrain import Terrain
 from ..ruleset import Role
-from ..scene import MOST_COMBATANTS, check_house_rules, check_unique
+from ..scene import MOST_COMBATANTS, Title, check_house_rules, check_unique
 from ..scene import convert as read
 from ..stored import Shared
 from .card import Check, Words
@@ -105,7 +105,7 @@ class ScriptStep(Struct, frozen=True):
 class CypherScene(Struct, frozen=True, kw_only=True):
     format: int
     ruleset: str
-    title: Annotated[str, Meta(max_length=200)] = ""
+    title: Title = ""
     house_rules: dict[str, Any] = {}
     map: Terrain | None = None
     combatants: Annotated[tuple[PcEntrant | NpcEntrant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
