@@ -1,27 +1,28 @@
 """Which seat each awaited thing is wanted from."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.db.models import BigIntegerField, OuterRef, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import F, OuterRef, Subquery
 from django.urls import reverse
 
 from accounts.models import Seat
 from combat.models import Awaiting, Character
+from combat.services.working import counted
 
 
 def awaited_from(seats: Iterable[Seat]) -> list[tuple[Seat, Awaiting]]:
-    """Oldest first, in one query. A character with no seat is the GM's."""
-    by_id = {seat.pk: seat for seat in seats}
-    campaign = OuterRef("encounter__campaign_id")
-    player = Character.objects.filter(campaign_id=campaign, key=OuterRef("who")).values("seat_id")
-    gm = Seat.objects.filter(campaign_id=campaign, role=Seat.Role.GM).values("pk")
-    waits = Awaiting.objects.filter(encounter__campaign_id__in={seat.campaign_id for seat in by_id.values()})
-    held = waits.annotate(
-        holder=Coalesce(Subquery(player[:1]), Subquery(gm[:1]), output_field=BigIntegerField())
-    )
-    return [(by_id[wait.holder], wait) for wait in held if wait.holder in by_id]
+    """Oldest first, in one query. A character with no seat is every GM's."""
+    holders: dict[tuple[int, int | None], list[Seat]] = defaultdict(list)
+    for seat in seats:
+        holders[seat.campaign_id, seat.pk].append(seat)
+        if seat.is_gm:
+            holders[seat.campaign_id, None].append(seat)
+    player = Character.objects.filter(campaign_id=OuterRef("encounter__campaign_id"), key=OuterRef("who"))
+    waits = Awaiting.objects.filter(encounter__campaign_id__in={campaign for campaign, _ in holders})
+    held = waits.annotate(table=F("encounter__campaign_id"), player=Subquery(player.values("seat_id")[:1]))
+    return [(seat, wait) for wait in held for seat in holders[wait.table, wait.player]]
 
 
 def card_path(seat: Seat, wait: Awaiting) -> str:
@@ -31,5 +32,5 @@ def card_path(seat: Seat, wait: Awaiting) -> str:
 def how_long(span: timedelta) -> str:
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if (count := int(span.total_seconds() // seconds)) > 0:
-            return f"{count} {unit}{'s' if count > 1 else ''}"
+            return counted(count, unit)
     return "under a minute"

@@ -5,7 +5,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Seat
-from tests.tables import Game, scene_file, text_of
+from tests.tables import Game, Sitter, scene_file, text_of
 
 from .pages import wait_for
 
@@ -31,6 +31,13 @@ def test_an_answer_leaves_the_list_and_a_freed_character_falls_to_the_gm(game):
     assert "Osseur" not in game.gm.client.get("/").text
     game.osseur.seat.delete()
     assert "Osseur" in game.gm.client.get("/").text
+
+
+def test_what_awaits_the_gm_awaits_every_gm(game):
+    for gm in (game.gm, Sitter(game, "Cora", "gm")):
+        page = text_of(gm.client.get("/").text)
+        assert "Declare for Maelis · Declare for Brant" in page
+        assert "Séra" not in page
 
 
 def test_more_campaigns_take_no_more_queries(game, django_assert_num_queries):
