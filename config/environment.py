@@ -1,13 +1,17 @@
 """Turns the environment's strings into checked settings."""
 
+import os
 import re
 from email.utils import parseaddr
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+
+from config.logs import without_secrets
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 587, "smtp+ssl": 465}
@@ -24,7 +28,8 @@ def public_url(value: str) -> str:
     if not value:
         return ""
     malformed = ImproperlyConfigured(
-        f"The public URL must be an http or https address such as https://table.example.org, not {value!r}."
+        "The public URL must be an http or https address such as https://table.example.org, "
+        f"not {without_secrets(value)!r}."
     )
     try:
         parts = urlsplit(value.strip())
@@ -64,9 +69,32 @@ def sqlite(file: Path) -> dict[str, Any]:
     }
 
 
+def _check_address(url: str, variable: str, example: str) -> None:
+    """A stray sign turns part of a password into a port or a path, which a driver's error would quote."""
+    try:
+        parts = urlsplit(url)
+        sound = "@" not in parts.path + parts.fragment and ("," in parts.netloc or parts.port != 0)
+    except ValueError:
+        sound = False
+    if not sound:
+        raise ImproperlyConfigured(
+            f"{variable} must look like {example}. In a password, write / as %2F, ? as %3F and # as %23."
+        )
+
+
+def password_in(url: str) -> str:
+    return unquote(urlsplit(url).password or "")
+
+
+def redis(url: str) -> str:
+    _check_address(url, "REDIS_URL", "redis://:password@host:6379/0")
+    return url
+
+
 def postgresql(url: str) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it to use SQLite.")
+    _check_address(url, "DATABASE_URL", "postgres://user:password@host/name")
     try:
         database: dict[str, Any] = environ.Env.db_url_config(url)
     except ValueError:
@@ -113,7 +141,7 @@ def webhook_origins(hosts: list[str], variable: str = "TICKTABLE_WEBHOOK_HOSTS")
         except ImproperlyConfigured:
             raise ImproperlyConfigured(
                 f"{variable} must list hosts such as discord.com or http://chat.lan:8065, "
-                f"with no path or wildcard, not {host!r}."
+                f"with no path or wildcard, not {without_secrets(host)!r}."
             ) from None
     return origins
 
@@ -124,3 +152,19 @@ def reminder_hours(value: str) -> float:
             f"TICKTABLE_REMINDER_HOURS must be a number from 0 (no reminder) to 9999, not {value!r}."
         )
     return float(value)
+
+
+def rate(variable: str, default: int) -> int:
+    value = os.environ.get(variable) or str(default)
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", value):
+        raise ImproperlyConfigured(f"{variable} must be a whole number from 1 up, not {value!r}.")
+    return int(value)
+
+
+def networks(values: list[str]) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(value, strict=False) for value in map(str.strip, values) if value]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"TICKTABLE_TRUSTED_PROXIES must list addresses such as 127.0.0.1 or 172.16.0.0/12: {error}."
+        ) from None

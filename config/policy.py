@@ -21,7 +21,6 @@ def _socket_sources(request: HttpRequest) -> list[str]:
 
 class ContentPolicyMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        response.setdefault("X-Frame-Options", "DENY")
         # Django's debugging pages are styled inline.
         if not (settings.DEBUG and response.status_code in (404, 500)):
             connect = " ".join(["connect-src 'self'", *_socket_sources(request)])

@@ -3,8 +3,10 @@
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
+
+from accounts.addresses import is_trusted_proxy
 
 
 def came_by_public_https(request: HttpRequest) -> bool:
@@ -25,15 +27,34 @@ def came_by_public_https(request: HttpRequest) -> bool:
     )
 
 
-class PublicAddressMiddleware(MiddlewareMixin):
-    """Makes cookies Secure visitor by visitor, so that the GM can still sign in over plain HTTP at home."""
+def _sent_in_the_clear(request: HttpRequest) -> bool:
+    """Only a trusted proxy is believed: one behind a tunnel says http of every visitor."""
+    return request.headers.get("X-Forwarded-Proto") == "http" and is_trusted_proxy(
+        request.META.get("REMOTE_ADDR", "")
+    )
 
-    def process_request(self, request: HttpRequest) -> None:
+
+def _has_name_to_itself() -> bool:
+    """HSTS binds every port of a name, and so would shut the plain port beside an https one."""
+    public = urlsplit(settings.PUBLIC_URL)
+    return public.port is None and public.hostname != "localhost"
+
+
+class PublicAddressMiddleware(MiddlewareMixin):
+    """Insists on https visitor by visitor, so that the GM can still sign in over plain HTTP at home."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
         if came_by_public_https(request):
+            if _sent_in_the_clear(request):
+                return HttpResponseRedirect(
+                    settings.PUBLIC_URL + "/" + request.get_full_path().lstrip("/"), preserve_request=True
+                )
             request.META["ticktable.scheme"] = "https"
+        return None
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if request.is_secure():
-            for cookie in response.cookies.values():
-                cookie["secure"] = True
+        for cookie in response.cookies.values():
+            cookie["secure"] = request.is_secure()
+        if not _has_name_to_itself():
+            del response["Strict-Transport-Security"]
         return response

@@ -11,11 +11,29 @@ from daphne import server as daphne
 from django.core.management import CommandError
 
 from combat.live import clock
+from config import intake
 from config.jobs import JOBS
 
 
 class Server(daphne.Server):  # type: ignore[misc]
     failure: OSError | None = None
+
+    def limit_intake(self) -> None:
+        """Daphne makes its factories as it starts, and has no setting for their classes."""
+        build = self.http_factory.buildProtocol
+
+        def build_limited(address: Any) -> Any:
+            channel = build(address)
+            channel.requestFactory = intake.Request
+            return channel
+
+        self.http_factory.buildProtocol = build_limited
+        self.ws_factory.protocol = intake.Socket
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if isinstance(protocol, intake.Request):
+            protocol.hand_over_body(scope)
+        return super().create_application(protocol, scope)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = failure.value.socketError
@@ -37,10 +55,15 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
 
 def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
     """Serve until SIGINT or SIGTERM. There is no access log, because links carry secrets."""
+
+    def ready() -> None:
+        server.limit_intake()
+        daphne.reactor.callWhenRunning(when_listening)
+
     server = Server(
-        get_default_application(),
+        intake.reading_from_disk(get_default_application()),
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
-        ready_callable=lambda: daphne.reactor.callWhenRunning(when_listening),
+        ready_callable=ready,
     )
     # A full collection stalls every table, so it spares what has been loaded for good, and comes seldom.
     gc.freeze()

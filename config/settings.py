@@ -32,9 +32,24 @@ ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL, LAN, env.list("TICKTABLE_A
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 # Not a header: config.proxy sets this key on each request that came by the public https address.
 SECURE_PROXY_SSL_HEADER = ("ticktable.scheme", "https")
+TRUSTED_PROXIES = environment.networks(env.list("TICKTABLE_TRUSTED_PROXIES", default=[]))
+if PUBLIC_URL.startswith("https://"):
+    # config.proxy takes the flag off again for visitors at home, who come by plain HTTP.
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    SILENCED_SYSTEM_CHECKS = [
+        # HSTS for subdomains, and its preloading, would bind hosts that aren't this site's.
+        "security.W005",
+        "security.W021",
+        # Django's redirect to https would catch the GM at home. config.proxy redirects the public address.
+        "security.W008",
+    ]
 SECURE_REFERRER_POLICY = "same-origin"
 # Browsers ignore this header on a plain-HTTP LAN page, and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+
+ORDERS_PER_SECOND = environment.rate("TICKTABLE_ORDERS_PER_SECOND", 20)
+NEWCOMERS_PER_HOUR = environment.rate("TICKTABLE_NEWCOMERS_PER_HOUR", 60)
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -54,6 +69,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.assets.StaticMiddleware",
     "config.policy.ContentPolicyMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "config.health.CommonMiddlewareExceptHealth",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -73,7 +89,8 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL: str = env.str("REDIS_URL", "")
+REDIS_URL = environment.redis(env.str("REDIS_URL", ""))
+_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
 _layer: dict[str, Any]
 _cache: dict[str, Any]
 if REDIS_URL:
@@ -82,9 +99,9 @@ if REDIS_URL:
     _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
 else:
     _layer = {"BACKEND": "config.layers.MemoryLayer"}
-    _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
+    _cache = _memory
 CHANNEL_LAYERS = {"default": _layer}
-CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}}
+CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}, "local": {**_memory, "LOCATION": "local"}}
 
 _mail_url: str = env.str("EMAIL_URL", "")
 SENDS_MAIL = bool(_mail_url)
@@ -149,14 +166,15 @@ CSRF_COOKIE_NAME = "ticktable_csrf"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+_secrets = [SECRET_KEY, *map(environment.password_in, (_database_url, REDIS_URL, _mail_url))]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "config.logs.Formatter", "secrets": _secrets}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # Their warnings quote request paths, and links carry secrets.
+        # Their warnings are about visitors' mistakes, such as each page not found.
         "django": {"handlers": [], "level": "ERROR"},
         "daphne": {"level": "ERROR"},
         # The 400 page explains this one to the person who can act on it.

@@ -16,6 +16,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# Tests and benchmarks are quicker than any person, and all come from one address.
+UNTHROTTLED = {"TICKTABLE_ORDERS_PER_SECOND": "1000000", "TICKTABLE_NEWCOMERS_PER_HOUR": "1000000"}
 PLAYWRIGHT_PATH = """
 from playwright.sync_api import sync_playwright
 with sync_playwright() as playwright:
@@ -31,7 +33,7 @@ def is_site_variable(name):
 def site_environment(**variables):
     """The environment of a fresh `manage.py`, with none of the tests' or the developer's settings."""
     kept = {name: value for name, value in os.environ.items() if not is_site_variable(name)}
-    return {**kept, "DJANGO_SETTINGS_MODULE": "config.settings", **variables}
+    return {**kept, "DJANGO_SETTINGS_MODULE": "config.settings", **UNTHROTTLED, **variables}
 
 
 def free_port():

@@ -5,10 +5,11 @@ import os
 import shutil
 import tempfile
 
-from tests.servers import is_site_variable
+from tests.servers import UNTHROTTLED, is_site_variable
 
 for _name in list(filter(is_site_variable, os.environ)):
     del os.environ[_name]
+os.environ.update(UNTHROTTLED)
 os.environ["TICKTABLE_DATA"] = tempfile.mkdtemp(prefix="ticktable-tests-")
 atexit.register(shutil.rmtree, os.environ["TICKTABLE_DATA"], ignore_errors=True)
 # From tests.on_postgresql. Each of pytest's workers makes a database of its own there.

@@ -42,6 +42,10 @@ def stop_listening(seat_id: int, show: Show) -> None:
         _here.pop(seat_id, None)
 
 
+def sockets_of(seat_id: int) -> int:
+    return len(_here.get(seat_id, ()))
+
+
 def present_at(table: Table) -> dict[int, str]:
     """Without Redis, only this process's sockets are known. The others go on by heartbeats."""
     here = {seat_id: SOCKET for seat_id in table.seats if seat_id in _here}

@@ -19,13 +19,15 @@ from combat.screens.table import view_of
 from combat.screens.view import Shown, View
 from combat.services.errors import Forbidden
 
-from . import broadcast, presence
+from . import broadcast, limits, presence
 from .frames import frame
 from .orders import Chair, Receipt, carry_out
 
 # The page reloads on this code, and so learns why it has no seat.
 UNSEATED = 4403
 _TOO_LARGE = 4413
+# The page polls instead, and tries again at ever longer intervals.
+_TOO_MANY = 4429
 
 
 class TableConsumer(AsyncWebsocketConsumer):
@@ -46,7 +48,11 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         await self.accept()
-        self.chair = await database_sync_to_async(self._find_chair)()
+        chair = await database_sync_to_async(self._find_chair)()
+        if broadcast.sockets_of(chair.seat_id) >= limits.MOST_SOCKETS or not limits.allow(chair.seat_id):
+            await self.close(_TOO_MANY)
+            return
+        self.chair = chair
         self.shown = Shown.from_mark(
             parse_qs(self.scope["query_string"].decode("latin-1")).get("mark", [""])[0]
         )
@@ -83,6 +89,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             fields = None
         if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
             await self.send(frame(self.shown, "", Receipt("", False, "The page sent something unreadable.")))
+        elif not limits.allow(self.chair.seat_id):
+            await self.send(frame(self.shown, "", limits.too_fast(fields.get("id", ""))))
         elif fields.get("op") == "heartbeat":
             if fields.get("afresh"):
                 self.shown = Shown()

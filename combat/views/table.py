@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from asgiref.sync import async_to_sync
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -16,7 +16,7 @@ from accounts.group import is_inviting
 from accounts.links import only_local, share_url
 from accounts.models import Seat, new_key
 from combat.forms.orders import LARGEST_ORDER
-from combat.live import broadcast, presence
+from combat.live import broadcast, limits, presence
 from combat.live.frames import frame
 from combat.live.orders import Chair, Receipt, carry_out
 from combat.models.table import Running, Table
@@ -67,10 +67,17 @@ def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[Ht
     return HttpResponse(frame(shown, html, receipt), content_type="text/plain; charset=utf-8"), bool(html)
 
 
+def _too_fast(fields: QueryDict) -> HttpResponse:
+    refusal = frame(Shown.from_mark(fields.get("mark", "")), "", limits.too_fast(fields.get("id", "")))
+    return HttpResponse(refusal, content_type="text/plain; charset=utf-8")
+
+
 @require_GET
 @gzip_page
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if not limits.allow(seat.pk):
+        return _too_fast(request.GET)
     in_sight = "hidden" not in request.GET
     with suppress(RedisError):
         if presence.note(seat.pk, POLLING, in_sight=in_sight):
@@ -85,6 +92,8 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
 @require_POST
 @seated
 def order(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if not limits.allow(seat.pk):
+        return _too_fast(request.POST)
     fields = {name: request.POST.get(name, "") for name in request.POST}
     if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_ORDER:
         receipt = Receipt(

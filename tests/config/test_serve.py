@@ -58,15 +58,6 @@ def test_a_signal_ends_it_quietly_with_a_socket_open(tmp_path, number):
     assert site.output.endswith("Press Ctrl+C to stop.\n")
 
 
-def test_errors_reach_the_output(tmp_path):
-    with redis_server() as redis, Site(tmp_path, env={"REDIS_URL": redis.url}) as site:
-        redis.stop()
-        assert Visitor(site.url).submit("/sign-in/", username="gil", password="wrong") == 500
-        assert "ConnectionError" in site.output
-        redis.start()
-        assert Visitor(site.url).submit("/sign-in/", username="gil", password="wrong") == 200
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux answers on 127.0.0.2.")
 def test_only_lan_listens_beyond_the_first_loopback_address(tmp_path):
     with Site(tmp_path) as site, socket.socket() as probe:

@@ -1,0 +1,151 @@
+"""Sizes, sockets and errors, against a real Daphne."""
+
+import json
+import re
+import socket
+import sqlite3
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPResponse
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from combat.live.limits import MOST_SOCKETS
+from config.sizes import LARGEST_FORM, LARGEST_MESSAGE, MB, UPLOADS
+from tests.config.visitor import Visitor
+from tests.live.test_sockets import Demo, until
+from tests.servers import Site
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
+@pytest.fixture(scope="module")
+def site(data):
+    with Site(data, env={"TICKTABLE_ORDERS_PER_SECOND": "2"}) as site:
+        Visitor(site.url).become_owner(site)
+        yield site
+
+
+@pytest.fixture
+def demo(site):
+    gm = Visitor(site.url)
+    gm.sign_in()
+    return Demo(gm, site)
+
+
+@contextmanager
+def posting(site, path, *headers):
+    with socket.create_connection(("127.0.0.1", site.port), timeout=30) as line:
+        line.sendall("\r\n".join([f"POST {path} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode())
+        yield line
+
+
+def answer(line):
+    with closing(HTTPResponse(line)) as response:
+        response.begin()
+        return response.status, response.read().decode()
+
+
+def closing_code(line):
+    with pytest.raises(ConnectionClosed) as closed:
+        until(line, "never")
+    return closed.value.rcvd.code
+
+
+@pytest.mark.parametrize(
+    ("path", "largest", "advice"),
+    [
+        ("/sign-in/", 0, "send less at once"),
+        ("/no/such/page", 0, "send less at once"),
+        ("/import/?a=b", UPLOADS["import_campaign"], "200 MB at most"),
+        ("/t/any/characters/new/", UPLOADS["new_character"], "50 MB at most"),
+    ],
+)
+def test_a_large_body_is_refused_before_any_of_it_is_sent(site, path, largest, advice):
+    with posting(site, path, f"Content-Length: {LARGEST_FORM + largest + 1}", "Expect: 100-continue") as line:
+        status, page = answer(line)
+    assert status == 413
+    assert advice in page
+
+
+def test_a_body_of_no_stated_length_is_cut_off_and_its_sender_still_hears_why(site):
+    with posting(site, "/sign-in/", "Transfer-Encoding: chunked") as line:
+        line.sendall(b"%x\r\n%b\r\n" % (MB, b"a" * MB) * 8)
+        assert answer(line)[0] == 413
+
+
+def test_an_upload_larger_than_a_form_arrives_whole(site, demo):
+    cookies = {each.name: each.value for each in demo.gm.cookies}
+    part = b'--cut\r\nContent-Disposition: form-data; name="%b"%b\r\n\r\n%b\r\n'
+    body = part % (b"archive", b'; filename="a.zip"', b"a" * 4 * MB)
+    body += part % (b"csrfmiddlewaretoken", b"", cookies["ticktable_csrf"].encode()) + b"--cut--\r\n"
+    headers = [
+        "Cookie: " + "; ".join(map("=".join, cookies.items())),
+        "Content-Type: multipart/form-data; boundary=cut",
+        f"Content-Length: {len(body)}",
+    ]
+    with posting(site, "/import/", *headers) as line:
+        line.sendall(body)
+        status, page = answer(line)
+    assert status == 200
+    assert "a zip file, or it is damaged" in page
+
+
+def test_a_large_message_is_refused_by_its_header_alone(demo):
+    with demo.socket(demo.gm) as gm:
+        until(gm, "Brant")
+        gm.socket.sendall(b"\x81\xff" + (LARGEST_MESSAGE + 1).to_bytes(8) + b"mask")
+        assert closing_code(gm) == 1009
+
+
+def test_a_view_may_be_larger_than_a_message(demo):
+    with demo.socket(demo.gm) as gm:
+        for number in range(8):
+            order = {"op": "post", "id": f"post-number-{number}", "fight": demo.fight, "text": "<" * 10_000}
+            gm.send(json.dumps(order))
+            assert '"ok": true' in until(gm, '"ok"')
+    with demo.socket(demo.gm) as gm:
+        assert len(until(gm, "Brant")) > LARGEST_MESSAGE
+
+
+def test_a_seat_has_only_so_many_sockets(demo):
+    with ExitStack() as stack:
+        tabs = [stack.enter_context(demo.socket(demo.gm)) for _ in range(MOST_SOCKETS)]
+        for tab in tabs:
+            until(tab, "Brant")
+        assert closing_code(stack.enter_context(demo.socket(demo.gm))) == 4429
+        until(stack.enter_context(demo.socket(demo.player)), "Brant")
+        assert '"ok": true' in demo.set_hp(tabs[0], "5")
+
+
+def test_a_flood_of_heartbeats_is_refused_and_the_socket_lives(demo):
+    with demo.socket(demo.player) as player, demo.socket(demo.gm) as gm:
+        for _ in range(200):
+            player.send('{"op": "heartbeat"}')
+        until(player, "Too many orders")
+        player.send(json.dumps({"op": "post", "id": "the-last-order"}))
+        until(player, "the-last-order")
+        assert '"ok": true' in demo.set_hp(gm, "5")
+        until(player, "<b>5</b>")
+
+
+def test_errors_reach_the_output_without_the_secrets_of_links(site, data, demo):
+    invitation = re.search(r"/join/[\w-]+/", demo.gm.fetch(demo.path)[1])[0]
+    links = {
+        invitation: "accounts_campaign",
+        "/move/hush-hush/": "accounts_seatmove",
+        "/setup/hush-hush/": "accounts_ownerlink",
+        "/reset/1/hush-hush/": "accounts_user",
+    }
+    with closing(sqlite3.connect(data / "ticktable.sqlite3", timeout=30)) as database:
+        for path, table in links.items():
+            database.execute(f"ALTER TABLE {table} RENAME TO mislaid")
+            try:
+                assert Visitor(site.url).fetch(path)[0] == 500
+            finally:
+                database.execute(f"ALTER TABLE mislaid RENAME TO {table}")
+            assert f"no such table: {table}" in site.output
+            assert path.split("/")[-2] not in site.output
