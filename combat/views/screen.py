@@ -5,13 +5,13 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
-from combat.live import broadcast
+from combat.live import broadcast, limits
 from combat.models.table import Table
 from combat.screens.table import view_of
 from combat.screens.view import View
 
 from .seated import seated
-from .table import caught_up, whole_page
+from .table import caught_up, too_fast, whole_page
 
 
 def _onlooker(seat: Seat) -> Seat:
@@ -36,4 +36,6 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     """It has no socket, because pushes go to a seat and would carry that seat's secrets."""
+    if not limits.allow(seat.pk):
+        return too_fast(request.GET)
     return caught_up(_view(seat), request.GET.get("mark", ""))[0]

@@ -67,7 +67,7 @@ def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[Ht
     return HttpResponse(frame(shown, html, receipt), content_type="text/plain; charset=utf-8"), bool(html)
 
 
-def _too_fast(fields: QueryDict) -> HttpResponse:
+def too_fast(fields: QueryDict) -> HttpResponse:
     refusal = frame(Shown.from_mark(fields.get("mark", "")), "", limits.too_fast(fields.get("id", "")))
     return HttpResponse(refusal, content_type="text/plain; charset=utf-8")
 
@@ -77,7 +77,7 @@ def _too_fast(fields: QueryDict) -> HttpResponse:
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     if not limits.allow(seat.pk):
-        return _too_fast(request.GET)
+        return too_fast(request.GET)
     in_sight = "hidden" not in request.GET
     with suppress(RedisError):
         if presence.note(seat.pk, POLLING, in_sight=in_sight):
@@ -93,7 +93,7 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def order(request: HttpRequest, seat: Seat) -> HttpResponse:
     if not limits.allow(seat.pk):
-        return _too_fast(request.POST)
+        return too_fast(request.POST)
     fields = {name: request.POST.get(name, "") for name in request.POST}
     if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_ORDER:
         receipt = Receipt(

@@ -28,10 +28,11 @@ def test_a_seat_that_is_too_quick_is_refused_until_it_has_waited(game, clock):
     assert game["Brant"].hp == 7
 
 
-def test_a_refused_poll_leaves_the_page_its_mark(game, clock):
+@pytest.mark.parametrize("route", ["poll", "screen/poll"])
+def test_a_refused_poll_leaves_the_page_its_mark(game, clock, route):
     mark = json.loads(game.gm.html.partition("\n")[0])["mark"]
     clock.now += 3600
-    polls = [game.gm.client.get(f"{game.url}poll?mark={mark}") for _ in range(limits.BURST_SECONDS + 1)]
+    polls = [game.gm.client.get(f"{game.url}{route}?mark={mark}") for _ in range(limits.BURST_SECONDS + 1)]
     *_, allowed, refused = [json.loads(each.text.partition("\n")[0]) for each in polls]
     assert "ok" not in allowed
     assert (refused["ok"], refused["mark"]) == (False, mark)
