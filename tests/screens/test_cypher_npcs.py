@@ -52,3 +52,10 @@ def test_one_of_its_cards_can_be_struck_out_alone():
     changes = game.gm.open_line("Raider 2")
     game.gm.change("Raider 2", next(label for label in changes if label.startswith("the card")))
     assert attackers(game) == ["Raider 1", "Reaver"]
+
+
+def test_each_of_the_gms_panels_opens(db):
+    gm = ford().gm
+    assert 'name="initiative" checked' in gm.do("panel", panel="scene").html
+    for panel, words in (("call", "Call for it"), ("hazard", "Have them defend"), ("intrude", "On Tam")):
+        assert words in gm.do("panel", panel=panel).html

@@ -1,6 +1,7 @@
 """The routes that stand in for a socket."""
 
 import json
+import re
 
 from asgiref.sync import async_to_sync, sync_to_async
 
@@ -48,3 +49,15 @@ def test_a_poll_counts_as_a_visit_only_if_it_shows_something_new(db):
     assert presence.last_seen(seat) == visit
     client.get(url, {"mark": mark})
     assert presence.last_seen(seat) > visit
+
+
+def test_the_shared_screen_follows_play_as_a_spectator_even_for_the_gm(db):
+    game = warehouse()
+    game.sera.do("post", text="A whisper.", to=game.gm.seat.pk)
+    game.sera.do("post", text="Said aloud.")
+    page = game.gm.client.get(f"{game.url}screen/").text
+    assert ("Said aloud." in page, "A whisper." in page) == (True, False)
+    game.gm.do("post", text="News.")
+    mark = re.search(r'data-mark="([^"]+)"', page)[1]
+    polled = game.gm.client.get(f"{game.url}screen/poll", {"mark": mark}).text
+    assert ("News." in polled, "Said aloud." in polled) == (True, False)
