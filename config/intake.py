@@ -9,6 +9,7 @@ from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from django.template.loader import render_to_string
 
+from config.policy import POLICY
 from config.sizes import LARGEST_FORM, LARGEST_MESSAGE, MB, MOST_WAITING_MESSAGES, largest_body
 from config.sockets import Application
 
@@ -56,10 +57,11 @@ class Request(WebRequest):  # type: ignore[misc]
         page = render_to_string("413.html", {"megabytes": megabytes}).encode()
         self.requestHeaders.removeHeader(b"Expect")
         self.channel.rawDataReceived = lambda data: None
-        self.transport.write(
-            b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
-            b"Content-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\n\r\n%b" % (len(page), page)
+        head = (
+            f"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Security-Policy: {POLICY}\r\n"
+            f"Content-Type: text/html; charset=utf-8\r\nContent-Length: {len(page)}\r\n\r\n"
         )
+        self.transport.write(head.encode() + page)
         self.channel.callLater(_LINGER_SECONDS, self.transport.abortConnection)
 
 

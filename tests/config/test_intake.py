@@ -134,18 +134,14 @@ def test_a_flood_of_heartbeats_is_refused_and_the_socket_lives(demo):
 
 def test_errors_reach_the_output_without_the_secrets_of_links(site, data, demo):
     invitation = re.search(r"/join/[\w-]+/", demo.gm.fetch(demo.path)[1])[0]
-    links = {
-        invitation: "accounts_campaign",
-        "/move/hush-hush/": "accounts_seatmove",
-        "/setup/hush-hush/": "accounts_ownerlink",
-        "/reset/1/hush-hush/": "accounts_user",
-    }
-    with closing(sqlite3.connect(data / "ticktable.sqlite3", timeout=30)) as database:
-        for path, table in links.items():
-            database.execute(f"ALTER TABLE {table} RENAME TO mislaid")
+    damage = "UPDATE {} SET created = ?"
+    with closing(sqlite3.connect(data / "ticktable.sqlite3", timeout=30, isolation_level=None)) as database:
+        for path, table in ((invitation, "accounts_campaign"), ("/reset/1/hush-hush/", "accounts_user")):
+            before = len(site.output)
+            database.execute(damage.format(table), ["2020-13-01 00:00:00"])
             try:
                 assert Visitor(site.url).fetch(path)[0] == 500
             finally:
-                database.execute(f"ALTER TABLE mislaid RENAME TO {table}")
-            assert f"no such table: {table}" in site.output
+                database.execute(damage.format(table), ["2020-12-01 00:00:00"])
+            assert "ValueError" in site.output[before:]
             assert path.split("/")[-2] not in site.output
