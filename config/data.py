@@ -1,7 +1,10 @@
 """The data folder and the secret key in it. Nothing is written until `prepare` is called."""
 
+import os
 import secrets
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -33,12 +36,36 @@ def prepare() -> None:
         ) from error
 
 
+@contextmanager
+def changing_key() -> Iterator[Callable[[str], None]]:
+    """A change is taken back if the block fails. A key from the environment stays as it is."""
+    file, before = settings.SECRET_KEY_FILE, settings.SECRET_KEY
+
+    def change(key: str) -> None:
+        if file is not None and key != settings.SECRET_KEY:
+            _draft(file, key).replace(file)
+            settings.SECRET_KEY = key
+
+    try:
+        yield change
+    except BaseException:
+        change(before)
+        raise
+
+
+def _draft(file: Path, key: str) -> Path:
+    """So that the key appears whole, and with mode 600."""
+    with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as stream:
+        stream.write(f"{key}\n")
+        stream.flush()
+        os.fsync(stream.fileno())
+    return Path(stream.name)
+
+
 def _lasting_key(file: Path) -> str:
     if not file.exists():
-        # The key appears whole and with mode 600, and of two processes starting at once the first wins.
-        with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as stream:
-            stream.write(secrets.token_urlsafe(50) + "\n")
-        draft = Path(stream.name)
+        # Of two processes starting at once, the first wins.
+        draft = _draft(file, secrets.token_urlsafe(50))
         try:
             file.hardlink_to(draft)
         except FileExistsError:

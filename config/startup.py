@@ -1,10 +1,14 @@
 """Readies the database and Redis before the server listens, or says what stands in the way."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+
+from config.backups.databases import Schema
 
 if TYPE_CHECKING:
     import psycopg
@@ -27,20 +31,40 @@ def check_redis() -> None:
         ) from error
 
 
+def schema() -> Schema:
+    with _reached():
+        return Schema(connection)
+
+
+def refuse_newer(found: Schema) -> None:
+    if found.unknown:
+        raise CommandError(
+            f"The database {connection.settings_dict['NAME']} is from a newer release of Ticktable "
+            f"(migration {found.unknown}).\nInstall that release again, or restore an earlier backup "
+            "into an empty data folder or database."
+        )
+
+
 def migrate() -> None:
+    with _reached() as direct:
+        if direct:
+            # Processes that start together migrate in turn.
+            direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        call_command("migrate", interactive=False, verbosity=0)
+        call_command("clearsessions")
+
+
+@contextmanager
+def _reached() -> Iterator[Any]:
+    """Gives a connection of its own to PostgreSQL, or None on SQLite."""
     try:
-        if settings.USES_SQLITE:
-            _migrate()
-        else:
-            _migrate_postgresql()
+        with nullcontext() if connection.vendor == "sqlite" else connect_directly() as direct:
+            yield direct
     except DatabaseError as error:
-        name = connection.settings_dict["NAME"]
-        raise CommandError(f"The database {name} cannot be used: {error}") from error
-
-
-def _migrate() -> None:
-    call_command("migrate", interactive=False, verbosity=0)
-    call_command("clearsessions")
+        raise CommandError(
+            f"The database {connection.settings_dict['NAME']} cannot be used: {error}\n"
+            "If it is damaged, restore a backup into an empty data folder or database."
+        ) from error
 
 
 def connect_directly() -> "psycopg.Connection[Any]":
@@ -54,10 +78,3 @@ def connect_directly() -> "psycopg.Connection[Any]":
             f"PostgreSQL cannot be reached: {error}\n"
             "Start it, correct DATABASE_URL, or unset that to use SQLite."
         ) from error
-
-
-def _migrate_postgresql() -> None:
-    with connect_directly() as direct:
-        # Processes that start together migrate in turn.
-        direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        _migrate()

@@ -42,3 +42,17 @@ def game(db, settings):
 
     settings.SCRIPTED_DICE = True
     return warehouse()
+
+
+@pytest.fixture
+def frozen_site(settings, tmp_path, django_db_blocker):
+    """The frozen database's file in a data folder of its own, brought up to date as `serve` does it."""
+    from config import startup
+    from tests.frozen.thawing import SITE, thawed
+
+    settings.DATA_DIR, settings.SECRET_KEY_FILE = tmp_path, tmp_path / "secret-key"
+    settings.SECRET_KEY, settings.SCRIPTED_DICE = SITE["secret_key"], True
+    settings.SECRET_KEY_FILE.write_text(SITE["secret_key"])
+    with django_db_blocker.unblock(), thawed(tmp_path) as file:
+        startup.migrate()
+        yield file

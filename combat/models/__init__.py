@@ -2,6 +2,7 @@ from .campaign import Character, HouseRules, Notes, SeatDesk
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import Beast, Lore, Picture, Preparation, Stocked
 from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
+from .restoration import Restoration
 from .trial import Trial
 from .writing import Visit, Writing
 
@@ -21,6 +22,7 @@ __all__ = [
     "Notice",
     "Picture",
     "Preparation",
+    "Restoration",
     "SeatDesk",
     "Stocked",
     "Tally",

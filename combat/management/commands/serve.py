@@ -13,6 +13,7 @@ from django.core.management import BaseCommand
 from django.db import connections
 
 from accounts import links, owner
+from combat.live import restores
 from config import company, data, startup
 from config.cli import add_serve_flags
 
@@ -35,6 +36,7 @@ class Command(BaseCommand):
             startup.check_redis()
             held.enter_context(company.admitted())
             startup.migrate()
+            restores.happened()  # those before this start are no news
             welcome = _welcome(owner.setup_path())
             connections.close_all()
             server.run("0.0.0.0" if settings.LAN else "127.0.0.1", settings.PORT, lambda: self._say(welcome))

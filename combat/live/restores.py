@@ -1,0 +1,55 @@
+"""After a restore, a socket's seat and stamp mean nothing. It is hung up, and its page connects afresh."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F, Max
+from django.utils import timezone
+
+from combat.models import Awaiting, Encounter, Restoration
+
+RESTORED = 4409
+
+Application = Callable[..., Awaitable[None]]
+
+_sockets: dict[Any, asyncio.AbstractEventLoop] = {}
+_known: list[datetime] = []
+
+
+@contextmanager
+def turning_back_to(made: datetime) -> Iterator[None]:
+    """Around the replacing of all rows, within its transaction."""
+    highest = Encounter.objects.aggregate(highest=Max("revision"))["highest"] or 0
+    yield
+    # A page that slept through it all must not take its chronicle for the current one.
+    Encounter.objects.update(revision=F("revision") + highest + 1)
+    # Players have the time that they had left.
+    Awaiting.objects.update(deadline=F("deadline") + (timezone.now() - made))
+    Restoration.objects.all().delete()
+    Restoration.objects.create()
+
+
+def happened() -> bool:
+    """Whether there has been a restore since this process last asked."""
+    before = _known.copy()
+    _known[:] = Restoration.objects.values_list("done", flat=True)
+    return _known != before
+
+
+def hang_up() -> None:
+    for send, loop in _sockets.copy().items():
+        asyncio.run_coroutine_threadsafe(send({"type": "websocket.close", "code": RESTORED}), loop)
+
+
+def watched(consumer: Application) -> Application:
+    async def application(scope: Any, receive: Any, send: Any) -> None:
+        _sockets[send] = asyncio.get_running_loop()
+        try:
+            await consumer(scope, receive, send)
+        finally:
+            del _sockets[send]
+
+    return application

@@ -1,0 +1,32 @@
+"""`backup`: the whole site in one file, while people play."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+
+from config import startup
+from config.backups import files
+
+
+class Command(BaseCommand):
+    help = "Writes everything on this site to one private file. People can play meanwhile."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", nargs="?", type=Path, metavar="FILE", help="(default: a new one in the data folder)"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path: Path | None = options["file"]
+        name = connection.settings_dict["NAME"]
+        # Connecting to SQLite would make an empty database, and hide a mistyped folder.
+        if (settings.USES_SQLITE and not Path(name).exists()) or not startup.schema().applied:
+            raise CommandError(f"There is no site in {name} to back up. Check --data or DATABASE_URL.")
+        if path and path.exists():
+            raise CommandError(f"{path} exists already. Name a new file.")
+        self.stdout.write(f"Backed up to {files.write(path or files.new_path('ticktable'))}")
+        self.stdout.write("It holds the secret key and everyone's sessions, so keep it private.")
