@@ -10,15 +10,21 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts.models import Campaign
-from combat.models import Awaiting, Picture
+from accounts.models import Campaign, Seat, User
+from combat.models import Awaiting, Blob, Character, Entry, Picture, Preparation, SeatDesk, Writing
 from config import startup
+from config.backups import restoring
 from config.backups.databases import Schema
 from config.backups.files import DATABASE, MANIFEST
+from tests.bench.seeding import seed
 from tests.frozen.thawing import FROZEN, SITE, frozen_game
+from tests.servers import postgres_server
+from tests.tables import scene_file
+
+from .commands import done
 
 pytestmark = pytest.mark.usefixtures("frozen_site")
 
@@ -163,3 +169,49 @@ def test_a_newer_database_is_refused_with_a_hint():
     for attempt in (startup.migrate, lambda: said("restore", BACKUP, "--yes")):
         with pytest.raises(CommandError, match=r"(?s)newer release.*Install that release again"):
             attempt()
+
+
+def test_a_backup_neither_waits_for_a_writer_nor_sees_its_unfinished_work(tmp_path):
+    connection.cursor().execute("PRAGMA journal_mode=WAL")
+    with transaction.atomic():
+        Campaign.objects.update(name="Unfinished")
+        said("backup", tmp_path / "backup.zip")
+    with restoring.opened(tmp_path / "backup.zip") as backup, backup.database.cursor() as cursor:
+        assert cursor.execute("SELECT name FROM accounts_campaign").fetchall() == [("A campaign",)] * 3
+
+
+def test_a_site_moves_up_to_postgresql_with_every_row(tmp_path):
+    def rows(file):
+        with restoring.opened(file) as backup:
+            return {
+                model: list(
+                    model.objects.order_by("pk")
+                    .values_list()
+                    .query.get_compiler(connection=backup.database)
+                    .results_iter()
+                )
+                for model in (
+                    User,
+                    Seat,
+                    Character,
+                    Entry,
+                    Blob,
+                    Awaiting,
+                    SeatDesk,
+                    Writing,
+                    Picture,
+                    Preparation,
+                )
+            }
+
+    with postgres_server() as server:
+        variables = {"DATABASE_URL": server.url, "TICKTABLE_DATA": str(tmp_path / "club")}
+        done("restore", BACKUP, **variables)
+        # Its new rows need ids beyond the restored ones.
+        seed(variables, [scene_file()])
+        done("backup", tmp_path / "club.zip", **variables)
+    before, after = rows(BACKUP), rows(tmp_path / "club.zip")
+    assert len(after[Entry]) == len(before[Entry]) + 1
+    for model, old in before.items():
+        assert old, model
+        assert all(row in after[model] for row in old), model
