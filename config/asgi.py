@@ -16,9 +16,11 @@ pages = get_asgi_application()
 
 # These import models, so Django has to be set up first.
 from combat.live.routing import websocket_urlpatterns  # noqa: E402
+from config.outage import closing_in_outage  # noqa: E402
 from config.sockets import socket_application  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": socket_application(websocket_urlpatterns)})
+sockets = closing_in_outage(socket_application(websocket_urlpatterns))
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
 
 
 @receiver(request_finished, sender=type(pages))

@@ -101,7 +101,8 @@ def postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgres://user:password@host/name."
         ) from None
-    pool = {"min_size": 2, "max_size": 16, "timeout": 10}
+    # The pool doubles its pause between attempts until it gives up, and then starts afresh on demand.
+    pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 2}
     options = {"connect_timeout": 5, **database.get("OPTIONS", {}), "pool": pool}
     return {**database, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 

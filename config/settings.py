@@ -76,6 +76,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "config.outage.OutageMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -95,8 +96,10 @@ _layer: dict[str, Any]
 _cache: dict[str, Any]
 if REDIS_URL:
     # The core Redis layer drops idle sockets, and loses pushes in a burst.
-    _layer = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    _relay = {"hosts": [REDIS_URL], "on_reconnect": "table.resume"}
+    _layer = {"BACKEND": "config.relay.RedisLayer", "CONFIG": _relay}
     _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    _cache["OPTIONS"] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 else:
     _layer = {"BACKEND": "config.layers.MemoryLayer"}
     _cache = _memory

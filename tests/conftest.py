@@ -17,6 +17,22 @@ def _seeded_dice(monkeypatch):
     monkeypatch.setattr("combat.live.dice.SystemRandom", lambda: generator)
 
 
+@pytest.fixture(autouse=True)
+def _bugs_surface(request, monkeypatch):
+    """Play outlasts a bug, but a test must not, unless it has planted one."""
+
+    def raise_again(what):
+        raise
+
+    if "planted_bug" not in request.fixturenames:
+        monkeypatch.setattr("combat.live.mishaps.report", raise_again)
+
+
+@pytest.fixture
+def planted_bug():
+    """Asking for it lets the server handle errors as it does in play."""
+
+
 def _fail_skip_in_ci(report):
     """In CI everything is installed, so a skip means that something went untested."""
     if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI", "").lower() == "true":

@@ -1,9 +1,9 @@
 """Sending each connected seat its own view. Whoever made a change renders it for all."""
 
 import asyncio
-import logging
 import secrets
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -12,13 +12,13 @@ from channels.layers import get_channel_layer
 from django.conf import settings
 from redis import RedisError
 
+from accounts.models import Seat
 from combat.models.table import Table
+from combat.screens.stand_in import stand_in
 from combat.screens.table import view_of
 from combat.screens.view import SOCKET, View
 
-from . import presence
-
-logger = logging.getLogger(__name__)
+from . import mishaps, presence
 
 THIS_PROCESS = secrets.token_hex(8)
 
@@ -54,25 +54,31 @@ def present_at(table: Table) -> dict[int, str]:
     try:
         return presence.among(table.seats.keys() - here) | here
     except RedisError:
-        logger.warning("Redis is unreachable, so presence is unknown")
         return here
+
+
+def view_for(table: Table, seat: Seat, present: dict[int, str], seen: datetime | None = None) -> View:
+    """A view that can't be drawn costs no other seat theirs, and leaves the GM a way back."""
+    try:
+        return view_of(table, seat, present, seen)
+    except mishaps.DATABASE_ERRORS:
+        raise
+    except Exception:
+        mishaps.report(f"The view of seat {seat.pk}")
+        return stand_in(table, seat)
 
 
 def views_for_all(table: Table) -> dict[int, View]:
     present = present_at(table)
     return {
-        seat: view_of(table, table.seats[seat], present) for seat, mode in present.items() if mode == SOCKET
+        seat: view_for(table, table.seats[seat], present) for seat, mode in present.items() if mode == SOCKET
     }
 
 
 async def tell(seat_id: int, message: dict[str, Any]) -> None:
     """A push that is lost is made good by the next heartbeat, so it never fails a command."""
-    layer = get_channel_layer()
-    try:
-        if layer:
-            await layer.group_send(seat_group(seat_id), message)
-    except (RedisError, OSError):
-        logger.warning("Redis is unreachable, so a push was dropped")
+    if layer := get_channel_layer():
+        await layer.group_send(seat_group(seat_id), message)
 
 
 async def _hand(show: Show, view: View) -> None:

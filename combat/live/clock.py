@@ -9,6 +9,8 @@ from threading import Event, Thread
 
 from django.db import connections
 
+from . import mishaps
+
 logger = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 5
@@ -32,6 +34,8 @@ def _repeat(job: Job, stopping: Event) -> None:
                 job.run(stopping)
             finally:
                 connections.close_all()
+        except mishaps.DATABASE_ERRORS as error:
+            mishaps.trouble_of(error)
         except Exception:
             logger.exception("The job %r failed, and will run again", job.name)
 

@@ -1,9 +1,10 @@
 """One page's socket: orders in, changed partials out."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
 import msgspec
@@ -15,11 +16,10 @@ from redis import RedisError
 from accounts.models import Seat
 from combat.forms.orders import LARGEST_ORDER
 from combat.models.table import Table
-from combat.screens.table import view_of
 from combat.screens.view import Shown, View
 from combat.services.errors import Forbidden
 
-from . import broadcast, limits, presence
+from . import broadcast, limits, mishaps, presence
 from .frames import frame
 from .orders import Chair, Receipt, carry_out
 
@@ -28,27 +28,57 @@ UNSEATED = 4403
 _TOO_LARGE = 4413
 # The page polls instead, and tries again at ever longer intervals.
 _TOO_MANY = 4429
+_TRY_AGAIN = 4503
+# It has no id, so the page keeps its orders.
+_NO_DATABASE = Receipt(
+    "", False, "The server's database isn't answering. This page keeps what you sent, and will send it again."
+)
+
+T = TypeVar("T")
+
+
+class _Unanswered(Exception):
+    pass
+
+
+@database_sync_to_async
+def _with_database(work: Callable[..., T], *arguments: Any) -> T:
+    """When one socket has waited for the database in vain, those queued behind it don't."""
+    if mishaps.lately(mishaps.AWAY):
+        raise _Unanswered
+    try:
+        return work(*arguments)
+    except mishaps.DATABASE_ERRORS as error:
+        mishaps.trouble_of(error)
+        raise _Unanswered from error
 
 
 class TableConsumer(AsyncWebsocketConsumer):
     chair: Chair | None = None
     # What arrives in a hidden tab is still new at the next visit.
     in_sight = True
+    # Once an order has gone unanswered, none that follows may overtake it.
+    ending = False
 
     async def dispatch(self, message: Any) -> None:
-        # The stock dispatch first queues for the database thread, which a push has no need of.
-        if message["type"] == "table.view":
-            if message["from"] != broadcast.THIS_PROCESS:
-                await self._show(msgspec.msgpack.decode(message["view"], type=View))
-            return
         try:
-            await super().dispatch(message)
+            # The stock dispatch first queues for the database thread, which a push has no need of.
+            if message["type"] != "table.view":
+                await super().dispatch(message)
+            elif message["from"] != broadcast.THIS_PROCESS:
+                await self._show(msgspec.msgpack.decode(message["view"], type=View))
         except Forbidden:
             await self.close(UNSEATED)
+        except _Unanswered:
+            self.ending = True
+            if self.chair:
+                await self.send(frame(self.shown, "", _NO_DATABASE))
+            # Its next socket sends the orders again in their order, and catches up.
+            await self.close(_TRY_AGAIN)
 
     async def connect(self) -> None:
         await self.accept()
-        chair = await database_sync_to_async(self._find_chair)()
+        chair = await _with_database(self._find_chair)
         if broadcast.sockets_of(chair.seat_id) >= limits.MOST_SOCKETS or not limits.allow(chair.seat_id):
             await self.close(_TOO_MANY)
             return
@@ -75,10 +105,11 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.channel_layer.group_discard(
                 broadcast.seat_group(self.chair.seat_id), self.channel_name
             )
-            await broadcast.push(await database_sync_to_async(self._leave)(self.chair))
+            with suppress(_Unanswered):
+                await broadcast.push(await _with_database(self._leave, self.chair))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not self.chair:
+        if not self.chair or self.ending:
             return
         if len(text_data or bytes_data or "") > LARGEST_ORDER:
             await self.close(_TOO_LARGE)
@@ -96,11 +127,11 @@ class TableConsumer(AsyncWebsocketConsumer):
                 self.shown = Shown()
             was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
             if was_in_sight and not self.in_sight:
-                await database_sync_to_async(presence.note_seen)(self.chair.seat_id)
+                await _with_database(presence.note_seen, self.chair.seat_id)
             await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
             await self._catch_up(self.chair)
         else:
-            receipt, own, views = await database_sync_to_async(self._carry_out)(self.chair, fields)
+            receipt, own, views = await _with_database(self._carry_out, self.chair, fields)
             html = self.shown.advance(own) or ""
             await self.send(frame(self.shown, html, receipt))
             await broadcast.push(views)
@@ -109,16 +140,22 @@ class TableConsumer(AsyncWebsocketConsumer):
         if message.get("session") in (None, self.scope["session"].session_key):
             await self.close(UNSEATED)
 
+    async def table_resume(self, message: dict[str, Any]) -> None:
+        """Redis is back, perhaps empty. Catching up notes presence, and checks the session and the seat."""
+        presence.trust_redis_again()
+        if self.chair:
+            await self._catch_up(self.chair)
+
     async def _show(self, view: View) -> None:
         html = self.shown.advance(view)
         if html is None and self.chair:
-            with suppress(Forbidden):
+            with suppress(Forbidden, _Unanswered):
                 await self._catch_up(self.chair)
         elif html:
             await self.send(frame(self.shown, html))
 
     async def _catch_up(self, chair: Chair) -> None:
-        own, views = await database_sync_to_async(self._read)(chair)
+        own, views = await _with_database(self._read, chair)
         html = self.shown.advance(own) or ""
         await self.send(frame(self.shown, html))
         await broadcast.push(views)
@@ -133,7 +170,9 @@ class TableConsumer(AsyncWebsocketConsumer):
         return Chair.of(seat)
 
     def _own_view(self, table: Table, chair: Chair) -> View:
-        return view_of(table, table.seat(chair.seat_id, chair.user_id), broadcast.present_at(table))
+        return broadcast.view_for(
+            table, table.seat(chair.seat_id, chair.user_id), broadcast.present_at(table)
+        )
 
     def _read(self, chair: Chair) -> tuple[View, dict[int, View]]:
         session = self.scope["session"].session_key

@@ -5,13 +5,14 @@ import msgspec
 from combat.forms.orders import Sitting
 from combat.models import SeatDesk
 from combat.models.statements import Select, delete, insert, update
+from combat.models.table import Running
 
 _ORDERS_REMEMBERED = 50
 _OF_SEAT = Select(SeatDesk, "WHERE seat_id = %s")
 
 
-def has_carried_out(sitting: Sitting, order_id: str) -> bool:
-    row = sitting.running.desks.get(sitting.seat.pk)
+def has_carried_out(running: Running, seat_id: int, order_id: str) -> bool:
+    row = running.desks.get(seat_id)
     return row is not None and order_id in row.recent
 
 

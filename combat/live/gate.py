@@ -20,8 +20,11 @@ from combat.services.rulesets import read_scene
 
 from . import awaiting
 from .dice import fresh_dice
+from .mishaps import DATABASE_ERRORS
 
 logger = logging.getLogger(__name__)
+
+FAILED = "The rules hit an error, and nothing has changed. The GM can undo, adjust, or end the fight."
 
 _CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
 _SAVED = (*_CARRIED_OVER, "kept_dice", "revision", "paused", "published", "opened")
@@ -76,13 +79,11 @@ def earlier_result(table: Table, command_id: str) -> str | None:
 def guarded_rules(running: Running) -> Iterator[None]:
     try:
         yield
-    except (Refused, Malformed):
+    except (Refused, Malformed, *DATABASE_ERRORS):
         raise
     except Exception as error:
         logger.exception("The rules failed in encounter %s", running.encounter.pk)
-        raise Refused(
-            "The rules hit an error, and nothing has changed. The GM can undo, or end the fight."
-        ) from error
+        raise Refused(FAILED) from error
 
 
 def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:

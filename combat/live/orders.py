@@ -1,10 +1,7 @@
 """Carrying out an order from a page, the same for a socket and for a POST."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-from django.db import OperationalError, transaction
 
 from accounts.models import Seat
 from combat.forms import writing
@@ -12,9 +9,7 @@ from combat.forms.orders import Order, Sitting, forms_of
 from combat.models.table import Table
 from combat.services.errors import Forbidden, Malformed, Refused
 
-from . import awaiting, desks, gate, overrides
-
-logger = logging.getLogger(__name__)
+from . import awaiting, desks, gate, mishaps, overrides
 
 
 @dataclass(frozen=True)
@@ -41,10 +36,13 @@ class Receipt:
 
 
 def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
-    """Returns after the commit. A refused order changes nothing, not even the desk."""
+    """Returns after the commit. A refused order changes nothing, not even the desk.
+
+    A database that doesn't answer raises its error: this or an earlier sending may have been committed.
+    """
     order_id = fields.get("id", "")[:40]
     try:
-        with transaction.atomic():
+        with mishaps.brief_transaction():
             table = Table.load(chair.campaign_id, lock=True)
             seat = table.seat(chair.seat_id, chair.user_id)
             before = gate.running_at(table).stamp
@@ -55,11 +53,25 @@ def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
         )
     except (Refused, Malformed) as refusal:
         return Receipt(order_id, False, str(refusal))
-    except OperationalError:
-        logger.exception("The database refused an order")
-        return Receipt(
-            order_id, False, "The server's database is busy or full, so nothing has changed. Try again."
-        )
+    except mishaps.DATABASE_ERRORS as error:
+        if (trouble := mishaps.trouble_of(error)) == mishaps.AWAY:
+            raise
+        why = f"The server's database {trouble}, so nothing has changed. Try again later."
+    except Exception:
+        # A page sends an unanswered order for ever, ahead of all its others.
+        mishaps.report(f"An order in campaign {chair.campaign_id}")
+        why = gate.FAILED
+    table = Table.load(chair.campaign_id)
+    notice_then = _earlier_result(table, chair.seat_id, order_id) if table.running else None
+    return Receipt(order_id, notice_then is not None, why if notice_then is None else notice_then, table)
+
+
+def _earlier_result(table: Table, seat_id: int, order_id: str) -> str | None:
+    """The notice of an order that has been carried out already."""
+    notice = gate.earlier_result(table, f"{seat_id}:{order_id}")
+    if notice is None and desks.has_carried_out(gate.running_at(table), seat_id, order_id):
+        return ""
+    return notice
 
 
 def _carry_out(table: Table, seat: Seat, order: Order) -> str:
@@ -68,12 +80,9 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> str:
         raise Forbidden("A spectator can only watch.")
     if order.text("fight") != running.encounter.key:
         raise Refused("That was meant for another fight.")
-    command_id = f"{seat.pk}:{order.id}"
-    if (notice := gate.earlier_result(table, command_id)) is not None:
+    if (notice := _earlier_result(table, seat.pk, order.id)) is not None:
         return notice
-    sitting, notice = Sitting.at(table, running, seat), ""
-    if desks.has_carried_out(sitting, order.id):
-        return ""
+    sitting, notice, command_id = Sitting.at(table, running, seat), "", f"{seat.pk}:{order.id}"
     author = gate.Author.at(table, seat, command_id, order.text("reason", 300), order.flag("private"))
     if order.name in overrides.ORDERS:
         sitting.require_gm()

@@ -1,10 +1,11 @@
 """Who is connected. It lives in the cache and lapses by itself, so a crash leaves nobody behind."""
 
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
+import redis
 from django.core.cache import cache
 from django.db import IntegrityError
 from django.utils import timezone
@@ -12,10 +13,34 @@ from django.utils import timezone
 from combat.models import Visit
 from combat.screens.view import POLLING, SOCKET
 
+from . import mishaps
+
 # A hidden tab's timers run once a minute.
 _SECONDS = {SOCKET: 150, POLLING: 12}
 # A little over a heartbeat, because a phone may be locked without a last word.
 _LOOKING_SECONDS = {SOCKET: 25, POLLING: 6}
+
+
+# For so long after Redis has hung, nobody waits for it again.
+_SHUNNED_SECONDS = 5
+_shunned_until = 0.0
+
+
+@contextmanager
+def _unless_hanging() -> Iterator[None]:
+    global _shunned_until
+    if time.monotonic() < _shunned_until:
+        raise redis.ConnectionError("Redis hung a moment ago")
+    try:
+        yield
+    except redis.TimeoutError:
+        _shunned_until = time.monotonic() + _SHUNNED_SECONDS
+        raise
+
+
+def trust_redis_again() -> None:
+    global _shunned_until
+    _shunned_until = 0
 
 
 def _key(seat_id: int) -> str:
@@ -30,6 +55,7 @@ def _mode(lines: dict[str, float]) -> str:
     return "" if not lines else POLLING if set(lines) == {POLLING} else SOCKET
 
 
+@_unless_hanging()
 def note(seat_id: int, line: str, connected: bool = True, in_sight: bool = True) -> bool:
     """`line` is a socket's channel name, or POLLING. True if this changes what the others see."""
     _note_looking(seat_id, line, connected and in_sight)
@@ -48,6 +74,7 @@ def _note_looking(seat_id: int, line: str, in_sight: bool) -> None:
     cache.set(f"looking:{seat_id}", lines, _LOOKING_SECONDS[SOCKET])
 
 
+@_unless_hanging()
 def looking(seat_id: int) -> bool:
     """Whether the seat has the table on a screen, and not merely in a hidden tab."""
     return bool(_alive(cache.get(f"looking:{seat_id}", {})))
@@ -58,11 +85,15 @@ def last_seen(seat_id: int) -> datetime | None:
 
 
 def note_seen(seat_id: int) -> None:
-    # The seat may just have been removed.
-    with suppress(IntegrityError):
-        Visit.objects.update_or_create(seat_id=seat_id, defaults={"seen": timezone.now()})
+    """Nothing fails for want of it. The seat may just have been removed, or the database be full."""
+    try:
+        with suppress(IntegrityError), mishaps.brief_transaction():
+            Visit.objects.update_or_create(seat_id=seat_id, defaults={"seen": timezone.now()})
+    except mishaps.DATABASE_ERRORS as error:
+        mishaps.trouble_of(error)
 
 
+@_unless_hanging()
 def among(seat_ids: Iterable[int]) -> dict[int, str]:
     """How each connected seat is connected."""
     keys = {_key(seat_id): seat_id for seat_id in seat_ids}

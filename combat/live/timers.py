@@ -10,7 +10,7 @@ from combat.models.table import Table
 from combat.services.errors import Forbidden, Refused
 from combat.services.ruleset import GM
 
-from . import broadcast, gate
+from . import broadcast, gate, mishaps
 
 
 def run_out(table: Table, awaited: Awaiting, name: str) -> None:
@@ -36,6 +36,11 @@ def _fire(campaign_id: int, token: str) -> bool:
             with transaction.atomic():
                 run_out(table, awaited, "The timer")
         except Refused:
+            return False
+        except mishaps.DATABASE_ERRORS:
+            raise
+        except Exception:
+            mishaps.report(f"A timer in campaign {campaign_id}")
             return False
     return True
 

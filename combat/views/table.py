@@ -21,7 +21,6 @@ from combat.live.frames import frame
 from combat.live.orders import Chair, Receipt, carry_out
 from combat.models.table import Running, Table
 from combat.screens.chronicle import Chronicle
-from combat.screens.table import view_of
 from combat.screens.view import POLLING, Shown, View
 
 from .seated import gm_only, seated
@@ -46,7 +45,7 @@ def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, obj
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
-    view = view_of(table, seat, broadcast.present_at(table), presence.last_seen(seat.pk))
+    view = broadcast.view_for(table, seat, broadcast.present_at(table), presence.last_seen(seat.pk))
     presence.note_seen(seat.pk)
     return whole_page(request, seat, view, invitation(request, seat))
 
@@ -83,7 +82,9 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
         if presence.note(seat.pk, POLLING, in_sight=in_sight):
             broadcast.announce(seat.campaign_id)
     table = Table.load(seat.campaign_id)
-    response, news = caught_up(view_of(table, seat, broadcast.present_at(table)), request.GET.get("mark", ""))
+    response, news = caught_up(
+        broadcast.view_for(table, seat, broadcast.present_at(table)), request.GET.get("mark", "")
+    )
     if in_sight and news:
         presence.note_seen(seat.pk)
     return response
@@ -103,7 +104,7 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
         receipt = carry_out(Chair.of(seat), fields)
     table = receipt.table or Table.load(seat.campaign_id)
     views = broadcast.views_for_all(table) if receipt.public else {}
-    own = views.get(seat.pk) or view_of(table, seat, broadcast.present_at(table))
+    own = views.get(seat.pk) or broadcast.view_for(table, seat, broadcast.present_at(table))
     if receipt.ok:
         # The seat's other tabs share its desk.
         async_to_sync(broadcast.push)({**views, seat.pk: own})

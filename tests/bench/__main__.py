@@ -21,6 +21,7 @@ parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
 commands = parser.add_subparsers(dest="name", required=True)
 for name, purpose in {
     "engine": "time 1,000 fights between bots, and match them against random play",
+    "faults": "play while servers are killed, and count what is lost, doubled or shown wrongly",
     "latency": "time a command to its last viewer, against a bare echo",
     "load": "play at 200 tables at once, on one process and on two",
     "long": "compare a long journal with a short one, and a large roster with a small one",

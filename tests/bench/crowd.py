@@ -25,11 +25,13 @@ def hosting(processes=1, **variables):
     with ExitStack() as stack:
         data = stack.enter_context(tempfile.TemporaryDirectory())
         variables |= {"TICKTABLE_DATA": data, "TICKTABLE_SCRIPTED_DICE": "1"}
+        services = {}
         if processes > 1:
-            variables["DATABASE_URL"] = stack.enter_context(postgres_server(durable=True)).url
-            variables["REDIS_URL"] = stack.enter_context(redis_server()).url
+            services["postgres"] = stack.enter_context(postgres_server(durable=True))
+            services["redis"] = stack.enter_context(redis_server())
+            variables |= {"DATABASE_URL": services["postgres"].url, "REDIS_URL": services["redis"].url}
         sites = [stack.enter_context(Site(data, env=variables)) for _ in range(processes)]
-        yield SimpleNamespace(sites=sites, variables=variables)
+        yield SimpleNamespace(sites=sites, variables=variables, services=services)
 
 
 def percentile(values, share):

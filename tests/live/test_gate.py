@@ -1,11 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import connection
 
 from combat.live.orders import Chair, carry_out
 from combat.models import journal, story
-from combat.services.rulesets import RULESETS
 from tests.tables import volley, warehouse
 
 
@@ -119,19 +118,6 @@ def test_an_order_for_an_earlier_tick_or_fight_is_refused(game):
     game.gm.do("resolve")
     assert "Too late" in game.sera.refusal("declare", who="Séra", tick=1)
     assert "another fight" in game.sera.refusal("declare", who="Séra", fight="old")
-
-
-def test_an_error_in_the_rules_changes_nothing(game, monkeypatch):
-    monkeypatch.setattr(RULESETS["cerberus"], "decide", lambda *arguments: 1 / 0)
-    assert "nothing has changed" in game.gm.refusal("resolve")
-
-
-def test_a_full_database_changes_nothing(game, monkeypatch):
-    def full(*arguments, **options):
-        raise OperationalError("database or disk is full")
-
-    monkeypatch.setattr("combat.live.gate.insert", full)
-    assert "busy or full" in game.gm.refusal("resolve")
 
 
 def test_dice_are_not_scripted_unless_the_server_says_so(db):

@@ -42,6 +42,11 @@ class Demo:
     def socket(self, visitor):
         return visitor.socket(f"{self.path}socket")
 
+    def remove_player(self):
+        settings = f"{self.path}campaign/"
+        seat = re.findall(r'name="seat" value="(\d+)"', self.gm.fetch(settings)[1])[-1]
+        post(self.gm, settings, do="remove", seat=seat)
+
     def set_hp(self, socket, hp):
         socket.send(
             json.dumps({"op": "hp", "id": new_key(), "fight": self.fight, "who": self.brant, "hp": hp})
@@ -119,9 +124,7 @@ def test_signing_out_closes_the_socket(demo):
 
 
 def test_removing_a_seat_closes_its_socket(demo):
-    settings = f"{demo.path}campaign/"
     with demo.socket(demo.player) as player:
         until(player, "Brant")
-        seat = re.findall(r'name="seat" value="(\d+)"', demo.gm.fetch(settings)[1])[-1]
-        post(demo.gm, settings, do="remove", seat=seat)
+        demo.remove_player()
         assert_unseated(player)

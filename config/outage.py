@@ -1,0 +1,35 @@
+"""What pages and new sockets get while the database is locked, full or away."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from combat.live import mishaps
+
+
+class OutageMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, mishaps.DATABASE_ERRORS):
+            return None
+        # Without the request, because its user is in the database.
+        page = render_to_string("503.html", {"trouble": mishaps.trouble_of(error)})
+        response = HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
+        response._has_been_logged = True  # type: ignore[attr-defined]
+        return response
+
+
+def closing_in_outage(application: Any) -> Any:
+    """A socket's session is looked up before any consumer runs. Its page will try again."""
+
+    async def guarded(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        try:
+            if not mishaps.lately(mishaps.AWAY):
+                await application(scope, receive, send)
+                return
+        except mishaps.DATABASE_ERRORS as error:
+            mishaps.trouble_of(error)
+        await send({"type": "websocket.close"})
+
+    return guarded

@@ -1,0 +1,104 @@
+"""A tab that keeps its line as static/js/line.js does, only in more of a hurry."""
+
+import asyncio
+import json
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from websockets.asyncio.client import connect
+from websockets.exceptions import WebSocketException
+
+from accounts.models import new_key
+
+from .faults_page import Page
+
+HEARTBEAT, PATIENCE, PAUSE = 2, 30, 0.25
+
+
+@dataclass(eq=False)
+class Sent:
+    """An order, and all that came of it in any tab."""
+
+    seat: str
+    fields: dict
+    id: str = field(default_factory=new_key)
+    sendings: int = 0
+    receipts: int = 0
+    ok: bool = False
+
+
+class Tab:
+    def __init__(self, sites, table, seat, random, counts=None):
+        self.table, self.seat, self.counts = table, seat, Counter() if counts is None else counts
+        self._sites, self._random = sites, random
+        self.page, self.mark, self.socket, self.frames = Page(), "", None, 0
+        self.outbox, self._orders = {}, {}
+        self._running = asyncio.create_task(self._run())
+
+    async def _run(self):
+        cookie = {"Cookie": self.table["cookies"][self.seat]}
+        options = {"proxy": None, "compression": None, "ping_interval": None, "open_timeout": PATIENCE}
+        while True:
+            host = f"127.0.0.1:{self._random.choice(self._sites).port}"
+            address = f"ws://{host}{self.table['path']}socket?mark={self.mark}"
+            with suppress(OSError, WebSocketException):
+                self.socket = await connect(
+                    address, origin=f"http://{host}", additional_headers=cookie, **options
+                )
+                for order in list(self.outbox.values()):
+                    self.counts["sent_again"] += 1
+                    await self._transmit(order)
+                await self._listen(self.socket)
+            self.cut()
+            await asyncio.sleep(PAUSE)
+
+    async def _listen(self, socket):
+        while socket is self.socket:
+            try:
+                async with asyncio.timeout(HEARTBEAT):
+                    frame = await socket.recv()
+            except TimeoutError:
+                await socket.send('{"op": "heartbeat"}')
+                async with asyncio.timeout(PATIENCE):
+                    frame = await socket.recv()
+            self.receive(frame)
+
+    def receive(self, frame):
+        head, _, html = frame.partition("\n")
+        head = json.loads(head)
+        self.mark, self.frames = head["mark"], self.frames + 1
+        if html:
+            self.page.swap(html)
+        if order := self._orders.get(head.get("id")):
+            self.outbox.pop(order.id, None)
+            order.receipts, order.ok = order.receipts + 1, order.ok or head["ok"]
+
+    async def _transmit(self, order):
+        if self.socket:
+            order.sendings += 1
+            with suppress(WebSocketException):
+                await self.socket.send(
+                    json.dumps({**order.fields, "id": order.id, "fight": self.table["fight"]})
+                )
+
+    async def send(self, order):
+        self.outbox[order.id] = self._orders[order.id] = order
+        await self._transmit(order)
+
+    def cut(self):
+        """With no closing handshake."""
+        socket, self.socket = self.socket, None
+        if socket:
+            socket.transport.abort()
+
+    async def until(self, holds):
+        while not holds():
+            if self._running.done():
+                self._running.result()
+            await asyncio.sleep(0.02)
+
+    async def close(self):
+        self._running.cancel()
+        await asyncio.wait([self._running])
+        self.cut()

@@ -1,0 +1,74 @@
+"""Each check of the faults benchmark passes sound play, and catches a fault planted in the server."""
+
+from dataclasses import replace
+
+import pytest
+from django.db import transaction
+
+from accounts.models import new_key
+from combat.live import broadcast, gate
+from combat.screens.view import Shown
+from tests.bench import faults, faults_ledger
+from tests.bench.faults_page import Page
+from tests.bench.faults_tab import Sent
+from tests.tables import Game
+
+ORDERS = {
+    "wound": {"op": "hp", "hp": "-1"},
+    "post": {"op": "post", "text": "A word"},
+    "tap": {"op": "tap", "x": "550", "y": "250"},
+}
+
+
+@pytest.fixture
+def sturdy(db):
+    return Game(faults.scenes()[0])
+
+
+def sent_twice(game, kind):
+    order = Sent("Gil", {**ORDERS[kind], "who": game.ids["Brant"]}, sendings=2, receipts=2, ok=True)
+    fields = dict(order.fields)
+    name = fields.pop("op")
+    for _ in range(2):
+        game.gm.do(name, id=order.id, **fields)
+    return order
+
+
+def verdict(game, order):
+    return faults_ledger.judge([order], faults_ledger.held_at(game.table), game.ids["Brant"])
+
+
+@pytest.mark.parametrize("kind", ORDERS)
+def test_an_acknowledgement_with_no_commit_counts_as_lost(sturdy, kind):
+    with transaction.atomic():
+        order = sent_twice(sturdy, kind)
+        assert verdict(sturdy, order) == {"lost": 0, "doubled": 0}
+        transaction.set_rollback(True)
+    assert verdict(sturdy, order)["lost"]
+
+
+@pytest.mark.parametrize(("kind", "effects"), [("wound", 2), ("post", 2), ("tap", 1)])
+def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, effects):
+    submit = gate.submit
+
+    def under_a_new_id(table, author, command):
+        return submit(table, replace(author, command_id=new_key()), command)
+
+    monkeypatch.setattr("combat.live.orders._earlier_result", lambda *arguments: None)
+    monkeypatch.setattr(gate, "submit", under_a_new_id)
+    assert verdict(sturdy, sent_twice(sturdy, kind))["doubled"] == effects
+
+
+@pytest.mark.parametrize("dropped", [None, "wound", "post"])
+def test_a_push_that_never_arrives_counts_as_diverged(sturdy, dropped):
+    def pushed(shown):
+        return shown.advance(broadcast.view_for(sturdy.table, sturdy.gm.seat, {}))
+
+    page, fresh, shown = Page(), Page(), Shown()
+    page.swap(pushed(shown))
+    for kind in ("wound", "post", "tap"):
+        sent_twice(sturdy, kind)
+        html = pushed(shown)
+        page.swap("" if kind == dropped else html)
+    fresh.swap(pushed(Shown()))
+    assert page.matches(fresh) == (dropped is None)

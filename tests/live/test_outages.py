@@ -1,0 +1,114 @@
+"""Two real processes whose Redis and PostgreSQL go away, and a short run of the faults benchmark."""
+
+import json
+import signal
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from accounts.models import new_key
+from tests.bench import faults
+from tests.bench.crowd import hosting
+from tests.config.visitor import Visitor
+
+from .test_sockets import Demo
+
+PATIENCE = 120
+
+
+@pytest.fixture(scope="module")
+def hosted():
+    with hosting(2) as hosted:
+        Visitor(hosted.sites[0].url).become_owner(hosted.sites[0])
+        yield hosted
+
+
+@pytest.fixture
+def demo(hosted):
+    gm = Visitor(hosted.sites[0].url)
+    gm.sign_in()
+    return Demo(gm, hosted.sites[1])
+
+
+def until(socket, text):
+    while text not in (received := socket.recv(PATIENCE)):
+        pass
+    return received
+
+
+def wound(demo, socket, order_id=None):
+    order = {"op": "hp", "id": order_id or new_key(), "fight": demo.fight, "who": demo.brant, "hp": "-1"}
+    socket.send(json.dumps(order))
+    return json.loads(until(socket, '"ok"').partition("\n")[0])
+
+
+@contextmanager
+def stopped(server):
+    server.stop()
+    try:
+        yield
+    finally:
+        server.start()
+
+
+@contextmanager
+def hanging(server):
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize("outage", [stopped, hanging])
+def test_play_goes_on_without_redis_and_the_others_catch_up_with_no_heartbeat(hosted, demo, outage):
+    with demo.socket(demo.player) as player:
+        until(player, "Brant")
+        with outage(hosted.services["redis"]), demo.socket(demo.gm) as gm:
+            assert wound(demo, gm)["ok"]
+            assert wound(demo, gm)["ok"]
+        until(player, "<b>118</b>")
+
+
+def test_a_seat_removed_while_redis_is_down_is_closed_when_it_is_back(hosted, demo):
+    with demo.socket(demo.player) as player:
+        until(player, "Brant")
+        with stopped(hosted.services["redis"]):
+            demo.remove_player()
+        with pytest.raises(ConnectionClosed) as closed:
+            until(player, "never")
+    assert closed.value.rcvd.code == 4403
+
+
+def test_a_locked_table_refuses_an_order(hosted, demo):
+    with demo.socket(demo.gm) as gm:
+        until(gm, "Brant")
+        with psycopg.connect(hosted.variables["DATABASE_URL"]) as other:
+            other.execute("SELECT 1 FROM accounts_campaign FOR NO KEY UPDATE")
+            assert "is locked by other work, so nothing has changed" in wound(demo, gm)["notice"]
+        assert wound(demo, gm)["ok"]
+
+
+def test_without_the_database_an_order_is_left_unacknowledged(hosted, demo):
+    logged = len(hosted.sites[0].output)
+    with demo.socket(demo.gm) as gm:
+        assert wound(demo, gm, "sent-once-more")["ok"]
+        with stopped(hosted.services["postgres"]):
+            head = wound(demo, gm, "sent-once-more")
+            assert (head["id"], "will send it again" in head["notice"]) == ("", True)
+            status, page = demo.gm.fetch(demo.path)
+            assert (status, "database isn&#39;t answering" in page) == (503, True)
+            with pytest.raises(InvalidStatus), demo.socket(demo.gm):
+                pass
+    assert "OperationalError" not in hosted.sites[0].output[logged:]
+    for visitor in (demo.gm, demo.player):
+        page = next(page for status, page in (visitor.fetch(demo.path) for _ in range(20)) if status == 200)
+        assert "<b>119</b>" in page
+
+
+def test_a_short_storm_loses_and_doubles_nothing(hosted):
+    figures = faults.run(hosted, kills=2, redis_restarts=1, postgres_restarts=1)
+    assert [figures[check] for check in faults.CHECKS] == [0, 0, 0], figures
+    assert (figures["kills"], figures["acknowledged"] >= 10) == (2, True)
