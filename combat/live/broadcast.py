@@ -57,10 +57,10 @@ def present_at(table: Table) -> dict[int, str]:
         return here
 
 
-def view_for(table: Table, seat: Seat, present: dict[int, str], seen: datetime | None = None) -> View:
+def view_for(table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None) -> View:
     """A view that can't be drawn costs no other seat theirs, and leaves the GM a way back."""
     try:
-        return view_of(table, seat, present, seen)
+        return view_of(table, seat, present, last_visit)
     except mishaps.DATABASE_ERRORS:
         raise
     except Exception:

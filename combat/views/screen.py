@@ -7,7 +7,6 @@ from django.views.decorators.http import require_GET
 from accounts.models import Seat
 from combat.live import broadcast, limits
 from combat.models.table import Table
-from combat.screens.table import view_of
 from combat.screens.view import View
 
 from .seated import seated
@@ -21,7 +20,7 @@ def _onlooker(seat: Seat) -> Seat:
 
 def _view(seat: Seat) -> View:
     table = Table.load(seat.campaign_id)
-    return view_of(table, _onlooker(seat), broadcast.present_at(table))
+    return broadcast.view_for(table, _onlooker(seat), broadcast.present_at(table))
 
 
 @require_GET

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 from accounts.models import new_key
@@ -162,10 +163,15 @@ def run(hosted, **faults):
     return dict(counts)
 
 
+def _hosted_run(processes, **faults):
+    with hosting(processes) as hosted:
+        return run(hosted, **faults)
+
+
 def measure():
-    with hosting(2) as hosted:
-        runs = {"postgresql": run(hosted, kills=35, redis_restarts=5, postgres_restarts=5)}
-    with hosting(1) as hosted:
-        runs["sqlite"] = run(hosted, kills=15)
+    with ThreadPoolExecutor() as pool:
+        shared = pool.submit(_hosted_run, 2, kills=25, redis_restarts=4, postgres_restarts=4)
+        alone = pool.submit(_hosted_run, 1, kills=25)
+    runs = {"postgresql": shared.result(), "sqlite": alone.result()}
     names = dict.fromkeys(name for figures in runs.values() for name in figures)
     return {name: sum(figures.get(name, 0) for figures in runs.values()) for name in names} | runs

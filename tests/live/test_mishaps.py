@@ -17,10 +17,7 @@ from tests.tables import ford, volley, warehouse
 
 
 @pytest.fixture
-def on_sqlite(transactional_db):
-    """Gives a game."""
-    if connection.vendor != "sqlite":
-        pytest.xfail("Only SQLite is a file.")
+def committed(transactional_db):
     yield warehouse()
     connection.close()
     mishaps._met.clear()
@@ -37,8 +34,9 @@ def locked():
         yield
 
 
-def test_a_full_database_refuses_orders_and_pages_until_there_is_room(on_sqlite):
-    game = on_sqlite
+@pytest.mark.sqlite_only
+def test_a_full_database_refuses_orders_and_pages_until_there_is_room(committed):
+    game = committed
     connection.connection.execute("VACUUM")
     pragma("max_page_count = 1")
     head = game.table.running.head
@@ -54,8 +52,9 @@ def test_a_full_database_refuses_orders_and_pages_until_there_is_room(on_sqlite)
     game.gm.do("notes", text="long " * 3000)
 
 
-def test_a_locked_database_is_waited_for_once_and_still_read(on_sqlite, monkeypatch):
-    game = on_sqlite
+@pytest.mark.sqlite_only
+def test_a_locked_database_is_waited_for_once_and_still_read(committed, monkeypatch):
+    game = committed
     monkeypatch.setattr(mishaps, "_WAIT_MS", 200)
     monkeypatch.setitem(mishaps._REMEMBERED_SECONDS, mishaps.LOCKED, 3600)
     game.gm.do("hp", id="before-the-lock", who="Brant", hp="-1")
