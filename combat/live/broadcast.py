@@ -46,15 +46,18 @@ def sockets_of(seat_id: int) -> int:
     return len(_here.get(seat_id, ()))
 
 
-def present_at(table: Table) -> dict[int, str]:
-    """Without Redis, only this process's sockets are known. The others go on by heartbeats."""
+def _presence(table: Table) -> tuple[dict[int, str], set[int]]:
+    """Who is known to be connected, and of whom nothing is known because Redis doesn't answer."""
     here = {seat_id: SOCKET for seat_id in table.seats if seat_id in _here}
-    if len(here) == len(table.seats):
-        return here
+    others = table.seats.keys() - here
     try:
-        return presence.among(table.seats.keys() - here) | here
+        return (presence.among(others) | here if others else here), set()
     except RedisError:
-        return here
+        return here, others
+
+
+def present_at(table: Table) -> dict[int, str]:
+    return _presence(table)[0]
 
 
 def view_for(table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None) -> View:
@@ -69,10 +72,10 @@ def view_for(table: Table, seat: Seat, present: dict[int, str], last_visit: date
 
 
 def views_for_all(table: Table) -> dict[int, View]:
-    present = present_at(table)
-    return {
-        seat: view_for(table, table.seats[seat], present) for seat, mode in present.items() if mode == SOCKET
-    }
+    """A seat that may be connected gets one too. If its push fails, the channel layer makes up for that."""
+    present, unknown = _presence(table)
+    seats = [*(seat for seat, mode in present.items() if mode == SOCKET), *unknown]
+    return {seat: view_for(table, table.seats[seat], present) for seat in seats}
 
 
 async def tell(seat_id: int, message: dict[str, Any]) -> None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
 import msgspec
+from autobahn.exception import Disconnected
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -57,7 +58,6 @@ class TableConsumer(AsyncWebsocketConsumer):
     chair: Chair | None = None
     # What arrives in a hidden tab is still new at the next visit.
     in_sight = True
-    # Once an order has gone unanswered, none that follows may overtake it.
     ending = False
 
     async def dispatch(self, message: Any) -> None:
@@ -70,11 +70,22 @@ class TableConsumer(AsyncWebsocketConsumer):
         except Forbidden:
             await self.close(UNSEATED)
         except _Unanswered:
-            self.ending = True
             if self.chair:
                 await self.send(frame(self.shown, "", _NO_DATABASE))
             # Its next socket sends the orders again in their order, and catches up.
             await self.close(_TRY_AGAIN)
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        """Nothing is sent after this, and no order overtakes one that has gone unanswered."""
+        if not self.ending:
+            self.ending = True
+            await super().close(code, reason)
+
+    async def send(self, *frames: Any, **options: Any) -> None:
+        # A push runs in the task of the order's sender, whom another's closing tab must not cut off.
+        if not self.ending:
+            with suppress(Disconnected):
+                await super().send(*frames, **options)
 
     async def connect(self) -> None:
         await self.accept()
