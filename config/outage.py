@@ -5,16 +5,21 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from redis import RedisError
 
 from combat.live import mishaps
 
 
 class OutageMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, mishaps.DATABASE_ERRORS):
+        if isinstance(error, mishaps.DATABASE_ERRORS):
+            trouble = f"database {mishaps.trouble_of(error)}"
+        elif isinstance(error, RedisError):
+            trouble = f"Redis {mishaps.AWAY}"
+        else:
             return None
         # Without the request, because its user is in the database.
-        page = render_to_string("503.html", {"trouble": mishaps.trouble_of(error)})
+        page = render_to_string("503.html", {"trouble": trouble})
         response = HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
         response._has_been_logged = True  # type: ignore[attr-defined]
         return response

@@ -56,6 +56,7 @@ class Visitor:
             additional_headers={"Cookie": "; ".join(f"{c.name}={c.value}" for c in self.cookies)},
             ssl=self.tls if self.origin.startswith("https") else None,
             proxy=None,
+            open_timeout=60,
         )
 
     def echo(self):
