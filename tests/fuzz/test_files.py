@@ -1,0 +1,149 @@
+"""Rosters, actors, maps, pictures and campaign files are read, or are refused."""
+
+import html
+import json
+import re
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import event
+from PIL import Image
+
+from combat.importers import files
+from combat.pictures import reencode
+from combat.services.errors import Malformed
+from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
+
+from .mutations import spoiled_bytes, spoiled_json, spoiled_pieces, spoiled_zip
+from .pages import Page, answered, import_file, post
+from .running import by_chance, undone
+
+
+def spoiled_text(chance, text):
+    return spoiled_pieces(chance, re.split(chance.choice([r"([,;|\n])", r"(\W)"]), text))
+
+
+def roster(chance):
+    return spoiled_text(chance, chance.choice([ROSTER, ROSTER.replace(",", "\t"), PASTED, CYPHER_ROSTER]))
+
+
+@cache
+def _workbook():
+    rows = [line.split(",") for line in ROSTER.splitlines()]
+    return workbook([[int(cell) if cell.isdigit() else cell for cell in row] for row in rows])
+
+
+def xlsx(chance):
+    if chance.random() < 0.2:
+        return spoiled_bytes(chance, _workbook())
+    wanted = chance.choice(["xl/worksheets", "xl/worksheets", "xl/"])
+    return spoiled_zip(
+        chance, _workbook(), lambda part: spoiled_pieces(chance, re.split(r'([<>"])', part.decode())), wanted
+    )
+
+
+def foundry(chance):
+    npc = {
+        "name": "Boar",
+        "type": "npc",
+        "system": {"basic": {"level": 3}, "combat": {"damage": 4, "armor": 1}},
+    }
+    return spoiled_json(chance, chance.choice([actor(), old_actor(), npc, [actor(), npc]]))
+
+
+def vtt(chance):
+    return spoiled_json(chance, vtt_map())
+
+
+def is_read(data, ruleset):
+    try:
+        imported = files.read(data, ruleset)
+    except Malformed as error:
+        str(error).encode()
+        return False
+    json.dumps(files.report(imported), allow_nan=False, ensure_ascii=False).encode()
+    return imported.ruleset in (None, ruleset)
+
+
+@pytest.mark.parametrize("make", [roster, xlsx, foundry, vtt])
+@by_chance(60)
+def test_a_file_is_read_or_refused(make, chance):
+    event(f"read: {is_read(make(chance), chance.choice(['cerberus', 'cypher']))}")
+
+
+@by_chance(10)
+def test_a_file_that_is_read_is_saved_and_shown(fight, chance):
+    while not is_read(data := chance.choice([roster, roster, foundry, vtt])(chance), fight.campaign.ruleset):
+        pass
+    with undone(chance):
+        import_file(fight, data)
+        assert fight.gm.client.get(f"{fight.url}roster.csv").status_code == 200
+
+
+def picture(kind, mode="RGB", size=(24, 16)):
+    file, exif = BytesIO(), Image.Exif()
+    exif.update({0x0112: 6, 0x010F: "A camera", 0x011A: 72.0})
+    Image.linear_gradient("L").resize(size).convert(mode).save(file, kind, exif=exif)
+    return file.getvalue()
+
+
+@by_chance(150)
+def test_a_picture_is_reencoded_or_refused(chance):
+    kinds = [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("JPEG", "RGB"), ("JPEG", "CMYK"), ("GIF", "P")]
+    data = picture(*chance.choice([*kinds, ("WEBP", "RGB")]), chance.choice([(24, 16), (1, 900), (900, 1)]))
+    with suppress(Malformed):
+        encoded = reencode(spoiled_bytes(chance, data), 64, square=chance.random() < 0.5)
+        assert max(Image.open(BytesIO(encoded.data)).size) <= 64
+
+
+@pytest.mark.parametrize("fight", ["cerberus"], indirect=True)
+@by_chance(25)
+def test_the_map_editor_saves_or_refuses(fight, prepared, chance):
+    client, url = fight.gm.client, f"{fight.url}encounters/{prepared.key}/map/"
+    with undone(chance):
+        opening = json.loads(html.unescape(re.search(r"data-opening='([^']*)'", client.get(url).text)[1]))
+        drawn = files.read(json.dumps(vtt_map(image="")).encode()).map
+        sent = {"map": drawn, "places": {each["id"]: [at, 0] for at, each in enumerate(opening["cast"])}}
+        name = chance.choice(["map", "map", "places"])
+        fields = {each: json.dumps(sent[each]) for each in sent} | {name: spoiled_json(chance, sent[name])}
+        response = post(client, url, {"do": "save", "base": opening["base"], **fields})
+        assert response.status_code == 200 or response.json()["error"]
+        assert client.get(url.removesuffix("map/")).status_code == 200
+
+
+def _spoiled_line(chance, part):
+    lines = part.splitlines()
+    at = chance.choice([-1, chance.randrange(len(lines))])
+    lines[at] = spoiled_json(chance, json.loads(lines[at]))
+    return b"\n".join(lines)
+
+
+def spoiled_archive(chance, data):
+    wanted = chance.choice(["campaign.json", "campaign.json", "journal", "journal", "writing", ""])
+    if wanted == "campaign.json":
+        return spoiled_zip(chance, data, lambda part: spoiled_json(chance, json.loads(part)), wanted)
+    return (
+        spoiled_zip(chance, data, lambda part: _spoiled_line(chance, part), wanted)
+        if wanted
+        else spoiled_bytes(chance, data)
+    )
+
+
+@by_chance(12)
+def test_a_campaign_file_is_refused_or_its_pages_open(fight, prepared, chance):
+    client = fight.gm.client
+    with undone(chance):
+        data = spoiled_archive(chance, client.get(f"{fight.url}export").content)
+        response = client.post("/import/", {"archive": SimpleUploadedFile("campaign.zip", data)})
+        event(f"status {response.status_code}")
+        if response.status_code != 302:
+            assert "Nothing was imported" in response.text
+            return
+        table = response.url.removesuffix("campaign/")
+        links = Page(client.get(f"{table}encounters/").text).links
+        for link in dict.fromkeys([table, f"{table}export", *links]):
+            if link.startswith(table):
+                answered(client.get(link))
