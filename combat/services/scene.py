@@ -57,7 +57,7 @@ def _cleaned(value: Any, depth: int = 0) -> Any:
     if depth > _DEEPEST:
         raise Malformed("the file is nested too deeply to be a scene")
     if isinstance(value, dict):
-        return {clean_text(key): _cleaned(item, depth + 1) for key, item in value.items()}
+        return {key: _cleaned(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
         return [_cleaned(item, depth + 1) for item in value]
     if isinstance(value, float) and value.is_integer():
@@ -67,7 +67,8 @@ def _cleaned(value: Any, depth: int = 0) -> Any:
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    for key, value in pairs:
+    for written, value in pairs:
+        key = clean_text(written)
         if key in fields:
             raise Malformed(f"the field “{key}” is given twice in one object")
         fields[key] = value

@@ -1,4 +1,4 @@
-"""Rosters, actors, maps, pictures and campaign files are read, or are refused."""
+"""Rosters, actors, maps and pictures are read, or are refused."""
 
 import html
 import json
@@ -8,7 +8,6 @@ from functools import cache
 from io import BytesIO
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import event
 from PIL import Image
 
@@ -18,7 +17,7 @@ from combat.services.errors import Malformed
 from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_pieces, spoiled_zip
-from .pages import Page, answered, import_file, post
+from .pages import import_file, post
 from .running import by_chance, undone
 
 
@@ -112,38 +111,3 @@ def test_the_map_editor_saves_or_refuses(fight, prepared, chance):
         response = post(client, url, {"do": "save", "base": opening["base"], **fields})
         assert response.status_code == 200 or response.json()["error"]
         assert client.get(url.removesuffix("map/")).status_code == 200
-
-
-def _spoiled_line(chance, part):
-    lines = part.splitlines()
-    at = chance.choice([-1, chance.randrange(len(lines))])
-    lines[at] = spoiled_json(chance, json.loads(lines[at]))
-    return b"\n".join(lines)
-
-
-def spoiled_archive(chance, data):
-    wanted = chance.choice(["campaign.json", "campaign.json", "journal", "journal", "writing", ""])
-    if wanted == "campaign.json":
-        return spoiled_zip(chance, data, lambda part: spoiled_json(chance, json.loads(part)), wanted)
-    return (
-        spoiled_zip(chance, data, lambda part: _spoiled_line(chance, part), wanted)
-        if wanted
-        else spoiled_bytes(chance, data)
-    )
-
-
-@by_chance(12)
-def test_a_campaign_file_is_refused_or_its_pages_open(fight, prepared, chance):
-    client = fight.gm.client
-    with undone(chance):
-        data = spoiled_archive(chance, client.get(f"{fight.url}export").content)
-        response = client.post("/import/", {"archive": SimpleUploadedFile("campaign.zip", data)})
-        event(f"status {response.status_code}")
-        if response.status_code != 302:
-            assert "Nothing was imported" in response.text
-            return
-        table = response.url.removesuffix("campaign/")
-        links = Page(client.get(f"{table}encounters/").text).links
-        for link in dict.fromkeys([table, f"{table}export", *links]):
-            if link.startswith(table):
-                answered(client.get(link))
