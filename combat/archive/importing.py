@@ -1,4 +1,4 @@
-"""Making a new campaign from a campaign file. All is checked before anything is written."""
+"""Making a new campaign from a campaign file. A file that is refused leaves no campaign."""
 
 from collections.abc import Iterator
 from typing import IO, Any
@@ -14,6 +14,9 @@ from combat.forms.sheet_layout import sheets_of
 from combat.live import awaiting
 from combat.models import Awaiting, Blob, Character, HouseRules, Lore, Notes, Picture, Preparation
 from combat.models.table import Table
+from combat.screens.reading import Reading
+from combat.screens.reliving import Reel
+from combat.screens.summary import summary_of
 from combat.screens.table import view_of
 from combat.services.errors import Malformed
 from combat.services.ground.terrain import Terrain
@@ -22,7 +25,7 @@ from combat.services.scene import check_house_rules, convert
 
 from . import records
 from .journals import Journals, pick
-from .unzipping import Zip, reading
+from .unzipping import Zip, reading, storable
 
 
 class _Part(msgspec.Struct):
@@ -43,7 +46,7 @@ def _manifest(archive: Zip) -> records.Manifest:
         found = msgspec.json.decode(data, type=records.Header).format
         if found != records.FORMAT:
             raise Malformed(f"this release reads format {records.FORMAT}, not {found}")
-        manifest = msgspec.json.decode(data, type=records.Manifest)
+        manifest = msgspec.json.decode(storable(data), type=records.Manifest)
         if manifest.ruleset not in RULESETS:
             raise Malformed(f"this release has no ruleset “{manifest.ruleset[:80]}”")
         if len(set(manifest.pictures)) < len(manifest.pictures):
@@ -128,6 +131,23 @@ def _resume(campaign: Campaign) -> None:
     Awaiting.objects.filter(encounter__campaign=campaign).update(deadline=None)
 
 
+def _look_back(campaign: Campaign) -> None:
+    """Prove that each fight can be read. It is too slow for a transaction, which would stop other tables."""
+    table = Table.load(campaign.pk)
+    one_of_each_role = {seat.role: seat for seat in table.seats.values()}.values()
+    for number, encounter in enumerate(campaign.encounters.order_by("id"), 1):
+        try:
+            for seat in one_of_each_role:
+                story, reel = Reading.of(table, encounter, seat), Reel(table, encounter, seat)
+                story.passages()
+                summary = summary_of(story)
+                summary.course("", "")
+                summary.damage()
+                reel[len(reel) - 1]
+        except Exception as error:
+            raise Malformed(f"encounter {number} contradicts itself, and can't be shown") from error
+
+
 def restore(file: IO[bytes], user: User) -> Seat:
     """Gives the importer's seat, or raises `Malformed`."""
     archive = Zip(file)
@@ -156,6 +176,13 @@ def restore(file: IO[bytes], user: User) -> Seat:
         raise Malformed("two characters have one key, or two rules have one name") from None
     except (DataError, OverflowError):
         raise Malformed("the file has a date or a character that can't be stored") from None
+    try:
+        _look_back(campaign)
+    except Malformed:
+        with transaction.atomic():
+            campaign.delete()
+            User.objects.filter(pk__in=[seat.user_id for seat in seats[1:]]).delete()
+        raise
     return seats[0]
 
 

@@ -13,7 +13,7 @@ from combat.services.ground.terrain import Terrain
 from combat.services.rulesets import RULESETS, read_scene
 
 from . import records
-from .unzipping import Zip, reading
+from .unzipping import Zip, reading, storable
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class Journals:
         kind = get_args(shared_type)[0]
         if (kind, digest) not in self._parts:
             data = self._blob(digest)
-            value = msgspec.json.decode(data, type=kind)
+            value = msgspec.json.decode(storable(data), type=kind)
             # The server remembers a part by its digest alone, so none may pass for another kind.
             known = {*kind.__struct_encode_fields__, kind.__struct_config__.tag_field}
             if unknown := msgspec.json.decode(data, type=dict[str, msgspec.Raw]).keys() - known:
@@ -92,11 +92,11 @@ class Journals:
         keys: list[str] = []
         for where, line in self._zip.lines(records.journal_path(number)):
             with reading(where):
-                rows.append(self._entry(line, encounter, keys))
+                rows.append(self._entry(storable(line), encounter, keys))
             keys.append(rows[-1].key)
         for where, line in self._zip.lines(records.writing_path(number)):
             with reading(where):
-                rows.append(self._writing(line, encounter))
+                rows.append(self._writing(storable(line), encounter))
         with reading(f"encounter {number}"):
             if len(keys) != record.version:
                 raise Malformed(f"its journal has {len(keys)} entries, not {record.version}")

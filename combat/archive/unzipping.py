@@ -1,5 +1,6 @@
 """Reading a stranger's zip file within limits."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,8 @@ MB = 2**20
 LARGEST_FILE, LARGEST_UNPACKED, LARGEST_PART = 200 * MB, 1024 * MB, 50 * MB
 LONGEST_LINE = 8 * MB
 MOST_LINES = 200_000
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, UnicodeError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError, OverflowError)
+_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
 @contextmanager
@@ -29,6 +31,13 @@ def reading(where: str) -> Iterator[None]:
         raise Malformed("it is nested too deeply", where) from None
 
 
+def storable(json: bytes) -> bytes:
+    """PostgreSQL would refuse a NUL, and perhaps only in a later command that quotes it."""
+    if b"\\u0000" in json and _NUL.search(json):
+        raise Malformed("it has a NUL character, which can't be stored")
+    return json
+
+
 class Zip:
     """No part can unpack to more than its stated size, so the stated sizes bound the work."""
 
@@ -37,7 +46,7 @@ class Zip:
             raise Malformed(f"a campaign file may be {LARGEST_FILE // MB} MB at most")
         try:
             self._zip = ZipFile(file)
-        except (*_DAMAGE, ValueError):
+        except _DAMAGE:
             raise Malformed("that isn't a zip file, or it is damaged") from None
         parts = self._zip.infolist()
         if sum(each.file_size for each in parts) > LARGEST_UNPACKED:
@@ -54,6 +63,8 @@ class Zip:
         try:
             with self._zip.open(path) as part:
                 yield part
+        except Malformed:
+            raise
         except _DAMAGE:
             raise Malformed(f"{path} is damaged") from None
 

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from accounts.models import Seat
-from combat.models import Entry, Writing
+from combat.models import Encounter, Entry, Writing
 from combat.models.story import Leaf, ancestry, leaf_of
-from combat.models.table import Running
+from combat.models.table import Running, Table
 from combat.services.ruleset import Line, Viewer
 from combat.services.rulesets import AnyRuleset
 
@@ -21,6 +21,13 @@ class Reading:
     running: Running
     seat: Seat
     viewer: Viewer
+
+    @classmethod
+    def of(cls, table: Table, encounter: Encounter, seat: Seat) -> "Reading":
+        head = encounter.entries.get(number=encounter.version)
+        whole = Running(encounter, head, head.read_state(table.ruleset), [])
+        viewer = table.viewer_of(encounter, seat)
+        return cls(table.ruleset, whole.seen_by(viewer, table.ruleset), seat, viewer)
 
     @cached_property
     def knowledge(self) -> Any:

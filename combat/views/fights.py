@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
-from combat.models.table import Running, Table
+from combat.models.table import Table
 from combat.screens.chronicle import Chronicle, quoted
 from combat.screens.markups import MARKUPS
 from combat.screens.reading import Reading
@@ -20,11 +20,7 @@ from .table import earlier_page
 
 
 def _reading(table: Table, seat: Seat, fight: str) -> Reading:
-    encounter = get_object_or_404(table.campaign.encounters, key=fight)
-    head = encounter.entries.get(number=encounter.version)
-    whole = Running(encounter, head, head.read_state(table.ruleset), [])
-    viewer = table.viewer_of(encounter, seat)
-    return Reading(table.ruleset, whole.seen_by(viewer, table.ruleset), seat, viewer)
+    return Reading.of(table, get_object_or_404(table.campaign.encounters, key=fight), seat)
 
 
 @require_GET

@@ -6,11 +6,19 @@ import pytest
 from django.apps import apps
 from django.db import DataError, connection, models
 from django.db.backends.base.operations import BaseDatabaseOperations
+from hypothesis.internal.conjecture import providers
 
 from tests.tables import ford, scene_file, volley, warehouse
+from tests.views.test_archive import exported
 
 from .pages import import_file
 from .running import seeded
+
+
+@pytest.fixture(autouse=True)
+def _same_examples(monkeypatch):
+    """Hypothesis borrows constants from whatever modules are loaded, so other tests would change the examples."""
+    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
 
 class _Raising(logging.Handler):
@@ -86,3 +94,12 @@ def prepared(fight):
     scene = scene_file({"cerberus": "warehouse", "cypher": "ford"}[fight.campaign.ruleset])
     import_file(fight, json.dumps(scene).encode())
     return fight.campaign.preparations.get()
+
+
+@pytest.fixture
+def archives(fight, prepared):
+    """With the fight running, and with it behind another."""
+    running = exported(fight)
+    start = {"do": f"start:{prepared.key}", "replaces": fight.table.running.encounter.key}
+    assert fight.gm.client.post(f"{fight.url}encounters/", start).url == fight.url
+    return running, exported(fight)

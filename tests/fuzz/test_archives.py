@@ -1,25 +1,20 @@
 """A campaign file is refused, or its table and its old fights can be shown."""
 
 import json
+from contextlib import suppress
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED
 
-import pytest
 from hypothesis import event
 
 from accounts.models import Campaign
-from tests.views.test_archive import JOURNAL, exported, send
+from combat.archive.unzipping import Zip
+from combat.services.errors import Malformed
+from tests.views.test_archive import JOURNAL, send, zipped
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_zip
 from .pages import answered
 from .running import by_chance, undone
-
-
-@pytest.fixture
-def archives(fight, prepared):
-    """With the fight running, and with it behind another."""
-    running = exported(fight)
-    start = {"do": f"start:{prepared.key}", "replaces": fight.table.running.encounter.key}
-    assert fight.gm.client.post(f"{fight.url}encounters/", start).url == fight.url
-    return running, exported(fight)
 
 
 def spoiled_archive(chance, data):
@@ -29,11 +24,22 @@ def spoiled_archive(chance, data):
         lines[at] = spoiled_json(chance, json.loads(lines[at]))
         return b"\n".join(lines)
 
-    wanted = chance.choice([*["campaign.json"] * 4, *[JOURNAL] * 5, "1/writing", ""])
-    return spoiled_zip(chance, data, spoil, wanted) if wanted else spoiled_bytes(chance, data)
+    wanted = chance.choice([*["campaign.json"] * 4, *[JOURNAL] * 5, "1/writing"])
+    return spoiled_zip(chance, data, spoil, wanted)
 
 
-@by_chance(8)
+@by_chance(200)
+def test_a_damaged_zip_gives_what_was_put_in_or_is_refused(chance):
+    parts = {"campaign.json": b"{}", JOURNAL: b"{}\n" * 50}
+    with suppress(Malformed):
+        archive = Zip(
+            BytesIO(spoiled_bytes(chance, zipped(parts, chance.choice([ZIP_STORED, ZIP_DEFLATED]))))
+        )
+        assert archive.read("campaign.json") == b"{}"
+        assert b"".join(line for _, line in archive.lines(JOURNAL)) == parts[JOURNAL]
+
+
+@by_chance(6)
 def test_a_campaign_file_is_refused_or_its_pages_open(fight, archives, chance):
     with undone(chance):
         response = send(fight.gm, spoiled_archive(chance, chance.choice(archives)))

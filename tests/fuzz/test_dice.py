@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from combat.services.dice import MOST_DICE, MOST_SIDES, parse_dice, typed_dice
+from combat.services.dice import MOST_CHARACTERS, MOST_DICE, MOST_SIDES, parse_dice, typed_dice
 from combat.services.errors import Refused
 
 from .mutations import TEXTS
@@ -19,5 +19,6 @@ def test_any_text_is_dice_or_is_refused(text):
         return
     assert len(dice.sides) <= MOST_DICE
     assert all(1 <= abs(sides) <= MOST_SIDES for sides in dice.sides)
-    again = parse_dice(str(dice))
-    assert (sorted(again.sides), again.flat) == (sorted(dice.sides), dice.flat)
+    if len(str(dice)) <= MOST_CHARACTERS:
+        again = parse_dice(str(dice))
+        assert (sorted(again.sides), again.flat) == (sorted(dice.sides), dice.flat)

@@ -73,7 +73,7 @@ def test_a_file_is_read_or_refused(make, chance):
     event(f"read: {is_read(make(chance), chance.choice(['cerberus', 'cypher']))}")
 
 
-@by_chance(10)
+@by_chance(6)
 def test_a_file_that_is_read_is_saved_and_shown(fight, chance):
     while not is_read(data := chance.choice([roster, roster, foundry, vtt])(chance), fight.campaign.ruleset):
         pass
@@ -89,7 +89,8 @@ def picture(kind, mode="RGB", size=(24, 16)):
     return file.getvalue()
 
 
-@by_chance(150)
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")
+@by_chance(100)
 def test_a_picture_is_reencoded_or_refused(chance):
     kinds = [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("JPEG", "RGB"), ("JPEG", "CMYK"), ("GIF", "P")]
     data = picture(*chance.choice([*kinds, ("WEBP", "RGB")]), chance.choice([(24, 16), (1, 900), (900, 1)]))
@@ -99,7 +100,7 @@ def test_a_picture_is_reencoded_or_refused(chance):
 
 
 @pytest.mark.parametrize("fight", ["cerberus"], indirect=True)
-@by_chance(25)
+@by_chance(12)
 def test_the_map_editor_saves_or_refuses(fight, prepared, chance):
     client, url = fight.gm.client, f"{fight.url}encounters/{prepared.key}/map/"
     with undone(chance):

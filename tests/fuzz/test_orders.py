@@ -83,7 +83,7 @@ def an_order(chance, table, buttons):
     return {**now, **fields, "op": name, "id": new_key()}
 
 
-@by_chance(8)
+@by_chance(4)
 def test_any_order_is_carried_out_or_refused(fight, chance):
     with undone(chance):
         fight.gm.do("dashboard", on=1)

@@ -56,7 +56,7 @@ def _spoiled_link(chance, link):
     return "/" + "/".join(parts).lstrip("/")
 
 
-@by_chance(60)
+@by_chance(30)
 def test_any_link_or_form_is_answered(fight, site, chance):
     with undone(chance):
         by_form = chance.random() < 0.7

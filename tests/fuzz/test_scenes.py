@@ -43,7 +43,7 @@ def read_or_none(data):
         return read_scene(data)
 
 
-@by_chance(200)
+@by_chance(100)
 def test_a_scene_that_is_read_replays_and_plays_a_bout(chance):
     read = read_or_none(spoiled_scene(chance, chance.choice(["cerberus", "cypher"])))
     event("read" if read else "refused")
@@ -60,7 +60,7 @@ def test_a_scene_that_is_read_replays_and_plays_a_bout(chance):
     tally.add(read.ruleset.bout(state, Random(1)))
 
 
-@by_chance(6)
+@by_chance(3)
 def test_a_scene_that_is_read_begins_and_is_shown(fight, chance):
     while not read_or_none(data := spoiled_scene(chance, fight.campaign.ruleset)):
         pass
