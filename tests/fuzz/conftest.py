@@ -17,7 +17,7 @@ from .running import seeded
 
 @pytest.fixture(autouse=True)
 def _same_examples(monkeypatch):
-    """Hypothesis borrows constants from whatever modules are loaded, so other tests would change the examples."""
+    """Hypothesis borrows constants from the loaded modules, so other tests would change the examples."""
     monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
 
 
