@@ -131,11 +131,13 @@ class Server:
 class Site(Server):
     """`manage.py serve`."""
 
-    def __init__(self, data_dir, *flags, env=None, port=None):
+    def __init__(
+        self, data_dir, *flags, env=None, port=None, program=(sys.executable, ROOT / "manage.py"), cwd=None
+    ):
         port = port or free_port()
-        command = [sys.executable, ROOT / "manage.py", "serve", "--port", port, "--data", data_dir, *flags]
+        command = [*program, "serve", "--port", port, "--data", data_dir, *flags]
         environment = site_environment(**{"PYTHONIOENCODING": "utf-8", **(env or {})})
-        super().__init__(command, port, f"http://localhost:{port}", env=environment)
+        super().__init__(command, port, f"http://localhost:{port}", env=environment, cwd=cwd)
 
     def ready(self):
         return "Press Ctrl+C" in self.output[self._earlier :]
@@ -192,38 +194,47 @@ http {{
     fastcgi_temp_path fastcgi;
     uwsgi_temp_path uwsgi;
     scgi_temp_path scgi;
-    map $http_upgrade $upgrading {{ default upgrade; "" close; }}
-    server {{
-        listen 127.0.0.1:{port} ssl;
-        ssl_certificate cert.pem;
-        ssl_certificate_key key.pem;
-        location / {{
-            proxy_pass http://127.0.0.1:{upstream};
-            proxy_http_version 1.1;
-            {headers}
-        }}
+    {site}
+}}
+"""
+TUNNEL = """
+map $http_upgrade $upgrading {{ default upgrade; "" close; }}
+server {{
+    listen 127.0.0.1:{port} ssl;
+    ssl_certificate fullchain.pem;
+    ssl_certificate_key privkey.pem;
+    location / {{
+        proxy_pass http://127.0.0.1:{upstream};
+        proxy_http_version 1.1;
+        {headers}
     }}
 }}
 """
+SELF_SIGNED = (
+    "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost -keyout privkey.pem -out fullchain.pem"
+)
 
 
 @contextmanager
-def https_proxy(port_to_listen, upstream_port, websockets=True, forwarding=True):
-    """nginx with a self-signed certificate. Without `forwarding` it hides the visitor's host and scheme."""
+def nginx_server(port, site):
+    """`site` goes in the http block, and finds a self-signed fullchain.pem and privkey.pem beside it."""
     nginx, openssl = _program("nginx", "nginx-light"), _program("openssl", "openssl")
+    with tempfile.TemporaryDirectory(prefix="ticktable-nginx-") as folder:
+        subprocess.run([openssl, *SELF_SIGNED.split()], cwd=folder, check=True, capture_output=True)
+        config = Path(folder, "nginx.conf")
+        config.write_text(NGINX.format(site=site))
+        with Server([nginx, "-p", folder, "-c", config], port, f"https://localhost:{port}") as server:
+            yield server
+
+
+def https_proxy(port_to_listen, upstream_port, websockets=True, forwarding=True):
+    """Stands for a tunnel. Without `forwarding` it hides the visitor's host and scheme."""
     headers = {}
     if websockets:
         headers |= {"Upgrade": "$http_upgrade", "Connection": "$upgrading"}
     if forwarding:
         headers |= {"Host": "$http_host", "X-Forwarded-Proto": "https"}
     lines = " ".join(f"proxy_set_header {name} {value};" for name, value in headers.items())
-    with tempfile.TemporaryDirectory(prefix="ticktable-nginx-") as folder:
-        request = (
-            "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=localhost -keyout key.pem -out cert.pem"
-        )
-        subprocess.run([openssl, *request.split()], cwd=folder, check=True, capture_output=True)
-        config = Path(folder, "nginx.conf")
-        config.write_text(NGINX.format(port=port_to_listen, upstream=upstream_port, headers=lines))
-        command = [nginx, "-p", folder, "-c", config]
-        with Server(command, port_to_listen, f"https://localhost:{port_to_listen}") as server:
-            yield server
+    return nginx_server(
+        port_to_listen, TUNNEL.format(port=port_to_listen, upstream=upstream_port, headers=lines)
+    )
