@@ -62,7 +62,7 @@ class Shown:
         return f"{self._whole}.{self._basis}.{self._last}"
 
     def _abridged(self, view: View, name: str, changed: set[str], sent: set[str]) -> str:
-        """A changed part. Those within it that the page has are stubs, which the morph passes over."""
+        """A changed part. Those within it that the page has are stubs, which the page fills in."""
 
         def inner(slot: re.Match[str]) -> str:
             if slot[1] in changed:

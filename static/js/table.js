@@ -27,8 +27,9 @@
     return !(["value", "checked", "selected"].includes(name) && touched.has(field));
   };
 
-  // A stub stands for a part that the page has already.
-  Idiomorph.defaults.callbacks.beforeNodeMorphed = (_, fresh) => !fresh.hasAttribute?.("data-same");
+  // A stub stands for a part that the page has already. The morph may pair it with any element, so it is filled first.
+  const STUB = /<\w+ id="([\w-]+)" data-same><\/\w+>/g;
+  const filled = (html) => html.replace(STUB, (_, id) => byId(id)?.outerHTML ?? (line.refresh(), ""));
 
   let toastTimer;
   function toast(text, refused) {
@@ -96,7 +97,7 @@
       const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
       if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
       const refocus = Focus.keep(table.hasAttribute("data-sending"));
-      htmx.swap(table, html, { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
+      htmx.swap(table, filled(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
       if (following) scroll.scrollTop = scroll.scrollHeight;
       // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
       if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();

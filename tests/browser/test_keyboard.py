@@ -185,7 +185,7 @@ def test_the_gms_shortcuts(gm):
     gm.press("Keyboard shortcuts")
     gm.reach("Use shortcuts")
     gm.keys("Space", "Escape", "e")
-    gm.sees("Séra attacks Brant", "#hand")
+    gm.sees("Séra attacks Maelis", "#hand")
 
     # Held, or pressed as the next question appears, a key answers once.
     gm.page.evaluate(
@@ -200,7 +200,7 @@ def test_the_gms_shortcuts(gm):
         gm.page.keyboard.down("2")
         gm.person.settle()
     expect(gm.page.locator("#lines summary", has_text="Séra shoots")).to_have_count(1)
-    gm.sees("Séra attacks Brant", "#hand")
+    gm.sees("Séra attacks Maelis", "#hand")
 
 
 def test_typing_is_never_taken_for_an_order(demo):

@@ -5,8 +5,14 @@ from playwright.sync_api import expect
 from .test_connection import set_hp
 from .warehouse import whole_round
 
-SHOWN = r"""() => ["bar", "stage", "desk"]
-    .map((id) => document.getElementById(id).textContent.replace(/\s+/g, " "))"""
+AS_IF_FRESH = r"""() => {
+    const asked = new XMLHttpRequest();
+    asked.open("GET", location.href, false);
+    asked.send();
+    const fresh = new DOMParser().parseFromString(asked.responseText, "text/html");
+    const words = (page, id) => page.getElementById(id).textContent.replace(/\s+/g, "");
+    return ["bar", "stage", "desk"].every((id) => words(fresh, id) === words(document, id));
+}"""
 
 
 def cut_off(person):
@@ -20,14 +26,10 @@ def cut_off(person):
 
 def test_pushes_leave_each_page_as_a_fresh_one_would_be(demo, person):
     people = demo.gm, demo.sera, person().join(demo.invitation, "Ben", "Play Osseur")
-    list(whole_round(*people))
-    for each in people:
-        assert any("data-same" in frame for frame in each.frames)
-        pushed = each.page
-        each.open_tab()
-        each.page.goto(pushed.url)
-        each.connected()
-        assert pushed.evaluate(SHOWN) == each.page.evaluate(SHOWN)
+    for _ in whole_round(*people):
+        for each in people:
+            each.page.wait_for_function(AS_IF_FRESH, polling=100)
+    assert all(any("data-same" in frame for frame in each.frames) for each in people)
 
 
 def test_a_locked_phone_catches_up(demo):
