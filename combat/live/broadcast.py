@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from datetime import datetime
 from typing import Any
 
@@ -22,7 +22,7 @@ from . import mishaps, presence
 
 THIS_PROCESS = secrets.token_hex(8)
 
-Show = Callable[[View], Awaitable[None]]
+Show = Callable[[View], Coroutine[Any, Any, None]]
 
 # This process's sockets, by seat. They are handed their views, which spares a copy and a queue for each.
 _here: dict[int, dict[Show, asyncio.AbstractEventLoop]] = {}
@@ -84,18 +84,14 @@ async def tell(seat_id: int, message: dict[str, Any]) -> None:
         await layer.group_send(seat_group(seat_id), message)
 
 
-async def _hand(show: Show, view: View) -> None:
-    await show(view)
-
-
-async def push(views: dict[int, View]) -> None:
+async def push(views: dict[int, View], but: Show | None = None) -> None:
     running = asyncio.get_running_loop()
     for seat_id, view in views.items():
         for show, loop in tuple(_here.get(seat_id, {}).items()):
-            if loop is running:
+            if loop is not running:
+                asyncio.run_coroutine_threadsafe(show(view), loop)
+            elif show != but:
                 await show(view)
-            else:
-                asyncio.run_coroutine_threadsafe(_hand(show, view), loop)
     for seat_id, view in views.items() if settings.REDIS_URL else ():
         packed = msgspec.msgpack.encode(view.shortened())
         await tell(seat_id, {"type": "table.view", "from": THIS_PROCESS, "view": packed})

@@ -62,8 +62,10 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def dispatch(self, message: Any) -> None:
         try:
-            # The stock dispatch first queues for the database thread, which a push has no need of.
-            if message["type"] != "table.view":
+            # The stock dispatch first queues for the database thread, only to tidy its connection.
+            if message["type"] == "websocket.receive":
+                await self.websocket_receive(message)
+            elif message["type"] != "table.view":
                 await super().dispatch(message)
             elif message["from"] != broadcast.THIS_PROCESS:
                 await self._show(msgspec.msgpack.decode(message["view"], type=View))
@@ -143,9 +145,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self._catch_up(self.chair)
         else:
             receipt, own, views = await _with_database(self._carry_out, self.chair, fields)
-            html = self.shown.advance(own) or ""
-            await self.send(frame(self.shown, html, receipt))
-            await broadcast.push(views)
+            await self._answer(own, views, receipt)
 
     async def table_unseat(self, message: dict[str, Any]) -> None:
         if message.get("session") in (None, self.scope["session"].session_key):
@@ -166,10 +166,12 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.send(frame(self.shown, html))
 
     async def _catch_up(self, chair: Chair) -> None:
-        own, views = await _with_database(self._read, chair)
+        await self._answer(*await _with_database(self._read, chair))
+
+    async def _answer(self, own: View, views: dict[int, View], receipt: Receipt | None = None) -> None:
         html = self.shown.advance(own) or ""
-        await self.send(frame(self.shown, html))
-        await broadcast.push(views)
+        await self.send(frame(self.shown, html, receipt))
+        await broadcast.push(views, but=self._show)
 
     def _find_chair(self) -> Chair:
         key = self.scope["url_route"]["kwargs"]["key"]

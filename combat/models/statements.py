@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=models.Model)
 
@@ -20,6 +21,11 @@ def _database() -> BaseDatabaseWrapper:
 @cache
 def _fields(model: type[models.Model], without: tuple[str, ...]) -> list[Any]:
     return [field for field in model._meta.concrete_fields if field.name not in without]
+
+
+def _stored(row: M) -> M:
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
 
 
 class Select(Generic[M]):
@@ -48,10 +54,15 @@ class Select(Generic[M]):
         sql, names, converters = self._ready = self._ready or self._prepare(database)
         # On SQLite, any transaction shuts out all other writers.
         sql += " FOR NO KEY UPDATE" if lock and database.features.has_select_for_update else ""
-        for row in map(list, rows(sql, *parameters)):
+        with database.cursor() as cursor:
+            fetched = cursor.execute(sql, parameters).fetchall()
+        for row in map(list, fetched):
             for index, convert, column in converters:
                 row[index] = convert(row[index], column, database)
-            found.append(self._model.from_db(DEFAULT_DB_ALIAS, names, row))
+            # Made as unpickling would, without the constructor's look at every field.
+            made = self._model.__new__(self._model)
+            made.__dict__.update(zip(names, row, strict=True), _state=ModelState())
+            found.append(_stored(made))
         return found
 
 
@@ -74,8 +85,7 @@ def insert(row: M) -> M:
     with database.cursor() as cursor:
         cursor.execute(sql + " RETURNING id" * returning, _values(row, fields, adding=True))
         row.pk = cursor.fetchone()[0] if returning else cursor.lastrowid
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-    return row
+    return _stored(row)
 
 
 def update(row: models.Model, names: Sequence[str], **still: int) -> bool:

@@ -59,10 +59,10 @@ def leaf_of(entry: Entry, ruleset: AnyRuleset) -> Leaf:
 
 def ancestry(entry: Entry, with_states: bool = False) -> Iterator[Entry]:
     """The entry and those before it in the story, newest first."""
+    yield entry
     entries = Entry.objects.filter(encounter_id=entry.encounter_id)
     entries = entries if with_states else entries.defer("state")
     batch: dict[str, Entry] = {}
-    yield entry
     while entry.parent:
         if entry.parent not in batch:
             number = entries.get(key=entry.parent).number

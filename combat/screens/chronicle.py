@@ -12,6 +12,7 @@ from combat.models import Entry, Writing
 from combat.models.story import PAGE, Leaf, Page, page_ending_at
 from combat.models.table import Running, Table
 from combat.services.ruleset import Line
+from combat.services.rulesets import AnyRuleset
 from combat.services.stored import digest
 
 from .parts import render
@@ -31,6 +32,13 @@ class _Item:
 
 
 _told: Memo[_Item] = Memo(16_384)
+_lines: Memo[list[Line]] = Memo(1024)
+
+
+def lines_of(leaf: Leaf, ruleset: AnyRuleset, knowledge: object) -> list[Line]:
+    """Seats that know the same share them."""
+    key = leaf.key, msgspec.json.encode(knowledge)
+    return _lines.get(key, lambda: ruleset.chronicle(leaf.events, knowledge))
 
 
 def told_with_remarks(leaf: Leaf, lines: list[Line], gm: bool) -> tuple[list[Line], list[Line], list[Line]]:
@@ -99,7 +107,7 @@ class Chronicle:
 
     def _tell(self, leaf: Leaf) -> _Item:
         before, lines, after = told_with_remarks(
-            leaf, self._ruleset.chronicle(leaf.events, self._knowledge), self._viewer.gm
+            leaf, lines_of(leaf, self._ruleset, self._knowledge), self._viewer.gm
         )
         own = [
             line.subject.card for line in lines if line.subject and self._viewer.may_act_for(line.subject.who)

@@ -1,6 +1,7 @@
 """A seat's whole view: what every table has, around its ruleset's own parts."""
 
 from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
 from datetime import datetime
 from importlib import import_module
 from typing import Any, Protocol, cast
@@ -19,7 +20,7 @@ from combat.services.working import listed
 
 from . import dashboard, revising
 from .bearings import Survey
-from .chronicle import Chronicle
+from .chronicle import Chronicle, lines_of
 from .nesting import nested
 from .parts import render
 from .view import ROOTS, View
@@ -68,13 +69,13 @@ class Person(Struct):
 
 
 def _people(table: Table, present: dict[int, str], roster: dict[str, str]) -> list[Person]:
-    def plays(seat: Seat) -> str:
-        return listed(
-            roster[each.key] for each in table.characters if each.seat_id == seat.pk and each.key in roster
-        )
-
+    plays = defaultdict(list)
+    for each in table.characters:
+        if each.key in roster:
+            plays[each.seat_id].append(roster[each.key])
     return [
-        Person(seat.name, seat.role, plays(seat), present.get(seat.pk, "")) for seat in table.seats.values()
+        Person(seat.name, seat.role, listed(plays[pk]), present.get(pk, ""))
+        for pk, seat in table.seats.items()
     ]
 
 
@@ -102,7 +103,7 @@ def _gist(sitting: Sitting, step: Leaf | None) -> list[str]:
     if step is None:
         return []
     ruleset = sitting.table.ruleset
-    lines = ruleset.chronicle(step.events, ruleset.knowledge(sitting.running.state, sitting.viewer))
+    lines = lines_of(step, ruleset, ruleset.knowledge(sitting.running.state, sitting.viewer))
     return [text for text in (step.remark, *(line.text for line in lines if line.tone != "speech")) if text][
         :4
     ]

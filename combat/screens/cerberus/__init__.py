@@ -90,16 +90,12 @@ def _figure(
             *look,
             own,
         ),
-        f"figure-{who}": render(
-            "cerberus/field:figure",
-            figure,
-            *look,
-            square_name(figure.at) * mapped,
-            played_by,
-            ruling,
-            orders,
-            portrait,
-            opportunities,
+        f"figure-{who}": render("cerberus/field:figure", figure, *look, portrait),
+        f"more-{who}": render(
+            "cerberus/field:more",
+            *(who, figure.side, square_name(figure.at) * mapped, figure.cover),
+            *(figure.secret, figure.hidden, figure.mask),
+            *(played_by, ruling, bool(orders), opportunities),
         ),
     }
     if ruling:
