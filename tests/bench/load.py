@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import re
+import sys
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -64,8 +65,11 @@ class _Crowd:
     async def sit(self, tables):
         for beat in self.beats:
             beat.cancel()
-        await asyncio.gather(*(party.leave() for party in self.parties))
-        self.parties = [await Party.at(self.sites, table) for table in tables]
+        leaving, self.parties = self.parties, []
+        for table in tables:
+            if leaving:
+                await leaving.pop().leave()
+            self.parties.append(await Party.at(self.sites, table))
         viewers = [viewer for party in self.parties for viewer in party.viewers.values()]
         self.beats = [asyncio.create_task(_beat(each, self.random.uniform(0, HEARTBEAT))) for each in viewers]
         # A pause of this process's own would count against the server.
@@ -80,11 +84,13 @@ async def _run(sites, tables):
     figures = await _stretch(crowd.parties, warehouse.MOVES[:count], EVERY, random)
     figures["lost"] += sum([await party.behind() for party in crowd.parties])
     figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
+    print(f"{len(sites)} process(es): {figures}", file=sys.stderr)
     held = figures["commands_per_s"] if figures["p99_ms"] <= GOAL_MS else 0
     await crowd.sit(tables[TABLES:])
     for step, every in enumerate(HURRIED):
         moves = warehouse.MOVES[step * HURRIED_MOVES :][:HURRIED_MOVES]
         hurried = await _stretch(crowd.parties, moves, every, random)
+        print(f"  every {every} s: {hurried}", file=sys.stderr)
         if hurried["p99_ms"] > GOAL_MS or hurried["lost"]:
             return figures | {"holds_per_s": held, "saturates_per_s": round(TABLES / every)}
         held = hurried["commands_per_s"]
