@@ -23,11 +23,14 @@ def qr(text: str) -> Markup:
     return Markup(svg.replace("<svg ", '<svg role="img" aria-label="QR code" ', 1))
 
 
+@lru_cache(256)
+def _symbol(sprite: str, name: str) -> Markup:
+    return Markup('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>').format(sprite, name)
+
+
 def icon(name: str) -> Markup:
     """One of `static/vendor/icons.svg`. It is decoration, so the words beside it must say the same."""
-    return Markup('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>').format(
-        static("vendor/icons.svg"), name
-    )
+    return _symbol(static("vendor/icons.svg"), name)
 
 
 def environment(**options: Any) -> Environment:

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from accounts import moves, throttle
 from accounts.models import Campaign, Seat, SeatMove, User
-from combat.live import broadcast
+from combat.live import broadcast, presence
 from combat.models import Character, Encounter, Entry, Webhook, Writing
 from tests.tables import Sitter, ford, scene_file, text_of, volley, warehouse
 
@@ -83,7 +83,7 @@ def told(monkeypatch):
 
     monkeypatch.setattr(broadcast, "tell", tell)
     monkeypatch.setattr(broadcast, "push", push)
-    monkeypatch.setattr(broadcast, "present_at", lambda table: dict.fromkeys(table.seats, broadcast.SOCKET))
+    monkeypatch.setattr(presence, "among", lambda seats: dict.fromkeys(seats, broadcast.SOCKET))
     return sent
 
 

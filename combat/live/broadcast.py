@@ -10,13 +10,15 @@ import msgspec
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.conf import settings
+from msgspec.structs import replace
 from redis import RedisError
 
 from accounts.models import Seat
 from combat.models.table import Table
+from combat.screens.sources import sources_of
 from combat.screens.stand_in import stand_in
 from combat.screens.table import view_of
-from combat.screens.view import SOCKET, View
+from combat.screens.view import SOCKET, Shown, View
 
 from . import mishaps, presence
 
@@ -60,10 +62,12 @@ def present_at(table: Table) -> dict[int, str]:
     return _presence(table)[0]
 
 
-def view_for(table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None) -> View:
+def view_for(
+    table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None, brief: bool = False
+) -> View:
     """A view that can't be drawn costs no other seat theirs, and leaves the GM a way back."""
     try:
-        return view_of(table, seat, present, last_visit)
+        return view_of(table, seat, present, last_visit, brief)
     except mishaps.DATABASE_ERRORS:
         raise
     except Exception:
@@ -72,10 +76,25 @@ def view_for(table: Table, seat: Seat, present: dict[int, str], last_visit: date
 
 
 def views_for_all(table: Table) -> dict[int, View]:
-    """A seat that may be connected gets one too. If its push fails, the channel layer makes up for that."""
+    """Brief ones. A seat that may be connected gets one too: the channel layer makes up for a failed push."""
     present, unknown = _presence(table)
     seats = [*(seat for seat, mode in present.items() if mode == SOCKET), *unknown]
-    return {seat: view_for(table, table.seats[seat], present) for seat in seats}
+    sources = sources_of(table, present)
+    return {
+        pk: replace(view_for(table, table.seats[pk], present, brief=True), source=sources[pk]) for pk in seats
+    }
+
+
+def view_to_follow(shown: Shown, table: Table, seat: Seat, brief: View | None = None) -> View | None:
+    """The least that brings a page up to date, and None if it is. `brief` is its view, if that is drawn."""
+    if brief and shown.leads_on_to(brief):
+        return brief
+    present = present_at(table)
+    source = sources_of(table, present)[seat.pk]
+    if source and source == shown.source:
+        return None
+    view = brief or view_for(table, seat, present, brief=True)
+    return replace(view if shown.leads_on_to(view) else view_for(table, seat, present), source=source)
 
 
 async def tell(seat_id: int, message: dict[str, Any]) -> None:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
@@ -11,11 +10,11 @@ import msgspec
 from autobahn.exception import Disconnected
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.conf import settings
 from redis import RedisError
 
 from accounts.models import Seat
 from combat.forms.orders import LARGEST_ORDER
+from combat.models.statements import rows
 from combat.models.table import Table
 from combat.screens.view import Shown, View
 from combat.services.errors import Forbidden
@@ -34,6 +33,7 @@ _TRY_AGAIN = 4503
 _NO_DATABASE = Receipt(
     "", False, "The server's database isn't answering. This page keeps what you sent, and will send it again."
 )
+_SESSION = "SELECT 1 FROM django_session WHERE session_key = %s"
 
 T = TypeVar("T")
 
@@ -168,10 +168,13 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def _catch_up(self, chair: Chair) -> None:
         await self._answer(*await _with_database(self._read, chair))
 
-    async def _answer(self, own: View, views: dict[int, View], receipt: Receipt | None = None) -> None:
-        html = self.shown.advance(own) or ""
-        await self.send(frame(self.shown, html, receipt))
+    async def _answer(self, own: View | None, views: dict[int, View], receipt: Receipt | None = None) -> None:
+        html = self.shown.advance(own) if own else ""
+        await self.send(frame(self.shown, html or "", receipt))
         await broadcast.push(views, but=self._show)
+        if html is None and self.chair:
+            # Another push came between, and this brief view no longer follows from the page.
+            await self._catch_up(self.chair)
 
     def _find_chair(self) -> Chair:
         key = self.scope["url_route"]["kwargs"]["key"]
@@ -182,14 +185,12 @@ class TableConsumer(AsyncWebsocketConsumer):
             raise Forbidden
         return Chair.of(seat)
 
-    def _own_view(self, table: Table, chair: Chair) -> View:
-        return broadcast.view_for(
-            table, table.seat(chair.seat_id, chair.user_id), broadcast.present_at(table)
-        )
+    def _own_view(self, table: Table, chair: Chair, views: dict[int, View]) -> View | None:
+        seat = table.seat(chair.seat_id, chair.user_id)
+        return broadcast.view_to_follow(self.shown, table, seat, views.get(seat.pk))
 
-    def _read(self, chair: Chair) -> tuple[View, dict[int, View]]:
-        session = self.scope["session"].session_key
-        if not import_module(settings.SESSION_ENGINE).SessionStore().exists(session):
+    def _read(self, chair: Chair) -> tuple[View | None, dict[int, View]]:
+        if not rows(_SESSION, self.scope["session"].session_key):
             raise Forbidden
         arrived = False
         with suppress(RedisError):
@@ -197,7 +198,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         table = Table.load(chair.campaign_id)
         table.seat(chair.seat_id, chair.user_id)
         views = broadcast.views_for_all(table) if arrived else {}
-        return views.get(chair.seat_id) or self._own_view(table, chair), views
+        return self._own_view(table, chair, views), views
 
     def _leave(self, chair: Chair) -> dict[int, View]:
         if self.in_sight:
@@ -207,10 +208,12 @@ class TableConsumer(AsyncWebsocketConsumer):
                 return broadcast.views_for_all(Table.load(chair.campaign_id))
         return {}
 
-    def _carry_out(self, chair: Chair, fields: dict[str, str]) -> tuple[Receipt, View, dict[int, View]]:
+    def _carry_out(
+        self, chair: Chair, fields: dict[str, str]
+    ) -> tuple[Receipt, View | None, dict[int, View]]:
         receipt = carry_out(chair, fields)
         table = receipt.table or Table.load(chair.campaign_id)
         views = broadcast.views_for_all(table) if receipt.public else {}
-        own = views.get(chair.seat_id) or self._own_view(table, chair)
+        own = self._own_view(table, chair, views)
         # The seat's other tabs share its desk.
-        return receipt, own, {**views, chair.seat_id: own} if receipt.ok else {}
+        return receipt, own, {**views, chair.seat_id: own} if own and receipt.ok else views

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 
 import msgspec
 from markupsafe import escape
@@ -17,9 +18,10 @@ from combat.services.stored import digest
 
 from .parts import render
 from .prose import prose
+from .view import ENTRIES_PUSHED
 
 _LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
-_LATEST = 3
+_LATEST, _LATEST_AMONG = 3, 8
 _NEWS = '<p id="news">New since your last visit</p>'
 
 
@@ -31,7 +33,7 @@ class _Item:
     html: str
 
 
-_told: Memo[_Item] = Memo(16_384)
+_told: Memo[_Item] = Memo(12_288)
 _lines: Memo[list[Line]] = Memo(1024)
 
 
@@ -70,7 +72,11 @@ def quoted(writing: Writing, editable: bool = False) -> str:
 
 
 class Chronicle:
-    """The page that ends at the entry `last`, and holds only writing from before `before`."""
+    """The page that ends at the entry `last`, and holds only writing from before `before`.
+
+    A `brief` one is for a push. It is `cut_short` to the last few entries, so that a busy site needn't
+    remember every table's whole page.
+    """
 
     def __init__(
         self,
@@ -80,6 +86,7 @@ class Chronicle:
         last: Entry | None,
         before: datetime | None = None,
         read_only: bool = False,
+        brief: bool = False,
     ) -> None:
         self._read_only = read_only
         self._ruleset, self._seat = table.ruleset, seat
@@ -89,21 +96,32 @@ class Chronicle:
         encounter = running.encounter
         self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._knowledge, plays)))
         page = page_ending_at(last, table.ruleset) if last else Page()
-        writings = running.writings_before(before, seat)
-        items = [_told.peek((leaf.key, self.basis, read_only)) or self._tell(leaf) for leaf in page.leaves]
-        items += [self._quote(each) for each in writings]
-        items.sort(key=lambda item: item.created)
-        self._items = items[-PAGE:]
+        happenings: list[Leaf | Writing] = [*page.leaves, *running.writings_before(before, seat)]
+        happenings.sort(key=attrgetter("created"))
+        self._items = self._worded(happenings[-PAGE:], brief)
         self.entries = [(item.key, item.html) for item in self._items if item.html]
+        self.cut_short = len(self._items) < len(happenings[-PAGE:])
         self.earlier = ""
         # The `entry` and `before` of the page before this one.
         self.onward: dict[str, str] = {}
-        if page.more or len(items) > PAGE:
+        if not self.cut_short and (page.more or len(happenings) > PAGE):
             start = self._items[0].created
             older = [leaf.key for leaf in page.leaves if leaf.created < start]
             entry = older[-1] if older else page.leaves[0].parent if page.more else ""
             self.onward = {"entry": entry, "before": start.isoformat()}
             self.earlier = render("table/chronicle:earlier", table.campaign.key, entry, start.isoformat())
+
+    def _worded(self, happenings: list[Leaf | Writing], brief: bool) -> list[_Item]:
+        items, shown = [], 0
+        for each in reversed(happenings):
+            if isinstance(each, Leaf):
+                items.append(_told.peek((each.key, self.basis, self._read_only)) or self._tell(each))
+            else:
+                items.append(self._quote(each))
+            shown += bool(items[-1].html)
+            if brief and shown >= ENTRIES_PUSHED and len(items) >= _LATEST_AMONG:
+                break
+        return items[::-1]
 
     def _tell(self, leaf: Leaf) -> _Item:
         before, lines, after = told_with_remarks(
@@ -137,7 +155,7 @@ class Chronicle:
     def latest(self) -> list[Line]:
         """What just happened, for a screen too small to show the chronicle beside the map."""
         lines: list[Line] = []
-        for line in reversed([line for item in self._items[-8:] for line in item.lines]):
+        for line in reversed([line for item in self._items[-_LATEST_AMONG:] for line in item.lines]):
             if line.tone == "heading" and lines:
                 break
             if line.tone in _LATEST_TONES:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache, wraps
+from hashlib import sha256
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
@@ -20,7 +21,7 @@ from .nesting import slot
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MOST_REMEMBERED = 12_288
+_LONGEST_KEY = 256
 _INDENT = re.compile(r">\s*\n\s*")
 
 
@@ -44,20 +45,26 @@ def _jinja() -> Environment:
     return jinja
 
 
-def remembered(make: Callable[P, T]) -> Callable[P, T]:
+def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """For a function of plain values, whose result nobody changes. In debugging, templates may."""
-    memo: Memo[T] = Memo(_MOST_REMEMBERED)
 
-    @wraps(make)
-    def remembering(*arguments: P.args, **named: P.kwargs) -> T:
-        key = _encode((arguments, named))
-        made = None if settings.DEBUG else memo.peek(key)
-        return memo.put(key, make(*arguments, **named)) if made is None else made
+    def decorate(make: Callable[P, T]) -> Callable[P, T]:
+        memo: Memo[T] = Memo(0 if settings.DEBUG else most)
 
-    return remembering
+        @wraps(make)
+        def remembering(*arguments: P.args, **named: P.kwargs) -> T:
+            key = _encode((arguments, named))
+            if len(key) > _LONGEST_KEY:
+                key = sha256(key).digest()
+            made = memo.peek(key)
+            return memo.put(key, make(*arguments, **named)) if made is None else made
+
+        return remembering
+
+    return decorate
 
 
-@remembered
+@remembered(most=20_480)
 def render(macro: str, *arguments: Any) -> str:
     """`macro` is a template's path and a macro's name, as in `cerberus/map:token`."""
     path, name = macro.split(":")

@@ -1,7 +1,7 @@
 """A seat's whole view: what every table has, around its ruleset's own parts."""
 
-from collections.abc import Callable, Iterator, Mapping
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from importlib import import_module
 from typing import Any, Protocol, cast
@@ -137,7 +137,9 @@ def _voices(sitting: Sitting, roster: dict[str, str]) -> list[tuple[str, str]] |
     return [("", "The GM"), *own] if sitting.seat.is_gm else [*own, ("", sitting.seat.name)]
 
 
-def view_of(table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None) -> View:
+def view_of(
+    table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None, brief: bool = False
+) -> View:
     campaign, running = table.campaign, table.running
     if running is None:
         parts = {"people": render("table/frame:people", _people(table, present, {}), seat.is_gm)}
@@ -149,7 +151,7 @@ def view_of(table: Table, seat: Seat, present: dict[int, str], last_visit: datet
     sitting = Sitting.at(table, running, seat)
     running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
     others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
-    chronicle = Chronicle(table, running, seat, running.head)
+    chronicle = Chronicle(table, running, seat, running.head, brief=brief)
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
     unseated = seat.role == Seat.Role.PLAYER and not sitting.viewer.plays
     title = "" if running.encounter.title == campaign.name else running.encounter.title
@@ -188,4 +190,5 @@ def view_of(table: Table, seat: Seat, present: dict[int, str], last_visit: datet
     desk = running.desks.get(seat.pk)
     stamp = *running.stamp, desk.version if desk else 0
     entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
-    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, chronicle.earlier)
+    earlier = None if chronicle.cut_short else chronicle.earlier
+    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier)

@@ -13,7 +13,7 @@ SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
 ROOTS = ("bar", "stage", "desk", "composer")
 
-_ENTRIES_PUSHED = 3
+ENTRIES_PUSHED = 3
 
 
 class View(Struct, frozen=True):
@@ -23,11 +23,13 @@ class View(Struct, frozen=True):
     # The chronicle's latest entries by key, and the digest of all else that their words depend on.
     entries: list[tuple[str, str]]
     basis: str
-    # What stands above the first entry; None in a push, which carries only the last few.
+    # What stands above the first entry; None in a brief view, which has only the last few.
     earlier: str | None
+    # As `sources_of` gives it, or empty if unknown. It too stays on the server.
+    source: str = ""
 
     def shortened(self) -> "View":
-        return replace(self, entries=self.entries[-_ENTRIES_PUSHED:], earlier=None)
+        return replace(self, entries=self.entries[-ENTRIES_PUSHED:], earlier=None)
 
     def html(self, name: str) -> str:
         return SLOT.sub(lambda slot: self.html(slot[1]), self.parts[name])
@@ -38,7 +40,7 @@ class View(Struct, frozen=True):
 
 
 def _swap(html: str) -> str:
-    html = re.sub(r"^<\w+", r'\g<0> hx-swap-oob="morph"', html)
+    html = html.replace(" ", ' hx-swap-oob="morph" ', 1)
     # Some elements are parsed rightly only inside their own kind of parent.
     if html.startswith("<tbody "):
         return f"<table>{html}</table>"
@@ -52,6 +54,7 @@ class Shown:
         self._whole, self._basis, self._last = whole, basis, last
         self._stamp: tuple[int, ...] = ()
         self._hashes: dict[str, int] = {}
+        self.source = ""
 
     @classmethod
     def from_mark(cls, mark: str) -> "Shown":
@@ -83,9 +86,14 @@ class Shown:
             if name in changed and name not in sent
         )
 
-    def _new_lines(self, view: View) -> str | None:
+    def leads_on_to(self, view: View) -> bool:
+        """Whether the view's entries only add to the page's."""
         keys = [key for key, _ in view.entries]
-        if view.basis == self._basis and (self._last in keys or not (keys or self._last)):
+        return view.basis == self._basis and (self._last in keys or not (keys or self._last))
+
+    def _new_lines(self, view: View) -> str | None:
+        if self.leads_on_to(view):
+            keys = [key for key, _ in view.entries]
             new = "".join(html for _, html in view.entries[keys.index(self._last) + 1 :]) if keys else ""
             return new and f'<div hx-swap-oob="beforeend:#lines">{new}</div>'
         return None if view.earlier is None else _swap(f'<div id="lines">{view.chronicle}</div>')
@@ -102,6 +110,6 @@ class Shown:
             hashes = fingerprints(view.parts)
             parts = self._swaps(view, hashes) if whole != self._whole else ""
             self._hashes = hashes
-        self._whole, self._basis, self._stamp = whole, view.basis, view.stamp
+        self._whole, self._basis, self._stamp, self.source = whole, view.basis, view.stamp, view.source
         self._last = view.entries[-1][0] if view.entries else ""
         return parts + lines

@@ -104,7 +104,7 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
         receipt = carry_out(Chair.of(seat), fields)
     table = receipt.table or Table.load(seat.campaign_id)
     views = broadcast.views_for_all(table) if receipt.public else {}
-    own = views.get(seat.pk) or broadcast.view_for(table, seat, broadcast.present_at(table))
+    own = broadcast.view_for(table, seat, broadcast.present_at(table))
     if receipt.ok:
         # The seat's other tabs share its desk.
         async_to_sync(broadcast.push)({**views, seat.pk: own})

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -35,10 +36,10 @@ async def _beat(viewer, first):
         await asyncio.sleep(HEARTBEAT)
 
 
-async def _play(party, moves, every, first, times):
+async def _play(party, count, every, first, times):
     """A table that is late doesn't skip its turns, so a slow server gets no less to do."""
     due = perf_counter() + first
-    for move in moves:
+    for move in islice(party.moves, count):
         await asyncio.sleep(due - perf_counter())
         due += every
         try:
@@ -47,14 +48,14 @@ async def _play(party, moves, every, first, times):
             return
 
 
-async def _stretch(parties, moves, every, random):
+async def _stretch(parties, count, every, random):
     times, start = [], perf_counter()
-    await asyncio.gather(*(_play(party, moves, every, random.uniform(0, every), times) for party in parties))
+    await asyncio.gather(*(_play(party, count, every, random.uniform(0, every), times) for party in parties))
     return {
-        "commands_per_s": round(len(times) / max(every * len(moves), perf_counter() - start), 1),
+        "commands_per_s": round(len(times) / max(every * count, perf_counter() - start), 1),
         "p50_ms": round(median(times), 1),
         "p99_ms": round(percentile(times, 0.99), 1),
-        "lost": len(parties) * len(moves) - len(times),
+        "lost": len(parties) * count - len(times),
     }
 
 
@@ -62,14 +63,19 @@ class _Crowd:
     def __init__(self, sites, random):
         self.sites, self.random, self.parties, self.beats = sites, random, [], []
 
-    async def sit(self, tables):
+    async def sit(self, tables, to_play):
+        """They start at different points of the round, so that not all play its costliest command at once."""
         for beat in self.beats:
             beat.cancel()
         leaving, self.parties = self.parties, []
-        for table in tables:
+        for number, table in enumerate(tables):
             if leaving:
                 await leaving.pop().leave()
-            self.parties.append(await Party.at(self.sites, table))
+            party = await Party.at(self.sites, table)
+            party.moves = iter(warehouse.MOVES)
+            for move in islice(party.moves, number % (len(warehouse.MOVES) - to_play + 1)):
+                await warehouse.make(party, move)
+            self.parties.append(party)
         viewers = [viewer for party in self.parties for viewer in party.viewers.values()]
         self.beats = [asyncio.create_task(_beat(each, self.random.uniform(0, HEARTBEAT))) for each in viewers]
         # A pause of this process's own would count against the server.
@@ -80,16 +86,15 @@ class _Crowd:
 async def _run(sites, tables):
     random, count = Random(1), SECONDS // EVERY
     crowd = _Crowd(sites, random)
-    await crowd.sit(tables[:TABLES])
-    figures = await _stretch(crowd.parties, warehouse.MOVES[:count], EVERY, random)
+    await crowd.sit(tables[:TABLES], count)
+    figures = await _stretch(crowd.parties, count, EVERY, random)
     figures["lost"] += sum([await party.behind() for party in crowd.parties])
     figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
     print(f"{len(sites)} process(es): {figures}", file=sys.stderr)
     held = figures["commands_per_s"] if figures["p99_ms"] <= GOAL_MS else 0
-    await crowd.sit(tables[TABLES:])
-    for step, every in enumerate(HURRIED):
-        moves = warehouse.MOVES[step * HURRIED_MOVES :][:HURRIED_MOVES]
-        hurried = await _stretch(crowd.parties, moves, every, random)
+    await crowd.sit(tables[TABLES:], len(HURRIED) * HURRIED_MOVES)
+    for every in HURRIED:
+        hurried = await _stretch(crowd.parties, HURRIED_MOVES, every, random)
         print(f"  every {every} s: {hurried}", file=sys.stderr)
         if hurried["p99_ms"] > GOAL_MS or hurried["lost"]:
             return figures | {"holds_per_s": held, "saturates_per_s": round(TABLES / every)}

@@ -1,6 +1,8 @@
 import re
 
+from combat.live.broadcast import view_to_follow
 from combat.screens.nesting import nested
+from combat.screens.table import view_of
 from combat.screens.view import ROOTS, Shown, View
 
 
@@ -37,3 +39,25 @@ def test_a_part_that_returns_or_moves_is_sent_whole():
     inside = view("<!--part:hand-->", **parts)
     assert "Seal" in push(view("", **parts), inside)
     assert "Seal" in push(view("<!--part:panel-->", **parts), inside)
+
+
+def test_a_brief_view_adds_to_a_page_and_an_undo_needs_a_whole_one(game):
+    def brief():
+        return view_of(game.table, game.sera.seat, {}, brief=True)
+
+    for hp in range(100, 112):
+        game.gm.do("hp", who="Brant", hp=str(hp))
+    shown, whole = Shown(), view_of(game.table, game.sera.seat, {})
+    shown.advance(whole)
+    assert (brief().parts, brief().entries) == (whole.parts, whole.entries[-8:])
+
+    # However many entries tell this seat nothing, a push still reaches back to what its page ends on.
+    for hp in range(80, 90):
+        game.gm.do("hp", who="Brant", hp=str(hp), private=1)
+        assert "#lines" not in shown.advance(brief())
+    game.gm.do("hp", who="Brant", hp="77")
+    assert "from 89 to 77" in shown.advance(brief())
+
+    game.gm.undo()
+    assert shown.advance(brief()) is None
+    assert "from 110 to 111" in shown.advance(view_to_follow(shown, game.table, game.sera.seat, brief()))

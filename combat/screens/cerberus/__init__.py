@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from combat.forms.orders import Sitting
+from combat.memo import Memo
 from combat.services.cerberus.fight import Fight, round_and_tick
 from combat.services.cerberus.orders import Orders
 from combat.services.cerberus.phrases import wall_name
@@ -24,6 +25,9 @@ __all__ = ["LESSONS", "example", "parts", "rules_in", "still", "survey", "waits_
 
 # A token's initials, and the number of its side.
 _Look = tuple[str, int]
+
+# By the key of the entry that they show.
+_figures: Memo[dict[object, Figure]] = Memo(256)
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
@@ -63,7 +67,7 @@ def _looks(seen: list[Figure]) -> Iterator[tuple[Figure, _Look]]:
         yield figure, (label, sides.index(figure.side) % 4)
 
 
-@remembered
+@remembered(most=5120)
 def _figure(
     mapped: bool,
     figure: Figure,
@@ -125,7 +129,7 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
 def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = sitting.running.state
     viewer = sitting.viewer
-    seen = figures(fight, viewer, sitting.desk.looking)
+    seen = figures(fight, viewer, sitting.desk.looking, _figures.get(sitting.running.head.key, dict))
     hand = Hand(sitting, seen)
     made = {
         **_field(fight, seen, carded=not sitting.console.dashboard, doors_work=viewer.gm),

@@ -143,15 +143,31 @@ def name_for(who: Combatant, viewer: Viewer) -> str:
     return who.sheet.name if viewer.gm else who.name
 
 
-def figures(fight: Fight, viewer: Viewer, looking: bool = False) -> list[Figure]:
-    seen = as_seen(fight, viewer)
+def figures(
+    fight: Fight, viewer: Viewer, looking: bool = False, made: dict[object, Figure] | None = None
+) -> list[Figure]:
+    """Seats that look at the same moment may share `made`, in which each finds what it knows alike."""
+    seen, made, found = as_seen(fight, viewer), {} if made is None else made, []
     names = {who: name_for(each, viewer) for who, each in seen.combatants.items()}
-    return [_figure(seen, each, viewer, looking, names) for each in seen.present]
+    outlook = viewer.gm, *names
+    for who in seen.present:
+        known = not who.secret or viewer.may_act_for(who.id)
+        declaration = declaration_seen(seen, who.id, viewer, looking)
+        key = outlook, who.id, known, declaration is None
+        if key not in made:
+            made[key] = _figure(seen, who, viewer.gm, known, declaration, names)
+        found.append(made[key])
+    return found
 
 
-def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: dict[str, str]) -> Figure:
-    known = not who.secret or viewer.may_act_for(who.id)
-    declaration = declaration_seen(fight, who.id, viewer, looking)
+def _figure(
+    fight: Fight,
+    who: Combatant,
+    gm: bool,
+    known: bool,
+    declaration: Declaration | None,
+    names: dict[str, str],
+) -> Figure:
     strain_shown: Shown = "exact" if known else "none" if who.shows == "none" else "band"
     start = fight.open.start.combatants.get(who.id, who).at if fight.open else who.at
     feet = fight.ground.path_cost(start, declaration.path) if declaration else 0
@@ -182,5 +198,5 @@ def _figure(fight: Fight, who: Combatant, viewer: Viewer, looking: bool, names: 
         declaration_phrase(declaration, names, feet) if declaration else "",
         tuple((each.effect.name, _lasts(fight, each) if known else "") for each in who.conditions),
         who.hidden,
-        who.mask if viewer.gm else "",
+        who.mask if gm else "",
     )
