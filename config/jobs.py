@@ -10,7 +10,7 @@ from combat.notices.mail import ByMail
 from combat.notices.push import ByPush
 from combat.notices.webhook import ByWebhook
 from combat.trials import running
-from config import data
+from config import data, garbage
 
 
 def _follow_restore(stopping: Event) -> None:
@@ -27,5 +27,6 @@ JOBS = [
     Job("notices by mail", 5, partial(delivery.send_due, ByMail())),
     Job("notices by webhook", 5, partial(delivery.send_due, ByWebhook())),
     Job("tests of encounters", 1, running.run_next),
+    Job("garbage", 0.5, garbage.Collector()),
     Job("sweep notices", 600, lambda stopping: delivery.sweep()),
 ]

@@ -65,9 +65,8 @@ def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
     )
-    # A full collection stalls every table, so it spares what has been loaded for good, and comes seldom.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    # config.garbage collects by the clock. Python's own collections are left for bursts.
+    gc.set_threshold(20_000)
     with clock.running(JOBS):
         server.run()
     if server.failure:

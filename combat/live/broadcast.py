@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Set
 from datetime import datetime
 from typing import Any
 
@@ -10,12 +10,10 @@ import msgspec
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.conf import settings
-from msgspec.structs import replace
 from redis import RedisError
 
 from accounts.models import Seat
 from combat.models.table import Table
-from combat.screens.sources import sources_of
 from combat.screens.stand_in import stand_in
 from combat.screens.table import view_of
 from combat.screens.view import SOCKET, Shown, View
@@ -48,10 +46,10 @@ def sockets_of(seat_id: int) -> int:
     return len(_here.get(seat_id, ()))
 
 
-def _presence(table: Table) -> tuple[dict[int, str], set[int]]:
+def presence_of(seat_ids: Set[int]) -> tuple[dict[int, str], set[int]]:
     """Who is known to be connected, and of whom nothing is known because Redis doesn't answer."""
-    here = {seat_id: SOCKET for seat_id in table.seats if seat_id in _here}
-    others = table.seats.keys() - here
+    here = {seat_id: SOCKET for seat_id in seat_ids if seat_id in _here}
+    others = {*seat_ids} - here.keys()
     try:
         return (presence.among(others) | here if others else here), set()
     except RedisError:
@@ -59,7 +57,7 @@ def _presence(table: Table) -> tuple[dict[int, str], set[int]]:
 
 
 def present_at(table: Table) -> dict[int, str]:
-    return _presence(table)[0]
+    return presence_of(table.seats.keys())[0]
 
 
 def view_for(
@@ -77,24 +75,15 @@ def view_for(
 
 def views_for_all(table: Table) -> dict[int, View]:
     """Brief ones. A seat that may be connected gets one too: the channel layer makes up for a failed push."""
-    present, unknown = _presence(table)
+    present, unknown = presence_of(table.seats.keys())
     seats = [*(seat for seat, mode in present.items() if mode == SOCKET), *unknown]
-    sources = sources_of(table, present)
-    return {
-        pk: replace(view_for(table, table.seats[pk], present, brief=True), source=sources[pk]) for pk in seats
-    }
+    return {pk: view_for(table, table.seats[pk], present, brief=True) for pk in seats}
 
 
-def view_to_follow(shown: Shown, table: Table, seat: Seat, brief: View | None = None) -> View | None:
-    """The least that brings a page up to date, and None if it is. `brief` is its view, if that is drawn."""
-    if brief and shown.leads_on_to(brief):
-        return brief
-    present = present_at(table)
-    source = sources_of(table, present)[seat.pk]
-    if source and source == shown.source:
-        return None
-    view = brief or view_for(table, seat, present, brief=True)
-    return replace(view if shown.leads_on_to(view) else view_for(table, seat, present), source=source)
+def view_to_follow(shown: Shown, table: Table, seat: Seat, brief: View | None = None) -> View:
+    """The least that brings a page up to date. `brief` is its brief view, if that is drawn already."""
+    brief = brief or view_for(table, seat, present_at(table), brief=True)
+    return brief if shown.leads_on_to(brief) else view_for(table, seat, present_at(table))
 
 
 async def tell(seat_id: int, message: dict[str, Any]) -> None:

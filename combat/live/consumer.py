@@ -1,25 +1,24 @@
 """One page's socket: orders in, changed partials out."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qs
 
 import msgspec
 from autobahn.exception import Disconnected
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib.sessions.models import Session
 from redis import RedisError
 
 from accounts.models import Seat
 from combat.forms.orders import LARGEST_ORDER
-from combat.models.statements import rows
 from combat.models.table import Table
 from combat.screens.view import Shown, View
 from combat.services.errors import Forbidden
 
-from . import broadcast, limits, mishaps, presence
+from . import broadcast, limits, presence, pulse
+from .database import Unanswered, with_database
 from .frames import frame
 from .orders import Chair, Receipt, carry_out
 
@@ -33,25 +32,6 @@ _TRY_AGAIN = 4503
 _NO_DATABASE = Receipt(
     "", False, "The server's database isn't answering. This page keeps what you sent, and will send it again."
 )
-_SESSION = "SELECT 1 FROM django_session WHERE session_key = %s"
-
-T = TypeVar("T")
-
-
-class _Unanswered(Exception):
-    pass
-
-
-@database_sync_to_async
-def _with_database(work: Callable[..., T], *arguments: Any) -> T:
-    """When one socket has waited for the database in vain, those queued behind it don't."""
-    if mishaps.lately(mishaps.AWAY):
-        raise _Unanswered
-    try:
-        return work(*arguments)
-    except mishaps.DATABASE_ERRORS as error:
-        mishaps.trouble_of(error)
-        raise _Unanswered from error
 
 
 class TableConsumer(AsyncWebsocketConsumer):
@@ -71,7 +51,7 @@ class TableConsumer(AsyncWebsocketConsumer):
                 await self._show(msgspec.msgpack.decode(message["view"], type=View))
         except Forbidden:
             await self.close(UNSEATED)
-        except _Unanswered:
+        except Unanswered:
             if self.chair:
                 await self.send(frame(self.shown, "", _NO_DATABASE))
             # Its next socket sends the orders again in their order, and catches up.
@@ -91,7 +71,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         await self.accept()
-        chair = await _with_database(self._find_chair)
+        chair = await with_database(self._find_chair)
         if broadcast.sockets_of(chair.seat_id) >= limits.MOST_SOCKETS or not limits.allow(chair.seat_id):
             await self.close(_TOO_MANY)
             return
@@ -118,8 +98,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.channel_layer.group_discard(
                 broadcast.seat_group(self.chair.seat_id), self.channel_name
             )
-            with suppress(_Unanswered):
-                await broadcast.push(await _with_database(self._leave, self.chair))
+            with suppress(Unanswered):
+                await broadcast.push(await with_database(self._leave, self.chair))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.chair or self.ending:
@@ -140,11 +120,11 @@ class TableConsumer(AsyncWebsocketConsumer):
                 self.shown = Shown()
             was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
             if was_in_sight and not self.in_sight:
-                await _with_database(presence.note_seen, self.chair.seat_id)
+                await with_database(presence.note_seen, self.chair.seat_id)
             await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
-            await self._catch_up(self.chair)
+            await self._catch_up(self.chair, trusting=True)
         else:
-            receipt, own, views = await _with_database(self._carry_out, self.chair, fields)
+            receipt, own, views = await with_database(self._carry_out, self.chair, fields)
             await self._answer(own, views, receipt)
 
     async def table_unseat(self, message: dict[str, Any]) -> None:
@@ -160,13 +140,13 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def _show(self, view: View) -> None:
         html = self.shown.advance(view)
         if html is None and self.chair:
-            with suppress(Forbidden, _Unanswered):
+            with suppress(Forbidden, Unanswered):
                 await self._catch_up(self.chair)
         elif html:
             await self.send(frame(self.shown, html))
 
-    async def _catch_up(self, chair: Chair) -> None:
-        await self._answer(*await _with_database(self._read, chair))
+    async def _catch_up(self, chair: Chair, trusting: bool = False) -> None:
+        await self._answer(*await with_database(self._read, chair, trusting))
 
     async def _answer(self, own: View | None, views: dict[int, View], receipt: Receipt | None = None) -> None:
         html = self.shown.advance(own) if own else ""
@@ -185,16 +165,20 @@ class TableConsumer(AsyncWebsocketConsumer):
             raise Forbidden
         return Chair.of(seat)
 
-    def _own_view(self, table: Table, chair: Chair, views: dict[int, View]) -> View | None:
+    def _own_view(self, table: Table, chair: Chair, views: dict[int, View]) -> View:
         seat = table.seat(chair.seat_id, chair.user_id)
         return broadcast.view_to_follow(self.shown, table, seat, views.get(seat.pk))
 
-    def _read(self, chair: Chair) -> tuple[View | None, dict[int, View]]:
-        if not rows(_SESSION, self.scope["session"].session_key):
+    def _read(self, chair: Chair, trusting: bool) -> tuple[View | None, dict[int, View]]:
+        session = self.scope["session"].session_key
+        up_to_date = trusting and pulse.is_up_to_date(self.shown, chair, session)
+        if not (up_to_date or Session.objects.filter(pk=session).exists()):
             raise Forbidden
         arrived = False
         with suppress(RedisError):
             arrived = presence.note(chair.seat_id, self.channel_name, in_sight=self.in_sight)
+        if up_to_date and not arrived:
+            return None, {}
         table = Table.load(chair.campaign_id)
         table.seat(chair.seat_id, chair.user_id)
         views = broadcast.views_for_all(table) if arrived else {}
@@ -208,12 +192,10 @@ class TableConsumer(AsyncWebsocketConsumer):
                 return broadcast.views_for_all(Table.load(chair.campaign_id))
         return {}
 
-    def _carry_out(
-        self, chair: Chair, fields: dict[str, str]
-    ) -> tuple[Receipt, View | None, dict[int, View]]:
+    def _carry_out(self, chair: Chair, fields: dict[str, str]) -> tuple[Receipt, View, dict[int, View]]:
         receipt = carry_out(chair, fields)
         table = receipt.table or Table.load(chair.campaign_id)
         views = broadcast.views_for_all(table) if receipt.public else {}
         own = self._own_view(table, chair, views)
         # The seat's other tabs share its desk.
-        return receipt, own, {**views, chair.seat_id: own} if own and receipt.ok else views
+        return receipt, own, {**views, chair.seat_id: own} if receipt.ok else {}

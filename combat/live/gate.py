@@ -116,11 +116,12 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
 
 
 def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
-    """Decide a command and journal it. Gives the notice for its sender, or raises `Refused`."""
+    """Decide a command and journal it. Gives the notice for its sender, or raises `Refused`.
+
+    Whoever may send an id twice asks for its `earlier_result` first: the journal takes each id once.
+    """
     running, ruleset = running_at(table), table.ruleset
     encounter = running.encounter
-    if author.command_id and (notice := earlier_result(table, author.command_id)) is not None:
-        return notice
     if not author.viewer.gm and (encounter.paused or encounter.published):
         raise Refused("The GM has paused the game." if encounter.paused else "The GM is reviewing a result.")
     source = Kept(encounter.kept_dice, fresh_dice(running))

@@ -11,6 +11,8 @@ from combat.services.errors import Forbidden, Malformed, Refused
 
 from . import awaiting, desks, gate, mishaps, overrides
 
+_SHARED_BUT_UNSTAMPED = ("claim", "notes")
+
 
 @dataclass(frozen=True)
 class Chair:
@@ -48,9 +50,8 @@ def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
             before = gate.running_at(table).stamp
             order = Order(fields)
             notice = _carry_out(table, seat, order)
-        return Receipt(
-            order_id, True, notice, table, gate.running_at(table).stamp != before or order.name == "claim"
-        )
+        public = gate.running_at(table).stamp != before or order.name in _SHARED_BUT_UNSTAMPED
+        return Receipt(order_id, True, notice, table, public)
     except (Refused, Malformed) as refusal:
         return Receipt(order_id, False, str(refusal))
     except mishaps.DATABASE_ERRORS as error:

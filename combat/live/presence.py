@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from typing import NamedTuple
 
 import redis
 from django.core.cache import cache
@@ -43,41 +44,40 @@ def trust_redis_again() -> None:
     _shunned_until = 0
 
 
+class _Line(NamedTuple):
+    connected_until: float
+    looking_until: float
+
+
 def _key(seat_id: int) -> str:
-    return f"present:{seat_id}"
+    return f"lines:{seat_id}"
 
 
-def _alive(lines: dict[str, float]) -> dict[str, float]:
-    return {line: until for line, until in lines.items() if until > time.time()}
+def _alive(stored: dict[str, tuple[float, float]]) -> dict[str, _Line]:
+    return {name: _Line(*times) for name, times in stored.items() if times[0] > time.time()}
 
 
-def _mode(lines: dict[str, float]) -> str:
+def _mode(lines: dict[str, _Line]) -> str:
     return "" if not lines else POLLING if set(lines) == {POLLING} else SOCKET
 
 
 @_unless_hanging()
 def note(seat_id: int, line: str, connected: bool = True, in_sight: bool = True) -> bool:
     """`line` is a socket's channel name, or POLLING. True if this changes what the others see."""
-    _note_looking(seat_id, line, connected and in_sight)
     lines = _alive(cache.get(_key(seat_id), {}))
     before = _mode(lines)
     lines.pop(line, None)
     if connected:
-        lines[line] = time.time() + _SECONDS[POLLING if line == POLLING else SOCKET]
-    cache.set(_key(seat_id), lines, _SECONDS[SOCKET])
+        kind, now = POLLING if line == POLLING else SOCKET, time.time()
+        lines[line] = _Line(now + _SECONDS[kind], now + _LOOKING_SECONDS[kind] if in_sight else 0)
+    cache.set(_key(seat_id), {name: tuple(times) for name, times in lines.items()}, _SECONDS[SOCKET])
     return _mode(lines) != before
-
-
-def _note_looking(seat_id: int, line: str, in_sight: bool) -> None:
-    lines = _alive(cache.get(f"looking:{seat_id}", {}))
-    lines[line] = time.time() + _LOOKING_SECONDS[POLLING if line == POLLING else SOCKET] if in_sight else 0
-    cache.set(f"looking:{seat_id}", lines, _LOOKING_SECONDS[SOCKET])
 
 
 @_unless_hanging()
 def looking(seat_id: int) -> bool:
     """Whether the seat has the table on a screen, and not merely in a hidden tab."""
-    return bool(_alive(cache.get(f"looking:{seat_id}", {})))
+    return any(line.looking_until > time.time() for line in _alive(cache.get(_key(seat_id), {})).values())
 
 
 def last_seen(seat_id: int) -> datetime | None:

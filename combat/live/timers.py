@@ -15,13 +15,15 @@ from . import broadcast, gate, mishaps
 
 def run_out(table: Table, awaited: Awaiting, name: str) -> None:
     """The command's id comes from the question's token, so it is given once however many ask for it."""
-    running = gate.running_at(table)
+    running, command_id = gate.running_at(table), f"timeout:{awaited.token}"
+    if gate.earlier_result(table, command_id) is not None:
+        return
     command = table.ruleset.fall_back(running.state, awaited.key, awaited.who) if awaited.who else None
     if command is None:
         raise Refused("That one is the GM's to decide.")
     character = next(each for each in table.characters if each.key == awaited.who)
     remark = "" if character.npc else f"Time runs out for {character.name}."
-    gate.submit(table, gate.Author(name, GM, command_id=f"timeout:{awaited.token}"), command, remark)
+    gate.submit(table, gate.Author(name, GM, command_id=command_id), command, remark)
 
 
 def _fire(campaign_id: int, token: str) -> bool:

@@ -49,13 +49,14 @@ class Select(Generic[M]):
             converters,
         )
 
-    def __call__(self, *parameters: Any, lock: bool = False) -> list[M]:
-        database, found = _database(), []
-        sql, names, converters = self._ready = self._ready or self._prepare(database)
+    def sql(self, database: Any, lock: bool = False) -> str:
+        self._ready = self._ready or self._prepare(database)
         # On SQLite, any transaction shuts out all other writers.
-        sql += " FOR NO KEY UPDATE" if lock and database.features.has_select_for_update else ""
-        with database.cursor() as cursor:
-            fetched = cursor.execute(sql, parameters).fetchall()
+        return self._ready[0] + " FOR NO KEY UPDATE" * (lock and database.features.has_select_for_update)
+
+    def made_of(self, fetched: list[tuple[Any, ...]], database: Any) -> list[M]:
+        _, names, converters = self._ready or self._prepare(database)
+        found = []
         for row in map(list, fetched):
             for index, convert, column in converters:
                 row[index] = convert(row[index], column, database)
@@ -64,6 +65,25 @@ class Select(Generic[M]):
             made.__dict__.update(zip(names, row, strict=True), _state=ModelState())
             found.append(_stored(made))
         return found
+
+    def __call__(self, *parameters: Any) -> list[M]:
+        database = _database()
+        return self.made_of(rows(self.sql(database), *parameters), database)
+
+
+def together(selects: Sequence[Select[Any]], parameter: int, lock_first: bool) -> list[list[Any]]:
+    """Selects that each take this one parameter. PostgreSQL runs them in turn, in one round trip."""
+    database, fetched = _database(), []
+    statements = [each.sql(database, lock_first and each is selects[0]) for each in selects]
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            fetched = [cursor.execute(sql, [parameter]).fetchall() for sql in statements]
+        else:
+            cursor.execute(";".join(statements), [parameter] * len(statements))
+            for _ in statements:
+                fetched.append(cursor.fetchall())
+                cursor.nextset()
+    return [each.made_of(found, database) for each, found in zip(selects, fetched, strict=True)]
 
 
 def rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:

@@ -15,19 +15,22 @@ from combat.services.rulesets import RULESETS, AnyRuleset
 
 from .campaign import Character, SeatDesk
 from .journal import Awaiting, Encounter, Entry
-from .statements import Select, rows
+from .statements import Select, rows, together
 from .story import PAGE
 from .writing import Writing
 
-_CAMPAIGN = Select(Campaign, "WHERE id = %s")
-_SEATS = Select(Seat, "WHERE campaign_id = %s ORDER BY id")
-_CHARACTERS = Select(Character, "WHERE campaign_id = %s ORDER BY id", without=("sheet", "carried"))
+_LATEST = "combat_encounter WHERE campaign_id = %s ORDER BY id DESC LIMIT 1"
+_TABLE: list[Select[Any]] = [
+    Select(Campaign, "WHERE id = %s"),
+    Select(Encounter, "WHERE campaign_id = %s ORDER BY id DESC LIMIT 1"),
+    Select(Entry, f"WHERE (encounter_id, number) = (SELECT id, version FROM {_LATEST})"),
+    Select(SeatDesk, f"WHERE encounter_id = (SELECT id FROM {_LATEST})"),
+    Select(Awaiting, f"WHERE encounter_id = (SELECT id FROM {_LATEST}) ORDER BY id"),
+    Select(Seat, "WHERE campaign_id = %s ORDER BY id"),
+    Select(Character, "WHERE campaign_id = %s ORDER BY id", without=("sheet", "carried")),
+]
 _PORTRAITS = """SELECT c."key", p."key" FROM combat_character c JOIN combat_picture p ON p.id = c.portrait_id
     WHERE c.campaign_id = %s"""
-_LATEST_ENCOUNTER = Select(Encounter, "WHERE campaign_id = %s ORDER BY id DESC LIMIT 1")
-_ENTRY = Select(Entry, "WHERE encounter_id = %s AND number = %s")
-_DESKS = Select(SeatDesk, "WHERE encounter_id = %s")
-_AWAITING = Select(Awaiting, "WHERE encounter_id = %s ORDER BY id")
 _LATEST_SCENE = Select(Writing, "WHERE encounter_id = %s AND kind = %s ORDER BY id DESC LIMIT 1")
 _LATEST_WRITINGS = Select(Writing, f"WHERE encounter_id = %s ORDER BY created DESC LIMIT {PAGE + 1}")
 
@@ -100,22 +103,23 @@ class Table:
     @classmethod
     def load(cls, campaign_id: int, lock: bool = False) -> "Table":
         """With `lock`, inside a transaction, every other writer of this table waits for its end."""
-        found = _CAMPAIGN(campaign_id, lock=lock)
+        found, encounters, heads, desks, awaiting, seats, characters = together(_TABLE, campaign_id, lock)
         if not found:
             raise Forbidden("This campaign is gone.")
         campaign, running = found[0], None
-        for encounter in _LATEST_ENCOUNTER(campaign_id):
+        for encounter in encounters:
+            same_fight = all(each.encounter_id == encounter.pk for each in (*heads, *desks, *awaiting))
+            if not (same_fight and [each.number for each in heads] == [encounter.version]):
+                # With no lock, a command may fall between the statements.
+                heads = [encounter.entries.get(number=encounter.version)]
+                desks, awaiting = list(encounter.desks.all()), list(encounter.awaiting.all())
             encounter.campaign = campaign
-            [head] = _ENTRY(encounter.pk, encounter.version)
-            state = head.read_state(RULESETS[campaign.ruleset])
-            desks = {desk.seat_id: desk for desk in _DESKS(encounter.pk)}
-            running = Running(encounter, head, state, _AWAITING(encounter.pk), desks)
-        seats = {seat.pk: seat for seat in _SEATS(campaign_id)}
-        characters = _CHARACTERS(campaign_id)
+            state = heads[0].read_state(RULESETS[campaign.ruleset])
+            running = Running(encounter, heads[0], state, awaiting, {each.seat_id: each for each in desks})
         portraits = (
             dict(rows(_PORTRAITS, campaign_id)) if any(each.portrait_id for each in characters) else {}
         )
-        return cls(campaign, seats, characters, running, portraits)
+        return cls(campaign, {seat.pk: seat for seat in seats}, characters, running, portraits)
 
     @property
     def ruleset(self) -> AnyRuleset:

@@ -173,7 +173,7 @@ def view_of(
         "desk": render("table/frame:desk", running.encounter.paused, seat.is_gm),
         "composer": render("table/chronicle:composer", _voices(sitting, roster), others),
         "relive": render("table/frame:relive", campaign.key, running.encounter.key),
-        "latest": render("table/chronicle:latest", chronicle.latest),
+        "latest": render("table/chronicle:latest", [(line.text, line.tone) for line in chronicle.latest]),
     }
     if unseated:
         parts["hand"] = render(
@@ -191,4 +191,5 @@ def view_of(
     stamp = *running.stamp, desk.version if desk else 0
     entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
     earlier = None if chronicle.cut_short else chronicle.earlier
-    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier)
+    modes = {pk: present.get(pk, "") for pk in table.seats}
+    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier, modes)

@@ -1,8 +1,10 @@
 """A seat's view as named parts, and the difference between one view and the next."""
 
 import re
+from collections.abc import Container
+from time import monotonic
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from combat.services.stored import digest
@@ -25,8 +27,8 @@ class View(Struct, frozen=True):
     basis: str
     # What stands above the first entry; None in a brief view, which has only the last few.
     earlier: str | None
-    # As `sources_of` gives it, or empty if unknown. It too stays on the server.
-    source: str = ""
+    # How each seat of the table was connected, if at all.
+    present: dict[int, str] = {}
 
     def shortened(self) -> "View":
         return replace(self, entries=self.entries[-ENTRIES_PUSHED:], earlier=None)
@@ -52,9 +54,11 @@ class Shown:
 
     def __init__(self, whole: str = "", basis: str = "", last: str = "") -> None:
         self._whole, self._basis, self._last = whole, basis, last
-        self._stamp: tuple[int, ...] = ()
-        self._hashes: dict[str, int] = {}
-        self.source = ""
+        self._prints: dict[str, int] = {}
+        # Of the last view, and when it came.
+        self.stamp: tuple[int, ...] = ()
+        self.present: dict[int, str] = {}
+        self.since = 0.0
 
     @classmethod
     def from_mark(cls, mark: str) -> "Shown":
@@ -64,7 +68,7 @@ class Shown:
     def mark(self) -> str:
         return f"{self._whole}.{self._basis}.{self._last}"
 
-    def _abridged(self, view: View, name: str, changed: set[str], sent: set[str]) -> str:
+    def _abridged(self, view: View, name: str, changed: Container[str], sent: set[str]) -> str:
         """A changed part. Those within it that the page has are stubs, which the page fills in."""
 
         def inner(slot: re.Match[str]) -> str:
@@ -74,16 +78,16 @@ class Shown:
             return f'<{tag} id="{slot[1]}" data-same></{tag}>'
 
         sent.add(name)
-        return SLOT.sub(inner, view.parts[name])
+        html = view.parts[name]
+        return SLOT.sub(inner, html) if "<!--" in html else html
 
-    def _swaps(self, view: View, hashes: dict[str, int]) -> str:
-        changed = {name for name, _ in hashes.items() - self._hashes.items()}
+    def _swaps(self, view: View, prints: dict[str, int]) -> str:
+        before = self._prints.get
+        changed = {name: None for name, fingerprint in prints.items() if fingerprint != before(name)}
         sent: set[str] = set()
         # A part comes after the one that it lies in.
         return "".join(
-            _swap(self._abridged(view, name, changed, sent))
-            for name in view.parts
-            if name in changed and name not in sent
+            _swap(self._abridged(view, name, changed, sent)) for name in changed if name not in sent
         )
 
     def leads_on_to(self, view: View) -> bool:
@@ -100,16 +104,15 @@ class Shown:
 
     def advance(self, view: View) -> str | None:
         """The partials that bring the page up to this view, or None if a push lacks entries that it needs."""
-        if view.stamp < self._stamp:
+        if view.stamp < self.stamp:
             return ""
         lines = self._new_lines(view)
         if lines is None:
             return None
-        whole, parts = digest("".join(view.parts.values()).encode()), ""
-        if whole != self._whole or not self._hashes:
-            hashes = fingerprints(view.parts)
-            parts = self._swaps(view, hashes) if whole != self._whole else ""
-            self._hashes = hashes
-        self._whole, self._basis, self._stamp, self.source = whole, view.basis, view.stamp, view.source
+        prints = fingerprints(view.parts)
+        whole = digest(msgpack.encode(list(prints.values())))
+        parts = self._swaps(view, prints) if whole != self._whole else ""
+        self._whole, self._prints, self._basis = whole, prints, view.basis
+        self.stamp, self.present, self.since = view.stamp, view.present, monotonic()
         self._last = view.entries[-1][0] if view.entries else ""
         return parts + lines

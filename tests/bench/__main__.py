@@ -12,7 +12,9 @@ from django.test.utils import setup_test_environment
 
 def listed(figures, indent=""):
     return "\n".join(
-        f"{name}\n{listed(value, '  ')}" if isinstance(value, dict) else f"{indent}{name:<26}{value!s:>8}"
+        f"{indent}{name}\n{listed(value, indent + '  ')}"
+        if isinstance(value, dict)
+        else f"{indent}{name!s:<26}{value!s:>8}"
         for name, value in figures.items()
     )
 

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import re
-import sys
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -16,9 +15,9 @@ from .seeding import seed
 
 TABLES, EVERY, SECONDS, HEARTBEAT = 200, 5, 60, 20
 GOAL_MS = 100
-# To find the limit, the same tables play on at ever shorter intervals.
-HURRIED = (3.3, 2.5, 2, 1.6, 1.3, 1)
-HURRIED_MOVES = 3
+# The intervals at which fresh tables play next, depending on whether the goal was met.
+HURRIED, EASED = (4, 3.3), (7, 10)
+FURTHER_MOVES = 4
 ROUNDS = 2
 
 
@@ -83,6 +82,10 @@ class _Crowd:
         gc.freeze()
 
 
+def _holds(figures):
+    return figures["p99_ms"] <= GOAL_MS and not figures["lost"]
+
+
 async def _run(sites, tables):
     random, count = Random(1), SECONDS // EVERY
     crowd = _Crowd(sites, random)
@@ -90,16 +93,16 @@ async def _run(sites, tables):
     figures = await _stretch(crowd.parties, count, EVERY, random)
     figures["lost"] += sum([await party.behind() for party in crowd.parties])
     figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
-    print(f"{len(sites)} process(es): {figures}", file=sys.stderr)
-    held = figures["commands_per_s"] if figures["p99_ms"] <= GOAL_MS else 0
-    await crowd.sit(tables[TABLES:], len(HURRIED) * HURRIED_MOVES)
-    for every in HURRIED:
-        hurried = await _stretch(crowd.parties, HURRIED_MOVES, every, random)
-        print(f"  every {every} s: {hurried}", file=sys.stderr)
-        if hurried["p99_ms"] > GOAL_MS or hurried["lost"]:
-            return figures | {"holds_per_s": held, "saturates_per_s": round(TABLES / every)}
-        held = hurried["commands_per_s"]
-    return figures | {"holds_per_s": held, "saturates_per_s": None}
+    await crowd.sit(tables[TABLES:], count)
+    tried = [figures]
+    for every in HURRIED if _holds(figures) else EASED:
+        tried.append(await _stretch(crowd.parties, FURTHER_MOVES, every, random))
+    flat_out = await _stretch(crowd.parties, FURTHER_MOVES, 0, random)
+    return figures | {
+        "p99_ms_by_rate": {each["commands_per_s"]: each["p99_ms"] for each in tried[1:]},
+        "holds_per_s": max((each["commands_per_s"] for each in tried if _holds(each)), default=None),
+        "saturates_per_s": flat_out["commands_per_s"],
+    }
 
 
 def measure():

@@ -5,6 +5,7 @@ from django.db import connection
 
 from combat.live.orders import Chair, carry_out
 from combat.models import journal, story
+from combat.models import table as table_module
 from tests.tables import volley, warehouse
 
 
@@ -169,3 +170,18 @@ def test_a_long_chronicle_is_paged_and_costs_no_more_queries(game, django_assert
         ).content.decode()
         told += page.count('id="entry-')
     assert told == 101
+
+
+def test_a_command_that_falls_between_a_loads_statements_tears_nothing(game, monkeypatch):
+    together = table_module.together
+
+    def torn(*arguments):
+        monkeypatch.undo()
+        before = together(*arguments)
+        game.gm.do("hp", who="Brant", hp="77")
+        return [*before[:2], *together(*arguments)[2:]]
+
+    brant = game.ids["Brant"]
+    monkeypatch.setattr(table_module, "together", torn)
+    running = game.table.running
+    assert (running.head.number, running.state.find(brant).hp) == (running.encounter.version, 120)

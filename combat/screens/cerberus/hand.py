@@ -1,15 +1,43 @@
 """The one thing that asks for this seat's attention: a board to fill, a question, or nothing."""
 
+from msgspec.structs import replace
+
 from combat.forms.cerberus.desk import Desk, is_sealed
 from combat.forms.orders import Sitting
+from combat.services.cerberus.declaration import Declaration
+from combat.services.cerberus.drafting import Drafter
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.phrases import declaration_phrase
 from combat.services.cerberus.view import Figure
+from combat.services.ruleset import Viewer
 from combat.services.working import listed
 
-from ..parts import render
+from ..parts import remembered, render
 from .board import board_of
 from .question import question
+
+
+def _unsealed(fight: Fight) -> Fight:
+    """Without what others have sealed, so that a board stays the same while they declare."""
+    spoken = {who: each for who, each in fight.declarations.items() if who == fight.speaker}
+    return replace(fight, declarations=spoken, made_by_gm=(), unconfirmed=())
+
+
+@remembered(most=2048)
+def _open_board(
+    fight: Fight,
+    who: str,
+    draft: Declaration,
+    force: bool,
+    desk: Desk,
+    viewer: Viewer,
+    may_speak: bool,
+    heard: tuple[str, str] | None,
+    bonus: str | None,
+    confirming: bool,
+) -> str:
+    board = board_of(Drafter(fight, fight.combatants[who], draft, force), desk, viewer, may_speak)
+    return render("cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, viewer.gm)
 
 
 class Hand:
@@ -136,7 +164,16 @@ class Hand:
         )
         bonus = fight.rules.declaration_bonus.replace("none", "") if may_speak else None
         confirming = who.id in fight.unconfirmed and self.drafter.draft == figure.declaration
-        board = board_of(self.drafter, self.desk, self._viewer, may_speak)
-        return render(
-            "cerberus/board:board", fight.tick, who.id, board, heard, bonus, confirming, self._viewer.gm
+        draft, force = self.drafter.draft, self.drafter.force
+        return _open_board(
+            _unsealed(fight),
+            who.id,
+            draft,
+            force,
+            self.desk,
+            self._viewer,
+            may_speak,
+            heard,
+            bonus,
+            confirming,
         )
