@@ -10,7 +10,8 @@ T = TypeVar("T")
 class Memo(Generic[T]):
     """Unlike `lru_cache`, it can be filled by whoever has the value at hand.
 
-    It needs no lock: threads that race can only make a value twice.
+    It needs no lock: threads that race can only make a value twice. Those that views use are sized for
+    200 busy tables in a process.
     """
 
     def __init__(self, size: int) -> None:

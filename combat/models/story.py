@@ -47,7 +47,7 @@ class Page:
         return Page(leaves[-PAGE:], self.more or len(leaves) > PAGE, step, undo)
 
 
-_pages: Memo[Page] = Memo(1024)
+_pages: Memo[Page] = Memo(768)
 
 
 def leaf_of(entry: Entry, ruleset: AnyRuleset) -> Leaf:

@@ -33,7 +33,7 @@ class _Item:
     html: str
 
 
-_told: Memo[_Item] = Memo(12_288)
+_told: Memo[_Item] = Memo(10_240)
 _lines: Memo[list[Line]] = Memo(1024)
 
 

@@ -30,7 +30,7 @@ def _end_of(html: str, tag: str, start: int) -> int:
     raise ValueError(f"A part's <{tag}> is never closed")
 
 
-@lru_cache(20_480)
+@lru_cache(16_384)
 def _cut(html: str) -> tuple[str, tuple[tuple[str, str | None], ...], int]:
     """The part with slots for what is cut out; each part within it, with its HTML if cut; its checksum."""
     cut = {}

@@ -64,7 +64,7 @@ def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     return decorate
 
 
-@remembered(most=20_480)
+@remembered(most=16_384)
 def render(macro: str, *arguments: Any) -> str:
     """`macro` is a template's path and a macro's name, as in `cerberus/map:token`."""
     path, name = macro.split(":")

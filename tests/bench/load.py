@@ -16,8 +16,8 @@ from .seeding import seed
 TABLES, EVERY, SECONDS, HEARTBEAT = 200, 5, 60, 20
 GOAL_MS = 100
 # The intervals at which fresh tables play next, depending on whether the goal was met.
-HURRIED, EASED = (4, 3.3), (7, 10)
-FURTHER_MOVES = 4
+HURRIED, EASED = (4, 3.3, 2.5), (7, 10, 16)
+FURTHER_MOVES = 3
 ROUNDS = 2
 
 
@@ -26,6 +26,12 @@ def _megabytes(site):
     return round(
         int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{site.process.pid}/status").read_text())[1]) / 1024
     )
+
+
+def _processor_time():
+    """All of it so far, and what a virtual machine's host took for others."""
+    ticks = [int(each) for each in Path("/proc/stat").read_text().split()[1:9]]
+    return sum(ticks), ticks[-1]
 
 
 async def _beat(viewer, first):
@@ -90,13 +96,18 @@ async def _run(sites, tables):
     random, count = Random(1), SECONDS // EVERY
     crowd = _Crowd(sites, random)
     await crowd.sit(tables[:TABLES], count)
+    before = _processor_time()
     figures = await _stretch(crowd.parties, count, EVERY, random)
+    spent, stolen = (now - then for now, then in zip(_processor_time(), before, strict=True))
+    figures["stolen_percent"] = round(100 * stolen / spent, 1)
     figures["lost"] += sum([await party.behind() for party in crowd.parties])
     figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
     await crowd.sit(tables[TABLES:], count)
     tried = [figures]
     for every in HURRIED if _holds(figures) else EASED:
         tried.append(await _stretch(crowd.parties, FURTHER_MOVES, every, random))
+        if _holds(tried[-1]) != _holds(figures):
+            break
     flat_out = await _stretch(crowd.parties, FURTHER_MOVES, 0, random)
     return figures | {
         "p99_ms_by_rate": {each["commands_per_s"]: each["p99_ms"] for each in tried[1:]},

@@ -23,7 +23,7 @@ def _unsealed(fight: Fight) -> Fight:
     return replace(fight, declarations=spoken, made_by_gm=(), unconfirmed=())
 
 
-@remembered(most=2048)
+@remembered(most=1024)
 def _open_board(
     fight: Fight,
     who: str,
