@@ -40,6 +40,10 @@ class TableConsumer(AsyncWebsocketConsumer):
     in_sight = True
     ending = False
 
+    @property
+    def key(self) -> str:
+        return str(self.scope["url_route"]["kwargs"]["key"])
+
     async def dispatch(self, message: Any) -> None:
         try:
             # The stock dispatch first queues for the database thread, only to tidy its connection.
@@ -71,7 +75,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         await self.accept()
-        chair = await with_database(self._find_chair)
+        chair = await with_database(self.key, self._find_chair)
         if broadcast.sockets_of(chair.seat_id) >= limits.MOST_SOCKETS or not limits.allow(chair.seat_id):
             await self.close(_TOO_MANY)
             return
@@ -99,7 +103,7 @@ class TableConsumer(AsyncWebsocketConsumer):
                 broadcast.seat_group(self.chair.seat_id), self.channel_name
             )
             with suppress(Unanswered):
-                await broadcast.push(await with_database(self._leave, self.chair))
+                await broadcast.push(await with_database(self.key, self._leave, self.chair))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.chair or self.ending:
@@ -120,11 +124,11 @@ class TableConsumer(AsyncWebsocketConsumer):
                 self.shown = Shown()
             was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
             if was_in_sight and not self.in_sight:
-                await with_database(presence.note_seen, self.chair.seat_id)
+                await with_database(self.key, presence.note_seen, self.chair.seat_id)
             await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
             await self._catch_up(self.chair, trusting=True)
         else:
-            receipt, own, views = await with_database(self._carry_out, self.chair, fields)
+            receipt, own, views = await with_database(self.key, self._carry_out, self.chair, fields)
             await self._answer(own, views, receipt)
 
     async def table_unseat(self, message: dict[str, Any]) -> None:
@@ -146,7 +150,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.send(frame(self.shown, html))
 
     async def _catch_up(self, chair: Chair, trusting: bool = False) -> None:
-        await self._answer(*await with_database(self._read, chair, trusting))
+        await self._answer(*await with_database(self.key, self._read, chair, trusting))
 
     async def _answer(self, own: View | None, views: dict[int, View], receipt: Receipt | None = None) -> None:
         html = self.shown.advance(own) if own else ""
@@ -157,9 +161,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self._catch_up(self.chair)
 
     def _find_chair(self) -> Chair:
-        key = self.scope["url_route"]["kwargs"]["key"]
         seat = Seat.objects.filter(
-            campaign__key=key, user_id=getattr(self.scope.get("user"), "pk", None) or 0
+            campaign__key=self.key, user_id=getattr(self.scope.get("user"), "pk", None) or 0
         ).first()
         if seat is None:
             raise Forbidden

@@ -1,32 +1,36 @@
-"""The one thread on which all of a process's sockets use the database."""
+"""The threads on which sockets use the database. All sockets of a table take turns on the same one."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeVar
 
 from asgiref.sync import sync_to_async
+from django.conf import settings
 from django.db import close_old_connections
 
 from . import mishaps
 
 T = TypeVar("T")
 
+# SQLite has one writer. With PostgreSQL, some tables play on while another waits for the network.
+_LANES = 1 if settings.USES_SQLITE else 2
 # A connection that answered so lately is used again unchecked. A restart of the database takes longer.
 _SOUND_SECONDS = 0.1
-_answered = 0.0
+
+_lane = threading.local()
 
 
 class Unanswered(Exception):
     pass
 
 
-@sync_to_async
-def with_database(work: Callable[..., T], *arguments: Any) -> T:
+def _run(work: Callable[..., Any], *arguments: Any) -> Any:
     """When one socket has waited for the database in vain, those queued behind it don't."""
-    global _answered
     if mishaps.lately(mishaps.AWAY):
         raise Unanswered
-    if monotonic() > _answered + _SOUND_SECONDS:
+    if monotonic() > getattr(_lane, "answered", 0) + _SOUND_SECONDS:
         close_old_connections()
     try:
         done = work(*arguments)
@@ -34,5 +38,16 @@ def with_database(work: Callable[..., T], *arguments: Any) -> T:
         mishaps.trouble_of(error)
         close_old_connections()
         raise Unanswered from error
-    _answered = monotonic()
+    _lane.answered = monotonic()
+    return done
+
+
+_lanes = [
+    sync_to_async(_run, thread_sensitive=False, executor=ThreadPoolExecutor(1, "database"))
+    for _ in range(_LANES)
+]
+
+
+async def with_database(table_key: str, work: Callable[..., T], *arguments: Any) -> T:
+    done: T = await _lanes[hash(table_key) % _LANES](work, *arguments)
     return done

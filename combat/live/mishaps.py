@@ -15,7 +15,7 @@ LOCKED, FULL, AWAY = "is locked by other work", "is full", "isn't answering"
 
 # By SQLite's primary result code, or PostgreSQL's SQLSTATE.
 _TROUBLES = {5: LOCKED, 6: LOCKED, 13: FULL, "55P03": LOCKED, "40P01": LOCKED, "53100": FULL}
-# All sockets share one thread. A refusal must also come before the page tires, and sends again.
+# Many tables share a thread. A refusal must also come before the page tires, and sends again.
 _WAIT_MS, _SHORT_WAIT_MS = 2500, 50
 _REMEMBERED_SECONDS = {LOCKED: 10, FULL: 10, AWAY: 1}
 _QUIET_SECONDS = 30

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import redis
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import IntegrityError
 from django.utils import timezone
 
@@ -20,7 +20,8 @@ from . import mishaps
 _SECONDS = {SOCKET: 150, POLLING: 12}
 # A little over a heartbeat, because a phone may be locked without a last word.
 _LOOKING_SECONDS = {SOCKET: 25, POLLING: 6}
-
+# Django's own `cache` would open a connection to Redis for each socket.
+cache = caches.create_connection("default")
 
 # For so long after Redis has hung, nobody waits for it again.
 _SHUNNED_SECONDS = 5
