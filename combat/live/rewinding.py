@@ -18,6 +18,8 @@ from combat.services.working import counted
 from .dice import fresh_dice
 from .gate import Author, append, guarded_rules, running_at
 
+_TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
+
 
 def _restore(
     table: Table, author: Author, kind: str, key: str, remark: str, standing: Sequence[Entry] = ()
@@ -48,11 +50,11 @@ def _take_back(
     kept = only_dice(
         {**encounter.kept_dice, **{key: face for each in undone for key, face in each.dice.items()}}
     )
-    dice = f" Played again, it has {'the same' if same_dice else 'fresh'} dice." if kept else ""
+    dice = f"{_AGAIN} {'the same' if same_dice else 'fresh'} dice." if kept else ""
     encounter.kept_dice = kept if same_dice else {}
     since = takewhile(lambda each: each.key != undone[-1].key, ancestry(running_at(table).head))
     notes = [each for each in since if each.kind == Entry.Kind.NOTE and each.remark][::-1]
-    _restore(table, author, Entry.Kind.UNDO, key, f"The GM takes back {what}.{dice}", notes)
+    _restore(table, author, Entry.Kind.UNDO, key, f"{_TAKES_BACK}{what}.{dice}", notes)
 
 
 def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) -> None:
@@ -89,7 +91,8 @@ def redo(table: Table, author: Author, undo_key: str) -> None:
     if undone is None or undone.key != undo_key:
         raise Refused("There is nothing to redo.")
     key = running.encounter.entries.get(key=undone.key).undid
-    _restore(table, author, Entry.Kind.REDO, key, "The GM puts back what was taken back.")
+    what = "what was taken back." if undone.private else undone.remark.removeprefix(_TAKES_BACK)
+    _restore(table, author, Entry.Kind.REDO, key, f"The GM puts back {what.partition(_AGAIN)[0]}")
 
 
 def _again(old: Entry, parent: str, kind: str) -> Entry:

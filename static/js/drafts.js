@@ -16,6 +16,10 @@ const Drafts = (() => {
     if (kept(target)) quietly(() => localStorage.setItem(keyOf(target), target.value));
   });
 
+  document.addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat, target }) => {
+    if (key === "Enter" && (ctrlKey || metaKey) && !repeat && target.id === "post") target.form.requestSubmit();
+  });
+
   const forget = (field) => kept(field) && quietly(() => localStorage.removeItem(keyOf(field)));
 
   return {

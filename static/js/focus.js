@@ -76,5 +76,10 @@ const Focus = (() => {
     land();
   });
 
+  // The composer's controls appear on focus, where the desk may cover them.
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.id === "post") requestAnimationFrame(() => target.form.scrollIntoView({ block: "nearest" }));
+  });
+
   return { keep, land, interrupted: () => interrupted };
 })();

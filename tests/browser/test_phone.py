@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+from playwright.sync_api import expect
+
 from .seats import LAPTOP
 from .warehouse import MAELIS_AT_FIRST, MAELIS_IN_COVER
 
@@ -81,3 +83,18 @@ def test_the_browser_can_read_the_manifest(gm):
     manifest = gm.context.new_cdp_session(gm.page).send("Page.getAppManifest")
     assert manifest["errors"] == []
     assert '"standalone"' in manifest["data"]
+
+
+def test_the_desk_never_hides_the_button_that_posts(gm, person):
+    invitation, sera = gm.start_demo(), person()
+    sera.join(invitation, "Ana", "Play Séra")
+    post, desk = sera.page.locator("#post"), sera.page.locator("#desk")
+    post.evaluate("field => { field.style.scrollMargin = 0; field.scrollIntoView({block: 'end'}); }")
+    box = post.bounding_box()
+    sera.page.mouse.click(box["x"] + 20, box["y"] + 10)
+    sera.page.keyboard.type("Hold the door.")
+    expect(sera.button("Post", "#composer")).to_be_in_viewport(ratio=1)
+    button = sera.button("Post", "#composer").bounding_box()
+    assert button["y"] + button["height"] <= desk.bounding_box()["y"]
+    sera.page.keyboard.press("Control+Enter")
+    expect(gm.page.locator("#lines")).to_contain_text("Hold the door.")

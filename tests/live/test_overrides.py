@@ -231,3 +231,11 @@ def test_a_usual_defence_is_rolled_unasked(fought):
     fought.gm.do("assail", who="Reaver", target="Ysolde", stat="speed")
     assert not fought.state.cards
     assert "Ysolde pays 5 Speed and rolls 4: difficulty 2, target 6" in fought.gm.text
+
+
+@pytest.mark.parametrize(("private", "what"), [("", "Séra's declaration."), (1, "what was taken back.")])
+def test_a_redo_names_what_it_puts_back_unless_the_undo_was_private(game, private, what):
+    game.sera.do("declare", who="Séra")
+    game.gm.undo(private=private)
+    game.gm.redo()
+    assert f"The GM puts back {what}" in game.osseur.text

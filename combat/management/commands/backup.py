@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.db import connection
 
+from combat.management.base import TicktableCommand
 from config import startup
 from config.backups import files
 
 
-class Command(BaseCommand):
+class Command(TicktableCommand):
     help = "Writes everything on this site to one private file. People can play meanwhile."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

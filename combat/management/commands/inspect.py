@@ -3,15 +3,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from combat.importers import files
+from combat.management.base import TicktableCommand
 from combat.services.errors import Malformed
 
 MALFORMED = 2
 
 
-class Command(BaseCommand):
+class Command(TicktableCommand):
     help = "Print as JSON what a roster, Foundry actor, scene or map would import. Needs no database."
     requires_system_checks = []
 

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.db import connection
 
+from combat.management.base import TicktableCommand
 from combat.services.working import counted
 from config import data, startup
 from config.backups import files, restoring
 
 
-class Command(BaseCommand):
+class Command(TicktableCommand):
     help = "Replaces everything on this site with a backup, and keeps a backup of what it replaces."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -9,16 +9,16 @@ from typing import Any
 
 import segno
 from django.conf import settings
-from django.core.management import BaseCommand
 from django.db import connections
 
 from accounts import links, owner
 from combat.live import restores
+from combat.management.base import TicktableCommand
 from config import company, data, startup
 from config.cli import add_serve_flags
 
 
-class Command(BaseCommand):
+class Command(TicktableCommand):
     help = "Sets up the database and serves Ticktable until it is interrupted."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
