@@ -85,7 +85,8 @@ class Bots:
             self.orders += dict.fromkeys(order for _, order in sendings)
             for sender, order in sendings:
                 sender.outbox[order.id] = order
-            await asyncio.gather(*(sender.send(order) for sender, order in sendings))
+            # Play may be called off just now, and an order that was never sent would be awaited for ever.
+            await asyncio.shield(asyncio.gather(*(sender.send(order) for sender, order in sendings)))
             if luck > 0.9 and tab.socket:
                 self.counts["sockets_cut"] += 1
                 await asyncio.sleep(self.random.uniform(0, 0.02))
