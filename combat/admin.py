@@ -153,7 +153,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
                 _note(table, request, f"The site's owner makes {seat.name} a {role}.")
         for seat in formset.deleted_objects:
             seat.delete()
-        transaction.on_commit(partial(broadcast.announce, table.campaign.pk))
+        broadcast.announce(table.campaign.pk)
 
     def losses(self, obj: Campaign) -> list[str]:
         return [

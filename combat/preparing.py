@@ -132,7 +132,7 @@ def _enlist(table: Table, sheet: Fields, carried: Fields) -> Character:
         character.save(update_fields=["carried"])
     else:
         characters.save_sheet(table, gate.Author("The GM", GM), character, sheet)
-        transaction.on_commit(lambda: broadcast.announce(table.campaign.pk))
+        broadcast.announce(table.campaign.pk)
     return character
 
 

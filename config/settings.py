@@ -92,18 +92,17 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.redis(env.str("REDIS_URL", ""))
 _memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
-_layer: dict[str, Any]
+# A single process has no other to tell.
+CHANNEL_LAYERS: dict[str, Any] = {}
 _cache: dict[str, Any]
 if REDIS_URL:
     # The core Redis layer drops idle sockets, and loses pushes in a burst.
     _relay = {"hosts": [REDIS_URL], "on_reconnect": "table.resume"}
-    _layer = {"BACKEND": "config.relay.RedisLayer", "CONFIG": _relay}
+    CHANNEL_LAYERS["default"] = {"BACKEND": "config.relay.RedisLayer", "CONFIG": _relay}
     _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
     _cache["OPTIONS"] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 else:
-    _layer = {"BACKEND": "config.layers.MemoryLayer"}
     _cache = _memory
-CHANNEL_LAYERS = {"default": _layer}
 CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}, "local": {**_memory, "LOCATION": "local"}}
 
 _mail_url: str = env.str("EMAIL_URL", "")

@@ -7,8 +7,19 @@ from django.core.cache import caches
 
 @pytest.fixture(autouse=True)
 def _empty_cache():
+    from combat.models.table import _written
+
+    # Tests go on from the frozen fights in different ways.
+    _written._values.clear()
     for cache in caches.all():
         cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _nobody_present(monkeypatch):
+    from combat.live import presence
+
+    monkeypatch.setattr(presence, "_store", presence._InMemory())
 
 
 @pytest.fixture(autouse=True)

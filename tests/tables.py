@@ -93,7 +93,9 @@ class Sitter:
     @property
     def html(self):
         """All that a socket would send this seat on connecting."""
-        return self.client.get(f"{self.game.url}poll").content.decode()
+        frame = self.client.get(f"{self.game.url}poll").content.decode()
+        # Without the server's clock, so that two can be compared.
+        return re.sub(r', "now": \d+', "", frame, count=1)
 
     @property
     def text(self):

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from accounts import moves, throttle
 from accounts.models import Campaign, Seat, SeatMove, User
-from combat.live import broadcast, presence
+from combat.live import broadcast, news
 from combat.models import Character, Encounter, Entry, Webhook, Writing
 from tests.tables import Sitter, ford, scene_file, text_of, volley, warehouse
 
@@ -72,18 +72,9 @@ def owner(db):
 
 @pytest.fixture
 def told(monkeypatch):
-    """Each message for a seat's sockets, as the seat's id and the message's type."""
+    """The news for tables' sockets."""
     sent = []
-
-    async def tell(seat_id, message):
-        sent.append((seat_id, message["type"]))
-
-    async def push(views):
-        sent.extend((seat_id, "table.view") for seat_id in views)
-
-    monkeypatch.setattr(broadcast, "tell", tell)
-    monkeypatch.setattr(broadcast, "push", push)
-    monkeypatch.setattr(presence, "among", lambda seats: dict.fromkeys(seats, broadcast.SOCKET))
+    monkeypatch.setattr(broadcast, "_spread", lambda campaign_id, word: sent.append(word))
     return sent
 
 
@@ -93,7 +84,7 @@ def committing(django_capture_on_commit_callbacks):
 
 
 def unseated(told):
-    return [seat for seat, kind in told if kind == "table.unseat"]
+    return [word["seat"] for word in told if word["type"] == news.UNSEAT]
 
 
 def test_only_the_owner_gets_in(game, owner):
@@ -199,12 +190,13 @@ def test_nothing_of_a_fight_can_be_added_edited_or_deleted(game, owner):
         assert owner.get(f"{url(model)}add/").status_code == 403
 
 
-def test_pause_and_resume_go_through_the_gate(game, owner, told):
+def test_pause_and_resume_go_through_the_gate(game, owner, told, committing):
     game.gm.do("timers", declaring=5, declaring_unit="minutes", answering_unit="minutes")
     encounter = game.table.running.encounter
     told.clear()
-    assert "pauses the game" in owner.act("pause", encounter)
-    assert (game.sera.seat.pk, "table.view") in told
+    with committing():
+        assert "pauses the game" in owner.act("pause", encounter)
+    assert told == [{"type": news.CHANGE}]
     running = game.table.running
     assert (running.encounter.paused, running.head.author) == (True, "Olive")
     assert not any(each.deadline for each in running.awaiting)

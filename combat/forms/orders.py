@@ -22,6 +22,7 @@ from combat.services.scene import clean_text
 from .console import Console
 
 LARGEST_ORDER = 64 * 1024
+ORDER_ID = re.compile(r"[A-Za-z0-9_-]{8,40}")
 
 _HUNDREDTHS = 100
 
@@ -35,7 +36,7 @@ class Order:
         self.name, _, query = fields.get("op", "").partition("?")
         self._fields = {**fields, **dict(parse_qsl(query, keep_blank_values=True))}
         self.id = self._fields.get("id", "")
-        if not re.fullmatch(r"[A-Za-z0-9_-]{8,40}", self.id):
+        if not ORDER_ID.fullmatch(self.id):
             raise Malformed("The page sent an order with no id. Reload it.")
 
     def text(self, name: str, longest: int = 500) -> str:

@@ -30,7 +30,9 @@ def sync(table: Table, running: Running) -> None:
         # What is held back may have raised new questions, which nobody may hear of yet.
         now = [Awaited(REVIEW, "", REVIEW, "Review a result")]
     awaited = {each.key: each for each in now}
-    delete([each for each in running.awaiting if each.key not in awaited])
+    for each in running.awaiting:
+        if each.key not in awaited:
+            delete(Awaiting, "token", each.token)
     still = [each for each in running.awaiting if awaited.pop(each.key, None)]
     new = [
         Awaiting(

@@ -3,11 +3,11 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Event, Thread
 
-from django.db import connections
+from django.db import close_old_connections, connections
 
 from . import mishaps
 
@@ -30,14 +30,17 @@ class Job:
 def _repeat(job: Job, stopping: Event) -> None:
     while not stopping.wait(job.seconds):
         try:
-            try:
-                job.run(stopping)
-            finally:
+            job.run(stopping)
+            # A connection to SQLite is kept, because opening one reads the whole schema.
+            close_old_connections()
+        except Exception as error:
+            if isinstance(error, mishaps.DATABASE_ERRORS):
+                mishaps.trouble_of(error)
+            else:
+                logger.exception("The job %r failed, and will run again", job.name)
+            with suppress(*mishaps.DATABASE_ERRORS):
                 connections.close_all()
-        except mishaps.DATABASE_ERRORS as error:
-            mishaps.trouble_of(error)
-        except Exception:
-            logger.exception("The job %r failed, and will run again", job.name)
+    connections.close_all()
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """One page's socket: orders in, changed partials out."""
 
 import json
-from contextlib import suppress
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 from urllib.parse import parse_qs
 
-import msgspec
 from autobahn.exception import Disconnected
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib.sessions.models import Session
-from redis import RedisError
 
 from accounts.models import Seat
 from combat.forms.orders import LARGEST_ORDER
@@ -17,10 +18,12 @@ from combat.models.table import Table
 from combat.screens.view import Shown, View
 from combat.services.errors import Forbidden
 
-from . import broadcast, limits, presence, pulse
+from . import limits, news, presence, pulse
 from .database import Unanswered, with_database
 from .frames import frame
 from .orders import Chair, Receipt, carry_out
+from .room import Room, rooms
+from .showing import view_to_follow
 
 # The page reloads on this code, and so learns why it has no seat.
 UNSEATED = 4403
@@ -35,28 +38,39 @@ _NO_DATABASE = Receipt(
 
 
 class TableConsumer(AsyncWebsocketConsumer):
-    chair: Chair | None = None
+    # These are set once it is `seated`.
+    chair: Chair
+    room: Room
+    line: str
+    session: str | None
+    seated = False
     # What arrives in a hidden tab is still new at the next visit.
     in_sight = True
     ending = False
 
-    @property
-    def key(self) -> str:
-        return str(self.scope["url_route"]["kwargs"]["key"])
-
-    async def dispatch(self, message: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """The stock loop gives each socket a channel and two tasks. Here its room listens for it."""
+        self.scope, self.base_send = scope, send
         try:
-            # The stock dispatch first queues for the database thread, only to tidy its connection.
-            if message["type"] == "websocket.receive":
-                await self.websocket_receive(message)
-            elif message["type"] != "table.view":
-                await super().dispatch(message)
-            elif message["from"] != broadcast.THIS_PROCESS:
-                await self._show(msgspec.msgpack.decode(message["view"], type=View))
+            while True:
+                message = await receive()
+                async with self._closing_on_trouble():
+                    await getattr(self, message["type"].replace(".", "_"))(message)
+        except StopConsumer:
+            pass
+        finally:
+            # An error ends a consumer without a disconnect.
+            if self.seated:
+                self.room.leave(self)
+
+    @asynccontextmanager
+    async def _closing_on_trouble(self) -> AsyncIterator[None]:
+        try:
+            yield
         except Forbidden:
-            await self.close(UNSEATED)
+            await self.unseat()
         except Unanswered:
-            if self.chair:
+            if self.seated:
                 await self.send(frame(self.shown, "", _NO_DATABASE))
             # Its next socket sends the orders again in their order, and catches up.
             await self.close(_TRY_AGAIN)
@@ -68,45 +82,39 @@ class TableConsumer(AsyncWebsocketConsumer):
             await super().close(code, reason)
 
     async def send(self, *frames: Any, **options: Any) -> None:
-        # A push runs in the task of the order's sender, whom another's closing tab must not cut off.
+        # A push runs in another's task, which this tab's closing must not cut off.
         if not self.ending:
             with suppress(Disconnected):
                 await super().send(*frames, **options)
 
     async def connect(self) -> None:
         await self.accept()
-        chair = await with_database(self.key, self._find_chair)
-        if broadcast.sockets_of(chair.seat_id) >= limits.MOST_SOCKETS or not limits.allow(chair.seat_id):
+        key = self.scope["url_route"]["kwargs"]["key"]
+        self.chair = chair = await with_database(key, self._find_chair, key)
+        others = rooms[chair.campaign_id].sockets if chair.campaign_id in rooms else ()
+        if sum(each.chair == chair for each in others) >= limits.MOST_SOCKETS or not limits.allow(
+            chair.seat_id
+        ):
             await self.close(_TOO_MANY)
             return
-        self.chair = chair
+        self.line, self.session = secrets.token_hex(8), self.scope["session"].session_key
         self.shown = Shown.from_mark(
             parse_qs(self.scope["query_string"].decode("latin-1")).get("mark", [""])[0]
         )
-        # Joined and counted as present before the first read, so that no change can fall between.
-        broadcast.listen(self.chair.seat_id, self._show)
-        await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
-        await self._catch_up(self.chair)
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            # An error ends a consumer without a disconnect.
-            if self.chair:
-                broadcast.stop_listening(self.chair.seat_id, self._show)
+        # In the room before the first read, so that no change can fall between.
+        self.room, self.seated = Room.entered_by(self, key), True
+        await self.room.ready()
+        await self._catch_up(arriving=True)
 
     async def disconnect(self, code: int) -> None:
-        if self.chair:
-            broadcast.stop_listening(self.chair.seat_id, self._show)
-            await self.channel_layer.group_discard(
-                broadcast.seat_group(self.chair.seat_id), self.channel_name
-            )
+        if self.seated:
+            self.room.leave(self)
             with suppress(Unanswered):
-                await broadcast.push(await with_database(self.key, self._leave, self.chair))
+                if await self.room.work(self._leave):
+                    await self._announce()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not self.chair or self.ending:
+        if not self.seated or self.ending:
             return
         if len(text_data or bytes_data or "") > LARGEST_ORDER:
             await self.close(_TOO_LARGE)
@@ -120,85 +128,93 @@ class TableConsumer(AsyncWebsocketConsumer):
         elif not limits.allow(self.chair.seat_id):
             await self.send(frame(self.shown, "", limits.too_fast(fields.get("id", ""))))
         elif fields.get("op") == "heartbeat":
-            if fields.get("afresh"):
-                self.shown = Shown()
-            was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
-            if was_in_sight and not self.in_sight:
-                await with_database(self.key, presence.note_seen, self.chair.seat_id)
-            await self.channel_layer.group_add(broadcast.seat_group(self.chair.seat_id), self.channel_name)
-            await self._catch_up(self.chair, trusting=True)
+            await self._heartbeat(fields)
         else:
-            receipt, own, views = await with_database(self.key, self._carry_out, self.chair, fields)
-            await self._answer(own, views, receipt)
+            await self._order(fields)
 
-    async def table_unseat(self, message: dict[str, Any]) -> None:
-        if message.get("session") in (None, self.scope["session"].session_key):
-            await self.close(UNSEATED)
+    async def _heartbeat(self, fields: dict[str, str]) -> None:
+        if fields.get("afresh"):
+            self.shown = Shown()
+        was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
+        if was_in_sight and not self.in_sight:
+            await self.room.work(presence.note_seen, self.chair.seat_id)
+        await self._catch_up(trusting=True)
 
-    async def table_resume(self, message: dict[str, Any]) -> None:
-        """Redis is back, perhaps empty. Catching up notes presence, and checks the session and the seat."""
-        presence.trust_redis_again()
-        if self.chair:
-            await self._catch_up(self.chair)
+    async def _order(self, fields: dict[str, str]) -> None:
+        receipt, own, views, is_news = await self.room.work(self._carry_out, fields)
+        html = self.shown.advance(own)
+        await self.send(frame(self.shown, html or "", receipt))
+        await self.room.show(views, but=self)
+        if is_news:
+            await news.tell(self.chair.campaign_id, {"type": news.ORDER})
+        if html is None:
+            # Another push came between, and this brief view no longer follows from the page.
+            await self._catch_up()
 
-    async def _show(self, view: View) -> None:
+    async def unseat(self) -> None:
+        await self.close(UNSEATED)
+
+    async def show(self, view: View) -> None:
         html = self.shown.advance(view)
-        if html is None and self.chair:
-            with suppress(Forbidden, Unanswered):
-                await self._catch_up(self.chair)
+        if html is None:
+            await self.catch_up()
         elif html:
             await self.send(frame(self.shown, html))
 
-    async def _catch_up(self, chair: Chair, trusting: bool = False) -> None:
-        await self._answer(*await with_database(self.key, self._read, chair, trusting))
+    async def catch_up(self) -> None:
+        async with self._closing_on_trouble():
+            await self._catch_up()
 
-    async def _answer(self, own: View | None, views: dict[int, View], receipt: Receipt | None = None) -> None:
-        html = self.shown.advance(own) if own else ""
-        await self.send(frame(self.shown, html or "", receipt))
-        await broadcast.push(views, but=self._show)
-        if html is None and self.chair:
-            # Another push came between, and this brief view no longer follows from the page.
-            await self._catch_up(self.chair)
+    async def _catch_up(self, trusting: bool = False, arriving: bool = False) -> None:
+        view, changed = await self.room.work(self._read, trusting)
+        html = self.shown.advance(view) if view else ""
+        await self.send(frame(self.shown, html or ""))
+        # Even a seat's second socket is news, to a process that must pass on the seat's drafts.
+        if changed or arriving:
+            await self._announce()
+        if html is None:
+            await self._catch_up()
 
-    def _find_chair(self) -> Chair:
-        seat = Seat.objects.filter(
-            campaign__key=self.key, user_id=getattr(self.scope.get("user"), "pk", None) or 0
-        ).first()
+    async def _announce(self) -> None:
+        """Presence has changed. A socket that leaves may have closed its room, and another have opened."""
+        if room := rooms.get(self.chair.campaign_id):
+            await room.hear({"type": news.CHANGE})
+        await news.tell(self.chair.campaign_id, {"type": news.CHANGE})
+
+    def _find_chair(self, key: str) -> Chair:
+        user_id = getattr(self.scope.get("user"), "pk", None) or 0
+        seat = Seat.objects.filter(campaign__key=key, user_id=user_id).first()
         if seat is None:
             raise Forbidden
         return Chair.of(seat)
 
-    def _own_view(self, table: Table, chair: Chair, views: dict[int, View]) -> View:
-        seat = table.seat(chair.seat_id, chair.user_id)
-        return broadcast.view_to_follow(self.shown, table, seat, views.get(seat.pk))
+    def _own_view(self, table: Table, brief: View | None = None) -> View:
+        seat = table.seat(self.chair.seat_id, self.chair.user_id)
+        return view_to_follow(self.shown, table, seat, self.room.present(), brief)
 
-    def _read(self, chair: Chair, trusting: bool) -> tuple[View | None, dict[int, View]]:
-        session = self.scope["session"].session_key
-        up_to_date = trusting and pulse.is_up_to_date(self.shown, chair, session)
-        if not (up_to_date or Session.objects.filter(pk=session).exists()):
+    def _read(self, trusting: bool) -> tuple[View | None, bool]:
+        """The view, unless the page has it already, and whether presence has changed."""
+        up_to_date = trusting and pulse.is_up_to_date(self.shown, self.chair, self.session)
+        if not (up_to_date or Session.objects.filter(pk=self.session).exists()):
             raise Forbidden
-        arrived = False
-        with suppress(RedisError):
-            arrived = presence.note(chair.seat_id, self.channel_name, in_sight=self.in_sight)
-        if up_to_date and not arrived:
-            return None, {}
-        table = Table.load(chair.campaign_id)
-        table.seat(chair.seat_id, chair.user_id)
-        views = broadcast.views_for_all(table) if arrived else {}
-        return self._own_view(table, chair, views), views
+        changed = self.room.attendance.note(self.chair, self.line, in_sight=self.in_sight)
+        if up_to_date and self.shown.present == self.room.present():
+            return None, changed
+        return self._own_view(self.room.load()), changed
 
-    def _leave(self, chair: Chair) -> dict[int, View]:
+    def _leave(self) -> bool:
         if self.in_sight:
-            presence.note_seen(chair.seat_id)
-        with suppress(Forbidden, RedisError):
-            if presence.note(chair.seat_id, self.channel_name, connected=False):
-                return broadcast.views_for_all(Table.load(chair.campaign_id))
-        return {}
+            presence.note_seen(self.chair.seat_id)
+        return self.room.attendance.note(self.chair, self.line, connected=False)
 
-    def _carry_out(self, chair: Chair, fields: dict[str, str]) -> tuple[Receipt, View, dict[int, View]]:
-        receipt = carry_out(chair, fields)
-        table = receipt.table or Table.load(chair.campaign_id)
-        views = broadcast.views_for_all(table) if receipt.public else {}
-        own = self._own_view(table, chair, views)
+    def _carry_out(self, fields: dict[str, str]) -> tuple[Receipt, View, dict[Chair, View], bool]:
+        """Besides the receipt and views, whether other processes have sockets to bring up to date."""
+        receipt = carry_out(self.chair, fields)
+        table = self.room.checked(receipt.table or Table.load(self.chair.campaign_id))
+        views = self.room.views(table) if receipt.public else {}
+        own = self._own_view(table, views.get(self.chair))
+        if not receipt.ok:
+            return receipt, own, {}, False
         # The seat's other tabs share its desk.
-        return receipt, own, {**views, chair.seat_id: own} if receipt.ok else {}
+        is_news = receipt.public or self.room.is_elsewhere_too(self.chair.seat_id)
+        return receipt, own, views | {self.chair: own}, is_news

@@ -1,12 +1,12 @@
 """The threads on which sockets use the database. All sockets of a table take turns on the same one."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeVar
 
-from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.db import close_old_connections
 
@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 # SQLite has one writer. With PostgreSQL, some tables play on while another waits for the network.
 _LANES = 1 if settings.USES_SQLITE else 2
-# A connection that answered so lately is used again unchecked. A restart of the database takes longer.
-_SOUND_SECONDS = 0.1
+# A connection that answered so lately is used again unchecked. If it fails after all, pages send again.
+_SOUND_SECONDS = 1
 
 _lane = threading.local()
 
@@ -42,12 +42,10 @@ def _run(work: Callable[..., Any], *arguments: Any) -> Any:
     return done
 
 
-_lanes = [
-    sync_to_async(_run, thread_sensitive=False, executor=ThreadPoolExecutor(1, "database"))
-    for _ in range(_LANES)
-]
+_lanes = [ThreadPoolExecutor(1, "database") for _ in range(_LANES)]
 
 
 async def with_database(table_key: str, work: Callable[..., T], *arguments: Any) -> T:
-    done: T = await _lanes[hash(table_key) % _LANES](work, *arguments)
+    lane = _lanes[hash(table_key) % _LANES]
+    done: T = await asyncio.get_running_loop().run_in_executor(lane, _run, work, *arguments)
     return done

@@ -4,11 +4,10 @@ import msgspec
 
 from combat.forms.orders import Sitting
 from combat.models import SeatDesk
-from combat.models.statements import Select, delete, insert, update
+from combat.models.statements import delete, insert, update
 from combat.models.table import Running
 
 _ORDERS_REMEMBERED = 50
-_OF_SEAT = Select(SeatDesk, "WHERE seat_id = %s")
 
 
 def has_carried_out(running: Running, seat_id: int, order_id: str) -> bool:
@@ -20,7 +19,7 @@ def save(sitting: Sitting, order_id: str = "") -> None:
     running, seat = sitting.running, sitting.seat
     row = running.desks.get(seat.pk)
     if row is None:
-        delete(_OF_SEAT(seat.pk))
+        delete(SeatDesk, "seat_id", seat.pk)
         row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)
     row.data, row.console = msgspec.json.encode(sitting.desk), msgspec.to_builtins(sitting.console)
     row.recent = [*row.recent[-_ORDERS_REMEMBERED:], *filter(None, [order_id])]

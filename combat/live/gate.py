@@ -10,7 +10,7 @@ import msgspec
 
 from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
-from combat.models.statements import insert, rows, update
+from combat.models.statements import at_once, insert, rows, update
 from combat.models.table import Running, Table
 from combat.services import stored
 from combat.services.errors import Forbidden, Malformed, Refused
@@ -71,7 +71,7 @@ def running_at(table: Table) -> Running:
 
 def earlier_result(table: Table, command_id: str) -> str | None:
     """The notice of a command that is in the journal already."""
-    sql = "SELECT notice FROM combat_entry WHERE encounter_id = %s AND command_id = %s"
+    sql = "SELECT notice FROM combat_entry WHERE encounter_id = ? AND command_id = ?"
     return next((notice for (notice,) in rows(sql, running_at(table).encounter.pk, command_id)), None)
 
 
@@ -118,7 +118,7 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
 def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
     """Decide a command and journal it. Gives the notice for its sender, or raises `Refused`.
 
-    Whoever may send an id twice asks for its `earlier_result` first: the journal takes each id once.
+    The journal takes each id once. Whoever may send one twice asks for its `earlier_result`.
     """
     running, ruleset = running_at(table), table.ruleset
     encounter = running.encounter
@@ -183,8 +183,9 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     if new:
         Blob.objects.bulk_create(new, ignore_conflicts=True)
     encounter.version = entry.number
-    if not update(encounter, ("version", *_SAVED), version=entry.number - 1):
-        raise Refused("Someone else was quicker. Try again.")
-    running.head, running.state = insert(entry), outcome.state
-    if last:
-        awaiting.sync(table, running)
+    with at_once():
+        # The journal takes each number once, so not even a writer who forgot the lock could overwrite one.
+        running.head, running.state = insert(entry), outcome.state
+        update(encounter, ("version", *_SAVED))
+        if last:
+            awaiting.sync(table, running)

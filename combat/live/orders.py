@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from accounts.models import Seat
 from combat.forms import writing
-from combat.forms.orders import Order, Sitting, forms_of
+from combat.forms.orders import ORDER_ID, Intent, Order, Sitting, forms_of
+from combat.models.statements import at_once
 from combat.models.table import Table
 from combat.services.errors import Forbidden, Malformed, Refused
 
@@ -53,18 +54,26 @@ def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
         public = gate.running_at(table).stamp != before or order.name in _SHARED_BUT_UNSTAMPED
         return Receipt(order_id, True, notice, table, public)
     except (Refused, Malformed) as refusal:
-        return Receipt(order_id, False, str(refusal))
+        return _unless_repeated(chair, order_id, str(refusal))
     except mishaps.DATABASE_ERRORS as error:
         if (trouble := mishaps.trouble_of(error)) == mishaps.AWAY:
             raise
         why = f"The server's database {trouble}, so nothing has changed. Try again later."
+        return _unless_repeated(chair, order_id, why)
     except Exception:
         # A page sends an unanswered order for ever, ahead of all its others.
-        mishaps.report(f"An order in campaign {chair.campaign_id}")
-        why = gate.FAILED
+        receipt = _unless_repeated(chair, order_id, gate.FAILED)
+        if not receipt.ok:
+            mishaps.report(f"An order in campaign {chair.campaign_id}")
+        return receipt
+
+
+def _unless_repeated(chair: Chair, order_id: str, why: str) -> Receipt:
+    """A repeat that the desk has forgotten fails too, at the latest when the journal sees its id."""
     table = Table.load(chair.campaign_id)
-    notice_then = _earlier_result(table, chair.seat_id, order_id) if table.running else None
-    return Receipt(order_id, notice_then is not None, why if notice_then is None else notice_then, table)
+    asked = table.running and ORDER_ID.fullmatch(order_id)
+    notice = _earlier_result(table, chair.seat_id, order_id) if asked else None
+    return Receipt(order_id, notice is not None, why if notice is None else notice, table)
 
 
 def _earlier_result(table: Table, seat_id: int, order_id: str) -> str | None:
@@ -81,9 +90,9 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> str:
         raise Forbidden("A spectator can only watch.")
     if order.text("fight") != running.encounter.key:
         raise Refused("That was meant for another fight.")
-    if (notice := _earlier_result(table, seat.pk, order.id)) is not None:
-        return notice
-    sitting, notice, command_id = Sitting.at(table, running, seat), "", f"{seat.pk}:{order.id}"
+    if desks.has_carried_out(running, seat.pk, order.id):
+        return _earlier_result(table, seat.pk, order.id) or ""
+    sitting, intent, command_id = Sitting.at(table, running, seat), Intent(), f"{seat.pk}:{order.id}"
     author = gate.Author.at(table, seat, command_id, order.text("reason", 300), order.flag("private"))
     if order.name in overrides.ORDERS:
         sitting.require_gm()
@@ -92,10 +101,11 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> str:
         claim(table, seat, order.text("who"))
     else:
         intent = writing.ORDERS.get(order.name, forms_of(table).read)(order, sitting)
+    with at_once():
         notice = intent.notice if intent.command is None else gate.submit(table, author, intent.command)
-        if intent.writing:
-            gate.write(table, intent.writing)
-    desks.save(sitting, order.id)
+        desks.save(sitting, order.id)
+    if intent.writing:
+        gate.write(table, intent.writing)
     return notice
 
 

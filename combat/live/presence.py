@@ -1,84 +1,130 @@
-"""Who is connected. It lives in the cache and lapses by itself, so a crash leaves nobody behind."""
+"""Who is connected. It lapses by itself, so a crash leaves nobody behind.
+
+Each socket of a seat is a line, and so is its polling. With Redis, a table's lines are one hash.
+"""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import msgspec
 import redis
-from django.core.cache import caches
+from django.conf import settings
 from django.db import IntegrityError
 from django.utils import timezone
 
+from accounts.models import Seat
 from combat.models import Visit
 from combat.screens.view import POLLING, SOCKET
 
 from . import mishaps
+from .orders import Chair
 
 # A hidden tab's timers run once a minute.
 _SECONDS = {SOCKET: 150, POLLING: 12}
 # A little over a heartbeat, because a phone may be locked without a last word.
 _LOOKING_SECONDS = {SOCKET: 25, POLLING: 6}
-# Django's own `cache` would open a connection to Redis for each socket.
-cache = caches.create_connection("default")
-
 # For so long after Redis has hung, nobody waits for it again.
 _SHUNNED_SECONDS = 5
-_shunned_until = 0.0
 
 
-@contextmanager
-def _unless_hanging() -> Iterator[None]:
-    global _shunned_until
-    if time.monotonic() < _shunned_until:
-        raise redis.ConnectionError("Redis hung a moment ago")
-    try:
-        yield
-    except redis.TimeoutError:
-        _shunned_until = time.monotonic() + _SHUNNED_SECONDS
-        raise
-
-
-def trust_redis_again() -> None:
-    global _shunned_until
-    _shunned_until = 0
-
-
-class _Line(NamedTuple):
+class Line(NamedTuple):
+    seat_id: int
+    # A socket's name, or POLLING.
+    name: str
     connected_until: float
     looking_until: float
 
 
-def _key(seat_id: int) -> str:
-    return f"lines:{seat_id}"
+class _InMemory:
+    def __init__(self) -> None:
+        self.tables: dict[int, dict[str, Line]] = defaultdict(dict)
+
+    def exchange(self, campaign_id: int, changes: dict[str, Line | None]) -> dict[str, Line]:
+        """Gives the lines as they were. None removes one."""
+        lines = self.tables[campaign_id]
+        before = lines.copy()
+        for key, line in changes.items():
+            if line:
+                lines[key] = line
+            else:
+                lines.pop(key, None)
+        return before
 
 
-def _alive(stored: dict[str, tuple[float, float]]) -> dict[str, _Line]:
-    return {name: _Line(*times) for name, times in stored.items() if times[0] > time.time()}
+class _InRedis:
+    shunned_until = 0.0
+
+    def __init__(self, url: str) -> None:
+        self._client = redis.Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1)
+        self._decode = msgspec.json.Decoder(Line).decode
+
+    @contextmanager
+    def _unless_hanging(self) -> Iterator[Any]:
+        if time.monotonic() < _InRedis.shunned_until:
+            raise redis.ConnectionError("Redis hung a moment ago")
+        try:
+            yield self._client.pipeline(transaction=False)
+        except redis.TimeoutError:
+            _InRedis.shunned_until = time.monotonic() + _SHUNNED_SECONDS
+            raise
+
+    def exchange(self, campaign_id: int, changes: dict[str, Line | None]) -> dict[str, Line]:
+        table = f"ticktable:lines:{campaign_id}"
+        with self._unless_hanging() as together:
+            together.hgetall(table)
+            for key, line in changes.items():
+                if line:
+                    together.hset(table, key, msgspec.json.encode(line)).expire(table, _SECONDS[SOCKET])
+                else:
+                    together.hdel(table, key)
+            return {key.decode(): self._decode(line) for key, line in together.execute()[0].items()}
 
 
-def _mode(lines: dict[str, _Line]) -> str:
-    return "" if not lines else POLLING if set(lines) == {POLLING} else SOCKET
+_store = _InRedis(settings.REDIS_URL) if settings.REDIS_URL else _InMemory()
 
 
-@_unless_hanging()
-def note(seat_id: int, line: str, connected: bool = True, in_sight: bool = True) -> bool:
-    """`line` is a socket's channel name, or POLLING. True if this changes what the others see."""
-    lines = _alive(cache.get(_key(seat_id), {}))
-    before = _mode(lines)
-    lines.pop(line, None)
-    if connected:
-        kind, now = POLLING if line == POLLING else SOCKET, time.time()
-        lines[line] = _Line(now + _SECONDS[kind], now + _LOOKING_SECONDS[kind] if in_sight else 0)
-    cache.set(_key(seat_id), {name: tuple(times) for name, times in lines.items()}, _SECONDS[SOCKET])
-    return _mode(lines) != before
+def trust_redis_again() -> None:
+    _InRedis.shunned_until = 0
 
 
-@_unless_hanging()
-def looking(seat_id: int) -> bool:
+def _exchange(campaign_id: int, changes: dict[str, Line | None]) -> dict[str, Line]:
+    found, now = _store.exchange(campaign_id, changes), time.time()
+    if lapsed := [key for key, line in found.items() if line.connected_until <= now and key not in changes]:
+        _store.exchange(campaign_id, dict.fromkeys(lapsed))
+    return {key: line for key, line in found.items() if line.connected_until > now}
+
+
+def lines_at(campaign_id: int) -> list[Line]:
+    return list(_exchange(campaign_id, {}).values())
+
+
+def modes(lines: list[Line]) -> dict[int, str]:
+    """How each connected seat is connected."""
+    polling = {line.seat_id: POLLING for line in lines}
+    return polling | {line.seat_id: SOCKET for line in lines if line.name != POLLING}
+
+
+def note(chair: Chair, name: str, connected: bool = True, in_sight: bool = True) -> tuple[list[Line], bool]:
+    """Gives the table's lines, and whether this changes what the others see."""
+    kind, now, key = POLLING if name == POLLING else SOCKET, time.time(), f"{chair.seat_id}:{name}"
+    line = Line(chair.seat_id, name, now + _SECONDS[kind], now + _LOOKING_SECONDS[kind] if in_sight else 0)
+    before = _exchange(chair.campaign_id, {key: line if connected else None})
+    after = [each for other, each in before.items() if other != key] + [line] * connected
+    return after, modes(after) != modes(list(before.values()))
+
+
+def is_connected(seat: Seat) -> bool:
+    return seat.pk in modes(lines_at(seat.campaign_id))
+
+
+def is_looking(seat: Seat) -> bool:
     """Whether the seat has the table on a screen, and not merely in a hidden tab."""
-    return any(line.looking_until > time.time() for line in _alive(cache.get(_key(seat_id), {})).values())
+    now = time.time()
+    return any(line.seat_id == seat.pk and line.looking_until > now for line in lines_at(seat.campaign_id))
 
 
 def last_seen(seat_id: int) -> datetime | None:
@@ -92,11 +138,3 @@ def note_seen(seat_id: int) -> None:
             Visit.objects.update_or_create(seat_id=seat_id, defaults={"seen": timezone.now()})
     except mishaps.DATABASE_ERRORS as error:
         mishaps.trouble_of(error)
-
-
-@_unless_hanging()
-def among(seat_ids: Iterable[int]) -> dict[int, str]:
-    """How each connected seat is connected."""
-    keys = {_key(seat_id): seat_id for seat_id in seat_ids}
-    modes = {keys[key]: _mode(_alive(lines)) for key, lines in cache.get_many(keys).items()}
-    return {seat_id: mode for seat_id, mode in modes.items() if mode}

@@ -1,9 +1,7 @@
 """A socket outlives its session and its seat, unless it is closed."""
 
-from contextlib import suppress
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from django.contrib.auth.signals import user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -11,7 +9,6 @@ from django.http import HttpRequest
 from accounts.models import Seat, SeatMove, User
 from accounts.signals import announce_seat, seat_changed
 from combat.models import SeatDesk
-from combat.services.errors import Forbidden
 
 from . import broadcast
 
@@ -26,14 +23,11 @@ def leave_old_role(seat: Seat) -> None:
 
 @receiver(seat_changed)
 def close_seat(seat_id: int, campaign_id: int, **kwargs: Any) -> None:
-    async_to_sync(broadcast.tell)(seat_id, {"type": "table.unseat"})
-    with suppress(Forbidden):
-        broadcast.announce(campaign_id)
+    broadcast.unseat(campaign_id, seat_id)
+    broadcast.announce(campaign_id)
 
 
 @receiver(user_logged_out)
 def close_session(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     for seat in user.seats.all() if user else ():
-        async_to_sync(broadcast.tell)(
-            seat.pk, {"type": "table.unseat", "session": request.session.session_key}
-        )
+        broadcast.unseat(seat.campaign_id, seat.pk, request.session.session_key)

@@ -1,129 +1,200 @@
-"""The few statements that every command runs, written out once.
+"""The few statements that every command runs, written out once, with `?` for each parameter.
 
 The ORM takes far longer to build one of them than the database takes to answer it. These send no signals.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cache
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models.base import ModelState
+
+from combat.services.stored import digest
 
 M = TypeVar("M", bound=models.Model)
 
+Call = tuple[str, Sequence[Any]]
+Rows = list[tuple[Any, ...]]
 
-def _database() -> BaseDatabaseWrapper:
+# Both databases take the values of these fields as they are.
+_PLAIN = (models.IntegerField, models.BooleanField, models.BinaryField, models.ForeignKey)
+_TEXT = (models.CharField, models.TextField)
+
+_held = threading.local()
+
+
+def _database() -> Any:
     return connections[DEFAULT_DB_ALIAS]
 
 
+def _on_sqlite(database: Any, calls: Sequence[Call]) -> list[Rows]:
+    database.validate_no_broken_transaction()
+    if database.connection is None:
+        database.ensure_connection()
+    execute, answers = database.connection.execute, []
+    with database.wrap_database_errors:
+        for sql, parameters in calls:
+            cursor = execute(sql, parameters)
+            answers.append([(cursor.lastrowid,)] if sql.startswith("INSERT") else cursor.fetchall())
+    return answers
+
+
 @cache
-def _fields(model: type[models.Model], without: tuple[str, ...]) -> list[Any]:
-    return [field for field in model._meta.concrete_fields if field.name not in without]
+def _prepared(sql: str) -> tuple[str, str]:
+    """What prepares a statement on PostgreSQL, and what then runs it."""
+    name, number = f"ticktable_{digest(sql.encode())}", count(1)
+    numbered = re.sub(r"\?", lambda _: f"${next(number)}", sql) + " RETURNING id" * sql.startswith("INSERT")
+    return f"PREPARE {name} AS {numbered}", f"EXECUTE {name}({','.join(['%s'] * sql.count('?'))})"
 
 
-def _stored(row: M) -> M:
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-    return row
+def _on_postgresql(database: Any, calls: Sequence[Call]) -> list[Rows]:
+    statements, answers = [_prepared(sql) for sql, _ in calls], []
+    with database.cursor() as cursor:
+        known = vars(database.connection).setdefault("prepared_statements", set())
+        for preparing, running in statements:
+            if running not in known:
+                cursor.execute(preparing)
+                known.add(running)
+        cursor.execute(
+            ";".join(running for _, running in statements),
+            [value for _, parameters in calls for value in parameters],
+        )
+        with database.wrap_database_errors:
+            raw = cursor.cursor
+            for _ in calls:
+                answers.append(raw.fetchall() if raw.pgresult.nfields else [])
+                raw.nextset()
+    return answers
+
+
+def _run(database: Any, calls: Sequence[Call]) -> list[Rows]:
+    """In turn, and in one round trip. An insert gives its row's id."""
+    return (_on_sqlite if database.vendor == "sqlite" else _on_postgresql)(database, calls)
+
+
+def rows(sql: str, *parameters: Any) -> Rows:
+    return _run(_database(), [(sql, parameters)])[0]
 
 
 class Select(Generic[M]):
     """`clause` is the SQL after the table's name. The fields `without` are deferred."""
 
     def __init__(self, model: type[M], clause: str, without: tuple[str, ...] = ()) -> None:
-        self._model, self._clause, self._without = model, clause, without
-        self._ready: tuple[str, list[str], list[tuple[int, Callable[..., Any], Any]]] | None = None
+        self._model = model
+        self._fields: list[Any] = [each for each in model._meta.concrete_fields if each.name not in without]
+        self._names = [field.attname for field in self._fields]
+        columns = ", ".join(f'"{field.column}"' for field in self._fields)
+        self.sql = f"SELECT {columns} FROM {model._meta.db_table} {clause}"
 
-    def _prepare(self, database: Any) -> tuple[str, list[str], list[tuple[int, Callable[..., Any], Any]]]:
-        table, fields = self._model._meta.db_table, _fields(self._model, self._without)
-        converters = [
-            (index, convert, column)
-            for index, column in enumerate(field.get_col(table) for field in fields)
+    @cached_property
+    def _converters(self) -> list[tuple[str, Callable[..., Any], Any]]:
+        database = _database()
+        return [
+            (column.target.attname, convert, column)
+            for column in (field.get_col(self._model._meta.db_table) for field in self._fields)
             for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
         ]
-        columns = ", ".join(f'"{field.column}"' for field in fields)
-        return (
-            f"SELECT {columns} FROM {table} {self._clause}",
-            [field.attname for field in fields],
-            converters,
-        )
 
-    def sql(self, database: Any, lock: bool = False) -> str:
-        self._ready = self._ready or self._prepare(database)
-        # On SQLite, any transaction shuts out all other writers.
-        return self._ready[0] + " FOR NO KEY UPDATE" * (lock and database.features.has_select_for_update)
-
-    def made_of(self, fetched: list[tuple[Any, ...]], database: Any) -> list[M]:
-        _, names, converters = self._ready or self._prepare(database)
+    def made_of(self, fetched: Rows, database: Any) -> list[M]:
         found = []
-        for row in map(list, fetched):
-            for index, convert, column in converters:
-                row[index] = convert(row[index], column, database)
+        for row in fetched:
             # Made as unpickling would, without the constructor's look at every field.
-            made = self._model.__new__(self._model)
-            made.__dict__.update(zip(names, row, strict=True), _state=ModelState())
-            found.append(_stored(made))
+            made = object.__new__(self._model)
+            made.__dict__ = values = dict(zip(self._names, row, strict=True))
+            for name, convert, column in self._converters:
+                values[name] = convert(values[name], column, database)
+            made._state = state = ModelState()
+            state.adding, state.db = False, DEFAULT_DB_ALIAS
+            found.append(made)
         return found
 
     def __call__(self, *parameters: Any) -> list[M]:
-        database = _database()
-        return self.made_of(rows(self.sql(database), *parameters), database)
+        return self.made_of(rows(self.sql, *parameters), _database())
 
 
 def together(selects: Sequence[Select[Any]], parameter: int, lock_first: bool) -> list[list[Any]]:
-    """Selects that each take this one parameter. PostgreSQL runs them in turn, in one round trip."""
-    database, fetched = _database(), []
-    statements = [each.sql(database, lock_first and each is selects[0]) for each in selects]
-    with database.cursor() as cursor:
-        if database.vendor == "sqlite":
-            fetched = [cursor.execute(sql, [parameter]).fetchall() for sql in statements]
-        else:
-            cursor.execute(";".join(statements), [parameter] * len(statements))
-            for _ in statements:
-                fetched.append(cursor.fetchall())
-                cursor.nextset()
-    return [each.made_of(found, database) for each, found in zip(selects, fetched, strict=True)]
-
-
-def rows(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with _database().cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return cursor.fetchall()  # type: ignore[no-any-return]
-
-
-def _values(row: models.Model, fields: Sequence[Any], adding: bool) -> list[Any]:
+    """Selects that each take this one parameter."""
     database = _database()
-    return [field.get_db_prep_save(field.pre_save(row, adding), database) for field in fields]
+    calls: list[Call] = [(each.sql, (parameter,)) for each in selects]
+    # On SQLite, any transaction shuts out all other writers.
+    if lock_first and database.vendor != "sqlite":
+        calls[0] = f"{selects[0].sql} FOR NO KEY UPDATE", (parameter,)
+    return [each.made_of(found, database) for each, found in zip(selects, _run(database, calls), strict=True)]
+
+
+@contextmanager
+def at_once() -> Iterator[None]:
+    """Holds back inserts, updates and deletes until its end. Nothing within may read them, or a new id."""
+    if getattr(_held, "writes", None) is not None:
+        yield
+        return
+    writes: list[tuple[Call, models.Model | None]] = []
+    _held.writes = writes
+    try:
+        yield
+    finally:
+        _held.writes = None
+    _send(writes)
+
+
+def _send(writes: list[tuple[Call, models.Model | None]]) -> None:
+    answers = _run(_database(), [call for call, _ in writes]) if writes else []
+    for (_, new), answer in zip(writes, answers, strict=True):
+        if new:
+            new.pk = answer[0][0]
+            new._state.adding, new._state.db = False, DEFAULT_DB_ALIAS
+
+
+def _write(sql: str, parameters: Sequence[Any], new: models.Model | None = None) -> None:
+    if (held := getattr(_held, "writes", None)) is None:
+        _send([((sql, parameters), new)])
+    else:
+        held.append(((sql, parameters), new))
+
+
+def _reader(field: Any, adding: bool) -> Callable[[models.Model], Any]:
+    name = field.attname
+    if isinstance(field, _PLAIN):
+        return lambda row: getattr(row, name)
+    if isinstance(field, _TEXT) and not field.null:
+        return lambda row: str(getattr(row, name))
+    return lambda row: field.get_db_prep_save(field.pre_save(row, adding), _database())
+
+
+@cache
+def _inserting(model: type[models.Model]) -> tuple[str, list[Callable[[models.Model], Any]]]:
+    fields: list[Any] = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join("?" * len(fields))
+    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})"
+    return sql, [_reader(field, adding=True) for field in fields]
+
+
+@cache
+def _updating(
+    model: type[models.Model], names: tuple[str, ...]
+) -> tuple[str, list[Callable[[models.Model], Any]]]:
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    changes = ", ".join(f'"{field.column}" = ?' for field in fields)
+    sql = f"UPDATE {model._meta.db_table} SET {changes} WHERE id = ?"
+    return sql, [_reader(field, adding=False) for field in fields]
 
 
 def insert(row: M) -> M:
-    database, fields = _database(), _fields(type(row), ("id",))
-    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    sql = f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({marks})"
-    returning = database.vendor != "sqlite"
-    with database.cursor() as cursor:
-        cursor.execute(sql + " RETURNING id" * returning, _values(row, fields, adding=True))
-        row.pk = cursor.fetchone()[0] if returning else cursor.lastrowid
-    return _stored(row)
+    sql, readers = _inserting(type(row))
+    _write(sql, [read(row) for read in readers], new=row)
+    return row
 
 
-def update(row: models.Model, names: Sequence[str], **still: int) -> bool:
-    """False if the row is gone, or no longer has the values `still`."""
-    fields: list[Any] = [row._meta.get_field(name) for name in names]
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    conditions = " AND ".join(f'"{name}" = %s' for name in ("id", *still))
-    with _database().cursor() as cursor:
-        sql = f"UPDATE {row._meta.db_table} SET {changes} WHERE {conditions}"
-        cursor.execute(sql, [*_values(row, fields, adding=False), row.pk, *still.values()])
-        return bool(cursor.rowcount)
+def update(row: models.Model, names: tuple[str, ...]) -> None:
+    sql, readers = _updating(type(row), names)
+    _write(sql, [*(read(row) for read in readers), row.pk])
 
 
-def delete(gone: Sequence[models.Model]) -> None:
-    """For rows of one model, to which no other row refers."""
-    if gone:
-        marks = ", ".join(["%s"] * len(gone))
-        with _database().cursor() as cursor:
-            cursor.execute(
-                f"DELETE FROM {gone[0]._meta.db_table} WHERE id IN ({marks})", [row.pk for row in gone]
-            )
+def delete(model: type[models.Model], column: str, value: object) -> None:
+    """For rows to which no other row refers."""
+    _write(f'DELETE FROM {model._meta.db_table} WHERE "{column}" = ?', (value,))

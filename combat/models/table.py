@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from accounts.models import Campaign, Seat
+from combat.memo import Memo
 from combat.services.errors import Forbidden
 from combat.services.ruleset import SPECTATOR, Viewer
 from combat.services.rulesets import RULESETS, AnyRuleset
@@ -19,20 +20,24 @@ from .statements import Select, rows, together
 from .story import PAGE
 from .writing import Writing
 
-_LATEST = "combat_encounter WHERE campaign_id = %s ORDER BY id DESC LIMIT 1"
+_LATEST = "combat_encounter WHERE campaign_id = ? ORDER BY id DESC LIMIT 1"
 _TABLE: list[Select[Any]] = [
-    Select(Campaign, "WHERE id = %s"),
-    Select(Encounter, "WHERE campaign_id = %s ORDER BY id DESC LIMIT 1"),
-    Select(Entry, f"WHERE (encounter_id, number) = (SELECT id, version FROM {_LATEST})"),
+    Select(Campaign, "WHERE id = ?", without=("created",)),
+    Select(Encounter, "WHERE campaign_id = ? ORDER BY id DESC LIMIT 1", without=("created",)),
+    Select(
+        Entry, f"WHERE (encounter_id, number) = (SELECT id, version FROM {_LATEST})", without=("created",)
+    ),
     Select(SeatDesk, f"WHERE encounter_id = (SELECT id FROM {_LATEST})"),
     Select(Awaiting, f"WHERE encounter_id = (SELECT id FROM {_LATEST}) ORDER BY id"),
-    Select(Seat, "WHERE campaign_id = %s ORDER BY id"),
-    Select(Character, "WHERE campaign_id = %s ORDER BY id", without=("sheet", "carried")),
+    Select(Seat, "WHERE campaign_id = ? ORDER BY id"),
+    Select(Character, "WHERE campaign_id = ? ORDER BY id", without=("sheet", "carried")),
 ]
 _PORTRAITS = """SELECT c."key", p."key" FROM combat_character c JOIN combat_picture p ON p.id = c.portrait_id
-    WHERE c.campaign_id = %s"""
-_LATEST_SCENE = Select(Writing, "WHERE encounter_id = %s AND kind = %s ORDER BY id DESC LIMIT 1")
-_LATEST_WRITINGS = Select(Writing, f"WHERE encounter_id = %s ORDER BY created DESC LIMIT {PAGE + 1}")
+    WHERE c.campaign_id = ?"""
+_LATEST_SCENE = Select(Writing, "WHERE encounter_id = ? AND kind = ? ORDER BY id DESC LIMIT 1")
+_LATEST_WRITINGS = Select(Writing, f"WHERE encounter_id = ? ORDER BY created DESC LIMIT {PAGE + 1}")
+
+_written: Memo[list[Writing]] = Memo(768)
 
 
 @dataclass
@@ -44,17 +49,18 @@ class Running:
     state: Any
     awaiting: list[Awaiting]
     desks: dict[int, SeatDesk] = field(default_factory=dict)
-    # Each query for writing serves every seat's view.
-    _read: dict[object, list[Writing]] = field(default_factory=dict)
+    # A whisper goes when its seat does.
+    seat_ids: tuple[int, ...] = ()
 
     @property
     def stamp(self) -> tuple[int, ...]:
         return self.encounter.pk, self.encounter.version, self.encounter.written
 
     def _writings(self, purpose: object, query: Callable[[], Iterable[Writing]]) -> list[Writing]:
-        if purpose not in self._read:
-            self._read[purpose] = list(query())
-        return self._read[purpose]
+        """A query serves every seat's view, until someone writes again. Nobody may change what it gives."""
+        encounter = self.encounter
+        key = encounter.key, encounter.revision, encounter.written, self.seat_ids, purpose
+        return _written.get(key, lambda: list(query()))
 
     def writings_before(self, moment: datetime | None, seat: Seat) -> list[Writing]:
         """One more than a page of what this seat may read, newest first."""
@@ -115,8 +121,9 @@ class Table:
                 desks, awaiting = list(encounter.desks.all()), list(encounter.awaiting.all())
             encounter.campaign = campaign
             state = heads[0].read_state(RULESETS[campaign.ruleset])
-            running = Running(encounter, heads[0], state, awaiting, {each.seat_id: each for each in desks})
-        portraits = (
+            by_seat = {each.seat_id: each for each in desks}
+            running = Running(encounter, heads[0], state, awaiting, by_seat, tuple(each.id for each in seats))
+        portraits: dict[Any, Any] = (
             dict(rows(_PORTRAITS, campaign_id)) if any(each.portrait_id for each in characters) else {}
         )
         return cls(campaign, {seat.pk: seat for seat in seats}, characters, running, portraits)

@@ -36,14 +36,14 @@ class Pace:
     present: timedelta | None
     # The least time between messages, while something in the earlier one still waits.
     gap: timedelta
-    is_present: Callable[[int], bool]
+    is_present: Callable[[Seat], bool]
 
 
 BY_POST = Pace(
     away=timedelta(seconds=15),
     present=timedelta(minutes=2),
     gap=timedelta(minutes=2),
-    is_present=lambda seat_id: bool(presence.among([seat_id])),
+    is_present=presence.is_connected,
 )
 
 

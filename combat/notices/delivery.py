@@ -52,7 +52,7 @@ def _pending(channel: str, seats: list[Seat]) -> dict[Seat, Pending]:
 
 def _present(pace: Pace, seat: Seat) -> bool:
     try:
-        return pace.is_present(seat.pk)
+        return pace.is_present(seat)
     except RedisError:  # the longer wait is the safer guess
         return True
 

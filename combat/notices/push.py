@@ -82,7 +82,7 @@ def subscribe(device: Device) -> None:
 class ByPush:
     name = "push"
     pace = Pace(
-        away=timedelta(seconds=1), present=None, gap=timedelta(seconds=10), is_present=presence.looking
+        away=timedelta(seconds=1), present=None, gap=timedelta(seconds=10), is_present=presence.is_looking
     )
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, Device]:

@@ -18,10 +18,11 @@ from combat.services.stored import digest
 
 from .parts import render
 from .prose import prose
-from .view import ENTRIES_PUSHED
 
 _LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST, _LATEST_AMONG = 3, 8
+# The fewest entries with words in a brief page.
+_PUSHED = 3
 _NEWS = '<p id="news">New since your last visit</p>'
 
 
@@ -119,7 +120,7 @@ class Chronicle:
             else:
                 items.append(self._quote(each))
             shown += bool(items[-1].html)
-            if brief and shown >= ENTRIES_PUSHED and len(items) >= _LATEST_AMONG:
+            if brief and shown >= _PUSHED and len(items) >= _LATEST_AMONG:
                 break
         return items[::-1]
 

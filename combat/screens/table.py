@@ -191,5 +191,4 @@ def view_of(
     stamp = *running.stamp, desk.version if desk else 0
     entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
     earlier = None if chronicle.cut_short else chronicle.earlier
-    modes = {pk: present.get(pk, "") for pk in table.seats}
-    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier, modes)
+    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier, present)

@@ -5,7 +5,6 @@ from collections.abc import Container
 from time import monotonic
 
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
 
 from combat.services.stored import digest
 
@@ -14,8 +13,6 @@ from .nesting import SLOT, fingerprints
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
 ROOTS = ("bar", "stage", "desk", "composer")
-
-ENTRIES_PUSHED = 3
 
 
 class View(Struct, frozen=True):
@@ -27,11 +24,8 @@ class View(Struct, frozen=True):
     basis: str
     # What stands above the first entry; None in a brief view, which has only the last few.
     earlier: str | None
-    # How each seat of the table was connected, if at all.
+    # How each connected seat was connected.
     present: dict[int, str] = {}
-
-    def shortened(self) -> "View":
-        return replace(self, entries=self.entries[-ENTRIES_PUSHED:], earlier=None)
 
     def html(self, name: str) -> str:
         return SLOT.sub(lambda slot: self.html(slot[1]), self.parts[name])

@@ -140,7 +140,7 @@ def _save(request: HttpRequest, seat: Seat, who: str, sheet: Fields) -> None:
     if handed_over:
         awaiting.changed_hands(Table.load(seat.campaign_id), saved.key)
     _discard(old_portrait)
-    transaction.on_commit(lambda: broadcast.announce(seat.campaign_id))
+    broadcast.announce(seat.campaign_id)
 
 
 @get_or_post

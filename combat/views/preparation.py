@@ -52,7 +52,7 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     table_url = reverse("table", args=[seat.campaign.key])
     if action == "start":
         preparing.start(table, seat, prepared, request.POST.get("replaces", ""))
-        transaction.on_commit(lambda: broadcast.announce(seat.campaign_id))
+        broadcast.announce(seat.campaign_id)
     elif action == "test":
         asking.ask(table, prepared, TrialForm(request.POST).wish())
     elif action == "save":

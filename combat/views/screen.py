@@ -5,12 +5,12 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
-from combat.live import broadcast, limits
+from combat.live import limits
 from combat.models.table import Table
 from combat.screens.view import View
 
 from .seated import seated
-from .table import caught_up, too_fast, whole_page
+from .table import caught_up, too_fast, view_now, whole_page
 
 
 def _onlooker(seat: Seat) -> Seat:
@@ -19,8 +19,7 @@ def _onlooker(seat: Seat) -> Seat:
 
 
 def _view(seat: Seat) -> View:
-    table = Table.load(seat.campaign_id)
-    return broadcast.view_for(table, _onlooker(seat), broadcast.present_at(table))
+    return view_now(Table.load(seat.campaign_id), _onlooker(seat))
 
 
 @require_GET

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from asgiref.sync import async_to_sync
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,6 +18,7 @@ from combat.forms.orders import LARGEST_ORDER
 from combat.live import broadcast, limits, presence
 from combat.live.frames import frame
 from combat.live.orders import Chair, Receipt, carry_out
+from combat.live.showing import view_for
 from combat.models.table import Running, Table
 from combat.screens.chronicle import Chronicle
 from combat.screens.view import POLLING, Shown, View
@@ -39,13 +39,16 @@ def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, obj
     return render(request, "table/page.html", context | more)
 
 
+def view_now(table: Table, seat: Seat, last_visit: datetime | None = None) -> View:
+    return view_for(table, seat, broadcast.present_at(table.campaign.pk), last_visit)
+
+
 @require_GET
 @gzip_page
 @ensure_csrf_cookie
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    table = Table.load(seat.campaign_id)
-    view = broadcast.view_for(table, seat, broadcast.present_at(table), presence.last_seen(seat.pk))
+    view = view_now(Table.load(seat.campaign_id), seat, presence.last_seen(seat.pk))
     presence.note_seen(seat.pk)
     return whole_page(request, seat, view, invitation(request, seat))
 
@@ -79,12 +82,10 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
         return too_fast(request.GET)
     in_sight = "hidden" not in request.GET
     with suppress(RedisError):
-        if presence.note(seat.pk, POLLING, in_sight=in_sight):
+        _, arrived = presence.note(Chair.of(seat), POLLING, in_sight=in_sight)
+        if arrived:
             broadcast.announce(seat.campaign_id)
-    table = Table.load(seat.campaign_id)
-    response, news = caught_up(
-        broadcast.view_for(table, seat, broadcast.present_at(table)), request.GET.get("mark", "")
-    )
+    response, news = caught_up(view_now(Table.load(seat.campaign_id), seat), request.GET.get("mark", ""))
     if in_sight and news:
         presence.note_seen(seat.pk)
     return response
@@ -102,12 +103,10 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
         )
     else:
         receipt = carry_out(Chair.of(seat), fields)
-    table = receipt.table or Table.load(seat.campaign_id)
-    views = broadcast.views_for_all(table) if receipt.public else {}
-    own = broadcast.view_for(table, seat, broadcast.present_at(table))
     if receipt.ok:
-        # The seat's other tabs share its desk.
-        async_to_sync(broadcast.push)({**views, seat.pk: own})
+        # Even a draft is news, to the seat's other tabs.
+        broadcast.announce(seat.campaign_id)
+    own = view_now(receipt.table or Table.load(seat.campaign_id), seat)
     return caught_up(own, fields.get("mark", ""), receipt)[0]
 
 

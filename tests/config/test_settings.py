@@ -1,16 +1,12 @@
 import stat
 import subprocess
 import sys
-from unittest import mock
 
 import pytest
-from asgiref.sync import async_to_sync
-from channels.layers import InMemoryChannelLayer
 from django.core.exceptions import ImproperlyConfigured
 
 from config import data, environment
 from config.cli import serve_environment
-from config.layers import MemoryLayer
 from tests.servers import ROOT, site_environment
 
 
@@ -97,15 +93,3 @@ def test_allowed_hosts():
 def test_only_postgresql_urls_are_taken():
     with pytest.raises(ImproperlyConfigured, match="postgres://"):
         environment.postgresql("mysql://localhost/x")
-
-
-def test_the_memory_layer_sweeps_once_a_second():
-    layer = MemoryLayer()
-    with (
-        mock.patch.object(InMemoryChannelLayer, "_clean_expired") as sweep,
-        mock.patch("config.layers.time") as t,
-    ):
-        for now in (10, 10.5, 10.9, 11.1):
-            t.monotonic.return_value = now
-            async_to_sync(layer.group_send)("table", {"type": "push"})
-    assert sweep.call_count == 2

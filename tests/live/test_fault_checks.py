@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 
 from accounts.models import new_key
-from combat.live import broadcast, gate
+from combat.live import gate, showing
 from combat.screens.view import Shown
 from tests.bench import faults, faults_ledger
 from tests.bench.faults_page import Page
@@ -54,7 +54,7 @@ def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, 
     def under_a_new_id(table, author, command):
         return submit(table, replace(author, command_id=new_key()), command)
 
-    monkeypatch.setattr("combat.live.orders._earlier_result", lambda *arguments: None)
+    monkeypatch.setattr("combat.live.desks.has_carried_out", lambda *arguments: False)
     monkeypatch.setattr(gate, "submit", under_a_new_id)
     assert verdict(sturdy, sent_twice(sturdy, kind))["doubled"] == effects
 
@@ -62,7 +62,7 @@ def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, 
 @pytest.mark.parametrize("dropped", [None, "wound", "post"])
 def test_a_push_that_never_arrives_counts_as_diverged(sturdy, dropped):
     def pushed(shown):
-        return shown.advance(broadcast.view_for(sturdy.table, sturdy.gm.seat, {}))
+        return shown.advance(showing.view_for(sturdy.table, sturdy.gm.seat, {}))
 
     page, fresh, shown = Page(), Page(), Shown()
     page.swap(pushed(shown))

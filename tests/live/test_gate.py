@@ -1,10 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError, connection, transaction
 
+from combat.live import gate
 from combat.live.orders import Chair, carry_out
-from combat.models import journal, story
+from combat.models import SeatDesk, journal, story
 from combat.models import table as table_module
 from tests.tables import volley, warehouse
 
@@ -12,6 +13,25 @@ from tests.tables import volley, warehouse
 def forget_caches():
     journal._states._values.clear()
     story._pages._values.clear()
+    table_module._written._values.clear()
+
+
+@pytest.mark.parametrize("order", [{"name": "hp", "hp": "-20"}, {"name": "declare"}])
+def test_a_repeat_that_the_desk_has_forgotten_is_acknowledged_and_changes_nothing(game, order):
+    name, fields = order["name"], {"id": "the-same-id", "who": "Brant", "hp": order.get("hp", "")}
+    game.gm.do(name, **fields)
+    SeatDesk.objects.update(recent=[])
+    before = game.table.running
+    game.gm.do(name, **fields)
+    assert (game.table.running.stamp, game.table.running.state) == (before.stamp, before.state)
+
+
+def test_a_writer_with_a_stale_table_overwrites_nothing(game):
+    stale = game.table
+    game.gm.do("hp", who="Brant", hp="77")
+    with pytest.raises(IntegrityError), transaction.atomic():
+        gate.note(stale, gate.Author.at(stale, game.gm.seat), "Too late.")
+    assert game.table.running.state.find(game.ids["Brant"]).hp == 77
 
 
 def test_a_repeated_order_is_carried_out_once(game):

@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from combat.live import broadcast, mishaps, timers
+from combat.live import mishaps, showing, timers
 from combat.models import Awaiting
 from combat.services.resolution import Resolution
 from combat.services.rulesets import RULESETS
@@ -97,13 +97,13 @@ def test_an_error_around_the_rules_is_a_refusal_too(game, monkeypatch, planted_b
 
 
 def test_a_view_that_fails_keeps_the_receipt_and_offers_undo(game, monkeypatch, planted_bug):
-    view_of, brant = broadcast.view_of, game.ids["Brant"]
+    view_of, brant = showing.view_of, game.ids["Brant"]
 
     def fails_at_13(table, *more):
         assert table.running.state.find(brant).hp != 13
         return view_of(table, *more)
 
-    monkeypatch.setattr(broadcast, "view_of", fails_at_13)
+    monkeypatch.setattr(showing, "view_of", fails_at_13)
     assert "can't be shown" in game.gm.do("hp", who="Brant", hp="13").html
     assert "can't be shown" in game.sera.client.get(game.url).text
     assert "undo?step" not in game.sera.html

@@ -4,9 +4,10 @@ import pytest
 from django.contrib.sessions.models import Session
 
 from accounts.models import Seat
-from combat.live import broadcast, presence, pulse
+from combat.live import pulse
 from combat.live.orders import Chair
-from combat.screens.view import POLLING, Shown
+from combat.screens.table import view_of
+from combat.screens.view import Shown
 from tests.tables import scene_file, volley
 
 CHANGES = {
@@ -14,7 +15,6 @@ CHANGES = {
     "a tick": volley,
     "a post": lambda game: game.osseur.do("post", text="Hold the door."),
     "another fight": lambda game: game.play(scene_file()),
-    "an arrival": lambda game: presence.note(game.osseur.seat.pk, POLLING),
     "a seat moved": lambda game: Seat.objects.filter(pk=game.sera.seat.pk).update(user=game.stranger),
     "a seat removed": lambda game: Seat.objects.filter(pk=game.sera.seat.pk).delete(),
     "signing out": lambda game: Session.objects.all().delete(),
@@ -25,7 +25,7 @@ CHANGES = {
 def up_to_date(game):
     shown, chair, session = Shown(), Chair.of(game.sera.seat), game.sera.client.session.session_key
     assert not pulse.is_up_to_date(shown, chair, session)
-    shown.advance(broadcast.view_to_follow(shown, game.table, game.sera.seat))
+    shown.advance(view_of(game.table, game.sera.seat, {}))
     return lambda: pulse.is_up_to_date(shown, chair, session)
 
 
@@ -37,10 +37,9 @@ def test_a_change_is_noticed(game, up_to_date, change, django_user_model):
     assert not up_to_date()
 
 
-def test_anothers_draft_is_no_change_and_one_statement_tells(game, up_to_date, django_assert_num_queries):
+def test_anothers_draft_is_no_change(game, up_to_date):
     game.osseur.tap("Osseur", 7, 2)
-    with django_assert_num_queries(1):
-        assert up_to_date()
+    assert up_to_date()
 
 
 def test_an_old_view_is_drawn_again_anyway(up_to_date, monkeypatch):

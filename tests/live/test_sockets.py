@@ -90,6 +90,38 @@ def test_a_change_is_pushed_as_only_what_changed(demo):
         assert "Maelis" not in push
 
 
+def test_a_seats_other_tab_follows_its_desk_and_no_other_seat_does(demo, sites):
+    elsewhere = Visitor(sites[1].url)
+    elsewhere.sign_in()
+    with demo.socket(demo.gm) as gm, demo.socket(elsewhere) as tab, demo.socket(demo.player) as player:
+        until(tab, "Brant")
+        until(player, "Brant")
+        # Its answer shows that the first process has had time to hear of the others.
+        demo.set_hp(tab, "78")
+        until(gm, "<b>78</b>")
+        until(player, "<b>78</b>")
+        gm.send(json.dumps({"op": "dashboard?on=1", "id": new_key(), "fight": demo.fight}))
+        until(tab, 'id="dashboard"')
+        demo.set_hp(gm, "77")
+        assert "<b>77</b>" in player.recv(15)
+
+
+def test_an_order_by_post_reaches_the_sockets(demo):
+    with demo.socket(demo.gm) as gm, demo.socket(demo.player) as player:
+        until(gm, "Brant")
+        until(player, "Brant")
+        post(demo.gm, f"{demo.path}order", op="hp", id=new_key(), fight=demo.fight, who=demo.brant, hp="77")
+        until(gm, "<b>77</b>")
+        until(player, "<b>77</b>")
+
+
+def test_a_page_that_polls_is_present_to_the_sockets(demo):
+    with demo.socket(demo.gm) as gm:
+        until(gm, "· away")
+        demo.player.fetch(f"{demo.path}poll")
+        assert "· away" not in until(gm, 'id="people"')
+
+
 def test_presence_comes_and_goes(demo):
     with demo.socket(demo.gm) as gm:
         until(gm, "· away")

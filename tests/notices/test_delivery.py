@@ -9,6 +9,7 @@ import pytest
 from django.db import connections
 
 from combat.live import presence
+from combat.live.orders import Chair
 from combat.models import Notice
 from combat.notices import delivery
 from combat.notices.channel import BY_POST
@@ -44,7 +45,7 @@ def test_the_reminder_is_a_setting(mails, later, settings, hours, count):
 
 
 def test_a_connected_seat_gets_two_minutes(game, mails, later):
-    presence.note(game.sera.seat.pk, "a socket")
+    presence.note(Chair.of(game.sera.seat), "a socket")
     later(seconds=90)
     assert not mails
     later(seconds=30)

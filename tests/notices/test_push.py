@@ -8,6 +8,7 @@ from django.test import Client
 
 from accounts.models import Seat
 from combat.live import presence
+from combat.live.orders import Chair
 from combat.models import Awaiting, Device
 from combat.notices import push
 from tests.tables import ford, volley
@@ -73,15 +74,15 @@ def test_the_sites_key_depends_on_its_secret_alone(settings):
 
 
 def test_whoever_is_looking_is_told_only_on_looking_away(sera, service, later):
-    presence.note(sera.seat.pk, "a socket")
+    presence.note(Chair.of(sera.seat), "a socket")
     later(minutes=10)
     assert service.posts == []
-    presence.note(sera.seat.pk, "a socket", in_sight=False)
+    presence.note(Chair.of(sera.seat), "a socket", in_sight=False)
     later(seconds=1)
-    presence.note(sera.seat.pk, "a socket")
+    presence.note(Chair.of(sera.seat), "a socket")
     later(days=1)
     assert len(service.posts) == 1
-    presence.note(sera.seat.pk, "a socket", connected=False)
+    presence.note(Chair.of(sera.seat), "a socket", connected=False)
     later(seconds=1)
     assert service.posts[1].content["title"].startswith("Still your move")
 
@@ -90,14 +91,14 @@ def test_a_hidden_tab_that_polls_is_not_looking(game, monkeypatch):
     monkeypatch.setitem(presence._LOOKING_SECONDS, presence.POLLING, 600)
     for query, looking in (("", True), ("?hidden", False)):
         game.sera.client.get(f"{game.url}poll{query}")
-        assert presence.looking(game.sera.seat.pk) is looking
+        assert presence.is_looking(game.sera.seat) is looking
 
 
-def test_a_phone_that_falls_silent_stops_looking_while_it_still_counts_as_connected(monkeypatch):
-    presence.note(1, "a socket")
+def test_a_phone_that_falls_silent_stops_looking_while_it_still_counts_as_connected(game, monkeypatch):
+    presence.note(Chair.of(game.gm.seat), "a socket")
     soon = time.time() + 26
     monkeypatch.setattr(time, "time", lambda: soon)
-    assert (presence.looking(1), bool(presence.among([1]))) == (False, True)
+    assert (presence.is_looking(game.gm.seat), presence.is_connected(game.gm.seat)) == (False, True)
 
 
 def test_a_notification_replaces_the_last_and_lists_all_that_waits(game, sera, service, later):

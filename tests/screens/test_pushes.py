@@ -1,6 +1,6 @@
 import re
 
-from combat.live.broadcast import view_to_follow
+from combat.live.showing import view_to_follow
 from combat.screens.nesting import nested
 from combat.screens.table import view_of
 from combat.screens.view import ROOTS, Shown, View
@@ -60,4 +60,4 @@ def test_a_brief_view_adds_to_a_page_and_an_undo_needs_a_whole_one(game):
 
     game.gm.undo()
     assert shown.advance(brief()) is None
-    assert "from 110 to 111" in shown.advance(view_to_follow(shown, game.table, game.sera.seat, brief()))
+    assert "from 110 to 111" in shown.advance(view_to_follow(shown, game.table, game.sera.seat, {}, brief()))
