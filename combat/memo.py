@@ -19,11 +19,13 @@ class Memo(Generic[T]):
         self._values: OrderedDict[Hashable, T] = OrderedDict()
 
     def peek(self, key: Hashable) -> T | None:
-        try:
-            self._values.move_to_end(key)
-        except KeyError:
-            return None
-        return self._values.get(key)
+        value = self._values.get(key)
+        if value is not None:
+            try:  # noqa: SIM105 (`suppress` would double the time)
+                self._values.move_to_end(key)
+            except KeyError:
+                pass
+        return value
 
     def put(self, key: Hashable, value: T) -> T:
         self._values[key] = value

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import Any, Protocol, TypeVar, cast
 from urllib.parse import parse_qsl
@@ -110,7 +111,7 @@ class Sitting:
         desk = msgspec.json.decode(bytes(row.data) if row else b"{}", type=forms.Desk)
         viewer = table.viewer(seat)
         running = running.seen_by(viewer, table.ruleset)
-        console = msgspec.convert(row.console if row and seat.is_gm else {}, Console)
+        console = msgspec.convert(row.console, Console) if row and viewer.gm else Console()
         return cls(table, running, seat, viewer, desk.cleared_for(running.state), console)
 
     def require_gm(self) -> None:
@@ -179,8 +180,13 @@ def short_id() -> str:
     return secrets.token_hex(5)
 
 
+@cache
+def _forms_for(ruleset: str) -> RulesetForms:
+    return cast(RulesetForms, import_module(f"combat.forms.{ruleset}"))
+
+
 def forms_of(table: Table) -> RulesetForms:
-    return cast(RulesetForms, import_module(f"combat.forms.{table.ruleset.name}"))
+    return _forms_for(table.ruleset.name)
 
 
 def unknown(order: Order) -> Malformed:

@@ -161,9 +161,10 @@ class TableConsumer(AsyncWebsocketConsumer):
         elif html:
             await self.send(frame(self.shown, html))
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, trusting: bool = False) -> None:
+        """`trusting` draws nothing if the page's stamp is the current one."""
         async with self._closing_on_trouble():
-            await self._catch_up()
+            await self._catch_up(trusting)
 
     async def _catch_up(self, trusting: bool = False, arriving: bool = False) -> None:
         view, changed = await self.room.work(self._read, trusting)

@@ -27,7 +27,7 @@ class Socket(Protocol):
 
     async def show(self, view: View) -> None: ...
 
-    async def catch_up(self) -> None: ...
+    async def catch_up(self, trusting: bool) -> None: ...
 
     async def unseat(self) -> None: ...
 
@@ -87,7 +87,8 @@ class Room:
             # Redis may be empty. Catching up notes presence, and checks the session and the seat.
             presence.trust_redis_again()
             for socket in self.sockets:
-                await socket.catch_up()
+                await socket.catch_up(trusting=True)
+            await self.hear({"type": news.CHANGE})
         else:
             self._lines_changed |= word["type"] == news.CHANGE
             self._behind.set()

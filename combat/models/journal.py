@@ -1,6 +1,7 @@
 """A fight and its journal. Only `combat.live.gate` writes these."""
 
 import zlib
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -15,6 +16,12 @@ from combat.services.rulesets import AnyRuleset
 FORMAT = 1
 
 _states: Memo[Any] = Memo(512)
+
+
+@cache
+def _events_decoder(event_type: Any) -> msgspec.json.Decoder[list[Any]]:
+    kind: Any = list
+    return msgspec.json.Decoder(kind[event_type])
 
 
 class Blob(models.Model):
@@ -128,9 +135,7 @@ class Entry(models.Model):
     def read_events(self, ruleset: AnyRuleset) -> list[Any]:
         if not self.events:
             return []
-        kind: Any = list
-        events: list[Any] = msgspec.json.decode(zlib.decompress(self.events), type=kind[ruleset.event_type])
-        return events
+        return _events_decoder(ruleset.event_type).decode(zlib.decompress(self.events))
 
     def write_events(self, events: list[Any]) -> None:
         self.events = zlib.compress(msgspec.json.encode(events), 1) if events else b""

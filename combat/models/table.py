@@ -1,7 +1,7 @@
 """A campaign's table as it stands at one moment."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -80,7 +80,8 @@ class Running:
         if viewer.gm:
             return self
         head = self._published if self.encounter.published else self.head
-        return replace(self, head=head, state=ruleset.as_seen(head.read_state(ruleset), viewer))
+        state = ruleset.as_seen(head.read_state(ruleset), viewer)
+        return Running(self.encounter, head, state, self.awaiting, self.desks, self.seat_ids)
 
     @cached_property
     def _published(self) -> Entry:
@@ -167,7 +168,10 @@ class Table:
         return self.portraits.get(who, "")
 
     def player_of(self, who: str) -> Seat | None:
-        return next((self.seats.get(each.seat_id or 0) for each in self.characters if each.key == who), None)
+        for each in self.characters:
+            if each.key == who:
+                return self.seats.get(each.seat_id or 0)
+        return None
 
     @property
     def cast(self) -> list[Character]:

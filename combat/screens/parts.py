@@ -64,9 +64,13 @@ def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     return decorate
 
 
+@lru_cache(0 if settings.DEBUG else None)
+def _macro(macro: str) -> Any:
+    path, name = macro.split(":")
+    return getattr(_jinja().get_template(f"{path}.html").module, name)
+
+
 @remembered(most=16_384)
 def render(macro: str, *arguments: Any) -> str:
     """`macro` is a template's path and a macro's name, as in `cerberus/map:token`."""
-    path, name = macro.split(":")
-    html = getattr(_jinja().get_template(f"{path}.html").module, name)(*arguments)
-    return _INDENT.sub("> ", str(html)).strip()
+    return _INDENT.sub("> ", str(_macro(macro)(*arguments))).strip()

@@ -4,8 +4,9 @@ from accounts.models import Seat
 from combat.models.story import page_ending_at
 from combat.models.table import Table
 
+from .nesting import nested
 from .parts import render
-from .view import View
+from .view import ROOTS, View
 
 
 def stand_in(table: Table, seat: Seat) -> View:
@@ -18,4 +19,6 @@ def stand_in(table: Table, seat: Seat) -> View:
         "desk": render("table/frame:empty_desk"),
         "composer": render("table/chronicle:composer", None, []),
     }
-    return View((*running.stamp, desk.version if desk else 0) if running else (), parts, [], "", "")
+    return View(
+        (*running.stamp, desk.version if desk else 0) if running else (), nested(ROOTS, parts), [], "", ""
+    )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
+from functools import cache
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -22,7 +23,7 @@ from . import dashboard, revising
 from .bearings import Survey
 from .chronicle import Chronicle, lines_of
 from .nesting import nested
-from .parts import render
+from .parts import remembered, render
 from .view import ROOTS, View
 
 _MOST_NAMED = 3
@@ -53,8 +54,11 @@ class RulesetScreens(Protocol):
         """The rules at work in an event, besides those that its lines name."""
 
 
+_module = cache(import_module)
+
+
 def screens_for(ruleset: AnyRuleset) -> RulesetScreens:
-    return cast(RulesetScreens, import_module(f"combat.screens.{ruleset.name}"))
+    return cast(RulesetScreens, _module(f"combat.screens.{ruleset.name}"))
 
 
 def screens_of(table: Table) -> RulesetScreens:
@@ -74,7 +78,7 @@ def _people(table: Table, present: dict[int, str], roster: dict[str, str]) -> li
         if each.key in roster:
             plays[each.seat_id].append(roster[each.key])
     return [
-        Person(seat.name, seat.role, listed(plays[pk]), present.get(pk, ""))
+        Person(seat.name, seat.role, listed(plays[pk]) if pk in plays else "", present.get(pk, ""))
         for pk, seat in table.seats.items()
     ]
 
@@ -137,6 +141,30 @@ def _voices(sitting: Sitting, roster: dict[str, str]) -> list[tuple[str, str]] |
     return [("", "The GM"), *own] if sitting.seat.is_gm else [*own, ("", sitting.seat.name)]
 
 
+@remembered(most=1536)
+def _frame(
+    campaign: str,
+    fight: str,
+    title: str,
+    gm: bool,
+    dashboard: bool,
+    paused: bool,
+    scripted: bool,
+    latecomers: list[tuple[str, str]],
+    voices: list[tuple[str, str]] | None,
+    others: list[tuple[int, str]],
+) -> dict[str, str]:
+    """The parts that play seldom changes."""
+    return {
+        "latecomers": render("table/frame:latecomers", latecomers),
+        "bar": render("table/frame:bar", fight, campaign, gm, dashboard, paused),
+        "stage": render("table/frame:stage", title, scripted, dashboard),
+        "desk": render("table/frame:desk", paused, gm),
+        "composer": render("table/chronicle:composer", voices, others),
+        "relive": render("table/frame:relive", campaign, fight),
+    }
+
+
 def view_of(
     table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None, brief: bool = False
 ) -> View:
@@ -150,42 +178,36 @@ def view_of(
         return View((), nested(ROOTS, parts), [], "", "")
     sitting = Sitting.at(table, running, seat)
     running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
-    others = [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk]
     chronicle = Chronicle(table, running, seat, running.head, brief=brief)
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
-    unseated = seat.role == Seat.Role.PLAYER and not sitting.viewer.plays
-    title = "" if running.encounter.title == campaign.name else running.encounter.title
-    parts = screens_of(table).parts(sitting, present) | {
-        "people": render("table/frame:people", _people(table, present, roster), seat.is_gm),
-        "latecomers": render(
-            "table/frame:latecomers", [(each.key, each.name) for each in late if seat.is_gm]
-        ),
-        "bar": render(
-            "table/frame:bar",
-            running.encounter.key,
-            campaign.key,
-            seat.is_gm,
-            sitting.console.dashboard,
-            running.encounter.paused,
-        ),
-        "waiting": render("table/frame:waiting", *_waiting(sitting, roster), running.encounter.paused),
-        "stage": render("table/frame:stage", title, settings.SCRIPTED_DICE, sitting.console.dashboard),
-        "desk": render("table/frame:desk", running.encounter.paused, seat.is_gm),
-        "composer": render("table/chronicle:composer", _voices(sitting, roster), others),
-        "relive": render("table/frame:relive", campaign.key, running.encounter.key),
-        "latest": render("table/chronicle:latest", [(line.text, line.tone) for line in chronicle.latest]),
-    }
-    if unseated:
+    encounter, gm, plays = running.encounter, sitting.viewer.gm, sitting.viewer.plays
+    parts = screens_of(table).parts(sitting, present)
+    parts |= _frame(
+        campaign.key,
+        encounter.key,
+        "" if encounter.title == campaign.name else encounter.title,
+        gm,
+        sitting.console.dashboard,
+        encounter.paused,
+        settings.SCRIPTED_DICE,
+        [(each.key, each.name) for each in late if gm],
+        _voices(sitting, roster),
+        [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk],
+    )
+    parts["people"] = render("table/frame:people", _people(table, present, roster), gm)
+    parts["waiting"] = render("table/frame:waiting", *_waiting(sitting, roster), encounter.paused)
+    parts["latest"] = render("table/chronicle:latest", [(line.text, line.tone) for line in chronicle.latest])
+    if not plays and seat.role == Seat.Role.PLAYER:
         parts["hand"] = render(
             "table/frame:claim", [(each.key, each.name) for each in table.free_characters], campaign.key
         )
-    elif not seat.is_gm and sitting.viewer.plays and sitting.viewer.plays.isdisjoint(roster):
+    elif not gm and plays and plays.isdisjoint(roster):
         parts["hand"] = render(
             "table/frame:left_out", listed(each.name for each in late if each.seat_id == seat.pk)
         )
-    if seat.is_gm:
+    if gm:
         parts |= _for_gm(sitting)
-    elif running.encounter.published:
+    elif encounter.published:
         parts["hand"] = render("table/revising:under_review")
     desk = running.desks.get(seat.pk)
     stamp = *running.stamp, desk.version if desk else 0

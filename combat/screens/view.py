@@ -8,7 +8,7 @@ from msgspec import Struct, msgpack
 
 from combat.services.stored import digest
 
-from .nesting import SLOT, fingerprints
+from .nesting import SLOT, Nested
 
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
@@ -18,7 +18,7 @@ ROOTS = ("bar", "stage", "desk", "composer")
 class View(Struct, frozen=True):
     # Orders views in time. It stays on the server, because it counts secret moves too.
     stamp: tuple[int, ...]
-    parts: dict[str, str]
+    parts: Nested
     # The chronicle's latest entries by key, and the digest of all else that their words depend on.
     entries: list[tuple[str, str]]
     basis: str
@@ -28,7 +28,7 @@ class View(Struct, frozen=True):
     present: dict[int, str] = {}
 
     def html(self, name: str) -> str:
-        return SLOT.sub(lambda slot: self.html(slot[1]), self.parts[name])
+        return SLOT.sub(lambda slot: self.html(slot[1]), self.parts.html[name])
 
     @property
     def chronicle(self) -> str:
@@ -68,11 +68,11 @@ class Shown:
         def inner(slot: re.Match[str]) -> str:
             if slot[1] in changed:
                 return self._abridged(view, slot[1], changed, sent)
-            tag = view.parts[slot[1]].partition(" ")[0][1:]
+            tag = view.parts.html[slot[1]].partition(" ")[0][1:]
             return f'<{tag} id="{slot[1]}" data-same></{tag}>'
 
         sent.add(name)
-        html = view.parts[name]
+        html = view.parts.html[name]
         return SLOT.sub(inner, html) if "<!--" in html else html
 
     def _swaps(self, view: View, prints: dict[str, int]) -> str:
@@ -81,7 +81,7 @@ class Shown:
         sent: set[str] = set()
         # A part comes after the one that it lies in.
         return "".join(
-            _swap(self._abridged(view, name, changed, sent)) for name in changed if name not in sent
+            [_swap(self._abridged(view, name, changed, sent)) for name in changed if name not in sent]
         )
 
     def leads_on_to(self, view: View) -> bool:
@@ -103,7 +103,7 @@ class Shown:
         lines = self._new_lines(view)
         if lines is None:
             return None
-        prints = fingerprints(view.parts)
+        prints = view.parts.prints
         whole = digest(msgpack.encode(list(prints.values())))
         parts = self._swaps(view, prints) if whole != self._whole else ""
         self._whole, self._prints, self._basis = whole, prints, view.basis

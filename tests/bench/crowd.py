@@ -40,7 +40,7 @@ def percentile(values, share):
 
 class Viewer:
     def __init__(self, socket):
-        self.socket, self.token = socket, ""
+        self.socket, self.token, self.mark = socket, "", ""
         self._push, self._any, self._receipts = None, None, {}
         self._reading = asyncio.create_task(self._read())
 
@@ -58,6 +58,7 @@ class Viewer:
                 if found := re.search(r'id="question-([\w-]+)"', html):
                     self.token = found[1]
                 head = json.loads(head)
+                self.mark = head.get("mark")
                 arrived = [(self._any, html), (self._push if html else None, now)]
                 for future, result in (*arrived, (self._receipts.pop(head.get("id"), None), head)):
                     if future and not future.done():
@@ -73,6 +74,13 @@ class Viewer:
         self._any = asyncio.get_running_loop().create_future()
         await self.socket.send('{"op": "heartbeat"}')
         return await self._any
+
+    async def is_true(self):
+        """Whether the page has the mark of a whole view that is drawn afresh."""
+        mark, whole = self.mark, self.next_push()
+        await self.socket.send('{"op": "heartbeat", "afresh": "1"}')
+        await whole
+        return self.mark == mark
 
     async def order(self, fields):
         order_id = secrets.token_hex(8)
@@ -101,6 +109,9 @@ class Party:
     async def behind(self):
         """How many pages were not up to date."""
         return sum([bool(await viewer.heartbeat()) for viewer in self.viewers.values()])
+
+    async def untrue(self):
+        return sum([not await viewer.is_true() for viewer in self.viewers.values()])
 
     async def leave(self):
         await asyncio.gather(*(viewer.socket.close() for viewer in self.viewers.values()))

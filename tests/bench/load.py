@@ -100,7 +100,7 @@ async def _run(sites, tables):
     figures = await _stretch(crowd.parties, count, EVERY, random)
     spent, stolen = (now - then for now, then in zip(_processor_time(), before, strict=True))
     figures["stolen_percent"] = round(100 * stolen / spent, 1)
-    figures["lost"] += sum([await party.behind() for party in crowd.parties])
+    figures["lost"] += sum([await party.untrue() for party in crowd.parties])
     figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
     await crowd.sit(tables[TABLES:], count)
     tried = [figures]
