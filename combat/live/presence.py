@@ -127,8 +127,12 @@ def is_looking(seat: Seat) -> bool:
     return any(line.seat_id == seat.pk and line.looking_until > now for line in lines_at(seat.campaign_id))
 
 
-def last_seen(seat_id: int) -> datetime | None:
-    return Visit.objects.filter(seat_id=seat_id).values_list("seen", flat=True).first()
+def last_seen(seat: Seat) -> datetime | None:
+    """None for a seat that is looking still: on a reload, the new page comes before the old socket goes."""
+    with suppress(redis.RedisError):
+        if is_looking(seat):
+            return None
+    return Visit.objects.filter(seat=seat).values_list("seen", flat=True).first()
 
 
 def note_seen(seat_id: int) -> None:

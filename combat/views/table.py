@@ -48,7 +48,7 @@ def view_now(table: Table, seat: Seat, last_visit: datetime | None = None) -> Vi
 @ensure_csrf_cookie
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    view = view_now(Table.load(seat.campaign_id), seat, presence.last_seen(seat.pk))
+    view = view_now(Table.load(seat.campaign_id), seat, presence.last_seen(seat))
     presence.note_seen(seat.pk)
     return whole_page(request, seat, view, invitation(request, seat))
 

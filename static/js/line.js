@@ -7,6 +7,7 @@ class Line {
   static PATIENCE = 3000;
   static POLL = 2000;
   static UNSEATED = 4403;
+  static RESTORED = 4409;
 
   // `page` has show(head, html, order) and state(name).
   constructor(url, mark, seat, page, pollsOnly) {
@@ -41,7 +42,11 @@ class Line {
       this.reachable = true;
       this.receive(data);
     };
-    socket.onclose = ({ code }) => (code === Line.UNSEATED ? this.leave() : this.drop(socket));
+    socket.onclose = ({ code }) => {
+      if (code === Line.UNSEATED) return this.leave();
+      if (code === Line.RESTORED) this.page.show({ ok: true, notice: "This site has been turned back to a backup." }, "");
+      this.drop(socket);
+    };
   }
 
   // A dead socket may never say so, and closing it can hang, so it is simply abandoned.

@@ -2,6 +2,10 @@
 
 from playwright.sync_api import expect
 
+from tests.backups.commands import done
+from tests.servers import Site
+
+from .seats import LAPTOP
 from .test_connection import set_hp
 from .warehouse import whole_round
 
@@ -74,3 +78,15 @@ def test_a_page_that_stays_open_lets_go_of_old_lines(demo):
     set_hp(demo.gm, "Brant", 60)
     demo.sera.sees("from 120 to 60", "#lines")
     expect(demo.sera.page.get_by_text("Long ago")).to_have_count(0)
+
+
+def test_an_open_page_says_that_the_site_was_restored(person, tmp_path):
+    gm, backup, data = person(LAPTOP), tmp_path / "backup.zip", str(tmp_path / "data")
+    with Site(data) as site:
+        gm.become_owner(site.owner_link)
+        gm.start_demo()
+        done("backup", backup, TICKTABLE_DATA=data)
+        set_hp(gm, "Brant", 60)
+        done("restore", backup, "--yes", TICKTABLE_DATA=data)
+        gm.sees("turned back to a backup", "#toast")
+        gm.sees_hp(Brant=120)

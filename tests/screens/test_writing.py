@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from combat.live import presence
+from combat.live.orders import Chair
 from combat.models import Writing
 from combat.screens.prose import prose
 from tests.tables import ford, text_of
@@ -85,6 +87,9 @@ def test_what_is_new_since_the_last_visit_is_marked(game):
     visit()
     game.gm.do("post", text="Fresh news.")
     assert re.search("Old news.*New since your last visit.*Fresh news", visit())
+    assert "New since" not in visit()
+    presence.note(Chair.of(game.tam.seat), "the socket of a page that is being reloaded")
+    game.gm.do("post", text="Read as it came.")
     assert "New since" not in visit()
 
 
