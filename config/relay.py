@@ -9,15 +9,15 @@ import time
 from contextlib import suppress
 from typing import Any
 
+import redis
 from channels_redis.pubsub import RedisPubSubChannelLayer, RedisSingleShardConnection
 from channels_redis.utils import create_pool
-from redis import RedisError
 from redis.asyncio import Redis
 
 logger = logging.getLogger(__name__)
 
 _PATIENCE, _PAUSE, _PING_EVERY = 1, 0.5, 2
-_FAILURES = (RedisError, OSError)
+_FAILURES = (redis.RedisError, OSError)
 
 
 class _Link(RedisSingleShardConnection):  # type: ignore[misc]
@@ -26,6 +26,9 @@ class _Link(RedisSingleShardConnection):  # type: ignore[misc]
     def __init__(self, host: dict[str, Any], layer: Any) -> None:
         super().__init__(host, layer)
         self._client = Redis.from_pool(create_pool(host))
+        self._blocking = redis.Redis.from_url(
+            host["address"], socket_timeout=_PATIENCE, socket_connect_timeout=_PATIENCE
+        )
         self._listening: Any = None
         self._keeper: asyncio.Task[None] | None = None
         self._tried, self._down = asyncio.Event(), False
@@ -50,6 +53,15 @@ class _Link(RedisSingleShardConnection):  # type: ignore[misc]
             self._receive_message({"channel": channel, "data": message})
             self._start()
 
+    def publish_now(self, loop: asyncio.AbstractEventLoop, channel: str, message: bytes) -> None:
+        if not self._down:
+            try:
+                self._blocking.publish(channel, message)
+                return
+            except _FAILURES:
+                loop.call_soon_threadsafe(self._fail)
+        asyncio.run_coroutine_threadsafe(self.publish(channel, message), loop)
+
     async def subscribe(self, channel: str) -> None:
         self._start()
         await self._tried.wait()
@@ -71,6 +83,7 @@ class _Link(RedisSingleShardConnection):  # type: ignore[misc]
             keeper.cancel()
             await asyncio.wait([keeper])
         self._subscribed_to.clear()
+        self._blocking.close()
         await self._client.aclose()
 
     def _start(self) -> None:
@@ -122,6 +135,12 @@ class _Link(RedisSingleShardConnection):  # type: ignore[misc]
 
 class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     """After a gap, each group that may have missed something gets a message of the type `on_reconnect`."""
+
+    def group_send_now(self, loop: asyncio.AbstractEventLoop, group: str, message: dict[str, Any]) -> None:
+        """For a thread beside a loop that uses this layer, and would get no turn while the thread works."""
+        layer = self._layers[loop]
+        channel = layer._get_group_channel_name(group)
+        layer._get_shard(channel).publish_now(loop, channel, self.serialize(message))
 
     def _get_layer(self) -> Any:
         new = asyncio.get_running_loop() not in self._layers

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from combat.models import Awaiting
-from combat.models.statements import delete, insert
+from combat.models.statements import delete, insert, unsaved
 from combat.models.table import Running, Table
 from combat.services.ruleset import Awaited
 
@@ -35,7 +35,8 @@ def sync(table: Table, running: Running) -> None:
             delete(Awaiting, "token", each.token)
     still = [each for each in running.awaiting if awaited.pop(each.key, None)]
     new = [
-        Awaiting(
+        unsaved(
+            Awaiting,
             encounter_id=running.encounter.pk,
             key=key,
             who=each.who,

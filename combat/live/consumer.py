@@ -141,12 +141,10 @@ class TableConsumer(AsyncWebsocketConsumer):
         await self._catch_up(trusting=True)
 
     async def _order(self, fields: dict[str, str]) -> None:
-        receipt, own, views, is_news = await self.room.work(self._carry_out, fields)
+        receipt, own, views = await self.room.work(self._carry_out, fields)
         html = self.shown.advance(own)
         await self.send(frame(self.shown, html or "", receipt))
         await self.room.show(views, but=self)
-        if is_news:
-            await news.tell(self.chair.campaign_id, {"type": news.ORDER})
         if html is None:
             # Another push came between, and this brief view no longer follows from the page.
             await self._catch_up()
@@ -208,14 +206,12 @@ class TableConsumer(AsyncWebsocketConsumer):
             presence.note_seen(self.chair.seat_id)
         return self.room.attendance.note(self.chair, self.line, connected=False)
 
-    def _carry_out(self, fields: dict[str, str]) -> tuple[Receipt, View, dict[Chair, View], bool]:
-        """Besides the receipt and views, whether other processes have sockets to bring up to date."""
+    def _carry_out(self, fields: dict[str, str]) -> tuple[Receipt, View, dict[Chair, View]]:
         receipt = carry_out(self.chair, fields)
         table = self.room.checked(receipt.table or Table.load(self.chair.campaign_id))
+        # The seat's other tabs share its desk.
+        if receipt.ok and (receipt.public or self.room.is_elsewhere_too(self.chair.seat_id)):
+            news.tell_now(self.room.loop, self.chair.campaign_id, {"type": news.ORDER})
         views = self.room.views(table) if receipt.public else {}
         own = self._own_view(table, views.get(self.chair))
-        if not receipt.ok:
-            return receipt, own, {}, False
-        # The seat's other tabs share its desk.
-        is_news = receipt.public or self.room.is_elsewhere_too(self.chair.seat_id)
-        return receipt, own, views | {self.chair: own}, is_news
+        return receipt, own, views | {self.chair: own} if receipt.ok else {}

@@ -10,7 +10,7 @@ import msgspec
 
 from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
-from combat.models.statements import at_once, insert, rows, update
+from combat.models.statements import at_once, insert, rows, unsaved, update
 from combat.models.table import Running, Table
 from combat.services import stored
 from combat.services.errors import Forbidden, Malformed, Refused
@@ -51,12 +51,14 @@ class Author:
 
     def entry(self, kind: str, parent: str, **fields: Any) -> Entry:
         signed = {
-            "seat": self.seat,
+            "seat_id": self.seat and self.seat.pk,
             "author": self.name,
             "by_gm": self.viewer.gm,
             "command_id": self.command_id or new_key(),
         }
-        return Entry(kind=kind, parent=parent, reason=self.reason, private=self.private, **signed, **fields)
+        return unsaved(
+            Entry, kind=kind, parent=parent, reason=self.reason, private=self.private, **signed, **fields
+        )
 
     def require_gm(self) -> None:
         if not self.viewer.gm:
@@ -174,7 +176,7 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     """Only the `last` entry of a command is one at which anyone is awaited."""
     running = running_at(table)
     encounter = running.encounter
-    entry.encounter, entry.number = encounter, encounter.version + 1
+    entry.encounter_id, entry.number = encounter.pk, encounter.version + 1
     encounter.opened &= table.ruleset.ended(outcome.state)
     entry.write_events(outcome.events)
     stored_already = stored.dump(running.state)[1]

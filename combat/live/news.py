@@ -1,5 +1,6 @@
 """What processes tell each other of a table. It says only that there is something to look up."""
 
+import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 
 # An order was carried out; something else changed, presence perhaps; sockets have lost their seat.
 ORDER, CHANGE, UNSEAT = "table.order", "table.change", "table.unseat"
@@ -24,6 +26,13 @@ async def tell(campaign_id: int, news: dict[str, Any]) -> None:
     """News that is lost is made good by the next heartbeat, so it never fails a command."""
     if layer := get_channel_layer():
         await layer.group_send(_group(campaign_id), {**news, "from": THIS_PROCESS})
+
+
+def tell_now(loop: asyncio.AbstractEventLoop, campaign_id: int, news: dict[str, Any]) -> None:
+    """From a room's database thread, so that other processes draw their views while this one does."""
+    if settings.REDIS_URL:
+        layer: Any = get_channel_layer()
+        layer.group_send_now(loop, _group(campaign_id), {**news, "from": THIS_PROCESS})
 
 
 @asynccontextmanager

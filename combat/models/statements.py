@@ -3,12 +3,14 @@
 The ORM takes far longer to build one of them than the database takes to answer it. These send no signals.
 """
 
+import json
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import count
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -81,6 +83,33 @@ def rows(sql: str, *parameters: Any) -> Rows:
     return _run(_database(), [(sql, parameters)])[0]
 
 
+def _made(model: type[M], values: dict[str, Any], adding: bool) -> M:
+    """As unpickling would make it, without the constructor's look at every field."""
+    made = object.__new__(model)
+    made.__dict__ = values
+    made._state = state = ModelState()
+    state.adding, state.db = adding, DEFAULT_DB_ALIAS
+    return made
+
+
+@cache
+def _defaults(model: type[models.Model]) -> tuple[dict[str, Any], list[tuple[str, Callable[[], Any]]]]:
+    """By column, and those of them that are made anew for each row."""
+    fields: Any = model._meta.concrete_fields
+    anew = [(each.attname, each.default) for each in fields if each.has_default() and callable(each.default)]
+    return {each.attname: each.get_default() for each in fields}, anew
+
+
+def unsaved(model: type[M], **values: Any) -> M:
+    """A new row for `insert`. A foreign key is given by its id."""
+    defaults, anew = _defaults(model)
+    if unknown := values.keys() - defaults.keys():
+        raise TypeError(f"{model.__name__} has no column {unknown.pop()}")
+    return _made(
+        model, defaults | {name: make() for name, make in anew if name not in values} | values, adding=True
+    )
+
+
 class Select(Generic[M]):
     """`clause` is the SQL after the table's name. The fields `without` are deferred."""
 
@@ -103,14 +132,10 @@ class Select(Generic[M]):
     def made_of(self, fetched: Rows, database: Any) -> list[M]:
         found = []
         for row in fetched:
-            # Made as unpickling would, without the constructor's look at every field.
-            made = object.__new__(self._model)
-            made.__dict__ = values = dict(zip(self._names, row, strict=True))
+            values = dict(zip(self._names, row, strict=True))
             for name, convert, column in self._converters:
                 values[name] = convert(values[name], column, database)
-            made._state = state = ModelState()
-            state.adding, state.db = False, DEFAULT_DB_ALIAS
-            found.append(made)
+            found.append(_made(self._model, values, adding=False))
         return found
 
     def __call__(self, *parameters: Any) -> list[M]:
@@ -160,7 +185,9 @@ def _write(sql: str, parameters: Sequence[Any], new: models.Model | None = None)
 def _reader(field: Any, adding: bool) -> Callable[[models.Model], Any]:
     name = field.attname
     if isinstance(field, _PLAIN):
-        return lambda row: getattr(row, name)
+        return attrgetter(name)
+    if isinstance(field, models.JSONField) and not field.null:
+        return lambda row: json.dumps(getattr(row, name))
     if isinstance(field, _TEXT) and not field.null:
         return lambda row: str(getattr(row, name))
     return lambda row: field.get_db_prep_save(field.pre_save(row, adding), _database())

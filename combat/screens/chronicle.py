@@ -16,7 +16,7 @@ from combat.services.ruleset import Line
 from combat.services.rulesets import AnyRuleset
 from combat.services.stored import digest
 
-from .parts import render
+from .parts import render, render_afresh
 from .prose import prose
 
 _LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
@@ -93,9 +93,11 @@ class Chronicle:
         self._ruleset, self._seat = table.ruleset, seat
         self._viewer = table.viewer_of(running.encounter, seat) if read_only else table.viewer(seat)
         self._knowledge = table.ruleset.knowledge(running.state, self._viewer)
-        plays = ["*"] if self._viewer.gm else sorted(self._viewer.plays)
+        # All that an entry's words depend on, unless it is somebody's to narrate.
+        self._outlook = digest(msgspec.json.encode((self._knowledge, self._viewer.gm, seat.is_gm, read_only)))
+        plays = [] if self._viewer.gm else sorted(self._viewer.plays)
         encounter = running.encounter
-        self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._knowledge, plays)))
+        self.basis = digest(msgspec.json.encode((encounter.key, encounter.revision, self._outlook, plays)))
         page = page_ending_at(last, table.ruleset) if last else Page()
         happenings: list[Leaf | Writing] = [*page.leaves, *running.writings_before(before, seat)]
         happenings.sort(key=attrgetter("created"))
@@ -116,7 +118,11 @@ class Chronicle:
         items, shown = [], 0
         for each in reversed(happenings):
             if isinstance(each, Leaf):
-                items.append(_told.peek((each.key, self.basis, self._read_only)) or self._tell(each))
+                items.append(
+                    _told.peek((each.key, self._outlook))
+                    or _told.peek((each.key, self.basis))
+                    or self._tell(each)
+                )
             else:
                 items.append(self._quote(each))
             shown += bool(items[-1].html)
@@ -128,17 +134,15 @@ class Chronicle:
         before, lines, after = told_with_remarks(
             leaf, lines_of(leaf, self._ruleset, self._knowledge), self._viewer.gm
         )
-        own = [
-            line.subject.card for line in lines if line.subject and self._viewer.may_act_for(line.subject.who)
-        ]
+        subjects = [line.subject for line in lines if line.subject]
+        own = [each.card for each in subjects if self._viewer.may_act_for(each.who)]
         controls = ([], False) if self._read_only else (own, self._seat.is_gm)
         beats = msgspec.to_builtins([beat for line in lines for beat in line.beats])
         arguments = leaf.key, before, lines, after, beats, self._ruleset.name, *controls
         told = before + lines + after
-        item = _Item(
-            leaf.key, leaf.created, told, render("table/chronicle:entry", *arguments) if told else ""
-        )
-        return _told.put((leaf.key, self.basis, self._read_only), item)
+        html = (render if subjects else render_afresh)("table/chronicle:entry", *arguments) if told else ""
+        key = leaf.key, self.basis if subjects else self._outlook
+        return _told.put(key, _Item(leaf.key, leaf.created, told, html))
 
     def _quote(self, writing: Writing) -> _Item:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL

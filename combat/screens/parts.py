@@ -70,7 +70,9 @@ def _macro(macro: str) -> Any:
     return getattr(_jinja().get_template(f"{path}.html").module, name)
 
 
-@remembered(most=16_384)
-def render(macro: str, *arguments: Any) -> str:
-    """`macro` is a template's path and a macro's name, as in `cerberus/map:token`."""
+def render_afresh(macro: str, *arguments: Any) -> str:
+    """`macro` is a template's path and a macro's name, as in `table/map:token`."""
     return _INDENT.sub("> ", str(_macro(macro)(*arguments))).strip()
+
+
+render = remembered(most=16_384)(render_afresh)

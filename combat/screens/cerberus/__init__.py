@@ -1,6 +1,8 @@
 """The parts of a Cerberus table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+
+from django.conf import settings
 
 from combat.forms.orders import Sitting
 from combat.memo import Memo
@@ -26,8 +28,17 @@ __all__ = ["LESSONS", "example", "parts", "rules_in", "still", "survey", "waits_
 # A token's initials, and the number of its side.
 _Look = tuple[str, int]
 
-# By the key of the entry that they show.
-_figures: Memo[dict[object, Figure]] = Memo(256)
+
+class _Moment:
+    """What has been made of one entry's fight. Seats find it by keys that cost less than `remembered`'s."""
+
+    def __init__(self) -> None:
+        self.figures: dict[object, Figure] = {}
+        self.fields: dict[object, tuple[dict[str, str], list[_Look]]] = {}
+        self.drawn: dict[object, dict[str, str]] = {}
+
+
+_moments: Memo[_Moment] = Memo(0 if settings.DEBUG else 256)
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
@@ -61,10 +72,10 @@ def _field(fight: Fight, seen: list[Figure], carded: bool, doors_work: bool) -> 
     }
 
 
-def _looks(seen: list[Figure]) -> Iterator[tuple[Figure, _Look]]:
+def _looks(seen: list[Figure]) -> list[_Look]:
     sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
-    for figure, label in zip(seen, initials(tuple(each.name for each in seen)), strict=True):
-        yield figure, (label, sides.index(figure.side) % 4)
+    labels = initials(tuple(each.name for each in seen))
+    return [(label, sides.index(each.side) % 4) for each, label in zip(seen, labels, strict=True)]
 
 
 @remembered(most=5120)
@@ -114,7 +125,7 @@ def _figure(
 def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
     seen = figures(fight, viewer)
     made = _field(fight, seen, carded=True, doors_work=False)
-    for figure, look in _looks(seen):
+    for figure, look in zip(seen, _looks(seen), strict=True):
         made |= _figure(fight.mapped, figure, look, portrait_of(figure.id))
     return made | {"plans": render("cerberus/plans:plans", Plans())}
 
@@ -126,30 +137,43 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
     return asked is not None and (asked.hidden or asked.secret)
 
 
+def _field_for(
+    sitting: Sitting, moment: _Moment, seen: list[Figure], own: str | None, present: dict[int, str]
+) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    table, gm, carded = sitting.table, sitting.viewer.gm, not sitting.console.dashboard
+    outlook = gm, carded, *[each.id for each in seen]
+    if outlook not in moment.fields:
+        moment.fields[outlook] = _field(fight, seen, carded, doors_work=gm), _looks(seen)
+    field, looks = moment.fields[outlook]
+    made = field.copy()
+    for figure, look in zip(seen, looks, strict=True):
+        who, player = figure.id, table.player_of(figure.id)
+        played_by = (player.name, player.id in present) if player else None
+        shown, plays = (look, table.portrait_of(who), who == own, played_by), who in sitting.viewer.plays
+        # The moment keeps its figures, so no other takes one's id.
+        key = id(figure), shown, plays
+        if key not in moment.drawn:
+            moment.drawn[key] = _figure(
+                fight.mapped,
+                figure,
+                *shown,
+                ruling=gm and not fight.ended,
+                orders=fight.combatants[who].orders if plays and not gm else None,
+                opportunities=_opportunities(fight, who) if gm else (),
+            )
+        made |= moment.drawn[key]
+    return made
+
+
 def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = sitting.running.state
-    viewer = sitting.viewer
-    seen = figures(fight, viewer, sitting.desk.looking, _figures.get(sitting.running.head.key, dict))
+    viewer, moment = sitting.viewer, _moments.get(sitting.running.head.key, _Moment)
+    seen = figures(fight, viewer, sitting.desk.looking, moment.figures)
     hand = Hand(sitting, seen)
-    made = {
-        **_field(fight, seen, carded=not sitting.console.dashboard, doors_work=viewer.gm),
-        "plans": render("cerberus/plans:plans", plans(fight, seen, hand)),
-        **hand.parts(),
-    }
-    for figure, look in _looks(seen):
-        player = sitting.table.player_of(figure.id)
-        orders = fight.combatants[figure.id].orders if figure.id in viewer.plays and not viewer.gm else None
-        made |= _figure(
-            fight.mapped,
-            figure,
-            look,
-            sitting.table.portrait_of(figure.id),
-            own=hand.who is not None and hand.who.id == figure.id,
-            played_by=(player.name, player.pk in present) if player else None,
-            ruling=viewer.gm and not fight.ended,
-            orders=orders,
-            opportunities=_opportunities(fight, figure.id) if viewer.gm else (),
-        )
+    made = _field_for(sitting, moment, seen, hand.who.id if hand.who else None, present)
+    made["plans"] = render("cerberus/plans:plans", plans(fight, seen, hand))
+    made |= hand.parts()
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
         made["settings"] = render(

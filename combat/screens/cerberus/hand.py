@@ -12,7 +12,7 @@ from combat.services.cerberus.view import Figure
 from combat.services.ruleset import Viewer
 from combat.services.working import listed
 
-from ..parts import remembered, render
+from ..parts import remembered, render, render_afresh
 from .board import board_of
 from .question import question
 
@@ -37,7 +37,7 @@ def _open_board(
     confirming: bool,
 ) -> str:
     board = board_of(Drafter(fight, fight.combatants[who], draft, force), desk, viewer, may_speak)
-    return render("cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, viewer.gm)
+    return render_afresh("cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, viewer.gm)
 
 
 class Hand:

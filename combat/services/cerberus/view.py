@@ -155,7 +155,8 @@ def figures(
         declaration = declaration_seen(seen, who.id, viewer, looking)
         key = outlook, who.id, known, declaration is None
         if key not in made:
-            made[key] = _figure(seen, who, viewer.gm, known, declaration, names)
+            # Never replaced, even by another thread.
+            made.setdefault(key, _figure(seen, who, viewer.gm, known, declaration, names))
         found.append(made[key])
     return found
 
