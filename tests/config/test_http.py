@@ -6,7 +6,9 @@ import pytest
 from django.db import OperationalError
 from django.template import engines
 from django.test import Client
+from django.utils.functional import lazystr
 from jinja2 import UndefinedError
+from markupsafe import Markup, escape
 
 from config.assets import static
 from config.sockets import origin_allowed
@@ -122,6 +124,30 @@ def test_templates_escape_and_refuse_unknown_names():
     assert render("{{ name }} {{ url('move_seat', 'x') }}", name="<b>") == "&lt;b&gt; /move/x/"
     with pytest.raises(UndefinedError):
         render("{{ misspelt }}")
+
+
+class Tag(int):
+    def __str__(self):
+        return "<i>"
+
+
+def test_templates_escape_exactly_as_markupsafe_does():
+    values = [
+        *map(chr, range(256)),
+        "a & b",
+        "",
+        7,
+        True,
+        None,
+        0.5,
+        ["<"],
+        Tag(),
+        Markup("<b>"),
+        lazystr("<"),
+    ]
+    page = "{% macro shown(value) %}{{ value }}{% endmacro %}{{ value }}|{{ shown(value) }}"
+    for value in values:
+        assert render(page, value=value) == f"{escape(value)}|{escape(value)}"
 
 
 def test_a_qr_code_is_plain_inline_svg():

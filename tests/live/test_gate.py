@@ -5,8 +5,9 @@ from django.db import IntegrityError, connection, transaction
 
 from combat.live import gate
 from combat.live.orders import Chair, carry_out
-from combat.models import SeatDesk, journal, story
+from combat.models import Entry, SeatDesk, journal, story
 from combat.models import table as table_module
+from combat.models.statements import unsaved
 from tests.tables import volley, warehouse
 
 
@@ -205,3 +206,13 @@ def test_a_command_that_falls_between_a_loads_statements_tears_nothing(game, mon
     monkeypatch.setattr(table_module, "together", torn)
     running = game.table.running
     assert (running.head.number, running.state.find(brant).hp) == (running.encounter.version, 120)
+
+
+def test_an_unsaved_row_has_the_constructors_defaults():
+    first, second, usual = unsaved(Entry, author="Gil"), unsaved(Entry), Entry(author="Gil")
+    columns = [each.attname for each in Entry._meta.concrete_fields if each.name not in ("key", "told")]
+    assert [getattr(first, name) for name in columns] == [getattr(usual, name) for name in columns]
+    assert first.key != second.key
+    assert first.dice is not second.dice
+    with pytest.raises(TypeError, match="no column seat"):
+        unsaved(Entry, seat=None)

@@ -1,0 +1,47 @@
+"""Seats share what is drawn, but no seat's view depends on who looked before it."""
+
+import gc
+
+import pytest
+
+from combat.memo import Memo
+from combat.screens.table import view_of
+from tests.tables import ford, volley, warehouse
+
+from .test_writing import landed_hit
+
+
+def drafting():
+    game = warehouse(secret=True)
+    game.sera.tap("Séra", 13, 2)
+    game.osseur.do("declare", who="Osseur")
+    return game
+
+
+def asking():
+    game = warehouse(secret=True)
+    volley(game)
+    return game
+
+
+def narrating():
+    game = ford(secret=True)
+    landed_hit(game)
+    return game
+
+
+@pytest.mark.parametrize("moment", [drafting, asking, narrating])
+def test_a_view_is_the_same_whoever_looked_first(db, settings, moment):
+    settings.SCRIPTED_DICE = True
+    table = moment().table
+    memos = [each for each in gc.get_objects() if type(each) is Memo]
+
+    def last_view(*seats):
+        for memo in memos:
+            memo._values.clear()
+        return [view_of(table, seat, {}) for seat in seats][-1]
+
+    for seat in table.seats.values():
+        alone = last_view(seat)
+        for first in table.seats.values():
+            assert last_view(first, seat) == alone, (first.name, seat.name)
