@@ -8,6 +8,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
+from django.db import connections
 from hypothesis import event, note
 
 from accounts.models import new_key
@@ -16,7 +17,7 @@ from combat.forms.cerberus import adjustments, board
 from combat.forms.cerberus import rulings as cerberus_rulings
 from combat.forms.cypher import actions, cards
 from combat.forms.cypher import rulings as cypher_rulings
-from combat.live import overrides, routing
+from combat.live import database, overrides, routing
 from combat.live.orders import Chair, carry_out
 from combat.screens.table import view_of
 from combat.screens.view import Shown
@@ -107,7 +108,10 @@ def test_any_order_is_carried_out_or_refused(fight, chance):
 
 @pytest.fixture
 def served(transactional_db):
-    return warehouse()
+    yield warehouse()
+    # Or the test database could not be dropped.
+    for lane in database._lanes:
+        lane.submit(connections.close_all).result()
 
 
 async def _exchange(game, session, frames):
