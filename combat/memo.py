@@ -27,6 +27,9 @@ class Memo(Generic[T]):
                 pass
         return value
 
+    def take(self, key: Hashable) -> T | None:
+        return self._values.pop(key, None)
+
     def put(self, key: Hashable, value: T) -> T:
         self._values[key] = value
         if len(self._values) > self._size:

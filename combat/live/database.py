@@ -2,8 +2,10 @@
 
 import asyncio
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -13,6 +15,7 @@ from django.db import close_old_connections
 from . import mishaps
 
 T = TypeVar("T")
+_Turn = tuple[asyncio.Future[Any], Callable[[], Any]]
 
 # SQLite has one writer. With PostgreSQL, some tables play on while another waits for the network.
 _LANES = 1 if settings.USES_SQLITE else 2
@@ -26,14 +29,14 @@ class Unanswered(Exception):
     pass
 
 
-def _run(work: Callable[..., Any], *arguments: Any) -> Any:
+def _run(work: Callable[[], Any]) -> Any:
     """When one socket has waited for the database in vain, those queued behind it don't."""
     if mishaps.lately(mishaps.AWAY):
         raise Unanswered
     if monotonic() > getattr(_lane, "answered", 0) + _SOUND_SECONDS:
         close_old_connections()
     try:
-        done = work(*arguments)
+        done = work()
     except mishaps.DATABASE_ERRORS as error:
         mishaps.trouble_of(error)
         close_old_connections()
@@ -42,10 +45,37 @@ def _run(work: Callable[..., Any], *arguments: Any) -> Any:
     return done
 
 
-_lanes = [ThreadPoolExecutor(1, "database") for _ in range(_LANES)]
+def _settle(future: asyncio.Future[Any], outcome: Callable[[Any], None], value: Any) -> None:
+    if not future.done():
+        outcome(value)
 
 
-async def with_database(table_key: str, work: Callable[..., T], *arguments: Any) -> T:
-    lane = _lanes[hash(table_key) % _LANES]
-    done: T = await asyncio.get_running_loop().run_in_executor(lane, _run, work, *arguments)
-    return done
+class _Lane:
+    """In a rush, pushes go before new orders. Otherwise a command would queue once in each process."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "database")
+        self._pushes: deque[_Turn] = deque()
+        self._others: deque[_Turn] = deque()
+
+    def queue(self, work: Callable[[], T], push: bool) -> asyncio.Future[T]:
+        future = asyncio.get_running_loop().create_future()
+        (self._pushes if push else self._others).append((future, work))
+        self._thread.submit(self._take_turn)
+        return future
+
+    def _take_turn(self) -> None:
+        future, work = (self._pushes or self._others).popleft()
+        if not future.cancelled():
+            try:
+                outcome = future.set_result, _run(work)
+            except BaseException as error:
+                outcome = future.set_exception, error
+            future.get_loop().call_soon_threadsafe(_settle, future, *outcome)
+
+
+_lanes = [_Lane() for _ in range(_LANES)]
+
+
+async def with_database(table_key: str, work: Callable[..., T], *arguments: Any, push: bool = False) -> T:
+    return await _lanes[hash(table_key) % _LANES].queue(partial(work, *arguments), push)

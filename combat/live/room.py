@@ -70,8 +70,8 @@ class Room:
             for task in self._tasks:
                 task.cancel()
 
-    async def work(self, task: Callable[..., T], *arguments: Any) -> T:
-        return await with_database(self.key, task, *arguments)
+    async def work(self, task: Callable[..., T], *arguments: Any, push: bool = False) -> T:
+        return await with_database(self.key, task, *arguments, push=push)
 
     async def show(self, views: dict[Chair, View], but: Socket | None = None) -> None:
         for socket in self.sockets:
@@ -112,7 +112,7 @@ class Room:
             lines_changed, self._lines_changed = self._lines_changed, False
             try:
                 with suppress(Forbidden, Unanswered):
-                    await self.show(await self.work(self._draw_afresh, lines_changed))
+                    await self.show(await self.work(self._draw_afresh, lines_changed, push=True))
             except Exception:
                 mishaps.report(f"A push in campaign {self.campaign_id}")
 

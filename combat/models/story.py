@@ -79,7 +79,8 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
         for each in ancestry(entry):
             unread.append(leaf_of(each, ruleset))
             telling += bool(each.events or each.remark)
-            if known := _pages.peek(each.parent):
+            # Taken out, or a busy table's old pages would crowd out a quiet one's latest.
+            if known := _pages.take(each.parent):
                 page = known
                 break
             if telling > PAGE and any(leaf.kind in _STEPS for leaf in unread):

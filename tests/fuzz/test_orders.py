@@ -111,7 +111,7 @@ def served(transactional_db):
     yield warehouse()
     # Or the test database could not be dropped.
     for lane in database._lanes:
-        lane.submit(connections.close_all).result()
+        lane._thread.submit(connections.close_all).result()
 
 
 async def _exchange(game, session, frames):

@@ -216,3 +216,10 @@ def test_an_unsaved_row_has_the_constructors_defaults():
     assert first.dice is not second.dice
     with pytest.raises(TypeError, match="no column seat"):
         unsaved(Entry, seat=None)
+
+
+def test_a_busy_table_keeps_only_its_latest_page(game):
+    forget_caches()
+    for _ in range(5):
+        game.gm.do("hp", who="Brant", hp="-1")
+    assert list(story._pages._values) == [game.table.running.head.key]
