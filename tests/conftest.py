@@ -23,6 +23,11 @@ def _nobody_present(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def _no_trouble_lately(monkeypatch):
+    monkeypatch.setattr("combat.live.mishaps._met", {})
+
+
+@pytest.fixture(autouse=True)
 def _seeded_dice(monkeypatch):
     generator = Random(20)
     monkeypatch.setattr("combat.live.dice.SystemRandom", lambda: generator)

@@ -63,6 +63,9 @@ class Room:
         await self._following.wait()
 
     def leave(self, socket: Socket) -> None:
+        # Cancelling the tasks a second time would cut off their unsubscribing.
+        if socket not in self.sockets:
+            return
         self.sockets = tuple(each for each in self.sockets if each is not socket)
         if not self.sockets:
             if rooms.get(self.campaign_id) is self:

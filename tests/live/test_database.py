@@ -6,7 +6,7 @@ import pytest
 from combat.live.database import with_database
 
 
-def test_a_push_overtakes_orders_and_work_that_nobody_awaits_is_skipped(db):
+def test_a_push_overtakes_orders_and_work_that_nobody_awaits_is_skipped():
     done, go_on = [], Event()
 
     async def rush():

@@ -20,7 +20,6 @@ from tests.tables import ford, volley, warehouse
 def committed(transactional_db):
     yield warehouse()
     connection.close()
-    mishaps._met.clear()
 
 
 def pragma(text):
