@@ -134,7 +134,8 @@ class Sitting:
             voice=name,
             by_gm=by_gm,
             card=card,
-            about=about,
+            # It is shown after the voice, with which a card's title often starts.
+            about=about.removeprefix(f"{name} "),
             text=text,
         )
 

@@ -1,6 +1,7 @@
 """Undo, redo and change. Each appends entries whose parent skips back over what no longer happened."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 import msgspec
@@ -91,8 +92,10 @@ def redo(table: Table, author: Author, undo_key: str) -> None:
     if undone is None or undone.key != undo_key:
         raise Refused("There is nothing to redo.")
     key = running.encounter.entries.get(key=undone.key).undid
-    what = "what was taken back." if undone.private else undone.remark.removeprefix(_TAKES_BACK)
-    _restore(table, author, Entry.Kind.REDO, key, f"The GM puts back {what.partition(_AGAIN)[0]}")
+    what = undone.remark.removeprefix(_TAKES_BACK).partition(_AGAIN)[0]
+    # Telling players of it would give a private undo away.
+    author = replace(author, private=author.private or undone.private)
+    _restore(table, author, Entry.Kind.REDO, key, f"The GM puts back {what}")
 
 
 def _again(old: Entry, parent: str, kind: str) -> Entry:

@@ -54,7 +54,7 @@ def told_with_remarks(leaf: Leaf, lines: list[Line], gm: bool) -> tuple[list[Lin
     return (
         [Line(remark, "gm")] * bool(remark),
         lines,
-        [Line(" ".join(asides), "gm")] * bool(asides and overrides),
+        [Line(" · ".join(asides), "gm")] * bool(asides and overrides),
     )
 
 

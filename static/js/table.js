@@ -77,6 +77,15 @@
     newsMarked = true;
   }
 
+  // On a phone, the chronicle's end is often off the screen or behind the desk.
+  function toastWhisper() {
+    const last = Array.from(byId("lines").querySelectorAll('[id^="entry-"]')).at(-1);
+    if (!last?.matches(".whisper") || last.querySelector(".write")) return;
+    const { left, top, width, height } = last.getBoundingClientRect();
+    if (last.contains(document.elementFromPoint(left + width / 2, top + height / 2))) return;
+    toast(`${last.querySelector(".voice").textContent.trim()}. It is in the chronicle.`);
+  }
+
   function show(head, html, order) {
     const form = senders.get(order?.id);
     senders.delete(order?.id);
@@ -103,6 +112,7 @@
       if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
       afterChange();
       refocus();
+      if (!order && html.includes("beforeend:#lines")) toastWhisper();
     }
     Clocks.set(head.now);
     if (head.notice) toast(head.notice, !head.ok);

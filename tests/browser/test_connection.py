@@ -129,3 +129,13 @@ def test_a_friend_plays_through_an_https_proxy(person, tmp_path, websockets, sta
         set_hp(gm, "Brant", 60)
         friend.sees_hp(Brant=60)
         expect(gm.page.get_by_text("Updates are slower for Ana")).to_have_count(int(not websockets))
+
+
+def test_a_whisper_that_arrives_out_of_sight_is_pointed_out(demo):
+    composer = demo.gm.page.locator("#composer")
+    composer.get_by_label("Write to the table").fill("The crate is trapped.")
+    composer.get_by_label("Who reads it").select_option(label="whisper to Ana")
+    composer.get_by_role("button", name="Post").click()
+    demo.sera.sees("The GM whispers to Ana. It is in the chronicle.", "#toast")
+    demo.gm.sees("The crate is trapped.", "#lines")
+    expect(demo.gm.page.locator("#toast")).to_be_empty()

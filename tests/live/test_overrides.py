@@ -233,9 +233,10 @@ def test_a_usual_defence_is_rolled_unasked(fought):
     assert "Ysolde pays 5 Speed and rolls 4: difficulty 2, target 6" in fought.gm.text
 
 
-@pytest.mark.parametrize(("private", "what"), [("", "Séra's declaration."), (1, "what was taken back.")])
-def test_a_redo_names_what_it_puts_back_unless_the_undo_was_private(game, private, what):
+@pytest.mark.parametrize("private", ["", 1])
+def test_a_redo_names_what_it_puts_back_and_is_as_private_as_its_undo(game, private):
     game.sera.do("declare", who="Séra")
     game.gm.undo(private=private)
     game.gm.redo()
-    assert f"The GM puts back {what}" in game.osseur.text
+    assert "The GM puts back Séra's declaration." in game.gm.text
+    assert ("The GM puts back" in game.osseur.text) == (not private)

@@ -50,6 +50,9 @@ def test_narration_can_come_later_from_its_player_or_the_gm(game):
     assert re.search(
         "I wade in.*for 4.*Steel rings.*The GM Ysolde attacks Raider 1.*He staggers", game.spectator.text
     )
+    assert re.search(
+        r"<b>Ysolde</b> attacks Raider 1[^<]*</p> <div class=\"words\"><p>Steel", game.spectator.html
+    )
 
 
 def test_only_the_author_edits(game):

@@ -48,6 +48,7 @@ class Weighing(Struct):
     hopeless: bool
     fault: str
     damage: int | None
+    before_armor: bool
 
 
 class Outcome(Struct):
@@ -196,6 +197,7 @@ class Cards:
             not (rolls or fault) and all(each.difficulty for each in attempt.against),
             fault,
             total(landing.damage_of(card.mode, attempt.check.damage_effort)) if card.mode else None,
+            card.mode is not None and not card.mode.ignores_armor,
         )
 
     def _wound(self, card: Card) -> str:
