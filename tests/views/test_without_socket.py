@@ -3,22 +3,21 @@
 import json
 import re
 
-from combat.live import presence
+from combat.models import Visit
 from tests.tables import warehouse
 
 
 def test_a_poll_counts_as_a_visit_only_if_it_shows_something_new(db):
     game = warehouse()
-    client, url, seat = game.sera.client, f"{game.url}poll", game.sera.seat.pk
+    client, url, seat = game.sera.client, f"{game.url}poll", game.sera.seat
     mark = json.loads(game.sera.html.partition("\n")[0])["mark"]
-    visit = presence.last_seen(seat)
-    assert visit
+    visit = Visit.objects.get(seat=seat).seen
     client.get(url, {"mark": mark})
     game.gm.do("post", text="News.")
     client.get(url, {"mark": mark, "hidden": 1})
-    assert presence.last_seen(seat) == visit
+    assert Visit.objects.get(seat=seat).seen == visit
     client.get(url, {"mark": mark})
-    assert presence.last_seen(seat) > visit
+    assert Visit.objects.get(seat=seat).seen > visit
 
 
 def test_the_shared_screen_follows_play_as_a_spectator_even_for_the_gm(db):
