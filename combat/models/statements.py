@@ -4,19 +4,15 @@ The ORM takes far longer to build one of them than the database takes to answer 
 """
 
 import json
-import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from itertools import count
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.base import ModelState
-
-from combat.services.stored import digest
 
 M = TypeVar("M", bound=models.Model)
 
@@ -46,31 +42,19 @@ def _on_sqlite(database: Any, calls: Sequence[Call]) -> list[Rows]:
     return answers
 
 
-@cache
-def _prepared(sql: str) -> tuple[str, str]:
-    """What prepares a statement on PostgreSQL, and what then runs it."""
-    name, number = f"ticktable_{digest(sql.encode())}", count(1)
-    numbered = re.sub(r"\?", lambda _: f"${next(number)}", sql) + " RETURNING id" * sql.startswith("INSERT")
-    return f"PREPARE {name} AS {numbered}", f"EXECUTE {name}({','.join(['%s'] * sql.count('?'))})"
-
-
 def _on_postgresql(database: Any, calls: Sequence[Call]) -> list[Rows]:
-    statements, answers = [_prepared(sql) for sql, _ in calls], []
-    with database.cursor() as cursor:
-        known = vars(database.connection).setdefault("prepared_statements", set())
-        for preparing, running in statements:
-            if running not in known:
-                cursor.execute(preparing)
-                known.add(running)
-        cursor.execute(
-            ";".join(running for _, running in statements),
-            [value for _, parameters in calls for value in parameters],
-        )
-        with database.wrap_database_errors:
-            raw = cursor.cursor
-            for _ in calls:
-                answers.append(raw.fetchall() if raw.pgresult.nfields else [])
-                raw.nextset()
+    # Importing psycopg would cost a site on SQLite time and memory.
+    from .pipeline import Pipeline
+
+    database.validate_no_broken_transaction()
+    database.close_if_health_check_failed()
+    if database.connection is None:
+        database.ensure_connection()
+    raw = database.connection
+    if not hasattr(raw, "statements"):
+        raw.statements = Pipeline(raw)
+    with database.wrap_database_errors:
+        answers: list[Rows] = raw.statements.run(calls)
     return answers
 
 
