@@ -27,7 +27,10 @@ Pending = list[tuple[Awaiting, Notice]]
 
 def send_due(channel: Channel[D], stopping: Event) -> None:
     # The first look takes no lock, so an idle round never holds up a command.
-    for seat, pending in _pending(channel.name, list(channel.destinations())).items():
+    seats = list(channel.destinations())
+    if not seats:
+        return
+    for seat, pending in _pending(channel.name, seats).items():
         if stopping.is_set():
             return
         if _due(channel.pace, seat, pending, timezone.now()):
