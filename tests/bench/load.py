@@ -76,7 +76,8 @@ class _Crowd:
         for number, table in enumerate(tables):
             if leaving:
                 await leaving.pop().leave()
-            party = await Party.at(self.sites, table)
+            # As behind a proxy, no process gets all the GMs.
+            party = await Party.at(self.sites[::-1] if number % 2 else self.sites, table)
             party.moves = iter(warehouse.MOVES)
             for move in islice(party.moves, number % (len(warehouse.MOVES) - to_play + 1)):
                 await warehouse.make(party, move)
