@@ -108,9 +108,8 @@ def _gist(sitting: Sitting, step: Leaf | None) -> list[str]:
         return []
     ruleset = sitting.table.ruleset
     lines = lines_of(step, ruleset, ruleset.knowledge(sitting.running.state, sitting.viewer))
-    return [text for text in (step.remark, *(line.text for line in lines if line.tone != "speech")) if text][
-        :4
-    ]
+    told = [line.text for line in lines if line.tone not in ("speech", "heading")]
+    return [text for text in (step.remark, *told) if text][:4]
 
 
 def _for_gm(sitting: Sitting) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Change, undo, redo and adjust, through the real routes."""
 
+import re
+
 import pytest
 
 from combat.live.overrides import numbered
@@ -138,6 +140,12 @@ def test_an_undo_says_what_it_takes_back_and_leaves_the_lines_of_what_stands(gam
     assert "Time limits: 2 days for declaring" in game.sera.text
     game.gm.redo()
     assert game["Brant"].hp == 50
+
+
+def test_an_undo_quotes_what_happened_and_no_heading(dodged):
+    quoted = text_of(re.search(r'<details id="undo".*?</details>', dodged.gm.html, re.S)[0])
+    assert "Maelis takes 7." in quoted
+    assert "Round 1 · Tick" not in quoted
 
 
 def test_numbers_are_never_used_twice():
