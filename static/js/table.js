@@ -78,9 +78,10 @@
   }
 
   // On a phone, the chronicle's end is often off the screen or behind the desk.
-  function toastWhisper() {
-    const last = Array.from(byId("lines").querySelectorAll('[id^="entry-"]')).at(-1);
-    if (!last?.matches(".whisper") || last.querySelector(".write")) return;
+  const whispers = () => Array.from(byId("lines").querySelectorAll(".whisper"));
+  function toastWhisper(known) {
+    const last = whispers().findLast((each) => !known.includes(each.id) && !each.querySelector(".write"));
+    if (!last) return;
     const { left, top, width, height } = last.getBoundingClientRect();
     if (last.contains(document.elementFromPoint(left + width / 2, top + height / 2))) return;
     toast(`${last.querySelector(".voice").textContent.trim()}. It is in the chronicle.`);
@@ -106,13 +107,14 @@
       const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
       if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
       const refocus = Focus.keep(table.hasAttribute("data-sending"));
+      const known = whispers().map(({ id }) => id);
       htmx.swap(table, filled(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
       if (following) scroll.scrollTop = scroll.scrollHeight;
       // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
       if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
       afterChange();
       refocus();
-      if (!order && html.includes("beforeend:#lines")) toastWhisper();
+      if (!order && html.includes("beforeend:#lines")) toastWhisper(known);
     }
     Clocks.set(head.now);
     if (head.notice) toast(head.notice, !head.ok);
