@@ -1,24 +1,19 @@
 """Reaching a table's sockets in every process, from a page's request or from a job."""
 
 import asyncio
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db import transaction
-from redis import RedisError
 
 from . import news, presence
 from .room import rooms
 
 
-def present_at(campaign_id: int) -> dict[int, str]:
-    modes = {}
-    with suppress(RedisError):
-        modes = presence.modes(presence.lines_at(campaign_id))
-    room = rooms.get(campaign_id)
+def present_at(campaign_id: int, lines: list[presence.Line]) -> dict[int, str]:
+    modes, room = presence.modes(lines), rooms.get(campaign_id)
     return room.with_those_here(modes) if room else modes
 
 

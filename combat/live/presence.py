@@ -102,6 +102,14 @@ def lines_at(campaign_id: int) -> list[Line]:
     return list(_exchange(campaign_id, {}).values())
 
 
+def lines_known(campaign_id: int) -> list[Line]:
+    """Empty while Redis is away."""
+    try:
+        return lines_at(campaign_id)
+    except redis.RedisError:
+        return []
+
+
 def modes(lines: list[Line]) -> dict[int, str]:
     """How each connected seat is connected."""
     polling = {line.seat_id: POLLING for line in lines}
@@ -121,17 +129,20 @@ def is_connected(seat: Seat) -> bool:
     return seat.pk in modes(lines_at(seat.campaign_id))
 
 
+def _looks(seat: Seat, lines: list[Line]) -> bool:
+    now = time.time()
+    return any(line.seat_id == seat.pk and line.looking_until > now for line in lines)
+
+
 def is_looking(seat: Seat) -> bool:
     """Whether the seat has the table on a screen, and not merely in a hidden tab."""
-    now = time.time()
-    return any(line.seat_id == seat.pk and line.looking_until > now for line in lines_at(seat.campaign_id))
+    return _looks(seat, lines_at(seat.campaign_id))
 
 
-def last_seen(seat: Seat) -> datetime | None:
+def last_seen(seat: Seat, lines: list[Line]) -> datetime | None:
     """None for a seat that is looking still: on a reload, the new page comes before the old socket goes."""
-    with suppress(redis.RedisError):
-        if is_looking(seat):
-            return None
+    if _looks(seat, lines):
+        return None
     return Visit.objects.filter(seat=seat).values_list("seen", flat=True).first()
 
 

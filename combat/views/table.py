@@ -39,8 +39,10 @@ def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, obj
     return render(request, "table/page.html", context | more)
 
 
-def view_now(table: Table, seat: Seat, last_visit: datetime | None = None) -> View:
-    return view_for(table, seat, broadcast.present_at(table.campaign.pk), last_visit)
+def view_now(table: Table, seat: Seat, marking_news: bool = False) -> View:
+    lines = presence.lines_known(table.campaign.pk)
+    last_visit = presence.last_seen(seat, lines) if marking_news else None
+    return view_for(table, seat, broadcast.present_at(table.campaign.pk, lines), last_visit)
 
 
 @require_GET
@@ -48,7 +50,7 @@ def view_now(table: Table, seat: Seat, last_visit: datetime | None = None) -> Vi
 @ensure_csrf_cookie
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    view = view_now(Table.load(seat.campaign_id), seat, presence.last_seen(seat))
+    view = view_now(Table.load(seat.campaign_id), seat, marking_news=True)
     presence.note_seen(seat.pk)
     return whole_page(request, seat, view, invitation(request, seat))
 
