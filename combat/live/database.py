@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ from django.db import close_old_connections
 from . import mishaps
 
 T = TypeVar("T")
-_Turn = tuple[asyncio.Future[Any], Callable[[], Any]]
+_Turn = tuple[Future[Any], Callable[[], Any]]
 
 # SQLite has one writer. With PostgreSQL, some tables play on while another waits for the network.
 _LANES = 1 if settings.USES_SQLITE else 2
@@ -45,11 +45,6 @@ def _run(work: Callable[[], Any]) -> Any:
     return done
 
 
-def _settle(future: asyncio.Future[Any], outcome: Callable[[Any], None], value: Any) -> None:
-    if not future.done():
-        outcome(value)
-
-
 class _Lane:
     """In a rush, pushes go before new orders. Otherwise a command would queue once in each process."""
 
@@ -59,19 +54,18 @@ class _Lane:
         self._others: deque[_Turn] = deque()
 
     def queue(self, work: Callable[[], T], push: bool) -> asyncio.Future[T]:
-        future = asyncio.get_running_loop().create_future()
+        future = Future[T]()
         (self._pushes if push else self._others).append((future, work))
         self._thread.submit(self._take_turn)
-        return future
+        return asyncio.wrap_future(future)
 
     def _take_turn(self) -> None:
         future, work = (self._pushes or self._others).popleft()
-        if not future.cancelled():
+        if future.set_running_or_notify_cancel():
             try:
-                outcome = future.set_result, _run(work)
+                future.set_result(_run(work))
             except BaseException as error:
-                outcome = future.set_exception, error
-            future.get_loop().call_soon_threadsafe(_settle, future, *outcome)
+                future.set_exception(error)
 
 
 _lanes = [_Lane() for _ in range(_LANES)]

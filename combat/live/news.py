@@ -22,17 +22,21 @@ def _group(campaign_id: int) -> str:
     return f"table.{campaign_id}"
 
 
+def _signed(news: dict[str, Any]) -> dict[str, Any]:
+    return {**news, "from": THIS_PROCESS}
+
+
 async def tell(campaign_id: int, news: dict[str, Any]) -> None:
     """News that is lost is made good by the next heartbeat, so it never fails a command."""
     if layer := get_channel_layer():
-        await layer.group_send(_group(campaign_id), {**news, "from": THIS_PROCESS})
+        await layer.group_send(_group(campaign_id), _signed(news))
 
 
 def tell_now(loop: asyncio.AbstractEventLoop, campaign_id: int, news: dict[str, Any]) -> None:
     """From a room's database thread, so that other processes draw their views while this one does."""
     if settings.REDIS_URL:
         layer: Any = get_channel_layer()
-        layer.group_send_now(loop, _group(campaign_id), {**news, "from": THIS_PROCESS})
+        layer.group_send_now(loop, _group(campaign_id), _signed(news))
 
 
 @asynccontextmanager
