@@ -196,11 +196,12 @@
     if (target.closest("#map")) tap(event);
   });
 
-  document.addEventListener(
-    "toggle",
-    ({ target }) => target.open && target.matches(".write") && target.scrollIntoView({ block: "nearest" }),
-    true,
-  );
+  // What someone unfolds may lie below its pane's edge. A fold that a push opens moves nothing.
+  document.addEventListener("click", ({ target }) => {
+    const fold = target.closest("details:not(.menu) > summary")?.parentElement;
+    const shown = fold?.closest(".figure") ?? fold;
+    if (fold) requestAnimationFrame(() => fold.open && shown.scrollIntoView({ block: "nearest" }));
+  });
 
   document.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape" || document.querySelector("dialog[open]")) return;

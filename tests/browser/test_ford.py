@@ -93,3 +93,15 @@ def test_a_narration_survives_others_rolls_and_a_reload(ford):
     ford.tam.press("Post", within="#composer")
     ford.gm.sees("Careful, the stones", "#lines")
     expect(field).to_have_value("")
+
+
+def test_fields_that_are_unfolded_are_not_left_under_the_pinned_buttons(ford):
+    gm = ford.gm
+    ford.ysolde.press("Attack Reaver")
+    gm.sees("Ysolde", ".exchange")
+    gm.press("Reaver")
+    gm.unfold("Several targets")
+    narration = gm.page.locator("#actions").get_by_label("Narration")
+    expect(narration).to_be_in_viewport(ratio=1)
+    box = narration.bounding_box()
+    assert box["y"] + box["height"] <= gm.button("Attack Tam").bounding_box()["y"]

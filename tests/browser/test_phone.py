@@ -98,3 +98,10 @@ def test_the_desk_never_hides_the_button_that_posts(gm, person):
     assert button["y"] + button["height"] <= desk.bounding_box()["y"]
     sera.page.keyboard.press("Control+Enter")
     expect(gm.page.locator("#lines")).to_contain_text("Hold the door.")
+
+
+def test_a_sheet_that_is_opened_comes_out_from_behind_the_desk(demo):
+    sera = demo.sera
+    sera.unfold("Sheet and orders", "#roster")
+    expect(sera.figure("Séra").locator("header")).to_be_in_viewport(ratio=1)
+    expect(sera.figure("Séra").locator("details li").first).to_be_in_viewport(ratio=1)
