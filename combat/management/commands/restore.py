@@ -29,7 +29,8 @@ class Command(TicktableCommand):
             data.prepare()
             startup.refuse_newer(startup.schema())
             if not options["yes"] and restoring.is_in_use():
-                _confirm(f"This replaces everything in {connection.settings_dict['NAME']} with {what}.")
+                database = connection.settings_dict["NAME"]
+                _confirm(f"This replaces everything in the database “{database}” with {what}.")
             startup.migrate()
             kept = restoring.restore(backup)
         self.stdout.write(f"Restored {what}.")
