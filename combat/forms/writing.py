@@ -25,7 +25,10 @@ def _words(order: Order) -> str:
 def _post(order: Order, sitting: Sitting) -> Intent:
     writing = sitting.write(Writing.Kind.POST, _words(order), order.text("voice"))
     if order.text("to"):
-        writing.to = order.choice("to", {str(pk): seat for pk, seat in sitting.table.seats.items()})
+        readers = {str(pk): seat for pk, seat in sitting.table.seats.items()}
+        if order.text("to") not in readers:
+            raise Malformed("Whoever you are whispering to has left the table. Nothing was sent.")
+        writing.to = readers[order.text("to")]
         writing.whispered, writing.about = True, f"whispers to {writing.to.name}"
     if slashed := re.fullmatch(r"/([a-z]+)\s*(.*)", writing.text, re.DOTALL | re.IGNORECASE):
         if slashed[1].lower() not in ("roll", "r", "secret"):

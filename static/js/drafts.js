@@ -12,15 +12,42 @@ const Drafts = (() => {
     } catch {}
   };
 
+  // A post's reader and voice are part of its draft, or a whisper could come back addressed to all.
+  const ADDRESS = `ticktable-address-${seat}`;
+  const post = () => document.getElementById("post");
+  let address = {};
+
   document.addEventListener("input", ({ target }) => {
-    if (kept(target)) quietly(() => localStorage.setItem(keyOf(target), target.value));
+    const posting = target.form?.id === "composer";
+    if (posting && target.matches("select")) address[target.name] = [target.value, target.selectedOptions[0].text];
+    const field = posting ? post() : target;
+    if (kept(field)) quietly(() => localStorage.setItem(keyOf(field), field.value));
+    if (posting) quietly(() => localStorage.setItem(ADDRESS, JSON.stringify(address)));
   });
+
+  // A reader who has left stays chosen, so that the server refuses the post.
+  function readdress({ elements }) {
+    for (const [name, [value, label]] of Object.entries(address)) {
+      const select = elements[name];
+      if (!Array.from(select.options).some((each) => each.value === value)) {
+        select.add(Object.assign(new Option(label.replace(/( \(gone\))?$/, " (gone)"), value), { className: "gone" }));
+      }
+      select.value = value;
+    }
+  }
 
   document.addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat, target }) => {
     if (key === "Enter" && (ctrlKey || metaKey) && !repeat && target.id === "post") target.form.requestSubmit();
   });
 
-  const forget = (field) => kept(field) && quietly(() => localStorage.removeItem(keyOf(field)));
+  function forget(field) {
+    if (kept(field)) quietly(() => localStorage.removeItem(keyOf(field)));
+    if (field !== post()) return;
+    address = {};
+    quietly(() => localStorage.removeItem(ADDRESS));
+    for (const option of field.form.querySelectorAll(".gone")) option.remove();
+    field.form.reset();
+  }
 
   return {
     forget,
@@ -39,7 +66,9 @@ const Drafts = (() => {
         field.value = draft;
         touched.add(field);
         field.closest("details")?.setAttribute("open", "");
+        if (field === post()) address = quietly(() => JSON.parse(localStorage.getItem(ADDRESS))) ?? {};
       }
+      if (post()) readdress(post().form);
     },
   };
 })();

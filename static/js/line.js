@@ -44,7 +44,9 @@ class Line {
     };
     socket.onclose = ({ code }) => {
       if (code === Line.UNSEATED) return this.leave();
-      if (code === Line.RESTORED) this.page.show({ ok: true, notice: "This site has been turned back to a backup." }, "");
+      if (code === Line.RESTORED) {
+        this.page.show({ ok: true, lasting: true, notice: "This site has been turned back to a backup." }, "");
+      }
       this.drop(socket);
     };
   }

@@ -17,28 +17,26 @@
     unsent: "Not sent yet",
   };
 
-  // What the user has typed or opened is theirs, whatever the server sends.
-  const touched = new WeakSet();
+  const { touched } = Choices;
   const senders = new Map();
-  document.addEventListener("input", ({ target }) => touched.add(target));
-  Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) => {
-    if (name === "open") return false;
-    const field = element.closest("select") ?? element;
-    return !(["value", "checked", "selected"].includes(name) && touched.has(field));
-  };
 
   // A stub stands for a part that the page has already. The morph may pair it with any element, so it is filled first.
   const STUB = /<\w+ id="([\w-]+)" data-same><\/\w+>/g;
   const filled = (html) => html.replace(STUB, (_, id) => byId(id)?.outerHTML ?? (line.refresh(), ""));
 
   let toastTimer;
-  function toast(text, refused) {
+  let wake;
+  function toast(text, refused, lasting) {
     const box = byId("toast");
     box.textContent = text;
     box.classList.toggle("refused", Boolean(refused));
     clearTimeout(toastTimer);
-    toastTimer = setTimeout(() => (box.textContent = ""), 4000 + 50 * text.length);
+    const fade = () => (toastTimer = setTimeout(() => (box.textContent = ""), 4000 + 50 * text.length));
+    // A lasting one waits for someone who may be looking away.
+    wake = lasting ? fade : null;
+    if (!lasting) fade();
   }
+  for (const sign of ["pointerdown", "keydown"]) document.addEventListener(sign, () => (wake?.(), (wake = null)));
 
   // A new question can appear under a finger that is still coming down, so it ignores its first instants.
   const moments = () => Array.from(document.querySelectorAll("[data-moment]"), (each) => each.dataset.moment);
@@ -108,7 +106,9 @@
       if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
       const refocus = Focus.keep(table.hasAttribute("data-sending"));
       const known = whispers().map(({ id }) => id);
+      const rechoose = Choices.keep();
       htmx.swap(table, filled(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
+      rechoose();
       if (following) scroll.scrollTop = scroll.scrollHeight;
       // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
       if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
@@ -117,7 +117,7 @@
       if (!order && html.includes("beforeend:#lines")) toastWhisper(known);
     }
     Clocks.set(head.now);
-    if (head.notice) toast(head.notice, !head.ok);
+    if (head.notice) toast(head.notice, !head.ok, head.lasting);
     else if (order) toast("");
   }
 

@@ -105,3 +105,27 @@ def test_fields_that_are_unfolded_are_not_left_under_the_pinned_buttons(ford):
     expect(narration).to_be_in_viewport(ratio=1)
     box = narration.bounding_box()
     assert box["y"] + box["height"] <= gm.button("Attack Tam").bounding_box()["y"]
+
+
+def test_a_choice_stays_with_its_target_when_the_list_shifts(ford):
+    ysolde = ford.ysolde
+    ysolde.unfold("Claim modifiers")
+    ysolde.choose("Also at", "Raider 2")
+    also = ysolde.page.get_by_role("group", name="Also at")
+    value = also.get_by_label("Raider 2").get_attribute("value")
+    raider = ford.gm.figure("Raider 1")
+    raider.get_by_text("Sheet and rulings").click()
+    raider.get_by_label("To", exact=True).fill("0")
+    ford.gm.page.keyboard.press("Enter")
+    expect(also).not_to_contain_text("Raider 1")
+    expect(also.locator("label:has(:checked)")).to_have_text(["Raider 2"])
+    expect(also.locator(":checked")).to_have_attribute("value", value)
+
+
+def test_a_choice_between_buttons_survives_a_redrawing_of_its_form(ford):
+    gm = ford.gm
+    gm.press("Reaver")
+    gm.choose("They defend with", "Might")
+    ford.ysolde.press("Pass")
+    gm.sees("Ysolde passes.", "#lines")
+    expect(gm.page.get_by_role("group", name="They defend with").get_by_label("Might")).to_be_checked()

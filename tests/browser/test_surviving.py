@@ -82,6 +82,7 @@ def test_a_page_that_stays_open_lets_go_of_old_lines(demo):
 
 def test_an_open_page_says_that_the_site_was_restored(person, tmp_path):
     gm, backup, data = person(LAPTOP), tmp_path / "backup.zip", str(tmp_path / "data")
+    gm.page.clock.install()
     with Site(data) as site:
         gm.become_owner(site.owner_link)
         gm.start_demo()
@@ -90,3 +91,8 @@ def test_an_open_page_says_that_the_site_was_restored(person, tmp_path):
         done("restore", backup, "--yes", TICKTABLE_DATA=data)
         gm.sees("turned back to a backup", "#toast")
         gm.sees_hp(Brant=120)
+        gm.page.clock.fast_forward(10_000)
+        gm.sees("turned back to a backup", "#toast")
+        gm.page.keyboard.press("Shift")
+        gm.page.clock.fast_forward(10_000)
+        expect(gm.page.locator("#toast")).to_be_empty()
