@@ -20,7 +20,9 @@ def test_a_push_overtakes_orders_and_work_that_nobody_awaits_is_skipped():
         turns = {name: queue(done.append, name, push=name == "push") for name in names}
         failing = queue(int, "no number")
         await asyncio.sleep(0)
-        turns.pop("dropped").cancel()
+        dropped = turns.pop("dropped")
+        dropped.cancel()
+        await asyncio.wait([dropped])
         go_on.set()
         await asyncio.gather(first, *turns.values())
         with pytest.raises(ValueError, match="no number"):
