@@ -87,10 +87,10 @@ class Order:
         """Named, or tapped."""
         return self.squares()[0] if "squares" in self._fields else self.tapped()[0]
 
-    def choice(self, name: str, choices: Mapping[str, T]) -> T:
+    def choice(self, name: str, choices: Mapping[str, T], refusal: str = "") -> T:
         text = self.text(name)
         if text not in choices:
-            raise Malformed(f"“{text}” isn't one of the choices for {name}.")
+            raise Malformed(refusal or f"“{text}” isn't one of the choices for {name}.")
         return choices[text]
 
 

@@ -26,9 +26,8 @@ def _post(order: Order, sitting: Sitting) -> Intent:
     writing = sitting.write(Writing.Kind.POST, _words(order), order.text("voice"))
     if order.text("to"):
         readers = {str(pk): seat for pk, seat in sitting.table.seats.items()}
-        if order.text("to") not in readers:
-            raise Malformed("Whoever you are whispering to has left the table. Nothing was sent.")
-        writing.to = readers[order.text("to")]
+        gone = "Whoever you are whispering to has left the table. Nothing was sent."
+        writing.to = order.choice("to", readers, gone)
         writing.whispered, writing.about = True, f"whispers to {writing.to.name}"
     if slashed := re.fullmatch(r"/([a-z]+)\s*(.*)", writing.text, re.DOTALL | re.IGNORECASE):
         if slashed[1].lower() not in ("roll", "r", "secret"):

@@ -3,6 +3,7 @@
 
 const Drafts = (() => {
   const FIELDS = "textarea[id], form[id] input:is([name=text], [name=note])";
+  const { touched } = Choices;
   const { seat } = document.getElementById("table").dataset;
   const keyOf = (field) => `ticktable-draft-${seat}-${field.id || `${field.form.id}-${field.name}`}`;
   const kept = (field) => field.matches(FIELDS);
@@ -46,7 +47,6 @@ const Drafts = (() => {
     address = {};
     quietly(() => localStorage.removeItem(ADDRESS));
     for (const option of field.form.querySelectorAll(".gone")) option.remove();
-    field.form.reset();
   }
 
   return {
@@ -57,9 +57,10 @@ const Drafts = (() => {
         if (!field.value || field.value !== order?.[field.name]) continue;
         field.value = "";
         forget(field);
+        if (field === post()) field.form.reset();
       }
     },
-    restore(touched) {
+    restore() {
       for (const field of document.querySelectorAll(FIELDS)) {
         const draft = !touched.has(field) && quietly(() => localStorage.getItem(keyOf(field)));
         if (!draft) continue;

@@ -17,7 +17,6 @@
     unsent: "Not sent yet",
   };
 
-  const { touched } = Choices;
   const senders = new Map();
 
   // A stub stands for a part that the page has already. The morph may pair it with any element, so it is filled first.
@@ -54,7 +53,7 @@
     const fresh = document.querySelector(".exchange.own");
     if (fresh && !lastMoments.includes(fresh.dataset.moment)) byId("desk").scrollTop = 0;
     lastMoments = moments();
-    Drafts.restore(touched);
+    Drafts.restore();
     if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
     inspected = byId("inspector")?.ariaLabel;
     if (fight !== byId("bar").dataset.fight) frameFight();
@@ -92,7 +91,7 @@
     const keeps = form?.dataset.keeps?.split(" ").includes(order.op.split("?")[0]);
     if (form && !keeps && (head.ok || !("keeps" in form.dataset) && form.querySelector("select[data-on-change], [type=checkbox][data-on-change]"))) {
       for (const field of form.elements) {
-        touched.delete(field);
+        Choices.touched.delete(field);
         Drafts.forget(field);
       }
       form.reset();
