@@ -42,7 +42,8 @@ def redeem(move: SeatMove, user: User | None) -> User:
             if not deleted:
                 raise DeadLinkError
             holder = user or User.objects.create_guest(seat.name)
-            Seat.objects.filter(pk=seat.pk).update(user=holder)
+            seat.user = holder
+            seat.save(update_fields=["user"])
             announce_seat(seat)
     except IntegrityError as error:
         raise AlreadySeatedError from error

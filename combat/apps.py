@@ -7,6 +7,7 @@ class CombatConfig(AppConfig):
     name = "combat"
 
     def ready(self) -> None:
+        import_module("combat.bestiary")
         import_module("combat.live.unseating")
         import_module("combat.live.sweeping")
         import_module("combat.notices.resets")

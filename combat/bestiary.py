@@ -2,23 +2,39 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 
-from accounts.models import User
+from accounts.models import Seat, User
 from combat.models import Beast, Stocked
 from combat.models.library import searchable
 
 _FOES = Path(__file__).parent / "foes"
 
 
+def starting_foes(ruleset_name: str) -> list[dict[str, Any]]:
+    sheets: list[dict[str, Any]] = json.loads((_FOES / f"{ruleset_name}.json").read_text("utf-8"))
+    return sheets
+
+
+@receiver(post_save, sender=Seat)
+@transaction.atomic
+def stock_bestiary(instance: Seat, raw: bool, **kwargs: Any) -> None:
+    """Give the starting foes to someone who becomes a GM of this ruleset for the first time."""
+    if raw or not instance.is_gm:
+        return
+    owned = {"owner_id": instance.user_id, "ruleset": instance.campaign.ruleset}
+    _, first_time = Stocked.objects.get_or_create(**owned)
+    if first_time:
+        for sheet in starting_foes(instance.campaign.ruleset):
+            Beast.objects.create(name=sheet["name"], sheet=sheet, **owned)
+
+
 def beasts_of(user: User, ruleset_name: str) -> QuerySet[Beast]:
-    with transaction.atomic():
-        _, first_time = Stocked.objects.get_or_create(owner=user, ruleset=ruleset_name)
-        if first_time:
-            for sheet in json.loads((_FOES / f"{ruleset_name}.json").read_text("utf-8")):
-                Beast.objects.create(owner=user, ruleset=ruleset_name, name=sheet["name"], sheet=sheet)
     return Beast.objects.filter(owner=user, ruleset=ruleset_name)
 
 

@@ -11,6 +11,8 @@ from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
+from combat.screens.nesting import slot
+from combat.screens.parts import op, piece
 from config.assets import static
 
 
@@ -73,5 +75,5 @@ class _Environment(Environment):
 def environment(**options: Any) -> Environment:
     options.update(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = _Environment(**options)
-    jinja.globals.update(url=url, static=static, qr=qr, icon=icon)
+    jinja.globals.update(url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, piece=piece)
     return jinja

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache, wraps
+from functools import lru_cache, wraps
 from hashlib import sha256
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlencode
@@ -15,8 +15,6 @@ from markupsafe import Markup
 
 from combat.memo import Memo
 from combat.services.stored import Shared
-
-from .nesting import slot
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -36,13 +34,6 @@ def _encodable(value: object) -> object:
 
 
 _encode = msgspec.msgpack.Encoder(enc_hook=_encodable).encode
-
-
-@cache
-def _jinja() -> Environment:
-    jinja: Environment = engines["jinja2"].env  # type: ignore[attr-defined]
-    jinja.globals.update(op=op, slot=slot, piece=lambda *arguments: Markup(render(*arguments)))
-    return jinja
 
 
 def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -67,7 +58,8 @@ def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
 @lru_cache(0 if settings.DEBUG else None)
 def _macro(macro: str) -> Any:
     path, name = macro.split(":")
-    return getattr(_jinja().get_template(f"{path}.html").module, name)
+    jinja: Environment = engines["jinja2"].env  # type: ignore[attr-defined]
+    return getattr(jinja.get_template(f"{path}.html").module, name)
 
 
 def render_afresh(macro: str, *arguments: Any) -> str:
@@ -76,3 +68,8 @@ def render_afresh(macro: str, *arguments: Any) -> str:
 
 
 render = remembered(most=16_384)(render_afresh)
+
+
+def piece(macro: str, *arguments: Any) -> Markup:
+    """Render a macro from within another template."""
+    return Markup(render(macro, *arguments))

@@ -1,0 +1,81 @@
+"""A page works whichever page the process drew first, because nothing is set up on first use."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from django.urls import get_resolver, resolve
+
+from accounts.models import User
+from combat.models import Beast, Lore
+from tests.frozen.thawing import SITE, frozen_game
+from tests.servers import ROOT, site_environment
+from tests.tables import warehouse
+
+# These need a guest or a one-time secret, take only a POST, or send a file that no template draws.
+NOT_DRAWN = ("demo/", "sign-up/", "mail/", "setup/", "move/", "reset/", "pictures/", "docs/images/", "admin/")
+
+
+def pages_of(game):
+    fight, prepared = game.table.running.encounter.key, game.campaign.preparations.get().key
+    pc = game.campaign.characters.filter(npc=False).first().key
+    beast = Beast.objects.filter(ruleset=game.campaign.ruleset, owner=game.gm.seat.user).first().key
+    own = [
+        *("", "dashboard/", "screen/", "screen/poll", "poll", "earlier?before=2100-01-01T00:00Z", "bearings"),
+        *("campaign/", "house-rules/", "leave/", "export", "import/", "roster.csv", "notices/", "push"),
+        *(f"characters/{each}" for each in ("", "new/", f"{pc}/", f"{pc}/export")),
+        *(f"bestiary/{each}" for each in ("", "new/", f"{beast}/")),
+        *("rulebook/", "encounters/"),
+        *(f"encounters/{prepared}/{each}" for each in ("", "map/", "export", "test/", "test/progress")),
+        *(f"fights/{fight}/{each}" for each in ("", "relive/", "export", "print/")),
+    ]
+    return [game.url + each for each in own]
+
+
+@pytest.mark.sqlite_only
+def test_every_page_can_be_the_first(frozen_site, tmp_path):
+    cerberus, cypher = frozen_game("warehouse"), frozen_game("ford")
+    rule = Lore.objects.create(
+        campaign=cerberus.campaign, kind="condition", name="Slow", data={"name": "Slow"}
+    )
+    general = [
+        *("/", "/import/", "/docs/", "/docs/gm/", "/offline/", "/worker.js", "/healthz", "/admin/"),
+        *("/sign-in/", "/sign-in/forgotten/", "/sign-out/", "/account/", "/people/"),
+        *("/example/cerberus/", "/example/cypher/", f"/join/{cerberus.campaign.invitation}/"),
+        *(f"{cerberus.url}rulebook/condition/{each}/" for each in ("new", rule.pk)),
+    ]
+    of_cypher = [each for each in pages_of(cypher) if re.search("screen/$|relive/|map/|bearings", each)]
+    first = {"warehouse": general + pages_of(cerberus), "ford": of_cypher}
+    routes = {resolve(path.partition("?")[0]).route for paths in first.values() for path in paths}
+    assert [each for each in all_routes(get_resolver()) if each not in routes] == ["t/<slug:key>/order"]
+
+    User.objects.update(is_superuser=True)
+    runs = [
+        (SITE["tables"][name]["seats"]["gm"][1], [path, frozen_game(name).url])
+        for name, paths in first.items()
+        for path in paths
+    ]
+    drawn = subprocess.run(
+        [sys.executable, "-m", "tests.config.first_page"],
+        input=json.dumps(runs),
+        env=site_environment(TICKTABLE_DATA=str(tmp_path)),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert drawn.returncode == 0, drawn.stderr[-3000:]
+
+
+def all_routes(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        route = prefix + str(each.pattern)
+        if not route.startswith(NOT_DRAWN):
+            yield from all_routes(each, route) if hasattr(each, "url_patterns") else [route]
+
+
+def test_a_bestiary_is_stocked_before_any_page_shows_it(db):
+    game = warehouse()
+    assert Beast.objects.filter(owner=game.gm.user, name="Guard").count() == 1
+    assert not Beast.objects.filter(owner=game.sera.user).exists()
