@@ -27,7 +27,7 @@ def stock_bestiary(instance: Seat, raw: bool, **kwargs: Any) -> None:
     """Give the starting foes to someone who becomes a GM of this ruleset for the first time."""
     if raw or not instance.is_gm:
         return
-    owned = {"owner_id": instance.user_id, "ruleset": instance.campaign.ruleset}
+    owned: dict[str, Any] = {"owner_id": instance.user_id, "ruleset": instance.campaign.ruleset}
     _, first_time = Stocked.objects.get_or_create(**owned)
     if first_time:
         for sheet in starting_foes(instance.campaign.ruleset):

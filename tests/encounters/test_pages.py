@@ -222,5 +222,5 @@ def test_reinforcements_come_from_this_fight_and_the_bestiary():
     assert re.findall(r">([^<]+)</option>", offered) == ["Sergeant", "Guard"]
     home.gm.do("reinforce", model=beasts_of(home.gm.user, "cerberus").get(name="Guard").key, count=2)
     assert home.roster[-2:] == ["Guard 3", "Guard 4"]
-    theirs = beasts_of(home.spectator.user, "cerberus").first()
+    theirs = beasts_of(Home().gm.user, "cerberus").first()
     assert "isn't one of the choices" in home.gm.refusal("reinforce", model=theirs.key)

@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import Campaign
 from combat import importing
+from combat.bestiary import starting_foes
 from combat.models import Beast, Character, Picture, Preparation
 from combat.services.errors import Refused
 from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
@@ -56,7 +57,7 @@ def test_a_preview_saves_nothing_and_confirming_saves_once():
     page = preview(game, PASTED)
     assert "Greataxe: 1d12+19, ×3, two-handed, 5 ft" in text_of(page)
     assert "Longbow is taken to be ranged" in page
-    assert (Character.objects.count(), Beast.objects.count()) == (0, 0)
+    assert (Character.objects.count(), Beast.objects.filter(name="Osseur").count()) == (0, 0)
     assert confirm(game, page, "pc,bestiary").url == f"{game.url}characters/"
     assert "imported already" in confirm(game, page).content.decode()
     assert [(each.name, each.sheet["hp"]) for each in Character.objects.all()] == [("Zoé", 50)]
@@ -80,7 +81,7 @@ def test_nothing_is_half_imported(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(importing, "_save_pcs", refuse)
         assert "Nothing was imported. No." in confirm(game, page).content.decode()
-    assert Beast.objects.count() == 0
+    assert Beast.objects.count() == len(starting_foes("cerberus"))
     assert confirm(game, page).status_code == 302
 
 
