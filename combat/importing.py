@@ -14,7 +14,7 @@ from combat.importers.sheets import written_out
 from combat.live import characters, gate
 from combat.models import Beast, Picture, Preparation
 from combat.models.table import Table
-from combat.preparing import prepare_from
+from combat.scene_import import prepare_from
 from combat.services.errors import Refused
 from combat.services.scene import FORMAT
 

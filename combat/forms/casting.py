@@ -15,6 +15,8 @@ from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS
 from .sheet_layout import Fields
 
 PARTY, FOES = "party", "foes"
+# What is kept from the players about an NPC. A cast's entry and a scene's combatant use the same fields.
+SECRETS = ("hidden", "mask", "shows")
 
 
 class Casting(Protocol):

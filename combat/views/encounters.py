@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
 from accounts.people import may_make_campaigns
-from combat import preparing
+from combat import preparing, starting
 from combat.forms.casting import casting_of
 from combat.live import broadcast
 from combat.models import Preparation
@@ -36,14 +36,14 @@ def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
     if action == "end":
         if not table.open_fight or table.open_fight.encounter.key != key:
             raise Refused("That fight is over already.")
-        preparing.end(table, seat)
+        starting.end(table, seat)
         return redirect("encounters", campaign.key)
     if action == "between":
         action, prepared = "start", Preparation(campaign=campaign, title="Between fights")
     if prepared is None:
         raise Refused("That encounter is gone.")
     if action == "start":
-        preparing.start(table, seat, prepared, replaces)
+        starting.start(table, seat, prepared, replaces)
         return redirect("table", campaign.key)
     if action == "duplicate":
         prepared.pk, prepared.key = None, new_key()

@@ -16,13 +16,13 @@ from accounts import owner
 from accounts.guests import signed_in
 from accounts.models import Campaign, Seat, User
 from accounts.people import may_make_campaigns
-from combat import preparing
 from combat.forms.campaigns import CampaignForm
 from combat.forms.group import ArchiveForm
 from combat.live import gate
 from combat.models import Awaiting
 from combat.models.table import Table
 from combat.notices.waits import awaited_from, card_path, how_long
+from combat.scene_import import prepare_from
 from combat.services.rulesets import RULESETS, read_scene
 
 NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
@@ -92,5 +92,5 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
     with transaction.atomic():
         seat = _found(user, read_scene(scene).scene.title, ruleset)
         gate.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
-        preparing.prepare_from(seat.campaign, json.loads(scene))
+        prepare_from(seat.campaign, json.loads(scene))
     return redirect("table", seat.campaign.key)

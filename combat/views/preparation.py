@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
-from combat import preparing
+from combat import preparing, starting
 from combat.bestiary import beasts_of, matching
 from combat.forms.preparation import PreparationForm
 from combat.forms.trial import TrialForm
@@ -51,7 +51,7 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     prepared.save()
     table_url = reverse("table", args=[seat.campaign.key])
     if action == "start":
-        preparing.start(table, seat, prepared, request.POST.get("replaces", ""))
+        starting.start(table, seat, prepared, request.POST.get("replaces", ""))
         broadcast.announce(seat.campaign_id)
     elif action == "test":
         asking.ask(table, prepared, TrialForm(request.POST).wish())

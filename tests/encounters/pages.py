@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from accounts.models import Campaign
 from combat.bestiary import beasts_of
 from combat.models import Preparation
-from combat.preparing import prepare_from
+from combat.scene_import import prepare_from
 from tests.tables import Game, Sitter, scene_file, text_of
 
 

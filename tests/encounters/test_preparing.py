@@ -4,7 +4,8 @@ import pytest
 
 from accounts.models import Campaign
 from combat.models.table import Table
-from combat.preparing import prepare_from, scene_of
+from combat.preparing import scene_of
+from combat.scene_import import prepare_from
 from combat.services.errors import Malformed, Refused
 from combat.services.rulesets import read_scene
 from tests.tables import scene_file

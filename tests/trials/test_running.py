@@ -12,9 +12,9 @@ from django.db import connection
 from django.utils import timezone
 
 from accounts.models import Campaign, User
-from combat import preparing
 from combat.live import gate
 from combat.models import HouseRules, Preparation, Trial
+from combat.scene_import import prepare_from
 from combat.services.rulesets import read_scene
 from combat.services.trial import tallies
 from combat.trials import asking, running
@@ -31,7 +31,7 @@ class Bench:
 
     def __init__(self, name="warehouse"):
         self.game = Game(scene_file(name))
-        self.prepared = preparing.prepare_from(self.game.campaign, scene_file(name))
+        self.prepared = prepare_from(self.game.campaign, scene_file(name))
         self.client = self.game.gm.client
         self.url = f"{self.game.url}encounters/{self.prepared.key}/"
 

@@ -13,6 +13,7 @@ from ..ground.terrain import Terrain
 from ..ruleset import Role
 from ..scene import MOST_COMBATANTS, Name, Title, check_house_rules, check_unique
 from ..scene import convert as read
+from ..secrecy import MaskName, Shows, numbers_kept
 from ..stored import Shared
 from .declaration import MOST_ACTIONS, Do, Squares, Text
 from .effects import Condition, Effect
@@ -33,6 +34,8 @@ class Entrant(Sheet, frozen=True, kw_only=True):
     current_spell_slots: Count | None = None
     conditions: Annotated[tuple[Effect, ...], Meta(max_length=30)] = ()
     hidden: bool = False
+    mask: MaskName = ""
+    shows: Shows | None = None
     # None goes by the side.
     npc: bool | None = None
 
@@ -205,13 +208,14 @@ def start_fight(
             each.hp if each.current_hp is None else each.current_hp,
             each.reserves,
             each.spell_slots if each.current_spell_slots is None else each.current_spell_slots,
-            secret and role.npc,
             conditions=tuple(Condition(effect, effect.ticks) for effect in each.conditions),
-            hidden=each.hidden and role.npc,
         )
         for who, each, role in zip(ids, scene.combatants, scene.roles, strict=True)
     }
-    for who in combatants.values():
+    for who, each in zip(combatants.values(), scene.combatants, strict=True):
         who.left = who.reserves
+        if who.npc:
+            who.hidden, who.mask = each.hidden, each.mask
+            who.secret, who.shows = numbers_kept(each.shows, secret, who.shows)
     rules = convert({**house_rules, **scene.house_rules}, HouseRules)
     return Fight(Shared(scene.map or _NOWHERE), rules, combatants, mapped=scene.map is not None)

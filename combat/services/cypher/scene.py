@@ -11,6 +11,7 @@ from ..ground.terrain import Terrain
 from ..ruleset import Role
 from ..scene import MOST_COMBATANTS, Title, check_house_rules, check_unique
 from ..scene import convert as read
+from ..secrecy import MaskName, Shows, numbers_kept
 from ..stored import Shared
 from .card import Check, Words
 from .fight import TRACK, Fight, Npc, Pc
@@ -50,6 +51,8 @@ class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
 
 class NpcEntrant(NpcSheet, frozen=True, kw_only=True, tag="npc"):
     hidden: bool = False
+    mask: MaskName = ""
+    shows: Shows | None = None
     at: Square | None = None
 
     @property
@@ -200,12 +203,13 @@ def start_fight(
             )
         else:
             sheet = each.sheet
-            fight.npcs[who] = Npc(
+            npc = fight.npcs[who] = Npc(
                 id=who,
                 at=at,
                 shared_sheet=Shared(sheet),
                 health=sheet.full_health,
-                secret=secret,
                 hidden=each.hidden,
+                mask=each.mask,
             )
+            npc.secret, npc.shows = numbers_kept(each.shows, secret, npc.shows)
     return fight
