@@ -105,8 +105,10 @@ class Lookout:
             for door, is_open in zip(terrain.doors, doors_open, strict=True)
         ]
         walls = [self._line(*each) for each in (*raised, *(("A wall", line) for line in terrain.walls))]
+        windows = [self._line("A window", line) for line in terrain.windows]
         return [
             ("Obstacles and heights", _nearest(blocks)),
             ("Doors, between the top left corners of squares", _nearest(doors)),
+            ("Windows, between the top left corners of squares", _nearest(windows)),
             ("Walls, between the top left corners of squares", _nearest(walls)),
         ]

@@ -66,3 +66,9 @@ def test_cypher_gives_range_bands_if_it_has_a_map(db):
     words = around(game.tam)
     assert "Reaver: 30 ft south, at A7, short range." in words
     assert "A shut door from D1 to D2, to the east." in words
+
+
+def test_it_tells_of_windows(db):
+    game = ford(map={"width": 20, "height": 10, "windows": [[[3, 0], [3, 1]]]})
+    game.gm.do("tap", who="Tam", squares="A1")
+    assert "A window from D1 to D2, to the east." in around(game.tam)

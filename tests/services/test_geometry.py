@@ -4,6 +4,7 @@ from math import floor, hypot
 
 import pytest
 
+from combat.services import stored
 from combat.services.errors import Malformed
 from combat.services.ground.geometry import crosses_centre, nudged, passes_inside, point, root_in_fives, touch
 from combat.services.ground.grid import Ground
@@ -113,3 +114,24 @@ def test_several_squares_in_words():
     assert parse_squares("N3 to N9") == parse_squares(" n3, N9") == [(13, 2), (13, 8)]
     with pytest.raises(Malformed, match="“3N” isn't a square"):
         parse_squares("3N")
+
+
+def test_a_window_stops_people_but_gives_no_cover():
+    indoors = walker(walls=(((1, 1), (1, 5)),), windows=(((1, 0), (1, 1)),))
+    assert not indoors.ground.walled((0, 0), (3, 0))
+    assert indoors.problem(((1, 0),), 30) == "A window blocks the step from A1 to B1."
+    assert indoors.cut_back(((1, 0), (2, 0))) == ()
+    assert {path[-1] for path in indoors.reachable(100)} == {(0, row) for row in range(1, 5)}
+
+
+def test_a_window_must_be_on_the_map():
+    with pytest.raises(Malformed, match="a window needs two different points on the map"):
+        Terrain(5, 5, windows=(((1, 0), (1, 6)),)).check("map")
+
+
+def test_a_map_stored_without_windows_keeps_its_digest():
+    data = b'{"width":2,"height":2,"obstacles":[],"walls":[],"platforms":[],"doors":[],"picture":""}'
+    key = stored.digest(data)
+    shared = stored.load(f'"{key}"'.encode(), stored.Shared[Terrain], {key: data}.__getitem__)
+    assert shared.value.windows == ()
+    assert stored.dump(shared)[1] == {key: data}

@@ -1,7 +1,7 @@
 """The ground of a fight: all that the rules may ask about distance, cover and steps (G1 to G4)."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise, product
 from math import floor, sqrt
@@ -12,6 +12,7 @@ from .geometry import FEET, UNIT, Corner, Path, Segment, Square, centre
 from .terrain import DrawnWall, Terrain
 
 Wall = tuple[Corner, Corner]
+_Filed = dict[tuple[int, int], list[Segment]]
 
 _BUCKET = 2 * UNIT
 _MOST_REMEMBERED_LINES = 50_000
@@ -40,18 +41,31 @@ def _buckets(segment: Segment) -> Iterator[tuple[int, int]]:
             yield column, row
 
 
+def _filed(lines: Iterable[DrawnWall]) -> _Filed:
+    """The lines, nudged off the centres of squares, under each bucket that they pass through."""
+    filed: _Filed = defaultdict(list)
+    for a, b in lines:
+        for segment in geometry.nudged((geometry.point(a), geometry.point(b))):
+            for bucket in _buckets(segment):
+                filed[bucket].append(segment)
+    return filed
+
+
+def _cut(filed: _Filed, a: Square, b: Square) -> bool:
+    """Whether any of the filed lines touches the line between two centres."""
+    line = centre(a), centre(b)
+    return any(geometry.touch(line, each) for bucket in _buckets(line) for each in filed.get(bucket, ()))
+
+
 class Ground:
     def __init__(self, terrain: Terrain, raised: tuple[DrawnWall, ...] = ()) -> None:
         self.terrain = terrain
         self._obstacles = frozenset(terrain.obstacles)
         self._heights = {square: each.feet for each in terrain.platforms for square in each.squares}
-        self._walls: dict[tuple[int, int], list[Segment]] = defaultdict(list)
+        self._walls = _filed((*terrain.walls, *raised))
+        self._windows = _filed(terrain.windows)
         self._lines: dict[tuple[Square, Square], bool] = {}
         self._moves: dict[Square, list[tuple[Square, float]]] = {}
-        for a, b in (*terrain.walls, *raised):
-            for segment in geometry.nudged((geometry.point(a), geometry.point(b))):
-                for bucket in _buckets(segment):
-                    self._walls[bucket].append(segment)
 
     def height(self, square: Square) -> int:
         return self._heights.get(square, 0)
@@ -68,10 +82,11 @@ class Ground:
         if known is None:
             if len(self._lines) > _MOST_REMEMBERED_LINES:
                 self._lines.clear()
-            line = centre(a), centre(b)
-            near = (wall for bucket in _buckets(line) for wall in self._walls.get(bucket, ()))
-            known = self._lines[a, b] = any(geometry.touch(line, wall) for wall in near)
+            known = self._lines[a, b] = _cut(self._walls, a, b)
         return known
+
+    def window_between(self, a: Square, b: Square) -> bool:
+        return bool(self._windows) and _cut(self._windows, a, b)
 
     def light_cover(self, attacker: Square, target: Square) -> bool:
         return any(
@@ -90,7 +105,8 @@ class Ground:
                 self._moves.clear()
             x, y = start = centre(square)
             columns, rows = ({(axis - UNIT) // _BUCKET, (axis + UNIT) // _BUCKET} for axis in (x, y))
-            walls = {wall for bucket in product(columns, rows) for wall in self._walls.get(bucket, ())}
+            near = product((self._walls, self._windows), product(columns, rows))
+            walls = {wall for filed, bucket in near for wall in filed.get(bucket, ())}
             steps = list(filter(self.terrain.holds, geometry.neighbours(square)))
             for wall in walls:
                 if geometry.comes_within(wall, start, UNIT):

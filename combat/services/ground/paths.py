@@ -42,6 +42,8 @@ class Walker(Struct, frozen=True):
             return f"The path jumps from {square_name(a)} to {square_name(b)}."
         if self.ground.walled(a, b):
             return f"A wall blocks the step from {square_name(a)} to {square_name(b)}."
+        if self.ground.window_between(a, b):
+            return f"A window blocks the step from {square_name(a)} to {square_name(b)}."
         if b in self.enemies:
             return f"An enemy stands in the way at {square_name(b)}."
         return None

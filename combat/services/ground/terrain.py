@@ -11,6 +11,7 @@ from .geometry import Square
 LARGEST_SIDE = 200
 MOST_WALLS = 10_000
 MOST_DOORS = 1000
+MOST_WINDOWS = 1000
 
 _Side = Annotated[int, Meta(ge=1, le=LARGEST_SIDE)]
 _Squares = Annotated[tuple[Square, ...], Meta(max_length=LARGEST_SIDE**2)]
@@ -36,6 +37,8 @@ class Terrain(Struct, frozen=True):
     doors: Annotated[tuple[Door, ...], Meta(max_length=MOST_DOORS)] = ()
     # The key of one of the campaign's pictures, which is stretched under the grid.
     picture: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,32}\Z")] = ""
+    # They stop people as walls do, but not sight, and give no cover (G2).
+    windows: Annotated[tuple[DrawnWall, ...], Meta(max_length=MOST_WINDOWS)] = ()
 
     def holds(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
@@ -53,7 +56,8 @@ class Terrain(Struct, frozen=True):
         for number, platform in enumerate(self.platforms):
             for index, square in enumerate(platform.squares):
                 self.check_square(square, f"{path}.platforms[{number}].squares[{index}]")
-        for kind, lines in (("wall", self.walls), ("door", [door.line for door in self.doors])):
+        doors = [door.line for door in self.doors]
+        for kind, lines in (("wall", self.walls), ("door", doors), ("window", self.windows)):
             for index, line in enumerate(lines):
                 if line[0] == line[1] or not all(map(self.holds_corner, line)):
                     raise Malformed(
