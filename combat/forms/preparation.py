@@ -10,13 +10,22 @@ from combat.models import Preparation
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
+from combat.services.names import name_key
 from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
+from combat.services.secrecy import masks_for
 from combat.services.stored import digest
 
 from .casting import FOES, Member, casting_of, check_names, numbered, stem_of
 from .sheet_layout import Fields
 
 _HIGHEST_LEVEL = 100
+_SHOWS = (
+    ("", "As for the rest"),
+    ("open", "Every number"),
+    ("exact", "Exact health only"),
+    ("band", "A band of health"),
+    ("none", "Nothing"),
+)
 
 
 class _Text(forms.CharField):
@@ -68,6 +77,13 @@ class PreparationForm(forms.Form):
         else:
             parts["name"] = _Text(label="Name", initial=member.name, max_length=LONGEST_NAME)
             parts["hidden"] = forms.BooleanField(initial=bool(member.entry.get("hidden")))
+            parts["mask"] = _Text(
+                label="Masked as", initial=member.entry.get("mask", ""), max_length=LONGEST_NAME
+            )
+            parts["mask"].widget.attrs["placeholder"] = "No mask"
+            parts["shows"] = forms.ChoiceField(
+                label="Players see", initial=member.entry.get("shows") or "", choices=_SHOWS
+            )
         if member.present and self.casting.SIDES:
             parts["side"] = _Text(label="Side", initial=member.side, max_length=LONGEST_NAME)
         if member.present and self._preparation.map:
@@ -98,6 +114,10 @@ class PreparationForm(forms.Form):
             entry["absent"] = not given["present"]
         else:
             entry["hidden"] = given["hidden"]
+            for secret in ("mask", "shows"):
+                entry.pop(secret, None)
+                if given[secret]:
+                    entry[secret] = given[secret]
             if given["name"] not in ("", row.member.name):
                 self._retire(row.member.name)
                 entry["sheet"] = {**entry["sheet"], "name": given["name"]}
@@ -141,10 +161,20 @@ class PreparationForm(forms.Form):
         names = numbered(
             sheet["name"], self.cleaned_data["count"] or 1, (each.name for each in self._members)
         )
-        self._append(
-            {"sheet": {**sheet, "name": name}, "side": FOES, "at": None, "hidden": False} for name in names
-        )
+        start = {"side": FOES, "at": None, "hidden": False}
+        self._append([{"sheet": {**sheet, "name": name}, **start, **self._disguise(name)} for name in names])
         return names
+
+    def _disguise(self, name: str) -> Fields:
+        """The mask and `shows` that others of its kind have, which a plain newcomer would give away."""
+        kind, disguise = stem_of(name), {}
+        for each in self._members:
+            if not each.character and name_key(stem_of(each.name)) == name_key(kind):
+                if masks := masks_for({name: name}, {kind: each.entry.get("mask", "")}):
+                    disguise["mask"] = masks[name]
+                if each.entry.get("shows"):
+                    disguise["shows"] = each.entry["shows"]
+        return disguise
 
     def add_by_level(self) -> list[str]:
         name, level = self.cleaned_data["name"], self.cleaned_data["level"]

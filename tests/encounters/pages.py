@@ -19,6 +19,10 @@ class _Inputs(HTMLParser):
         attrs = dict(attrs)
         if attrs.get("role") == "group":
             self._row = attrs["aria-label"]
+        if tag == "select":
+            self._select = attrs["name"]
+        if tag == "option" and ("selected" in attrs or self._select not in self.values):
+            self.values[self._select] = attrs["value"]
         if tag == "input":
             if attrs["name"].startswith(("was-", "present-")):
                 self.rows[self._row] = attrs["name"].partition("-")[2]

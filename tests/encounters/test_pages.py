@@ -66,6 +66,24 @@ def test_the_cast_starts_as_it_was_prepared():
     assert "Captain" not in home.spectator.html
 
 
+@pytest.mark.parametrize("scene", ["warehouse", "ford"])
+def test_a_foe_is_masked_while_preparing_and_more_of_its_kind_are_too(scene):
+    home, foe = Home(scene), "Guard"
+    home.add(foe)
+    home.press("save", {foe: {"mask": "A hooded figure", "shows": "none"}}, open_numbers="on")
+    home.add(foe)
+    home.press("start")
+    foes = home[foe], home[f"{foe} 2"]
+    assert [(each.mask, each.secret, each.shows) for each in foes] == [
+        ("A hooded figure", True, "none"),
+        ("A hooded figure 2", True, "none"),
+    ]
+    assert "A hooded figure 2" in home.spectator.html
+    assert foe not in home.spectator.html
+    home.press("start", {foe: {"mask": "", "shows": ""}})
+    assert (home[foe].mask, home[foe].secret) == ("", False)
+
+
 @pytest.mark.parametrize(
     ("rows", "fields", "message"),
     [
