@@ -36,6 +36,19 @@ def prepare() -> None:
         ) from error
 
 
+def moved_mark() -> Path:
+    """The file whose presence says that the data folder's SQLite database is no longer the site's."""
+    return Path(settings.DATA_DIR, "moved-to-postgresql")
+
+
+def note_database() -> None:
+    """Remember which database the site runs on, for commands that are run without its settings."""
+    if settings.USES_SQLITE:
+        moved_mark().unlink(missing_ok=True)
+    elif Path(settings.DATA_DIR, "ticktable.sqlite3").exists() and not moved_mark().exists():
+        moved_mark().write_text("This site has moved to PostgreSQL, so ticktable.sqlite3 is out of date.\n")
+
+
 @contextmanager
 def changing_key() -> Iterator[Callable[[str], None]]:
     """A change is taken back if the block fails. A key from the environment stays as it is."""

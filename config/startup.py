@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 
+from config import data
 from config.backups.databases import Schema
 
 if TYPE_CHECKING:
@@ -52,6 +53,10 @@ def migrate() -> None:
             direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         call_command("migrate", interactive=False, verbosity=0)
         call_command("clearsessions")
+    try:
+        data.note_database()
+    except OSError as error:
+        raise CommandError(f"{data.moved_mark()} cannot be changed: {error.strerror}.") from error
 
 
 @contextmanager

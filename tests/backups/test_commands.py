@@ -215,3 +215,13 @@ def test_a_site_moves_up_to_postgresql_with_every_row(tmp_path):
     for model, old in before.items():
         assert old, model
         assert all(row in after[model] for row in old), model
+
+
+def test_a_site_that_has_moved_to_postgresql_is_not_backed_up_from_its_old_file(tmp_path):
+    with postgres_server() as server:
+        done("restore", BACKUP, DATABASE_URL=server.url, TICKTABLE_DATA=str(tmp_path))
+    with pytest.raises(CommandError, match="has moved to PostgreSQL"):
+        said("backup", tmp_path / "stale.zip")
+    assert not (tmp_path / "stale.zip").exists()
+    startup.migrate()
+    assert "Backed up" in said("backup", tmp_path / "moved-back.zip")

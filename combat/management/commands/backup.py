@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from combat.management.base import TicktableCommand
-from config import startup
+from config import data, startup
 from config.backups import files
 
 
@@ -24,6 +24,11 @@ class Command(TicktableCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path: Path | None = options["file"]
         name = connection.settings_dict["NAME"]
+        if settings.USES_SQLITE and data.moved_mark().exists():
+            raise CommandError(
+                f"This site has moved to PostgreSQL, so {name} is out of date. Set DATABASE_URL as the "
+                f"server has it. To back up the old file all the same, delete {data.moved_mark()}."
+            )
         # Connecting to SQLite would make an empty database, and hide a mistyped folder.
         if (settings.USES_SQLITE and not Path(name).exists()) or not startup.schema().applied:
             raise CommandError(f"There is no site in {name} to back up. Check --data or DATABASE_URL.")
