@@ -5,7 +5,7 @@ import re
 
 from combat.pictures import LARGEST_FILE
 from combat.services.errors import Malformed
-from combat.services.scene import decode_text
+from combat.services.text import decode
 
 from . import foundry, roster, scenes, uvtt
 from .grids import LARGEST_ROSTER, workbook_grids
@@ -64,7 +64,7 @@ def read(data: bytes, expected: str | None = None) -> Imported:
     if data.startswith(b"PK\x03\x04"):
         _within(data, LARGEST_ROSTER, "a workbook")
         return roster.read_grids(workbook_grids(data), expected)
-    text = decode_text(data)
+    text = decode(data).text
     if fenced := re.match(r"\s*```\w*\r?\n", text):
         text = text[fenced.end() :].rstrip().removesuffix("```")
         data = text.encode()

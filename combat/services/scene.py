@@ -1,18 +1,20 @@
 """Reading scene files: text as people save it, into typed values, with errors that name the field."""
 
-import codecs
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from .errors import Malformed
+from .names import name_key
 from .ruleset import HouseRule
+from .text import decode, reading_json
 
 FORMAT = 1
 LARGEST_FILE = 5 * 1024 * 1024
@@ -35,17 +37,8 @@ _TYPE_WORDS = {
     "`object`": "an object",
     "`null`": "null",
 }
-
-
-def decode_text(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+_TOO_LONG = re.compile(r"Expected `(array|str)` of length <= (\d+)")
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def clean_text(text: str) -> str:
@@ -78,20 +71,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def read_document(data: bytes) -> dict[str, Any]:
     if len(data) > LARGEST_FILE:
         raise Malformed(f"a scene file may be {LARGEST_FILE // 2**20} MB at most")
-    try:
-        document = _cleaned(json.loads(decode_text(data), object_pairs_hook=_without_repeats))
-    except json.JSONDecodeError as error:
-        raise Malformed(f"not JSON: {error.msg} at line {error.lineno}, column {error.colno}") from None
-    except Malformed:
-        raise
-    except (RecursionError, ValueError):
-        raise Malformed("the file is nested too deeply, or has a number too long, to be a scene") from None
+    with reading_json():
+        document = _cleaned(json.loads(decode(data).text, object_pairs_hook=_without_repeats))
     if not isinstance(document, dict):
         raise Malformed("a scene is one JSON object, with `format`, `ruleset` and `combatants`")
     if "format" not in document:
         raise Malformed("this field is missing", "format")
     if document["format"] != FORMAT or document["format"] is True:
         raise Malformed(f"this release reads format {FORMAT}, not {json.dumps(document['format'])}", "format")
+    if isinstance(cast := document.get("combatants"), list) and len(cast) > MOST_COMBATANTS:
+        problem = f"a fight holds {MOST_COMBATANTS} combatants at most, and this has {len(cast):,}"
+        raise Malformed(problem, "combatants")
     return document
 
 
@@ -129,7 +119,7 @@ def _survey(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> N
 
 
 def convert(value: Any, kind: type[T], warnings: list[str], path: str = "") -> T:
-    _survey(value, inspect.type_info(kind), path, warnings)
+    _survey(value, _type_info(kind), path, warnings)
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
@@ -137,18 +127,28 @@ def convert(value: Any, kind: type[T], warnings: list[str], path: str = "") -> T
         path = (path + where.rstrip("`")).lstrip(".")
         if missing := re.fullmatch(r"Object missing required field `(.+)`", problem):
             raise Malformed("this field is missing", _join(path, missing[1])) from None
+        if long := _TOO_LONG.fullmatch(problem):
+            what = "entries" if long[1] == "array" else "characters"
+            raise Malformed(f"this may have {int(long[2]):,} {what} at most", path) from None
         problem = problem.replace(" | null`", "`")
         for jargon, words in _TYPE_WORDS.items():
             problem = problem.replace(jargon, words)
         raise Malformed(problem[0].lower() + problem[1:], path) from None
 
 
-def check_unique(names: Iterable[str], path: str) -> None:
+def check_unique(names: Iterable[str], path: str, key: Callable[[str], str] = str) -> None:
+    """The rules need only that no two are spelt alike, and stored fights may hold Bow beside bow."""
     seen = set()
     for index, name in enumerate(names):
-        if name in seen:
+        if key(name) in seen:
             raise Malformed(f"“{name}” is the name of an earlier one too", f"{path}[{index}].name")
-        seen.add(name)
+        seen.add(key(name))
+
+
+def check_new_names(sheet: Mapping[str, Any]) -> None:
+    """For a valid sheet that someone has just typed: no two of its weapons, say, have the same name."""
+    for field in ("weapons", "spells", "traits", "attacks"):
+        check_unique((each["name"] for each in sheet.get(field, ())), field, name_key)
 
 
 def check_house_rules(values: dict[str, Any], rules: Sequence[HouseRule]) -> None:
