@@ -1,5 +1,6 @@
 """An order is one press of a button at the table: its name, with the fields of its form."""
 
+import json
 import re
 import secrets
 from collections.abc import Callable, Mapping
@@ -19,6 +20,7 @@ from combat.services.ground.geometry import Corner, Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
 from combat.services.ruleset import Viewer
 from combat.services.scene import clean_text
+from combat.services.stored import digest
 
 from .console import Console
 
@@ -26,12 +28,17 @@ LARGEST_ORDER = 64 * 1024
 ORDER_ID = re.compile(r"[A-Za-z0-9_-]{8,40}")
 
 _HUNDREDTHS = 100
+_DELIVERY_FIELDS = ("id", "after", "waits_for", "mark")
 
 T = TypeVar("T")
 
 
 class Order:
-    """A button's value is a name and a query, such as `aim?index=1`, and its query overrides the form."""
+    """A button's value is a name and a query, such as `aim?action=1`, and its query overrides the form.
+
+    `after` lists the page's orders that were unanswered when this one was given, oldest first.
+    `waits_for` is the last of them, if it was still unanswered when this one was sent.
+    """
 
     def __init__(self, fields: Mapping[str, str]) -> None:
         self.name, _, query = fields.get("op", "").partition("?")
@@ -39,6 +46,13 @@ class Order:
         self.id = self._fields.get("id", "")
         if not ORDER_ID.fullmatch(self.id):
             raise Malformed("The page sent an order with no id. Reload it.")
+        self.after, self.waits_for = self.several("after"), self.text("waits_for")
+
+    @property
+    def digest(self) -> str:
+        """Of what it asks for, whenever and however it was sent."""
+        asked = {name: value for name, value in self._fields.items() if name not in _DELIVERY_FIELDS}
+        return digest(json.dumps(asked, sort_keys=True).encode())
 
     def text(self, name: str, longest: int = 500) -> str:
         text = clean_text(self._fields.get(name, ""))
@@ -157,6 +171,8 @@ class Intent:
     command: Any = None
     notice: str = ""
     writing: Writing | None = None
+    # Its command is made of the seat's drafts, which the orders before it were meant to shape.
+    uses_drafts: bool = False
 
 
 Handler = Callable[[Order, Sitting], Intent]

@@ -13,4 +13,6 @@ def frame(shown: Shown, html: str, receipt: Receipt | None = None) -> str:
     head: dict[str, Any] = {"mark": shown.mark, "now": round(time.time())}
     if receipt:
         head |= {"id": receipt.id, "ok": receipt.ok, "notice": receipt.notice}
+        if receipt.resend:
+            head["resend"] = True
     return f"{json.dumps(head)}\n{html}"

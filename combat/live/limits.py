@@ -28,4 +28,6 @@ def allow(seat_id: int) -> bool:
 
 
 def too_fast(order_id: str) -> Receipt:
-    return Receipt(order_id[:40], False, "Too many orders at once. Wait a moment, then try again.")
+    """It isn't a refusal, because the order may be a repeat of one that has been carried out."""
+    notice = "Too many orders at once. Wait a moment: this page will send them again."
+    return Receipt(order_id[:40], False, notice, resend=True)

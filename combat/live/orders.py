@@ -1,16 +1,17 @@
 """Carrying out an order from a page, the same for a socket and for a POST."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from accounts.models import Seat
 from combat.forms import writing
-from combat.forms.orders import ORDER_ID, Intent, Order, Sitting, forms_of
+from combat.forms.orders import Intent, Order, Sitting, forms_of
+from combat.models import OrderResult
 from combat.models.statements import at_once
 from combat.models.table import Table
 from combat.services.errors import Forbidden, Malformed, Refused
 
-from . import awaiting, desks, gate, mishaps, overrides
+from . import awaiting, desks, gate, mishaps, notes, overrides, results
 
 _SHARED_BUT_UNSTAMPED = ("claim", "notes")
 
@@ -36,77 +37,92 @@ class Receipt:
     # The table after the order, and whether others have anything new to see.
     table: Table | None = None
     public: bool = False
+    # It is neither carried out nor refused yet, so the page keeps it.
+    resend: bool = False
 
 
 def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
-    """Returns after the commit. A refused order changes nothing, not even the desk.
+    """Returns after the commit. A refused order changes nothing, and a repeated one gets its first result.
 
     A database that doesn't answer raises its error: this or an earlier sending may have been committed.
     """
-    order_id = fields.get("id", "")[:40]
     try:
-        with mishaps.brief_transaction():
-            table = Table.load(chair.campaign_id, lock=True)
-            seat = table.seat(chair.seat_id, chair.user_id)
-            before = gate.running_at(table).stamp
-            order = Order(fields)
-            notice = _carry_out(table, seat, order)
-        public = gate.running_at(table).stamp != before or order.name in _SHARED_BUT_UNSTAMPED
-        return Receipt(order_id, True, notice, table, public)
-    except (Refused, Malformed) as refusal:
-        return _unless_repeated(chair, order_id, str(refusal))
+        order = Order(fields)
+    except Malformed as refusal:
+        return Receipt(fields.get("id", "")[:40], False, str(refusal))
+    try:
+        return _carry_out_or_refuse(chair, order)
     except mishaps.DATABASE_ERRORS as error:
         if (trouble := mishaps.trouble_of(error)) == mishaps.AWAY:
             raise
+        if first := results.find(chair.seat_id, order.id):
+            return Receipt(order.id, first.ok, first.notice)
         why = f"The server's database {trouble}, so nothing has changed. Try again later."
-        return _unless_repeated(chair, order_id, why)
+        return Receipt(order.id, False, why)
+
+
+def _carry_out_or_refuse(chair: Chair, order: Order) -> Receipt:
+    try:
+        return _once(chair, order, _carry_out)
+    except (Refused, Malformed) as refusal:
+        why = str(refusal)
+    except mishaps.DATABASE_ERRORS:
+        raise
     except Exception:
         # A page sends an unanswered order for ever, ahead of all its others.
-        receipt = _unless_repeated(chair, order_id, gate.FAILED)
-        if not receipt.ok:
-            mishaps.report(f"An order in campaign {chair.campaign_id}")
-        return receipt
+        mishaps.report(f"An order in campaign {chair.campaign_id}")
+        why = gate.FAILED
+    # A refusal is final too, or a copy that was held up could be carried out after its sender had given up.
+    try:
+        return _once(chair, order, lambda table, seat, order: results.record(seat.pk, order, False, why))
+    except Forbidden as refusal:
+        return Receipt(order.id, False, str(refusal))
 
 
-def _unless_repeated(chair: Chair, order_id: str, why: str) -> Receipt:
-    """A repeat that the desk has forgotten fails too, at the latest when the journal sees its id."""
-    table = Table.load(chair.campaign_id)
-    asked = table.running and ORDER_ID.fullmatch(order_id)
-    notice = _earlier_result(table, chair.seat_id, order_id) if asked else None
-    return Receipt(order_id, notice is not None, why if notice is None else notice, table)
+def _once(chair: Chair, order: Order, settle: Callable[[Table, Seat, Order], OrderResult]) -> Receipt:
+    """Call `settle` under the table's lock, unless the order has a result already or has come too early."""
+    with mishaps.brief_transaction():
+        table = Table.load(chair.campaign_id, lock=True)
+        seat = table.seat(chair.seat_id, chair.user_id)
+        if seat.role == Seat.Role.SPECTATOR:
+            raise Forbidden("A spectator can only watch.")
+        if first := results.find(seat.pk, order.id):
+            return Receipt(order.id, first.ok, first.notice, table)
+        if order.waits_for and not results.find(seat.pk, order.waits_for):
+            return Receipt(order.id, False, "", table, resend=True)
+        if first := results.of_first_press(seat.pk, order):
+            results.record(seat.pk, order, first.ok, first.notice)
+            return Receipt(order.id, first.ok, first.notice, table)
+        before = table.running and table.running.stamp
+        result = settle(table, seat, order)
+    public = result.ok and (gate.running_at(table).stamp != before or order.name in _SHARED_BUT_UNSTAMPED)
+    return Receipt(order.id, result.ok, result.notice, table, public)
 
 
-def _earlier_result(table: Table, seat_id: int, order_id: str) -> str | None:
-    """The notice of an order that has been carried out already."""
-    notice = gate.earlier_result(table, f"{seat_id}:{order_id}")
-    if notice is None and desks.has_carried_out(gate.running_at(table), seat_id, order_id):
-        return ""
-    return notice
-
-
-def _carry_out(table: Table, seat: Seat, order: Order) -> str:
+def _carry_out(table: Table, seat: Seat, order: Order) -> OrderResult:
     running = gate.running_at(table)
-    if seat.role == Seat.Role.SPECTATOR:
-        raise Forbidden("A spectator can only watch.")
     if order.text("fight") != running.encounter.key:
         raise Refused("That was meant for another fight.")
-    if desks.has_carried_out(running, seat.pk, order.id):
-        return _earlier_result(table, seat.pk, order.id) or ""
     sitting, intent, command_id = Sitting.at(table, running, seat), Intent(), f"{seat.pk}:{order.id}"
     author = gate.Author.at(table, seat, command_id, order.text("reason", 300), order.flag("private"))
     if order.name in overrides.ORDERS:
         sitting.require_gm()
         overrides.ORDERS[order.name](order, sitting, author)
+    elif order.name == "notes":
+        intent = Intent(notice=notes.save(order, sitting))
     elif order.name == "claim":
         claim(table, seat, order.text("who"))
     else:
         intent = writing.ORDERS.get(order.name, forms_of(table).read)(order, sitting)
+    if intent.uses_drafts and order.after and not results.all_carried_out(seat.pk, order.after):
+        raise Refused("Nothing is sealed: something that you pressed before was refused. Check the board.")
     with at_once():
         notice = intent.notice if intent.command is None else gate.submit(table, author, intent.command)
-        desks.save(sitting, order.id)
+        desks.save(sitting)
+        result = results.record(seat.pk, order, True, notice)
     if intent.writing:
         gate.write(table, intent.writing)
-    return notice
+    return result
 
 
 def claim(table: Table, seat: Seat, who: str) -> None:

@@ -7,8 +7,7 @@ from combat.forms.casting import numbered
 from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Order, Sitting
 from combat.forms.revising import Revision
-from combat.models import Character, Notes
-from combat.models.campaign import LONGEST_NOTES
+from combat.models import Character
 from combat.services.errors import Refused
 from combat.services.ruleset import Arrival
 from combat.services.scene import LONGEST_NAME
@@ -140,15 +139,10 @@ def _reinforce(order: Order, sitting: Sitting, author: Author) -> None:
     )
 
 
-def _notes(order: Order, sitting: Sitting, author: Author) -> None:
-    text = order.text("text", LONGEST_NOTES)
-    Notes.objects.update_or_create(campaign=sitting.table.campaign, defaults={"text": text})
-
-
 ORDERS: dict[str, Callable[[Order, Sitting, Author], None]] = {
     handler.__name__.lstrip("_"): handler
     for handler in (
         *(_undo, _undo_from, _redo, _revise, _make_change, _dashboard, _pause, _review, _publish),
-        *(_timers, _awaited, _hand_over, _reinforce, _notes),
+        *(_timers, _awaited, _hand_over, _reinforce),
     )
 }

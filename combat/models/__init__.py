@@ -3,6 +3,7 @@ from .journal import Awaiting, Blob, Encounter, Entry
 from .library import Beast, Lore, Picture, Preparation, Stocked
 from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
 from .restoration import Restoration
+from .results import OrderResult
 from .trial import Trial
 from .writing import Visit, Writing
 
@@ -20,6 +21,7 @@ __all__ = [
     "Mention",
     "Notes",
     "Notice",
+    "OrderResult",
     "Picture",
     "Preparation",
     "Restoration",

@@ -47,6 +47,8 @@ class Notes(models.Model):
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     text = models.TextField(blank=True)
+    # New at each save, so that an edit can say which text it began from.
+    version = models.CharField(max_length=40, blank=True)
 
     class Meta:
         verbose_name_plural = "notes"
@@ -63,8 +65,6 @@ class SeatDesk(models.Model):
     version = models.PositiveIntegerField(default=0)
     data = models.BinaryField()
     console = models.JSONField(default=dict)
-    # The ids of the latest orders, so that one sent twice is carried out once.
-    recent = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Desk of {self.seat}"

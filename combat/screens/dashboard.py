@@ -61,12 +61,12 @@ def parts(sitting: Sitting) -> dict[str, str]:
         )
         for each in running.awaiting
     ]
-    notes = Notes.objects.filter(campaign=table.campaign).values_list("text", flat=True).first()
+    notes = Notes.objects.filter(campaign=table.campaign).values_list("text", "version").first()
     timers = _in_units(encounter.declaring_seconds), _in_units(encounter.answering_seconds)
     return {
         "dashboard": render("table/dashboard:dashboard"),
         "awaited": render("table/dashboard:awaited", awaited),
         "arrivals": render("table/dashboard:arrivals", _reinforcements(sitting)),
         "pacing": render("table/dashboard:pacing", encounter.paused, encounter.review, *timers),
-        "notes": render("table/dashboard:notes", notes or ""),
+        "notes": render("table/dashboard:notes", *(notes or ("", ""))),
     }

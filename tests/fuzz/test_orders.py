@@ -33,6 +33,7 @@ def _names(*modules):
     return [
         "claim",
         "answer",
+        "notes",
         "orders",
         *(name for each in (writing, overrides, *modules) for name in each.ORDERS),
     ]

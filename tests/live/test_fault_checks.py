@@ -54,7 +54,8 @@ def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, 
     def under_a_new_id(table, author, command):
         return submit(table, replace(author, command_id=new_key()), command)
 
-    monkeypatch.setattr("combat.live.desks.has_carried_out", lambda *arguments: False)
+    monkeypatch.setattr("combat.live.results.find", lambda *arguments: None)
+    monkeypatch.setattr("combat.live.results.insert", lambda result: result)
     monkeypatch.setattr(gate, "submit", under_a_new_id)
     assert verdict(sturdy, sent_twice(sturdy, kind))["doubled"] == effects
 

@@ -5,7 +5,7 @@ from django.db import IntegrityError, connection, transaction
 
 from combat.live import gate
 from combat.live.orders import Chair, carry_out
-from combat.models import Entry, SeatDesk, journal, story
+from combat.models import Entry, journal, story
 from combat.models import table as table_module
 from combat.models.statements import unsaved
 from tests.tables import volley, warehouse
@@ -15,16 +15,6 @@ def forget_caches():
     journal._states._values.clear()
     story._pages._values.clear()
     table_module._written._values.clear()
-
-
-@pytest.mark.parametrize("order", [{"name": "hp", "hp": "-20"}, {"name": "declare"}])
-def test_a_repeat_that_the_desk_has_forgotten_is_acknowledged_and_changes_nothing(game, order):
-    name, fields = order["name"], {"id": "the-same-id", "who": "Brant", "hp": order.get("hp", "")}
-    game.gm.do(name, **fields)
-    SeatDesk.objects.update(recent=[])
-    before = game.table.running
-    game.gm.do(name, **fields)
-    assert (game.table.running.stamp, game.table.running.state) == (before.stamp, before.state)
 
 
 def test_a_writer_with_a_stale_table_overwrites_nothing(game):

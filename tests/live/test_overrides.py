@@ -117,7 +117,7 @@ def test_everything_can_be_adjusted_while_a_question_is_open(game):
     gm.do("place", who="Brant", squares="A1")
     gm.do("casting", who="Maelis", spell="Wall of Stone", ticks=1)
     gm.do("wall", squares="C1 to C4")
-    gm.do("order", who="Brant")
+    gm.do("order", who="Brant", ahead_of=game.state.order[0])
     gm.do("call", ticked=f"{game.ids['Séra']},{game.ids['Brant']}", dice="7", add="dexterity", against=15)
     gm.do("reinforce", model="Brant", count=2, squares="T1")
     gm.do("dismiss", who="Brant 2")

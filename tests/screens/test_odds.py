@@ -127,7 +127,7 @@ def test_a_house_rule_turns_odds_off():
     game.sera, game.osseur = game.player("Séra"), game.player("Osseur")
     game.sera.tap("Séra", 13, 2)
     assert "%" not in text_of(hand(game.sera)[0])
-    game.sera.do("remove", who="Séra", index=0)
+    game.sera.do("remove", who="Séra", action=0)
     volley(game)
     assert "Dodge 2 dodges left Take it hits 4 in 5" in game.gm.text
     game = ford(house_rules={"odds": "off"})

@@ -28,7 +28,7 @@ def start(mapped=True, **changes):
 
 def quicken(game, spell, target):
     game.gm.do("add", who="Maelis", do="cast", spell=spell, quickened=1)
-    game.gm.do("target", who="Maelis", index=0, target=target)
+    game.gm.do("target", who="Maelis", action=0, target=target)
 
 
 def test_a_poisoned_arrow_harms_for_its_ticks(db):
@@ -127,7 +127,7 @@ def test_with_no_map_the_caster_ticks_an_area_and_the_gm_offers_an_opportunity(d
     game = start(mapped=False, Maelis={"spells": [blast]})
     game.gm.do("add", who="Maelis", do="cast", spell="Blast", quickened=1)
     assert "Tick everyone who is in it." in game.gm.text
-    game.gm.do("catch", who="Maelis", index=0, caught="Séra")
+    game.gm.do("catch", who="Maelis", action=0, caught="Séra")
     assert "Opportunity on Osseur" in game.gm.text
     game.gm.do("provoke", who="Brant", mover="Osseur")
     game.gm.do("resolve")

@@ -69,8 +69,11 @@ def _order(order: Order, sitting: Sitting) -> Intent:
         return Intent(commands.SetOrder(()))
     who = fight.find(order.text("who")).id
     ranks = list(dict.fromkeys((*fight.order, *(each.id for each in fight.standing), who)))
-    place = ranks.index(who)
-    ranks.insert(max(0, place - 1), ranks.pop(place))
+    ahead_of = order.text("ahead_of")
+    if ahead_of not in ranks[: ranks.index(who)]:
+        raise Refused("The order of play has changed since. Look at the new one.")
+    ranks.remove(who)
+    ranks.insert(ranks.index(ahead_of), who)
     return Intent(commands.SetOrder(tuple(ranks)))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.declaration import LONGEST_TEXT, MOST_ACTIONS, Action, Declaration, Move
+from combat.services.cerberus.declaration import LONGEST_TEXT, Action, Declaration, Move
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import action_problem
 from combat.services.cerberus.plan import Plan
@@ -31,19 +31,25 @@ class _Editor:
         if not self.viewer.may_act_for(order.text("who")):
             raise Forbidden("That isn't your character.")
         self.who = self.fight.find(order.text("who"))
+        self._read_draft()
+
+    def _read_draft(self) -> None:
         self.drafter = self.desk.drafter(self.fight, self.who, self.viewer)
         self.draft = self.drafter.draft
+        self.ids = self.desk.ids_of(self.who.id, self.draft)
 
     def keep(self, draft: Declaration, notice: str = "") -> Intent:
-        self.desk.keep(self.who.id, draft)
+        """For a draft that has the old one's actions in their places, and perhaps more after them."""
+        self.desk.keep(self.who.id, draft, self.ids[: len(draft.actions)])
         self.desk.close_panels()
         return Intent(notice=notice)
 
     def _index(self) -> int:
-        index = self.order.number("index", 0, MOST_ACTIONS)
-        if index >= len(self.draft.actions):
-            raise Refused("That slot is empty already.")
-        return index
+        """The place on the board of the action that the order names."""
+        action = self.order.number("action", -(10**9), 10**9)
+        if action not in self.ids:
+            raise Refused("That action is off the board already.")
+        return self.ids.index(action)
 
     def focus(self) -> Intent:
         self.desk.close_panels()
@@ -81,6 +87,7 @@ class _Editor:
 
     def remove(self) -> Intent:
         index, actions = self._index(), self.draft.actions
+        self.ids = self.ids[:index] + self.ids[index + 1 :]
         return self.keep(replace(self.draft, actions=actions[:index] + actions[index + 1 :]))
 
     def aim(self) -> Intent:
@@ -148,8 +155,7 @@ class _Editor:
         intent, aiming = Intent(), self.desk.aimed(self.drafter) is not None
         self.desk.corner = None
         for number, square in enumerate(self.order.squares()[: 2 if aiming else None]):
-            self.drafter = self.desk.drafter(self.fight, self.who, self.viewer)
-            self.draft = self.drafter.draft
+            self._read_draft()
             self.desk.extending |= bool(number) and not aiming
             intent = self._point(square, square)
         return intent
@@ -178,6 +184,7 @@ class _Editor:
         draft = self.drafter.repeated()
         if not draft:
             raise Refused("None of last tick's attacks can be made now.")
+        self.ids = ()
         return self.keep(draft)
 
     def declare(self) -> Intent:
@@ -186,7 +193,7 @@ class _Editor:
             self.fight.tick, self.who.id, self.draft, self.order.flag("open"), self.drafter.force
         )
         self.desk.focus, self.desk.force = "", False
-        return Intent(command)
+        return Intent(command, uses_drafts=True)
 
     def change(self) -> Intent:
         self.keep(declaration_seen(self.fight, self.who.id, self.viewer, self.desk.looking) or self.draft)

@@ -17,6 +17,11 @@ _TICKS_KEPT = 3
 class Desk(Struct, omit_defaults=True):
     tick: int = 0
     drafts: dict[int, dict[str, Declaration]] = {}
+    # By combatant, the ids of this tick's drafted actions. An order names one by id, because places shift.
+    action_ids: dict[str, tuple[int, ...]] = {}
+    next_action_id: int = 0
+    # Those whose drafts came from Fill in or Repeat, and haven't been touched since.
+    filled: set[str] = set()
     focus: str = ""
     picking: bool = False
     # The place on the board of the spell being aimed, and the first corner of its wall.
@@ -67,12 +72,29 @@ class Desk(Struct, omit_defaults=True):
     def take_back(self, command: commands.Command) -> None:
         """Make a draft of what a change has sent back."""
         if isinstance(command, commands.Declare):
-            self.drafts.setdefault(command.tick, {})[command.who] = command.declaration
+            returned = {command.who: command.declaration}
         elif isinstance(command, commands.DeclareAll | commands.Resolve):
-            self.drafts.setdefault(command.tick, {}).update(command.declarations)
+            returned = command.declarations
+        else:
+            return
+        if command.tick == self.tick:
+            for who, declaration in returned.items():
+                self.keep(who, declaration)
+        else:
+            self.drafts.setdefault(command.tick, {}).update(returned)
 
-    def keep(self, who: str, draft: Declaration) -> None:
+    def ids_of(self, who: str, draft: Declaration) -> tuple[int, ...]:
+        """The id of each action in the draft. One that it starts with, like a due release, is negative."""
+        ids = self.action_ids.get(who, ())
+        return ids if len(ids) == len(draft.actions) else tuple(range(-len(draft.actions), 0))
+
+    def keep(self, who: str, draft: Declaration, kept_ids: tuple[int, ...] = ()) -> None:
+        """`kept_ids` are those of its first actions, which were there before. The rest get new ones."""
+        first_new = self.next_action_id
+        self.next_action_id += len(draft.actions) - len(kept_ids)
+        self.action_ids[who] = (*kept_ids, *range(first_new, self.next_action_id))
         self.drafts.setdefault(self.tick, {})[who] = draft
+        self.filled.discard(who)
 
 
 def is_sealed(fight: Fight, who: str) -> bool:

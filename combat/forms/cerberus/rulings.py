@@ -4,12 +4,14 @@ from msgspec.structs import replace
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import HOLD, Declaration
-from combat.services.cerberus.drafting import Drafter
+from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import problems
 from combat.services.cerberus.orders import FIGHT_ON, Orders
+from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.tactics.declaring import Tactician, in_turn
 from combat.services.errors import Refused
+from combat.services.working import listed
 
 from ..orders import Handler, Intent, Order, Sitting, commanding
 from .board import check_tick
@@ -25,23 +27,39 @@ def _own_undeclared(sitting: Sitting) -> list[Combatant]:
 
 
 def _fill(order: Order, sitting: Sitting) -> Intent:
-    """Drafts for those ticked, or with none ticked for all. The hidden stay hidden unless they are ticked."""
+    """Drafts for those ticked, or with none ticked for all who aren't hidden. One made by hand is kept."""
     fight: Fight = sitting.running.state
+    desk: Desk = sitting.desk
     check_tick(order, fight)
     ticked, crowded, tactician = order.several("group"), fight.copy(), Tactician(fight)
-    for who in in_turn(
-        each for each in _own_undeclared(sitting) if each.id in ticked or not (ticked or each.hidden)
-    ):
-        if order.flag("repeat") and (draft := Drafter(crowded, who, HOLD).repeated()):
-            tactician.note(who, draft)
-        else:
-            draft = tactician.draft(who)
-        sitting.desk.keep(who.id, draft)
+
+    def reserve_square(who: Combatant, draft: Declaration) -> None:
         if draft.path:
             # A stand-in keeps the next who repeats from picking the same square.
             crowded.combatants[f"{who.id}+"] = replace(who, id=f"{who.id}+", at=draft.path[-1], hidden=False)
-    sitting.desk.close_panels()
-    return Intent()
+
+    wanted, kept = [], []
+    for who in _own_undeclared(sitting):
+        draft = desk.drafter(fight, who, sitting.viewer).draft
+        chosen = who.id in ticked or not (ticked or who.hidden)
+        if chosen and (who.id in desk.filled or draft == due_releases(fight, who)):
+            wanted.append(who)
+            continue
+        if chosen:
+            kept.append(who.name)
+        if not (draft.holds or problems(fight, Plan(fight, who, draft))):
+            tactician.note(who, draft)
+            reserve_square(who, draft)
+    for who in in_turn(wanted):
+        if order.flag("repeat"):
+            draft = Drafter(crowded, who, HOLD).repeated() or due_releases(fight, who)
+        else:
+            draft = tactician.draft(who)
+        desk.keep(who.id, draft)
+        desk.filled.add(who.id)
+        reserve_square(who, draft)
+    desk.close_panels()
+    return Intent(notice=f"What you drafted for {listed(kept)} is kept." if kept else "")
 
 
 def _npc_orders(order: Order, sitting: Sitting) -> Intent:
@@ -70,11 +88,11 @@ def _seal_all(order: Order, sitting: Sitting) -> Intent:
     declarations = _own_drafts(order, sitting)
     if not declarations:
         raise Refused("They have all declared already.")
-    return Intent(commands.DeclareAll(sitting.running.state.tick, declarations))
+    return Intent(commands.DeclareAll(sitting.running.state.tick, declarations), uses_drafts=True)
 
 
 def _resolve(order: Order, sitting: Sitting) -> Intent:
-    return Intent(commands.Resolve(sitting.running.state.tick, _own_drafts(order, sitting)))
+    return Intent(commands.Resolve(sitting.running.state.tick, _own_drafts(order, sitting)), uses_drafts=True)
 
 
 def _look(order: Order, sitting: Sitting) -> Intent:

@@ -29,6 +29,7 @@ class Slot(Struct):
     aim: str = ""
     # None for a spell under way, which can't be taken off the board.
     index: int | None = None
+    action: int = 0
     aimable: bool = False
     faulty: bool = False
 
@@ -42,7 +43,7 @@ class Option(Struct):
 
 
 class Aiming(Struct):
-    index: int
+    action: int
     spell: str
     effect: str
     corner: str
@@ -157,6 +158,7 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
 
 def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
     fight, deed = drafter.fight, drafter.plan.deeds[index]
+    action = desk.ids_of(drafter.who.id, drafter.draft)[index]
     targets = _centres(drafter, deed)
     likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
     for each in likely if deed.effect in ("target", "heal", "narrated", "condition") else ():
@@ -164,14 +166,14 @@ def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
         actions[index] = replace(deed.action, target=each.id, hinders="")
         plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
         why_not = next((problem.text for problem in problems(fight, plan) if problem.part == index), "")
-        order = op("target", index=index, target=each.id)
+        order = op("target", action=action, target=each.id)
         hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
         detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
         targets.append(Option(order, each.name, detail, drafter.force or not why_not))
     corner = square_name(desk.corner) if desk.corner else ""
     ticks = [(each.id, each.name, each.id in (deed.action.caught or ())) for each in fight.standing]
     ticks = ticks if deed.effect == "area" and not fight.mapped else []
-    return Aiming(index, deed.means, deed.effect, corner, drafter.unaimed() == index, targets, ticks)
+    return Aiming(action, deed.means, deed.effect, corner, drafter.unaimed() == index, targets, ticks)
 
 
 def _provokes(drafter: Drafter, viewer: Viewer) -> str:
@@ -244,13 +246,14 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer, may_speak: bool) -> B
     fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
     names = {key: each.name for key, each in fight.combatants.items()}
     found = problems(fight, plan)
-    aimed = desk.aimed(drafter)
+    aimed, ids = desk.aimed(drafter), desk.ids_of(who.id, draft)
     faulty = {problem.part for problem in found}
     slots = [Slot(each.spell, "under way") for each in plan.continuing] + [
         Slot(
             action_name(action),
             aim_of(action, names),
             index,
+            ids[index],
             action.releases,
             index in faulty and index != aimed,
         )
