@@ -123,3 +123,16 @@ class OwnerLink(models.Model):
 
     def __str__(self) -> str:
         return "Owner's link"
+
+
+class Submission(models.Model):
+    """A form that was sent, with the response that any repeat of it gets."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    sent = models.DateTimeField(auto_now_add=True)
+    # Empty until the first request is answered.
+    response = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return self.key

@@ -3,6 +3,7 @@
 from functools import partial
 from threading import Event
 
+from accounts import submissions
 from combat.live import restores, timers
 from combat.live.clock import Job
 from combat.notices import delivery
@@ -20,6 +21,11 @@ def _follow_restore(stopping: Event) -> None:
         restores.hang_up()
 
 
+def _sweep_submissions(stopping: Event) -> None:
+    submissions.sweep_anonymous()
+    submissions.sweep_pages()
+
+
 JOBS = [
     Job("restores", 1, _follow_restore),
     Job("timers", 1, timers.fire_due),
@@ -29,4 +35,5 @@ JOBS = [
     Job("tests of encounters", 1, running.run_next),
     Job("garbage", 0.5, garbage.Collector()),
     Job("sweep notices", 600, lambda stopping: delivery.sweep()),
+    Job("sweep submissions", 600, _sweep_submissions),
 ]

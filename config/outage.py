@@ -10,19 +10,20 @@ from redis import RedisError
 from combat.live import mishaps
 
 
+def unavailable(error: Exception) -> HttpResponse:
+    """The page for an error of the database or of Redis."""
+    of_redis = isinstance(error, RedisError)
+    trouble = f"Redis {mishaps.AWAY}" if of_redis else f"database {mishaps.trouble_of(error)}"
+    # Without the request, because its user is in the database.
+    page = render_to_string("503.html", {"trouble": trouble})
+    response = HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
+    response._has_been_logged = True  # type: ignore[attr-defined]
+    return response
+
+
 class OutageMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, mishaps.DATABASE_ERRORS):
-            trouble = f"database {mishaps.trouble_of(error)}"
-        elif isinstance(error, RedisError):
-            trouble = f"Redis {mishaps.AWAY}"
-        else:
-            return None
-        # Without the request, because its user is in the database.
-        page = render_to_string("503.html", {"trouble": trouble})
-        response = HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
-        response._has_been_logged = True  # type: ignore[attr-defined]
-        return response
+        return unavailable(error) if isinstance(error, (*mishaps.DATABASE_ERRORS, RedisError)) else None
 
 
 def closing_in_outage(application: Any) -> Any:

@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "config.assets.StaticMiddleware",
     "config.policy.ContentPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.submissions.SubmissionMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "config.health.CommonMiddlewareExceptHealth",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -25,6 +25,9 @@
     byId("saving").textContent = text;
   }
 
+  // It tells two alike requests from one that is sent again, which gets its first answer.
+  const newRequest = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
   // Throws if it is worth trying again.
   async function post(values) {
     const body = new FormData();
@@ -39,7 +42,7 @@
   async function deliver() {
     let answer;
     try {
-      answer = await post({ do: "save", base, map: JSON.stringify(sending.map), places: JSON.stringify(sending.moved) });
+      answer = await post({ do: "save", request: sending.request, base, map: JSON.stringify(sending.map), places: JSON.stringify(sending.moved) });
     } catch {
       status("failed", "Not saved: the server can't be reached. Trying again…");
       return setTimeout(deliver, RETRY);
@@ -60,7 +63,7 @@
 
   function save() {
     if (sending || !unsaved) return;
-    sending = { map, moved };
+    sending = { map, moved, request: newRequest() };
     [moved, unsaved] = [{}, false];
     deliver();
   }
@@ -247,7 +250,7 @@
   async function changePicture(values) {
     const note = byId("picture-note");
     [note.className, note.textContent] = ["hint", "Sending…"];
-    const answer = await post(values).catch(() => ({ error: "the server can't be reached." }));
+    const answer = await post({ ...values, request: newRequest() }).catch(() => ({ error: "the server can't be reached." }));
     [note.className, note.textContent] = answer.error ? ["error", `Not saved: ${answer.error}`] : ["hint", answer.note];
     if (!answer.error) showPicture(answer.picture);
     byId("upload").value = "";

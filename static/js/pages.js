@@ -16,6 +16,10 @@
     if (!persisted) return;
     busy.textContent = "";
     for (const button of document.querySelectorAll("[data-busy]")) button.removeAttribute("data-busy");
+    // A press from now on is meant, and the server must not take it for a repeat of the last.
+    for (const form of document.querySelectorAll("form[method=post]")) {
+      form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "returned", value: Date.now() }));
+    }
   });
 
   const tab = document.querySelector(".tabs [aria-current]");

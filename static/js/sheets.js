@@ -14,7 +14,10 @@
     const body = new FormData(form);
     body.delete("portrait");
     body.set("do", action);
-    const response = await fetch(location.pathname, { method: "POST", body });
+    // These requests save nothing. With the token as a header, the server keeps no record of them.
+    const headers = { "X-CSRFToken": body.get("csrfmiddlewaretoken") };
+    body.delete("csrfmiddlewaretoken");
+    const response = await fetch(form.action, { method: "POST", headers, body });
     if (!response.ok) throw new Error(response.statusText);
     return response;
   }

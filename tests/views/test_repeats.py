@@ -1,0 +1,261 @@
+"""Every POST form of the site is carried out once, however its requests are doubled, dropped or reordered."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+from urllib.parse import urljoin, urlsplit
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError, connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import resolve
+from django.utils import timezone
+
+from accounts import moves, owner, resets, submissions
+from accounts.models import Seat, Submission, User
+from combat import starting
+from combat.models import Mailbox
+from combat.notices import mail as notices
+from combat.scene_import import prepare_from
+from tests.config.visitor import Visitor
+from tests.forms import Page
+from tests.servers import Site
+from tests.tables import scene_file, text_of, warehouse
+from tests.views.test_archive import exported
+
+PASSWORD = "a long password"
+TYPED = {
+    **dict.fromkeys(("password", "current", "password_again"), PASSWORD),
+    "name": "Typed",
+    "username": "typed",
+    "confirm": "A campaign",
+    "sure": "on",
+    "pasted": "Name,Level,HP,Strength,Dexterity,Attacks,Spells,Dodges,General\nVex,2,9,1,1,3,0,1,2",
+    "address": "typed@example.org",
+    "discord_id": "123456789012345678",
+}
+WITH_FORMS = {
+    *("home", "demo", "join", "campaign", "characters", "new_character", "character", "bestiary"),
+    *("new_beast", "beast", "rulebook", "new_lore", "lore", "encounters", "preparation", "relive", "trial"),
+    *("house_rules", "leave", "import_campaign", "import", "map_editor", "notices", "confirm_mail"),
+    *("sign_in", "sign_out", "sign_up", "account", "people", "forgotten", "reset_password", "move_seat"),
+    *("accounts_campaign_change", "logout"),
+}
+
+
+@dataclass
+class Press:
+    client: Client
+    path: str
+    fields: dict
+    upload: bytes = b""
+
+    def send(self, cookies=None):
+        """With `cookies`, it was sent before the responses that have come since."""
+        files = {"archive": SimpleUploadedFile("mine.zip", self.upload)} if self.upload else {}
+        if cookies is not None:
+            self.client.cookies = deepcopy(cookies)
+        return self.client.post(self.path, self.fields | files)
+
+
+def browser_of(user=None):
+    client = Client(enforce_csrf_checks=True)
+    if user:
+        client.force_login(user)
+    return client
+
+
+def presses_on(client, path, response=None):
+    for form in Page(response or client.get(path)).forms:
+        typed = {name: TYPED[name] for name in form.editable if name in TYPED}
+        for button in form.buttons:
+            yield Press(
+                client, urljoin(path, form.attributes.get("action", "")), form.values | typed | button
+            )
+
+
+def press_of(client, path, **button):
+    return next(each for each in presses_on(client, path) if button.items() <= each.fields.items())
+
+
+def route_of(path):
+    return resolve(urlsplit(path).path).url_name
+
+
+def crawl(client, paths):
+    """Each kind of button on each kind of page that links lead to."""
+    seen, presses = {"docs", "manual", "example", "dashboard", "index"}, {}
+    while paths:
+        path = paths.pop(0)
+        if route_of(path) in seen:
+            continue
+        seen.add(route_of(path))
+        response = client.get(path)
+        if response.status_code != 200 or "html" not in response["Content-Type"]:
+            continue
+        if not path.startswith("/admin/"):
+            paths += [each for each in Page(response).links if each.startswith("/")]
+        for each in presses_on(client, path, response):
+            verb = each.fields.get("do", "").partition(":")[0]
+            presses[route_of(each.path), verb, frozenset(each.fields)] = each
+    return list(presses.values())
+
+
+def outcome(response):
+    cookies = {name: each.value for name, each in response.cookies.items()}
+    return response.status_code, response.get("Location"), response.content, cookies
+
+
+@pytest.fixture
+def presses(db, settings):
+    settings.SENDS_MAIL = True
+    game = warehouse()
+    User.objects.filter(pk=game.gm.user.pk).update(is_superuser=True)
+    starting.end(game.table, game.gm.seat)
+    prepared = prepare_from(game.campaign, scene_file())
+    game.campaign.lore.create(kind="condition", name="Slow", data={"name": "Slow"})
+    notices.ask_to_confirm(game.sera.seat, "sera@example.org", "http://testserver")
+    guest = User.objects.create_guest("Gus")
+    gm, page = browser_of(game.gm.user), f"{game.url}encounters/{prepared.key}/"
+    bare = f"{game.url}encounters/{game.campaign.preparations.create(title='Bare').key}/"
+    fight = f"{game.url}fights/{game.table.running.encounter.key}/"
+    found = crawl(gm, [page, f"{page}test/", f"{bare}map/", f"{fight}relive/", "/", f"{game.url}campaign/"])
+    found += crawl(gm, [f"/admin/accounts/campaign/{game.campaign.pk}/change/"])
+    found += presses_on(gm, bare)
+    pasting = next(each for each in found if "pasted" in each.fields)
+    # It goes first, because a later preview takes its place.
+    preview = gm.post(pasting.path, pasting.fields | {"once": "more"})
+    assert preview.status_code == 200, text_of(preview.text)
+    found[:0] = presses_on(gm, pasting.path, preview)
+    next(each for each in found if route_of(each.path) == "import_campaign").upload = exported(game)
+    found += crawl(browser_of(guest), ["/account/"])
+    found += presses_on(browser_of(game.sera.user), f"{game.url}leave/")
+    for link in (
+        *("/sign-in/", "/sign-in/forgotten/", f"/join/{game.campaign.invitation}/"),
+        *(moves.issue(game.osseur.seat), resets.issue(User.objects.get(pk=game.spectator.user.pk))),
+        f"/mail/confirm/{Mailbox.objects.get().confirm_secret}/",
+    ):
+        found += presses_on(browser_of(), link)
+    next(each for each in found if route_of(each.path) == "sign_in").fields["username"] = (
+        game.gm.user.username
+    )
+    return found
+
+
+def test_every_form_counts_once_in_any_order(presses):
+    assert {route_of(each.path) for each in presses} == WITH_FORMS
+    chance, changed = Random(3), set()
+    # A request carries the cookies that its page had, as when earlier responses are late or lost.
+    jars = {each.client: deepcopy(each.client.cookies) for each in presses}
+    others = [each for each in presses if route_of(each.path) not in ("join", "import")]
+    for press in presses:
+        other, first = chance.choice(others), {}
+        with transaction.atomic():
+            for each in [press, *chance.sample([press, other, other], 3)]:
+                with CaptureQueriesContext(connection) as queries:
+                    response = each.send(jars[each.client])
+                statements = [query["sql"] for query in queries if "accounts_submission" not in query["sql"]]
+                if id(each) in first:
+                    assert (statements, outcome(response)) == ([], first[id(each)]), each
+                # The first press may have taken away the other's seat or object.
+                elif each is press or response.status_code not in (403, 404):
+                    assert response.status_code in (200, 302, 400), each
+                    first[id(each)] = outcome(response)
+                    if any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements):
+                        changed.add(route_of(each.path))
+            transaction.set_rollback(True)
+    # Nobody has the username that is typed as forgotten.
+    assert WITH_FORMS - changed == {"forgotten"}
+
+
+def test_the_owners_link_is_used_once_and_a_second_tap_is_signed_in(db):
+    press = press_of(browser_of(), owner.setup_path())
+    assert [press.send()["Location"], press.send()["Location"], User.objects.count()] == ["/", "/", 1]
+    assert "You sign in as typed" in press.client.get("/account/").text
+
+
+def test_a_double_tapped_save_makes_one_foe_and_one_message(game):
+    gm = browser_of(game.gm.user)
+    press = press_of(gm, f"{game.url}bestiary/new/", do="save")
+    press.send()
+    page = text_of(gm.get(press.send()["Location"]).text)
+    assert (page.count("Typed is saved."), game.gm.user.beasts.filter(name="Typed").count()) == (1, 1)
+
+
+def test_the_same_button_on_a_fresh_page_counts_again(game):
+    gm = browser_of(game.gm.user)
+    for _ in range(2):
+        press_of(gm, f"{game.url}encounters/", do="new").send()
+    assert game.campaign.preparations.count() == 2
+
+
+def test_two_buttons_of_one_invitation_make_one_guest(game):
+    guest = browser_of()
+    first, *_, last = presses_on(guest, f"/join/{game.campaign.invitation}/")
+    first.send(guest.cookies)
+    assert guest.get(last.send()["Location"]).status_code == 200
+    assert Seat.objects.filter(name="Typed").count() == 1
+
+
+def test_a_one_time_link_is_not_stored_in_the_clear_or_given_again_after_signing_out(game):
+    gm = browser_of(game.gm.user)
+    press = press_of(gm, f"{game.url}campaign/", do="move")
+    secret = re.search(r"/move/([\w-]+)/", press.send().text)[1]
+    assert secret.encode() not in bytes(Submission.objects.get().response)
+    press_of(gm, "/sign-out/").send()
+    again = press.send()
+    assert (again.status_code, secret in again.text) == (409, False)
+
+
+def test_a_form_that_met_an_outage_can_be_sent_again(game, monkeypatch):
+    def away(*arguments, **options):
+        raise OperationalError
+
+    press = press_of(browser_of(game.gm.user), f"{game.url}encounters/", do="new")
+    with monkeypatch.context() as outage:
+        outage.setattr("combat.preparing.members_of", away)
+        outage.setattr("django.db.models.QuerySet.delete", away)
+        assert press.send().status_code == 503
+    assert [press.send().status_code, press.send().status_code] == [302, 302]
+    assert game.campaign.preparations.count() == 1
+
+
+def test_a_repeat_does_nothing_a_year_later_or_after_a_crash(game):
+    gm = browser_of(game.gm.user)
+    new, link = (
+        press_of(gm, f"{game.url}encounters/", do="new"),
+        press_of(gm, f"{game.url}campaign/", do="move"),
+    )
+    made = new.send()["Location"]
+    link.send()
+    press_of(browser_of(), "/sign-in/").send()
+    Submission.objects.update(sent=timezone.now() - timedelta(days=365))
+    submissions.sweep_anonymous()
+    submissions.sweep_pages()
+    assert (Submission.objects.count(), new.send()["Location"], link.send().status_code) == (2, made, 409)
+    Submission.objects.update(response=b"")
+    assert "That form was sent already" in new.send().text
+    assert game.campaign.preparations.count() == 1
+
+
+def test_requests_at_the_same_moment_count_once_and_a_restart_forgets_nothing(tmp_path):
+    with Site(tmp_path) as site:
+        gil = Visitor(site.url.rstrip("/"))
+        gil.become_owner(site)
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', gil.fetch("/")[1])[1]
+
+        def demo(_):
+            return gil.fetch("/demo/cerberus/", {"csrfmiddlewaretoken": token})[0]
+
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(demo, range(4))) == [302] * 4
+        site.stop()
+        site.start()
+        assert demo(0) == 302
+        assert len(set(re.findall(r'href="/t/([\w-]+)/', gil.fetch("/")[1]))) == 1
+    assert "Traceback" not in site.output
