@@ -4,6 +4,8 @@ from contextlib import suppress
 from itertools import product
 from random import Random
 
+from msgspec.structs import replace
+
 from ..errors import Refused
 from . import commands, respite, stakes
 from .card import Card, Check, Choices, Ruling
@@ -11,7 +13,8 @@ from .fight import DEBILITATED, Fight, Pc
 from .landing import earned, hits_of
 from .reach import caught
 from .sheet import STATS, Edge
-from .tactics import costs, draft, plain_check
+from .tactics import costs, draft
+from .usual import plain_check
 
 
 class Aimless:
@@ -37,10 +40,10 @@ class Aimless:
 
     def check(self, fight: Fight, card: Card, ruling: Ruling) -> Check:
         pc = fight.pcs[card.who]
-        skill = plain_check(pc, card).skill
+        plain = plain_check(pc, card)
         return self._generator.choice(
             [
-                Check(skill, effort=levels - heavier, damage_effort=heavier)
+                replace(plain, effort=levels - heavier, damage_effort=heavier)
                 for levels, cost in enumerate(costs(pc, card, ruling))
                 if cost <= pc.pools[ruling.stat]
                 for heavier in range(levels + 1 if card.mode else 1)

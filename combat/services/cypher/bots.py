@@ -92,6 +92,8 @@ class _Bot:
             return (
                 commands.Share(card.id, step_up=True) if self.chance(0.2) else commands.Share(card.id, points)
             )
+        if card.step == "rolled" and self.chance(0.05):
+            return commands.OfferReroll(card.id, self.pc(), len(card.faces))
         if card.step == "rolled" and self.chance(0.2):
             return commands.Reroll(card.id, self.pc(), len(card.faces), self.face(card.who, 20))
         if card.step == "rolled":
@@ -119,6 +121,7 @@ class _Bot:
                 who, Check(assets=self.between(0, 1), effort=self.between(0, 2)), self.chance(0.5)
             ),
             commands.Place(who, (self.between(0, 5), self.between(0, 5))),
+            commands.SetDoor(0, self.chance(0.5), self.pick((who, ""))),
         ]
         return self.pick(options)
 
@@ -126,6 +129,8 @@ class _Bot:
         card, fight, targets = self.new_card, self.fight, self.several(self.fight.pcs)
         if self.chance(0.02):
             return commands.End()
+        if self.chance(0.02):
+            return commands.CloseCards()
         if self.chance(0.4):
             npc = self.npc()
             return commands.Assail(card, npc, targets, self.ruling("defence", (npc,)))
@@ -140,6 +145,7 @@ class _Bot:
             ),
             commands.CallFor(card, targets, "Notice", self.ruling("check")),
             commands.Intrude(card, self.pc()),
+            commands.WithArrivals((), commands.Intrude(card, self.pc())),
             commands.SetScene(card, self.chance(0.5)),
             commands.NpcsAct(fight.round, self.several(fight.npcs)),
             commands.NextRound(fight.round),
@@ -171,6 +177,7 @@ class _Bot:
             if crowded
             else self.reinforcement(),
             commands.SetStanding(self.several(self.fight.npcs), self.pick((None, Standing()))),
+            commands.SetAllStanding(self.chance(0.5)),
             commands.AllowRealDice(self.pc(), self.chance(0.8)),
             commands.Rest(self.pc()),
             *(

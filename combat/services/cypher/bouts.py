@@ -37,8 +37,8 @@ TACTICS = (
     "NPCs make their usual attack, against Speed defence, on the PC whom they can soonest put out of the "
     "fight, the more dangerous first. Hidden NPCs are in the open from the start, with no surprise.",
     "Points spent are those paid for Effort and attacks, less refunds. Wounds aren't counted among them.",
-    "Nobody moves or takes cover, since no rule limits an attack by range. On a map, NPCs go for the PCs in "
-    "the nearest range band.",
+    "Nobody takes cover, and everyone is taken to find a way round the walls to their target. On a map, NPCs "
+    "go for the PCs in the nearest range band.",
     f"An area catches up to {CROWD} foes and never a friend. On a map it catches those in immediate range of "
     "one foe, or that foe alone if a PC stands as near.",
     "Rulings are the form's own, with no modifiers. Nobody flees. A debilitated PC has fallen, and the party "
@@ -86,16 +86,15 @@ class Bots:
             return commands.NextRound(fight.round)
         if isinstance(due[0], Npc):
             return self._for_npc(fight, due[0], card)
-        return self._player.act(fight, due[0], card)
+        command = self._player.act(fight, due[0], card)
+        return replace(command, force=True) if isinstance(command, commands.Attack) else command
 
     def _for_npc(self, fight: Fight, npc: Npc, card: str) -> commands.Command:
-        if self._wild_foes:
-            pc = self._generator.choice([None, *(pc for pc in fight.pcs.values() if pc.standing)])
-        else:
-            pc = victim(fight, npc, {})
+        pcs = [pc for pc in fight.pcs.values() if pc.standing]
+        pc = self._generator.choice([None, *pcs]) if self._wild_foes else victim(fight, npc, pcs, {})
         if pc is None:
             return commands.NpcsAct(fight.round, (npc.id,))
-        return commands.Assail(card, npc.id, (pc.id,), USUAL_DEFENCE)
+        return commands.Assail(card, npc.id, (pc.id,), USUAL_DEFENCE, force=True)
 
     def _on_card(self, fight: Fight, card: Card) -> commands.Command:
         pc = fight.pcs[card.who]

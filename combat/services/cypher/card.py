@@ -101,6 +101,8 @@ class Card(Struct, frozen=True, omit_defaults=True):
     faces: tuple[Face, ...] = ()
     # An intrusion that a 1 invited pays no XP.
     free: bool = False
+    # Who will pay for a reroll, once the player has thrown their real die for it.
+    reroll_payer: str = ""
 
     @property
     def natural(self) -> int:

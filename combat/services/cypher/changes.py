@@ -38,6 +38,9 @@ def overruled(card: Card, attempt: Attempt, source: Source) -> Attempt:
 
 
 def without(command: commands.Command, card: str) -> commands.Command | None:
+    if isinstance(command, commands.WithArrivals):
+        rest = without(command.command, card)
+        return replace(command, command=rest) if rest else None
     if isinstance(command, commands.Onslaught):
         kept = tuple(each for each in command.attacks if without(each, card))
         return replace(command, attacks=kept) if kept else None

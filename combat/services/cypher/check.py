@@ -5,7 +5,7 @@ from ..working import Modifier, Modifiers, total
 from .card import Against, Attempt, Card, Check, Ruling
 from .effects import PRONE
 from .fight import DEBILITATED, IMPAIRED, Fight, Npc, Pc
-from .sheet import SKILL_STEPS
+from .sheet import SKILL_STEPS, task_name
 
 MOST_EFFORT_TO_EASE = 6
 TARGET_PER_STEP = 3
@@ -14,6 +14,16 @@ _BONUS_PER_ASSET = 3
 
 def _without_zeros(*parts: Modifier) -> Modifiers:
     return tuple(part for part in parts if part.value)
+
+
+def task_of(card: Card) -> str:
+    """The name of the skill that serves a card's check."""
+    return task_name(f"{card.ruling.stat} defence" if card.kind == "defence" and card.ruling else card.what)
+
+
+def easing_by(npc: Npc) -> Modifiers:
+    """Each step that hinders an NPC eases the defences against it, and the attacks on it (Y15)."""
+    return tuple(Modifier(f"foe {each.name}", -each.hinders) for each in npc.conditions if each.hinders)
 
 
 def price(pc: Pc, card: Card, ruling: Ruling, levels: int) -> Modifiers:
@@ -48,7 +58,7 @@ def _own_steps(fight: Fight, pc: Pc, card: Card, ruling: Ruling, check: Check) -
     )
 
 
-def _against(card: Card, ruling: Ruling, npc: Npc | None, own: Modifiers) -> Against:
+def _against(fight: Fight, card: Card, ruling: Ruling, npc: Npc | None, own: Modifiers) -> Against:
     base = ruling.difficulty
     if base is None and npc:
         base = npc.sheet.difficulty_to_hit if card.kind == "attack" else npc.sheet.level
@@ -56,6 +66,8 @@ def _against(card: Card, ruling: Ruling, npc: Npc | None, own: Modifiers) -> Aga
         return Against("", own, None)
     if card.mode and npc and npc.has(PRONE) and all(chip.name != "prone target" for chip in ruling.chips):
         own = (Modifier("prone target", 1 if card.mode.ranged else -1), *own)
+    if card.mode and npc and fight.is_corrected:
+        own = (*easing_by(npc), *own)
     steps = (Modifier("base", base), *own)
     return Against(npc.id if npc else "", steps, max(0, total(steps)))
 
@@ -72,9 +84,9 @@ def work_out(fight: Fight, card: Card, ruling: Ruling, check: Check) -> Attempt:
         max(0, total(parts)),
         pc.track >= IMPAIRED,
         check.bonus % _BONUS_PER_ASSET if check.bonus > 0 else check.bonus,
-        tuple(_against(card, ruling, npc, own) for npc in npcs)
+        tuple(_against(fight, card, ruling, npc, own) for npc in npcs)
         if card.npcs
-        else (_against(card, ruling, None, own),),
+        else (_against(fight, card, ruling, None, own),),
     )
 
 
@@ -82,7 +94,8 @@ def check_allowed(fight: Fight, card: Card, ruling: Ruling, attempt: Attempt) ->
     pc, check = fight.pcs[card.who], attempt.check
     levels = check.effort + check.damage_effort
     if not attempt.against:
-        raise Refused("Every target has fallen. Pick another, or withdraw the card.")
+        fate = "left or gone down" if any(fight.npcs[who].gone for who in card.npcs) else "fallen"
+        raise Refused(f"Every target has {fate}. Pick another, or withdraw the card.")
     if pc.track >= DEBILITATED and card.kind == "attack":
         raise Refused(f"{pc.name} is debilitated, and can't attack. Withdraw the card.")
     if pc.track >= DEBILITATED and levels:

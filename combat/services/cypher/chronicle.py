@@ -181,6 +181,8 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(
                 f"{text} The {event.counts} counts.", "plain", "Y9", working, changes=offered, beats=(beat,)
             )
+        case events.RerollOffered():
+            yield Line(f"{names[event.payer]} offers 1 XP for {names[event.who]} to reroll.", "speech", "Y9")
         case events.Landed():
             yield from tell_landing(event, known)
         case events.Withdrawn():
@@ -190,8 +192,11 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Expired():
             yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
         case events.Moved():
-            beat = Beat("move", event.who, squares=(event.to,))
+            beat = Beat("move", event.who, squares=(*event.via, event.to))
             yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", beats=(beat,))
+        case events.DoorSwung():
+            deed = f"{'opens' if event.open else 'shuts'} a door."
+            yield Line(f"{names[event.who]} {deed}") if event.who else Line(f"The GM {deed}", "gm")
         case events.Passed():
             yield Line(f"{names[event.who]} passes.", "speech")
         case events.Helped():
@@ -241,5 +246,6 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                     changes=offered,
                 )
         case events.Ended():
-            yield Line("The fight is over.", "grave")
+            if event.fought:
+                yield Line("The fight is over.", "grave")
             yield Line("Between fights", "heading")

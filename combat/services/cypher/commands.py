@@ -8,15 +8,16 @@ from ..ground.geometry import Square
 from ..secrecy import Shown
 from .card import Check, Chips, Choices, Ruling, Words
 from .effects import Condition
-from .fight import Fate, Standing
+from .fight import FIRST_EDITION, Fate, Standing
 from .house_rules import HouseRules
 from .sheet import Edge, NpcSheet, PcSheet, Points, Pools, Stat
 
 Number = Literal["might", "speed", "intellect", "xp", "track", "recoveries", "health"]
 
 
-class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
-    pass
+class _Command(Struct, frozen=True, tag=True, omit_defaults=True, kw_only=True):
+    # It brings a fight of an earlier edition up to this one.
+    edition: int = FIRST_EDITION
 
 
 class Attack(_Command, frozen=True):
@@ -25,6 +26,8 @@ class Attack(_Command, frozen=True):
     mode: str
     targets: tuple[str, ...]
     claims: Chips = ()
+    # The GM overrules the walls, here and in the other commands that have this field.
+    force: bool = False
 
 
 class Try(_Command, frozen=True):
@@ -49,6 +52,7 @@ class Rule(_Command, frozen=True):
 class Retarget(_Command, frozen=True):
     card: str
     targets: tuple[str, ...]
+    force: bool = False
 
 
 class Roll(_Command, frozen=True):
@@ -64,6 +68,14 @@ class Reroll(_Command, frozen=True):
     # How many dice the payer had seen, so that a double tap pays once.
     seen: int
     face: int | None = None
+
+
+class OfferReroll(_Command, frozen=True):
+    """For a PC whose player rolls real dice, and is now asked for the face."""
+
+    card: str
+    payer: str
+    seen: int
 
 
 class Accept(_Command, frozen=True):
@@ -118,6 +130,15 @@ class Settle(_Command, frozen=True):
 class Place(_Command, frozen=True):
     who: str
     at: Square
+    force: bool = False
+
+
+class SetDoor(_Command, frozen=True):
+    """By a PC who is next to it, or with nobody, by the GM."""
+
+    door: int
+    open: bool
+    who: str = ""
 
 
 class Assail(_Command, frozen=True):
@@ -128,6 +149,7 @@ class Assail(_Command, frozen=True):
     targets: tuple[str, ...]
     ruling: Ruling
     what: Words = ""
+    force: bool = False
 
 
 class Onslaught(_Command, frozen=True):
@@ -167,6 +189,10 @@ class NextRound(_Command, frozen=True):
 
 class End(_Command, frozen=True):
     pass
+
+
+class CloseCards(_Command, frozen=True):
+    """Before the next fight: what is rolled lands, and the rest is withdrawn."""
 
 
 class SetNumber(_Command, frozen=True):
@@ -260,6 +286,19 @@ class SetStanding(_Command, frozen=True):
     ruling: Standing | None
 
 
+class SetAllStanding(_Command, frozen=True):
+    """A plain standing ruling, or none, for every NPC of this fight and of later ones."""
+
+    on: bool
+
+
+class WithArrivals(_Command, frozen=True):
+    """Brings in PCs who weren't at the table, for what the GM asks of them between fights."""
+
+    arrivals: tuple[Reinforce, ...]
+    command: Assail | CallFor | Intrude
+
+
 class AllowRealDice(_Command, frozen=True):
     who: str
     allowed: bool
@@ -276,6 +315,7 @@ Edit = (
     | RemoveCondition
     | SetSecret
     | SetStanding
+    | SetAllStanding
     | AllowRealDice
     | SetHouseRules
     | Mask
@@ -285,9 +325,9 @@ Edit = (
     | SetSheet
     | Rest
 )
-ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetOrders | SetSheet
+ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetDoor | SetOrders | SetSheet
 OnCard = Retarget | Roll | Accept | Withdraw | Share | Settle
 ByGm = (
     Rule | Assail | Onslaught | CallFor | Intrude | SetScene | NpcsAct | NextRound | End | Deal | SecretRoll
 )
-Command = ByPlayer | OnCard | Reroll | ByGm | Edit
+Command = ByPlayer | OnCard | Reroll | OfferReroll | ByGm | CloseCards | WithArrivals | Edit

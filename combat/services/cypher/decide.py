@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from ..errors import Forbidden, Refused
+from ..errors import Forbidden
 from ..resolution import Source
 from ..ruleset import Awaited, Outcome, Viewer
 from ..working import listed
-from . import commands, edits, events, exchange, respite, rounds
+from . import commands, edits, events, exchange, movement, respite, rounds
 from .card import Card
 from .fight import Fight, Npc
-from .outlook import usual_roll
+from .usual import usual_result, usual_roll
 
 _ASKS = {
     "attack": "{who}'s attack on {npcs}",
@@ -29,17 +29,18 @@ def card_name(fight: Fight, card: Card) -> str:
     )
 
 
+def _awaited_on(fight: Fight, card: Card) -> Awaited:
+    step, verb = (
+        (f"reroll{len(card.faces)}", "Reroll") if card.reroll_payer else (card.step, _VERBS[card.step])
+    )
+    who = "" if card.step == "ruling" else card.who
+    return Awaited(f"{card.id}/{step}", who, card.step, f"{verb} {card_name(fight, card)}", f"card-{card.id}")
+
+
 def awaited(fight: Fight) -> list[Awaited]:
-    waiting = [
-        Awaited(
-            f"{card.id}/{card.step}",
-            "" if card.step == "ruling" else card.who,
-            card.step,
-            f"{_VERBS[card.step]} {card_name(fight, card)}",
-            f"card-{card.id}",
-        )
-        for card in fight.cards.values()
-    ]
+    waiting = [_awaited_on(fight, card) for card in fight.cards.values()]
+    if rounds.is_decided(fight):
+        return [*waiting, Awaited("decided", "", "end", "End the fight, or go on with it")]
     acting = rounds.to_act(fight)
     if acting and isinstance(acting[0], Npc):
         return [*waiting, Awaited(f"r{fight.round}/npcs", "", "npcs", "Play the NPCs")]
@@ -51,8 +52,12 @@ def awaited(fight: Fight) -> list[Awaited]:
 def _check_seat(fight: Fight, command: commands.Command, actor: Viewer) -> None:
     if isinstance(command, commands.ByPlayer):
         who = command.who
-    elif isinstance(command, commands.Reroll):
+    elif isinstance(command, commands.OfferReroll):
         who = command.payer
+    elif isinstance(command, commands.Reroll):
+        offered = fight.cards.get(command.card)
+        taken_up = offered and offered.reroll_payer == command.payer and actor.may_act_for(offered.who)
+        who = offered.who if offered and taken_up else command.payer
     elif isinstance(command, commands.OnCard):
         card = fight.card(command.card)
         who = "" if isinstance(command, commands.Settle) and card.step == "ruling" else card.who
@@ -60,6 +65,8 @@ def _check_seat(fight: Fight, command: commands.Command, actor: Viewer) -> None:
         who = ""
     if not actor.may_act_for(who):
         raise Forbidden("That isn't your character." if who else "Only the GM can do that.")
+    if getattr(command, "force", False) and not actor.gm:
+        raise Forbidden("Only the GM can overrule a wall.")
 
 
 def decide(
@@ -67,6 +74,7 @@ def decide(
 ) -> Outcome[Fight, events.Event]:
     _check_seat(before, command, actor)
     fight = before.copy()
+    fight.edition = max(fight.edition, command.edition)
     told = _play(fight, command, actor, source)
     # A roll that was paid for with a PC's last points still lands.
     for card in [
@@ -97,6 +105,22 @@ def _onslaught(fight: Fight, command: commands.Onslaught, source: Source) -> exc
     return told
 
 
+def _close(fight: Fight, cards: list[Card]) -> exchange.Told:
+    """What is rolled lands as a timer would have it, and the rest is withdrawn."""
+    told: exchange.Told = []
+    for card in cards:
+        if card.attempt or (card.step == "rolled" and fight.pcs[card.who].standing):
+            result = usual_result(fight, card)
+            told += (
+                respite.share(fight, result)
+                if isinstance(result, commands.Share)
+                else exchange.accept(fight, result)
+            )
+        else:
+            told.append(events.Withdrawn(fight.cards.pop(card.id)))
+    return told
+
+
 def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Told:
     match command:
         case commands.Attack():
@@ -111,6 +135,8 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             return exchange.roll(fight, command, source)
         case commands.Reroll():
             return exchange.reroll(fight, command, source)
+        case commands.OfferReroll():
+            return exchange.offer_reroll(fight, command)
         case commands.Accept():
             return exchange.accept(fight, command)
         case commands.Withdraw():
@@ -146,11 +172,9 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             rounds.spend_action(fight, fight.pc(command.who))
             return [events.Passed(command.who), *rounds.expire(fight.pcs[command.who], "action")]
         case commands.Place():
-            if not (fight.terrain and fight.terrain.value.holds(command.at)):
-                raise Refused("That is off the map.")
-            fight.find(command.who).at = command.at
-            unseen = command.who in fight.npcs and fight.npcs[command.who].hidden
-            return [] if unseen else [events.Moved(command.who, command.at)]
+            return movement.move(fight, command)
+        case commands.SetDoor():
+            return movement.set_door(fight, command)
         case commands.SetScene():
             return [] if fight.ended else rounds.set_scene(fight, command.card, command.npcs_act)
         case commands.NpcsAct():
@@ -161,4 +185,12 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             return rounds.next_round(fight)
         case commands.End():
             return rounds.end(fight)
+        case commands.CloseCards():
+            return _close(fight, list(fight.cards.values()))
+        case commands.WithArrivals():
+            arrived = [edits.apply(fight, each) for each in command.arrivals]
+            return [*arrived, *_play(fight, command.command, actor, source)]
+        case commands.Remove() if fight.is_corrected:
+            closed = _close(fight, [card for card in fight.cards.values() if card.who == command.who])
+            return [*closed, edits.apply(fight, command)]
     return [edits.apply(fight, command)]

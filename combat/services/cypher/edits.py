@@ -7,7 +7,7 @@ from ..resolution import Record, Resolution, Source
 from ..secrecy import masks_for
 from ..stored import Shared
 from ..working import Roll
-from . import commands, events, pools
+from . import commands, events, pools, preferences
 from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
 from .sheet import MOST_POINTS, STATS, NpcSheet, PcSheet, Pools
 
@@ -70,11 +70,15 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
             raise Refused(f"{sheet.name} is in this fight already.")
         if isinstance(sheet, PcSheet):
             points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
+            fight.absent = (
+                preferences.of_pcs(fight) if who in fight.pcs and fight.is_corrected else fight.absent
+            )
             pc = fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=points)
             pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
         else:
             npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
             npc.secret, npc.hidden, npc.mask = edit.secret, edit.hidden, masks.get(who, "")
+        preferences.welcome(fight, fight.find(who))
 
 
 def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
@@ -112,7 +116,8 @@ def roll_in_secret(fight: Fight, command: commands.SecretRoll, source: Source) -
 def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
     match edit:
         case commands.SetNumber():
-            return _set_number(fight.find(edit.who), edit)
+            # A PC who has left still takes these numbers on to the next fight.
+            return _set_number(fight.pcs.get(edit.who) or fight.find(edit.who), edit)
         case commands.SetFate():
             _npc(fight, edit.who).fate = edit.fate
         case commands.AddCondition():
@@ -146,6 +151,13 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
         case commands.SetStanding():
             for key in edit.npcs:
                 _npc(fight, key).standing_ruling = edit.ruling
+        case commands.SetAllStanding():
+            fight.rules_for_all = edit.on
+            fight.earlier_rulings = fight.earlier_rulings if edit.on else {}
+            for npc in fight.npcs.values():
+                npc.standing_ruling = (
+                    (npc.standing_ruling or preferences.plain_ruling(npc)) if edit.on else None
+                )
         case commands.AllowRealDice():
             fight.pc(edit.who).real_dice = edit.allowed
         case commands.SetHouseRules():

@@ -35,7 +35,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     # Its bearer's next action or check, the end of the round (after `rounds` more), the end of the fight.
     until: Literal["action", "check", "round", "fight", "removed"] = "action"
     rounds: Small = 0
-    # On a PC it hinders every check. On an NPC it eases the defence against them.
+    # On a PC it hinders every check. On an NPC it eases attacks on them and defences against them.
     hinders: Signed = 0
     assets: Small = 0
 

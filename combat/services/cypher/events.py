@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ground.geometry import Square
+from ..ground.geometry import Path, Square
 from ..working import Modifiers, Roll
 from .card import Card, Face
 from .commands import Edit
@@ -78,6 +78,11 @@ class Rerolled(_Event, frozen=True):
     counts: int
 
 
+class RerollOffered(_Event, frozen=True):
+    who: str
+    payer: str
+
+
 class Landed(_Event, frozen=True):
     card: Card
     verdicts: tuple[Verdict, ...]
@@ -89,6 +94,8 @@ class Landed(_Event, frozen=True):
     refund: Shift | None = None
     wound: Shift | None = None
     awaits_intrusion: bool = False
+    # Those of `fallen` who had left the fight instead.
+    left: tuple[str, ...] = ()
 
 
 class Withdrawn(_Event, frozen=True):
@@ -113,6 +120,15 @@ class Passed(_Event, frozen=True):
 class Moved(_Event, frozen=True):
     who: str
     to: Square
+    # The way round walls.
+    via: Path = ()
+
+
+class DoorSwung(_Event, frozen=True):
+    """By a PC, or with nobody, by the GM."""
+
+    who: str
+    open: bool
 
 
 class Helped(_Event, frozen=True):
@@ -162,7 +178,8 @@ class SecretlyRolled(_Event, frozen=True):
 
 
 class Ended(_Event, frozen=True):
-    pass
+    # False for a table that is opened between fights.
+    fought: bool = True
 
 
 Event = (
@@ -172,12 +189,14 @@ Event = (
     | Ruled
     | Rolled
     | Rerolled
+    | RerollOffered
     | Landed
     | Withdrawn
     | Cancelled
     | Expired
     | Passed
     | Moved
+    | DoorSwung
     | Helped
     | RecoveryRolled
     | Recovered

@@ -4,17 +4,18 @@ from msgspec.structs import replace
 
 from ..errors import Refused
 from ..resolution import Record, Resolution, Source
-from ..working import Modifier
-from . import changes, commands, events, pools, rounds
+from . import changes, commands, events, movement, pools, rounds
 from .card import Against, Attempt, Card, Check, Choices, Face, Ruling, Step
-from .check import check_allowed, needs_roll, work_out
-from .fight import DEBILITATED, Fight, Npc, Standing
+from .check import check_allowed, easing_by, needs_roll, task_of, work_out
+from .fight import DEBILITATED, Fight, Npc, Pc, Standing
 from .landing import hits_of, land
+from .sheet import SPEED_DEFENCE
 
 Told = list[events.Event]
 
 # Nothing hinders or helps an ability that is only paid for.
 _NO_CHECK = (Against("", (), 0),)
+_MOST_SKILLS_REMEMBERED = 20
 
 
 def throw(fight: Fight, card: Card, sides: int, typed: int | None, source: Source) -> Face:
@@ -66,8 +67,12 @@ def _ruled(fight: Fight, card: Card, ruling: Ruling, standing: bool = False) -> 
     return [events.Ruled(card, standing)]
 
 
-def _aimed(fight: Fight, card: Card) -> Told:
+def _aimed(fight: Fight, card: Card, force: bool) -> Told:
     """Several targets go by a standing ruling only in an area attack, and only if it is the same for all."""
+    if card.mode and not force:
+        movement.check_lines(
+            fight, fight.pcs[card.who], [fight.npcs[who] for who in card.npcs], card.mode.area
+        )
     rulings = {fight.npcs[who].standing_ruling for who in card.npcs}
     plain = card.mode is not None and not card.claims and (card.mode.area or len(card.npcs) == 1)
     told: Told = [events.Opened(card)]
@@ -95,7 +100,8 @@ def attack(fight: Fight, command: commands.Attack) -> Told:
         raise Refused(f"{pc.name} is debilitated, and can't attack.")
     card = Card(command.card, "attack", pc.id, "ruling", what=mode.name, mode=mode, ability_cost=mode.cost)
     card = replace(card, npcs=_targets(fight, command.targets), claims=command.claims)
-    return _aimed(fight, rounds.open_card(fight, replace(card, action_of=rounds.spend_action(fight, pc))))
+    card = rounds.open_card(fight, replace(card, action_of=rounds.spend_action(fight, pc)))
+    return _aimed(fight, card, command.force)
 
 
 def retarget(fight: Fight, command: commands.Retarget) -> Told:
@@ -104,7 +110,7 @@ def retarget(fight: Fight, command: commands.Retarget) -> Told:
         raise Refused("Only an attack has targets to change.")
     card = replace(card, npcs=_targets(fight, command.targets), step="ruling", ruling=None, told={})
     fight.cards[card.id] = card
-    return _aimed(fight, card)
+    return _aimed(fight, card, command.force)
 
 
 def attempt(fight: Fight, command: commands.Try, source: Source) -> Told:
@@ -164,8 +170,9 @@ def assail(fight: Fight, command: commands.Assail, dice_tag: str = "") -> Told:
     )
     told: Told = []
     if npc:
-        easing = tuple(Modifier(f"foe {each.name}", -each.hinders) for each in npc.conditions if each.hinders)
-        card = replace(card, npcs=(npc.id,), easing=easing)
+        if not command.force:
+            movement.check_lines(fight, npc, [fight.pcs[who] for who in targets])
+        card = replace(card, npcs=(npc.id,), easing=easing_by(npc))
         if (
             fight.round == 1
             and fight.rules.initiative == "scene"
@@ -190,8 +197,22 @@ def call_for(fight: Fight, command: commands.CallFor) -> Told:
     return _dealt(fight, card, _each_target(fight, command.targets))
 
 
+def _remember_skill(pc: Pc, card: Card, check: Check) -> None:
+    task = task_of(card)
+    given = [each for each in pc.skills_given if each[0] != task]
+    listed = pc.sheet.training_in(task).rating != "practiced" or (
+        card.mode and card.mode.skill != "practiced"
+    )
+    usual = card.kind == "defence" and check.skill == pc.usual_defence.skill and task == SPEED_DEFENCE
+    if check.skill != "practiced" and not (listed or usual):
+        given.append((task, check.skill))
+    pc.skills_given = tuple(given[-_MOST_SKILLS_REMEMBERED:])
+
+
 def roll(fight: Fight, command: commands.Roll, source: Source) -> Told:
     card = fight.card(command.card, "check")
+    if fight.is_corrected:
+        _remember_skill(fight.pcs[card.who], card, command.check)
     ruling = changes.amended(card, card.ruling or usual_ruling(fight, card), source)
     paid = changes.overruled(card, work_out(fight, card, ruling, command.check), source)
     return _make(fight, replace(card, ruling=ruling), ruling, paid, command.face, source)
@@ -212,7 +233,7 @@ def _make(fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | 
     return told if rolls or finishes else told + accept(fight, commands.Accept(card.id))
 
 
-def reroll(fight: Fight, command: commands.Reroll, source: Source) -> Told:
+def _to_reroll(fight: Fight, command: commands.Reroll | commands.OfferReroll) -> tuple[Card, Pc]:
     card, payer = fight.card(command.card, "rolled"), fight.pc(command.payer)
     if not (card.faces and card.attempt):
         raise Refused("There is no d20 to reroll.")
@@ -220,9 +241,23 @@ def reroll(fight: Fight, command: commands.Reroll, source: Source) -> Told:
         raise Refused("That die has just been rerolled.")
     if not payer.xp:
         raise Refused(f"A reroll costs 1 XP, and {payer.name} has none.")
+    return card, payer
+
+
+def offer_reroll(fight: Fight, command: commands.OfferReroll) -> Told:
+    """The XP is paid only when the die is thrown."""
+    card, payer = _to_reroll(fight, command)
+    if card.reroll_payer == payer.id:
+        raise Refused(f"{payer.name} has offered that reroll already.")
+    fight.cards[card.id] = replace(card, reroll_payer=payer.id)
+    return [events.RerollOffered(card.who, payer.id)]
+
+
+def reroll(fight: Fight, command: commands.Reroll, source: Source) -> Told:
+    card, payer = _to_reroll(fight, command)
     payer.xp -= 1
     face = throw(fight, card, 20, command.face, source)
-    fight.cards[card.id] = card = replace(card, faces=(*card.faces, face))
+    fight.cards[card.id] = card = replace(card, faces=(*card.faces, face), reroll_payer="")
     return [events.Rerolled(card.id, card.who, payer.id, face, card.natural)]
 
 

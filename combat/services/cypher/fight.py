@@ -4,20 +4,27 @@ from copy import copy
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import Refused
 from ..ground.geometry import Square
-from ..ground.terrain import Terrain
+from ..ground.grid import Ground, ground_of
+from ..ground.terrain import Door, Terrain
 from ..secrecy import Shown
 from ..stored import Shared
 from .card import Card, Check
 from .effects import Condition
 from .house_rules import HouseRules
-from .sheet import NpcSheet, PcSheet, Pools
+from .sheet import NpcSheet, PcSheet, Pools, Skill
 
 TRACK = ("hale", "impaired", "debilitated", "dead")
 HALE, IMPAIRED, DEBILITATED, DEAD = range(4)
 RECOVERIES = ("an action", "ten minutes", "an hour", "ten hours")
+
+# A stored fight keeps its results, so a command is played again by the edition of the rules under which it
+# was given. The second eases attacks on a hindered foe, reads the sheet for a standing order's skill,
+# heeds walls, and settles the cards of a PC who is removed.
+FIRST_EDITION, EDITION = 1, 2
 
 Fate = Literal["standing", "dead", "incapacitated"]
 
@@ -54,6 +61,8 @@ class Pc(_Combatant, kw_only=True):
     defends_alone: bool = False
     # Checks begun this round, which tells one's dice from another's.
     checks: int = 0
+    # By task, the latest skills that the player gave by hand where the sheet lists none.
+    skills_given: tuple[tuple[str, Skill], ...] = ()
 
     @property
     def sheet(self) -> PcSheet:
@@ -66,6 +75,12 @@ class Pc(_Combatant, kw_only=True):
     @property
     def standing(self) -> bool:
         return self.track < DEAD and not self.gone
+
+
+class PcPreferences(Struct, frozen=True, omit_defaults=True):
+    real_dice: bool = False
+    defence: Check = Check()
+    alone: bool = False
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
@@ -114,6 +129,14 @@ class Fight(Struct, omit_defaults=True):
     cards: dict[str, Card] = {}
     # Between fights there are no rounds, but checks, recoveries and intrusions go on.
     ended: bool = False
+    edition: int = FIRST_EDITION
+    # Doors that are not as the map has them.
+    swung: tuple[int, ...] = ()
+    # Every NPC comes with a standing ruling. None where the fight was stored without it.
+    rules_for_all: bool | None = None
+    # From earlier fights: by the id of a PC who isn't in this one, and by the digest of an NPC's sheet.
+    absent: dict[str, PcPreferences] = {}
+    earlier_rulings: dict[str, Standing] = {}
 
     def copy(self) -> "Fight":
         twin = copy(self)
@@ -121,6 +144,27 @@ class Fight(Struct, omit_defaults=True):
         twin.npcs = {key: copy(each) for key, each in self.npcs.items()}
         twin.cards = dict(self.cards)
         return twin
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.edition > FIRST_EDITION
+
+    def up_to_date(self) -> "Fight":
+        """The fight as a command that is given now finds it."""
+        return replace(self, edition=EDITION)
+
+    @property
+    def ground(self) -> Ground:
+        if not self.terrain:
+            raise Refused("This fight has no map.")
+        return ground_of(self.terrain, (), self.swung)
+
+    @property
+    def doors(self) -> tuple[Door, ...]:
+        return self.terrain.value.doors if self.terrain else ()
+
+    def is_open(self, door: int) -> bool:
+        return self.doors[door].open != (door in self.swung)
 
     @property
     def everyone(self) -> list[Pc | Npc]:

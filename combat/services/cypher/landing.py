@@ -163,4 +163,7 @@ def land(fight: Fight, card: Card, choices: Choices) -> Landed:
     effects = tuple(dict.fromkeys(effect_named(each) for each in (choices.effect, choices.convert) if each))
     for effect in effects if on and fight.npcs[on].standing else ():
         fight.npcs[on].take_on(condition_of(effect))
-    return Landed(card, verdicts, tuple(hits), effects, on, fallen, refund, wound, choices.await_intrusion)
+    left = tuple(who for who in fallen if fight.npcs[who].gone)
+    return Landed(
+        card, verdicts, tuple(hits), effects, on, fallen, refund, wound, choices.await_intrusion, left
+    )

@@ -1,19 +1,20 @@
 """How a sensible bot plays the NPCs, in a test fight or for the GM."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..errors import Refused
 from . import commands, stakes
 from .card import Ruling
 from .effects import STUNNED
 from .fight import DEBILITATED, Fight, Npc, Pc
+from .movement import walled_off
 from .reach import bands_apart
 
 USUAL_DEFENCE = Ruling("speed")
 
 
-def victim(fight: Fight, npc: Npc, coming: Mapping[str, float]) -> Pc:
+def victim(fight: Fight, npc: Npc, pcs: Iterable[Pc], coming: Mapping[str, float]) -> Pc:
     """`coming` is the harm that is already on its way to each PC, so that nobody is felled twice over."""
 
     def appeal(pc: Pc) -> tuple[bool, bool, int, float]:
@@ -22,11 +23,11 @@ def victim(fight: Fight, npc: Npc, coming: Mapping[str, float]) -> Pc:
         fights_on = pc.track < DEBILITATED and left > 0
         return harm > 0, fights_on, -bands_apart(fight, npc, pc), danger * harm / max(1, left)
 
-    return max((pc for pc in fight.pcs.values() if pc.standing), key=appeal)
+    return max(pcs, key=appeal)
 
 
 def onslaught(fight: Fight, card: str, number: int) -> commands.Onslaught:
-    """An attack by each NPC who is in sight and hasn't acted in round `number`."""
+    """An attack by each NPC who is in sight, hasn't acted in round `number`, and has a PC to strike."""
     idle = [npc for npc in stakes.foes(fight) if not npc.acted]
     if not idle:
         raise Refused("Every NPC in sight has acted this round.")
@@ -35,7 +36,12 @@ def onslaught(fight: Fight, card: str, number: int) -> commands.Onslaught:
     coming: defaultdict[str, float] = defaultdict(float)
     attacks = []
     for nth, npc in enumerate(idle):
-        pc = victim(fight, npc, coming)
+        reached = [pc for pc in fight.pcs.values() if pc.standing and not walled_off(fight, npc, pc)]
+        if not reached:
+            continue
+        pc = victim(fight, npc, reached, coming)
         coming[pc.id] += 0 if npc.has(STUNNED) else stakes.harm(npc, pc)
         attacks.append(commands.Assail(f"{card}n{nth}", npc.id, (pc.id,), USUAL_DEFENCE))
+    if not attacks:
+        raise Refused("Walls keep every NPC who hasn't acted from the PCs. Move them, or play them by hand.")
     return commands.Onslaught(number, tuple(attacks))

@@ -11,7 +11,7 @@ _BANDS = {f"{name} range": rank for rank, name in enumerate(RANGES)}
 
 
 def bands_apart(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> int:
-    """0 at immediate range, and for anyone who isn't on a map."""
+    """0 at immediate range, and for anyone who isn't on a map. Behind a wall is farthest of all."""
     band = range_band(fight, one.at, other.at)
     return _BANDS.get(band, len(_BANDS)) if band else 0
 

@@ -86,13 +86,24 @@ def round_is_over(fight: Fight) -> bool:
     return bool(standing) and not fight.ended and not playing and all(each.acted for each in standing)
 
 
+def is_decided(fight: Fight) -> bool:
+    """One side has nobody left. Hidden NPCs don't count, because players can tell whether this holds."""
+    sides = (list(fight.pcs.values()), [npc for npc in fight.npcs.values() if not npc.hidden])
+    return not fight.ended and any(side and not any(each.standing for each in side) for side in sides)
+
+
 def to_act(fight: Fight) -> list[Pc | Npc]:
     """Whose move it is. Nothing holds anyone else back: the order is the table's to keep."""
-    if fight.ended or any(card.kind == "initiative" for card in fight.cards.values()):
+    if fight.ended or is_decided(fight) or any(card.kind == "initiative" for card in fight.cards.values()):
         return []
     pcs = [each for each in fight.pcs.values() if each.standing and not each.acted]
     npcs = [each for each in fight.npcs.values() if each.in_play and not each.acted]
-    return [*([each for each in pcs if each.first] or npcs or pcs)]
+    early = [each for each in pcs if each.first]
+    # The NPCs' turn comes when the actions before it have been played out, not just declared.
+    playing = any(
+        card.action_of == fight.round and fight.pcs[card.who].first for card in fight.cards.values()
+    )
+    return [*(early if early or (playing and npcs) else npcs or pcs)]
 
 
 def end(fight: Fight) -> list[events.Event]:

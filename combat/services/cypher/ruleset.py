@@ -7,16 +7,31 @@ from msgspec import convert
 from msgspec.structs import asdict, replace
 
 from ..ruleset import Arrival, HouseRule, Outcome
-from . import bouts, changes, chronicle, commands, decide, events, outlook, recap, rounds, scene, script
+from . import (
+    bouts,
+    changes,
+    chronicle,
+    commands,
+    decide,
+    edits,
+    events,
+    outlook,
+    preferences,
+    recap,
+    rounds,
+    scene,
+    script,
+)
 from .decide import card_name
 from .fight import TRACK, Fight, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
-from .sheet import NpcSheet, PcSheet
+from .sheet import STATS, NpcSheet, PcSheet
 
 _STEPS: dict[type, str] = {
     commands.Rule: "the ruling on",
     commands.Roll: "the roll of",
     commands.Reroll: "the reroll of",
+    commands.OfferReroll: "the offer to reroll",
 }
 
 
@@ -39,6 +54,7 @@ class Cypher:
     bout = staticmethod(bouts.bout)
     as_seen = staticmethod(outlook.as_seen)
     fall_back = staticmethod(outlook.fall_back)
+    inherit = staticmethod(preferences.inherit)
     without = staticmethod(changes.without)
     read_sheet = staticmethod(scene.read_sheet)
     read_scene = staticmethod(scene.read_scene)
@@ -56,6 +72,9 @@ class Cypher:
         self, read: scene.CypherScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
     ) -> Outcome[Fight, events.Event]:
         fight = scene.start_fight(read, ids, house_rules, secret)
+        if not fight.npcs:
+            fight.ended = True
+            return Outcome(fight, [events.Ended(fought=False)])
         rolled = (
             rounds.set_scene(fight, "start", npcs_act=False) if fight.rules.initiative == "rolled" else []
         )
@@ -113,13 +132,28 @@ class Cypher:
             for who, pc in fight.pcs.items()
         }
 
+    def set_carried(self, fight: Fight, who: str, fields: Mapping[str, Any]) -> list[commands.Command]:
+        pc = fight.pcs[who]
+        wanted: dict[Any, int] = {
+            stat: now for stat, now in fields.get("current", {}).items() if now is not None
+        }
+        wanted |= {name: fields[name] for name in ("xp", "recoveries") if name in fields}
+        numbers = {name: value for name, value in wanted.items() if value != edits.value_of(pc, name)}
+        # Last, because a Pool that empties or fills moves the track.
+        if fields.get("track") and (numbers.keys() & set(STATS) or TRACK[pc.track] != fields["track"]):
+            numbers["track"] = TRACK.index(fields["track"])
+        return [commands.SetNumber(who, name, value) for name, value in numbers.items()]
+
+    def wrap_up(self, fight: Fight) -> commands.Command | None:
+        return commands.CloseCards() if fight.cards else None
+
     def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
         return commands.SetSheet(who, scene.read_sheet(sheet, []))
 
     def rest(self, who: str) -> commands.Command:
         return commands.Rest(who)
 
-    def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
+    def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Reinforce:
         read = convert(sheets, dict[str, PcSheet | NpcSheet])
         command = commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
         if not arrival.carried:
@@ -131,8 +165,8 @@ class Cypher:
         if card := fight.cards.get(getattr(command, "card", "")):
             return f"{_STEPS.get(type(command), 'the last step of')} {card_name(fight, card)}"
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
-            deed = "move" if isinstance(command, commands.Place) else "declaration"
-            return f"{fight.find(command.who).name}'s {deed}"
+            deed = "move" if isinstance(command, commands.Place | commands.SetDoor) else "declaration"
+            return f"{fight.pcs[command.who].name}'s {deed}"
         if isinstance(command, commands.Onslaught):
             return "the NPCs' attacks"
         return "the NPC's attack" if isinstance(command, commands.Assail) else "a ruling"

@@ -14,7 +14,7 @@ from ..scene import convert as read
 from ..secrecy import MaskName, Shows, numbers_kept
 from ..stored import Shared
 from .card import Check, Words
-from .fight import TRACK, Fight, Npc, Pc
+from .fight import EDITION, TRACK, Fight, Npc, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
 from .sheet import STATS, Edge, NpcSheet, PcSheet, Points, Pools, Signed, Small, Stat
 
@@ -186,6 +186,8 @@ def start_fight(
         {},
         {},
         Shared(scene.map) if scene.map else None,
+        edition=EDITION,
+        rules_for_all=False,
     )
     for who, each in zip(ids, scene.combatants, strict=True):
         at = each.at if scene.map else None

@@ -40,7 +40,10 @@ def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
 
 
 class _Exchange:
-    """One step. In a replay, a combatant's name serves as their id."""
+    """One step. In a replay, a combatant's name serves as their id.
+
+    A script has no moves, so its attacks overrule the walls.
+    """
 
     def __init__(self, fight: Fight, step: ScriptStep, who: str, dice: Source) -> None:
         self.fight, self.step, self.who, self.dice = fight, step, who, dice
@@ -68,13 +71,15 @@ class _Exchange:
         if not step.defend and self.fight.pc(self.who).acted:
             self.give(commands.NextRound(self.fight.round))
         if step.attack:
-            self.give(commands.Attack(card, self.who, step.attack.mode, step.attack.targets))
+            self.give(commands.Attack(card, self.who, step.attack.mode, step.attack.targets, force=True))
             mode = self.fight.cards[card].mode
             self.give(
                 commands.Rule(card, self._ruling(mode.usual_stat if mode else "might", step.attack.targets))
             )
         elif step.defend:
-            self.give(commands.Assail(card, step.defend.attacker, (self.who,), self._ruling("speed")))
+            self.give(
+                commands.Assail(card, step.defend.attacker, (self.who,), self._ruling("speed"), force=True)
+            )
             card = f"{card}-{self.who}"
         elif step.recover:
             self.give(commands.Recover(card, self.who))

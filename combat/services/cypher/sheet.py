@@ -18,6 +18,8 @@ Points = Annotated[int, Meta(ge=0, le=MOST_POINTS)]
 Small = Annotated[int, Meta(ge=0, le=100)]
 Signed = Annotated[int, Meta(ge=-100, le=100)]
 
+SPEED_DEFENCE = "speed defence"
+
 _DAMAGE = {"light": 2, "medium": 4, "heavy": 6}
 
 
@@ -81,6 +83,20 @@ class Training(Struct, frozen=True, omit_defaults=True):
 
     name: Name
     rating: Skill = "trained"
+    assets: Small = 0
+    # Negative steps hinder.
+    eased: Signed = 0
+
+    @property
+    def steps(self) -> int:
+        return SKILL_STEPS[self.rating] + self.assets + self.eased
+
+
+_UNLISTED = Training("", "practiced")
+
+
+def task_name(name: str) -> str:
+    return name.casefold().replace("defense", "defence")
 
 
 class CypherItem(Struct, frozen=True, omit_defaults=True):
@@ -104,11 +120,9 @@ class PcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="pc", t
     cyphers: Annotated[tuple[CypherItem, ...], Meta(max_length=50)] = ()
     notes: Notes = ""
 
-    def rating_in(self, task: str) -> Skill:
-        def plain(name: str) -> str:
-            return name.casefold().replace("defense", "defence")
-
-        return next((each.rating for each in self.skills if plain(each.name) == plain(task)), "practiced")
+    def training_in(self, task: str) -> Training:
+        """`task` is as `task_name` gives it. Anyone is practiced in what their sheet doesn't list."""
+        return next((each for each in self.skills if task_name(each.name) == task), _UNLISTED)
 
     def mode(self, name: str) -> Mode | None:
         """With no name, the first on the sheet."""

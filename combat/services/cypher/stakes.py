@@ -6,7 +6,7 @@ from ..bout import MOST_ROUNDS
 from .check import TARGET_PER_STEP
 from .fight import DEBILITATED, Fight, Npc, Pc
 from .landing import LOWEST_SPECIAL
-from .sheet import SKILL_STEPS, STATS, Mode, Stat
+from .sheet import SKILL_STEPS, SPEED_DEFENCE, STATS, Mode, Stat
 
 _FACES = 20
 # So that harmless foes are still fought, and a fight that barely moves isn't taken for endless.
@@ -52,7 +52,7 @@ def blow(npc: Npc, pc: Pc) -> int:
 
 def harm(npc: Npc, pc: Pc, eased: int = 0) -> float:
     """What an NPC's usual attack can expect to do to a PC who spends nothing."""
-    eased += SKILL_STEPS[pc.sheet.rating_in("speed defence")] if pc.sheet.skills else 0
+    eased += pc.sheet.training_in(SPEED_DEFENCE).steps
     eased += sum(each.hinders for each in npc.conditions if each.until == "fight")
     return (1 - chance(npc.sheet.level - eased)) * blow(npc, pc)
 

@@ -17,6 +17,7 @@ from .fight import DEBILITATED, HALE, IMPAIRED, Fight, Npc, Pc
 from .landing import blow_against, damage_of, earned, hits_of, made
 from .reach import caught
 from .sheet import STATS, Edge, Mode
+from .usual import plain_check
 
 # The effects that weaken a foe's attacks by rule.
 _USEFUL = ("stun", "impair", "distract")
@@ -32,14 +33,6 @@ class Plan(NamedTuple):
     def merit(self) -> tuple[float, float]:
         """If no attack pays its way, the one that does most for each point is best."""
         return max(0, self.gain - self.cost), self.gain / (self.cost or 1)
-
-
-def plain_check(pc: Pc, card: Card) -> Check:
-    """With the skill that the sheet gives."""
-    if card.mode and card.mode.skill != "practiced":
-        return Check(card.mode.skill)
-    task = f"{card.ruling.stat} defence" if card.kind == "defence" and card.ruling else card.what
-    return Check(pc.sheet.rating_in(task))
 
 
 def costs(pc: Pc, card: Card, ruling: Ruling) -> list[int]:

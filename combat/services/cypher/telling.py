@@ -174,7 +174,9 @@ def _attack_words(event: Landed, known: Knowledge) -> str:
     sentences = []
     for verdict in event.verdicts:
         name, hit = known.names[verdict.who], hits.get(verdict.who)
-        if verdict.who in event.fallen:
+        if verdict.who in event.left:
+            sentences.append(f"finds that {name} has left")
+        elif verdict.who in event.fallen:
             sentences.append(f"finds {name} fallen already")
         elif hit and (hit.taken or not hit.grazed):
             sentences.append(f"{'grazes' if hit.grazed else 'hits'} {name} for {hit.taken}")

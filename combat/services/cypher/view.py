@@ -3,15 +3,16 @@
 from msgspec import Struct
 
 from ..ground.geometry import Square
-from ..ground.grid import ground_of
 from ..ruleset import Viewer
 from ..secrecy import meter
+from ..working import counted
 from .effects import Condition
 from .fight import TRACK, Fight, Npc, Pc
 from .outlook import as_seen
-from .sheet import STATS, Mode
+from .sheet import STATS, Mode, Training
 
 RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
+WALLED = "behind a wall"
 
 
 class Pool(Struct, frozen=True):
@@ -54,6 +55,15 @@ def mode_facts(mode: Mode) -> str:
     return ", ".join([f"{mode.base_damage} damage", *cost, *(name for name, held in traits.items() if held)])
 
 
+def training_facts(training: Training) -> str:
+    facts: list[str] = [training.rating]
+    if training.assets:
+        facts.append(counted(training.assets, "asset"))
+    if training.eased:
+        facts.append(f"{'eased' if training.eased > 0 else 'hindered'} {abs(training.eased)}")
+    return ", ".join(facts)
+
+
 def _lasts(condition: Condition) -> str:
     if condition.rounds:
         return f"{condition.rounds + 1} rounds"
@@ -78,7 +88,7 @@ def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> Figure:
             f"Tier {sheet.tier} · Effort {sheet.effort} · Armor {sheet.armor}{cost}",
             *(f"{mode.name}: {mode_facts(mode)}" for mode in sheet.attacks),
             *(f"{each.name} ({each.cost} {each.stat.capitalize()}) {each.text}" for each in sheet.abilities),
-            *(f"{each.name}: {each.rating}" for each in sheet.skills),
+            *(f"{each.name}: {training_facts(each)}" for each in sheet.skills),
             *(f"{each.name} (cypher, level {each.level}) {each.text}" for each in sheet.cyphers),
         ),
         xp=pc.xp,
@@ -123,5 +133,7 @@ def figures(fight: Fight, viewer: Viewer) -> list[Figure]:
 def range_band(fight: Fight, a: Square | None, b: Square | None) -> str:
     if not (fight.terrain and a and b):
         return ""
-    feet = ground_of(fight.terrain, ()).distance(a, b)
+    if fight.ground.walled(a, b):
+        return WALLED
+    feet = fight.ground.distance(a, b)
     return next((f"{name} range" for name, most in RANGES.items() if feet <= most), "beyond very long range")

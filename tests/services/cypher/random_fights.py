@@ -17,6 +17,7 @@ from .scenes import document, read
 
 CYPHER = RULESETS["cypher"]
 COMMANDS = 200
+MAP = {"width": 5, "height": 5, "walls": [[[3, 1], [3, 5]]], "doors": [{"line": [[3, 0], [3, 1]]}]}
 
 # One command. `stored` is `before` as it was saved ahead of it, and a refused one has no `outcome`.
 Turn = namedtuple("Turn", "before stored command dice_seed outcome")
@@ -45,7 +46,7 @@ def opening(generator):
     roll = generator.randint
     rules = {rule.name: generator.choice(rule.choices)[0] for rule in HOUSE_RULES}
     sheets = {"ann": _pc(roll), "bo": _pc(roll), "orc": _npc(roll), "imp": _npc(roll)}
-    scene = read(document(**sheets, rules=rules, map={"width": 5, "height": 5})).scene
+    scene = read(document(**sheets, rules=rules, map=MAP)).scene
     return CYPHER.begin(scene, [f"id{n}" for n in range(4)], {}, True).state
 
 

@@ -32,6 +32,13 @@ COMMANDS = [
     (commands.Withdraw("Ann"), "Ann"),
     (commands.Accept("d-Ann"), "Ann"),
     (commands.Reroll("d-Ann", "Bo", 1, 9), "Bo"),
+    (commands.OfferReroll("d-Ann", "Bo", 1), "Bo"),
+    (commands.SetDoor(0, True, "Ann"), "Ann"),
+    (commands.SetDoor(0, True), None),
+    (commands.Place("Ann", (1, 1), force=True), None),
+    (commands.CloseCards(), None),
+    (commands.SetAllStanding(True), None),
+    (commands.WithArrivals((), commands.Intrude("x", "Ann")), None),
     (commands.Share("recovery"), "Ann"),
     (commands.Settle("intrusion", False), "Ann"),
     (commands.Withdraw("proposal"), "Ann"),
@@ -67,7 +74,8 @@ COMMANDS = [
 
 
 def busy_table():
-    table = Table(map={"width": 3, "height": 3}).aim().next_round()
+    room = {"width": 3, "height": 3, "doors": [{"line": [[1, 0], [1, 1]]}]}
+    table = Table(map=room, ann={"at": [0, 0]}).aim().next_round()
     table.give(commands.Recover("recovery", "Ann"), 3).next_round().assail().roll("d-Ann", 2)
     table.give(commands.Intrude("intrusion", "Ann")).give(commands.Propose("proposal", "Ann"))
     table.give(commands.AllowRealDice("Ann", True)).give(commands.AllowRealDice("Bo", True))

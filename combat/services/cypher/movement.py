@@ -1,0 +1,60 @@
+"""Moves, doors and lines of attack on a map. Walls count as they do in Cerberus (G2, G4)."""
+
+from ..errors import Refused
+from ..ground.geometry import Path, Square
+from ..ground.paths import Walker
+from ..ground.terrain import square_name
+from . import commands, events
+from .fight import Fight, Npc, Pc
+
+
+def _way(fight: Fight, start: Square, end: Square) -> Path:
+    """The squares passed on the way round walls, windows and shut doors. Empty for a straight move."""
+    ground = fight.ground
+    if not (ground.walled(start, end) or ground.window_between(start, end)):
+        return ()
+    path = Walker(ground, start, frozenset(), frozenset()).shortest(lambda at: at == end, toward=end)
+    if path is None:
+        raise Refused(f"There is no way to {square_name(end)} past the walls, windows and shut doors.")
+    return path[:-1]
+
+
+def move(fight: Fight, command: commands.Place) -> list[events.Event]:
+    if not (fight.terrain and fight.terrain.value.holds(command.at)):
+        raise Refused("That is off the map.")
+    who = fight.find(command.who)
+    via = _way(fight, who.at, command.at) if who.at and fight.is_corrected and not command.force else ()
+    who.at = command.at
+    return [] if isinstance(who, Npc) and who.hidden else [events.Moved(who.id, command.at, via)]
+
+
+def doors_at_hand(fight: Fight, who: Pc | Npc) -> list[int]:
+    return [
+        index for index, door in enumerate(fight.doors) if who.at and fight.ground.next_to(who.at, door.line)
+    ]
+
+
+def set_door(fight: Fight, command: commands.SetDoor) -> list[events.Event]:
+    if not 0 <= command.door < len(fight.doors):
+        raise Refused("There is no such door.")
+    if command.who and command.door not in doors_at_hand(fight, pc := fight.pc(command.who)):
+        raise Refused(f"{pc.name} isn't next to that door.")
+    if fight.is_open(command.door) == command.open:
+        raise Refused(f"That door is {'open' if command.open else 'shut'} already.")
+    fight.swung = tuple(sorted({*fight.swung} ^ {command.door}))
+    return [events.DoorSwung(command.who, command.open)]
+
+
+def walled_off(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> bool:
+    return bool(fight.terrain and one.at and other.at and fight.ground.walled(one.at, other.at))
+
+
+def check_lines(fight: Fight, attacker: Pc | Npc, targets: list[Pc | Npc], area: bool = False) -> None:
+    """Refuses an attack through a wall. An area spreads from any target that the attacker can reach."""
+    if not fight.is_corrected:
+        return
+    reached = [each for each in targets if not walled_off(fight, attacker, each)]
+    origins = [attacker, *reached] if area else [attacker]
+    for target in targets:
+        if all(walled_off(fight, origin, target) for origin in origins):
+            raise Refused(f"{target.name} is behind a wall. Only the GM can overrule that.")

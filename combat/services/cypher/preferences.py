@@ -1,0 +1,51 @@
+"""What the table has chosen once for all of a campaign's fights."""
+
+from .fight import Fight, Npc, Pc, PcPreferences, Standing
+
+_MOST_RULINGS_KEPT = 50
+
+
+def plain_ruling(npc: Npc) -> Standing:
+    return Standing(tells_health=not npc.secret)
+
+
+def welcome(fight: Fight, who: Pc | Npc) -> None:
+    """Gives someone who joins the fight what was chosen for them, or for their like, before."""
+    if isinstance(who, Pc):
+        chosen = fight.absent.get(who.id, PcPreferences())
+        who.real_dice, who.usual_defence, who.defends_alone = chosen.real_dice, chosen.defence, chosen.alone
+    elif ruling := fight.earlier_rulings.get(who.shared_sheet.digest):
+        tells_health = ruling.tells_health and not who.secret
+        who.standing_ruling = Standing(ruling.difficulty, ruling.hindrances, tells_health)
+    elif fight.rules_for_all:
+        who.standing_ruling = plain_ruling(who)
+
+
+def of_pcs(fight: Fight) -> dict[str, PcPreferences]:
+    """By id, for those who are absent too."""
+    own = {
+        who: PcPreferences(pc.real_dice, pc.usual_defence, pc.defends_alone) for who, pc in fight.pcs.items()
+    }
+    return {who: each for who, each in (fight.absent | own).items() if each != PcPreferences()}
+
+
+def rules_for_all(fight: Fight) -> bool:
+    """A fight of the first edition doesn't say, so its NPCs do."""
+    if fight.rules_for_all is None:
+        return bool(fight.npcs) and all(npc.standing_ruling for npc in fight.npcs.values())
+    return fight.rules_for_all
+
+
+def inherit(begun: Fight, last: Fight) -> Fight:
+    """A fight that has just begun, with the preferences of the campaign's last one."""
+    fight = begun.copy()
+    rulings = last.earlier_rulings | {
+        npc.shared_sheet.digest: npc.standing_ruling for npc in last.npcs.values()
+    }
+    kept = [(sheet, ruling) for sheet, ruling in rulings.items() if ruling]
+    fight.earlier_rulings = dict(kept[-_MOST_RULINGS_KEPT:])
+    fight.absent, fight.rules_for_all = of_pcs(last), rules_for_all(last)
+    for each in fight.everyone:
+        welcome(fight, each)
+    fight.absent = {who: each for who, each in fight.absent.items() if who not in fight.pcs}
+    return fight
