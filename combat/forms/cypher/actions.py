@@ -5,12 +5,13 @@ from combat.services.cypher.effects import Chip, usual_chips
 from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import MOST_POINTS
 from combat.services.errors import Forbidden, Malformed, Refused
+from combat.services.ground.terrain import MOST_DOORS
 
 from ..orders import Intent, Order, Sitting, short_id
 from .cards import check_of
 from .fields import STAT_CHOICES, chips_of, narration
 
-PANELS = ("", "check", "help", "recover", "propose", "move", "scene", "call", "intrude", "hazard")
+PANELS = ("", "check", "help", "recover", "propose", "move", "place", "scene", "call", "intrude", "hazard")
 
 
 def _own_pc(order: Order, sitting: Sitting) -> Pc:
@@ -43,7 +44,7 @@ def _attack(order: Order, sitting: Sitting) -> Intent:
     claims = _claims(order, usual_chips("attack", mode is not None and mode.ranged))
     targets = tuple(dict.fromkeys([*order.several("target"), *order.several("targets")]))
     sitting.desk.focus = ""
-    command = commands.Attack(card, pc.id, order.text("mode"), targets, claims)
+    command = commands.Attack(card, pc.id, order.text("mode"), targets, claims, order.flag("force"))
     return Intent(command, writing=narration(order, sitting, pc.id, card))
 
 
@@ -92,7 +93,13 @@ def _tap(order: Order, sitting: Sitting) -> Intent:
     if not sitting.running.state.terrain:
         raise Refused("This fight has no map.")
     sitting.desk.panel = ""
-    return Intent(commands.Place(order.text("who"), order.square()))
+    return Intent(commands.Place(order.text("who"), order.square(), order.flag("force")))
+
+
+def _door(order: Order, sitting: Sitting) -> Intent:
+    if order.text("who"):
+        _own_pc(order, sitting)
+    return Intent(commands.SetDoor(order.number("door", 0, MOST_DOORS), order.flag("on"), order.text("who")))
 
 
 def _orders(order: Order, sitting: Sitting) -> Intent:
@@ -110,4 +117,5 @@ ORDERS = {
     "recover": _recover,
     "propose": _propose,
     "tap": _tap,
+    "door": _door,
 }

@@ -6,14 +6,11 @@ from combat.services.cypher.chronicle import knowledge
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
 from combat.services.cypher.telling import card_title
-from combat.services.errors import Forbidden
+from combat.services.errors import Forbidden, Refused
 from combat.services.ruleset import SPECTATOR
 
 from ..orders import Intent, Order, Sitting
-from .desk import Desk, skill_key
 from .fields import narration
-
-_MOST_SKILLS_REMEMBERED = 100
 
 
 def _own_card(order: Order, sitting: Sitting) -> Card:
@@ -28,14 +25,16 @@ def _face(order: Order) -> int | None:
     return order.optional_number("face", 1, 20, "A d20")
 
 
-def check_of(order: Order) -> Check:
+def check_of(order: Order, shown: Check | None = None) -> Check:
+    """An order that names no skill comes without the form, and goes by what the form has `shown`."""
+    start = shown if shown and not order.text("skill") else Check()
     return Check(
-        order.choice("skill", {"": "practiced", **{str(skill): skill for skill in SKILL_STEPS}}),
-        order.number("assets", 0, 100, default=0),
-        order.number("eased", -100, 100, default=0),
-        order.number("bonus", -100, 100, default=0),
-        order.number("effort", 0, 100, default=0),
-        order.number("damage_effort", 0, 100, "Effort for damage", default=0),
+        order.choice("skill", {"": start.skill, **{str(skill): skill for skill in SKILL_STEPS}}),
+        order.number("assets", 0, 100, default=start.assets),
+        order.number("eased", -100, 100, default=start.eased),
+        order.number("bonus", -100, 100, default=start.bonus),
+        order.number("effort", 0, 100, default=start.effort),
+        order.number("damage_effort", 0, 100, "Effort for damage", default=start.damage_effort),
     )
 
 
@@ -46,19 +45,26 @@ def _weigh(order: Order, sitting: Sitting) -> Intent:
 
 
 def _roll(order: Order, sitting: Sitting) -> Intent:
-    card, check = _own_card(order, sitting), check_of(order)
-    desk: Desk = sitting.desk
-    desk.skills = dict([*desk.skills.items(), (skill_key(card), check.skill)][-_MOST_SKILLS_REMEMBERED:])
+    card = _own_card(order, sitting)
+    check = check_of(order, sitting.desk.check_for(sitting.running.state, card))
     return Intent(commands.Roll(card.id, check, _face(order)))
 
 
 def _reroll(order: Order, sitting: Sitting) -> Intent:
-    seen = order.number("seen", 0, 10**6)
-    return Intent(commands.Reroll(order.text("card"), order.text("payer"), seen, _face(order)))
+    """Whoever pays for another's real die leaves its throw to them."""
+    fight: Fight = sitting.running.state
+    card, viewer, face = fight.card(order.text("card")), sitting.viewer, _face(order)
+    payer, seen = order.text("payer"), order.number("seen", 0, 10**6)
+    throws = card.who in viewer.plays or (viewer.gm and (face is not None or sitting.desk.held == card.id))
+    if fight.pcs[card.who].real_dice and not throws:
+        return Intent(commands.OfferReroll(card.id, payer, seen))
+    return Intent(commands.Reroll(card.id, payer, seen, face))
 
 
 def _accept(order: Order, sitting: Sitting) -> Intent:
     card = _own_card(order, sitting)
+    if order.text("seen") not in ("", str(len(card.faces))):
+        raise Refused("That die has been rerolled since. Look at the new one.")
     choices = Choices(
         order.text("own_effect", 80) or order.text("effect", 80),
         order.text("convert", 80),
@@ -87,7 +93,8 @@ def _settle(order: Order, sitting: Sitting) -> Intent:
 
 
 def _retarget(order: Order, sitting: Sitting) -> Intent:
-    return Intent(commands.Retarget(_own_card(order, sitting).id, tuple(order.several("target"))))
+    card = _own_card(order, sitting)
+    return Intent(commands.Retarget(card.id, tuple(order.several("target")), order.flag("force")))
 
 
 def _withdraw(order: Order, sitting: Sitting) -> Intent:

@@ -4,9 +4,8 @@ from msgspec import Struct
 
 from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check
-from combat.services.cypher.fight import Fight, Pc
-from combat.services.cypher.sheet import Skill
-from combat.services.cypher.tactics import plain_check
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.usual import usual_check
 
 
 class Desk(Struct, omit_defaults=True):
@@ -19,8 +18,6 @@ class Desk(Struct, omit_defaults=True):
     modes: dict[str, str] = {}
     # By card.
     checks: dict[str, Check] = {}
-    # A PC's skill at one kind of check, as last used.
-    skills: dict[str, Skill] = {}
 
     def cleared_for(self, fight: Fight) -> "Desk":
         self.checks = {card: check for card, check in self.checks.items() if card in fight.cards}
@@ -35,17 +32,5 @@ class Desk(Struct, omit_defaults=True):
         if isinstance(command, commands.Roll):
             self.checks[command.card] = command.check
 
-    def check_for(self, card: Card, pc: Pc) -> Check:
-        if card.id in self.checks:
-            return self.checks[card.id]
-        if card.kind == "defence" and pc.usual_defence != Check():
-            return pc.usual_defence
-        on_sheet = plain_check(pc, card).skill
-        return Check(
-            skill=self.skills.get(skill_key(card), on_sheet) if on_sheet == "practiced" else on_sheet
-        )
-
-
-def skill_key(card: Card) -> str:
-    what = card.ruling.stat if card.kind == "defence" and card.ruling else card.what
-    return f"{card.who}/{card.kind}/{what}"
+    def check_for(self, fight: Fight, card: Card) -> Check:
+        return self.checks.get(card.id) or usual_check(fight, card)

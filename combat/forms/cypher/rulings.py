@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
-from combat.services.cypher import commands, menace
+from combat.services.cypher import commands, menace, preferences
 from combat.services.cypher.edits import limit_of, value_of
 from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
-from combat.services.cypher.fight import Fate, Fight, Standing
-from combat.services.errors import Malformed
+from combat.services.cypher.fight import Fate, Fight
+from combat.services.errors import Malformed, Refused
 
 from ..orders import Handler, Intent, Order, Sitting, commanding, short_id
 from ..secrecy import secrecy
+from .absent import with_arrivals
 from .fields import STAT_CHOICES, chips_of, narration, ruling_of
 
 # Those that the rules know by name keep their meaning when the GM types them.
@@ -45,21 +46,35 @@ def _targets(order: Order) -> tuple[str, ...]:
 
 
 def _assail(order: Order, sitting: Sitting) -> Intent:
+    npc = sitting.running.state.npcs.get(order.text("who"))
+    if npc and npc.acted and order.text("acted") and not order.flag("acted"):
+        raise Refused(f"{npc.sheet.name} has acted since. Press again for another attack.")
     card, ruling = short_id(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
-    command = commands.Assail(card, order.text("who"), _targets(order), ruling, order.text("what", 80))
-    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
+    command = commands.Assail(
+        card, order.text("who"), _targets(order), ruling, order.text("what", 80), order.flag("force")
+    )
+    return _closing(
+        sitting,
+        Intent(with_arrivals(sitting, command, command.targets), writing=narration(order, sitting, "", card)),
+    )
 
 
 def _call(order: Order, sitting: Sitting) -> Intent:
     card = short_id()
     command = commands.CallFor(card, _targets(order), order.text("what", 80), ruling_of(order, ()))
-    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
+    return _closing(
+        sitting,
+        Intent(with_arrivals(sitting, command, command.targets), writing=narration(order, sitting, "", card)),
+    )
 
 
 def _intrude(order: Order, sitting: Sitting) -> Intent:
     card = short_id()
     command = commands.Intrude(card, order.text("target"))
-    return _closing(sitting, Intent(command, writing=narration(order, sitting, "", card)))
+    return _closing(
+        sitting,
+        Intent(with_arrivals(sitting, command, (command.who,)), writing=narration(order, sitting, "", card)),
+    )
 
 
 def _scene(order: Order, sitting: Sitting) -> Intent:
@@ -110,10 +125,11 @@ def _condition(order: Order, sitting: Sitting) -> Intent:
 
 def _standing(order: Order, sitting: Sitting) -> Intent:
     fight: Fight = sitting.running.state
-    npcs = tuple(order.several("who")) or tuple(fight.npcs)
-    open_numbers = not any(fight.npcs[who].secret for who in npcs if who in fight.npcs)
+    if not order.text("who"):
+        return Intent(commands.SetAllStanding(order.flag("on")))
+    npc = fight.npcs.get(order.text("who")) or fight.npc(order.text("who"))
     return Intent(
-        commands.SetStanding(npcs, Standing(tells_health=open_numbers) if order.flag("on") else None)
+        commands.SetStanding((npc.id,), preferences.plain_ruling(npc) if order.flag("on") else None)
     )
 
 

@@ -2,6 +2,7 @@
 
 from combat.services.cypher.scene import read_sheet
 from combat.services.cypher.sheet import STATS, Mode, NpcSheet, PcSheet
+from combat.services.cypher.view import training_facts
 from combat.services.working import Modifier, add_up, counted, write_sum
 
 from ..sheet_layout import NAME, NOTES, Box, Fields, Layout, Section, Sheets, choice, still_spent
@@ -44,7 +45,12 @@ _PC = (
     ),
     Section(
         "Skills",
-        (NAME, choice("rating", "Rating", "trained", "specialized", "practiced", "inability")),
+        (
+            NAME,
+            choice("rating", "Rating", "trained", "specialized", "practiced", "inability"),
+            Box("assets", "Assets", empty="0"),
+            Box("eased", "Eased by", "signed", "0"),
+        ),
         rows="skills",
         noun="skill",
         most=100,
@@ -92,7 +98,7 @@ def _pc_working(sheet: PcSheet) -> dict[str, str]:
     working = {"Numbers": f"A recovery roll is 1d6 plus {write_sum(recovery)}"}
     lists = {
         "attacks": map(_attack_working, sheet.attacks),
-        "skills": (each.rating for each in sheet.skills),
+        "skills": map(training_facts, sheet.skills),
         "abilities": (
             f"{each.cost} {each.stat.capitalize()}" if each.cost else "free" for each in sheet.abilities
         ),

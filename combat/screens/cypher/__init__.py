@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from combat.forms.orders import Sitting
+from combat.services.cypher import preferences, rounds
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.script import example
 from combat.services.cypher.view import RANGES, Figure, figures
 from combat.services.ground.geometry import FEET
 from combat.services.ground.terrain import square_name
 from combat.services.ruleset import Viewer
+from combat.services.working import listed
 
 from ..parts import render
 from ..prose import prose
@@ -36,14 +38,30 @@ def _outcome(seen: list[Figure]) -> tuple[list[str], list[str]] | None:
     return [each.name for each in seen if each.standing], [each.name for each in seen if not each.standing]
 
 
-def _map(fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None) -> dict[str, str]:
+def _verdict(fight: Fight, seen: list[Figure]) -> tuple[str, bool] | None:
+    """What is said of a fight that one side has lost, and whether a hidden foe remains for this seat."""
+    if not rounds.is_decided(fight):
+        return None
+    if not any(each.standing for each in seen if not each.npc):
+        return "No PC is left standing.", False
+    if hidden := [each.name for each in seen if each.npc and each.standing]:
+        return f"No foe in sight is left standing. Still hidden: {listed(hidden)}.", True
+    return "No foe in sight is left standing.", False
+
+
+def _map(
+    fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None, doors_work: bool
+) -> dict[str, str]:
     if not fight.terrain:
         return {}
     rings = [(name, feet // FEET) for name, feet in RANGES.items()]
     made = {
         "terrain": render("table/map:terrain", fight.terrain, column_names(fight.terrain.value.width)),
         "raised": render(
-            "table/map:raised", (), [(door.line, door.open) for door in fight.terrain.value.doors], False
+            "table/map:raised",
+            (),
+            [(door.line, fight.is_open(index)) for index, door in enumerate(fight.doors)],
+            doors_work,
         ),
         "plans": render("cypher/field:bands", own and own.at, rings),
         "tokens": render("table/map:tokens", [(each.id, each.hidden) for each in seen if each.at]),
@@ -77,7 +95,7 @@ def _field(fight: Fight, carded: list[Figure], viewer: Viewer) -> dict[str, str]
 def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
     seen = figures(fight, viewer)
     labels = initials(tuple(each.name for each in seen))
-    made = _field(fight, seen, viewer) | _map(fight, seen, labels, None)
+    made = _field(fight, seen, viewer) | _map(fight, seen, labels, None, doors_work=False)
     for figure, label in zip(seen, labels, strict=True):
         square = square_name(figure.at) if figure.at else ""
         made[f"figure-{figure.id}"] = render(
@@ -101,8 +119,15 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         **_field(fight, [] if sitting.console.dashboard else seen, viewer),
         "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
-        "hand": render("cypher/actions:hand", cards.own, bool(actions.parts), fight.ended and _outcome(seen)),
-        **_map(fight, seen, labels, actions.figure),
+        "hand": render(
+            "cypher/actions:hand",
+            cards.own,
+            bool(actions.parts),
+            fight.ended and _outcome(seen),
+            _verdict(fight, seen),
+            viewer.gm,
+        ),
+        **_map(fight, seen, labels, actions.figure, doors_work=viewer.gm),
         **cards.parts,
         **actions.parts,
     }
@@ -123,7 +148,6 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             sitting.table.portrait_of(figure.id),
         )
     if viewer.gm:
-        standing = bool(fight.npcs) and all(npc.standing_ruling for npc in fight.npcs.values())
-        made["settings"] = render("cypher/field:settings", standing, fight.ended)
+        made["settings"] = render("cypher/field:settings", preferences.rules_for_all(fight), fight.ended)
         made |= dashboard.parts(sitting, seen) if sitting.console.dashboard else {}
     return made

@@ -3,7 +3,6 @@
 from combat.forms.orders import Sitting
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.view import figures, range_band
-from combat.services.ground.grid import ground_of
 
 from ..bearings import Lookout, Survey
 
@@ -15,13 +14,13 @@ def survey(sitting: Sitting, asked: str) -> Survey | None:
         return None
     likely = [asked, sitting.desk.focus, *sorted(sitting.viewer.plays), *placed]
     who, origin = placed[next(each for each in likely if each in placed)]
-    lookout = Lookout(fight.terrain.value, ground_of(fight.terrain, ()), origin)
+    lookout = Lookout(fight.terrain.value, fight.ground, origin)
     others = [
         (each.name, at, [range_band(fight, origin, at), "" if each.standing else each.state])
         for each, at in placed.values()
         if each is not who
     ]
-    scenery = lookout.scenery(door.open for door in fight.terrain.value.doors)
+    scenery = lookout.scenery(map(fight.is_open, range(len(fight.doors))))
     choices = [(key, each.name) for key, (each, _) in placed.items()]
     return Survey(
         who.id, choices, lookout.place(who.name), [("Combatants", lookout.others(others)), *scenery]

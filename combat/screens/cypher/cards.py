@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from combat.forms.cypher.desk import Desk
 from combat.forms.orders import Sitting
 from combat.services.chances import percent
-from combat.services.cypher import check, landing, odds, pools, respite, telling
+from combat.services.cypher import check, landing, movement, odds, pools, respite, telling
 from combat.services.cypher.card import Against, Attempt, Card, Check, Choices, Ruling
 from combat.services.cypher.chronicle import knowledge
 from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
@@ -36,6 +36,10 @@ class Head(Struct):
     # What has changed under the card since it was opened.
     news: list[str]
     waits_for: str
+    # How many dice it has, which a reroll names.
+    dice: int
+    # The name of whoever has offered to pay for a reroll.
+    reroll_payer: str
 
 
 class Weighing(Struct):
@@ -71,7 +75,7 @@ def _meaning(effect: str) -> str:
 class Cards:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._viewer = sitting, sitting.viewer
-        self._fight: Fight = sitting.running.state
+        self._fight: Fight = sitting.running.state.up_to_date()
         self._desk: Desk = sitting.desk
         self._known = knowledge(self._fight, self._viewer)
         self.own: list[str] = []
@@ -86,8 +90,9 @@ class Cards:
     def _head(self, card: Card) -> Head:
         fight, known = self._fight, self._known
         writings = self._sitting.running.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
+        npcs = [fight.npcs[who] for who in card.npcs]
         news = [
-            f"{fight.npcs[who].name} has fallen since." for who in card.npcs if not fight.npcs[who].standing
+            f"{npc.name} has {'left' if npc.gone else 'fallen'} since." for npc in npcs if not npc.standing
         ]
         return Head(
             card.id,
@@ -98,20 +103,23 @@ class Cards:
             [(each.voice, prose(each.text)) for each in writings if each.card == card.id.partition("-")[0]],
             news,
             "the GM" if card.step == "ruling" else known.names[card.who],
+            len(card.faces),
+            known.names[card.reroll_payer] if card.reroll_payer else "",
         )
 
-    def _payers(self, card: Card) -> list[tuple[str, str, int]]:
+    def _payers(self, card: Card, throws: bool) -> list[tuple[str, str, int]]:
         if not (card.attempt and card.faces) or card.natural == 20:
             return []
         pcs = sorted(self._fight.pcs.values(), key=lambda pc: pc.id != card.who)
         own = self._viewer.plays | ({card.who} if self._viewer.gm and self._desk.held == card.id else set())
+        own = own | {card.reroll_payer} if throws else own - {card.reroll_payer}
         return [(pc.id, pc.name, pc.xp) for pc in pcs if pc.xp and pc.standing and pc.id in own]
 
     def _to_read(self, card: Card) -> str:
         faces = [telling.face_name(face) for face in card.faces]
         claims = listed(map(telling.chip_name, card.claims)) if card.step == "ruling" else ""
         may_withdraw = card.step == "ruling" and card.who in self._viewer.plays and not card.free
-        arguments = self._head(card), claims, faces, self._payers(card), may_withdraw
+        arguments = self._head(card), claims, faces, self._payers(card, throws=False), may_withdraw
         return render("cypher/card:to_read", *arguments, self._viewer.gm)
 
     def _form(self, card: Card) -> str:
@@ -128,14 +136,16 @@ class Cards:
             return self._ruling(card, head)
         if card.attempt:
             outcome = self._outcome(card, card.attempt)
-            return render("cypher/card:rolled", head, outcome, self._payers(card), pc.real_dice)
-        drafted = self._desk.check_for(card, pc)
+            return render("cypher/card:rolled", head, outcome, self._payers(card, throws=True), pc.real_dice)
+        drafted = self._desk.check_for(fight, card)
         ruling = card.ruling or usual_ruling(fight, card)
         effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
         drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)
         weighing = self._weighing(card, ruling, check.work_out(fight, card, ruling, drafted))
         targets = [
-            (npc.id, npc.name) for npc in fight.npcs.values() if npc.standing and head.news and card.mode
+            (npc.id, npc.name)
+            for npc in fight.npcs.values()
+            if npc.in_play and head.news and card.mode and not movement.walled_off(fight, pc, npc)
         ]
         may_withdraw = self._viewer.gm or card.kind in ("attack", "check") or bool(head.news)
         levels = [self._level(card, ruling, drafted, each) for each in range(effort + 1) if effort]
@@ -170,7 +180,10 @@ class Cards:
 
     def _circumstances(self, card: Card, npc: Npc) -> str:
         band = range_band(self._fight, self._fight.pcs[card.who].at, npc.at)
-        return "; ".join(filter(None, [band, "prone, which counts by itself" * npc.has(PRONE)]))
+        counting = [each.name for each in npc.conditions if each.hinders or each.name == PRONE]
+        return "; ".join(
+            filter(None, [band, f"{listed(counting)}, which counts by itself" if counting else ""])
+        )
 
     def _weighing(self, card: Card, ruling: Ruling, attempt: Attempt) -> Weighing:
         fault = ""
@@ -222,12 +235,10 @@ class Cards:
                 text = (
                     f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}{' after Armor' * bool(hit.armor)}"
                 )
+            elif fight.npcs[against.who].standing:
+                text = f"{'Hits' if won else 'Misses'} {name}"
             else:
-                text = (
-                    f"{'Hits' if won else 'Misses'} {name}"
-                    if fight.npcs[against.who].standing
-                    else f"{name} is down"
-                )
+                text = f"{name} {'has left' if fight.npcs[against.who].gone else 'is down'}"
             lines.append((text if against.difficulty is None else f"{text} ({needs})", won))
         return lines
 

@@ -6,6 +6,7 @@ from combat.services.cypher.view import Figure
 
 from ..dashboard import seats_to_hand_to
 from ..parts import render
+from .actions import door_buttons
 
 
 def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
@@ -13,7 +14,7 @@ def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
     opened = next((each for each in seen if each.id == sitting.console.inspecting), None)
     made = {
         "numbers": render("cypher/dashboard:numbers", [each.id for each in seen], opened and opened.id),
-        "tools": render("cypher/dashboard:tools"),
+        "tools": render("cypher/dashboard:tools", door_buttons(fight, range(len(fight.doors)))),
         **{f"row-{each.id}": render("cypher/dashboard:row", each, each is opened) for each in seen},
     }
     if opened:
