@@ -26,6 +26,9 @@ def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> 
     peaceful = all(each.character for each in members) and len({each.side for each in members}) < 2
     if not members or (peaceful and not casting.BETWEEN_FIGHTS):
         raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
+    # First, because it changes what the PCs bring.
+    if table.running and (closing := table.ruleset.wrap_up(table.running.state)):
+        gate.submit(table, gate.Author.at(table, seat), closing)
     scene = json.dumps(scene_of(table, preparation), ensure_ascii=False).encode()
     try:
         gate.begin(table, seat, scene, secret=not preparation.open_numbers)
@@ -33,5 +36,3 @@ def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> 
         index = re.match(r"combatants\[(\d+)]", error.path)
         whose = f"{members[int(index[1])].name}'s sheet" if index else "The encounter"
         raise Refused(f"{whose} can't be played: {error}") from None
-    if peaceful:
-        end(table, seat)

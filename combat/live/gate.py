@@ -107,6 +107,8 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     table.characters = list(campaign.characters.all())
     rules = HouseRules.objects.filter(campaign=campaign).first()
     outcome = table.ruleset.begin(scene, cast, rules.chosen if rules else {}, secret)
+    if table.running:
+        outcome.state = table.ruleset.inherit(outcome.state, table.running.state)
     blob, _ = Blob.objects.get_or_create(digest=stored.digest(scene_file), defaults={"data": scene_file})
     Awaiting.objects.filter(encounter__campaign=campaign).delete()
     pace = {name: getattr(table.running.encounter, name) for name in _CARRIED_OVER} if table.running else {}

@@ -252,6 +252,15 @@ class Ruleset(Protocol[State, Command, Event]):
     def carried(self, state: State, /) -> dict[str, dict[str, Any]]:
         """What each PC takes on to the next fight, as scene fields, by id."""
 
+    def set_carried(self, state: State, who: str, fields: Mapping[str, Any], /) -> list[Command]:
+        """The GM's edits that give a PC these of `carried`'s fields. None for a value that they have."""
+
+    def wrap_up(self, state: State, /) -> Command | None:
+        """What settles the results that are still open, before the next fight takes this one's place."""
+
+    def inherit(self, begun: State, last: State, /) -> State:
+        """A fight that has just begun, with the real dice, standing orders and pace of the last one."""
+
     def set_sheet(self, who: str, sheet: Mapping[str, Any], /) -> Command: ...
 
     def rest(self, who: str, /) -> Command: ...

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from ..ground.terrain import square_name
 from ..resolution import Source
 from ..ruleset import Arrival, HouseRule, Outcome, Step
-from . import bout, chronicle, commands, decide, events, outlook, recap, scene, script
+from . import bout, chronicle, commands, decide, events, outlook, preferences, recap, scene, script
 from .fight import Fight
 from .house_rules import HOUSE_RULES, HouseRules
 from .sheet import Sheet
@@ -32,6 +32,7 @@ class Cerberus:
 
     as_seen = staticmethod(outlook.as_seen)
     fall_back = staticmethod(outlook.fall_back)
+    inherit = staticmethod(preferences.inherit)
     read_sheet = staticmethod(scene.read_sheet)
     read_scene = staticmethod(scene.read_scene)
     awaited = staticmethod(decide.awaited)
@@ -99,6 +100,18 @@ class Cerberus:
     def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
         pcs = (each for each in fight.combatants.values() if not each.npc)
         return {each.id: {"current_hp": each.hp, "current_spell_slots": each.spell_slots} for each in pcs}
+
+    def set_carried(self, fight: Fight, who: str, fields: Mapping[str, Any]) -> list[commands.Command]:
+        pc, hp, slots = fight.combatants[who], fields.get("current_hp"), fields.get("current_spell_slots")
+        found: list[commands.Command] = []
+        if hp is not None and hp != pc.hp:
+            found.append(commands.SetHP(who, hp))
+        if slots is not None and slots != pc.spell_slots:
+            found.append(commands.SetNumber(who, "spell_slots", slots))
+        return found
+
+    def wrap_up(self, fight: Fight) -> commands.Command | None:
+        return commands.End() if fight.open else None
 
     def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
         return commands.SetSheet(who, scene.read_sheet(sheet, []))
