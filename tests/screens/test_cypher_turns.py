@@ -23,6 +23,11 @@ def rolled_attack(game, face=12):
     return game.card
 
 
+def shown_card(sitter, card):
+    version = re.search(rf'value="{card}"><input [^>]*"card_version" value="([^"]+)"', sitter.html)[1]
+    return {"card": card, "card_version": version}
+
+
 def won(hidden=()):
     scene = scene_file("ford")
     game = ford(
@@ -159,8 +164,31 @@ def test_an_order_names_the_round_the_action_and_the_die_that_it_saw():
     game.gm.do("assail", **attack)
     assert "Reaver has acted since" in game.gm.refusal("assail", **attack)
     card = rolled_attack(game, face=2)
+    shown = shown_card(game.tam, card)
     game.tam.do("reroll", card=card, payer="Tam", seen=1, face=3)
-    assert "rerolled since" in game.tam.refusal("accept", card=card, seen=1)
+    assert "rerolled since" in game.tam.refusal("accept", **shown)
     game.gm.do("next_round", round=1)
     assert "another round" in game.ysolde.refusal("help", who="Ysolde", other="Tam", in_round=1)
     game.ysolde.do("help", who="Ysolde", other="Tam", in_round=2)
+
+
+def test_a_ruling_and_a_roll_are_for_the_card_as_it_was_shown():
+    game = ford()
+    game.tam.do("attack", who="Tam", target="Reaver")
+    shown = shown_card(game.gm, game.card)
+    game.tam.do("retarget", card=game.card, target="Raider 1")
+    assert "other targets" in game.gm.refusal("rule", stat="speed", **shown)
+    game.gm.do("rule", stat="speed", **shown_card(game.gm, game.card))
+    shown = shown_card(game.tam, game.card)
+    game.gm.do("rule", card=game.card, stat="might", difficulty=6)
+    assert "ruling have changed" in game.tam.refusal("roll", effort=1, **shown)
+    game.tam.do("roll", effort=1, **shown_card(game.tam, game.card))
+
+
+def test_a_second_tap_on_reroll_costs_nothing():
+    game = ford()
+    game.gm.do("number", who="Tam", number="xp", value=3)
+    reroll = {"card": rolled_attack(game, face=2), "payer": "Tam", "seen": 1}
+    game.tam.do("reroll", **reroll)
+    assert "just been rerolled" in game.tam.refusal("reroll", **reroll)
+    assert game["Tam"].xp == 2

@@ -6,7 +6,7 @@ from combat.services.cypher.chronicle import knowledge
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
 from combat.services.cypher.telling import card_title
-from combat.services.errors import Forbidden, Refused
+from combat.services.errors import Forbidden
 from combat.services.ruleset import SPECTATOR
 
 from ..orders import Intent, Order, Sitting
@@ -63,8 +63,6 @@ def _reroll(order: Order, sitting: Sitting) -> Intent:
 
 def _accept(order: Order, sitting: Sitting) -> Intent:
     card = _own_card(order, sitting)
-    if order.text("seen") not in ("", str(len(card.faces))):
-        raise Refused("That die has been rerolled since. Look at the new one.")
     choices = Choices(
         order.text("own_effect", 80) or order.text("effect", 80),
         order.text("convert", 80),

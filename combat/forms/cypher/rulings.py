@@ -10,7 +10,7 @@ from combat.services.cypher import commands, menace, preferences
 from combat.services.cypher.edits import limit_of, value_of
 from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
 from combat.services.cypher.fight import Fate, Fight
-from combat.services.errors import Malformed, Refused
+from combat.services.errors import Malformed
 
 from ..orders import Handler, Intent, Order, Sitting, commanding, short_id
 from ..secrecy import secrecy
@@ -46,9 +46,6 @@ def _targets(order: Order) -> tuple[str, ...]:
 
 
 def _assail(order: Order, sitting: Sitting) -> Intent:
-    npc = sitting.running.state.npcs.get(order.text("who"))
-    if npc and npc.acted and order.text("acted") and not order.flag("acted"):
-        raise Refused(f"{npc.sheet.name} has acted since. Press again for another attack.")
     card, ruling = short_id(), ruling_of(order, chips_of(order, "chips", usual_chips("defence")))
     command = commands.Assail(
         card, order.text("who"), _targets(order), ruling, order.text("what", 80), order.flag("force")

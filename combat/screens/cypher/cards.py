@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from combat.forms.cypher.desk import Desk
+from combat.forms.cypher.shown import card_version
 from combat.forms.orders import Sitting
 from combat.services.chances import percent
 from combat.services.cypher import check, landing, movement, odds, pools, respite, telling
@@ -36,8 +37,7 @@ class Head(Struct):
     # What has changed under the card since it was opened.
     news: list[str]
     waits_for: str
-    # How many dice it has, which a reroll names.
-    dice: int
+    version: str
     # The name of whoever has offered to pay for a reroll.
     reroll_payer: str
 
@@ -103,7 +103,7 @@ class Cards:
             [(each.voice, prose(each.text)) for each in writings if each.card == card.id.partition("-")[0]],
             news,
             "the GM" if card.step == "ruling" else known.names[card.who],
-            len(card.faces),
+            card_version(card),
             known.names[card.reroll_payer] if card.reroll_payer else "",
         )
 
