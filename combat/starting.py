@@ -16,6 +16,16 @@ def end(table: Table, seat: Seat) -> None:
     gate.submit(table, gate.Author.at(table, seat), casting_of(table.ruleset.name).END)
 
 
+def _wrap_up(table: Table, seat: Seat) -> None:
+    """Settle what the last fight left open, and show players any result that was held for review."""
+    running, author = table.running, gate.Author.at(table, seat)
+    if running and (closing := table.ruleset.wrap_up(running.state)):
+        gate.submit(table, author, closing)
+    if running and running.encounter.published:
+        running.encounter.published = ""
+        gate.note(table, author, "The GM accepts a result.", public=False)
+
+
 def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
     """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
     if (fight := table.open_fight) and fight.encounter.key != replaces:
@@ -27,8 +37,7 @@ def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> 
     if not members or (peaceful and not casting.BETWEEN_FIGHTS):
         raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
     # First, because it changes what the PCs bring.
-    if table.running and (closing := table.ruleset.wrap_up(table.running.state)):
-        gate.submit(table, gate.Author.at(table, seat), closing)
+    _wrap_up(table, seat)
     scene = json.dumps(scene_of(table, preparation), ensure_ascii=False).encode()
     try:
         gate.begin(table, seat, scene, secret=not preparation.open_numbers)

@@ -55,6 +55,27 @@ def test_a_rolled_recovery_and_a_rolled_defence_land_before_the_next_fight(ended
     assert "Withdrawn: The GM intrudes on Tam." in game.tam.client.get(f"{game.url}fights/{last}/").text
 
 
+def test_in_review_mode_players_are_told_of_what_landed_before_the_next_fight():
+    game = ford()
+    game.gm.do("assail", who="Reaver", target="Tam", stat="speed", difficulty=5)
+    game.gm.do("real_dice", who="Tam", on=1)
+    game.tam.do("roll", card=game.card, face=2)
+    game.gm.do("review", on=1)
+    last = game.table.running.encounter.key
+    start_next(game)
+    assert game["Tam"].pools.might == 2
+    assert "takes 6" in game.tam.client.get(f"{game.url}fights/{last}/").text
+
+
+def test_a_skill_that_a_player_gave_by_hand_is_remembered_in_the_next_fight():
+    game = ford()
+    game.gm.do("assail", who="Reaver", target="Tam", stat="might", difficulty=1)
+    game.tam.do("roll", card=game.card, skill="trained")
+    start_next(game)
+    game.gm.do("assail", who="Reaver", target="Tam", stat="might")
+    assert "Trained, no assets" in game.tam.text
+
+
 def test_a_start_that_is_refused_settles_nothing():
     game = ford()
     game.tam.do("recover", who="Tam")

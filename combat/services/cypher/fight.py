@@ -81,6 +81,7 @@ class PcPreferences(Struct, frozen=True, omit_defaults=True):
     real_dice: bool = False
     defence: Check = Check()
     alone: bool = False
+    skills_given: tuple[tuple[str, Skill], ...] = ()
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):

@@ -14,6 +14,7 @@ def welcome(fight: Fight, who: Pc | Npc) -> None:
     if isinstance(who, Pc):
         chosen = fight.absent.get(who.id, PcPreferences())
         who.real_dice, who.usual_defence, who.defends_alone = chosen.real_dice, chosen.defence, chosen.alone
+        who.skills_given = chosen.skills_given
     elif ruling := fight.earlier_rulings.get(who.shared_sheet.digest):
         tells_health = ruling.tells_health and not who.secret
         who.standing_ruling = Standing(ruling.difficulty, ruling.hindrances, tells_health)
@@ -24,7 +25,8 @@ def welcome(fight: Fight, who: Pc | Npc) -> None:
 def of_pcs(fight: Fight) -> dict[str, PcPreferences]:
     """By id, for those who are absent too."""
     own = {
-        who: PcPreferences(pc.real_dice, pc.usual_defence, pc.defends_alone) for who, pc in fight.pcs.items()
+        who: PcPreferences(pc.real_dice, pc.usual_defence, pc.defends_alone, pc.skills_given)
+        for who, pc in fight.pcs.items()
     }
     return {who: each for who, each in (fight.absent | own).items() if each != PcPreferences()}
 
