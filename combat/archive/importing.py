@@ -22,6 +22,7 @@ from combat.services.errors import Malformed
 from combat.services.ground.terrain import Terrain
 from combat.services.rulesets import RULESETS, AnyRuleset
 from combat.services.scene import check_house_rules, convert
+from combat.services.secrecy import MaskName, Shows
 
 from . import records
 from .journals import Journals, pick
@@ -35,6 +36,8 @@ class _Part(msgspec.Struct):
     sheet: dict[str, Any] | None = None
     at: tuple[int, int] | None = None
     hidden: bool = False
+    mask: MaskName = ""
+    shows: Shows | None = None
     side: str = ""
     absent: bool = False
     starting: dict[str, Any] = {}
@@ -52,6 +55,13 @@ def _manifest(archive: Zip) -> records.Manifest:
         if len(set(manifest.pictures)) < len(manifest.pictures):
             raise Malformed("a picture is listed twice")
     return manifest
+
+
+def check_limits(file: IO[bytes]) -> None:
+    """Raises `Malformed` for a file that is too large to import in any way."""
+    archive = Zip(file)
+    _manifest(archive)
+    archive.check_parts()
 
 
 def _check_rules(ruleset: AnyRuleset, chosen: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 
 from accounts.group import MOST_SEATS
 from combat.models.campaign import LONGEST_NOTES
-from combat.services.scene import MOST_COMBATANTS, Name, Title
+from combat.services.scene import Name, Title
 
 FORMAT = 1
 MANIFEST = "campaign.json"
@@ -72,7 +72,8 @@ class LoreRecord(Struct):
 class PreparationRecord(Struct):
     title: Title
     map: dict[str, Any] | None
-    cast: Annotated[list[dict[str, Any]], Meta(max_length=MOST_COMBATANTS)]
+    # It lists the absent too, so it may be longer than a fight's.
+    cast: Annotated[list[dict[str, Any]], _ROWS]
     house_rules: Rules
     open_numbers: bool
     changed: Moment

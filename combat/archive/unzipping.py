@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import SEEK_END
@@ -86,3 +87,11 @@ class Zip:
                 if self._lines_left < 0:
                     raise Malformed(f"a campaign file may have {MOST_LINES:,} entries and posts at most")
                 yield where, line
+
+    def check_parts(self) -> None:
+        """Read every part, for the limits alone."""
+        for path in self._zip.namelist():
+            if path.endswith(".jsonl"):
+                deque(self.lines(path), maxlen=0)
+            else:
+                self.read(path)

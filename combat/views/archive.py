@@ -1,5 +1,7 @@
 """Exporting and importing a whole campaign."""
 
+from io import BytesIO
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +14,7 @@ from accounts.guests import signed_in
 from accounts.models import Seat
 from accounts.people import may_make_campaigns
 from combat.archive.exporting import export
-from combat.archive.importing import restore
+from combat.archive.importing import check_limits, restore
 from combat.forms.group import ArchiveForm
 from combat.services.errors import Malformed
 
@@ -23,9 +25,16 @@ from .seated import gm_only
 @require_GET
 @gm_only
 def export_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
+    data = export(seat)
+    try:
+        check_limits(BytesIO(data))
+    except Malformed as error:
+        advice = "A backup of the site has no such limit, so ask its owner for one."
+        messages.error(request, f"Nothing was exported, because no server could import it: {error}. {advice}")
+        return redirect("campaign", seat.campaign.key)
     name = f"{slugify(seat.campaign.name) or 'campaign'}.ticktable.zip"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(export(seat), content_type="application/zip", headers=headers)
+    return HttpResponse(data, content_type="application/zip", headers=headers)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -10,9 +10,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from accounts.models import Campaign, User
+from accounts.people import allow_campaigns
 from combat.archive import unzipping
 from combat.models import Blob, Entry, HouseRules, Lore, Notes, Picture, Preparation, Webhook, Writing
 from combat.pictures import reencode
+from tests.encounters.pages import Home
 from tests.tables import Game, Sitter, ford, scene_file, text_of, volley
 
 JOURNAL = "encounters/1/journal.jsonl"
@@ -213,3 +215,24 @@ def test_other_files_and_those_past_a_limit_are_refused(game, monkeypatch):
     assert "a line may be 8 MB at most" in send(game.gm, zipped(long_line)).text
     monkeypatch.setattr(unzipping, "LARGEST_UNPACKED", 2 * unzipping.MB)
     assert "may unpack to 2 MB at most" in send(game.gm, zipped(long_line)).text
+
+
+def test_a_full_encounter_comes_along_after_one_foe_is_swapped(db):
+    home = Home("ford")
+    allow_campaigns(home.gm.user)
+    home.campaign.characters.exclude(name="Tam").delete()
+    orc = {"sheet": {"kind": "npc", "level": 2}, "side": "foes", "at": None, "hidden": False}
+    cast = [orc | {"sheet": orc["sheet"] | {"name": f"Orc {number}"}} for number in range(2, 101)]
+    cast += [{"character": home.ids["Tam"]}, {"sheet": {"name": "Orc 1"}, "absent": True}]
+    Preparation.objects.update(cast=cast)
+    assert moved(home).campaign.preparations.get().cast == cast
+
+
+@pytest.mark.parametrize(
+    "limit", ["LARGEST_FILE", "LARGEST_UNPACKED", "LARGEST_PART", "LONGEST_LINE", "MOST_LINES"]
+)
+def test_no_export_passes_the_imports_limits(game, monkeypatch, limit):
+    monkeypatch.setattr(unzipping, limit, 0)
+    page = game.gm.client.get(f"{game.url}export", follow=True).text
+    assert "no server could import it" in page
+    assert "at most" in page
