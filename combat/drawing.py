@@ -78,6 +78,19 @@ def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None
     _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
 
 
+def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Member]:
+    """Those whose squares another map lacks, the absent too."""
+    terrain = msgspec.convert(drawn, Terrain)
+    return [each for each in members_of(preparation) if each.at and not terrain.holds(each.at)]
+
+
+def replace_map(preparation: Preparation, drawn: dict[str, Any], picture: str) -> None:
+    for member in off_the_map(preparation, drawn):
+        member.entry["at"] = None
+    preparation.map = drawn | {"picture": (preparation.map or {}).get("picture", "")}
+    set_picture(preparation, picture)
+
+
 def _used_elsewhere(preparation: Preparation, key: str) -> bool:
     campaign = preparation.campaign
     if campaign.preparations.exclude(pk=preparation.pk).filter(map__picture=key).exists():

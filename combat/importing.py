@@ -1,38 +1,73 @@
-"""Saving what a file was read as. The caller holds the table's lock, so that it is all or nothing."""
+"""What an import would save, and the saving of it. The preview and the save come from the same `Plan`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from accounts.models import Seat
+from combat import drawing
 from combat.bestiary import beasts_of
-from combat.forms.casting import casting_of
+from combat.forms.casting import FOES, PARTY, casting_of
+from combat.importers import roster
 from combat.importers.dialect import DIALECTS
-from combat.importers.result import Fields, Imported
-from combat.importers.sheets import written_out
+from combat.importers.naming import ByName
+from combat.importers.result import Fields, Imported, given
+from combat.importers.sheets import entrant_of, worked_out
 from combat.live import characters, gate
-from combat.models import Beast, Picture, Preparation
+from combat.models import Beast, Character, Lore, Picture, Preparation
 from combat.models.table import Table
-from combat.scene_import import prepare_from
-from combat.services.errors import Refused
-from combat.services.scene import FORMAT
+from combat.scene_import import as_stored, prepare_from
+from combat.services.errors import Malformed, Refused
+from combat.services.stored import digest
 
-PC, BESTIARY, CAST, SKIP = "pc", "bestiary", "cast", "skip"
-LABELS = {PC: "A PC", BESTIARY: "Into the bestiary", CAST: "In this encounter only", SKIP: "Skip"}
-# Parts of a weapon, ability or cypher that a roster has no cell for.
-_BEYOND_ROSTERS = ("inflicts", "text")
+PC, KEEP, BESTIARY, CAST, SKIP = "pc", "keep", "bestiary", "cast", "skip"
+
+
+@dataclass(frozen=True)
+class Option:
+    """One thing that can become of a combatant."""
+
+    label: str
+    # The sheet that will be saved or kept, in words, and the lines that it will no longer have.
+    lines: list[str]
+    replaced: list[str]
+    # As a scene's combatant.
+    fields: Fields
+    row: Character | Beast | None = None
+    update: characters.Update | None = None
+
+    @property
+    def mark(self) -> str:
+        """Differs if the result would."""
+        return digest(msgspec.json.encode([self.label, self.update and self.update.sheet, self.lines]))
 
 
 @dataclass(frozen=True)
 class Offer:
-    """One combatant of the preview."""
-
     name: str
-    lines: list[str]
-    options: list[str]
+    options: dict[str, Option]
     usual: str
-    warnings: list[str]
+    # Why the usual option is missing.
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class ConditionOffer:
+    """A scene's condition that the rulebook lacks, or has in another form."""
+
+    data: Fields
+    row: Lore | None
+
+
+def existing(seat: Seat) -> roster.Existing:
+    ruleset, pcs = seat.campaign.ruleset, seat.campaign.characters.filter(npc=False)
+    return roster.Existing(
+        ruleset,
+        ByName(pcs.values_list("name", "sheet")),
+        ByName(beasts_of(seat.user, ruleset).values_list("name", "sheet")),
+    )
 
 
 def is_encounter(imported: Imported) -> bool:
@@ -41,99 +76,128 @@ def is_encounter(imported: Imported) -> bool:
     return imported.kind == "scene" and not alone
 
 
-def offers(table: Table, seat: Seat, imported: Imported) -> list[Offer]:
-    dialect, found = DIALECTS[table.ruleset.name], []
-    pcs = {each.name for each in table.characters if not each.npc}
-    fighting = {each.name for each in table.cast if not each.npc}
-    beasts = Beast.objects.filter(owner=seat.user_id, ruleset=table.ruleset.name)
-    beast_names = set(beasts.values_list("name", flat=True))
-    for sheet, npc in zip(written_out(imported), imported.npcs, strict=True):
-        name, options, warnings = sheet["name"], [], []
-        if dialect.cast_as(sheet, False):
-            options.append(PC)
-            keeps = " Their damage and spent points stay as they are." * (name in fighting)
-            warnings += [f"As a PC, this updates the campaign's {name}.{keeps}"] * (name in pcs)
-        if dialect.cast_as(sheet, True):
-            options += [BESTIARY] + [CAST] * is_encounter(imported)
-            warnings += [f"In the bestiary, this updates your {name}."] * (name in beast_names)
-        found.append(
-            Offer(name, dialect.summary(sheet), [*options, SKIP], options[-1] if npc else PC, warnings)
+class Plan:
+    """A file's combatants and conditions, set against the campaign as it stands."""
+
+    def __init__(self, table: Table, seat: Seat, imported: Imported) -> None:
+        self._table, self._seat, self._imported = table, seat, imported
+        self._ruleset = name = table.ruleset.name
+        self._dialect, self._casting = DIALECTS[name], casting_of(name)
+        self._pcs = ByName((each.name, each) for each in table.campaign.characters.filter(npc=False))
+        self._beasts = ByName((each.name, each) for each in beasts_of(seat.user, name))
+        self.offers = [self._offer(index) for index in range(len(imported.combatants))]
+        self.conditions = self._conditions()
+
+    def _lines(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
+        fields = self._casting.entrant(sheet, carried, FOES if npc else PARTY, npc)
+        lines = self._dialect.summary(worked_out(self._ruleset, entrant_of(self._ruleset, fields)))
+        notes = " ".join(sheet.get("notes", "").split())
+        return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
+
+    def _read(self, index: int, row: Character | Beast | None, npc: bool) -> tuple[Fields, Fields]:
+        """As a scene's combatant and as a sheet. A roster changes a `row`, and other files replace it."""
+        fields = self._imported.combatants[index]
+        if self._imported.records:
+            record, old = self._imported.records[index], row.sheet if row else None
+            fields = roster.combatant(self._ruleset, record, old, npc, Imported("roster"))
+        fields = self._dialect.cast_as(fields, npc) or fields
+        fields = fields | {"name": row.name} if row else fields
+        return fields, as_stored(entrant_of(self._ruleset, fields).sheet)
+
+    def _as_pc(self, index: int, pc: Character | None) -> Option:
+        fields, sheet = self._read(index, pc, npc=False)
+        numbers = given(**{name: fields.get(name) for name in self._casting.CARRIED})
+        row = pc or Character(campaign=self._table.campaign, npc=False, sheet=sheet)
+        update = characters.plan_update(self._table, row, sheet, numbers)
+        lines, before = self._lines(sheet, update.carried, npc=False), self._lines_now(pc)
+        label = "Update the campaign's PC" if pc else "A new PC"
+        return Option(label, lines, [each for each in before if each not in lines], fields, row, update)
+
+    def _as_beast(self, index: int, beast: Beast | None) -> Option:
+        fields, sheet = self._read(index, beast, npc=True)
+        row = beast or Beast(owner=self._seat.user, ruleset=self._ruleset, name=sheet["name"])
+        lines, before = self._lines(sheet, {}, npc=True), self._lines_now(beast)
+        label = "Update your bestiary's entry" if beast else "Into the bestiary"
+        replaced = [each for each in before if each not in lines]
+        return Option(label, lines, replaced, fields, row, characters.Update(sheet, {}, []))
+
+    def _lines_now(self, row: Character | Beast | None) -> list[str]:
+        if isinstance(row, Character):
+            return self._lines(row.sheet, characters.carried(self._table, row), npc=False)
+        return self._lines(row.sheet, {}, npc=True) if row else []
+
+    def _option(self, index: int, choice: str) -> Option:
+        name = self._imported.combatants[index]["name"]
+        if choice == PC:
+            return self._as_pc(index, self._pcs.get(name))
+        if choice == BESTIARY:
+            return self._as_beast(index, self._beasts.get(name))
+        if choice == KEEP:
+            fields, _ = self._read(index, None, npc=False)
+            return Option("The campaign's PC, unchanged", self._lines_now(self._pcs.get(name)), [], fields)
+        fields, sheet = self._read(index, None, npc=True)
+        starting = given(**{name: fields.get(name) for name in self._casting.STARTING})
+        return Option("In this encounter only", self._lines(sheet, starting, npc=True), [], fields)
+
+    def _choices(self, fields: Fields, npc: bool) -> list[str]:
+        """The usual one comes first."""
+        encounter, as_pc, as_npc = is_encounter(self._imported), [], []
+        if self._dialect.cast_as(fields, False):
+            as_pc = [KEEP, PC] if encounter and self._pcs.get(fields["name"]) else [PC]
+        if self._dialect.cast_as(fields, True):
+            as_npc = [CAST, BESTIARY] if encounter else [BESTIARY]
+        return as_npc + as_pc if npc else as_pc + as_npc
+
+    def _offer(self, index: int) -> Offer:
+        fields, options, problem = self._imported.combatants[index], {}, ""
+        usual, *others = self._choices(fields, self._imported.npcs[index])
+        for choice in (usual, *others):
+            try:
+                options[choice] = self._option(index, choice)
+            except (Malformed, Refused) as error:
+                problem = str(error) if choice == usual else problem
+        options[SKIP] = Option("Skip", [], [], {})
+        return Offer(fields["name"], options, SKIP if problem else usual, problem)
+
+    def _conditions(self) -> list[ConditionOffer]:
+        lore = self._table.campaign.lore.filter(kind=Lore.Kind.CONDITION)
+        known = ByName((each.name, each) for each in lore)
+        return [
+            ConditionOffer(data, row)
+            for data in map(as_stored, self._imported.conditions)
+            if (row := known.get(data["name"])) is None or row.data != data | {"name": row.name}
+        ]
+
+    def _save_condition(self, offer: ConditionOffer) -> None:
+        name = offer.row.name if offer.row else offer.data["name"]
+        values: dict[str, Any] = {"data": offer.data | {"name": name}}
+        self._table.campaign.lore.update_or_create(kind=Lore.Kind.CONDITION, name=name, defaults=values)
+
+    def save(self, chosen: list[Option], conditions: Collection[str]) -> Preparation | None:
+        """Needs a locked table, and an option of each offer. Gives the encounter, if the file is one."""
+        cast = [option.fields for option in chosen if option.fields]
+        if not cast:
+            raise Refused("Everyone is skipped, so there is nothing to import.")
+        author = gate.Author.at(self._table, self._seat)
+        for option in chosen:
+            if isinstance(option.row, Character) and option.update:
+                characters.save_update(self._table, author, option.row, option.update)
+            elif option.row and option.update:
+                option.row.sheet = option.update.sheet
+                option.row.save()
+        for offer in self.conditions:
+            if offer.data["name"] in conditions:
+                self._save_condition(offer)
+        imported = self._imported
+        if not is_encounter(imported):
+            return None
+        return prepare_from(
+            self._table.campaign, imported.setting | {"map": imported.map, "combatants": cast}
         )
-    return found
 
 
-def _over(old: Fields, new: Fields) -> Fields:
-    """A roster changes only what it has cells for."""
-    merged = old | new
-    for column in old.keys() & new.keys():
-        if isinstance(new[column], list) and all(isinstance(each, dict) for each in new[column]):
-            kept = {
-                each["name"]: {part: each[part] for part in _BEYOND_ROSTERS if part in each}
-                for each in old[column]
-            }
-            merged[column] = [kept.get(each["name"], {}) | each for each in new[column]]
-    return merged
-
-
-def _sheet(table: Table, imported: Imported, fields: Fields, old: Fields | None) -> Fields:
-    fields = _over(old, fields) if old and imported.kind == "roster" else fields
-    # Read as a scene's combatant, since a bare sheet would take `side` and the like for mistakes.
-    document = {"format": FORMAT, "ruleset": table.ruleset.name, "combatants": [fields]}
-    role = table.ruleset.read_scene(document, []).roles[0]
-    sheet: Fields = msgspec.json.decode(msgspec.json.encode(role.sheet))
-    return sheet
-
-
-def _save_pcs(table: Table, seat: Seat, imported: Imported, pcs: list[Fields]) -> None:
-    known = {each.name: each for each in table.campaign.characters.filter(npc=False)}
-    for fields in pcs:
-        character = known.get(fields["name"])
-        sheet = _sheet(table, imported, fields, character.sheet if character else None)
-        spent = casting_of(table.ruleset.name).CARRIED
-        carried = {name: fields[name] for name in spent if fields.get(name) is not None}
-        if character is None:
-            table.campaign.characters.create(name=sheet["name"], npc=False, sheet=sheet, carried=carried)
-            continue
-        character.carried = character.carried | carried if imported.kind == "roster" else carried
-        if character.sheet == sheet:
-            character.save(update_fields=["carried"])
-        else:
-            characters.save_sheet(table, gate.Author.at(table, seat), character, sheet)
-
-
-def _save_beasts(table: Table, seat: Seat, imported: Imported, npcs: list[Fields]) -> None:
-    known = {each.name: each for each in beasts_of(seat.user, table.ruleset.name)} if npcs else {}
-    for fields in npcs:
-        name = fields["name"]
-        beast = known.get(name) or Beast(owner=seat.user, ruleset=table.ruleset.name, name=name)
-        beast.sheet = _sheet(table, imported, fields, beast.sheet)
-        beast.save()
-
-
-def save_combatants(table: Table, seat: Seat, imported: Imported, choices: list[str]) -> Preparation | None:
-    """`choices` has an offered option for each combatant. Gives the encounter, if the file is one."""
-    dialect = DIALECTS[table.ruleset.name]
-    chosen: list[tuple[Any, str]] = [
-        (dialect.cast_as(fields, choice != PC), choice)
-        for fields, choice in zip(imported.combatants, choices, strict=True)
-        if choice != SKIP
-    ]
-    if not chosen:
-        raise Refused("Everyone is skipped, so there is nothing to import.")
-    _save_beasts(table, seat, imported, [fields for fields, choice in chosen if choice == BESTIARY])
-    if is_encounter(imported):
-        cast = [fields for fields, _ in chosen]
-        return prepare_from(table.campaign, {**imported.setting, "map": imported.map, "combatants": cast})
-    _save_pcs(table, seat, imported, [fields for fields, choice in chosen if choice == PC])
-    return None
-
-
-def save_map(table: Table, imported: Imported, title: str, into: Preparation | None) -> Preparation:
-    preparation = into or Preparation(campaign=table.campaign, title=title)
-    preparation.map = dict(imported.map or {})
-    if imported.picture:
-        preparation.map["picture"] = Picture.objects.create(
-            campaign=table.campaign, **vars(imported.picture)
-        ).key
+def save_map(preparation: Preparation, drawn: Fields, imported: Imported) -> None:
+    picture = imported.picture
+    key = Picture.objects.create(campaign=preparation.campaign, **vars(picture)).key if picture else ""
+    drawing.replace_map(preparation, drawn, key)
     preparation.save()
-    return preparation

@@ -121,7 +121,9 @@ class Game:
         client, upload = self.gm.client, SimpleUploadedFile("mine.json", json.dumps(scene).encode("utf-16"))
         preview = client.post(f"{self.url}import/", {"file": upload}).text
         token = re.search(r'name="token" value="([^"]+)"', preview)[1]
-        choices = re.findall(r'<option value="(\w+)" selected', preview)
+        choices = re.findall(r'name="as".*?<option value="(\w+)" selected', preview, re.DOTALL)
+        # The scene's PCs take the place of the campaign's.
+        choices = ["pc" if each == "keep" else each for each in choices]
         prepared = client.post(f"{self.url}import/", {"token": token, "as": choices}).url.split("/")[-2]
         start = {"do": f"start:{prepared}", "replaces": self.table.running.encounter.key}
         assert client.post(f"{self.url}encounters/", start).url == self.url

@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from . import cerberus_weapons
+from .merging import patched
 from .record import COMMON_COLUMNS, Record
-from .result import Fields, given
-from .words import joined, listed, quoted, synonyms
+from .result import Fields
+from .words import can_be_listed, is_blank, joined, listed, quoted, synonyms
 
 COLUMNS = COMMON_COLUMNS | synonyms(
     role="type",
@@ -25,6 +26,7 @@ COLUMNS = COMMON_COLUMNS | synonyms(
     dodges="dodge,dedicated dodges,dodge reserve,dodge tokens",
     general="general actions,general action,gen,actions,general reserve,general tokens",
     board="slots per tick,action board,board width",
+    spell_limit="spells break over,breaks over",
     shield_level="shield",
     feats="feat,talents",
     caster_level="cl",
@@ -41,58 +43,85 @@ COLUMNS = COMMON_COLUMNS | synonyms(
 REPEATED: tuple[str, ...] = cerberus_weapons.FIELDS
 TELLTALES: tuple[str, ...] = ("strength", "dexterity", "reflex", "reserves", "dodges", "general", "dr")
 LACKS = "Spells and feats are missing, but for feats named under “Feats”. Add them on each sheet."
+BARE_SHEET: Fields = {"name": "A", "level": 1, "strength": 0, "dexterity": 0, "hp": 1, "reserves": {}}
+BEYOND_CELLS: tuple[str, ...] = ("spells", "traits", "weapons", "feats", "reflex", "board")
 
 _RESERVES = ("attacks", "spells", "dodges", "general")
-_OPTIONAL = ("speed", "shield_level", "caster_level", "spell_slots", "current_hp", "current_spell_slots")
+_NEEDED = ("level", "strength", "dexterity", "hp")
+_OPTIONAL = (
+    "dr",
+    "reflex",
+    "speed",
+    "board",
+    "shield_level",
+    "caster_level",
+    "spell_slots",
+    "current_hp",
+    "current_spell_slots",
+)
 
 
-def _reserves(record: Record) -> Fields:
+def _reserves(record: Record, old: Fields | None) -> Fields:
     if re.search(r"[^\W\d]{2}", record.text("spells")):
         record.leave_out(f"the spells {quoted(record.text('spells'))}, which need more than names.")
         record.put("spells", "", "spells")
     record.spread("reserves", _RESERVES)
-    if not any(name in record.cells for name in _RESERVES):
+    if old is None and not any(name in record.cells for name in _RESERVES):
         raise record.error("reserves", f"{record.name} needs reserves: Attacks, Spells, Dodges and General")
-    reserves = {name: record.number(name) or 0 for name in _RESERVES}
-    board, width = record.number("board"), max(1, -(-max(reserves.values()) // 3))
-    if board not in (None, width):
-        record.leave_out(f"{board} slots a tick, because these reserves give {width}.")
-    return reserves
+    return patched(old or {}, record.numbers(*_RESERVES))
 
 
-def from_record(record: Record) -> Fields:
+def _worked_out(sheet: Fields) -> Fields:
+    """The numbers that the rules give unless the sheet sets them (C2, C4)."""
+    most = max(sheet["reserves"].values(), default=0)
+    return {"reflex": sheet["dexterity"] + sheet["level"], "board": max(1, -(-most // 3))}
+
+
+def is_npc(record: Record) -> bool | None:
+    return record.is_npc()
+
+
+def from_record(record: Record, old: Fields, npc: bool | None) -> Fields:
     record.split_current("hp")
-    npc = record.is_npc()
-    sheet: Fields = {"name": record.name, "side": record.text("side") or ("foes" if npc else "party")}
-    sheet |= {name: record.needed(name) for name in ("level", "strength", "dexterity", "hp")}
-    reflex = record.number("reflex")
-    sheet |= given(
-        npc=npc,
-        dr=record.armor("dr" if "dr" in record.cells else "armor"),
-        reserves=_reserves(record),
-        notes=record.text("notes") or None,
-        feats=listed(record.text("feats")) if "feats" in record.cells else None,
-        **{name: record.number(name) for name in _OPTIONAL},
-    )
-    if "reflex" in record.cells:
-        # One that the rules would give anyway goes on following the sheet.
-        sheet["reflex"] = None if reflex == sheet["dexterity"] + sheet["level"] else reflex
-    if "weapon" in record.cells or "damage" in record.cells:
-        sheet["weapons"] = cerberus_weapons.weapons(record, sheet)
-    return sheet
+    record.take_armor("dr", "dr" if record.written("dr") else "armor")
+    new: Fields = {
+        "name": record.name,
+        "side": record.text("side") or ("foes" if npc else "party"),
+        "npc": npc,
+    }
+    new |= {name: record.needed(name, old.get(name)) for name in _NEEDED}
+    new |= {"reserves": _reserves(record, old.get("reserves")), **record.numbers(*_OPTIONAL)}
+    if record.written("spell_limit"):
+        new["breaks_over"] = record.number("spell_limit")
+    if record.written("notes"):
+        new["notes"] = record.written("notes")
+    if record.written("feats"):
+        new["feats"] = listed(record.text("feats"))
+    for name, usual in _worked_out(new).items():
+        # A number that the rules would give anyway goes on following the sheet.
+        if new.get(name) == usual and old.get(name) != usual:
+            new[name] = None
+    sheet = patched(old, new)
+    return sheet | {"weapons": cerberus_weapons.weapons(record, sheet)}
 
 
-def to_row(combatant: Fields) -> Fields:
-    numbers = ("level", "strength", "dexterity", "hp", "dr", "reflex", *_OPTIONAL)
+def to_row(combatant: Fields) -> tuple[Fields, Fields]:
+    feats, weapons = combatant["feats"], combatant["weapons"]
     row = {"name": combatant["name"], "role": "NPC" if combatant["npc"] else "PC"}
-    row |= {name: combatant.get(name) for name in numbers} | combatant["reserves"]
-    row |= {"feats": joined(combatant.get("feats", [])), "notes": combatant.get("notes")}
-    for number, weapon in enumerate(combatant.get("weapons", ()), 1):
-        cells = {"weapon": weapon["name"], "damage": weapon["dice"], "weapon_level": weapon.get("level")}
-        cells |= {name: weapon.get(name) for name in ("kind", "critical", "range", "damage_bonus")}
-        cells["style_bonus"] = weapon.get("style_bonus", 0)
+    row |= {name: combatant[name] for name in (*_NEEDED, *_OPTIONAL)} | combatant["reserves"]
+    row |= {"spell_limit": combatant["breaks_over"], "feats": None, "notes": combatant["notes"]}
+    rest = {name: combatant[name] for name in ("spells", "traits")}
+    rest |= {name: usual for name, usual in _worked_out(combatant).items() if combatant[name] == usual}
+    if can_be_listed(feats):
+        row["feats"] = joined(feats)
+    else:
+        rest["feats"] = feats
+    if any(each["inflicts"] or is_blank(each["name"]) for each in weapons):
+        rest["weapons"] = weapons
+    for number, weapon in enumerate(weapons, 1):
+        cells = weapon | {"weapon": weapon["name"], "damage": weapon["dice"], "weapon_level": weapon["level"]}
         row |= {f"{name} {number}".removesuffix(" 1"): cells[name] for name in REPEATED}
-    return row
+    return row, rest
 
 
 def cast_as(combatant: Fields, npc: bool) -> Fields | None:
@@ -122,8 +151,16 @@ def summary(written: Fields) -> list[str]:
             written["reserves"]
         ),
     ]
-    weapon = "{name}: {dice}{damage_bonus:+}, ×{critical}, {kind}, {range} ft"
-    lines += map(weapon.format_map, written["weapons"])
+    labels = {"board": "Board width", "shield_level": "Shield level", "breaks_over": "Spell limit"}
+    extras = [f"{label} {written[name]}" for name, label in labels.items() if written[name] is not None]
+    if written["caster_level"] or written["spell_slots"]:
+        casting = "Caster level {caster_level} · Spell slots {current_spell_slots}/{spell_slots}"
+        extras.append(casting.format_map(written))
+    if extras:
+        lines.append(" · ".join(extras))
+    for weapon in written["weapons"]:
+        line = "{name}: {dice}{damage_bonus:+}, ×{critical}, {kind}, {range} ft".format_map(weapon)
+        lines.append(f"{line}, inflicts {weapon['inflicts']['name']}" if weapon["inflicts"] else line)
     feats = [*written["feats"], *(each["name"] for each in written["traits"])]
     named = {"Spells": [each["name"] for each in written["spells"]], "Feats": feats}
     return lines + [f"{label}: {', '.join(names)}" for label, names in named.items() if names]

@@ -6,11 +6,18 @@ from dataclasses import replace
 from combat.services.dice import Dice, parse_dice
 from combat.services.errors import Malformed
 
+from .merging import Slots, patched
 from .record import Record
-from .result import Fields, given
+from .result import Fields
 from .words import SIGNS, plain, quoted, synonyms
 
 FIELDS = ("weapon", "damage", "kind", "critical", "range", "style_bonus", "damage_bonus", "weapon_level")
+_NUMBERS = {
+    "critical": "critical",
+    "style_bonus": "style_bonus",
+    "damage_bonus": "damage_bonus",
+    "weapon_level": "level",
+}
 _KINDS = {
     word: kind.replace("_", "-")
     for word, kind in synonyms(
@@ -52,13 +59,15 @@ def _ability(kind: str, sheet: Fields) -> int:
     return int({"one-handed": sheet["strength"], **bonuses}[kind])
 
 
-def _kind_and_range(record: Record, slot: str, name: str) -> tuple[str, int | None]:
+def _kind_and_range(record: Record, slot: str, name: str, old: Fields) -> tuple[str, int | None]:
     said, reach, words = record.choice("kind" + slot, _KINDS), record.number("range" + slot), plain(name)
+    if old and said in (None, old["kind"], "melee" if old["kind"] != "ranged" else None):
+        said, reach = old["kind"], reach if record.written("range" + slot) else old.get("range")
     usual = next((feet for word, feet in _RANGES.items() if word in words), None)
     kind = said or ("ranged" if usual or (reach or 0) > 15 else "melee")
     if kind == "melee":
         kind = "two-handed" if _TWO_HANDED.search(words) else "one-handed"
-    guesses = [kind] * (kind != said)
+    guesses = [kind] if kind != said else []
     if reach is None and kind == "ranged":
         reach = usual or 60
         guesses.append(f"with a range of {reach} ft")
@@ -69,61 +78,79 @@ def _kind_and_range(record: Record, slot: str, name: str) -> tuple[str, int | No
     return kind, reach
 
 
-def _weapon(record: Record, slot: str, sheet: Fields) -> Fields:
-    name, damage = record.text("weapon" + slot), "damage" + slot
-    if not record.text(damage):
-        name = _take_dice(record, "weapon" + slot, slot)
-        name = name[:1].upper() + name[1:]
-        if not record.text(damage):
-            where = damage if damage in record.cells else "weapon" + slot
-            raise record.error(where, f"{quoted(name)} needs its damage, such as 1d8+6")
-    elif _DICE.match(record.text(damage)):
-        _take_dice(record, damage, slot)
-    name = name or f"Weapon{slot}"
+def _damage(record: Record, slot: str, weapon: Fields, ability: int, bonuses: Fields) -> Fields:
+    """The dice, and the bonuses that a printed total implies. `bonuses` are those with cells of their own."""
+    written, name = record.text("damage" + slot), weapon["name"]
     try:
-        dice = parse_dice(record.text(damage))
+        dice = parse_dice(written)
     except Malformed as error:
-        raise record.error(damage, error.problem) from None
-    kind, reach = _kind_and_range(record, slot, name)
-    style, whole = record.number("style_bonus" + slot), record.number("damage_bonus" + slot)
-    printed = dice.flat or not dice.sides or re.search(r"\+ ?0$", record.text(damage))
-    written = record.text(damage)
-    explained = dice.flat in (whole, _ability(kind, sheet) + (style or 0))
-    if printed and whole is None and style is None:
+        raise record.error("damage" + slot, error.problem) from None
+    style, whole = bonuses.get("style_bonus"), bonuses.get("damage_bonus")
+    bare = str(Dice(dice.sides))
+    if style is not None or whole is not None:
+        # The cells beside a total only explain it. An export, which has a weapon level, never prints one.
+        explained = dice.flat and dice.flat in (whole, ability + (style or 0))
+        return {"dice": bare if explained and "weapon_level" + slot not in record.cells else written}
+    if dice.flat or not dice.sides or re.search(r"\+ ?0$", written):
         # The total stays as printed. What the ability doesn't explain shows in the working as style.
-        rest = dice.flat - _ability(kind, sheet)
-        style, whole = (rest or None, None) if rest >= 0 and dice.sides else (None, dice.flat)
-        if style:
-            record.guess(f"{name}'s {dice.flat:+} is taken to include {style:+} from a fighting style.")
-        written = str(Dice(dice.sides))
-    elif dice.flat and explained and "weapon_level" + slot not in record.cells:
-        # The cells beside it only explain the total. An export, which has a weapon level, never prints one.
-        written = str(Dice(dice.sides))
-    elif whole is None and style is None:
-        written = str(dice)
-        record.guess(f"{name} has no printed bonus, so the rules add {_ability(kind, sheet):+}.")
-    return given(
-        name=name,
-        kind=kind,
-        dice=written,
-        style_bonus=style,
-        damage_bonus=whole,
-        critical=record.number("critical" + slot),
-        range=reach,
-        level=record.number("weapon_level" + slot),
-    )
+        rest = dice.flat - ability
+        if rest < 0 or not dice.sides:
+            return {"dice": bare, "style_bonus": None, "damage_bonus": dice.flat}
+        if rest:
+            record.guess(f"{name}'s {dice.flat:+} is taken to include {rest:+} from a fighting style.")
+        return {"dice": bare, "style_bonus": rest or None, "damage_bonus": None}
+    if "dice" not in weapon:
+        record.guess(f"{name} has no printed bonus, so the rules add {ability:+}.")
+    return {"dice": str(dice)}
+
+
+def _name(record: Record, slot: str) -> str:
+    """Also spreads a cell that says more than the name or the dice."""
+    damage = "damage" + slot
+    if record.text(damage):
+        if _DICE.match(record.text(damage)):
+            _take_dice(record, damage, slot)
+        return record.text("weapon" + slot)
+    name = _take_dice(record, "weapon" + slot, slot)
+    return name[:1].upper() + name[1:]
+
+
+def _take_weapon(record: Record, slot: str, place: int, sheet: Fields, slots: Slots) -> None:
+    name, damage = _name(record, slot), "damage" + slot
+    old = slots.old(place, name)
+    if not (old or name or record.text(damage)):
+        record.leave_cells_out([field + slot for field in FIELDS], "because it belongs to no weapon")
+        return
+    if not (old or record.text(damage)):
+        where = damage if damage in record.cells else "weapon" + slot
+        raise record.error(where, f"{quoted(name)} needs its damage, such as 1d8+6")
+    name = old.get("name") or name or f"Weapon{slot}"
+    kind, reach = _kind_and_range(record, slot, name, old)
+    numbers = {
+        field: record.number(column + slot)
+        for column, field in _NUMBERS.items()
+        if record.written(column + slot)
+    }
+    weapon = patched(old, {"name": name, "kind": kind, "range": reach, **numbers})
+    if record.text(damage):
+        weapon = patched(weapon, _damage(record, slot, weapon, _ability(kind, sheet), numbers))
+    slots.put(place, weapon)
 
 
 def weapons(record: Record, sheet: Fields) -> list[Fields]:
-    found = []
-    for slot in record.slots():
+    """The sheet's weapons, as the record changes them."""
+    slots, shift = Slots(sheet.get("weapons", ())), 0
+    for place, slot in record.slots().items():
         source = "weapon" + slot
-        several = re.split(r"[;\n]", record.text(source))
+        several = [part for part in re.split(r"[;\n]", record.text(source)) if part.strip()]
         if len(several) > 1 and not record.text("damage" + slot):
             record.forbid_sharing([name + slot for name in FIELDS[1:]])
-            for text in filter(str.strip, several):
+            for nth, text in enumerate(several):
                 cells = {"name": record.cells["name"], source: replace(record.cells[source], text=text)}
-                found.append(_weapon(replace(record, cells=cells), slot, sheet))
-        elif record.text(source) or record.text("damage" + slot):
-            found.append(_weapon(record, slot, sheet))
-    return found
+                _take_weapon(replace(record, cells=cells), slot, place + shift + nth, sheet, slots)
+            shift += len(several) - 1
+        elif any(record.text(name + slot) for name in FIELDS):
+            _take_weapon(record, slot, place + shift, sheet, slots)
+        elif record.written(source):
+            slots.clear(place + shift)
+    return slots.weapons()

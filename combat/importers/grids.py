@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from io import BytesIO, StringIO
 from itertools import chain
 from typing import Any
@@ -14,6 +15,8 @@ from combat.services.errors import Malformed
 from combat.services.ground.terrain import column_name
 from combat.services.scene import clean_text
 
+from .words import DATE, FORMULA_ERROR
+
 MOST_ROWS = 2000
 LARGEST_ROSTER = 5 * 2**20
 LARGEST_UNPACKED = 20 * 2**20
@@ -21,9 +24,9 @@ TOO_MANY = f"a roster may have {MOST_ROWS:,} rows of combatants at most"
 DELIMITERS = ("\t", ";", ",", "|", "  ")
 # Room for titles, headers and notes.
 _MOST_LINES = MOST_ROWS + 200
-_MOST_CELLS = 1_000_000
+MOST_CELLS = 1_000_000
 _UNCALCULATED, _END = "\0", "\ud800"
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_INVISIBLE = " \u200b\ufeff"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,8 @@ class Cell:
     row: int
     column: int
     sheet: str = ""
+    # It had an apostrophe in front, so it is no date, error or mark for nothing.
+    verbatim: bool = False
 
     @property
     def where(self) -> str:
@@ -43,14 +48,20 @@ class Cell:
 Grid = list[list[Cell]]
 
 
+def _is_misread(text: str) -> bool:
+    """Whether a spreadsheet would take it for a formula, a date or an error."""
+    bare = text.lstrip("'")
+    return bare.startswith(tuple("=+-@\t\r")) or bool(DATE.fullmatch(bare) or FORMULA_ERROR.fullmatch(bare))
+
+
 def harmless(text: str) -> str:
     """A spreadsheet shows this as text. Reading takes the apostrophe off again."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if _is_misread(text) else text
 
 
-def _text(raw: str) -> str:
-    text = clean_text(raw.replace("\u200b", "").replace("\ufeff", ""))
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+def _cell(text: str, row: int, column: int, sheet: str) -> Cell:
+    verbatim = text.startswith("'") and _is_misread(text)
+    return Cell(text[1:] if verbatim else text, row, column, sheet, verbatim)
 
 
 def _grid(rows: Iterable[Sequence[str]], sheet: str = "") -> Grid:
@@ -58,12 +69,12 @@ def _grid(rows: Iterable[Sequence[str]], sheet: str = "") -> Grid:
     seen = width = 0
     for number, row in enumerate(rows):
         seen += len(row) + 1
-        if max(seen, len(kept) * width) > _MOST_CELLS:
-            raise Malformed(f"a roster may have {_MOST_CELLS:,} cells at most, empty ones included")
+        if max(seen, len(kept) * width) > MOST_CELLS:
+            raise Malformed(f"a roster may have {MOST_CELLS:,} cells at most, empty ones included")
         if _UNCALCULATED in row:
             where = Cell("", number, row.index(_UNCALCULATED), sheet).where
             raise Malformed("this formula has no saved result; open the workbook and save it again", where)
-        texts = [_text(each) if each else "" for each in row]
+        texts = [clean_text(each).strip(_INVISIBLE) if each else "" for each in row]
         while texts and not texts[-1]:
             texts.pop()
         if texts and not all(re.fullmatch(r":?[-=+]{3,}:?|:-+:?|", each) for each in texts):
@@ -71,7 +82,10 @@ def _grid(rows: Iterable[Sequence[str]], sheet: str = "") -> Grid:
         if len(kept) > _MOST_LINES:
             raise Malformed(TOO_MANY)
     return [
-        [Cell(text, number, column, sheet) for column, text in enumerate(texts + [""] * (width - len(texts)))]
+        [
+            _cell(text, number, column, sheet)
+            for column, text in enumerate(texts + [""] * (width - len(texts)))
+        ]
         for number, texts in kept.items()
     ]
 
@@ -109,13 +123,18 @@ def text_grid(text: str, delimiter: str, strict: bool = True) -> Grid:
     return _grid(_split(text, delimiter, strict))
 
 
-def _shown(value: Any, formula: Any) -> str:
+def _shown(stored: Any, written: Any) -> str:
+    """From a cell as it was last worked out, and as it was typed."""
+    value = stored.value
     if value is None:
-        return _UNCALCULATED if formula.data_type == "f" and '""' not in str(formula.value) else ""
+        # A formula whose result is empty text is stored with the type of text.
+        return _UNCALCULATED if written.data_type == "f" and stored.data_type != "str" else ""
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _sheet_grids(data: bytes) -> Iterator[Grid]:
+def _sheet_grids(data: bytes, left_out: list[str]) -> Iterator[Grid]:
     # Imported late, because it is slow and most starts never need it.
     from openpyxl import load_workbook
 
@@ -129,12 +148,14 @@ def _sheet_grids(data: bytes) -> Iterator[Grid]:
             # The size that a sheet states is often wrong.
             sheet.reset_dimensions()
             written.reset_dimensions()
-            rows = zip(sheet.iter_rows(values_only=True), written.iter_rows(), strict=True)
+            rows = zip(sheet.iter_rows(), written.iter_rows(), strict=True)
             title = sheet.title if len(values.worksheets) > 1 else ""
             yield _grid((list(map(_shown, *each)) for each in rows), title)
+        else:
+            left_out.append(f"The hidden sheet “{sheet.title}”.")
 
 
-def workbook_grids(data: bytes) -> list[Grid]:
+def workbook_grids(data: bytes, left_out: list[str]) -> list[Grid]:
     """A zip never gives more than the sizes that it states, so those are judged before it is unpacked."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
@@ -142,14 +163,16 @@ def workbook_grids(data: bytes) -> list[Grid]:
         if sum(part.file_size for part in parts) > LARGEST_UNPACKED or len(parts) > 500:
             raise Malformed(f"a workbook may unpack to {LARGEST_UNPACKED // 2**20} MB and 500 parts at most")
         if not any(part.filename.startswith("xl/") for part in parts):
-            raise Malformed("this archive isn't an XLSX workbook; save the roster as XLSX or CSV")
+            raise Malformed(
+                "this archive isn't an XLSX workbook; unpack it, or save the roster as XLSX or CSV"
+            )
         grids: list[Grid] = []
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for grid in _sheet_grids(data):
+            for grid in _sheet_grids(data, left_out):
                 grids.append(grid)
-                if sum(len(each) * len(each[0]) for each in grids if each) > _MOST_CELLS:
-                    raise Malformed(f"a workbook may have {_MOST_CELLS:,} cells at most")
+                if sum(len(each) * len(each[0]) for each in grids if each) > MOST_CELLS:
+                    raise Malformed(f"a workbook may have {MOST_CELLS:,} cells at most")
         return grids
     except Malformed:
         raise

@@ -1,7 +1,7 @@
 """Finding a roster's headings, whichever way up it is, and parting it into records."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -29,7 +29,7 @@ def fields_of(label: str, ruleset: str) -> tuple[str, ...]:
             return (dialect.COLUMNS[words],)
         numbers = re.findall(r"\b[1-9][0-9]?\b", words)
         name = dialect.COLUMNS.get(" ".join(word for word in words.split() if word not in numbers))
-        if len(numbers) == 1 and name in dialect.REPEATED:
+        if len(numbers) == 1 and name in (*dialect.REPEATED, "more"):
             return (f"{name} {numbers[0]}".removesuffix(" 1"),)
     parts = [dialect.COLUMNS.get(plain(part), "") for part in re.split(r"[/·]", label)]
     return tuple(parts) if all(parts) else ()
@@ -63,6 +63,8 @@ def _is_heading(line: list[Cell]) -> bool:
 def _is_remark(line: list[Cell]) -> bool:
     """A lone sentence, or a sum of the rows. A lone name is a combatant who lacks their numbers."""
     texts = [cell.text for cell in line if cell.text]
+    if {"PC", "NPC"} & set(texts[1:]):
+        return False
     sentence = len(texts[0].split()) > 3 or texts[0].endswith((".", ":"))
     summed = plain(texts[0]) in ("total", "totals", "sum", "average", "subtotal", "grand total")
     return (len(texts) == 1 and sentence) or summed or bool(re.match(r"# |//", texts[0]))
@@ -90,14 +92,28 @@ def _with_names(grid: Grid, column: int) -> Grid:
     return [names, *grid[first:]]
 
 
+def _pass_over(line: list[Cell], imported: Imported) -> None:
+    text = next(cell.text for cell in line if cell.text)
+    imported.left_out.append(f"Row {line[0].row + 1}, {quoted(text)}, is taken for a remark.")
+
+
 def tables(grid: Grid, imported: Imported) -> Iterator[Grid]:
     """Each is a line of headings, then a line for each combatant."""
     (across, row), (down, column) = _best_line(grid), _best_line(_turned(grid))
     if down > across:
-        rows = [line for line in _with_names(grid, column) if not _is_remark(line)]
+        rows = []
+        for line in _with_names(grid, column):
+            if _is_remark(line) and not _known(line):
+                _pass_over(line, imported)
+            else:
+                rows.append(line)
         yield [line for line in _turned(rows)[column:] if any(cell.text for cell in line)]
         return
     start = next((index for index, line in enumerate(grid[:row]) if _is_heading(line)), row)
+    for line in grid[:start]:
+        # A title is nobody's loss, but a line with several cells may be.
+        if sum(bool(cell.text) for cell in line) > 2:
+            _pass_over(line, imported)
     table = [grid[start]]
     for line, following in zip(grid[start + 1 :], [*grid[start + 2 :], []], strict=False):
         texts = [cell.text for cell in line if cell.text]
@@ -105,22 +121,45 @@ def tables(grid: Grid, imported: Imported) -> Iterator[Grid]:
             yield table
             table = [line]
         elif _is_remark(line) or (len(texts) == 1 and _is_heading(following)):
-            imported.left_out.append(f"Row {line[0].row + 1}, {quoted(texts[0])}, is taken for a remark.")
+            _pass_over(line, imported)
         else:
             table.append(line)
     yield table
 
 
+def _qualified(line: list[Cell], ruleset: str, imported: Imported) -> dict[int, tuple[str, ...]]:
+    """By index, the fields of repeated headings that go by a neighbour, as in Might, Edge, Speed, Edge."""
+    places = defaultdict(list)
+    for index, cell in enumerate(line):
+        if fields_of(cell.text, ruleset):
+            places[plain(cell.text)].append(index)
+
+    def beside(indexes: list[int], step: int) -> dict[int, tuple[str, ...]]:
+        pairs = {
+            at: f"{line[at + step].text} {line[at].text}" for at in indexes if 0 <= at + step < len(line)
+        }
+        own = fields_of(line[indexes[0]].text, ruleset)
+        return {
+            at: names for at, pair in pairs.items() if (names := fields_of(pair, ruleset)) not in ((), own)
+        }
+
+    found: dict[int, tuple[str, ...]] = {}
+    for indexes in (each for each in places.values() if len(each) > 1):
+        before, after = beside(indexes, -1), beside(indexes, 1)
+        found |= after if len(after) > len(before) else before
+        if len(before) == len(after) > 0:
+            label = quoted(line[indexes[0]].text)
+            imported.guessed.append(f"Each {label} is taken to belong to the heading before it.")
+    return found
+
+
 def _headings(table: Grid, ruleset: str, imported: Imported) -> list[tuple[str, ...]]:
     dialect: Dialect = DIALECTS[ruleset]
-    labels = Counter(plain(cell.text) for cell in table[0])
+    qualified = _qualified(table[0], ruleset, imported)
     found: list[tuple[str, ...]] = []
     seen: dict[str, Cell] = {}
     for index, cell in enumerate(table[0]):
-        names = fields_of(cell.text, ruleset)
-        if names and index and labels[plain(cell.text)] > 1:
-            # As in Might, Edge, Speed, Edge.
-            names = fields_of(f"{table[0][index - 1].text} {cell.text}", ruleset) or names
+        names = qualified.get(index) or fields_of(cell.text, ruleset)
         if (
             len(names) == 1
             and names[0] in seen

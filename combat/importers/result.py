@@ -13,13 +13,19 @@ class Imported:
     kind: Literal["roster", "actor", "scene", "map"]
     # A map suits any ruleset.
     ruleset: str | None = None
-    # In the scene format, with only the fields that the file gives.
+    # That in which the file's text was read. A workbook states its own.
+    encoding: str | None = None
+    # In the scene format, with only the fields that the file gives, or that a roster's sheet had already.
     combatants: list[Fields] = field(default_factory=list)
     # The same, as the ruleset has read them.
     entrants: list[Any] = field(default_factory=list)
     npcs: list[bool] = field(default_factory=list)
+    # A roster's `Record` for each combatant.
+    records: list[Any] = field(default_factory=list)
     map: Fields | None = None
     picture: Encoded | None = None
+    # A scene's, as the ruleset has read them.
+    conditions: list[Any] = field(default_factory=list)
     # A scene's other top-level fields.
     setting: Fields = field(default_factory=dict)
     guessed: list[str] = field(default_factory=list)

@@ -8,31 +8,43 @@ from combat.services.errors import Malformed
 from combat.services.rulesets import read_scene
 from combat.services.scene import read_document
 
-from .result import Imported
-from .sheets import in_full
+from .naming import number_repeats
+from .result import Fields, Imported
+from .sheets import in_full, unify_sides
 from .words import SIGNS
 
-_CHOICES = {"ruleset", "kind", "effect", "weight", "stat", "skill", "rating", "mode", "track"}
+_CHOICES = {"ruleset", "kind", "effect", "weight", "stat", "skill", "rating", "mode", "track", "shows"}
 _VERBATIM = {"name", "side", "title", "dice", "harms", "heals", "text", "notes", "feats", "picture"}
-_VERBATIM |= {"house_rules", "script"}
+_VERBATIM |= {"house_rules", "script", "mask"}
 
 
-def _strictly(data: bytes) -> Imported:
-    file, document = read_scene(data), read_document(data)
+def _strictly(document: Fields) -> Imported:
+    file = read_scene(_encoded(document))
     scene: Any = file.scene
+    # Only now is it known to have the shape that these need.
+    remarks = number_repeats(document["combatants"]) + unify_sides(document["combatants"])
+    scripted = bool(scene.script)
+    if remarks:
+        scene = read_scene(_encoded(document | {"script": []})).scene
     apart = ("combatants", "map", "script")
     return Imported(
         "scene",
         file.ruleset.name,
-        document["combatants"],
-        list(scene.combatants),
-        [role.npc for role in scene.roles],
-        in_full(scene.map),
+        combatants=document["combatants"],
+        entrants=list(scene.combatants),
+        npcs=[role.npc for role in scene.roles],
+        map=in_full(scene.map),
+        conditions=list(getattr(scene, "conditions", ())),
         setting={
             name: document[name] for name in scene.__struct_fields__ if name in document and name not in apart
         },
-        left_out=file.warnings + ["The script, which only `replay` plays."] * bool(scene.script),
+        guessed=remarks,
+        left_out=[*file.warnings, *(["The script, which only `replay` plays."] if scripted else [])],
     )
+
+
+def _encoded(document: Any) -> bytes:
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def _tidied(value: Any, field: str = "") -> Any:
@@ -48,11 +60,11 @@ def _tidied(value: Any, field: str = "") -> Any:
     return value.lower() if isinstance(value, str) and field in _CHOICES else value
 
 
-def read(data: bytes, document: Any) -> Imported:
+def read(text: str, document: Any) -> Imported:
     try:
-        return _strictly(data)
+        return _strictly(read_document(text.encode(errors="replace")))
     except Malformed as error:
         # Without a path, the fault is the whole file's: its size, its depth or a repeated field.
         if not error.path:
             raise
-    return _strictly(json.dumps(_tidied(document)).encode())
+    return _strictly(read_document(_encoded(_tidied(document))))

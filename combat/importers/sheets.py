@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from combat.services.errors import Malformed
+from combat.services.names import name_key
 from combat.services.rulesets import RULESETS
 from combat.services.scene import FORMAT, MOST_COMBATANTS
 
@@ -18,14 +19,26 @@ def scene_document(ruleset: str, combatants: list[Fields]) -> Fields:
     return {"format": FORMAT, "ruleset": ruleset, "combatants": combatants}
 
 
+def unify_sides(combatants: list[Fields]) -> list[str]:
+    """Spell each side as it is first spelt. Gives a remark for each other spelling."""
+    first: dict[str, str] = {}
+    remarks = []
+    for combatant in (each for each in combatants if isinstance(each.get("side"), str)):
+        side = first.setdefault(name_key(combatant["side"]).rstrip("."), combatant["side"])
+        if side != combatant["side"]:
+            remarks.append(f"The side “{combatant['side']}” is taken to be “{side}”.")
+            combatant["side"] = side
+    return list(dict.fromkeys(remarks))
+
+
+def entrant_of(ruleset: str, combatant: Fields) -> Any:
+    """One combatant as the ruleset reads them. Raises `Malformed`."""
+    return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).combatants[0]
+
+
 def check(imported: Imported, where: Callable[[int, str], str]) -> None:
     """Have the ruleset read the combatants. `where` turns an index and a field into a place in the file."""
-    ruleset, names = RULESETS[imported.ruleset or ""], set()
-    for index, combatant in enumerate(imported.combatants):
-        if combatant["name"] in names:
-            problem = f"“{combatant['name']}” is the name of an earlier one too; number or rename them"
-            raise Malformed(problem, where(index, "name"))
-        names.add(combatant["name"])
+    ruleset = RULESETS[imported.ruleset or ""]
     for start in range(0, len(imported.combatants), MOST_COMBATANTS):
         batch = imported.combatants[start : start + MOST_COMBATANTS]
         warnings: list[str] = []
@@ -55,11 +68,16 @@ def in_full(value: Any) -> Any:
     return [in_full(each) for each in value] if isinstance(value, tuple | list) else value
 
 
-def written_out(imported: Imported) -> list[Fields]:
+def worked_out(ruleset: str, entrant: Any) -> Fields:
     """With every field, and the numbers that the rules derive."""
-    sheets = [in_full(entrant) for entrant in imported.entrants]
-    for sheet, entrant, npc in zip(sheets, imported.entrants, imported.npcs, strict=True):
-        DIALECTS[imported.ruleset or ""].derive(sheet, entrant)
+    sheet: Fields = in_full(entrant)
+    DIALECTS[ruleset].derive(sheet, entrant)
+    return sheet
+
+
+def written_out(imported: Imported) -> list[Fields]:
+    sheets = [worked_out(imported.ruleset or "", entrant) for entrant in imported.entrants]
+    for sheet, npc in zip(sheets, imported.npcs, strict=True):
         if "npc" in sheet:
             sheet["npc"] = npc
     return sheets

@@ -12,7 +12,7 @@ from combat.services.ground.terrain import LARGEST_SIDE, MOST_DOORS, MOST_WALLS,
 from combat.services.scene import convert
 
 from .node import Node
-from .result import Imported
+from .result import Fields, Imported
 from .sheets import in_full
 
 MOST_POINTS = 100_000
@@ -119,7 +119,16 @@ def _picture(image: Node) -> Encoded:
         raise Malformed("the picture is damaged: it isn't base64", image.path) from None
 
 
-def read(document: Node) -> Imported:
+def with_windows(terrain: Fields, windows: bool) -> Fields:
+    """The map, with all the portals that let light through as windows, or else as open doors."""
+    lines = [*terrain["windows"], *(door["line"] for door in terrain["doors"] if door["open"])]
+    shut = [door for door in terrain["doors"] if not door["open"]]
+    if windows:
+        return terrain | {"doors": shut, "windows": lines}
+    return terrain | {"doors": shut + [{"line": line, "open": True} for line in lines], "windows": []}
+
+
+def read(document: Node, windows: bool) -> Imported:
     imported, frame = Imported("map"), _Frame(document.at("resolution"))
     lines = [frame.line(each) for each in document.at("line_of_sight").items()]
     walls = [segment for line in lines for segment in frame.segments(line)]
@@ -129,7 +138,10 @@ def read(document: Node) -> Imported:
         for portal in portals
         for segment in frame.segments(frame.line(portal.at("bounds")))
     ]
-    for what, count, most in (("wall segments", len(walls), MOST_WALLS), ("doors", len(doors), MOST_DOORS)):
+    for what, count, most in (
+        ("wall segments", len(walls), MOST_WALLS),
+        ("doors and windows", len(doors), MOST_DOORS),
+    ):
         if count > most:
             raise Malformed(f"a map may have {most:,} {what} at most, and this has {count:,}")
     outlines = [frame.line(each) for each in document.at("objects_line_of_sight").items()]
@@ -143,7 +155,10 @@ def read(document: Node) -> Imported:
     }
     terrain = convert(drawn, Terrain, [], "map")
     terrain.check("map")
-    imported.map = in_full(terrain)
+    imported.map = with_windows(in_full(terrain), windows)
+    if lit := sum(bool(door["open"]) for door in doors):
+        taken = "windows, which people can't pass" if windows else "open doors"
+        imported.guessed.append(f"Openings that let light through are taken for {taken}: {lit}.")
     if image := document.at("image"):
         imported.picture = _picture(image)
     if obstacles:
@@ -155,7 +170,7 @@ def read(document: Node) -> Imported:
     dropped = {
         "Wall segments that lie off the picture or have no length": sum(len(each[1:]) for each in lines)
         - len(walls),
-        "Doors that lie off the picture": len(portals) - len(doors),
+        "Doors and windows that lie off the picture": len(portals) - len(doors),
         "Lights": len(document.at("lights").items()),
     }
     imported.left_out = [f"{what}: {count}." for what, count in dropped.items() if count > 0]

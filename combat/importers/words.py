@@ -2,11 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from combat.services.errors import Malformed
 
-SIGNS = str.maketrans("−–—‐‑＋\u00a0\u202f\u2009", "-----+   ")
+SIGNS = str.maketrans("−–—‐‑＋\u00a0\u202f\u2009０１２３４５６７８９", "-----+   0123456789")
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9}|[0-9]{1,3}(?:[ '’][0-9]{3}){1,2})(?:[.,]0{1,2})?")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+DATE = re.compile(
+    rf"\d{{4}}-\d\d-\d\d(?: [\d:.]+)?|\d\d?[./]\d\d?[./](?:19|20)\d\d|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d",
+    re.IGNORECASE,
+)
+FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL|ERROR)!)")
 
 
 def plain(text: str) -> str:
@@ -14,6 +21,11 @@ def plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", bare))
+
+
+def is_blank(text: str) -> bool:
+    """Whether a cell says that there is nothing."""
+    return bool(re.fullmatch(r"[-−–—]*|n/a|none", text, re.IGNORECASE))
 
 
 def quoted(text: str) -> str:
@@ -33,6 +45,16 @@ def listed(text: str) -> list[str]:
     """Parted by semicolons or lines, or failing those by commas outside brackets."""
     parts = re.split(r"[;\n]" if re.search(r"[;\n]", text) else r",(?![^()]{0,200}\))", text)
     return [part.strip() for part in parts if part.strip()]
+
+
+def bracketed(text: str) -> tuple[str, list[str]]:
+    """`Bow (medium, ranged)` as a name and its details."""
+    found = re.fullmatch(r"(.+)\(([^()]*)\)", text[:400], re.DOTALL)
+    return (found[1].strip(), listed(found[2])) if found else (text, [])
+
+
+def can_be_listed(names: Iterable[str]) -> bool:
+    return not any(is_blank(name) or re.search(r"[;\n]", name) for name in names)
 
 
 def joined(names: list[str]) -> str:

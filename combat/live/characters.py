@@ -1,10 +1,14 @@
 """A character's sheet and what play has cost them. While they are in the latest fight, it has the truth."""
 
+from dataclasses import dataclass
+from random import Random
 from typing import Any
 
+from combat.forms.casting import casting_of
 from combat.models import Character
 from combat.models.table import Table
-from combat.services.ruleset import SPECTATOR
+from combat.services.resolution import Source
+from combat.services.ruleset import GM, SPECTATOR
 
 from . import gate
 
@@ -27,6 +31,41 @@ def save_sheet(table: Table, author: gate.Author, character: Character, sheet: d
     if _in_fight(table, character):
         gate.submit(table, author, table.ruleset.set_sheet(character.key, sheet))
     character.name, character.sheet = sheet["name"], sheet
+    character.save()
+
+
+@dataclass(frozen=True)
+class Update:
+    """A PC as an update will leave them, and the commands that bring the latest fight into line."""
+
+    sheet: dict[str, Any]
+    carried: dict[str, Any]
+    commands: list[Any]
+
+
+def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbers: dict[str, Any]) -> Update:
+    """`numbers` are the carried fields to set. Nothing is saved. Raises `Refused` as the fight would."""
+    ruleset, casting, who = table.ruleset, casting_of(table.ruleset.name), character.key
+    if table.running is None or who not in ruleset.carried(table.running.state):
+        return Update(sheet, casting.carried_with(character.carried, numbers), [])
+    state, commands, dice = table.running.state, [], Source(Random(0))
+    changed = ruleset.read_sheet(sheet, []) != ruleset.read_sheet(character.sheet, [])
+    if changed and _in_fight(table, character):
+        commands.append(ruleset.set_sheet(who, sheet))
+        state = ruleset.decide(state, commands[0], GM, dice).state
+    for command in casting.adjustments(who, numbers):
+        after = ruleset.decide(state, command, GM, dice).state
+        if ruleset.carried(after)[who] != ruleset.carried(state)[who]:
+            commands.append(command)
+            state = after
+    return Update(sheet, ruleset.carried(state)[who], commands)
+
+
+def save_update(table: Table, author: gate.Author, character: Character, update: Update) -> None:
+    """Needs the locked table for which the update was planned."""
+    for command in update.commands:
+        gate.submit(table, author, command)
+    character.name, character.sheet, character.carried = update.sheet["name"], update.sheet, update.carried
     character.save()
 
 

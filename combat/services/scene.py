@@ -46,13 +46,14 @@ def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text)).strip()
 
 
-def _cleaned(value: Any, depth: int = 0) -> Any:
+def cleaned(value: Any, depth: int = 0) -> Any:
+    """Parsed JSON with clean text, and whole numbers as such."""
     if depth > _DEEPEST:
         raise Malformed("the file is nested too deeply to be a scene")
     if isinstance(value, dict):
-        return {key: _cleaned(item, depth + 1) for key, item in value.items()}
+        return {key: cleaned(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_cleaned(item, depth + 1) for item in value]
+        return [cleaned(item, depth + 1) for item in value]
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return clean_text(value) if isinstance(value, str) else value
@@ -72,7 +73,7 @@ def read_document(data: bytes) -> dict[str, Any]:
     if len(data) > LARGEST_FILE:
         raise Malformed(f"a scene file may be {LARGEST_FILE // 2**20} MB at most")
     with reading_json():
-        document = _cleaned(json.loads(decode(data).text, object_pairs_hook=_without_repeats))
+        document = cleaned(json.loads(decode(data).text, object_pairs_hook=_without_repeats))
     if not isinstance(document, dict):
         raise Malformed("a scene is one JSON object, with `format`, `ruleset` and `combatants`")
     if "format" not in document:

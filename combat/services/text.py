@@ -46,9 +46,7 @@ def _refuse_damaged_utf8(data: bytes) -> None:
     text = data.decode("utf_8", "replace")
     if 0 < 2 * text.count(UNREADABLE) <= len(re.findall(r"[^\0-\x7f]", text)):
         where = f"line {line_of(text, text.index(UNREADABLE))}"
-        raise Malformed(
-            "the file is UTF-8 but for a stray byte here; retype it, or choose an encoding", where
-        )
+        raise Malformed("this UTF-8 text has a stray byte; retype the line, or choose an encoding", where)
 
 
 def decode(data: bytes, encoding: str = "") -> Decoded:

@@ -1,6 +1,8 @@
 """A character, a roster or an encounter as a file."""
 
-import json
+from io import BytesIO
+from itertools import compress
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -13,20 +15,21 @@ from django.views.decorators.http import require_safe
 from accounts.models import Seat
 from combat.bestiary import beasts_of
 from combat.forms.casting import FOES, PARTY, casting_of
-from combat.importers import roster as rosters
+from combat.importers import exporting
 from combat.importers.result import Fields
 from combat.importers.sheets import scene_document
 from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table
-from combat.preparing import scene_of
-from combat.services.errors import Refused
+from combat.preparing import members_of, scene_of
+from combat.services.errors import Malformed, Refused
 
 from .seated import gm_only, seated
 
 _TYPES = {
     "json": "application/json",
     "csv": "text/csv; charset=utf-8",
+    "zip": "application/zip",
     "md": "text/markdown; charset=utf-8",
     "txt": "text/plain; charset=utf-8",
 }
@@ -39,7 +42,17 @@ def download(data: bytes, title: str, extension: str) -> HttpResponse:
 
 
 def _scene_file(scene: Fields, title: str) -> HttpResponse:
-    return download(json.dumps(scene, ensure_ascii=False, indent=1).encode(), title, "json")
+    return download(exporting.scene_file(scene), title, "json")
+
+
+def _roster_download(files: list[bytes], title: str) -> HttpResponse:
+    if len(files) == 1:
+        return download(files[0], title, "csv")
+    data = BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+        for number, file in enumerate(files, 1):
+            archive.writestr(f"roster-{number}.csv", file)
+    return download(data.getvalue(), title, "zip")
 
 
 def _entrant(table: Table, seat: Seat, pc: Character) -> Fields:
@@ -70,7 +83,7 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         pcs = seat.campaign.characters.filter(npc=False)
         title, sheets = f"{seat.campaign.name} roster", [_entrant(table, seat, each) for each in pcs]
-    return download(rosters.write(ruleset, sheets), title, "csv")
+    return _roster_download(exporting.roster_files(ruleset, sheets), title)
 
 
 @require_safe
@@ -81,7 +94,11 @@ def scene(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         document = scene_of(Table.load(seat.campaign_id), found)
         if not document["combatants"]:
             raise Refused("A scene file needs a combatant. Add one first.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
+        if found.open_numbers:
+            npcs = [not each.character for each in members_of(found) if each.present]
+            for fields in compress(document["combatants"], npcs):
+                fields.setdefault("shows", "open")
+        return _scene_file(document, found.title)
+    except (Malformed, Refused) as refusal:
+        messages.error(request, f"Nothing was exported. {refusal}")
         return redirect(f"{reverse('table', args=[seat.campaign.key])}encounters/{found.key}/")
-    return _scene_file(document, found.title)

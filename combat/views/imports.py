@@ -1,7 +1,8 @@
 """The import page: a file or pasted text, its preview, and the saving of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
+from typing import Any
 
 from django.contrib import messages
 from django.core.cache import cache
@@ -12,8 +13,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
-from combat import importing
-from combat.importers import files
+from combat import drawing, importing
+from combat.importers import files, uvtt
 from combat.importers.result import Imported
 from combat.live import broadcast
 from combat.models import Preparation
@@ -21,42 +22,84 @@ from combat.models.table import Table
 from combat.services.errors import Malformed, Refused
 from combat.services.rulesets import RULESETS
 from combat.services.scene import LONGEST_TITLE, clean_text
+from combat.services.text import ENCODINGS
 
 from .seated import gm_only
 
-_PREVIEW_SECONDS = 2 * 60 * 60
+_DRAFT_SECONDS = 2 * 60 * 60
+# In bytes. With a preview's choices, it fits the largest form that Django takes.
+LONGEST_PASTE = 2_500_000
+_CHANGED = "A sheet has changed since the preview, which now shows what would be saved. Check it again."
 
 
 @dataclass
-class _Preview:
-    """Held in the cache until it is confirmed, one for each seat."""
+class _Draft:
+    """An import that isn't saved yet. The cache holds one for each seat."""
 
-    token: str
-    imported: Imported
-    title: str
-    pasted: str
+    # The chosen file. Its bytes are kept so that it can be read again, in another encoding.
+    name: str = ""
+    data: bytes = b""
+    encoding: str = ""
+    pasted: str = ""
+    imported: Imported | None = None
+    # For each combatant, the mark of each option that the preview showed.
+    marks: list[dict[str, str]] = field(default_factory=list)
+    token: str = field(default_factory=new_key)
+
+    @property
+    def title(self) -> str:
+        return PurePath(self.name).stem[:LONGEST_TITLE] or "A map"
 
 
 def _cache_key(seat: Seat) -> str:
     return f"import:{seat.pk}"
 
 
-def _read(request: HttpRequest, seat: Seat) -> _Preview:
-    uploads, pasted = request.FILES.getlist("file"), request.POST.get("pasted", "")
-    if not uploads and not pasted.strip():
+def _keep(seat: Seat, draft: _Draft) -> None:
+    if len(draft.data) > files.LARGEST_ACTORS:
+        draft.data = b""
+    cache.set(_cache_key(seat), draft, _DRAFT_SECONDS)
+
+
+def _kept(seat: Seat, token: str) -> _Draft | None:
+    draft: _Draft | None = cache.get(_cache_key(seat))
+    return draft if draft and draft.token == token else None
+
+
+def _encoding(request: HttpRequest) -> str:
+    return request.POST["encoding"] if request.POST.get("encoding") in ENCODINGS else ""
+
+
+def _sent(request: HttpRequest, seat: Seat) -> _Draft:
+    """A new file, or else the pasted text, or else the file that was chosen before."""
+    draft = _Draft(encoding=_encoding(request), pasted=request.POST.get("pasted", ""))
+    if uploads := request.FILES.getlist("file"):
+        draft.name = clean_text(uploads[0].name or "") or "The file"
+        draft.data = uploads[0].read(files.LARGEST_FILE + 1)
+    elif not draft.pasted.strip() and (kept := _kept(seat, request.POST.get("kept", ""))) and kept.data:
+        draft.name, draft.data = kept.name, kept.data
+    return draft
+
+
+def _read(seat: Seat, draft: _Draft) -> Imported:
+    pasted = draft.pasted.encode(errors="replace")
+    if len(pasted) > LONGEST_PASTE:
+        raise Malformed(f"pasted text may be {LONGEST_PASTE / 10**6} MB at most; save it as a file")
+    if draft.name:
+        imported = files.read(draft.data, importing.existing(seat), draft.encoding, draft.name)
+        if pasted.strip():
+            imported.left_out.append("The pasted text, because a file was chosen too.")
+    elif pasted.strip():
+        imported = files.read(pasted, importing.existing(seat), "utf_8")
+    else:
         raise Malformed("choose a file, or paste a table")
-    data = uploads[0].read(files.LARGEST_FILE + 1) if uploads else pasted.encode(errors="replace")
     own = RULESETS[seat.campaign.ruleset]
-    imported = files.read(data, own.name)
     if imported.ruleset and imported.ruleset != own.name:
         raise Malformed(f"this is for {RULESETS[imported.ruleset].title}, and the campaign plays {own.title}")
     picture = (imported.map or {}).get("picture")
     if picture and not seat.campaign.pictures.filter(key=picture).exists():
         imported.left_out.append("The map's picture, which a scene file doesn't hold.")
-    if uploads and pasted.strip():
-        imported.left_out.append("The pasted text, because a file was chosen too.")
-    title = clean_text(PurePath(uploads[0].name or "").stem) if uploads else ""
-    return _Preview(new_key(), imported, title[:LONGEST_TITLE] or "A map", pasted)
+    return imported
 
 
 def _target(request: HttpRequest, seat: Seat) -> Preparation | None:
@@ -64,58 +107,100 @@ def _target(request: HttpRequest, seat: Seat) -> Preparation | None:
     return get_object_or_404(seat.campaign.preparations, key=key) if key else None
 
 
-def _choices(request: HttpRequest) -> list[str]:
-    """The page's script sends them as one field, because a request may have only so many."""
-    return [choice for field in request.POST.getlist("as") for choice in field.split(",")]
+def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -> str:
+    title = clean_text(request.POST.get("title", ""))[:LONGEST_TITLE] or draft.title
+    preparation = _target(request, seat) or seat.campaign.preparations.create(title=title)
+    drawn = imported.map or {}
+    if "openings" in request.POST:
+        drawn = uvtt.with_windows(drawn, request.POST["openings"] == "windows")
+    importing.save_map(preparation, drawn, imported)
+    return f"encounters/{preparation.key}/map/"
 
 
 @transaction.atomic
-def _save(request: HttpRequest, seat: Seat, preview: _Preview) -> str:
+def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -> str:
     """Gives the page to go to, under the table's URL."""
-    table, imported = Table.load(seat.campaign_id, lock=True), preview.imported
+    table = Table.load(seat.campaign_id, lock=True)
     # Taken under the lock, so that a double click saves once.
     if not cache.delete(_cache_key(seat)):
         return "characters/" if imported.kind != "map" else "encounters/"
     if imported.kind == "map":
-        title = clean_text(request.POST.get("title", ""))[:LONGEST_TITLE] or preview.title
-        return f"encounters/{importing.save_map(table, imported, title, _target(request, seat)).key}/map/"
-    choices, offers = _choices(request), importing.offers(table, seat, imported)
-    if len(choices) != len(offers) or any(a not in b.options for a, b in zip(choices, offers, strict=True)):
+        return _save_map(request, seat, draft, imported)
+    choices, plan, chosen = request.POST.getlist("as"), importing.Plan(table, seat, imported), []
+    if len(choices) != len(plan.offers):
         raise Refused("Choose what becomes of each combatant.")
-    if preparation := importing.save_combatants(table, seat, imported, choices):
+    for choice, offer, marks in zip(choices, plan.offers, draft.marks, strict=True):
+        if choice not in marks:
+            raise Refused(f"Choose what becomes of {offer.name}.")
+        if choice not in offer.options or offer.options[choice].mark != marks[choice]:
+            raise Refused(_CHANGED)
+        chosen.append(offer.options[choice])
+    if preparation := plan.save(chosen, request.POST.getlist("condition")):
         return f"encounters/{preparation.key}/"
     return "characters/" if importing.PC in choices else "bestiary/"
 
 
-def _show(request: HttpRequest, seat: Seat, preview: _Preview | None, error: str = "") -> HttpResponse:
-    context = {"seat": seat, "tab": "import", "target": _target(request, seat), "error": error}
-    if preview is None:
-        context["pasted"] = request.POST.get("pasted", "")
-        return render(request, "imports/choose.html", context, status=400 if error else 200)
-    cache.set(_cache_key(seat), preview, _PREVIEW_SECONDS)
-    offers = importing.offers(Table.load(seat.campaign_id), seat, preview.imported)
-    context |= {"preview": preview, "offers": offers, "labels": importing.LABELS, "chosen": _choices(request)}
-    context["is_encounter"] = importing.is_encounter(preview.imported)
-    return render(request, "imports/preview.html", context, status=400 if error else 200)
+def _render(request: HttpRequest, seat: Seat, page: str, error: str, **context: Any) -> HttpResponse:
+    context |= {"seat": seat, "tab": "import", "error": error, "encodings": ENCODINGS}
+    return render(request, f"imports/{page}.html", context, status=400 if error else 200)
+
+
+def _choose(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") -> HttpResponse:
+    limits = {"largest_file": files.LARGEST_FILE, "longest_paste": LONGEST_PASTE}
+    return _render(request, seat, "choose", error, draft=draft, target=_target(request, seat), **limits)
+
+
+def _preview(
+    request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported, error: str = ""
+) -> HttpResponse:
+    plan, target = importing.Plan(Table.load(seat.campaign_id), seat, imported), _target(request, seat)
+    draft.imported = imported
+    draft.marks = [{choice: each.mark for choice, each in offer.options.items()} for offer in plan.offers]
+    _keep(seat, draft)
+    displaced = drawing.off_the_map(target, imported.map) if target and imported.map else []
+    return _render(
+        request,
+        seat,
+        "preview",
+        error,
+        draft=draft,
+        plan=plan,
+        target=target,
+        displaced=[each.name for each in displaced if each.present],
+        is_encounter=importing.is_encounter(imported),
+        sent=request.POST if "token" in request.POST else None,
+    )
+
+
+def _read_and_preview(request: HttpRequest, seat: Seat, draft: _Draft) -> HttpResponse:
+    try:
+        imported = _read(seat, draft)
+    except Malformed as error:
+        _keep(seat, draft)
+        return _choose(request, seat, draft, f"Nothing was imported: {error}.")
+    return _preview(request, seat, draft, imported)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @gm_only
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    if request.method != "POST" or "back" in request.POST:
-        return _show(request, seat, None)
+    if request.method != "POST":
+        return _choose(request, seat, _Draft())
     if "token" not in request.POST:
-        try:
-            return _show(request, seat, _read(request, seat))
-        except Malformed as error:
-            return _show(request, seat, None, f"Nothing was imported: {error}.")
-    preview = cache.get(_cache_key(seat))
-    if preview is None or preview.token != request.POST["token"]:
-        return _show(request, seat, None, "That preview was imported already, or has lapsed.")
+        return _read_and_preview(request, seat, _sent(request, seat))
+    draft, typed = _kept(seat, request.POST["token"]), _Draft(pasted=request.POST.get("pasted", ""))
+    if "back" in request.POST:
+        return _choose(request, seat, draft or typed)
+    if draft is None or draft.imported is None:
+        return _choose(request, seat, typed, "That preview was imported already, or has lapsed.")
+    # Import would otherwise save other names than those that the chosen encoding gives.
+    if "reread" in request.POST or _encoding(request) not in ("", draft.imported.encoding):
+        again = replace(draft, encoding=_encoding(request), imported=None, token=new_key())
+        return _read_and_preview(request, seat, again)
     try:
-        onward = _save(request, seat, preview)
+        onward = _save(request, seat, draft, draft.imported)
     except (Malformed, Refused) as error:
-        return _show(request, seat, preview, f"Nothing was imported. {error}")
+        return _preview(request, seat, draft, draft.imported, f"Nothing was imported. {error}")
     broadcast.announce(seat.campaign_id)
     messages.success(request, "Imported.")
     return redirect(reverse("table", args=[seat.campaign.key]) + onward)

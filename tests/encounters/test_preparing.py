@@ -36,14 +36,13 @@ def test_a_scene_comes_back_as_it_went_in(name):
     assert [each.at for each in after.combatants] == [each.at for each in before.combatants]
 
 
-def test_pcs_are_known_by_name_and_conditions_become_lore():
-    first = prepared(conditions=[{"name": "Dazed"}])
-    document = scene_file()
-    document["combatants"][0]["hp"] = 777
-    prepare_from(first.campaign, document)
+def test_pcs_are_known_by_name_and_stay_as_they_are():
+    first, document = prepared(), scene_file(script=[])
+    hp = document["combatants"][0]["hp"]
+    document["combatants"][0] |= {"name": "SÉRA", "hp": 777}
+    second = prepare_from(first.campaign, document)
     assert sorted(first.campaign.characters.values_list("name", flat=True)) == ["Osseur", "Séra"]
-    assert scene(first)["combatants"][0]["hp"] == 777
-    assert [each["name"] for each in scene(first)["conditions"]] == ["Dazed"]
+    assert scene(second)["combatants"][0]["hp"] == hp
 
 
 def test_a_scene_of_another_ruleset_is_refused():

@@ -84,7 +84,7 @@ def import_file(game, data):
         assert "Nothing was imported" in preview.text
         return preview
     [form] = [each for each in Page(preview.text).forms if "token" in each.choices]
-    choices = re.findall(r'<option value="(\w+)" selected', preview.text)
+    choices = re.findall(r'name="as".*?<option value="(\w+)" selected', preview.text, re.DOTALL)
     return answered(client.post(url, {"token": form.choices["token"], "as": choices}, follow=True))
 
 

@@ -59,7 +59,7 @@ def vtt(chance):
 
 def is_read(data, ruleset):
     try:
-        imported = files.read(data, ruleset)
+        imported = files.read(data, files.Existing(ruleset))
     except Malformed as error:
         str(error).encode()
         return False

@@ -33,9 +33,9 @@ Boar;3 (9);;1
 """
 
 
-def inspect(content, expected=None):
+def inspect(content, **options):
     content = json.dumps(content) if isinstance(content, dict | list) else content
-    return files.report(files.read(content.encode() if isinstance(content, str) else content, expected))
+    return files.report(files.read(content.encode() if isinstance(content, str) else content, **options))
 
 
 def workbook(rows):
@@ -66,6 +66,20 @@ def vtt_map(**changes):
         "image": base64.b64encode(picture.getvalue()).decode(),
         **changes,
     }
+
+
+def creature(name="Eel", level=2, health=6, notes=""):
+    pools = {"health": {"value": health, "max": health}}
+    return {
+        "name": name,
+        "type": "npc",
+        "system": {"basic": {"level": level}, "pools": pools, "notes": notes},
+    }
+
+
+def actor_with(*items):
+    """Each item is a type, a name and its fields."""
+    return actor() | {"items": _items("system", *items)}
 
 
 def _items(key, *items):

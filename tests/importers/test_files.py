@@ -18,7 +18,10 @@ def test_a_foundry_pc():
     assert [wren["attacks"][0][each] for each in ("weight", "skill", "eased")] == ["light", "trained", 0]
     assert wren["abilities"] == [{"name": "Dash", "cost": 2, "stat": "speed", "text": "Run."}]
     assert (wren["cyphers"][0]["level"], wren["notes"]) == (4, "Owes Pim & co.")
-    assert read["left_out"] == ["Wren: archived or Teen items: Old; Pads."]
+    assert read["left_out"] == [
+        "Wren: archived or Teen items: Old; Pads.",
+        "Wren: armor that isn't worn: Plate.",
+    ]
     assert inspect(json.dumps(old_actor()).encode("utf-16"))["combatants"] == [wren]
 
 
@@ -44,13 +47,18 @@ def test_foundry_npcs_of_both_ages():
 def test_a_map_is_moved_to_its_origin_and_clipped():
     read = inspect(vtt_map())
     assert read["map"]["walls"] == [[[0, 1], [2, 1]], [[2, 1], [2, 2.5]]]
-    assert read["map"]["doors"] == [
-        {"line": [[2, 3], [2, 4]], "open": False},
-        {"line": [[1, 0], [2, 0]], "open": True},
-    ]
+    assert read["map"]["doors"] == [{"line": [[2, 3], [2, 4]], "open": False}]
     assert read["map"]["obstacles"] == [[3, 2], [4, 2]]
     assert read["picture"] == {"width": 60, "height": 40}
-    assert "Doors that lie off the picture: 1." in read["left_out"]
+    assert "Doors and windows that lie off the picture: 1." in read["left_out"]
+
+
+def test_light_passes_a_dungeondraft_window_and_arkenforges_open_door():
+    line = [[1, 0], [2, 0]]
+    dungeondraft, arkenforge = (inspect(vtt_map(), name=name) for name in ("inn.dd2vtt", "inn.uvtt"))
+    assert (dungeondraft["map"]["windows"], len(dungeondraft["map"]["doors"])) == ([line], 1)
+    assert "taken for windows" in dungeondraft["guessed"][0]
+    assert (arkenforge["map"]["windows"], arkenforge["map"]["doors"][1]) == ([], {"line": line, "open": True})
 
 
 @pytest.mark.parametrize("name", ["warehouse", "ford"])
@@ -74,6 +82,10 @@ BAD = {
     "isn't a roster": "Dear diary",
     "no combatants": "Name,Level",
     "line 1, column 9": '{"name":',
+    "a comment isn't allowed at line 1, column 1": '// My orc\n{"name": "Orc"}',
+    "a comment isn't allowed at line 2, column 2": '{"name": "Orc",\n // the boss\n "type": "npc"}',
+    "the file is cut short at line 2, column 10$": '{"name": "Orc",\n "type": "np',
+    "a comma isn't allowed before a closing bracket at line 1": '{"name": "Orc",}',
     "nested too deeply": "[" * 100_000,
     "isn't a scene": {"hello": 1},
     "50 MB": b" " * (50 * 2**20 + 1),
@@ -89,6 +101,17 @@ BAD = {
 def test_a_bad_file_is_refused_with_its_cause(message):
     with pytest.raises(Malformed, match=message):
         inspect(BAD[message])
+
+
+def test_a_scene_has_one_spelling_of_each_name_and_side():
+    sera, osseur = scene_file()["combatants"][:2]
+    twin = osseur | {"name": "séra", "side": "PARTY."}
+    read = inspect(scene_file(combatants=[sera, twin], script=[]))
+    assert [(each["name"], each["side"]) for each in read["combatants"]] == [
+        ("Séra", "party"),
+        ("séra 2", "party"),
+    ]
+    assert len(read["guessed"]) == 2
 
 
 def test_inspect_goes_by_content_and_needs_no_database(tmp_path):

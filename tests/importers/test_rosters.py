@@ -1,4 +1,5 @@
 import zipfile
+from datetime import date
 from io import BytesIO
 
 import pytest
@@ -44,6 +45,7 @@ SAME = {
     "title": "Our party, as of May\n,,\n" + ROSTER.replace("\n", "\n\n") + "Ask before changing any of this.",
     "case": table([[each.upper() for each in ROWS[0]], *ROWS[1:]]),
     "signs": ROSTER.replace("-2,6", "−2,+6").replace("Zoé", "Zoe\u0301"),
+    "wide digits": ROSTER.replace("200", "２００"),
     "order": table([row[::-1] for row in ROWS]),
     "synonyms": ROSTER.replace("Level,Strength,Dexterity,HP", "Lvl,STR,Dex mod,Hit Points"),
     "turned": table(zip(*ROWS, strict=True)),
@@ -85,6 +87,9 @@ def test_a_printed_total_is_the_total(typed, dice, bonus):
         ("200", "", r"row 3, column 5 \(E\): Osseur needs a number"),
         ("200", "0", r"row 3, column 5 \(E\): Osseur's hp"),
         ("Osseur", "Zoé", r"row 3, column 1 \(A\): “Zoé” is the name of an earlier one"),
+        ("Osseur", "ZOÉ", r"“ZOÉ” is the name of an earlier one too, in row 2"),
+        ("200", "12-Aug", r"row 3, column 5 \(E\): “12-Aug” is a date"),
+        ("200", "#REF!", r"row 3, column 5 \(E\): this formula gives the error #REF!"),
         ("Zoé", '"Zoé', "row 2: a quotation mark isn't closed"),
         ("1,3\n", "1,3,9\n", r"row 3, column 14 \(N\): “9” has no heading"),
         (",DR,", ",Health,", r"row 1, column 6 \(F\): “Health” means the same as “HP”"),
@@ -113,7 +118,7 @@ def test_a_cypher_roster_has_pcs_and_npcs():
         ("Bow", 4, True),
         ("Knife", 2, False),
     ]
-    assert ash["skills"] == [{"name": "Speed defense", "rating": "specialized"}]
+    assert ash["skills"] == [{"name": "Speed defense", "rating": "specialized", "assets": 0, "eased": 0}]
     assert [boar[each] for each in ("kind", "health", "damage", "armor", "defends_as")] == ["npc", 9, 3, 1, 3]
 
 
@@ -133,6 +138,58 @@ def test_bad_workbooks_are_refused():
         (bomb.getvalue(), "unpack to 20 MB"),
         (workbook(ROWS)[:900], "damaged"),
         (workbook([["Name", "Level"], ["Rat", "=1+1"]]), r"row 2, column 2 \(B\): this formula"),
+        (workbook([["Name", "Level", "Armor"], ["Rat", 1, "=B2"]]), r"row 2, column 3 \(C\): this formula"),
+        (
+            workbook([["Name", "Level", "Health"], ["Rat", 1, date(2026, 8, 12)]]),
+            r"column 3 \(C\): .* a date",
+        ),
     ]:
         with pytest.raises(Malformed, match=message):
             inspect(data)
+
+
+def test_a_cell_that_gives_no_number_is_named():
+    read = inspect(workbook([["Name", "Level", "Armor"], ["Rat", 1, "n/a"]]))
+    assert read["combatants"][0]["armor"] == 0
+    assert "“n/a” in row 2, column 3 (C)" in read["guessed"][0]
+
+
+def test_an_edge_may_stand_before_its_pool():
+    (vex,) = inspect("Name,Edge,Might,Edge,Speed,Edge,Intellect\nVex,1,13,2,14,0,11")["combatants"]
+    assert (list(vex["edge"].values()), list(vex["pools"].values())) == ([1, 2, 0], [13, 14, 11])
+
+
+def test_what_a_sheet_has_no_place_for_is_named():
+    left_out = inspect("Name,Level,Health,Effort,Colour\nRat,1,3,2,grey")["left_out"]
+    assert left_out == [
+        "“Colour” isn't a heading that Ticktable reads.",
+        "Rat: “2” in row 2, column 4 (D), which an NPC's sheet has no place for.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Иван", "Волколак", "Упырь"], "cp1251"),
+        (["Séra", "Björn"], "cp1252"),
+        (["Séra", "Иван"], "utf_8"),
+        (["Séra", "Иван"], "utf_16"),
+        (["Séra"], "utf_16_le"),
+    ],
+)
+def test_the_encoding_is_found_and_named(names, encoding):
+    read = inspect(("Name;Level;Health\n" + "".join(f"{name};3;9\n" for name in names)).encode(encoding))
+    assert ([each["name"] for each in read["combatants"]], read["encoding"]) == (names, encoding)
+
+
+def test_a_stray_byte_is_found_and_spoils_nothing_else():
+    data = "Name,Level\nSéra,3\nRat".encode() + b"\x92s,1"
+    with pytest.raises(Malformed, match="line 3: this UTF-8 text has a stray byte"):
+        inspect(data)
+    read = inspect(data, encoding="utf_8")
+    assert [each["name"] for each in read["combatants"]] == ["Séra", "Rat\ufffds"]
+    assert "line 3" in read["left_out"][0]
+
+
+def test_a_name_wrapped_in_its_cell_is_one_line():
+    assert inspect('Name,Level\n"Bog\nTroll",4')["combatants"][0]["name"] == "Bog Troll"

@@ -121,7 +121,7 @@ def test_a_cypher_player_adds_skills_abilities_and_cyphers_in_a_fight():
         {"skills.0.name": "Speed defence", "cyphers.0.name": "Spark", f"abilities.{abilities}.name": "Ward"}
     )
     sheet = game["Tam"].sheet
-    assert sheet.rating_in("speed defence") == "trained"
+    assert sheet.training_in("speed defence").rating == "trained"
     assert (sheet.cyphers[0].name, sheet.abilities[-1].name) == ("Spark", "Ward")
 
 

@@ -1,55 +1,23 @@
 """The import page, and exports that come back through it."""
 
 import csv
-import json
 import re
 from io import StringIO
-from types import SimpleNamespace
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
+from msgspec import convert
 
-from accounts.models import Campaign
-from combat import importing
 from combat.bestiary import starting_foes
+from combat.live import characters
 from combat.models import Beast, Character, Picture, Preparation
 from combat.services.errors import Refused
+from combat.services.ground.terrain import Terrain
 from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
-from tests.tables import Sitter, ford, scene_file, text_of
+from tests.importers.pages import bring, confirm, empty, fetch, preview
+from tests.tables import ford, scene_file, text_of
 
 pytestmark = pytest.mark.django_db
 NAMES = ["Séra", "Šakal", "🐉", "<b>x</b>", "=1+1", "'=1", "-", '@a, "b"; c']
-
-
-def empty(ruleset="cerberus"):
-    campaign = Campaign.objects.create(name='Été "1"', ruleset=ruleset)
-    game = SimpleNamespace(campaign=campaign, url=f"/t/{campaign.key}/")
-    game.gm = Sitter(game, "Gil", "gm")
-    return game
-
-
-def preview(game, content, query=""):
-    content = json.dumps(content).encode() if isinstance(content, dict) else content
-    data = (
-        {"pasted": content} if isinstance(content, str) else {"file": SimpleUploadedFile("Crypt.x", content)}
-    )
-    return game.gm.client.post(f"{game.url}import/{query}", data).content.decode()
-
-
-def confirm(game, page, choices=None, query=""):
-    token = re.search(r'name="token" value="([^"]+)"', page)[1]
-    choices = choices or re.findall(r'<option value="(\w+)" selected', page)
-    return game.gm.client.post(f"{game.url}import/{query}", {"token": token, "as": choices})
-
-
-def bring(game, content, choices=None, query=""):
-    response = confirm(game, preview(game, content, query), choices, query)
-    assert response.status_code == 302
-    return response.url.removeprefix(game.url)
-
-
-def fetch(game, path):
-    return game.gm.client.get(game.url + path)
 
 
 def test_a_preview_saves_nothing_and_confirming_saves_once():
@@ -76,10 +44,10 @@ def test_nothing_is_half_imported(monkeypatch):
         raise Refused("No.")
 
     game = empty("cypher")
-    page = preview(game, CYPHER_ROSTER)
+    page = preview(game, "Name,Level\nBoar,3\nName,Pools\nAsh,9/9/9")
     assert "Choose what becomes" in confirm(game, page, "pc,pc").content.decode()
     with monkeypatch.context() as patch:
-        patch.setattr(importing, "_save_pcs", refuse)
+        patch.setattr(characters, "save_update", refuse)
         assert "Nothing was imported. No." in confirm(game, page).content.decode()
     assert Beast.objects.count() == len(starting_foes("cerberus"))
     assert confirm(game, page).status_code == 302
@@ -179,3 +147,55 @@ def test_who_may_import_and_export(game):
     ]:
         assert [sitter.client.get(game.url + path).status_code for path in paths] == statuses
     assert game.sera.client.post(f"{game.url}import/", {"pasted": ROSTER}).status_code == 403
+
+
+def test_the_preview_names_the_encoding_and_reads_again_in_another():
+    game = empty("cypher")
+    page = preview(game, "Name;Level\nИван;3\nВолколак;2".encode("cp1251"))
+    assert re.search(r"selected>Windows-1251", page)
+    assert "Иван" in page
+    # Import, pressed with another encoding chosen, shows its names first.
+    page = confirm(game, page, encoding="cp1252").text
+    assert "Èâàí" in page
+    page = confirm(game, page, encoding="cp1251", reread="").text
+    assert confirm(game, page, encoding="cp1251").status_code == 302
+    assert Beast.objects.filter(name="Иван").exists()
+
+
+def test_a_refused_file_need_not_be_chosen_again():
+    game = empty("cypher")
+    page = preview(game, "Name,Level\nSéra,3\nRat".encode() + b"\x92s,1")
+    assert "stray byte" in page
+    kept = re.search(r'name="kept" value="([^"]+)"', page)[1]
+    page = game.gm.client.post(f"{game.url}import/", {"kept": kept, "encoding": "utf_8"}).text
+    assert "Séra" in page
+    assert "“Crypt.x” is read again" in confirm(game, page, back="").text
+
+
+def test_too_long_a_paste_is_refused_and_kept():
+    text = "Name,Level\n" + "x" * 2_500_000
+    page = preview(empty("cypher"), text)
+    assert "pasted text may be 2.5 MB at most" in page
+    assert text in page
+
+
+def test_a_smaller_map_leaves_nobody_off_it():
+    game = empty()
+    key = bring(game, scene_file()).split("/")[1]
+    query, size = f"?preparation={key}", {"map_size": {"x": 6, "y": 7}}
+    bring(game, vtt_map(resolution={"map_size": {"x": 20, "y": 20}}), query=query)
+    before = [each["at"] for each in Preparation.objects.get().cast]
+    page = preview(game, vtt_map(resolution=size), query)
+    assert re.search(r"get new squares: .*Maelis", page)
+    confirm(game, page, query=query)
+    after = [each["at"] for each in Preparation.objects.get().cast]
+    assert after == [at if at[0] < 6 and at[1] < 7 else None for at in before]
+    assert any(after)
+    assert Picture.objects.get().key == Preparation.objects.get().map["picture"]
+
+
+@pytest.mark.parametrize(("openings", "windows", "doors"), [("windows", 1, 1), ("doors", 0, 2)])
+def test_the_gm_says_whether_openings_are_windows(openings, windows, doors):
+    bring(empty(), vtt_map(), openings=openings)
+    terrain = convert(Preparation.objects.get().map, Terrain)
+    assert (len(terrain.windows), len(terrain.doors)) == (windows, doors)

@@ -1,6 +1,9 @@
 """Cypher sheets as a scene's combatants."""
 
-from combat.services.cypher.commands import End
+from typing import Any
+
+from combat.services.cypher.commands import Command, End, SetNumber
+from combat.services.cypher.fight import TRACK
 
 from ..sheet_layout import Fields
 
@@ -15,6 +18,29 @@ END = End()
 def entrant(sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
     fields = {**sheet, **carried, "kind": "npc" if npc else "pc"}
     if "current" in carried:
-        given = {stat: now for stat, now in carried["current"].items() if now is not None}
-        fields["current"] = {stat: min(now, sheet["pools"][stat]) for stat, now in given.items()}
+        fields["current"] = {stat: min(now, sheet["pools"][stat]) for stat, now in _points(carried).items()}
     return fields
+
+
+def _points(carried: Fields) -> Fields:
+    return {stat: now for stat, now in carried.get("current", {}).items() if now is not None}
+
+
+def adjustments(who: str, carried: Fields) -> list[Command]:
+    """The track comes last, because a Pool that empties or fills moves it."""
+    numbers: dict[Any, int] = _points(carried)
+    numbers |= {name: carried[name] for name in ("xp", "recoveries") if name in carried}
+    if "track" in carried:
+        numbers["track"] = TRACK.index(carried["track"])
+    return [SetNumber(who, number, value) for number, value in numbers.items()]
+
+
+def carried_with(old: Fields, new: Fields) -> Fields:
+    carried, before = old | new, _points(old)
+    if "current" in new:
+        after = carried["current"] = before | _points(new)
+        # As in a fight, each Pool that empties or fills is a step on the track.
+        steps = list(after.values()).count(0) - list(before.values()).count(0)
+        if "track" not in new and old.get("track"):
+            carried["track"] = TRACK[max(0, min(len(TRACK) - 1, TRACK.index(old["track"]) + steps))]
+    return carried

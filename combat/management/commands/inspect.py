@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 from combat.importers import files
 from combat.management.base import TicktableCommand
 from combat.services.errors import Malformed
+from combat.services.text import ENCODINGS
 
 MALFORMED = 2
 
@@ -18,12 +19,14 @@ class Command(TicktableCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--encoding", choices=ENCODINGS, default="", help="(default: the likeliest)")
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
         try:
             with path.open("rb") as file:
-                imported = files.read(file.read(files.LARGEST_FILE + 1))
+                data = file.read(files.LARGEST_FILE + 1)
+            imported = files.read(data, encoding=options["encoding"], name=path.name)
         except (OSError, Malformed) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CommandError(f"{path}: {cause}", returncode=MALFORMED) from None

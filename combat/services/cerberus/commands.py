@@ -228,6 +228,8 @@ class End(_Command, frozen=True):
     pass
 
 
+# These change what a PC takes on to the next fight.
+OnCarried = SetHP | SetNumber | Rest
 # What a GM may change at any moment, also while a question is open.
 _OnNumbers = SetHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
 OnOne = _OnNumbers | SetSecret | Mask | Hide | SetRoller | AllowRealDice | Remove | SetSheet | Rest | Provoke

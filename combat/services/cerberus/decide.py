@@ -47,7 +47,7 @@ def awaited(fight: Fight) -> list[Awaited]:
 
 
 def decide(before: Fight, command: commands.Command, actor: Viewer, source: Source) -> Result:
-    if before.ended and not isinstance(command, commands.SetSheet | commands.Rest | commands.SetHP):
+    if before.ended and not isinstance(command, commands.OnCarried | commands.SetSheet):
         raise Refused("This fight is over.")
     if isinstance(command, commands.Answer):
         return _answer(before, command, actor, source)

@@ -34,7 +34,7 @@ def apply(play: Play, edit: commands.Edit) -> None:
     standing, place = len(fight.standing), len(play.events)
     if isinstance(edit, commands.OnOne):
         # Someone who has left the fight still carries its wounds, until they rest.
-        left = fight.combatants.get(edit.who) if isinstance(edit, commands.Rest) else None
+        left = fight.combatants.get(edit.who) if isinstance(edit, commands.OnCarried) else None
         before = _edit_one(play, left or fight.find(edit.who), edit)
     else:
         before = _edit_fight(play, edit)
@@ -59,7 +59,7 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             if edit.hp > who.sheet.hp:
                 raise Refused(f"{who.name} has {who.sheet.hp} HP at most.")
             before, who.hp = who.hp, edit.hp
-            if not who.standing:
+            if not who.hp:
                 fall(who)
         case commands.SetNumber():
             before, value = value_of(who, edit.number), min(edit.value, limit_of(edit.number))
