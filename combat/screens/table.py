@@ -26,7 +26,8 @@ from .nesting import nested
 from .parts import remembered, render
 from .view import ROOTS, View
 
-_MOST_NAMED = 3
+# Only a GM is told of each NPC, and may have a hundred.
+_MOST_NAMED = 20
 
 
 class RulesetScreens(Protocol):
@@ -123,7 +124,8 @@ def _for_gm(sitting: Sitting) -> dict[str, str]:
             step and step.summary,
             _gist(sitting, step),
             undone and undone.key,
-        )
+        ),
+        "redo": render("table/frame:redo", undone and undone.key),
     }
     if panel := revising.panel(sitting):
         parts["hand"] = panel

@@ -4,7 +4,16 @@
 const Choices = (() => {
   const BOXES = "input:is([type=checkbox], [type=radio])";
   const touched = new WeakSet();
-  document.addEventListener("input", ({ target }) => touched.add(target));
+  // The composer's menus are part of its draft, which drafts.js keeps.
+  document.addEventListener("input", ({ target }) => target.matches("#composer select") || touched.add(target));
+
+  // Behind what was typed or chosen, the server's value stays current, for the field to go back to.
+  Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
+    if (!(old instanceof Element && touched.has(old.closest("select") ?? old))) return;
+    if (old.matches("option")) old.defaultSelected = fresh.defaultSelected;
+    else if (old.matches(BOXES)) old.defaultChecked = fresh.defaultChecked;
+    else if (old.matches("input")) old.defaultValue = fresh.defaultValue;
+  };
 
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) => {
     if (name === "open") return false;
@@ -51,5 +60,16 @@ const Choices = (() => {
     };
   }
 
-  return { touched, keep };
+  // These fields of the form go back to the server's values, and follow them again.
+  function reset(form, fields) {
+    if (!fields.length) return;
+    const others = Array.from(form.elements)
+      .filter((field) => touched.has(field) && !fields.includes(field))
+      .map((field) => [field, field.matches(BOXES) ? { checked: field.checked } : { value: field.value }]);
+    for (const field of fields) touched.delete(field);
+    form.reset();
+    for (const [field, contents] of others) Object.assign(field, contents);
+  }
+
+  return { touched, keep, reset };
 })();

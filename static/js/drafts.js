@@ -13,21 +13,41 @@ const Drafts = (() => {
     } catch {}
   };
 
-  // A post's reader and voice are part of its draft, or a whisper could come back addressed to all.
+  // A post's voice is part of its draft. Its reader stays until another is chosen, so that a whisper's
+  // sequel never goes to all.
   const ADDRESS = `ticktable-address-${seat}`;
   const post = () => document.getElementById("post");
-  let address = {};
+  const address = quietly(() => JSON.parse(localStorage.getItem(ADDRESS))) ?? {};
+  const storeAddress = () => quietly(() => localStorage.setItem(ADDRESS, JSON.stringify(address)));
+
+  // For a text that others can edit too, the version that the edit began from.
+  const versions = new Map();
+  const versionKey = (field) => `${keyOf(field)}-version`;
+  const versionOf = (field) => versions.get(versionKey(field)) ?? field.dataset.version;
+  function setVersion(field, version) {
+    if (!("version" in field.dataset)) return;
+    versions.set(versionKey(field), version);
+    quietly(() => localStorage.setItem(versionKey(field), version));
+  }
+
+  function store(field) {
+    touched.add(field);
+    quietly(() => localStorage.setItem(keyOf(field), field.value));
+    setVersion(field, versionOf(field));
+  }
 
   document.addEventListener("input", ({ target }) => {
-    const posting = target.form?.id === "composer";
-    if (posting && target.matches("select")) address[target.name] = [target.value, target.selectedOptions[0].text];
-    const field = posting ? post() : target;
-    if (kept(field)) quietly(() => localStorage.setItem(keyOf(field), field.value));
-    if (posting) quietly(() => localStorage.setItem(ADDRESS, JSON.stringify(address)));
+    if (kept(target)) store(target);
+    if (!target.matches("#composer select")) return;
+    address[target.name] = [target.value, target.selectedOptions[0].text];
+    storeAddress();
+    readdress();
   });
 
   // A reader who has left stays chosen, so that the server refuses the post.
-  function readdress({ elements }) {
+  function readdress() {
+    const { elements } = post().form;
+    for (const option of post().form.querySelectorAll(".gone")) option.remove();
     for (const [name, [value, label]] of Object.entries(address)) {
       const select = elements[name];
       if (!Array.from(select.options).some((each) => each.value === value)) {
@@ -35,41 +55,62 @@ const Drafts = (() => {
       }
       select.value = value;
     }
+    post().form.classList.toggle("whispering", Boolean(elements.to.value));
+    post().placeholder = elements.to.value ? `Write a ${elements.to.selectedOptions[0].text}` : post().dataset.prompt;
   }
 
   document.addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat, target }) => {
-    if (key === "Enter" && (ctrlKey || metaKey) && !repeat && target.id === "post") target.form.requestSubmit();
+    if (key !== "Enter" || !(ctrlKey || metaKey) || repeat || target.id !== "post") return;
+    target.form.requestSubmit(target.form.querySelector("button"));
   });
 
   function forget(field) {
-    if (kept(field)) quietly(() => localStorage.removeItem(keyOf(field)));
+    if (!kept(field)) return;
+    versions.delete(versionKey(field));
+    for (const key of [keyOf(field), versionKey(field)]) quietly(() => localStorage.removeItem(key));
     if (field !== post()) return;
-    address = {};
-    quietly(() => localStorage.removeItem(ADDRESS));
-    for (const option of field.form.querySelectorAll(".gone")) option.remove();
+    delete address.voice;
+    storeAddress();
   }
 
-  return {
-    forget,
-    // An order from before a reload has no form to reset, and its words must not wait to be posted again.
-    posted(order) {
-      for (const field of document.querySelectorAll(FIELDS)) {
-        if (!field.value || field.value !== order?.[field.name]) continue;
-        field.value = "";
-        forget(field);
-        if (field === post()) field.form.reset();
-      }
-    },
-    restore() {
-      for (const field of document.querySelectorAll(FIELDS)) {
-        const draft = !touched.has(field) && quietly(() => localStorage.getItem(keyOf(field)));
-        if (!draft) continue;
-        field.value = draft;
-        touched.add(field);
-        field.closest("details")?.setAttribute("open", "");
-        if (field === post()) address = quietly(() => JSON.parse(localStorage.getItem(ADDRESS))) ?? {};
-      }
-      if (post()) readdress(post().form);
-    },
-  };
+  // Call it when an order is given. What it gives is for a refusal: if the form has gone by then, its words
+  // move to the composer. That gives whether any did.
+  function insure(form) {
+    const written = Array.from(form.elements)
+      .filter((field) => kept(field) && field.value)
+      .map((field) => [keyOf(field), field.value]);
+    return () => {
+      const shown = Array.from(document.querySelectorAll(FIELDS), keyOf);
+      const lost = written.filter(([key]) => !shown.includes(key));
+      if (!lost.length || !post()) return false;
+      post().value = [post().value, ...lost.map(([, text]) => text)].filter(Boolean).join("\n\n");
+      store(post());
+      for (const [key] of lost) quietly(() => localStorage.removeItem(key));
+      return true;
+    };
+  }
+
+  // An order from before a reload has no form to reset, and its words must not wait to be posted again.
+  function posted(order) {
+    for (const field of document.querySelectorAll(FIELDS)) {
+      if (!field.value || field.value !== order[field.name]) continue;
+      field.value = field.defaultValue;
+      touched.delete(field);
+      forget(field);
+    }
+  }
+
+  function restore() {
+    for (const field of document.querySelectorAll(FIELDS)) {
+      const draft = !touched.has(field) && quietly(() => localStorage.getItem(keyOf(field)));
+      if (!draft) continue;
+      field.value = draft;
+      touched.add(field);
+      field.closest("details")?.setAttribute("open", "");
+      setVersion(field, quietly(() => localStorage.getItem(versionKey(field))) ?? "");
+    }
+    if (post()) readdress();
+  }
+
+  return { forget, insure, posted, restore, versionOf, setVersion };
 })();

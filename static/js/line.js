@@ -29,11 +29,14 @@ class Line {
   }
 
   connect() {
-    const address = new URL(`${this.url}socket?mark=${this.mark}`, location.href.replace(/^http/, "ws"));
+    const { mark } = this;
+    const address = new URL(`${this.url}socket?mark=${mark}`, location.href.replace(/^http/, "ws"));
     const socket = (this.socket = new WebSocket(address));
     const stalled = setTimeout(() => this.drop(socket), 3 * Line.PATIENCE);
     socket.onopen = () => {
       clearTimeout(stalled);
+      // A poll has moved the page on meanwhile, so the socket is wrong about what it shows.
+      if (mark !== this.mark) this.refresh();
       if (document.hidden) this.heartbeat();
       this.outbox.forEach((order) => this.overSocket(order));
     };
@@ -76,12 +79,12 @@ class Line {
   // Asks for the whole view, as a page that has nothing would.
   refresh() {
     this.mark = "";
-    if (this.live) this.overSocket({ op: "heartbeat", afresh: "1" });
+    if (this.live) this.overSocket({ op: "heartbeat", afresh: "1", hidden: document.hidden ? "1" : "" });
   }
 
   overSocket(order) {
     const { socket, frames } = this;
-    socket.send(JSON.stringify(order));
+    socket.send(JSON.stringify(this.unsent.toSend(order)));
     const answered = () => (order.id ? !this.outbox.includes(order) : this.frames > frames);
     setTimeout(() => answered() || this.drop(socket), Line.PATIENCE);
   }
@@ -108,7 +111,8 @@ class Line {
     }
     this.busy = false;
     this.report();
-    if (this.reachable && this.outbox.length) this.overHttp();
+    // One that the server has put off waits for the next poll.
+    if (this.reachable && this.outbox.length && this.outbox[0] !== order) this.overHttp();
   }
 
   send(fields) {
@@ -125,7 +129,7 @@ class Line {
   receive(text) {
     const end = text.indexOf("\n");
     const head = JSON.parse(text.slice(0, end));
-    const order = this.unsent.take(head.id);
+    const order = head.resend ? undefined : this.unsent.take(head.id);
     this.mark = head.mark;
     this.frames += 1;
     this.page.show(head, text.slice(end + 1), order);

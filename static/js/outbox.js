@@ -3,6 +3,9 @@
 "use strict";
 
 class Outbox {
+  // How many of the unanswered orders before it an order names.
+  static MOST_NAMED = 100;
+
   constructor(seat) {
     this.prefix = `ticktable-outbox-${seat}-`;
     this.orders = [];
@@ -15,12 +18,19 @@ class Outbox {
 
   add(fields) {
     const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
-    const order = { ...fields, id: `order-${id}` };
+    const after = this.orders.slice(-Outbox.MOST_NAMED).map((each) => each.id);
+    const order = { ...fields, id: `order-${id}`, after: after.join() };
     this.orders.push(order);
     try {
       localStorage.setItem(this.prefix + order.id, JSON.stringify({ order, at: Date.now() + this.orders.length }));
     } catch {}
     return order;
+  }
+
+  // An order as it is sent now. The server holds it back until the one before it has its result.
+  toSend(order) {
+    const before = this.orders[this.orders.indexOf(order) - 1];
+    return before ? { ...order, waits_for: before.id } : order;
   }
 
   take(id) {

@@ -7,7 +7,6 @@
   const viewport = new Viewport(table);
   const title = document.title;
   const MOST_ENTRIES = 150;
-  const SETTLING = 450;
   const SMALLEST_SQUARE = 15;
   const STATES = {
     live: "Live",
@@ -17,6 +16,7 @@
     unsent: "Not sent yet",
   };
 
+  // By an order's id, what to do with its form when it is answered.
   const senders = new Map();
 
   // A stub stands for a part that the page has already. The morph may pair it with any element, so it is filled first.
@@ -40,20 +40,16 @@
   // A new question can appear under a finger that is still coming down, so it ignores its first instants.
   const moments = () => Array.from(document.querySelectorAll("[data-moment]"), (each) => each.dataset.moment);
   let lastMoments = moments();
-  let settling;
   let fight;
   let inspected;
 
   function afterChange() {
     if (moments().some((each, index) => !lastMoments.includes(each) || (!index && each !== lastMoments[0]))) {
-      table.toggleAttribute("data-settling", true);
-      clearTimeout(settling);
-      settling = setTimeout(() => table.removeAttribute("data-settling"), SETTLING);
+      Presses.settle();
     }
     const fresh = document.querySelector(".exchange.own");
     if (fresh && !lastMoments.includes(fresh.dataset.moment)) byId("desk").scrollTop = 0;
     lastMoments = moments();
-    Drafts.restore();
     if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
     inspected = byId("inspector")?.ariaLabel;
     if (fight !== byId("bar").dataset.fight) frameFight();
@@ -84,39 +80,47 @@
     toast(`${last.querySelector(".voice").textContent.trim()}. It is in the chronicle.`);
   }
 
+  // A poll and a new socket may both bring the same lines.
+  document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
+    if (target.id !== "lines" || fragment.querySelector("#lines")) return;
+    for (const entry of Array.from(fragment.children)) if (byId(entry.id)) entry.remove();
+  });
+
+  function swap(html, order) {
+    const scroll = byId("scroll");
+    const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
+    if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
+    const refocus = Focus.keep(table.hasAttribute("data-sending"));
+    const known = whispers().map(({ id }) => id);
+    const rechoose = Choices.keep();
+    const guardMoved = order ? null : Presses.watchPlaces();
+    htmx.swap(table, filled(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
+    rechoose();
+    Drafts.restore();
+    if (following) scroll.scrollTop = scroll.scrollHeight;
+    // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
+    if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
+    afterChange();
+    refocus();
+    guardMoved?.();
+    if (!order && html.includes("beforeend:#lines")) toastWhisper(known);
+  }
+
   function show(head, html, order) {
-    const form = senders.get(order?.id);
-    senders.delete(order?.id);
-    // A refused form keeps what was typed. One that sends itself on a change goes back to the truth.
-    const keeps = form?.dataset.keeps?.split(" ").includes(order.op.split("?")[0]);
-    if (form && !keeps && (head.ok || !("keeps" in form.dataset) && form.querySelector("select[data-on-change], [type=checkbox][data-on-change]"))) {
-      for (const field of form.elements) {
-        Choices.touched.delete(field);
-        Drafts.forget(field);
-      }
-      form.reset();
-      if (head.ok && form.closest("#dashboard") && form.id !== "notes" && !order.op.startsWith("dashboard")) byId("override").reset();
-      if ("closes" in form.dataset) form.closest("details").open = false;
+    const sender = senders.get(order?.id);
+    if (order) {
+      senders.delete(order.id);
+      Presses.answered(order);
+      if (sender) sender.tidy(head.ok);
+      else if (head.ok) Drafts.posted(order);
     }
-    if (!form && head.ok) Drafts.posted(order);
-    if (html) {
-      const scroll = byId("scroll");
-      const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
-      if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
-      const refocus = Focus.keep(table.hasAttribute("data-sending"));
-      const known = whispers().map(({ id }) => id);
-      const rechoose = Choices.keep();
-      htmx.swap(table, filled(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
-      rechoose();
-      if (following) scroll.scrollTop = scroll.scrollHeight;
-      // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
-      if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
-      afterChange();
-      refocus();
-      if (!order && html.includes("beforeend:#lines")) toastWhisper(known);
-    }
+    if (html) swap(html, order);
+    else if (order) Drafts.restore();
+    if (html || order) Presses.mark();
     Clocks.set(head.now);
-    if (head.notice) toast(head.notice, !head.ok, head.lasting);
+    const rescued = sender && !head.ok && sender.rescue();
+    if (rescued) toast(`${head.notice} What you wrote is in the box under the chronicle.`, true, true);
+    else if (head.notice) toast(head.notice, !head.ok, head.lasting);
     else if (order) toast("");
   }
 
@@ -130,15 +134,13 @@
 
   const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state }, "polls" in table.dataset);
 
+  const give = (fields) => line.send({ ...fields, fight: byId("bar").dataset.fight });
+
   function send(form, extra) {
-    // On the dashboard, one reason serves whichever override comes next.
-    const why = form.closest("#dashboard") && new FormData(byId("override"));
-    const fields = why ? Object.fromEntries(why) : {};
-    if (why && form.id === "override") return;
-    for (const [name, value] of new FormData(form)) {
-      fields[name] = name in fields ? `${fields[name]},${value}` : value;
-    }
-    return line.send({ ...fields, op: form.dataset.order, ...extra, fight: byId("bar").dataset.fight });
+    if (form.id === "override") return;
+    const order = give({ ...Fields.of(form), op: form.dataset.order, ...extra });
+    if (order) senders.set(order.id, { tidy: Fields.remember(form, order), rescue: Drafts.insure(form) });
+    return order;
   }
 
   document.addEventListener("submit", (event) => {
@@ -146,14 +148,10 @@
     if (!("order" in form.dataset)) return;
     event.preventDefault();
     // Enter in a field that sends itself has raised a change already.
-    if (!submitter && form.querySelector("[data-on-change]")) return;
-    const repeated = submitter && line.outbox.some((each) => senders.get(each.id) === form && each.op === submitter.value);
-    // Turning to another combatant decides nothing, so it needn't wait.
-    const decides = form.closest("#hand") && !submitter?.matches('[value^="focus?"], [value^="panel?who="]');
-    if (repeated || (decides && table.hasAttribute("data-settling"))) return;
-    if (submitter?.value === "end") form.closest(".menu")?.removeAttribute("open");
-    const order = send(form, submitter?.name ? { [submitter.name]: submitter.value } : {});
-    if (order) senders.set(order.id, form);
+    if (!submitter || Presses.isLocked(submitter) || Presses.tooSoon(submitter)) return;
+    if (submitter.value === "end") form.closest(".menu")?.removeAttribute("open");
+    const order = send(form, submitter.name ? { [submitter.name]: submitter.value } : {});
+    if (order) Presses.sent(order, submitter);
   });
 
   // A door on the GM's map carries its own order, which comes before any tap.
@@ -163,7 +161,7 @@
       const op = event.target.closest("#map [data-op]")?.dataset.op;
       if (!op) return;
       event.stopPropagation();
-      line.send({ op, fight: byId("bar").dataset.fight });
+      Presses.sent(give({ op }));
     },
     true,
   );
@@ -173,7 +171,7 @@
   document.addEventListener("change", ({ target }) => {
     if (!target.hasAttribute("data-on-change")) return;
     const order = send(target.form, {});
-    if (order) senders.set(order.id, target.form);
+    if (order && target.matches("[type=checkbox], [type=radio]")) Presses.sent(order);
   });
 
   function frameFight() {
@@ -184,9 +182,12 @@
 
   function tap(event) {
     const form = document.querySelector("[data-takes-taps]");
-    if (!form) return;
+    if (!form || Presses.isLocked(form)) return;
     const [x, y] = viewport.at(event).map((squares) => String(Math.floor(100 * squares)));
-    send(form, { op: "tap", x, y });
+    // Where each tap on a foe adds an attack, two quick ones are meant as two.
+    const counted = form.dataset.takesTaps === "counted";
+    const order = give({ ...Fields.of(form), op: "tap", x, y, counted: counted ? "1" : "" });
+    if (!counted) Presses.sent(order);
   }
 
   document.addEventListener("click", (event) => {
@@ -218,6 +219,7 @@
 
   const newsTop = byId("news") && byId("news").offsetTop - byId("lines").offsetTop - 40;
   byId("scroll").scrollTop = newsTop ?? byId("scroll").scrollHeight;
+  Drafts.restore();
   afterChange();
   byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });
 })();

@@ -21,7 +21,7 @@ def remove(gm, name):
     page.close()
 
 
-def test_a_reload_keeps_a_drafts_reader_and_voice_until_it_is_posted(demo):
+def test_the_box_keeps_its_reader_in_plain_sight_until_another_is_chosen(demo):
     sera = demo.sera
     begin_whisper(sera, "Morgan")
     sera.page.get_by_label("Write as").select_option(label="as Ana")
@@ -32,8 +32,11 @@ def test_a_reload_keeps_a_drafts_reader_and_voice_until_it_is_posted(demo):
     sera.page.get_by_label("Write to the table").press("Control+Enter")
     demo.gm.sees("Ana whispers to Morgan", "#lines")
     expect(sera.page.get_by_label("Write to the table")).to_have_value("")
-    chosen(sera, "Who reads it").to_have_text("to all")
-    sera.page.get_by_label("Write to the table").fill("Good evening.")
+    sera.page.get_by_label("Write to the table").blur()
+    expect(sera.page.get_by_placeholder("Write a whisper to Morgan")).to_be_visible()
+    expect(sera.page.get_by_label("Who reads it")).to_be_visible()
+    chosen(sera, "Who reads it").to_have_text("whisper to Morgan")
+    sera.page.get_by_label("Who reads it").select_option(label="to all")
     sera.page.reload()
     chosen(sera, "Who reads it").to_have_text("to all")
 
