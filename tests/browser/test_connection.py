@@ -34,7 +34,7 @@ def test_typing_survives_what_others_do(demo):
 
 def test_a_refusal_keeps_what_was_typed(demo):
     set_hp(demo.gm, "Brant", "12o")
-    demo.gm.sees("Brant's HP must be a whole number from 0 to 120, not “12o”.", "#toast")
+    demo.gm.sees("Brant's HP must be a whole number from 0 to 1,000,000, not “12o”.", "#toast")
     expect(demo.gm.figure("Brant").get_by_label("Set HP")).to_have_value("12o")
 
 

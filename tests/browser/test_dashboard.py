@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from .seats import LAPTOP
 from .warehouse import first_tick, preview_the_changed_dodge
 
 
@@ -27,6 +28,10 @@ def test_numbers_are_edited_in_place_and_a_half_typed_one_keeps_the_rest_live(de
     page.get_by_label("Brant's HP").press("Enter")
     demo.sera.sees_hp(Brant=100)
     expect(page.get_by_label("Brant's HP")).to_have_value("100")
+    page.get_by_label("Brant's HP").fill("abc")
+    page.get_by_label("Brant's HP").press("Enter")
+    gm.sees("not “abc”", "#toast")
+    expect(page.get_by_label("Brant's HP")).to_have_value("100")
     gm.press("Brant", within=".figures")
     page.get_by_label("Masked as").press_sequentially("The gu")
     demo.sera.tap(10, 2)
@@ -41,6 +46,28 @@ def test_numbers_are_edited_in_place_and_a_half_typed_one_keeps_the_rest_live(de
     page.get_by_label("Amount").fill("12")
     gm.press("Damage", within="#several")
     demo.sera.sees_hp(Séra=150, Osseur=190)
+
+
+def test_notes_that_are_edited_on_two_screens_keep_both_texts(gm, site, person):
+    gm.start_demo()
+    gm.press("Dashboard", within="#bar")
+    other = person(LAPTOP, storage_state=site.owner)
+    other.page.goto(gm.page.url)
+    other.connected()
+    mine, theirs = (each.page.get_by_label("Private notes") for each in (gm, other))
+    mine.fill("Brant lies.")
+    theirs.fill("Maelis flees.")
+    theirs.blur()
+    other.settle()
+    mine.blur()
+    gm.sees("The notes were changed while you wrote.", "#toast")
+    for notes in (mine, theirs):
+        expect(notes).to_have_value(
+            "Maelis flees.\n\n--- Written at the same time by Morgan ---\nBrant lies."
+        )
+    mine.fill("Both are true.")
+    mine.blur()
+    expect(theirs).to_have_value("Both are true.")
 
 
 def test_a_timer_survives_a_restart(demo, site):

@@ -1,8 +1,11 @@
 """How few taps play takes, and how a phone is told of its move."""
 
+import json
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+from tests.tables import scene_file
 
 from .seats import LAPTOP
 from .warehouse import MAELIS_AT_FIRST, MAELIS_IN_COVER
@@ -53,6 +56,29 @@ def test_the_usual_moves_take_few_taps_within_a_thumbs_reach(gm, person):
     with at_most(1, osseur):
         osseur.press("Take it")
     osseur.sees("Tick 3", "#clock")
+
+
+def test_hold_and_seal_stay_in_view_with_no_map_and_four_foes(demo):
+    gm, sera, scene = demo.gm, demo.sera, scene_file(map=None, script=[])
+    brant = next(each for each in scene["combatants"] if each["name"] == "Brant")
+    scene["combatants"] += [
+        brant | {"name": "Dock guard", "at": [5, 5]},
+        brant | {"name": "Lookout", "at": [6, 6]},
+    ]
+    scene["combatants"][0]["weapons"].append({"name": "Dagger", "kind": "one-handed", "dice": "1d4"})
+    gm.page.goto(f"{gm.page.url}import/")
+    file = {"name": "docks.json", "mimeType": "application/json", "buffer": json.dumps(scene).encode()}
+    gm.page.set_input_files("[type=file]", file)
+    for name in ("Preview", "Import", "Start"):
+        gm.page.get_by_role("button", name=name, exact=True).click()
+    gm.press("Attack Séra", "Speak first")
+    sera.sees("spoke first", "#board")
+    sera.settle()
+    assert sera.page.locator("#desk").evaluate("(desk) => desk.scrollHeight > desk.clientHeight")
+    expect(sera.button("Hold")).to_be_in_viewport(ratio=1)
+    sera.page.locator("#board .options button").first.click()
+    sera.sees("Not sealed yet", "#board")
+    expect(sera.button("Seal")).to_be_in_viewport(ratio=1)
 
 
 def test_a_player_who_asks_for_it_is_buzzed_when_it_becomes_their_move(demo):

@@ -6,6 +6,8 @@ from .desk import Desk
 
 __all__ = ["Desk", "read"]
 
+_RULINGS_ON_A_TICK = ("order", "roller", "speaker", "provoke", "casting", "look")
+
 
 def read(order: Order, sitting: Sitting) -> Intent:
     if order.name == "answer" or (order.name == "tap" and order.text("token")):
@@ -16,5 +18,7 @@ def read(order: Order, sitting: Sitting) -> Intent:
         return questions.leave_orders(order, sitting)
     if handler := {**rulings.ORDERS, **adjustments.ORDERS}.get(order.name):
         sitting.require_gm()
+        if order.name in _RULINGS_ON_A_TICK:
+            board.check_tick(order, sitting.running.state, also_while_resolving=True)
         return handler(order, sitting)
     raise unknown(order)

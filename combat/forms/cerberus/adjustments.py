@@ -48,12 +48,13 @@ def _known_condition(order: Order, sitting: Sitting) -> Intent:
     return Intent(commands.AddCondition(order.text("who"), convert(known.data, Effect, [])))
 
 
-def _casting(order: Order) -> commands.SetCasting:
+def _casting(order: Order, sitting: Sitting) -> Intent:
+    who, key = sitting.running.state.find(order.text("who")), order.text("key")
+    if key and all(each.key != key for each in who.casting):
+        raise Refused("That spell is over already.")
     damage = None if order.flag("end") else order.number("damage", 0, 10**6, default=0)
     ticks = order.number("ticks", 0, 1000, "Ticks until it is due", default=1)
-    return commands.SetCasting(
-        order.text("who"), order.text("key") or short_id(), order.text("spell"), ticks, damage
-    )
+    return Intent(commands.SetCasting(who.id, key or short_id(), order.text("spell"), ticks, damage))
 
 
 def _wall(order: Order) -> commands.AddWall:
@@ -100,7 +101,7 @@ ORDERS: dict[str, Handler] = {
     "number": _number,
     "order": _order,
     "condition": commanding(_condition),
-    "casting": commanding(_casting),
+    "casting": _casting,
     "door": commanding(lambda order: commands.SetDoor(order.number("door", 0, 10**4), order.flag("on"))),
     "provoke": commanding(lambda order: commands.Provoke(order.text("who"), order.text("mover"))),
     "known_condition": _known_condition,

@@ -17,6 +17,7 @@ from combat.services.ground.terrain import MOST_DOORS, square_name
 
 from ..orders import Intent, Order, Sitting
 from .desk import Desk, is_sealed
+from .shown import check_drafts, check_squares, missed_speech
 
 
 def standing_at(fight: Fight, square: Square) -> Combatant | None:
@@ -25,7 +26,7 @@ def standing_at(fight: Fight, square: Square) -> Combatant | None:
 
 class _Editor:
     def __init__(self, order: Order, sitting: Sitting) -> None:
-        self.order, self.viewer = order, sitting.viewer
+        self.order, self.sitting, self.viewer = order, sitting, sitting.viewer
         self.fight: Fight = sitting.running.state
         self.desk: Desk = sitting.desk
         if not self.viewer.may_act_for(order.text("who")):
@@ -146,6 +147,7 @@ class _Editor:
         return self._aim_at(index, target=other.id, hinders="")
 
     def tap(self) -> Intent:
+        check_squares(self.order, self.sitting)
         return self._point(*self.order.tapped())
 
     def typed(self) -> Intent:
@@ -188,9 +190,15 @@ class _Editor:
         return self.keep(draft)
 
     def declare(self) -> Intent:
+        check_drafts(self.order, self.sitting)
         self.keep(self.draft)
         command = commands.Declare(
-            self.fight.tick, self.who.id, self.draft, self.order.flag("open"), self.drafter.force
+            self.fight.tick,
+            self.who.id,
+            self.draft,
+            open=self.order.flag("open"),
+            force=self.drafter.force,
+            missed_speech=missed_speech(self.order, self.sitting),
         )
         self.desk.focus, self.desk.force = "", False
         return Intent(command, uses_drafts=True)
@@ -227,10 +235,10 @@ ORDERS: dict[str, Callable[[_Editor], Intent]] = {
 }
 
 
-def check_tick(order: Order, fight: Fight) -> None:
+def check_tick(order: Order, fight: Fight, also_while_resolving: bool = False) -> None:
     if fight.ended:
         raise Refused("This fight is over.")
-    if order.text("tick") != str(fight.tick) or fight.open:
+    if order.text("tick") != str(fight.tick) or (fight.open and not also_while_resolving):
         raise Refused("Too late: that tick has been resolved.")
 
 

@@ -9,6 +9,7 @@ from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import problems
 from combat.services.cerberus.orders import FIGHT_ON, Orders
 from combat.services.cerberus.plan import Plan
+from combat.services.cerberus.sheet import MOST_HP
 from combat.services.cerberus.tactics.declaring import Tactician, in_turn
 from combat.services.errors import Refused
 from combat.services.working import listed
@@ -16,6 +17,7 @@ from combat.services.working import listed
 from ..orders import Handler, Intent, Order, Sitting, commanding
 from .board import check_tick
 from .desk import Desk, is_sealed
+from .shown import check_drafts, missed_speech
 
 _COVERS: dict[str, commands.Cover | None] = {"": None, "none": "none", "light": "light", "total": "total"}
 
@@ -73,6 +75,7 @@ def _own_drafts(order: Order, sitting: Sitting) -> dict[str, Declaration]:
     fight: Fight = sitting.running.state
     desk: Desk = sitting.desk
     check_tick(order, fight)
+    check_drafts(order, sitting)
     declarations = {}
     for who in _own_undeclared(sitting):
         drafter = desk.drafter(fight, who, sitting.viewer)
@@ -88,11 +91,20 @@ def _seal_all(order: Order, sitting: Sitting) -> Intent:
     declarations = _own_drafts(order, sitting)
     if not declarations:
         raise Refused("They have all declared already.")
-    return Intent(commands.DeclareAll(sitting.running.state.tick, declarations), uses_drafts=True)
+    command = commands.DeclareAll(sitting.running.state.tick, declarations, missed_speech(order, sitting))
+    return Intent(command, uses_drafts=True)
 
 
 def _resolve(order: Order, sitting: Sitting) -> Intent:
-    return Intent(commands.Resolve(sitting.running.state.tick, _own_drafts(order, sitting)), uses_drafts=True)
+    fight: Fight = sitting.running.state
+    declarations, seen_sealed = _own_drafts(order, sitting), order.several("sealed")
+    if unsealed := [
+        each.name for each in fight.standing if each.id in seen_sealed and each.id not in fight.declarations
+    ]:
+        raise Refused(
+            f"{listed(unsealed)} took a declaration back just now, and would hold. Nothing is resolved."
+        )
+    return Intent(commands.Resolve(fight.tick, declarations), uses_drafts=True)
 
 
 def _look(order: Order, sitting: Sitting) -> Intent:
@@ -102,7 +114,15 @@ def _look(order: Order, sitting: Sitting) -> Intent:
 
 def _set_hp(order: Order, sitting: Sitting) -> Intent:
     who = sitting.running.state.find(order.text("who"))
-    return Intent(commands.SetHP(who.id, order.setting("hp", who.hp, who.sheet.hp, f"{who.name}'s HP")))
+    most = MOST_HP if who.npc else who.sheet.hp
+    return Intent(commands.SetHP(who.id, order.setting("hp", who.hp, most, f"{who.name}'s HP")))
+
+
+def _set_max_hp(order: Order, sitting: Sitting) -> Intent:
+    who = sitting.running.state.find(order.text("who"))
+    return Intent(
+        commands.SetMaxHP(who.id, order.setting("hp", who.sheet.hp, MOST_HP, f"{who.name}'s maximum HP"))
+    )
 
 
 ORDERS: dict[str, Handler] = {
@@ -112,6 +132,7 @@ ORDERS: dict[str, Handler] = {
     "fill": _fill,
     "npc_orders": _npc_orders,
     "hp": _set_hp,
+    "max_hp": _set_max_hp,
     "cover": commanding(lambda order: commands.PinCover(order.text("who"), order.choice("cover", _COVERS))),
     "secret": commanding(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),
     "roller": commanding(

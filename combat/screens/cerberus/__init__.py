@@ -52,7 +52,7 @@ def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
 def _field(fight: Fight, seen: list[Figure], carded: bool, doors_work: bool) -> dict[str, str]:
     terrain = fight.terrain.value
     return {
-        "clock": render("cerberus/field:clock", *round_and_tick(fight.tick), fight.ended),
+        "clock": render("cerberus/field:clock", fight.tick, *round_and_tick(fight.tick), fight.ended),
         "field": render(
             "cerberus/field:field",
             (terrain.width, terrain.height) if fight.mapped else None,

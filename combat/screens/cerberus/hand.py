@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from combat.forms.cerberus.desk import Desk, is_sealed
+from combat.forms.cerberus.shown import shown_state
 from combat.forms.orders import Sitting
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.drafting import Drafter
@@ -35,9 +36,12 @@ def _open_board(
     heard: tuple[str, str] | None,
     bonus: str | None,
     confirming: bool,
+    counts: str,
 ) -> str:
     board = board_of(Drafter(fight, fight.combatants[who], draft, force), desk, viewer, may_speak)
-    return render_afresh("cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, viewer.gm)
+    return render_afresh(
+        "cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, counts, viewer.gm
+    )
 
 
 class Hand:
@@ -87,7 +91,9 @@ class Hand:
         )
         several = viewer.gm or len(own) > 1
         made = {
-            "hand": render("cerberus/hand:declaring", several, viewer.gm, verdict),
+            "hand": render(
+                "cerberus/hand:declaring", several, viewer.gm, verdict, shown_state(self._sitting)
+            ),
             "board": self._board(),
         }
         if several:
@@ -108,6 +114,7 @@ class Hand:
                 unseen,
                 self.desk.looking,
                 bool(fight.previous),
+                [who for who in fight.declarations if who not in viewer.plays],
             )
         return made
 
@@ -142,8 +149,9 @@ class Hand:
             if own and not is_sealed(fight, who.id):
                 draft = self.desk.drafter(fight, who, viewer).draft
                 feet = fight.ground.path_cost(who.at, draft.path)
+                label = "Draft" if viewer.gm else "Not sealed"
                 text = (
-                    "Nothing drafted" if draft.holds else f"Draft: {declaration_phrase(draft, names, feet)}"
+                    "Nothing drafted" if draft.holds else f"{label}: {declaration_phrase(draft, names, feet)}"
                 )
             rows.append((who.id, figure.name, figure.status, text, own))
         return rows
@@ -176,4 +184,18 @@ class Hand:
             heard,
             bonus,
             confirming,
+            self._what_counts(who, draft),
         )
+
+    def _what_counts(self, who: Combatant, draft: Declaration) -> str:
+        """What is played if the tick resolves now, when that isn't the draft on the board."""
+        if self._viewer.gm and who.id in self._viewer.plays:
+            return ""
+        figure = self._seen[who.id]
+        if who.id in self.fight.declarations:
+            return (
+                ""
+                if draft == figure.declaration
+                else f"Until you seal this, what you sealed counts: {figure.declared}."
+            )
+        return "" if draft.holds else f"Not sealed yet. If the tick resolves now, {who.name} holds."

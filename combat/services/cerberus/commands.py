@@ -29,6 +29,8 @@ class Declare(_Command, frozen=True):
     declaration: Declaration
     open: bool = False
     force: bool = False
+    # It was given before its sender could see the first speaker's, so it has still to be confirmed.
+    missed_speech: bool = False
 
 
 class DeclareAll(_Command, frozen=True):
@@ -36,6 +38,7 @@ class DeclareAll(_Command, frozen=True):
 
     tick: int
     declarations: dict[str, Declaration]
+    missed_speech: bool = False
 
 
 class Withdraw(_Command, frozen=True):
@@ -64,6 +67,15 @@ class Unstick(_Command, frozen=True):
 
 
 class SetHP(_Command, frozen=True):
+    """More than an NPC's maximum raises the maximum too."""
+
+    who: str
+    hp: Annotated[int, Meta(ge=0, le=MOST_HP)]
+
+
+class SetMaxHP(_Command, frozen=True):
+    """For an NPC. A PC's is on their sheet."""
+
     who: str
     hp: Annotated[int, Meta(ge=0, le=MOST_HP)]
 
@@ -231,7 +243,7 @@ class End(_Command, frozen=True):
 # These change what a PC takes on to the next fight.
 OnCarried = SetHP | SetNumber | Rest
 # What a GM may change at any moment, also while a question is open.
-_OnNumbers = SetHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
+_OnNumbers = SetHP | SetMaxHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
 OnOne = _OnNumbers | SetSecret | Mask | Hide | SetRoller | AllowRealDice | Remove | SetSheet | Rest | Provoke
 _OnTick = NameSpeaker | SetOrder | SetOrders | SetPace | SetHouseRules
 OnFight = _OnTick | AddWall | RemoveWall | Deal | CallRoll | Reinforce | SetDoor

@@ -122,7 +122,8 @@ def _change_declarations(
         speaking.forget_declaration(fight, command.who)
     else:
         for who, declaration in command.declarations.items():
-            told += _declare(fight, commands.Declare(command.tick, who, declaration), actor).events
+            one = commands.Declare(command.tick, who, declaration, missed_speech=command.missed_speech)
+            told += _declare(fight, one, actor).events
     return Outcome(fight, told)
 
 
@@ -149,6 +150,8 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
     if not who.standing:
         return Outcome(fight, [])
     _seal(fight, who.id, declaration, actor)
+    if command.missed_speech and speaking.gets_to_confirm(fight, who.id):
+        fight.unconfirmed += (who.id,)
     named = fight.speaker == who.id
     if not (command.open or named):
         return Outcome(fight, [])

@@ -19,6 +19,8 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
         case commands.SetHP():
             numbers = f" from {event.before} to {edit.hp}" if knows else ""
             return f"sets {name}'s HP{numbers}{', and they go down' * event.fell}"
+        case commands.SetMaxHP() if knows:
+            return f"sets {name}'s maximum HP from {event.before} to {edit.hp}"
         case commands.SetNumber() if knows:
             return f"sets {name}'s {edit.number.replace('_', ' ')} from {event.before} to {edit.value}"
         case commands.Place():

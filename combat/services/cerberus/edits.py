@@ -56,11 +56,21 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
     before: Before = None
     match edit:
         case commands.SetHP():
+            before = who.hp
             if edit.hp > who.sheet.hp:
-                raise Refused(f"{who.name} has {who.sheet.hp} HP at most.")
-            before, who.hp = who.hp, edit.hp
+                if not who.npc:
+                    raise Refused(f"{who.name} has {who.sheet.hp} HP at most.")
+                apply(play, commands.SetMaxHP(who.id, edit.hp))
+            who.hp = edit.hp
             if not who.hp:
                 fall(who)
+        case commands.SetMaxHP():
+            if not who.npc:
+                raise Refused(f"{who.name}'s maximum HP is on their sheet. Change it there.")
+            if edit.hp < 1:
+                raise Refused(f"{who.name}'s maximum HP must be at least 1.")
+            before = who.sheet.hp
+            _set_sheet(who, replace(who.sheet, hp=edit.hp))
         case commands.SetNumber():
             before, value = value_of(who, edit.number), min(edit.value, limit_of(edit.number))
             if edit.number == "spell_slots":

@@ -160,7 +160,7 @@ class Cerberus:
                 return "a change of standing orders"
             case commands.Resolve():
                 return "resolving the tick"
-            case commands.SetHP():
+            case commands.SetHP() | commands.SetMaxHP():
                 return f"the change to {fight.combatants[command.who].name}'s HP"
             case commands.End():
                 return "the end of the fight"

@@ -18,13 +18,15 @@ def declared(fight: Fight, who: str) -> events.Declared:
 def speak(fight: Fight, who: str) -> events.Declared:
     """Show the first speaker's declaration, and have opponents who had sealed look at theirs again."""
     fight.speaker = who
-    speaker = fight.combatants[who]
-    fight.unconfirmed = tuple(
-        other
-        for other in fight.declarations
-        if fight.combatants[other].opposes(speaker) and not fight.combatants[other].hidden
-    )
+    fight.unconfirmed = tuple(other for other in fight.declarations if gets_to_confirm(fight, other))
     return declared(fight, who)
+
+
+def gets_to_confirm(fight: Fight, who: str) -> bool:
+    """Whether someone who sealed without having heard the first speaker is asked to confirm or change."""
+    combatant = fight.combatants[who]
+    has_spoken = fight.speaker in fight.declarations
+    return has_spoken and combatant.opposes(fight.combatants[fight.speaker]) and not combatant.hidden
 
 
 def forget_declaration(fight: Fight, who: str) -> None:

@@ -163,7 +163,7 @@ def test_a_house_rule_changed_at_a_question_counts_at_once():
 
 
 @pytest.mark.parametrize(
-    "edit", [commands.SetHP("Bob", 101), commands.Place("Bob", (-1, 0)), commands.RemoveWall("x")]
+    "edit", [commands.SetMaxHP("Bob", 0), commands.Place("Bob", (-1, 0)), commands.RemoveWall("x")]
 )
 def test_a_refused_edit_leaves_the_question_as_it_was(edit):
     table = at_a_defence()

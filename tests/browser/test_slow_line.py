@@ -1,0 +1,114 @@
+"""At 200 ms each way, and with no line at all, what someone does once happens once."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from .slow_line import SlowLine
+
+NOTE_DOUBLES = """() => new MutationObserver(() => {
+    const ids = Array.from(document.querySelectorAll("#lines > [id]"), (each) => each.id);
+    window.doubled ||= new Set(ids).size < ids.length;
+}).observe(document.getElementById("scroll"), {childList: true, subtree: true})"""
+
+
+@pytest.fixture
+def line(site):
+    with SlowLine(site.port, delay=0.2) as line:
+        yield line
+
+
+def slow_down(person, line):
+    person.page.goto(person.page.url.replace(f":{line.site_port}/", f":{line.port}/"))
+    person.connected()
+
+
+def double_tap(person, button):
+    """The second tap falls where the first did, whatever is there by then."""
+    button.hover()
+    for _ in range(2):
+        person.page.mouse.down()
+        person.page.mouse.up()
+        time.sleep(0.15)
+    person.settle()
+
+
+def post(person, text):
+    person.page.get_by_label("Write to the table").fill(text)
+    person.page.keyboard.press("Control+Enter")
+    person.sees(text, "#lines")
+
+
+def test_a_cerberus_player_on_a_slow_line_that_drops(demo, line):
+    gm, sera, slots = demo.gm, demo.sera, demo.sera.page.locator(".slots .filled")
+    slow_down(sera, line)
+    for _ in range(3):
+        sera.tap(13, 2)
+    double_tap(sera, slots.first)
+    expect(slots).to_have_count(2)
+
+    line.cut()
+    for slot in slots.all():
+        slot.click()
+    sera.button("Seal").click()
+    sera.connected("unsent")
+    line.mend()
+    expect(sera.page.locator("#board .declared")).to_have_text("Hold")
+
+    sera.press("Change")
+    sera.tap(13, 2)
+    sera.sees("Not sealed yet. If the tick resolves now, Séra holds.", "#board")
+
+    # A poll brings the missed lines, and then a socket that began before it brings them too.
+    sera.page.evaluate(NOTE_DOUBLES)
+    line.sockets_pass.clear()
+    line.cut()
+    post(gm, "The lamp gutters.")
+    line.mend()
+    assert line.socket_waits.wait(20)
+    sera.sees("The lamp gutters.", "#lines")
+    line.sockets_pass.set()
+    sera.connected()
+    post(gm, "It goes out.")
+    sera.sees("It goes out.", "#lines")
+    assert sera.page.evaluate("window.doubled") is False
+
+
+def test_a_prompt_that_is_answered_offline_offers_no_second_answer(demo, line):
+    gm = demo.gm
+    for _ in range(2):
+        demo.sera.tap(13, 2)
+    demo.sera.press("Seal")
+    gm.press("Resolve now")
+    slow_down(gm, line)
+    line.cut()
+    gm.button("Dodge").click()
+    expect(gm.button("Take it")).to_be_disabled()
+    gm.page.keyboard.press("2")
+    gm.button("Take it").click(force=True)
+    line.mend()
+    gm.sees("1 dodge left", "#hand")
+    gm.settle()
+    expect(gm.button("Take it")).to_be_enabled()
+    expect(gm.page.locator("#toast")).to_be_empty()
+
+
+def test_double_taps_at_a_cypher_table(gm, line):
+    gm.start_demo("Try the demo of Cypher System")
+    slow_down(gm, line)
+    gm.press("Dashboard", within="#bar")
+    gm.page.get_by_label("Tam's XP").fill("3")
+    gm.page.keyboard.press("Enter")
+    gm.press("Tam", within=".figures")
+    gm.press("Allow real dice", within="#inspector")
+    gm.press("Reaver")
+    double_tap(gm, gm.button("Attack Tam"))
+    expect(gm.page.locator(".exchange")).to_have_count(1)
+    gm.press("Roll")
+    face = gm.page.get_by_label("Your real d20, for a reroll")
+    face.fill("7")
+    double_tap(gm, gm.page.get_by_role("button", name="1 of Tam's 3 XP"))
+    expect(gm.page.locator(".outcome .die")).to_have_text("7")
+    expect(gm.page.get_by_label("Tam's XP")).to_have_value("2")
+    expect(face).to_have_value("")
