@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -85,8 +86,11 @@ class Plan:
         self._dialect, self._casting = DIALECTS[name], casting_of(name)
         self._pcs = ByName((each.name, each) for each in table.campaign.characters.filter(npc=False))
         self._beasts = ByName((each.name, each) for each in beasts_of(seat.user, name))
-        self.offers = [self._offer(index) for index in range(len(imported.combatants))]
         self.conditions = self._conditions()
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return [self._offer(index) for index in range(len(self._imported.combatants))]
 
     def _lines(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
         fields = self._casting.entrant(sheet, carried, FOES if npc else PARTY, npc)
@@ -126,7 +130,10 @@ class Plan:
             return self._lines(row.sheet, characters.carried(self._table, row), npc=False)
         return self._lines(row.sheet, {}, npc=True) if row else []
 
-    def _option(self, index: int, choice: str) -> Option:
+    def option(self, index: int, choice: str) -> Option:
+        """For a choice that this combatant was offered. Raises `Malformed` or `Refused`."""
+        if choice == SKIP:
+            return Option("Skip", [], [], {})
         name = self._imported.combatants[index]["name"]
         if choice == PC:
             return self._as_pc(index, self._pcs.get(name))
@@ -151,12 +158,11 @@ class Plan:
     def _offer(self, index: int) -> Offer:
         fields, options, problem = self._imported.combatants[index], {}, ""
         usual, *others = self._choices(fields, self._imported.npcs[index])
-        for choice in (usual, *others):
+        for choice in (usual, *others, SKIP):
             try:
-                options[choice] = self._option(index, choice)
+                options[choice] = self.option(index, choice)
             except (Malformed, Refused) as error:
                 problem = str(error) if choice == usual else problem
-        options[SKIP] = Option("Skip", [], [], {})
         return Offer(fields["name"], options, SKIP if problem else usual, problem)
 
     def _conditions(self) -> list[ConditionOffer]:

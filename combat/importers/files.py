@@ -20,6 +20,8 @@ __all__ = ["LARGEST_ACTORS", "LARGEST_FILE", "Existing", "read", "report"]
 LARGEST_ACTORS = 2 * LARGEST_ROSTER
 # Parsed, each costs far more memory than its few bytes.
 _MOST_JSON_VALUES = 1_500_000
+# Byte order marks, and space in any encoding.
+_BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 _NOT_SPACE = re.compile(r"\S")
 # After any comments, which JSON forbids and people write.
 _JSON = re.compile(r"(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+(?:\{|\[\s*(?:[\[\]{/]|\Z))", re.DOTALL)
@@ -95,6 +97,9 @@ def read(data: bytes, existing: Existing | None = None, encoding: str = "", name
     if data.startswith(b"PK\x03\x04"):
         _within(len(data), LARGEST_ROSTER, "a workbook")
         return roster.read_workbook(data, existing)
+    # Only a map may be larger, and finding the encoding of so much text takes seconds.
+    if len(data) > LARGEST_ACTORS and not data[:1000].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
+        _within(len(data), LARGEST_ROSTER, "a roster")
     text, used = decode(data, encoding)
     imported = _text(text, len(data), existing, name)
     imported.encoding = used

@@ -39,7 +39,10 @@ def _strictly(document: Fields) -> Imported:
             name: document[name] for name in scene.__struct_fields__ if name in document and name not in apart
         },
         guessed=remarks,
-        left_out=[*file.warnings, *(["The script, which only `replay` plays."] if scripted else [])],
+        left_out=[
+            *file.warnings,
+            *(["The script, which only the replay command plays."] if scripted else []),
+        ],
     )
 
 

@@ -127,14 +127,14 @@ def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -
     if imported.kind == "map":
         return _save_map(request, seat, draft, imported)
     choices, plan, chosen = request.POST.getlist("as"), importing.Plan(table, seat, imported), []
-    if len(choices) != len(plan.offers):
+    if len(choices) != len(draft.marks):
         raise Refused("Choose what becomes of each combatant.")
-    for choice, offer, marks in zip(choices, plan.offers, draft.marks, strict=True):
+    for index, (choice, marks) in enumerate(zip(choices, draft.marks, strict=True)):
         if choice not in marks:
-            raise Refused(f"Choose what becomes of {offer.name}.")
-        if choice not in offer.options or offer.options[choice].mark != marks[choice]:
+            raise Refused(f"Choose what becomes of {imported.combatants[index]['name']}.")
+        chosen.append(plan.option(index, choice))
+        if chosen[-1].mark != marks[choice]:
             raise Refused(_CHANGED)
-        chosen.append(offer.options[choice])
     if preparation := plan.save(chosen, request.POST.getlist("condition")):
         return f"encounters/{preparation.key}/"
     return "characters/" if importing.PC in choices else "bestiary/"

@@ -27,3 +27,20 @@ def test_a_gm_pastes_a_roster_on_a_phone(site, person):
     with page.expect_download() as download:
         page.get_by_role("link", name="The PCs as CSV").click()
     assert '"Zoé","PC",2,-2,6,50,1' in download.value.path().read_text("utf-8")
+
+
+def test_the_preview_shows_the_chosen_result_and_too_long_a_paste_is_not_sent(gm):
+    gm.start_demo()
+    page = gm.page
+    page.goto(f"{page.url}import/")
+    box, preview = page.get_by_label("Or paste a table"), page.get_by_role("button", name="Preview")
+    box.evaluate("""box => {
+        box.value = "é".repeat(1000).concat("\\n").repeat(1300);
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+    }""")
+    assert "2.5 MB at most" in box.evaluate("box => box.validationMessage")
+    box.fill("Name,Level\nSéra,9")
+    preview.click()
+    expect(page.get_by_text("Level 9")).to_be_visible()
+    page.get_by_label("Séra").select_option("skip")
+    expect(page.get_by_text("Level 9")).to_be_hidden()

@@ -88,6 +88,8 @@ BAD = {
     "a comma isn't allowed before a closing bracket at line 1": '{"name": "Orc",}',
     "nested too deeply": "[" * 100_000,
     "isn't a scene": {"hello": 1},
+    # Not text in any encoding, which would be the message if it were read.
+    "a roster may be 5 MB": b"Name,Level\n" + b"\x98\x81\x00\xdc\xdc" * 2**21,
     "50 MB": b" " * (50 * 2**20 + 1),
     "not 201 × 4": vtt_map(resolution={"map_size": {"x": 201, "y": 4}}),
     r"line_of_sight\[0\]\[0\].x: expected a number": vtt_map(line_of_sight=[[{"x": "far", "y": 1}]]),
