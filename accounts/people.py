@@ -1,7 +1,9 @@
 """What an account may do, and its changes from renaming to deletion."""
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import Permission
+from django.contrib.sessions.models import Session
 from django.db import transaction
 
 from accounts import group
@@ -41,10 +43,17 @@ def rename(user: User, name: str) -> None:
     user.save(update_fields=["name"])
 
 
+def _user_of(session: Session) -> str | None:
+    return session.get_decoded().get(SESSION_KEY)
+
+
 def set_password(user: User, password: str) -> None:
     """It ends every session, so their sockets must close too."""
     user.set_password(password)
     user.save(update_fields=["password"])
+    # Django would drop each at its next request, and a socket makes none.
+    theirs = [each.pk for each in Session.objects.iterator() if _user_of(each) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
     for seat in user.seats.all():
         announce_seat(seat)
 

@@ -52,6 +52,9 @@ ORDERS_PER_SECOND = environment.rate("TICKTABLE_ORDERS_PER_SECOND", 20)
 NEWCOMERS_PER_HOUR = environment.rate("TICKTABLE_NEWCOMERS_PER_HOUR", 60)
 
 INSTALLED_APPS = [
+    # First, so that our commands take the place of Django's.
+    "accounts",
+    "combat",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -59,8 +62,6 @@ INSTALLED_APPS = [
     "servestatic",
     "django.contrib.staticfiles",
     "django_htmx",
-    "accounts",
-    "combat",
     # Last, so that our templates come before its own.
     "django.contrib.admin",
 ]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
+from django.contrib.sessions.models import Session
 from django.dispatch import receiver
 from django.http import HttpRequest
 
@@ -11,6 +12,7 @@ from accounts.signals import announce_seat, seat_changed
 from combat.models import SeatDesk
 
 from . import broadcast
+from .room import rooms
 
 
 def leave_old_role(seat: Seat) -> None:
@@ -31,3 +33,14 @@ def close_seat(seat_id: int, campaign_id: int, **kwargs: Any) -> None:
 def close_session(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     for seat in user.seats.all() if user else ():
         broadcast.unseat(seat.campaign_id, seat.pk, request.session.session_key)
+
+
+def close_ended_sessions() -> None:
+    """Close the sockets whose sessions are gone."""
+    sockets = [socket for room in rooms.copy().values() for socket in room.sockets]
+    if not sockets:
+        return
+    live = set(Session.objects.filter(pk__in={each.session for each in sockets}).values_list("pk", flat=True))
+    for socket in sockets:
+        if socket.session not in live:
+            broadcast.unseat(socket.chair.campaign_id, socket.chair.seat_id, socket.session)

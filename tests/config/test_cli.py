@@ -31,7 +31,7 @@ def test_help_lists_our_commands_even_with_a_bad_setting(ticktable, arguments):
 def test_no_command_of_ours_is_left_out_of_the_help():
     ours = {name for name, app in get_commands().items() if app in ("accounts", "combat")}
     # `serve` migrates, so nobody needs to hear of that one.
-    assert (ours - {"migrate"}) | {"changepassword"} == set(COMMANDS)
+    assert ours - {"migrate"} == set(COMMANDS)
 
 
 def test_the_version_is_ours(ticktable):
