@@ -25,7 +25,7 @@ def account(request: HttpRequest) -> HttpResponse:
     if user is None:
         return redirect("sign_in")
     sent = {request.POST.get("do"): request.POST}
-    name = NameForm(sent.get("name"), initial={"name": user.name})
+    name = NameForm(sent.get("name"), user.name)
     password = ChangePasswordForm(request, user, None if user.is_guest else sent.get("password"))
     deletion = ProofForm(request, user, sent.get("delete"), auto_id="delete_%s")
     if name.is_valid():

@@ -10,6 +10,7 @@ from django.http import HttpRequest, QueryDict
 
 from accounts import throttle
 from accounts.fields import NameField
+from accounts.merging import MergingForm
 from accounts.models import User, fold
 
 USERNAME_TAKEN = "That username is taken."
@@ -79,8 +80,12 @@ class AccountForm(NewPasswordForm):
         return user
 
 
-class NameForm(forms.Form):
+class NameForm(MergingForm):
     name = NameField(label="Name")
+
+    def __init__(self, data: QueryDict | None, stored: str) -> None:
+        super().__init__(data, initial={"name": stored})
+        self.merge_fields(["name"])
 
 
 class ForgottenForm(forms.Form):

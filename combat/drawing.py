@@ -14,6 +14,10 @@ from combat.services.scene import convert
 from combat.services.stored import digest
 
 
+class MapChanged(Refused):
+    """The map was saved from another page since this one last saw it."""
+
+
 def terrain_of(preparation: Preparation) -> Terrain:
     if preparation.map is None:
         raise Refused("this encounter no longer has a map. Reload the page.")
@@ -74,7 +78,7 @@ def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None
     terrain = msgspec.structs.replace(_read(drawn, Terrain, "map"), picture=stored.picture)
     terrain.check("map")
     if mark_of(stored) not in (base, mark_of(terrain)):
-        raise Refused("this map has been changed on another page. Reload to see it.")
+        raise MapChanged("this map has been changed on another page.")
     _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
 
 

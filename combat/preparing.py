@@ -6,8 +6,9 @@ or the name of a removed NPC, which is kept so that its number isn't given again
 
 from typing import Any
 
-from combat.forms.casting import PARTY, SECRETS, Member, casting_of
+from combat.forms.casting import SECRETS, Member, casting_of
 from combat.forms.sheet_layout import Fields
+from combat.forms.sides import party_side, unify_spellings
 from combat.live import characters
 from combat.models import Character, Lore, Preparation
 from combat.models.table import Table
@@ -20,11 +21,13 @@ def members_of(preparation: Preparation) -> list[Member]:
     pcs = {each.key: each for each in Character.objects.filter(campaign=preparation.campaign_id, npc=False)}
     kept = [each for each in preparation.cast if each.get("sheet") or each.get("character") in pcs]
     named = {each.get("character") for each in kept}
+    members = [Member(each, pcs.get(each.get("character", ""))) for each in kept]
+    unify_spellings(members)
     # Of a roster too long for one fight, the GM picks who comes.
-    start = {"side": PARTY, "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
+    start = {"side": party_side(members), "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
     new: list[Fields] = [{"character": key, **start} for key in pcs if key not in named]
     preparation.cast = new + kept
-    return [Member(each, pcs.get(each.get("character", ""))) for each in preparation.cast]
+    return [Member(each, pcs[each["character"]]) for each in new] + members
 
 
 def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:

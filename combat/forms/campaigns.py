@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from accounts.fields import NameField
+from accounts.merging import MergingForm
 from combat.models import Character
 from combat.services.ruleset import HouseRule
 from combat.services.rulesets import RULESETS
@@ -31,7 +32,7 @@ class JoinForm(forms.Form):
         self.fields["name"].widget.attrs.update(autocomplete="nickname", autofocus=True)
 
 
-class HouseRulesForm(forms.Form):
+class HouseRulesForm(MergingForm):
     def __init__(
         self, data: Mapping[str, Any] | None, rules: Sequence[HouseRule], chosen: Mapping[str, Any]
     ) -> None:
@@ -50,6 +51,7 @@ class HouseRulesForm(forms.Form):
                 choices=[(str(value), label) for value, label in choices.items()],
                 initial=str(now),
             )
+        self.merge_fields(self._values)
 
     @property
     def chosen(self) -> dict[str, Any]:

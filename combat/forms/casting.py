@@ -10,6 +10,7 @@ from typing import Any, Protocol, cast
 from combat.models import Character
 from combat.services.errors import Refused
 from combat.services.ground.geometry import Square
+from combat.services.names import name_key
 from combat.services.scene import LONGEST_NAME, MOST_COMBATANTS
 
 from .sheet_layout import Fields
@@ -81,8 +82,9 @@ class Member:
 def check_names(names: list[str]) -> None:
     if len(names) > MOST_COMBATANTS:
         raise Refused(f"A fight holds {MOST_COMBATANTS} combatants at most, and that makes {len(names):,}.")
-    for name, count in Counter(names).items():
-        if count > 1:
+    counts = Counter(map(name_key, names))
+    for name in names:
+        if counts[name_key(name)] > 1:
             raise Refused(f"Two combatants are called “{name}”. Rename one of them.")
 
 
@@ -92,9 +94,9 @@ def stem_of(name: str) -> str:
 
 def numbered(name: str, count: int, taken: Iterable[str]) -> list[str]:
     """Numbers go on from the highest that the fight has had, so that none is ever used twice."""
-    stem, taken = stem_of(name), list(taken)
-    found = (re.fullmatch(rf"{re.escape(stem)}(?: (\d{{1,5}}))?", each) for each in taken)
+    stem, taken = stem_of(name), set(map(name_key, taken))
+    found = (re.fullmatch(rf"{re.escape(name_key(stem))}(?: (\d{{1,5}}))?", each) for each in taken)
     highest = max((int(match[1] or 1) for match in found if match), default=0)
-    if count == 1 and not highest and name not in taken:
+    if count == 1 and not highest and name_key(name) not in taken:
         return [name]
     return [f"{stem} {highest + nth}" for nth in range(1, count + 1)]

@@ -1,24 +1,33 @@
 """The one form of a prepared encounter. Every button sends all of it, so nothing typed is lost."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 
+from accounts.merging import MergingForm
 from combat.models import Preparation
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
-from combat.services.names import name_key
+from combat.services.names import name_key, side_name
 from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
 from combat.services.secrecy import masks_for
 from combat.services.stored import digest
 
-from .casting import FOES, Member, casting_of, check_names, numbered, stem_of
+from .casting import Member, casting_of, check_names, numbered, stem_of
 from .sheet_layout import Fields
+from .sides import foes_side, side_key, sides_of, unused_side
 
 _HIGHEST_LEVEL = 100
+# No side has this key, because keys have no capitals.
+_NEW_SIDE = "NEW"
+_ORPHANED = (
+    "While you had the page open, someone else renamed or removed what you changed to {}. "
+    "Save again to keep your other changes."
+)
 _SHOWS = (
     ("", "As for the rest"),
     ("open", "Every number"),
@@ -48,7 +57,7 @@ class Row:
     fields: dict[str, forms.BoundField]
 
 
-class PreparationForm(forms.Form):
+class PreparationForm(MergingForm):
     title = _Text(label="Title", max_length=LONGEST_TITLE)
     open_numbers = forms.BooleanField(label="Let players see the NPCs' numbers", required=False)
     search = _Text(label="Search your bestiary", max_length=200, required=False)
@@ -65,13 +74,22 @@ class PreparationForm(forms.Form):
         super().__init__(data, initial=initial)
         self._preparation, self._members = preparation, members
         self.casting = casting_of(preparation.campaign.ruleset)
+        self._sides = {side_key(each): each for each in sides_of(members)} if self.casting.SIDES else {}
+        self.side_names = {each: self._side_name(each) for each in self._sides.values()}
         self.rows = [self._row(each) for each in members if each.character or each.present]
+        inputs = [*self.side_names.values(), *(each for row in self.rows for each in row.fields.values())]
+        self._orphaned = self.merge_fields(["title", "open_numbers", *(each.name for each in inputs)])
+
+    def _side_name(self, side: str) -> forms.BoundField:
+        name = f"side_name-{digest(side_key(side).encode())[:12]}"
+        label = f"Side {list(self._sides).index(side_key(side)) + 1}"
+        self.fields[name] = _Text(label=label, initial=side_name(side), max_length=LONGEST_NAME)
+        return self[name]
 
     def _row(self, member: Member) -> Row:
-        """`was` is the square that the page showed, so that a move made meanwhile on the map stands."""
         row = member.character.key if member.character else digest(member.name.encode())[:12]
         square = square_name(member.at) if member.at else ""
-        parts: dict[str, forms.Field] = {"was": _Text(initial=square or "-", widget=forms.HiddenInput)}
+        parts: dict[str, forms.Field] = {}
         if member.character:
             parts["present"] = forms.BooleanField(initial=member.present)
         else:
@@ -85,12 +103,18 @@ class PreparationForm(forms.Form):
                 label="Players see", initial=member.entry.get("shows") or "", choices=_SHOWS
             )
         if member.present and self.casting.SIDES:
-            parts["side"] = _Text(label="Side", initial=member.side, max_length=LONGEST_NAME)
+            parts["side"] = forms.ChoiceField(
+                label="Side",
+                initial=side_key(member.side),
+                choices=[
+                    *((key, side_name(each)) for key, each in self._sides.items()),
+                    (_NEW_SIDE, "A new side"),
+                ],
+                error_messages={"invalid_choice": "That side is gone. Choose another."},
+            )
         if member.present and self._preparation.map:
             parts["at"] = _Text(label="Square", initial=square, max_length=10)
             parts["at"].widget.attrs["placeholder"] = "any"
-        if not member.present:
-            del parts["was"]
         for part, field in parts.items():
             field.required = False
             self.fields[f"{part}-{row}"] = field
@@ -104,12 +128,10 @@ class PreparationForm(forms.Form):
         return square
 
     def _read(self, row: Row) -> None:
-        """A row that the page didn't have is left as it is."""
         given = {part: self.cleaned_data[field.name] for part, field in row.fields.items()}
         entry, terrain = row.member.entry, self._preparation.map
-        if not (given.get("was") or given.get("present")):
-            return
-        entry["side"] = given.get("side") or row.member.side
+        if side := given.get("side"):
+            entry["side"] = self._sides.get(side) or unused_side(self._sides.values())
         if row.member.character:
             entry["absent"] = not given["present"]
         else:
@@ -121,11 +143,25 @@ class PreparationForm(forms.Form):
             if given["name"] not in ("", row.member.name):
                 self._retire(row.member.name)
                 entry["sheet"] = {**entry["sheet"], "name": given["name"]}
-        if terrain and "at" in given and (given["at"] or "-") != given["was"]:
+        if terrain and "at" in given and given["at"] != row.fields["at"].initial:
             try:
                 entry["at"] = list(self._square(given["at"], terrain)) if given["at"] else None
             except Malformed as error:
                 self.add_error(row.fields["at"].name, str(error))
+
+    def _rename_sides(self) -> None:
+        names = {side: self.cleaned_data[field.name] for side, field in self.side_names.items()}
+        renamed = {side: name for side, name in names.items() if name != side_name(side)}
+        taken = Counter(
+            side_key(renamed.get(side, side))
+            for side in {*names, *(each.side for each in self._members if each.present)}
+        )
+        for side, name in renamed.items():
+            if taken[side_key(name)] > 1:
+                self.add_error(self.side_names[side].name, f"Another side is called “{name}”.")
+        for member in self._members:
+            if member.side in renamed and (member.present or member.character):
+                member.entry["side"] = renamed[member.side]
 
     def _check_squares(self) -> None:
         taken: dict[Square, str] = {}
@@ -136,12 +172,16 @@ class PreparationForm(forms.Form):
 
     def apply(self) -> bool:
         """Put what was typed into the unsaved preparation. Gives whether all of it was sound."""
+        if self.is_bound and self._orphaned:
+            changes = ", ".join(f"“{typed}”" for typed in self._orphaned)
+            self.add_error(None, _ORPHANED.format(changes))
         if not self.is_valid():
             return False
         self._preparation.title = self.cleaned_data["title"]
         self._preparation.open_numbers = self.cleaned_data["open_numbers"]
         for row in self.rows:
             self._read(row)
+        self._rename_sides()
         self._check_squares()
         return not self.errors
 
@@ -161,7 +201,7 @@ class PreparationForm(forms.Form):
         names = numbered(
             sheet["name"], self.cleaned_data["count"] or 1, (each.name for each in self._members)
         )
-        start = {"side": FOES, "at": None, "hidden": False}
+        start = {"side": foes_side(self._members), "at": None, "hidden": False}
         self._append([{"sheet": {**sheet, "name": name}, **start, **self._disguise(name)} for name in names])
         return names
 

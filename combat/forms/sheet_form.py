@@ -10,7 +10,8 @@ import msgspec
 from combat.models import Lore
 from combat.services.dice import MINUS_SIGNS
 from combat.services.errors import Malformed
-from combat.services.scene import clean_text
+from combat.services.names import name_key
+from combat.services.scene import check_new_names, clean_text
 
 from .sheet_layout import Box, Fields, Layout, Section
 
@@ -29,8 +30,7 @@ Typed = dict[str, str]
 def _as_text(boxes: Sequence[Box], fields: Fields) -> Typed:
     typed: Typed = {}
     for box in boxes:
-        group, _, name = box.path.rpartition(".")
-        value = (fields.get(group, {}) if group else fields).get(name)
+        value = box.value_in(fields)
         if value is None or value is False:
             continue
         if box.kind == "names":
@@ -79,13 +79,20 @@ class SheetForm:
         self.layout, self.lore = layout, lore
         self.lists = {section.rows: section for section in layout.sections if section.rows}
         self.boxes = [box for section in layout.sections if not section.rows for box in section.boxes]
-        self.typed = _as_text(self.boxes, fields)
+        self.typed: Typed = {}
+        self.errors: dict[str, str] = {}
+        self.focus = ""
+        self.show(fields)
+
+    def show(self, fields: Fields) -> None:
+        """Put these fields in the sheet's inputs. Any other inputs of the page keep their text."""
+        paths = {box.path for box in self.boxes}
+        others = {name: text for name, text in self.typed.items() if name.partition(":")[0] not in paths}
+        self.typed = others | _as_text(self.boxes, fields)
         self.rows = {
             name: [_as_text(section.boxes, row) for row in fields.get(name, ())]
             for name, section in self.lists.items()
         }
-        self.errors: dict[str, str] = {}
-        self.focus = ""
 
     def take(self, posted: Mapping[str, Any]) -> None:
         self.typed = {}
@@ -103,6 +110,10 @@ class SheetForm:
         if name not in self.lists:
             return
         section, rows = self.lists[name], self.rows[name]
+        if not rows and verb != "remove":
+            for path, text in section.needs.items():
+                if self.typed.get(path, "").strip() in ("", "0"):
+                    self.typed[path] = text
         if verb == "remove":
             self.rows[name] = [row for index, row in enumerate(rows) if str(index) != which]
         elif len(rows) >= section.most:
@@ -116,8 +127,8 @@ class SheetForm:
             ]
 
     def offers(self, section: Section) -> list[Lore]:
-        held = {row.get("name") for row in self.rows[section.rows]}
-        return [each for each in self.lore if each.kind == section.lore and each.name not in held]
+        held = {name_key(row.get("name", "")) for row in self.rows[section.rows]}
+        return [each for each in self.lore if each.kind == section.lore and name_key(each.name) not in held]
 
     def conditions(self, chosen: str) -> dict[str, str]:
         options = {_condition_text(each.data): each.name for each in self.lore if each.kind == "condition"}
@@ -172,7 +183,8 @@ class SheetForm:
         if self.errors:
             return None
         try:
-            checked: Fields = msgspec.json.decode(msgspec.json.encode(self.layout.read(fields)))
+            checked = self.layout.checked(fields)
+            check_new_names({name: checked.get(name, ()) for name in self.lists})
         except Malformed as error:
             path, inputs = (
                 re.sub(r"\[(\d+)]", r".\1", error.path).removeprefix("sheet."),

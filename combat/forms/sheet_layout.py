@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal
 
+import msgspec
+
 Fields = dict[str, Any]
 
 
@@ -22,6 +24,10 @@ class Box:
     options: Mapping[str, str] = field(default_factory=dict)
     # It matters only while the first choice of its section has one of these values.
     only_for: tuple[str, ...] = ()
+
+    def value_in(self, fields: Fields) -> Any:
+        group, _, name = self.path.rpartition(".")
+        return (fields.get(group, {}) if group else fields).get(name)
 
 
 NAME = Box("name", "Name", "text")
@@ -45,6 +51,8 @@ class Section:
     # The kind of rulebook entry that can be copied into it.
     lore: str = ""
     hint: str = ""
+    # Boxes without which its rows are useless. The first row fills those that are empty or 0.
+    needs: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,11 @@ class Layout:
     # The sums behind that struct's derived numbers, by the path of a box or a row, or a section's title.
     working: Callable[[Any], dict[str, str]]
     summary: Callable[[Any], str]
+
+    def checked(self, fields: Fields) -> Fields:
+        """The fields as they are stored. Raises `Malformed`."""
+        stored: Fields = msgspec.json.decode(msgspec.json.encode(self.read(fields)))
+        return stored
 
     def describe(self, fields: Fields) -> str:
         return self.summary(self.read(fields))

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from combat.services.bout import MOST_ROUNDS
+from combat.services.names import side_name
 from combat.services.trial import Tally
 
 from .charts import Bar, bars, columns
@@ -61,9 +62,13 @@ def _share(tally: Tally, label: str, count: int, side: str) -> Bar:
 def _wins(tally: Tally) -> list[Bar]:
     low, high = tally.interval
     text = f"{percent(tally.share)} ({100 * low:.1f}–{high:.1%})"
-    rows = [Bar(tally.party, tally.share, text, (low, high))]
-    rows += [_share(tally, side, count, side) for side, count in tally.wins.items() if side != tally.party]
-    return [*rows, _share(tally, "no winner", tally.draws, "")] if tally.draws else rows
+    rows = [Bar(side_name(tally.party), tally.share, text, (low, high))]
+    rows += [
+        _share(tally, side_name(side), count, side)
+        for side, count in tally.wins.items()
+        if side != tally.party
+    ]
+    return [*rows, _share(tally, "No winner", tally.draws, "")] if tally.draws else rows
 
 
 def _rounds(tally: Tally) -> list[Bar]:

@@ -4,16 +4,18 @@ from itertools import count
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.models import Seat
 from combat.bestiary import beasts_of, matching
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import Beast
+from combat.services.names import name_key
 from combat.services.scene import LONGEST_NAME, clean_text
 
-from .editing import edit, get_or_post
+from .editing import check_name_is_free, edit, get_or_post, is_open_sheet
 from .seated import gm_only
 
 MOST_SHOWN = 200
@@ -24,10 +26,10 @@ def _beasts(seat: Seat) -> QuerySet[Beast]:
 
 
 def _duplicate(original: Beast, beasts: QuerySet[Beast]) -> Beast:
-    taken = set(beasts.values_list("name", flat=True))
+    taken = set(map(name_key, beasts.values_list("name", flat=True)))
     endings = (" (copy)" if number == 1 else f" (copy {number})" for number in count(1))
     names = (original.name[: LONGEST_NAME - len(ending)] + ending for ending in endings)
-    name = next(name for name in names if name not in taken)
+    name = next(name for name in names if name_key(name) not in taken)
     sheet = {**original.sheet, "name": name}
     return Beast.objects.create(owner=original.owner, ruleset=original.ruleset, name=name, sheet=sheet)
 
@@ -57,12 +59,28 @@ def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
 @get_or_post
 @gm_only
 def beast(request: HttpRequest, seat: Seat, which: str = "") -> HttpResponse:
-    ruleset = seat.campaign.ruleset
-    found = get_object_or_404(_beasts(seat), key=which) if which else Beast(owner=seat.user, ruleset=ruleset)
+    ruleset, beasts = seat.campaign.ruleset, _beasts(seat)
+    found = beasts.filter(key=which).first()
+    if which and not (found or is_open_sheet(request)):
+        raise Http404
+
+    def load() -> Fields | None:
+        return beasts.filter(key=which).values_list("sheet", flat=True).first()
 
     def save(sheet: Fields) -> None:
-        found.name, found.sheet = sheet["name"], sheet
-        found.save()
+        saved = found or Beast(owner=seat.user, ruleset=ruleset)
+        others = beasts.exclude(key=which).values_list("name", flat=True)
+        check_name_is_free(sheet["name"], saved.name, others, "Your bestiary has a foe")
+        saved.name, saved.sheet = sheet["name"], sheet
+        saved.save()
 
-    layout = sheets_of(ruleset).npc
-    return edit(request, seat, layout, found.sheet, save, tab="bestiary", heading=found.name or "New foe")
+    return edit(
+        request,
+        seat,
+        sheets_of(ruleset).npc,
+        load,
+        save,
+        tab="bestiary",
+        new_url=reverse("new_beast", args=[seat.campaign.key]),
+        heading=found.name if found else "New foe",
+    )

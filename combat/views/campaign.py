@@ -13,7 +13,7 @@ from accounts.errors import RefusedError
 from accounts.forms import NameForm
 from accounts.links import share_url
 from accounts.models import Seat
-from combat.forms.group import DeletionForm
+from combat.forms.group import DeletionForm, PlayersForm
 from combat.live import awaiting, broadcast, gate
 from combat.live.unseating import leave_old_role
 from combat.models import Character
@@ -40,8 +40,9 @@ class _Page:
         gate.Author.at(table, self.seat).require_gm()
         self.move_link: tuple[Seat, str] | None = None
         sent, name = {request.POST.get("do"): request.POST}, table.campaign.name
-        self.name_form = NameForm(sent.get("rename"), initial={"name": name})
+        self.name_form = NameForm(sent.get("rename"), name)
         self.deletion_form = DeletionForm(sent.get("delete"), name)
+        self.players_form = PlayersForm(sent.get("assign"), self.playable, table.players)
 
     @property
     def playable(self) -> list[Character]:
@@ -55,11 +56,12 @@ class _Page:
         return seat
 
     def assign(self) -> str:
+        if not self.players_form.is_valid():
+            return ""
         for character in self.playable:
-            chosen = self.request.POST.get(f"player-{character.key}")
-            # Only what the GM changed, so that a player who joined meanwhile keeps their character.
-            if chosen is not None and chosen != self.request.POST.get(f"was-{character.key}"):
-                character.seat = self.table.players.get(chosen)
+            player = self.table.players.get(self.players_form.cleaned_data[f"player-{character.key}"])
+            if character.seat_id != (player and player.pk):
+                character.seat = player
                 character.save(update_fields=["seat"])
         _restart_timers(self.table)
         messages.success(self.request, "The characters are handed out.")

@@ -4,8 +4,9 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.models import Seat
 from combat.forms.sheet_form import sentence
@@ -17,7 +18,7 @@ from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, PORTRAIT_SIDE, reencode
 from combat.services.errors import Malformed, Refused
 
-from .editing import edit, get_or_post
+from .editing import check_name_is_free, edit, get_or_post, is_open_sheet
 from .seated import seated
 
 MOST_OF_A_PLAYER = 20
@@ -102,7 +103,16 @@ def _portrait(request: HttpRequest, seat: Seat) -> Picture | None:
     return Picture(campaign=seat.campaign, data=encoded.data, width=encoded.width, height=encoded.height)
 
 
-def _to_save(seat: Seat, who: str, name: str) -> Character:
+def _names_in_fight(table: Table, seat: Seat, besides: str) -> list[str]:
+    """Only as this seat sees them, so that a refusal gives away no hidden or masked foe."""
+    if table.open_fight is None:
+        return []
+    viewer = table.viewer(seat)
+    seen = table.ruleset.vitals(table.open_fight.seen_by(viewer, table.ruleset).state, viewer)
+    return [each.name for who, each in seen.items() if who != besides]
+
+
+def _to_save(table: Table, seat: Seat, who: str, name: str) -> Character:
     """Read again under the lock, since they may have changed hands while the sheet was open."""
     if who:
         found = _pcs(seat).filter(key=who).first()
@@ -113,15 +123,15 @@ def _to_save(seat: Seat, who: str, name: str) -> Character:
     else:
         found = Character(campaign=seat.campaign, npc=False, seat=None if seat.is_gm else seat)
     others = _pcs(seat).exclude(key=who).values_list("name", flat=True)
-    if name != found.name and name.casefold() in map(str.casefold, others):
-        raise Malformed(f"This campaign has a character called {name} already.", "name")
+    check_name_is_free(name, found.name, others, "This campaign has a character")
+    check_name_is_free(name, found.name, _names_in_fight(table, seat, who), "The fight has someone")
     return found
 
 
 def _save(request: HttpRequest, seat: Seat, who: str, sheet: Fields) -> None:
     portrait, sheets = _portrait(request, seat), sheets_of(seat.campaign.ruleset)
     table = Table.load(seat.campaign_id, lock=True)
-    saved = _to_save(seat, who, sheet["name"])
+    saved = _to_save(table, seat, who, sheet["name"])
     old_portrait = saved.portrait_id
     if portrait:
         portrait.save()
@@ -146,16 +156,19 @@ def _save(request: HttpRequest, seat: Seat, who: str, sheet: Fields) -> None:
 @get_or_post
 @seated
 def character(request: HttpRequest, seat: Seat, who: str = "") -> HttpResponse:
-    found = get_object_or_404(_pcs(seat), key=who) if who else None
+    found = _pcs(seat).filter(key=who).first()
+    if who and not (found or is_open_sheet(request)):
+        raise Http404
     if seat.role == Seat.Role.SPECTATOR or (found and not _may_edit(seat, found)):
         raise PermissionDenied("Only its player and the GM can open a character's sheet.")
     return edit(
         request,
         seat,
         sheets_of(seat.campaign.ruleset).pc,
-        found.sheet if found else None,
+        lambda: _pcs(seat).filter(key=who).values_list("sheet", flat=True).first(),
         lambda sheet: _save(request, seat, who, sheet),
         tab="characters",
+        new_url=reverse("new_character", args=[seat.campaign.key]),
         template="sheets/character.html",
         heading=found.name if found else "New character",
         character=found,

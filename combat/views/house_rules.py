@@ -29,8 +29,7 @@ def _in_force(table: Table) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _save(seat: Seat, chosen: dict[str, Any]) -> None:
-    table = Table.load(seat.campaign_id, lock=True)
+def _save(table: Table, seat: Seat, chosen: dict[str, Any]) -> None:
     HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
     if _of_open_fight(table) not in (None, chosen):
         gate.submit(table, gate.Author.at(table, seat), table.ruleset.set_house_rules(chosen))
@@ -42,17 +41,18 @@ def house_rules(request: HttpRequest, seat: Seat) -> HttpResponse:
     posted = request.method == "POST"
     if posted and not seat.is_gm:
         raise PermissionDenied("Only the GM can change the house rules.")
-    table = Table.load(seat.campaign_id)
-    ruleset = table.ruleset
-    form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _in_force(table))
-    if form.is_valid():
-        try:
-            _save(seat, {**form.chosen, **(ruleset.by_the_book if "book" in request.POST else {})})
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            broadcast.announce(seat.campaign_id)
-            messages.success(request, "The house rules are saved.")
-            return redirect("house_rules", seat.campaign.key)
+    with transaction.atomic():
+        table = Table.load(seat.campaign_id, lock=posted)
+        ruleset = table.ruleset
+        form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _in_force(table))
+        if form.is_valid():
+            try:
+                _save(table, seat, {**form.chosen, **(ruleset.by_the_book if "book" in request.POST else {})})
+            except Refused as refusal:
+                form.add_error(None, str(refusal))
+            else:
+                broadcast.announce(seat.campaign_id)
+                messages.success(request, "The house rules are saved.")
+                return redirect("house_rules", seat.campaign.key)
     context = {"seat": seat, "tab": "house-rules", "form": form, "ruleset": ruleset}
     return render(request, "campaigns/house_rules.html", context)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import Seat
 from combat import drawing
 from combat.models import Picture, Preparation
+from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
 from combat.screens.tokens import column_names, initials
 from combat.services.errors import Malformed, Refused
@@ -24,9 +25,10 @@ from .seated import gm_only
 
 @contextmanager
 def _changing(found: Preparation) -> Iterator[Preparation]:
-    """Read afresh under a lock, since the encounter's own page changes the cast too."""
+    """Read afresh under the table's lock, which the encounter's own page takes too."""
     with transaction.atomic():
-        preparation = get_object_or_404(Preparation.objects.select_for_update(), pk=found.pk)
+        Table.load(found.campaign_id, lock=True)
+        preparation = get_object_or_404(Preparation, pk=found.pk)
         yield preparation
         preparation.save(update_fields=["map", "cast", "changed"])
 
@@ -51,6 +53,15 @@ def _standing(preparation: Preparation) -> dict[str, Any]:
         for (who, member), label in zip(members.items(), labels, strict=True)
     ]
     return {"base": drawing.mark_of(drawing.terrain_of(preparation)), "cast": cast}
+
+
+def _whole(preparation: Preparation) -> dict[str, Any]:
+    terrain = drawing.terrain_of(preparation)
+    return {
+        "map": msgspec.to_builtins(terrain),
+        "picture": _picture_url(terrain.picture),
+        **_standing(preparation),
+    }
 
 
 def _save(request: HttpRequest, found: Preparation) -> dict[str, Any]:
@@ -89,13 +100,7 @@ _ACTIONS: dict[str, Callable[[HttpRequest, Preparation], dict[str, Any]]] = {
 def _page(request: HttpRequest, seat: Seat, preparation: Preparation, error: str = "") -> HttpResponse:
     opening = None
     if preparation.map is not None:
-        terrain = drawing.terrain_of(preparation)
-        opening = {
-            "map": msgspec.to_builtins(terrain),
-            "picture": _picture_url(terrain.picture),
-            "columns": column_names(LARGEST_SIDE),
-            **_standing(preparation),
-        }
+        opening = {"columns": column_names(LARGEST_SIDE), **_whole(preparation)}
     context = {"seat": seat, "tab": "encounters", "preparation": preparation, "opening": opening}
     context |= {"largest": LARGEST_SIDE, "error": error, "typed": request.POST}
     return render(request, "maps/editor.html", context, status=400 if error else 200)
@@ -109,6 +114,10 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
     if action in _ACTIONS:
         try:
             return JsonResponse(_ACTIONS[action](request, found))
+        except drawing.MapChanged as conflict:
+            # The page makes its changes to this map, and saves again.
+            found.refresh_from_db()
+            return JsonResponse({"error": str(conflict), **_whole(found)}, status=409)
         except (Malformed, Refused) as problem:
             return JsonResponse({"error": str(problem)}, status=409 if isinstance(problem, Refused) else 400)
     if action != "blank":

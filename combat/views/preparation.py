@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
@@ -55,12 +56,14 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
         broadcast.announce(seat.campaign_id)
     elif action == "test":
         asking.ask(table, prepared, TrialForm(request.POST).wish())
-    elif action == "save":
+    elif action in ("save", "export", "leave"):
         messages.success(request, "The encounter is saved.")
     elsewhere = {
         "start": table_url,
         "test": f"{request.path}test/",
         "result": f"{request.path}test/",
+        "export": f"{request.path}?export",
+        "leave": subject if url_has_allowed_host_and_scheme(subject, None) else request.path,
         "draw": f"{request.path}map/",
         "import": f"{table_url}import/?preparation={prepared.key}",
     }
@@ -86,7 +89,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         try:
             with transaction.atomic():
                 if form.apply():
-                    return redirect(_act(request, seat, table, prepared, form))
+                    return HttpResponseRedirect(_act(request, seat, table, prepared, form))
         except Refused as refusal:
             form.add_error(None, str(refusal))
             table = Table.load(seat.campaign_id)

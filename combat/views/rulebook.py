@@ -1,16 +1,16 @@
 """The weapons, spells, feats and conditions that a GM authors."""
 
 from django.contrib import messages
-from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.models import Seat
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import Lore
-from combat.services.errors import Malformed
+from combat.services.names import name_key
 
-from .editing import edit, get_or_post
+from .editing import check_name_is_free, edit, get_or_post, is_open_sheet
 from .seated import gm_only
 
 
@@ -20,7 +20,9 @@ def _noun(kind: str) -> str:
 
 def _start_from(seat: Seat, kind: str, data: Fields) -> None:
     """A condition that the entry bears joins the rulebook too, for others to use."""
-    seat.campaign.lore.get_or_create(kind=kind, name=data["name"], defaults={"data": data})
+    names = seat.campaign.lore.filter(kind=kind).values_list("name", flat=True)
+    if name_key(data["name"]) not in map(name_key, names):
+        seat.campaign.lore.get_or_create(kind=kind, name=data["name"], defaults={"data": data})
     if borne := data.get("grants"):
         _start_from(seat, Lore.Kind.CONDITION, borne)
 
@@ -29,8 +31,8 @@ def _start_from(seat: Seat, kind: str, data: Fields) -> None:
 @gm_only
 def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
     sheets, lore = sheets_of(seat.campaign.ruleset), list(seat.campaign.lore.all())
-    held = {(each.kind, each.name) for each in lore}
-    examples = [(kind, data) for kind, data in sheets.examples if (kind, data["name"]) not in held]
+    held = {(each.kind, name_key(each.name)) for each in lore}
+    examples = [(kind, data) for kind, data in sheets.examples if (kind, name_key(data["name"])) not in held]
     if request.method == "POST":
         for kind, data in examples:
             if data["name"] == request.POST.get("example"):
@@ -55,18 +57,30 @@ def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None
     layout = sheets_of(seat.campaign.ruleset).lore.get(kind)
     if layout is None:
         raise Http404
-    found = Lore(campaign=seat.campaign, kind=kind)
-    if number is not None:
-        found = get_object_or_404(seat.campaign.lore, kind=kind, pk=number)
+    entries = seat.campaign.lore.filter(kind=kind)
+    found = entries.filter(pk=number or 0).first()
+    if number is not None and not (found or is_open_sheet(request)):
+        raise Http404
+
+    def load() -> Fields | None:
+        return entries.filter(pk=number or 0).values_list("data", flat=True).first()
 
     def save(data: Fields) -> None:
-        found.name, found.data = data["name"], data
-        try:
-            found.save()
-        except IntegrityError:
-            raise Malformed(
-                f"The rulebook has a {_noun(kind)} called {found.name} already.", "name"
-            ) from None
+        saved = found or Lore(campaign=seat.campaign, kind=kind)
+        others = list(entries.exclude(pk=number or 0).values_list("name", flat=True))
+        # The database refuses the very same spelling, even beside an older twin.
+        old_name = "" if data["name"] in others else saved.name
+        check_name_is_free(data["name"], old_name, others, f"The rulebook has a {_noun(kind)}")
+        saved.name, saved.data = data["name"], data
+        saved.save()
 
-    heading = found.name or f"New {_noun(kind)}"
-    return edit(request, seat, layout, found.data, save, tab="rulebook", heading=heading)
+    return edit(
+        request,
+        seat,
+        layout,
+        load,
+        save,
+        tab="rulebook",
+        new_url=reverse("new_lore", args=[seat.campaign.key, kind]),
+        heading=found.name if found else f"New {_noun(kind)}",
+    )

@@ -12,10 +12,11 @@ const Drawing = (() => {
   const distance = (line, point) => apart(point, along(line, Math.min(1, Math.max(0, partAt(line, point)))));
   const piece = (line, from, to) => [[along(line, from), along(line, to)]].filter((ends) => to - from > TINY && !same(...ends));
 
-  // Replaces each wall and door by the pieces that `change` leaves of it.
+  // Replaces each wall, window and door by the pieces that `change` leaves of it.
   const withLines = (map, change) => ({
     ...map,
     walls: map.walls.flatMap(change),
+    windows: map.windows.flatMap(change),
     doors: map.doors.flatMap((door) => change(door.line).map((line) => ({ ...door, line }))),
   });
 
@@ -44,6 +45,39 @@ const Drawing = (() => {
     return from === 0 && to === 1 ? [line] : piece(line, from, to);
   }
 
+  const countLines = (map) => map.walls.length + map.windows.length + map.doors.length;
+
+  function resized(map, width, height) {
+    const sized = withLines({ ...map, width, height }, (line) => clipped(line, [width, height]));
+    return withSquares(sized, (square) => holds(sized, square));
+  }
+
+  // Their list, less what I removed from the base and with what I added. Mine wins where two have one place.
+  function mergedList(base, mine, theirs, placeOf) {
+    const byPlace = (list) => new Map(list.map((each) => [String(placeOf(each)), each]));
+    const [before, after, result] = [base, mine, theirs].map(byPlace);
+    for (const place of before.keys()) if (!after.has(place)) result.delete(place);
+    for (const [place, each] of after) if (JSON.stringify(each) !== JSON.stringify(before.get(place))) result.set(place, each);
+    return [...result.values()];
+  }
+
+  // The changes that led from `base` to `mine`, made to a map that another page has saved meanwhile.
+  function merged(base, mine, theirs) {
+    const merge = (listOf, placeOf = (each) => each) => mergedList(...[base, mine, theirs].map(listOf), placeOf);
+    const raised = merge((map) => map.platforms.flatMap(({ feet, squares }) => squares.map((square) => ({ feet, square }))), (each) => each.square);
+    const heights = [...new Set(raised.map((each) => each.feet))];
+    const side = (name) => (mine[name] === base[name] ? theirs[name] : mine[name]);
+    const whole = {
+      ...theirs,
+      walls: merge((map) => map.walls),
+      windows: merge((map) => map.windows),
+      doors: merge((map) => map.doors.map(({ line, open }) => ({ line, open: Boolean(open) })), (door) => door.line),
+      obstacles: merge((map) => map.obstacles),
+      platforms: heights.map((feet) => ({ feet, squares: raised.filter((each) => each.feet === feet).map((each) => each.square) })),
+    };
+    return resized(whole, side("width"), side("height"));
+  }
+
   return {
     same,
     holds,
@@ -52,6 +86,10 @@ const Drawing = (() => {
     wall(map, line) {
       const rest = cleared(map, line);
       return { ...rest, walls: [...rest.walls, line] };
+    },
+    window(map, line) {
+      const rest = cleared(map, line);
+      return { ...rest, windows: [...rest.windows, line] };
     },
     door(map, line, open) {
       const rest = cleared(map, line);
@@ -67,15 +105,13 @@ const Drawing = (() => {
       const raised = feet ? [{ feet, squares: [...(level?.squares ?? []), square] }] : [];
       return { ...map, platforms: [...platforms.filter((each) => each !== level), ...raised] };
     },
-    // The walls and doors at a point or, if there are none, what is in its square.
+    // The lines at a point or, if there are none, what is in its square.
     erased(map, point) {
       const rest = withLines(map, (line) => (distance(line, point) < 0.25 ? [] : [line]));
-      if (rest.walls.length + rest.doors.length < map.walls.length + map.doors.length) return rest;
+      if (countLines(rest) < countLines(map)) return rest;
       return point.some((axis) => Math.abs(axis - Math.round(axis)) < 0.15) ? map : withSquares(map, (each) => !same(each, point.map(Math.floor)));
     },
-    resized(map, width, height) {
-      const sized = withLines({ ...map, width, height }, (line) => clipped(line, [width, height]));
-      return withSquares(sized, (square) => holds(sized, square));
-    },
+    resized,
+    merged,
   };
 })();

@@ -52,6 +52,7 @@ const MapCanvas = (() => {
       byId("platforms").replaceChildren(...map.platforms.filter((each) => each.squares.length).map(platform));
       set(byId("obstacles"), { d: squares(map.obstacles) });
       for (const id of ["walls", "wall-edges"]) set(byId(id), { d: lines(map.walls) });
+      set(byId("windows"), { d: lines(map.windows) });
       for (const [id, open] of [["shut-doors", false], ["open-doors", true]]) {
         set(byId(id), { d: lines(map.doors.filter((door) => Boolean(door.open) === open).map((door) => door.line)) });
       }

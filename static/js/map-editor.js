@@ -19,6 +19,24 @@
   let moved = {};
   let unsaved = false;
   let sending, timer;
+  // The map as the server last had it, and the browser's copy of what it hasn't got yet.
+  let stored = map;
+  const draft = new Unsaved.Draft("map");
+  let remark = "";
+
+  function keepDraft() {
+    draft.keep({ stored, map, moved: { ...sending?.moved, ...moved } });
+  }
+
+  // Makes this page's changes, and its undos, to a map that was saved elsewhere.
+  function rebase(theirs) {
+    const was = stored;
+    for (const step of undos) step[0] = Drawing.merged(was, step[0], theirs);
+    [stored, map] = [theirs, Drawing.merged(was, map, theirs)];
+    moved = Object.fromEntries(Object.entries(moved).filter(([, at]) => !at || holds(map, at)));
+    showSize();
+    apply(map, moved);
+  }
 
   function status(state, text) {
     byId("saving").dataset.state = state;
@@ -49,14 +67,25 @@
     }
     const sent = sending;
     sending = null;
-    if (answer.error) {
-      moved = { ...sent.moved, ...moved };
+    if (answer.error) moved = { ...sent.moved, ...moved };
+    if (answer.map) {
+      ({ base, cast } = answer);
+      remark = ", with changes from another page";
+      showPicture(answer.picture);
+      rebase(answer.map);
+    } else if (answer.error) {
       status("failed", `Not saved: ${answer.error}`);
     } else {
-      base = answer.base;
+      [base, stored] = [answer.base, sent.map];
       cast = answer.cast.map((each) => (each.id in moved ? { ...each, at: moved[each.id] } : each));
       drawCast();
-      if (!unsaved) status("saved", "Saved");
+      if (unsaved) {
+        keepDraft();
+      } else {
+        draft.drop();
+        status("saved", `Saved${remark}`);
+        remark = "";
+      }
     }
     save();
   }
@@ -87,6 +116,7 @@
     Object.assign(moved, places);
     cast = cast.map((each) => (each.id in places ? { ...each, at: places[each.id] } : each));
     unsaved = true;
+    keepDraft();
     if (!sending) status("saving", "Saving…");
     clearTimeout(timer);
     timer = setTimeout(save, 150);
@@ -204,6 +234,7 @@
         return door && Drawing.swung(map, door);
       },
     ),
+    window: lineTool((line) => Drawing.window(map, line)),
     obstacle: squareBrush(Drawing.obstacle),
     platform: (start) =>
       fields.feet.reportValidity() ? squareBrush((on, square) => Drawing.platform(on, square, fields.feet.valueAsNumber))(start) : null,
@@ -261,4 +292,9 @@
   showPicture(opening.picture);
   showSize();
   draw();
+  if (draft.content) {
+    ({ stored, map, moved } = draft.content);
+    remark = ", with what you drew here earlier";
+    rebase(opening.map);
+  }
 })();

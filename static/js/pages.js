@@ -1,15 +1,34 @@
-// Every page but the table: a sign that a form is on its way, and the open tab brought into view.
+// Every page but the table: a sign that a form is on its way, links that need a script, and the open tab brought into view.
 "use strict";
 
 (() => {
   const busy = document.getElementById("busy");
 
+  let reachable = false;
+
+  // Offline, the browser would replace the page with an error. It may be wrong about that, so ask the server.
+  async function sendIfReachable(form, submitter) {
+    reachable = await fetch("/healthz", { cache: "no-store" }).then(() => true, () => false);
+    busy.toggleAttribute("data-offline", !reachable);
+    if (reachable) form.requestSubmit(submitter);
+    else busy.textContent = "Not sent: you are offline. What you typed is still here.";
+  }
+
   // On the window, so that a page's own script has had its chance to take the form over.
-  addEventListener("submit", ({ target: form, submitter, defaultPrevented }) => {
-    if (defaultPrevented || form.method !== "post") return;
+  addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (event.defaultPrevented || form.method !== "post") return;
+    if (!navigator.onLine && !reachable) {
+      event.preventDefault();
+      return sendIfReachable(form, submitter);
+    }
     const uploads = [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
+    busy.removeAttribute("data-offline");
     busy.textContent = uploads ? "Sending the file…" : "Working…";
     submitter?.setAttribute("data-busy", "");
+  });
+  addEventListener("online", () => {
+    if (busy.hasAttribute("data-offline")) busy.textContent = "You are online again. Press the button once more.";
   });
   // The back button brings a page back just as it was left.
   addEventListener("pageshow", ({ persisted }) => {
@@ -21,6 +40,16 @@
       form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "returned", value: Date.now() }));
     }
   });
+
+  // The server never sees an anchor, such as that of the decision which a notice links to.
+  for (const link of document.querySelectorAll("a[data-keeps-anchor][href*='?next=']")) link.href += encodeURIComponent(location.hash);
+
+  // A download that was asked for by the form before this page. A reload must not fetch it again.
+  const download = document.querySelector("a[data-follow]");
+  if (download) {
+    history.replaceState(null, "", location.pathname);
+    download.click();
+  }
 
   const tab = document.querySelector(".tabs [aria-current]");
   if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;

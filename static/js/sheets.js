@@ -6,17 +6,19 @@
   if (!form) return;
   const sections = document.getElementById("sheet-sections");
   const trouble = document.getElementById("sheet-trouble");
-  let unsaved = Boolean(form.querySelector(".sheet-problems"));
+  const draft = Unsaved.track(form, "sheet");
+  // Whether there are changes that the browser would lose with the page.
+  let unkept = false;
   let latest = 0;
   let pause;
 
-  async function post(action) {
-    const body = new FormData(form);
-    body.delete("portrait");
-    body.set("do", action);
+  const typed = () => [...new FormData(form)].filter(([name]) => !["portrait", "csrfmiddlewaretoken", "draft"].includes(name));
+  const keep = () => (unkept = !draft.keep(typed()) || Boolean(form.elements.portrait?.value));
+
+  async function post(action, entries = typed()) {
+    const body = new URLSearchParams([...entries, ["do", action]]);
     // These requests save nothing. With the token as a header, the server keeps no record of them.
-    const headers = { "X-CSRFToken": body.get("csrfmiddlewaretoken") };
-    body.delete("csrfmiddlewaretoken");
+    const headers = { "X-CSRFToken": form.elements.csrfmiddlewaretoken.value };
     const response = await fetch(form.action, { method: "POST", headers, body });
     if (!response.ok) throw new Error(response.statusText);
     return response;
@@ -41,29 +43,49 @@
     }
   }
 
+  // Has the server draw the sheet's sections from these entries. Returns whether it did.
+  async function redraw(action, entries) {
+    sections.inert = true;
+    try {
+      const page = new DOMParser().parseFromString(await (await post(action, entries)).text(), "text/html");
+      sections.replaceChildren(...page.getElementById(sections.id).children);
+      trouble.textContent = "";
+      showWhatMatters();
+      return true;
+    } catch {
+      return false;
+    } finally {
+      sections.inert = false;
+    }
+  }
+
+  // The draft brings its own base, so a save merges it with whatever was saved since.
+  async function restore() {
+    if (!(await redraw("restore", draft.content))) {
+      trouble.textContent = "Your unsaved changes couldn't be shown. Reload to try again.";
+      return;
+    }
+    const values = Object.fromEntries(draft.content);
+    for (const name of ["base", "player", "was_player"]) {
+      if (form.elements[name] && name in values) form.elements[name].value = values[name];
+    }
+    if (form.elements.no_portrait) form.elements.no_portrait.checked = "no_portrait" in values;
+    Unsaved.announce(form, draft);
+  }
+
   async function rearrange(action) {
     clearTimeout(pause);
     latest++;
     for (const row of sections.querySelectorAll("details")) {
       row.querySelector("[type=hidden]").value = row.open ? "1" : "";
     }
-    const answer = post(action);
-    sections.inert = true;
-    try {
-      const page = new DOMParser().parseFromString(await (await answer).text(), "text/html");
-      sections.replaceChildren(...page.getElementById(sections.id).children);
-      trouble.textContent = "";
-      unsaved = true;
-    } catch {
-      trouble.textContent = "That didn't go through. What you typed is still here: try again.";
-    }
-    sections.inert = false;
-    showWhatMatters();
+    if (await redraw(action, typed())) keep();
+    else trouble.textContent = "That didn't go through. What you typed is still here: try again.";
     (sections.querySelector("[autofocus]") ?? document.getElementById(`in-${action.split(":")[1]}`)).focus();
   }
 
   form.addEventListener("input", ({ target }) => {
-    unsaved = true;
+    keep();
     if (target.name.endsWith(".name")) target.closest("details").querySelector("b").textContent = target.value;
     if (target.matches("select")) showWhatMatters();
     clearTimeout(pause);
@@ -75,9 +97,11 @@
       event.preventDefault();
       rearrange(action);
     } else {
-      unsaved = false;
+      unkept = false;
     }
   });
-  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+  addEventListener("beforeunload", (event) => unkept && event.preventDefault());
   showWhatMatters();
+  if (Unsaved.sent) keep();
+  else if (draft.content) restore();
 })();

@@ -108,6 +108,9 @@ def test_drawing(site, person, prepared, device, means):
     draw("Wall", (2.1, 1.9), (2, 8.2))
     draw("Door", (2, 4), (2, 6))
     drag((2, 5.5), (2, 5.5))
+    draw("Window", (5, 2), (5, 4))
+    drag((6, 2), (8, 2))
+    draw("Erase", (7, 2), (7, 2))
     draw("Obstacle", (8.5, 9.5), (10.5, 9.5))
     draw("Platform", (15.5, 9.5), (15.5, 10.5))
     draw("Erase", (9.5, 9.5), (9.5, 9.5))
@@ -116,6 +119,8 @@ def test_drawing(site, person, prepared, device, means):
     now = saved(page)
     assert now["map"]["walls"] == [[[2, 2], [2, 4]], [[2, 6], [2, 8]]]
     assert now["map"]["doors"] == [{"line": [[2, 4], [2, 6]], "open": True}]
+    assert now["map"]["windows"] == [[[5, 2], [5, 4]]]
+    expect(page.locator("#windows")).to_have_attribute("d", "M200 80L200 160")
     assert now["map"]["obstacles"] == [[8, 9], [10, 9]]
     assert now["map"]["platforms"][0] == {"feet": 10, "squares": [[15, 9], [15, 10]]}
     assert {each["name"]: each["at"] for each in now["cast"]}["Osseur"] == [3, 9]
@@ -132,6 +137,38 @@ def test_drawing(site, person, prepared, device, means):
     expect(page.locator("#saving")).to_contain_text("Not saved")
     gm.context.set_offline(False)
     assert saved(page)["map"]["walls"] == [[[2, 2], [2, 4]], [[2, 6], [2, 7]]]
+
+
+def test_two_tabs_draw_on_one_map_and_what_was_drawn_offline_outlasts_its_tab(gm, prepared):
+    def wall(column):
+        gm.page.get_by_role("radio", name="Wall").check()
+        Hand(gm).mouse((column, 1), (column, 3))
+
+    def columns():
+        expect(gm.page.locator("#saving")).to_have_attribute("data-state", "saved")
+        opening = re.search(r"data-opening='([^']*)'", gm.page.request.get(prepared.url).text())[1]
+        return sorted(line[0][0] for line in json.loads(opening)["map"]["walls"])
+
+    stale = gm.page
+    gm.open_tab()
+    gm.page.goto(prepared.url)
+    wall(2)
+    assert columns() == [2]
+    gm.page = stale
+    wall(4)
+    assert columns() == [2, 4]
+    gm.sees("with changes from another page", "#saving")
+    gm.page.get_by_role("button", name="Undo").click()
+    assert columns() == [2]
+
+    gm.context.set_offline(True)
+    wall(6)
+    gm.sees("Not saved", "#saving")
+    gm.page.close()
+    gm.context.set_offline(False)
+    gm.open_tab()
+    gm.page.goto(prepared.url)
+    assert columns() == [2, 6]
 
 
 def test_looking_around_a_pictured_map(gm, person, prepared):

@@ -24,7 +24,7 @@ class _Inputs(HTMLParser):
         if tag == "option" and ("selected" in attrs or self._select not in self.values):
             self.values[self._select] = attrs["value"]
         if tag == "input":
-            if attrs["name"].startswith(("was-", "present-")):
+            if attrs["name"].startswith(("name-", "present-")):
                 self.rows[self._row] = attrs["name"].partition("-")[2]
             if attrs["type"] != "checkbox":
                 self.values[attrs["name"]] = attrs.get("value", "")
@@ -61,6 +61,12 @@ class Home(Game):
             fields |= {f"{part}-{form.rows[name]}": value for part, value in parts.items()}
         data = {name: value for name, value in {**form.values, **fields}.items() if value is not None}
         return self.gm.client.post(self.page, {**data, "do": do})
+
+    def rename_side(self, old, new):
+        form = self.form
+        return self.press(
+            "save", form=form, **{name: new for name, text in form.values.items() if text == old}
+        )
 
     def add(self, name="Guard", count=1):
         beast = beasts_of(self.gm.user, self.campaign.ruleset).get(name=name)

@@ -54,14 +54,14 @@ def test_the_cast_starts_as_it_was_prepared():
     home = Home()
     home.add(count=2)
     home.press("blank", width=9, height=7)
-    rows = {"Guard 1": {"name": "Captain", "side": "watch", "at": "c4", "hidden": "on"}}
+    rows = {"Guard 1": {"name": "Captain", "side": "NEW", "at": "c4", "hidden": "on"}}
     home.press("save", {**rows, "Osseur": {"present": None}}, title="The gate")
     sheet = {**home.campaign.characters.first().sheet, "name": "Late"}
     home.campaign.characters.create(name="Late", npc=False, sheet=sheet)
     assert home.press("start").url == home.url
     assert sorted(home.roster) == ["Captain", "Guard 2", "Late", "Séra"]
     captain = home["Captain"]
-    assert (captain.side, captain.at, captain.hidden, captain.secret) == ("watch", (2, 3), True, True)
+    assert (captain.side, captain.at, captain.hidden, captain.secret) == ("Side 3", (2, 3), True, True)
     assert home.table.running.encounter.title == "The gate"
     assert "Captain" not in home.spectator.html
 
@@ -91,6 +91,7 @@ def test_a_foe_is_masked_while_preparing_and_more_of_its_kind_are_too(scene):
         ({"Guard": {"at": "here"}}, {}, "“here” isn't a square."),
         ({"Guard": {"at": "B2"}, "Séra": {"at": "B2"}}, {}, "Séra stands on B2 already."),
         ({"Guard": {"name": "Séra"}}, {}, "Two combatants are called “Séra”."),
+        ({"Guard": {"name": "SÉRA "}}, {}, "Two combatants are called “Séra”."),
         ({}, {"count": "lots"}, "How many must be a whole number from 1 to 100."),
     ],
 )

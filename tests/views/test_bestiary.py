@@ -50,3 +50,14 @@ def test_a_bestiary_is_its_gms_alone():
     other = Sitter(game, "Cora", "gm")
     assert send(other, f"bestiary/{guard.key}/").status_code == 404
     assert b"That foe is gone" in send(other, "bestiary/", do="delete", which=guard.key).content
+
+
+def test_a_second_foe_of_one_name_is_refused_but_an_older_twin_can_be_edited():
+    game = ford()
+    Editor(game.gm, "bestiary/new/").save({"name": "Bog Troll"})
+    assert "has a foe called Bog Troll already" in Editor(game.gm, "bestiary/new/").refusal(
+        {"name": "bog  troll"}
+    )
+    first = Beast.objects.get(name="Bog Troll")
+    twin = Beast.objects.create(owner=first.owner, ruleset="cypher", name=first.name, sheet=first.sheet)
+    Editor(game.gm, f"bestiary/{twin.key}/").save({"level": "7"})

@@ -95,7 +95,7 @@ def test_a_moved_seat_keeps_its_character_and_draft(game):
 
 def test_the_gm_hands_a_character_to_another_player(game):
     key = game.ids["Séra"]
-    manage(game, do="assign", **{f"player-{key}": game.osseur.seat.pk, f"was-{key}": game.sera.seat.pk})
+    manage(game, do="assign", **{f"player-{key}": game.osseur.seat.pk})
     game.osseur.do("declare", who="Séra")
     assert "Pick a character" in game.sera.text
 

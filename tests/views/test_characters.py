@@ -76,18 +76,35 @@ def test_rows_come_and_go_without_losing_what_was_typed(game):
 
 
 def test_a_taken_name_is_refused(game):
-    assert "called SÉRA already" in Editor(game.gm, "characters/new/").refusal({"name": "SÉRA"})
+    assert "called Séra already" in Editor(game.gm, "characters/new/").refusal({"name": "SÉRA"})
     assert "called Séra already" in sheet_of(game.osseur, "Osseur").refusal({"name": "Séra"})
     assert "Name: This is needed." in Editor(game.gm, "characters/new/").refusal()
 
 
-def test_a_save_over_someone_elses_asks_first(game):
-    slow = sheet_of(game.osseur, "Osseur")
-    sheet_of(game.gm, "Osseur").save({"dr": "7"})
-    assert "Someone else saved this" in slow.press("add:spells").press("remove:spells:0").refusal({"dr": "3"})
-    assert game["Osseur"].sheet.dr == 7
-    slow.save()
-    assert game["Osseur"].sheet.dr == 3
+def test_a_pc_cannot_take_a_foes_name_but_a_refusal_gives_no_hidden_foe_away(game):
+    assert "The fight has someone called Maelis already" in sheet_of(game.sera, "Séra").refusal(
+        {"name": "maelis"}
+    )
+    game.gm.do("hide", who="Brant", on=1)
+    assert "called Brant already" in sheet_of(game.gm, "Séra").refusal({"name": "BRANT"})
+    sheet_of(game.sera, "Séra").save({"name": "BRANT"})
+
+
+def test_two_weapons_cannot_share_a_name(game):
+    editor = sheet_of(game.sera, "Séra").press("add:weapons")
+    assert "“SHORTBOW” is the name of an earlier one" in editor.refusal({"weapons.1.name": "SHORTBOW"})
+
+
+def test_a_first_spell_can_be_cast_or_the_sheet_says_why_not(game):
+    editor = sheet_of(game.osseur, "Osseur").press("add:spells")
+    assert "can't be cast" not in editor.text
+    editor.save({"spells.0.name": "Spark"})
+    game.osseur.do("add", who="Osseur", do="cast", spell="Spark")
+    game.osseur.do("target", who="Osseur", action=0, target="Brant")
+    game.osseur.do("declare", who="Osseur")
+    assert (game["Osseur"].spell_slots, game["Osseur"].sheet.caster_level) == (3, 1)
+    working = sheet_of(game.osseur, "Osseur").press("working", {"spell_slots": ""}).response.json()
+    assert working["spells.0"].endswith("can't be cast: Spell slots is 0")
 
 
 def test_damage_outlasts_a_save_but_not_a_rest(game):

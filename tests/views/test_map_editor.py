@@ -109,7 +109,8 @@ def test_changes_to_the_cast_from_another_page_are_kept(editor):
 def test_a_stale_page_is_refused_and_a_repeated_save_is_not(editor):
     base = editor.opening["base"]
     assert [editor.save(base=base, walls=[WALL]).status_code for _ in range(2)] == [200, 200]
-    assert editor.save(base=base, obstacles=[[1, 1]]).status_code == 409
+    refused = editor.save(base=base, obstacles=[[1, 1]])
+    assert (refused.status_code, refused.json()["map"]["walls"]) == (409, [WALL])
     assert editor.row.map["walls"] == [WALL]
 
 

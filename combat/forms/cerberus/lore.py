@@ -74,6 +74,7 @@ SPELLS = Section(
     most=100,
     starts_as={"effect": "target", "dice": "1d6", "range": 60},
     lore="spell",
+    needs={"spell_slots": "3", "caster_level": "1", "reserves.spells": "1"},
 )
 TRAITS = Section(
     "Feats with effects",

@@ -8,6 +8,7 @@ from combat.services.cerberus.sheet import (
     RESERVES,
     TICKS_A_ROUND,
     Sheet,
+    Spell,
     Weapon,
 )
 from combat.services.working import Modifier, Modifiers, add_up, counted, signed, total, write_sum
@@ -76,6 +77,14 @@ def _weapon_working(sheet: Sheet, weapon: Weapon) -> str:
     return " · ".join([f"{weapon.dice}, bonus {bonus}", *lore.weapon_notes(weapon)])
 
 
+def _why_uncastable(sheet: Sheet, spell: Spell) -> list[str]:
+    if spell.slots > sheet.spell_slots:
+        return [f"can't be cast: Spell slots is {sheet.spell_slots}"]
+    if not sheet.reserves.spells:
+        return ["can't be cast: the Spells reserve is 0"]
+    return []
+
+
 def _working(sheet: Sheet) -> dict[str, str]:
     reflex = Modifier("Dexterity", sheet.dexterity), Modifier("level", sheet.level)
     largest = max(getattr(sheet.reserves, name) for name in RESERVES)
@@ -99,7 +108,9 @@ def _working(sheet: Sheet) -> dict[str, str]:
     for index, spell in enumerate(sheet.spells):
         scaled = f" = {spell.dice} × {sheet.caster_level} (caster level)" * spell.per_caster_level
         dice = [f"{sheet.spell_dice(spell)}{scaled}"] if spell.dice else []
-        working[f"spells.{index}"] = " · ".join([*dice, *lore.spell_notes(spell)])
+        working[f"spells.{index}"] = " · ".join(
+            [*dice, *lore.spell_notes(spell), *_why_uncastable(sheet, spell)]
+        )
     for index, trait in enumerate(sheet.traits):
         working[f"traits.{index}"] = lore.trait_summary(trait)
     return working

@@ -13,6 +13,7 @@ from combat.services.cerberus.reach import opportunity_weapon
 from combat.services.cerberus.script import example
 from combat.services.cerberus.view import Figure, figures
 from combat.services.ground.terrain import square_name
+from combat.services.names import side_name
 from combat.services.ruleset import Viewer
 
 from ..parts import remembered, render
@@ -108,7 +109,7 @@ def _figure(
         f"figure-{who}": render("cerberus/field:figure", figure, *look, portrait),
         f"more-{who}": render(
             "cerberus/field:more",
-            *(who, figure.side, square_name(figure.at) * mapped, figure.cover),
+            *(who, side_name(figure.side), square_name(figure.at) * mapped, figure.cover),
             *(figure.secret, figure.hidden, figure.mask),
             *(played_by, ruling, bool(orders), opportunities),
         ),

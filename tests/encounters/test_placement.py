@@ -1,0 +1,70 @@
+from itertools import pairwise
+from random import Random
+
+import msgspec
+import pytest
+
+from combat.forms.casting import Member
+from combat.placement import squares_of
+from combat.services.errors import Refused
+from combat.services.ground.grid import Ground
+from combat.services.ground.terrain import Terrain
+
+
+def room(left, top, right, bottom):
+    return list(pairwise([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]))
+
+
+def cast(party, foes, **squares):
+    sides = {f"p{nth}": "party" for nth in range(party)} | {f"f{nth}": "foes" for nth in range(foes)}
+    return [
+        Member({"sheet": {"name": name}, "side": side, "at": squares.get(name)})
+        for name, side in sides.items()
+    ]
+
+
+def reach(drawn, start):
+    ground, found, edge = Ground(msgspec.convert(drawn, Terrain)), {start}, [start]
+    while edge:
+        new = set(ground.steps_from(edge.pop())) - found
+        found |= new
+        edge += new
+    return found
+
+
+def test_everyone_starts_inside_a_corridor_with_no_foe_between_them_and_their_side():
+    squares = squares_of(cast(2, 3), {"width": 12, "height": 7, "walls": room(1, 3, 11, 4)})
+    assert set(squares) <= {(column, 3) for column in range(1, 11)}
+    assert max(squares[:2]) < min(squares[2:])
+
+
+def test_a_side_gathers_around_whoever_is_placed_and_on_their_side_of_a_shut_door():
+    walls = [((2, 0), (2, 1)), ((2, 2), (2, 3))]
+    drawn = {"width": 9, "height": 3, "walls": walls, "doors": [{"line": ((2, 1), (2, 2))}]}
+    assert {column for column, _ in squares_of(cast(6, 1, p0=[1, 1]), drawn)[:6]} == {0, 1}
+
+
+def test_nobody_starts_inside_a_pillar_or_in_the_rock_around_a_dungeon():
+    assert (5, 5) not in squares_of(cast(3, 3), {"width": 11, "height": 11, "walls": room(5, 5, 6, 6)})
+    doors = [{"line": ((2, 2), (2, 3))}]
+    dungeon = {"width": 30, "height": 30, "walls": room(0, 0, 5, 5), "doors": doors}
+    assert max(map(max, squares_of(cast(3, 3), dungeon))) < 5
+
+
+def test_a_side_with_no_room_is_named():
+    with pytest.raises(Refused, match="within reach of p1's side"):
+        squares_of(cast(2, 1, p0=[1, 1]), {"width": 9, "height": 9, "walls": room(1, 1, 2, 2)})
+
+
+def test_on_any_map_the_unplaced_can_all_reach_each_other():
+    chance = Random(5)
+    for _ in range(25):
+        corners = [(chance.randrange(9), chance.randrange(6)) for _ in range(5)]
+        lines = [
+            each
+            for x, y in corners
+            for each in room(x, y, x + chance.randint(1, 5), y + chance.randint(1, 4))
+        ]
+        drawn = {"width": 14, "height": 10, "walls": lines[::2], "windows": lines[1::2]}
+        squares = squares_of(cast(3, 4), drawn)
+        assert len(set(squares) & reach(drawn, squares[0])) == 7

@@ -1,0 +1,149 @@
+"""A save from a page that has been open a while keeps what was saved meanwhile, or shows the conflict."""
+
+from random import Random
+
+import pytest
+
+from accounts.models import Campaign
+from combat.bestiary import beasts_of
+from combat.models import Character, HouseRules
+from tests.encounters.pages import Home, words
+from tests.forms import form_with
+from tests.sheets import Editor
+from tests.tables import ford, warehouse
+
+pytestmark = pytest.mark.django_db
+
+
+def sheet_of(sitter, name):
+    return Editor(sitter, f"characters/{sitter.game.ids[name]}/")
+
+
+def test_two_people_edit_different_parts_of_one_sheet():
+    game = warehouse()
+    slow = sheet_of(game.osseur, "Osseur")
+    sheet_of(game.gm, "Osseur").press("add:weapons").save({"dr": "7", "weapons.1.name": "Dagger"})
+    slow.press("add:weapons").save({"hp": "210", "weapons.0.dice": "3d6", "weapons.1.name": "Club"})
+    sheet = game["Osseur"].sheet
+    assert (sheet.dr, sheet.hp, sheet.weapons[0].dice) == (7, 210, "3d6")
+    assert [each.name for each in sheet.weapons[1:]] == ["Club", "Dagger"]
+
+
+def test_a_conflict_on_a_sheet_shows_both_values_and_asks_once():
+    game = warehouse()
+    slow = sheet_of(game.osseur, "Osseur")
+    sheet_of(game.gm, "Osseur").save({"dr": "7", "speed": "40", "weapons.0.dice": "1d4"})
+    page = slow.refusal({"dr": "3", "weapons.0.dice": "3d6"})
+    assert "DR: Someone else changed this to “7”" in page
+    assert "(changed Dice to “1d4”)" in page
+    assert (slow.values["dr"], slow.values["speed"], game["Osseur"].sheet.dr) == ("3", "40", 7)
+    slow.save()
+    assert (game["Osseur"].sheet.dr, game["Osseur"].sheet.speed) == (3, 40)
+
+
+@pytest.mark.parametrize("path", ["characters", "bestiary", "rulebook/condition"])
+def test_a_sheet_that_was_deleted_meanwhile_can_be_saved_anew(path):
+    game = warehouse()
+    Editor(game.gm, f"{path}/new/").save({"name": "Wren"})
+    rows = {"characters": Character.objects, "bestiary": beasts_of(game.gm.user, "cerberus")}.get(
+        path, game.campaign.lore
+    )
+    made = rows.get(name="Wren")
+    editor = Editor(game.gm, f"{path}/{getattr(made, 'key', made.pk)}/")
+    made.delete()
+    assert "Someone else deleted this" in editor.refusal({"name": "Wren II"})
+    editor.url = f"{game.url}{path}/new/"
+    assert f'action="{editor.url}"' in editor.response.text
+    editor.save()
+    assert rows.filter(name="Wren II").count() == 1
+
+
+def test_a_stale_encounter_page_undoes_no_secret_and_shows_a_conflict():
+    home = Home()
+    home.add()
+    stale = home.form
+    home.press(
+        "save", {"Guard": {"hidden": "on", "mask": "A shape"}, "Séra": {"present": None}}, title="Theirs"
+    )
+    response = home.press("start", {"Guard": {"shows": "none"}}, form=stale, title="Mine")
+    assert "Someone else changed this to “Theirs”" in words(response)
+    assert (home.prepared.title, home.table.running) == ("Theirs", None)
+    home.gm.client.post(home.page, form_with(response, "title") | {"do": "start"})
+    guard = home["Guard"]
+    assert (home.prepared.title, home.roster) == ("Mine", ["Osseur", "A shape"])
+    assert (guard.hidden, guard.mask, guard.shows) == (True, "A shape", "none")
+
+
+def test_a_change_to_a_foe_that_was_renamed_meanwhile_is_named():
+    home = Home()
+    home.add()
+    stale = home.form
+    home.press("save", {"Guard": {"name": "Captain"}})
+    response = home.press("start", {"Guard": {"mask": "A shape"}}, form=stale)
+    assert "renamed or removed what you changed to “A shape”" in words(response)
+    assert home.table.running is None
+
+
+def test_export_and_links_save_the_encounter_first():
+    home = Home()
+    assert "data-follow" in home.gm.client.get(home.press("export", title="Typed").url).text
+    assert home.prepared.title == "Typed"
+    assert home.press(f"leave:{home.url}bestiary/", title="Again").url == f"{home.url}bestiary/"
+    assert (home.prepared.title, home.press("leave://example.org/").url) == ("Again", home.page)
+
+
+def test_house_rules_the_name_and_the_players_are_merged_too():
+    game = warehouse()
+    gm, rules, group = game.gm.client, f"{game.url}house-rules/", f"{game.url}campaign/"
+    first, second = game.table.ruleset.house_rules[:2]
+    stale = form_with(gm.get(rules), "base")
+    for rule in (first, second):
+        gm.post(rules, stale | {rule.name: str(rule.choices[1][0])})
+    chosen = HouseRules.objects.get().chosen
+    assert (chosen[first.name], chosen[second.name]) == (first.choices[1][0], second.choices[1][0])
+
+    stale = form_with(gm.get(group), "name") | {"do": "rename"}
+    gm.post(group, stale | {"name": "Theirs"})
+    assert "changed this to “Theirs”" in words(gm.post(group, stale | {"name": "Mine"}))
+    assert Campaign.objects.get().name == "Theirs"
+
+    sera = f"player-{game.ids['Séra']}"
+    stale = form_with(gm.get(group), sera) | {"do": "assign"}
+    gm.post(group, stale | {sera: game.osseur.seat.pk})
+    assert "changed this to “Player of Os”" in words(gm.post(group, stale | {sera: ""}))
+
+
+@pytest.mark.parametrize("page", ["sheet", "encounter"])
+def test_no_change_is_lost_unasked_in_any_order_of_opening_and_saving(page):
+    """Three tabs open, type and save at random. What is stored is always each box's last accepted change."""
+    if page == "sheet":
+        game = ford()
+        url, boxes = (
+            f"{game.url}characters/{game.ids['Tam']}/",
+            ["pools.might", "pools.speed", "attacks.0.damage"],
+        )
+    else:
+        game = Home()
+        game.add()
+        url, boxes = game.page, ["title", f"mask-{game.form.rows['Guard']}"]
+    chance, client, conflicts = Random(4), game.gm.client, 0
+
+    def opened():
+        values = form_with(client.get(url), "base")
+        return values, {box: values[box] for box in boxes}
+
+    tabs = [opened() for _ in range(3)]
+    expected = dict(tabs[0][1])
+    for number in range(20, 32):
+        tab, box = chance.randrange(3), chance.choice(boxes)
+        values, seen = tabs[tab]
+        response = client.post(url, values | {box: str(number), "do": "save"})
+        assert (response.status_code == 200) == (seen[box] != expected[box])
+        if response.status_code == 200:
+            conflicts += 1
+            assert f"“{expected[box]}”" in words(response)
+            assert client.post(url, form_with(response, "base") | {"do": "save"}).status_code == 302
+        expected[box] = str(number)
+        tabs[tab] = opened()
+        assert tabs[tab][1] == expected
+    assert 0 < conflicts < 12
