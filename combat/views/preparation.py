@@ -67,7 +67,10 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
         "draw": f"{request.path}map/",
         "import": f"{table_url}import/?preparation={prepared.key}",
     }
-    kept = ("search", "count") if action in ("search", "enter") else ("search",)
+    kept = ["search", "count"] if action in ("search", "enter") else ["search"]
+    # An NPC that is typed but not added yet waits in the address.
+    if form.cleaned_data["name"] and action != "enter" and (action, subject) != ("add", ""):
+        kept += ["name", "level"]
     query = urlencode({name: form.cleaned_data[name] for name in kept if form.cleaned_data[name]})
     anchor = {"blank": "#ground", "no-map": "#ground", "save": ""}.get(action, "#npcs")
     return elsewhere.get(action, f"{request.path}{query and '?'}{query}{anchor}")
@@ -95,6 +98,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             table = Table.load(seat.campaign_id)
             prepared.refresh_from_db()
     form.initial["count"], search = counted.groups() if counted else (request.GET.get("count", 1), search)
+    form.initial |= {name: clean_text(request.GET[name]) for name in ("name", "level") if name in request.GET}
     beasts = matching(beasts_of(seat.user, table.ruleset.name), search)
     trial = asking.latest(prepared)
     context = {

@@ -92,6 +92,13 @@ def test_export_and_links_save_the_encounter_first():
     assert (home.prepared.title, home.press("leave://example.org/").url) == ("Again", home.page)
 
 
+def test_an_npc_that_is_typed_but_not_added_outlasts_a_save():
+    home = Home("ford")
+    after = form_with(home.gm.client.get(home.press("save", name="Boar", level=5).url), "title")
+    assert (after["name"], after["level"]) == ("Boar", "5")
+    assert "Boar" not in home.press("add", name="Boar").url
+
+
 def test_house_rules_the_name_and_the_players_are_merged_too():
     game = warehouse()
     gm, rules, group = game.gm.client, f"{game.url}house-rules/", f"{game.url}campaign/"
