@@ -39,9 +39,6 @@ class Casting(Protocol):
     def entrant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
         """A scene's combatant. What they carry is cut down to a maximum that has shrunk since."""
 
-    def adjustments(self, who: str, carried: Fields) -> list[Any]:
-        """The GM's commands that set these `CARRIED` fields of a PC in a fight."""
-
     def carried_with(self, old: Fields, new: Fields) -> Fields:
         """What a PC outside a fight carries, once the `new` fields are set."""
 

@@ -53,11 +53,9 @@ def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbe
     if changed and _in_fight(table, character):
         commands.append(ruleset.set_sheet(who, sheet))
         state = ruleset.decide(state, commands[0], GM, dice).state
-    for command in casting.adjustments(who, numbers):
-        after = ruleset.decide(state, command, GM, dice).state
-        if ruleset.carried(after)[who] != ruleset.carried(state)[who]:
-            commands.append(command)
-            state = after
+    for command in ruleset.set_carried(state, who, numbers):
+        commands.append(command)
+        state = ruleset.decide(state, command, GM, dice).state
     return Update(sheet, ruleset.carried(state)[who], commands)
 
 

@@ -1,6 +1,6 @@
 """Cerberus sheets as a scene's combatants."""
 
-from combat.services.cerberus.commands import Command, End, SetHP, SetNumber
+from combat.services.cerberus.commands import End
 
 from ..sheet_layout import Fields
 
@@ -18,15 +18,6 @@ def entrant(sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
         if fields.get(f"current_{most}") is not None:
             fields[f"current_{most}"] = min(fields[f"current_{most}"], sheet.get(most, 0))
     return fields
-
-
-def adjustments(who: str, carried: Fields) -> list[Command]:
-    commands: list[Command] = []
-    if "current_hp" in carried:
-        commands.append(SetHP(who, carried["current_hp"]))
-    if "current_spell_slots" in carried:
-        commands.append(SetNumber(who, "spell_slots", carried["current_spell_slots"]))
-    return commands
 
 
 def carried_with(old: Fields, new: Fields) -> Fields:

@@ -1,8 +1,6 @@
 """Cypher sheets as a scene's combatants."""
 
-from typing import Any
-
-from combat.services.cypher.commands import Command, End, SetNumber
+from combat.services.cypher.commands import End
 from combat.services.cypher.fight import TRACK
 
 from ..sheet_layout import Fields
@@ -24,15 +22,6 @@ def entrant(sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
 
 def _points(carried: Fields) -> Fields:
     return {stat: now for stat, now in carried.get("current", {}).items() if now is not None}
-
-
-def adjustments(who: str, carried: Fields) -> list[Command]:
-    """The track comes last, because a Pool that empties or fills moves it."""
-    numbers: dict[Any, int] = _points(carried)
-    numbers |= {name: carried[name] for name in ("xp", "recoveries") if name in carried}
-    if "track" in carried:
-        numbers["track"] = TRACK.index(carried["track"])
-    return [SetNumber(who, number, value) for number, value in numbers.items()]
 
 
 def carried_with(old: Fields, new: Fields) -> Fields:
