@@ -144,3 +144,15 @@ def test_cerberus_preferences_belong_to_the_campaign(moved):
     assert (game["Osseur"].real_dice, game["Osseur"].orders) == (False, Orders())
     assert game["Maelis"].orders == FIGHT_ON
     assert (game.state.waive_pauses, game.state.wait_for_gm) == (True, True)
+
+
+def test_cerberus_preferences_wait_for_a_pc_who_sits_a_fight_out():
+    game = warehouse()
+    game.gm.do("real_dice", who="Séra", on=1)
+    game.gm.do("npc_orders", on=1)
+    start_next(game, without=["Séra"])
+    start_next(game, without=["Séra"])
+    game.gm.do("reinforce", model="Séra")
+    game.gm.do("reinforce", model="Brant")
+    *_, sera, copy = game.state.combatants.values()
+    assert (sera.real_dice, copy.orders) == (True, FIGHT_ON)

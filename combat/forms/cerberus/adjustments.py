@@ -94,6 +94,7 @@ def _call(order: Order) -> commands.CallRoll:
         order.choice("add", {name: name for name in get_args(commands.Added)}),
         order.optional_number("against", -1000, 1000, "The number to reach"),
         order.flag("secret"),
+        asks=True,
     )
 
 

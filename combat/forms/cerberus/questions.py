@@ -1,6 +1,6 @@
-"""Answering the question at which a tick waits."""
+"""Answering the question at which a tick waits, or that of a called roll."""
 
-from combat.services.cerberus import commands
+from combat.services.cerberus import calls, commands
 from combat.services.cerberus.declaration import LONGEST_TEXT
 from combat.services.cerberus.fight import Fight
 from combat.services.cerberus.orders import Orders
@@ -14,6 +14,8 @@ from .board import standing_at
 
 def answer(order: Order, sitting: Sitting) -> Intent:
     key = sitting.awaited_key(order)
+    if called := calls.prompts(sitting.running.state).get(key):
+        return Intent(commands.ThrowCalled(called.who, key, order.text("choice", 5000)))
     choice = _tapped_choice(order, sitting) if order.name == "tap" else order.text("choice", 5000)
     return Intent(commands.Answer(key, choice, order.text("note", LONGEST_TEXT)))
 

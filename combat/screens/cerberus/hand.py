@@ -5,11 +5,13 @@ from msgspec.structs import replace
 from combat.forms.cerberus.desk import Desk, is_sealed
 from combat.forms.cerberus.shown import shown_state
 from combat.forms.orders import Sitting
+from combat.services.cerberus import calls
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.drafting import Drafter
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.phrases import declaration_phrase
 from combat.services.cerberus.view import Figure
+from combat.services.resolution import Prompt
 from combat.services.ruleset import Viewer
 from combat.services.working import listed
 
@@ -55,9 +57,18 @@ class Hand:
         self.is_asked = prompt is not None and (
             viewer.gm or (prompt.who in viewer.plays and not prompt.for_gm)
         )
-        self.who = None if fight.open or fight.ended else self.desk.focused(fight, viewer)
+        self._called = self._called_roll()
+        self.who = None if fight.open or fight.ended or self._called else self.desk.focused(fight, viewer)
         self.drafter = (
             self.desk.drafter(fight, self.who, viewer) if self.who and self._editable(self.who) else None
+        )
+
+    def _called_roll(self) -> Prompt | None:
+        """The oldest that awaits this seat. A GM also gets that of a player whom they act for."""
+        asked = self._viewer.plays | ({self.desk.focus} if self._viewer.gm else set())
+        prompts = calls.prompts(self.fight).values()
+        return next(
+            (each for each in prompts if each.who in asked and self._sitting.token_of(each.key)), None
         )
 
     def _editable(self, who: Combatant) -> bool:
@@ -70,6 +81,8 @@ class Hand:
         if fight.ended:
             campaign = self._sitting.table.campaign.key
             return {"hand": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
+        if self._called:
+            return {"hand": self._question(self._called)}
         if fight.open:
             return {"hand": self._asking()}
         own = [each for each in self._seen.values() if each.id in viewer.plays]
@@ -124,7 +137,10 @@ class Hand:
             return render("cerberus/hand:stuck", fight.tick, viewer.gm)
         if not (fight.open and self.is_asked):
             return render("cerberus/hand:idle", self._pause() if viewer.plays else "")
-        prompt = fight.open.prompt
+        return self._question(fight.open.prompt)
+
+    def _question(self, prompt: Prompt) -> str:
+        fight, viewer = self.fight, self._viewer
         player = (
             None if prompt.for_gm or prompt.who in viewer.plays else self._sitting.table.player_of(prompt.who)
         )

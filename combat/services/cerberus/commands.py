@@ -199,6 +199,16 @@ class CallRoll(_Command, frozen=True):
     add: Added = ""
     against: int | None = None
     secret: bool = False
+    # Whether those who roll real dice are asked for them. A call that was stored without it never asked.
+    asks: bool = False
+
+
+class ThrowCalled(_Command, frozen=True):
+    """The real faces for a called roll, or a request to have it rolled. A player may give their own."""
+
+    who: str
+    key: str
+    faces: str
 
 
 class Reinforce(_Command, frozen=True):
@@ -210,6 +220,8 @@ class Reinforce(_Command, frozen=True):
     secret: bool = False
     hp: int | None = None
     spell_slots: int | None = None
+    orders: Orders = Orders()
+    real_dice: bool = False
 
 
 class SetRoller(_Command, frozen=True):
@@ -244,7 +256,8 @@ class End(_Command, frozen=True):
 OnCarried = SetHP | SetNumber | Rest
 # What a GM may change at any moment, also while a question is open.
 _OnNumbers = SetHP | SetMaxHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
-OnOne = _OnNumbers | SetSecret | Mask | Hide | SetRoller | AllowRealDice | Remove | SetSheet | Rest | Provoke
+_OnDice = SetRoller | AllowRealDice | ThrowCalled
+OnOne = _OnNumbers | _OnDice | SetSecret | Mask | Hide | Remove | SetSheet | Rest | Provoke
 _OnTick = NameSpeaker | SetOrder | SetOrders | SetPace | SetHouseRules
 OnFight = _OnTick | AddWall | RemoveWall | Deal | CallRoll | Reinforce | SetDoor
 Edit = OnOne | OnFight

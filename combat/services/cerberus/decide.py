@@ -7,7 +7,7 @@ from ..errors import Forbidden, Refused
 from ..resolution import Answering, Record, Reply, Resolution, Source, Suspended
 from ..ruleset import Awaited, Outcome, Viewer
 from ..stored import digest
-from . import commands, edits, events, speaking
+from . import calls, commands, edits, events, speaking
 from .declaration import Declaration
 from .fight import Combatant, Fight, OpenTick
 from .legality import accepted
@@ -30,9 +30,16 @@ _ASKS = {
 def awaited(fight: Fight) -> list[Awaited]:
     if fight.ended:
         return []
+    if fight.open and fight.open.stuck:
+        return [Awaited(f"t{fight.tick}/stuck", "", "unstick", "Say how the tick goes on")]
+    return _awaited_in_tick(fight) + [
+        Awaited(key, each.who, each.kind, _ASKS[each.kind].format(fight.combatants[each.who].name))
+        for key, each in calls.prompts(fight).items()
+    ]
+
+
+def _awaited_in_tick(fight: Fight) -> list[Awaited]:
     if fight.open:
-        if fight.open.stuck:
-            return [Awaited(f"t{fight.tick}/stuck", "", "unstick", "Say how the tick goes on")]
         prompt = fight.open.prompt
         if not prompt.who:
             return [Awaited(prompt.key, "", prompt.kind, "Go on with the tick")]
@@ -90,7 +97,7 @@ def _then_resolve(outcome: Result, source: Source) -> Result:
 def _is_own(command: commands.Command, actor: Viewer) -> bool:
     if isinstance(command, commands.SetOrders):
         return actor.plays.issuperset(command.who)
-    return isinstance(command, commands.SetSheet) and command.who in actor.plays
+    return isinstance(command, commands.SetSheet | commands.ThrowCalled) and command.who in actor.plays
 
 
 def _check_declaring(fight: Fight, tick: int) -> None:

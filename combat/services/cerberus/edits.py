@@ -10,8 +10,7 @@ from ..ground.paths import Walker
 from ..ground.terrain import square_name
 from ..secrecy import masks_for
 from ..stored import Shared
-from ..working import Modifier, Modifiers
-from . import commands, conditions, events, speaking
+from . import calls, commands, conditions, events, speaking
 from .fight import Casting, Combatant, Fight, RaisedWall
 from .harm import fall, hurt, mend
 from .play import Play
@@ -112,6 +111,8 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             if not (who.standing and who.sheet.melee_weapon and fight.find(edit.mover).opposes(who)):
                 raise Refused(f"{who.name} needs to be standing, with a melee weapon, and at an enemy.")
             fight.provoked = tuple(dict.fromkeys((*fight.provoked, (who.id, edit.mover))))
+        case commands.ThrowCalled():
+            calls.throw(play, who, edit)
         case commands.Remove():
             who.gone = who.stopped = True
             who.casting = ()
@@ -197,12 +198,7 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
         case commands.Deal():
             _deal(play, edit)
         case commands.CallRoll():
-            dice = typed_dice(edit.dice)
-            rolls = (
-                (who.id, play.resolution.throw(edit.key, who.id, "called", dice, _added(who, edit.add)))
-                for who in ticked(edit.who, fight.find)
-            )
-            play.tell(events.Called(edit.what, tuple(rolls), edit.against, edit.secret))
+            calls.call_for(play, edit)
         case commands.Reinforce():
             _reinforce(play, edit)
         case commands.SetPace():
@@ -215,12 +211,6 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
 def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
     if edit.line[0] == edit.line[1] or not all(map(fight.terrain.value.holds_corner, edit.line)):
         raise Refused("A wall needs two different corners on the map.")
-
-
-def _added(who: Combatant, add: commands.Added) -> Modifiers:
-    if add == "reflex":
-        return who.reflex
-    return (Modifier(add.capitalize(), getattr(who.sheet, add)),) if add else ()
 
 
 def _deal(play: Play, edit: commands.Deal) -> None:
@@ -264,4 +254,5 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
         who.hp = sheet.hp if edit.hp is None else min(edit.hp, sheet.hp)
         who.spell_slots = sheet.spell_slots if edit.spell_slots is None else edit.spell_slots
         who.mask = masks.get(key, "")
+        who.orders, who.real_dice = edit.orders, edit.real_dice
         fight.combatants[key] = who

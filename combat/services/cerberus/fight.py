@@ -13,7 +13,7 @@ from ..resolution import Prompt, Record
 from ..secrecy import Shown
 from ..stored import Shared
 from ..working import Modifier, Modifiers, total
-from .commands import Cover, Edit
+from .commands import CallRoll, Cover, Edit
 from .declaration import Declaration
 from .effects import Condition, Effect, Trait
 from .house_rules import HouseRules
@@ -137,6 +137,22 @@ class Combatant(Struct, omit_defaults=True):
         return self.side != other.side
 
 
+class OpenCall(Struct, frozen=True):
+    """A called roll that waits for one combatant's real dice."""
+
+    who: str
+    call: CallRoll
+
+    @property
+    def key(self) -> str:
+        return f"call/{self.call.key}/{self.who}"
+
+
+class Preferences(Struct, frozen=True, omit_defaults=True):
+    orders: Orders = Orders()
+    real_dice: bool = False
+
+
 class OpenTick(Struct, omit_defaults=True):
     """A tick that waits at a question. Each answer runs it again from `start`."""
 
@@ -181,6 +197,9 @@ class Fight(Struct, omit_defaults=True):
     # One side alone, or nobody, is left standing.
     decided: bool = False
     ended: bool = False
+    calls: tuple[OpenCall, ...] = ()
+    # From earlier fights, by the id of a PC who isn't in this one.
+    absent: dict[str, Preferences] = {}
 
     def copy(self) -> "Fight":
         twin = copy(self)

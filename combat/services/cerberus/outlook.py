@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from ..resolution import Prompt
 from ..ruleset import Viewer
-from . import commands
+from . import calls, commands
 from .declaration import HOLD
 from .fight import Fight
+from .play import ROLL_FOR_ME
 
 
 def as_seen(fight: Fight, viewer: Viewer) -> Fight:
@@ -24,6 +25,8 @@ def as_seen(fight: Fight, viewer: Viewer) -> Fight:
 
 
 def fall_back(fight: Fight, key: str, who: str) -> commands.Command | None:
+    if key in calls.prompts(fight):
+        return commands.ThrowCalled(who, key, ROLL_FOR_ME)
     if fight.open:
         prompt = fight.open.prompt
         choice = fight.combatants[prompt.who].orders.when_time_runs_out(prompt)

@@ -32,7 +32,7 @@ class Board:
         return self.who.stopped or not (self.to_play or self.move_to_come)
 
 
-def _typed_faces(text: str, sides: Sequence[int]) -> list[int]:
+def typed_faces(text: str, sides: Sequence[int]) -> list[int]:
     words = re.split(r"[\s,+]+", text.strip())
     if len(words) != len(sides):
         raise Refused(f"Type {counted(len(sides), 'face')}, with spaces between.")
@@ -81,11 +81,11 @@ class Play:
             return []
 
         def check(text: str) -> None:
-            _typed_faces(text, sides)
+            typed_faces(text, sides)
 
         prompt = Prompt(key, "dice", who.id, (ROLL_FOR_ME,), what=str(Dice(tuple(sides))), why=purpose)
         choice = self.ask(prompt, check).choice
-        return [] if choice == ROLL_FOR_ME else _typed_faces(choice, sides)
+        return [] if choice == ROLL_FOR_ME else typed_faces(choice, sides)
 
     def die(self, key: str, who: Combatant, purpose: str, sides: int) -> Die:
         typed = self._real_faces(key, who, purpose, [sides])

@@ -2,21 +2,28 @@
 
 from collections import Counter
 
-from .fight import Fight
+from .fight import Fight, Preferences
+
+
+def of_pcs(fight: Fight) -> dict[str, Preferences]:
+    """By id, for those who are absent too."""
+    pcs = (each for each in fight.combatants.values() if not each.npc)
+    return fight.absent | {each.id: Preferences(each.orders, each.real_dice) for each in pcs}
+
+
+def of_npcs(fight: Fight) -> Preferences:
+    """What most of them have. NPCs are new in each fight, so none has preferences of its own."""
+    npcs = (each for each in fight.combatants.values() if each.npc)
+    counts = Counter(Preferences(each.orders, each.real_dice) for each in npcs)
+    return max(counts, key=counts.__getitem__, default=Preferences())
 
 
 def inherit(begun: Fight, last: Fight) -> Fight:
-    """A fight that has just begun, with the preferences of the campaign's last one.
-
-    NPCs are new in each fight, so they get what most of the last one's had.
-    """
-    fight = begun.copy()
+    """A fight that has just begun, with the preferences of the campaign's last one."""
+    fight, pcs, npcs = begun.copy(), of_pcs(last), of_npcs(last)
     fight.waive_pauses, fight.wait_for_gm = last.waive_pauses, last.wait_for_gm
-    pcs = {who: (each.orders, each.real_dice) for who, each in last.combatants.items() if not each.npc}
-    npcs = Counter((each.orders, each.real_dice) for each in last.combatants.values() if each.npc)
     for each in fight.combatants.values():
-        if each.npc and npcs:
-            each.orders, each.real_dice = npcs.most_common(1)[0][0]
-        elif each.id in pcs:
-            each.orders, each.real_dice = pcs[each.id]
+        chosen = npcs if each.npc else pcs.pop(each.id, Preferences())
+        each.orders, each.real_dice = chosen.orders, chosen.real_dice
+    fight.absent = {who: each for who, each in pcs.items() if each != Preferences()}
     return fight

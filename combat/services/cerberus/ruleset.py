@@ -11,7 +11,7 @@ from ..ground.terrain import square_name
 from ..resolution import Source
 from ..ruleset import Arrival, HouseRule, Outcome, Step
 from . import bout, chronicle, commands, decide, events, outlook, preferences, recap, scene, script
-from .fight import Fight
+from .fight import Fight, Preferences
 from .house_rules import HOUSE_RULES, HouseRules
 from .sheet import Sheet
 
@@ -124,6 +124,8 @@ class Cerberus:
         side = arrival.side or (fellows[0].side if fellows else "foes" if arrival.npc else "party")
         near = arrival.near or (fellows[0].at if fellows else (0, 0))
         read = convert(sheets, dict[str, Sheet])
+        own = preferences.of_pcs(fight).get(next(iter(read), ""), Preferences())
+        chosen = preferences.of_npcs(fight) if arrival.npc else own
         return commands.Reinforce(
             read,
             side,
@@ -133,6 +135,8 @@ class Cerberus:
             arrival.secret,
             arrival.carried.get("current_hp"),
             arrival.carried.get("current_spell_slots"),
+            chosen.orders,
+            chosen.real_dice,
         )
 
     def describe(self, fight: Fight, command: commands.Command) -> str:
@@ -156,6 +160,8 @@ class Cerberus:
                 return f"{fight.combatants[command.who].name}'s change of mind"
             case commands.Answer() if fight.open and not fight.open.prompt.for_gm:
                 return f"{fight.combatants[fight.open.prompt.who].name}'s answer"
+            case commands.ThrowCalled():
+                return f"{fight.combatants[command.who].name}'s roll"
             case commands.SetOrders():
                 return "a change of standing orders"
             case commands.Resolve():

@@ -8,7 +8,7 @@ from typing import get_args
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from combat.services.cerberus import commands
+from combat.services.cerberus import calls, commands
 from combat.services.cerberus.bots import random_declaration
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
@@ -157,7 +157,7 @@ def _adjustment(fight, generator):
             commands.SetOrder(some[::-1]),
             commands.AddWall(key, (square, (roll(0, 5), roll(0, 4)))),
             commands.Deal(key, some, "2d6", coin),
-            commands.CallRoll(key, some, "a Save", add="reflex", against=12),
+            commands.CallRoll(key, some, "a Save", add="reflex", against=12, asks=True),
             commands.CallRoll(key, some, "a secret", secret=True),
             commands.Reinforce({key: replace(who.sheet, name="Straggler")}, "B", square, hidden=coin),
         ]
@@ -180,6 +180,8 @@ def opening(generator, authored=True):
 def _awaited_command(fight, generator):
     awaited = generator.choice(CERBERUS.awaited(fight))
     actor = Viewer(plays=frozenset([awaited.who])) if awaited.who else GM
+    if awaited.key in calls.prompts(fight):
+        return commands.ThrowCalled(awaited.who, awaited.key, generator.choice(["roll", "7"])), actor
     if fight.open:
         assert not fight.open.stuck
         prompt = fight.open.prompt

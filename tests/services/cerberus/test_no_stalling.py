@@ -83,3 +83,10 @@ def test_real_dice_are_asked_for_checked_and_marked():
     run_out(table, "Ann")
     assert table["Bob"].hp == 90
     assert "Ann: 20 (d20, typed) + 5 (Reflex) = 25" in table.text()
+
+
+def test_a_stored_call_still_rolls_at_once_for_someone_with_real_dice():
+    table = Table([dummy("Ann", 0, 0), dummy("Bob", 1, 0)])
+    table.give(commands.AllowRealDice("Ann", True))
+    table.give(commands.CallRoll("c", ("Ann",), "a Save"))
+    assert "Ann rolls 3 for a Save." in table.text()
