@@ -125,9 +125,11 @@ def _adjustment(fight, generator):
     square, coin = (roll(0, 5), roll(0, 4)), generator.random() < 0.5
     spell = pick(who.sheet.spells).name if who.sheet.spells else ""
     casting = next(iter(who.casting), None)
+    throwers = tuple(each.id for each in fight.present if each.real_dice)
     return pick(
         [
             commands.SetNumber(who.id, pick(get_args(commands.Number)), roll(0, 3)),
+            commands.SetMaxHP(who.id, roll(5, 60)),
             commands.Place(who.id, square),
             *(commands.AddCondition(who.id, effect) for effect in EFFECTS),
             *(
@@ -150,6 +152,8 @@ def _adjustment(fight, generator):
                 ),
             ),
             commands.SetDoor(0, coin),
+            *(commands.SetDoor(0, not fight.is_open(0)) for _ in fight.terrain.value.doors),
+            *[commands.CallRoll(key, throwers, "Notice", asks=True)] * (5 if throwers else 0),
             *(commands.Provoke(who.id, each.id) for each in fight.standing[:3]),
             commands.SetOrders(
                 some, pick([Orders(), FIGHT_ON, Orders("take", "parry", "pass", "let go", coin)])
