@@ -129,3 +129,17 @@ def test_a_choice_between_buttons_survives_a_redrawing_of_its_form(ford):
     ford.ysolde.press("Pass")
     gm.sees("Ysolde passes.", "#lines")
     expect(gm.page.get_by_role("group", name="They defend with").get_by_label("Might")).to_be_checked()
+
+
+def test_a_double_click_makes_one_attack_and_one_reroll(ford):
+    gm, ysolde = ford.gm, ford.ysolde
+    gm.press("Reaver")
+    gm.button("Attack Ysolde").dblclick(delay=60)
+    gm.settle()
+    expect(ysolde.page.locator(".exchange")).to_have_count(1)
+    ysolde.press("Roll")
+    ysolde.button("Reroll").dblclick(delay=60)
+    ysolde.settle()
+    ysolde.press("Accept")
+    expect(ysolde.page.locator(".exchange")).to_have_count(0)
+    expect(ysolde.figure("Ysolde")).to_contain_text("XP 1")
