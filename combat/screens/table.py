@@ -124,8 +124,7 @@ def _for_gm(sitting: Sitting) -> dict[str, str]:
             step and step.summary,
             _gist(sitting, step),
             undone and undone.key,
-        ),
-        "redo": render("table/frame:redo", undone and undone.key),
+        )
     }
     if panel := revising.panel(sitting):
         parts["hand"] = panel

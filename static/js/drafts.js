@@ -2,7 +2,7 @@
 "use strict";
 
 const Drafts = (() => {
-  const FIELDS = "textarea[id], form[id] input:is([name=text], [name=note])";
+  const FIELDS = "textarea[id], form[id] input:is([name=text], [name=note], [name=what], [name=claim], [name=own_effect])";
   const { touched } = Choices;
   const { seat } = document.getElementById("table").dataset;
   const keyOf = (field) => `ticktable-draft-${seat}-${field.id || `${field.form.id}-${field.name}`}`;

@@ -37,7 +37,11 @@ const Presses = (() => {
     settling = setTimeout(() => table.removeAttribute("data-settling"), SETTLING);
   }
 
-  const promptOf = (control) => control.closest("[data-moment]")?.dataset.moment ?? control.closest("form");
+  // A form beside a prompt may say in `data-answers` that it belongs to it.
+  function promptOf(control) {
+    const { moment, answers } = control.closest("[data-moment], [data-answers]")?.dataset ?? {};
+    return moment ?? answers ?? control.closest("form");
+  }
   // A draft can be changed again before the answer comes. Anything else answers its whole prompt.
   const decides = (button) => !button.matches(`${BROWSING}, [data-drafting] button:not([data-commits])`);
 
@@ -65,10 +69,10 @@ const Presses = (() => {
     }
   }
 
-  // `button` is missing for a tap on the map, or a box that sends itself.
-  function sent(order, button) {
+  // `control` is a button, or the form of a question that a tap on the map has answered. Others lock nothing.
+  function sent(order, control) {
     const press = { pointer };
-    if (button) Object.assign(press, { prompt: promptOf(button), value: button.value, decisive: decides(button) });
+    if (control) Object.assign(press, { prompt: promptOf(control), value: control.value, decisive: decides(control) });
     pending.set(order.id, press);
     if (pointer) shield(pointer, DOUBLE_TAP);
     mark();

@@ -187,7 +187,7 @@
     // Where each tap on a foe adds an attack, two quick ones are meant as two.
     const counted = form.dataset.takesTaps === "counted";
     const order = give({ ...Fields.of(form), op: "tap", x, y, counted: counted ? "1" : "" });
-    if (!counted) Presses.sent(order);
+    if (!counted) Presses.sent(order, form.dataset.takesTaps === "answer" ? form : null);
   }
 
   document.addEventListener("click", (event) => {

@@ -62,22 +62,22 @@ def test_hold_and_seal_stay_in_view_with_no_map_and_four_foes(demo):
     gm, sera, scene = demo.gm, demo.sera, scene_file(map=None, script=[])
     brant = next(each for each in scene["combatants"] if each["name"] == "Brant")
     scene["combatants"] += [
-        brant | {"name": "Dock guard", "at": [5, 5]},
-        brant | {"name": "Lookout", "at": [6, 6]},
+        brant | {"name": "Sergeant of the harbor watch and his dog", "at": [5, 5]},
+        brant | {"name": "Lookout on the upper gantry", "at": [6, 6]},
     ]
-    scene["combatants"][0]["weapons"].append({"name": "Dagger", "kind": "one-handed", "dice": "1d4"})
     gm.page.goto(f"{gm.page.url}import/")
     file = {"name": "docks.json", "mimeType": "application/json", "buffer": json.dumps(scene).encode()}
     gm.page.set_input_files("[type=file]", file)
     for name in ("Preview", "Import", "Start"):
         gm.page.get_by_role("button", name=name, exact=True).click()
-    gm.press("Attack Séra", "Speak first")
+    gm.press("Brant", "Attack Séra", "Speak first")
     sera.sees("spoke first", "#board")
     sera.settle()
-    assert sera.page.locator("#desk").evaluate("(desk) => desk.scrollHeight > desk.clientHeight")
     expect(sera.button("Hold")).to_be_in_viewport(ratio=1)
     sera.page.locator("#board .options button").first.click()
     sera.sees("Not sealed yet", "#board")
+    assert sera.page.locator("#desk").evaluate("(desk) => desk.scrollHeight > desk.clientHeight")
+    sera.page.locator("#desk").evaluate("(desk) => desk.scrollTo(0, 0)")
     expect(sera.button("Seal")).to_be_in_viewport(ratio=1)
 
 

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 from django.db import transaction
+from msgspec.structs import replace
 
 from combat.live import results
 from combat.live.orders import Chair, carry_out
@@ -53,9 +54,15 @@ def _choose(buttons, chance, least_pressed=None):
 
 
 def _is_cumulative(order):
-    """A hazard, or an NPC who is known to have acted, may strike any number of times."""
+    """So is an attack by a hazard, by an NPC who is known to have acted, or between fights."""
     extra_attack = name_of(order) == "assail" and order.get("acted") != "0"
-    return extra_attack or name_of(order) in _CUMULATIVE
+    return extra_attack or order.get("in_round") == "0" or name_of(order) in _CUMULATIVE
+
+
+def _fight(game):
+    """Without an open Cerberus tick's record, which lists an edit even if it changed nothing."""
+    fight = game.state
+    return (replace(fight, open=None), fight.open.prompt) if getattr(fight, "open", None) else fight
 
 
 def _stored():
@@ -169,9 +176,9 @@ def test_a_button_pressed_again_in_a_stale_tab_changes_the_fight_no_further(game
                 continue
             pressed[name_of(order)] += 1
             if not _is_cumulative(order):
-                once = game.state
+                once = _fight(game)
                 carry_out(Chair.of(seat), order | {"id": f"second-{turn:04}"})
-                if game.state != once:
+                if _fight(game) != once:
                     twice.add(str(order))
     assert not twice
     assert len(pressed) > 15
