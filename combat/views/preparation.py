@@ -98,7 +98,9 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             table = Table.load(seat.campaign_id)
             prepared.refresh_from_db()
     form.initial["count"], search = counted.groups() if counted else (request.GET.get("count", 1), search)
-    form.initial |= {name: clean_text(request.GET[name]) for name in ("name", "level") if name in request.GET}
+    form.initial.update(
+        {name: clean_text(request.GET[name]) for name in ("name", "level") if name in request.GET}
+    )
     beasts = matching(beasts_of(seat.user, table.ruleset.name), search)
     trial = asking.latest(prepared)
     context = {

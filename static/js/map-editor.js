@@ -21,7 +21,7 @@
   let sending, timer;
   // The map as the server last had it, and the browser's copy of what it hasn't got yet.
   let stored = map;
-  const draft = new Unsaved.Draft("map");
+  const draft = new Unsaved.Draft(editor.dataset.user, "map");
   let remark = "";
 
   function keepDraft() {

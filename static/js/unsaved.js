@@ -1,11 +1,11 @@
 // What is typed into a page's form stays in this browser until the server has saved it.
-// A form opts in with data-draft, which names it on its page. A page's own script may call Unsaved.track instead.
+// A form opts in with data-draft, which names it on its page, and data-user. A page's own script may call Unsaved.track instead.
 "use strict";
 
 const Unsaved = (() => {
   const PREFIX = "ticktable-unsaved-";
   // `sent` means that this page answers a form, and so already shows what was typed.
-  const { user, sent } = document.currentScript.dataset;
+  const { sent } = document.currentScript.dataset;
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   // A browser may refuse all storage, or have none left. The form then works as a plain one.
@@ -24,7 +24,7 @@ const Unsaved = (() => {
   }
 
   class Draft {
-    constructor(name, path = location.pathname) {
+    constructor(user, name, path = location.pathname) {
       this.key = `${PREFIX}${user}-${path}-${name}`;
       Object.assign(this, { id: "", content: null }, quietly(() => JSON.parse(localStorage.getItem(this.key))));
     }
@@ -61,7 +61,7 @@ const Unsaved = (() => {
 
   // Ties a draft to its form: the form sends the draft's id, and a link with data-discards drops the draft.
   function track(form, name) {
-    const draft = new Draft(name, new URL(form.action).pathname);
+    const draft = new Draft(form.dataset.user, name, new URL(form.action).pathname);
     const id = form.appendChild(element("input", { type: "hidden", name: "draft" }));
     form.addEventListener("submit", () => (id.value = draft.id));
     form.addEventListener("click", ({ target }) => target.closest("[data-discards]") && draft.drop());
