@@ -1,6 +1,8 @@
 import pytest
 
+from combat.live import gate
 from combat.models import Preparation
+from combat.services.cerberus.commands import SetHP
 from tests.encounters.pages import Home, words
 from tests.sheets import Editor
 
@@ -42,3 +44,12 @@ def test_two_spellings_of_a_side_in_a_stored_encounter_are_one_side():
     Preparation.objects.update(cast=cast)
     home.press("start")
     assert not home["Séra"].opposes(home["Osseur"])
+
+
+def test_the_chronicle_names_the_side_that_is_left():
+    home = Home()
+    home.add()
+    home.press("start")
+    table = home.table
+    gate.submit(table, gate.Author.at(table, home.gm.seat), SetHP(home.ids["Guard"], 0))
+    assert "One side is left standing: The party." in home.spectator.text

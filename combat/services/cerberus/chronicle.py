@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..beats import Beat
 from ..ground.geometry import Path
 from ..ground.terrain import square_name
+from ..names import side_name
 from ..ruleset import Line, Viewer
 from ..unseen import marking, without_unseen
 from ..working import counted, listed
@@ -266,7 +267,9 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(f"{names[event.who]} comes out of hiding.", "grave")
         case events.Decided():
             yield Line(
-                f"Only “{event.side}” is left standing." if event.side else "Nobody is left standing.",
+                f"One side is left standing: {side_name(event.side)}."
+                if event.side
+                else "Nobody is left standing.",
                 "grave",
             )
         case events.Unstuck():
