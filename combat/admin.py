@@ -25,10 +25,16 @@ from combat.models import Character, Encounter, Entry, Writing
 from combat.models.table import Table
 from combat.services.errors import Refused
 from combat.services.ruleset import GM
+from combat.services.secrecy import resolve_references
 
 
 def _author(request: HttpRequest) -> gate.Author:
     return gate.Author(str(request.user), GM)
+
+
+def _unnamed(text: str) -> str:
+    """An NPC's name is in the fight's state, which a list doesn't load."""
+    return resolve_references(text, lambda who: "an NPC")
 
 
 def _link(url: str, words: str) -> str:
@@ -259,12 +265,15 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
             except Refused as refusal:
                 messages.warning(request, f"{encounter}: {refusal}")
             else:
-                messages.success(request, f"{encounter}: {running.head.remark}")
+                messages.success(
+                    request,
+                    f"{encounter}: {running.perspective(GM, table.ruleset).named(running.head.remark)}",
+                )
 
 
 @admin.register(Entry, site=site)
 class EntryAdmin(ReadOnlyAdmin[Entry]):
-    columns = ["created", "encounter", "author", "kind", "summary", "remark", "reason", "private"]
+    columns = ["created", "encounter", "author", "kind", "step", "words", "reason", "private"]
     list_display = [*columns]
     list_filter = ["kind", "private"]
     list_select_related = ["encounter"]
@@ -276,6 +285,14 @@ class EntryAdmin(ReadOnlyAdmin[Entry]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
         entries = super().get_queryset(request)
         return entries.defer("command", "dice", "events", "state", "encounter__kept_dice")
+
+    @admin.display(description="Summary")
+    def step(self, entry: Entry) -> str:
+        return _unnamed(entry.summary)
+
+    @admin.display(description="Remark")
+    def words(self, entry: Entry) -> str:
+        return _unnamed(entry.remark)
 
     @admin.display(description="Command")
     def command_json(self, entry: Entry) -> str:

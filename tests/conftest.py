@@ -77,14 +77,17 @@ def game(db, settings):
 
 
 @pytest.fixture
-def frozen_site(settings, tmp_path, django_db_blocker):
-    """The frozen database's file in a data folder of its own, brought up to date as `serve` does it."""
+def frozen_site(request, settings, tmp_path, django_db_blocker):
+    """The frozen database's file in a data folder of its own, brought up to date as `serve` does it.
+
+    Its parameter, if any, is another frozen folder.
+    """
     from config import startup
-    from tests.frozen.thawing import SITE, thawed
+    from tests.frozen.thawing import FROZEN, SITE, thawed
 
     settings.DATA_DIR, settings.SECRET_KEY_FILE = tmp_path, tmp_path / "secret-key"
     settings.SECRET_KEY, settings.SCRIPTED_DICE = SITE["secret_key"], True
     settings.SECRET_KEY_FILE.write_text(SITE["secret_key"])
-    with django_db_blocker.unblock(), thawed(tmp_path) as file:
+    with django_db_blocker.unblock(), thawed(tmp_path, getattr(request, "param", FROZEN)) as file:
         startup.migrate()
         yield file

@@ -93,6 +93,7 @@ class _Exporter:
                 entry,
                 parent=numbers.get(entry.parent),
                 undid=numbers.get(entry.undid),
+                origin=numbers.get(entry.origin),
                 seat=self.places.get(entry.seat_id),
                 command=Raw(bytes(entry.command) or b"null"),
                 events=Raw(zlib.decompress(entry.events) if entry.events else b"[]"),

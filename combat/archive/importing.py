@@ -47,8 +47,8 @@ def _manifest(archive: Zip) -> records.Manifest:
     data = archive.read(records.MANIFEST)
     with reading(records.MANIFEST):
         found = msgspec.json.decode(data, type=records.Header).format
-        if found != records.FORMAT:
-            raise Malformed(f"this release reads format {records.FORMAT}, not {found}")
+        if found not in records.FORMATS_READ:
+            raise Malformed(f"this release reads formats up to {records.FORMAT}, not {found}")
         manifest = msgspec.json.decode(storable(data), type=records.Manifest)
         if manifest.ruleset not in RULESETS:
             raise Malformed(f"this release has no ruleset “{manifest.ruleset[:80]}”")

@@ -7,6 +7,8 @@ from msgspec.structs import asdict
 
 from accounts.models import Campaign, Seat, new_key
 from combat.models import Encounter, Entry, Writing
+from combat.models.journal import FORMAT
+from combat.models.upgrading import upgrade
 from combat.services import stored
 from combat.services.errors import Malformed
 from combat.services.ground.terrain import Terrain
@@ -65,11 +67,12 @@ class Journals:
         fields = asdict(record) | {
             "parent": pick(earlier, record.parent, "earlier entry", 1) or "",
             "undid": pick(earlier, record.undid, "earlier entry", 1) or "",
+            "origin": pick(earlier, record.origin, "earlier entry", 1) or "",
             "seat": pick(self._seats, record.seat, "seat"),
             "command": b"",
         }
         entry = Entry(encounter=encounter, number=len(earlier) + 1, command_id=new_key(), **fields)
-        if entry.kind == Entry.Kind.COMMAND:
+        if entry.has_command:
             with reading("command"):
                 command = msgspec.json.decode(record.command, type=ruleset.command_type)
             entry.command = msgspec.json.encode(command)
@@ -86,17 +89,19 @@ class Journals:
         return Writing(encounter=encounter, **asdict(record) | seats)
 
     def rows(self, number: int, record: records.EncounterRecord) -> list[Encounter | Entry | Writing]:
-        fields = asdict(record) | {"scene": None, "published": ""}
+        withheld = msgspec.to_builtins(record.withheld)
+        fields = asdict(record) | {"scene": None, "published": "", "withheld": withheld}
         encounter = Encounter(campaign=self._campaign, **fields)
-        rows: list[Encounter | Entry | Writing] = [encounter]
+        entries: list[Entry] = []
+        writings: list[Writing] = []
         keys: list[str] = []
         for where, line in self._zip.lines(records.journal_path(number)):
             with reading(where):
-                rows.append(self._entry(storable(line), encounter, keys))
-            keys.append(rows[-1].key)
+                entries.append(self._entry(storable(line), encounter, keys))
+            keys.append(entries[-1].key)
         for where, line in self._zip.lines(records.writing_path(number)):
             with reading(where):
-                rows.append(self._writing(storable(line), encounter))
+                writings.append(self._writing(storable(line), encounter))
         with reading(f"encounter {number}"):
             if len(keys) != record.version:
                 raise Malformed(f"its journal has {len(keys)} entries, not {record.version}")
@@ -104,4 +109,9 @@ class Journals:
             if record.scene and record.scene not in self.blobs:
                 read_scene(self._blob(record.scene))
             encounter.scene_id = record.scene
-        return rows
+        if entries[0].format < FORMAT:
+            try:
+                encounter.withheld = upgrade(self._ruleset, entries, writings, self._blob)
+            except Exception as error:
+                raise Malformed(f"encounter {number} contradicts itself, and can't be shown") from error
+        return [encounter, *entries, *writings]

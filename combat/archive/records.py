@@ -10,9 +10,12 @@ from msgspec import Meta, Raw, Struct
 
 from accounts.group import MOST_SEATS
 from combat.models.campaign import LONGEST_NOTES
+from combat.models.perspective import Withheld
 from combat.services.scene import Name, Title
 
-FORMAT = 1
+FORMAT = 2
+# Format 1 differs in its fights, which `combat.models.upgrading` brings up to date.
+FORMATS_READ = (1, FORMAT)
 MANIFEST = "campaign.json"
 MOST_PICTURES, MOST_ROWS = 1000, 50_000
 
@@ -91,13 +94,14 @@ class EncounterRecord(Struct):
     answering_seconds: Count
     created: Moment
     opened: bool = False
+    withheld: Annotated[list[Withheld], _ROWS] = []
 
 
 class EntryRecord(Struct):
     parent: Count | None
     undid: Count | None
-    kind: Literal["begin", "command", "undo", "redo", "change", "note"]
-    format: Literal[1]
+    kind: Literal["begin", "command", "undo", "redo", "change", "note", "secrecy"]
+    format: Literal[1, 2]
     seat: Count | None
     author: Annotated[str, Meta(max_length=80)]
     created: Moment
@@ -114,6 +118,7 @@ class EntryRecord(Struct):
     command: Raw
     events: Raw
     state: Raw
+    origin: Count | None = None
 
 
 class WritingRecord(Struct):
@@ -128,6 +133,7 @@ class WritingRecord(Struct):
     text: Text
     created: Moment
     edited: Moment | None
+    to_gms: bool = False
 
 
 class Header(Struct):

@@ -5,7 +5,8 @@ import re
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from datetime import datetime
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, Protocol, TypeVar, cast
 from urllib.parse import parse_qsl
@@ -14,12 +15,14 @@ import msgspec
 
 from accounts.models import Seat
 from combat.models import Writing
+from combat.models.perspective import SOMEONE, Perspective
 from combat.models.table import Running, Table
 from combat.services.errors import Forbidden, Malformed, Refused
 from combat.services.ground.geometry import Corner, Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
 from combat.services.ruleset import Viewer
 from combat.services.scene import clean_text
+from combat.services.secrecy import reference
 from combat.services.stored import digest
 
 from .console import Console
@@ -128,6 +131,10 @@ class Sitting:
         console = msgspec.convert(row.console, Console) if row and viewer.gm else Console()
         return cls(table, running, seat, viewer, desk.cleared_for(running.state), console)
 
+    @cached_property
+    def perspective(self) -> Perspective:
+        return self.running.perspective(self.viewer, self.table.ruleset)
+
     def require_gm(self) -> None:
         if not self.seat.is_gm:
             raise Forbidden("Only the GM can do that.")
@@ -139,6 +146,10 @@ class Sitting:
             name = self.table.ruleset.roster(self.running.state).get(voice, "")
             if not (name and self.viewer.may_act_for(voice)):
                 raise Forbidden("That isn't your character.")
+            speaker = self.perspective.present[voice]
+            if speaker.npc:
+                # A voice from hiding doesn't say whose it is.
+                name = SOMEONE if speaker.hidden else reference(voice)
         by_gm = self.seat.is_gm and not voice
         encounter, seat = self.running.encounter, self.seat
         return Writing(
@@ -171,6 +182,8 @@ class Intent:
     command: Any = None
     notice: str = ""
     writing: Writing | None = None
+    # The time of the entry that the writing is filed after, if it doesn't go at the chronicle's end.
+    filed_after: datetime | None = None
     # Its command is made of the seat's drafts, which the orders before it were meant to shape.
     uses_drafts: bool = False
 

@@ -14,7 +14,7 @@ from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
 from combat.services.names import name_key, side_name
 from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
-from combat.services.secrecy import masks_for
+from combat.services.secrecy import numbered_mask
 from combat.services.stored import digest
 
 from .casting import Member, casting_of, check_names, numbered, stem_of
@@ -210,8 +210,8 @@ class PreparationForm(MergingForm):
         kind, disguise = stem_of(name), {}
         for each in self._members:
             if not each.character and name_key(stem_of(each.name)) == name_key(kind):
-                if masks := masks_for({name: name}, {kind: each.entry.get("mask", "")}):
-                    disguise["mask"] = masks[name]
+                if each.entry.get("mask"):
+                    disguise["mask"] = numbered_mask(name, each.entry["mask"])
                 if each.entry.get("shows"):
                     disguise["shows"] = each.entry["shows"]
         return disguise

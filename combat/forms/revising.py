@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import msgspec
-
 from combat.models import Entry
-from combat.models.story import ancestry
+from combat.models.story import ancestry, leaf_of
 from combat.services.errors import Malformed, Refused
 from combat.services.resolution import Source
-from combat.services.revision import Played, Rerun, rerun
-from combat.services.ruleset import GM, Change, Changeable, Line, Viewer
+from combat.services.revision import Played, Rerun, check_secrets_kept, rerun
+from combat.services.ruleset import GM, SPECTATOR, Change, Changeable, Line, Viewer
 
 from .orders import Sitting
 
@@ -35,18 +33,25 @@ class Revision:
                 )
         raise Refused("That line has been taken back or changed since.")
 
+    def _line_of(self, lines: list[Line]) -> Line:
+        if self.sitting.console.line >= len(lines):
+            raise Refused("That line is gone.")
+        return lines[self.sitting.console.line]
+
     @cached_property
     def line(self) -> Line:
-        ruleset, index = self.sitting.table.ruleset, self.sitting.console.line
-        events = self._story[0].read_events(ruleset)
-        lines = ruleset.chronicle(events, ruleset.knowledge(self.sitting.running.state, GM))
-        if index >= len(lines):
-            raise Refused("That line is gone.")
-        return lines[index]
+        return self._line_of(
+            self.sitting.perspective.told(leaf_of(self._story[0], self.sitting.table.ruleset)).lines
+        )
 
     @cached_property
     def changeable(self) -> Changeable:
-        found = next((each for each in self.line.changes if each.key == self.sitting.console.key), None)
+        """Its words go into the journal, so they have a reference for each NPC."""
+        ruleset = self.sitting.table.ruleset
+        leaf = leaf_of(self._story[0], ruleset)
+        known = self.sitting.running.perspective(SPECTATOR, ruleset).knowledge_to_store(leaf)
+        offered = self._line_of(ruleset.chronicle(leaf.events, known)).changes
+        found = next((each for each in offered if each.key == self.sitting.console.key), None)
         if found is None:
             raise Refused("That can't be changed on this line.")
         return found
@@ -54,14 +59,15 @@ class Revision:
     @cached_property
     def change(self) -> Change:
         what, text = self.changeable, self.sitting.console.value
+        label = self.sitting.perspective.named(what.label)
         if what.options and text not in dict(what.options):
-            raise Malformed(f"“{text}” isn't one of the choices for {what.label}.")
+            raise Malformed(f"“{text}” isn't one of the choices for {label}.")
         if what.kind in ("strike", "answer"):
             return Change(what.kind, what.key, text)
         number = text.replace("−", "-")
         whole = number.isascii() and number.removeprefix("-").isdigit() and len(number) < 12
         if not (whole and (what.options or what.low <= int(number) <= what.high)):
-            raise Malformed(f"For {what.label}, give a whole number from {what.low} to {what.high:,}.")
+            raise Malformed(f"For {label}, give a whole number from {what.low} to {what.high:,}.")
         return Change(what.kind, what.key, int(number))
 
     @property
@@ -89,14 +95,17 @@ class Revision:
         player = Viewer(plays=frozenset(each.key for each in table.characters))
         history = [
             Played(
-                msgspec.json.decode(bytes(entry.command), type=table.ruleset.command_type),
+                entry.read_command(table.ruleset),
                 entry.dice,
                 entry.moment,
                 GM if entry.by_gm else player,
                 entry,
             )
             for entry in story
-            if entry.kind == Entry.Kind.COMMAND
+            if entry.has_command
         ]
         kept = self.sitting.running.encounter.kept_dice
-        return rerun(table.ruleset, base.read_state(table.ruleset), history, self.change, kept, fresh)
+        run = rerun(table.ruleset, base.read_state(table.ruleset), history, self.change, kept, fresh)
+        refused = [played.command for played, _ in run.returned]
+        check_secrets_kept(table.ruleset, self.sitting.running.state, run.state, refused)
+        return run

@@ -3,13 +3,16 @@
 import re
 from random import SystemRandom
 
+from django.db.models import Q
 from django.utils import timezone
 
 from combat.models import Writing
+from combat.models.story import Leaf, leaf_of, leaves_before
 from combat.models.writing import LONGEST_WRITING
 from combat.services.dice import typed_dice
 from combat.services.errors import Forbidden, Malformed, Refused
 from combat.services.resolution import Record, Resolution, Source
+from combat.services.ruleset import Line, Subject
 from combat.services.working import write_sum
 
 from .orders import Intent, Order, Sitting
@@ -41,27 +44,46 @@ def _post(order: Order, sitting: Sitting) -> Intent:
             f"{purpose.strip()}{': ' * bool(purpose)}{write_sum(roll)}",
         )
         if slashed[1].lower() == "secret":
-            writing.whispered, writing.to, writing.about = True, None, "rolls in secret"
+            writing.whispered, writing.to, writing.to_gms = True, None, True
+            writing.about = "rolls in secret"
         writing.about = writing.about or "rolls"
     return Intent(writing=writing)
 
 
-def _narrate(order: Order, sitting: Sitting) -> Intent:
-    running, ruleset = sitting.running, sitting.table.ruleset
-    entry = running.encounter.entries.filter(key=order.text("entry")).first()
-    events = entry.read_events(ruleset) if entry and entry.number <= running.head.number else []
-    lines = ruleset.chronicle(events, ruleset.knowledge(running.state, sitting.viewer))
-    subject = next(
-        (line.subject for line in lines if line.subject and line.subject.card == order.text("card")), None
-    )
+def _subject(lines: list[Line], card: str) -> Subject:
+    subject = next((line.subject for line in lines if line.subject and line.subject.card == card), None)
     if subject is None:
         raise Refused("That exchange isn't in this fight.")
-    if not sitting.viewer.may_act_for(subject.who):
-        raise Forbidden("That isn't your character.")
-    voice = "" if sitting.seat.is_gm else subject.who
-    return Intent(
-        writing=sitting.write(Writing.Kind.NARRATION, _words(order), voice, subject.card, subject.title)
+    return subject
+
+
+def _ended_last_round(sitting: Sitting, leaf: Leaf) -> bool:
+    """Whether the entry began a new round, in which nothing has happened yet."""
+    told = sitting.perspective.told
+    latest = next(
+        each for each in leaves_before(sitting.running.head, sitting.table.ruleset) if told(each).all
     )
+    return latest.anchor == leaf.anchor and len(told(leaf).timed(leaf.created)) > 1
+
+
+def _narrate(order: Order, sitting: Sitting) -> Intent:
+    running, ruleset, perspective = sitting.running, sitting.table.ruleset, sitting.perspective
+    anchor, card = order.text("entry"), order.text("card")
+    entries = running.encounter.entries.filter(
+        Q(key=anchor) | Q(origin=anchor), number__lte=running.head.number
+    )
+    entry = entries.order_by("number").last() if anchor else None
+    if entry is None:
+        raise Refused("That exchange isn't in this fight.")
+    leaf = leaf_of(entry, ruleset)
+    who = _subject(perspective.told(leaf).lines, card).who
+    if not sitting.viewer.may_act_for(who):
+        raise Forbidden("That isn't your character.")
+    title = _subject(ruleset.chronicle(leaf.events, perspective.knowledge_to_store(leaf)), card).title
+    writing = sitting.write(
+        Writing.Kind.NARRATION, _words(order), "" if sitting.seat.is_gm else who, card, title
+    )
+    return Intent(writing=writing, filed_after=leaf.created if _ended_last_round(sitting, leaf) else None)
 
 
 def _edit(order: Order, sitting: Sitting) -> Intent:

@@ -33,7 +33,12 @@ def sync(table: Table, running: Running) -> None:
     for each in running.awaiting:
         if each.key not in awaited:
             delete(Awaiting, "token", each.token)
-    still = [each for each in running.awaiting if awaited.pop(each.key, None)]
+    still = [each for each in running.awaiting if each.key in awaited]
+    for each in still:
+        # Its words name an NPC by its mask, which may have changed.
+        if (about := awaited.pop(each.key).about) != each.about:
+            each.about = about
+            Awaiting.objects.filter(token=each.token).update(about=about)
     new = [
         unsaved(
             Awaiting,

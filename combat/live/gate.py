@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -11,14 +12,16 @@ import msgspec
 from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
 from combat.models.statements import at_once, insert, rows, unsaved, update
+from combat.models.story import Leaf
 from combat.models.table import Running, Table
+from combat.models.writing import BEFORE_HEADING
 from combat.services import stored
 from combat.services.errors import Forbidden, Malformed, Refused
 from combat.services.revision import Kept
 from combat.services.ruleset import Outcome, Viewer
 from combat.services.rulesets import read_scene
 
-from . import awaiting
+from . import awaiting, secrecy
 from .dice import fresh_dice
 from .mishaps import DATABASE_ERRORS
 
@@ -27,7 +30,16 @@ logger = logging.getLogger(__name__)
 FAILED = "The rules hit an error, and nothing has changed. The GM can undo, adjust, or end the fight."
 
 _CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
-_SAVED = (*_CARRIED_OVER, "kept_dice", "revision", "paused", "published", "opened")
+_SAVED = (
+    *_CARRIED_OVER,
+    "kept_dice",
+    "revision",
+    "public_revision",
+    "withheld",
+    "paused",
+    "published",
+    "opened",
+)
 
 
 @dataclass(frozen=True)
@@ -45,9 +57,8 @@ class Author:
     def at(
         cls, table: Table, seat: Seat, command_id: str = "", reason: str = "", private: bool = False
     ) -> "Author":
-        return cls(
-            seat.name, table.viewer(seat), seat, command_id, reason * seat.is_gm, private and seat.is_gm
-        )
+        reason = reason if seat.is_gm else ""
+        return cls(seat.name, table.viewer(seat), seat, command_id, reason, private and seat.is_gm)
 
     def entry(self, kind: str, parent: str, **fields: Any) -> Entry:
         signed = {
@@ -131,20 +142,28 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
     source = Kept(encounter.kept_dice, fresh_dice(running))
     with guarded_rules(running):
         outcome = ruleset.decide(running.state, command, author.viewer, source)
+    who = ruleset.whose_secrecy(command)
+    before, secrets = ruleset.secrets(running.state), ruleset.secrets(outcome.state)
+    conceals = who and not secrets[who].gives_away(before[who])
     entry = author.entry(
-        Entry.Kind.COMMAND,
+        Entry.Kind.SECRECY if conceals else Entry.Kind.COMMAND,
         running.head.key,
         command=msgspec.json.encode(command),
         moment=ruleset.moment(running.state),
-        summary=ruleset.describe(running.state, command)[:300],
+        summary=secrecy.summary(ruleset, running.state, command)[:300],
         remark=remark,
         public_remark=remark,
         notice=outcome.notice,
         dice=source.used,
     )
     encounter.kept_dice = source.kept
-    if encounter.review and not encounter.published and any(map(ruleset.is_result, outcome.events)):
+    leaf = Leaf.of(entry, outcome.events, secrets)
+    if encounter.review and not encounter.published and secrecy.shows_result(table, running, leaf):
         encounter.published = running.head.key
+    if who and secrecy.renames_anyone_seen(table, running, running.head, before, secrets):
+        encounter.public_revision += 1
+    if conceals:
+        secrecy.withhold_past(table, running, leaf)
     append(table, entry, outcome)
     return outcome.notice
 
@@ -153,7 +172,8 @@ def note(table: Table, author: Author, remark: str, public: bool = True) -> None
     """Journal something that the GM did around the fight, with whatever it changed on the encounter."""
     author.require_gm()
     running = running_at(table)
-    words = {"remark": remark * public, "public_remark": remark * public, "summary": remark[:300]}
+    told = remark if public else ""
+    words = {"remark": told, "public_remark": told, "summary": remark[:300]}
     append(table, author.entry(Entry.Kind.NOTE, running.head.key, **words), Outcome(running.state, []))
 
 
@@ -165,13 +185,19 @@ def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool
     encounter.save(update_fields=["opened"])
 
 
-def write(table: Table, writing: Writing) -> None:
+def write(table: Table, writing: Writing, after: datetime | None = None, late: bool = False) -> None:
+    """`after` is the time of an entry, to file it just after. It is `late` if pages have moved on."""
     encounter = running_at(table).encounter
+    if after:
+        filed = encounter.writings.filter(created__range=(after, after + BEFORE_HEADING)).count()
+        writing.created = after + timedelta(microseconds=filed + 1)
     writing.save()
-    if writing.edited:
+    # Only its readers may learn that a whisper was edited, so their pages go by its own date.
+    if late or (writing.edited and not writing.whispered):
         encounter.revision += 1
+        encounter.public_revision += 1
     encounter.written += 1
-    encounter.save(update_fields=["revision", "written"])
+    encounter.save(update_fields=["revision", "public_revision", "written"])
 
 
 def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:

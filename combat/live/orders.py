@@ -120,8 +120,10 @@ def _carry_out(table: Table, seat: Seat, order: Order) -> OrderResult:
         notice = intent.notice if intent.command is None else gate.submit(table, author, intent.command)
         desks.save(sitting)
         result = results.record(seat.pk, order, True, notice)
-    if intent.writing:
-        gate.write(table, intent.writing)
+    if intent.writing and intent.command is not None:
+        gate.write(table, intent.writing, after=running.head.told)
+    elif intent.writing:
+        gate.write(table, intent.writing, intent.filed_after, late=bool(intent.filed_after))
     return result
 
 

@@ -23,9 +23,12 @@ _known: list[datetime] = []
 def turning_back_to(made: datetime) -> Iterator[None]:
     """Around the replacing of all rows, within its transaction."""
     highest = Encounter.objects.aggregate(highest=Max("revision"))["highest"] or 0
+    highest_public = Encounter.objects.aggregate(highest=Max("public_revision"))["highest"] or 0
     yield
     # A page that slept through it all must not take its chronicle for the current one.
-    Encounter.objects.update(revision=F("revision") + highest + 1)
+    Encounter.objects.update(
+        revision=F("revision") + highest + 1, public_revision=F("public_revision") + highest_public + 1
+    )
     # Players have the time that they had left.
     Awaiting.objects.update(deadline=F("deadline") + (timezone.now() - made))
     Restoration.objects.all().delete()

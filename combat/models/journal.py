@@ -13,7 +13,8 @@ from combat.memo import Memo
 from combat.services import stored
 from combat.services.rulesets import AnyRuleset
 
-FORMAT = 1
+# In format 1, an entry's words held NPCs' names. `models/upgrading.py` turns them into references.
+FORMAT = 2
 
 _states: Memo[Any] = Memo(512)
 
@@ -22,6 +23,10 @@ _states: Memo[Any] = Memo(512)
 def _events_decoder(event_type: Any) -> msgspec.json.Decoder[list[Any]]:
     kind: Any = list
     return msgspec.json.Decoder(kind[event_type])
+
+
+def decode_events(data: bytes | memoryview, ruleset: AnyRuleset) -> list[Any]:
+    return _events_decoder(ruleset.event_type).decode(zlib.decompress(data)) if data else []
 
 
 class Blob(models.Model):
@@ -44,6 +49,10 @@ class Encounter(models.Model):
     version = models.PositiveIntegerField(default=0)
     # Raised whenever lines that pages already show are changed or taken back.
     revision = models.PositiveIntegerField(default=0)
+    # The same for the lines that players have, so that it counts nothing secret.
+    public_revision = models.PositiveIntegerField(default=0)
+    # What the GM concealed before players had seen it, as `Withheld` has it.
+    withheld = models.JSONField(default=list)
     # How often anyone has written or edited. With the version, it orders views in time.
     written = models.PositiveIntegerField(default=0)
     # Dice, answers and rulings that an undo or change took back, for when their moment comes again.
@@ -73,11 +82,15 @@ class Entry(models.Model):
         REDO = "redo"
         CHANGE = "change"
         NOTE = "note"
+        # A command that hides, masks or closes an NPC. No undo takes it back, as it does a reveal.
+        SECRECY = "secrecy"
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="entries")
     number = models.PositiveIntegerField()
     # Pages name an entry by its key: numbers would count what others did in secret.
     key = models.CharField(max_length=32, unique=True, default=new_key)
+    # For an entry that is told again after an undo or a change: the key under which pages first had it.
+    origin = models.CharField(max_length=32, blank=True)
     # The key of the entry that this one follows in the story. An undo skips back over what it undid.
     parent = models.CharField(max_length=32, blank=True)
     kind = models.CharField(max_length=16, choices=Kind.choices)
@@ -91,7 +104,8 @@ class Entry(models.Model):
     # For an undo, redo or change: the entry that was the latest before it.
     undid = models.CharField(max_length=32, blank=True)
     moment = models.PositiveIntegerField(default=0)
-    # A line for the chronicle besides its events: the GM's, and the players'.
+    # A line for the chronicle besides its events: the GM's, and the players'. Like the summary, these
+    # hold a reference for each NPC.
     remark = models.TextField(blank=True)
     public_remark = models.TextField(blank=True)
     reason = models.TextField(blank=True)
@@ -113,7 +127,19 @@ class Entry(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.number}: {self.summary}"
+        return f"Entry {self.number}"
+
+    @property
+    def has_command(self) -> bool:
+        return self.kind in (self.Kind.COMMAND, self.Kind.SECRECY)
+
+    @property
+    def anchor(self) -> str:
+        """Its id on pages, which stays the same when it is told again."""
+        return self.origin or self.key
+
+    def read_command(self, ruleset: AnyRuleset) -> Any:
+        return msgspec.json.decode(bytes(self.command), type=ruleset.command_type)
 
     def read_state(self, ruleset: AnyRuleset) -> Any:
         """The result is shared between threads and seats, so nobody may change it."""
@@ -133,9 +159,7 @@ class Entry(models.Model):
         return blobs
 
     def read_events(self, ruleset: AnyRuleset) -> list[Any]:
-        if not self.events:
-            return []
-        return _events_decoder(ruleset.event_type).decode(zlib.decompress(self.events))
+        return decode_events(self.events, ruleset)
 
     def write_events(self, events: list[Any]) -> None:
         self.events = zlib.compress(msgspec.json.encode(events), 1) if events else b""

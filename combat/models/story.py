@@ -7,10 +7,13 @@ from typing import Any
 
 from combat.memo import Memo
 from combat.services.rulesets import AnyRuleset
+from combat.services.secrecy import Secrets
 
 from .journal import Entry
 
 PAGE = 40
+# More than a page, because players aren't told of every entry.
+_REMEMBERED = 60
 _BATCH = 120
 _STEPS = (Entry.Kind.COMMAND, Entry.Kind.CHANGE)
 
@@ -20,15 +23,29 @@ class Leaf:
     """As much of an entry as the chronicle needs."""
 
     key: str
+    anchor: str
     parent: str
     created: datetime
     kind: str
+    by_gm: bool
     summary: str
     remark: str
     public_remark: str
     reason: str
     private: bool
     events: list[Any]
+    # As they were just after it. They decide for good who is told of it.
+    secrets: Secrets
+
+    @classmethod
+    def of(cls, entry: Entry, events: list[Any], secrets: Secrets) -> "Leaf":
+        names = entry.key, entry.anchor, entry.parent
+        words = entry.summary, entry.remark, entry.public_remark, entry.reason
+        return cls(*names, entry.told, entry.kind, entry.by_gm, *words, entry.private, events, secrets)
+
+    @property
+    def tells(self) -> bool:
+        return bool(self.events or self.remark)
 
 
 @dataclass(frozen=True)
@@ -41,27 +58,23 @@ class Page:
     last_undo: Leaf | None = None
 
     def followed_by(self, leaf: Leaf) -> "Page":
-        leaves = (*self.leaves, leaf) if leaf.events or leaf.remark else self.leaves
+        leaves = (*self.leaves, leaf) if leaf.tells else self.leaves
         step = leaf if leaf.kind in _STEPS else self.last_step
         undo = leaf if leaf.kind == Entry.Kind.UNDO else None if leaf.kind in _STEPS else self.last_undo
-        return Page(leaves[-PAGE:], self.more or len(leaves) > PAGE, step, undo)
+        return Page(leaves[-_REMEMBERED:], self.more or len(leaves) > _REMEMBERED, step, undo)
 
 
 _pages: Memo[Page] = Memo(768)
 
 
 def leaf_of(entry: Entry, ruleset: AnyRuleset) -> Leaf:
-    words = entry.summary, entry.remark, entry.public_remark, entry.reason
-    return Leaf(
-        entry.key, entry.parent, entry.told, entry.kind, *words, entry.private, entry.read_events(ruleset)
-    )
+    return Leaf.of(entry, entry.read_events(ruleset), ruleset.secrets(entry.read_state(ruleset)))
 
 
-def ancestry(entry: Entry, with_states: bool = False) -> Iterator[Entry]:
+def ancestry(entry: Entry) -> Iterator[Entry]:
     """The entry and those before it in the story, newest first."""
     yield entry
     entries = Entry.objects.filter(encounter_id=entry.encounter_id)
-    entries = entries if with_states else entries.defer("state")
     batch: dict[str, Entry] = {}
     while entry.parent:
         if entry.parent not in batch:
@@ -71,6 +84,15 @@ def ancestry(entry: Entry, with_states: bool = False) -> Iterator[Entry]:
         yield entry
 
 
+def diverging(one: Iterator[Entry], other: Iterator[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """What each of two ancestries has after the last entry that they share, oldest first."""
+    stories = [next(one)], [next(other)]
+    while stories[0][-1].number != stories[1][-1].number:
+        later = int(stories[1][-1].number > stories[0][-1].number)
+        stories[later].append(next((one, other)[later]))
+    return stories[0][-2::-1], stories[1][-2::-1]
+
+
 def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
     """The cost doesn't grow with the journal: a page extends its parent's, or is read back to its length."""
 
@@ -78,15 +100,31 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
         page, unread, telling = Page(), [], 0
         for each in ancestry(entry):
             unread.append(leaf_of(each, ruleset))
-            telling += bool(each.events or each.remark)
+            telling += unread[-1].tells
             # Taken out, or a busy table's old pages would crowd out a quiet one's latest.
             if known := _pages.take(each.parent):
                 page = known
                 break
-            if telling > PAGE and any(leaf.kind in _STEPS for leaf in unread):
+            if telling > _REMEMBERED and any(leaf.kind in _STEPS for leaf in unread):
                 break
         for leaf in reversed(unread):
             page = page.followed_by(leaf)
         return page
 
     return _pages.get(entry.key, make)
+
+
+def leaves_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = None) -> Iterator[Leaf]:
+    """The story's leaves that have something to tell, newest first, from the head or from before a moment."""
+    entries = Entry.objects.filter(encounter_id=head.encounter_id)
+    if moment is None:
+        page = page_ending_at(head, ruleset)
+        yield from reversed(page.leaves)
+        key = page.leaves[0].parent if page.more else ""
+    else:
+        key, parents = head.key, dict(entries.filter(told__gte=moment).values_list("key", "parent"))
+        while key in parents:
+            key = parents[key]
+    if key:
+        older = ancestry(entries.get(key=key))
+        yield from (leaf_of(each, ruleset) for each in older if each.events or each.remark)

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+import msgspec
 from django.db.models import Q, QuerySet
 
 from accounts.models import Campaign, Seat
@@ -16,6 +17,7 @@ from combat.services.rulesets import RULESETS, AnyRuleset
 
 from .campaign import Character, SeatDesk
 from .journal import Awaiting, Encounter, Entry
+from .perspective import Perspective, Withheld
 from .statements import Select, rows, together
 from .story import PAGE
 from .writing import Writing
@@ -49,8 +51,10 @@ class Running:
     state: Any
     awaiting: list[Awaiting]
     desks: dict[int, SeatDesk] = field(default_factory=dict)
-    # A whisper goes when its seat does.
+    # A whisper loses a reader when their seat goes.
     seat_ids: tuple[int, ...] = ()
+    # The fight itself, if this is only as much of it as a player sees.
+    whole: "Running | None" = None
 
     @property
     def stamp(self) -> tuple[int, ...]:
@@ -71,17 +75,32 @@ class Running:
 
         found = self._writings(moment, lambda: read(Q()) if moment else _LATEST_WRITINGS(self.encounter.pk))
         if len(found) > PAGE and not all(each.is_for(seat) for each in found):
-            own = Q(whispered=False) | Q(seat=seat) | Q(to=seat) | (Q(to=None) if seat.is_gm else Q())
+            own = Q(whispered=False) | Q(seat=seat) | Q(to=seat) | (Q(to_gms=True) if seat.is_gm else Q())
             found = list(read(own))
         return [each for each in found if each.is_for(seat)]
+
+    def last_whisper_edit(self, seat: Seat) -> datetime | None:
+        """Of those that this seat may read."""
+        whispers = self.encounter.writings.filter
+        edited = self._writings(
+            "edited", lambda: whispers(whispered=True, edited__isnull=False).defer("text")
+        )
+        return max((each.edited for each in edited if each.edited and each.is_for(seat)), default=None)
 
     def seen_by(self, viewer: Viewer, ruleset: AnyRuleset) -> "Running":
         """The fight as far as it is published, without anyone who is hidden."""
         if viewer.gm:
             return self
-        head = self._published if self.encounter.published else self.head
-        state = ruleset.as_seen(head.read_state(ruleset), viewer)
-        return Running(self.encounter, head, state, self.awaiting, self.desks, self.seat_ids)
+        if self.encounter.published:
+            head, masks_alone = self._published, Perspective(ruleset, viewer, ruleset.secrets(self.state))
+            state = masks_alone.state_at(head)
+        else:
+            head, state = self.head, ruleset.as_seen(self.state, viewer)
+        return Running(self.encounter, head, state, self.awaiting, self.desks, self.seat_ids, self)
+
+    def perspective(self, viewer: Viewer, ruleset: AnyRuleset) -> Perspective:
+        withheld = msgspec.convert(self.encounter.withheld, list[Withheld])
+        return Perspective(ruleset, viewer, ruleset.secrets((self.whole or self).state), withheld)
 
     @cached_property
     def _published(self) -> Entry:
@@ -145,6 +164,11 @@ class Table:
             return SPECTATOR
         own = (seat.pk, None) if seat.is_gm else (seat.pk,)
         return Viewer(seat.is_gm, frozenset(each.key for each in self.characters if each.seat_id in own))
+
+    @property
+    def all_players(self) -> Viewer:
+        """One who knows what any player does. It is more than a spectator if an NPC has been handed over."""
+        return Viewer(plays=frozenset().union(*(self.viewer(seat).plays for seat in self.players.values())))
 
     @property
     def players(self) -> dict[str, Seat]:

@@ -1,12 +1,17 @@
 """What people write. It lives beside the journal, so that no undo or change can take it away."""
 
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
 
 from accounts.models import Seat, new_key
 
 from .journal import Encounter
 
 LONGEST_WRITING = 10_000
+# A round's last outcome is told this long before the next heading, so that its narration fits between.
+BEFORE_HEADING = timedelta(microseconds=100)
 
 
 class Writing(models.Model):
@@ -20,17 +25,18 @@ class Writing(models.Model):
     key = models.CharField(max_length=32, unique=True, default=new_key)
     kind = models.CharField(max_length=16, choices=Kind.choices)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
-    # The name that it appears under: a character's, or the seat's.
+    # The name that it appears under: a PC's or the seat's, or a reference to an NPC.
     voice = models.CharField(max_length=80)
     by_gm = models.BooleanField()
-    # The card that it belongs to, and a few words on it.
+    # The card that it belongs to, and a few words on it, with a reference for each NPC.
     card = models.CharField(max_length=40, blank=True)
     about = models.TextField(blank=True)
-    # A whisper is for its author and one seat; with no seat, for its author and the GMs.
+    # A whisper is for its author and one seat, and a secret roll for its author and the GMs.
     whispered = models.BooleanField(default=False)
-    to = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")
+    to = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
+    to_gms = models.BooleanField(default=False)
     text = models.TextField()
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
     edited = models.DateTimeField(null=True)
 
     class Meta:
@@ -40,7 +46,7 @@ class Writing(models.Model):
         return f"{self.voice}: {self.text[:40]}"
 
     def is_for(self, seat: Seat) -> bool:
-        return not self.whispered or seat.pk in (self.seat_id, self.to_id) or (seat.is_gm and not self.to_id)
+        return not self.whispered or seat.pk in (self.seat_id, self.to_id) or (seat.is_gm and self.to_gms)
 
 
 class Visit(models.Model):

@@ -5,8 +5,8 @@ from combat.forms.casting import stem_of
 from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Sitting
 from combat.models import Notes
-from combat.models.story import ancestry
-from combat.services.ruleset import GM, Line
+from combat.models.story import ancestry, leaf_of
+from combat.services.ruleset import Line
 
 from .parts import render
 
@@ -29,12 +29,12 @@ def held_lines(sitting: Sitting) -> list[Line]:
     """What has happened that players haven't been shown."""
     running, ruleset = sitting.running, sitting.table.ruleset
     published = running.encounter.entries.get(key=running.encounter.published)
-    known, lines = ruleset.knowledge(running.state, GM), list[Line]()
+    lines: list[Line] = []
     for entry in ancestry(running.head):
         if entry.number <= published.number:
             break
         if entry.told > published.told:
-            lines[:0] = ruleset.chronicle(entry.read_events(ruleset), known)
+            lines[:0] = sitting.perspective.told(leaf_of(entry, ruleset)).lines
     return [line for line in lines if line.tone not in ("speech", "heading")]
 
 

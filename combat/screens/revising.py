@@ -11,6 +11,7 @@ from combat.forms.orders import Sitting
 from combat.forms.revising import Revision
 from combat.memo import Memo
 from combat.services.errors import Malformed, Refused
+from combat.services.knowledge import knowledge_of
 from combat.services.resolution import Source, Throw
 from combat.services.revision import Rerun
 from combat.services.ruleset import GM
@@ -24,12 +25,14 @@ _NUMBER = re.compile(r"\d+")
 class Preview(Struct):
     words: str
     # Each line that would go or come, with its sign.
-    lines: list[tuple[str, str]]
+    lines: list[tuple[str, str]] = []
     # Whose number, which, before and after.
-    numbers: list[tuple[str, str, str, str]]
-    returned: list[str]
-    new_dice: int
-    uncertain: bool
+    numbers: list[tuple[str, str, str, str]] = []
+    returned: list[str] = []
+    new_dice: int = 0
+    uncertain: bool = False
+    # Why the change can't be made.
+    refusal: str = ""
 
 
 class _Loaded(Source):
@@ -57,12 +60,15 @@ def _spanned(one: str, other: str) -> str | None:
 def _preview(revision: Revision) -> Preview:
     sitting = revision.sitting
     ruleset, state = sitting.table.ruleset, sitting.running.state
-    known = ruleset.knowledge(state, GM)
+    known, named = knowledge_of(ruleset.secrets(state), GM), sitting.perspective.named
 
     def told(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.chronicle(step.outcome.events, known)]
 
-    low, high = revision.run(_Loaded(high=False)), revision.run(_Loaded(high=True))
+    try:
+        low, high = revision.run(_Loaded(high=False)), revision.run(_Loaded(high=True))
+    except Refused as refusal:
+        return Preview(named(revision.words), refusal=str(refusal))
     old = [
         line.text
         for entry in revision.start[1]
@@ -82,12 +88,12 @@ def _preview(revision: Revision) -> Preview:
         for number, value in own.items()
         if (after := [each.get(name, {}).get(number, "gone") for each in (least, most)]) != [value, value]
     ]
-    returned = [f"{played.origin.summary}: {why}" for played, why in low.returned]
+    returned = [f"{named(played.origin.summary)}: {why}" for played, why in low.returned]
     return Preview(
-        revision.words,
+        named(revision.words),
         lines[:_MOST_LINES_SHOWN],
         numbers,
-        returned[:_MOST_LINES_SHOWN],
+        returned,
         low.source.fresh_dice,
         uncertain,
     )

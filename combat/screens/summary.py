@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from markupsafe import Markup
+from msgspec.structs import replace as replace_fields
 
 from combat.memo import Memo
 from combat.models import Entry
+from combat.models.story import ancestry
 from combat.services.ruleset import GM, Vital
 
 from . import charts
@@ -38,40 +40,58 @@ class Summary:
 _summaries: Memo[Summary] = Memo(64)
 
 
-def _moments(reading: Reading) -> list[tuple[str, Entry]]:
-    ruleset, running = reading.ruleset, reading.running
+def _end(reading: Reading) -> Entry:
+    """The entry that ended the fight, or else the latest. A rest afterwards is no part of it."""
+    ruleset, last = reading.ruleset, reading.running.head
+    for entry in ancestry(last):
+        if not ruleset.ended(entry.read_state(ruleset)):
+            break
+        last = entry
+    return last
+
+
+def _moments(reading: Reading, end: Entry) -> list[tuple[str, Entry]]:
+    ruleset = reading.ruleset
     closed = [
         (period, entry)
         for entry, leaf in reading.story
         for period in filter(None, map(ruleset.period_closed, leaf.events))
     ]
     step = max(1, ceil(len(closed) / (MOST_MOMENTS - 2)))
-    last = "End" if ruleset.ended(running.state) else "Latest"
-    return [("Start", reading.story[0][0]), *closed[step - 1 :: step], (last, running.head)]
+    last = "End" if ruleset.ended(reading.running.state) else "Latest"
+    return [("Start", reading.story[0][0]), *closed[step - 1 :: step], (last, end)]
+
+
+def _cast(reading: Reading, end: Entry) -> dict[str, Vital]:
+    """Everyone whom the seat has seen, even if they are hidden now."""
+    ruleset, perspective = reading.ruleset, reading.perspective
+    leaves = [leaf for _, leaf in reading.story if leaf.created <= end.told]
+    names = {who: name for leaf in leaves for who, name in perspective.knowledge(leaf).names.items()}
+    everyone = ruleset.vitals(end.read_state(ruleset), GM)
+    return {who: replace_fields(each, name=names[who]) for who, each in everyone.items() if who in names}
 
 
 def _left_at(entry: Entry, reading: Reading) -> dict[str, int | None]:
-    """Of those who were in sight then. As in the chronicle, what is secret goes by the latest state."""
-    ruleset = reading.ruleset
-    state = entry.read_state(ruleset)
-    seen = ruleset.vitals(state, reading.viewer)
-    return {
-        who: each.left for who, each in ruleset.vitals(state, GM).items() if who in seen and not each.gone
-    }
+    """Of those who were in sight then, and as far as the seat knew it then."""
+    vitals = reading.ruleset.vitals(reading.perspective.state_at(entry), reading.viewer)
+    return {who: each.left for who, each in vitals.items() if not each.gone}
 
 
 def _damage(reading: Reading) -> tuple[Counter[str], Counter[str]]:
     """Counted from the seat's own lines, so the totals hold nothing that its chronicle doesn't."""
+    ruleset, perspective = reading.ruleset, reading.perspective
     dealt, taken = Counter[str](), Counter[str]()
     for _, leaf in reading.story:
         for event in leaf.events:
-            if (dealer := reading.ruleset.dealer(event)) is None:
+            if (dealer := ruleset.dealer(event)) is None:
                 continue
-            for line in reading.lines(replace(leaf, events=[event])):
-                for beat in line.beats:
-                    if beat.kind == "hurt":
-                        dealt[dealer] += beat.amount or 0
-                        taken[beat.who] += beat.amount or 0
+            known, overkill = perspective.knowledge(leaf), ruleset.overkill(event)
+            lines = perspective.told(replace(leaf, events=[event])).lines
+            for beat in (beat for line in lines for beat in line.beats if beat.kind == "hurt"):
+                # To leave out the overkill would show how much a secret foe had left.
+                points = (beat.amount or 0) - (overkill.get(beat.who, 0) if known.knows(beat.who) else 0)
+                dealt[dealer] += points
+                taken[beat.who] += points
     return dealt, taken
 
 
@@ -88,20 +108,25 @@ def _bars(cast: dict[str, Vital], points: Counter[str]) -> list[charts.Bar]:
 
 def summary_of(reading: Reading) -> Summary:
     def make() -> Summary:
-        cast = reading.ruleset.vitals(reading.running.state, reading.viewer)
-        moments = _moments(reading)
+        end = _end(reading)
+        cast, moments = _cast(reading, end), _moments(reading, end)
         left = [_left_at(entry, reading) for _, entry in moments]
+        known = {who for then in left for who, value in then.items() if value is not None}
         dealt, taken = _damage(reading)
         return Summary(
             [label for label, _ in moments],
             [
                 charts.Series(each.name, [then.get(who) for then in left], _side(cast, each))
                 for who, each in cast.items()
-                if each.left is not None
+                if who in known
             ],
-            [each.name for each in cast.values() if each.left is None],
+            [
+                each.name
+                for who, each in cast.items()
+                if who not in known and any(who in then for then in left)
+            ],
             _bars(cast, dealt),
             _bars(cast, taken),
         )
 
-    return _summaries.get((reading.running.head.key, reading.viewer), make)
+    return _summaries.get((reading.running.head.key, reading.perspective.fingerprint), make)

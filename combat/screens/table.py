@@ -21,7 +21,7 @@ from combat.services.working import listed
 
 from . import dashboard, revising
 from .bearings import Survey
-from .chronicle import Chronicle, lines_of
+from .chronicle import Chronicle
 from .nesting import nested
 from .parts import remembered, render
 from .view import ROOTS, View
@@ -107,10 +107,8 @@ def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float
 def _gist(sitting: Sitting, step: Leaf | None) -> list[str]:
     if step is None:
         return []
-    ruleset = sitting.table.ruleset
-    lines = lines_of(step, ruleset, ruleset.knowledge(sitting.running.state, sitting.viewer))
-    told = [line.text for line in lines if line.tone not in ("speech", "heading")]
-    return [text for text in (step.remark, *told) if text][:4]
+    told = sitting.perspective.told(step)
+    return [line.text for line in told.remark + told.lines if line.tone not in ("speech", "heading")][:4]
 
 
 def _for_gm(sitting: Sitting) -> dict[str, str]:
@@ -121,7 +119,7 @@ def _for_gm(sitting: Sitting) -> dict[str, str]:
         "undo": render(
             "table/frame:undo",
             step and step.key,
-            step and step.summary,
+            step and sitting.perspective.named(step.summary),
             _gist(sitting, step),
             undone and undone.key,
         )
@@ -178,7 +176,7 @@ def view_of(
         return View((), nested(ROOTS, parts), [], "", "")
     sitting = Sitting.at(table, running, seat)
     running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
-    chronicle = Chronicle(table, running, seat, running.head, brief=brief)
+    chronicle = Chronicle(table, running, seat, brief=brief)
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
     encounter, gm, plays = running.encounter, sitting.viewer.gm, sitting.viewer.plays
     parts = screens_of(table).parts(sitting, present)

@@ -19,9 +19,13 @@ def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:
     return f"{text}\n{markup.items([*map(markup.text, line.working), *rule])}"
 
 
-def _writing(writing: Writing, markup: Markup) -> str:
-    voice = "The scene" if writing.kind == Writing.Kind.SCENE else writing.voice
-    head = f"{markup.marked('strong', markup.text(voice))} {markup.text(writing.about)}".strip()
+def _writing(writing: Writing, reading: Reading, markup: Markup) -> str:
+    voice, about = (
+        reading.perspective.named(each, writing.created) for each in (writing.voice, writing.about)
+    )
+    if writing.kind == Writing.Kind.SCENE:
+        voice = "The scene"
+    head = f"{markup.marked('strong', markup.text(voice))} {markup.text(about)}".strip()
     words = markup.text(writing.text) if writing.kind == Writing.Kind.ROLL else markup.prose(writing.text)
     return markup.quote(f"{head}\n\n{words}")
 
@@ -29,7 +33,7 @@ def _writing(writing: Writing, markup: Markup) -> str:
 def transcript(reading: Reading, markup: Markup, manual: str, sums: bool) -> str:
     """`manual` is the full address of the ruleset's rules."""
     blocks = [
-        _line(each, markup, manual, sums) if isinstance(each, Line) else _writing(each, markup)
+        _line(each, markup, manual, sums) if isinstance(each, Line) else _writing(each, reading, markup)
         for each in reading.passages()
     ]
     return "\n\n".join([markup.title(reading.running.encounter.title), *blocks]) + "\n"

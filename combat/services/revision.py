@@ -119,6 +119,17 @@ def rerun(
     return run
 
 
+def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: Iterable[Any]) -> None:
+    """Refuse to go from one state to another if a secret is lost with one of the `refused` commands."""
+    old, new = ruleset.secrets(before), ruleset.secrets(after)
+    for who in map(ruleset.whose_secrecy, refused):
+        if who in old and who in new and new[who].gives_away(old[who]):
+            raise Refused(
+                f"That goes back to a moment at which {old[who].name} can't be concealed as they are now. "
+                "Adjust the numbers instead, or reveal them and then open that line of the chronicle."
+            )
+
+
 def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> bool:
     if answer := ruleset.answer_in(played.command):
         key, given = answer
@@ -129,7 +140,7 @@ def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> 
         if choice != given or not due:
             run.source.kept[ANSWER + key] = choice
         return due
-    if ruleset.moment(run.state) < played.moment:
+    if ruleset.moment(run.state) < played.moment and not ruleset.is_adjustment(played.command):
         run.returned.append((played, "The fight hasn't got that far."))
         return False
     return True

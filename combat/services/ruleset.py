@@ -2,13 +2,17 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from .beats import Beat
 from .bout import Bout
 from .resolution import Source
+
+if TYPE_CHECKING:
+    from .knowledge import Knowledge
+    from .secrecy import Secrets
 
 State = TypeVar("State")
 Command = TypeVar("Command")
@@ -206,12 +210,18 @@ class Ruleset(Protocol[State, Command, Event]):
     def set_house_rules(self, values: Mapping[str, Any], /) -> Command: ...
 
     def describe(self, state: State, command: Command, /) -> str:
-        """A few words for a command, as in “took back …”. They give away nothing secret."""
+        """A few words for a command, as in “took back …”. They may name an NPC who is hidden."""
 
-    def knowledge(self, state: State, viewer: Viewer, /) -> Any:
-        """All that `chronicle` needs of a state, for this viewer. Equal knowledge gives equal lines."""
+    def secrets(self, state: State, /) -> "Secrets":
+        """The name and secrecy of everyone who has been in the fight."""
 
-    def chronicle(self, events: Sequence[Event], knowledge: Any, /) -> list[Line]: ...
+    def with_secrets(self, state: State, secrets: "Secrets", /) -> State:
+        """A copy of the state with these masks, hiding and secret numbers. It is only for showing."""
+
+    def whose_secrecy(self, command: Command, /) -> str:
+        """The NPC whom the command hides, masks or closes, or the opposite. Empty for any other command."""
+
+    def chronicle(self, events: Sequence[Event], knowledge: "Knowledge", /) -> list[Line]: ...
 
     def as_seen(self, state: State, viewer: Viewer, /) -> State:
         """The state without anyone who is hidden from this viewer."""
@@ -228,6 +238,9 @@ class Ruleset(Protocol[State, Command, Event]):
     def dealer(self, event: Event, /) -> str | None:
         """Who deals this event's damage: empty for nobody in the fight, None if it deals none."""
 
+    def overkill(self, event: Event, /) -> dict[str, int]:
+        """By id, how much of this event's damage was more than its target had left."""
+
     def is_result(self, event: Event, /) -> bool:
         """Whether review mode holds it back."""
 
@@ -239,6 +252,9 @@ class Ruleset(Protocol[State, Command, Event]):
 
     def moment(self, state: State, /) -> int:
         """After a change, a command isn't given again before the moment at which it was first given."""
+
+    def is_adjustment(self, command: Command, /) -> bool:
+        """Whether a change gives the command again at once, even if play hasn't reached its moment."""
 
     def answer_in(self, command: Command, /) -> tuple[str, str] | None:
         """The question's key and the choice, if the command is an answer."""

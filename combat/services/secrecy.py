@@ -1,9 +1,11 @@
 """How much of an NPC the players may know."""
 
-from collections.abc import Mapping
-from typing import Annotated, Literal
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Literal, Protocol, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from .scene import LONGEST_NAME
 
@@ -13,6 +15,74 @@ Shown = Literal["exact", "band", "none"]
 # How much of its numbers a foe shows: all of them, or only its health, as `Shown` has it.
 Shows = Literal["open", "exact", "band", "none"]
 MaskName = Annotated[str, Meta(max_length=LONGEST_NAME)]
+
+# `clean_text` takes these control characters out of all that people type, so no name passes for a reference.
+_REFERENCE = re.compile(r"\x02([\w-]*)\x03?")
+
+
+def _strictest(shows: Iterable[Shows]) -> Shows:
+    return max(shows, key=get_args(Shows).index)
+
+
+class Secrecy(Struct, frozen=True, omit_defaults=True):
+    """A combatant's true name, and what is kept from the players about them."""
+
+    name: str
+    npc: bool = False
+    mask: str = ""
+    hidden: bool = False
+    shows: Shows = "open"
+
+    def at_least(self, hidden: bool, shows: Shows) -> "Secrecy":
+        """This secrecy, made stricter wherever the given one is."""
+        return replace(self, hidden=self.hidden or hidden, shows=_strictest([self.shows, shows]))
+
+    def gives_away(self, before: "Secrecy") -> bool:
+        """Whether players get anything that was kept from them before."""
+        return self.at_least(before.hidden, before.shows) != self or bool(before.mask and not self.mask)
+
+
+# Of everyone who has been in a fight, by id.
+Secrets = Mapping[str, Secrecy]
+
+
+class Concealable(Protocol):
+    """A ruleset's NPC."""
+
+    mask: str
+    hidden: bool
+    secret: bool
+    shows: Shown
+
+
+def secrecy_of(npc: Concealable, name: str) -> Secrecy:
+    return Secrecy(name, True, npc.mask, npc.hidden, npc.shows if npc.secret else "open")
+
+
+def conceal(npc: Concealable, secrecy: Secrecy) -> None:
+    npc.mask, npc.hidden = secrecy.mask, secrecy.hidden
+    npc.secret, npc.shows = numbers_kept(secrecy.shows, npc.secret, npc.shows)
+
+
+def reference(who: str) -> str:
+    """What stands for an NPC in stored text, so that each reader gets the name that they may know."""
+    return f"\x02{who}\x03"
+
+
+def as_references(secrets: Secrets) -> Secrets:
+    """The secrets with a reference for each NPC's name and mask."""
+    return {
+        who: replace(each, name=reference(who), mask=reference(who)) if each.npc else each
+        for who, each in secrets.items()
+    }
+
+
+def references_in(text: str) -> list[str]:
+    return _REFERENCE.findall(text)
+
+
+def resolve_references(text: str, name_of: Callable[[str], str]) -> str:
+    return _REFERENCE.sub(lambda found: name_of(found[1]), text)
 
 
 class Meter(Struct, frozen=True):
@@ -37,12 +107,18 @@ def numbers_kept(shows: Shows | None, secret: bool, usual: Shown) -> tuple[bool,
     return (False, usual) if shows == "open" else (True, shows)
 
 
-def masks_for(arriving: Mapping[str, str], masked: Mapping[str, str]) -> dict[str, str]:
-    """By id. More of a masked kind wear its mask, with their own number, or they would give it away."""
-    by_kind = {name.rstrip("0123456789 "): mask for name, mask in masked.items() if mask}
-    kinds = {who: name.rstrip("0123456789 ") for who, name in arriving.items()}
-    return {
-        who: (by_kind[kind].rstrip("0123456789 ") + arriving[who].removeprefix(kind))[:LONGEST_NAME]
-        for who, kind in kinds.items()
-        if kind in by_kind
-    }
+def _kind(name: str) -> str:
+    return name.rstrip("0123456789 ")
+
+
+def numbered_mask(name: str, mask: str) -> str:
+    """Another's mask for one more of its kind: “Guard” gives “Guard 2” for “Brant 2”."""
+    return (_kind(mask) + name.removeprefix(_kind(name)))[:LONGEST_NAME]
+
+
+def conceal_like_its_kind(npc: Concealable, name: str, others: Secrets) -> None:
+    """A new NPC wears the mask of its kind and shows as little as they do, or it would give them away."""
+    kin = [each for each in others.values() if each.npc and _kind(each.name) == _kind(name)]
+    npc.mask = next((numbered_mask(name, each.mask) for each in reversed(kin) if each.mask), "")
+    if npc.secret and (closed := [each.shows for each in kin if each.shows != "open"]):
+        npc.secret, npc.shows = numbers_kept(_strictest(closed), npc.secret, npc.shows)

@@ -30,7 +30,7 @@ def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     reading = _reading(table, seat, fight)
     running, latest = reading.running, "before" not in request.GET
     if latest:
-        chronicle = Chronicle(table, running, seat, running.head, read_only=True)
+        chronicle = Chronicle(table, running, seat, read_only=True)
     else:
         chronicle = earlier_page(request, table, running, seat, read_only=True)
     context = {
@@ -65,7 +65,10 @@ def printed(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         "fight": reading.running.encounter,
         "ruleset": reading.ruleset,
         "summary": summary_of(reading),
-        "passages": [each if isinstance(each, Line) else quoted(each) for each in reading.passages()],
+        "passages": [
+            each if isinstance(each, Line) else quoted(each, reading.perspective)
+            for each in reading.passages()
+        ],
         "sums": "sums" in request.GET,
     }
     return render(request, "encounters/printed.html", context)

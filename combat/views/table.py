@@ -120,9 +120,7 @@ def earlier_page(
         before = datetime.fromisoformat(request.GET.get("before", "")).astimezone(UTC)
     except (ValueError, OverflowError):
         raise Http404 from None
-    entries = running.encounter.entries.filter(number__lte=running.head.number)
-    last = entries.filter(key=request.GET.get("entry", "").replace("\0", "")).first()
-    return Chronicle(table, running, seat, last, before, read_only)
+    return Chronicle(table, running, seat, before, read_only)
 
 
 @require_GET

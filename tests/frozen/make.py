@@ -84,7 +84,7 @@ def _ford():
     return game
 
 
-def freeze(folder):
+def freeze(folder, makers):
     from django.conf import settings
     from django.core.management import call_command
 
@@ -94,7 +94,7 @@ def freeze(folder):
 
     data.prepare()
     call_command("migrate", verbosity=0)
-    games = {"warehouse": _warehouse(), "drafts": _drafts(), "ford": _ford()}
+    games = {name: make() for name, make in makers.items()}
     tables = {}
     for name, game in games.items():
         sitters = {role: each for role, each in vars(game).items() if isinstance(each, Sitter)}
@@ -110,7 +110,7 @@ def freeze(folder):
         (folder / f"{name}.zip").write_bytes(games[name].gm.client.get(f"{games[name].url}export").content)
 
 
-if __name__ == "__main__":
+def main(makers):
     from tests.servers import site_environment
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -123,4 +123,8 @@ if __name__ == "__main__":
         os.environ.clear()
         os.environ.update(variables)
         django.setup()
-        freeze(Path(sys.argv[1]))
+        freeze(Path(sys.argv[1]), makers)
+
+
+if __name__ == "__main__":
+    main({"warehouse": _warehouse, "drafts": _drafts, "ford": _ford})

@@ -20,10 +20,10 @@ SITE = json.loads((FROZEN / "site.json").read_text())
 
 
 @contextmanager
-def thawed(folder):
+def thawed(folder, frozen=FROZEN):
     """Not yet migrated."""
     file = folder / "ticktable.sqlite3"
-    file.write_bytes(lzma.decompress((FROZEN / "ticktable.sqlite3.xz").read_bytes()))
+    file.write_bytes(lzma.decompress((frozen / "ticktable.sqlite3.xz").read_bytes()))
     with standing_in(file):
         # However many years have passed.
         Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
@@ -42,6 +42,6 @@ def resumed(campaign, seats):
     return game
 
 
-def frozen_game(name):
-    table = SITE["tables"][name]
+def frozen_game(name, site=SITE):
+    table = site["tables"][name]
     return resumed(Campaign.objects.get(key=table["key"]), table["seats"])

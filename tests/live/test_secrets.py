@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from combat.live import gate
-from combat.models import Awaiting
+from combat.models import Awaiting, Entry
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots import random_declaration
 from combat.services.cypher.bots import random_command
@@ -153,7 +153,7 @@ def test_random_fights_with_overrides_undo_exactly_and_keep_secrets(db, monkeypa
             gate.submit(table, gate.Author.at(table, game.gm.seat), bot(before, generator))
         except Refused:
             continue
-        if turn % 4 == 0:
+        if turn % 4 == 0 and game.table.running.head.kind == Entry.Kind.COMMAND:
             after = game.state
             game.gm.undo()
             assert game.state == before

@@ -143,7 +143,13 @@ def test_a_secret_npcs_numbers_reach_no_player(db, settings):
         assert "The dodge fails. Maelis takes 9." in sitter.text
     assert "may provoke Brant" in text_of(game.osseur.tap("Osseur", 13, 4).html)
     game.gm.do("secret", who="Maelis")
-    assert [each for each in secrets if each not in game.sera.text] == []
+    # Her numbers are open from now on. The sums of earlier lines were secret when they were told.
+    assert [each for each in secrets if each not in game.sera.text] == [
+        "(DR)",
+        "10 (Reflex)",
+        "26 against 30",
+        "= 13",
+    ]
 
 
 @pytest.mark.parametrize("name", ["<b>x</b>", "Šakal 🐺", "=1+1", '"><!--part:hand-->', "a&b?c=d"])

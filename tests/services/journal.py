@@ -4,6 +4,7 @@ from collections import namedtuple
 from random import Random
 
 from combat.services.errors import Refused
+from combat.services.knowledge import knowledge_of
 from combat.services.resolution import Source
 from combat.services.revision import Kept, Played, rerun
 from combat.services.ruleset import GM, Change
@@ -37,7 +38,7 @@ class Journal:
         return outcome
 
     def lines(self, viewer=GM, events=None):
-        known = self.ruleset.knowledge(self.fight, viewer)
+        known = knowledge_of(self.ruleset.secrets(self.fight), viewer)
         return self.ruleset.chronicle(self.events if events is None else events, known)
 
     def text(self, viewer=GM):

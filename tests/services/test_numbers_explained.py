@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from django.conf import settings
 
+from combat.services.knowledge import knowledge_of
 from combat.services.ruleset import GM, SPECTATOR, Viewer
 from combat.services.rulesets import RULESETS
 from combat.views.docs import _read
@@ -33,7 +34,9 @@ def told(name, viewer):
     return [
         (type(event).__name__, line)
         for event, state in happenings(name)
-        for line in ruleset.chronicle([event], ruleset.knowledge(ruleset.as_seen(state, viewer), viewer))
+        for line in ruleset.chronicle(
+            [event], knowledge_of(ruleset.secrets(ruleset.as_seen(state, viewer)), viewer)
+        )
         if line.tone != "heading"
     ]
 

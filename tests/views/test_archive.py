@@ -184,7 +184,7 @@ def a_blob(parts):
         (lambda parts: parts.pop(a_blob(parts)), "lacks blobs/"),
         (lambda parts: parts.update({a_blob(parts): b"{}"}), "doesn't match its digest"),
         (lambda parts: parts.update({JOURNAL: b""}), "its journal has 0 entries"),
-        (in_manifest(lambda it: it.update(format=2)), "reads format 1, not 2"),
+        (in_manifest(lambda it: it.update(format=3)), "reads formats up to 2, not 3"),
         (in_manifest(lambda it: it.update(pictures=["lost"])), "lacks pictures/lost.webp"),
         (in_manifest(lambda it: it.update(house_rules={"ties": 7})), "the house rules"),
         (in_manifest(lambda it: it["characters"][0]["sheet"].update(hp="lots")), "the character “Séra”"),

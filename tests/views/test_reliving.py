@@ -10,6 +10,7 @@ from combat.live import gate
 from combat.models import Entry
 from combat.screens.reliving import example_of
 from combat.screens.table import screens_for
+from combat.services.knowledge import knowledge_of
 from combat.services.ruleset import GM
 from combat.services.rulesets import RULESETS, read_scene
 from tests.servers import ROOT
@@ -230,7 +231,9 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
     came_up = set()
     for state, events in screens.example(scene):
         came_up |= {
-            line.rule for line in ruleset.chronicle(events, ruleset.knowledge(state, GM)) if line.rule
+            line.rule
+            for line in ruleset.chronicle(events, knowledge_of(ruleset.secrets(state), GM))
+            if line.rule
         }
         came_up |= {rule for event in events for rule in screens.rules_in(event)}
     taught = [lesson for still in example_of(name)[1] for lesson in still.lessons]

@@ -2,12 +2,14 @@
 
 from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check, Choices
-from combat.services.cypher.chronicle import knowledge
 from combat.services.cypher.fight import Fight
+from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
 from combat.services.cypher.telling import card_title
 from combat.services.errors import Forbidden
+from combat.services.knowledge import knowledge_of
 from combat.services.ruleset import SPECTATOR
+from combat.services.secrecy import as_references
 
 from ..orders import Intent, Order, Sitting
 from .fields import narration
@@ -69,7 +71,7 @@ def _accept(order: Order, sitting: Sitting) -> Intent:
         order.choice("finish", {"": "", "kill": "kill", "incapacitate": "incapacitate"}),
         order.flag("await_intrusion"),
     )
-    title = card_title(card, knowledge(sitting.running.state, SPECTATOR))
+    title = card_title(card, knowledge_of(as_references(secrets(sitting.running.state)), SPECTATOR))
     return Intent(
         commands.Accept(card.id, choices), writing=narration(order, sitting, card.who, card.id, title)
     )

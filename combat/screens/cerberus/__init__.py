@@ -135,7 +135,7 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
     if not fight.open or viewer.may_act_for(fight.open.prompt.who):
         return False
     asked = fight.combatants.get(fight.open.prompt.who)
-    return asked is not None and (asked.hidden or asked.secret)
+    return asked.secret if asked else fight.open.prompt.kind == "unseen"
 
 
 def _field_for(

@@ -99,7 +99,7 @@ class Hand:
                 if standing
                 else "All are down."
             )
-            if fight.decided
+            if fight.decided and not fight.ambushers
             else ""
         )
         several = viewer.gm or len(own) > 1

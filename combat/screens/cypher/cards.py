@@ -11,13 +11,14 @@ from combat.forms.orders import Sitting
 from combat.services.chances import percent
 from combat.services.cypher import check, landing, movement, odds, pools, respite, telling
 from combat.services.cypher.card import Against, Attempt, Card, Check, Choices, Ruling
-from combat.services.cypher.chronicle import knowledge
 from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
 from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
+from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import STATS
 from combat.services.cypher.view import range_band
 from combat.services.errors import Refused
+from combat.services.knowledge import knowledge_of
 from combat.services.working import counted, listed, signed, total, write_sum
 
 from ..parts import render
@@ -77,7 +78,7 @@ class Cards:
         self._sitting, self._viewer = sitting, sitting.viewer
         self._fight: Fight = sitting.running.state.up_to_date()
         self._desk: Desk = sitting.desk
-        self._known = knowledge(self._fight, self._viewer)
+        self._known = knowledge_of(secrets(self._fight), self._viewer)
         self.own: list[str] = []
         self.others: list[str] = []
         self.parts: dict[str, str] = {}
@@ -88,7 +89,7 @@ class Cards:
             self.parts[f"card-{card.id}"] = self._form(card) if own else self._to_read(card)
 
     def _head(self, card: Card) -> Head:
-        fight, known = self._fight, self._known
+        fight, known, named = self._fight, self._known, self._sitting.perspective.named
         writings = self._sitting.running.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
         npcs = [fight.npcs[who] for who in card.npcs]
         news = [
@@ -100,7 +101,11 @@ class Cards:
             telling.card_title(card, known),
             card.step,
             "" if card.step == "ruling" or news else telling.ruling_words(card, known),
-            [(each.voice, prose(each.text)) for each in writings if each.card == card.id.partition("-")[0]],
+            [
+                (named(each.voice), prose(each.text))
+                for each in writings
+                if each.card == card.id.partition("-")[0]
+            ],
             news,
             "the GM" if card.step == "ruling" else known.names[card.who],
             card_version(card),

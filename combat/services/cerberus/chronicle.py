@@ -1,24 +1,22 @@
 """Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
 from ..beats import Beat
 from ..ground.geometry import Path
 from ..ground.terrain import square_name
+from ..knowledge import Knowledge, without_unseen
 from ..names import side_name
-from ..ruleset import Line, Viewer
-from ..unseen import marking, without_unseen
+from ..ruleset import Line
 from ..working import counted, listed
 from . import changes, events
 from .edit_words import tell_call, tell_edit
-from .fight import Fight, round_and_tick
+from .fight import round_and_tick
 from .phrases import declaration_phrase, wall_name
 from .telling import (
     GMS_OWN_RULES,
-    Knowledge,
     strain_line,
     tell_blast,
     tell_blow,
@@ -37,19 +35,17 @@ _DENIALS = {
 }
 
 
-def knowledge(fight: Fight, viewer: Viewer) -> Knowledge:
-    everyone = fight.combatants.values()
-    if viewer.gm:
-        kept = tuple(each.id for each in everyone if each.secret or each.mask or each.hidden)
-        return Knowledge({each.id: each.sheet.name for each in everyone}, (), kept)
-    seen = [each for each in everyone if not each.hidden or each.id in viewer.plays]
-    secret = tuple(each.id for each in seen if each.secret and each.id not in viewer.plays)
-    return Knowledge({each.id: each.name for each in seen}, secret)
-
-
 def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
-    known = replace(known, names=marking(known.names))
-    return without_unseen(line for event in told for line in _tell(event, known))
+    """`known` is as of the last event, so whoever comes out of hiding is unseen until they do."""
+    hiding = set() if known.gm else {each.who for each in told if isinstance(each, events.Revealed)}
+    lines: list[Line] = []
+    known_so_far = known.marking_unseen(hiding)
+    for event in told:
+        if isinstance(event, events.Revealed):
+            hiding.discard(event.who)
+            known_so_far = known.marking_unseen(hiding)
+        lines += _tell(event, known_so_far)
+    return without_unseen(lines)
 
 
 def _reasons(contests: Sequence[events.Contest], known: Knowledge) -> tuple[list[str], list[str]]:
@@ -99,7 +95,7 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
         offered = tuple(
             each
             for who, roll in event.rolls
-            for each in known.offer(partial(changes.of_dice, known.names[who], roll.dice), who)
+            for each in known.offer(changes.of_dice(known.names[who], roll.dice), who)
         )
         yield Line(
             f"Priority: {', '.join(totals)}.",
@@ -116,9 +112,7 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
 
 
 def _answered(line: Line, who: str, answer: events.Answered | None, known: Knowledge) -> Line:
-    return replace(
-        line, changes=known.offer(partial(changes.of_answer, known.names[who], answer, known.names), who)
-    )
+    return replace(line, changes=known.offer(changes.of_answer(known.names[who], answer, known.names), who))
 
 
 def _way(feet: int, path: Path) -> str:
@@ -157,6 +151,16 @@ def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
         return Line(f"{reason}, so {name} turns on {known.names[event.new_target]}.", "plain", "C14", working)
     outcome = f"{name} lets it go" if event.let_go else f"{name}'s {event.means} finds nothing"
     return Line(f"{reason}: {outcome}.", "miss", "C14", working)
+
+
+def _tell_decision(event: events.Decided, known: Knowledge) -> Line:
+    if known.gm and event.hidden:
+        return Line(
+            f"Players think that the fight is won. Still hidden: {known.list_of(event.hidden)}.", "grave"
+        )
+    if not event.side:
+        return Line("Nobody is left standing.", "grave")
+    return Line(f"One side is left standing: {side_name(event.side)}.", "grave")
 
 
 def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
@@ -201,7 +205,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             )
         case events.SpellHeld():
             yield strain_line(event.who, event.strain, known)
-        case events.Moved() if known.kept is not None or not event.unseen:
+        case events.Moved() if known.gm or not event.unseen:
             yield _answered(_tell_move(event, known), event.who, event.answer, known)
         case events.Blow():
             yield from tell_blow(event, known)
@@ -266,12 +270,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Revealed():
             yield Line(f"{names[event.who]} comes out of hiding.", "grave")
         case events.Decided():
-            yield Line(
-                f"One side is left standing: {side_name(event.side)}."
-                if event.side
-                else "Nobody is left standing.",
-                "grave",
-            )
+            yield _tell_decision(event, known)
         case events.Unstuck():
             how = (
                 "runs the tick again, with the same dice"

@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..errors import Forbidden, Refused
-from ..resolution import Answering, Record, Reply, Resolution, Source, Suspended
+from ..resolution import Answering, Prompt, Record, Reply, Resolution, Source, Suspended
 from ..ruleset import Awaited, Outcome, Viewer
 from ..stored import digest
 from . import calls, commands, edits, events, speaking
@@ -12,6 +12,7 @@ from .declaration import Declaration
 from .fight import Combatant, Fight, OpenTick
 from .legality import accepted
 from .play import Play
+from .secrecy import whose_secrecy
 from .tick import close_tick, judge_victory, play_tick
 
 Result = Outcome[Fight, events.Event]
@@ -54,7 +55,8 @@ def _awaited_in_tick(fight: Fight) -> list[Awaited]:
 
 
 def decide(before: Fight, command: commands.Command, actor: Viewer, source: Source) -> Result:
-    if before.ended and not isinstance(command, commands.OnCarried | commands.SetSheet):
+    afterwards = isinstance(command, commands.OnCarried | commands.SetSheet)
+    if before.ended and not (afterwards or whose_secrecy(command)):
         raise Refused("This fight is over.")
     if isinstance(command, commands.Answer):
         return _answer(before, command, actor, source)
@@ -72,6 +74,8 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         fight.ended, fight.open = True, None
         return Outcome(fight, [events.Ended()])
     elif tick := fight.open:
+        if isinstance(command, commands.Hide) and command.hidden and command.who in _named_in(tick.prompt):
+            raise edits.in_the_thick(fight.combatants[command.who])
         made = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
         return _resume(before, tick, made, source)
     else:
@@ -79,6 +83,10 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         edits.apply(play, command)
         outcome = Outcome(fight, play.events + judge_victory(fight))
         if fight.ended:
+            # A sheet that is edited afterwards is no part of the fight's story.
+            return Outcome(fight, []) if isinstance(command, commands.SetSheet) else outcome
+        if whose_secrecy(command):
+            # No undo takes a hiding back, so it mustn't bring a tick with it.
             return outcome
     if (
         any(not fight.combatants[who].hidden for who in fight.declarations)
@@ -87,6 +95,11 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
     ):
         return _then_resolve(outcome, source)
     return outcome
+
+
+def _named_in(prompt: Prompt) -> set[str]:
+    """Whom a question is about. After `!`, its key names whoever strikes in passing."""
+    return {prompt.who, prompt.other, prompt.key.partition("!")[2].partition("/")[0]} - {""}
 
 
 def _then_resolve(outcome: Result, source: Source) -> Result:

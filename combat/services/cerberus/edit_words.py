@@ -1,16 +1,16 @@
 """The GM's adjustments in words."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec.structs import asdict, replace
 
 from ..ground.terrain import square_name
+from ..knowledge import Knowledge
 from ..ruleset import Line
 from . import changes, commands, events
 from .house_rules import HOUSE_RULES
 from .phrases import wall_name
-from .telling import GMS_OWN_RULES, Knowledge
+from .telling import GMS_OWN_RULES
 
 
 def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> str:
@@ -29,9 +29,9 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
             return f"pins {name}'s cover: {edit.cover}" if edit.cover else f"leaves {name}'s cover to the map"
         case commands.SetSecret():
             return f"{'closes' if edit.secret else 'opens'} {name}'s numbers"
-        case commands.Mask() if known.kept is not None:
+        case commands.Mask() if known.gm:
             return f"shows {name} as “{edit.name}”" if edit.name else f"unmasks {name}"
-        case commands.Hide() if known.kept is not None or not edit.hidden:
+        case commands.Hide() if known.gm or not edit.hidden:
             return f"{'hides' if edit.hidden else 'reveals'} {name}"
         case commands.AddCondition():
             return f"gives {name} the condition {edit.effect.name}"
@@ -69,7 +69,7 @@ def _about_fight(event: events.Edited, edit: commands.OnFight, known: Knowledge)
             return f"{'opens' if edit.open else 'shuts'} a door"
         case commands.RemoveWall():
             return f"removes the {event.before}"
-        case commands.Reinforce() if known.kept is not None or not edit.hidden:
+        case commands.Reinforce() if known.gm or not edit.hidden:
             return f"brings in {known.list_of(tuple(edit.sheets))}"
         case commands.SetHouseRules():
             values = asdict(edit.rules)
@@ -92,7 +92,7 @@ def tell_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
 
 
 def tell_call(event: events.Called, known: Knowledge) -> Iterator[Line]:
-    if event.secret and known.kept is None:
+    if event.secret and not known.gm:
         return
     for who, roll in event.rolls:
         name = known.names[who]
@@ -101,6 +101,6 @@ def tell_call(event: events.Called, known: Knowledge) -> Iterator[Line]:
         )
         if event.against is not None:
             text += f", and {'succeeds' if roll.total >= event.against else 'fails'}"
-        offered = known.offer(partial(changes.of_dice, name, roll.dice), who)
+        offered = known.offer(changes.of_dice(name, roll.dice), who)
         offered = tuple(replace(each, secret=each.secret or event.secret) for each in offered)
         yield Line(f"{text}.", "plain", GMS_OWN_RULES, (known.sum_of(who, roll),), changes=offered)

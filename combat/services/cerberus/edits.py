@@ -8,12 +8,14 @@ from ..errors import Refused
 from ..ground.geometry import Square
 from ..ground.paths import Walker
 from ..ground.terrain import square_name
-from ..secrecy import masks_for
+from ..secrecy import conceal_like_its_kind
 from ..stored import Shared
 from . import calls, commands, conditions, events, speaking
+from .declaration import HOLD
 from .fight import Casting, Combatant, Fight, RaisedWall
 from .harm import fall, hurt, mend
 from .play import Play
+from .secrecy import secrets
 from .sheet import MOST_HP, Sheet
 
 Before = int | str | None
@@ -44,10 +46,21 @@ def apply(play: Play, edit: commands.Edit) -> None:
             fight.speaker = "" if fight.speaker == who.id else fight.speaker
 
 
+def in_the_thick(who: Combatant) -> Refused:
+    return Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
+
+
 def _npc(who: Combatant) -> Combatant:
     if not who.npc:
         raise Refused("Only an NPC can be secret, masked or hidden.")
     return who
+
+
+def _takes_part(fight: Fight, who: Combatant) -> bool:
+    """Whether someone in sight does more than hold in this tick, or has an action aimed at them."""
+    actions = [action for declaration in fight.declarations.values() for action in declaration.actions]
+    aimed_at = any(who.id in (each.target, each.hinders, *(each.caught or ())) for each in actions)
+    return not who.hidden and (aimed_at or not fight.declarations.get(who.id, HOLD).holds)
 
 
 def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
@@ -87,8 +100,8 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
         case commands.Mask():
             before, _npc(who).mask = who.mask, edit.name
         case commands.Hide():
-            if edit.hidden and (who.id == fight.speaker or (play.mid_tick and who.id in play.boards)):
-                raise Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
+            if edit.hidden and (who.id == fight.speaker or (play.mid_tick and _takes_part(fight, who))):
+                raise in_the_thick(who)
             _npc(who).hidden = edit.hidden
         case commands.AddCondition():
             check_room_for_condition(who.conditions)
@@ -240,8 +253,7 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
     check_room_in_fight(fight.combatants, edit.sheets)
     if fight.mapped and not fight.terrain.value.holds(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
-    arriving = {key: sheet.name for key, sheet in edit.sheets.items() if edit.npc}
-    masks = masks_for(arriving, {each.sheet.name: each.mask for each in fight.combatants.values()})
+    others = secrets(fight)
     for key, sheet in edit.sheets.items():
         if key in fight.combatants and not fight.combatants[key].gone:
             raise Refused(f"{sheet.name} is in this fight already.")
@@ -249,10 +261,11 @@ def _reinforce(play: Play, edit: commands.Reinforce) -> None:
         who = Combatant(
             key, edit.side, edit.npc, Shared(sheet), at, sheet.hp, sheet.reserves, sheet.spell_slots
         )
-        who.secret, who.hidden = edit.npc and edit.secret, edit.npc and edit.hidden
+        if edit.npc:
+            who.secret, who.hidden = edit.secret, edit.hidden
+            conceal_like_its_kind(who, sheet.name, others)
         who.left, who.free_slots = who.reserves, who.board_width * play.mid_tick
         who.hp = sheet.hp if edit.hp is None else min(edit.hp, sheet.hp)
         who.spell_slots = sheet.spell_slots if edit.spell_slots is None else edit.spell_slots
-        who.mask = masks.get(key, "")
         who.orders, who.real_dice = edit.orders, edit.real_dice
         fight.combatants[key] = who

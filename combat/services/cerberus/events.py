@@ -273,6 +273,8 @@ class Decided(_Event, frozen=True):
     """Only this side is left standing, or with no side, nobody."""
 
     side: str
+    # Enemies of that side who stand unseen. Only a GM is told of them.
+    hidden: tuple[str, ...] = ()
 
 
 class Unstuck(_Event, frozen=True):

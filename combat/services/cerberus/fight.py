@@ -229,6 +229,12 @@ class Fight(Struct, omit_defaults=True):
         return [each for each in self.combatants.values() if not each.gone]
 
     @property
+    def ambushers(self) -> list[Combatant]:
+        """Those who stand hidden, on a side that has nobody standing in sight."""
+        in_sight = {each.side for each in self.standing}
+        return [each for each in self.present if each.hidden and each.standing and each.side not in in_sight]
+
+    @property
     def undeclared(self) -> list[Combatant]:
         return [
             each for each in self.standing if each.id not in self.declarations or each.id in self.unconfirmed

@@ -34,3 +34,12 @@ def dealer(event: events.Event) -> str | None:
         case events.Suffered():
             return ""
     return None
+
+
+def overkill(event: events.Event) -> dict[str, int]:
+    harms: list[events.Harm] = []
+    if isinstance(event, events.Blast):
+        harms += event.harms
+    elif isinstance(event, events.Blow | events.Suffered) and event.harm:
+        harms.append(event.harm)
+    return {harm.who: max(0, harm.taken - harm.before) for harm in harms}

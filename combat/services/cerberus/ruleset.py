@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from ..ground.terrain import square_name
 from ..resolution import Source
 from ..ruleset import Arrival, HouseRule, Outcome, Step
-from . import bout, chronicle, commands, decide, events, outlook, preferences, recap, scene, script
+from . import bout, chronicle, commands, decide, events, outlook, preferences, recap, scene, script, secrecy
 from .fight import Fight, Preferences
 from .house_rules import HOUSE_RULES, HouseRules
 from .sheet import Sheet
@@ -39,7 +39,10 @@ class Cerberus:
     vitals = staticmethod(recap.vitals)
     period_closed = staticmethod(recap.period_closed)
     dealer = staticmethod(recap.dealer)
-    knowledge = staticmethod(chronicle.knowledge)
+    overkill = staticmethod(recap.overkill)
+    secrets = staticmethod(secrecy.secrets)
+    with_secrets = staticmethod(secrecy.with_secrets)
+    whose_secrecy = staticmethod(secrecy.whose_secrecy)
     chronicle = staticmethod(chronicle.chronicle)
     decide = staticmethod(decide.decide)
     sides = staticmethod(bout.sides)
@@ -91,6 +94,10 @@ class Cerberus:
     def moment(self, fight: Fight) -> int:
         return fight.tick
 
+    def is_adjustment(self, command: commands.Command) -> bool:
+        of_one_tick = commands.SetRoller | commands.Provoke | commands.NameSpeaker | commands.SetOrder
+        return isinstance(command, commands.Edit) and not isinstance(command, of_one_tick)
+
     def answer_in(self, command: commands.Command) -> tuple[str, str] | None:
         return (command.prompt, command.choice) if isinstance(command, commands.Answer) else None
 
@@ -140,17 +147,6 @@ class Cerberus:
         )
 
     def describe(self, fight: Fight, command: commands.Command) -> str:
-        who = (
-            fight.open.prompt.who
-            if fight.open and isinstance(command, commands.Answer)
-            else getattr(command, "who", "")
-        )
-        if (
-            isinstance(who, str)
-            and who in fight.combatants
-            and (fight.combatants[who].hidden or (fight.combatants[who].npc and fight.combatants[who].secret))
-        ):
-            return "a step"
         match command:
             case commands.Declare():
                 return f"{fight.combatants[command.who].name}'s declaration"

@@ -10,18 +10,20 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..errors import Refused
+from ..knowledge import knowledge_of
 from ..resolution import Prompt, Record, Reply, Resolution, Source, Throw
 from ..revision import Kept, Played, only_dice, rerun
 from ..ruleset import GM, AnyRuleset, Change, Line, Step
 from ..script import Frame, History, ScriptError, StepDice, undone
 from ..working import counted
 from . import commands, events
-from .chronicle import chronicle, knowledge
+from .chronicle import chronicle
 from .decide import decide
 from .declaration import Action, Declaration, Move
 from .fight import Fight, OpenTick
 from .play import Play
 from .scene import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
+from .secrecy import secrets
 from .sheet import Reserves
 from .tick import play_tick
 
@@ -188,7 +190,9 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
         changed = (
             [Line(f"The GM changes a die of {step.who}'s to {step.face}.", "heading")] if step.gm else []
         )
-        lines = chronicle([events.TickBegan(tick.start.tick), *tick.told[:-1]], knowledge(tick.end, GM))
+        lines = chronicle(
+            [events.TickBegan(tick.start.tick), *tick.told[:-1]], knowledge_of(secrets(tick.end), GM)
+        )
         yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
 
 

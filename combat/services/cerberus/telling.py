@@ -1,14 +1,11 @@
-"""What a seat knows of the combatants, and how blows and their harm are told to it."""
+"""Blows and their harm in words, for one seat."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-
-from msgspec import Struct
+from collections.abc import Iterator
 
 from ..beats import Beat, Kind
 from ..ground.terrain import square_name
-from ..ruleset import Changeable, Line
-from ..unseen import is_seen
+from ..knowledge import Knowledge
+from ..ruleset import Line
 from ..working import Roll, listed, total, write_sum
 from . import changes as changing
 from .attack import CHANCE_DIE, CHANCE_TO_HIT
@@ -18,31 +15,6 @@ GMS_OWN_RULES = "the-gms-own-rules"
 _FLIGHTS: dict[str, Kind] = {"melee": "swing", "projectile": "shot", "spell": "bolt"}
 
 
-class Knowledge(Struct, frozen=True):
-    names: dict[str, str]
-    # Those whose numbers this seat may not know.
-    secret: tuple[str, ...]
-    # For a GM: those of whom players don't know everything. None for any other seat.
-    kept: tuple[str, ...] | None = None
-
-    def offer(self, changes: Callable[[bool], Iterable[Changeable]], *who: str) -> tuple[Changeable, ...]:
-        return () if self.kept is None else tuple(changes(any(each in self.kept for each in who)))
-
-    def knows(self, *who: str) -> bool:
-        return all(each not in self.secret and is_seen(self.names[each]) for each in who if each)
-
-    def list_of(self, who: Iterator[str] | tuple[str, ...] | list[str]) -> str:
-        names = [self.names[each] for each in dict.fromkeys(who)]
-        return listed(list(filter(is_seen, names)) or names)
-
-    def sum_of(self, who: str, roll: Roll) -> str:
-        return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
-
-    def roll_beats(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Beat, ...]:
-        faces = tuple((who, roll.dice[0].face) for who, roll in rolls if roll.dice and self.knows(who))
-        return (Beat("roll", faces=faces),) if faces else ()
-
-
 def _damage_working(
     attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
 ) -> Iterator[str]:
@@ -50,7 +22,7 @@ def _damage_working(
     if not known.knows(attacker, harm.who):
         yield f"Damage: {harm.taken}, from a sum that is secret"
     elif harm.ruled:
-        yield from ["The GM set the damage"] * (known.kept is not None)
+        yield from ["The GM set the damage"] * (known.gm)
     else:
         yield f"Damage: {write_sum(roll)}{changes}"
         if dr := total(harm.dr):
@@ -144,9 +116,9 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
         if blow.kind == "spell"
         else [blow.means + (", as an attack of opportunity" if blow.opportunity else "")]
     )
-    offered = known.offer(partial(changing.of_blow, blow, known.names), blow.attacker, blow.target)
+    offered = known.offer(changing.of_blow(blow, known.names), blow.attacker, blow.target)
     if blow.ruled:
-        working += ["The GM ruled on this"] * (known.kept is not None)
+        working += ["The GM ruled on this"] * (known.gm)
     elif duel := blow.duel:
         working += [known.sum_of(blow.attacker, duel.attack), known.sum_of(blow.target, duel.against)]
         if duel.attack.total == duel.against.total and known.knows(blow.attacker, blow.target):
@@ -177,8 +149,8 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
 def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
     where = f" at {square_name(blast.at)}, {blast.radius} ft around" if blast.at else ""
     text = f"{known.names[blast.who]} releases {blast.spell}{where}."
-    catches = any(is_seen(known.names[harm.who]) for harm in blast.harms)
-    offered = known.offer(partial(changing.of_dice, known.names[blast.who], blast.damage.dice), blast.who)
+    catches = any(known.sees(harm.who) for harm in blast.harms)
+    offered = known.offer(changing.of_dice(known.names[blast.who], blast.damage.dice), blast.who)
     burst = (
         Beat("burst", blast.who, amount=blast.radius, squares=(blast.at,))
         if blast.at
@@ -196,7 +168,7 @@ def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
     for harm in blast.harms:
         working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
         name = known.names[harm.who]
-        offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
+        offered = known.offer(changing.of_harm(name, harm), harm.who)
         yield Line(
             f"{name} is caught, and takes {harm.taken}.",
             "hit",
@@ -218,8 +190,8 @@ def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
         if event.cause
         else f"The GM deals {harm.taken} to {name}."
     )
-    offered = known.offer(partial(changing.of_harm, name, harm), harm.who)
-    offered += known.offer(partial(changing.of_dice, event.cause or "the GM", event.roll.dice), harm.who)
+    offered = known.offer(changing.of_harm(name, harm), harm.who)
+    offered += known.offer(changing.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
     yield Line(text, "hit" if event.cause else "gm", "C20", working, changes=offered, beats=(_hurt(harm),))
     yield from _aftermath(harm, known)
 
@@ -236,6 +208,6 @@ def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
     else:
         text += "recovers"
     text += ", and stands." if healed.after and not healed.before else "."
-    offered = known.offer(partial(changing.of_dice, source, healed.roll.dice), healed.who, healed.target)
+    offered = known.offer(changing.of_dice(source, healed.roll.dice), healed.who, healed.target)
     beat = Beat("heal", healed.target, amount=regained)
     yield Line(text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered, beats=(beat,))

@@ -196,4 +196,6 @@ def judge_victory(fight: Fight) -> list[events.Event]:
     fight.decided = len(sides) < 2 and len(
         {each.side for each in fight.combatants.values() if each.in_play}
     ) > len(sides)
-    return [events.Decided(min(sides, default=""))] if fight.decided and not was_decided else []
+    if was_decided or not fight.decided:
+        return []
+    return [events.Decided(min(sides, default=""), tuple(each.id for each in fight.ambushers))]

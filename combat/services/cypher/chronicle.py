@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from ..beats import Beat
 from ..ground.terrain import square_name
-from ..ruleset import Line, Viewer
-from ..unseen import marking, without_unseen
+from ..knowledge import Knowledge, without_unseen
+from ..ruleset import Line
 from ..working import counted, listed, signed, write_sum
 from . import changes, commands, events
-from .fight import RECOVERIES, TRACK, Fight
+from .fight import RECOVERIES, TRACK
 from .house_rules import HOUSE_RULES
 from .sheet import STATS
 from .telling import (
-    Knowledge,
     attempt_working,
     card_title,
     chip_name,
@@ -36,18 +35,8 @@ _INITIATIVE = {
 }
 
 
-def knowledge(fight: Fight, viewer: Viewer) -> Knowledge:
-    names = {who: pc.name for who, pc in fight.pcs.items()}
-    if viewer.gm:
-        kept = tuple(who for who, npc in fight.npcs.items() if npc.secret or npc.mask or npc.hidden)
-        return Knowledge(names | {who: npc.sheet.name for who, npc in fight.npcs.items()}, (), kept)
-    seen = {who: npc for who, npc in fight.npcs.items() if not npc.hidden}
-    secret = tuple(who for who, npc in seen.items() if npc.secret)
-    return Knowledge(names | {who: npc.name for who, npc in seen.items()}, secret)
-
-
 def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
-    known = replace(known, names=marking(known.names))
+    known = known.marking_unseen()
     return without_unseen(line for event in told for line in _tell(event, known))
 
 
@@ -106,15 +95,15 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
             return f"rules that {names[edit.who]} is no longer {edit.name}"
         case commands.SetSecret():
             return f"{'closes' if edit.secret else 'opens'} {names[edit.who]}'s numbers"
-        case commands.Mask() if known.kept is not None:
+        case commands.Mask() if known.gm:
             return f"shows {names[edit.who]} as “{edit.name}”" if edit.name else f"unmasks {names[edit.who]}"
-        case commands.Hide() if known.kept is not None or not edit.hidden:
+        case commands.Hide() if known.gm or not edit.hidden:
             return f"{'hides' if edit.hidden else 'reveals'} {names[edit.who]}"
         case commands.Rest():
             return f"has {names[edit.who]} rest until whole"
         case commands.Remove():
             return f"takes {names[edit.who]} out of the fight"
-        case commands.Reinforce() if known.kept is not None or not edit.hidden:
+        case commands.Reinforce() if known.gm or not edit.hidden:
             return f"brings in {known.list_of(edit.sheets)}"
         case commands.AllowRealDice():
             return f"{'allows' if edit.allowed else 'stops'} real dice for {names[edit.who]}"
@@ -235,7 +224,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield from track_lines(getattr(event.edit, "who", ""), event.shift, known)
         case events.Dealt():
             yield from _tell_dealt(event, known)
-        case events.SecretlyRolled() if known.kept is not None:
+        case events.SecretlyRolled() if known.gm:
             for who, roll in event.rolls:
                 offered = (changes.of_die(names[who], roll.dice[0], secret=True),)
                 yield Line(

@@ -193,4 +193,6 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.Remove() if fight.is_corrected:
             closed = _close(fight, [card for card in fight.cards.values() if card.who == command.who])
             return [*closed, edits.apply(fight, command)]
-    return [edits.apply(fight, command)]
+    edited = edits.apply(fight, command)
+    # A sheet that is edited afterwards is no part of the fight's story.
+    return [] if fight.ended and isinstance(command, commands.SetSheet) else [edited]

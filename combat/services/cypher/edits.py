@@ -4,11 +4,12 @@ from ..adjusting import check_room_for_condition, check_room_in_fight, ticked
 from ..dice import Dice, typed_dice
 from ..errors import Refused
 from ..resolution import Record, Resolution, Source
-from ..secrecy import masks_for
+from ..secrecy import conceal_like_its_kind
 from ..stored import Shared
 from ..working import Roll
 from . import commands, events, pools, preferences
 from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
+from .secrecy import secrets
 from .sheet import MOST_POINTS, STATS, NpcSheet, PcSheet, Pools
 
 
@@ -63,8 +64,7 @@ def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
 def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
     check_room_in_fight(fight.everyone, edit.sheets)
     at = edit.near if fight.terrain and edit.near and fight.terrain.value.holds(edit.near) else None
-    arriving = {who: sheet.name for who, sheet in edit.sheets.items()}
-    masks = masks_for(arriving, {npc.sheet.name: npc.mask for npc in fight.npcs.values()})
+    others = secrets(fight)
     for who, sheet in edit.sheets.items():
         if any(each.id == who for each in fight.everyone):
             raise Refused(f"{sheet.name} is in this fight already.")
@@ -77,7 +77,8 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
             pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
         else:
             npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
-            npc.secret, npc.hidden, npc.mask = edit.secret, edit.hidden, masks.get(who, "")
+            npc.secret, npc.hidden = edit.secret, edit.hidden
+            conceal_like_its_kind(npc, sheet.name, others)
         preferences.welcome(fight, fight.find(who))
 
 
@@ -89,11 +90,12 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
         healed = pools.gained(who, who.pools, command.pool, points)
         shift = pools.shift(who, healed) if command.heals else pools.wound(who, taken, command.pool)
         return events.Dealt(who.id, roll, taken, shift)
+    overkill = max(0, taken - who.health)
     who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
     fell = who.standing and not who.health
     if fell or (command.heals and who.health and who.fate == "incapacitated"):
         who.fate = "incapacitated" if fell else "standing"
-    return events.Dealt(who.id, roll, taken, fell=fell)
+    return events.Dealt(who.id, roll, taken, fell=fell, overkill=overkill)
 
 
 def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Event]:

@@ -170,6 +170,8 @@ class Dealt(_Event, frozen=True):
     taken: int
     shift: Shift | None = None
     fell: bool = False
+    # For an NPC, the damage beyond its health.
+    overkill: int = 0
 
 
 class SecretlyRolled(_Event, frozen=True):

@@ -21,6 +21,7 @@ from . import (
     rounds,
     scene,
     script,
+    secrecy,
 )
 from .decide import card_name
 from .fight import TRACK, Fight, Pc
@@ -62,7 +63,10 @@ class Cypher:
     vitals = staticmethod(recap.vitals)
     period_closed = staticmethod(recap.period_closed)
     dealer = staticmethod(recap.dealer)
-    knowledge = staticmethod(chronicle.knowledge)
+    overkill = staticmethod(recap.overkill)
+    secrets = staticmethod(secrecy.secrets)
+    with_secrets = staticmethod(secrecy.with_secrets)
+    whose_secrecy = staticmethod(secrecy.whose_secrecy)
     replay = staticmethod(script.replay)
     scripted_source = staticmethod(script.ScriptedDice)
     chronicle = staticmethod(chronicle.chronicle)
@@ -117,6 +121,9 @@ class Cypher:
     def moment(self, fight: Fight) -> int:
         """Cards don't wait for each other."""
         return 0
+
+    def is_adjustment(self, command: commands.Command) -> bool:
+        return isinstance(command, commands.Edit)
 
     def answer_in(self, command: commands.Command) -> None:
         return None

@@ -8,16 +8,18 @@ from msgspec import convert, to_builtins
 from msgspec.structs import asdict, replace
 
 from ..errors import Refused
+from ..knowledge import knowledge_of
 from ..resolution import Source, Throw
 from ..ruleset import GM, Line, Step
 from ..script import Frame, History, ScriptError, StepDice, undone
 from . import commands, events
 from .card import Choices, Ruling
-from .chronicle import chronicle, knowledge
+from .chronicle import chronicle
 from .decide import decide
 from .fight import TRACK, Fight
 from .landing import hits_of
 from .scene import CypherScene, ScriptStep, start_fight
+from .secrecy import secrets
 from .sheet import STATS, Edge, Stat
 
 _CARD = "step"
@@ -147,7 +149,7 @@ def replay(scene: CypherScene) -> Iterator[Step]:
         yield Step(
             _result(fight, exchange.told),
             step.expect,
-            chronicle(opening + exchange.told, knowledge(fight, GM)),
+            chronicle(opening + exchange.told, knowledge_of(secrets(fight), GM)),
         )
         opening = []
 

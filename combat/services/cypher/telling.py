@@ -1,12 +1,10 @@
-"""What a seat knows, and the words for a card's ruling, sums and outcome."""
+"""The words for a card's ruling, sums and outcome."""
 
 from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
-from msgspec.structs import replace
-
 from ..beats import Beat
-from ..ruleset import Changeable, Line, Subject, Tone
+from ..knowledge import Knowledge
+from ..ruleset import Line, Subject, Tone
 from ..working import Modifier, Modifiers, add_up, listed, signed, write_sum
 from . import changes
 from .card import Against, Attempt, Card, Face
@@ -17,23 +15,6 @@ from .fight import DEAD, TRACK
 from .sheet import STATS
 
 MAY_NOT_MAIM = "This hit may not kill, maim or incapacitate the target or its possessions."
-
-
-class Knowledge(Struct, frozen=True):
-    names: dict[str, str]
-    # NPCs whose numbers this seat may not know.
-    secret: tuple[str, ...]
-    # For a GM: those of whom players don't know everything. None for any other seat.
-    kept: tuple[str, ...] | None = None
-
-    def offer(self, changes: Iterable[Changeable], *who: str) -> tuple[Changeable, ...]:
-        if self.kept is None:
-            return ()
-        secret = any(each in self.kept for each in who)
-        return tuple(replace(each, secret=each.secret or secret) for each in changes)
-
-    def list_of(self, who: Iterable[str]) -> str:
-        return listed(self.names[each] for each in who)
 
 
 def write_steps(parts: Modifiers) -> str:

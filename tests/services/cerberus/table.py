@@ -6,6 +6,7 @@ import msgspec
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import Declaration
+from combat.services.knowledge import knowledge_of
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, Viewer
 
@@ -72,5 +73,5 @@ class Table:
         return [event for event in self.events if isinstance(event, kind)]
 
     def text(self, viewer=GM):
-        lines = self.ruleset.chronicle(self.events, self.ruleset.knowledge(self.fight, viewer))
+        lines = self.ruleset.chronicle(self.events, knowledge_of(self.ruleset.secrets(self.fight), viewer))
         return "\n".join(part for line in lines for part in (line.text, *line.working))

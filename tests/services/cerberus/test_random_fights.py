@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import astuple
 
 from combat.services.cerberus import commands, events
+from combat.services.knowledge import knowledge_of
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, SPECTATOR
 from combat.services.stored import dump, load
@@ -86,7 +87,7 @@ def test_events_survive_json_and_are_told_alike(any_turns):
     loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CERBERUS.event_type])
     assert loaded == told
     for viewer in (GM, SPECTATOR):
-        known = CERBERUS.knowledge(any_turns[-1].before, viewer)
+        known = knowledge_of(CERBERUS.secrets(any_turns[-1].before), viewer)
         lines = CERBERUS.chronicle(loaded, known)
         assert lines == CERBERUS.chronicle(told, known)
         for text in (part for line in lines for part in (line.text, *line.working)):

@@ -113,11 +113,10 @@ def _was_ever_seen(journal):
 
 def test_planted_secrets_never_reach_a_player(journals):
     for journal in journals:
-        fight, last = journal.fight, journal.entries[-1]
+        fight = journal.fight
         lurker, drafting = fight.combatants["lurker"], _drafting(fight)
         unseen = lurker.hidden and not _was_ever_seen(journal)
         shown = repr([_shown(journal, PLAYER), _shown(journal, SPECTATOR), drafting])
-        shown += CERBERUS.describe(last.before, last.played.command)
         for secret in LASTING_SECRETS + HIDDEN_SECRETS * unseen:
             assert secret not in shown
         assert not any(line.changes for line in journal.lines(PLAYER))

@@ -8,6 +8,7 @@ from combat.services.cerberus import commands, events
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.sheet import Reserves
 from combat.services.cerberus.view import figures
+from combat.services.knowledge import knowledge_of
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, SPECTATOR
 from combat.services.stored import Shared
@@ -21,7 +22,7 @@ OTHER_ROLL = add_up([Die("", 97, 96)], [Modifier("other", 95)])
 
 
 def told_to(viewer, told, fight):
-    return CERBERUS.chronicle(told, CERBERUS.knowledge(fight, viewer))
+    return CERBERUS.chronicle(told, knowledge_of(CERBERUS.secrets(fight), viewer))
 
 
 def test_a_sealed_declaration_shows_only_that_it_was_made(turns):

@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices, Ruling
 from combat.services.errors import Refused
+from combat.services.knowledge import knowledge_of
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, Viewer
 
@@ -98,5 +99,5 @@ class Table:
         return [(each.who, each.task) for each in self.ruleset.awaited(self.fight)]
 
     def text(self, viewer=GM):
-        lines = self.ruleset.chronicle(self.events, self.ruleset.knowledge(self.fight, viewer))
+        lines = self.ruleset.chronicle(self.events, knowledge_of(self.ruleset.secrets(self.fight), viewer))
         return "\n".join(part for line in lines for part in (line.text, *line.working))

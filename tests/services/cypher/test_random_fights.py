@@ -9,6 +9,7 @@ from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Kind, Ruling
 from combat.services.cypher.fight import DEAD, HALE
 from combat.services.cypher.sheet import STATS
+from combat.services.knowledge import knowledge_of
 from combat.services.ruleset import GM, SPECTATOR
 from combat.services.stored import dump, load
 
@@ -80,7 +81,7 @@ def test_events_survive_json_and_are_told_alike(turns):
     loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CYPHER.event_type])
     assert loaded == told
     for viewer in (GM, SPECTATOR):
-        known = CYPHER.knowledge(turns[-1].before, viewer)
+        known = knowledge_of(CYPHER.secrets(turns[-1].before), viewer)
         lines = CYPHER.chronicle(loaded, known)
         assert lines == CYPHER.chronicle(told, known)
         texts = [part for line in lines for part in (line.text, *line.working)]

@@ -1,0 +1,179 @@
+"""Who knows what of a fight's story. The chronicle, Relive, the summary and the exports all ask here.
+
+- An entry is told to whoever could see it when it happened, by the secrets that stood just after it.
+- What the GM conceals before players have seen it is concealed from the start.
+- An NPC goes by its present mask. Stored text holds a reference, which is resolved for each reader.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.services.knowledge import UNSEEN, Knowledge, knowledge_of
+from combat.services.ruleset import GM, Line, Viewer
+from combat.services.rulesets import AnyRuleset
+from combat.services.secrecy import Secrets, Shows, as_references, resolve_references
+from combat.services.stored import digest
+
+from .journal import Entry
+from .story import Leaf
+from .writing import BEFORE_HEADING
+
+SOMEONE = "Someone"
+# Lines in these tones arrange the table. Any other is play.
+_ARRANGING = ("gm", "quiet")
+
+
+class Withheld(Struct, frozen=True):
+    """An NPC counts as at least this concealed at every moment up to `until`."""
+
+    who: str
+    until: datetime
+    hidden: bool
+    shows: Shows
+
+
+@dataclass(frozen=True)
+class Told:
+    """What a viewer is told of one entry: its own lines, between the GM's remark and the reason."""
+
+    remark: list[Line]
+    lines: list[Line]
+    reason: list[Line]
+
+    @property
+    def all(self) -> list[Line]:
+        return self.remark + self.lines + self.reason
+
+    def timed(self, moment: datetime) -> list[tuple[datetime, "Told"]]:
+        """With its time. A heading that follows an outcome comes just later, after any narration."""
+        for index, line in enumerate(self.lines):
+            if line.tone == "heading" and any(each.subject for each in self.lines[:index]):
+                return [
+                    (moment, Told(self.remark, self.lines[:index], self.reason)),
+                    (moment + BEFORE_HEADING, Told([], self.lines[index:], [])),
+                ]
+        return [(moment, self)] if self.all else []
+
+
+@dataclass(frozen=True)
+class Perspective:
+    ruleset: AnyRuleset
+    viewer: Viewer
+    # The fight's secrets as they are now.
+    present: Secrets
+    withheld: Sequence[Withheld] = ()
+    # Whether an NPC who has been unmasked since still wears the mask of that moment.
+    old_masks: bool = False
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for perspectives that tell every entry alike. It depends on secrets, so no page gets it."""
+        if self.viewer.gm:
+            return "gm"
+        npcs = {who: each for who, each in self.present.items() if each.npc}
+        masks = {who: each.mask for who, each in npcs.items() if each.mask}
+        plays = sorted(self.viewer.plays & npcs.keys())
+        return digest(msgspec.json.encode((masks, plays, self.withheld, self.old_masks)))
+
+    def secrets_at(self, moment: datetime, then: Secrets) -> Secrets:
+        """What is kept from this viewer about a moment, whose own secrets were `then`."""
+        if self.viewer.gm:
+            return then
+        secrets = dict(then)
+        for who, each in then.items():
+            mask = self.present.get(who, each).mask
+            if mask != each.mask and (mask or not self.old_masks):
+                secrets[who] = replace(each, mask=mask)
+        for kept in self.withheld:
+            if kept.who in secrets and moment <= kept.until:
+                secrets[kept.who] = secrets[kept.who].at_least(kept.hidden, kept.shows)
+        return secrets
+
+    def knowledge(self, leaf: Leaf) -> Knowledge:
+        return knowledge_of(self.secrets_at(leaf.created, leaf.secrets), self.viewer)
+
+    def knowledge_to_store(self, leaf: Leaf) -> Knowledge:
+        """A GM's, with references for names, and with what was secret from this viewer."""
+        return knowledge_of(as_references(self.secrets_at(leaf.created, leaf.secrets)), GM)
+
+    def state_at(self, entry: Entry) -> Any:
+        """The state after an entry, without anyone whom this viewer didn't see then."""
+        ruleset = self.ruleset
+        state = entry.read_state(ruleset)
+        secrets = self.secrets_at(entry.told, ruleset.secrets(state))
+        return ruleset.as_seen(ruleset.with_secrets(state, secrets), self.viewer)
+
+    def named(self, text: str, moment: datetime | None = None, unseen: str = SOMEONE) -> str:
+        """Stored text, with a name for each reference. `unseen` stands for an NPC withheld at that moment."""
+
+        def name_of(who: str) -> str:
+            if (each := self.present.get(who)) is None:
+                return SOMEONE
+            if self.viewer.gm:
+                return each.name
+            withheld = (kept for kept in self.withheld if kept.who == who and kept.hidden)
+            return (
+                unseen
+                if moment and any(moment <= kept.until for kept in withheld)
+                else each.mask or each.name
+            )
+
+        return resolve_references(text, name_of)
+
+    def told(self, leaf: Leaf) -> Told:
+        gm, lines = self.viewer.gm, self.ruleset.chronicle(leaf.events, self.knowledge(leaf))
+        if leaf.private and not gm:
+            return Told([], [line for line in lines if line.tone != "gm"], [])
+        text = self.named(leaf.remark if gm else leaf.public_remark, leaf.created, UNSEEN)
+        remark = [Line(text, "gm")] if text and UNSEEN not in text else []
+        asides = [f"Reason: {leaf.reason}"] if leaf.reason else []
+        if leaf.private or (gm and leaf.remark and not leaf.public_remark):
+            asides.append("Players weren't told.")
+        overrides = any(line.tone == "gm" for line in remark + lines)
+        return Told(remark, lines, [Line(" · ".join(asides), "gm")] if asides and overrides else [])
+
+    def knows_of(self, leaf: Leaf) -> bool:
+        """Players know of each other's commands, even of those that make no line."""
+        return bool(self.told(leaf).all) or (leaf.kind == Entry.Kind.COMMAND and not leaf.by_gm)
+
+    def notices(self, before: Iterable[Leaf], after: Iterable[Leaf]) -> bool:
+        """Whether this viewer can tell that one stretch of the story has been replaced by another."""
+
+        def noticed(leaves: Iterable[Leaf]) -> list[object]:
+            return [(leaf.anchor, self.told(leaf).all) for leaf in leaves if self.knows_of(leaf)]
+
+        return noticed(before) != noticed(after)
+
+    def has_seen(self, who: str, story: Iterable[Leaf]) -> bool:
+        """Whether play has gone on with this NPC in sight. `story` is newest first."""
+        for leaf in story:
+            if who not in leaf.secrets:
+                break
+            in_sight = leaf.kind == Entry.Kind.COMMAND and self.knowledge(leaf).sees(who)
+            if in_sight and (
+                not leaf.by_gm or any(each.tone not in _ARRANGING for each in self.told(leaf).lines)
+            ):
+                return True
+        return False
+
+
+def withheld_by(leaf: Leaf, earlier: Iterator[Leaf], players: Perspective, attended: bool) -> list[Withheld]:
+    """What a secrecy command conceals of an NPC whom players haven't seen yet.
+
+    `earlier` is the story before it, newest first. A table is `attended` once it has a seat besides the GMs'.
+    """
+    last = next(earlier)
+    for who, now in leaf.secrets.items():
+        before = last.secrets[who]
+        if not before.hidden and before.at_least(now.hidden, now.shows) != before:
+            seen = attended and players.has_seen(who, chain([last], earlier))
+            return [] if seen else [Withheld(who, leaf.created, now.hidden, now.shows)]
+    return []

@@ -1,0 +1,116 @@
+"""Bringing a fight of format 1 up to date, for the database's migration and for campaign files.
+
+Format 1 stored NPCs' names in its words, told players of every undo, and didn't note what was withheld.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from combat.services import stored
+from combat.services.ruleset import SPECTATOR
+from combat.services.rulesets import AnyRuleset
+from combat.services.secrecy import Secrecy, Secrets, reference
+
+from .journal import FORMAT, Entry
+from .perspective import Perspective, withheld_by
+from .story import Leaf, diverging
+from .writing import Writing
+
+ENTRY_FIELDS = ("format", "kind", "origin", "summary", "remark", "public_remark")
+WRITING_FIELDS = ("voice", "about", "to_gms")
+
+
+class _Upgrade:
+    def __init__(self, ruleset: AnyRuleset, entries: Sequence[Entry], blob: Callable[[str], bytes]) -> None:
+        self._ruleset, self._entries = ruleset, entries
+        self._by_key = {each.key: each for each in entries}
+        self._leaves: dict[str, Leaf] = {}
+        everyone: dict[str, Secrecy] = {}
+        first_told: dict[tuple[datetime, str], str] = {}
+        for entry in entries:
+            # An entry that was told again has the time and the summary of its original.
+            first = first_told.setdefault((entry.told, entry.summary), entry.key)
+            entry.origin = "" if first == entry.key else first
+            state = stored.load(zlib.decompress(entry.state), ruleset.state_type, blob)
+            secrets = ruleset.secrets(state)
+            if self._only_conceals(entry, secrets):
+                entry.kind = Entry.Kind.SECRECY
+            self._leaves[entry.key] = Leaf.of(entry, entry.read_events(ruleset), secrets)
+            everyone |= secrets
+        # PCs are here so that an NPC's name isn't found within one of theirs.
+        self._stored_as = {
+            each.name: reference(who) if each.npc else each.name for who, each in everyone.items()
+        }
+        longest_first = "|".join(map(re.escape, sorted(self._stored_as, key=len, reverse=True)))
+        self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
+        self._players = Perspective(ruleset, SPECTATOR, self._leaves[entries[-1].key].secrets)
+
+    def _only_conceals(self, entry: Entry, secrets: Secrets) -> bool:
+        """In format 1, hiding the last NPC to declare could resolve a tick too."""
+        ruleset = self._ruleset
+        who = ruleset.whose_secrecy(entry.read_command(ruleset)) if entry.has_command else ""
+        if not who or len(entry.read_events(ruleset)) > 1:
+            return False
+        return not secrets[who].gives_away(self._leaves[entry.parent].secrets[who])
+
+    def _ancestry(self, key: str) -> Iterator[Entry]:
+        while key:
+            yield self._by_key[key]
+            key = self._by_key[key].parent
+
+    def _story(self, key: str) -> Iterator[Leaf]:
+        return (self._leaves[each.key] for each in self._ancestry(key))
+
+    def _with_references(self, text: str) -> str:
+        return self._names.sub(lambda found: self._stored_as.get(found[0], ""), text)
+
+    def note_withheld(self) -> list[Any]:
+        for leaf in reversed(list(self._story(self._entries[-1].key))):
+            if leaf.kind == Entry.Kind.SECRECY:
+                more = withheld_by(leaf, self._story(leaf.parent), self._players, attended=True)
+                self._players = replace(self._players, withheld=[*self._players.withheld, *more])
+        return list(msgspec.to_builtins(self._players.withheld))
+
+    def _is_noticed(self, rewrite: Entry) -> bool:
+        stretches = diverging(self._ancestry(rewrite.undid), self._ancestry(rewrite.parent))
+        before, after = (
+            [self._leaves[each.key] for each in stretch if each.has_command] for stretch in stretches
+        )
+        return self._players.notices(before, after)
+
+    def reword_entries(self) -> None:
+        unnoticed = {each.key for each in self._entries if each.undid and not self._is_noticed(each)}
+        for entry in self._entries:
+            entry.format, entry.summary = FORMAT, self._with_references(entry.summary)[:300]
+            entry.remark = self._with_references(entry.remark)
+            entry.public_remark = (
+                "" if entry.anchor in unnoticed else self._with_references(entry.public_remark)
+            )
+
+    def reword(self, writing: Writing) -> None:
+        writing.to_gms = writing.whispered and writing.about == "rolls in secret"
+        if not writing.by_gm:
+            writing.voice = self._stored_as.get(writing.voice, writing.voice)
+        if writing.kind == Writing.Kind.NARRATION:
+            writing.about = self._with_references(writing.about)
+
+
+def upgrade(
+    ruleset: AnyRuleset, entries: Sequence[Entry], writings: Sequence[Writing], blob: Callable[[str], bytes]
+) -> list[Any]:
+    """Change a fight's entries, oldest first, and its writings, unsaved. Gives its encounter's `withheld`.
+
+    `blob` gives a sheet or a map by its digest.
+    """
+    fight = _Upgrade(ruleset, entries, blob)
+    withheld = fight.note_withheld()
+    fight.reword_entries()
+    for writing in writings:
+        fight.reword(writing)
+    return withheld

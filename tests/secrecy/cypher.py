@@ -1,0 +1,85 @@
+"""The two worlds in the Cypher System. The foe's name and health differ, and whatever is done in hiding."""
+
+from random import Random
+
+from combat.services.cypher import commands
+from combat.services.cypher.bots import random_command
+from combat.services.ruleset import SPECTATOR
+from tests.tables import ford, scene_file
+
+SPARE = "Spare"
+# These would show a secret, or stop the fight. The worlds have secret rolls of their own.
+_LEFT_OUT = (
+    commands.Mask
+    | commands.Hide
+    | commands.SetSecret
+    | commands.SetNumber
+    | commands.SetFate
+    | commands.Reinforce
+    | commands.Remove
+    | commands.SecretRoll
+    | commands.End
+)
+
+
+def table():
+    game = ford()
+    game.watcher, game.other = game.ysolde, game.tam
+    return game
+
+
+def foe(which):
+    return ("Reaver", "Vorna the Pale")[which]
+
+
+def scene(which):
+    scene = scene_file("ford", script=[])
+    scene["map"] = {"width": 20, "height": 14}
+    for column, each in enumerate(scene["combatants"]):
+        each["at"] = [column % 3, column // 3]
+    scene["combatants"][-1] |= {"name": foe(which), "health": (900, 740)[which]}
+    scene["combatants"] += [
+        {"name": "Lurker", "kind": "npc", "level": 3, "health": 30, "at": [19, 2 * which]},
+        {"name": SPARE, "kind": "npc", "level": 2 + which, "health": 30, "at": [19, 11], "hidden": True},
+    ]
+    return scene
+
+
+def play(world, chance):
+    game = world.game
+    fight = game.table.ruleset.as_seen(game.state, SPECTATOR)
+
+    bot = Random(chance.random())
+
+    def choose():
+        while True:
+            command = random_command(fight, bot)
+            if not (isinstance(command, _LEFT_OUT) or "tells_health=True" in repr(command)):
+                return command
+
+    command = world.noted(choose)
+    players = {game.ids["Ysolde"]: game.watcher, game.ids["Tam"]: game.other}
+    sitter = players.get(command.who) if isinstance(command, commands.ByPlayer) else None
+    return world.submit(command, sitter)
+
+
+def secret(world, hidden, words):
+    chance, ids = world.secret, world.game.ids
+    who, key = chance.choice(hidden), f"{chance.getrandbits(40):010x}"
+    command, private = chance.choice(
+        [
+            (commands.SetNumber(who, "health", chance.randint(20, 30)), False),
+            (commands.Place(who, (chance.randint(17, 19), chance.randint(7, 13))), False),
+            (commands.Deal(key, (who,), "1d4"), False),
+            (commands.SecretRoll(key, (ids["Ysolde"],), words), False),
+            (commands.SetNumber(ids[foe(world.which)], "health", chance.randint(500, 700)), True),
+        ]
+    )
+    world.submit(command, reason=words, private=private)
+
+
+def bring_back(world):
+    """The lurker is in the same place and health in both worlds when he is revealed."""
+    lurker = world.game.ids["Lurker"]
+    assert world.submit(commands.Place(lurker, (19, 0)))
+    assert world.submit(commands.SetNumber(lurker, "health", 30))

@@ -1,0 +1,63 @@
+"""Two fights that differ only in their secrets send a player the same bytes. `FUZZ=10` tries more seeds."""
+
+import pytest
+from msgspec.structs import replace
+
+from combat.models.perspective import Perspective
+from combat.services.knowledge import knowledge_of
+from tests.fuzz.running import TIMES
+
+from . import cerberus, cypher
+from .worlds import LeakError, World
+
+pytestmark = pytest.mark.django_db
+
+
+def two_worlds(rules, seed):
+    game = rules.table()
+    one = World(game, rules, seed, 0).play()
+    return one, World(game, rules, seed, 1, one).play()
+
+
+@pytest.mark.parametrize("seed", range(2 * TIMES))
+@pytest.mark.parametrize("rules", [cerberus, cypher], ids=["cerberus", "cypher"])
+def test_secrets_change_nothing_that_a_player_is_sent(rules, seed):
+    one, other = two_worlds(rules, seed)
+    assert one.sent == other.sent
+    done = one.done + other.done
+    assert done["play"] > 30
+    assert {"reveal", "mask", "public undo", "public change", "secret undo", "secret change"} <= set(done)
+
+
+def tell_the_past_by_todays_secrets(monkeypatch):
+    def knowledge(self, leaf):
+        return knowledge_of({**leaf.secrets, **self.present}, self.viewer)
+
+    monkeypatch.setattr(Perspective, "knowledge", knowledge)
+
+
+def announce_every_undo(monkeypatch):
+    monkeypatch.setattr(Perspective, "notices", lambda self, before, after: True)
+
+
+def relive_without_masks(monkeypatch):
+    right = Perspective.secrets_at
+
+    def secrets_at(self, moment, then):
+        return {who: replace(each, mask=then[who].mask) for who, each in right(self, moment, then).items()}
+
+    monkeypatch.setattr(Perspective, "secrets_at", secrets_at)
+
+
+@pytest.mark.parametrize(
+    ("rules", "break_the_rule", "leak"),
+    [
+        (cerberus, tell_the_past_by_todays_secrets, "Lurker"),
+        (cypher, announce_every_undo, "push"),
+        (cypher, relive_without_masks, "Vorna the Pale"),
+    ],
+)
+def test_the_check_fails_when_the_rule_is_broken(monkeypatch, rules, break_the_rule, leak):
+    break_the_rule(monkeypatch)
+    with pytest.raises(LeakError, match=leak):
+        two_worlds(rules, 0)
