@@ -109,6 +109,8 @@ class SeatMove(models.Model):
     """A link that hands a seat to whoever confirms it. Only the digest of its secret is kept."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
+    # They have seen the link, so it must give them nothing that they couldn't read already.
+    maker = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires = models.DateTimeField()
 

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from accounts.errors import AlreadySeatedError, DeadLinkError
 from accounts.models import Seat, SeatMove, User, new_secret
-from accounts.signals import announce_seat
+from accounts.signals import announce_seat, seat_moved
 
 LIFETIME = timedelta(days=7)
 
 
-def issue(seat: Seat) -> str:
+def issue(seat: Seat, maker: Seat) -> str:
     """The path of a one-time link to this seat, in place of any earlier one."""
     secret = new_secret()
-    fields = {"digest": _digest(secret), "expires": timezone.now() + LIFETIME}
+    fields = {"maker": maker, "digest": _digest(secret), "expires": timezone.now() + LIFETIME}
     SeatMove.objects.update_or_create(seat=seat, defaults=fields)
     return reverse("move_seat", args=[secret])
 
@@ -44,6 +44,7 @@ def redeem(move: SeatMove, user: User | None) -> User:
             holder = user or User.objects.create_guest(seat.name)
             seat.user = holder
             seat.save(update_fields=["user"])
+            seat_moved.send(Seat, seat=seat, maker=move.maker)
             announce_seat(seat)
     except IntegrityError as error:
         raise AlreadySeatedError from error

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # Sent after commit, with `seat_id` and `campaign_id`, when a seat must be taken up afresh, or is gone.
 seat_changed = Signal()
+# Sent within the transaction, with the `seat` and the `maker` of the link that moved it, if they still sit.
+seat_moved = Signal()
 # Sent with `user` and the `path` of a link that resets their password, for whoever knows their address.
 reset_asked = Signal()
 

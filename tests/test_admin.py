@@ -243,7 +243,7 @@ def test_an_owner_who_plays_is_promoted_even_before_any_fight(owner):
 
 def test_a_new_role_closes_the_seats_sockets(game, owner, told, committing):
     seat = game.sera.seat
-    moves.issue(seat)
+    moves.issue(seat, seat)
     with committing():
         changes = {seat: {"role": "gm"}, game.osseur.seat: {"name": "Oz\u202e"}}
         assert owner.save(game.campaign, changes).status_code == 302

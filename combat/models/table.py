@@ -75,8 +75,7 @@ class Running:
 
         found = self._writings(moment, lambda: read(Q()) if moment else _LATEST_WRITINGS(self.encounter.pk))
         if len(found) > PAGE and not all(each.is_for(seat) for each in found):
-            own = Q(whispered=False) | Q(seat=seat) | Q(to=seat) | (Q(to_gms=True) if seat.is_gm else Q())
-            found = list(read(own))
+            found = list(read(Writing.readable_by(seat)))
         return [each for each in found if each.is_for(seat)]
 
     def last_whisper_edit(self, seat: Seat) -> datetime | None:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Seat, new_key
@@ -47,6 +48,12 @@ class Writing(models.Model):
 
     def is_for(self, seat: Seat) -> bool:
         return not self.whispered or seat.pk in (self.seat_id, self.to_id) or (seat.is_gm and self.to_gms)
+
+    @staticmethod
+    def readable_by(seat: Seat) -> Q:
+        """`is_for`, as a query's condition."""
+        own = Q(whispered=False) | Q(seat=seat) | Q(to=seat)
+        return own | Q(to_gms=True) if seat.is_gm else own
 
 
 class Visit(models.Model):

@@ -20,7 +20,7 @@ from combat.models import Character
 from combat.models.table import Table
 from combat.services.errors import Refused
 
-from .seated import gm_only, seated
+from .seated import gm_only
 from .table import invitation
 
 
@@ -91,7 +91,7 @@ class _Page:
         seat = self._chosen_seat()
         if seat.is_gm and not seat.user.is_guest:
             raise Refused("A GM with an account signs in on the other device.")
-        self.move_link = seat, share_url(self.request, moves.issue(seat))
+        self.move_link = seat, share_url(self.request, moves.issue(seat, self.seat))
         return ""
 
     def renew(self) -> str:
@@ -147,18 +147,3 @@ def campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
         return redirect(onward, seat.campaign.key)
     context = {"page": page, "seats": seat.campaign.seats.select_related("user"), "tab": "campaign"}
     return render(request, "campaigns/campaign.html", {**context, "seat": seat, **invitation(request, seat)})
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-@seated
-def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
-    if request.method == "POST":
-        try:
-            with transaction.atomic():
-                group.remove(Table.load(seat.campaign_id, lock=True).seat(seat.pk, seat.user_id))
-        except (Refused, RefusedError) as refusal:
-            messages.error(request, str(refusal))
-        else:
-            messages.success(request, f"You have left “{seat.campaign.name}”.")
-            return redirect("home")
-    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_needed(seat)})

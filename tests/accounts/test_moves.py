@@ -17,7 +17,7 @@ def holder(seat):
 
 
 def test_opening_the_link_changes_nothing(seat, client):
-    path = moves.issue(seat)
+    path = moves.issue(seat, seat)
     for _ in range(2):
         assert "Take this seat" in client.get(path).text
     assert holder(seat) == seat.user
@@ -30,7 +30,7 @@ def test_a_new_device_gets_that_seat_and_no_other(
     elsewhere = Campaign.objects.create(name="Elsewhere", ruleset="cerberus")
     other = elsewhere.seats.create(user=seat.user, role=Seat.Role.GM, name="Ana")
     with django_capture_on_commit_callbacks(execute=True):
-        response = client.post(moves.issue(seat))
+        response = client.post(moves.issue(seat, seat))
     assert response.url == reverse("table", args=[seat.campaign.key])
     guest = get_user(client)
     assert (guest.is_guest, guest.name) == (True, "Ana")
@@ -41,25 +41,25 @@ def test_a_new_device_gets_that_seat_and_no_other(
 def test_someone_signed_in_stays_who_they_are(seat, client):
     bo = User.objects.create_user("bo", "a long password")
     client.force_login(bo)
-    client.post(moves.issue(seat))
+    client.post(moves.issue(seat, seat))
     assert get_user(client) == holder(seat) == bo
 
 
 def test_the_link_works_once(seat, client):
-    path = moves.issue(seat)
+    path = moves.issue(seat, seat)
     client.post(path)
     assert Client().post(path).status_code == 410
     assert holder(seat) == get_user(client)
 
 
 def test_a_new_link_replaces_the_old(seat, client):
-    old, new = moves.issue(seat), moves.issue(seat)
+    old, new = moves.issue(seat, seat), moves.issue(seat, seat)
     assert (client.get(old).status_code, client.get(new).status_code) == (410, 200)
 
 
 @pytest.mark.parametrize(("hours", "status"), [(167, 302), (169, 410)])
 def test_the_link_lasts_seven_days(seat, client, hours, status):
-    path = moves.issue(seat)
+    path = moves.issue(seat, seat)
     SeatMove.objects.update(expires=F("expires") - timedelta(hours=hours))
     assert client.post(path).status_code == status
 
@@ -68,14 +68,14 @@ def test_the_link_lasts_seven_days(seat, client, hours, status):
 def test_someone_seated_already_is_told_and_the_link_survives(seat, client, same_seat):
     gm = seat.campaign.seats.create(user=User.objects.create_guest("Gil"), role=Seat.Role.GM, name="Gil")
     client.force_login(seat.user if same_seat else gm.user)
-    path = moves.issue(seat)
+    path = moves.issue(seat, seat)
     assert "You already sit in The Docks" in client.post(path).text
     assert holder(seat) == seat.user
     assert Client().post(path).status_code == 302
 
 
 def test_of_simultaneous_confirmations_one_wins(at_once, seat):
-    move = moves.find(moves.issue(seat).split("/")[-2])
+    move = moves.find(moves.issue(seat, seat).split("/")[-2])
 
     def confirm(_):
         with suppress(DeadLinkError):

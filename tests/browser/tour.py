@@ -118,6 +118,8 @@ class Tour:
         guest.join(self.invitation, "Ana", "Play Séra")
         yield self.at(guest, "a player's house rules", f"{self.table}house-rules/")
         yield self.at(guest, "403", f"{self.table}campaign/", 403)
+        self.at(guest, "", f"{self.table}move/")
+        yield self.by(guest, "move your own seat", "Make the link")
         yield self.at(guest, "leave", f"{self.table}leave/")
         self.at(gm, "", f"{self.table}campaign/")
         yield self.by(gm, "group", "Move to another device")

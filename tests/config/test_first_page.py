@@ -27,7 +27,7 @@ def pages_of(game):
         *("campaign/", "house-rules/", "leave/", "export", "import/", "roster.csv", "notices/", "push"),
         *(f"characters/{each}" for each in ("", "new/", f"{pc}/", f"{pc}/export")),
         *(f"bestiary/{each}" for each in ("", "new/", f"{beast}/")),
-        *("rulebook/", "encounters/"),
+        *("rulebook/", "encounters/", "move/"),
         *(f"encounters/{prepared}/{each}" for each in ("", "map/", "export", "test/", "test/progress")),
         *(f"fights/{fight}/{each}" for each in ("", "relive/", "export", "print/")),
     ]

@@ -115,7 +115,7 @@ def test_a_dead_server_leaves_the_old_address(game, smtp, settings):
 def test_an_address_does_not_pass_on_with_its_seat(game, smtp, later):
     subscribe(game.sera, smtp)
     game.sera.client = Client()
-    game.sera.client.post(moves.issue(game.sera.seat))
+    game.sera.client.post(moves.issue(game.sera.seat, game.sera.seat))
     later(minutes=1)
     assert not smtp.mails
     assert "ana@example.org" not in page(game.sera)

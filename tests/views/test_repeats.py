@@ -44,7 +44,7 @@ WITH_FORMS = {
     *("new_beast", "beast", "rulebook", "new_lore", "lore", "encounters", "preparation", "relive", "trial"),
     *("house_rules", "leave", "import_campaign", "import", "map_editor", "notices", "confirm_mail"),
     *("sign_in", "sign_out", "sign_up", "account", "people", "forgotten", "reset_password", "move_seat"),
-    *("accounts_campaign_change", "logout"),
+    *("accounts_campaign_change", "logout", "move_own_seat"),
 }
 
 
@@ -134,10 +134,16 @@ def presses(db, settings):
     found[:0] = presses_on(gm, pasting.path, preview)
     next(each for each in found if route_of(each.path) == "import_campaign").upload = exported(game)
     found += crawl(browser_of(guest), ["/account/"])
+    mover = User.objects.create_guest("Mo")
+    game.campaign.seats.create(user=mover, role="player", name="Mo")
+    found += presses_on(browser_of(mover), f"{game.url}move/")
     found += presses_on(browser_of(game.sera.user), f"{game.url}leave/")
     for link in (
         *("/sign-in/", "/sign-in/forgotten/", f"/join/{game.campaign.invitation}/"),
-        *(moves.issue(game.osseur.seat), resets.issue(User.objects.get(pk=game.spectator.user.pk))),
+        *(
+            moves.issue(game.osseur.seat, game.osseur.seat),
+            resets.issue(User.objects.get(pk=game.spectator.user.pk)),
+        ),
         f"/mail/confirm/{Mailbox.objects.get().confirm_secret}/",
     ):
         found += presses_on(browser_of(), link)

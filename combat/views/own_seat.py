@@ -1,0 +1,40 @@
+"""What people do with their own seat: move it to another device, or leave it."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts import group, moves
+from accounts.errors import RefusedError
+from accounts.links import share_url
+from accounts.models import Seat
+from combat.models.table import Table
+from combat.services.errors import Refused
+
+from .seated import seated
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@seated
+def move(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Only a guest needs it. With an account, one signs in on the other device."""
+    asked = request.method == "POST" and seat.user.is_guest
+    link = share_url(request, moves.issue(seat, seat)) if asked else ""
+    return render(request, "campaigns/move.html", {"seat": seat, "link": link})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@seated
+def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            with transaction.atomic():
+                group.remove(Table.load(seat.campaign_id, lock=True).seat(seat.pk, seat.user_id))
+        except (Refused, RefusedError) as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"You have left “{seat.campaign.name}”.")
+            return redirect("home")
+    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_needed(seat)})
