@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from combat.screens.nesting import slot
 from combat.screens.parts import op, piece
+from combat.services.stored import digest
 from config.assets import static
 
 
@@ -75,5 +76,7 @@ class _Environment(Environment):
 def environment(**options: Any) -> Environment:
     options.update(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = _Environment(**options)
-    jinja.globals.update(url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, piece=piece)
+    jinja.globals.update(
+        url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, piece=piece, digest=digest
+    )
     return jinja

@@ -13,6 +13,7 @@ from combat.services.dice import typed_dice
 from combat.services.errors import Forbidden, Malformed, Refused
 from combat.services.resolution import Record, Resolution, Source
 from combat.services.ruleset import Line, Subject
+from combat.services.stored import digest
 from combat.services.working import write_sum
 
 from .orders import Intent, Order, Sitting
@@ -92,6 +93,8 @@ def _edit(order: Order, sitting: Sitting) -> Intent:
         raise Forbidden("Only its author can edit that.")
     if writing.kind == Writing.Kind.ROLL:
         raise Refused("A roll can't be edited.")
+    if order.text("version") not in ("", digest(writing.text.encode())):
+        raise Refused("You have changed this on another screen since. Save again to replace that with this.")
     writing.text, writing.edited = _words(order), timezone.now()
     return Intent(writing=writing)
 

@@ -30,6 +30,11 @@ const Drafts = (() => {
     quietly(() => localStorage.setItem(versionKey(field), version));
   }
 
+  function forgetVersion(field) {
+    versions.delete(versionKey(field));
+    quietly(() => localStorage.removeItem(versionKey(field)));
+  }
+
   function store(field) {
     touched.add(field);
     quietly(() => localStorage.setItem(keyOf(field), field.value));
@@ -66,8 +71,8 @@ const Drafts = (() => {
 
   function forget(field) {
     if (!kept(field)) return;
-    versions.delete(versionKey(field));
-    for (const key of [keyOf(field), versionKey(field)]) quietly(() => localStorage.removeItem(key));
+    forgetVersion(field);
+    quietly(() => localStorage.removeItem(keyOf(field)));
     if (field !== post()) return;
     delete address.voice;
     storeAddress();
@@ -112,5 +117,5 @@ const Drafts = (() => {
     if (post()) readdress();
   }
 
-  return { forget, insure, posted, restore, versionOf, setVersion };
+  return { forget, insure, posted, restore, versionOf, setVersion, forgetVersion };
 })();

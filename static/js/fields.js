@@ -36,7 +36,10 @@ const Fields = (() => {
 
     return (ok) => {
       const spent = Array.from(form.elements).filter((field) => isSpent(field, ok));
-      if (ok) for (const field of form.querySelectorAll("[data-version]")) Drafts.setVersion(field, order.id);
+      // A text that the server merges takes each save's id as its version. Of any other, a conflict is told once.
+      const shared = form.querySelector("[data-version]");
+      if (shared && !("merges" in shared.dataset)) Drafts.forgetVersion(shared);
+      else if (shared && ok) Drafts.setVersion(shared, order.id);
       spent.forEach(Drafts.forget);
       Choices.reset(form, spent);
       if (!ok || keeps) return;

@@ -80,10 +80,11 @@
     toast(`${last.querySelector(".voice").textContent.trim()}. It is in the chronicle.`);
   }
 
-  // A poll and a new socket may both bring the same lines.
+  // A poll and a new socket may both bring the same lines. Under Idiomorph's extension, htmx would also keep
+  // the element that wraps them, and the next morph would then close whatever was open in them.
   document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
     if (target.id !== "lines" || fragment.querySelector("#lines")) return;
-    for (const entry of Array.from(fragment.children)) if (byId(entry.id)) entry.remove();
+    fragment.replaceChildren(...Array.from(fragment.firstElementChild.children).filter(({ id }) => !byId(id)));
   });
 
   function swap(html, order) {

@@ -48,7 +48,7 @@ def test_numbers_are_edited_in_place_and_a_half_typed_one_keeps_the_rest_live(de
     demo.sera.sees_hp(Séra=150, Osseur=190)
 
 
-def test_notes_that_are_edited_on_two_screens_keep_both_texts(gm, site, person):
+def test_notes_or_a_post_edited_on_two_screens_show_the_conflict(gm, site, person):
     gm.start_demo()
     gm.press("Dashboard", within="#bar")
     other = person(LAPTOP, storage_state=site.owner)
@@ -68,6 +68,18 @@ def test_notes_that_are_edited_on_two_screens_keep_both_texts(gm, site, person):
     mine.fill("Both are true.")
     mine.blur()
     expect(theirs).to_have_value("Both are true.")
+
+    gm.page.get_by_label("Write to the table").fill("Dusk.")
+    gm.press("Post", within="#composer")
+    for each, text in ((gm, "Dusk, and rain."), (other, "Dawn.")):
+        each.unfold("Edit", "#lines")
+        each.page.get_by_label("Your text").fill(text)
+    other.press("Save", within="#lines")
+    gm.sees("Dawn.", "#lines .words")
+    gm.press("Save", within="#lines")
+    gm.sees("changed this on another screen", "#toast")
+    gm.press("Save", within="#lines")
+    other.sees("Dusk, and rain.", "#lines .words")
 
 
 def test_a_timer_survives_a_restart(demo, site):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from .slow_line import SlowLine
 
 NOTE_DOUBLES = """() => new MutationObserver(() => {
-    const ids = Array.from(document.querySelectorAll("#lines > [id]"), (each) => each.id);
+    const ids = Array.from(document.querySelectorAll("#lines [id]"), (each) => each.id);
     window.doubled ||= new Set(ids).size < ids.length;
 }).observe(document.getElementById("scroll"), {childList: true, subtree: true})"""
 
