@@ -52,6 +52,13 @@ class Person:
         self.page.keyboard.press("Enter")
         self.page.wait_for_url(lambda url: "/setup/" not in url)
 
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).click()
+
+    def push(self, name):
+        """Press a button on any page but the table's."""
+        self.page.get_by_role("button", name=name, exact=True).click()
+
     def start_demo(self, button="Try the demo"):
         self.page.get_by_role("button", name=button, exact=True).click()
         self.connected()

@@ -5,38 +5,30 @@ import re
 from playwright.sync_api import expect
 
 
-def follow(gm, name):
-    gm.page.get_by_role("link", name=name, exact=True).click()
-
-
-def push(gm, name):
-    gm.page.get_by_role("button", name=name, exact=True).click()
-
-
 def prepare(gm, rules):
     """As far as a new encounter, with one character who was given only a name."""
     gm.page.get_by_label("Name").fill("Tuesdays")
     gm.page.get_by_label("Rules").select_option(rules)
-    push(gm, "Make the campaign")
-    follow(gm, "Make characters")
-    follow(gm, "New character")
+    gm.push("Make the campaign")
+    gm.follow("Make characters")
+    gm.follow("New character")
     gm.page.locator("#in-name").fill("Wren")
-    push(gm, "Save")
-    follow(gm, "Encounters")
-    push(gm, "New encounter")
+    gm.push("Save")
+    gm.follow("Encounters")
+    gm.push("New encounter")
     gm.page.get_by_label("Title").fill("At the gate")
 
 
 def start(gm):
-    push(gm, "Start")
+    gm.push("Start")
     gm.connected()
 
 
 def look_back(gm, words):
     gm.page.locator("#gm-menu > summary").click()
-    follow(gm, "Encounters and campaign")
+    gm.follow("Encounters and campaign")
     gm.page.get_by_text("End the fight").click()
-    push(gm, "End it now")
+    gm.push("End it now")
     gm.page.get_by_role("link", name="At the gate").last.click()
     gm.sees(words, ".told")
 
@@ -46,8 +38,8 @@ def test_cerberus(gm):
     gm.page.get_by_label("Search your bestiary").fill("2 × guard")
     gm.page.keyboard.press("Enter")
     gm.page.wait_for_url(re.compile("search="))
-    push(gm, "Add Guard")
-    push(gm, "Add a blank map")
+    gm.push("Add Guard")
+    gm.push("Add a blank map")
     gm.page.get_by_role("group", name="Wren").get_by_label("Square").fill("B2")
     gm.page.get_by_role("group", name="Guard 1").get_by_label("Square").fill("C2")
     start(gm)
