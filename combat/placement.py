@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import chain, islice, product
+from itertools import chain, cycle, islice, product
 
 import msgspec
 
@@ -80,9 +80,9 @@ class _Placement:
                 tried |= room
         return self._middle
 
-    def _gathering_point(self, side: str, direction: Square) -> Square:
+    def _gathering_point(self, side: str, direction: Square, hidden: bool) -> Square:
         for square, index in self.taken.items():
-            if self._members[index].side == side:
+            if self._members[index].side == side and (hidden or not self._members[index].hidden):
                 return square
         goal = self._middle[0] + direction[0] * _APART, self._middle[1] + direction[1] * _APART
         searched = []
@@ -103,14 +103,17 @@ class _Placement:
         clear = (square for square in chain(near, beyond) if square not in self._obstacles)
         return (square for square in chain(clear, anywhere) if square not in self.taken)
 
-    def place(self, side: str, direction: Square) -> None:
+    def place(self, side: str, direction: Square, hidden: bool) -> None:
+        """Place either those of a side who are hidden, or those who aren't."""
         placed = set(self.taken.values())
         waiting = [
-            index for index, each in enumerate(self._members) if each.side == side and index not in placed
+            index
+            for index, each in enumerate(self._members)
+            if each.side == side and each.hidden == hidden and index not in placed
         ]
         if not waiting:
             return
-        free = self._free_squares(side, self._gathering_point(side, direction))
+        free = self._free_squares(side, self._gathering_point(side, direction, hidden))
         for index in waiting:
             if (square := next(free, None)) is None:
                 name = self._members[index].name
@@ -125,6 +128,10 @@ def squares_of(members: list[Member], drawn: Fields) -> list[Square]:
         size = f"{terrain.width} × {terrain.height}"
         raise Refused(f"A map of {size} squares has no room for {len(members)} combatants.")
     placement = _Placement(members, terrain)
-    for number, side in enumerate(dict.fromkeys([party_side(members), *(each.side for each in members)])):
-        placement.place(side, _DIRECTIONS[number % len(_DIRECTIONS)])
+    # The hidden come last, so that the squares of those in sight don't give them away.
+    in_order = sorted(members, key=lambda each: each.hidden)
+    sides = dict.fromkeys([party_side(members), *(each.side for each in in_order)])
+    for hidden in (False, True):
+        for side, direction in zip(sides, cycle(_DIRECTIONS)):
+            placement.place(side, direction, hidden)
     return sorted(placement.taken, key=placement.taken.__getitem__)

@@ -75,6 +75,10 @@ class Member:
     def present(self) -> bool:
         return not self.entry.get("absent")
 
+    @property
+    def hidden(self) -> bool:
+        return bool(self.entry.get("hidden"))
+
 
 def check_names(names: list[str]) -> None:
     if len(names) > MOST_COMBATANTS:

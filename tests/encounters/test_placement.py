@@ -68,3 +68,13 @@ def test_on_any_map_the_unplaced_can_all_reach_each_other():
         drawn = {"width": 14, "height": 10, "walls": lines[::2], "windows": lines[1::2]}
         squares = squares_of(cast(3, 4), drawn)
         assert len(set(squares) & reach(drawn, squares[0])) == 7
+
+
+@pytest.mark.parametrize("lair", [[1, 1], None])
+@pytest.mark.parametrize("side", ["foes", "beasts"])
+def test_those_in_sight_start_where_they_would_if_nobody_were_hidden(lair, side):
+    drawn = {"width": 12, "height": 9, "walls": room(0, 0, 3, 3)[:2]}
+    ambusher = Member({"sheet": {"name": "Ambusher"}, "side": side, "at": lair, "hidden": True})
+    first, *rest = squares_of([ambusher, *cast(2, 3)], drawn)
+    assert rest == squares_of(cast(2, 3), drawn)
+    assert first == (1, 1) if lair else first not in rest
