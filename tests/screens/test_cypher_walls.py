@@ -75,3 +75,11 @@ def test_the_bots_strike_only_whom_they_can_reach(game):
     assert game.ids["Reaver"] not in defences
     assert defences[game.ids["Raider 1"]] == game.ids["Ysolde"]
     assert "Walls keep every NPC" in game.gm.refusal("npcs_attack", round=1)
+
+
+@pytest.mark.parametrize(
+    ("line", "square"), [([[3, 1], [3, 0]], "D1"), ([[2, 2], [1, 2]], "B3"), ([[8, 4], [8, 5]], "H5")]
+)
+def test_a_door_is_named_by_a_square_beside_it_whichever_way_it_was_drawn(db, line, square):
+    game = ford(map=MAP | {"doors": [{"line": line}]})
+    assert f"Open the door at {square}" in game.gm.do("dashboard", on=1).html

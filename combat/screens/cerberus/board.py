@@ -97,7 +97,7 @@ def _other_option(drafter: Drafter, offer: Offer) -> Option:
         label = f"{'End' if drafter.who.has_on(trait) else 'Use'} {trait.name}"
         return Option(op("add", do="use", trait=trait.name), label, offer.why_not or trait.summary, allowed)
     door = action.door or 0
-    where = square_name((int((line := drafter.fight.terrain.value.doors[door].line)[0][0]), int(line[0][1])))
+    where = square_name(drafter.fight.terrain.value.door_square(door))
     label = f"{'Shut' if drafter.fight.is_open(door) else 'Open'} the door"
     return Option(op("add", do="door", door=door), label, offer.why_not or f"by {where}", allowed)
 

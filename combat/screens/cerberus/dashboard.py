@@ -35,8 +35,10 @@ def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
         if who in names
     ]
     walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
-    starts = (door.line[0] for door in fight.terrain.value.doors)
-    doors = [(square_name((int(x), int(y))), fight.is_open(index)) for index, (x, y) in enumerate(starts)]
+    terrain = fight.terrain.value
+    doors = [
+        (square_name(terrain.door_square(door)), fight.is_open(door)) for door in range(len(terrain.doors))
+    ]
     made = {
         "numbers": render("cerberus/dashboard:numbers", list(names), opened and opened.id),
         "tools": render("cerberus/dashboard:tools", order, bool(fight.order), fight.settled, walls, doors),

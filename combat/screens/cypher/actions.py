@@ -23,9 +23,11 @@ def chip_names(kind: str, ranged: bool = False) -> list[str]:
 
 
 def door_buttons(fight: Fight, doors: Iterable[int]) -> list[tuple[int, bool, str]]:
-    """Each door's number, whether it is open, and the square at which it starts."""
-    starts = ((door, fight.doors[door].line[0]) for door in doors)
-    return [(door, fight.is_open(door), square_name((int(x), int(y)))) for door, (x, y) in starts]
+    """Each door's number, whether it is open, and the name of a square beside it."""
+    if not fight.terrain:
+        return []
+    terrain = fight.terrain.value
+    return [(door, fight.is_open(door), square_name(terrain.door_square(door))) for door in doors]
 
 
 class Actions:

@@ -46,6 +46,11 @@ class Terrain(Struct, frozen=True):
     def holds_corner(self, corner: tuple[float, float]) -> bool:
         return 0 <= corner[0] <= self.width and 0 <= corner[1] <= self.height
 
+    def door_square(self, index: int) -> Square:
+        """A square beside the middle of a door, by which the door is named."""
+        (x1, y1), (x2, y2) = self.doors[index].line
+        return min(int((x1 + x2) / 2), self.width - 1), min(int((y1 + y2) / 2), self.height - 1)
+
     def check_square(self, square: Square, path: str) -> None:
         if not self.holds(square):
             raise Malformed(f"{list(square)} is off the {self.width} × {self.height} map", path)
