@@ -21,6 +21,7 @@ _MOST_ITEMS = 2000
 _RECOVERIES = ("oneAction", "tenMinutes", "oneHour", "tenHours")
 _SENTENCE = ("descriptor", "type", "focus")
 _KINDS = ("pc", "npc", "companion")
+_PIERCING = re.compile(r"\bignor\w+ (?:all )?armou?r")
 _AREA = re.compile(r"\b(?:radius|area|(?:everyone|all \w+|all|anyone|every \w+) (?:with)?in)\b")
 # What an item's roll button may add, and a sheet here has no place for.
 _BUTTON_EXTRAS = {
@@ -127,15 +128,16 @@ class _Actor:
         reach, notes = item.at("basic.range", "range").text(), item.at("basic.notes", "notes").text()
         remarks = plain(f"{reach} {notes}")
         area = bool(_AREA.search(remarks))
-        piercing = bool(re.search(r"\bignor\w+ (?:all )?armou?r", remarks))
+        piercing = bool(_PIERCING.search(remarks))
         if area:
             self.guess(f"{name} is taken to cover an area.")
         if piercing:
             self.guess(f"{name} is taken to ignore Armor.")
-        if notes:
+        if notes and not _PIERCING.fullmatch(plain(notes)):
             self.leave_out(
                 f"the note on {name}, {quoted(notes)}, is for the GM to rule on. It is in the notes."
             )
+        if notes:
             self.added_notes.append(f"{name}: {notes}")
         self.leave_button_out(name, item, "additionalCost")
         damage = item.at("basic.damage", "damage")

@@ -63,7 +63,9 @@ def test_an_attack_that_ignores_some_armor_is_left_to_the_gm():
     assert not knife["ignores_armor"]
     assert "“Ignores 2 points of Armor”" in read["left_out"][0]
     assert "Tool: Ignores 2 points of Armor" in read["combatants"][0]["notes"]
-    assert attack(notes="Ignores Armor")[0]["ignores_armor"]
+    knife, read = attack(notes="Ignores Armor")
+    assert knife["ignores_armor"]
+    assert not any("to rule on" in remark for remark in read["left_out"])
 
 
 def test_a_grenade_covers_an_area():
