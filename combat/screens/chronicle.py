@@ -22,7 +22,7 @@ from combat.services.stored import digest
 from .parts import render
 from .prose import prose
 
-_LATEST_TONES = ("hit", "miss", "spell", "heal", "grave", "gm")
+_LATEST_TONES = ("roll", "hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3
 # The items of a brief page, among which the latest lines are found.
 _BRIEF = 8

@@ -51,7 +51,7 @@ class Awaited(Struct, frozen=True):
     anchor: str = ""
 
 
-Tone = Literal["heading", "plain", "quiet", "speech", "hit", "miss", "spell", "heal", "grave", "gm"]
+Tone = Literal["heading", "plain", "quiet", "speech", "roll", "hit", "miss", "spell", "heal", "grave", "gm"]
 
 
 class Subject(Struct, frozen=True):

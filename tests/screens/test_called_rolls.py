@@ -1,5 +1,7 @@
 """A roll that the GM calls for at a Cerberus table, from someone who rolls real dice."""
 
+import re
+
 import pytest
 
 from tests.tables import volley, warehouse
@@ -31,7 +33,8 @@ def test_the_face_is_asked_for_and_the_rest_roll_at_once(game, mid_tick):
     call(game, "Séra", "Osseur")
     (token,) = tokens(game)
     assert "Séra rolls 1d20 for a Save" in game.sera.text
-    assert "Your real dice" not in game.osseur.text
+    assert "Your real die" in game.sera.text
+    assert "Your real die" not in game.osseur.text
     assert "Osseur rolls" in game.osseur.text
     assert "Only the GM" in game.osseur.refusal("answer", token=token, choice=20)
     assert "A d20 shows 1 to 20" in game.sera.refusal("answer", token=token, choice=21)
@@ -73,3 +76,18 @@ def test_someone_who_has_left_is_no_longer_awaited(game):
     call(game, "Séra")
     game.gm.do("dismiss", who="Séra")
     assert tokens(game) == []
+
+
+def test_a_phone_shows_the_result_beside_the_map(game):
+    call(game, "Osseur")
+    latest = re.search(r'<a id="latest".*?</a>', game.osseur.html, re.DOTALL).group()
+    assert "Osseur rolls" in latest
+
+
+def test_only_a_single_die_is_typed_on_a_number_pad(game):
+    call(game, "Séra")
+    assert 'name="choice" inputmode="numeric"' in game.sera.html
+    game.sera.do("answer", token=tokens(game)[0], choice=11)
+    game.gm.do("call", ticked=game.ids["Séra"], what="a fall", dice="2d6")
+    assert "Your real dice" in game.sera.text
+    assert 'name="choice" inputmode' not in game.sera.html

@@ -1,6 +1,6 @@
 """The GM's ways to draft for NPCs and to change their HP."""
 
-from tests.tables import warehouse
+from tests.tables import volley, warehouse
 
 
 def sealed(game, name):
@@ -52,3 +52,11 @@ def test_players_are_not_told_a_secret_foes_new_maximum(db):
     assert "maximum HP from 120 to 777" in game.gm.text
     assert "maximum" not in game.sera.text
     assert "777" not in game.sera.text
+
+
+def test_the_gms_question_names_a_masked_foe_as_the_rest_of_their_page_does(db):
+    game = warehouse()
+    game.gm.do("mask", who="Maelis", mask="A stranger")
+    volley(game)
+    assert "Séra attacks Maelis with Shortbow Maelis has 80 HP." in game.gm.text
+    assert "Maelis" not in game.sera.text

@@ -103,4 +103,4 @@ def tell_call(event: events.Called, known: Knowledge) -> Iterator[Line]:
             text += f", and {'succeeds' if roll.total >= event.against else 'fails'}"
         offered = known.offer(changes.of_dice(name, roll.dice), who)
         offered = tuple(replace(each, secret=each.secret or event.secret) for each in offered)
-        yield Line(f"{text}.", "plain", GMS_OWN_RULES, (known.sum_of(who, roll),), changes=offered)
+        yield Line(f"{text}.", "roll", GMS_OWN_RULES, (known.sum_of(who, roll),), changes=offered)
