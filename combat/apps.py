@@ -10,4 +10,5 @@ class CombatConfig(AppConfig):
         import_module("combat.bestiary")
         import_module("combat.live.unseating")
         import_module("combat.live.sweeping")
+        import_module("combat.live.whispers")
         import_module("combat.notices.resets")

@@ -41,7 +41,7 @@ class Option:
 
     @property
     def mark(self) -> str:
-        """Differs if the result would."""
+        """A digest of what would be saved, to tell whether a preview still holds."""
         return digest(msgspec.json.encode([self.label, self.update and self.update.sheet, self.lines]))
 
 

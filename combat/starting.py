@@ -22,8 +22,7 @@ def _wrap_up(table: Table, seat: Seat) -> None:
     if running and (closing := table.ruleset.wrap_up(running.state)):
         gate.submit(table, author, closing)
     if running and running.encounter.published:
-        running.encounter.published = ""
-        gate.note(table, author, "The GM accepts a result.", public=False)
+        gate.publish(table, author)
 
 
 def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:

@@ -15,7 +15,7 @@ from accounts.submissions import TOKEN, ResponseLostError, SentForm
 from combat.live.mishaps import DATABASE_ERRORS
 from config.outage import unavailable
 
-# Names the draft that was just saved, so that static/js/forms.js can drop its copy.
+# Names the draft that was just saved, so that static/js/unsaved.js can drop its copy.
 SAVED_COOKIE = "ticktable_saved"
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -49,7 +49,7 @@ def _respond_once(request: HttpRequest, get_response: View) -> HttpResponse:
 
 
 async def _to_the_end(work: Awaitable[HttpResponse]) -> HttpResponse:
-    """A second tap makes the browser hang up on the first request, and Django then cancels it."""
+    """Finish the work even if Django cancels it, as it does when a second tap hangs up on the first."""
     task = asyncio.ensure_future(work)
     while not task.done():
         with suppress(asyncio.CancelledError):

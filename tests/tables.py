@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import sys
 from types import SimpleNamespace
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,6 +14,7 @@ from accounts.people import allow_campaigns
 from combat.forms.orders import Sitting
 from combat.forms.revising import Revision
 from combat.live import gate
+from combat.memo import Memo
 from combat.models.table import Table
 from combat.screens.parts import op
 from tests.servers import ROOT
@@ -21,6 +23,14 @@ from tests.servers import ROOT
 def scene_file(name="warehouse", **changes):
     scene = json.loads((ROOT / "combat" / "scenes" / f"{name}.json").read_text("utf-8"))
     return {**scene, **changes}
+
+
+def forget_caches():
+    """As a restart would. A test that repeats its keys needs it, since caches go by them."""
+    for name, module in list(sys.modules.items()):
+        for each in vars(module).values() if name.startswith("combat.") else ():
+            if isinstance(each, Memo):
+                each._values.clear()
 
 
 def text_of(markup):

@@ -134,6 +134,7 @@ class WritingRecord(Struct):
     created: Moment
     edited: Moment | None
     to_gms: bool = False
+    speaker: Annotated[str, Meta(max_length=16)] = ""
 
 
 class Header(Struct):

@@ -22,7 +22,6 @@ from combat.services.ground.geometry import Corner, Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
 from combat.services.ruleset import Viewer
 from combat.services.scene import clean_text
-from combat.services.secrecy import reference
 from combat.services.stored import digest
 
 from .console import Console
@@ -141,15 +140,13 @@ class Sitting:
 
     def write(self, kind: str, text: str, voice: str = "", card: str = "", about: str = "") -> Writing:
         """Unsaved. `voice` is a character's id, or empty for the seat's own voice."""
-        name = "The GM" if self.seat.is_gm else self.seat.name
+        name, speaker = "The GM" if self.seat.is_gm else self.seat.name, ""
         if voice:
             name = self.table.ruleset.roster(self.running.state).get(voice, "")
             if not (name and self.viewer.may_act_for(voice)):
                 raise Forbidden("That isn't your character.")
-            speaker = self.perspective.present[voice]
-            if speaker.npc:
-                # A voice from hiding doesn't say whose it is.
-                name = SOMEONE if speaker.hidden else reference(voice)
+            if (secrecy := self.perspective.present[voice]).npc:
+                name, speaker = SOMEONE if secrecy.hidden else secrecy.mask or secrecy.name, voice
         by_gm = self.seat.is_gm and not voice
         encounter, seat = self.running.encounter, self.seat
         return Writing(
@@ -157,6 +154,7 @@ class Sitting:
             kind=kind,
             seat=seat,
             voice=name,
+            speaker=speaker,
             by_gm=by_gm,
             card=card,
             # It is shown after the voice, with which a card's title often starts.

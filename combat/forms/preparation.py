@@ -12,9 +12,9 @@ from combat.models import Preparation
 from combat.services.errors import Malformed, Refused
 from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
-from combat.services.names import name_key, side_name
+from combat.services.names import side_name
 from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
-from combat.services.secrecy import numbered_mask
+from combat.services.secrecy import numbered_mask, same_kind
 from combat.services.stored import digest
 
 from .casting import Member, casting_of, check_names, numbered, stem_of
@@ -207,9 +207,9 @@ class PreparationForm(MergingForm):
 
     def _disguise(self, name: str) -> Fields:
         """The mask and `shows` that others of its kind have, which a plain newcomer would give away."""
-        kind, disguise = stem_of(name), {}
+        disguise = {}
         for each in self._members:
-            if not each.character and name_key(stem_of(each.name)) == name_key(kind):
+            if not each.character and same_kind(each.name, name):
                 if each.entry.get("mask"):
                     disguise["mask"] = numbered_mask(name, each.entry["mask"])
                 if each.entry.get("shows"):

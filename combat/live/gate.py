@@ -160,7 +160,7 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
     leaf = Leaf.of(entry, outcome.events, secrets)
     if encounter.review and not encounter.published and secrecy.shows_result(table, running, leaf):
         encounter.published = running.head.key
-    if who and secrecy.renames_anyone_seen(table, running, running.head, before, secrets):
+    if secrecy.renames_anyone_seen(table, running, running.head, before, secrets):
         encounter.public_revision += 1
     if conceals:
         secrecy.withhold_past(table, running, leaf)
@@ -175,6 +175,12 @@ def note(table: Table, author: Author, remark: str, public: bool = True) -> None
     told = remark if public else ""
     words = {"remark": told, "public_remark": told, "summary": remark[:300]}
     append(table, author.entry(Entry.Kind.NOTE, running.head.key, **words), Outcome(running.state, []))
+
+
+def publish(table: Table, author: Author) -> None:
+    """Show players the result that is held for review."""
+    running_at(table).encounter.published = ""
+    note(table, author, "The GM accepts a result.", public=False)
 
 
 def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool) -> None:

@@ -1,5 +1,7 @@
 """Saving the GMs' notes, which two of them may be editing at once."""
 
+from difflib import SequenceMatcher
+
 from accounts.models import new_key
 from combat.forms.orders import Order, Sitting
 from combat.models import Notes
@@ -14,17 +16,22 @@ def save(order: Order, sitting: Sitting) -> str:
     text, version, notice = order.text("text", LONGEST_NOTES), order.id, ""
     # A page's own unanswered saves are no conflict: a save takes its order's id as the version.
     if notes.version not in (order.text("version"), *order.after) and notes.text != text:
-        text, version = _both(notes.text, text, sitting.seat.name), new_key()
-        notice = "The notes were changed while you wrote. Your new lines are added at their end."
+        new = _new_lines(notes.text, text)
+        text, version = _with_lines(notes.text, new, sitting.seat.name), new_key()
+        outcome = "Your new lines are added at their end" if new else "You added nothing new"
+        notice = f"The notes were changed while you wrote. {outcome}, and nothing is deleted."
     notes.text, notes.version = text, version
     notes.save()
     return notice
 
 
-def _both(saved: str, edited: str, editor: str) -> str:
-    """The saved text, and under a heading those lines of the edited one that it lacks."""
-    known = set(saved.splitlines())
-    new = [line for line in edited.splitlines() if line not in known]
+def _new_lines(saved: str, edited: str) -> list[str]:
+    lines = edited.splitlines()
+    steps = SequenceMatcher(None, saved.splitlines(), lines).get_opcodes()
+    return [line for kind, _, _, start, end in steps if kind != "equal" for line in lines[start:end]]
+
+
+def _with_lines(saved: str, new: list[str], editor: str) -> str:
     both = "\n".join([saved, "", f"--- Written at the same time by {editor} ---", *new]) if new else saved
     if len(both) > LONGEST_NOTES:
         raise Refused(

@@ -75,8 +75,7 @@ def _review(order: Order, sitting: Sitting, author: Author) -> None:
 def _publish(order: Order, sitting: Sitting, author: Author) -> None:
     if not sitting.running.encounter.published or order.text("head") != sitting.running.head.key:
         raise Refused("That result has been dealt with already.")
-    sitting.running.encounter.published = ""
-    gate.note(sitting.table, author, "The GM accepts a result.", public=False)
+    gate.publish(sitting.table, author)
 
 
 def _timers(order: Order, sitting: Sitting, author: Author) -> None:

@@ -22,7 +22,7 @@ from combat.services.working import counted
 
 from .dice import fresh_dice
 from .gate import Author, append, guarded_rules, running_at
-from .secrecy import renames_anyone_seen
+from .secrecy import renames_anyone_seen, shows_result
 
 _TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
 _KEPT = (
@@ -127,7 +127,7 @@ def _take_back(
 
 
 def _public_summary(table: Table, step: Entry) -> str:
-    """To name a secret NPC's step would show that it had a choice to make."""
+    """The step in words for players. To name a secret NPC's would show that it had a choice to make."""
     if step.private:
         return "a ruling"
     before = running_at(table).encounter.entries.get(key=step.parent)
@@ -168,6 +168,16 @@ def undo_from(table: Table, author: Author, entry_key: str, same_dice: bool) -> 
     _take_back(table, author, undone, undone[-1].parent, what, what, same_dice)
 
 
+def _hold_for_review(table: Table, old_head: Entry, head: Entry) -> None:
+    """In review mode, a result that a redo brings back waits for the GM like any other."""
+    running = running_at(table)
+    encounter = running.encounter
+    if encounter.review and not encounter.published:
+        _, regained = diverging(ancestry(old_head), ancestry(head))
+        if any(shows_result(table, running, leaf_of(each, table.ruleset)) for each in regained):
+            encounter.published = old_head.key
+
+
 def redo(table: Table, author: Author, undo_key: str) -> None:
     author.require_gm()
     running = running_at(table)
@@ -181,6 +191,7 @@ def redo(table: Table, author: Author, undo_key: str) -> None:
     # Telling players of it would give a private undo away.
     author = replace(author, private=author.private or undone.private)
     head = _go_back(table, running.encounter.entries.get(key=undone.key).undid)
+    _hold_for_review(table, old_head, head)
     remarks = putting_back(undone.remark), putting_back(undone.public_remark)
     _finish(table, author, Entry.Kind.REDO, old_head, head, *remarks)
 

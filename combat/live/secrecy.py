@@ -46,7 +46,7 @@ def renames_anyone_seen(table: Table, running: Running, head: Entry, old: Secret
     """Whether the lines that players have, up to `head`, read otherwise with the new masks."""
     players = running.perspective(table.all_players, table.ruleset)
     for who, each in old.items():
-        if new.get(who, each).mask != each.mask:
+        if new.get(who, each).known_mask != each.known_mask:
             for leaf in _story(head, table.ruleset):
                 if players.knowledge(leaf).sees(who):
                     return True

@@ -1,16 +1,15 @@
-"""What ends when a seat changes its role or its holder. A socket would outlive both, unless it is closed."""
+"""A socket outlives its session and its seat, unless it is closed."""
 
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
 from django.contrib.sessions.models import Session
-from django.db.models import F
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.models import Seat, SeatMove, User
-from accounts.signals import announce_seat, seat_changed, seat_moved
-from combat.models import Encounter, SeatDesk, Writing
+from accounts.signals import announce_seat, seat_changed
+from combat.models import SeatDesk
 
 from . import broadcast
 from .room import rooms
@@ -22,17 +21,6 @@ def leave_old_role(seat: Seat) -> None:
     SeatDesk.objects.filter(seat=seat).delete()
     SeatMove.objects.filter(seat=seat).delete()
     announce_seat(seat)
-
-
-@receiver(seat_moved)
-def leave_whispers_behind(seat: Seat, maker: Seat | None, **kwargs: Any) -> None:
-    """Whoever made the link may have opened it. The whispers' other readers keep them."""
-    whispers = Writing.objects.filter(encounter__campaign=seat.campaign_id, whispered=True)
-    if maker:
-        whispers = whispers.exclude(Writing.readable_by(maker))
-    whispers.filter(seat=seat).update(seat=None)
-    whispers.filter(to=seat).update(to=None)
-    Encounter.objects.filter(campaign=seat.campaign_id).update(written=F("written") + 1)
 
 
 @receiver(seat_changed)

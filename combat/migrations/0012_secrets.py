@@ -29,6 +29,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="writing",
+            name="speaker",
+            field=models.CharField(blank=True, max_length=16),
+        ),
+        migrations.AddField(
+            model_name="writing",
             name="to_gms",
             field=models.BooleanField(default=False),
         ),

@@ -19,12 +19,12 @@ from msgspec.structs import replace
 from combat.services.knowledge import UNSEEN, Knowledge, knowledge_of
 from combat.services.ruleset import GM, Line, Viewer
 from combat.services.rulesets import AnyRuleset
-from combat.services.secrecy import Secrets, Shows, as_references, resolve_references
+from combat.services.secrecy import Secrets, Shows, as_references, reference, resolve_references
 from combat.services.stored import digest
 
 from .journal import Entry
 from .story import Leaf
-from .writing import BEFORE_HEADING
+from .writing import BEFORE_HEADING, Writing
 
 SOMEONE = "Someone"
 # Lines in these tones arrange the table. Any other is play.
@@ -53,7 +53,7 @@ class Told:
         return self.remark + self.lines + self.reason
 
     def timed(self, moment: datetime) -> list[tuple[datetime, "Told"]]:
-        """With its time. A heading that follows an outcome comes just later, after any narration."""
+        """Its parts, each with its time. A heading after an outcome is a part, so narration can go first."""
         for index, line in enumerate(self.lines):
             if line.tone == "heading" and any(each.subject for each in self.lines[:index]):
                 return [
@@ -79,7 +79,7 @@ class Perspective:
         if self.viewer.gm:
             return "gm"
         npcs = {who: each for who, each in self.present.items() if each.npc}
-        masks = {who: each.mask for who, each in npcs.items() if each.mask}
+        masks = {who: each.known_mask for who, each in npcs.items()}
         plays = sorted(self.viewer.plays & npcs.keys())
         return digest(msgspec.json.encode((masks, plays, self.withheld, self.old_masks)))
 
@@ -89,7 +89,7 @@ class Perspective:
             return then
         secrets = dict(then)
         for who, each in then.items():
-            mask = self.present.get(who, each).mask
+            mask = self.present.get(who, each).known_mask
             if mask != each.mask and (mask or not self.old_masks):
                 secrets[who] = replace(each, mask=mask)
         for kept in self.withheld:
@@ -101,7 +101,7 @@ class Perspective:
         return knowledge_of(self.secrets_at(leaf.created, leaf.secrets), self.viewer)
 
     def knowledge_to_store(self, leaf: Leaf) -> Knowledge:
-        """A GM's, with references for names, and with what was secret from this viewer."""
+        """Knowledge for wording what will be stored: a GM's, with a reference in place of each NPC's name."""
         return knowledge_of(as_references(self.secrets_at(leaf.created, leaf.secrets)), GM)
 
     def state_at(self, entry: Entry) -> Any:
@@ -123,10 +123,19 @@ class Perspective:
             return (
                 unseen
                 if moment and any(moment <= kept.until for kept in withheld)
-                else each.mask or each.name
+                else each.known_mask or each.name
             )
 
         return resolve_references(text, name_of)
+
+    def voice_of(self, writing: Writing) -> str:
+        """The name that a writing appears under."""
+        if writing.speaker not in self.present:
+            return writing.voice
+        name = self.named(reference(writing.speaker), writing.created)
+        if writing.voice == SOMEONE:
+            return f"{name}, as “{SOMEONE}”" if self.viewer.gm else SOMEONE
+        return name
 
     def told(self, leaf: Leaf) -> Told:
         gm, lines = self.viewer.gm, self.ruleset.chronicle(leaf.events, self.knowledge(leaf))
@@ -157,10 +166,8 @@ class Perspective:
         for leaf in story:
             if who not in leaf.secrets:
                 break
-            in_sight = leaf.kind == Entry.Kind.COMMAND and self.knowledge(leaf).sees(who)
-            if in_sight and (
-                not leaf.by_gm or any(each.tone not in _ARRANGING for each in self.told(leaf).lines)
-            ):
+            played = any(line.tone not in _ARRANGING for line in self.told(leaf).lines)
+            if played and leaf.kind == Entry.Kind.COMMAND and self.knowledge(leaf).sees(who):
                 return True
         return False
 

@@ -5,9 +5,11 @@ Format 1 stored NPCs' names in its words, told players of every undo, and didn't
 
 import re
 import zlib
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -18,12 +20,12 @@ from combat.services.rulesets import AnyRuleset
 from combat.services.secrecy import Secrecy, Secrets, reference
 
 from .journal import FORMAT, Entry
-from .perspective import Perspective, withheld_by
+from .perspective import SOMEONE, Perspective, withheld_by
 from .story import Leaf, diverging
 from .writing import Writing
 
 ENTRY_FIELDS = ("format", "kind", "origin", "summary", "remark", "public_remark")
-WRITING_FIELDS = ("voice", "about", "to_gms")
+WRITING_FIELDS = ("voice", "speaker", "about", "to_gms")
 
 
 class _Upgrade:
@@ -52,7 +54,7 @@ class _Upgrade:
         self._players = Perspective(ruleset, SPECTATOR, self._leaves[entries[-1].key].secrets)
 
     def _only_conceals(self, entry: Entry, secrets: Secrets) -> bool:
-        """In format 1, hiding the last NPC to declare could resolve a tick too."""
+        """Whether it conceals an NPC and does no more. In format 1, a hiding could resolve a tick too."""
         ruleset = self._ruleset
         who = ruleset.whose_secrecy(entry.read_command(ruleset)) if entry.has_command else ""
         if not who or len(entry.read_events(ruleset)) > 1:
@@ -93,10 +95,17 @@ class _Upgrade:
                 "" if entry.anchor in unnoticed else self._with_references(entry.public_remark)
             )
 
+    def _secrets_at(self, moment: datetime) -> Secrets:
+        written = bisect(self._entries, moment, key=attrgetter("created"))
+        return self._leaves[self._entries[max(0, written - 1)].key].secrets
+
     def reword(self, writing: Writing) -> None:
         writing.to_gms = writing.whispered and writing.about == "rolls in secret"
-        if not writing.by_gm:
-            writing.voice = self._stored_as.get(writing.voice, writing.voice)
+        secrets = self._secrets_at(writing.created)
+        for who, each in secrets.items():
+            if each.npc and not writing.by_gm and writing.voice in (each.name, each.mask):
+                writing.speaker, writing.voice = who, SOMEONE if each.hidden else each.mask or each.name
+                break
         if writing.kind == Writing.Kind.NARRATION:
             writing.about = self._with_references(writing.about)
 

@@ -26,8 +26,10 @@ class Writing(models.Model):
     key = models.CharField(max_length=32, unique=True, default=new_key)
     kind = models.CharField(max_length=16, choices=Kind.choices)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
-    # The name that it appears under: a PC's or the seat's, or a reference to an NPC.
+    # The name that players first read it under: a character's, the seat's, or “Someone” from hiding.
     voice = models.CharField(max_length=80)
+    # The id of the NPC whose voice it is. While that NPC is in the fight, it goes by its present name.
+    speaker = models.CharField(max_length=16, blank=True)
     by_gm = models.BooleanField()
     # The card that it belongs to, and a few words on it, with a reference for each NPC.
     card = models.CharField(max_length=40, blank=True)

@@ -45,7 +45,7 @@ def quoted(writing: Writing, perspective: Perspective, editable: bool = False) -
         "table/chronicle:writing",
         writing.key,
         f"{writing.kind} whisper" if writing.whispered else writing.kind,
-        perspective.named(writing.voice, writing.created),
+        perspective.voice_of(writing),
         writing.by_gm,
         perspective.named(writing.about, writing.created),
         bool(writing.edited),

@@ -5,7 +5,7 @@ from combat.forms.casting import stem_of
 from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Sitting
 from combat.models import Notes
-from combat.models.story import ancestry, leaf_of
+from combat.models.story import ancestry, diverging, leaf_of
 from combat.services.ruleset import Line
 
 from .parts import render
@@ -29,12 +29,10 @@ def held_lines(sitting: Sitting) -> list[Line]:
     """What has happened that players haven't been shown."""
     running, ruleset = sitting.running, sitting.table.ruleset
     published = running.encounter.entries.get(key=running.encounter.published)
-    lines: list[Line] = []
-    for entry in ancestry(running.head):
-        if entry.number <= published.number:
-            break
-        if entry.told > published.told:
-            lines[:0] = sitting.perspective.told(leaf_of(entry, ruleset)).lines
+    shown, held = diverging(ancestry(published), ancestry(running.head))
+    known = {each.anchor for each in shown}
+    leaves = [leaf_of(each, ruleset) for each in held if each.anchor not in known]
+    lines = [line for leaf in leaves for line in sitting.perspective.told(leaf).lines]
     return [line for line in lines if line.tone not in ("speech", "heading")]
 
 

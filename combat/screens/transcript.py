@@ -20,11 +20,8 @@ def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:
 
 
 def _writing(writing: Writing, reading: Reading, markup: Markup) -> str:
-    voice, about = (
-        reading.perspective.named(each, writing.created) for each in (writing.voice, writing.about)
-    )
-    if writing.kind == Writing.Kind.SCENE:
-        voice = "The scene"
+    voice = "The scene" if writing.kind == Writing.Kind.SCENE else reading.perspective.voice_of(writing)
+    about = reading.perspective.named(writing.about, writing.created)
     head = f"{markup.marked('strong', markup.text(voice))} {markup.text(about)}".strip()
     words = markup.text(writing.text) if writing.kind == Writing.Kind.ROLL else markup.prose(writing.text)
     return markup.quote(f"{head}\n\n{words}")

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Protocol, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from .names import name_key
 from .scene import LONGEST_NAME
 
 BANDS = 4
@@ -32,6 +33,8 @@ class Secrecy(Struct, frozen=True, omit_defaults=True):
     mask: str = ""
     hidden: bool = False
     shows: Shows = "open"
+    # The mask in lines that players have already. While the NPC is hidden, it lags behind `mask`.
+    known_mask: str = ""
 
     def at_least(self, hidden: bool, shows: Shows) -> "Secrecy":
         """This secrecy, made stricter wherever the given one is."""
@@ -50,13 +53,29 @@ class Concealable(Protocol):
     """A ruleset's NPC."""
 
     mask: str
+    # The first mask that it has had since it was last hidden, if the GM has changed that one.
+    earlier_mask: str
     hidden: bool
     secret: bool
     shows: Shown
 
 
 def secrecy_of(npc: Concealable, name: str) -> Secrecy:
-    return Secrecy(name, True, npc.mask, npc.hidden, npc.shows if npc.secret else "open")
+    known_mask = npc.earlier_mask if npc.hidden and npc.earlier_mask else npc.mask
+    return Secrecy(name, True, npc.mask, npc.hidden, npc.shows if npc.secret else "open", known_mask)
+
+
+def set_mask(npc: Concealable, mask: str) -> None:
+    """Players learn of a hidden NPC's new mask, or of its true name, only when it is revealed."""
+    if npc.hidden and not npc.earlier_mask:
+        npc.earlier_mask = npc.mask
+    npc.mask = mask
+
+
+def set_hidden(npc: Concealable, hidden: bool) -> None:
+    if not npc.hidden:
+        npc.earlier_mask = ""
+    npc.hidden = hidden
 
 
 def conceal(npc: Concealable, secrecy: Secrecy) -> None:
@@ -111,6 +130,10 @@ def _kind(name: str) -> str:
     return name.rstrip("0123456789 ")
 
 
+def same_kind(name: str, other: str) -> bool:
+    return name_key(_kind(name)) == name_key(_kind(other))
+
+
 def numbered_mask(name: str, mask: str) -> str:
     """Another's mask for one more of its kind: “Guard” gives “Guard 2” for “Brant 2”."""
     return (_kind(mask) + name.removeprefix(_kind(name)))[:LONGEST_NAME]
@@ -118,7 +141,9 @@ def numbered_mask(name: str, mask: str) -> str:
 
 def conceal_like_its_kind(npc: Concealable, name: str, others: Secrets) -> None:
     """A new NPC wears the mask of its kind and shows as little as they do, or it would give them away."""
-    kin = [each for each in others.values() if each.npc and _kind(each.name) == _kind(name)]
+    kin = [each for each in others.values() if each.npc and same_kind(each.name, name)]
+    if not npc.hidden:
+        kin = [each for each in kin if not each.hidden] or kin
     npc.mask = next((numbered_mask(name, each.mask) for each in reversed(kin) if each.mask), "")
     if npc.secret and (closed := [each.shows for each in kin if each.shows != "open"]):
         npc.secret, npc.shows = numbers_kept(_strictest(closed), npc.secret, npc.shows)

@@ -19,6 +19,7 @@ def _warehouse():
     game.gm.undo()
     game.sera.do("post", text="/secret 2+3 # a hunch")
     game.gm.do("post", voice="Maelis", text="Leave now.")
+    game.gm.do("post", voice="Brant", text="Who goes there?")
     volley(game)
     game.gm.answer("dodge", "dodge")
     game.gm.change("Dodged, 30 against 22", "Maelis's d20 for duel", 8)

@@ -42,6 +42,7 @@ def test_a_stored_cerberus_fight_keeps_its_secrets_and_its_results(opened):
     assert [each for each in secrets if each in sent] == []
     assert "Brant" not in relived(game.spectator)[0]
     assert "The stranger Leave now." in game.spectator.text
+    assert "Someone Who goes there?" in game.spectator.text
     assert "The GM reveals Brant." in game.spectator.text
     for words in ("changes Maelis's d20", "A poisoned flask", "takes back", "a hunch: 5"):
         assert words in game.gm.text

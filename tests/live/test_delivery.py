@@ -13,10 +13,9 @@ from combat.live import results
 from combat.live.orders import Chair, carry_out
 from combat.models import Entry, Notes, SeatDesk, Writing
 from tests.fuzz.running import TIMES, seeded
-from tests.tables import ford, warehouse
+from tests.tables import ford, forget_caches, warehouse
 
 from .buttons import name_of, offered
-from .test_gate import forget_caches
 
 # These move a fight on, so they are pressed more often. Those that would stop it are pressed less.
 _WEIGHTS = dict.fromkeys(("answer", "declare", "resolve", "fill", "add", "rule", "roll", "accept"), 8) | {

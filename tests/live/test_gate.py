@@ -5,16 +5,10 @@ from django.db import IntegrityError, connection, transaction
 
 from combat.live import gate
 from combat.live.orders import Chair, carry_out
-from combat.models import Entry, journal, story
+from combat.models import Entry, story
 from combat.models import table as table_module
 from combat.models.statements import unsaved
-from tests.tables import volley, warehouse
-
-
-def forget_caches():
-    journal._states._values.clear()
-    story._pages._values.clear()
-    table_module._written._values.clear()
+from tests.tables import forget_caches, volley, warehouse
 
 
 def test_a_writer_with_a_stale_table_overwrites_nothing(game):
@@ -121,9 +115,9 @@ def test_hp_set_during_a_question_stays_set(game):
     assert game["Maelis"].hp == 34
 
 
-@pytest.mark.parametrize("typed", ["", "many", "81", "1.5", "9" * 30])
+@pytest.mark.parametrize("typed", ["", "many", "161", "1.5", "9" * 30])
 def test_bad_hp_is_refused_with_its_limits(game, typed):
-    assert "Maelis's HP must be a whole number from 0 to 80" in game.gm.refusal("hp", who="Maelis", hp=typed)
+    assert "Séra's HP must be a whole number from 0 to 160" in game.gm.refusal("hp", who="Séra", hp=typed)
 
 
 def test_an_order_for_an_earlier_tick_or_fight_is_refused(game):

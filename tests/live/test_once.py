@@ -180,3 +180,11 @@ def test_a_gms_own_unanswered_save_of_the_notes_is_no_conflict(game):
     game.gm.do("notes", id="the-first", text="Brant lies.")
     assert game.gm.do("notes", after="the-first", text="Brant is honest.").notice == ""
     assert Notes.objects.get().text == "Brant is honest."
+
+
+def test_a_stale_edit_of_the_notes_keeps_a_line_that_stands_elsewhere_too(game):
+    game.gm.do("notes", text="Goblin A\nHP 10\nTrap at door")
+    game.gm.do("notes", version="stale", text="Goblin A\nHP 10\nGoblin B\nHP 10")
+    assert Notes.objects.get().text.endswith("---\nGoblin B\nHP 10")
+    assert "nothing is deleted" in game.gm.do("notes", version="stale", text="Goblin A").notice
+    assert "Trap at door" in Notes.objects.get().text

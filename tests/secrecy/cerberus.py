@@ -8,7 +8,8 @@ from combat.services.cerberus.declaration import HOLD
 from combat.services.ruleset import SPECTATOR
 from tests.tables import scene_file, warehouse
 
-SPARE = "Spare"
+# The kinds of foe that arrive in sight, and hidden.
+COMMON, SPARE = "Brant", "Spare"
 _LAIR = (19, 0)
 
 
@@ -26,10 +27,11 @@ def scene(which):
     scene = scene_file(script=[])
     maelis, brant = scene["combatants"][2:]
     scene["combatants"][0]["at"], scene["combatants"][1]["at"] = [8, 4], [9, 2]
-    maelis |= {"name": foe(which), "hp": (900, 740)[which]}
+    # The spell limit follows from HP unless it is given, and the rules act on it in plain sight.
+    maelis |= {"name": foe(which), "hp": (900, 740)[which], "breaks_over": 20}
     lurker = {**brant, "name": "Lurker", "at": [19, 2 * which]}
     spare = {**brant, "name": SPARE, "at": [19, 11 + which], "hp": 50 + which, "hidden": True}
-    scene["combatants"] += [lurker, spare]
+    scene["combatants"][2:2] = [lurker, spare]
     return scene
 
 

@@ -1,5 +1,6 @@
 """The two worlds in the Cypher System. The foe's name and health differ, and whatever is done in hiding."""
 
+import re
 from random import Random
 
 from combat.services.cypher import commands
@@ -7,7 +8,8 @@ from combat.services.cypher.bots import random_command
 from combat.services.ruleset import SPECTATOR
 from tests.tables import ford, scene_file
 
-SPARE = "Spare"
+# The kinds of foe that arrive in sight, and hidden.
+COMMON, SPARE = "Raider 1", "Spare"
 # These would show a secret, or stop the fight. The worlds have secret rolls of their own.
 _LEFT_OUT = (
     commands.Mask
@@ -20,6 +22,8 @@ _LEFT_OUT = (
     | commands.SecretRoll
     | commands.End
 )
+# One tells a foe's health. The other fells it, and a secret edit of its health would then raise it.
+_RULINGS_LEFT_OUT = re.compile(r"tells_health=True|finishes=\('")
 
 
 def table():
@@ -54,7 +58,7 @@ def play(world, chance):
     def choose():
         while True:
             command = random_command(fight, bot)
-            if not (isinstance(command, _LEFT_OUT) or "tells_health=True" in repr(command)):
+            if not (isinstance(command, _LEFT_OUT) or _RULINGS_LEFT_OUT.search(repr(command))):
                 return command
 
     command = world.noted(choose)

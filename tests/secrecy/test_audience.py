@@ -47,6 +47,8 @@ def damage(sitter):
 def test_what_is_concealed_before_play_is_concealed_from_the_start(seated):
     game = Game(scene_file())
     sera = game.player("Séra") if seated == "already" else game.spectator.seat.delete()
+    if seated == "already":
+        sera.do("orders", who="Séra", melee="dodge")
     game.gm.do("mask", who="Maelis", mask="The stranger")
     game.gm.do("secrecy", who="Maelis", shows="none")
     game.gm.do("hide", who="Brant", on=1)
@@ -79,7 +81,50 @@ def test_a_later_mask_covers_the_gms_remarks_and_the_foes_own_words(game):
 def test_a_voice_from_hiding_has_no_name(game):
     game.gm.do("hide", who="Brant", on=1)
     game.gm.do("post", voice="Brant", text="Who goes there?")
+    game.gm.do("hide", who="Brant", on=0)
     assert "Someone Who goes there?" in game.sera.text
+    assert "Brant, as “Someone” Who goes there?" in game.gm.text
+
+
+def test_a_post_keeps_its_voice_when_the_speakers_arrival_is_undone(game):
+    game.gm.do("mask", who="Brant", mask="Guard")
+    game.gm.do("reinforce", model="Brant")
+    game.gm.do("post", voice="Brant 2", text="Halt.")
+    game.gm.undo()
+    assert "Guard 2 Halt." in game.sera.text
+
+
+def test_players_learn_a_hidden_foes_new_name_only_at_the_reveal(cypher):
+    cypher.gm.do("mask", who="Raider 1", mask="A shape")
+    strike(cypher)
+    cypher.gm.do("hide", who="Raider 1", on=1)
+    mark = re.search(r'"mark": "([^"]+)', cypher.ysolde.html)[1]
+    for mask in ("The chief", ""):
+        cypher.gm.do("mask", who="Raider 1", mask=mask)
+        assert not re.search("Raider 1|The chief", everything_sent(cypher.ysolde))
+    cypher.gm.do("hide", who="Raider 1", on=0)
+    assert "Ysolde hits Raider 1" in text_of(cypher.ysolde.client.get(f"{cypher.url}poll?mark={mark}").text)
+
+
+def test_a_reinforcement_in_sight_takes_nothing_from_the_hidden(game):
+    game.gm.do("hide", who="Maelis", on=1)
+    game.gm.do("reinforce", model="Brant", hidden=1, squares="T14")
+    game.gm.do("mask", who="Brant 2", mask="King in disguise")
+    game.gm.do("reinforce", model="Brant")
+    assert "King" not in game.sera.text
+    assert max(abs(a - b) for a, b in zip(game["Brant 3"].at, game["Brant"].at, strict=True)) == 1
+
+
+def test_a_result_that_is_undone_and_redone_under_review_is_held_again(game):
+    game.gm.do("review", on=1)
+    volley(game)
+    game.gm.answer("dodge")
+    game.gm.undo()
+    game.gm.redo()
+    assert "takes 9" not in everything_sent(game.sera)
+    assert re.search("Players haven't seen this yet.*Maelis takes 9.*Accept, and show", game.gm.text)
+    game.gm.do("publish", head=game.table.running.head.key)
+    assert "Maelis takes 9" in game.sera.text
 
 
 def test_a_name_that_looks_like_a_reference_stays_text(game):

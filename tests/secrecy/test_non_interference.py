@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from combat.models.perspective import Perspective
 from combat.services.knowledge import knowledge_of
-from tests.fuzz.running import TIMES
+from tests.fuzz.running import TIMES, seeded
 
 from . import cerberus, cypher
 from .worlds import LeakError, World
@@ -14,7 +14,8 @@ pytestmark = pytest.mark.django_db
 
 
 def two_worlds(rules, seed):
-    game = rules.table()
+    with seeded(seed):
+        game = rules.table()
     one = World(game, rules, seed, 0).play()
     return one, World(game, rules, seed, 1, one).play()
 
@@ -52,7 +53,7 @@ def relive_without_masks(monkeypatch):
 @pytest.mark.parametrize(
     ("rules", "break_the_rule", "leak"),
     [
-        (cerberus, tell_the_past_by_todays_secrets, "Lurker"),
+        (cerberus, tell_the_past_by_todays_secrets, "The lurker"),
         (cypher, announce_every_undo, "push"),
         (cypher, relive_without_masks, "Vorna the Pale"),
     ],

@@ -5,7 +5,6 @@ them, each has secret steps of its own. Keys, the clock and the dice go by the p
 are the same in both, however many secret steps there were.
 """
 
-import gc
 import json
 import re
 from collections import Counter
@@ -23,7 +22,6 @@ from combat.live import gate
 from combat.live.frames import frame
 from combat.live.orders import Chair, carry_out
 from combat.live.showing import view_to_follow
-from combat.memo import Memo
 from combat.models import Entry
 from combat.models.story import ancestry, leaf_of
 from combat.screens.view import Shown
@@ -31,10 +29,12 @@ from combat.services.errors import Refused
 from combat.services.resolution import Source
 from combat.services.ruleset import GM, SPECTATOR
 from tests.servers import ROOT
+from tests.tables import forget_caches
 
 STEPS = 36
 # The step that goes back past several others, where the like of it would change a result.
 _GOING_BACK = 21
+_ARRIVAL = 26
 _OURS = str(ROOT / "combat")
 # In the past, so that no session has run out.
 _START = datetime(2020, 1, 1, tzinfo=UTC)
@@ -170,6 +170,9 @@ class World:
             self.then("publish")
         elif self.step == STEPS // 2:
             self._reveal()
+        elif self.step == _ARRIVAL:
+            assert self.gm("reinforce", model=rules.COMMON)
+            self.then("arrival")
         elif self.step % 12 == 5:
             assert self.gm("review", on=int(not running.encounter.review))
         elif self.step % 12 == 7:
@@ -179,9 +182,9 @@ class World:
             self._rewrite(chance)
         else:
             for _ in range(2):
-                if rules.play(self, chance):
+                if played := rules.play(self, chance):
                     self.then("play")
-            if chance.random() < 0.2 and game.table.running.head.kind == Entry.Kind.COMMAND:
+            if chance.random() < 0.2 and played:
                 self._undo_and_redo(chance, "public")
             if chance.random() < 0.3:
                 assert self.order(game.watcher, "post", text=f"Words at step {self.step}.")
@@ -192,11 +195,14 @@ class World:
         foe = self.rules.foe(self.which)
         assert self.gm("mask", who=foe, mask="The stranger")
         assert self.gm("secrecy", who=foe, shows="none")
+        assert self.gm("mask", who="Lurker", mask="A shadow")
         assert self.gm("hide", who="Lurker", on=1)
         self.then("set up")
 
     def _reveal(self):
         self.rules.bring_back(self)
+        assert self.gm("mask", who="Lurker", mask="The lurker")
+        self.then("secret mask")
         self._at("reveal", self.now.replace(second=10, microsecond=0))
         assert self.gm("hide", who="Lurker", on=0)
         self.then("reveal")
@@ -261,8 +267,8 @@ class World:
             self.gm("notes", text=words)
         elif kind == "arrival":
             self.gm("reinforce", model=self.rules.SPARE, hidden=1, squares="T14", reason=words)
-        elif kind == "mask" and (others := [who for who in hidden if who != game.ids["Lurker"]]):
-            self.gm("mask", who=chance.choice(others), mask=words)
+        elif kind == "mask":
+            self.gm("mask", who=chance.choice(hidden), mask=chance.choice([words, ""]))
         elif kind == "ruleset":
             self.rules.secret(self, hidden, words)
         self.then(f"secret {kind}")
@@ -318,9 +324,7 @@ def _forgetting():
     try:
         yield
     finally:
-        for each in gc.get_objects():
-            if type(each) is Memo:
-                each._values.clear()
+        forget_caches()
 
 
 def _compare(label, one, other):

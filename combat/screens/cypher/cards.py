@@ -89,7 +89,7 @@ class Cards:
             self.parts[f"card-{card.id}"] = self._form(card) if own else self._to_read(card)
 
     def _head(self, card: Card) -> Head:
-        fight, known, named = self._fight, self._known, self._sitting.perspective.named
+        fight, known, voice_of = self._fight, self._known, self._sitting.perspective.voice_of
         writings = self._sitting.running.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
         npcs = [fight.npcs[who] for who in card.npcs]
         news = [
@@ -102,7 +102,7 @@ class Cards:
             card.step,
             "" if card.step == "ruling" or news else telling.ruling_words(card, known),
             [
-                (named(each.voice), prose(each.text))
+                (voice_of(each), prose(each.text))
                 for each in writings
                 if each.card == card.id.partition("-")[0]
             ],

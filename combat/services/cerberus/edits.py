@@ -8,7 +8,7 @@ from ..errors import Refused
 from ..ground.geometry import Square
 from ..ground.paths import Walker
 from ..ground.terrain import square_name
-from ..secrecy import conceal_like_its_kind
+from ..secrecy import conceal_like_its_kind, set_hidden, set_mask
 from ..stored import Shared
 from . import calls, commands, conditions, events, speaking
 from .declaration import HOLD
@@ -98,11 +98,12 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             before = who.shows if who.secret else "open"
             _npc(who).secret, who.shows = edit.secret, edit.shows
         case commands.Mask():
-            before, _npc(who).mask = who.mask, edit.name
+            before = who.mask
+            set_mask(_npc(who), edit.name)
         case commands.Hide():
             if edit.hidden and (who.id == fight.speaker or (play.mid_tick and _takes_part(fight, who))):
                 raise in_the_thick(who)
-            _npc(who).hidden = edit.hidden
+            set_hidden(_npc(who), edit.hidden)
         case commands.AddCondition():
             check_room_for_condition(who.conditions)
             conditions.take_on(fight, who, edit.effect, play.mid_tick)

@@ -57,6 +57,7 @@ class Combatant(Struct, omit_defaults=True):
     real_dice: bool = False
     shows: Shown = "band"
     mask: str = ""
+    earlier_mask: str = ""
     # The hidden are out of the rules' sight too, until they act or are bumped into.
     hidden: bool = False
     # Removed. They stay on the list, because the chronicle speaks of them.

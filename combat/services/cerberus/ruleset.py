@@ -128,6 +128,9 @@ class Cerberus:
 
     def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Command:
         fellows = [each for each in fight.present if each.npc == arrival.npc]
+        if not arrival.hidden:
+            # To arrive beside someone hidden would show where they are.
+            fellows = [each for each in fellows if not each.hidden]
         side = arrival.side or (fellows[0].side if fellows else "foes" if arrival.npc else "party")
         near = arrival.near or (fellows[0].at if fellows else (0, 0))
         read = convert(sheets, dict[str, Sheet])

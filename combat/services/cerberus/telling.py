@@ -22,7 +22,8 @@ def _damage_working(
     if not known.knows(attacker, harm.who):
         yield f"Damage: {harm.taken}, from a sum that is secret"
     elif harm.ruled:
-        yield from ["The GM set the damage"] * (known.gm)
+        if known.gm:
+            yield "The GM set the damage"
     else:
         yield f"Damage: {write_sum(roll)}{changes}"
         if dr := total(harm.dr):
@@ -118,7 +119,8 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     )
     offered = known.offer(changing.of_blow(blow, known.names), blow.attacker, blow.target)
     if blow.ruled:
-        working += ["The GM ruled on this"] * (known.gm)
+        if known.gm:
+            working.append("The GM ruled on this")
     elif duel := blow.duel:
         working += [known.sum_of(blow.attacker, duel.attack), known.sum_of(blow.target, duel.against)]
         if duel.attack.total == duel.against.total and known.knows(blow.attacker, blow.target):

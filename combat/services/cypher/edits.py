@@ -4,7 +4,7 @@ from ..adjusting import check_room_for_condition, check_room_in_fight, ticked
 from ..dice import Dice, typed_dice
 from ..errors import Refused
 from ..resolution import Record, Resolution, Source
-from ..secrecy import conceal_like_its_kind
+from ..secrecy import conceal_like_its_kind, set_hidden, set_mask
 from ..stored import Shared
 from ..working import Roll
 from . import commands, events, pools, preferences
@@ -134,11 +134,11 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
             npc = _npc(fight, edit.who)
             npc.secret, npc.shows = edit.secret, edit.shows
         case commands.Mask():
-            _npc(fight, edit.who).mask = edit.name
+            set_mask(_npc(fight, edit.who), edit.name)
         case commands.Hide():
             if edit.hidden and any(edit.who in card.npcs for card in fight.cards.values()):
                 raise Refused("That NPC is on an open card. Hide them when it is closed.")
-            _npc(fight, edit.who).hidden = edit.hidden
+            set_hidden(_npc(fight, edit.who), edit.hidden)
         case commands.SetSheet():
             _set_sheet(fight.find(edit.who), edit.sheet)
         case commands.Rest():

@@ -101,6 +101,7 @@ class Npc(_Combatant, kw_only=True):
     shows: Shown = "none"
     mask: str = ""
     hidden: bool = False
+    earlier_mask: str = ""
 
     @property
     def sheet(self) -> NpcSheet:

@@ -1,0 +1,21 @@
+"""Keeping whispers from whoever takes over a seat."""
+
+from typing import Any
+
+from django.db.models import F
+from django.dispatch import receiver
+
+from accounts.models import Seat
+from accounts.signals import seat_moved
+from combat.models import Encounter, Writing
+
+
+@receiver(seat_moved)
+def leave_whispers_behind(seat: Seat, maker: Seat | None, **kwargs: Any) -> None:
+    """Take the seat off each whisper that the link's maker can't read, since they may have opened it."""
+    whispers = Writing.objects.filter(encounter__campaign=seat.campaign_id, whispered=True)
+    if maker:
+        whispers = whispers.exclude(Writing.readable_by(maker))
+    whispers.filter(seat=seat).update(seat=None)
+    whispers.filter(to=seat).update(to=None)
+    Encounter.objects.filter(campaign=seat.campaign_id).update(written=F("written") + 1)
