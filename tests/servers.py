@@ -128,14 +128,16 @@ class Server:
         self._folder.cleanup()
 
 
-class Site(Server):
-    """`manage.py serve`."""
+SERVE = (sys.executable, ROOT / "manage.py", "serve")
+AS_IN_THE_README = (ROOT / "scripts" / "run",)
 
-    def __init__(
-        self, data_dir, *flags, env=None, port=None, program=(sys.executable, ROOT / "manage.py"), cwd=None
-    ):
+
+class Site(Server):
+    """`manage.py serve`, or another `program` that takes its flags."""
+
+    def __init__(self, data_dir, *flags, env=None, port=None, program=SERVE, cwd=None):
         port = port or free_port()
-        command = [*program, "serve", "--port", port, "--data", data_dir, *flags]
+        command = [*program, "--port", port, "--data", data_dir, *flags]
         environment = site_environment(**{"PYTHONIOENCODING": "utf-8", **(env or {})})
         super().__init__(command, port, f"http://localhost:{port}", env=environment, cwd=cwd)
 

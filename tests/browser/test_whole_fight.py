@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.importers.files import actor, creature, points, vtt_map
-from tests.servers import Site
+from tests.servers import AS_IN_THE_README, Site
 
 from .seats import LAN_HOST, LAPTOP
 from .witness import Witness, bbcode_lines, markdown_lines
@@ -36,7 +36,7 @@ POST = "Who is under that veil?"
 @pytest.fixture
 def gm(person, tmp_path):
     """The owner of a server of their own, on which no page has been opened yet."""
-    with Site(tmp_path, env={"TICKTABLE_ALLOWED_HOSTS": LAN_HOST}) as site:
+    with Site(tmp_path, env={"TICKTABLE_ALLOWED_HOSTS": LAN_HOST}, program=AS_IN_THE_README) as site:
         gm = person(LAPTOP)
         gm.become_owner(site.owner_link)
         yield gm

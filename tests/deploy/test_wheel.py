@@ -104,7 +104,7 @@ async def play_alone(origin, table):
 
 def test_the_installed_wheel_plays_the_demo(clean, tmp_path):
     env = {"TICKTABLE_SCRIPTED_DICE": "1", **CUT_OFF}
-    with Site(tmp_path, env=env, program=[clean.ticktable], cwd=clean.folder) as site:
+    with Site(tmp_path, env=env, program=[clean.ticktable, "serve"], cwd=clean.folder) as site:
         gil = Visitor(site.url)
         gil.become_owner(site)
         table = demo_table(gil, tmp_path)
