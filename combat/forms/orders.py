@@ -22,6 +22,7 @@ from combat.services.ground.geometry import Corner, Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
 from combat.services.ruleset import Viewer
 from combat.services.scene import clean_text
+from combat.services.secrecy import unmasked
 from combat.services.stored import digest
 
 from .console import Console
@@ -133,6 +134,13 @@ class Sitting:
     @cached_property
     def perspective(self) -> Perspective:
         return self.running.perspective(self.viewer, self.table.ruleset)
+
+    @cached_property
+    def named_state(self) -> Any:
+        """The state to draw from. A GM's has no masks, so that their pages call everyone by one name."""
+        ruleset, state, secrets = self.table.ruleset, self.running.state, self.perspective.present
+        masked = self.viewer.gm and any(each.mask for each in secrets.values())
+        return ruleset.with_secrets(state, unmasked(secrets)) if masked else state
 
     def require_gm(self) -> None:
         if not self.seat.is_gm:

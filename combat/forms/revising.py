@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from combat.models import Entry
 from combat.models.story import ancestry, leaf_of
@@ -32,6 +33,16 @@ class Revision:
                     f"That line is more than {MOST_STEPS_BACK:,} steps back. Adjust the numbers instead."
                 )
         raise Refused("That line has been taken back or changed since.")
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the line is held for review, so that players have never seen it."""
+        encounter = self.sitting.running.encounter
+        if not encounter.published:
+            return False
+        entry, published = self._story[0], encounter.entries.get(key=encounter.published)
+        since = takewhile(lambda each: each.told >= entry.told, ancestry(published))
+        return all(each.anchor != entry.anchor for each in since)
 
     def _line_of(self, lines: list[Line]) -> Line:
         if self.sitting.console.line >= len(lines):

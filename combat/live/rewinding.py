@@ -127,12 +127,14 @@ def _take_back(
 
 
 def _public_summary(table: Table, step: Entry) -> str:
-    """The step in words for players. To name a secret NPC's would show that it had a choice to make."""
+    """The step in words for players, who may not learn that a secret NPC had a question to answer."""
+    ruleset = table.ruleset
     if step.private:
         return "a ruling"
     before = running_at(table).encounter.entries.get(key=step.parent)
-    known = _spectator(table).knowledge(leaf_of(before, table.ruleset))
-    return step.summary if known.knows(*references_in(step.summary)) else "a step"
+    known, named = _spectator(table).knowledge(leaf_of(before, ruleset)), references_in(step.summary)
+    answers = step.has_command and ruleset.answer_in(step.read_command(ruleset))
+    return step.summary if all(map(known.knows if answers else known.sees, named)) else "a step"
 
 
 def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) -> None:
@@ -208,11 +210,10 @@ def change(table: Table, author: Author, revision: Revision) -> Rerun:
     with guarded_rules(running):
         run = revision.run(fresh_dice(running))
     returned = [played.origin for played, _ in run.returned]
-    # Under review, players never saw what it was before.
-    vague = revision.changeable.secret or encounter.published
+    public_words = "changes a result" if revision.changeable.secret else revision.words
     remarks = (
         _with_returned(revision.words, len(returned)),
-        _with_returned("changes a result" if vague else revision.words, len(_known(table, returned))),
+        "" if revision.is_held else _with_returned(public_words, len(_known(table, returned))),
     )
     head, story = revision.start
     state = head.read_state(table.ruleset)

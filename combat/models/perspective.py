@@ -137,6 +137,13 @@ class Perspective:
             return f"{name}, as “{SOMEONE}”" if self.viewer.gm else SOMEONE
         return name
 
+    def about_of(self, writing: Writing) -> str:
+        """The words after a writing's voice. The GM's embellishment has its card's title."""
+        about = self.named(writing.about, writing.created)
+        return (
+            f"on “{about}”" if about and writing.by_gm and writing.kind == Writing.Kind.NARRATION else about
+        )
+
     def told(self, leaf: Leaf) -> Told:
         gm, lines = self.viewer.gm, self.ruleset.chronicle(leaf.events, self.knowledge(leaf))
         if leaf.private and not gm:

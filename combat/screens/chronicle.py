@@ -47,7 +47,7 @@ def quoted(writing: Writing, perspective: Perspective, editable: bool = False) -
         f"{writing.kind} whisper" if writing.whispered else writing.kind,
         perspective.voice_of(writing),
         writing.by_gm,
-        perspective.named(writing.about, writing.created),
+        perspective.about_of(writing),
         bool(writing.edited),
         str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else prose(writing.text),
         writing.text if editable else "",

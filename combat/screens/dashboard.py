@@ -49,10 +49,11 @@ def _reinforcements(sitting: Sitting) -> list[tuple[str, list[tuple[str, str]]]]
 def parts(sitting: Sitting) -> dict[str, str]:
     table, running = sitting.table, sitting.running
     encounter = running.encounter
+    named = {each.key: each.about for each in table.ruleset.awaited(sitting.named_state)}
     awaited = [
         (
             each.token,
-            each.about,
+            named.get(each.key, each.about),
             player.name if (player := table.player_of(each.who)) else "",
             bool(each.who),
             each.since.timestamp(),

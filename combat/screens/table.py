@@ -189,7 +189,7 @@ def view_of(
         encounter.paused,
         settings.SCRIPTED_DICE,
         [(each.key, each.name) for each in late if gm],
-        _voices(sitting, roster),
+        _voices(sitting, table.ruleset.roster(sitting.named_state)),
         [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk],
     )
     parts["people"] = render("table/frame:people", _people(table, present, roster), gm)

@@ -21,7 +21,7 @@ def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:
 
 def _writing(writing: Writing, reading: Reading, markup: Markup) -> str:
     voice = "The scene" if writing.kind == Writing.Kind.SCENE else reading.perspective.voice_of(writing)
-    about = reading.perspective.named(writing.about, writing.created)
+    about = reading.perspective.about_of(writing)
     head = f"{markup.marked('strong', markup.text(voice))} {markup.text(about)}".strip()
     words = markup.text(writing.text) if writing.kind == Writing.Kind.ROLL else markup.prose(writing.text)
     return markup.quote(f"{head}\n\n{words}")

@@ -96,6 +96,10 @@ def as_references(secrets: Secrets) -> Secrets:
     }
 
 
+def unmasked(secrets: Secrets) -> Secrets:
+    return {who: replace(each, mask="") for who, each in secrets.items()}
+
+
 def references_in(text: str) -> list[str]:
     return _REFERENCE.findall(text)
 

@@ -62,8 +62,8 @@ def test_an_embellishment_names_a_foe_as_each_reader_knows_it(cypher):
     cypher.gm.do("mask", who="Raider 1", mask="A shape")
     narrate(cypher.gm, strike(cypher), "He reels.")
     assert "Raider 1" not in everything_sent(cypher.tam)
-    assert re.search(r"The GM Ysolde attacks A shape[^.]* He reels", cypher.tam.text)
-    assert re.search(r"The GM Ysolde attacks Raider 1[^.]* He reels", cypher.gm.text)
+    assert re.search(r"The GM on “Ysolde attacks A shape[^.]* He reels", cypher.tam.text)
+    assert re.search(r"The GM on “Ysolde attacks Raider 1[^.]* He reels", cypher.gm.text)
 
 
 def test_a_later_mask_covers_the_gms_remarks_and_the_foes_own_words(game):
@@ -239,7 +239,8 @@ def test_reinforcements_show_as_much_as_their_kind(game, cypher, shows):
 def test_the_gms_view_of_a_won_fight_counts_the_ambusher(game):
     game.gm.do("hide", who="Brant", on=1)
     game.gm.do("hp", who="Maelis", hp=0)
-    assert "Still hidden: Brant." in game.gm.text
+    assert game.gm.text.count("Players think that the fight is won. Still hidden: Brant.") >= 2
+    assert "won the field" not in game.gm.text
     assert "left standing" not in game.gm.text
     assert "left standing" in game.sera.text
 
@@ -300,3 +301,40 @@ def test_a_rounds_last_narration_is_filed_under_that_round(cypher, when):
         assert not re.search(
             rf"Round {begun + 1}.*I cut deep", text[text.rindex("Ysolde attacks Raider 1") :], re.DOTALL
         )
+
+
+def test_a_change_to_a_held_result_tells_players_only_the_new_one(game):
+    game.gm.do("review", on=1)
+    volley(game)
+    game.gm.answer("dodge")
+    game.gm.change("Maelis takes 9", "the damage to Maelis", 3)
+    game.gm.do("publish", head=game.table.running.head.key)
+    assert "Maelis takes 3" in game.sera.text
+    assert "The GM changes" not in everything_sent(game.sera)
+
+
+def test_the_gms_desk_offers_a_hidden_npc_only_when_asked(cypher):
+    cypher.gm.do("hide", who="Raider 1", on=1)
+    hidden = f"assail-{cypher.ids['Raider 1']}"
+    assert hidden not in cypher.gm.html
+    assert f"assail-{cypher.ids['Raider 2']}" in cypher.gm.html
+    cypher.gm.do("panel", who="Raider 1")
+    assert hidden in cypher.gm.html
+    assert "It is hidden. An attack reveals it." in cypher.gm.text
+
+
+def test_the_gms_desk_calls_a_masked_foe_by_its_true_name(game):
+    game.gm.do("mask", who="Maelis", mask="The stranger")
+    game.gm.do("dashboard", on=1)
+    assert "Declare for Maelis" in game.gm.text
+    assert not re.search("Declare for The stranger|as The stranger", game.gm.text)
+    assert "The stranger" not in text_of(game.gm.html.partition('id="board"')[2].partition('id="pace"')[0])
+
+
+def test_an_undone_npc_attack_is_named_unless_it_came_from_hiding(cypher):
+    cypher.gm.do("hide", who="Reaver", on=1)
+    for who in ("Raider 1", "Reaver"):
+        cypher.gm.do("assail", who=who, target="Tam", stat="speed", pool="might")
+        cypher.gm.undo()
+    assert re.findall(r"takes back ([^.]+)", cypher.tam.text)[-2:] == ["Raider 1's attack", "a step"]
+    assert "Reaver" not in everything_sent(cypher.tam)

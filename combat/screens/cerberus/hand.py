@@ -19,6 +19,8 @@ from ..parts import remembered, render, render_afresh
 from .board import board_of
 from .question import question
 
+_MOST_NAMED = 4
+
 
 def _unsealed(fight: Fight) -> Fight:
     """Without what others have sealed, so that a board stays the same while they declare."""
@@ -50,7 +52,7 @@ class Hand:
     def __init__(self, sitting: Sitting, seen: list[Figure]) -> None:
         self._sitting, self._viewer = sitting, sitting.viewer
         self._seen = {each.id: each for each in seen}
-        self.fight: Fight = sitting.running.state
+        self.fight: Fight = sitting.named_state
         self.desk: Desk = sitting.desk
         fight, viewer = self.fight, self._viewer
         prompt = fight.open.prompt if fight.open else None
@@ -92,20 +94,10 @@ class Hand:
                     "cerberus/hand:idle", own and f"{own[0].name} is down, and holds until healed."
                 )
             }
-        standing = [each.name for each in fight.standing]
-        verdict = (
-            (
-                f"{listed(standing[:4])}{' and their side' * (len(standing) > 4)} won the field."
-                if standing
-                else "All are down."
-            )
-            if fight.decided and not fight.ambushers
-            else ""
-        )
         several = viewer.gm or len(own) > 1
         made = {
             "hand": render(
-                "cerberus/hand:declaring", several, viewer.gm, verdict, shown_state(self._sitting)
+                "cerberus/hand:declaring", several, viewer.gm, self._verdict(), shown_state(self._sitting)
             ),
             "board": self._board(),
         }
@@ -130,6 +122,17 @@ class Hand:
                 [who for who in fight.declarations if who not in viewer.plays],
             )
         return made
+
+    def _verdict(self) -> str:
+        fight = self.fight
+        if not fight.decided:
+            return ""
+        if hidden := [each.name for each in fight.ambushers]:
+            return f"Players think that the fight is won. Still hidden: {listed(hidden)}."
+        standing = [each.name for each in fight.standing]
+        if len(standing) > _MOST_NAMED:
+            return f"{listed(standing[:_MOST_NAMED])} and their side won the field."
+        return f"{listed(standing)} won the field." if standing else "All are down."
 
     def _asking(self) -> str:
         fight, viewer = self.fight, self._viewer

@@ -40,13 +40,19 @@ class Actions:
         mine = [each for each in fight.everyone if each.standing and viewer.may_act_for(each.id)]
         mine = [each for each in mine if viewer.gm or isinstance(each, Pc)]
         due = [each for each in (*rounds.to_act(fight), *mine) if each.id in viewer.plays and each in mine]
+        # A hidden NPC is never offered unasked: one stray press would reveal it.
+        hidden = {npc.id for npc in fight.npcs.values() if npc.hidden}
+        due = [each for each in due if each.id not in hidden]
         due.sort(key=lambda each: each.acted)
         who = next((each for each in mine if each.id == self._desk.focus), due[0] if due else None)
         self._idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
         self.figure = self._seen[who.id] if who else None
         self.parts: dict[str, str] = {}
         if viewer.gm or who:
-            tabs = [(each.id, each.sheet.name, each.acted, each.id in viewer.plays) for each in mine]
+            tabs = [
+                (each.id, each.sheet.name, each.acted, each.id in viewer.plays, each.id in hidden)
+                for each in mine
+            ]
             self.parts = {
                 "actions": render(
                     "cypher/actions:actions",
@@ -101,6 +107,7 @@ class Actions:
                 who.acted,
                 usual,
                 who.has(STUNNED),
+                who.hidden,
                 targets,
                 chip_names("defence"),
             )

@@ -176,4 +176,6 @@ class Cypher:
             return f"{fight.pcs[command.who].name}'s {deed}"
         if isinstance(command, commands.Onslaught):
             return "the NPCs' attacks"
-        return "the NPC's attack" if isinstance(command, commands.Assail) else "a ruling"
+        if isinstance(command, commands.Assail):
+            return f"{fight.npcs[command.npc].name}'s attack" if command.npc in fight.npcs else "a hazard"
+        return "a ruling"

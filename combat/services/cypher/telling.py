@@ -66,7 +66,7 @@ def ruling_words(card: Card, known: Knowledge) -> str:
     sentences += [f"{known.names[who]} has {health} Health" for who, health in card.told.items()]
     if ruling.finishes:
         sentences.append(f"A hit finishes {known.list_of(ruling.finishes)}")
-    elif card.kind == "attack" and not ruling.tells_health:
+    elif card.kind == "attack" and not ruling.tells_health and card.step != "rolled":
         sentences.append("A hit is unlikely to finish it")
     return ". ".join(sentences) + "."
 
