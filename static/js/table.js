@@ -8,6 +8,7 @@
   const title = document.title;
   const MOST_ENTRIES = 150;
   const SMALLEST_SQUARE = 15;
+  const DRAFTING = /^(tap|typed|add|remove|repeat|stay|when|safe|yields|target|catch)\b/;
   const STATES = {
     live: "Live",
     connecting: "Connecting",
@@ -118,6 +119,7 @@
     if (html) swap(html, order);
     else if (order) Drafts.restore();
     if (html || order) Presses.mark();
+    labelSeal();
     Clocks.set(head.now);
     const rescued = sender && !head.ok && sender.rescue();
     if (rescued) toast(`${head.notice} What you wrote is in the box under the chronicle.`, true, true);
@@ -135,7 +137,21 @@
 
   const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state }, "polls" in table.dataset);
 
-  const give = (fields) => line.send({ ...fields, fight: byId("bar").dataset.fight });
+  // Until the orders that change a board are answered, nobody knows that it still holds or is as it was sealed.
+  function labelSeal() {
+    const button = document.querySelector('[data-drafting] :is([data-label="Hold"], [data-label="Confirm"])');
+    if (!button) return;
+    const { who } = Fields.of(button.form);
+    const changing = line.outbox.some((order) => order.who === who && DRAFTING.test(order.op));
+    const label = changing ? "Seal" : button.dataset.label;
+    if (button.firstChild.data !== label) button.firstChild.data = label;
+  }
+
+  function give(fields) {
+    const order = line.send({ ...fields, fight: byId("bar").dataset.fight });
+    labelSeal();
+    return order;
+  }
 
   function send(form, extra) {
     if (form.id === "override") return;
@@ -151,7 +167,9 @@
     // Enter in a field that sends itself has raised a change already.
     if (!submitter || Presses.isLocked(submitter) || Presses.tooSoon(submitter)) return;
     if (submitter.value === "end") form.closest(".menu")?.removeAttribute("open");
-    const order = send(form, submitter.name ? { [submitter.name]: submitter.value } : {});
+    const fields = submitter.name ? { [submitter.name]: submitter.value } : {};
+    if (submitter.dataset.label && submitter.firstChild.data === "Hold") fields.hold = "1";
+    const order = send(form, fields);
     if (order) Presses.sent(order, submitter);
   });
 
@@ -222,5 +240,6 @@
   byId("scroll").scrollTop = newsTop ?? byId("scroll").scrollHeight;
   Drafts.restore();
   afterChange();
+  labelSeal();
   byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });
 })();

@@ -92,7 +92,7 @@ class Person:
     def unfold(self, summary, within="#desk"):
         self.page.locator(within).locator("summary", has_text=summary).last.click()
 
-    def tap(self, column, row, corner=False):
+    def tap(self, column, row, corner=False, wait=True):
         """Tap the middle of a square, or its top left corner."""
         self.page.locator("[data-takes-taps]").wait_for(state="attached")
         x, y = self.page.evaluate(
@@ -105,7 +105,8 @@ class Person:
             [column + 0.5 * (not corner), row + 0.5 * (not corner)],
         )
         self.page.mouse.click(x, y)
-        self.settle()
+        if wait:
+            self.settle()
 
     def figure(self, name):
         return self.page.get_by_role("article", name=name, exact=True)

@@ -1,6 +1,7 @@
 """At 200 ms each way, and with no line at all, what someone does once happens once."""
 
 import time
+from urllib.parse import parse_qs
 
 import pytest
 from playwright.sync_api import expect
@@ -73,6 +74,28 @@ def test_a_cerberus_player_on_a_slow_line_that_drops(demo, line):
     post(gm, "It goes out.")
     sera.sees("It goes out.", "#lines")
     assert sera.page.evaluate("window.doubled") is False
+
+
+def test_the_boards_main_button_does_what_it_says_offline(demo, line):
+    sera, declared = demo.sera, demo.sera.page.locator("#board .declared")
+    slow_down(sera, line)
+    line.cut()
+    expect(sera.button("Hold")).to_be_visible()
+    sera.tap(13, 2, wait=False)
+    expect(sera.button("Hold")).to_have_count(0)
+    sera.button("Seal").click()
+    line.mend()
+    expect(declared).to_contain_text("Shortbow")
+
+    sera.press("Change")
+    sera.page.locator(".slots .filled").click()
+    sera.settle()
+    line.cut()
+    with sera.page.expect_request(lambda request: request.method == "POST") as sent:
+        sera.button("Hold").click()
+    assert parse_qs(sent.value.post_data)["hold"] == ["1"]
+    line.mend()
+    expect(declared).to_have_text("Hold")
 
 
 def test_a_prompt_that_is_answered_offline_offers_no_second_answer(demo, line):

@@ -74,6 +74,13 @@ def test_taking_both_actions_off_and_sealing_unanswered_is_a_hold(game):
     assert game.state.declarations[game.ids["Séra"]].holds
 
 
+def test_a_press_that_said_hold_holds_whatever_was_on_its_way(game):
+    [tap], button = buttons(game.sera, "tap"), seal_button(game.sera)
+    assert press(game.sera, tap, id="order-one", x="1350", y="250").ok
+    assert press(game.sera, button, hold="1", after="order-one").ok
+    assert game.state.declarations[game.ids["Séra"]].holds
+
+
 def test_nothing_is_sealed_if_a_change_to_the_board_before_it_was_refused(game):
     seal = seal_button(game.sera)
     game.sera.refusal("tap", id="order-one", who="Séra", x=-100, y=-100)

@@ -191,6 +191,9 @@ class _Editor:
 
     def declare(self) -> Intent:
         check_drafts(self.order, self.sitting)
+        if self.order.flag("hold"):
+            # The button said Hold, whatever has reached the board since the page was drawn.
+            self.draft = replace(self.draft, actions=(), move=None)
         self.keep(self.draft)
         command = commands.Declare(
             self.fight.tick,
