@@ -23,22 +23,39 @@ const Unsaved = (() => {
     }
   }
 
+  // The versions that any tab has stored for a form, newest first.
+  function versionsOf(form) {
+    const keys = Object.keys(localStorage).filter((key) => key.split("#")[0] === form);
+    return keys.map((key) => ({ at: 0, ...JSON.parse(localStorage.getItem(key)), key })).sort((one, other) => other.at - one.at);
+  }
+
+  // Each version has its own id and key, so that a tab replaces or drops only the one that it has shown.
   class Draft {
     constructor(user, name, path = location.pathname) {
-      this.key = `${PREFIX}${user}-${path}-${name}`;
-      Object.assign(this, { id: "", content: null }, quietly(() => JSON.parse(localStorage.getItem(this.key))));
+      this.form = `${PREFIX}${user}-${path}-${name}`;
+      const versions = quietly(() => versionsOf(this.form)) ?? [];
+      const own = versions.find(({ key }) => key === quietly(() => sessionStorage.getItem(this.form)));
+      // A tab with no draft takes up the newest, whose tab may be closed. A page that answers a form wouldn't show it.
+      Object.assign(this, { id: "", key: "", content: null }, own ?? (sent ? null : versions[0]));
     }
 
-    // Each version has its own id, so that a save drops only the version that it sent. Returns whether it is stored.
+    // Returns whether it is stored.
     keep(content) {
       [this.id, this.content] = [crypto.getRandomValues(new Uint32Array(2)).join("x"), content];
-      return quietly(() => (localStorage.setItem(this.key, JSON.stringify({ id: this.id, content })), true)) ?? false;
+      const store = () => {
+        const key = `${this.form}#${this.id}`;
+        localStorage.setItem(key, JSON.stringify({ id: this.id, content, at: Date.now() }));
+        localStorage.removeItem(this.key);
+        this.key = key;
+        sessionStorage.setItem(this.form, key);
+        return true;
+      };
+      return quietly(store) ?? false;
     }
 
-    // Another tab's draft of the same page is left alone.
     drop() {
-      quietly(() => JSON.parse(localStorage.getItem(this.key))?.id === this.id && localStorage.removeItem(this.key));
-      [this.id, this.content] = ["", null];
+      quietly(() => localStorage.removeItem(this.key));
+      [this.id, this.key, this.content] = ["", "", null];
     }
   }
 

@@ -64,6 +64,25 @@ def test_a_sheet_that_is_saved_offline_is_kept_until_it_is_saved_or_cancelled(si
         page.wait_for_url("**/characters/")
 
 
+def test_a_save_in_one_tab_leaves_what_was_typed_in_the_others(gm, table):
+    gm.page.goto(f"{table}characters/")
+    gm.page.get_by_role("article", name="Séra").get_by_role("link", name="Edit").click()
+    gm.page.wait_for_selector("#sheet")
+    first, second, third = gm.page, gm.context.new_page(), gm.context.new_page()
+    for tab in (second, third):
+        tab.goto(first.url)
+    first.get_by_label("Notes").fill("Owes Maelis a favour")
+    third.get_by_label("Notes").fill("Afraid of rats")
+    second.get_by_label("Strength").fill("+7")
+    second.click("[value=save]")
+    second.wait_for_url("**/characters/*")
+    second.get_by_role("article", name="Séra").wait_for()
+
+    for tab, notes in ((first, "Owes Maelis a favour"), (third, "Afraid of rats")):
+        tab.reload()
+        expect(tab.get_by_label("Notes")).to_have_value(notes)
+
+
 def test_typing_on_the_encounter_page_outlasts_export_a_link_and_a_reload(gm, table):
     page = gm.page
     page.goto(f"{table}encounters/")
