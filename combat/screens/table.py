@@ -76,8 +76,8 @@ class Person(Struct):
 def _people(table: Table, present: dict[int, str], roster: dict[str, str]) -> list[Person]:
     plays = defaultdict(list)
     for each in table.characters:
-        if each.key in roster:
-            plays[each.seat_id].append(roster[each.key])
+        if each.key in roster or not each.npc:
+            plays[each.seat_id].append(roster.get(each.key, each.name))
     return [
         Person(seat.name, seat.role, listed(plays[pk]) if pk in plays else "", present.get(pk, ""))
         for pk, seat in table.seats.items()

@@ -91,3 +91,10 @@ def test_no_order_crashes_on_missing_or_absurd_fields(game):
 def test_an_order_past_the_limit_is_refused(game):
     assert "limit is 500" in game.sera.refusal("add", who="Séra", do="general", text="x" * 501)
     assert "more than 65,536" in game.sera.refusal("add", who="Séra", do="general", text="x" * 70_000)
+
+
+def test_a_player_is_listed_with_their_character_before_any_fight(game):
+    game.campaign.encounters.all().delete()
+    assert "No fight yet" in game.sera.text
+    assert "Player of Sé Séra" in game.sera.text
+    assert "no character" not in game.gm.text
