@@ -14,7 +14,7 @@ from combat.services.ground.geometry import Square
 from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
 from combat.services.names import side_name
 from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
-from combat.services.secrecy import numbered_mask, same_kind
+from combat.services.secrecy import mask_problem, numbered_mask, same_kind
 from combat.services.stored import digest
 
 from .casting import Member, casting_of, check_names, numbered, stem_of
@@ -170,6 +170,12 @@ class PreparationForm(MergingForm):
             if at and row.member.present and "at" in row.fields and taken.setdefault(at, name) != name:
                 self.add_error(row.fields["at"].name, f"{taken[at]} stands on {square_name(at)} already.")
 
+    def _check_masks(self) -> None:
+        unmasked = [each.name for each in self._members if each.present and not each.entry.get("mask")]
+        for row in self.rows:
+            if "mask" in row.fields and (problem := mask_problem(row.member.entry.get("mask", ""), unmasked)):
+                self.add_error(row.fields["mask"].name, problem)
+
     def apply(self) -> bool:
         """Put what was typed into the unsaved preparation. Gives whether all of it was sound."""
         if self.is_bound and self._orphaned:
@@ -183,6 +189,7 @@ class PreparationForm(MergingForm):
             self._read(row)
         self._rename_sides()
         self._check_squares()
+        self._check_masks()
         return not self.errors
 
     def check(self) -> None:

@@ -1,8 +1,10 @@
 """Fields of the GM's forms that mean the same in every ruleset."""
 
-from combat.services.secrecy import Shown
+from combat.services.errors import Refused
+from combat.services.scene import LONGEST_NAME
+from combat.services.secrecy import Shown, mask_problem
 
-from .orders import Order
+from .orders import Order, Sitting
 
 _SECRECY: dict[str, tuple[bool, Shown]] = {
     "open": (False, "band"),
@@ -15,3 +17,20 @@ _SECRECY: dict[str, tuple[bool, Shown]] = {
 def secrecy(order: Order) -> tuple[bool, Shown]:
     """Whether an NPC's numbers are secret, and what players see of its health if they are."""
     return order.choice("shows", _SECRECY)
+
+
+def mask(order: Order, sitting: Sitting) -> str:
+    """An NPC's new mask, or none. The engine takes any, because a stored fight may hold any."""
+    # A player must not learn of names from a refusal.
+    sitting.require_gm()
+    ruleset, state = sitting.table.ruleset, sitting.running.state
+    roster, typed = ruleset.roster(state), order.text("mask", LONGEST_NAME)
+    others = {who: each for who, each in ruleset.secrets(state).items() if who in roster}
+    npc = others.pop(order.text("who"), None)
+    if problem := mask_problem(typed, (each.name for each in others.values() if not each.mask)):
+        raise Refused(problem)
+    if npc and npc.mask and not typed:
+        for each in others.values():
+            if mask_problem(each.mask, [npc.name]):
+                raise Refused(f"{each.name} is masked as “{each.mask}”. Change that mask first.")
+    return typed

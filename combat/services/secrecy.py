@@ -72,6 +72,12 @@ def set_mask(npc: Concealable, mask: str) -> None:
     npc.mask = mask
 
 
+def mask_problem(mask: str, unmasked: Iterable[str]) -> str:
+    """Why players couldn't tell this mask from someone who goes by their own name. NPCs may share a mask."""
+    taken = next((name for name in unmasked if name_key(name) == name_key(mask)), "")
+    return taken and f"Another combatant is called “{taken}”. Choose another mask."
+
+
 def set_hidden(npc: Concealable, hidden: bool) -> None:
     if not npc.hidden:
         npc.earlier_mask = ""

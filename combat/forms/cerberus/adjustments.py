@@ -11,7 +11,7 @@ from combat.services.errors import Malformed, Refused
 from combat.services.scene import convert
 
 from ..orders import Handler, Intent, Order, Sitting, commanding, short_id
-from ..secrecy import secrecy
+from ..secrecy import mask, secrecy
 
 
 def _number(order: Order, sitting: Sitting) -> Intent:
@@ -112,7 +112,7 @@ ORDERS: dict[str, Handler] = {
     "place": commanding(lambda order: commands.Place(order.text("who"), order.squares()[0])),
     "uncondition": commanding(lambda order: commands.RemoveCondition(order.text("who"), order.text("name"))),
     "secrecy": commanding(lambda order: commands.SetSecret(order.text("who"), *secrecy(order))),
-    "mask": commanding(lambda order: commands.Mask(order.text("who"), order.text("mask", 80))),
+    "mask": lambda order, sitting: Intent(commands.Mask(order.text("who"), mask(order, sitting))),
     "hide": commanding(lambda order: commands.Hide(order.text("who"), order.flag("on"))),
     "real_dice": commanding(lambda order: commands.AllowRealDice(order.text("who"), order.flag("on"))),
     "dismiss": commanding(lambda order: commands.Remove(order.text("who"))),

@@ -13,7 +13,7 @@ from combat.services.cypher.fight import Fate, Fight
 from combat.services.errors import Malformed
 
 from ..orders import Handler, Intent, Order, Sitting, commanding, short_id
-from ..secrecy import secrecy
+from ..secrecy import mask, secrecy
 from .absent import with_arrivals
 from .fields import STAT_CHOICES, chips_of, narration, ruling_of
 
@@ -157,7 +157,7 @@ ORDERS: dict[str, Handler] = {
     ),
     "secret": commanding(lambda order: commands.SetSecret(order.text("who"), order.flag("on"))),
     "secrecy": commanding(lambda order: commands.SetSecret(order.text("who"), *secrecy(order))),
-    "mask": commanding(lambda order: commands.Mask(order.text("who"), order.text("mask", 80))),
+    "mask": lambda order, sitting: Intent(commands.Mask(order.text("who"), mask(order, sitting))),
     "hide": commanding(lambda order: commands.Hide(order.text("who"), order.flag("on"))),
     "dismiss": commanding(lambda order: commands.Remove(order.text("who"))),
     "deal": commanding(_deal),
