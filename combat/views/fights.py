@@ -3,7 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_GET, require_http_methods
 
 from accounts.models import Seat
 from combat.models.table import Table
@@ -15,6 +15,7 @@ from combat.screens.transcript import transcript
 from combat.services.ruleset import Line
 
 from .exports import download
+from .reliving import open_or_close
 from .seated import seated
 from .table import earlier_page
 
@@ -23,9 +24,11 @@ def _reading(table: Table, seat: Seat, fight: str) -> Reading:
     return Reading.of(table, get_object_or_404(table.campaign.encounters, key=fight), seat)
 
 
-@require_GET
+@require_http_methods(["GET", "POST"])
 @seated
 def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+    if request.method == "POST":
+        return open_or_close(request, seat, fight)
     table = Table.load(seat.campaign_id)
     reading = _reading(table, seat, fight)
     running, latest = reading.running, "before" not in request.GET
@@ -38,6 +41,7 @@ def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         "tab": "encounters",
         "fight": running.encounter,
         "ruleset": table.ruleset,
+        "over": table.is_over(running.encounter),
         "chronicle": chronicle,
         "summary": summary_of(reading) if latest else None,
     }

@@ -30,7 +30,7 @@ def _stepper(request: HttpRequest, stills: Reel | list[Still]) -> dict[str, Any]
     return {"still": stills[step - 1], "step": step, "count": count, "problem": problem}
 
 
-def _open(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+def open_or_close(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     if not seat.is_gm:
         raise PermissionDenied("Only the GM can do that.")
     try:
@@ -48,7 +48,7 @@ def _open(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
 @seated
 def relive(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     if request.method == "POST":
-        return _open(request, seat, fight)
+        return open_or_close(request, seat, fight)
     table = Table.load(seat.campaign_id)
     encounter = get_object_or_404(table.campaign.encounters, key=fight)
     context = {"seat": seat, "fight": encounter, "over": table.is_over(encounter), "ruleset": table.ruleset}

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from combat.live import gate
 from combat.models import Entry
@@ -164,6 +165,18 @@ def test_the_gm_opens_a_fight_that_is_over_and_closes_it_again():
 
     game.gm.client.post(url, {"do": "close"})
     assert film(game.osseur) == closed
+
+
+def test_the_gm_opens_a_fight_that_is_over_from_its_own_page():
+    game, offer = warehouse(), "Open everything to all seats"
+    url = reverse("fight", args=[game.campaign.key, game.table.running.encounter.key])
+    assert offer not in game.gm.client.get(url).text
+    game.gm.do("end")
+    assert offer in game.gm.client.get(url).text
+    assert offer not in game.sera.client.get(url).text
+    assert game.sera.client.post(url, {"do": "open"}).status_code == 403
+    assert "Close it again" in game.gm.client.post(url, {"do": "open"}, follow=True).text
+    assert game.table.running.encounter.opened
 
 
 def test_undoing_the_end_closes_it_for_good():
