@@ -48,14 +48,14 @@ def read_text(text: str, existing: Existing) -> Imported:
     return _read([text_grid(text, delimiter)], existing, Imported("roster"))
 
 
-def _ruleset(tables: list[Grid], expected: str | None) -> str:
-    def telltales(name: str) -> int:
-        fields = {
-            field for table in tables for cell in table[0] for field in layout.fields_of(cell.text, name)
-        }
-        return len(fields & set(DIALECTS[name].TELLTALES))
+def _telltales(tables: list[Grid], name: str) -> int:
+    """How many of the headings only this ruleset has."""
+    fields = {field for table in tables for cell in table[0] for field in layout.fields_of(cell.text, name)}
+    return len(fields & set(DIALECTS[name].TELLTALES))
 
-    return max(DIALECTS, key=lambda name: (telltales(name), name == (expected or _PLAINEST)))
+
+def _ruleset(tables: list[Grid], expected: str | None) -> str:
+    return max(DIALECTS, key=lambda name: (_telltales(tables, name), name == (expected or _PLAINEST)))
 
 
 def _cell_of(record: Record, path: str) -> str:
@@ -138,7 +138,18 @@ def _read(grids: list[Grid], existing: Existing, imported: Imported) -> Imported
         raise Malformed("this roster has headings, but no combatants")
     if sum(len(table) - 1 for table in tables) > MOST_ROWS:
         raise Malformed(TOO_MANY)
-    imported.ruleset = ruleset = _ruleset(tables, existing.ruleset)
+    try:
+        return _read_rows(tables, _ruleset(tables, existing.ruleset), existing, imported)
+    except Malformed as error:
+        likeliest, own = _ruleset(tables, None), existing.ruleset
+        if own is None or likeliest == own or _telltales(tables, likeliest) == _telltales(tables, own) > 0:
+            raise
+        titles = f"{RULESETS[likeliest].title}, and the campaign plays {RULESETS[own].title}"
+        raise Malformed(f"this looks like a roster for {titles} ({error})") from None
+
+
+def _read_rows(tables: list[Grid], ruleset: str, existing: Existing, imported: Imported) -> Imported:
+    imported.ruleset = ruleset
     records = [record for table in tables for record in layout.records(table, ruleset, imported)]
     _check_names(records)
     if ruleset != existing.ruleset:

@@ -39,6 +39,24 @@ def test_errors_keep_the_pasted_text():
     assert "the campaign plays Cerberus" in preview(empty(), CYPHER_ROSTER)
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "roster", "other"),
+    [
+        ("cerberus", "Name,Level,Health,Damage,Armor\nOrc,2,7,4,1", "Cypher System"),
+        ("cerberus", "Name,Tier,Might,Speed,Intellect\nAsh,1,9,9,many", "Cypher System"),
+        ("cypher", "Name,Level,Strength,HP\nAsh,1,2,9", "Cerberus"),
+    ],
+)
+def test_a_roster_that_looks_like_the_other_rulesets_says_so(ruleset, roster, other):
+    assert f"looks like a roster for {other}, and the campaign plays" in preview(empty(ruleset), roster)
+
+
+def test_a_faulty_roster_of_the_campaigns_ruleset_is_not_taken_for_the_others():
+    page = preview(empty(), "Name,Level,Strength,HP\nAsh,1,2,9")
+    assert "needs a number for “dexterity”" in page
+    assert "looks like" not in page
+
+
 def test_nothing_is_half_imported(monkeypatch):
     def refuse(*args):
         raise Refused("No.")
