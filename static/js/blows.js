@@ -140,6 +140,8 @@
     roll({ faces }, time) {
       const taken = [];
       faces.forEach(([who, face], row) => {
+        // A die that has no place on the dashboard would pass for one of its numbers.
+        if (!spot(who) && byId("dashboard")) return;
         const at = spot(who) ?? aside(row);
         if (!spot(who)) Flourishes.float("aside", { ...at, y: at.y + 36 }, nameOf(who), 1.4 * time);
         // Neighbours' dice would hide each other.

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,6 +65,24 @@ def test_the_warehouse_plays_in_order_while_the_page_is_already_final(demo, pers
     beats = play_out(sam)
     assert beats[1:3] == ["burst", "hurt −50"]
     assert beats[-5:] == ["swing", "hurt −9", "move", "swing", "hurt −23"]
+
+
+def test_the_dashboard_keeps_its_numbers_clear_of_dice_and_its_waiting_time_whole(demo):
+    gm = demo.gm
+    gm.press("Dashboard", within="#bar")
+    gm.page.evaluate(HOLD_STILL)
+    demo.sera.tap(13, 2)
+    demo.sera.press("Seal")
+    gm.press("Resolve now")
+    expect(gm.page.locator("#awaited time").first).to_have_css("white-space", "nowrap")
+    play_out(gm)
+    gm.press("Séra", within=".figures")
+    gm.page.locator("#inspector").evaluate("(each) => each.scrollIntoView()")
+    expect(gm.page.locator("#map")).not_to_be_in_viewport()
+    gm.press("Dodge")
+    beats = play_out(gm)
+    assert "roll" in beats
+    assert not any(re.search(r"^roll .*[0-9]", beat) for beat in beats)
 
 
 def test_taps_go_through_a_blow_and_neither_undo_nor_a_reload_plays_one(demo):
