@@ -116,15 +116,15 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
 
 def leaves_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = None) -> Iterator[Leaf]:
     """The story's leaves that have something to tell, newest first, from the head or from before a moment."""
-    entries = Entry.objects.filter(encounter_id=head.encounter_id)
     if moment is None:
         page = page_ending_at(head, ruleset)
         yield from reversed(page.leaves)
         key = page.leaves[0].parent if page.more else ""
     else:
-        key, parents = head.key, dict(entries.filter(told__gte=moment).values_list("key", "parent"))
+        later = Entry.objects.filter(encounter_id=head.encounter_id, told__gte=moment)
+        key, parents = head.key, dict(later.values_list("key", "parent"))
         while key in parents:
             key = parents[key]
     if key:
-        older = ancestry(entries.get(key=key))
+        older = ancestry(Entry.objects.get(key=key))
         yield from (leaf_of(each, ruleset) for each in older if each.events or each.remark)

@@ -19,7 +19,7 @@ from combat.models.table import Running, Table
 from combat.services.ruleset import Line
 from combat.services.stored import digest
 
-from .parts import render
+from .parts import render, render_afresh
 from .prose import prose
 
 _LATEST_TONES = ("roll", "hit", "miss", "spell", "heal", "grave", "gm")
@@ -79,8 +79,8 @@ class Chronicle:
         self._seat, self._read_only = seat, read_only
         self._perspective = running.perspective(viewer, table.ruleset)
         plays = () if viewer.gm else tuple(sorted(viewer.plays))
-        # All that an entry's HTML depends on.
-        self._outlook = self._perspective.fingerprint, plays, seat.is_gm, read_only
+        # All that an entry's HTML depends on, unless it is somebody's to narrate.
+        self._outlook, self._plays = (self._perspective.fingerprint, seat.is_gm, read_only), plays
         revision = encounter.revision if viewer.gm else encounter.public_revision
         basis = encounter.key, revision, viewer.gm, plays, running.last_whisper_edit(seat)
         self.basis = digest(msgspec.json.encode(basis))
@@ -99,9 +99,12 @@ class Chronicle:
     def _told(self, leaves: Iterator[Leaf], before: datetime | None) -> Iterator[_Item]:
         """Newest first."""
         for leaf in leaves:
-            key = leaf.key, self._outlook
-            if (items := _items.peek(key)) is None:
-                items = _items.put(key, self._tell(leaf))
+            shared, own = (leaf.key, self._outlook), (leaf.key, self._outlook, self._plays)
+            if (items := _items.peek(shared)) is None and (items := _items.peek(own)) is None:
+                items = self._tell(leaf)
+                _items.put(
+                    own if any(line.subject for each in items for line in each.lines) else shared, items
+                )
             yield from (item for item in reversed(items) if before is None or item.created < before)
 
     def _tell(self, leaf: Leaf) -> list[_Item]:
@@ -118,7 +121,7 @@ class Chronicle:
         own = [each.card for each in subjects if viewer.may_act_for(each.who)]
         revise = (leaf.key, first) if self._seat.is_gm and not self._read_only else None
         arguments = told.remark, told.lines, told.reason, beats_of(told.lines), ruleset.name, own, revise
-        return render("table/chronicle:entry", key, *arguments)
+        return render_afresh("table/chronicle:entry", key, *arguments)
 
     def _quote(self, writing: Writing) -> _Item:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL
