@@ -44,7 +44,7 @@ WITH_FORMS = {
     *("new_beast", "beast", "rulebook", "new_lore", "lore", "encounters", "preparation", "relive", "trial"),
     *("house_rules", "leave", "import_campaign", "import", "map_editor", "notices", "confirm_mail"),
     *("sign_in", "sign_out", "sign_up", "account", "people", "forgotten", "reset_password", "move_seat"),
-    *("accounts_campaign_change", "logout", "move_own_seat"),
+    *("accounts_campaign_change", "logout", "move_own_seat", "fight"),
 }
 
 
