@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 
 from combat.models import Entry
 from combat.models.story import ancestry, leaf_of
@@ -37,12 +36,7 @@ class Revision:
     @property
     def is_held(self) -> bool:
         """Whether the line is held for review, so that players have never seen it."""
-        encounter = self.sitting.running.encounter
-        if not encounter.published:
-            return False
-        entry, published = self._story[0], encounter.entries.get(key=encounter.published)
-        since = takewhile(lambda each: each.told >= entry.told, ancestry(published))
-        return all(each.anchor != entry.anchor for each in since)
+        return any(each.key == self._story[0].key for each in self.sitting.running.held_entries())
 
     def _line_of(self, lines: list[Line]) -> Line:
         if self.sitting.console.line >= len(lines):

@@ -150,7 +150,7 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
         running.head.key,
         command=msgspec.json.encode(command),
         moment=ruleset.moment(running.state),
-        summary=secrecy.summary(ruleset, running.state, command)[:300],
+        summary=secrecy.summary(ruleset, running.state, before, command)[:300],
         remark=remark,
         public_remark=remark,
         notice=outcome.notice,

@@ -15,9 +15,9 @@ from combat.services.rulesets import AnyRuleset
 from combat.services.secrecy import Secrets, as_references
 
 
-def summary(ruleset: AnyRuleset, state: Any, command: Any) -> str:
+def summary(ruleset: AnyRuleset, state: Any, secrets: Secrets, command: Any) -> str:
     """A few words for a command, with a reference for each NPC."""
-    return ruleset.describe(ruleset.with_secrets(state, as_references(ruleset.secrets(state))), command)
+    return ruleset.describe(ruleset.with_secrets(state, as_references(secrets)), command)
 
 
 def shows_result(table: Table, running: Running, leaf: Leaf) -> bool:
@@ -44,12 +44,12 @@ def withhold_past(table: Table, running: Running, leaf: Leaf) -> None:
 
 def renames_anyone_seen(table: Table, running: Running, head: Entry, old: Secrets, new: Secrets) -> bool:
     """Whether the lines that players have, up to `head`, read otherwise with the new masks."""
-    players = running.perspective(table.all_players, table.ruleset)
-    for who, each in old.items():
-        if new.get(who, each).known_mask != each.known_mask:
-            for leaf in _story(head, table.ruleset):
-                if players.knowledge(leaf).sees(who):
-                    return True
-                if who not in leaf.secrets:
-                    break
+    renamed = [who for who, each in old.items() if new.get(who, each).known_mask != each.known_mask]
+    for who in renamed:
+        players = running.perspective(table.all_players, table.ruleset)
+        for leaf in _story(head, table.ruleset):
+            if players.knowledge(leaf).sees(who):
+                return True
+            if who not in leaf.secrets:
+                break
     return False

@@ -25,10 +25,6 @@ def _events_decoder(event_type: Any) -> msgspec.json.Decoder[list[Any]]:
     return msgspec.json.Decoder(kind[event_type])
 
 
-def decode_events(data: bytes | memoryview, ruleset: AnyRuleset) -> list[Any]:
-    return _events_decoder(ruleset.event_type).decode(zlib.decompress(data)) if data else []
-
-
 class Blob(models.Model):
     """A sheet or a map, which entries refer to by its digest."""
 
@@ -159,7 +155,7 @@ class Entry(models.Model):
         return blobs
 
     def read_events(self, ruleset: AnyRuleset) -> list[Any]:
-        return decode_events(self.events, ruleset)
+        return _events_decoder(ruleset.event_type).decode(zlib.decompress(self.events)) if self.events else []
 
     def write_events(self, events: list[Any]) -> None:
         self.events = zlib.compress(msgspec.json.encode(events), 1) if events else b""

@@ -86,11 +86,13 @@ def ancestry(entry: Entry) -> Iterator[Entry]:
 
 def diverging(one: Iterator[Entry], other: Iterator[Entry]) -> tuple[list[Entry], list[Entry]]:
     """What each of two ancestries has after the last entry that they share, oldest first."""
-    stories = [next(one)], [next(other)]
-    while stories[0][-1].number != stories[1][-1].number:
-        later = int(stories[1][-1].number > stories[0][-1].number)
-        stories[later].append(next((one, other)[later]))
-    return stories[0][-2::-1], stories[1][-2::-1]
+    first, second = [next(one)], [next(other)]
+    while first[-1].number != second[-1].number:
+        if first[-1].number > second[-1].number:
+            first.append(next(one))
+        else:
+            second.append(next(other))
+    return list(reversed(first[:-1])), list(reversed(second[:-1]))
 
 
 def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:

@@ -19,7 +19,7 @@ from .campaign import Character, SeatDesk
 from .journal import Awaiting, Encounter, Entry
 from .perspective import Perspective, Withheld
 from .statements import Select, rows, together
-from .story import PAGE
+from .story import PAGE, ancestry, diverging
 from .writing import Writing
 
 _LATEST = "combat_encounter WHERE campaign_id = ? ORDER BY id DESC LIMIT 1"
@@ -104,6 +104,14 @@ class Running:
     @cached_property
     def _published(self) -> Entry:
         return self.encounter.entries.get(key=self.encounter.published)
+
+    def held_entries(self) -> list[Entry]:
+        """Those that players haven't been shown, because a result is held for review. Oldest first."""
+        if not self.encounter.published:
+            return []
+        shown, since = diverging(ancestry(self._published), ancestry(self.head))
+        known = {each.anchor for each in shown}
+        return [each for each in since if each.anchor not in known]
 
     def writings_on(self, cards: tuple[str, ...]) -> list[Writing]:
         return self._writings(

@@ -5,7 +5,7 @@ from combat.forms.casting import stem_of
 from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Sitting
 from combat.models import Notes
-from combat.models.story import ancestry, diverging, leaf_of
+from combat.models.story import leaf_of
 from combat.services.ruleset import Line
 
 from .parts import render
@@ -28,10 +28,7 @@ def seats_to_hand_to(sitting: Sitting, who: str) -> tuple[list[tuple[int, str]],
 def held_lines(sitting: Sitting) -> list[Line]:
     """What has happened that players haven't been shown."""
     running, ruleset = sitting.running, sitting.table.ruleset
-    published = running.encounter.entries.get(key=running.encounter.published)
-    shown, held = diverging(ancestry(published), ancestry(running.head))
-    known = {each.anchor for each in shown}
-    leaves = [leaf_of(each, ruleset) for each in held if each.anchor not in known]
+    leaves = [leaf_of(each, ruleset) for each in running.held_entries()]
     lines = [line for leaf in leaves for line in sitting.perspective.told(leaf).lines]
     return [line for line in lines if line.tone not in ("speech", "heading")]
 

@@ -71,10 +71,12 @@ def _add(steps: list[_Step], entry: Entry, perspective: Perspective) -> None:
         return
     parts = [tuple(told.all) for _, told in perspective.told(leaf_of(entry, ruleset)).timed(entry.told)]
     lines, next_round, *_ = *parts, (), ()
+    if steps and not (lines or joins):
+        return
     unfinished = screens_for(ruleset).waits_in_secret(perspective.state_at(entry), perspective.viewer)
     if joins:
         steps[-1] = _Step(steps[-1].began, entry.key, steps[-1].lines + lines, next_round, unfinished)
-    elif lines or not steps:
+    else:
         steps.append(_Step(entry.told, entry.key, lines, next_round, unfinished))
 
 
