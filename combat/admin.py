@@ -19,17 +19,18 @@ from django.utils.html import format_html
 
 from accounts.admin import Admin, DeletingAdmin, M, SeatsInline, site
 from accounts.models import Campaign, Seat
-from combat.live import awaiting, broadcast, gate, rewinding
-from combat.live.unseating import leave_old_role
+from combat.live import awaiting, broadcast, journal, undo
+from combat.live.disconnect import leave_old_role
+from combat.live.journal import Author
 from combat.models import Character, Encounter, Entry, Writing
 from combat.models.table import Table
-from combat.services.errors import Refused
-from combat.services.ruleset import GM
-from combat.services.secrecy import resolve_references
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM
+from combat.services.core.secrecy import resolve_references
 
 
-def _author(request: HttpRequest) -> gate.Author:
-    return gate.Author(str(request.user), GM)
+def _author(request: HttpRequest) -> Author:
+    return Author(str(request.user), GM)
 
 
 def _unnamed(text: str) -> str:
@@ -64,7 +65,7 @@ def _dashboard_link(campaign: Campaign, is_gm: bool) -> str:
 def _note(table: Table, request: HttpRequest, remark: str) -> None:
     """Before the first fight there is no journal, and only the admin's history tells."""
     if table.running:
-        gate.note(table, _author(request), remark)
+        journal.note(table, _author(request), remark)
 
 
 class SeatForms(BaseInlineFormSet):  # type: ignore[type-arg]
@@ -201,12 +202,12 @@ class CharacterAdmin(ReadOnlyAdmin[Character]):
         return _readable(msgspec.json.encode(character.sheet))
 
 
-def _set_paused(table: Table, author: gate.Author, paused: bool) -> None:
-    running = gate.running_at(table)
+def _set_paused(table: Table, author: Author, paused: bool) -> None:
+    running = journal.running_at(table)
     if running.encounter.paused == paused:
         raise Refused("It is paused already." if paused else "It isn't paused.")
     running.encounter.paused = paused
-    gate.note(table, author, "The GM pauses the game." if paused else "Play goes on.")
+    journal.note(table, author, "The GM pauses the game." if paused else "Play goes on.")
     awaiting.restart_timers(table, running)
 
 
@@ -248,16 +249,19 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
 
     @admin.action(description="Undo the last step")
     def undo(self, request: HttpRequest, queryset: QuerySet[Encounter]) -> None:
-        self._rule(request, queryset, partial(rewinding.undo, step_key=None, same_dice=True))
+        self._rule(request, queryset, partial(undo.undo, step_key=None, same_dice=True))
 
     def _rule(
-        self, request: HttpRequest, queryset: QuerySet[Encounter], act: Callable[[Table, gate.Author], None]
+        self,
+        request: HttpRequest,
+        queryset: QuerySet[Encounter],
+        act: Callable[[Table, Author], None],
     ) -> None:
         for encounter in queryset:
             try:
                 with transaction.atomic():
                     table = Table.load(encounter.campaign_id, lock=True)
-                    running = gate.running_at(table)
+                    running = journal.running_at(table)
                     if running.encounter != encounter:
                         raise Refused("A later fight has taken its place at the table.")
                     act(table, _author(request))

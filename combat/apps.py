@@ -7,8 +7,8 @@ class CombatConfig(AppConfig):
     name = "combat"
 
     def ready(self) -> None:
-        import_module("combat.bestiary")
-        import_module("combat.live.unseating")
-        import_module("combat.live.sweeping")
+        import_module("combat.encounters.bestiary")
+        import_module("combat.live.disconnect")
+        import_module("combat.live.cleanup")
         import_module("combat.live.whispers")
         import_module("combat.notices.resets")

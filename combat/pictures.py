@@ -6,7 +6,7 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
-from combat.services.errors import Malformed
+from combat.services.core.errors import Malformed
 
 LARGEST_FILE = 50 * 1024 * 1024
 MOST_PIXELS = 50_000_000

@@ -8,16 +8,16 @@ from django.core.signals import request_finished
 from django.db import connections
 from django.dispatch import receiver
 
-from config import data
+from combat.ops import data_folder
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-data.prepare()
+data_folder.prepare()
 pages = get_asgi_application()
 
 # These import models, so Django has to be set up first.
 from combat.live.routing import websocket_urlpatterns  # noqa: E402
-from config.outage import closing_in_outage  # noqa: E402
-from config.sockets import socket_application  # noqa: E402
+from config.middleware.database_errors import closing_in_outage  # noqa: E402
+from config.middleware.websockets import socket_application  # noqa: E402
 
 sockets = closing_in_outage(socket_application(websocket_urlpatterns))
 application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

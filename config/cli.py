@@ -11,7 +11,9 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
-from config import __version__, data
+from combat.ops import data_folder
+
+from . import __version__
 
 COMMANDS = {
     "serve": "Set up the database, and serve the table",
@@ -97,7 +99,7 @@ def _run(command: str, arguments: list[str]) -> None:
     _check_known(command)
     if not HELP_FLAGS & set(arguments):
         if command == "migrate":
-            data.prepare()
+            data_folder.prepare()
         elif command == "changepassword":
             _check_database_exists()
     execute_from_command_line([sys.argv[0], command, *arguments])

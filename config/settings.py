@@ -5,7 +5,9 @@ from typing import Any
 
 import environ
 
-from config import data, environment
+from combat.ops import data_folder
+
+from . import environment
 
 env = environ.Env()
 
@@ -22,7 +24,7 @@ OPEN_SIGNUP: bool = env.bool("TICKTABLE_OPEN_SIGNUP", False)
 
 _key: str = env.str("TICKTABLE_SECRET_KEY", "")
 SECRET_KEY_FILE: Path | None = None if _key else DATA_DIR / "secret-key"
-SECRET_KEY = _key or data.stored_or_passing_key(DATA_DIR / "secret-key")
+SECRET_KEY = _key or data_folder.stored_or_passing_key(DATA_DIR / "secret-key")
 
 PORT = environment.port(env.str("TICKTABLE_PORT", "8000"))
 LAN: bool = env.bool("TICKTABLE_LAN", False)
@@ -30,18 +32,18 @@ LAN_ADDRESS: str = env.str("TICKTABLE_LAN_ADDRESS", "")
 PUBLIC_URL = environment.public_url(env.str("TICKTABLE_PUBLIC_URL", ""))
 ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL, LAN, env.list("TICKTABLE_ALLOWED_HOSTS", default=[]))
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-# Not a header: config.proxy sets this key on each request that came by the public https address.
+# Not a header: config.middleware.proxy sets this key on each request that came by the public https address.
 SECURE_PROXY_SSL_HEADER = ("ticktable.scheme", "https")
 TRUSTED_PROXIES = environment.networks(env.list("TICKTABLE_TRUSTED_PROXIES", default=[]))
 if PUBLIC_URL.startswith("https://"):
-    # config.proxy takes the flag off again for visitors at home, who come by plain HTTP.
+    # config.middleware.proxy takes the flag off again for visitors at home, who come by plain HTTP.
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
     SILENCED_SYSTEM_CHECKS = [
         # HSTS for subdomains, and its preloading, would bind hosts that aren't this site's.
         "security.W005",
         "security.W021",
-        # Django's redirect to https would catch the GM at home. config.proxy redirects the public address.
+        # Django's redirect to https would catch the GM at home. Our proxy middleware redirects.
         "security.W008",
     ]
 SECURE_REFERRER_POLICY = "same-origin"
@@ -66,19 +68,19 @@ INSTALLED_APPS = [
     "django.contrib.admin",
 ]
 MIDDLEWARE = [
-    "config.proxy.PublicAddressMiddleware",
+    "config.middleware.proxy.PublicAddressMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "config.assets.StaticMiddleware",
-    "config.policy.ContentPolicyMiddleware",
+    "config.middleware.static_files.StaticMiddleware",
+    "config.middleware.csp.ContentPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "config.submissions.SubmissionMiddleware",
+    "config.middleware.submissions.SubmissionMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "config.health.CommonMiddlewareExceptHealth",
+    "combat.ops.health.CommonMiddlewareExceptHealth",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "config.outage.OutageMiddleware",
+    "config.middleware.database_errors.OutageMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -100,7 +102,7 @@ _cache: dict[str, Any]
 if REDIS_URL:
     # The core Redis layer drops idle sockets, and loses pushes in a burst.
     _relay = {"hosts": [REDIS_URL], "on_reconnect": "table.resume"}
-    CHANNEL_LAYERS["default"] = {"BACKEND": "config.relay.RedisLayer", "CONFIG": _relay}
+    CHANNEL_LAYERS["default"] = {"BACKEND": "combat.live.channel_layer.RedisLayer", "CONFIG": _relay}
     _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
     _cache["OPTIONS"] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 else:
@@ -124,7 +126,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
-            "environment": "config.jinja.environment",
+            "environment": "combat.screens.environment.environment",
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -147,7 +149,7 @@ TEMPLATES = [
 # A sheet with every spell that it may have is a long form, and so is the preview of a long roster.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FORM_RENDERER = "django.forms.renderers.Jinja2"
-CSRF_FAILURE_VIEW = "config.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "combat.views.errors.csrf_failure"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -174,7 +176,7 @@ _secrets = [SECRET_KEY, *map(environment.password_in, (_database_url, REDIS_URL,
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "config.logs.Formatter", "secrets": _secrets}},
+    "formatters": {"plain": {"()": "combat.ops.log_redaction.Formatter", "secrets": _secrets}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

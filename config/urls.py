@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from accounts.admin import site
-from config.health import healthz
+from combat.ops.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),

@@ -24,7 +24,7 @@ def _nobody_present(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _no_trouble_lately(monkeypatch):
-    monkeypatch.setattr("combat.live.mishaps._met", {})
+    monkeypatch.setattr("combat.live.db_errors._met", {})
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +41,7 @@ def _bugs_surface(request, monkeypatch):
         raise
 
     if "planted_bug" not in request.fixturenames:
-        monkeypatch.setattr("combat.live.mishaps.report", raise_again)
+        monkeypatch.setattr("combat.live.db_errors.report", raise_again)
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def pytest_make_collect_report():
 @pytest.fixture
 def game(db, settings):
     """The warehouse with its scripted dice, a GM, two players and a spectator."""
-    from tests.tables import warehouse
+    from tests.support.tables import warehouse
 
     settings.SCRIPTED_DICE = True
     return warehouse()
@@ -82,7 +82,7 @@ def frozen_site(request, settings, tmp_path, django_db_blocker):
 
     Its parameter, if any, is another frozen folder.
     """
-    from config import startup
+    from combat.ops import startup
     from tests.frozen.thawing import FROZEN, SITE, thawed
 
     settings.DATA_DIR, settings.SECRET_KEY_FILE = tmp_path, tmp_path / "secret-key"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.servers import ROOT, postgres_server
+from tests.support.servers import ROOT, postgres_server
 
 
 def _uses_database(item):

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from tests.servers import UNTHROTTLED, is_site_variable
+from tests.support.servers import UNTHROTTLED, is_site_variable
 
 for _name in list(filter(is_site_variable, os.environ)):
     del os.environ[_name]

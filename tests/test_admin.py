@@ -11,9 +11,9 @@ from django.urls import reverse
 
 from accounts import moves, throttle
 from accounts.models import Campaign, Seat, SeatMove, User
-from combat.live import broadcast, news
+from combat.live import broadcast, pubsub
 from combat.models import Character, Encounter, Entry, Webhook, Writing
-from tests.tables import Sitter, ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import Sitter, ford, scene_file, text_of, volley, warehouse
 
 PASSWORD = "a long password"
 MODELS = (User, Campaign, Character, Encounter, Entry)
@@ -84,7 +84,7 @@ def committing(django_capture_on_commit_callbacks):
 
 
 def unseated(told):
-    return [word["seat"] for word in told if word["type"] == news.UNSEAT]
+    return [word["seat"] for word in told if word["type"] == pubsub.UNSEAT]
 
 
 def test_only_the_owner_gets_in(game, owner):
@@ -196,7 +196,7 @@ def test_pause_and_resume_go_through_the_gate(game, owner, told, committing):
     told.clear()
     with committing():
         assert "pauses the game" in owner.act("pause", encounter)
-    assert told == [{"type": news.CHANGE}]
+    assert told == [{"type": pubsub.CHANGE}]
     running = game.table.running
     assert (running.encounter.paused, running.head.author) == (True, "Olive")
     assert not any(each.deadline for each in running.awaiting)

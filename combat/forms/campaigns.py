@@ -8,7 +8,7 @@ from django import forms
 from accounts.fields import NameField
 from accounts.merging import MergingForm
 from combat.models import Character
-from combat.services.ruleset import HouseRule
+from combat.services.core.interfaces import HouseRule
 from combat.services.rulesets import RULESETS
 
 WATCH, LATER, OWN = "watch", "later", "own"

@@ -9,7 +9,7 @@ from accounts.fields import NameField, clean_name
 from accounts.merging import MergingForm
 from accounts.models import Seat
 from combat.models import Character
-from combat.services.names import name_key
+from combat.services.core.names import name_key
 
 
 class DeletionForm(forms.Form):

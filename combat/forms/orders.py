@@ -17,13 +17,13 @@ from accounts.models import Seat
 from combat.models import Writing
 from combat.models.perspective import SOMEONE, Perspective
 from combat.models.table import Running, Table
-from combat.services.errors import Forbidden, Malformed, Refused
-from combat.services.ground.geometry import Corner, Square
-from combat.services.ground.terrain import LARGEST_SIDE, parse_squares
-from combat.services.ruleset import Viewer
-from combat.services.scene import clean_text
-from combat.services.secrecy import unmasked
-from combat.services.stored import digest
+from combat.services.core.errors import Forbidden, Malformed, Refused
+from combat.services.core.grid.geometry import Corner, Square
+from combat.services.core.grid.terrain import LARGEST_SIDE, parse_squares
+from combat.services.core.interfaces import Viewer
+from combat.services.core.scene import clean_text
+from combat.services.core.secrecy import unmasked
+from combat.services.core.storage import digest
 
 from .console import Console
 
@@ -218,7 +218,7 @@ def short_id() -> str:
 
 @cache
 def _forms_for(ruleset: str) -> RulesetForms:
-    return cast(RulesetForms, import_module(f"combat.forms.{ruleset}"))
+    return cast(RulesetForms, import_module(f"combat.rulesets.{ruleset}.actions"))
 
 
 def forms_of(table: Table) -> RulesetForms:

@@ -9,15 +9,15 @@ from django import forms
 
 from accounts.merging import MergingForm
 from combat.models import Preparation
-from combat.services.errors import Malformed, Refused
-from combat.services.ground.geometry import Square
-from combat.services.ground.terrain import LARGEST_SIDE, parse_squares, square_name
-from combat.services.names import side_name
-from combat.services.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
-from combat.services.secrecy import mask_problem, numbered_mask, same_kind
-from combat.services.stored import digest
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.terrain import LARGEST_SIDE, parse_squares, square_name
+from combat.services.core.names import side_name
+from combat.services.core.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
+from combat.services.core.secrecy import mask_problem, numbered_mask, same_kind
+from combat.services.core.storage import digest
 
-from .casting import Member, casting_of, check_names, numbered, stem_of
+from .participants import Member, casting_of, check_names, numbered, stem_of
 from .sheet_layout import Fields
 from .sides import foes_side, side_key, sides_of, unused_side
 

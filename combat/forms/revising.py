@@ -5,10 +5,10 @@ from functools import cached_property
 
 from combat.models import Entry
 from combat.models.story import ancestry, leaf_of
-from combat.services.errors import Malformed, Refused
-from combat.services.resolution import Source
-from combat.services.revision import Played, Rerun, check_secrets_kept, rerun
-from combat.services.ruleset import GM, SPECTATOR, Change, Changeable, Line, Viewer
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.interfaces import GM, SPECTATOR, Change, Changeable, Line, Viewer
+from combat.services.core.resolution import Source
+from combat.services.core.revision import Played, Rerun, check_secrets_kept, rerun
 
 from .orders import Sitting
 

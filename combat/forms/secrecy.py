@@ -1,8 +1,8 @@
 """Fields of the GM's forms that mean the same in every ruleset."""
 
-from combat.services.errors import Refused
-from combat.services.scene import LONGEST_NAME
-from combat.services.secrecy import Shown, mask_problem
+from combat.services.core.errors import Refused
+from combat.services.core.scene import LONGEST_NAME
+from combat.services.core.secrecy import Shown, mask_problem
 
 from .orders import Order, Sitting
 

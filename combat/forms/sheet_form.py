@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from combat.models import Lore
-from combat.services.dice import MINUS_SIGNS
-from combat.services.errors import Malformed
-from combat.services.names import name_key
-from combat.services.scene import check_new_names, clean_text
+from combat.services.core.dice import MINUS_SIGNS
+from combat.services.core.errors import Malformed
+from combat.services.core.names import name_key
+from combat.services.core.scene import check_new_names, clean_text
 
 from .sheet_layout import Box, Fields, Layout, Section
 

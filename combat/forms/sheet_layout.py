@@ -88,7 +88,7 @@ class Sheets:
 
 
 def sheets_of(ruleset_name: str) -> Sheets:
-    sheets: Sheets = import_module(f"combat.forms.{ruleset_name}.sheets").SHEETS
+    sheets: Sheets = import_module(f"combat.rulesets.{ruleset_name}.sheet_editor").SHEETS
     return sheets
 
 

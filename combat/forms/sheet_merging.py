@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from accounts.merging import merge
-from combat.services.names import name_key
+from combat.services.core.names import name_key
 
 from .sheet_layout import Box, Fields, Layout
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 
-from combat.services.names import name_key, side_name
+from combat.services.core.names import name_key, side_name
 
-from .casting import FOES, PARTY, Member
+from .participants import FOES, PARTY, Member
 
 
 def side_key(side: str) -> str:

@@ -9,12 +9,12 @@ from django.utils import timezone
 from combat.models import Writing
 from combat.models.story import Leaf, leaf_of, leaves_before
 from combat.models.writing import LONGEST_WRITING
-from combat.services.dice import typed_dice
-from combat.services.errors import Forbidden, Malformed, Refused
-from combat.services.resolution import Record, Resolution, Source
-from combat.services.ruleset import Line, Subject
-from combat.services.stored import digest
-from combat.services.working import write_sum
+from combat.services.core.dice import typed_dice
+from combat.services.core.errors import Forbidden, Malformed, Refused
+from combat.services.core.interfaces import Line, Subject
+from combat.services.core.resolution import Record, Resolution, Source
+from combat.services.core.storage import digest
+from combat.services.core.working import write_sum
 
 from .orders import Intent, Order, Sitting
 

@@ -8,7 +8,7 @@ from redis import RedisError
 from combat.screens.view import POLLING
 
 from . import presence
-from .orders import Chair
+from .commands import Chair
 
 # Arrivals and departures are news, and heartbeats read the lines too. This bounds what both may miss.
 _TRUSTED_SECONDS = 30

@@ -8,7 +8,7 @@ from django.utils import timezone
 from combat.models import Awaiting
 from combat.models.statements import delete, insert, unsaved
 from combat.models.table import Running, Table
-from combat.services.ruleset import Awaited
+from combat.services.core.interfaces import Awaited
 
 REVIEW = "review"
 _DECLARING = ("declare", "confirm", "act")

@@ -8,7 +8,7 @@ from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db import transaction
 
-from . import news, presence
+from . import presence, pubsub
 from .room import rooms
 
 
@@ -21,14 +21,14 @@ def _spread(campaign_id: int, word: dict[str, Any]) -> None:
     if room := rooms.get(campaign_id):
         asyncio.run_coroutine_threadsafe(room.hear(word), room.loop)
     if settings.REDIS_URL:
-        async_to_sync(news.tell)(campaign_id, word)
+        async_to_sync(pubsub.tell)(campaign_id, word)
 
 
 def announce(campaign_id: int) -> None:
     """For a change made outside a socket. It waits for the commit."""
-    transaction.on_commit(partial(_spread, campaign_id, {"type": news.CHANGE}))
+    transaction.on_commit(partial(_spread, campaign_id, {"type": pubsub.CHANGE}))
 
 
 def unseat(campaign_id: int, seat_id: int, session: str | None = None) -> None:
     """Close a seat's sockets, or only those of one session."""
-    _spread(campaign_id, {"type": news.UNSEAT, "seat": seat_id, "session": session})
+    _spread(campaign_id, {"type": pubsub.UNSEAT, "seat": seat_id, "session": session})

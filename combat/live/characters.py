@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from combat.forms.casting import casting_of
+from combat.forms.participants import casting_of
 from combat.models import Character
 from combat.models.table import Table
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, SPECTATOR
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.resolution import Source
 
-from . import gate
+from . import journal
 
 
 def _in_fight(table: Table, character: Character) -> bool:
@@ -26,10 +26,10 @@ def carried(table: Table, character: Character, by_gm: bool = True) -> dict[str,
     return table.ruleset.carried(running.state).get(character.key, fields)
 
 
-def save_sheet(table: Table, author: gate.Author, character: Character, sheet: dict[str, Any]) -> None:
+def save_sheet(table: Table, author: journal.Author, character: Character, sheet: dict[str, Any]) -> None:
     """Needs a locked table and a valid sheet. Damage and spent points stay as they are."""
     if _in_fight(table, character):
-        gate.submit(table, author, table.ruleset.set_sheet(character.key, sheet))
+        journal.submit(table, author, table.ruleset.set_sheet(character.key, sheet))
     character.name, character.sheet = sheet["name"], sheet
     character.save()
 
@@ -59,19 +59,19 @@ def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbe
     return Update(sheet, ruleset.carried(state)[who], commands)
 
 
-def save_update(table: Table, author: gate.Author, character: Character, update: Update) -> None:
+def save_update(table: Table, author: journal.Author, character: Character, update: Update) -> None:
     """Needs the locked table for which the update was planned."""
     for command in update.commands:
-        gate.submit(table, author, command)
+        journal.submit(table, author, command)
     character.name, character.sheet, character.carried = update.sheet["name"], update.sheet, update.carried
     character.save()
 
 
-def rest(table: Table, author: gate.Author, character: Character) -> None:
+def rest(table: Table, author: journal.Author, character: Character) -> None:
     """Needs a locked table. It restores all but XP."""
     author.require_gm()
     if table.running and character.key in table.ruleset.carried(table.running.state):
-        gate.submit(table, author, table.ruleset.rest(character.key))
+        journal.submit(table, author, table.ruleset.rest(character.key))
     else:
         character.carried = {name: value for name, value in character.carried.items() if name == "xp"}
         character.save(update_fields=["carried"])

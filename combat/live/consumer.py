@@ -16,14 +16,14 @@ from accounts.models import Seat
 from combat.forms.orders import LARGEST_ORDER
 from combat.models.table import Table
 from combat.screens.view import Shown, View
-from combat.services.errors import Forbidden
+from combat.services.core.errors import Forbidden
 
-from . import limits, news, presence, pulse
+from . import heartbeat, limits, presence, pubsub
+from .commands import Chair, Receipt, carry_out
 from .database import Unanswered, with_database
 from .frames import frame
-from .orders import Chair, Receipt, carry_out
+from .render import view_to_follow
 from .room import Room, rooms
-from .showing import view_to_follow
 
 # The page reloads on this code, and so learns why it has no seat.
 UNSEATED = 4403
@@ -177,8 +177,8 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def _announce(self) -> None:
         """Presence has changed. A socket that leaves may have closed its room, and another have opened."""
         if room := rooms.get(self.chair.campaign_id):
-            await room.hear({"type": news.CHANGE})
-        await news.tell(self.chair.campaign_id, {"type": news.CHANGE})
+            await room.hear({"type": pubsub.CHANGE})
+        await pubsub.tell(self.chair.campaign_id, {"type": pubsub.CHANGE})
 
     def _find_chair(self, key: str) -> Chair:
         user_id = getattr(self.scope.get("user"), "pk", None) or 0
@@ -193,7 +193,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     def _read(self, trusting: bool) -> tuple[View | None, bool]:
         """The view, unless the page has it already, and whether presence has changed."""
-        up_to_date = trusting and pulse.is_up_to_date(self.shown, self.chair, self.session)
+        up_to_date = trusting and heartbeat.is_up_to_date(self.shown, self.chair, self.session)
         if not (up_to_date or Session.objects.filter(pk=self.session).exists()):
             raise Forbidden
         changed = self.room.attendance.note(self.chair, self.line, in_sight=self.in_sight)
@@ -211,7 +211,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         table = self.room.checked(receipt.table or Table.load(self.chair.campaign_id))
         # The seat's other tabs share its desk.
         if receipt.ok and (receipt.public or self.room.is_elsewhere_too(self.chair.seat_id)):
-            news.tell_now(self.room.loop, self.chair.campaign_id, {"type": news.ORDER})
+            pubsub.tell_now(self.room.loop, self.chair.campaign_id, {"type": pubsub.ORDER})
         views = self.room.views(table) if receipt.public else {}
         own = self._own_view(table, views.get(self.chair))
         return receipt, own, views | {self.chair: own} if receipt.ok else {}

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.db import close_old_connections
 
-from . import mishaps
+from . import db_errors
 
 T = TypeVar("T")
 _Turn = tuple[Future[Any], Callable[[], Any]]
@@ -31,14 +31,14 @@ class Unanswered(Exception):
 
 def _run(work: Callable[[], Any]) -> Any:
     """When one socket has waited for the database in vain, those queued behind it don't."""
-    if mishaps.lately(mishaps.AWAY):
+    if db_errors.lately(db_errors.AWAY):
         raise Unanswered
     if monotonic() > getattr(_lane, "answered", 0) + _SOUND_SECONDS:
         close_old_connections()
     try:
         done = work()
-    except mishaps.DATABASE_ERRORS as error:
-        mishaps.trouble_of(error)
+    except db_errors.DATABASE_ERRORS as error:
+        db_errors.trouble_of(error)
         close_old_connections()
         raise Unanswered from error
     _lane.answered = monotonic()

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from combat.models import Blob, Encounter
 from combat.models.table import Running
-from combat.services.resolution import Source
+from combat.services.core.resolution import Source
 from combat.services.rulesets import SceneFile, read_scene
 
 

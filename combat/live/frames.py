@@ -6,7 +6,7 @@ from typing import Any
 
 from combat.screens.view import Shown
 
-from .orders import Receipt
+from .commands import Receipt
 
 
 def frame(shown: Shown, html: str, receipt: Receipt | None = None) -> str:

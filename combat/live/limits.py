@@ -5,7 +5,7 @@ from time import monotonic
 
 from django.conf import settings
 
-from .orders import Receipt
+from .commands import Receipt
 
 MOST_SOCKETS = 12
 # A quiet seat saves up this many seconds' orders.

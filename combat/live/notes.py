@@ -6,7 +6,7 @@ from accounts.models import new_key
 from combat.forms.orders import Order, Sitting
 from combat.models import Notes
 from combat.models.campaign import LONGEST_NOTES
-from combat.services.errors import Refused
+from combat.services.core.errors import Refused
 
 
 def save(order: Order, sitting: Sitting) -> str:

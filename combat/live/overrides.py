@@ -2,33 +2,33 @@
 
 from collections.abc import Callable
 
-from combat.bestiary import beasts_of
-from combat.forms.casting import numbered
+from combat.encounters.bestiary import beasts_of
 from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Order, Sitting
+from combat.forms.participants import numbered
 from combat.forms.revising import Revision
 from combat.models import Character
-from combat.services.errors import Refused
-from combat.services.ruleset import Arrival
-from combat.services.scene import LONGEST_NAME
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import Arrival
+from combat.services.core.scene import LONGEST_NAME
 
-from . import awaiting, characters, desks, gate, rewinding, timers
-from .gate import Author
+from . import awaiting, characters, drafts, journal, timers, undo
+from .journal import Author
 
 _MOST_ARRIVING = 30
 
 
 def _undo(order: Order, sitting: Sitting, author: Author) -> None:
-    rewinding.undo(sitting.table, author, order.text("step"), same_dice=not order.flag("fresh"))
+    undo.undo(sitting.table, author, order.text("step"), same_dice=not order.flag("fresh"))
 
 
 def _undo_from(order: Order, sitting: Sitting, author: Author) -> None:
-    rewinding.undo_from(sitting.table, author, order.text("entry"), same_dice=not order.flag("fresh"))
+    undo.undo_from(sitting.table, author, order.text("entry"), same_dice=not order.flag("fresh"))
     sitting.console.stop_changing()
 
 
 def _redo(order: Order, sitting: Sitting, author: Author) -> None:
-    rewinding.redo(sitting.table, author, order.text("step"))
+    undo.redo(sitting.table, author, order.text("step"))
 
 
 def _revise(order: Order, sitting: Sitting, author: Author) -> None:
@@ -44,14 +44,14 @@ def _revise(order: Order, sitting: Sitting, author: Author) -> None:
 def _make_change(order: Order, sitting: Sitting, author: Author) -> None:
     if order.text("head") != sitting.running.head.key:
         raise Refused("Play has moved on since that preview. Look at the new one.")
-    run = rewinding.change(sitting.table, author, Revision(sitting))
+    run = undo.change(sitting.table, author, Revision(sitting))
     sitting.console.stop_changing()
     for played, _ in run.returned:
         seat = sitting.table.seats.get(played.origin.seat_id)
         if seat:
             theirs = sitting if seat == sitting.seat else Sitting.at(sitting.table, sitting.running, seat)
             theirs.desk.take_back(played.command)
-            desks.save(theirs)
+            drafts.save(theirs)
 
 
 def _dashboard(order: Order, sitting: Sitting, author: Author) -> None:
@@ -61,7 +61,7 @@ def _dashboard(order: Order, sitting: Sitting, author: Author) -> None:
 def _pause(order: Order, sitting: Sitting, author: Author) -> None:
     encounter = sitting.running.encounter
     encounter.paused = order.flag("on")
-    gate.note(sitting.table, author, "The GM pauses the game." if encounter.paused else "Play goes on.")
+    journal.note(sitting.table, author, "The GM pauses the game." if encounter.paused else "Play goes on.")
     awaiting.restart_timers(sitting.table, sitting.running)
 
 
@@ -69,13 +69,15 @@ def _review(order: Order, sitting: Sitting, author: Author) -> None:
     encounter = sitting.running.encounter
     encounter.review = order.flag("on")
     encounter.published *= encounter.review
-    gate.note(sitting.table, author, f"Review mode is {'on' if encounter.review else 'off'}.", public=False)
+    journal.note(
+        sitting.table, author, f"Review mode is {'on' if encounter.review else 'off'}.", public=False
+    )
 
 
 def _publish(order: Order, sitting: Sitting, author: Author) -> None:
     if not sitting.running.encounter.published or order.text("head") != sitting.running.head.key:
         raise Refused("That result has been dealt with already.")
-    gate.publish(sitting.table, author)
+    journal.publish(sitting.table, author)
 
 
 def _timers(order: Order, sitting: Sitting, author: Author) -> None:
@@ -84,7 +86,7 @@ def _timers(order: Order, sitting: Sitting, author: Author) -> None:
         count = order.number(name, 0, 3650, f"The time for {name}", default=0)
         setattr(encounter, f"{name}_seconds", count * order.choice(f"{name}_unit", SECONDS_IN))
         words.append(f"{count} {order.text(f'{name}_unit')} for {name}" if count else f"none for {name}")
-    gate.note(sitting.table, author, f"Time limits: {', '.join(words)}.")
+    journal.note(sitting.table, author, f"Time limits: {', '.join(words)}.")
     awaiting.restart_timers(sitting.table, sitting.running)
 
 
@@ -105,7 +107,7 @@ def _hand_over(order: Order, sitting: Sitting, author: Author) -> None:
     character.seat = order.choice("seat", {"": None, **table.players})
     character.save(update_fields=["seat"])
     to = f"to {character.seat.name}" if character.seat else "back"
-    gate.note(table, author, f"The GM hands {character.name} {to}.", public=not character.npc)
+    journal.note(table, author, f"The GM hands {character.name} {to}.", public=not character.npc)
     awaiting.restart_timers(table, sitting.running)
 
 
@@ -133,7 +135,7 @@ def _reinforce(order: Order, sitting: Sitting, author: Author) -> None:
         not order.flag("open"),
         {} if model.npc else characters.carried(table, model),
     )
-    gate.submit(
+    journal.submit(
         table, author, table.ruleset.reinforce(state, {each.key: each.sheet for each in arriving}, arrival)
     )
 

@@ -20,8 +20,8 @@ from accounts.models import Seat
 from combat.models import Visit
 from combat.screens.view import POLLING, SOCKET
 
-from . import mishaps
-from .orders import Chair
+from . import db_errors
+from .commands import Chair
 
 # A hidden tab's timers run once a minute.
 _SECONDS = {SOCKET: 150, POLLING: 12}
@@ -149,7 +149,7 @@ def last_seen(seat: Seat, lines: list[Line]) -> datetime | None:
 def note_seen(seat_id: int) -> None:
     """Nothing fails for want of it. The seat may just have been removed, or the database be full."""
     try:
-        with suppress(IntegrityError), mishaps.brief_transaction():
+        with suppress(IntegrityError), db_errors.brief_transaction():
             Visit.objects.update_or_create(seat_id=seat_id, defaults={"seen": timezone.now()})
-    except mishaps.DATABASE_ERRORS as error:
-        mishaps.trouble_of(error)
+    except db_errors.DATABASE_ERRORS as error:
+        db_errors.trouble_of(error)

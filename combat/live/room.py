@@ -9,13 +9,13 @@ from django.conf import settings
 
 from combat.models.table import Table
 from combat.screens.view import SOCKET, View
-from combat.services.errors import Forbidden
+from combat.services.core.errors import Forbidden
 
-from . import mishaps, news, presence
+from . import db_errors, presence, pubsub
 from .attendance import Attendance
+from .commands import Chair
 from .database import Unanswered, with_database
-from .orders import Chair
-from .showing import view_for
+from .render import view_for
 
 T = TypeVar("T")
 
@@ -82,31 +82,31 @@ class Room:
                 await socket.show(view)
 
     async def hear(self, word: dict[str, Any]) -> None:
-        if word["type"] == news.UNSEAT:
+        if word["type"] == pubsub.UNSEAT:
             for socket in self.sockets:
                 if socket.chair.seat_id == word["seat"] and word["session"] in (None, socket.session):
                     await socket.unseat()
-        elif word["type"] == news.RESUME:
+        elif word["type"] == pubsub.RESUME:
             # Redis may be empty. Catching up notes presence, and checks the session and the seat.
             presence.trust_redis_again()
             for socket in self.sockets:
                 await socket.catch_up(trusting=True)
-            await self.hear({"type": news.CHANGE})
+            await self.hear({"type": pubsub.CHANGE})
         else:
-            self._lines_changed |= word["type"] == news.CHANGE
+            self._lines_changed |= word["type"] == pubsub.CHANGE
             self._behind.set()
 
     async def _follow(self) -> None:
         if not settings.REDIS_URL:
             self._following.set()
             return
-        async with news.following(self.campaign_id) as next_word:
+        async with pubsub.following(self.campaign_id) as next_word:
             self._following.set()
             while True:
                 try:
                     await self.hear(await next_word())
                 except Exception:
-                    mishaps.report(f"News of campaign {self.campaign_id}")
+                    db_errors.report(f"News of campaign {self.campaign_id}")
 
     async def _keep_up(self) -> None:
         """However much news comes while views are being drawn, they are drawn once more."""
@@ -117,7 +117,7 @@ class Room:
                 with suppress(Forbidden, Unanswered):
                     await self.show(await self.work(self._draw_afresh, lines_changed, push=True))
             except Exception:
-                mishaps.report(f"A push in campaign {self.campaign_id}")
+                db_errors.report(f"A push in campaign {self.campaign_id}")
 
     def _draw_afresh(self, lines_changed: bool) -> dict[Chair, View]:
         if lines_changed:

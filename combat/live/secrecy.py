@@ -10,9 +10,9 @@ from combat.models import Entry
 from combat.models.perspective import withheld_by
 from combat.models.story import Leaf, ancestry, leaf_of
 from combat.models.table import Running, Table
-from combat.services.ruleset import SPECTATOR
+from combat.services.core.interfaces import SPECTATOR
+from combat.services.core.secrecy import Secrets, as_references
 from combat.services.rulesets import AnyRuleset
-from combat.services.secrecy import Secrets, as_references
 
 
 def summary(ruleset: AnyRuleset, state: Any, secrets: Secrets, command: Any) -> str:

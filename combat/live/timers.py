@@ -7,29 +7,29 @@ from django.utils import timezone
 
 from combat.models import Awaiting
 from combat.models.table import Table
-from combat.services.errors import Forbidden, Refused
-from combat.services.ruleset import GM
+from combat.services.core.errors import Forbidden, Refused
+from combat.services.core.interfaces import GM
 
-from . import broadcast, gate, mishaps
+from . import broadcast, db_errors, journal
 
 
 def run_out(table: Table, awaited: Awaiting, name: str) -> None:
     """The command's id comes from the question's token, so it is given once however many ask for it."""
-    running, command_id = gate.running_at(table), f"timeout:{awaited.token}"
-    if gate.earlier_result(table, command_id) is not None:
+    running, command_id = journal.running_at(table), f"timeout:{awaited.token}"
+    if journal.earlier_result(table, command_id) is not None:
         return
     command = table.ruleset.fall_back(running.state, awaited.key, awaited.who) if awaited.who else None
     if command is None:
         raise Refused("That one is the GM's to decide.")
     character = next(each for each in table.characters if each.key == awaited.who)
     remark = "" if character.npc else f"Time runs out for {character.name}."
-    gate.submit(table, gate.Author(name, GM, command_id=command_id), command, remark)
+    journal.submit(table, journal.Author(name, GM, command_id=command_id), command, remark)
 
 
 def _fire(campaign_id: int, token: str) -> bool:
     with transaction.atomic():
         table = Table.load(campaign_id, lock=True)
-        awaited = next((each for each in gate.running_at(table).awaiting if each.token == token), None)
+        awaited = next((each for each in journal.running_at(table).awaiting if each.token == token), None)
         if not (awaited and awaited.deadline and awaited.deadline <= timezone.now()):
             return False
         # Cleared first, so that a fall-back which is refused isn't tried for ever.
@@ -39,10 +39,10 @@ def _fire(campaign_id: int, token: str) -> bool:
                 run_out(table, awaited, "The timer")
         except Refused:
             return False
-        except mishaps.DATABASE_ERRORS:
+        except db_errors.DATABASE_ERRORS:
             raise
         except Exception:
-            mishaps.report(f"A timer in campaign {campaign_id}")
+            db_errors.report(f"A timer in campaign {campaign_id}")
             return False
     return True
 

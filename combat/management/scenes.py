@@ -5,9 +5,9 @@ from pathlib import Path
 
 from django.core.management.base import BaseCommand, CommandError
 
-from combat.services.errors import Malformed
+from combat.services.core.errors import Malformed
+from combat.services.core.scene import LARGEST_FILE
 from combat.services.rulesets import SceneFile, read_scene
-from combat.services.scene import LARGEST_FILE
 
 FAILED, MALFORMED = 1, 2
 

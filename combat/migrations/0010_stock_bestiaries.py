@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from combat.bestiary import starting_foes
+from combat.encounters.bestiary import starting_foes
 from combat.models.library import searchable
 
 

@@ -5,7 +5,7 @@ from django.db import migrations
 
 from combat.models import Entry, Writing
 from combat.models.upgrading import ENTRY_FIELDS, WRITING_FIELDS, upgrade
-from combat.services import stored
+from combat.services.core import storage
 from combat.services.rulesets import RULESETS
 
 
@@ -25,7 +25,7 @@ def upgrade_fights(apps: Any, schema_editor: Any) -> None:
             changed = [model(pk=row.pk, **{field: getattr(row, field) for field in fields}) for row in rows]
             model.objects.bulk_update(changed, fields, batch_size=100)
         if encounter.awaiting.exists():
-            state = stored.load(zlib.decompress(entries[-1].state), ruleset.state_type, fetch)
+            state = storage.load(zlib.decompress(entries[-1].state), ruleset.state_type, fetch)
             for each in ruleset.awaited(state):
                 encounter.awaiting.filter(key=each.key).update(about=each.about)
 

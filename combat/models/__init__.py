@@ -4,7 +4,7 @@ from .library import Beast, Lore, Picture, Preparation, Stocked
 from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
 from .restoration import Restoration
 from .results import OrderResult
-from .trial import Trial
+from .simulation import Trial
 from .writing import Visit, Writing
 
 __all__ = [

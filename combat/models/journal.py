@@ -1,4 +1,4 @@
-"""A fight and its journal. Only `combat.live.gate` writes these."""
+"""A fight and its journal. Only `combat.live.journal` writes these."""
 
 import zlib
 from functools import cache
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Campaign, Seat, new_key
 from combat.memo import Memo
-from combat.services import stored
+from combat.services.core import storage
 from combat.services.rulesets import AnyRuleset
 
 # In format 1, an entry's words held NPCs' names. `models/upgrading.py` turns them into references.
@@ -144,12 +144,12 @@ class Entry(models.Model):
             return bytes(Blob.objects.get(pk=digest).data)
 
         return _states.get(
-            self.key, lambda: stored.load(zlib.decompress(self.state), ruleset.state_type, fetch)
+            self.key, lambda: storage.load(zlib.decompress(self.state), ruleset.state_type, fetch)
         )
 
     def write_state(self, state: Any) -> dict[str, bytes]:
         """Gives the blobs that the state refers to."""
-        data, blobs = stored.dump(state)
+        data, blobs = storage.dump(state)
         self.state = zlib.compress(data, 1)
         _states.put(self.key, state)
         return blobs

@@ -16,11 +16,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from combat.services.knowledge import UNSEEN, Knowledge, knowledge_of
-from combat.services.ruleset import GM, Line, Viewer
+from combat.services.core.interfaces import GM, Line, Viewer
+from combat.services.core.knowledge import UNSEEN, Knowledge, knowledge_of
+from combat.services.core.secrecy import Secrets, Shows, as_references, reference, resolve_references
+from combat.services.core.storage import digest
 from combat.services.rulesets import AnyRuleset
-from combat.services.secrecy import Secrets, Shows, as_references, reference, resolve_references
-from combat.services.stored import digest
 
 from .journal import Entry
 from .story import Leaf

@@ -14,7 +14,7 @@ from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq import ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGresult
 
-from combat.services.stored import digest
+from combat.services.core.storage import digest
 
 from .statements import Call, Rows
 

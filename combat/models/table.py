@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Campaign, Seat
 from combat.memo import Memo
-from combat.services.errors import Forbidden
-from combat.services.ruleset import SPECTATOR, Viewer
+from combat.services.core.errors import Forbidden
+from combat.services.core.interfaces import SPECTATOR, Viewer
 from combat.services.rulesets import RULESETS, AnyRuleset
 
 from .campaign import Character, SeatDesk

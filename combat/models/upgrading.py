@@ -14,10 +14,10 @@ from typing import Any
 
 import msgspec
 
-from combat.services import stored
-from combat.services.ruleset import SPECTATOR
+from combat.services.core import storage
+from combat.services.core.interfaces import SPECTATOR
+from combat.services.core.secrecy import Secrecy, Secrets, reference
 from combat.services.rulesets import AnyRuleset
-from combat.services.secrecy import Secrecy, Secrets, reference
 
 from .journal import FORMAT, Entry
 from .perspective import SOMEONE, Perspective, withheld_by
@@ -39,7 +39,7 @@ class _Upgrade:
             # An entry that was told again has the time and the summary of its original.
             first = first_told.setdefault((entry.told, entry.summary), entry.key)
             entry.origin = "" if first == entry.key else first
-            state = stored.load(zlib.decompress(entry.state), ruleset.state_type, blob)
+            state = storage.load(zlib.decompress(entry.state), ruleset.state_type, blob)
             secrets = ruleset.secrets(state)
             if self._only_conceals(entry, secrets):
                 entry.kind = Entry.Kind.SECRECY

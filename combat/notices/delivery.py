@@ -13,8 +13,8 @@ from redis import RedisError
 from accounts.models import Seat
 from combat.models import Awaiting, Notice, Tally
 
-from .channel import Channel, D, Message, Pace, Undelivered, note_outcome
-from .waits import awaited_from
+from .awaited import awaited_from
+from .transport import Channel, D, Message, Pace, Undelivered, note_outcome
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from django.core.validators import RegexValidator
 from combat.models import Device
 
 from . import push
-from .channel import Undelivered
+from .transport import Undelivered
 from .webhook import allowed_target
 
 _BAD_KEY = "The browser gave a key that is not one for Web Push."

@@ -18,8 +18,8 @@ from accounts.models import Seat
 from combat.models import Mailbox, Notice
 
 from . import rations
-from .channel import BY_POST, Message, Undelivered, link
-from .waits import card_path
+from .awaited import card_path
+from .transport import BY_POST, Message, Undelivered, link
 
 logger = logging.getLogger(__name__)
 

@@ -23,9 +23,9 @@ from accounts.models import Seat
 from combat.live import presence
 from combat.models import Device
 
-from . import posting
-from .channel import Message, Pace, Undelivered
-from .waits import awaited_from, card_path
+from . import http
+from .awaited import awaited_from, card_path
+from .transport import Message, Pace, Undelivered
 
 MOST_DEVICES = 5
 TIMEOUT_SECONDS = 5
@@ -57,7 +57,7 @@ def public_key() -> str:
 
 
 def allowed_target(endpoint: str) -> tuple[str, str]:
-    target = posting.split(endpoint)
+    target = http.split(endpoint)
     if not target or not (_SERVICES.fullmatch(target[0]) or target[0] in settings.PUSH_ORIGINS):
         raise Undelivered("This browser's push service is not one that this site sends to.")
     return target
@@ -146,7 +146,7 @@ def _post(device: Device, content: dict[str, str]) -> bool:
         # The service can read this one, so it is not the table's address.
         "Topic": _encoded(salted_hmac("ticktable.topic", content["table"], algorithm="sha256").digest()[:24]),
     }
-    status = posting.post(origin, path, body, headers, "The push service", TIMEOUT_SECONDS)
+    status = http.post(origin, path, body, headers, "The push service", TIMEOUT_SECONDS)
     if status not in (404, 410) and not 200 <= status < 300:
         raise Undelivered(f"The push service answered {status}.")
     return status < 300

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.signals import reset_asked
 
 from . import mail, rations
-from .channel import Undelivered, link
+from .transport import Undelivered, link
 
 
 @receiver(reset_asked)

@@ -12,9 +12,9 @@ from django.urls import reverse
 from accounts.models import Campaign, Seat
 from combat.models import Mention, Notice, Webhook
 
-from . import posting, rations
-from .channel import BY_POST, Message, Undelivered, link, note_outcome
-from .waits import card_path
+from . import http, rations
+from .awaited import card_path
+from .transport import BY_POST, Message, Undelivered, link, note_outcome
 
 TIMEOUT_SECONDS = 10
 
@@ -25,7 +25,7 @@ def mentions() -> QuerySet[Mention]:
 
 def allowed_target(url: str) -> tuple[str, str]:
     """The origin, as the site's owner listed it, and the rest of the URL."""
-    target = posting.split(url)
+    target = http.split(url)
     if not target:
         raise Undelivered("That is not a webhook's URL. One looks like https://host/api/webhooks/123/abc.")
     if target[0] not in settings.WEBHOOK_ORIGINS:
@@ -89,7 +89,7 @@ def _post(hook: Webhook, content: str, user_ids: list[str]) -> None:
     origin, path = allowed_target(hook.url)
     body = json.dumps({"content": content, "allowed_mentions": {"parse": [], "users": user_ids}})
     headers = {"Content-Type": "application/json"}
-    status = posting.post(origin, path, body.encode(), headers, "The webhook's server", TIMEOUT_SECONDS)
+    status = http.post(origin, path, body.encode(), headers, "The webhook's server", TIMEOUT_SECONDS)
     if not 200 <= status < 300:
         raise Undelivered(f"The webhook's server answered {status}.{_advice(status)}")
 

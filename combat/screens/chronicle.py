@@ -16,11 +16,11 @@ from combat.models import Writing
 from combat.models.perspective import Perspective, Told
 from combat.models.story import PAGE, Leaf, leaves_before
 from combat.models.table import Running, Table
-from combat.services.ruleset import Line
-from combat.services.stored import digest
+from combat.services.core.interfaces import Line
+from combat.services.core.storage import digest
 
+from .markdown import prose
 from .parts import render, render_afresh
-from .prose import prose
 
 _LATEST_TONES = ("roll", "hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3

@@ -1,12 +1,12 @@
 """The parts of the GM's dashboard that every ruleset has."""
 
-from combat.bestiary import beasts_of
-from combat.forms.casting import stem_of
+from combat.encounters.bestiary import beasts_of
 from combat.forms.console import SECONDS_IN
 from combat.forms.orders import Sitting
+from combat.forms.participants import stem_of
 from combat.models import Notes
 from combat.models.story import leaf_of
-from combat.services.ruleset import Line
+from combat.services.core.interfaces import Line
 
 from .parts import render
 

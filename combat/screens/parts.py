@@ -14,7 +14,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from combat.memo import Memo
-from combat.services.stored import Shared
+from combat.services.core.storage import Shared
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from combat.models import Encounter, Entry, Writing
 from combat.models.perspective import Perspective
 from combat.models.story import Leaf, ancestry, leaf_of
 from combat.models.table import Running, Table
-from combat.services.ruleset import Line, Viewer
+from combat.services.core.interfaces import Line, Viewer
 from combat.services.rulesets import AnyRuleset
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace as replace_fields
 from combat.memo import Memo
 from combat.models import Entry
 from combat.models.story import ancestry
-from combat.services.ruleset import GM, Vital
+from combat.services.core.interfaces import GM, Vital
 
 from . import charts
 from .reading import Reading

@@ -14,14 +14,14 @@ from accounts.models import Seat
 from combat.forms.orders import Sitting
 from combat.models.story import Leaf, page_ending_at
 from combat.models.table import Table
-from combat.services.ruleset import Viewer
+from combat.services.core.interfaces import Viewer
+from combat.services.core.script import Frame
+from combat.services.core.working import listed
 from combat.services.rulesets import AnyRuleset
-from combat.services.script import Frame
-from combat.services.working import listed
 
-from . import dashboard, revising
-from .bearings import Survey
+from . import change_preview, dashboard
 from .chronicle import Chronicle
+from .map_description import Survey
 from .nesting import nested
 from .parts import remembered, render
 from .view import ROOTS, View
@@ -59,7 +59,7 @@ _module = cache(import_module)
 
 
 def screens_for(ruleset: AnyRuleset) -> RulesetScreens:
-    return cast(RulesetScreens, _module(f"combat.screens.{ruleset.name}"))
+    return cast(RulesetScreens, _module(f"combat.rulesets.{ruleset.name}.screens"))
 
 
 def screens_of(table: Table) -> RulesetScreens:
@@ -124,7 +124,7 @@ def _for_gm(sitting: Sitting) -> dict[str, str]:
             undone and undone.key,
         )
     }
-    if panel := revising.panel(sitting):
+    if panel := change_preview.panel(sitting):
         parts["hand"] = panel
     elif running.encounter.published:
         parts["hand"] = render("table/revising:review", dashboard.held_lines(sitting), running.head.key)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 
-from combat.services.ground.terrain import column_name
+from combat.services.core.grid.terrain import column_name
 
 
 def _spellings(name: str) -> Iterator[str]:

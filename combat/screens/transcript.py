@@ -1,10 +1,10 @@
 """The whole chronicle as one text, in Markdown or BBCode."""
 
 from combat.models import Writing
-from combat.services.ruleset import Line
+from combat.services.core.interfaces import Line
 
-from .markups import Markup
 from .reading import Reading
+from .transcript_formats import Markup
 
 
 def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:

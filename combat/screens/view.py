@@ -6,7 +6,7 @@ from time import monotonic
 
 from msgspec import Struct, msgpack
 
-from combat.services.stored import digest
+from combat.services.core.storage import digest
 
 from .nesting import SLOT, Nested
 

@@ -5,10 +5,10 @@ import json
 from msgspec import Struct
 
 from .cerberus.ruleset import Cerberus
+from .core.errors import Malformed
+from .core.interfaces import AnyRuleset, Scene
+from .core.scene import read_document
 from .cypher.ruleset import Cypher
-from .errors import Malformed
-from .ruleset import AnyRuleset, Scene
-from .scene import read_document
 
 __all__ = ["RULESETS", "AnyRuleset", "SceneFile", "read_scene"]
 

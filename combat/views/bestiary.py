@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.models import Seat
-from combat.bestiary import beasts_of, matching
+from combat.encounters.bestiary import beasts_of, matching
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import Beast
-from combat.services.names import name_key
-from combat.services.scene import LONGEST_NAME, clean_text
+from combat.services.core.names import name_key
+from combat.services.core.scene import LONGEST_NAME, clean_text
 
-from .editing import check_name_is_free, edit, get_or_post, is_open_sheet
-from .seated import gm_only
+from .decorators import gm_only
+from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
 
 MOST_SHOWN = 200
 

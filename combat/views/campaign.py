@@ -14,13 +14,13 @@ from accounts.forms import NameForm
 from accounts.links import share_url
 from accounts.models import Seat
 from combat.forms.group import DeletionForm, PlayersForm
-from combat.live import awaiting, broadcast, gate
-from combat.live.unseating import leave_old_role
+from combat.live import awaiting, broadcast, journal
+from combat.live.disconnect import leave_old_role
 from combat.models import Character
 from combat.models.table import Table
-from combat.services.errors import Refused
+from combat.services.core.errors import Refused
 
-from .seated import gm_only
+from .decorators import gm_only
 from .table import invitation
 
 
@@ -37,7 +37,7 @@ class _Page:
     def __init__(self, request: HttpRequest, table: Table, seat: Seat) -> None:
         # The role is read again, because another GM may have changed it before the lock was taken.
         self.request, self.table, self.seat = request, table, table.seat(seat.pk, seat.user_id)
-        gate.Author.at(table, self.seat).require_gm()
+        journal.Author.at(table, self.seat).require_gm()
         self.move_link: tuple[Seat, str] | None = None
         sent, name = {request.POST.get("do"): request.POST}, table.campaign.name
         self.name_form = NameForm(sent.get("rename"), name)

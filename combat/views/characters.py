@@ -11,15 +11,15 @@ from django.urls import reverse
 from accounts.models import Seat
 from combat.forms.sheet_form import sentence
 from combat.forms.sheet_layout import Fields, sheets_of
-from combat.live import awaiting, broadcast, gate
+from combat.live import awaiting, broadcast, journal
 from combat.live import characters as live
 from combat.models import Character, Picture
 from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, PORTRAIT_SIDE, reencode
-from combat.services.errors import Malformed, Refused
+from combat.services.core.errors import Malformed, Refused
 
-from .editing import check_name_is_free, edit, get_or_post, is_open_sheet
-from .seated import seated
+from .decorators import seated
+from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
 
 MOST_OF_A_PLAYER = 20
 
@@ -55,7 +55,7 @@ def _manage(request: HttpRequest, seat: Seat) -> str:
         raise Refused("That character is gone.")
     if action in ("rest", "rest_all"):
         for each in chosen:
-            live.rest(table, gate.Author.at(table, seat), each)
+            live.rest(table, journal.Author.at(table, seat), each)
         return f"{chosen[0].name if action == 'rest' else 'Everyone'} has rested."
     if action != "delete":
         raise Refused("That button is unknown. Reload the page.")
@@ -146,7 +146,7 @@ def _save(request: HttpRequest, seat: Seat, who: str, sheet: Fields) -> None:
         saved.save()
     else:
         saved.carried = sheets.carried_over(saved.carried, old or new, new)
-        live.save_sheet(table, gate.Author.at(table, seat), saved, sheet)
+        live.save_sheet(table, journal.Author.at(table, seat), saved, sheet)
     if handed_over:
         awaiting.changed_hands(Table.load(seat.campaign_id), saved.key)
     _discard(old_portrait)

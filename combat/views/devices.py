@@ -20,7 +20,7 @@ from combat.models import Device
 from combat.notices import push
 from combat.notices.forms import DeviceForm
 
-from .seated import seated
+from .decorators import seated
 
 
 def _offline_page() -> str:

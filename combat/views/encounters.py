@@ -10,15 +10,15 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
 from accounts.people import may_make_campaigns
-from combat import preparing, starting
-from combat.forms.casting import casting_of
+from combat.encounters import lifecycle, scene_builder
+from combat.forms.participants import casting_of
 from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
-from combat.services.errors import Refused
-from combat.services.scene import LONGEST_TITLE, clean_text
+from combat.services.core.errors import Refused
+from combat.services.core.scene import LONGEST_TITLE, clean_text
 
-from .seated import seated
+from .decorators import seated
 
 _FIGHTS_A_PAGE = 25
 _COPY = " (copy)"
@@ -30,20 +30,20 @@ def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
     prepared = campaign.preparations.filter(key=key).first()
     if action == "new":
         prepared = Preparation(campaign=campaign, title=f"Encounter {campaign.preparations.count() + 1}")
-        preparing.members_of(prepared)
+        scene_builder.members_of(prepared)
         prepared.save()
         return redirect("preparation", campaign.key, prepared.key)
     if action == "end":
         if not table.open_fight or table.open_fight.encounter.key != key:
             raise Refused("That fight is over already.")
-        starting.end(table, seat)
+        lifecycle.end(table, seat)
         return redirect("encounters", campaign.key)
     if action == "between":
         action, prepared = "start", Preparation(campaign=campaign, title="Between fights")
     if prepared is None:
         raise Refused("That encounter is gone.")
     if action == "start":
-        starting.start(table, seat, prepared, replaces)
+        lifecycle.start(table, seat, prepared, replaces)
         return redirect("table", campaign.key)
     if action == "duplicate":
         prepared.pk, prepared.key = None, new_key()

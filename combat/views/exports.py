@@ -13,18 +13,18 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from accounts.models import Seat
-from combat.bestiary import beasts_of
-from combat.forms.casting import FOES, PARTY, casting_of
-from combat.importers import exporting
-from combat.importers.result import Fields
-from combat.importers.sheets import scene_document
+from combat.encounters.bestiary import beasts_of
+from combat.encounters.scene_builder import members_of, scene_of
+from combat.forms.participants import FOES, PARTY, casting_of
 from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table
-from combat.preparing import members_of, scene_of
-from combat.services.errors import Malformed, Refused
+from combat.services.core.errors import Malformed, Refused
+from combat.transfer.files import exporting
+from combat.transfer.files.result import Fields
+from combat.transfer.files.sheets import scene_document
 
-from .seated import gm_only, seated
+from .decorators import gm_only, seated
 
 _TYPES = {
     "json": "application/json",

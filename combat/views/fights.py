@@ -8,15 +8,15 @@ from django.views.decorators.http import require_GET, require_http_methods
 from accounts.models import Seat
 from combat.models.table import Table
 from combat.screens.chronicle import Chronicle, quoted
-from combat.screens.markups import MARKUPS
 from combat.screens.reading import Reading
 from combat.screens.summary import summary_of
 from combat.screens.transcript import transcript
-from combat.services.ruleset import Line
+from combat.screens.transcript_formats import MARKUPS
+from combat.services.core.interfaces import Line
 
+from .decorators import seated
 from .exports import download
-from .reliving import open_or_close
-from .seated import seated
+from .relive import open_or_close
 from .table import earlier_page
 
 

@@ -18,12 +18,12 @@ from accounts.models import Campaign, Seat, User
 from accounts.people import may_make_campaigns
 from combat.forms.campaigns import CampaignForm
 from combat.forms.group import ArchiveForm
-from combat.live import gate
+from combat.live import journal
 from combat.models import Awaiting
 from combat.models.table import Table
-from combat.notices.waits import awaited_from, card_path, how_long
-from combat.scene_import import prepare_from
+from combat.notices.awaited import awaited_from, card_path, how_long
 from combat.services.rulesets import RULESETS, read_scene
+from combat.transfer.scene_import import prepare_from
 
 NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
@@ -91,6 +91,6 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
     scene = files("combat").joinpath("scenes", RULESETS[ruleset].demo).read_bytes()
     with transaction.atomic():
         seat = _found(user, read_scene(scene).scene.title, ruleset)
-        gate.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
+        journal.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
         prepare_from(seat.campaign, json.loads(scene))
     return redirect("table", seat.campaign.key)

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
 from combat.forms.campaigns import HouseRulesForm
-from combat.live import broadcast, gate
+from combat.live import broadcast, journal
 from combat.models import HouseRules
 from combat.models.table import Table
-from combat.services.errors import Refused
+from combat.services.core.errors import Refused
 
-from .seated import seated
+from .decorators import seated
 
 
 def _of_open_fight(table: Table) -> dict[str, Any] | None:
@@ -32,7 +32,7 @@ def _in_force(table: Table) -> dict[str, Any]:
 def _save(table: Table, seat: Seat, chosen: dict[str, Any]) -> None:
     HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
     if _of_open_fight(table) not in (None, chosen):
-        gate.submit(table, gate.Author.at(table, seat), table.ruleset.set_house_rules(chosen))
+        journal.submit(table, journal.Author.at(table, seat), table.ruleset.set_house_rules(chosen))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

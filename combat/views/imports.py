@@ -13,18 +13,19 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
-from combat import drawing, importing
-from combat.importers import files, uvtt
-from combat.importers.result import Imported
+from combat.encounters import map_editor
 from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
-from combat.services.errors import Malformed, Refused
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.scene import LONGEST_TITLE, clean_text
+from combat.services.core.text import ENCODINGS
 from combat.services.rulesets import RULESETS
-from combat.services.scene import LONGEST_TITLE, clean_text
-from combat.services.text import ENCODINGS
+from combat.transfer import import_plan
+from combat.transfer.files import detection, uvtt
+from combat.transfer.files.result import Imported
 
-from .seated import gm_only
+from .decorators import gm_only
 
 _DRAFT_SECONDS = 2 * 60 * 60
 # In bytes. With a preview's choices, it fits the largest form that Django takes.
@@ -56,7 +57,7 @@ def _cache_key(seat: Seat) -> str:
 
 
 def _keep(seat: Seat, draft: _Draft) -> None:
-    if len(draft.data) > files.LARGEST_ACTORS:
+    if len(draft.data) > detection.LARGEST_ACTORS:
         draft.data = b""
     cache.set(_cache_key(seat), draft, _DRAFT_SECONDS)
 
@@ -75,7 +76,7 @@ def _sent(request: HttpRequest, seat: Seat) -> _Draft:
     draft = _Draft(encoding=_encoding(request), pasted=request.POST.get("pasted", ""))
     if uploads := request.FILES.getlist("file"):
         draft.name = clean_text(uploads[0].name or "") or "The file"
-        draft.data = uploads[0].read(files.LARGEST_FILE + 1)
+        draft.data = uploads[0].read(detection.LARGEST_FILE + 1)
     elif not draft.pasted.strip() and (kept := _kept(seat, request.POST.get("kept", ""))) and kept.data:
         draft.name, draft.data = kept.name, kept.data
     return draft
@@ -86,11 +87,11 @@ def _read(seat: Seat, draft: _Draft) -> Imported:
     if len(pasted) > LONGEST_PASTE:
         raise Malformed(f"pasted text may be {LONGEST_PASTE / 10**6} MB at most; save it as a file")
     if draft.name:
-        imported = files.read(draft.data, importing.existing(seat), draft.encoding, draft.name)
+        imported = detection.read(draft.data, import_plan.existing(seat), draft.encoding, draft.name)
         if pasted.strip():
             imported.left_out.append("The pasted text, because a file was chosen too.")
     elif pasted.strip():
-        imported = files.read(pasted, importing.existing(seat), "utf_8")
+        imported = detection.read(pasted, import_plan.existing(seat), "utf_8")
     else:
         raise Malformed("choose a file, or paste a table")
     own = RULESETS[seat.campaign.ruleset]
@@ -113,7 +114,7 @@ def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: Importe
     drawn = imported.map or {}
     if "openings" in request.POST:
         drawn = uvtt.with_windows(drawn, request.POST["openings"] == "windows")
-    importing.save_map(preparation, drawn, imported)
+    import_plan.save_map(preparation, drawn, imported)
     return f"encounters/{preparation.key}/map/"
 
 
@@ -126,7 +127,7 @@ def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -
         return "characters/" if imported.kind != "map" else "encounters/"
     if imported.kind == "map":
         return _save_map(request, seat, draft, imported)
-    choices, plan, chosen = request.POST.getlist("as"), importing.Plan(table, seat, imported), []
+    choices, plan, chosen = request.POST.getlist("as"), import_plan.Plan(table, seat, imported), []
     if len(choices) != len(draft.marks):
         raise Refused("Choose what becomes of each combatant.")
     for index, (choice, marks) in enumerate(zip(choices, draft.marks, strict=True)):
@@ -137,7 +138,7 @@ def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -
             raise Refused(_CHANGED)
     if preparation := plan.save(chosen, request.POST.getlist("condition")):
         return f"encounters/{preparation.key}/"
-    return "characters/" if importing.PC in choices else "bestiary/"
+    return "characters/" if import_plan.PC in choices else "bestiary/"
 
 
 def _render(request: HttpRequest, seat: Seat, page: str, error: str, **context: Any) -> HttpResponse:
@@ -146,18 +147,18 @@ def _render(request: HttpRequest, seat: Seat, page: str, error: str, **context: 
 
 
 def _choose(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") -> HttpResponse:
-    limits = {"largest_file": files.LARGEST_FILE, "longest_paste": LONGEST_PASTE}
+    limits = {"largest_file": detection.LARGEST_FILE, "longest_paste": LONGEST_PASTE}
     return _render(request, seat, "choose", error, draft=draft, target=_target(request, seat), **limits)
 
 
 def _preview(
     request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported, error: str = ""
 ) -> HttpResponse:
-    plan, target = importing.Plan(Table.load(seat.campaign_id), seat, imported), _target(request, seat)
+    plan, target = import_plan.Plan(Table.load(seat.campaign_id), seat, imported), _target(request, seat)
     draft.imported = imported
     draft.marks = [{choice: each.mark for choice, each in offer.options.items()} for offer in plan.offers]
     _keep(seat, draft)
-    displaced = drawing.off_the_map(target, imported.map) if target and imported.map else []
+    displaced = map_editor.off_the_map(target, imported.map) if target and imported.map else []
     return _render(
         request,
         seat,
@@ -167,7 +168,7 @@ def _preview(
         plan=plan,
         target=target,
         displaced=[each.name for each in displaced if each.present],
-        is_encounter=importing.is_encounter(imported),
+        is_encounter=import_plan.is_encounter(imported),
         sent=request.POST if "token" in request.POST else None,
     )
 

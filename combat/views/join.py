@@ -13,7 +13,7 @@ from accounts.guests import signed_in, user_for
 from accounts.models import Campaign, Seat
 from combat.forms.campaigns import LATER, OWN, WATCH, JoinForm
 from combat.live import broadcast
-from combat.live.orders import claim
+from combat.live.commands import claim
 from combat.models.table import Table
 
 

@@ -18,11 +18,11 @@ from accounts.links import only_local, share_url
 from accounts.models import Seat
 from combat.models import Mailbox, Mention, Webhook
 from combat.notices import mail, push, webhook
-from combat.notices.channel import Undelivered
+from combat.notices.awaited import how_long
 from combat.notices.forms import AddressForm, MentionForm, WebhookForm
-from combat.notices.waits import how_long
+from combat.notices.transport import Undelivered
 
-from .seated import seated
+from .decorators import seated
 
 
 class _Page:

@@ -11,9 +11,9 @@ from accounts.errors import RefusedError
 from accounts.links import share_url
 from accounts.models import Seat
 from combat.models.table import Table
-from combat.services.errors import Refused
+from combat.services.core.errors import Refused
 
-from .seated import seated
+from .decorators import seated
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -13,19 +13,19 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
-from combat import preparing, starting
-from combat.bestiary import beasts_of, matching
+from combat.encounters import lifecycle, scene_builder
+from combat.encounters.bestiary import beasts_of, matching
 from combat.forms.preparation import PreparationForm
-from combat.forms.trial import TrialForm
+from combat.forms.simulation import TrialForm
 from combat.live import broadcast
 from combat.models import Beast, Preparation
 from combat.models.table import Table
-from combat.services.errors import Refused
-from combat.services.scene import clean_text
-from combat.services.working import listed
-from combat.trials import asking
+from combat.services.core.errors import Refused
+from combat.services.core.scene import clean_text
+from combat.services.core.working import listed
+from combat.simulations import queue
 
-from .seated import gm_only
+from .decorators import gm_only
 
 _MOST_SHOWN = 30
 
@@ -52,10 +52,10 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     prepared.save()
     table_url = reverse("table", args=[seat.campaign.key])
     if action == "start":
-        starting.start(table, seat, prepared, request.POST.get("replaces", ""))
+        lifecycle.start(table, seat, prepared, request.POST.get("replaces", ""))
         broadcast.announce(seat.campaign_id)
     elif action == "test":
-        asking.ask(table, prepared, TrialForm(request.POST).wish())
+        queue.ask(table, prepared, TrialForm(request.POST).wish())
     elif action in ("save", "export", "leave"):
         messages.success(request, "The encounter is saved.")
     elsewhere = {
@@ -87,7 +87,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         table = Table.load(seat.campaign_id, lock=sent is not None)
         prepared = get_object_or_404(table.campaign.preparations, key=preparation)
         form = PreparationForm(
-            sent, prepared, preparing.members_of(prepared), counted[2] if counted else search
+            sent, prepared, scene_builder.members_of(prepared), counted[2] if counted else search
         )
         try:
             with transaction.atomic():
@@ -102,7 +102,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         {name: clean_text(request.GET[name]) for name in ("name", "level") if name in request.GET}
     )
     beasts = matching(beasts_of(seat.user, table.ruleset.name), search)
-    trial = asking.latest(prepared)
+    trial = queue.latest(prepared)
     context = {
         "seat": seat,
         "tab": "encounters",

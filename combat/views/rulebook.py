@@ -8,10 +8,10 @@ from django.urls import reverse
 from accounts.models import Seat
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import Lore
-from combat.services.names import name_key
+from combat.services.core.names import name_key
 
-from .editing import check_name_is_free, edit, get_or_post, is_open_sheet
-from .seated import gm_only
+from .decorators import gm_only
+from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
 
 
 def _noun(kind: str) -> str:

@@ -16,14 +16,14 @@ from accounts.links import only_local, share_url
 from accounts.models import Seat, new_key
 from combat.forms.orders import LARGEST_ORDER
 from combat.live import broadcast, limits, presence
+from combat.live.commands import Chair, Receipt, carry_out
 from combat.live.frames import frame
-from combat.live.orders import Chair, Receipt, carry_out
-from combat.live.showing import view_for
+from combat.live.render import view_for
 from combat.models.table import Running, Table
 from combat.screens.chronicle import Chronicle
 from combat.screens.view import POLLING, Shown, View
 
-from .seated import gm_only, seated
+from .decorators import gm_only, seated
 
 
 def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:

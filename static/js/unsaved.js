@@ -15,7 +15,7 @@ const Unsaved = (() => {
     } catch {}
   }
 
-  // The server names in a cookie the draft that it has just saved (config/submissions.py).
+  // The server names in a cookie the draft that it has just saved (config/middleware/submissions.py).
   function dropSaved() {
     const saved = document.cookie.match(/(?:^|; )ticktable_saved=(\w+)/)?.[1];
     for (const key of Object.keys(localStorage)) {

@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed
 
 from combat.live.consumer import UNSEATED
 from tests.config.visitor import PASSWORD, Visitor
-from tests.servers import ROOT, Site, site_environment
+from tests.support.servers import ROOT, Site, site_environment
 
 
 def test_it_takes_the_name_as_typed_and_closes_open_tabs(tmp_path):

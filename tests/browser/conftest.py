@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.servers import Site, chromium_path
+from tests.support.servers import Site, chromium_path
 
 from .seats import LAN_HOST, LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
 

@@ -5,7 +5,7 @@ import tempfile
 
 from playwright.sync_api import sync_playwright
 
-from tests.servers import ROOT, Site, chromium_path
+from tests.support.servers import ROOT, Site, chromium_path
 
 from .seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
 from .warehouse import preview_the_changed_dodge, whole_round

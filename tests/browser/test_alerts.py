@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.notices.mocks import PushService
-from tests.servers import Site
+from tests.support.servers import Site
 
 from . import audit
 from .seats import LAPTOP, PHONE, SITE_ENVIRONMENT, Person

@@ -1,5 +1,5 @@
 from tests.notices.mocks import MailServer
-from tests.servers import Site
+from tests.support.servers import Site
 
 from . import audit
 

@@ -6,7 +6,7 @@ import pytest
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from playwright.sync_api import expect
 
-from tests.servers import Site
+from tests.support.servers import Site
 
 from . import audit
 from .seats import SITE_ENVIRONMENT

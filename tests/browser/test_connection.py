@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import Site, free_port, https_proxy
+from tests.support.servers import Site, free_port, https_proxy
 
 from .seats import LAPTOP
 

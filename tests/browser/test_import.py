@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.importers.files import PASTED
+from tests.transfer.files import PASTED
 
 
 def test_a_gm_pastes_a_roster_on_a_phone(site, person):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.tables import scene_file
+from tests.support.tables import scene_file
 
 from .seats import LAPTOP
 from .warehouse import MAELIS_AT_FIRST, MAELIS_IN_COVER

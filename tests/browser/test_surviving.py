@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.backups.commands import done
-from tests.servers import Site
+from tests.ops.commands import done
+from tests.support.servers import Site
 
 from .seats import LAPTOP
 from .test_connection import set_hp

@@ -9,8 +9,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.importers.files import actor, creature, points, vtt_map
-from tests.servers import AS_IN_THE_README, Site
+from tests.support.servers import AS_IN_THE_README, Site
+from tests.transfer.files import actor, creature, points, vtt_map
 
 from .seats import LAN_HOST, LAPTOP
 from .witness import Witness, bbcode_lines, markdown_lines

@@ -2,7 +2,7 @@
 
 from django.template.loader import render_to_string
 
-from tests.importers.files import PASTED
+from tests.transfer.files import PASTED
 
 from .seats import PASSWORD
 

@@ -5,7 +5,7 @@ from channels.routing import ProtocolTypeRouter
 from django.urls import path
 
 from config.asgi import pages
-from config.sockets import socket_application
+from config.middleware.websockets import socket_application
 
 
 class Probe(AsyncWebsocketConsumer):

@@ -7,7 +7,7 @@ from django.core.management import get_commands
 
 from config import __version__
 from config.cli import COMMANDS
-from tests.servers import ROOT, site_environment
+from tests.support.servers import ROOT, site_environment
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from django.urls import get_resolver, resolve
 from accounts.models import User
 from combat.models import Beast, Lore
 from tests.frozen.thawing import SITE, frozen_game
-from tests.servers import ROOT, site_environment
-from tests.tables import warehouse
+from tests.support.servers import ROOT, site_environment
+from tests.support.tables import warehouse
 
 # These need a guest or a one-time secret, take only a POST, or send a file that no template draws.
 NOT_DRAWN = ("demo/", "sign-up/", "mail/", "setup/", "move/", "reset/", "pictures/", "docs/images/", "admin/")

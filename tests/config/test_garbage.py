@@ -3,7 +3,7 @@ import weakref
 
 import pytest
 
-from config import garbage
+from combat.ops import garbage
 
 
 class Knot:

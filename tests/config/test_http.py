@@ -10,8 +10,8 @@ from django.utils.functional import lazystr
 from jinja2 import UndefinedError
 from markupsafe import Markup, escape
 
-from config.assets import static
-from config.sockets import origin_allowed
+from config.middleware.static_files import static
+from config.middleware.websockets import origin_allowed
 
 pytestmark = pytest.mark.django_db
 
@@ -31,7 +31,7 @@ def test_health_answers_any_host_and_pages_do_not(client):
 
 
 def test_health_fails_with_the_database(client):
-    with mock.patch("config.health.connection", **{"cursor.side_effect": OperationalError}):
+    with mock.patch("combat.ops.health.connection", **{"cursor.side_effect": OperationalError}):
         assert client.get("/healthz").status_code == 503
 
 

@@ -11,10 +11,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from combat.live.limits import MOST_SOCKETS
-from config.sizes import LARGEST_FORM, LARGEST_MESSAGE, MB, UPLOADS
+from config.middleware.request_sizes import LARGEST_FORM, LARGEST_MESSAGE, MB, UPLOADS
 from tests.config.visitor import Visitor
 from tests.live.test_sockets import Demo, until
-from tests.servers import Site
+from tests.support.servers import Site
 
 
 @pytest.fixture(scope="module")

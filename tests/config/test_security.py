@@ -14,18 +14,19 @@ from django.urls import reverse
 from accounts import group, throttle
 from accounts.fields import NAME_LENGTH
 from accounts.urls import urlpatterns as account_routes
-from combat.archive import unzipping
 from combat.forms.orders import LARGEST_ORDER
-from combat.importers.grids import LARGEST_ROSTER
 from combat.live import limits
 from combat.models.campaign import LONGEST_NOTES
 from combat.models.writing import LONGEST_WRITING
+from combat.ops.log_redaction import Formatter
 from combat.pictures import MOST_PIXELS
-from combat.services import scene
+from combat.services.core import scene
+from combat.transfer.campaign_file import unzipping
+from combat.transfer.files.spreadsheets import LARGEST_ROSTER
 from combat.urls import urlpatterns as combat_routes
-from config import environment, sizes
-from config.logs import Formatter
-from tests.servers import ROOT, site_environment
+from config import environment
+from config.middleware import request_sizes
+from tests.support.servers import ROOT, site_environment
 
 PUBLIC = "https://table.test"
 SECRET = "hush-hush-hush"
@@ -162,11 +163,11 @@ def test_bad_rates_and_proxies_are_refused_by_name(monkeypatch):
 
 
 def test_uploads_name_real_routes():
-    assert set(sizes.UPLOADS) <= {route.name for route in ROUTES}
+    assert set(request_sizes.UPLOADS) <= {route.name for route in ROUTES}
 
 
 def test_the_manual_states_the_limits():
-    source, mb = (ROOT / "config" / "settings.py").read_text("utf-8"), sizes.MB
+    source, mb = (ROOT / "config" / "settings.py").read_text("utf-8"), request_sizes.MB
     rate, newcomers = map(int, re.findall(r'environment\.rate\("\w+", (\d+)\)', source))
     manual = (configured.DOCS_DIR / "security.md").read_text("utf-8")
     stated = {
@@ -181,15 +182,15 @@ def test_the_manual_states_the_limits():
         "Seats in a campaign": [group.MOST_SEATS],
         "Orders, heartbeats, polls and new sockets of a seat": [rate, rate * limits.BURST_SECONDS],
         "Sockets of a seat": [limits.MOST_SOCKETS],
-        "A socket's message": [sizes.LARGEST_MESSAGE / 1024],
-        "Messages waiting on a socket": [sizes.MOST_WAITING_MESSAGES],
+        "A socket's message": [request_sizes.LARGEST_MESSAGE / 1024],
+        "Messages waiting on a socket": [request_sizes.MOST_WAITING_MESSAGES],
         "An order": [LARGEST_ORDER],
         "A name": [NAME_LENGTH],
         "A post in the chronicle": [LONGEST_WRITING],
         "The GM's notes": [LONGEST_NOTES],
-        "A request, apart from its file": [sizes.LARGEST_FORM / mb],
+        "A request, apart from its file": [request_sizes.LARGEST_FORM / mb],
         "A scene file": [scene.LARGEST_FILE / mb],
         "A roster": [LARGEST_ROSTER / mb],
-        "A picture or a map file": [sizes.UPLOADS["import"] / mb, MOST_PIXELS / 1e6],
+        "A picture or a map file": [request_sizes.UPLOADS["import"] / mb, MOST_PIXELS / 1e6],
         "A campaign file": [unzipping.LARGEST_FILE / mb, unzipping.LARGEST_UNPACKED / mb],
     }

@@ -8,7 +8,15 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.config.visitor import Visitor
-from tests.servers import ROOT, Site, free_port, https_proxy, postgres_server, redis_server, site_environment
+from tests.support.servers import (
+    ROOT,
+    Site,
+    free_port,
+    https_proxy,
+    postgres_server,
+    redis_server,
+    site_environment,
+)
 
 PROBE = {"DJANGO_SETTINGS_MODULE": "tests.config.probe_settings"}
 

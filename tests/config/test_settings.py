@@ -5,9 +5,10 @@ import sys
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from config import data, environment
+from combat.ops import data_folder
+from config import environment
 from config.cli import serve_environment
-from tests.servers import ROOT, site_environment
+from tests.support.servers import ROOT, site_environment
 
 
 def python(folder, *arguments):
@@ -44,7 +45,7 @@ def test_an_empty_key_file_is_explained(tmp_path, settings):
     settings.DATA_DIR, settings.SECRET_KEY_FILE = tmp_path, tmp_path / "secret-key"
     settings.SECRET_KEY_FILE.touch()
     with pytest.raises(ImproperlyConfigured, match="is empty"):
-        data.prepare()
+        data_folder.prepare()
 
 
 def test_only_the_flags_given_reach_the_environment():

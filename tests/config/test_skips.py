@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.servers import ROOT, site_environment
+from tests.support.servers import ROOT, site_environment
 
 
 @pytest.mark.parametrize(

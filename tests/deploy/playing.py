@@ -4,7 +4,7 @@ import re
 
 from websockets.asyncio.client import connect
 
-from tests.bench.crowd import PATIENCE, Party, Viewer
+from benchmarks.crowd import PATIENCE, Party, Viewer
 from tests.config.visitor import Visitor
 
 

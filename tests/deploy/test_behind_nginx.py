@@ -2,13 +2,13 @@ import asyncio
 import re
 from contextlib import ExitStack
 
-from tests.bench.crowd import hosting
-from tests.bench.seeding import seed
-from tests.bench.warehouse import ORDERS, SCENE
+from benchmarks.crowd import hosting
+from benchmarks.seeding import seed
+from benchmarks.warehouse import ORDERS, SCENE
 from tests.config.visitor import Visitor
 from tests.deploy.playing import Gathering
-from tests.servers import ROOT, free_port, nginx_server
-from tests.tables import text_of
+from tests.support.servers import ROOT, free_port, nginx_server
+from tests.support.tables import text_of
 
 # Outside the recipe, so that the test can see which process answered.
 TELLTALE = "add_header X-Process $upstream_addr always;"

@@ -13,12 +13,12 @@ from zipfile import ZipFile
 
 import pytest
 
+from benchmarks.warehouse import ORDERS
 from config import __version__
-from tests.bench.warehouse import ORDERS
 from tests.config.visitor import Visitor
 from tests.deploy.playing import Gathering
-from tests.servers import ROOT, Site, site_environment
-from tests.tables import text_of
+from tests.support.servers import ROOT, Site, site_environment
+from tests.support.tables import text_of
 
 PACKAGES, BUNDLED = ("accounts", "combat", "config"), ("docs", "static", "templates")
 KINDS = {".css", ".html", ".js", ".json", ".md", ".png", ".py", ".svg", ".txt"}

@@ -3,10 +3,10 @@
 from html.parser import HTMLParser
 
 from accounts.models import Campaign
-from combat.bestiary import beasts_of
+from combat.encounters.bestiary import beasts_of
 from combat.models import Preparation
-from combat.scene_import import prepare_from
-from tests.tables import Game, Sitter, scene_file, text_of
+from combat.transfer.scene_import import prepare_from
+from tests.support.tables import Game, Sitter, scene_file, text_of
 
 
 class _Inputs(HTMLParser):

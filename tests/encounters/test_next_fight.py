@@ -5,10 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import Campaign
 from combat.models import Preparation
-from combat.services.cerberus.orders import FIGHT_ON, Orders
+from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
 from combat.services.cypher.card import Check
 from combat.services.cypher.fight import Standing
-from tests.tables import ford, scene_file, warehouse
+from tests.support.tables import ford, scene_file, warehouse
 
 pytestmark = pytest.mark.django_db
 

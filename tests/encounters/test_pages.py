@@ -4,12 +4,12 @@ import re
 import pytest
 
 from accounts.people import allow_campaigns
-from combat.bestiary import beasts_of
-from combat.live import gate
+from combat.encounters.bestiary import beasts_of
+from combat.live import journal
 from combat.models import Beast
 from combat.services.cerberus import commands as cerberus
 from combat.services.cypher import commands as cypher
-from tests.tables import Sitter, volley, warehouse
+from tests.support.tables import Sitter, volley, warehouse
 
 from .pages import Home, words
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db
 
 def command(home, what):
     table = home.table
-    gate.submit(table, gate.Author.at(table, home.gm.seat), what)
+    journal.submit(table, journal.Author.at(table, home.gm.seat), what)
 
 
 def test_a_new_campaign_opens_on_the_guided_path():
@@ -210,7 +210,7 @@ def test_looking_back_is_paged_read_only_and_keeps_secrets():
     for number in range(45):
         game.sera.do("post", text=f"Post {number}.")
     old = game.table.running.encounter
-    gate.begin(game.table, game.gm.seat, bytes(old.scene.data), secret=False)
+    journal.begin(game.table, game.gm.seat, bytes(old.scene.data), secret=False)
 
     def read(sitter):
         pages, query = [], [""]

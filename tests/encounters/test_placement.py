@@ -4,11 +4,11 @@ from random import Random
 import msgspec
 import pytest
 
-from combat.forms.casting import Member
-from combat.placement import squares_of
-from combat.services.errors import Refused
-from combat.services.ground.grid import Ground
-from combat.services.ground.terrain import Terrain
+from combat.encounters.placement import squares_of
+from combat.forms.participants import Member
+from combat.services.core.errors import Refused
+from combat.services.core.grid.ground import Ground
+from combat.services.core.grid.terrain import Terrain
 
 
 def room(left, top, right, bottom):

@@ -3,12 +3,12 @@ import json
 import pytest
 
 from accounts.models import Campaign
+from combat.encounters.scene_builder import scene_of
 from combat.models.table import Table
-from combat.preparing import scene_of
-from combat.scene_import import prepare_from
-from combat.services.errors import Malformed, Refused
+from combat.services.core.errors import Malformed, Refused
 from combat.services.rulesets import read_scene
-from tests.tables import scene_file
+from combat.transfer.scene_import import prepare_from
+from tests.support.tables import scene_file
 
 pytestmark = pytest.mark.django_db
 

@@ -9,11 +9,11 @@ from markdown_it import MarkdownIt
 
 from accounts.models import new_key
 from combat.models import Encounter, Entry
-from combat.screens.markups import MARKUPS
-from combat.screens.prose import prose
+from combat.screens.markdown import prose
 from combat.screens.summary import MOST_MOMENTS
+from combat.screens.transcript_formats import MARKUPS
 from combat.services.cerberus.events import TickBegan
-from tests.tables import Game, ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import Game, ford, scene_file, text_of, volley, warehouse
 
 pytestmark = pytest.mark.django_db
 

@@ -1,10 +1,10 @@
 import pytest
 
-from combat.live import gate
+from combat.live import journal
 from combat.models import Preparation
 from combat.services.cerberus.commands import SetHP
 from tests.encounters.pages import Home, words
-from tests.sheets import Editor
+from tests.support.sheets import Editor
 
 pytestmark = pytest.mark.django_db
 
@@ -51,5 +51,5 @@ def test_the_chronicle_names_the_side_that_is_left():
     home.add()
     home.press("start")
     table = home.table
-    gate.submit(table, gate.Author.at(table, home.gm.seat), SetHP(home.ids["Guard"], 0))
+    journal.submit(table, journal.Author.at(table, home.gm.seat), SetHP(home.ids["Guard"], 0))
     assert "One side is left standing: The party." in home.spectator.text

@@ -17,11 +17,11 @@ import django
 
 def _next_fight(game, name):
     """A prepared encounter has no scripted dice, so it is started and left for a fight that has."""
-    from combat.live import gate
-    from tests.tables import scene_file
+    from combat.live import journal
+    from tests.support.tables import scene_file
 
     game.play(scene_file(name))
-    gate.begin(game.table, game.gm.seat, json.dumps(scene_file(name)).encode(), secret=False)
+    journal.begin(game.table, game.gm.seat, json.dumps(scene_file(name)).encode(), secret=False)
 
 
 def _warehouse():
@@ -30,7 +30,7 @@ def _warehouse():
 
     from combat.models import Notes, Picture
     from combat.pictures import reencode
-    from tests.tables import volley, warehouse
+    from tests.support.tables import volley, warehouse
 
     game, drawn = warehouse(), BytesIO()
     volley(game)
@@ -52,7 +52,7 @@ def _warehouse():
 
 def _drafts():
     """In secret, the second tick is half declared: Osseur's charge is only a draft."""
-    from tests.tables import volley, warehouse
+    from tests.support.tables import volley, warehouse
 
     game = warehouse(secret=True)
     volley(game)
@@ -65,7 +65,7 @@ def _drafts():
 
 def _ford():
     """Old fights, and then one with two open cards: an attack that is rolled, and an intrusion."""
-    from tests.tables import ford
+    from tests.support.tables import ford
 
     def roll_at(target):
         game.ysolde.do("attack", who="Ysolde", target=target, text="I wade in.")
@@ -88,11 +88,11 @@ def freeze(folder, makers):
     from django.conf import settings
     from django.core.management import call_command
 
-    from config import data
-    from config.backups.databases import snapshot
-    from tests.tables import Sitter
+    from combat.ops import data_folder
+    from combat.ops.backups.databases import snapshot
+    from tests.support.tables import Sitter
 
-    data.prepare()
+    data_folder.prepare()
     call_command("migrate", verbosity=0)
     games = {name: make() for name, make in makers.items()}
     tables = {}
@@ -111,7 +111,7 @@ def freeze(folder, makers):
 
 
 def main(makers):
-    from tests.servers import site_environment
+    from tests.support.servers import site_environment
 
     with tempfile.TemporaryDirectory() as scratch:
         variables = site_environment(

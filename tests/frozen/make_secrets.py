@@ -9,7 +9,7 @@ from .make import main
 
 
 def _warehouse():
-    from tests.tables import volley, warehouse
+    from tests.support.tables import volley, warehouse
 
     game = warehouse()
     game.gm.do("secrecy", who="Maelis", shows="none")
@@ -29,7 +29,7 @@ def _warehouse():
 
 
 def _ford():
-    from tests.tables import ford
+    from tests.support.tables import ford
 
     game = ford()
     game.ysolde.do("attack", who="Ysolde", target="Raider 1")

@@ -8,7 +8,7 @@ from PIL import Image
 
 from accounts.models import Campaign
 from combat.models import Notes
-from tests.tables import text_of
+from tests.support.tables import text_of
 
 from .thawing import FROZEN, SITE, frozen_game, resumed
 

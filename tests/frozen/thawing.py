@@ -12,8 +12,8 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Campaign, Seat
-from config.backups.databases import standing_in
-from tests.tables import Game, Sitter
+from combat.ops.backups.databases import standing_in
+from tests.support.tables import Game, Sitter
 
 FROZEN = Path(__file__).parent / "0.1"
 SITE = json.loads((FROZEN / "site.json").read_text())

@@ -8,7 +8,7 @@ from django.db import DataError, connection, models
 from django.db.backends.base.operations import BaseDatabaseOperations
 from hypothesis.internal.conjecture import providers
 
-from tests.tables import ford, scene_file, volley, warehouse
+from tests.support.tables import ford, scene_file, volley, warehouse
 from tests.views.test_archive import exported
 
 from .pages import import_file

@@ -8,8 +8,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED
 from hypothesis import event
 
 from accounts.models import Campaign
-from combat.archive.unzipping import Zip
-from combat.services.errors import Malformed
+from combat.services.core.errors import Malformed
+from combat.transfer.campaign_file.unzipping import Zip
 from tests.views.test_archive import JOURNAL, send, zipped
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_zip

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from combat.services.dice import MOST_CHARACTERS, MOST_DICE, MOST_SIDES, parse_dice, typed_dice
-from combat.services.errors import Refused
+from combat.services.core.dice import MOST_CHARACTERS, MOST_DICE, MOST_SIDES, parse_dice, typed_dice
+from combat.services.core.errors import Refused
 
 from .mutations import TEXTS
 from .running import examples

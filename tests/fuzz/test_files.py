@@ -11,10 +11,10 @@ import pytest
 from hypothesis import event
 from PIL import Image
 
-from combat.importers import files
 from combat.pictures import reencode
-from combat.services.errors import Malformed
-from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
+from combat.services.core.errors import Malformed
+from combat.transfer.files import detection
+from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_pieces, spoiled_zip
 from .pages import import_file, post
@@ -59,11 +59,11 @@ def vtt(chance):
 
 def is_read(data, ruleset):
     try:
-        imported = files.read(data, files.Existing(ruleset))
+        imported = detection.read(data, detection.Existing(ruleset))
     except Malformed as error:
         str(error).encode()
         return False
-    json.dumps(files.report(imported), allow_nan=False, ensure_ascii=False).encode()
+    json.dumps(detection.report(imported), allow_nan=False, ensure_ascii=False).encode()
     return imported.ruleset in (None, ruleset)
 
 
@@ -105,7 +105,7 @@ def test_the_map_editor_saves_or_refuses(fight, prepared, chance):
     client, url = fight.gm.client, f"{fight.url}encounters/{prepared.key}/map/"
     with undone(chance):
         opening = json.loads(html.unescape(re.search(r"data-opening='([^']*)'", client.get(url).text)[1]))
-        drawn = files.read(json.dumps(vtt_map(image="")).encode()).map
+        drawn = detection.read(json.dumps(vtt_map(image="")).encode()).map
         sent = {"map": drawn, "places": {each["id"]: [at, 0] for at, each in enumerate(opening["cast"])}}
         name = chance.choice(["map", "map", "places"])
         fields = {each: json.dumps(sent[each]) for each in sent} | {name: spoiled_json(chance, sent[name])}

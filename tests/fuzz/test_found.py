@@ -7,9 +7,9 @@ from io import BytesIO
 import pytest
 
 from accounts.models import Campaign, User
-from combat.archive.unzipping import Zip, storable
-from combat.services.errors import Malformed
-from tests.tables import text_of
+from combat.services.core.errors import Malformed
+from combat.transfer.campaign_file.unzipping import Zip, storable
+from tests.support.tables import text_of
 from tests.views.test_archive import JOURNAL, parts_of, send, zipped
 
 from .pages import import_file

@@ -13,16 +13,16 @@ from hypothesis import event, note
 
 from accounts.models import new_key
 from combat.forms import writing
-from combat.forms.cerberus import adjustments, board
-from combat.forms.cerberus import rulings as cerberus_rulings
-from combat.forms.cypher import actions, cards
-from combat.forms.cypher import rulings as cypher_rulings
 from combat.live import database, overrides, routing
-from combat.live.orders import Chair, carry_out
+from combat.live.commands import Chair, carry_out
+from combat.rulesets.cerberus.actions import adjustments, board
+from combat.rulesets.cerberus.actions import gm as cerberus_rulings
+from combat.rulesets.cypher.actions import cards, pc
+from combat.rulesets.cypher.actions import gm as cypher_rulings
 from combat.screens.table import view_of
 from combat.screens.view import Shown
-from tests.servers import ROOT
-from tests.tables import warehouse
+from tests.support.servers import ROOT
+from tests.support.tables import warehouse
 
 from .mutations import spoiled_bytes, spoiled_json
 from .pages import Page, spoiled_fields
@@ -41,7 +41,7 @@ def _names(*modules):
 
 ORDERS = {
     "cerberus": _names(board, adjustments, cerberus_rulings),
-    "cypher": _names(actions, cards, cypher_rulings),
+    "cypher": _names(pc, cards, cypher_rulings),
 }
 # Every field that any order reads.
 FIELDS = sorted(

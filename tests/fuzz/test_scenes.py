@@ -6,14 +6,14 @@ from random import Random
 
 from hypothesis import event
 
-from combat.live import gate
-from combat.services.errors import Malformed, Refused
+from combat.live import journal
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.script import ScriptError, mismatches
+from combat.services.core.simulation import blank_tally, opening
 from combat.services.rulesets import read_scene
-from combat.services.script import ScriptError, mismatches
-from combat.services.trial import blank_tally, opening
-from tests.importers.files import inspect
-from tests.servers import ROOT
-from tests.tables import scene_file
+from tests.support.servers import ROOT
+from tests.support.tables import scene_file
+from tests.transfer.files import inspect
 
 from .mutations import spoiled_bytes, spoiled_json
 from .pages import answered, import_file, look_around, post
@@ -65,7 +65,7 @@ def test_a_scene_that_is_read_begins_and_is_shown(fight, chance):
     while not read_or_none(data := spoiled_scene(chance, fight.campaign.ruleset)):
         pass
     with undone(chance):
-        gate.begin(fight.table, fight.gm.seat, data, chance.random() < 0.5)
+        journal.begin(fight.table, fight.gm.seat, data, chance.random() < 0.5)
         fight.gm.do("dashboard", on=1)
         look_around(fight)
         import_file(fight, data)

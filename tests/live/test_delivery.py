@@ -10,10 +10,10 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from combat.live import results
-from combat.live.orders import Chair, carry_out
+from combat.live.commands import Chair, carry_out
 from combat.models import Entry, Notes, SeatDesk, Writing
 from tests.fuzz.running import TIMES, seeded
-from tests.tables import ford, forget_caches, warehouse
+from tests.support.tables import ford, forget_caches, warehouse
 
 from .buttons import name_of, offered
 

@@ -6,12 +6,12 @@ import pytest
 from django.db import transaction
 
 from accounts.models import new_key
-from combat.live import gate, showing
+from benchmarks import faults, faults_ledger
+from benchmarks.faults_page import Page
+from benchmarks.faults_tab import Sent
+from combat.live import journal, render
 from combat.screens.view import Shown
-from tests.bench import faults, faults_ledger
-from tests.bench.faults_page import Page
-from tests.bench.faults_tab import Sent
-from tests.tables import Game
+from tests.support.tables import Game
 
 ORDERS = {
     "wound": {"op": "hp", "hp": "-1"},
@@ -49,21 +49,21 @@ def test_an_acknowledgement_with_no_commit_counts_as_lost(sturdy, kind):
 
 @pytest.mark.parametrize(("kind", "effects"), [("wound", 2), ("post", 2), ("tap", 1)])
 def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, effects):
-    submit = gate.submit
+    submit = journal.submit
 
     def under_a_new_id(table, author, command):
         return submit(table, replace(author, command_id=new_key()), command)
 
     monkeypatch.setattr("combat.live.results.find", lambda *arguments: None)
     monkeypatch.setattr("combat.live.results.insert", lambda result: result)
-    monkeypatch.setattr(gate, "submit", under_a_new_id)
+    monkeypatch.setattr(journal, "submit", under_a_new_id)
     assert verdict(sturdy, sent_twice(sturdy, kind))["doubled"] == effects
 
 
 @pytest.mark.parametrize("dropped", [None, "wound", "post"])
 def test_a_push_that_never_arrives_counts_as_diverged(sturdy, dropped):
     def pushed(shown):
-        return shown.advance(showing.view_for(sturdy.table, sturdy.gm.seat, {}))
+        return shown.advance(render.view_for(sturdy.table, sturdy.gm.seat, {}))
 
     page, fresh, shown = Page(), Page(), Shown()
     page.swap(pushed(shown))

@@ -3,19 +3,19 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from combat.live import gate
-from combat.live.orders import Chair, carry_out
+from combat.live import journal
+from combat.live.commands import Chair, carry_out
 from combat.models import Entry, story
 from combat.models import table as table_module
 from combat.models.statements import unsaved
-from tests.tables import forget_caches, volley, warehouse
+from tests.support.tables import forget_caches, volley, warehouse
 
 
 def test_a_writer_with_a_stale_table_overwrites_nothing(game):
     stale = game.table
     game.gm.do("hp", who="Brant", hp="77")
     with pytest.raises(IntegrityError), transaction.atomic():
-        gate.note(stale, gate.Author.at(stale, game.gm.seat), "Too late.")
+        journal.note(stale, journal.Author.at(stale, game.gm.seat), "Too late.")
     assert game.table.running.state.find(game.ids["Brant"]).hp == 77
 
 

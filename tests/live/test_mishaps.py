@@ -9,11 +9,11 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from combat.live import mishaps, showing, timers
+from combat.live import db_errors, render, timers
 from combat.models import Awaiting
-from combat.services.resolution import Resolution
+from combat.services.core.resolution import Resolution
 from combat.services.rulesets import RULESETS
-from tests.tables import ford, volley, warehouse
+from tests.support.tables import ford, volley, warehouse
 
 
 @pytest.fixture
@@ -54,8 +54,8 @@ def test_a_full_database_refuses_orders_and_pages_until_there_is_room(committed)
 @pytest.mark.sqlite_only
 def test_a_locked_database_is_waited_for_once_and_still_read(committed, monkeypatch):
     game = committed
-    monkeypatch.setattr(mishaps, "_WAIT_MS", 200)
-    monkeypatch.setitem(mishaps._REMEMBERED_SECONDS, mishaps.LOCKED, 3600)
+    monkeypatch.setattr(db_errors, "_WAIT_MS", 200)
+    monkeypatch.setitem(db_errors._REMEMBERED_SECONDS, db_errors.LOCKED, 3600)
     game.gm.do("hp", id="before-the-lock", who="Brant", hp="-1")
     with locked():
         for wait in (200, 50, 50):
@@ -96,13 +96,13 @@ def test_an_error_around_the_rules_is_a_refusal_too(game, monkeypatch, planted_b
 
 
 def test_a_view_that_fails_keeps_the_receipt_and_offers_undo(game, monkeypatch, planted_bug):
-    view_of, brant = showing.view_of, game.ids["Brant"]
+    view_of, brant = render.view_of, game.ids["Brant"]
 
     def fails_at_13(table, *more):
         assert table.running.state.find(brant).hp != 13
         return view_of(table, *more)
 
-    monkeypatch.setattr(showing, "view_of", fails_at_13)
+    monkeypatch.setattr(render, "view_of", fails_at_13)
     assert "can't be shown" in game.gm.do("hp", who="Brant", hp="13").html
     assert "can't be shown" in game.sera.client.get(game.url).text
     assert "undo?step" not in game.sera.html

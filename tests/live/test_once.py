@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from combat.models import Notes, Writing
-from tests.tables import Sitter, ford, scene_file
+from tests.support.tables import Sitter, ford, scene_file
 
 from .buttons import offered
 

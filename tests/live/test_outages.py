@@ -9,8 +9,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import new_key
-from tests.bench import faults
-from tests.bench.crowd import hosting
+from benchmarks import faults
+from benchmarks.crowd import hosting
 from tests.config.visitor import Visitor
 
 from .test_sockets import Demo

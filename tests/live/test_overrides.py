@@ -5,7 +5,7 @@ import re
 import pytest
 
 from combat.live.overrides import numbered
-from tests.tables import Game, ford, scene_file, text_of, volley
+from tests.support.tables import Game, ford, scene_file, text_of, volley
 
 SECOND_ARROW = "Dodged, 30 against 22"
 

@@ -4,11 +4,11 @@ import pytest
 from django.contrib.sessions.models import Session
 
 from accounts.models import Seat
-from combat.live import pulse
-from combat.live.orders import Chair
+from combat.live import heartbeat
+from combat.live.commands import Chair
 from combat.screens.table import view_of
 from combat.screens.view import Shown
-from tests.tables import scene_file, volley
+from tests.support.tables import scene_file, volley
 
 CHANGES = {
     "a tap in another tab": lambda game: game.sera.tap("Séra", 13, 2),
@@ -24,9 +24,9 @@ CHANGES = {
 @pytest.fixture
 def up_to_date(game):
     shown, chair, session = Shown(), Chair.of(game.sera.seat), game.sera.client.session.session_key
-    assert not pulse.is_up_to_date(shown, chair, session)
+    assert not heartbeat.is_up_to_date(shown, chair, session)
     shown.advance(view_of(game.table, game.sera.seat, {}))
-    return lambda: pulse.is_up_to_date(shown, chair, session)
+    return lambda: heartbeat.is_up_to_date(shown, chair, session)
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -43,6 +43,6 @@ def test_anothers_draft_is_no_change(game, up_to_date):
 
 
 def test_an_old_view_is_drawn_again_anyway(up_to_date, monkeypatch):
-    later = pulse.monotonic() + pulse.TRUSTED_SECONDS + 1
-    monkeypatch.setattr(pulse, "monotonic", lambda: later)
+    later = heartbeat.monotonic() + heartbeat.TRUSTED_SECONDS + 1
+    monkeypatch.setattr(heartbeat, "monotonic", lambda: later)
     assert not up_to_date()

@@ -1,8 +1,8 @@
 """What an undo, a change or a later edit must leave as it is."""
 
-from combat.live import characters, gate
+from combat.live import characters, journal
 from tests.secrecy.reading import of_fight
-from tests.tables import volley
+from tests.support.tables import volley
 
 
 def test_later_edits_stay_when_a_change_reopens_a_question(game):
@@ -30,7 +30,7 @@ def test_editing_a_pc_after_a_fight_leaves_its_chronicle(game):
     table = game.table
     sera = table.campaign.characters.get(name="Séra")
     sheet = {**sera.sheet, "name": "Séra the Bold", "hp": 300}
-    characters.save_sheet(table, gate.Author.at(table, game.gm.seat), sera, sheet)
+    characters.save_sheet(table, journal.Author.at(table, game.gm.seat), sera, sheet)
     assert [of_fight(game.osseur, path) for path in ("", "export?sums=1")] == before
 
 

@@ -2,8 +2,8 @@ import asyncio
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
-from combat.live import news
-from combat.live.orders import Chair
+from combat.live import pubsub
+from combat.live.commands import Chair
 from combat.live.room import Room
 
 
@@ -28,6 +28,6 @@ def test_a_socket_that_leaves_twice_lets_its_room_unsubscribe(settings, monkeypa
         await asyncio.wait(room._tasks)
 
     settings.REDIS_URL = "redis://127.0.0.1"
-    monkeypatch.setattr(news, "following", following)
+    monkeypatch.setattr(pubsub, "following", following)
     asyncio.run(come_and_go())
     assert unsubscribed == [7]

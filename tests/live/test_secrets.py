@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from combat.live import gate
+from combat.live import journal
 from combat.models import Awaiting, Entry
 from combat.services.cerberus import commands
-from combat.services.cerberus.bots import random_declaration
-from combat.services.cypher.bots import random_command
-from combat.services.errors import Refused
-from tests.tables import ford, volley, warehouse
+from combat.services.cerberus.bots.random_bot import random_declaration
+from combat.services.core.errors import Refused
+from tests.services.cypher.random_commands import random_command
+from tests.support.tables import ford, volley, warehouse
 
 
 def all_that_reaches(sitter):
@@ -150,7 +150,7 @@ def test_random_fights_with_overrides_undo_exactly_and_keep_secrets(db, monkeypa
     for turn in range(45):
         before, table = game.state, game.table
         try:
-            gate.submit(table, gate.Author.at(table, game.gm.seat), bot(before, generator))
+            journal.submit(table, journal.Author.at(table, game.gm.seat), bot(before, generator))
         except Refused:
             continue
         if turn % 4 == 0 and game.table.running.head.kind == Entry.Kind.COMMAND:

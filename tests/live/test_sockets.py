@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from accounts.models import new_key
 from tests.config.visitor import Visitor
-from tests.servers import Site, postgres_server, redis_server
+from tests.support.servers import Site, postgres_server, redis_server
 
 
 def post(visitor, path, page="/", **fields):

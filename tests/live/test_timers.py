@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from combat.live.timers import fire_due
 from combat.models import Awaiting
-from tests.sheets import Editor
-from tests.tables import Sitter, ford, warehouse
+from tests.support.sheets import Editor
+from tests.support.tables import Sitter, ford, warehouse
 
 
 def set_timers(game):

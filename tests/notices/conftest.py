@@ -4,8 +4,8 @@ from threading import Event
 import pytest
 from django.utils import timezone
 
+from combat.ops.jobs import JOBS
 from config import environment
-from config.jobs import JOBS
 
 from .mocks import ChatServer, MailServer
 

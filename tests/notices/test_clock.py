@@ -3,7 +3,7 @@ import threading
 import pytest
 from django.db import connection
 
-from combat.live import clock
+from combat.ops import scheduler
 
 
 @pytest.mark.django_db(transaction=True)
@@ -17,7 +17,9 @@ def test_a_job_outlives_its_errors_and_a_stuck_neighbour(caplog):
             thrice.set()
         raise ValueError
 
-    with clock.running([clock.Job("stuck", 0, threading.Event.wait), clock.Job("failing", 0.01, fail)]):
+    with scheduler.running(
+        [scheduler.Job("stuck", 0, threading.Event.wait), scheduler.Job("failing", 0.01, fail)]
+    ):
         assert thrice.wait(10)
     assert not any(was_open)
     assert "'failing' failed" in caplog.text

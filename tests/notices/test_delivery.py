@@ -9,11 +9,11 @@ import pytest
 from django.db import connections
 
 from combat.live import presence
-from combat.live.orders import Chair
+from combat.live.commands import Chair
 from combat.models import Notice
 from combat.notices import delivery
-from combat.notices.channel import BY_POST
 from combat.notices.mail import ByMail
+from combat.notices.transport import BY_POST
 from combat.notices.webhook import ByWebhook
 
 from .pages import page, press, subscribe, wait_for

@@ -5,7 +5,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Seat
-from tests.tables import Game, Sitter, scene_file, text_of
+from tests.support.tables import Game, Sitter, scene_file, text_of
 
 from .pages import wait_for
 

@@ -5,7 +5,7 @@ from django.utils.html import escape
 from accounts import moves
 from accounts.models import Campaign, Seat
 from combat.models import Mailbox
-from tests.servers import free_port
+from tests.support.servers import free_port
 
 from .pages import page, press, subscribe, wait_for
 

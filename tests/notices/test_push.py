@@ -8,10 +8,10 @@ from django.test import Client
 
 from accounts.models import Seat
 from combat.live import presence
-from combat.live.orders import Chair
+from combat.live.commands import Chair
 from combat.models import Awaiting, Device
 from combat.notices import push
-from tests.tables import ford, volley
+from tests.support.tables import ford, volley
 
 from .mocks import PushService
 from .pages import page, wait_for

@@ -4,7 +4,7 @@ import re
 import time
 
 from tests.config.visitor import Visitor
-from tests.servers import Site, postgres_server, redis_server
+from tests.support.servers import Site, postgres_server, redis_server
 
 from .mocks import ChatServer, MailServer
 

@@ -1,6 +1,6 @@
 """Whatever the map shows or takes has a way in words."""
 
-from tests.tables import ford, text_of, volley
+from tests.support.tables import ford, text_of, volley
 
 
 def around(sitter, who=""):

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.tables import ford, volley, warehouse
+from tests.support.tables import ford, volley, warehouse
 
 
 def beats(sitter):

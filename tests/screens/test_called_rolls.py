@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.tables import volley, warehouse
+from tests.support.tables import volley, warehouse
 
 
 @pytest.fixture

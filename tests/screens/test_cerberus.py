@@ -5,7 +5,7 @@ import re
 import pytest
 
 from combat.screens.tokens import initials
-from tests.tables import Game, scene_file, text_of, volley, warehouse
+from tests.support.tables import Game, scene_file, text_of, volley, warehouse
 
 
 def test_tapping_a_foe_charges_and_warns(game):

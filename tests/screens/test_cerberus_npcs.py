@@ -1,6 +1,6 @@
 """The GM's ways to draft for NPCs and to change their HP."""
 
-from tests.tables import volley, warehouse
+from tests.support.tables import volley, warehouse
 
 
 def sealed(game, name):

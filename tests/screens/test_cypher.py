@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from combat.forms.cypher import actions, cards, rulings
-from tests.tables import ford, scene_file, text_of
+from combat.rulesets.cypher.actions import cards, gm, pc
+from tests.support.tables import ford, scene_file, text_of
 
 
 @pytest.fixture
@@ -126,9 +126,9 @@ def test_one_switch_sets_the_house_rules_by_the_book(game):
 
 def test_every_order_checks_the_seat(game):
     card = ruled_attack(game, game.ysolde, "Ysolde", "Reaver")
-    for name in rulings.ORDERS:
+    for name in gm.ORDERS:
         assert "Only the GM" in game.tam.refusal(name)
-    for name in {*actions.ORDERS, *cards.ORDERS} - {"panel"}:
+    for name in {*pc.ORDERS, *cards.ORDERS} - {"panel"}:
         assert "isn't your character" in game.tam.refusal(
             name, who="Ysolde", card=card, payer="Ysolde", seen=1
         )
@@ -150,7 +150,7 @@ def test_no_order_crashes_on_missing_or_absurd_fields(game):
         "fate",
     ]
     card = ruled_attack(game, game.ysolde, "Ysolde", "Reaver")
-    for name in sorted({*actions.ORDERS, *rulings.ORDERS}) + sorted(cards.ORDERS):
+    for name in sorted({*pc.ORDERS, *gm.ORDERS}) + sorted(cards.ORDERS):
         for who, junk in (("Tam", ""), ("Reaver", "0"), ("nobody", "\0𝟙"), ("Tam", "Tam")):
             assert (
                 "hit an error"

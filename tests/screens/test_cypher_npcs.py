@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables import ford
+from tests.support.tables import ford
 
 pytestmark = pytest.mark.django_db
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from combat.models import Character
-from tests.tables import Game, ford, scene_file
+from tests.support.tables import Game, ford, scene_file
 
 pytestmark = pytest.mark.django_db
 

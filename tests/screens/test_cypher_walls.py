@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables import ford
+from tests.support.tables import ford
 
 # A wall down the map, with a door in its first row and a window in its last.
 MAP = {

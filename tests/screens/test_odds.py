@@ -6,7 +6,7 @@ import pytest
 from icepool import d
 
 from combat.services.cerberus import odds
-from tests.tables import Game, ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import Game, ford, scene_file, text_of, volley, warehouse
 
 pytestmark = pytest.mark.django_db
 

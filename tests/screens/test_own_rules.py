@@ -2,9 +2,9 @@
 
 import pytest
 
-from combat.live import characters, gate
+from combat.live import characters, journal
 from combat.models import Lore
-from tests.tables import Game, Sitter, ford, scene_file, text_of
+from tests.support.tables import Game, Sitter, ford, scene_file, text_of
 
 POISON = {"name": "Poison", "harms": "3", "ticks": 2}
 RAGE = {"name": "Rage", "mode": "switchable", "damage": 5, "dr": 1, "cost": {"general": 2}}
@@ -143,7 +143,7 @@ def test_a_saved_sheet_keeps_the_damage_and_a_rest_heals_it(db, ended):
     if ended:
         game.gm.do("end")
     table = game.table
-    sera, author = table.characters[0], gate.Author.at(table, game.gm.seat)
+    sera, author = table.characters[0], journal.Author.at(table, game.gm.seat)
     characters.save_sheet(table, author, sera, {**sera.sheet, "name": "Séraphine", "hp": 170})
     assert game["Séraphine"].hp == 120
     characters.rest(table, author, sera)
@@ -158,7 +158,7 @@ def test_a_pc_who_left_keeps_what_they_had_and_can_rest(db):
     assert (game["Tam"].pools.might, game["Tam"].xp) == (3, 1)
     game.gm.do("dismiss", who="Tam")
     table = game.table
-    characters.rest(table, gate.Author.at(table, game.gm.seat), table.characters[1])
+    characters.rest(table, journal.Author.at(table, game.gm.seat), table.characters[1])
     assert characters.carried(table, table.characters[1])["current"]["might"] == 8
 
 

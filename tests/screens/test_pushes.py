@@ -1,6 +1,6 @@
 import re
 
-from combat.live.showing import view_to_follow
+from combat.live.render import view_to_follow
 from combat.screens.nesting import nested
 from combat.screens.table import view_of
 from combat.screens.view import ROOTS, Shown, View

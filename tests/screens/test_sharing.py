@@ -6,7 +6,7 @@ import pytest
 
 from combat.memo import Memo
 from combat.screens.table import view_of
-from tests.tables import ford, volley, warehouse
+from tests.support.tables import ford, volley, warehouse
 
 from .test_writing import landed_hit
 

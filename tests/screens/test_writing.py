@@ -3,10 +3,10 @@ import re
 import pytest
 
 from combat.live import presence
-from combat.live.orders import Chair
+from combat.live.commands import Chair
 from combat.models import Writing
-from combat.screens.prose import prose
-from tests.tables import ford, text_of
+from combat.screens.markdown import prose
+from tests.support.tables import ford, text_of
 
 
 @pytest.fixture

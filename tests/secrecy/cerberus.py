@@ -3,10 +3,10 @@
 from random import Random
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.bots import random_declaration
+from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.declaration import HOLD
-from combat.services.ruleset import SPECTATOR
-from tests.tables import scene_file, warehouse
+from combat.services.core.interfaces import SPECTATOR
+from tests.support.tables import scene_file, warehouse
 
 # The kinds of foe that arrive in sight, and hidden.
 COMMON, SPARE = "Brant", "Spare"

@@ -3,10 +3,10 @@
 import re
 from random import Random
 
+from combat.services.core.interfaces import SPECTATOR
 from combat.services.cypher import commands
-from combat.services.cypher.bots import random_command
-from combat.services.ruleset import SPECTATOR
-from tests.tables import ford, scene_file
+from tests.services.cypher.random_commands import random_command
+from tests.support.tables import ford, scene_file
 
 # The kinds of foe that arrive in sight, and hidden.
 COMMON, SPARE = "Raider 1", "Spare"

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.tables import text_of
+from tests.support.tables import text_of
 
 
 def of_fight(sitter, path=""):

@@ -7,7 +7,7 @@ import pytest
 from accounts import group
 from combat.screens.reading import Reading
 from combat.screens.summary import summary_of
-from tests.tables import Game, ford, scene_file, text_of, volley
+from tests.support.tables import Game, ford, scene_file, text_of, volley
 
 from .reading import everything_sent, of_fight, relived
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.encounters.pages import Home, words
-from tests.tables import ford, warehouse
+from tests.support.tables import ford, warehouse
 
 pytestmark = pytest.mark.django_db
 

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
-from tests.tables import text_of
+from tests.support.tables import text_of
 
 WHISPERS = ("To Osseur.", "To Séra.", "To the GM.", "From the GM.")
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from combat.models.perspective import Perspective
-from combat.services.knowledge import knowledge_of
+from combat.services.core.knowledge import knowledge_of
 from tests.fuzz.running import TIMES, seeded
 
 from . import cerberus, cypher

@@ -18,18 +18,18 @@ from unittest.mock import patch
 from django.db import transaction
 
 from accounts.models import new_key
-from combat.live import gate
+from combat.live import journal
+from combat.live.commands import Chair, carry_out
 from combat.live.frames import frame
-from combat.live.orders import Chair, carry_out
-from combat.live.showing import view_to_follow
+from combat.live.render import view_to_follow
 from combat.models import Entry
 from combat.models.story import ancestry, leaf_of
 from combat.screens.view import Shown
-from combat.services.errors import Refused
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, SPECTATOR
-from tests.servers import ROOT
-from tests.tables import forget_caches
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.resolution import Source
+from tests.support.servers import ROOT
+from tests.support.tables import forget_caches
 
 STEPS = 36
 # The step that goes back past several others, where the like of it would change a result.
@@ -95,7 +95,7 @@ class World:
         """Leaves the database as it was. Raises `LeakError` where it parts from the first world."""
         with _forgetting(), transaction.atomic(), self._repeatable():
             scene = self.rules.scene(self.which)
-            gate.begin(self.game.table, self.game.gm.seat, json.dumps(scene).encode(), secret=False)
+            journal.begin(self.game.table, self.game.gm.seat, json.dumps(scene).encode(), secret=False)
             for self.step in range(STEPS):
                 moment = _START + timedelta(minutes=self.step + 1)
                 self._at(f"public {self.step}", moment)
@@ -148,7 +148,7 @@ class World:
         table, seat = self.game.table, (sitter or self.game.gm).seat
         try:
             with transaction.atomic():
-                gate.submit(table, gate.Author.at(table, seat, **aside), command)
+                journal.submit(table, journal.Author.at(table, seat, **aside), command)
         except Refused:
             return False
         return True

@@ -3,11 +3,11 @@
 from collections import namedtuple
 from random import Random
 
-from combat.services.errors import Refused
-from combat.services.knowledge import knowledge_of
-from combat.services.resolution import Source
-from combat.services.revision import Kept, Played, rerun
-from combat.services.ruleset import GM, Change
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, Change
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source
+from combat.services.core.revision import Kept, Played, rerun
 
 Entry = namedtuple("Entry", "before played events")
 # Something that the chronicle offers to change, with the index of its entry.

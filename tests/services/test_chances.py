@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 from icepool import d
 
-from combat.services.chances import TooMuchWork, lowest, percent, spread_of
-from combat.services.dice import parse_dice
+from combat.services.core.dice import parse_dice
+from combat.services.core.probability import TooMuchWork, lowest, percent, spread_of
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
-from combat.services.dice import Dice, parse_dice
-from combat.services.errors import Malformed
-from combat.services.working import Die, Modifier, add_up, write_sum
+from combat.services.core.dice import Dice, parse_dice
+from combat.services.core.errors import Malformed
+from combat.services.core.working import Die, Modifier, add_up, write_sum
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,19 @@ from math import floor, hypot
 
 import pytest
 
-from combat.services import stored
-from combat.services.errors import Malformed
-from combat.services.ground.geometry import crosses_centre, nudged, passes_inside, point, root_in_fives, touch
-from combat.services.ground.grid import Ground
-from combat.services.ground.paths import Walker
-from combat.services.ground.terrain import Platform, Terrain, parse_squares, square_name
+from combat.services.core import storage
+from combat.services.core.errors import Malformed
+from combat.services.core.grid.geometry import (
+    crosses_centre,
+    nudged,
+    passes_inside,
+    point,
+    root_in_fives,
+    touch,
+)
+from combat.services.core.grid.ground import Ground
+from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.terrain import Platform, Terrain, parse_squares, square_name
 
 SQUARES = list(product(range(5), repeat=2))
 
@@ -131,7 +138,7 @@ def test_a_window_must_be_on_the_map():
 
 def test_a_map_stored_without_windows_keeps_its_digest():
     data = b'{"width":2,"height":2,"obstacles":[],"walls":[],"platforms":[],"doors":[],"picture":""}'
-    key = stored.digest(data)
-    shared = stored.load(f'"{key}"'.encode(), stored.Shared[Terrain], {key: data}.__getitem__)
+    key = storage.digest(data)
+    shared = storage.load(f'"{key}"'.encode(), storage.Shared[Terrain], {key: data}.__getitem__)
     assert shared.value.windows == ()
-    assert stored.dump(shared)[1] == {key: data}
+    assert storage.dump(shared)[1] == {key: data}

@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 from django.conf import settings
 
-from combat.services.knowledge import knowledge_of
-from combat.services.ruleset import GM, SPECTATOR, Viewer
+from combat.services.core.interfaces import GM, SPECTATOR, Viewer
+from combat.services.core.knowledge import knowledge_of
 from combat.services.rulesets import RULESETS
 from combat.views.docs import _read
 

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from combat.services.errors import Malformed
+from combat.services.core.errors import Malformed
+from combat.services.core.script import ScriptError, mismatches
 from combat.services.rulesets import read_scene
-from combat.services.script import ScriptError, mismatches
 
 from .cerberus.scenes import (
     BOW,

@@ -11,11 +11,11 @@ from PIL import Image
 
 from accounts.models import Campaign, User
 from accounts.people import allow_campaigns
-from combat.archive import unzipping
 from combat.models import Blob, Entry, HouseRules, Lore, Notes, Picture, Preparation, Webhook, Writing
 from combat.pictures import reencode
+from combat.transfer.campaign_file import unzipping
 from tests.encounters.pages import Home
-from tests.tables import Game, Sitter, ford, scene_file, text_of, volley
+from tests.support.tables import Game, Sitter, ford, scene_file, text_of, volley
 
 JOURNAL = "encounters/1/journal.jsonl"
 

@@ -1,9 +1,9 @@
 import pytest
 
-from combat.bestiary import beasts_of
+from combat.encounters.bestiary import beasts_of
 from combat.models import Beast
-from tests.sheets import Editor, read, send
-from tests.tables import Sitter, ford, warehouse
+from tests.support.sheets import Editor, read, send
+from tests.support.tables import Sitter, ford, warehouse
 
 pytestmark = pytest.mark.django_db
 

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import Campaign, Seat
-from tests.tables import Game, scene_file, text_of
+from tests.support.tables import Game, scene_file, text_of
 
 
 def join(game, name, character):

@@ -4,11 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from combat.live import gate
+from combat.live import journal
 from combat.models import Character, Picture, Preparation
 from combat.services.cerberus import commands
-from tests.sheets import Editor, read, send
-from tests.tables import Sitter, ford, warehouse
+from tests.support.sheets import Editor, read, send
+from tests.support.tables import Sitter, ford, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -110,7 +110,7 @@ def test_a_first_spell_can_be_cast_or_the_sheet_says_why_not(game):
 def test_damage_outlasts_a_save_but_not_a_rest(game):
     editor = sheet_of(game.osseur, "Osseur")
     table = game.table
-    gate.submit(table, gate.Author.at(table, game.gm.seat), commands.SetHP(game.ids["Osseur"], 150))
+    journal.submit(table, journal.Author.at(table, game.gm.seat), commands.SetHP(game.ids["Osseur"], 150))
     editor.save({"hp": "220"})
     assert "HP 170 of 220" in read(game.osseur, "characters/")
     send(game.gm, "characters/", do="rest", who=game.ids["Osseur"])

@@ -5,7 +5,7 @@ import pytest
 from accounts.models import Campaign, Seat
 from accounts.signals import seat_changed
 from combat.models import Blob, Character, SeatDesk
-from tests.tables import ford, text_of
+from tests.support.tables import ford, text_of
 
 from .test_campaigns import join, manage
 

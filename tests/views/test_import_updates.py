@@ -7,9 +7,9 @@ import pytest
 from combat.live import characters
 from combat.models import Beast, Character, Lore, Preparation
 from combat.models.table import Table
-from tests.importers.files import actor
-from tests.importers.pages import bring, confirm, empty, fetch, preview
-from tests.tables import ford, scene_file, text_of
+from tests.support.tables import ford, scene_file, text_of
+from tests.transfer.files import actor
+from tests.transfer.pages import bring, confirm, empty, fetch, preview
 
 pytestmark = pytest.mark.django_db
 VEX = "Name,Pools,Edge,Weapon,Weapon 2,XP\nVex,10/10/10,1/2/3,Bow (medium),Knife (light),4"

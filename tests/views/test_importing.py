@@ -7,14 +7,14 @@ from io import StringIO
 import pytest
 from msgspec import convert
 
-from combat.bestiary import starting_foes
+from combat.encounters.bestiary import starting_foes
 from combat.live import characters
 from combat.models import Beast, Character, Picture, Preparation
-from combat.services.errors import Refused
-from combat.services.ground.terrain import Terrain
-from tests.importers.files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
-from tests.importers.pages import bring, confirm, empty, fetch, preview
-from tests.tables import ford, scene_file, text_of
+from combat.services.core.errors import Refused
+from combat.services.core.grid.terrain import Terrain
+from tests.support.tables import ford, scene_file, text_of
+from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
+from tests.transfer.pages import bring, confirm, empty, fetch, preview
 
 pytestmark = pytest.mark.django_db
 NAMES = ["Séra", "Šakal", "🐉", "<b>x</b>", "=1+1", "'=1", "-", '@a, "b"; c']

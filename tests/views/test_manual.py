@@ -6,8 +6,8 @@ from urllib.parse import urldefrag
 import pytest
 from markdown_it import MarkdownIt
 
-from combat.services.cerberus.telling import GMS_OWN_RULES
-from tests.servers import ROOT
+from combat.services.cerberus.narration.attacks import GMS_OWN_RULES
+from tests.support.servers import ROOT
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 

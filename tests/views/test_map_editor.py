@@ -6,9 +6,9 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from combat.live import gate
+from combat.live import journal
 from combat.models import Picture, Preparation
-from tests.tables import scene_file, warehouse
+from tests.support.tables import scene_file, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -139,7 +139,7 @@ def test_a_picture_that_is_shown_elsewhere_is_kept(editor, user):
         Preparation.objects.create(campaign=game.campaign, title="Copy", map=editor.row.map)
     else:
         scene = scene_file(map={**editor.row.map, "width": 20, "height": 14})
-        gate.begin(game.table, game.gm.seat, json.dumps(scene).encode(), False)
+        journal.begin(game.table, game.gm.seat, json.dumps(scene).encode(), False)
     editor.post("no_picture")
     assert game.spectator.client.get(url).status_code == 200
 

@@ -7,15 +7,15 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from combat.live import gate
+from combat.live import journal
 from combat.models import Entry
-from combat.screens.reliving import example_of
+from combat.screens.relive import example_of
 from combat.screens.table import screens_for
-from combat.services.knowledge import knowledge_of
-from combat.services.ruleset import GM
+from combat.services.core.interfaces import GM
+from combat.services.core.knowledge import knowledge_of
 from combat.services.rulesets import RULESETS, read_scene
-from tests.servers import ROOT
-from tests.tables import ford, scene_file, text_of, volley, warehouse
+from tests.support.servers import ROOT
+from tests.support.tables import ford, scene_file, text_of, volley, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -197,9 +197,9 @@ def test_a_step_reads_no_more_of_a_long_fight(monkeypatch):
     def cost(notes):
         table = game.table
         for _ in range(notes):
-            gate.note(table, gate.Author.at(table, game.gm.seat), "A note")
+            journal.note(table, journal.Author.at(table, game.gm.seat), "A note")
         stepper(game.sera.client, address(game), 1)
-        gate.note(table, gate.Author.at(table, game.gm.seat), "One more")
+        journal.note(table, journal.Author.at(table, game.gm.seat), "One more")
         stepper(game.sera.client, address(game), 1)
         read.clear()
         with CaptureQueriesContext(connection) as queries:

@@ -18,14 +18,14 @@ from django.utils import timezone
 
 from accounts import moves, owner, resets, submissions
 from accounts.models import Seat, Submission, User
-from combat import starting
+from combat.encounters import lifecycle
 from combat.models import Mailbox
 from combat.notices import mail as notices
-from combat.scene_import import prepare_from
+from combat.transfer.scene_import import prepare_from
 from tests.config.visitor import Visitor
-from tests.forms import Page
-from tests.servers import Site
-from tests.tables import scene_file, text_of, warehouse
+from tests.support.forms import Page
+from tests.support.servers import Site
+from tests.support.tables import scene_file, text_of, warehouse
 from tests.views.test_archive import exported
 
 PASSWORD = "a long password"
@@ -116,7 +116,7 @@ def presses(db, settings):
     settings.SENDS_MAIL = True
     game = warehouse()
     User.objects.filter(pk=game.gm.user.pk).update(is_superuser=True)
-    starting.end(game.table, game.gm.seat)
+    lifecycle.end(game.table, game.gm.seat)
     prepared = prepare_from(game.campaign, scene_file())
     game.campaign.lore.create(kind="condition", name="Slow", data={"name": "Slow"})
     notices.ask_to_confirm(game.sera.seat, "sera@example.org", "http://testserver")
@@ -224,7 +224,7 @@ def test_a_form_that_met_an_outage_can_be_sent_again(game, monkeypatch):
 
     press = press_of(browser_of(game.gm.user), f"{game.url}encounters/", do="new")
     with monkeypatch.context() as outage:
-        outage.setattr("combat.preparing.members_of", away)
+        outage.setattr("combat.encounters.scene_builder.members_of", away)
         outage.setattr("django.db.models.QuerySet.delete", away)
         assert press.send().status_code == 503
     assert [press.send().status_code, press.send().status_code] == [302, 302]

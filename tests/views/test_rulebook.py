@@ -8,8 +8,8 @@ from combat.models import Lore
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.sheet import Sheet
 from combat.services.cypher.sheet import NpcSheet, PcSheet
-from tests.sheets import Editor, read, send
-from tests.tables import ford, warehouse
+from tests.support.sheets import Editor, read, send
+from tests.support.tables import ford, warehouse
 
 pytestmark = pytest.mark.django_db
 

@@ -7,11 +7,11 @@ from django.test import Client
 
 from combat import urls
 from combat.forms import writing
-from combat.forms.cerberus import adjustments, board, rulings
-from combat.forms.cypher import actions, cards
-from combat.forms.cypher import rulings as cypher_rulings
 from combat.live import overrides
-from tests.tables import Game, scene_file
+from combat.rulesets.cerberus.actions import adjustments, board, gm
+from combat.rulesets.cypher.actions import cards, pc
+from combat.rulesets.cypher.actions import gm as cypher_rulings
+from tests.support.tables import Game, scene_file
 
 TABLE_ROUTES = [
     re.sub(r"<[^>]+>", "1", str(each.pattern).split(">/", 1)[1])
@@ -40,13 +40,13 @@ def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
 
 
 def test_the_gms_orders_are_refused_to_all_others(game):
-    for name in (*rulings.ORDERS, *adjustments.ORDERS, *overrides.ORDERS):
+    for name in (*gm.ORDERS, *adjustments.ORDERS, *overrides.ORDERS):
         assert "Only the GM" in game.sera.refusal(name, who="Séra")
         assert "only watch" in game.spectator.refusal(name, who="Séra")
 
 
 def test_no_two_orders_share_a_name():
-    cerberus, cypher = (board, rulings, adjustments), (actions, cards, cypher_rulings)
+    cerberus, cypher = (board, gm, adjustments), (pc, cards, cypher_rulings)
     for modules in (cerberus, cypher):
         names = [name for module in (*modules, overrides, writing) for name in module.ORDERS]
         assert len(names) == len(set(names))
@@ -61,7 +61,7 @@ def test_nobody_touches_anothers_board(game):
 
 def test_no_order_is_taken_from_another_campaigns_gm_or_from_nobody(game):
     before, other = game.table.running.stamp, Game(scene_file()).gm
-    for name in [*board.ORDERS, *rulings.ORDERS, *adjustments.ORDERS, *overrides.ORDERS, *writing.ORDERS]:
+    for name in [*board.ORDERS, *gm.ORDERS, *adjustments.ORDERS, *overrides.ORDERS, *writing.ORDERS]:
         fields = {"op": name, "id": "a-good-id", "fight": game.table.running.encounter.key}
         for client in (Client(), other.client):
             assert client.post(f"{game.url}order", fields).status_code == 403
@@ -73,7 +73,7 @@ def test_no_order_crashes_on_missing_or_absurd_fields(game):
     names = ["index", "do", "target", "spell", "x", "y", "squares", "hp", "cover", "rolls", "wall", "token"]
     for name in [
         *board.ORDERS,
-        *rulings.ORDERS,
+        *gm.ORDERS,
         *overrides.ORDERS,
         *adjustments.ORDERS,
         "answer",

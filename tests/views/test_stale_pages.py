@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from accounts.models import Campaign
-from combat.bestiary import beasts_of
+from combat.encounters.bestiary import beasts_of
 from combat.models import Character, HouseRules
 from tests.encounters.pages import Home, words
-from tests.forms import form_with
-from tests.sheets import Editor
-from tests.tables import ford, warehouse
+from tests.support.forms import form_with
+from tests.support.sheets import Editor
+from tests.support.tables import ford, warehouse
 
 pytestmark = pytest.mark.django_db
 

@@ -4,7 +4,7 @@ import json
 import re
 
 from combat.models import Visit
-from tests.tables import warehouse
+from tests.support.tables import warehouse
 
 
 def test_a_poll_counts_as_a_visit_only_if_it_shows_something_new(db):

@@ -9,8 +9,8 @@ from django.core.management import CommandError
 from django.db import connection
 
 from combat.management.base import TicktableCommand
-from config import data, startup
-from config.backups import files
+from combat.ops import data_folder, startup
+from combat.ops.backups import files
 
 
 class Command(TicktableCommand):
@@ -24,10 +24,10 @@ class Command(TicktableCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path: Path | None = options["file"]
         name = connection.settings_dict["NAME"]
-        if settings.USES_SQLITE and data.moved_mark().exists():
+        if settings.USES_SQLITE and data_folder.moved_mark().exists():
             raise CommandError(
                 f"This site has moved to PostgreSQL, so {name} is out of date. Set DATABASE_URL as the "
-                f"server has it. To back up the old file all the same, delete {data.moved_mark()}."
+                f"server has it. To back up the old file all the same, delete {data_folder.moved_mark()}."
             )
         # Connecting to SQLite would make an empty database, and hide a mistyped folder.
         if (settings.USES_SQLITE and not Path(name).exists()) or not startup.schema().applied:

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from combat.importers import files
 from combat.management.base import TicktableCommand
-from combat.services.errors import Malformed
-from combat.services.text import ENCODINGS
+from combat.services.core.errors import Malformed
+from combat.services.core.text import ENCODINGS
+from combat.transfer.files import detection
 
 MALFORMED = 2
 
@@ -25,9 +25,9 @@ class Command(TicktableCommand):
         path = options["file"]
         try:
             with path.open("rb") as file:
-                data = file.read(files.LARGEST_FILE + 1)
-            imported = files.read(data, encoding=options["encoding"], name=path.name)
+                data = file.read(detection.LARGEST_FILE + 1)
+            imported = detection.read(data, encoding=options["encoding"], name=path.name)
         except (OSError, Malformed) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CommandError(f"{path}: {cause}", returncode=MALFORMED) from None
-        self.stdout.write(json.dumps(files.report(imported), indent=2))
+        self.stdout.write(json.dumps(detection.report(imported), indent=2))

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connection
 
-from config import startup
-from config.backups import files
+from combat.ops import startup
+from combat.ops.backups import files
 
 KEPT = 5
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from combat.management.scenes import FAILED, SceneCommand
-from combat.services.ruleset import Line
-from combat.services.script import ScriptError, mismatches
+from combat.services.core.interfaces import Line
+from combat.services.core.script import ScriptError, mismatches
 
 
 class Command(SceneCommand):

@@ -11,9 +11,9 @@ from django.core.management import CommandError
 from django.db import connection
 
 from combat.management.base import TicktableCommand
-from combat.services.working import counted
-from config import data, startup
-from config.backups import files, restoring
+from combat.ops import data_folder, startup
+from combat.ops.backups import files, restoring
+from combat.services.core.working import counted
 
 
 class Command(TicktableCommand):
@@ -26,7 +26,7 @@ class Command(TicktableCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         with restoring.opened(options["file"]) as backup:
             what = f"{counted(backup.campaigns, 'campaign')} as of {backup.manifest.made:%Y-%m-%d %H:%M} UTC"
-            data.prepare()
+            data_folder.prepare()
             startup.refuse_newer(startup.schema())
             if not options["yes"] and restoring.is_in_use():
                 database = connection.settings_dict["NAME"]

@@ -14,7 +14,7 @@ from django.db import connections
 from accounts import links, owner
 from combat.live import restores
 from combat.management.base import TicktableCommand
-from config import company, data, startup
+from combat.ops import data_folder, process_lock, startup
 from config.cli import add_serve_flags
 
 
@@ -26,15 +26,15 @@ class Command(TicktableCommand):
         add_serve_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from config import server
+        from combat.ops import server
 
         # Twisted takes both over once it runs. Until then they end the start without a traceback.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ExitStack() as held:
-            data.prepare()
+            data_folder.prepare()
             startup.check_redis()
-            held.enter_context(company.admitted())
+            held.enter_context(process_lock.admitted())
             startup.migrate()
             restores.happened()  # those before this start are no news
             welcome = _welcome(owner.setup_path())

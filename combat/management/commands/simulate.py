@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from combat.management.scenes import FAILED, MALFORMED, SceneCommand
-from combat.screens.trial import in_words
-from combat.services.errors import Refused
-from combat.services.trial import USUAL_RUNS, USUAL_SEED, Broken, Tally, opening, tallies
+from combat.screens.simulation import in_words
+from combat.services.core.errors import Refused
+from combat.services.core.simulation import USUAL_RUNS, USUAL_SEED, Broken, Tally, opening, tallies
 
 MOST_RUNS = 100_000
 

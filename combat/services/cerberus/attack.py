@@ -4,16 +4,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ..dice import parse_dice
-from ..resolution import Prompt
-from ..working import Modifier
+from combat.services.core.dice import parse_dice
+from combat.services.core.resolution import Prompt
+from combat.services.core.working import Modifier
+
 from . import reach
 from .conditions import bestow
+from .damage import hurt
 from .events import Answered, Blow, Defence, Duel, Foiled
 from .fight import Combatant, Fight
-from .harm import hurt
-from .play import Play
 from .sheet import DEFLECT, Spell, Weapon
+from .tick_run import Play
 
 COVER_BONUS = 2
 CHANCE_DIE, CHANCE_TO_HIT = 5, 4

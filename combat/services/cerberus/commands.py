@@ -4,15 +4,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ..ground.geometry import Square
-from ..ground.grid import Wall
-from ..scene import LONGEST_NAME
-from ..secrecy import Shown
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Wall
+from combat.services.core.scene import LONGEST_NAME
+from combat.services.core.secrecy import Shown
+
 from .declaration import Declaration, Text
 from .effects import Effect
 from .house_rules import HouseRules
-from .orders import Orders
 from .sheet import MOST_HP, Count, Sheet
+from .standing_orders import Orders
 
 Cover = Literal["none", "light", "total"]
 Number = Literal["attacks", "spells", "dodges", "general", "spell_slots"]

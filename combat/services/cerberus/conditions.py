@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from ..dice import parse_dice
+from combat.services.core.dice import parse_dice
+
 from . import events
+from .damage import hurt, mend
 from .effects import Condition, Effect, Trait
 from .fight import Combatant, Fight
-from .harm import hurt, mend
-from .play import Play
 from .sheet import RESERVES, Reserves
+from .tick_run import Play
 
 
 def _rebalance(who: Combatant, conditions: tuple[Condition, ...]) -> None:

@@ -3,17 +3,18 @@
 import msgspec
 from msgspec.structs import replace
 
-from ..errors import Forbidden, Refused
-from ..resolution import Answering, Prompt, Record, Reply, Resolution, Source, Suspended
-from ..ruleset import Awaited, Outcome, Viewer
-from ..stored import digest
-from . import calls, commands, edits, events, speaking
+from combat.services.core.errors import Forbidden, Refused
+from combat.services.core.interfaces import Awaited, Outcome, Viewer
+from combat.services.core.resolution import Answering, Prompt, Record, Reply, Resolution, Source, Suspended
+from combat.services.core.storage import digest
+
+from . import adjustments, called_rolls, commands, events, first_speaker
 from .declaration import Declaration
 from .fight import Combatant, Fight, OpenTick
 from .legality import accepted
-from .play import Play
 from .secrecy import whose_secrecy
 from .tick import close_tick, judge_victory, play_tick
+from .tick_run import Play
 
 Result = Outcome[Fight, events.Event]
 _Edits = dict[str, tuple[commands.Edit, ...]]
@@ -35,7 +36,7 @@ def awaited(fight: Fight) -> list[Awaited]:
         return [Awaited(f"t{fight.tick}/stuck", "", "unstick", "Say how the tick goes on")]
     return _awaited_in_tick(fight) + [
         Awaited(key, each.who, each.kind, _ASKS[each.kind].format(fight.combatants[each.who].name))
-        for key, each in calls.prompts(fight).items()
+        for key, each in called_rolls.prompts(fight).items()
     ]
 
 
@@ -75,12 +76,12 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         return Outcome(fight, [events.Ended()])
     elif tick := fight.open:
         if isinstance(command, commands.Hide) and command.hidden and command.who in _named_in(tick.prompt):
-            raise edits.in_the_thick(fight.combatants[command.who])
+            raise adjustments.in_the_thick(fight.combatants[command.who])
         made = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
         return _resume(before, tick, made, source)
     else:
         play = Play(fight, Resolution(fight.tick, Record(), source))
-        edits.apply(play, command)
+        adjustments.apply(play, command)
         outcome = Outcome(fight, play.events + judge_victory(fight))
         if fight.ended:
             # A sheet that is edited afterwards is no part of the fight's story.
@@ -139,7 +140,7 @@ def _change_declarations(
     if isinstance(command, commands.Withdraw):
         if _declarer(fight, command.who, actor).id not in fight.declarations:
             raise Refused("There is no declaration to take back.")
-        speaking.forget_declaration(fight, command.who)
+        first_speaker.forget_declaration(fight, command.who)
     else:
         for who, declaration in command.declarations.items():
             one = commands.Declare(command.tick, who, declaration, missed_speech=command.missed_speech)
@@ -152,7 +153,7 @@ def _seal(fight: Fight, who: str, declaration: Declaration, actor: Viewer) -> No
     if fight.declarations.get(who) == declaration:
         fight.unconfirmed = tuple(other for other in fight.unconfirmed if other != who)
         return
-    speaking.forget_declaration(fight, who)
+    first_speaker.forget_declaration(fight, who)
     fight.declarations[who] = declaration
     if actor.gm:
         fight.made_by_gm += (who,)
@@ -170,7 +171,7 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
     if not who.standing:
         return Outcome(fight, [])
     _seal(fight, who.id, declaration, actor)
-    if command.missed_speech and speaking.gets_to_confirm(fight, who.id):
+    if command.missed_speech and first_speaker.gets_to_confirm(fight, who.id):
         fight.unconfirmed += (who.id,)
     named = fight.speaker == who.id
     if not (command.open or named):
@@ -185,7 +186,7 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
         return Outcome(fight, [], f"{winner} spoke first, so {who.name}'s declaration is sealed.")
     if fight.rules.first_speaker == "gm" and not (named or actor.gm):
         return Outcome(fight, [], "Here the GM names who spoke first, so this declaration is sealed.")
-    return Outcome(fight, [speaking.speak(fight, who.id)])
+    return Outcome(fight, [first_speaker.speak(fight, who.id)])
 
 
 def _answer(fight: Fight, command: commands.Answer, actor: Viewer, source: Source) -> Result:
@@ -208,7 +209,7 @@ def _run(start: Fight, record: Record, made: _Edits, source: Source) -> Result:
 
     def apply_edits(play: Play, key: str) -> None:
         for edit in made.get(key, ()):
-            edits.apply(play, edit)
+            adjustments.apply(play, edit)
 
     play = Play(start.copy(), Resolution(start.tick, record.copy(), source), apply_edits)
     try:

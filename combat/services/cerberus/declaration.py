@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ..ground.geometry import Square
-from ..ground.grid import Wall
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Wall
 
 LONGEST_TEXT = 500
 LONGEST_PATH = 400

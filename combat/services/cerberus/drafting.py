@@ -6,10 +6,11 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import Refused
-from ..ground.geometry import FEET, Path, Square
-from ..ground.terrain import square_name
-from ..ruleset import Viewer
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import FEET, Path, Square
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Viewer
+
 from . import reach
 from .declaration import LONGEST_PATH, MOST_ACTIONS, Action, Declaration, Move
 from .fight import Combatant, Fight

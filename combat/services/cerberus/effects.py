@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ..dice import parse_dice
-from ..errors import Malformed
-from ..scene import Name
+from combat.services.core.dice import parse_dice
+from combat.services.core.errors import Malformed
+from combat.services.core.scene import Name
 
 _Change = Annotated[int, Meta(ge=-1000, le=1000)]
 _Cost = Annotated[int, Meta(ge=0, le=99)]

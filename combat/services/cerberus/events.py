@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ground.geometry import Path, Square
-from ..ground.grid import Wall
-from ..working import Die, Modifiers, Roll
+from combat.services.core.grid.geometry import Path, Square
+from combat.services.core.grid.ground import Wall
+from combat.services.core.working import Die, Modifiers, Roll
+
 from .commands import Edit
 from .declaration import Declaration
 from .reach import Obstruction

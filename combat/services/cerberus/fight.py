@@ -4,21 +4,22 @@ from copy import copy
 
 from msgspec import Struct
 
-from ..errors import Refused
-from ..ground.geometry import Square
-from ..ground.grid import Ground, Wall, ground_of
-from ..ground.paths import Walker
-from ..ground.terrain import Terrain
-from ..resolution import Prompt, Record
-from ..secrecy import Shown
-from ..stored import Shared
-from ..working import Modifier, Modifiers, total
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Ground, Wall, ground_of
+from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.terrain import Terrain
+from combat.services.core.resolution import Prompt, Record
+from combat.services.core.secrecy import Shown
+from combat.services.core.storage import Shared
+from combat.services.core.working import Modifier, Modifiers, total
+
 from .commands import CallRoll, Cover, Edit
 from .declaration import Declaration
 from .effects import Condition, Effect, Trait
 from .house_rules import HouseRules
-from .orders import Orders
 from .sheet import RESERVES, TICKS_A_ROUND, Reserves, Sheet, Weapon
+from .standing_orders import Orders
 
 
 def round_and_tick(tick: int) -> tuple[int, int]:

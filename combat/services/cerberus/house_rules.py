@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..chances import ODDS_RULE
-from ..ruleset import HouseRule
+from combat.services.core.interfaces import HouseRule
+from combat.services.core.probability import ODDS_RULE
 
 
 class HouseRules(Struct, frozen=True):

@@ -6,10 +6,11 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import Refused
-from ..ground.geometry import adjacent
-from ..ground.terrain import square_name
-from ..working import counted
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import adjacent
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.working import counted
+
 from . import reach
 from .declaration import Action, Declaration
 from .fight import Combatant, Fight

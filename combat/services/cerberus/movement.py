@@ -1,13 +1,14 @@
 """Walking a path, and the attacks of opportunity along it (C21, G4)."""
 
-from ..ground.geometry import Path, adjacent
-from ..resolution import Prompt
+from combat.services.core.grid.geometry import Path, adjacent
+from combat.services.core.resolution import Prompt
+
 from . import reach
 from .attack import can_pay_attack, pay_attack, strike
 from .events import Answered, Hampered, Moved, Revealed, Spared
 from .fight import Combatant, Fight
-from .play import Board, Play
 from .sheet import Weapon
+from .tick_run import Board, Play
 
 
 def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon | None, mover: Combatant) -> bool:

@@ -13,11 +13,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..chances import MOST_WORK, Spread, TooMuchWork, lowest, spread_of
-from ..dice import Dice, parse_dice
-from ..resolution import Prompt
-from ..ruleset import Viewer
-from ..working import total
+from combat.services.core.dice import Dice, parse_dice
+from combat.services.core.interfaces import Viewer
+from combat.services.core.probability import MOST_WORK, Spread, TooMuchWork, lowest, spread_of
+from combat.services.core.resolution import Prompt
+from combat.services.core.working import total
+
 from . import reach
 from .attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS, open_defences, parry_against, pay_attack
 from .conditions import shed, take_on
@@ -26,8 +27,8 @@ from .drafting import due_releases
 from .effects import Condition
 from .fight import Casting, Combatant, Fight
 from .plan import Deed, Plan
-from .play import speakers_bonus
 from .sheet import Reserves, Spell, Weapon
+from .tick_run import speakers_bonus
 
 # In a spread of damage. A hit that DR stops is 0, and can still bestow a condition.
 MISS = -1

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from ..ground.geometry import FEET, Path, Square
+from combat.services.core.grid.geometry import FEET, Path, Square
+
 from .declaration import Action, Declaration, Do
 from .effects import Trait
 from .fight import Casting, Combatant, Fight

@@ -1,8 +1,9 @@
 """The order of play (C12)."""
 
-from ..working import total
+from combat.services.core.working import total
+
 from .events import Contest, Priority
-from .play import Play
+from .tick_run import Play
 
 
 def settle_order(play: Play, contests: list[Contest]) -> None:

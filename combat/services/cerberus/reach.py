@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ground.geometry import Square
-from ..ground.grid import Wall
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Wall
+
 from .fight import Combatant, Fight
 from .sheet import OPPORTUNITY, Spell, Weapon
 

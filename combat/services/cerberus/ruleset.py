@@ -7,12 +7,16 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import asdict
 
-from ..ground.terrain import square_name
-from ..resolution import Source
-from ..ruleset import Arrival, HouseRule, Outcome, Step
-from . import bout, chronicle, commands, decide, events, outlook, preferences, recap, scene, script, secrecy
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Arrival, HouseRule, Outcome, Step
+from combat.services.core.resolution import Source
+
+from . import commands, decide, events, preferences, secrecy, visibility
+from .bots import bot_fight
 from .fight import Fight, Preferences
 from .house_rules import HOUSE_RULES, HouseRules
+from .narration import chronicle, recap
+from .scenes import schema, script
 from .sheet import Sheet
 
 
@@ -23,18 +27,18 @@ class Cerberus:
     pitch = "Two adventurers corner a witch and her guard in a harbor warehouse. A Cerberus fight."
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     by_the_book: Mapping[str, Any] = {}
-    tactics: tuple[str, ...] = bout.TACTICS
+    tactics: tuple[str, ...] = bot_fight.TACTICS
     vitality = "HP"
     period = "After round · tick"
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
 
-    as_seen = staticmethod(outlook.as_seen)
-    fall_back = staticmethod(outlook.fall_back)
+    as_seen = staticmethod(visibility.as_seen)
+    fall_back = staticmethod(visibility.fall_back)
     inherit = staticmethod(preferences.inherit)
-    read_sheet = staticmethod(scene.read_sheet)
-    read_scene = staticmethod(scene.read_scene)
+    read_sheet = staticmethod(schema.read_sheet)
+    read_scene = staticmethod(schema.read_scene)
     awaited = staticmethod(decide.awaited)
     vitals = staticmethod(recap.vitals)
     period_closed = staticmethod(recap.period_closed)
@@ -45,17 +49,17 @@ class Cerberus:
     whose_secrecy = staticmethod(secrecy.whose_secrecy)
     chronicle = staticmethod(chronicle.chronicle)
     decide = staticmethod(decide.decide)
-    sides = staticmethod(bout.sides)
-    beyond_bots = staticmethod(bout.beyond_bots)
-    bout = staticmethod(bout.bout)
+    sides = staticmethod(bot_fight.sides)
+    beyond_bots = staticmethod(bot_fight.beyond_bots)
+    bout = staticmethod(bot_fight.bout)
 
     def begin(
-        self, read: scene.CerberusScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
+        self, read: schema.CerberusScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
     ) -> Outcome[Fight, events.Event]:
-        fight = scene.start_fight(read, ids, house_rules, secret)
+        fight = schema.start_fight(read, ids, house_rules, secret)
         return Outcome(fight, [events.TickBegan(fight.tick)])
 
-    def replay(self, read: scene.CerberusScene) -> Iterator[Step]:
+    def replay(self, read: schema.CerberusScene) -> Iterator[Step]:
         return script.replay(self, read)
 
     def roster(self, fight: Fight) -> dict[str, str]:
@@ -121,7 +125,7 @@ class Cerberus:
         return commands.End() if fight.open else None
 
     def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
-        return commands.SetSheet(who, scene.read_sheet(sheet, []))
+        return commands.SetSheet(who, schema.read_sheet(sheet, []))
 
     def rest(self, who: str) -> commands.Command:
         return commands.Rest(who)
@@ -172,6 +176,6 @@ class Cerberus:
         return "a ruling"
 
     def scripted_source(
-        self, read: scene.CerberusScene, fight: Fight, generator: Random, thrown: Iterable[str]
+        self, read: schema.CerberusScene, fight: Fight, generator: Random, thrown: Iterable[str]
     ) -> Source:
         return script.ScriptedDice(read, fight, generator)

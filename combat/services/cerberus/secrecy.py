@@ -1,6 +1,7 @@
 """A Cerberus fight's secrets, in the form that every ruleset gives them."""
 
-from ..secrecy import Secrecy, Secrets, conceal, secrecy_of
+from combat.services.core.secrecy import Secrecy, Secrets, conceal, secrecy_of
+
 from . import commands
 from .fight import Fight
 

@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ..dice import Dice, parse_dice
-from ..errors import Malformed
-from ..ground.geometry import FEET
-from ..scene import Name, Notes, check_unique
-from ..working import Modifier, Modifiers
+from combat.services.core.dice import Dice, parse_dice
+from combat.services.core.errors import Malformed
+from combat.services.core.grid.geometry import FEET
+from combat.services.core.scene import Name, Notes, check_unique
+from combat.services.core.working import Modifier, Modifiers
+
 from .effects import Effect, Trait
 
 TICKS_A_ROUND = 3

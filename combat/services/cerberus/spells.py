@@ -1,15 +1,16 @@
 """Beginning spells, and releasing areas, walls and healing (C23, C26, C27)."""
 
-from ..ground.geometry import Square
-from ..ground.grid import Wall
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Wall
+
 from . import reach
 from .conditions import bestow
+from .damage import hurt, mend
 from .events import Blast, Foiled, Healed, SpellBegun, WallRaised
 from .fight import Casting, Combatant, RaisedWall
-from .harm import hurt, mend
 from .plan import Deed
-from .play import Play
 from .sheet import Spell
+from .tick_run import Play
 
 
 def begin(play: Play, who: Combatant, deed: Deed, spell: Spell) -> None:

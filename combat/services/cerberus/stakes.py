@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..dice import parse_dice
-from ..ground.grid import Wall, wall_cuts
-from ..working import total
+from combat.services.core.dice import parse_dice
+from combat.services.core.grid.ground import Wall, wall_cuts
+from combat.services.core.working import total
+
 from . import reach
 from .events import Contest
 from .fight import Combatant, Fight

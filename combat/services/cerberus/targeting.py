@@ -3,16 +3,17 @@
 import re
 from itertools import count
 
-from ..errors import Refused
-from ..ground.geometry import Path
-from ..resolution import Prompt
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import Path
+from combat.services.core.resolution import Prompt
+
 from . import reach
 from .declaration import LONGEST_PATH
 from .events import Answered, Foiled
 from .fight import Combatant, Fight
 from .movement import walk
 from .plan import Deed
-from .play import Board, Play
+from .tick_run import Board, Play
 
 LET_GO = "let go"
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from ..resolution import Prompt
-from . import conditions, events, reach, speaking, spells
+from combat.services.core.resolution import Prompt
+
+from . import conditions, events, first_speaker, reach, spells
 from .attack import strike
 from .declaration import HOLD
 from .fight import Fight, round_and_tick
 from .movement import make_move, offer_provoked, reveal
 from .plan import Deed, Plan
-from .play import Board, Play
 from .priority import settle_order
 from .stakes import Stakes
 from .targeting import find_target
+from .tick_run import Board, Play
 
 GO_ON, STOP_MOVE, STOP_BOARD = "go on", "stop move", "stop board"
 
@@ -52,7 +53,7 @@ def _reveal(play: Play, plans: dict[str, Plan]) -> None:
         fight.speaker = ""
     for who, plan in plans.items():
         if who != fight.speaker and not plan.declaration.holds:
-            play.tell(speaking.declared(fight, who))
+            play.tell(first_speaker.declared(fight, who))
     if holding := tuple(who for who, plan in plans.items() if plan.declaration.holds and not plan.continuing):
         play.tell(events.Held(holding))
 

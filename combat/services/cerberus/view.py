@@ -5,19 +5,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..dice import parse_dice
-from ..ground.geometry import Square
-from ..ruleset import Viewer
-from ..secrecy import Meter, Shown, meter
-from ..stored import Shared
-from ..working import counted, signed, total
+from combat.services.core.dice import parse_dice
+from combat.services.core.grid.geometry import Square
+from combat.services.core.interfaces import Viewer
+from combat.services.core.secrecy import Meter, Shown, meter
+from combat.services.core.storage import Shared
+from combat.services.core.working import counted, signed, total
+
 from .declaration import HOLD, Declaration
 from .effects import Condition
 from .fight import Combatant, Fight
-from .outlook import as_seen
-from .phrases import declaration_phrase
+from .narration.phrases import declaration_phrase
 from .plan import Plan
 from .sheet import Sheet, Spell, Weapon
+from .visibility import as_seen
 
 Status = Literal["deciding", "confirming", "ready", "spoke", "asked", "playing", "down"]
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ..working import Die, Modifiers
+from combat.services.core.working import Die, Modifiers
+
 from .effects import Chip
 from .sheet import Mode, Points, Signed, Skill, Small, Stat
 

@@ -1,7 +1,8 @@
 """The numbers of a check: its difficulty, its price and its outcome (Y5 to Y8, Y10)."""
 
-from ..errors import Refused
-from ..working import Modifier, Modifiers, total
+from combat.services.core.errors import Refused
+from combat.services.core.working import Modifier, Modifiers, total
+
 from .card import Against, Attempt, Card, Check, Ruling
 from .effects import PRONE
 from .fight import DEBILITATED, IMPAIRED, Fight, Npc, Pc

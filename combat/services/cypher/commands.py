@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ground.geometry import Square
-from ..secrecy import Shown
+from combat.services.core.grid.geometry import Square
+from combat.services.core.secrecy import Shown
+
 from .card import Check, Chips, Choices, Ruling, Words
 from .effects import Condition
 from .fight import FIRST_EDITION, Fate, Standing

@@ -2,14 +2,15 @@
 
 from msgspec.structs import replace
 
-from ..errors import Forbidden
-from ..resolution import Source
-from ..ruleset import Awaited, Outcome, Viewer
-from ..working import listed
-from . import commands, edits, events, exchange, movement, respite, rounds
+from combat.services.core.errors import Forbidden
+from combat.services.core.interfaces import Awaited, Outcome, Viewer
+from combat.services.core.resolution import Source
+from combat.services.core.working import listed
+
+from . import adjustments, commands, events, exchange, movement, recovery, rounds
 from .card import Card
+from .defaults import usual_result, usual_roll
 from .fight import Fight, Npc
-from .usual import usual_result, usual_roll
 
 _ASKS = {
     "attack": "{who}'s attack on {npcs}",
@@ -112,7 +113,7 @@ def _close(fight: Fight, cards: list[Card]) -> exchange.Told:
         if card.attempt or (card.step == "rolled" and fight.pcs[card.who].standing):
             result = usual_result(fight, card)
             told += (
-                respite.share(fight, result)
+                recovery.share(fight, result)
                 if isinstance(result, commands.Share)
                 else exchange.accept(fight, result)
             )
@@ -146,9 +147,9 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.Onslaught():
             return _onslaught(fight, command, source)
         case commands.Deal():
-            return edits.deal(fight, command, source)
+            return adjustments.deal(fight, command, source)
         case commands.SecretRoll():
-            return edits.roll_in_secret(fight, command, source)
+            return adjustments.roll_in_secret(fight, command, source)
         case commands.SetOrders():
             pc = fight.pc(command.who)
             pc.usual_defence, pc.defends_alone = replace(command.defence, damage_effort=0), command.alone
@@ -156,17 +157,17 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.CallFor():
             return exchange.call_for(fight, command)
         case commands.Help():
-            return respite.help_other(fight, command)
+            return recovery.help_other(fight, command)
         case commands.Recover():
-            return respite.recover(fight, command, source)
+            return recovery.recover(fight, command, source)
         case commands.Share():
-            return respite.share(fight, command)
+            return recovery.share(fight, command)
         case commands.Intrude():
-            return respite.intrude(fight, command)
+            return recovery.intrude(fight, command)
         case commands.Propose():
-            return respite.propose(fight, command)
+            return recovery.propose(fight, command)
         case commands.Settle():
-            return respite.settle(fight, command)
+            return recovery.settle(fight, command)
         case commands.Pass():
             rounds.check_round(fight, command.round)
             rounds.spend_action(fight, fight.pc(command.who))
@@ -188,11 +189,11 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.CloseCards():
             return _close(fight, list(fight.cards.values()))
         case commands.WithArrivals():
-            arrived = [edits.apply(fight, each) for each in command.arrivals]
+            arrived = [adjustments.apply(fight, each) for each in command.arrivals]
             return [*arrived, *_play(fight, command.command, actor, source)]
         case commands.Remove() if fight.is_corrected:
             closed = _close(fight, [card for card in fight.cards.values() if card.who == command.who])
-            return [*closed, edits.apply(fight, command)]
-    edited = edits.apply(fight, command)
+            return [*closed, adjustments.apply(fight, command)]
+    edited = adjustments.apply(fight, command)
     # A sheet that is edited afterwards is no part of the fight's story.
     return [] if fight.ended and isinstance(command, commands.SetSheet) else [edited]

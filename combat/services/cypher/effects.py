@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..scene import Name
+from combat.services.core.scene import Name
+
 from .sheet import Signed, Small
 
 MINOR = ("distract", "knock back", "move past", "body part", "held object")

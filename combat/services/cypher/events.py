@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..ground.geometry import Path, Square
-from ..working import Modifiers, Roll
+from combat.services.core.grid.geometry import Path, Square
+from combat.services.core.working import Modifiers, Roll
+
 from .card import Card, Face
 from .commands import Edit
 from .fight import Fate

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from ..errors import Refused
-from ..resolution import Record, Resolution, Source
-from . import changes, commands, events, movement, pools, rounds
+from combat.services.core.errors import Refused
+from combat.services.core.resolution import Record, Resolution, Source
+
+from . import changeables, commands, events, movement, pools, rounds
 from .card import Against, Attempt, Card, Check, Choices, Face, Ruling, Step
 from .check import check_allowed, easing_by, needs_roll, task_of, work_out
 from .fight import DEBILITATED, Fight, Npc, Pc, Standing
-from .landing import hits_of, land
+from .results import hits_of, land
 from .sheet import SPEED_DEFENCE
 
 Told = list[events.Event]
@@ -213,8 +214,8 @@ def roll(fight: Fight, command: commands.Roll, source: Source) -> Told:
     card = fight.card(command.card, "check")
     if fight.is_corrected:
         _remember_skill(fight.pcs[card.who], card, command.check)
-    ruling = changes.amended(card, card.ruling or usual_ruling(fight, card), source)
-    paid = changes.overruled(card, work_out(fight, card, ruling, command.check), source)
+    ruling = changeables.amended(card, card.ruling or usual_ruling(fight, card), source)
+    paid = changeables.overruled(card, work_out(fight, card, ruling, command.check), source)
     return _make(fight, replace(card, ruling=ruling), ruling, paid, command.face, source)
 
 

@@ -6,12 +6,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import Refused
-from ..ground.geometry import Square
-from ..ground.grid import Ground, ground_of
-from ..ground.terrain import Door, Terrain
-from ..secrecy import Shown
-from ..stored import Shared
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Ground, ground_of
+from combat.services.core.grid.terrain import Door, Terrain
+from combat.services.core.secrecy import Shown
+from combat.services.core.storage import Shared
+
 from .card import Card, Check
 from .effects import Condition
 from .house_rules import HouseRules

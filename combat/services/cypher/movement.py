@@ -1,9 +1,10 @@
 """Moves, doors and lines of attack on a map. Walls count as they do in Cerberus (G2, G4)."""
 
-from ..errors import Refused
-from ..ground.geometry import Path, Square
-from ..ground.paths import Walker
-from ..ground.terrain import square_name
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import Path, Square
+from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.terrain import square_name
+
 from . import commands, events
 from .fight import Fight, Npc, Pc
 

@@ -5,7 +5,8 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import Refused
+from combat.services.core.errors import Refused
+
 from .card import Against, Attempt, Card, Check, Ruling
 from .check import check_allowed, succeeds, work_out
 from .fight import Fight

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from ..errors import Refused
+from combat.services.core.errors import Refused
+
 from . import events
 from .card import Card, Ruling
 from .effects import STUNNED

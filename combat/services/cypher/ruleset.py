@@ -6,26 +6,15 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import asdict, replace
 
-from ..ruleset import Arrival, HouseRule, Outcome
-from . import (
-    bouts,
-    changes,
-    chronicle,
-    commands,
-    decide,
-    edits,
-    events,
-    outlook,
-    preferences,
-    recap,
-    rounds,
-    scene,
-    script,
-    secrecy,
-)
+from combat.services.core.interfaces import Arrival, HouseRule, Outcome
+
+from . import adjustments, changeables, commands, decide, events, preferences, rounds, secrecy, visibility
+from .bots import bot_fight
 from .decide import card_name
 from .fight import TRACK, Fight, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
+from .narration import chronicle, recap
+from .scenes import schema, script
 from .sheet import STATS, NpcSheet, PcSheet
 
 _STEPS: dict[type, str] = {
@@ -43,22 +32,22 @@ class Cypher:
     pitch = "Raiders ambush two travellers at a ford. A Cypher System fight, live or by post."
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     by_the_book: Mapping[str, Any] = BY_THE_BOOK
-    tactics: tuple[str, ...] = bouts.TACTICS
+    tactics: tuple[str, ...] = bot_fight.TACTICS
     vitality = "Pools (all three) and Health"
     period = "After round"
     state_type: Any = Fight
     command_type: Any = commands.Command
     event_type: Any = events.Event
 
-    sides = staticmethod(bouts.sides)
-    beyond_bots = staticmethod(bouts.beyond_bots)
-    bout = staticmethod(bouts.bout)
-    as_seen = staticmethod(outlook.as_seen)
-    fall_back = staticmethod(outlook.fall_back)
+    sides = staticmethod(bot_fight.sides)
+    beyond_bots = staticmethod(bot_fight.beyond_bots)
+    bout = staticmethod(bot_fight.bout)
+    as_seen = staticmethod(visibility.as_seen)
+    fall_back = staticmethod(visibility.fall_back)
     inherit = staticmethod(preferences.inherit)
-    without = staticmethod(changes.without)
-    read_sheet = staticmethod(scene.read_sheet)
-    read_scene = staticmethod(scene.read_scene)
+    without = staticmethod(changeables.without)
+    read_sheet = staticmethod(schema.read_sheet)
+    read_scene = staticmethod(schema.read_scene)
     awaited = staticmethod(decide.awaited)
     vitals = staticmethod(recap.vitals)
     period_closed = staticmethod(recap.period_closed)
@@ -73,9 +62,9 @@ class Cypher:
     decide = staticmethod(decide.decide)
 
     def begin(
-        self, read: scene.CypherScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
+        self, read: schema.CypherScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
     ) -> Outcome[Fight, events.Event]:
-        fight = scene.start_fight(read, ids, house_rules, secret)
+        fight = schema.start_fight(read, ids, house_rules, secret)
         if not fight.npcs:
             fight.ended = True
             return Outcome(fight, [events.Ended(fought=False)])
@@ -145,7 +134,7 @@ class Cypher:
             stat: now for stat, now in fields.get("current", {}).items() if now is not None
         }
         wanted |= {name: fields[name] for name in ("xp", "recoveries") if name in fields}
-        numbers = {name: value for name, value in wanted.items() if value != edits.value_of(pc, name)}
+        numbers = {name: value for name, value in wanted.items() if value != adjustments.value_of(pc, name)}
         # Last, because a Pool that empties or fills moves the track.
         if fields.get("track") and (numbers.keys() & set(STATS) or TRACK[pc.track] != fields["track"]):
             numbers["track"] = TRACK.index(fields["track"])
@@ -155,7 +144,7 @@ class Cypher:
         return commands.CloseCards() if fight.cards else None
 
     def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
-        return commands.SetSheet(who, scene.read_sheet(sheet, []))
+        return commands.SetSheet(who, schema.read_sheet(sheet, []))
 
     def rest(self, who: str) -> commands.Command:
         return commands.Rest(who)
@@ -165,7 +154,7 @@ class Cypher:
         command = commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
         if not arrival.carried:
             return command
-        pc = convert({**next(iter(sheets.values())), **arrival.carried}, scene.PcEntrant)
+        pc = convert({**next(iter(sheets.values())), **arrival.carried}, schema.PcEntrant)
         return replace(command, pools=pc.pools_now, xp=pc.xp, track=pc.track_now, recoveries=pc.recoveries)
 
     def describe(self, fight: Fight, command: commands.Command) -> str:

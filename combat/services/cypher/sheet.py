@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ..scene import Name, Notes
+from combat.services.core.scene import Name, Notes
 
 MOST_POINTS = 10_000
 

@@ -2,14 +2,15 @@
 
 from msgspec import Struct
 
-from ..ground.geometry import Square
-from ..ruleset import Viewer
-from ..secrecy import meter
-from ..working import counted
+from combat.services.core.grid.geometry import Square
+from combat.services.core.interfaces import Viewer
+from combat.services.core.secrecy import meter
+from combat.services.core.working import counted
+
 from .effects import Condition
 from .fight import TRACK, Fight, Npc, Pc
-from .outlook import as_seen
 from .sheet import STATS, Mode, Training
+from .visibility import as_seen
 
 RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
 WALLED = "behind a wall"

@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from tests.servers import ROOT
+from tests.support.servers import ROOT
 
 from .random_fights import CERBERUS, HOLDING, TRAITS
 from .scenes import BOW, SPELLS, SWORD, archer, document, fighter, guard, mage, read

@@ -8,18 +8,18 @@ from typing import get_args
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from combat.services.cerberus import calls, commands
-from combat.services.cerberus.bots import random_declaration
+from combat.services.cerberus import called_rolls, commands
+from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
-from combat.services.cerberus.orders import FIGHT_ON, Orders
-from combat.services.dice import parse_dice
-from combat.services.errors import Refused
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, Viewer
+from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.core.dice import parse_dice
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, Viewer
+from combat.services.core.resolution import Source
+from combat.services.core.secrecy import Shown
+from combat.services.core.storage import dump
 from combat.services.rulesets import RULESETS
-from combat.services.secrecy import Shown
-from combat.services.stored import dump
 
 from .scenes import BOW, PIKE, SPELLS, SWORD, document, dummy, read
 
@@ -184,7 +184,7 @@ def opening(generator, authored=True):
 def _awaited_command(fight, generator):
     awaited = generator.choice(CERBERUS.awaited(fight))
     actor = Viewer(plays=frozenset([awaited.who])) if awaited.who else GM
-    if awaited.key in calls.prompts(fight):
+    if awaited.key in called_rolls.prompts(fight):
         return commands.ThrowCalled(awaited.who, awaited.key, generator.choice(["roll", "7"])), actor
     if fight.open:
         assert not fight.open.stuck

@@ -6,9 +6,9 @@ import msgspec
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import Declaration
-from combat.services.knowledge import knowledge_of
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, Viewer
+from combat.services.core.interfaces import GM, Viewer
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source
 
 from .scenes import document, read
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from combat.services.cerberus import commands, events
 from combat.services.cerberus.effects import Effect
-from combat.services.cerberus.orders import FIGHT_ON
-from combat.services.errors import Refused
+from combat.services.cerberus.standing_orders import FIGHT_ON
+from combat.services.core.errors import Refused
 
 from .scenes import archer, attack, cast, does, fighter, mage, release
 from .table import Table, player

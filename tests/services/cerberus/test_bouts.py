@@ -8,11 +8,12 @@ from statistics import mean
 
 import pytest
 
-from combat.services.bout import MOST_ROUNDS
-from combat.services.cerberus import bout, events
-from combat.services.cerberus.orders import Orders
-from combat.services.stored import dump
-from tests.servers import ROOT
+from combat.services.cerberus import events
+from combat.services.cerberus.bots import bot_fight
+from combat.services.cerberus.standing_orders import Orders
+from combat.services.core.bot_fight import MOST_ROUNDS
+from combat.services.core.storage import dump
+from tests.support.servers import ROOT
 
 from .mirrors import begun, warehouse, win_rates
 from .random_fights import CERBERUS, opening
@@ -94,7 +95,7 @@ def test_what_is_spent_is_counted_for_each():
 
 
 def test_someone_with_actions_speaks_first_and_either_side_may_win_the_race(monkeypatch):
-    told, play_tick = [], bout.play_tick
+    told, play_tick = [], bot_fight.play_tick
 
     def watched(play):
         speaker = play.fight.speaker
@@ -102,7 +103,7 @@ def test_someone_with_actions_speaks_first_and_either_side_may_win_the_race(monk
         play_tick(play)
         told.extend((speaker, each) for each in play.events if isinstance(each, events.Blow) and each.duel)
 
-    monkeypatch.setattr(bout, "play_tick", watched)
+    monkeypatch.setattr(bot_fight, "play_tick", watched)
     fought([fighter("Ann", 0, 0, dodges=3), fighter("Bob", 1, 0, dodges=3)])
     bonuses = {
         who for who, blow in told if "spoke first" in [each.name for each in blow.duel.attack.modifiers]

@@ -3,7 +3,7 @@
 import pytest
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.orders import FIGHT_ON
+from combat.services.cerberus.standing_orders import FIGHT_ON
 
 from ..journal import Journal
 from .scenes import attack, cast, does, fighter, mage

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from combat.services.cerberus import attack as attack_rules
 from combat.services.cerberus import commands, events
-from combat.services.errors import Forbidden, Refused
+from combat.services.core.errors import Forbidden, Refused
 
 from .scenes import archer, attack, cast, does, dummy, fighter, general, guard, mage, quick
 from .table import Table, declaration, player

@@ -4,8 +4,8 @@ import pytest
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.view import figures
-from combat.services.errors import Refused
-from combat.services.ruleset import GM
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM
 
 from .scenes import attack, does, dummy, fighter, guard
 from .table import Table, player

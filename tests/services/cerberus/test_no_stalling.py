@@ -4,8 +4,8 @@ import pytest
 
 from combat.services.cerberus import commands, events
 from combat.services.cerberus.declaration import HOLD
-from combat.services.cerberus.orders import FIGHT_ON, Orders
-from combat.services.errors import Forbidden, Refused
+from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.core.errors import Forbidden, Refused
 
 from .scenes import archer, attack, does, dummy, fighter, guard
 from .table import Table, player

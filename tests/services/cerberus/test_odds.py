@@ -10,10 +10,10 @@ from icepool import d
 
 from combat.services.cerberus import events, odds
 from combat.services.cerberus.fight import Casting
-from combat.services.cerberus.orders import Orders
 from combat.services.cerberus.plan import Plan
-from combat.services.resolution import Source
-from combat.services.ruleset import GM
+from combat.services.cerberus.standing_orders import Orders
+from combat.services.core.interfaces import GM
+from combat.services.core.resolution import Source
 
 from .scenes import BOW, SWORD, archer, attack, does, dummy, fighter, mage, quick
 from .table import Table, declaration

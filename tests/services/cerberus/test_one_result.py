@@ -7,13 +7,13 @@ import pytest
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands, events
-from combat.services.cerberus.bots import random_declaration
-from combat.services.cerberus.orders import Defence, Orders
-from combat.services.cerberus.play import Play
+from combat.services.cerberus.bots.random_bot import random_declaration
+from combat.services.cerberus.standing_orders import Defence, Orders
 from combat.services.cerberus.tick import play_tick
-from combat.services.dice import parse_dice
-from combat.services.resolution import Record, Reply, Resolution, Source
-from combat.services.ruleset import GM
+from combat.services.cerberus.tick_run import Play
+from combat.services.core.dice import parse_dice
+from combat.services.core.interfaces import GM
+from combat.services.core.resolution import Record, Reply, Resolution, Source
 
 from .random_fights import CERBERUS, opening
 

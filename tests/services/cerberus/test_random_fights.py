@@ -8,10 +8,10 @@ import msgspec
 from msgspec.structs import astuple
 
 from combat.services.cerberus import commands, events
-from combat.services.knowledge import knowledge_of
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, SPECTATOR
-from combat.services.stored import dump, load
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source
+from combat.services.core.storage import dump, load
 
 from .random_fights import CERBERUS
 

@@ -6,16 +6,16 @@ import pytest
 from msgspec.structs import astuple, replace
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.bots import random_declaration
+from combat.services.cerberus.bots.random_bot import random_declaration
+from combat.services.cerberus.bots.tactical_bot import Tactician
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.sheet import Reserves, Sheet, Weapon
-from combat.services.cerberus.tactics.declaring import Tactician
 from combat.services.cerberus.view import figures
-from combat.services.errors import Refused
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, SPECTATOR
-from combat.services.secrecy import Meter
-from combat.services.stored import dump, load
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.resolution import Source
+from combat.services.core.secrecy import Meter
+from combat.services.core.storage import dump, load
 
 from ..journal import play_and_revise
 from .random_fights import CERBERUS, any_command, opening

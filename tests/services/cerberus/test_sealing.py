@@ -3,8 +3,8 @@
 import pytest
 
 from combat.services.cerberus import commands, events, view
-from combat.services.errors import Forbidden, Refused
-from combat.services.ruleset import GM, SPECTATOR
+from combat.services.core.errors import Forbidden, Refused
+from combat.services.core.interfaces import GM, SPECTATOR
 
 from .scenes import archer, attack, does, general
 from .table import Table, declaration, player

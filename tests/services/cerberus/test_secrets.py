@@ -8,11 +8,11 @@ from combat.services.cerberus import commands, events
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.sheet import Reserves
 from combat.services.cerberus.view import figures
-from combat.services.knowledge import knowledge_of
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, SPECTATOR
-from combat.services.stored import Shared
-from combat.services.working import Die, Modifier, add_up
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source
+from combat.services.core.storage import Shared
+from combat.services.core.working import Die, Modifier, add_up
 
 from .random_fights import CERBERUS
 from .table import player

@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands
+from combat.services.cerberus.bots.answers import answer
+from combat.services.cerberus.bots.tactical_bot import Tactician, in_turn
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.legality import accepted
-from combat.services.cerberus.tactics.answering import answer
-from combat.services.cerberus.tactics.declaring import Tactician, in_turn
 
 from .random_fights import HOLDING, TRAITS
 from .scenes import BOW, SPELLS, SWORD, archer, attack, cast, does, dummy, fighter, guard, mage

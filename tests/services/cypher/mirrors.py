@@ -10,9 +10,9 @@ from random import Random
 
 from msgspec.structs import astuple
 
-from combat.services.cypher.bouts import FOES, PARTY, play, winner
+from combat.services.cypher.bots.bot_fight import FOES, PARTY, play, winner
 from combat.services.rulesets import read_scene
-from tests.servers import ROOT
+from tests.support.servers import ROOT
 
 
 def ford():

@@ -4,14 +4,14 @@ from collections import namedtuple
 from functools import cache
 from random import Random
 
-from combat.services.cypher.bots import random_command
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM
+from combat.services.core.resolution import Source
+from combat.services.core.storage import dump
 from combat.services.cypher.house_rules import HOUSE_RULES
 from combat.services.cypher.sheet import STATS
-from combat.services.errors import Refused
-from combat.services.resolution import Source
-from combat.services.ruleset import GM
 from combat.services.rulesets import RULESETS
-from combat.services.stored import dump
+from tests.services.cypher.random_commands import random_command
 
 from .scenes import document, read
 

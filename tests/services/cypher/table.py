@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from msgspec.structs import astuple
 
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, Viewer
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices, Ruling
-from combat.services.errors import Refused
-from combat.services.knowledge import knowledge_of
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, Viewer
 
 from .scenes import document, read
 

@@ -3,10 +3,10 @@
 import pytest
 
 from combat.services.cypher import commands
-from combat.services.cypher.bouts import Bots
+from combat.services.cypher.bots.bot_fight import Bots
+from combat.services.cypher.bots.npc_bot import onslaught
 from combat.services.cypher.card import Check
 from combat.services.cypher.house_rules import BY_THE_BOOK
-from combat.services.cypher.menace import onslaught
 
 from ..journal import Journal
 from .scenes import ATTACKS, left

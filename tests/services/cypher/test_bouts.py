@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from combat.services.bout import MOST_ROUNDS, Bout
-from combat.services.cypher.bouts import FOES, PARTY
-from combat.services.stored import dump
-from tests.servers import ROOT
+from combat.services.core.bot_fight import MOST_ROUNDS, Bout
+from combat.services.core.storage import dump
+from combat.services.cypher.bots.bot_fight import FOES, PARTY
+from tests.support.servers import ROOT
 
 from .mirrors import ford, win_rate
 from .random_fights import CYPHER, opening

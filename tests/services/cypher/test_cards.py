@@ -2,13 +2,13 @@
 
 import pytest
 
+from combat.services.core.interfaces import GM
+from combat.services.core.knowledge import knowledge_of
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices, Ruling
 from combat.services.cypher.effects import Chip
 from combat.services.cypher.fight import DEAD, DEBILITATED, IMPAIRED, Standing
-from combat.services.cypher.telling import MAY_NOT_MAIM
-from combat.services.knowledge import knowledge_of
-from combat.services.ruleset import GM
+from combat.services.cypher.narration.cards import MAY_NOT_MAIM
 
 from .scenes import BOTH, left
 from .table import MIGHT, Table, player

@@ -6,10 +6,10 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from combat.services.core.resolution import Source
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices
 from combat.services.cypher.fight import EDITION, FIRST_EDITION
-from combat.services.resolution import Source
 
 from ..journal import Journal
 from .random_fights import CYPHER

@@ -5,15 +5,15 @@ from random import Random
 
 import pytest
 
-from combat.forms.cypher.desk import Desk
+from combat.rulesets.cypher.draft import Desk
+from combat.services.core.interfaces import GM
 from combat.services.cypher import commands, events
-from combat.services.cypher.bouts import Bots
+from combat.services.cypher.bots.bot_fight import Bots
 from combat.services.cypher.card import Check, Ruling
 from combat.services.cypher.effects import Condition
 from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import Standing
 from combat.services.cypher.sheet import STATS
-from combat.services.ruleset import GM
 
 from .table import Table
 

@@ -5,13 +5,13 @@ from typing import get_args
 import msgspec
 import pytest
 
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.storage import dump, load
 from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Kind, Ruling
 from combat.services.cypher.fight import DEAD, HALE
 from combat.services.cypher.sheet import STATS
-from combat.services.knowledge import knowledge_of
-from combat.services.ruleset import GM, SPECTATOR
-from combat.services.stored import dump, load
 
 from .random_fights import CYPHER, decide, random_fight
 

@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM
+from combat.services.core.resolution import Source
+from combat.services.core.storage import dump, load
 from combat.services.cypher import commands
-from combat.services.cypher.bots import random_command
 from combat.services.cypher.sheet import STATS, NpcSheet
 from combat.services.cypher.view import figures
-from combat.services.errors import Refused
-from combat.services.resolution import Source
-from combat.services.ruleset import GM
-from combat.services.stored import dump, load
+from tests.services.cypher.random_commands import random_command
 
 from ..journal import play_and_revise
 from .random_fights import CYPHER, decide, opening

@@ -5,14 +5,14 @@ from typing import get_args
 
 import pytest
 
+from combat.services.core.errors import Forbidden
+from combat.services.core.interfaces import GM, SPECTATOR
+from combat.services.core.resolution import Source
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check
 from combat.services.cypher.effects import Condition
 from combat.services.cypher.house_rules import HouseRules
 from combat.services.cypher.sheet import NpcSheet, PcSheet, Pools
-from combat.services.errors import Forbidden
-from combat.services.resolution import Source
-from combat.services.ruleset import GM, SPECTATOR
 
 from .random_fights import CYPHER
 from .table import MIGHT, SPEED, Table, player

@@ -1,0 +1,58 @@
+"""What a phone downloads, and how soon its table is usable on a slow line."""
+
+import tempfile
+import time
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
+from tests.browser.warehouse import whole_round
+from tests.support.servers import Site, chromium_path
+
+SLOW_LINE = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}
+LOADS = 3
+
+
+def first_load(browser, player):
+    """With an empty cache: the bytes on the wire, and the seconds until the table says that it is live."""
+    phone = Person(browser, PHONE, storage_state=player.context.storage_state())
+    tools, sizes = phone.context.new_cdp_session(phone.page), []
+    tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", SLOW_LINE)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    start = time.perf_counter()
+    phone.page.goto(player.page.url, wait_until="commit")
+    phone.page.locator("#connection[data-state=live]").wait_for()
+    seconds = time.perf_counter() - start
+    phone.context.close()
+    return sum(sizes) + sum(len(frame.encode()) for frame in phone.frames), seconds
+
+
+def measure():
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Site(data, env=SITE_ENVIRONMENT) as site,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=LAUNCH_FLAGS)
+        gm = Person(browser, LAPTOP)
+        gm.become_owner(site.owner_link)
+        invitation = gm.start_demo()
+        seats = ("Play Séra", "Play Osseur", "Just watch")
+        people = [gm, *(Person(browser, PHONE).join(invitation, "Player", each) for each in seats)]
+        for person in people:
+            person.frames.clear()
+        list(whole_round(*people[:3]))
+        # A heartbeat's answer has no partials, and isn't a push.
+        pushes = [
+            [len(frame.encode()) for frame in each.frames if not frame.endswith("\n")] for each in people
+        ]
+        loads = [first_load(browser, people[1]) for _ in range(LOADS)]
+    return {
+        "first_load_kb": round(median(size for size, _ in loads) / 1024, 1),
+        "push_kb": round(median(size for own in pushes for size in own) / 1024, 1),
+        "heaviest_viewer_push_kb": round(max(map(median, pushes)) / 1024, 1),
+        "usable_s": round(median(seconds for _, seconds in loads), 2),
+    }

@@ -1,0 +1,47 @@
+"""Starting a prepared encounter, and ending a fight."""
+
+import json
+import re
+
+from accounts.models import Seat
+from combat.forms.participants import casting_of, check_names
+from combat.live import journal
+from combat.models import Preparation
+from combat.models.table import Table
+from combat.services.core.errors import Malformed, Refused
+
+from .scene_builder import members_of, scene_of
+
+
+def end(table: Table, seat: Seat) -> None:
+    journal.submit(table, journal.Author.at(table, seat), casting_of(table.ruleset.name).END)
+
+
+def _wrap_up(table: Table, seat: Seat) -> None:
+    """Settle what the last fight left open, and show players any result that was held for review."""
+    running, author = table.running, journal.Author.at(table, seat)
+    if running and (closing := table.ruleset.wrap_up(running.state)):
+        journal.submit(table, author, closing)
+    if running and running.encounter.published:
+        journal.publish(table, author)
+
+
+def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
+    """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
+    if (fight := table.open_fight) and fight.encounter.key != replaces:
+        raise Refused(f"“{fight.encounter.title}” is being played. Start again to replace it.")
+    casting = casting_of(table.ruleset.name)
+    members = [each for each in members_of(preparation) if each.present]
+    check_names([each.name for each in members])
+    peaceful = all(each.character for each in members) and len({each.side for each in members}) < 2
+    if not members or (peaceful and not casting.BETWEEN_FIGHTS):
+        raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
+    # First, because it changes what the PCs bring.
+    _wrap_up(table, seat)
+    scene = json.dumps(scene_of(table, preparation), ensure_ascii=False).encode()
+    try:
+        journal.begin(table, seat, scene, secret=not preparation.open_numbers)
+    except Malformed as error:
+        index = re.match(r"combatants\[(\d+)]", error.path)
+        whose = f"{members[int(index[1])].name}'s sheet" if index else "The encounter"
+        raise Refused(f"{whose} can't be played: {error}") from None

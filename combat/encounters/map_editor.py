@@ -1,0 +1,112 @@
+"""What the map editor sends, checked and put into a preparation."""
+
+from typing import Any
+
+import msgspec
+
+from combat.forms.participants import Member
+from combat.models import Picture, Preparation
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.terrain import LARGEST_SIDE, Terrain, square_name
+from combat.services.core.scene import convert
+from combat.services.core.storage import digest
+
+from .scene_builder import members_of
+
+
+class MapChanged(Refused):
+    """The map was saved from another page since this one last saw it."""
+
+
+def terrain_of(preparation: Preparation) -> Terrain:
+    if preparation.map is None:
+        raise Refused("this encounter no longer has a map. Reload the page.")
+    return msgspec.convert(preparation.map, Terrain)
+
+
+def mark_of(terrain: Terrain) -> str:
+    """Tells one drawing from another. The picture is changed on its own, so it doesn't count."""
+    return digest(msgspec.json.encode(msgspec.structs.replace(terrain, picture="")))
+
+
+def members(preparation: Preparation) -> dict[str, Member]:
+    """Those who take part, by an id that holds while others come and go."""
+    return {
+        f"pc:{each.character.key}" if each.character else f"npc:{each.name}": each
+        for each in members_of(preparation)
+        if each.present
+    }
+
+
+def _read(text: str, kind: Any, name: str) -> Any:
+    try:
+        return convert(msgspec.json.decode(text), kind, [], name)
+    except (msgspec.DecodeError, RecursionError):
+        raise Malformed("this isn't JSON", name) from None
+
+
+def _keep(preparation: Preparation, terrain: Terrain, places: dict[str, Square | None]) -> None:
+    """Whoever is left off the map, or under someone who has just been placed, loses their square."""
+    taken: set[Square] = set()
+    for who, member in sorted(members(preparation).items(), key=lambda each: each[0] not in places):
+        square = places.get(who, member.at)
+        if square and who in places:
+            terrain.check_square(square, member.name)
+            if square in taken:
+                raise Malformed(f"someone else is being put on {square_name(square)}", member.name)
+        if square and terrain.holds(square) and square not in taken:
+            taken.add(square)
+            member.entry["at"] = list(square)
+        else:
+            member.entry["at"] = None
+    preparation.map = msgspec.to_builtins(terrain)
+
+
+def start_blank(preparation: Preparation, width: str, height: str) -> None:
+    sides = [
+        int(side) if side.isdecimal() and len(side) < 9 else 0 for side in (width.strip(), height.strip())
+    ]
+    if not all(1 <= side <= LARGEST_SIDE for side in sides):
+        raise Malformed(f"A map has 1 to {LARGEST_SIDE} columns, and 1 to {LARGEST_SIDE} rows.")
+    if preparation.map is None:
+        _keep(preparation, Terrain(sides[0], sides[1]), {})
+
+
+def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None:
+    """`base` marks the drawing that the editor started from, and `places` holds only those whom it moved."""
+    stored = terrain_of(preparation)
+    terrain = msgspec.structs.replace(_read(drawn, Terrain, "map"), picture=stored.picture)
+    terrain.check("map")
+    if mark_of(stored) not in (base, mark_of(terrain)):
+        raise MapChanged("this map has been changed on another page.")
+    _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
+
+
+def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Member]:
+    """Those whose squares another map lacks, the absent too."""
+    terrain = msgspec.convert(drawn, Terrain)
+    return [each for each in members_of(preparation) if each.at and not terrain.holds(each.at)]
+
+
+def replace_map(preparation: Preparation, drawn: dict[str, Any], picture: str) -> None:
+    for member in off_the_map(preparation, drawn):
+        member.entry["at"] = None
+    preparation.map = drawn | {"picture": (preparation.map or {}).get("picture", "")}
+    set_picture(preparation, picture)
+
+
+def _used_elsewhere(preparation: Preparation, key: str) -> bool:
+    campaign = preparation.campaign
+    if campaign.preparations.exclude(pk=preparation.pk).filter(map__picture=key).exists():
+        return True
+    scenes = campaign.encounters.values_list("scene__data", flat=True).iterator()
+    return any(scene is None or key.encode() in bytes(scene) for scene in scenes)
+
+
+def set_picture(preparation: Preparation, key: str) -> None:
+    """The old picture goes, unless a fight or another preparation shows it."""
+    terrain = terrain_of(preparation)
+    if terrain.picture and not _used_elsewhere(preparation, terrain.picture):
+        Picture.objects.filter(campaign=preparation.campaign, key=terrain.picture).delete()
+    preparation.map = msgspec.to_builtins(msgspec.structs.replace(terrain, picture=key))

@@ -1,0 +1,137 @@
+"""Finding squares for the combatants whom the GM has not placed."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import chain, cycle, islice, product
+
+import msgspec
+
+from combat.forms.participants import Member
+from combat.forms.sheet_layout import Fields
+from combat.forms.sides import party_side
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.ground import Ground
+from combat.services.core.grid.terrain import Terrain
+
+# How many squares from the middle of the map each side gathers, and in which direction.
+_APART = 3
+_DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+# How many squares are searched for the one nearest to where a side would gather.
+_MOST_SEARCHED = 2000
+
+
+def _distance(a: Square, b: Square) -> int:
+    """Weighted, so that a side spreads along its column sooner than towards the other."""
+    return 3 * abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def _reachable(
+    ground: Ground, start: Square, goal: Square, passable: Callable[[Square], bool] = lambda square: True
+) -> Iterator[Square]:
+    """Every square that can be walked to from `start`, heading for `goal` first."""
+    found, frontier = {start}, [(0, start)]
+    while frontier:
+        square = heappop(frontier)[1]
+        yield square
+        for step in ground.steps_from(square):
+            if step not in found and passable(step):
+                found.add(step)
+                heappush(frontier, (_distance(step, goal), step))
+
+
+class _Placement:
+    def __init__(self, members: list[Member], terrain: Terrain) -> None:
+        self._members, self._terrain = members, terrain
+        self._middle = terrain.width // 2, terrain.height // 2
+        self._obstacles = frozenset(terrain.obstacles)
+        # Each taken square, with the index of its member.
+        self.taken: dict[Square, int] = {}
+        for index, each in enumerate(members):
+            if each.at and terrain.holds(each.at):
+                self.taken.setdefault(each.at, index)
+
+    @cached_property
+    def _doors_open(self) -> Ground:
+        return Ground(self._terrain)
+
+    @cached_property
+    def _doors_shut(self) -> Ground:
+        shut = tuple(door.line for door in self._terrain.doors if not door.open)
+        return Ground(self._terrain, shut) if shut else self._doors_open
+
+    def _starts(self) -> Iterator[Square]:
+        """Squares to look for room from. Someone's square or a door's is surely no solid rock."""
+        yield from self.taken
+        ends = ((int(x), int(y)) for door in self._terrain.doors for x, y in door.line)
+        everywhere = product(range(self._terrain.width), range(self._terrain.height))
+        for squares in (filter(self._terrain.holds, ends), everywhere):
+            yield from sorted(squares, key=lambda square: _distance(square, self._middle))
+
+    def _in_the_arena(self) -> Square:
+        """A square from which there are enough squares in reach for everyone."""
+        tried: set[Square] = set()
+        for start in self._starts():
+            if start not in tried:
+                room = set(islice(_reachable(self._doors_open, start, start), len(self._members)))
+                if len(room) == len(self._members):
+                    return start
+                tried |= room
+        return self._middle
+
+    def _gathering_point(self, side: str, direction: Square, hidden: bool) -> Square:
+        for square, index in self.taken.items():
+            if self._members[index].side == side and (hidden or not self._members[index].hidden):
+                return square
+        goal = self._middle[0] + direction[0] * _APART, self._middle[1] + direction[1] * _APART
+        searched = []
+        for square in islice(_reachable(self._doors_open, self._in_the_arena(), goal), _MOST_SEARCHED):
+            searched.append(square)
+            if square == goal and square not in self.taken:
+                break
+        return min(searched, key=lambda square: (square in self.taken, _distance(square, goal)))
+
+    def _free_squares(self, side: str, start: Square) -> Iterator[Square]:
+        """First those with no shut door or foe between, then those beyond, and last any obstacles."""
+
+        def no_foe_on(square: Square) -> bool:
+            return square not in self.taken or self._members[self.taken[square]].side == side
+
+        near = _reachable(self._doors_shut, start, start, no_foe_on)
+        beyond, anywhere = (_reachable(self._doors_open, start, start) for _ in range(2))
+        clear = (square for square in chain(near, beyond) if square not in self._obstacles)
+        return (square for square in chain(clear, anywhere) if square not in self.taken)
+
+    def place(self, side: str, direction: Square, hidden: bool) -> None:
+        """Place either those of a side who are hidden, or those who aren't."""
+        placed = set(self.taken.values())
+        waiting = [
+            index
+            for index, each in enumerate(self._members)
+            if each.side == side and each.hidden == hidden and index not in placed
+        ]
+        if not waiting:
+            return
+        free = self._free_squares(side, self._gathering_point(side, direction, hidden))
+        for index in waiting:
+            if (square := next(free, None)) is None:
+                name = self._members[index].name
+                raise Refused(f"No free square is within reach of {name}'s side. Give {name} a square.")
+            self.taken[square] = index
+
+
+def squares_of(members: list[Member], drawn: Fields) -> list[Square]:
+    """Each member's own square or, if that is missing, taken or off the map, one in reach of their side."""
+    terrain = msgspec.convert(drawn, Terrain)
+    if len(members) > terrain.width * terrain.height:
+        size = f"{terrain.width} × {terrain.height}"
+        raise Refused(f"A map of {size} squares has no room for {len(members)} combatants.")
+    placement = _Placement(members, terrain)
+    # The hidden come last, so that the squares of those in sight don't give them away.
+    in_order = sorted(members, key=lambda each: each.hidden)
+    sides = dict.fromkeys([party_side(members), *(each.side for each in in_order)])
+    for hidden in (False, True):
+        for side, direction in zip(sides, cycle(_DIRECTIONS)):
+            placement.place(side, direction, hidden)
+    return sorted(placement.taken, key=placement.taken.__getitem__)

@@ -1,0 +1,53 @@
+"""From a prepared encounter to a scene.
+
+A PC whom a cast doesn't mention takes part. A member marked `absent` doesn't: that is a PC who is left out,
+or the name of a removed NPC, which is kept so that its number isn't given again.
+"""
+
+from typing import Any
+
+from combat.forms.participants import SECRETS, Member, casting_of
+from combat.forms.sheet_layout import Fields
+from combat.forms.sides import party_side, unify_spellings
+from combat.live import characters
+from combat.models import Character, Lore, Preparation
+from combat.models.table import Table
+from combat.services.core.scene import FORMAT, MOST_COMBATANTS
+
+from .placement import squares_of
+
+
+def members_of(preparation: Preparation) -> list[Member]:
+    """Everyone, the absent too. It brings the unsaved cast up to date with the campaign's PCs."""
+    pcs = {each.key: each for each in Character.objects.filter(campaign=preparation.campaign_id, npc=False)}
+    kept = [each for each in preparation.cast if each.get("sheet") or each.get("character") in pcs]
+    named = {each.get("character") for each in kept}
+    members = [Member(each, pcs.get(each.get("character", ""))) for each in kept]
+    unify_spellings(members)
+    # Of a roster too long for one fight, the GM picks who comes.
+    start = {"side": party_side(members), "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
+    new: list[Fields] = [{"character": key, **start} for key in pcs if key not in named]
+    preparation.cast = new + kept
+    return [Member(each, pcs[each["character"]]) for each in new] + members
+
+
+def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:
+    """The scene that would start now. Raises `Refused` if the map is too small for its cast."""
+    casting = casting_of(table.ruleset.name)
+    members = [each for each in members_of(preparation) if each.present]
+    combatants = []
+    for each in members:
+        pc = each.character
+        carried = characters.carried(table, pc) if pc else each.entry.get("starting", {})
+        fields = casting.entrant({**each.sheet, "name": each.name}, carried, each.side, npc=not pc)
+        secrets = {name: each.entry[name] for name in SECRETS if each.entry.get(name)}
+        combatants.append(fields if pc else fields | secrets)
+    scene = {"format": FORMAT, "ruleset": table.ruleset.name, "title": preparation.title}
+    scene |= {"house_rules": preparation.house_rules, "combatants": combatants}
+    if preparation.map:
+        scene["map"] = preparation.map
+        for fields, square in zip(combatants, squares_of(members, preparation.map), strict=True):
+            fields["at"] = list(square)
+    if casting.CONDITIONS:
+        scene["conditions"] = [each.data for each in table.campaign.lore.filter(kind=Lore.Kind.CONDITION)]
+    return scene

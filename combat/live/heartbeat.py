@@ -1,0 +1,26 @@
+"""Telling that a page is up to date by one statement, because most heartbeats find nothing to do."""
+
+from time import monotonic
+
+from combat.models.statements import rows
+from combat.screens.view import Shown
+
+from .commands import Chair
+
+# A stamp doesn't count such changes as a new portrait. If their push is lost, a fresh view makes it good.
+TRUSTED_SECONDS = 50
+
+_STAMP = """SELECT e.id, e.version, e.written, COALESCE(d.version, 0) FROM combat_encounter e
+    LEFT JOIN combat_seatdesk d ON d.encounter_id = e.id AND d.seat_id = ?
+    WHERE e.campaign_id = ?
+    AND EXISTS (SELECT 1 FROM accounts_seat WHERE id = ? AND user_id = ?)
+    AND EXISTS (SELECT 1 FROM django_session WHERE session_key = ?)
+    ORDER BY e.id DESC LIMIT 1"""
+
+
+def is_up_to_date(shown: Shown, chair: Chair, session: str | None) -> bool:
+    """In all but presence. Never true once the seat or the session is gone."""
+    if monotonic() > shown.since + TRUSTED_SECONDS:
+        return False
+    found = rows(_STAMP, chair.seat_id, chair.campaign_id, chair.seat_id, chair.user_id, session)
+    return found == [shown.stamp]

@@ -1,0 +1,227 @@
+"""The only writer of a fight. Each function needs a table that was loaded under lock."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import msgspec
+
+from accounts.models import Seat, new_key
+from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
+from combat.models.statements import at_once, insert, rows, unsaved, update
+from combat.models.story import Leaf
+from combat.models.table import Running, Table
+from combat.models.writing import BEFORE_HEADING
+from combat.services.core import storage
+from combat.services.core.errors import Forbidden, Malformed, Refused
+from combat.services.core.interfaces import Outcome, Viewer
+from combat.services.core.revision import Kept
+from combat.services.rulesets import read_scene
+
+from . import awaiting, secrecy
+from .db_errors import DATABASE_ERRORS
+from .dice import fresh_dice
+
+logger = logging.getLogger(__name__)
+
+FAILED = "The rules hit an error, and nothing has changed. The GM can undo, adjust, or end the fight."
+
+_CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
+_SAVED = (
+    *_CARRIED_OVER,
+    "kept_dice",
+    "revision",
+    "public_revision",
+    "withheld",
+    "paused",
+    "published",
+    "opened",
+)
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who writes an entry, under which id, and for a GM's override why and whether players are told."""
+
+    name: str
+    viewer: Viewer
+    seat: Seat | None = None
+    command_id: str = ""
+    reason: str = ""
+    private: bool = False
+
+    @classmethod
+    def at(
+        cls, table: Table, seat: Seat, command_id: str = "", reason: str = "", private: bool = False
+    ) -> "Author":
+        reason = reason if seat.is_gm else ""
+        return cls(seat.name, table.viewer(seat), seat, command_id, reason, private and seat.is_gm)
+
+    def entry(self, kind: str, parent: str, **fields: Any) -> Entry:
+        signed = {
+            "seat_id": self.seat and self.seat.pk,
+            "author": self.name,
+            "by_gm": self.viewer.gm,
+            "command_id": self.command_id or new_key(),
+        }
+        return unsaved(
+            Entry, kind=kind, parent=parent, reason=self.reason, private=self.private, **signed, **fields
+        )
+
+    def require_gm(self) -> None:
+        if not self.viewer.gm:
+            raise Forbidden("Only the GM can do that.")
+
+
+def running_at(table: Table) -> Running:
+    if not table.running:
+        raise Refused("No fight has begun.")
+    return table.running
+
+
+def earlier_result(table: Table, command_id: str) -> str | None:
+    """The notice of a command that is in the journal already."""
+    sql = "SELECT notice FROM combat_entry WHERE encounter_id = ? AND command_id = ?"
+    return next((notice for (notice,) in rows(sql, running_at(table).encounter.pk, command_id)), None)
+
+
+@contextmanager
+def guarded_rules(running: Running) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, Malformed, *DATABASE_ERRORS):
+        raise
+    except Exception as error:
+        logger.exception("The rules failed in encounter %s", running.encounter.pk)
+        raise Refused(FAILED) from error
+
+
+def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
+    """Start a fight. A PC whose name the campaign knows keeps their player, and every NPC is new."""
+    author = Author.at(table, seat)
+    author.require_gm()
+    campaign, scene = table.campaign, read_scene(scene_file).scene
+    known = {each.name: each for each in table.characters if not each.npc}
+    campaign.characters.filter(npc=True).delete()
+    for key, carried in table.ruleset.carried(table.running.state).items() if table.running else ():
+        campaign.characters.filter(key=key).update(carried=carried)
+    cast = []
+    for role in scene.roles:
+        character = None if role.npc else known.get(role.name)
+        character = character or Character(campaign=campaign, name=role.name, npc=role.npc)
+        character.sheet = msgspec.to_builtins(role.sheet)
+        character.save(update_fields=["sheet"] if character.pk else None)
+        cast.append(character.key)
+    table.characters = list(campaign.characters.all())
+    rules = HouseRules.objects.filter(campaign=campaign).first()
+    outcome = table.ruleset.begin(scene, cast, rules.chosen if rules else {}, secret)
+    if table.running:
+        outcome.state = table.ruleset.inherit(outcome.state, table.running.state)
+    blob, _ = Blob.objects.get_or_create(digest=storage.digest(scene_file), defaults={"data": scene_file})
+    Awaiting.objects.filter(encounter__campaign=campaign).delete()
+    pace = {name: getattr(table.running.encounter, name) for name in _CARRIED_OVER} if table.running else {}
+    encounter = Encounter.objects.create(
+        campaign=campaign, title=scene.title or "A fight", scene=blob, **pace
+    )
+    table.running = Running(encounter, Entry(key=""), None, [])
+    append(table, author.entry(Entry.Kind.BEGIN, "", summary="the start"), outcome)
+
+
+def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
+    """Decide a command and journal it. Gives the notice for its sender, or raises `Refused`.
+
+    The journal takes each id once. Whoever may send one twice asks for its `earlier_result`.
+    """
+    running, ruleset = running_at(table), table.ruleset
+    encounter = running.encounter
+    if not author.viewer.gm and (encounter.paused or encounter.published):
+        raise Refused("The GM has paused the game." if encounter.paused else "The GM is reviewing a result.")
+    source = Kept(encounter.kept_dice, fresh_dice(running))
+    with guarded_rules(running):
+        outcome = ruleset.decide(running.state, command, author.viewer, source)
+    who = ruleset.whose_secrecy(command)
+    before, secrets = ruleset.secrets(running.state), ruleset.secrets(outcome.state)
+    conceals = who and not secrets[who].gives_away(before[who])
+    entry = author.entry(
+        Entry.Kind.SECRECY if conceals else Entry.Kind.COMMAND,
+        running.head.key,
+        command=msgspec.json.encode(command),
+        moment=ruleset.moment(running.state),
+        summary=secrecy.summary(ruleset, running.state, before, command)[:300],
+        remark=remark,
+        public_remark=remark,
+        notice=outcome.notice,
+        dice=source.used,
+    )
+    encounter.kept_dice = source.kept
+    leaf = Leaf.of(entry, outcome.events, secrets)
+    if encounter.review and not encounter.published and secrecy.shows_result(table, running, leaf):
+        encounter.published = running.head.key
+    if secrecy.renames_anyone_seen(table, running, running.head, before, secrets):
+        encounter.public_revision += 1
+    if conceals:
+        secrecy.withhold_past(table, running, leaf)
+    append(table, entry, outcome)
+    return outcome.notice
+
+
+def note(table: Table, author: Author, remark: str, public: bool = True) -> None:
+    """Journal something that the GM did around the fight, with whatever it changed on the encounter."""
+    author.require_gm()
+    running = running_at(table)
+    told = remark if public else ""
+    words = {"remark": told, "public_remark": told, "summary": remark[:300]}
+    append(table, author.entry(Entry.Kind.NOTE, running.head.key, **words), Outcome(running.state, []))
+
+
+def publish(table: Table, author: Author) -> None:
+    """Show players the result that is held for review."""
+    running_at(table).encounter.published = ""
+    note(table, author, "The GM accepts a result.", public=False)
+
+
+def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool) -> None:
+    author.require_gm()
+    if opened and not table.is_over(encounter):
+        raise Refused("This fight isn't over, so its secrets can't be opened yet.")
+    encounter.opened = opened
+    encounter.save(update_fields=["opened"])
+
+
+def write(table: Table, writing: Writing, after: datetime | None = None, late: bool = False) -> None:
+    """`after` is the time of an entry, to file it just after. It is `late` if pages have moved on."""
+    encounter = running_at(table).encounter
+    if after:
+        filed = encounter.writings.filter(created__range=(after, after + BEFORE_HEADING)).count()
+        writing.created = after + timedelta(microseconds=filed + 1)
+    writing.save()
+    # Only its readers may learn that a whisper was edited, so their pages go by its own date.
+    if late or (writing.edited and not writing.whispered):
+        encounter.revision += 1
+        encounter.public_revision += 1
+    encounter.written += 1
+    encounter.save(update_fields=["revision", "public_revision", "written"])
+
+
+def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
+    """Only the `last` entry of a command is one at which anyone is awaited."""
+    running = running_at(table)
+    encounter = running.encounter
+    entry.encounter_id, entry.number = encounter.pk, encounter.version + 1
+    encounter.opened &= table.ruleset.ended(outcome.state)
+    entry.write_events(outcome.events)
+    stored_already = storage.dump(running.state)[1]
+    blobs = entry.write_state(outcome.state)
+    new = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
+    if new:
+        Blob.objects.bulk_create(new, ignore_conflicts=True)
+    encounter.version = entry.number
+    with at_once():
+        # The journal takes each number once, so not even a writer who forgot the lock could overwrite one.
+        running.head, running.state = insert(entry), outcome.state
+        update(encounter, ("version", *_SAVED))
+        if last:
+            awaiting.sync(table, running)

@@ -1,0 +1,233 @@
+"""Undo, redo and change. Each appends entries whose parent skips back over what no longer happened.
+
+What the GM has concealed stays concealed. Players hear of a rewrite only if it changes what they were told.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from accounts.models import new_key
+from combat.forms.revising import Revision
+from combat.models import Entry
+from combat.models.perspective import Perspective
+from combat.models.story import ancestry, diverging, leaf_of, page_ending_at
+from combat.models.table import Table
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, SPECTATOR, Outcome
+from combat.services.core.revision import Rerun, check_secrets_kept, only_dice
+from combat.services.core.secrecy import references_in
+from combat.services.core.working import counted
+
+from .dice import fresh_dice
+from .journal import Author, append, guarded_rules, running_at
+from .secrecy import renames_anyone_seen, shows_result
+
+_TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
+_KEPT = (
+    "seat_id",
+    "author",
+    "by_gm",
+    "moment",
+    "summary",
+    "remark",
+    "public_remark",
+    "reason",
+    "private",
+    "told",
+)
+
+
+def _again(old: Entry, parent: str, kind: str) -> Entry:
+    """An entry as it is told once more, at its old place in time and under its old author."""
+    kept = {name: getattr(old, name) for name in _KEPT}
+    return Entry(kind=kind, parent=parent, origin=old.anchor, command_id=new_key(), **kept)
+
+
+def _spectator(table: Table) -> Perspective:
+    return running_at(table).perspective(SPECTATOR, table.ruleset)
+
+
+def _known(table: Table, entries: Sequence[Entry]) -> list[Entry]:
+    """Those that players know of."""
+    spectator = _spectator(table)
+    return [each for each in entries if spectator.knows_of(leaf_of(each, table.ruleset))]
+
+
+def _finish(
+    table: Table, author: Author, kind: str, old_head: Entry, head: Entry, remark: str, public_remark: str
+) -> None:
+    """End the rewritten story, which leads to `head`, with the GM's remark."""
+    running, ruleset = running_at(table), table.ruleset
+    encounter = running.encounter
+    stretches = diverging(ancestry(old_head), ancestry(head))
+    before, after = ([leaf_of(each, ruleset) for each in stretch] for stretch in stretches)
+    encounter.revision += 1
+    old, new = (ruleset.secrets(each.read_state(ruleset)) for each in (old_head, head))
+    renamed = renames_anyone_seen(table, running, old_head, old, new)
+    if renamed or running.perspective(table.all_players, ruleset).notices(before, after):
+        encounter.public_revision += 1
+    words = {
+        "summary": "the change of a result" if kind == Entry.Kind.CHANGE else remark[:300],
+        "remark": remark,
+        "public_remark": public_remark if _spectator(table).notices(before, after) else "",
+    }
+    entry = author.entry(kind, head.key, undid=old_head.key, **words)
+    append(table, entry, Outcome(head.read_state(ruleset), []))
+
+
+def _go_back(table: Table, key: str) -> Entry:
+    """Continue the story from an earlier entry, with the remarks and secrets since. Gives its new end."""
+    running, ruleset = running_at(table), table.ruleset
+    encounter, state_before = running.encounter, running.state
+    head = encounter.entries.get(key=key)
+    if encounter.published and head.number <= encounter.entries.get(key=encounter.published).number:
+        encounter.published = ""
+    left, regained = diverging(ancestry(running.head), ancestry(head))
+    still_there = {each.anchor for each in regained}
+    state, refused = head.read_state(ruleset), []
+    for old in left:
+        if old.anchor in still_there:
+            continue
+        if old.kind == Entry.Kind.SECRECY:
+            command = old.read_command(ruleset)
+            try:
+                outcome = ruleset.decide(state, command, GM, fresh_dice(running))
+            except Refused:
+                refused.append(command)
+                continue
+            entry = _again(old, head.key, old.kind)
+            entry.command = old.command
+        elif old.remark and not old.has_command:
+            entry, outcome = _again(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
+        else:
+            continue
+        append(table, entry, outcome, last=False)
+        head, state = entry, outcome.state
+    check_secrets_kept(ruleset, state_before, state, refused)
+    return head
+
+
+def _take_back(
+    table: Table, author: Author, undone: list[Entry], key: str, what: str, public_what: str, same_dice: bool
+) -> None:
+    running = running_at(table)
+    encounter, old_head = running.encounter, running.head
+
+    def remark(words: str, entries: Sequence[Entry]) -> str:
+        rolled = any(only_dice(each.dice) for each in entries)
+        dice = f"{_AGAIN} {'the same' if same_dice else 'fresh'} dice." if rolled else ""
+        return f"{_TAKES_BACK}{words}.{dice}"
+
+    remarks = remark(what, undone), remark(public_what, _known(table, undone))
+    kept = {**encounter.kept_dice, **{key: face for each in undone for key, face in each.dice.items()}}
+    encounter.kept_dice = only_dice(kept) if same_dice else {}
+    _finish(table, author, Entry.Kind.UNDO, old_head, _go_back(table, key), *remarks)
+
+
+def _public_summary(table: Table, step: Entry) -> str:
+    """The step in words for players, who may not learn that a secret NPC had a question to answer."""
+    ruleset = table.ruleset
+    if step.private:
+        return "a ruling"
+    before = running_at(table).encounter.entries.get(key=step.parent)
+    known, named = _spectator(table).knowledge(leaf_of(before, ruleset)), references_in(step.summary)
+    answers = step.has_command and ruleset.answer_in(step.read_command(ruleset))
+    return step.summary if all(map(known.knows if answers else known.sees, named)) else "a step"
+
+
+def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) -> None:
+    """`step_key` names the step that the GM was looking at, if they were looking."""
+    author.require_gm()
+    running = running_at(table)
+    last = page_ending_at(running.head, table.ruleset).last_step
+    if last is None:
+        raise Refused("There is nothing to undo.")
+    if step_key not in (None, last.key):
+        summary = running.perspective(GM, table.ruleset).named(last.summary)
+        raise Refused(f"Something has happened since. The last step is now {summary}.")
+    step = running.encounter.entries.get(key=last.key)
+    key = step.undid or step.parent
+    _take_back(table, author, [step], key, step.summary, _public_summary(table, step), same_dice)
+
+
+def undo_from(table: Table, author: Author, entry_key: str, same_dice: bool) -> None:
+    """Take back an entry and all that followed it."""
+    author.require_gm()
+    undone = []
+    for entry in ancestry(running_at(table).head):
+        undone.append(entry)
+        if entry.key == entry_key and entry.parent:
+            break
+    else:
+        raise Refused("That line can't be taken back: it is the start, or it is gone already.")
+    if not any(each.kind == Entry.Kind.COMMAND for each in undone):
+        raise Refused(
+            "There is nothing to undo from there. Masks, hiding and secret numbers stay as they are."
+        )
+    what = "a stretch of play"
+    _take_back(table, author, undone, undone[-1].parent, what, what, same_dice)
+
+
+def _hold_for_review(table: Table, old_head: Entry, head: Entry) -> None:
+    """In review mode, a result that a redo brings back waits for the GM like any other."""
+    running = running_at(table)
+    encounter = running.encounter
+    if encounter.review and not encounter.published:
+        _, regained = diverging(ancestry(old_head), ancestry(head))
+        if any(shows_result(table, running, leaf_of(each, table.ruleset)) for each in regained):
+            encounter.published = old_head.key
+
+
+def redo(table: Table, author: Author, undo_key: str) -> None:
+    author.require_gm()
+    running = running_at(table)
+    old_head, undone = running.head, page_ending_at(running.head, table.ruleset).last_undo
+    if undone is None or undone.key != undo_key:
+        raise Refused("There is nothing to redo.")
+
+    def putting_back(remark: str) -> str:
+        return remark and f"The GM puts back {remark.removeprefix(_TAKES_BACK).partition(_AGAIN)[0]}"
+
+    # Telling players of it would give a private undo away.
+    author = replace(author, private=author.private or undone.private)
+    head = _go_back(table, running.encounter.entries.get(key=undone.key).undid)
+    _hold_for_review(table, old_head, head)
+    remarks = putting_back(undone.remark), putting_back(undone.public_remark)
+    _finish(table, author, Entry.Kind.REDO, old_head, head, *remarks)
+
+
+def _with_returned(words: str, count: int) -> str:
+    again = f" {counted(count, 'later step')} must be played again." if count else ""
+    return f"The GM {words}.{again}"
+
+
+def change(table: Table, author: Author, revision: Revision) -> Rerun:
+    author.require_gm()
+    running = running_at(table)
+    encounter, old_head = running.encounter, running.head
+    with guarded_rules(running):
+        run = revision.run(fresh_dice(running))
+    returned = [played.origin for played, _ in run.returned]
+    public_words = "changes a result" if revision.changeable.secret else revision.words
+    remarks = (
+        _with_returned(revision.words, len(returned)),
+        "" if revision.is_held else _with_returned(public_words, len(_known(table, returned))),
+    )
+    head, story = revision.start
+    state = head.read_state(table.ruleset)
+    steps = {step.played.origin.key: step for step in run.steps}
+    for old in story:
+        if step := steps.get(old.key):
+            entry, outcome = _again(old, head.key, old.kind), step.outcome
+            entry.command, entry.dice = msgspec.json.encode(step.command), step.inputs
+        elif not old.has_command:
+            entry, outcome = _again(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
+        else:
+            continue
+        append(table, entry, outcome, last=False)
+        head, state = entry, outcome.state
+    encounter.kept_dice = run.source.kept
+    _finish(table, author, Entry.Kind.CHANGE, old_head, head, *remarks)
+    return run

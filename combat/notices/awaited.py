@@ -1,0 +1,36 @@
+"""Which seat each awaited thing is wanted from."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import F, OuterRef, Subquery
+from django.urls import reverse
+
+from accounts.models import Seat
+from combat.models import Awaiting, Character
+from combat.services.core.working import counted
+
+
+def awaited_from(seats: Iterable[Seat]) -> list[tuple[Seat, Awaiting]]:
+    """Oldest first, in one query. A character with no seat is every GM's."""
+    holders: dict[tuple[int, int | None], list[Seat]] = defaultdict(list)
+    for seat in seats:
+        holders[seat.campaign_id, seat.pk].append(seat)
+        if seat.is_gm:
+            holders[seat.campaign_id, None].append(seat)
+    player = Character.objects.filter(campaign_id=OuterRef("encounter__campaign_id"), key=OuterRef("who"))
+    waits = Awaiting.objects.filter(encounter__campaign_id__in={campaign for campaign, _ in holders})
+    held = waits.annotate(table=F("encounter__campaign_id"), player=Subquery(player.values("seat_id")[:1]))
+    return [(seat, wait) for wait in held for seat in holders[wait.table, wait.player]]
+
+
+def card_path(seat: Seat, wait: Awaiting) -> str:
+    return reverse("table", args=[seat.campaign.key]) + (f"#{wait.anchor}" if wait.anchor else "")
+
+
+def how_long(span: timedelta) -> str:
+    for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if (count := int(span.total_seconds() // seconds)) > 0:
+            return counted(count, unit)
+    return "under a minute"

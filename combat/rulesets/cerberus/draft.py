@@ -1,0 +1,101 @@
+"""What one seat has half done at a Cerberus table."""
+
+from msgspec import Struct
+
+from combat.services.cerberus import commands
+from combat.services.cerberus.declaration import Declaration
+from combat.services.cerberus.drafting import Drafter, due_releases
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.view import declaration_seen
+from combat.services.core.grid.geometry import Corner
+from combat.services.core.interfaces import Viewer
+
+# Drafts outlive their tick, so that an undo finds them again.
+_TICKS_KEPT = 3
+
+
+class Desk(Struct, omit_defaults=True):
+    tick: int = 0
+    drafts: dict[int, dict[str, Declaration]] = {}
+    # By combatant, the ids of this tick's drafted actions. An order names one by id, because places shift.
+    action_ids: dict[str, tuple[int, ...]] = {}
+    next_action_id: int = 0
+    # Those whose drafts came from Fill in or Repeat, and haven't been touched since.
+    filled: set[str] = set()
+    focus: str = ""
+    picking: bool = False
+    # The place on the board of the spell being aimed, and the first corner of its wall.
+    aiming: int | None = None
+    corner: Corner | None = None
+    extending: bool = False
+    # The next tap is a move, though a spell has still to be aimed.
+    moving: bool = False
+    force: bool = False
+    # The GM has chosen to see this tick's sealed declarations.
+    looking: bool = False
+
+    def cleared_for(self, fight: Fight) -> "Desk":
+        if self.tick == fight.tick:
+            return self
+        return Desk(
+            fight.tick, {tick: each for tick, each in self.drafts.items() if tick >= fight.tick - _TICKS_KEPT}
+        )
+
+    def close_panels(self) -> None:
+        self.picking = self.extending = self.moving = False
+        self.aiming = self.corner = None
+
+    def focused(self, fight: Fight, viewer: Viewer) -> Combatant | None:
+        chosen = fight.combatants.get(self.focus)
+        if chosen and chosen.standing and viewer.may_act_for(chosen.id):
+            return chosen
+        undeclared = next((each for each in fight.undeclared if each.id in viewer.plays), None)
+        return undeclared or next((each for each in fight.standing if each.id in viewer.plays), None)
+
+    def drafter(self, fight: Fight, who: Combatant, viewer: Viewer) -> Drafter:
+        draft = self.drafts.get(self.tick, {}).get(who.id) or declaration_seen(
+            fight, who.id, viewer, self.looking
+        )
+        return Drafter(fight, who, draft or due_releases(fight, who), self.force and viewer.gm)
+
+    def aimed(self, drafter: Drafter) -> int | None:
+        """A spell that has no aim yet takes the next tap by itself."""
+        deeds = drafter.plan.deeds
+        if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
+            return self.aiming
+        return None if self.moving or self.extending else drafter.unaimed()
+
+    def take_up(self, who: str, anchor: str) -> None:
+        self.close_panels()
+        self.focus = who
+
+    def take_back(self, command: commands.Command) -> None:
+        """Make a draft of what a change has sent back."""
+        if isinstance(command, commands.Declare):
+            returned = {command.who: command.declaration}
+        elif isinstance(command, commands.DeclareAll | commands.Resolve):
+            returned = command.declarations
+        else:
+            return
+        if command.tick == self.tick:
+            for who, declaration in returned.items():
+                self.keep(who, declaration)
+        else:
+            self.drafts.setdefault(command.tick, {}).update(returned)
+
+    def ids_of(self, who: str, draft: Declaration) -> tuple[int, ...]:
+        """The id of each action in the draft. One that it starts with, like a due release, is negative."""
+        ids = self.action_ids.get(who, ())
+        return ids if len(ids) == len(draft.actions) else tuple(range(-len(draft.actions), 0))
+
+    def keep(self, who: str, draft: Declaration, kept_ids: tuple[int, ...] = ()) -> None:
+        """`kept_ids` are those of its first actions, which were there before. The rest get new ones."""
+        first_new = self.next_action_id
+        self.next_action_id += len(draft.actions) - len(kept_ids)
+        self.action_ids[who] = (*kept_ids, *range(first_new, self.next_action_id))
+        self.drafts.setdefault(self.tick, {})[who] = draft
+        self.filled.discard(who)
+
+
+def is_sealed(fight: Fight, who: str) -> bool:
+    return who in fight.declarations and who not in fight.unconfirmed

@@ -1,0 +1,155 @@
+"""Cerberus weapons from a roster's cells, such as `greataxe, 1d12+19, ×3`."""
+
+import re
+from dataclasses import replace
+
+from combat.services.core.dice import Dice, parse_dice
+from combat.services.core.errors import Malformed
+from combat.transfer.files.cell_text import SIGNS, plain, quoted, synonyms
+from combat.transfer.files.result import Fields
+from combat.transfer.files.roster_merge import Slots, patched
+from combat.transfer.files.roster_record import Record
+
+FIELDS = ("weapon", "damage", "kind", "critical", "range", "style_bonus", "damage_bonus", "weapon_level")
+_NUMBERS = {
+    "critical": "critical",
+    "style_bonus": "style_bonus",
+    "damage_bonus": "damage_bonus",
+    "weapon_level": "level",
+}
+_KINDS = {
+    word: kind.replace("_", "-")
+    for word, kind in synonyms(
+        ranged="missile,thrown,projectile",
+        one_handed="1h,1 handed,one hand",
+        two_handed="2h,2 handed,two hands",
+    ).items()
+} | {"melee": "melee"}
+_RANGES = {"longbow": 150, "bow": 120, "rifle": 150, "musket": 120, "sling": 60, "pistol": 60, "gun": 60}
+_RANGES |= dict.fromkeys(("javelin", "dart", "throwing", "shuriken"), 30)
+_TWO_HANDED = re.compile(r"great|two hand|halberd|glaive|maul|pike|polearm|claymore|zweihander|scythe|staff")
+_DICE = re.compile(r"(?<![^\W_])\d{0,12} ?d\d+(?:(?: ?[-+])+ ?(?:\d*d)?\d+)*", re.IGNORECASE)
+_EXTRA = re.compile(
+    r"(?:crit(?:ical)? ?)?[x×*] ?(?P<critical>\d+)|(?:range |reach )?(?P<range>\d+) ?(?:ft\.?|feet|')"
+    r"|(?P<kind>ranged|melee|(?:one|two)[- ]handed)|slashing|piercing|bludgeoning|damage",
+    re.IGNORECASE,
+)
+
+
+def _take_dice(record: Record, source: str, slot: str) -> str:
+    """Spread a cell over the weapon's fields. Gives what stands before its dice."""
+    text = " ".join(record.text(source).split())
+    found = _DICE.search(text.translate(SIGNS)) if len(text) <= 400 else None
+    if not found:
+        return text
+    rest = text[found.end() :]
+    if _EXTRA.sub("", rest).strip(" ,()/"):
+        raise record.error(source, f"{quoted(text)} isn't dice; write something like 1d12+19, ×3")
+    for extra in _EXTRA.finditer(rest):
+        if extra.lastgroup:
+            record.put(extra.lastgroup + slot, extra[extra.lastgroup], source)
+    record.put("damage" + slot, text[found.start() : found.end()], source)
+    return text[: found.start()].strip(" ,(:-–—")
+
+
+def _ability(kind: str, sheet: Fields) -> int:
+    """C3."""
+    bonuses = {"ranged": sheet["dexterity"], "two-handed": sheet["strength"] * 3 // 2}
+    return int({"one-handed": sheet["strength"], **bonuses}[kind])
+
+
+def _kind_and_range(record: Record, slot: str, name: str, old: Fields) -> tuple[str, int | None]:
+    said, reach, words = record.choice("kind" + slot, _KINDS), record.number("range" + slot), plain(name)
+    if old and said in (None, old["kind"], "melee" if old["kind"] != "ranged" else None):
+        said, reach = old["kind"], reach if record.written("range" + slot) else old.get("range")
+    usual = next((feet for word, feet in _RANGES.items() if word in words), None)
+    kind = said or ("ranged" if usual or (reach or 0) > 15 else "melee")
+    if kind == "melee":
+        kind = "two-handed" if _TWO_HANDED.search(words) else "one-handed"
+    guesses = [kind] if kind != said else []
+    if reach is None and kind == "ranged":
+        reach = usual or 60
+        guesses.append(f"with a range of {reach} ft")
+    elif reach is None and guesses:
+        guesses.append("with a reach of 5 ft")
+    if guesses:
+        record.guess(f"{name} is taken to be {', '.join(guesses)}.")
+    return kind, reach
+
+
+def _damage(record: Record, slot: str, weapon: Fields, ability: int, bonuses: Fields) -> Fields:
+    """The dice, and the bonuses that a printed total implies. `bonuses` are those with cells of their own."""
+    written, name = record.text("damage" + slot), weapon["name"]
+    try:
+        dice = parse_dice(written)
+    except Malformed as error:
+        raise record.error("damage" + slot, error.problem) from None
+    style, whole = bonuses.get("style_bonus"), bonuses.get("damage_bonus")
+    bare = str(Dice(dice.sides))
+    if style is not None or whole is not None:
+        # The cells beside a total only explain it. An export, which has a weapon level, never prints one.
+        explained = dice.flat and dice.flat in (whole, ability + (style or 0))
+        return {"dice": bare if explained and "weapon_level" + slot not in record.cells else written}
+    if dice.flat or not dice.sides or re.search(r"\+ ?0$", written):
+        # The total stays as printed. What the ability doesn't explain shows in the working as style.
+        rest = dice.flat - ability
+        if rest < 0 or not dice.sides:
+            return {"dice": bare, "style_bonus": None, "damage_bonus": dice.flat}
+        if rest:
+            record.guess(f"{name}'s {dice.flat:+} is taken to include {rest:+} from a fighting style.")
+        return {"dice": bare, "style_bonus": rest or None, "damage_bonus": None}
+    if "dice" not in weapon:
+        record.guess(f"{name} has no printed bonus, so the rules add {ability:+}.")
+    return {"dice": str(dice)}
+
+
+def _name(record: Record, slot: str) -> str:
+    """Also spreads a cell that says more than the name or the dice."""
+    damage = "damage" + slot
+    if record.text(damage):
+        if _DICE.match(record.text(damage)):
+            _take_dice(record, damage, slot)
+        return record.text("weapon" + slot)
+    name = _take_dice(record, "weapon" + slot, slot)
+    return name[:1].upper() + name[1:]
+
+
+def _take_weapon(record: Record, slot: str, place: int, sheet: Fields, slots: Slots) -> None:
+    name, damage = _name(record, slot), "damage" + slot
+    old = slots.old(place, name)
+    if not (old or name or record.text(damage)):
+        record.leave_cells_out([field + slot for field in FIELDS], "because it belongs to no weapon")
+        return
+    if not (old or record.text(damage)):
+        where = damage if damage in record.cells else "weapon" + slot
+        raise record.error(where, f"{quoted(name)} needs its damage, such as 1d8+6")
+    name = old.get("name") or name or f"Weapon{slot}"
+    kind, reach = _kind_and_range(record, slot, name, old)
+    numbers = {
+        field: record.number(column + slot)
+        for column, field in _NUMBERS.items()
+        if record.written(column + slot)
+    }
+    weapon = patched(old, {"name": name, "kind": kind, "range": reach, **numbers})
+    if record.text(damage):
+        weapon = patched(weapon, _damage(record, slot, weapon, _ability(kind, sheet), numbers))
+    slots.put(place, weapon)
+
+
+def read_weapons(record: Record, sheet: Fields) -> list[Fields]:
+    """The sheet's weapons, as the record changes them."""
+    slots, shift = Slots(sheet.get("weapons", ())), 0
+    for place, slot in record.slots().items():
+        source = "weapon" + slot
+        several = [part for part in re.split(r"[;\n]", record.text(source)) if part.strip()]
+        if len(several) > 1 and not record.text("damage" + slot):
+            record.forbid_sharing([name + slot for name in FIELDS[1:]])
+            for nth, text in enumerate(several):
+                cells = {"name": record.cells["name"], source: replace(record.cells[source], text=text)}
+                _take_weapon(replace(record, cells=cells), slot, place + shift + nth, sheet, slots)
+            shift += len(several) - 1
+        elif any(record.text(name + slot) for name in FIELDS):
+            _take_weapon(record, slot, place + shift, sheet, slots)
+        elif record.written(source):
+            slots.clear(place + shift)
+    return slots.weapons()

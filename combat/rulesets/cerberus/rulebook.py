@@ -1,0 +1,164 @@
+"""The forms of weapons, spells, feats and conditions, on a sheet and in the rulebook."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from combat.forms.sheet_layout import NAME, Box, Fields, Layout, Section, choice
+from combat.services.cerberus.effects import Effect, Trait
+from combat.services.cerberus.scenes.schema import read_sheet
+from combat.services.cerberus.sheet import RESERVES, Spell, Weapon
+from combat.services.core.errors import Malformed
+from combat.services.core.scene import convert
+from combat.services.core.working import counted
+
+_ROLLED = ("target", "area", "heal")
+_USED = ("switchable", "timed")
+_FROM_THE_RULEBOOK = "A condition from the rulebook."
+_EFFECTS = {
+    "target": "One target",
+    "area": "An area",
+    "heal": "Healing",
+    "condition": "Condition",
+    "wall": "A wall",
+    "narrated": "Narrated",
+}
+_CHANGES = (
+    Box("reflex", "Reflex ±", "signed", "0"),
+    Box("dr", "DR ±", "signed", "0"),
+    Box("damage", "Damage ±", "signed", "0"),
+    Box("speed", "Speed ± (ft)", "signed", "0"),
+    *(Box(name, f"{name.capitalize()} reserve ±", "signed", "0") for name in RESERVES),
+    Box("harms", "Damage each tick", "text", "none", "Dice. DR doesn't stop it."),
+    Box("heals", "Healing each tick", "text", "none", "Dice, such as 1d4."),
+    Box("forbids_acting", "Can't act", "flag"),
+    Box("forbids_moving", "Can't move", "flag"),
+)
+
+WEAPONS = Section(
+    "Weapons",
+    (
+        NAME,
+        choice("kind", "Kind", "one-handed", "two-handed", "ranged"),
+        Box("dice", "Dice", "text"),
+        Box("style_bonus", "Style bonus", "signed", "0"),
+        Box("damage_bonus", "Whole bonus", "signed", "worked out"),
+        Box("critical", "Critical ×", empty="2"),
+        Box("range", "Range (ft)", empty="5 in melee"),
+        Box("level", "Projectile level", empty="0", only_for=("ranged",)),
+        Box("inflicts", "Inflicts", "condition", hint=_FROM_THE_RULEBOOK),
+    ),
+    rows="weapons",
+    noun="weapon",
+    starts_as={"kind": "one-handed", "dice": "1d6"},
+    lore="weapon",
+)
+SPELLS = Section(
+    "Spells",
+    (
+        NAME,
+        Box("effect", "Effect", "choice", options=_EFFECTS),
+        Box("dice", "Dice", "text", only_for=_ROLLED),
+        Box("per_caster_level", "Per caster level", "flag", only_for=_ROLLED),
+        Box("range", "Range (ft)"),
+        Box("radius", "Radius (ft)", only_for=("area",)),
+        Box("length", "Length (ft)", only_for=("wall",)),
+        Box("ticks", "Ticks to cast", empty="2"),
+        Box("slots", "Slots", empty="1"),
+        Box("level", "Spell level", empty="1"),
+        Box("grants", "Grants", "condition", hint=_FROM_THE_RULEBOOK, only_for=(*_ROLLED, "condition")),
+    ),
+    rows="spells",
+    noun="spell",
+    most=100,
+    starts_as={"effect": "target", "dice": "1d6", "range": 60},
+    lore="spell",
+    needs={"spell_slots": "3", "caster_level": "1", "reserves.spells": "1"},
+)
+TRAITS = Section(
+    "Feats with effects",
+    (
+        NAME,
+        choice("mode", "It is", "permanent", *_USED),
+        Box("ticks", "Lasts (ticks)", only_for=("timed",)),
+        *(Box(f"cost.{name}", f"Cost in {name}", empty="0", only_for=_USED) for name in RESERVES),
+        *_CHANGES,
+    ),
+    rows="traits",
+    noun="feat",
+    lore="trait",
+)
+_CONDITION = Section("", (NAME, Box("ticks", "Lasts (ticks)", empty="until ended"), *_CHANGES))
+
+
+def _bears(verb: str, effect: Effect | None) -> list[str]:
+    return [f"{verb} {effect.name} ({_condition_summary(effect)})"] if effect else []
+
+
+def _condition_summary(effect: Effect) -> str:
+    lasts = f"for {counted(effect.ticks, 'tick')}" if effect.ticks else "until ended"
+    return f"{effect.summary or 'a name only'}, {lasts}"
+
+
+def weapon_notes(weapon: Weapon) -> list[str]:
+    return [f"{weapon.reach} ft", *_bears("inflicts", weapon.inflicts)]
+
+
+def spell_notes(spell: Spell) -> list[str]:
+    return [counted(spell.ticks, "tick"), counted(spell.slots, "slot"), *_bears("grants", spell.grants)]
+
+
+def trait_summary(trait: Trait) -> str:
+    costs = [f"costs {count} from {name}" for name in RESERVES if (count := getattr(trait.cost, name))]
+    if trait.mode == "timed":
+        return " · ".join([_condition_summary(trait.effect), *costs])
+    return " · ".join([trait.summary or "a name only", trait.mode, *costs * (trait.mode != "permanent")])
+
+
+def _weapon_summary(weapon: Weapon) -> str:
+    return " · ".join([f"{weapon.dice} {weapon.kind}", *weapon_notes(weapon)])
+
+
+def _spell_summary(spell: Spell) -> str:
+    dice = [spell.dice + " per caster level" * spell.per_caster_level] if spell.dice else []
+    return " · ".join([_EFFECTS[spell.effect], *dice, *spell_notes(spell)])
+
+
+def _read_condition(fields: Fields) -> Effect:
+    effect = convert(fields, Effect, [])
+    effect.check("")
+    return effect
+
+
+def _entry(section: Section, summary: Callable[[Any], str]) -> Layout:
+    """An entry is checked on a bare sheet, so it passes just where a row would."""
+
+    def read(fields: Fields) -> Any:
+        bare = {"name": "-", "level": 1, "strength": 0, "dexterity": 0, "hp": 1, "reserves": {}}
+        try:
+            sheet = read_sheet({**bare, "caster_level": 1, section.rows: [fields]}, [])
+        except Malformed as error:
+            raise Malformed(error.problem, error.path.partition("].")[2]) from None
+        return getattr(sheet, section.rows)[0]
+
+    return _layout(replace(section, title="", rows=""), read, summary)
+
+
+def _layout(section: Section, read: Callable[[Fields], Any], summary: Callable[[Any], str]) -> Layout:
+    return Layout((section,), section.starts_as, read, lambda entry: {"": summary(entry)}, summary)
+
+
+LORE = {
+    "condition": _layout(_CONDITION, _read_condition, _condition_summary),
+    "weapon": _entry(WEAPONS, _weapon_summary),
+    "spell": _entry(SPELLS, _spell_summary),
+    "trait": _entry(TRAITS, trait_summary),
+}
+
+_HELD = {"name": "Held", "forbids_acting": True, "forbids_moving": True, "ticks": 3}
+EXAMPLES: tuple[tuple[str, Fields], ...] = (
+    ("condition", {"name": "Haste", "reflex": 2, "speed": 30, "attacks": 3, "ticks": 9}),
+    ("condition", {"name": "Poison", "harms": "1d4", "ticks": 6}),
+    ("trait", {"name": "Rage", "damage": 4, "reflex": -2, "mode": "switchable", "cost": {"general": 1}}),
+    ("spell", {"name": "Holding Spell", "effect": "condition", "range": 60, "grants": _HELD}),
+)

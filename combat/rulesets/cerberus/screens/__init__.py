@@ -1,0 +1,189 @@
+"""The parts of a Cerberus table."""
+
+from collections.abc import Callable, Sequence
+
+from django.conf import settings
+
+from combat.forms.orders import Sitting
+from combat.memo import Memo
+from combat.screens.parts import remembered, render
+from combat.screens.tokens import column_names, initials
+from combat.services.cerberus.fight import Fight, round_and_tick
+from combat.services.cerberus.narration.phrases import wall_name
+from combat.services.cerberus.reach import opportunity_weapon
+from combat.services.cerberus.scenes.script import example
+from combat.services.cerberus.standing_orders import Orders
+from combat.services.cerberus.view import Figure, figures
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Viewer
+from combat.services.core.names import side_name
+
+from . import dashboard
+from .hand import Hand
+from .lessons import LESSONS, rules_in
+from .map_description import survey
+from .plans import Plans, plans
+
+__all__ = ["LESSONS", "example", "parts", "rules_in", "still", "survey", "waits_in_secret"]
+
+# A token's initials, and the number of its side.
+_Look = tuple[str, int]
+
+
+class _Moment:
+    """What has been made of one entry's fight. Seats find it by keys that cost less than `remembered`'s."""
+
+    def __init__(self) -> None:
+        self.figures: dict[object, Figure] = {}
+        self.fields: dict[object, tuple[dict[str, str], list[_Look]]] = {}
+        self.drawn: dict[object, dict[str, str]] = {}
+
+
+_moments: Memo[_Moment] = Memo(0 if settings.DEBUG else 256)
+
+
+def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
+    """With no map, those at whom the GM can offer this combatant an attack of opportunity."""
+    watcher = fight.combatants[who]
+    if fight.mapped or not (watcher.standing and opportunity_weapon(watcher)):
+        return []
+    return [(each.id, each.sheet.name) for each in fight.standing if each.opposes(watcher)]
+
+
+def _field(fight: Fight, seen: list[Figure], carded: bool, doors_work: bool) -> dict[str, str]:
+    terrain = fight.terrain.value
+    return {
+        "clock": render("cerberus/field:clock", fight.tick, *round_and_tick(fight.tick), fight.ended),
+        "field": render(
+            "cerberus/field:field",
+            (terrain.width, terrain.height) if fight.mapped else None,
+            [each.id for each in seen if carded],
+        ),
+        "terrain": render("table/map:terrain", fight.terrain, column_names(terrain.width)),
+        "raised": render(
+            "table/map:raised",
+            fight.walls,
+            [(door.line, fight.is_open(index)) for index, door in enumerate(terrain.doors)],
+            doors_work,
+        ),
+        "tokens": render(
+            "table/map:tokens",
+            [(each.id, each.hidden) for each in sorted(seen, key=lambda each: each.hp.value > 0)],
+        ),
+    }
+
+
+def _looks(seen: list[Figure]) -> list[_Look]:
+    sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
+    labels = initials(tuple(each.name for each in seen))
+    return [(label, sides.index(each.side) % 4) for each, label in zip(seen, labels, strict=True)]
+
+
+@remembered(most=5120)
+def _figure(
+    mapped: bool,
+    figure: Figure,
+    look: _Look,
+    portrait: str,
+    own: bool = False,
+    played_by: tuple[str, bool] | None = None,
+    ruling: bool = False,
+    orders: Orders | None = None,
+    opportunities: Sequence[tuple[str, str]] = (),
+) -> dict[str, str]:
+    who = figure.id
+    made = {
+        f"trackers-{who}": render("cerberus/field:trackers", who, figure.trackers),
+        f"facts-{who}": render("cerberus/field:facts", who, figure.facts),
+        f"token-{who}": render(
+            "table/map:token",
+            figure.id,
+            figure.name,
+            figure.at,
+            figure.hp.value > 0,
+            None if figure.hp.shown == "none" else figure.hp.value / figure.hp.most,
+            bool(figure.casting),
+            *look,
+            own,
+        ),
+        f"figure-{who}": render("cerberus/field:figure", figure, *look, portrait),
+        f"more-{who}": render(
+            "cerberus/field:more",
+            *(who, side_name(figure.side), square_name(figure.at) * mapped, figure.cover),
+            *(figure.secret, figure.hidden, figure.mask),
+            *(played_by, ruling, bool(orders), opportunities),
+        ),
+    }
+    if ruling:
+        made[f"rulings-{who}"] = render(
+            "cerberus/field:rulings", who, figure.hp.value, figure.npc, figure.secret
+        )
+    if orders:
+        made[f"orders-{who}"] = render("cerberus/orders:standing_orders", who, orders)
+    return made
+
+
+def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
+    seen = figures(fight, viewer)
+    made = _field(fight, seen, carded=True, doors_work=False)
+    for figure, look in zip(seen, _looks(seen), strict=True):
+        made |= _figure(fight.mapped, figure, look, portrait_of(figure.id))
+    return made | {"plans": render("cerberus/plans:plans", Plans())}
+
+
+def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
+    if not fight.open or viewer.may_act_for(fight.open.prompt.who):
+        return False
+    asked = fight.combatants.get(fight.open.prompt.who)
+    return asked.secret if asked else fight.open.prompt.kind == "unseen"
+
+
+def _field_for(
+    sitting: Sitting, moment: _Moment, seen: list[Figure], own: str | None, present: dict[int, str]
+) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    table, gm, carded = sitting.table, sitting.viewer.gm, not sitting.console.dashboard
+    outlook = gm, carded, *[each.id for each in seen]
+    if outlook not in moment.fields:
+        moment.fields[outlook] = _field(fight, seen, carded, doors_work=gm), _looks(seen)
+    field, looks = moment.fields[outlook]
+    made = field.copy()
+    for figure, look in zip(seen, looks, strict=True):
+        who, player = figure.id, table.player_of(figure.id)
+        played_by = (player.name, player.id in present) if player else None
+        shown, plays = (look, table.portrait_of(who), who == own, played_by), who in sitting.viewer.plays
+        # The moment keeps its figures, so no other takes one's id.
+        key = id(figure), shown, plays
+        if key not in moment.drawn:
+            moment.drawn[key] = _figure(
+                fight.mapped,
+                figure,
+                *shown,
+                ruling=gm and not fight.ended,
+                orders=fight.combatants[who].orders if plays and not gm else None,
+                opportunities=_opportunities(fight, who) if gm else (),
+            )
+        made |= moment.drawn[key]
+    return made
+
+
+def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    viewer, moment = sitting.viewer, _moments.get(sitting.running.head.key, _Moment)
+    seen = figures(fight, viewer, sitting.desk.looking, moment.figures)
+    hand = Hand(sitting, seen)
+    made = _field_for(sitting, moment, seen, hand.who.id if hand.who else None, present)
+    made["plans"] = render("cerberus/plans:plans", plans(fight, seen, hand))
+    made |= hand.parts()
+    if viewer.gm:
+        walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
+        made["settings"] = render(
+            "cerberus/field:settings",
+            fight.waive_pauses,
+            fight.wait_for_gm,
+            walls,
+            fight.ended,
+            all(each.orders != Orders() for each in fight.present if each.npc),
+        )
+        made |= dashboard.parts(sitting, seen) if sitting.console.dashboard else {}
+    return made

@@ -1,0 +1,297 @@
+"""The Action Board of a combatant who is deciding."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.rulesets.cerberus.draft import Desk
+from combat.screens.parts import op
+from combat.services.cerberus import reach
+from combat.services.cerberus.declaration import Action
+from combat.services.cerberus.drafting import Drafter, Offer
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.legality import problems
+from combat.services.cerberus.narration.phrases import action_name, aim_of
+from combat.services.cerberus.plan import QUICKEN_SLOTS, Deed, Plan
+from combat.services.cerberus.sheet import RESERVES
+from combat.services.cerberus.view import spell_facts, trackers, weapon_facts
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Viewer
+from combat.services.core.working import listed
+
+from .odds import Outlook, offer_words, outlook
+
+_NEAREST = 4
+
+
+class Slot(Struct):
+    name: str
+    aim: str = ""
+    # None for a spell under way, which can't be taken off the board.
+    index: int | None = None
+    action: int = 0
+    aimable: bool = False
+    faulty: bool = False
+
+
+class Option(Struct):
+    op: str
+    label: str
+    detail: str
+    allowed: bool
+    odds: str = ""
+
+
+class Aiming(Struct):
+    action: int
+    spell: str
+    effect: str
+    corner: str
+    needed: bool
+    targets: list[Option]
+    # For an area with no map: everyone, and whether they are in it.
+    ticks: list[tuple[str, str, bool]]
+
+
+class Board(Struct):
+    name: str
+    hp: tuple[int, int]
+    # Name, left, full, and what this draft would spend.
+    reserves: list[tuple[str, int, int, int]]
+    slots: list[Slot]
+    empty: int
+    speed: int
+    move: str
+    after: bool
+    extending: bool
+    yields: bool
+    mapped: bool
+    quick_attacks: list[Option]
+    armed: bool
+    acts: bool
+    holds: bool
+    faults: list[str]
+    warnings: list[str]
+    provokes: str
+    safe_way: bool
+    can_repeat: bool
+    force: bool
+    aiming: Aiming | None
+    picker: list[tuple[str, list[Option]]] | None
+    # Whom a general action could hinder, and why none can be added, if that is so.
+    foes: list[tuple[str, str]]
+    no_general: str
+    odds: Outlook
+
+
+def _option(drafter: Drafter, offer: Offer, label: str, detail: str, odds: str = "") -> Option:
+    action = offer.action
+    fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened")}
+    order = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
+    return Option(order, label, offer.why_not or detail, drafter.force or not offer.why_not, odds)
+
+
+def _other_option(drafter: Drafter, offer: Offer) -> Option:
+    action, allowed = offer.action, drafter.force or not offer.why_not
+    if trait := drafter.who.sheet.trait(action.trait):
+        label = f"{'End' if drafter.who.has_on(trait) else 'Use'} {trait.name}"
+        return Option(op("add", do="use", trait=trait.name), label, offer.why_not or trait.summary, allowed)
+    door = action.door or 0
+    where = square_name(drafter.fight.terrain.value.door_square(door))
+    label = f"{'Shut' if drafter.fight.is_open(door) else 'Open'} the door"
+    return Option(op("add", do="door", door=door), label, offer.why_not or f"by {where}", allowed)
+
+
+def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
+    """With no map to tap, each foe is a button."""
+    fight, weapons = drafter.fight, drafter.who.sheet.weapons
+    if fight.mapped or not weapons:
+        return []
+    in_hand = next((deed.weapon for deed in reversed(drafter.plan.deeds) if deed.weapon), weapons[0])
+    offers = [(offer, fight.combatants[offer.action.target]) for offer in drafter.attack_offers(in_hand)]
+    usable = [(offer, foe) for offer, foe in offers if foe.opposes(drafter.who) and not offer.why_not]
+    return [
+        _option(drafter, offer, f"Attack {foe.name}", in_hand.name, offer_words(drafter, offer, viewer))
+        for offer, foe in usable
+    ]
+
+
+def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
+    fight, who, sheet = drafter.fight, drafter.who, drafter.who.sheet
+    groups = []
+    for weapon in sheet.weapons:
+        options = []
+        for offer in drafter.attack_offers(weapon):
+            target = fight.combatants[offer.action.target]
+            if offer.why_not and not target.opposes(who) and not drafter.force:
+                continue
+            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] * fight.mapped
+            if offer.charge:
+                feet = fight.ground.path_cost(who.at, offer.charge)
+                facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
+            elif not weapon.melee and reach.in_light_cover(
+                fight, replace(who, at=drafter.plan.stand), target
+            ):
+                facts.append("light cover")
+            facts += [] if target.opposes(who) else ["ally"]
+            odds = offer_words(drafter, offer, viewer)
+            options.append(_option(drafter, offer, target.name, ", ".join(facts), odds))
+        groups.append((f"{weapon.name} · {weapon_facts(sheet, weapon)}", options))
+    spells = []
+    for offer in drafter.spell_offers():
+        if spell := sheet.spell(offer.action.spell):
+            quick = f"at once, for {QUICKEN_SLOTS} more spell slots"
+            facts_of = quick if offer.action.quickened else spell_facts(sheet, spell)
+            spells.append(_option(drafter, offer, action_name(offer.action), facts_of))
+    others = [_other_option(drafter, offer) for offer in drafter.other_offers()]
+    return [
+        group
+        for group in (
+            ("Spells", spells),
+            ("Feats and doors" if fight.terrain.value.doors else "Feats", others),
+            *groups,
+            ("Too far to attack", _approaches(drafter)),
+        )
+        if group[1]
+    ]
+
+
+def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
+    fight, deed = drafter.fight, drafter.plan.deeds[index]
+    action = desk.ids_of(drafter.who.id, drafter.draft)[index]
+    targets = _centres(drafter, deed)
+    likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
+    for each in likely if deed.effect in ("target", "heal", "narrated", "condition") else ():
+        actions = list(drafter.draft.actions)
+        actions[index] = replace(deed.action, target=each.id, hinders="")
+        plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
+        why_not = next((problem.text for problem in problems(fight, plan) if problem.part == index), "")
+        order = op("target", action=action, target=each.id)
+        hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
+        detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
+        targets.append(Option(order, each.name, detail, drafter.force or not why_not))
+    corner = square_name(desk.corner) if desk.corner else ""
+    ticks = [(each.id, each.name, each.id in (deed.action.caught or ())) for each in fight.standing]
+    ticks = ticks if deed.effect == "area" and not fight.mapped else []
+    return Aiming(action, deed.means, deed.effect, corner, drafter.unaimed() == index, targets, ticks)
+
+
+def _provokes(drafter: Drafter, viewer: Viewer) -> str:
+    watchers = drafter.provokes(viewer)
+    sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
+    names = listed(each.name for each in watchers)
+    return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
+
+
+def _caught(fight: Fight, plan: Plan, deed: Deed, centre: Square) -> str:
+    caught = [
+        each.name + ("" if each.opposes(plan.who) else " (your side)")
+        for each in fight.standing
+        if deed.spell
+        and deed.action.may_catch(each.id)
+        and reach.catches(fight, centre, deed.spell, each, plan.stand if each is plan.who else each.at)
+    ]
+    return listed(caught) or "nobody"
+
+
+def areas(fight: Fight, plan: Plan) -> list[str]:
+    return [
+        f"{deed.means} would catch {_caught(fight, plan, deed, deed.action.at)}."
+        for deed in plan.steps
+        if deed.effect == "area" and deed.action.at and deed.spell
+    ]
+
+
+def _centres(drafter: Drafter, deed: Deed) -> list[Option]:
+    """The nearest foes as the centre of an area, each with who would be in it."""
+    fight, plan = drafter.fight, drafter.plan
+    if not (fight.mapped and deed.effect == "area" and deed.spell):
+        return []
+    return [
+        Option(
+            op("typed", squares=square_name(foe.at)),
+            f"On {foe.name}",
+            f"catches {_caught(fight, plan, deed, foe.at)}",
+            True,
+        )
+        for foe in _nearest_foes(drafter)
+        if not reach.to_square(fight, plan.stand, foe.at, deed.spell.reach)
+    ]
+
+
+def _nearest_foes(drafter: Drafter) -> list[Combatant]:
+    fight = drafter.fight
+    foes = (each for each in fight.standing if each.opposes(drafter.who) and not each.hidden)
+    return sorted(foes, key=lambda each: fight.ground.distance(drafter.plan.stand, each.at))[:_NEAREST]
+
+
+def _approaches(drafter: Drafter) -> list[Option]:
+    """What a tap on a foe does when no attack can reach them."""
+    fight, who = drafter.fight, drafter.who
+    if not (fight.mapped and who.sheet.weapons) or drafter.draft.actions or drafter.force:
+        return []
+    return [
+        Option(
+            op("typed", squares=square_name(foe.at), moving=1),
+            f"Close in on {foe.name}",
+            f"{fight.ground.distance(who.at, foe.at)} ft away",
+            True,
+        )
+        for foe in _nearest_foes(drafter)
+        if all(drafter.offer(Action("attack", foe.id, each.name)).why_not for each in who.sheet.weapons)
+    ]
+
+
+def board_of(drafter: Drafter, desk: Desk, viewer: Viewer, may_speak: bool) -> Board:
+    fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
+    names = {key: each.name for key, each in fight.combatants.items()}
+    found = problems(fight, plan)
+    aimed, ids = desk.aimed(drafter), desk.ids_of(who.id, draft)
+    faulty = {problem.part for problem in found}
+    slots = [Slot(each.spell, "under way") for each in plan.continuing] + [
+        Slot(
+            action_name(action),
+            aim_of(action, names),
+            index,
+            ids[index],
+            action.releases,
+            index in faulty and index != aimed,
+        )
+        for index, action in enumerate(draft.actions)
+    ]
+    spent = {name: getattr(plan.tokens, name) for name in RESERVES}
+    spent["spell slots"] = plan.spell_slots
+    way = f"{fight.ground.path_cost(who.at, plan.path)} of {plan.speed} ft to {square_name(plan.end)}"
+    return Board(
+        name=who.name,
+        hp=(who.hp, who.sheet.hp),
+        reserves=[
+            (each.name, each.left, each.full, spent.get(each.name, 0))
+            for each in trackers(fight, who, None)
+            if each.full and each.name != "free slots"
+        ],
+        slots=slots,
+        empty=max(int(drafter.force), who.board_width - len(slots)),
+        speed=plan.speed,
+        move=way if plan.path else "",
+        after=bool(plan.path) and not plan.moves_first,
+        extending=desk.extending,
+        yields=draft.yields,
+        mapped=fight.mapped,
+        quick_attacks=_quick_attacks(drafter, viewer),
+        armed=bool(who.sheet.weapons),
+        acts=bool(draft.actions),
+        holds=draft.holds,
+        faults=[problem.text for problem in found if aimed is None or problem.part != aimed],
+        warnings=[f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
+        + areas(fight, plan),
+        provokes=_provokes(drafter, viewer),
+        safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
+        can_repeat=draft.holds and drafter.repeated() is not None,
+        force=drafter.force,
+        aiming=None if aimed is None else _aiming(drafter, desk, viewer, aimed),
+        picker=_picker(drafter, viewer) if desk.picking else None,
+        foes=[(each.id, each.name) for each in fight.standing if desk.picking and each.opposes(who)],
+        no_general="" if drafter.force else drafter.offer(Action("general")).why_not,
+        odds=Outlook() if desk.picking or aimed is not None else outlook(drafter, viewer, may_speak),
+    )

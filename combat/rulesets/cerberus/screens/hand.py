@@ -1,0 +1,220 @@
+"""The one thing that asks for this seat's attention: a board to fill, a question, or nothing."""
+
+from msgspec.structs import replace
+
+from combat.forms.orders import Sitting
+from combat.rulesets.cerberus.actions.staleness import shown_state
+from combat.rulesets.cerberus.draft import Desk, is_sealed
+from combat.screens.parts import remembered, render, render_afresh
+from combat.services.cerberus import called_rolls
+from combat.services.cerberus.declaration import Declaration
+from combat.services.cerberus.drafting import Drafter
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.narration.phrases import declaration_phrase
+from combat.services.cerberus.view import Figure
+from combat.services.core.interfaces import Viewer
+from combat.services.core.resolution import Prompt
+from combat.services.core.working import listed
+
+from .board import board_of
+from .question import question
+
+_MOST_NAMED = 4
+
+
+def _unsealed(fight: Fight) -> Fight:
+    """Without what others have sealed, so that a board stays the same while they declare."""
+    spoken = {who: each for who, each in fight.declarations.items() if who == fight.speaker}
+    return replace(fight, declarations=spoken, made_by_gm=(), unconfirmed=())
+
+
+@remembered(most=1024)
+def _open_board(
+    fight: Fight,
+    who: str,
+    draft: Declaration,
+    force: bool,
+    desk: Desk,
+    viewer: Viewer,
+    may_speak: bool,
+    heard: tuple[str, str] | None,
+    bonus: str | None,
+    confirming: bool,
+    counts: str,
+) -> str:
+    board = board_of(Drafter(fight, fight.combatants[who], draft, force), desk, viewer, may_speak)
+    return render_afresh(
+        "cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, counts, viewer.gm
+    )
+
+
+class Hand:
+    def __init__(self, sitting: Sitting, seen: list[Figure]) -> None:
+        self._sitting, self._viewer = sitting, sitting.viewer
+        self._seen = {each.id: each for each in seen}
+        self.fight: Fight = sitting.named_state
+        self.desk: Desk = sitting.desk
+        fight, viewer = self.fight, self._viewer
+        prompt = fight.open.prompt if fight.open else None
+        self.is_asked = prompt is not None and (
+            viewer.gm or (prompt.who in viewer.plays and not prompt.for_gm)
+        )
+        self._called = self._called_roll()
+        self.who = None if fight.open or fight.ended or self._called else self.desk.focused(fight, viewer)
+        self.drafter = (
+            self.desk.drafter(fight, self.who, viewer) if self.who and self._editable(self.who) else None
+        )
+
+    def _called_roll(self) -> Prompt | None:
+        """The oldest that awaits this seat. A GM also gets that of a player whom they act for."""
+        asked = self._viewer.plays | ({self.desk.focus} if self._viewer.gm else set())
+        prompts = called_rolls.prompts(self.fight).values()
+        return next(
+            (each for each in prompts if each.who in asked and self._sitting.token_of(each.key)), None
+        )
+
+    def _editable(self, who: Combatant) -> bool:
+        """A GM who hasn't looked at a player's declaration can't confirm it either."""
+        unseen = who.id in self.fight.declarations and not self._seen[who.id].declaration
+        return not (is_sealed(self.fight, who.id) or unseen)
+
+    def parts(self) -> dict[str, str]:
+        fight, viewer = self.fight, self._viewer
+        if fight.ended:
+            campaign = self._sitting.table.campaign.key
+            return {"hand": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
+        if self._called:
+            return {"hand": self._question(self._called)}
+        if fight.open:
+            return {"hand": self._asking()}
+        own = [each for each in self._seen.values() if each.id in viewer.plays]
+        if not (viewer.gm or self.who):
+            return {
+                "hand": render(
+                    "cerberus/hand:idle", own and f"{own[0].name} is down, and holds until healed."
+                )
+            }
+        several = viewer.gm or len(own) > 1
+        made = {
+            "hand": render(
+                "cerberus/hand:declaring", several, viewer.gm, self._verdict(), shown_state(self._sitting)
+            ),
+            "board": self._board(),
+        }
+        if several:
+            made["boards"] = render(
+                "cerberus/hand:boards", fight.tick, self._rows(), self.who and self.who.id, viewer.gm
+            )
+        if viewer.gm:
+            mine = sum(
+                each.standing and each.id in viewer.plays and not is_sealed(fight, each.id)
+                for each in fight.present
+            )
+            unseen = any(not self._seen[who].declaration for who in fight.declarations if who in self._seen)
+            made["pace"] = render(
+                "cerberus/hand:pace",
+                fight.tick,
+                mine,
+                len(fight.undeclared),
+                unseen,
+                self.desk.looking,
+                bool(fight.previous),
+                [who for who in fight.declarations if who not in viewer.plays],
+            )
+        return made
+
+    def _verdict(self) -> str:
+        fight = self.fight
+        if not fight.decided:
+            return ""
+        if hidden := [each.name for each in fight.ambushers]:
+            return f"Players think that the fight is won. Still hidden: {listed(hidden)}."
+        standing = [each.name for each in fight.standing]
+        if len(standing) > _MOST_NAMED:
+            return f"{listed(standing[:_MOST_NAMED])} and their side won the field."
+        return f"{listed(standing)} won the field." if standing else "All are down."
+
+    def _asking(self) -> str:
+        fight, viewer = self.fight, self._viewer
+        if fight.open and fight.open.stuck:
+            return render("cerberus/hand:stuck", fight.tick, viewer.gm)
+        if not (fight.open and self.is_asked):
+            return render("cerberus/hand:idle", self._pause() if viewer.plays else "")
+        return self._question(fight.open.prompt)
+
+    def _question(self, prompt: Prompt) -> str:
+        fight, viewer = self.fight, self._viewer
+        player = (
+            None if prompt.for_gm or prompt.who in viewer.plays else self._sitting.table.player_of(prompt.who)
+        )
+        token = self._sitting.token_of(prompt.key)
+        return render(
+            "cerberus/hand:question", token, question(fight, prompt, viewer), player and player.name
+        )
+
+    def _pause(self) -> str:
+        prompt = self.fight.open.prompt if self.fight.open else None
+        if prompt and prompt.for_gm:
+            return f"The GM is ruling on {self.fight.combatants[prompt.who].name}'s “{prompt.what}”."
+        return "The tick is resolving."
+
+    def _rows(self) -> list[tuple[str, str, str, str, bool]]:
+        fight, viewer = self.fight, self._viewer
+        names = {who: each.name for who, each in self._seen.items()}
+        rows: list[tuple[str, str, str, str, bool]] = []
+        for who in (each for each in fight.present if each.standing and viewer.may_act_for(each.id)):
+            figure, own = self._seen[who.id], who.id in viewer.plays
+            text = figure.declared
+            if own and not is_sealed(fight, who.id):
+                draft = self.desk.drafter(fight, who, viewer).draft
+                feet = fight.ground.path_cost(who.at, draft.path)
+                label = "Draft" if viewer.gm else "Not sealed"
+                text = (
+                    "Nothing drafted" if draft.holds else f"{label}: {declaration_phrase(draft, names, feet)}"
+                )
+            rows.append((who.id, figure.name, figure.status, text, own))
+        return rows
+
+    def _board(self) -> str:
+        fight, who = self.fight, self.who
+        if who is None:
+            return render("cerberus/board:nobody")
+        figure = self._seen[who.id]
+        if self.drafter is None:
+            return render(
+                "cerberus/board:sealed", fight.tick, who.id, who.name, figure.status, figure.declared
+            )
+        speaker = self._seen.get(fight.speaker)
+        heard = (speaker.name, speaker.declared) if speaker and speaker.declared else None
+        may_speak = fight.speaker == who.id or (
+            not speaker and (fight.rules.first_speaker == "race" or self._viewer.gm)
+        )
+        bonus = fight.rules.declaration_bonus.replace("none", "") if may_speak else None
+        confirming = who.id in fight.unconfirmed and self.drafter.draft == figure.declaration
+        draft, force = self.drafter.draft, self.drafter.force
+        return _open_board(
+            _unsealed(fight),
+            who.id,
+            draft,
+            force,
+            self.desk,
+            self._viewer,
+            may_speak,
+            heard,
+            bonus,
+            confirming,
+            self._what_counts(who, draft),
+        )
+
+    def _what_counts(self, who: Combatant, draft: Declaration) -> str:
+        """What is played if the tick resolves now, when that isn't the draft on the board."""
+        if self._viewer.gm and who.id in self._viewer.plays:
+            return ""
+        figure = self._seen[who.id]
+        if who.id in self.fight.declarations:
+            return (
+                ""
+                if draft == figure.declaration
+                else f"Until you seal this, what you sealed counts: {figure.declared}."
+            )
+        return "" if draft.holds else f"Not sealed yet. If the tick resolves now, {who.name} holds."

@@ -1,0 +1,49 @@
+"""What a Cerberus map shows, in words: sides, cover, and the areas that this seat knows to be aimed."""
+
+from combat.forms.orders import Sitting
+from combat.screens.map_description import Lookout, Survey
+from combat.services.cerberus import reach
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.plan import Plan
+from combat.services.cerberus.view import figures
+
+from .board import areas
+from .hand import Hand
+
+
+def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
+    side = "foe" if other.opposes(who) else "ally"
+    if not other.standing:
+        return [side, "down"]
+    if other.cover == "total" or fight.ground.walled(who.at, other.at):
+        return [side, "total cover"]
+    return [side, "light cover" if reach.in_light_cover(fight, who, other) else "no cover"]
+
+
+def survey(sitting: Sitting, asked: str) -> Survey | None:
+    fight: Fight = sitting.running.state
+    seen = figures(fight, sitting.viewer, sitting.desk.looking)
+    if not (fight.mapped and seen):
+        return None
+    names, hand = {each.id: each.name for each in seen}, Hand(sitting, seen)
+    likely = [asked, hand.who.id if hand.who else "", *sorted(sitting.viewer.plays), *names]
+    who = fight.combatants[next(each for each in likely if each in names)]
+    lookout = Lookout(fight.terrain.value, fight.ground, who.at)
+    others = [
+        (each.name, each.at, _facts(fight, who, fight.combatants[each.id]))
+        for each in seen
+        if each.id != who.id
+    ]
+    # As on the map, an area's size is known only to those who may read its caster's sheet.
+    plans = {
+        each.id: Plan(fight, fight.combatants[each.id], each.declaration)
+        for each in seen
+        if each.declaration and each.facts
+    }
+    if hand.drafter:
+        plans[hand.drafter.who.id] = hand.drafter.plan
+    aimed = [f"{names[key]}: {text}" for key, plan in plans.items() for text in areas(fight, plan)]
+    doors = map(fight.is_open, range(len(fight.terrain.value.doors)))
+    scenery = lookout.scenery(doors, [(wall.spell, wall.line) for wall in fight.walls])
+    groups = [("Combatants", lookout.others(others)), ("Areas", aimed), *scenery]
+    return Survey(who.id, list(names.items()), lookout.place(names[who.id]), groups)

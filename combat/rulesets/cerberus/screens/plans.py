@@ -1,0 +1,107 @@
+"""What is drawn over the map before it happens: paths, lines of attack, areas and walls."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from combat.services.cerberus import reach
+from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.plan import Plan
+from combat.services.cerberus.targeting import followed_path
+from combat.services.cerberus.view import Figure
+from combat.services.core.grid.geometry import FEET, Corner, Path, Square
+from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.paths import Walker
+
+from .hand import Hand
+
+# Past this, an area is shaded only near its centre: it covers all that a screen shows.
+_WIDEST_SHADED = 30
+
+
+# A square, and how many in a row it starts.
+Run = tuple[int, int, int]
+
+
+class Drawing(Struct):
+    own: bool
+    path: Path = ()
+    shots: list[tuple[Square, Square]] = []
+    heals: list[tuple[Square, Square]] = []
+    centres: list[Square] = []
+    area: list[Run] = []
+    walls: list[Wall] = []
+
+
+class Plans(Struct):
+    drawings: list[Drawing] = []
+    reachable: list[Run] = []
+    corner: Corner | None = None
+
+
+def _runs(squares: Iterable[Square]) -> list[Run]:
+    runs: list[Run] = []
+    for y, x in sorted((y, x) for x, y in squares):
+        if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
+            runs[-1] = runs[-1][0], y, runs[-1][2] + 1
+        else:
+            runs.append((x, y, 1))
+    return runs
+
+
+@lru_cache(1024)
+def _reachable(walker: Walker, feet: int) -> list[Run]:
+    return _runs([walker.at, *(path[-1] for path in walker.reachable(feet))])
+
+
+def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
+    span = range(-min(radius // FEET + 1, _WIDEST_SHADED), min(radius // FEET + 1, _WIDEST_SHADED) + 1)
+    near = ((centre[0] + dx, centre[1] + dy) for dy in span for dx in span)
+    return [
+        each
+        for each in near
+        if fight.terrain.value.holds(each) and not reach.to_square(fight, centre, each, radius)
+    ]
+
+
+def _drawing(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> Drawing:
+    drawing = Drawing(own, (plan.start, *plan.path) if plan.path else ())
+    for deed in plan.steps:
+        action = deed.action
+        targets = (fight.combatants[who].at for who in deed.aimed_at if who in fight.combatants)
+        lines = drawing.heals if deed.effect == "heal" else drawing.shots
+        lines += [(plan.stand, at) for at in targets if (plan.stand, at) not in lines]
+        if action.wall:
+            drawing.walls.append(action.wall)
+        if action.at and deed.spell:
+            drawing.centres.append(action.at)
+            drawing.area += _runs(_area(fight, action.at, deed.spell.radius or 0)) if knows_spells else []
+    return drawing
+
+
+def plans(fight: Fight, seen: list[Figure], hand: Hand) -> Plans:
+    if fight.ended:
+        return Plans()
+    if fight.open:
+        prompt = fight.open.prompt
+        if not hand.is_asked or prompt.other not in fight.combatants:
+            return Plans()
+        who, other = fight.combatants[prompt.who].at, fight.combatants[prompt.other].at
+        if prompt.kind != "retarget":
+            return Plans([Drawing(True, shots=[(other, who) if prompt.kind == "defence" else (who, other)])])
+        return Plans([Drawing(True, (who, *path)) for path in map(followed_path, prompt.options) if path])
+    drafter = hand.drafter
+    drawn = Plans(
+        [
+            _drawing(fight, Plan(fight, fight.combatants[each.id], each.declaration), False, bool(each.facts))
+            for each in seen
+            if each.declaration and not (drafter and drafter.who.id == each.id)
+        ]
+    )
+    if drafter:
+        drawn.drawings.append(_drawing(fight, drafter.plan, True, True))
+        drawn.corner = hand.desk.corner
+        if hand.desk.aimed(drafter) is None:
+            drawn.reachable = _reachable(drafter.walker, drafter.plan.speed)
+    return drawn

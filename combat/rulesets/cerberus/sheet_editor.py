@@ -1,0 +1,143 @@
+"""The Cerberus sheet in the editor, with the working of its derived numbers."""
+
+from combat.forms.sheet_layout import NAME, NOTES, Box, Fields, Layout, Section, Sheets, still_spent
+from combat.services.cerberus.scenes.schema import read_sheet
+from combat.services.cerberus.sheet import (
+    DEFLECT,
+    OPPORTUNITY,
+    QUICKEN,
+    RESERVES,
+    TICKS_A_ROUND,
+    Sheet,
+    Spell,
+    Weapon,
+)
+from combat.services.core.working import Modifier, Modifiers, add_up, counted, signed, total, write_sum
+
+from . import rulebook
+
+_FEATS = {name: name for name in (OPPORTUNITY, DEFLECT, QUICKEN)}
+_SECTIONS = (
+    Section("", (NAME,)),
+    Section(
+        "Numbers",
+        (
+            Box("level", "Level"),
+            Box("hp", "Maximum HP"),
+            Box("strength", "Strength", "signed"),
+            Box("dexterity", "Dexterity", "signed"),
+            Box("dr", "DR", empty="0"),
+            Box("speed", "Speed (ft)", empty="30"),
+            Box("reflex", "Reflex", "signed", "worked out"),
+            Box("shield_level", "Shield level", empty="no shield"),
+        ),
+        hint="Strength and Dexterity are modifiers, such as +4 or −2.",
+    ),
+    Section(
+        "Reserves",
+        (
+            *(Box(f"reserves.{name}", name.capitalize(), empty="0") for name in RESERVES),
+            Box("board", "Board width", empty="worked out"),
+        ),
+    ),
+    rulebook.WEAPONS,
+    Section(
+        "Magic",
+        (
+            Box("caster_level", "Caster level", empty="0"),
+            Box("spell_slots", "Spell slots", empty="0"),
+            Box("breaks_over", "Spell limit", empty="worked out"),
+        ),
+    ),
+    rulebook.SPELLS,
+    Section("Feats", (Box("feats", "Other feats", "names", hint="One a line.", options=_FEATS),)),
+    rulebook.TRAITS,
+    Section("", (NOTES,)),
+)
+_NEW = {
+    "level": 1,
+    "strength": 3,
+    "dexterity": 3,
+    "hp": 50,
+    "reserves": {"attacks": 3, "spells": 2, "dodges": 1, "general": 2},
+    "weapons": [{"name": "Sword", "kind": "one-handed", "dice": "1d8"}],
+}
+
+
+def _explained(parts: Modifiers, override: int | None = None) -> str:
+    terms = write_sum(add_up((), parts)).rpartition(" = ")[0]
+    if override is None:
+        return f"{signed(total(parts))} = {terms}"
+    return f"{signed(override)}, set by hand in place of {signed(total(parts))}"
+
+
+def _weapon_working(sheet: Sheet, weapon: Weapon) -> str:
+    by_the_rule = sheet.damage_bonus(Weapon(weapon.name, weapon.kind, weapon.dice, weapon.style_bonus))
+    bonus = _explained(by_the_rule, weapon.damage_bonus)
+    return " · ".join([f"{weapon.dice}, bonus {bonus}", *rulebook.weapon_notes(weapon)])
+
+
+def _why_uncastable(sheet: Sheet, spell: Spell) -> list[str]:
+    if spell.slots > sheet.spell_slots:
+        return [f"can't be cast: Spell slots is {sheet.spell_slots}"]
+    if not sheet.reserves.spells:
+        return ["can't be cast: the Spells reserve is 0"]
+    return []
+
+
+def _working(sheet: Sheet) -> dict[str, str]:
+    reflex = Modifier("Dexterity", sheet.dexterity), Modifier("level", sheet.level)
+    largest = max(getattr(sheet.reserves, name) for name in RESERVES)
+    working = {
+        "Numbers": f"Reflex {_explained(reflex, sheet.reflex)}",
+        "Reserves": f"Board width {sheet.board_width} = {largest} (largest reserve) ÷ {TICKS_A_ROUND}, "
+        "rounded up and at least 1",
+        "Magic": f"Spell limit {sheet.spell_limit} = {sheet.hp} (HP) ÷ 4, rounded down. "
+        "More damage than that breaks a spell under way.",
+    }
+    if sheet.board is not None:
+        working["Reserves"] = (
+            f"Board width {sheet.board}, as typed; the reserves give {sheet.reserves.board_width}"
+        )
+    if sheet.breaks_over is not None:
+        working["Magic"] = (
+            f"Spell limit {sheet.breaks_over}, as typed; a quarter of the HP is {sheet.hp // 4}"
+        )
+    for index, weapon in enumerate(sheet.weapons):
+        working[f"weapons.{index}"] = _weapon_working(sheet, weapon)
+    for index, spell in enumerate(sheet.spells):
+        scaled = f" = {spell.dice} × {sheet.caster_level} (caster level)" * spell.per_caster_level
+        dice = [f"{sheet.spell_dice(spell)}{scaled}"] if spell.dice else []
+        working[f"spells.{index}"] = " · ".join(
+            [*dice, *rulebook.spell_notes(spell), *_why_uncastable(sheet, spell)]
+        )
+    for index, trait in enumerate(sheet.traits):
+        working[f"traits.{index}"] = rulebook.trait_summary(trait)
+    return working
+
+
+def _summary(sheet: Sheet) -> str:
+    arms = [each.name for each in sheet.weapons] + [counted(len(sheet.spells), "spell")] * bool(sheet.spells)
+    return " · ".join([f"Level {sheet.level}", f"{sheet.hp} HP", f"DR {sheet.dr}", *arms[:4]])
+
+
+def _stores(sheet: Sheet) -> dict[str, int]:
+    return {"current_hp": sheet.hp, "current_spell_slots": sheet.spell_slots}
+
+
+def _standing(sheet: Sheet, carried: Fields) -> list[str]:
+    stores = zip(("HP", "Spell slots"), _stores(sheet).items(), strict=True)
+    return [f"{label} {carried.get(name, most)} of {most}" for label, (name, most) in stores if most]
+
+
+def _carried_over(carried: Fields, old: Sheet, new: Sheet) -> Fields:
+    kept = dict(carried)
+    if "current_hp" in kept:
+        kept["current_hp"] = still_spent(kept["current_hp"], old.hp, new.hp)
+    if "current_spell_slots" in kept:
+        kept["current_spell_slots"] = max(0, kept["current_spell_slots"] + new.spell_slots - old.spell_slots)
+    return kept
+
+
+_LAYOUT = Layout(_SECTIONS, _NEW, lambda fields: read_sheet(fields, []), _working, _summary)
+SHEETS = Sheets(_LAYOUT, _LAYOUT, _standing, _carried_over, rulebook.LORE, rulebook.EXAMPLES)

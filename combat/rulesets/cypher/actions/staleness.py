@@ -1,0 +1,36 @@
+"""Refusing an order whose page showed another state of play than the present one."""
+
+import msgspec
+
+from combat.forms.orders import Order
+from combat.services.core.errors import Refused
+from combat.services.core.storage import digest
+from combat.services.cypher.card import Card
+from combat.services.cypher.fight import Fight
+
+_OF_A_ROUND = ("attack", "try", "help", "recover", "tap", "assail")
+_CHANGES_TO_A_CARD = {
+    "rule": "That card has other targets or a ruling by now. Look at it again.",
+    "roll": "That card's targets or ruling have changed. Look at it again.",
+    "accept": "That die has been rerolled since. Look at the new one.",
+}
+
+
+def card_version(card: Card) -> str:
+    """Differs when the targets, the ruling or the dice do. Every seat is told all of these."""
+    return digest(msgspec.json.encode((card.npcs, card.ruling, len(card.faces))))[:8]
+
+
+def check_shown(order: Order, fight: Fight) -> None:
+    """The page names its round (0 between fights), a card's version, and whether an NPC had acted."""
+    if order.name in _OF_A_ROUND and order.text("in_round") not in (
+        "",
+        str(0 if fight.ended else fight.round),
+    ):
+        raise Refused("That was meant for another round. The table has moved on.")
+    card = fight.cards.get(order.text("card")) if order.name in _CHANGES_TO_A_CARD else None
+    if card and order.text("card_version") not in ("", card_version(card)):
+        raise Refused(_CHANGES_TO_A_CARD[order.name])
+    npc = fight.npcs.get(order.text("who")) if order.name == "assail" else None
+    if npc and npc.acted and order.text("acted") == "0":
+        raise Refused(f"{npc.sheet.name} has acted since. Press again for another attack.")

@@ -1,0 +1,36 @@
+"""What one seat has half done at a Cypher table."""
+
+from msgspec import Struct
+
+from combat.services.cypher import commands
+from combat.services.cypher.card import Card, Check
+from combat.services.cypher.defaults import usual_check
+from combat.services.cypher.fight import Fight
+
+
+class Desk(Struct, omit_defaults=True):
+    # The PC or NPC whose actions are showing, and which of them is open.
+    focus: str = ""
+    panel: str = ""
+    # Someone else's card, which the GM has taken up.
+    held: str = ""
+    # By PC.
+    modes: dict[str, str] = {}
+    # By card.
+    checks: dict[str, Check] = {}
+
+    def cleared_for(self, fight: Fight) -> "Desk":
+        self.checks = {card: check for card, check in self.checks.items() if card in fight.cards}
+        return self
+
+    def take_up(self, who: str, anchor: str) -> None:
+        self.held, self.panel = anchor.removeprefix("card-"), ""
+        self.focus = self.focus if anchor else who
+
+    def take_back(self, command: commands.Command) -> None:
+        """Make a draft of what a change has sent back."""
+        if isinstance(command, commands.Roll):
+            self.checks[command.card] = command.check
+
+    def check_for(self, fight: Fight, card: Card) -> Check:
+        return self.checks.get(card.id) or usual_check(fight, card)

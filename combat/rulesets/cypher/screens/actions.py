@@ -1,0 +1,141 @@
+"""What a seat can begin: a PC's action, or for the GM an NPC's attack and the rest."""
+
+from collections.abc import Iterable
+
+from combat.forms.orders import Sitting
+from combat.rulesets.cypher.actions.absent import absent_pcs
+from combat.rulesets.cypher.draft import Desk
+from combat.screens.parts import render
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.scene import MOST_COMBATANTS
+from combat.services.cypher import movement, rounds
+from combat.services.cypher.effects import STUNNED, usual_chips
+from combat.services.cypher.fight import DEBILITATED, RECOVERIES, Fight, Npc, Pc
+from combat.services.cypher.narration.cards import chip_name
+from combat.services.cypher.view import Figure, mode_facts, range_band
+
+_GM_PANELS_ON_PCS = ("call", "intrude", "hazard")
+
+
+def chip_names(kind: str, ranged: bool = False) -> list[str]:
+    return [chip_name(chip) for chip in usual_chips(kind, ranged)]
+
+
+def door_buttons(fight: Fight, doors: Iterable[int]) -> list[tuple[int, bool, str]]:
+    """Each door's number, whether it is open, and the name of a square beside it."""
+    if not fight.terrain:
+        return []
+    terrain = fight.terrain.value
+    return [(door, fight.is_open(door), square_name(terrain.door_square(door))) for door in doors]
+
+
+class Actions:
+    def __init__(self, sitting: Sitting, seen: list[Figure]) -> None:
+        self._fight: Fight = sitting.running.state
+        self._desk: Desk = sitting.desk
+        self._viewer, self._seen = sitting.viewer, {each.id: each for each in seen}
+        self._sitting = sitting
+        viewer, fight = self._viewer, self._fight
+        mine = [each for each in fight.everyone if each.standing and viewer.may_act_for(each.id)]
+        mine = [each for each in mine if viewer.gm or isinstance(each, Pc)]
+        due = [each for each in (*rounds.to_act(fight), *mine) if each.id in viewer.plays and each in mine]
+        # A hidden NPC is never offered unasked: one stray press would reveal it.
+        hidden = {npc.id for npc in fight.npcs.values() if npc.hidden}
+        due = [each for each in due if each.id not in hidden]
+        due.sort(key=lambda each: each.acted)
+        who = next((each for each in mine if each.id == self._desk.focus), due[0] if due else None)
+        self._idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
+        self.figure = self._seen[who.id] if who else None
+        self.parts: dict[str, str] = {}
+        if viewer.gm or who:
+            tabs = [
+                (each.id, each.sheet.name, each.acted, each.id in viewer.plays, each.id in hidden)
+                for each in mine
+            ]
+            self.parts = {
+                "actions": render(
+                    "cypher/actions:actions",
+                    tabs,
+                    who and who.id,
+                    viewer.gm,
+                    0 if fight.ended else fight.round,
+                    self._idle,
+                ),
+                "action": self._panel(who),
+            }
+
+    def _pcs(self, but: str = "") -> list[Pc]:
+        return [pc for pc in self._fight.pcs.values() if pc.standing and pc.id != but]
+
+    def _callable(self) -> list[tuple[str, str, bool]]:
+        """Whom the GM can ask for a roll, and whether a call goes to them unless the GM says otherwise."""
+        present = [(pc.id, pc.name, True) for pc in self._pcs()]
+        absent = [(each.key, each.name, each.seat_id is not None) for each in absent_pcs(self._sitting)]
+        return [*present, *absent][:MOST_COMBATANTS]
+
+    def _target(self, attacker: Pc | Npc, target: Pc | Npc) -> tuple[str, str, str, bool]:
+        figure = self._seen[target.id]
+        health = [f"{pool.points} Health" for pool in figure.pools if pool.exact and figure.npc]
+        detail = ", ".join(filter(None, [*health, range_band(self._fight, attacker.at, target.at)]))
+        return target.id, figure.name, detail, movement.walled_off(self._fight, attacker, target)
+
+    def _doors(self, who: Pc | Npc) -> list[tuple[int, bool, str]] | None:
+        """None with no map."""
+        fight = self._fight
+        return door_buttons(fight, movement.doors_at_hand(fight, who)) if fight.terrain else None
+
+    def _panel(self, who: Pc | Npc | None) -> str:
+        fight, panel = self._fight, self._desk.panel
+        if self._viewer.gm and panel == "scene":
+            fresh = not fight.ended and not any(each.acted for each in fight.everyone) and fight.round == 1
+            return render("cypher/gm:scene", fresh)
+        if self._viewer.gm and panel in _GM_PANELS_ON_PCS:
+            return render(f"cypher/gm:{panel}", self._callable())
+        if who is None:
+            return render("cypher/actions:nobody")
+        if panel in ("move", "place"):
+            gm = self._viewer.gm
+            return render("cypher/actions:move", who.id, who.name, gm, gm and panel == "place")
+        if isinstance(who, Npc):
+            usual = who.sheet.level, who.sheet.usual_damage
+            moment = 0 if fight.ended else fight.round
+            targets = [self._target(who, pc) for pc in self._pcs()]
+            arguments = (
+                who.id,
+                who.sheet.name,
+                who.acted,
+                usual,
+                who.has(STUNNED),
+                who.hidden,
+                targets,
+                chip_names("defence"),
+            )
+            return render("cypher/gm:npc", *arguments, moment, self._doors(who), self._idle)
+        return self._pc_panel(who, panel)
+
+    def _pc_panel(self, pc: Pc, panel: str) -> str:
+        fight = self._fight
+        if panel == "check":
+            abilities = [(each.name, f"{each.cost} {each.stat.capitalize()}") for each in pc.sheet.abilities]
+            return render(
+                "cypher/actions:check", pc.id, abilities, chip_names("check"), not (fight.ended or pc.acted)
+            )
+        if panel == "help":
+            return render(
+                "cypher/actions:help", pc.id, [(each.id, each.name) for each in self._pcs(but=pc.id)]
+            )
+        if panel == "recover" and pc.recoveries < len(RECOVERIES):
+            bonus = pc.sheet.tier + pc.sheet.recovery_bonus
+            return render("cypher/actions:recover", pc.id, RECOVERIES[pc.recoveries], bonus, pc.real_dice)
+        if panel == "propose":
+            return render("cypher/actions:propose", pc.id)
+        mode = pc.sheet.mode(self._desk.modes.get(pc.id, "")) or pc.sheet.mode("")
+        targets = [
+            self._target(pc, npc) for npc in fight.npcs.values() if npc.standing and npc.id in self._seen
+        ]
+        attack = None
+        if mode and targets and not pc.acted and pc.track < DEBILITATED:
+            modes = [(each.name, mode_facts(each)) for each in pc.sheet.attacks]
+            attack = modes, mode.name, mode.area, targets, chip_names("attack", mode.ranged), self._viewer.gm
+        moment = 0 if fight.ended or rounds.is_decided(fight) else fight.round
+        return render("cypher/actions:pc", self._seen[pc.id], attack, moment, self._doors(pc))

@@ -1,0 +1,267 @@
+"""The open cards: with its form for whoever's step it is, and to read for all others."""
+
+from copy import copy
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.forms.orders import Sitting
+from combat.rulesets.cypher.actions.staleness import card_version
+from combat.rulesets.cypher.draft import Desk
+from combat.screens.markdown import prose
+from combat.screens.parts import render
+from combat.services.core.errors import Refused
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.probability import percent
+from combat.services.core.working import counted, listed, signed, total, write_sum
+from combat.services.cypher import check, movement, odds, pools, recovery, results
+from combat.services.cypher.card import Against, Attempt, Card, Check, Choices, Ruling
+from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
+from combat.services.cypher.exchange import usual_ruling
+from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
+from combat.services.cypher.narration import cards
+from combat.services.cypher.secrecy import secrets
+from combat.services.cypher.sheet import STATS
+from combat.services.cypher.view import range_band
+
+from .actions import chip_names
+
+_DEMANDING = 3
+
+
+class Head(Struct):
+    id: str
+    kind: str
+    title: str
+    step: str
+    ruling: str
+    words: list[tuple[str, str]]
+    # What has changed under the card since it was opened.
+    news: list[str]
+    waits_for: str
+    version: str
+    # The name of whoever has offered to pay for a reroll.
+    reroll_payer: str
+
+
+class Weighing(Struct):
+    stat: str
+    needs: list[tuple[str, str, str]]
+    cost: int
+    price: str
+    left: int
+    rolls: bool
+    hopeless: bool
+    fault: str
+    damage: int | None
+    before_armor: bool
+
+
+class Outcome(Struct):
+    faces: list[str]
+    natural: int
+    bonus: str
+    lines: list[tuple[str, bool]]
+    finishes: bool
+    wounds_only: bool
+    effects: list[tuple[str, str]]
+    conversions: list[tuple[str, int]]
+    own_effect: bool
+    either: bool
+
+
+def _meaning(effect: str) -> str:
+    return ("major" if effect in MAJOR else "minor") + (f": {MEANINGS[effect]}" if effect in MEANINGS else "")
+
+
+class Cards:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._viewer = sitting, sitting.viewer
+        self._fight: Fight = sitting.running.state.up_to_date()
+        self._desk: Desk = sitting.desk
+        self._known = knowledge_of(secrets(self._fight), self._viewer)
+        self.own: list[str] = []
+        self.others: list[str] = []
+        self.parts: dict[str, str] = {}
+        for card in self._fight.cards.values():
+            own = self._viewer.gm if card.step == "ruling" else card.who in self._viewer.plays
+            own = own or (self._viewer.gm and self._desk.held == card.id)
+            (self.own if own else self.others).append(card.id)
+            self.parts[f"card-{card.id}"] = self._form(card) if own else self._to_read(card)
+
+    def _head(self, card: Card) -> Head:
+        fight, known, voice_of = self._fight, self._known, self._sitting.perspective.voice_of
+        writings = self._sitting.running.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
+        npcs = [fight.npcs[who] for who in card.npcs]
+        news = [
+            f"{npc.name} has {'left' if npc.gone else 'fallen'} since." for npc in npcs if not npc.standing
+        ]
+        return Head(
+            card.id,
+            card.kind,
+            cards.card_title(card, known),
+            card.step,
+            "" if card.step == "ruling" or news else cards.ruling_words(card, known),
+            [
+                (voice_of(each), prose(each.text))
+                for each in writings
+                if each.card == card.id.partition("-")[0]
+            ],
+            news,
+            "the GM" if card.step == "ruling" else known.names[card.who],
+            card_version(card),
+            known.names[card.reroll_payer] if card.reroll_payer else "",
+        )
+
+    def _payers(self, card: Card, throws: bool) -> list[tuple[str, str, int]]:
+        if not (card.attempt and card.faces) or card.natural == 20:
+            return []
+        pcs = sorted(self._fight.pcs.values(), key=lambda pc: pc.id != card.who)
+        own = self._viewer.plays | ({card.who} if self._viewer.gm and self._desk.held == card.id else set())
+        own = own | {card.reroll_payer} if throws else own - {card.reroll_payer}
+        return [(pc.id, pc.name, pc.xp) for pc in pcs if pc.xp and pc.standing and pc.id in own]
+
+    def _to_read(self, card: Card) -> str:
+        faces = [cards.face_name(face) for face in card.faces]
+        claims = listed(map(cards.chip_name, card.claims)) if card.step == "ruling" else ""
+        may_withdraw = card.step == "ruling" and card.who in self._viewer.plays and not card.free
+        arguments = self._head(card), claims, faces, self._payers(card, throws=False), may_withdraw
+        return render("cypher/card:to_read", *arguments, self._viewer.gm)
+
+    def _form(self, card: Card) -> str:
+        fight, head, pc = self._fight, self._head(card), self._fight.pcs[card.who]
+        if card.kind in ("intrusion", "proposal"):
+            others = [(each.id, each.name) for each in fight.pcs.values() if each.standing and each is not pc]
+            return render("cypher/card:intrusion", head, card.kind, card.free, pc.xp, others)
+        if card.kind == "recovery":
+            roll = recovery.recovery_roll(pc, card)
+            usual = recovery.usual_share(pc, card)
+            shares = [(stat, pc.pools[stat], pc.sheet.pools[stat], usual[stat]) for stat in STATS]
+            return render("cypher/card:recovery", head, write_sum(roll), shares, recovery.can_step_up(pc))
+        if card.step == "ruling":
+            return self._ruling(card, head)
+        if card.attempt:
+            outcome = self._outcome(card, card.attempt)
+            return render("cypher/card:rolled", head, outcome, self._payers(card, throws=True), pc.real_dice)
+        drafted = self._desk.check_for(fight, card)
+        ruling = card.ruling or usual_ruling(fight, card)
+        effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
+        drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)
+        weighing = self._weighing(card, ruling, check.work_out(fight, card, ruling, drafted))
+        targets = [
+            (npc.id, npc.name)
+            for npc in fight.npcs.values()
+            if npc.in_play and head.news and card.mode and not movement.walled_off(fight, pc, npc)
+        ]
+        may_withdraw = self._viewer.gm or card.kind in ("attack", "check") or bool(head.news)
+        levels = [self._level(card, ruling, drafted, each) for each in range(effort + 1) if effort]
+        arguments = head, drafted, levels, card.kind == "attack", weighing, targets, may_withdraw
+        return render("cypher/card:check", *arguments, pc.real_dice)
+
+    def _level(self, card: Card, ruling: Ruling, drafted: Check, effort: int) -> list[str]:
+        """What stands under one level of Effort to ease."""
+        if self._fight.rules.odds == "off":
+            return []
+        level = odds.at_effort(self._fight, card, ruling, drafted, effort)
+        ends = dict.fromkeys(percent(end(level.chances)) for end in (min, max) if level.chances)
+        chance = "–".join(ends).replace("%–", "–") if level.allowed else "can't"
+        return [each for each in (chance, counted(level.cost, "pt")) if each]
+
+    def _needs(self, attempt: Attempt, against: Against) -> str:
+        words, chance = cards.needs_words(attempt, against), odds.chance(attempt, against)
+        return words if chance is None or self._fight.rules.odds == "off" else f"{words}: {percent(chance)}"
+
+    def _ruling(self, card: Card, head: Head) -> str:
+        ruling, npcs = usual_ruling(self._fight, card), [self._fight.npcs[who] for who in card.npcs]
+        ranged = card.mode is not None and card.mode.ranged
+        names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
+        chips = [(index, name) for index, (chip, name) in enumerate(names) if chip not in card.claims]
+        targets = [
+            (npc.id, npc.sheet.name, npc.sheet.difficulty_to_hit, npc.health, self._circumstances(card, npc))
+            for npc in npcs
+        ]
+        claims = [cards.chip_name(claim) for claim in card.claims]
+        ruling = ruling if npcs else replace(ruling, difficulty=_DEMANDING)
+        return render("cypher/card:ruling", head, ruling, targets, claims, chips)
+
+    def _circumstances(self, card: Card, npc: Npc) -> str:
+        band = range_band(self._fight, self._fight.pcs[card.who].at, npc.at)
+        counting = [each.name for each in npc.conditions if each.hinders or each.name == PRONE]
+        return "; ".join(
+            filter(None, [band, f"{listed(counting)}, which counts by itself" if counting else ""])
+        )
+
+    def _weighing(self, card: Card, ruling: Ruling, attempt: Attempt) -> Weighing:
+        fault = ""
+        try:
+            check.check_allowed(self._fight, card, ruling, attempt)
+        except Refused as refusal:
+            fault = str(refusal)
+        several = len(attempt.against) > 1
+        rolls = any(check.needs_roll(attempt, each) for each in attempt.against)
+        return Weighing(
+            ruling.stat.capitalize(),
+            [
+                (
+                    self._known.names[each.who] if several else "",
+                    self._needs(attempt, each),
+                    cards.write_steps(each.steps),
+                )
+                for each in attempt.against
+            ],
+            attempt.cost,
+            cards.write_steps(attempt.price),
+            self._fight.pcs[card.who].pools[ruling.stat] - attempt.cost,
+            rolls,
+            not (rolls or fault) and all(each.difficulty for each in attempt.against),
+            fault,
+            total(results.damage_of(card.mode, attempt.check.damage_effort)) if card.mode else None,
+            card.mode is not None and not card.mode.ignores_armor,
+        )
+
+    def _wound(self, card: Card) -> str:
+        hit = results.blow_against(self._fight, card)
+        shift = pools.wound(copy(self._fight.pcs[card.who]), hit.taken, results.made(card)[0].pool)
+        worse = f", and are {TRACK[shift.track]}" if shift.track != shift.track_before else ""
+        return f"You take {hit.taken}{' after Armor' * bool(hit.armor)}{worse}"
+
+    def _verdicts(self, card: Card, attempt: Attempt) -> list[tuple[str, bool]]:
+        fight, lines = self._fight, []
+        hits = {hit.who: hit for hit in results.hits_of(fight, card, Choices())} if card.mode else {}
+        for against in attempt.against:
+            won, hit = check.succeeds(attempt, against, card.natural), hits.get(against.who)
+            name, needs = self._known.names.get(against.who, ""), cards.needs_words(attempt, against)
+            if card.kind == "defence":
+                text = "Avoided" if won else self._wound(card)
+            elif against.difficulty is None:
+                text = f"Beats difficulty {check.beats(attempt, card.natural)}" if won else "A failure"
+            elif not card.mode:
+                text = "A success" if won else "A failure"
+            elif hit and against.who not in self._known.secret:
+                text = (
+                    f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}{' after Armor' * bool(hit.armor)}"
+                )
+            elif fight.npcs[against.who].standing:
+                text = f"{'Hits' if won else 'Misses'} {name}"
+            else:
+                text = f"{name} {'has left' if fight.npcs[against.who].gone else 'is down'}"
+            lines.append((text if against.difficulty is None else f"{text} ({needs})", won))
+        return lines
+
+    def _outcome(self, card: Card, attempt: Attempt) -> Outcome:
+        fight, earned = self._fight, results.earned(self._fight, card)
+        hits = results.hits_of(fight, card, Choices()) if card.mode else []
+        finishes = any(hit.fate != "standing" for hit in hits)
+        survives = bool(earned.on) and all(hit.fate == "standing" for hit in hits if hit.who == earned.on)
+        return Outcome(
+            [cards.face_name(face) for face in card.faces],
+            card.natural,
+            signed(attempt.die_bonus) if attempt.die_bonus else "",
+            self._verdicts(card, attempt),
+            finishes,
+            bool(hits) and not finishes,
+            [(each, _meaning(each)) for each in earned.effects if survives],
+            list(earned.conversions.items()) if survives else [],
+            bool(earned.effects),
+            bool(earned.bonus) and fight.rules.special_rolls == "either",
+        )

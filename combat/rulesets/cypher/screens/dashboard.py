@@ -1,0 +1,27 @@
+"""The GM's dashboard for a Cypher fight."""
+
+from combat.forms.orders import Sitting
+from combat.screens.dashboard import seats_to_hand_to
+from combat.screens.parts import render
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.view import Figure
+
+from .actions import door_buttons
+
+
+def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
+    fight: Fight = sitting.running.state
+    opened = next((each for each in seen if each.id == sitting.console.inspecting), None)
+    made = {
+        "numbers": render("cypher/dashboard:numbers", [each.id for each in seen], opened and opened.id),
+        "tools": render("cypher/dashboard:tools", door_buttons(fight, range(len(fight.doors)))),
+        **{f"row-{each.id}": render("cypher/dashboard:row", each, each is opened) for each in seen},
+    }
+    if opened:
+        npc, pc = fight.npcs.get(opened.id), fight.pcs.get(opened.id)
+        secrecy = npc.shows if npc and npc.secret else "open"
+        orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
+        made["inspector"] = render(
+            "cypher/dashboard:inspector", opened, secrecy, orders, *seats_to_hand_to(sitting, opened.id)
+        )
+    return made

@@ -1,0 +1,26 @@
+"""What a Cypher map shows, in words: who is in which range band."""
+
+from combat.forms.orders import Sitting
+from combat.screens.map_description import Lookout, Survey
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.view import figures, range_band
+
+
+def survey(sitting: Sitting, asked: str) -> Survey | None:
+    fight: Fight = sitting.running.state
+    placed = {each.id: (each, each.at) for each in figures(fight, sitting.viewer) if each.at}
+    if not (fight.terrain and placed):
+        return None
+    likely = [asked, sitting.desk.focus, *sorted(sitting.viewer.plays), *placed]
+    who, origin = placed[next(each for each in likely if each in placed)]
+    lookout = Lookout(fight.terrain.value, fight.ground, origin)
+    others = [
+        (each.name, at, [range_band(fight, origin, at), "" if each.standing else each.state])
+        for each, at in placed.values()
+        if each is not who
+    ]
+    scenery = lookout.scenery(map(fight.is_open, range(len(fight.doors))))
+    choices = [(key, each.name) for key, (each, _) in placed.items()]
+    return Survey(
+        who.id, choices, lookout.place(who.name), [("Combatants", lookout.others(others)), *scenery]
+    )

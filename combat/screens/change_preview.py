@@ -1,0 +1,113 @@
+"""The panel in which the GM changes a line of the chronicle, with a preview of what would follow."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from random import Random
+
+from msgspec import Struct
+
+from combat.forms.orders import Sitting
+from combat.forms.revising import Revision
+from combat.memo import Memo
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.interfaces import GM
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source, Throw
+from combat.services.core.revision import Rerun
+
+from .parts import render
+
+_MOST_LINES_SHOWN = 30
+_NUMBER = re.compile(r"\d+")
+
+
+class Preview(Struct):
+    words: str
+    # Each line that would go or come, with its sign.
+    lines: list[tuple[str, str]] = []
+    # Whose number, which, before and after.
+    numbers: list[tuple[str, str, str, str]] = []
+    returned: list[str] = []
+    new_dice: int = 0
+    uncertain: bool = False
+    # Why the change can't be made.
+    refusal: str = ""
+
+
+class _Loaded(Source):
+    """A preview draws no dice. It is worked out with all new ones at their lowest, and at their highest."""
+
+    def __init__(self, high: bool) -> None:
+        super().__init__(Random(0))
+        self._high = high
+
+    def face(self, throw: Throw) -> int:
+        return throw.sides if self._high else 1
+
+
+_previews: Memo[Preview] = Memo(64)
+
+
+def _spanned(one: str, other: str) -> str | None:
+    """Two texts as one with ranges, if they differ in their numbers alone."""
+    if _NUMBER.sub("", one) != _NUMBER.sub("", other):
+        return None
+    others = iter(_NUMBER.findall(other))
+    return _NUMBER.sub(lambda found: "–".join(sorted({found[0], next(others, found[0])}, key=int)), one)
+
+
+def _preview(revision: Revision) -> Preview:
+    sitting = revision.sitting
+    ruleset, state = sitting.table.ruleset, sitting.running.state
+    known, named = knowledge_of(ruleset.secrets(state), GM), sitting.perspective.named
+
+    def told(run: Rerun) -> list[str]:
+        return [line.text for step in run.steps for line in ruleset.chronicle(step.outcome.events, known)]
+
+    try:
+        low, high = revision.run(_Loaded(high=False)), revision.run(_Loaded(high=True))
+    except Refused as refusal:
+        return Preview(named(revision.words), refusal=str(refusal))
+    old = [
+        line.text
+        for entry in revision.start[1]
+        for line in ruleset.chronicle(entry.read_events(ruleset), known)
+    ]
+    spans = [_spanned(one, other) for one, other in zip_longest(told(low), told(high), fillvalue="")]
+    uncertain = None in spans
+    new = [line for line in (spans[: spans.index(None)] if uncertain else spans) if line]
+    lines: list[tuple[str, str]] = []
+    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind != "equal":
+            lines += [("−", line) for line in old[a:b]] + [("+", line) for line in new[c:d]]
+    now, least, most = (ruleset.standings(each) for each in (state, low.state, high.state))
+    numbers = [
+        (name, number, value, _spanned(*after) or " or ".join(after))
+        for name, own in now.items()
+        for number, value in own.items()
+        if (after := [each.get(name, {}).get(number, "gone") for each in (least, most)]) != [value, value]
+    ]
+    returned = [f"{named(played.origin.summary)}: {why}" for played, why in low.returned]
+    return Preview(
+        named(revision.words),
+        lines[:_MOST_LINES_SHOWN],
+        numbers,
+        returned,
+        low.source.fresh_dice,
+        uncertain,
+    )
+
+
+def panel(sitting: Sitting) -> str | None:
+    console, head = sitting.console, sitting.running.head.key
+    if not console.entry:
+        return None
+    revision = Revision(sitting)
+    try:
+        line = revision.line
+        key = head, console.entry, console.line, console.key, console.value
+        preview = _previews.get(key, lambda: _preview(revision)) if console.key else None
+    except (Refused, Malformed):
+        return None
+    return render("table/revising:panel", console.entry, console.line, line, preview, head)

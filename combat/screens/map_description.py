@@ -1,0 +1,114 @@
+"""The map in words, from where one combatant stands."""
+
+from collections.abc import Iterable, Iterator
+from math import atan2, dist, pi
+
+from msgspec import Struct
+
+from combat.services.core.grid.geometry import FEET, Square
+from combat.services.core.grid.ground import Ground
+from combat.services.core.grid.terrain import DrawnWall, Terrain, square_name
+
+_WINDS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+_NEAREST = 12
+
+Point = tuple[float, float]
+
+
+class Survey(Struct):
+    who: str
+    choices: list[tuple[str, str]]
+    place: str
+    groups: list[tuple[str, list[str]]]
+
+
+def _wind(origin: Point, point: Point) -> str:
+    return _WINDS[round(atan2(point[1] - origin[1], point[0] - origin[0]) / (pi / 4)) % len(_WINDS)]
+
+
+def _blocks(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
+    """Rectangles that cover the squares, each as its first and last."""
+    left = set(squares)
+    for x, y in sorted(left):
+        if (x, y) in left:
+            right, bottom = x, y
+            while (x, bottom + 1) in left:
+                bottom += 1
+            while all((right + 1, row) in left for row in range(y, bottom + 1)):
+                right += 1
+            left -= {(column, row) for column in range(x, right + 1) for row in range(y, bottom + 1)}
+            yield (x, y), (right, bottom)
+
+
+def _nearest(found: list[tuple[float, str]]) -> list[str]:
+    lines = [text for _, text in sorted(found)]
+    return lines[:_NEAREST] + [f"And {len(lines) - _NEAREST} more, further off."] * (len(lines) > _NEAREST)
+
+
+class Lookout:
+    def __init__(self, terrain: Terrain, ground: Ground, at: Square) -> None:
+        self._terrain, self._ground, self._at = terrain, ground, at
+
+    def _square(self, square: Square) -> str:
+        feet = self._ground.height(square)
+        return square_name(square) + f", {abs(feet)} ft {'up' if feet > 0 else 'down'}" * bool(feet)
+
+    def place(self, name: str) -> str:
+        last = square_name((self._terrain.width - 1, self._terrain.height - 1))
+        return (
+            f"{name} is at {self._square(self._at)}. "
+            f"The map runs from A1 in the north-west to {last} in the south-east, in squares of {FEET} ft."
+        )
+
+    def others(self, others: Iterable[tuple[str, Square, list[str]]]) -> list[str]:
+        """Each comes as a name, a square, and what the ruleset has to add."""
+        lines = []
+        for name, at, facts in sorted(others, key=lambda each: self._ground.distance(self._at, each[1])):
+            way = (
+                "here"
+                if at == self._at
+                else f"{self._ground.distance(self._at, at)} ft {_wind(self._at, at)}"
+            )
+            lines.append(f"{name}: {', '.join([way, f'at {self._square(at)}', *filter(None, facts)])}.")
+        return lines
+
+    def _towards(self, point: Point, text: str) -> tuple[float, str]:
+        away = dist(self._at, point)
+        return away, f"{text}, {f'to the {_wind(self._at, point)}' if away else 'here'}."
+
+    def _block(self, name: str, first: Square, last: Square) -> tuple[float, str]:
+        x, y = (min(max(self._at[axis], first[axis]), last[axis]) for axis in (0, 1))
+        where = (
+            f"at {square_name(first)}"
+            if first == last
+            else f"from {square_name(first)} to {square_name(last)}"
+        )
+        return self._towards((x, y), f"{name} {where}")
+
+    def _line(self, name: str, line: DrawnWall) -> tuple[float, str]:
+        (ax, ay), (bx, by) = ((x - 0.5, y - 0.5) for x, y in line)
+        along = ((self._at[0] - ax) * (bx - ax) + (self._at[1] - ay) * (by - ay)) / (dist(*line) ** 2 or 1)
+        along = min(max(along, 0), 1)
+        ends = " to ".join(square_name((round(x), round(y))) for x, y in line)
+        return self._towards((ax + along * (bx - ax), ay + along * (by - ay)), f"{name} from {ends}")
+
+    def scenery(
+        self, doors_open: Iterable[bool], raised: Iterable[tuple[str, DrawnWall]] = ()
+    ) -> list[tuple[str, list[str]]]:
+        terrain = self._terrain
+        blocks = [self._block("An obstacle", *each) for each in _blocks(terrain.obstacles)]
+        for platform in terrain.platforms:
+            name = f"Ground {abs(platform.feet)} ft {'up' if platform.feet >= 0 else 'down'}"
+            blocks += [self._block(name, *each) for each in _blocks(platform.squares)]
+        doors = [
+            self._line("An open door" if is_open else "A shut door", door.line)
+            for door, is_open in zip(terrain.doors, doors_open, strict=True)
+        ]
+        walls = [self._line(*each) for each in (*raised, *(("A wall", line) for line in terrain.walls))]
+        windows = [self._line("A window", line) for line in terrain.windows]
+        return [
+            ("Obstacles and heights", _nearest(blocks)),
+            ("Doors, between the top left corners of squares", _nearest(doors)),
+            ("Windows, between the top left corners of squares", _nearest(windows)),
+            ("Walls, between the top left corners of squares", _nearest(walls)),
+        ]

@@ -1,0 +1,273 @@
+"""The GM's adjustments to a fight. Each can be made between ticks, or at any question of one."""
+
+from msgspec.structs import replace
+
+from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, ticked
+from combat.services.core.dice import typed_dice
+from combat.services.core.errors import Refused
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_mask
+from combat.services.core.storage import Shared
+
+from . import called_rolls, commands, conditions, events, first_speaker
+from .damage import fall, hurt, mend
+from .declaration import HOLD
+from .fight import Casting, Combatant, Fight, RaisedWall
+from .secrecy import secrets
+from .sheet import MOST_HP, Sheet
+from .tick_run import Play
+
+Before = int | str | None
+
+
+def limit_of(number: commands.Number) -> int:
+    return 1000 if number == "spell_slots" else 99
+
+
+def value_of(who: Combatant, number: commands.Number) -> int:
+    value: int = who.spell_slots if number == "spell_slots" else getattr(who.left, number)
+    return value
+
+
+def apply(play: Play, edit: commands.Edit) -> None:
+    fight = play.fight
+    standing, place = len(fight.standing), len(play.events)
+    if isinstance(edit, commands.OnOne):
+        # Someone who has left the fight still carries its wounds, until they rest.
+        left = fight.combatants.get(edit.who) if isinstance(edit, commands.OnCarried) else None
+        before = _edit_one(play, left or fight.find(edit.who), edit)
+    else:
+        before = _edit_fight(play, edit)
+    play.events.insert(place, events.Edited(edit, before, len(fight.standing) < standing))
+    if not play.mid_tick:
+        for who in (each for each in fight.combatants.values() if each.gone or not each.standing):
+            first_speaker.forget_declaration(fight, who.id)
+            fight.speaker = "" if fight.speaker == who.id else fight.speaker
+
+
+def in_the_thick(who: Combatant) -> Refused:
+    return Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
+
+
+def _npc(who: Combatant) -> Combatant:
+    if not who.npc:
+        raise Refused("Only an NPC can be secret, masked or hidden.")
+    return who
+
+
+def _takes_part(fight: Fight, who: Combatant) -> bool:
+    """Whether someone in sight does more than hold in this tick, or has an action aimed at them."""
+    actions = [action for declaration in fight.declarations.values() for action in declaration.actions]
+    aimed_at = any(who.id in (each.target, each.hinders, *(each.caught or ())) for each in actions)
+    return not who.hidden and (aimed_at or not fight.declarations.get(who.id, HOLD).holds)
+
+
+def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
+    fight = play.fight
+    before: Before = None
+    match edit:
+        case commands.SetHP():
+            before = who.hp
+            if edit.hp > who.sheet.hp:
+                if not who.npc:
+                    raise Refused(f"{who.name} has {who.sheet.hp} HP at most.")
+                apply(play, commands.SetMaxHP(who.id, edit.hp))
+            who.hp = edit.hp
+            if not who.hp:
+                fall(who)
+        case commands.SetMaxHP():
+            if not who.npc:
+                raise Refused(f"{who.name}'s maximum HP is on their sheet. Change it there.")
+            if edit.hp < 1:
+                raise Refused(f"{who.name}'s maximum HP must be at least 1.")
+            before = who.sheet.hp
+            _set_sheet(who, replace(who.sheet, hp=edit.hp))
+        case commands.SetNumber():
+            before, value = value_of(who, edit.number), min(edit.value, limit_of(edit.number))
+            if edit.number == "spell_slots":
+                who.spell_slots = value
+            else:
+                who.left = replace(who.left, **{edit.number: value})
+        case commands.Place():
+            _check_free(fight, edit.at, who)
+            before, who.at = square_name(who.at), edit.at
+        case commands.PinCover():
+            before, who.cover = who.cover, edit.cover
+        case commands.SetSecret():
+            before = who.shows if who.secret else "open"
+            _npc(who).secret, who.shows = edit.secret, edit.shows
+        case commands.Mask():
+            before = who.mask
+            set_mask(_npc(who), edit.name)
+        case commands.Hide():
+            if edit.hidden and (who.id == fight.speaker or (play.mid_tick and _takes_part(fight, who))):
+                raise in_the_thick(who)
+            set_hidden(_npc(who), edit.hidden)
+        case commands.AddCondition():
+            check_room_for_condition(who.conditions)
+            conditions.take_on(fight, who, edit.effect, play.mid_tick)
+        case commands.RemoveCondition():
+            if all(each.effect.name != edit.name for each in who.conditions):
+                raise Refused("That condition has ended already.")
+            conditions.shed(who, edit.name)
+        case commands.SetCasting():
+            before = _set_casting(fight, who, edit)
+        case commands.SetRoller():
+            _set_roller(play, who, edit.rolls)
+        case commands.AllowRealDice():
+            who.real_dice = edit.allowed
+        case commands.SetSheet():
+            _set_sheet(who, edit.sheet)
+        case commands.Rest():
+            before, who.hp, who.spell_slots = who.hp, who.sheet.hp, who.sheet.spell_slots
+        case commands.Provoke():
+            if not (who.standing and who.sheet.melee_weapon and fight.find(edit.mover).opposes(who)):
+                raise Refused(f"{who.name} needs to be standing, with a melee weapon, and at an enemy.")
+            fight.provoked = tuple(dict.fromkeys((*fight.provoked, (who.id, edit.mover))))
+        case commands.ThrowCalled():
+            called_rolls.throw(play, who, edit)
+        case commands.Remove():
+            who.gone = who.stopped = True
+            who.casting = ()
+    return before
+
+
+def _set_sheet(who: Combatant, sheet: Sheet) -> None:
+    """What is spent stays spent, but a new sheet alone neither fells anyone nor raises them."""
+    old, full = who.sheet, who.reserves
+    who.shared_sheet = Shared(sheet)
+    who.hp = who.hp and max(1, who.hp + sheet.hp - old.hp)
+    who.spell_slots = min(1000, max(0, who.spell_slots + sheet.spell_slots - old.spell_slots))
+    who.casting = tuple(each for each in who.casting if sheet.spell(each.spell))
+    conditions.resize(who, full)
+
+
+def _check_free(fight: Fight, square: Square, who: Combatant | None = None) -> None:
+    if not fight.terrain.value.holds(square):
+        raise Refused(f"{square_name(square)} is off the map.")
+    if any(each.at == square and each.standing and each is not who for each in fight.present):
+        raise Refused(f"Someone stands at {square_name(square)}.")
+
+
+def _set_casting(fight: Fight, who: Combatant, edit: commands.SetCasting) -> Before:
+    old = next((each for each in who.casting if each.key == edit.key), None)
+    if edit.damage is None:
+        if not old:
+            raise Refused("That spell is over already.")
+        who.casting = tuple(each for each in who.casting if each is not old)
+        return old.damage
+    if not (who.standing and who.sheet.spell(edit.spell)):
+        raise Refused(f"{who.name} can't be casting {edit.spell}.")
+    due = fight.tick + edit.ticks_left
+    new = Casting(edit.key, edit.spell, due, min(edit.damage, who.sheet.spell_limit))
+    who.casting = tuple(new if each is old else each for each in who.casting) if old else (*who.casting, new)
+    return old.damage if old else None
+
+
+def _set_roller(play: Play, who: Combatant, rolls: bool | None) -> None:
+    fight = play.fight
+    fight.rollers.pop(who.id, None)
+    if rolls is not None:
+        fight.rollers[who.id] = rolls
+    if rolls is None or who.id not in play.boards or not fight.settled:
+        return
+    totals = {key: value for key, value in fight.totals.items() if key != who.id}
+    if rolls:
+        roll = play.with_reflex(play.resolution.roll(f"t{fight.tick}", who.id, "priority", 20), who)
+        totals[who.id] = roll.total
+        play.tell(events.Called("priority", ((who.id, roll),)))
+    fight.totals = totals
+    fight.order = tuple(sorted(fight.order, key=lambda key: (key not in totals, -totals.get(key, 0))))
+
+
+def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
+    fight = play.fight
+    before: Before = None
+    match edit:
+        case commands.NameSpeaker():
+            before = fight.speaker
+            play.events += first_speaker.name_speaker(fight, edit.who, play.mid_tick)
+        case commands.SetOrder():
+            named = tuple(fight.find(who).id for who in dict.fromkeys(edit.order))
+            before = " ".join(fight.order)
+            fight.order = (
+                (*named, *(who for who in fight.order if who not in named)) if named or fight.settled else ()
+            )
+        case commands.AddWall():
+            _check_wall(fight, edit)
+            fight.walls += (RaisedWall(edit.key, "wall", edit.line),)
+        case commands.RemoveWall():
+            before = next((wall.spell for wall in fight.walls if wall.key == edit.wall), None)
+            if before is None:
+                raise Refused("That wall is gone already.")
+            fight.walls = tuple(wall for wall in fight.walls if wall.key != edit.wall)
+        case commands.SetDoor():
+            if not 0 <= edit.door < len(fight.terrain.value.doors) or fight.is_open(edit.door) == edit.open:
+                raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
+            fight.swing(edit.door)
+        case commands.SetOrders():
+            for each in ticked(edit.who, fight.find):
+                each.orders = edit.orders
+        case commands.Deal():
+            _deal(play, edit)
+        case commands.CallRoll():
+            called_rolls.call_for(play, edit)
+        case commands.Reinforce():
+            _reinforce(play, edit)
+        case commands.SetPace():
+            fight.waive_pauses, fight.wait_for_gm = edit.waive_pauses, edit.wait_for_gm
+        case commands.SetHouseRules():
+            fight.rules = edit.rules
+    return before
+
+
+def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
+    if edit.line[0] == edit.line[1] or not all(map(fight.terrain.value.holds_corner, edit.line)):
+        raise Refused("A wall needs two different corners on the map.")
+
+
+def _deal(play: Play, edit: commands.Deal) -> None:
+    targets = ticked(edit.who, play.fight.find)
+    roll = play.resolution.throw(edit.key, "gm", "damage", typed_dice(edit.dice))
+    for who in targets:
+        if edit.heals:
+            play.tell(events.Healed("", who.id, "", roll, *mend(who, min(roll.total, MOST_HP))))
+        elif who.standing:
+            play.tell(
+                events.Suffered("", roll, hurt(play.resolution, edit.key, who, roll.total, edit.soaked))
+            )
+
+
+def _room_near(fight: Fight, square: Square) -> Square:
+    if not fight.mapped:
+        return 0, 0
+    taken = {each.at for each in fight.present if each.standing}
+    way = Walker(fight.ground, square, frozenset(), frozenset()).shortest(lambda end: end not in taken)
+    if way is None:
+        raise Refused(f"There is no room near {square_name(square)}.")
+    return way[-1] if way else square
+
+
+def _reinforce(play: Play, edit: commands.Reinforce) -> None:
+    fight = play.fight
+    check_room_in_fight(fight.combatants, edit.sheets)
+    if fight.mapped and not fight.terrain.value.holds(edit.near):
+        raise Refused(f"{square_name(edit.near)} is off the map.")
+    others = secrets(fight)
+    for key, sheet in edit.sheets.items():
+        if key in fight.combatants and not fight.combatants[key].gone:
+            raise Refused(f"{sheet.name} is in this fight already.")
+        at = _room_near(fight, edit.near)
+        who = Combatant(
+            key, edit.side, edit.npc, Shared(sheet), at, sheet.hp, sheet.reserves, sheet.spell_slots
+        )
+        if edit.npc:
+            who.secret, who.hidden = edit.secret, edit.hidden
+            conceal_like_its_kind(who, sheet.name, others)
+        who.left, who.free_slots = who.reserves, who.board_width * play.mid_tick
+        who.hp = sheet.hp if edit.hp is None else min(edit.hp, sheet.hp)
+        who.spell_slots = sheet.spell_slots if edit.spell_slots is None else edit.spell_slots
+        who.orders, who.real_dice = edit.orders, edit.real_dice
+        fight.combatants[key] = who

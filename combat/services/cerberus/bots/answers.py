@@ -1,0 +1,80 @@
+"""A bot's answers in the middle of a tick."""
+
+from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS
+from combat.services.cerberus.fight import Combatant, Fight, round_and_tick
+from combat.services.cerberus.sheet import TICKS_A_ROUND, Spell, Weapon
+from combat.services.cerberus.targeting import followed_path
+from combat.services.cerberus.tick_run import speakers_bonus
+from combat.services.core.resolution import Prompt
+
+from .estimates import damage, duel_chance, might, urgency
+from .positioning import Footwork
+from .situation import Side
+
+# A last dodge is kept back from a blow that is this many times lighter than one that may yet come.
+_FAR_HEAVIER = 2
+_USUAL_ROLL = 20
+
+
+def _means(who: Combatant, name: str) -> Weapon | Spell | None:
+    return who.sheet.weapon(name) or who.sheet.spell(name)
+
+
+def _worse_may_come(fight: Fight, who: Combatant, blow: float) -> bool:
+    ground = fight.ground
+    return any(
+        damage(foe, weapon, who) >= _FAR_HEAVIER * blow
+        for foe in fight.standing
+        if foe.opposes(who) and foe.left.attacks
+        for weapon in foe.sheet.weapons
+        if ground.distance(foe.at, who.at) <= weapon.reach + foe.speed
+    )
+
+
+def _defence(fight: Fight, who: Combatant, prompt: Prompt) -> str:
+    attacker, facts = fight.combatants[prompt.other], prompt.why.split()
+    means = _means(attacker, prompt.what)
+    blow = damage(attacker, means, who) if means else 0
+    edge = COVER_BONUS * ("cover" in facts)
+    bonus = speakers_bonus(fight.rules.declaration_bonus, _USUAL_ROLL)
+    edge += bonus * ((fight.speaker == who.id) - (fight.speaker == attacker.id))
+    # Defending gives up the chance that cover spoils the shot.
+    luck = (1 - CHANCE_TO_HIT / CHANCE_DIE) * ("cover" in facts)
+    chance = duel_chance(who, attacker, edge)
+    if not blow or chance <= luck:
+        return "take"
+    ticks_to_come = TICKS_A_ROUND - round_and_tick(fight.tick)[1]
+    grave = blow >= who.hp or any(each.damage + blow > who.sheet.spell_limit for each in who.casting)
+    saved = blow * (chance / (2 if "halves" in facts else 1) - luck)
+    can_parry = "parry" in prompt.options and saved > 0
+    spare = who.left.attacks > who.board_width * ticks_to_come or not who.sheet.weapons
+    if can_parry and spare and "stops" in facts:
+        return "parry"
+    if "dodge" in prompt.options and (
+        grave or who.left.dodges > 1 or not ticks_to_come or not _worse_may_come(fight, who, blow)
+    ):
+        return "dodge"
+    return "parry" if can_parry and (spare or grave or saved > might(who).blow) else "take"
+
+
+def _retarget(fight: Fight, who: Combatant, prompt: Prompt) -> str:
+    means = _means(who, prompt.what)
+
+    def gain(option: str) -> float:
+        path = followed_path(option)
+        target = fight.combatants[prompt.other if path else option.removeprefix("target ")]
+        toll = Footwork(Side(fight, who.side), who).toll(path) if path else 0
+        return ((damage(who, means, target) if means else 0) - toll) * urgency(target)
+
+    best = max(prompt.options[:-1], key=gain)
+    return best if gain(best) > 0 else prompt.options[-1]
+
+
+def answer(fight: Fight, prompt: Prompt) -> str:
+    who = fight.combatants[prompt.who]
+    if prompt.kind == "defence":
+        return _defence(fight, who, prompt)
+    if prompt.kind == "retarget":
+        return _retarget(fight, who, prompt)
+    # An opportunity is taken, and a real die is left to the table.
+    return prompt.options[0]

@@ -1,0 +1,166 @@
+"""A whole fight between bots, on the rules that a live table runs."""
+
+from collections import Counter
+from collections.abc import Container, Hashable, Iterator
+from random import Random
+
+from combat.services.cerberus import events
+from combat.services.cerberus.declaration import Declaration
+from combat.services.cerberus.fight import Fight, round_and_tick
+from combat.services.cerberus.legality import accepted
+from combat.services.cerberus.plan import Plan
+from combat.services.cerberus.sheet import RESERVES, TICKS_A_ROUND
+from combat.services.cerberus.tick import play_tick
+from combat.services.cerberus.tick_run import Play
+from combat.services.core.bot_fight import MOST_ROUNDS, Bout
+from combat.services.core.resolution import Prompt, Record, Reply, Resolution, Source
+
+from .answers import answer
+from .random_bot import random_declaration
+from .spell_targets import FEET_FOR_ANOTHER_FOE
+from .tactical_bot import Tactician, in_turn, stake
+
+TACTICS = (
+    "They close in, through doors if need be, and avoid attacks of opportunity where they can.",
+    "Archers and casters stand in cover, and step back from melee.",
+    "They go for the wounded and the dangerous, and above all for a caster whose spell can break.",
+    "They parry with attacks that they can spare, and keep a last dodge for a heavy blow.",
+    "They cast what is worth more than their weapon, and quicken a spell that would otherwise break.",
+    "They heal friends who are down to half their HP, and use feats and conditions that help.",
+    "They keep friends out of areas. With no map, an area catches one foe, and one more for every "
+    f"{FEET_FOR_ANOTHER_FOE} ft of its radius.",
+    "On each side, the one with most at stake tries to speak first. Chance settles the race.",
+    "They know every sheet and tracker, but no foe's declaration and nobody who is hidden.",
+    "They never flee or surrender. A fight in which nobody can get at anybody is a draw.",
+)
+_RESOURCES = ("Attacks", "Spell tokens", "Dodges", "General actions", "Spell slots")
+_ATTACKS, _, _DODGES, _, _SPELL_SLOTS = _RESOURCES
+
+
+def sides(fight: Fight) -> dict[str, str]:
+    return {each.id: each.side for each in sorted(fight.present, key=lambda each: each.npc)}
+
+
+def beyond_bots(fight: Fight) -> list[str]:
+    return [
+        f"{each.sheet.name}: {spell.name}"
+        for each in fight.present
+        for spell in each.sheet.spells
+        if spell.effect in ("narrated", "wall")
+    ]
+
+
+class _Bots(Source):
+    """Answers each question as it comes, ahead of any standing order, so that a tick runs once."""
+
+    def __init__(self, fight: Fight, generator: Random, at_random: Container[str]) -> None:
+        super().__init__(generator)
+        self._fight, self._at_random = fight, at_random
+
+    def reply(self, prompt: Prompt) -> Reply:
+        if self._fight.combatants[prompt.who].side in self._at_random:
+            return Reply(self.generator.choice(prompt.options))
+        return Reply(answer(self._fight, prompt))
+
+    def _first_speaker(self, drafts: dict[str, Declaration]) -> str:
+        """Each side puts someone forward, and one of them is quickest."""
+        eager: dict[str, tuple[float, str]] = {}
+        for who in (self._fight.combatants[each] for each in drafts):
+            keen: float = stake(who, drafts[who.id])
+            if keen and who.side in self._at_random:
+                keen = self.generator.uniform(-1, 1)
+            if keen > eager.get(who.side, (0, ""))[0]:
+                eager[who.side] = keen, who.id
+        return self.generator.choice(list(eager.values()))[1] if eager else ""
+
+    def declare(self) -> None:
+        fight, drafts = self._fight, {}
+        tactician = Tactician(fight)
+        for who in in_turn(each for each in fight.combatants.values() if each.standing):
+            chancy = who.side in self._at_random
+            draft = random_declaration(fight, who, self.generator) if chancy else tactician.draft(who)
+            drafts[who.id] = accepted(fight, who, draft, force=False)
+        fight.speaker = self._first_speaker(drafts)
+        # The order of declaring settles ties, so it must favour no place on the roster.
+        order = sorted(drafts, key=lambda who: (who != fight.speaker, self.generator.random()))
+        fight.declarations = {who: drafts[who] for who in order}
+
+
+def _harms(event: events.Event) -> Iterator[events.Harm]:
+    if isinstance(event, events.Blast):
+        yield from event.harms
+    elif isinstance(event, events.Blow | events.Suffered) and event.harm:
+        yield event.harm
+
+
+class _Tally:
+    def __init__(self, fight: Fight) -> None:
+        self._fight = fight
+        self.fallen = {each.id for each in fight.present if not each.standing}
+        self.spent = {each.id: Counter(dict.fromkeys(_RESOURCES, 0)) for each in fight.present}
+        self._lulls: set[Hashable] = set()
+
+    def charge(self) -> None:
+        fight = self._fight
+        for who, declaration in fight.declarations.items():
+            if declaration.actions:
+                plan = Plan(fight, fight.combatants[who], declaration)
+                tokens, spent = plan.tokens, self.spent[who]
+                for name, reserve in zip(_RESOURCES, RESERVES, strict=False):
+                    spent[name] += getattr(tokens, reserve)
+                spent[_SPELL_SLOTS] += plan.spell_slots
+
+    def follow(self, told: list[events.Event]) -> None:
+        for event in told:
+            if isinstance(event, events.Blow | events.Blast | events.Suffered):
+                self._lulls.clear()
+                self.fallen.update(harm.who for harm in _harms(event) if not harm.after)
+            if isinstance(event, events.Blow):
+                if event.duel:
+                    self.spent[event.target][_DODGES if event.duel.defence == "dodge" else _ATTACKS] += 1
+                if event.opportunity and self._fight.rules.opportunity_cost == "attack":
+                    self.spent[event.attacker][_ATTACKS] += 1
+
+    def stalemate(self) -> bool:
+        """A round begins as an earlier one did, and nobody has struck a blow since."""
+        fight = self._fight
+        if round_and_tick(fight.tick)[1] > 1:
+            return False
+        lull: list[Hashable] = [fight.swung]
+        for each in fight.present:
+            spells = tuple(casting.due - fight.tick for casting in each.casting)
+            conditions = tuple(held.until and held.until - fight.tick for held in each.conditions)
+            lull.append((each.at, each.hp, each.spell_slots, each.hidden, spells, conditions))
+        seen = tuple(lull) in self._lulls
+        self._lulls.add(tuple(lull))
+        return seen
+
+
+def _sides_standing(fight: Fight) -> set[str]:
+    """With the hidden, who may yet strike."""
+    return {each.side for each in fight.combatants.values() if each.standing}
+
+
+def bout(start: Fight, generator: Random, at_random: Container[str] = ()) -> Bout:
+    fight = start.copy()
+    fight.waive_pauses = True
+    for each in fight.present:
+        each.real_dice = False
+    bots, tally = _Bots(fight, generator, at_random), _Tally(fight)
+    while (
+        len(_sides_standing(fight)) > 1
+        and fight.tick <= MOST_ROUNDS * TICKS_A_ROUND
+        and not tally.stalemate()
+    ):
+        bots.declare()
+        tally.charge()
+        play = Play(fight, Resolution(fight.tick, Record(), bots))
+        play_tick(play)
+        tally.follow(play.events)
+    standing = _sides_standing(fight)
+    return Bout(
+        min(standing) if len(standing) == 1 else "",
+        round_and_tick(max(1, fight.tick - 1))[0],
+        frozenset(tally.fallen),
+        {who: dict(spent) for who, spent in tally.spent.items()},
+    )

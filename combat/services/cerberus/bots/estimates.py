@@ -1,0 +1,111 @@
+"""Rough worths, in HP, by which a bot compares its choices. They are quick rather than exact."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from combat.services.cerberus.effects import Effect
+from combat.services.cerberus.fight import Combatant
+from combat.services.cerberus.sheet import TICKS_A_ROUND, Sheet, Spell, Weapon
+from combat.services.core.dice import Dice, parse_dice
+from combat.services.core.storage import Shared
+from combat.services.core.working import total
+
+HARMFUL = ("area", "target")
+_CRITICAL_CHANCE = 0.05
+# A fight seldom leaves a condition more ticks than this to pay off in.
+_HORIZON = 5
+_CASTER_WEIGHT = 2
+
+
+def mean(dice: Dice) -> float:
+    return dice.flat + sum(sides + (1 if sides > 0 else -1) for sides in dice.sides) / 2
+
+
+def _past(low: int, high: int, dr: int) -> float:
+    """The mean that gets past DR, taking every total to be as likely."""
+    if low >= dr:
+        return (low + high) / 2 - dr
+    return 0 if high <= dr else (high - dr) * (high - dr + 1) / 2 / (high - low + 1)
+
+
+@lru_cache(maxsize=1024)
+def _damage(dice: Dice, bonus: int, critical: int, dr: int) -> float:
+    high = dice.highest + bonus
+    low = round(2 * mean(dice)) - dice.highest + bonus
+    plain = _past(low, high, dr)
+    return plain + _CRITICAL_CHANCE * (_past(low * critical, high * critical, dr) - plain)
+
+
+def damage(attacker: Combatant, means: Weapon | Spell, target: Combatant) -> float:
+    """Of one undefended blow, with the condition that comes with it."""
+    dr = total(target.dr)
+    if isinstance(means, Spell):
+        return _damage(attacker.sheet.spell_dice(means), 0, 1, dr) + max(0, -worth(means.grants, target))
+    dealt = _damage(parse_dice(means.dice), total(attacker.damage_bonus(means)), means.critical, dr)
+    return dealt and dealt + max(0, -worth(means.inflicts, target))
+
+
+class Might(Struct, frozen=True):
+    """The best that someone can do, against no DR."""
+
+    blow: float = 0
+    blows_a_tick: float = 0
+    feet: int = 0
+    melee: bool = False
+    spell: bool = False
+
+    @property
+    def a_tick(self) -> float:
+        return self.blow * self.blows_a_tick
+
+
+@lru_cache(maxsize=512)
+def _might(shared: Shared[Sheet], spell_slots: int) -> Might:
+    sheet, ways = shared.value, [Might()]
+    for weapon in sheet.weapons:
+        blow = _damage(parse_dice(weapon.dice), total(sheet.damage_bonus(weapon)), weapon.critical, 0)
+        ways.append(Might(blow, sheet.reserves.attacks / TICKS_A_ROUND, weapon.reach, weapon.melee))
+    for spell in sheet.spells:
+        if spell.effect in HARMFUL and spell.slots <= spell_slots:
+            rate = min(sheet.reserves.spells / TICKS_A_ROUND, sheet.board_width / spell.ticks)
+            ways.append(Might(_damage(sheet.spell_dice(spell), 0, 1, 0), rate, spell.reach, spell=True))
+    return max(ways, key=lambda way: way.a_tick)
+
+
+def might(who: Combatant) -> Might:
+    return _might(who.shared_sheet, who.spell_slots + len(who.casting))
+
+
+def worth(effect: Effect | None, bearer: Combatant) -> float:
+    """To its bearer, over its whole life. The same name never stacks."""
+    if not effect or any(each.name == effect.name for each in bearer.effects):
+        return 0
+    own = might(bearer)
+    a_tick = (
+        effect.damage * own.blows_a_tick * bool(bearer.sheet.weapons)
+        + 2 * effect.dr
+        + (effect.reflex + effect.speed / 5) * (1 + own.a_tick) / 40
+        + (effect.attacks + effect.spells + effect.dodges / 2) * own.blow / TICKS_A_ROUND
+        + mean(parse_dice(effect.heals or "0"))
+        - mean(parse_dice(effect.harms or "0"))
+        - (effect.forbids_acting + effect.forbids_moving / 4) * (1 + own.a_tick)
+    )
+    return a_tick * min(effect.ticks or _HORIZON, _HORIZON)
+
+
+def urgency(foe: Combatant) -> float:
+    """The harm that a point of damage stops: most for the wounded, and for a spell that can break."""
+    threat = 1 + might(foe).a_tick
+    if not foe.casting:
+        return threat / foe.hp
+    bearable = foe.sheet.spell_limit - max(each.damage for each in foe.casting)
+    return threat * _CASTER_WEIGHT / max(1, min(foe.hp, bearable + 1))
+
+
+def duel_chance(defender: Combatant, attacker: Combatant, edge: int) -> float:
+    """That the defender's d20 + Reflex + `edge` meets the attacker's."""
+    lead = max(-20, min(19, total(defender.reflex) + edge - total(attacker.reflex)))
+    if lead < 0:
+        return (20 + lead) * (21 + lead) / 800
+    return 1 - (19 - lead) * (20 - lead) / 800

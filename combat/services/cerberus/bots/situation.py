@@ -1,0 +1,44 @@
+"""What a bot goes by: who stands where, and what its own side has planned so far."""
+
+from combat.services.cerberus.declaration import Declaration
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.core.grid.geometry import Square
+
+from .estimates import urgency
+
+
+class Side:
+    """One side's picture of a tick. It never looks at the fight's declarations."""
+
+    def __init__(self, fight: Fight, name: str) -> None:
+        self.fight, self.ground = fight, fight.ground
+        self.friends = [each for each in fight.present if each.side == name]
+        self.foes = [each for each in fight.standing if each.side != name]
+        urgencies = {each.id: urgency(each) for each in self.foes}
+        most = max(urgencies.values(), default=1)
+        # What a point of damage to each foe is worth, from 0 to 1.
+        self.weights = {who: each / most for who, each in urgencies.items()}
+        self.ends: dict[str, Square] = {}
+        self.blasts: list[tuple[Square, int]] = []
+        self.doors: set[int] = set()
+
+    def note(self, who: Combatant, draft: Declaration) -> None:
+        if draft.path:
+            self.ends[who.id] = draft.path[-1]
+        for action in draft.actions:
+            if action.door is not None:
+                self.doors.add(action.door)
+            if action.at and (spell := who.sheet.spell(action.spell)):
+                self.blasts.append((action.at, spell.radius or 0))
+
+    def sees(self, origin: Square, square: Square, feet: int) -> bool:
+        return self.ground.distance(origin, square) <= feet and not self.ground.walled(origin, square)
+
+    def reaches(self, who: Combatant, origin: Square, target: Combatant, feet: int) -> bool:
+        return target is who or (target.cover != "total" and self.sees(origin, target.at, feet))
+
+    def is_free(self, square: Square) -> bool:
+        """No friend means to end there, or to drop an area on it."""
+        return square not in self.ends.values() and not (
+            self.blasts and any(self.sees(centre, square, radius) for centre, radius in self.blasts)
+        )

@@ -1,0 +1,93 @@
+"""Whom a bot's spell is for, and where an area should fall."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from combat.services.cerberus.declaration import Action
+from combat.services.cerberus.fight import Combatant
+from combat.services.cerberus.sheet import Spell
+from combat.services.core.grid.geometry import FEET, Square
+
+from .estimates import HARMFUL, damage, mean, worth
+from .situation import Side
+
+Aim = tuple[float, Action]
+
+_MOST_FOES_AIMED_AT = 5
+# With no map, an area catches one foe, and another for each of these in its radius.
+FEET_FOR_ANOTHER_FOE = 10
+_REVIVAL = 3
+
+
+def _healing(who: Combatant, spell: Spell, friend: Combatant, due: bool) -> float:
+    """A spell is begun only for the badly hurt, but one that is due goes to anyone who can use it."""
+    if not due and friend.hp * 2 > friend.sheet.hp:
+        return 0
+    healed = min(mean(who.sheet.spell_dice(spell)), friend.sheet.hp - friend.hp)
+    return healed * (1 + _REVIVAL * (1 - friend.hp / friend.sheet.hp))
+
+
+def subjects(side: Side, who: Combatant, spell: Spell, due: bool) -> list[tuple[float, Combatant]]:
+    """Everyone on whom the spell is worth something, wherever they are."""
+    friends = [each for each in side.friends if each.in_play or each is who]
+    found = []
+    if spell.effect in HARMFUL:
+        found = [(damage(who, spell, each) * side.weights[each.id], each) for each in side.foes]
+    elif spell.effect == "heal":
+        found = [(_healing(who, spell, each, due), each) for each in friends]
+    elif spell.effect == "condition":
+        found = [(-worth(spell.grants, each), each) for each in side.foes]
+        found += [(worth(spell.grants, each), each) for each in friends if each.standing and side.foes]
+    return [(value, each) for value, each in found if value > 0]
+
+
+def _around(foes: list[Combatant], radius: int) -> Iterator[Square]:
+    """Centres that catch a foe at the rim, and so may miss the friend beside them."""
+    straight = radius // FEET
+    slant = round(straight * 0.7)
+    for x, y in (each.at for each in foes):
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)):
+            far = slant if dx and dy else straight
+            yield x + dx * far, y + dy * far
+
+
+def _area(side: Side, who: Combatant, stand: Square, spell: Spell) -> Aim | None:
+    radius, ground = spell.radius or 0, side.ground
+    foes = [
+        (value, each)
+        for value, each in subjects(side, who, spell, True)
+        if each.cover != "total" and ground.distance(stand, each.at) <= spell.reach + radius
+    ]
+    foes.sort(key=lambda pair: -pair[0])
+    if not side.fight.mapped:
+        foes = foes[: 1 + radius // FEET_FOR_ANOTHER_FOE]
+        action = Action("release", spell=spell.name, at=who.at, caught=tuple(each.id for _, each in foes))
+        return (sum(value for value, _ in foes), action) if foes else None
+    # A friend may be at either end of their move when it falls.
+    spared = [stand, *side.ends.values()]
+    spared += [each.at for each in side.friends if each.standing and each is not who]
+    chief = [each for _, each in foes[:_MOST_FOES_AIMED_AT]]
+    between = [((a.at[0] + b.at[0]) // 2, (a.at[1] + b.at[1]) // 2) for a, b in combinations(chief, 2)]
+    best, everyone = None, sum(value for value, _ in foes)
+    for centre in (*(each.at for each in chief), *between, *_around(chief, radius)):
+        if not ground.terrain.holds(centre) or any(side.sees(centre, each, radius) for each in spared):
+            continue
+        caught = sum(value for value, each in foes if side.sees(centre, each.at, radius))
+        if caught > (best[0] if best else 0) and side.sees(stand, centre, spell.reach):
+            best = caught, Action("release", spell=spell.name, at=centre)
+            if caught == everyone:
+                break
+    return best
+
+
+def aim(side: Side, who: Combatant, stand: Square, spell: Spell, due: bool) -> Aim | None:
+    """The best release from there, if any is worth making."""
+    if spell.effect == "area":
+        return _area(side, who, stand, spell)
+    within = [
+        pair for pair in subjects(side, who, spell, due) if side.reaches(who, stand, pair[1], spell.reach)
+    ]
+    if not within:
+        return None
+    value, target = max(within, key=lambda pair: pair[0])
+    return value, Action("release", target.id, spell=spell.name)

@@ -1,0 +1,174 @@
+"""A bot's board: where to stand for its best job, and what is worth most from there."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.services.cerberus.declaration import HOLD, MOST_ACTIONS, Action, Declaration, Move
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.legality import cost_problems
+from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan
+from combat.services.cerberus.sheet import QUICKEN, Spell
+from combat.services.core.grid.geometry import Path, Square
+
+from .estimates import HARMFUL, damage, might, worth
+from .positioning import Footwork, half
+from .situation import Side
+from .spell_targets import Aim, aim, subjects
+
+
+class _Job(Struct, frozen=True):
+    """Something worth doing to someone, from within so many feet."""
+
+    value: float
+    times: int
+    target: Combatant
+    feet: int
+    casting: bool = False
+
+
+class _Bot:
+    def __init__(self, side: Side, who: Combatant) -> None:
+        self.side, self.who, self.fight = side, who, side.fight
+        self.legs = Footwork(side, who)
+        sheet, tick = who.sheet, side.fight.tick
+        self.due = [spell for each in who.casting if each.due <= tick and (spell := sheet.spell(each.spell))]
+        self.slots = min(MOST_ACTIONS, who.board_width - sum(each.due > tick for each in who.casting))
+        self.spells = [each for each in sheet.spells if each.slots <= who.spell_slots and who.reserves.spells]
+        self.blows = [
+            (value, foe, weapon)
+            for foe in self.legs.nearest
+            for weapon in sheet.weapons
+            if who.reserves.attacks and (value := damage(who, weapon, foe) * side.weights[foe.id])
+        ]
+
+    def _jobs(self) -> list[_Job]:
+        side, who = self.side, self.who
+        times = max(1, min(self.slots, who.left.attacks))
+        jobs = [_Job(value, times, foe, weapon.reach) for value, foe, weapon in self.blows]
+        for spell in dict.fromkeys((*self.due, *self.spells)):
+            due = spell in self.due
+            for value, target in subjects(side, who, spell, due):
+                # What is due is paid for, and lost unless it is released.
+                value *= self.slots if due else min(self.slots, who.left.spells or 1) / spell.ticks
+                jobs.append(_Job(value, 1, target, spell.reach, casting=True))
+        return sorted(jobs, key=lambda job: -job.value * job.times)
+
+    def _stance(self, jobs: list[_Job]) -> Path | None:
+        """The move for the job that pays best, counting the blows that a long run or a guard would cost."""
+        legs = self.legs
+        best: Path | None = None
+        most = float("-inf")
+        for job in jobs:
+            if job.value * job.times <= most:
+                break
+            times, path = job.times, legs.spot(job.target, job.feet, half(legs.speed))
+            if path is None and not (job.casting or self.who.casting) and job.value > most:
+                times, path = 1, legs.spot(job.target, job.feet, legs.speed)
+            if path is not None and (gain := job.value * times - legs.toll(path)) > most:
+                best, most = path, gain
+        return best
+
+    def _quickenings(self, spell: Spell, stand: Square) -> int:
+        """All that can be paid for if a slower spell would break. Else only what the fight won't need."""
+        who, cost = self.who, spell.slots + QUICKEN_SLOTS
+        if cost > who.spell_slots or not who.sheet.has(QUICKEN):
+            return 0
+        if self.legs.danger(stand, by_weapons=True) > who.sheet.spell_limit:
+            return who.spell_slots // cost
+        needed = sum(foe.hp for foe in self.side.foes) / max(1, might(who).blow) * spell.slots
+        return max(0, int(who.spell_slots - needed) // cost)
+
+    def _casts(self, stand: Square) -> Iterator[tuple[float, Action, int]]:
+        who = self.who
+        for spell in self.spells if who.left.spells else ():
+            harmful = spell.effect in HARMFUL
+            if not harmful and any(each.spell == spell.name for each in who.casting):
+                continue
+            if found := aim(self.side, who, stand, spell, due=False):
+                value, times = found[0], who.left.spells if harmful else 1
+                if quick := self._quickenings(spell, stand):
+                    yield value, replace(found[1], do="cast", quickened=True), min(times, quick)
+                if harmful or not quick:
+                    yield value / spell.ticks, Action("cast", spell=spell.name), times
+
+    def _choices(self, stand: Square) -> list[Action]:
+        """All that is worth doing from there, best first, each as often as it might be done."""
+        side, who = self.side, self.who
+        choices = list(self._casts(stand))
+        within = [each for each in self.blows if side.reaches(who, stand, each[1], each[2].reach)]
+        if within:
+            value, foe, weapon = max(within, key=lambda each: each[0])
+            choices.append((value, Action("attack", foe.id, weapon.name), who.left.attacks))
+        if choices or (not who.hidden and self.legs.danger(stand)):
+            usable = (each for each in who.sheet.traits if each.mode != "permanent")
+            gains = ((worth(each.effect, who), each.name) for each in usable)
+            choices += [(gain, Action("use", trait=name), 1) for gain, name in gains if gain > 0]
+        choices.sort(key=lambda choice: -choice[0])
+        return [action for _, action, times in choices for _ in range(min(times, self.slots))]
+
+    def _releases(self, stand: Square) -> list[Action]:
+        """A narrated spell that the GM has begun is released too, and left to their ruling."""
+        aims: Iterable[Aim | None] = (
+            (0, Action("release", spell=spell.name))
+            if spell.effect == "narrated"
+            else aim(self.side, self.who, stand, spell, due=True)
+            for spell in self.due
+        )
+        return [each[1] for each in aims if each]
+
+    def _board(self, path: Path, first: Iterable[Action] = ()) -> Declaration:
+        who, stand = self.who, path[-1] if path else self.who.at
+        feet = self.side.ground.path_cost(who.at, path)
+        draft, refused = Declaration(move=Move(path) if path else None), None
+        for action in (*self._releases(stand), *first, *self._choices(stand)):
+            if len(draft.actions) >= self.slots:
+                break
+            if action is not refused:
+                plan = Plan(self.fight, who, replace(draft, actions=(*draft.actions, action)))
+                if feet > plan.speed or any(cost_problems(plan)):
+                    refused = action
+                else:
+                    draft = plan.declaration
+        return draft
+
+    def declaration(self) -> Declaration:
+        who, legs, jobs = self.who, self.legs, self._jobs()
+        if (path := self._stance(jobs)) is not None:
+            return self._board(path)
+        way = legs.way_to([(job.target, job.feet) for job in jobs])
+        path = legs.along(way, half(legs.speed) if who.casting else legs.speed)
+        door = legs.door_on(way, path[-1] if path else who.at) if way else None
+        return self._board(path, () if door is None else [Action("general", door=door)])
+
+
+class Tactician:
+    """Drafts one tick's boards. Each bot allows for what those of its own side have drafted before it."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight = fight
+        self._sides: dict[str, Side] = {}
+
+    def _side(self, who: Combatant) -> Side:
+        if who.side not in self._sides:
+            self._sides[who.side] = Side(self._fight, who.side)
+        return self._sides[who.side]
+
+    def note(self, who: Combatant, draft: Declaration) -> None:
+        self._side(who).note(who, draft)
+
+    def draft(self, who: Combatant) -> Declaration:
+        draft = HOLD if who.kept_from_acting else _Bot(self._side(who), who).declaration()
+        self.note(who, draft)
+        return draft
+
+
+def in_turn(group: Iterable[Combatant]) -> list[Combatant]:
+    """Those with areas draft last, when they know where their friends are going."""
+    return sorted(group, key=lambda who: any(spell.effect == "area" for spell in who.sheet.spells))
+
+
+def stake(who: Combatant, draft: Declaration) -> int:
+    """How much the bonus for speaking first means to them. A spell that can still break counts most."""
+    return 0 if who.hidden else sum(3 if each.do == "release" else 1 for each in draft.actions)

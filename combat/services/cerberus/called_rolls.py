@@ -1,0 +1,63 @@
+"""Rolls that the GM calls for. Whoever rolls real dice is asked for the faces, while play goes on."""
+
+from collections.abc import Sequence
+
+from combat.services.core.adjustments import ticked
+from combat.services.core.dice import Dice, typed_dice
+from combat.services.core.errors import Refused
+from combat.services.core.resolution import Prompt
+from combat.services.core.working import Modifier, Modifiers, Roll
+
+from . import commands, events
+from .fight import Combatant, Fight, OpenCall
+from .tick_run import ROLL_FOR_ME, Play, typed_faces
+
+MOST_OPEN_CALLS = 200
+
+
+def _added(who: Combatant, add: commands.Added) -> Modifiers:
+    if add == "reflex":
+        return who.reflex
+    return (Modifier(add.capitalize(), getattr(who.sheet, add)),) if add else ()
+
+
+def _roll(play: Play, call: commands.CallRoll, who: Combatant, faces: Sequence[int] = ()) -> Roll:
+    dice = typed_dice(call.dice)
+    return play.resolution.throw(call.key, who.id, "called", dice, _added(who, call.add), faces)
+
+
+def call_for(play: Play, call: commands.CallRoll) -> None:
+    """A secret roll and a hidden combatant's are made at once, because a question would give them away."""
+    fight, rolls = play.fight, []
+    may_ask = call.asks and not call.secret and typed_dice(call.dice).sides
+    for who in ticked(call.who, fight.find):
+        if may_ask and who.real_dice and not who.hidden:
+            fight.calls += (OpenCall(who.id, call),)
+        else:
+            rolls.append((who.id, _roll(play, call, who)))
+    if len(fight.calls) > MOST_OPEN_CALLS:
+        raise Refused(f"At most {MOST_OPEN_CALLS} called rolls can wait for their dice.")
+    if rolls:
+        play.tell(events.Called(call.what, tuple(rolls), call.against, call.secret))
+
+
+def throw(play: Play, who: Combatant, command: commands.ThrowCalled) -> None:
+    fight = play.fight
+    waiting = next((each for each in fight.calls if (each.who, each.key) == (who.id, command.key)), None)
+    if waiting is None:
+        raise Refused("That roll has been made already.")
+    call = waiting.call
+    faces = [] if command.faces == ROLL_FOR_ME else typed_faces(command.faces, typed_dice(call.dice).sides)
+    fight.calls = tuple(each for each in fight.calls if each is not waiting)
+    play.tell(events.Called(call.what, ((who.id, _roll(play, call, who, faces)),), call.against))
+
+
+def prompts(fight: Fight) -> dict[str, Prompt]:
+    """The questions for called rolls, by their keys, oldest first."""
+    in_sight = {each.id for each in fight.present if not each.hidden}
+    return {each.key: _prompt(each) for each in fight.calls if each.who in in_sight}
+
+
+def _prompt(waiting: OpenCall) -> Prompt:
+    dice = Dice(typed_dice(waiting.call.dice).sides)
+    return Prompt(waiting.key, "dice", waiting.who, (ROLL_FOR_ME,), what=str(dice), why=waiting.call.what)

@@ -1,0 +1,49 @@
+"""Taking damage: DR, spells that break, and falling (C20, C22, C24)."""
+
+from msgspec.structs import replace
+
+from combat.services.core.resolution import Resolution
+from combat.services.core.working import total
+
+from .events import Harm, Strain
+from .fight import Combatant
+
+
+def fall(combatant: Combatant) -> None:
+    combatant.hp = 0
+    combatant.casting = ()
+    combatant.stopped = True
+
+
+def mend(target: Combatant, points: int) -> tuple[int, int]:
+    before, target.hp = target.hp, min(target.sheet.hp, target.hp + max(0, points))
+    return before, target.hp
+
+
+def _strain(resolution: Resolution, key: str, target: Combatant, taken: int) -> tuple[Strain, ...]:
+    """A spell that the GM has hold doesn't count this damage against it."""
+    limit, strains, held = target.sheet.spell_limit, [], []
+    for casting in target.casting:
+        holds = resolution.ruling(f"{key}/holds/{casting.key}")
+        damage = casting.damage + taken
+        broken = damage > limit if holds is None else not holds
+        ruled = broken != (damage > limit)
+        if taken or ruled:
+            strains.append(Strain(casting.spell, damage, limit, broken, f"{key}/holds/{casting.key}", ruled))
+        if not broken:
+            held.append(casting if ruled else replace(casting, damage=damage))
+    target.casting = tuple(held)
+    return tuple(strains)
+
+
+def hurt(resolution: Resolution, key: str, target: Combatant, dealt: int, soaked: bool = True) -> Harm:
+    key, dealt, dr = f"{key}@{target.id}", max(0, dealt), target.dr if soaked else ()
+    ruled = resolution.ruling(key)
+    taken = max(0, dealt - total(dr)) if ruled is None else ruled
+    before, target.hp = target.hp, max(0, target.hp - taken)
+    strains = _strain(resolution, key, target, taken)
+    lost: tuple[str, ...] = ()
+    if not target.standing:
+        lost = tuple(casting.spell for casting in target.casting)
+        fall(target)
+    return Harm(target.id, dealt, dr, taken, before, target.hp, strains, lost, key, ruled is not None)

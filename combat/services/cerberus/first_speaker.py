@@ -1,0 +1,49 @@
+"""The declarations of a tick, and the first speaker's place among them (C7)."""
+
+from combat.services.core.errors import Refused
+
+from . import events
+from .fight import Fight
+from .plan import Plan
+
+
+def declared(fight: Fight, who: str) -> events.Declared:
+    """A declaration, as it is shown to all."""
+    plan = Plan(fight, fight.combatants[who], fight.declarations[who])
+    feet = fight.ground.path_cost(plan.start, plan.path)
+    return events.Declared(
+        who, plan.declaration, feet, fight.rules.declaration_bonus if who == fight.speaker else ""
+    )
+
+
+def speak(fight: Fight, who: str) -> events.Declared:
+    """Show the first speaker's declaration, and have opponents who had sealed look at theirs again."""
+    fight.speaker = who
+    fight.unconfirmed = tuple(other for other in fight.declarations if gets_to_confirm(fight, other))
+    return declared(fight, who)
+
+
+def gets_to_confirm(fight: Fight, who: str) -> bool:
+    """Whether someone who sealed without having heard the first speaker is asked to confirm or change."""
+    combatant = fight.combatants[who]
+    has_spoken = fight.speaker in fight.declarations
+    return has_spoken and combatant.opposes(fight.combatants[fight.speaker]) and not combatant.hidden
+
+
+def forget_declaration(fight: Fight, who: str) -> None:
+    fight.declarations.pop(who, None)
+    fight.unconfirmed = tuple(other for other in fight.unconfirmed if other != who)
+    fight.made_by_gm = tuple(other for other in fight.made_by_gm if other != who)
+
+
+def name_speaker(fight: Fight, who: str, mid_tick: bool) -> list[events.Event]:
+    """The GM may name someone who has spoken aloud but has yet to fill in their board."""
+    declaration = fight.declarations.get(who)
+    if who and fight.find(who).hidden:
+        raise Refused("Someone who is hidden can't speak first.")
+    if who and not fight.find(who).standing:
+        raise Refused(f"{fight.combatants[who].name} is down.")
+    if who and (declaration or mid_tick) and not (declaration and declaration.actions):
+        raise Refused(f"Speaking first takes at least one action, and {fight.combatants[who].name} has none.")
+    fight.speaker, fight.unconfirmed = who, ()
+    return [speak(fight, who)] if declaration and not mid_tick else []

@@ -1,0 +1,215 @@
+"""Blows and their harm in words, for one seat."""
+
+from collections.abc import Iterator
+
+from combat.services.cerberus import changeables as changing
+from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT
+from combat.services.cerberus.events import Blast, Blow, Harm, Healed, Strain, Suffered
+from combat.services.core.animations import Beat, Kind
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Line
+from combat.services.core.knowledge import Knowledge
+from combat.services.core.working import Roll, listed, total, write_sum
+
+GMS_OWN_RULES = "the-gms-own-rules"
+_FLIGHTS: dict[str, Kind] = {"melee": "swing", "projectile": "shot", "spell": "bolt"}
+
+
+def _damage_working(
+    attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
+) -> Iterator[str]:
+    """Either side's numbers would give away the other's, so the sum needs both."""
+    if not known.knows(attacker, harm.who):
+        yield f"Damage: {harm.taken}, from a sum that is secret"
+    elif harm.ruled:
+        if known.gm:
+            yield "The GM set the damage"
+    else:
+        yield f"Damage: {write_sum(roll)}{changes}"
+        if dr := total(harm.dr):
+            parts = " − ".join(f"{part.value} ({part.name})" for part in harm.dr if part.value)
+            yield f"{harm.dealt} (damage) − {parts} = {harm.taken}" + (
+                ", as damage stops at 0" if dr > harm.dealt else ""
+            )
+    if known.knows(harm.who):
+        yield f"{known.names[harm.who]}: {harm.before} → {harm.after} HP"
+
+
+def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
+    spell = f"{known.names[who]}'s {strain.spell}"
+    numbers = known.knows(who) and not strain.ruled
+    damage, limit = f"{strain.damage} (damage while casting)", f"{strain.limit} (what the spell can bear)"
+    if strain.broken:
+        working = (f"{damage} − {limit} = {strain.damage - strain.limit} too much",) * numbers
+        why = f": {strain.damage} damage is more than {strain.limit}" * numbers
+        return Line(
+            f"{spell} breaks{why}.", "grave", "C24", working, beats=(Beat("break", who, word=strain.spell),)
+        )
+    if not numbers:
+        return Line(f"{spell} holds.", "spell", "C24")
+    margin = strain.limit - strain.damage + 1
+    return Line(
+        f"{spell} holds at {strain.damage} of {strain.limit}. {margin} more would break it.",
+        "spell",
+        "C24",
+        (f"{limit} + 1 (to exceed it) − {damage} = {margin}",),
+    )
+
+
+def _aftermath(harm: Harm, known: Knowledge) -> Iterator[Line]:
+    yield from (
+        strain_line(harm.who, strain, known) for strain in harm.strains if strain.broken or strain.ruled
+    )
+    if not harm.after:
+        lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
+        yield Line(
+            f"{known.names[harm.who]} goes down{lost}.", "grave", "C22", beats=(Beat("fall", harm.who),)
+        )
+
+
+def _tallies(harm: Harm, known: Knowledge) -> list[str]:
+    strains = harm.strains if known.knows(harm.who) else ()
+    return [f"{strain.spell}: {strain.damage} of {strain.limit}" for strain in strains if not strain.ruled]
+
+
+def _defence_words(blow: Blow, known: Knowledge) -> str:
+    if blow.ruled:
+        return "It hits. " if blow.harm else "It misses. "
+    if duel := blow.duel:
+        score = (
+            f", {duel.against.total} against {duel.attack.total}"
+            if known.knows(blow.attacker, blow.target)
+            else ""
+        )
+        if duel.attacker_won:
+            return f"The {duel.defence} fails{score}. "
+        outcome = "Dodged" if duel.defence == "dodge" else "Half parried" if blow.halved else "Parried"
+        return f"{outcome}{score}. "
+    if blow.chance:
+        return "It finds a gap in the cover. " if blow.harm else "The cover stops it. "
+    return ""
+
+
+def _hurt(harm: Harm, word: str = "") -> Beat:
+    return Beat("hurt", harm.who, amount=harm.taken, word=word)
+
+
+def _blow_beats(blow: Blow, known: Knowledge) -> Iterator[Beat]:
+    duel = None if blow.ruled else blow.duel
+    if duel:
+        yield from known.roll_beats([(blow.attacker, duel.attack), (blow.target, duel.against)])
+    yield Beat(_FLIGHTS[blow.kind], blow.attacker, (blow.target,))
+    if blow.harm and blow.damage:
+        yield _hurt(blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" * blow.halved)
+    elif duel:
+        yield Beat("word", blow.target, word="Dodged" if duel.defence == "dodge" else "Parried")
+    else:
+        yield Beat("word", blow.target, word="Cover" if blow.chance and not blow.ruled else "Miss")
+
+
+def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
+    attacker, target = known.names[blow.attacker], known.names[blow.target]
+    verb = {"melee": "strikes at", "projectile": "shoots at", "spell": f"releases {blow.means} at"}[blow.kind]
+    text = f"{attacker} {verb} {target}{' in passing' if blow.opportunity else ''}. "
+    text += _defence_words(blow, known)
+    working = (
+        []
+        if blow.kind == "spell"
+        else [blow.means + (", as an attack of opportunity" if blow.opportunity else "")]
+    )
+    offered = known.offer(changing.of_blow(blow, known.names), blow.attacker, blow.target)
+    if blow.ruled:
+        if known.gm:
+            working.append("The GM ruled on this")
+    elif duel := blow.duel:
+        working += [known.sum_of(blow.attacker, duel.attack), known.sum_of(blow.target, duel.against)]
+        if duel.attack.total == duel.against.total and known.knows(blow.attacker, blow.target):
+            working.append(f"A tie goes to the {'attacker' if duel.attacker_won else 'defender'}")
+    if blow.chance and not blow.ruled:
+        working.append(f"Light cover: {blow.chance.face} (d{CHANCE_DIE}), and 1 to {CHANCE_TO_HIT} hits")
+    rule = "C21" if blow.opportunity else "C18" if blow.duel else "C19" if blow.chance else "C20"
+    beats = tuple(_blow_beats(blow, known))
+    if not (blow.harm and blow.damage):
+        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered, beats=beats)
+        return
+    critical = blow.multiplier > 1
+    if blow.critical_die:
+        working.append(
+            f"Critical roll: {blow.critical_die.face} (d20), {'a critical' if critical else 'no critical'}"
+        )
+    changes = f", × {blow.multiplier} (critical)" if critical else ", halved" if blow.halved else ""
+    changes += changes and f" = {blow.harm.dealt}"
+    working += [
+        *_damage_working(blow.attacker, blow.damage, blow.harm, known, changes),
+        *_tallies(blow.harm, known),
+    ]
+    text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
+    yield Line(text, "hit", rule, tuple(working), changes=offered, beats=beats)
+    yield from _aftermath(blow.harm, known)
+
+
+def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
+    where = f" at {square_name(blast.at)}, {blast.radius} ft around" if blast.at else ""
+    text = f"{known.names[blast.who]} releases {blast.spell}{where}."
+    catches = any(known.sees(harm.who) for harm in blast.harms)
+    offered = known.offer(changing.of_dice(known.names[blast.who], blast.damage.dice), blast.who)
+    burst = (
+        Beat("burst", blast.who, amount=blast.radius, squares=(blast.at,))
+        if blast.at
+        else Beat("burst", blast.who)
+    )
+    radius = (f"Radius: {blast.radius} ft ({blast.spell})",) * bool(blast.at)
+    yield Line(
+        text + ("" if catches else " It catches nobody."),
+        "spell",
+        "C26",
+        radius,
+        changes=offered,
+        beats=(burst,),
+    )
+    for harm in blast.harms:
+        working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
+        name = known.names[harm.who]
+        offered = known.offer(changing.of_harm(name, harm), harm.who)
+        yield Line(
+            f"{name} is caught, and takes {harm.taken}.",
+            "hit",
+            "C26",
+            working,
+            changes=offered,
+            beats=(_hurt(harm),),
+        )
+        yield from _aftermath(harm, known)
+    if blast.sheltered:
+        yield Line(f"Total cover shelters {known.list_of(blast.sheltered)}.", "miss", "G2")
+
+
+def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
+    harm, name = event.harm, known.names[event.harm.who]
+    working = (*_damage_working("", event.roll, harm, known), *_tallies(harm, known))
+    text = (
+        f"{name} takes {harm.taken} from {event.cause}."
+        if event.cause
+        else f"The GM deals {harm.taken} to {name}."
+    )
+    offered = known.offer(changing.of_harm(name, harm), harm.who)
+    offered += known.offer(changing.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
+    yield Line(text, "hit" if event.cause else "gm", "C20", working, changes=offered, beats=(_hurt(harm),))
+    yield from _aftermath(harm, known)
+
+
+def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
+    target = known.names[healed.target]
+    source = known.names[healed.who] if healed.who else healed.spell or "The GM"
+    text = f"{source} releases {healed.spell}. {target} " if healed.who else f"{source} heals {target}, who "
+    working = [f"Healing: {write_sum(healed.roll)}"] if known.knows(healed.who, healed.target) else []
+    regained = healed.after - healed.before if known.knows(healed.target) else None
+    if regained is not None:
+        text += f"regains {regained} HP"
+        working.append(f"{target}: {healed.before} → {healed.after} HP")
+    else:
+        text += "recovers"
+    text += ", and stands." if healed.after and not healed.before else "."
+    offered = known.offer(changing.of_dice(source, healed.roll.dice), healed.who, healed.target)
+    beat = Beat("heal", healed.target, amount=regained)
+    yield Line(text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered, beats=(beat,))

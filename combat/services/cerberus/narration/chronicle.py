@@ -1,0 +1,278 @@
+"""Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from combat.services.cerberus import changeables, events
+from combat.services.cerberus.fight import round_and_tick
+from combat.services.cerberus.tick import STOP_BOARD, STOP_MOVE
+from combat.services.core.animations import Beat
+from combat.services.core.grid.geometry import Path
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Line
+from combat.services.core.knowledge import Knowledge, without_unseen
+from combat.services.core.names import side_name
+from combat.services.core.working import counted, listed
+
+from .adjustments import tell_call, tell_edit
+from .attacks import GMS_OWN_RULES, strain_line, tell_blast, tell_blow, tell_healing, tell_suffering
+from .phrases import declaration_phrase, wall_name
+
+_MOST_REASONS_TOLD = 3
+_DENIALS = {
+    "reach": "{b} could move out of reach or sight of {a}",
+    "out of area": "{b} could move out of {a}'s area",
+    "into area": "{b} could move into {a}'s area",
+    "path": "{b} could block {a}'s path",
+    "wall": "{b}'s wall could cut off {a}",
+}
+
+
+def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
+    """`known` is as of the last event, so whoever comes out of hiding is unseen until they do."""
+    hiding = set() if known.gm else {each.who for each in told if isinstance(each, events.Revealed)}
+    lines: list[Line] = []
+    known_so_far = known.marking_unseen(hiding)
+    for event in told:
+        if isinstance(event, events.Revealed):
+            hiding.discard(event.who)
+            known_so_far = known.marking_unseen(hiding)
+        lines += _tell(event, known_so_far)
+    return without_unseen(lines)
+
+
+def _reasons(contests: Sequence[events.Contest], known: Knowledge) -> tuple[list[str], list[str]]:
+    """What is at stake, with those who share a stake named together; and the worst cases behind it."""
+    shared: dict[tuple[str, str, str, str], list[events.Contest]] = {}
+    for contest in contests:
+        shared.setdefault((contest.stake, contest.b, contest.what, contest.victim), []).append(contest)
+    reasons, working = [], []
+    for (stake, b, what, victim), group in shared.items():
+        template = {
+            "break": "{a} could break {b}'s {what}",
+            "drop": "{a} could drop {b} first",
+            "save": "{a} could drop {victim} before {b}'s healing",
+            "hinder": "{a} means to hinder {b}",
+            "deny": _DENIALS.get(what, ""),
+        }[stake]
+        a = known.list_of([each.a for each in group])
+        reasons.append(template.format(a=a, b=known.names[b], what=what, victim=known.names.get(victim)))
+        # A worst case counts every threat, also those of pairs that aren't told here.
+        if victim and not known.secret:
+            worst, bearable = group[0].worst, group[0].bearable
+            bears = f"{what} can bear {bearable} more" if stake == "break" else f"they have {bearable} HP"
+            working.append(f"At worst {known.names[victim]} takes {worst}, and {bears}")
+    return reasons, working
+
+
+def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
+    if not event.order:
+        return
+    reasons, working = _reasons(event.contests, known)
+    if reasons:
+        more = reasons[_MOST_REASONS_TOLD:]
+        text = "; ".join(reasons[:_MOST_REASONS_TOLD]) + (f"; and {len(more)} more" if more else "")
+        yield Line(f"Order matters: {text}.", "plain", "C11", (*more, *working))
+    if event.yielders:
+        conceded = [f"Not rolled for: {reason}" for reason in _reasons(event.conceded, known)[0]]
+        verb = "yield, and act" if len(event.yielders) > 1 else "yields, and acts"
+        yield Line(f"{known.list_of(event.yielders)} {verb} last.", "quiet", "C12", tuple(conceded))
+    for who, rolls in event.by_gm.items():
+        yield Line(f"The GM has {known.names[who]} {'roll' if rolls else 'not roll'} priority.", "gm", "C12")
+    order = f"Order: {', '.join(known.names[who] for who in event.order)}"
+    if event.rolls:
+        totals = [
+            known.names[who] + (f" ({roll.total})" if known.knows(who) else "") for who, roll in event.rolls
+        ]
+        sums = [known.sum_of(who, roll) for who, roll in event.rolls]
+        offered = tuple(
+            each
+            for who, roll in event.rolls
+            for each in known.offer(changeables.of_dice(known.names[who], roll.dice), who)
+        )
+        yield Line(
+            f"Priority: {', '.join(totals)}.",
+            "plain",
+            "C12",
+            (*sums, order),
+            changes=offered,
+            beats=known.roll_beats(event.rolls),
+        )
+    elif event.fixed:
+        yield Line(f"{order}.", "plain", "C12")
+    elif not (event.contests or event.conceded):
+        yield Line("No priority roll: the order can't change the result.", "quiet", "C11", (order,))
+
+
+def _answered(line: Line, who: str, answer: events.Answered | None, known: Knowledge) -> Line:
+    return replace(
+        line, changes=known.offer(changeables.of_answer(known.names[who], answer, known.names), who)
+    )
+
+
+def _way(feet: int, path: Path) -> str:
+    return f"{feet} ft in {counted(len(path), 'step')}"
+
+
+def _tell_move(event: events.Moved, known: Knowledge) -> Line:
+    name = known.names[event.who]
+    if not event.path:
+        return Line(f"{name}'s move is stopped before its first step.", "quiet", "G4")
+    verb = f"follows {known.names[event.following]}" if event.following else "moves"
+    short = ", where the move is cut short" if event.cut_short else ""
+    route = " → ".join(map(square_name, (event.start, *event.path)))
+    text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
+    beat = Beat("move", event.who, squares=(event.start, *event.path))
+    return Line(
+        text,
+        "quiet",
+        "C14" if event.following else "G4",
+        (route, _way(event.feet, event.path)),
+        beats=(beat,),
+    )
+
+
+def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
+    name, why = known.names[event.who], event.obstruction
+    subject = known.names[event.target] if event.target else "Its aim"
+    secret = why.kind == "far" and not known.knows(event.who)
+    reason = f"{subject} is out of reach" if secret else why.explain(subject)
+    measure = "length" if why.kind == "long" else "distance"
+    excess = (
+        f"{why.feet} ft ({measure}) − {why.limit} ft ({event.means}) = {why.feet - why.limit} ft too much"
+    )
+    working = (excess,) if why.feet and not secret else ()
+    if event.new_target:
+        return Line(f"{reason}, so {name} turns on {known.names[event.new_target]}.", "plain", "C14", working)
+    outcome = f"{name} lets it go" if event.let_go else f"{name}'s {event.means} finds nothing"
+    return Line(f"{reason}: {outcome}.", "miss", "C14", working)
+
+
+def _tell_decision(event: events.Decided, known: Knowledge) -> Line:
+    if known.gm and event.hidden:
+        return Line(
+            f"Players think that the fight is won. Still hidden: {known.list_of(event.hidden)}.", "grave"
+        )
+    if not event.side:
+        return Line("Nobody is left standing.", "grave")
+    return Line(f"One side is left standing: {side_name(event.side)}.", "grave")
+
+
+def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
+    names = known.names
+    match event:
+        case events.TickBegan():
+            yield Line("Round {} · Tick {}".format(*round_and_tick(event.tick)), "heading")
+            if event.before_refill:
+                yield Line("Reserves refill.", "quiet", "C4")
+        case events.Declared():
+            bonus = "" if event.bonus == "none" else f" ({event.bonus})"
+            speaks = f" speaks first{bonus}" if event.bonus else ""
+            plan = declaration_phrase(event.declaration, names, event.feet)
+            move = event.declaration.move
+            facts_of_plan = [_way(event.feet, move.path)] if move else []
+            if speaks and bonus:
+                facts_of_plan.append(f"Speaking first: {event.bonus} on every Reflex roll of this tick")
+            rule = "C7" if event.bonus else "C5"
+            yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", rule, tuple(facts_of_plan))
+            if event.declaration.forced:
+                yield Line(
+                    f"The GM allows {names[event.who]}'s declaration, though the rules don't.", "gm", "C9"
+                )
+        case events.Held():
+            yield Line(f"{known.list_of(event.who)} {'hold' if len(event.who) > 1 else 'holds'}.", "speech")
+        case events.Priority():
+            yield from _tell_priority(event, known)
+        case events.SpellBegun():
+            facts_of_spell = [f"Level {event.level}", f"It breaks on more than {event.limit} damage"]
+            due = "next tick" if event.ticks == 2 else f"in {counted(event.ticks - 1, 'tick')}"
+            text = f"{names[event.who]} begins {event.spell}, due {due}."
+            working = tuple(facts_of_spell) if known.knows(event.who) else ()
+            if event.ticks != 2:
+                working += (f"{event.ticks} (casting time) − 1 (this tick) = {event.ticks - 1}",)
+            yield Line(text, "spell", "C23", working, beats=(Beat("cast", event.who, word=event.spell),))
+        case events.SpellLapsed():
+            yield Line(
+                f"{names[event.who]} doesn't release {event.spell}, and it is lost.",
+                "miss",
+                "C23",
+                beats=(Beat("break", event.who, word=event.spell),),
+            )
+        case events.SpellHeld():
+            yield strain_line(event.who, event.strain, known)
+        case events.Moved() if known.gm or not event.unseen:
+            yield _answered(_tell_move(event, known), event.who, event.answer, known)
+        case events.Blow():
+            yield from tell_blow(event, known)
+        case events.Blast():
+            yield from tell_blast(event, known)
+        case events.Healed():
+            yield from tell_healing(event, known)
+        case events.WallRaised():
+            yield Line(
+                f"{names[event.who]} raises {event.spell} from {wall_name(event.wall)}.", "spell", "C27"
+            )
+        case events.Narrated():
+            deed = f"releases {event.spell}" if event.spell else "acts"
+            aims = [f"on {names[event.target]}"] if event.target and event.target != event.hinders else []
+            aims += [f"to hinder {names[event.hinders]}"] if event.hinders else []
+            text = f"{names[event.who]} {deed} {listed(aims)}".strip() + (
+                f": “{event.text}”" if event.text else "."
+            )
+            yield Line(text, "spell" if event.spell else "plain", "C27")
+        case events.Ruled():
+            stops = {STOP_MOVE: "can't move", STOP_BOARD: "loses the rest of the tick"}.get(event.choice)
+            yield Line(
+                f"The GM rules: {f'{names[event.hindered]} {stops}. ' if stops else ''}{event.note}".strip(),
+                "gm",
+            )
+        case events.Foiled():
+            yield _answered(_tell_foiled(event, known), event.who, event.answer, known)
+        case events.Spared():
+            if known.knows(event.who):
+                line = Line(f"{names[event.who]} lets {names[event.mover]} pass.", "quiet", "C21")
+                yield _answered(line, event.who, event.answer, known)
+        case events.Edited():
+            yield from tell_edit(event, known)
+        case events.Called():
+            yield from tell_call(event, known)
+        case events.Suffered():
+            yield from tell_suffering(event, known)
+        case events.Affected():
+            deed = (
+                f"is under {event.condition}, from {event.cause}"
+                if event.cause
+                else f"uses {event.condition}"
+            )
+            facts = (event.summary, event.ticks and f"For {counted(event.ticks, 'tick')}")
+            working = tuple(fact for fact in facts if fact) if known.knows(event.who) else ()
+            yield Line(
+                f"{names[event.who]} {deed}.",
+                "spell",
+                GMS_OWN_RULES,
+                working,
+                beats=(Beat("word", event.who, word=event.condition),),
+            )
+        case events.DoorTried():
+            verb = {True: "opens", False: "shuts", None: "can't reach"}[event.open]
+            yield Line(f"{names[event.who]} {verb} the door.")
+        case events.WoreOff():
+            yield Line(f"{names[event.who]}'s {event.condition} wears off.", "quiet")
+        case events.Hampered():
+            yield Line(
+                f"{names[event.who]} can't {'move' if event.moving else 'act'}: {event.condition}.", "miss"
+            )
+        case events.Revealed():
+            yield Line(f"{names[event.who]} comes out of hiding.", "grave")
+        case events.Decided():
+            yield _tell_decision(event, known)
+        case events.Unstuck():
+            how = (
+                "runs the tick again, with the same dice"
+                if event.rerun
+                else "keeps what happened, and ends the tick"
+            )
+            yield Line(f"The GM {how}.", "gm")
+        case events.Ended():
+            yield Line("The fight is over.", "grave")

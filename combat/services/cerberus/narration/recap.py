@@ -1,0 +1,45 @@
+"""What a fight's summary reads from stored states and events."""
+
+from combat.services.cerberus import events
+from combat.services.cerberus.fight import Fight, round_and_tick
+from combat.services.cerberus.view import name_for
+from combat.services.cerberus.visibility import as_seen
+from combat.services.core.interfaces import Viewer, Vital
+
+
+def vitals(fight: Fight, viewer: Viewer) -> dict[str, Vital]:
+    return {
+        who: Vital(
+            name_for(each, viewer),
+            each.side,
+            each.hp if not each.secret or viewer.may_act_for(who) else None,
+            each.gone,
+        )
+        for who, each in as_seen(fight, viewer).combatants.items()
+    }
+
+
+def period_closed(event: events.Event) -> str:
+    if isinstance(event, events.TickBegan) and event.tick > 1:
+        return "{}·{}".format(*round_and_tick(event.tick - 1))
+    return ""
+
+
+def dealer(event: events.Event) -> str | None:
+    match event:
+        case events.Blow():
+            return event.attacker
+        case events.Blast():
+            return event.who
+        case events.Suffered():
+            return ""
+    return None
+
+
+def overkill(event: events.Event) -> dict[str, int]:
+    harms: list[events.Harm] = []
+    if isinstance(event, events.Blast):
+        harms += event.harms
+    elif isinstance(event, events.Blow | events.Suffered) and event.harm:
+        harms.append(event.harm)
+    return {harm.who: max(0, harm.taken - harm.before) for harm in harms}

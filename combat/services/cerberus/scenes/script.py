@@ -1,0 +1,252 @@
+"""Playing a scene's script through the same commands as a live table."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from combat.services.cerberus import commands, events
+from combat.services.cerberus.decide import decide
+from combat.services.cerberus.declaration import Action, Declaration, Move
+from combat.services.cerberus.fight import Fight, OpenTick
+from combat.services.cerberus.narration.chronicle import chronicle
+from combat.services.cerberus.secrecy import secrets
+from combat.services.cerberus.sheet import Reserves
+from combat.services.cerberus.tick import play_tick
+from combat.services.cerberus.tick_run import Play
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, AnyRuleset, Change, Line, Step
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Prompt, Record, Reply, Resolution, Source, Throw
+from combat.services.core.revision import Kept, Played, only_dice, rerun
+from combat.services.core.script import Frame, History, ScriptError, StepDice, undone
+from combat.services.core.working import counted
+
+from .schema import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
+
+
+def _declare(tick: int, written: ScriptDeclaration) -> commands.Declare:
+    """In a replay, a combatant's name serves as their id."""
+    actions = tuple(
+        Action(**{name: value for name, value in asdict(action).items() if value is not None})
+        for action in written.actions
+    )
+    move = Move(written.move.path, written.move.when) if written.move else None
+    return commands.Declare(tick, written.who, Declaration(actions, move, written.yields), written.open)
+
+
+def _standings(fight: Fight, before_refill: Mapping[str, Reserves]) -> dict[str, Any]:
+    return {
+        each.name: {
+            "hp": each.hp,
+            "at": list(each.at),
+            **asdict(before_refill.get(each.id, each.left)),
+            "spell_slots": each.spell_slots,
+            "casting": [[casting.spell, casting.damage] for casting in each.casting],
+        }
+        for each in fight.combatants.values()
+    }
+
+
+def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
+    priority: list[list[Any]] = []
+    hits: list[list[Any]] = []
+    before_refill: dict[str, Reserves] = {}
+    for event in told:
+        match event:
+            case events.Priority():
+                priority = [[who, roll.total] for who, roll in event.rolls]
+            case events.Blow(harm=events.Harm() as harm):
+                hits.append([event.attacker, event.target, harm.taken])
+            case events.Blast():
+                hits += [[event.who, harm.who, harm.taken] for harm in event.harms]
+            case events.TickBegan():
+                before_refill = event.before_refill
+    return {
+        "refused": False,
+        "priority": priority,
+        "hits": hits,
+        "combatants": _standings(fight, before_refill),
+    }
+
+
+def _question(prompt: Prompt) -> str:
+    return f"{prompt.kind} ({', '.join(prompt.options)})"
+
+
+class _Tick(Struct):
+    """A tick as it now stands: all that a change needs to run it again."""
+
+    start: Fight
+    end: Fight
+    played: list[Played] = []
+    told: list[events.Event] = []
+
+
+class _Stage:
+    """One step's dice and answers, which must all be used."""
+
+    def __init__(self, fight: Fight, step: ScriptStep) -> None:
+        faces = {(who, purpose): each for who, dice in step.dice.items() for purpose, each in dice.items()}
+        self.dice = StepDice(faces, {who: who for who in fight.combatants})
+        self.source = Kept({}, self.dice)
+        self._answers = {who: deque(each) for who, each in step.answers.items()}
+
+    def give(self, tick: _Tick, command: commands.Command) -> None:
+        self.source.favour(())
+        outcome = decide(tick.end, command, GM, self.source)
+        tick.played.append(Played(command, self.source.used, tick.start.tick, GM))
+        tick.end = outcome.state
+        tick.told += outcome.events
+
+    def finish(self, tick: _Tick) -> _Tick:
+        while tick.end.open:
+            prompt = tick.end.open.prompt
+            if not self._answers.get(prompt.who):
+                raise ScriptError(
+                    f"{prompt.who} is asked for an answer that the step lacks: {_question(prompt)}"
+                )
+            choice = self._answers[prompt.who].popleft()
+            try:
+                self.give(tick, commands.Answer(prompt.key, choice))
+            except Refused as refusal:
+                raise ScriptError(
+                    f"{prompt.who} can't answer “{choice}” for {_question(prompt)}. {refusal}"
+                ) from None
+        for who, unused in self._answers.items():
+            if unused:
+                raise ScriptError(f"{who} is never asked for the answers {list(unused)}")
+        self.dice.check_used()
+        return tick
+
+
+def _play_tick(fight: Fight, step: ScriptStep) -> _Tick:
+    stage, tick = _Stage(fight, step), _Tick(fight, fight)
+    for written in step.declarations:
+        if written.who in tick.end.declarations:
+            raise Refused(f"{written.who} declares twice.")
+        try:
+            stage.give(tick, _declare(fight.tick, written))
+        except Refused as refusal:
+            raise Refused(f"{written.who}: {refusal}") from None
+    stage.give(tick, commands.Resolve(fight.tick))
+    return stage.finish(tick)
+
+
+def _change(ruleset: AnyRuleset, old: _Tick | None, step: ScriptStep) -> _Tick:
+    if old is None:
+        raise Refused("No tick has been played, so there is no die to change.")
+    owner = re.compile(rf".*/{re.escape(step.who or '')}/{step.purpose}/d(\d+)", re.DOTALL)
+    dice = [
+        found for played in old.played for key in only_dice(played.inputs) if (found := owner.fullmatch(key))
+    ]
+    if not 1 <= step.nth <= len(dice):
+        raise Refused(
+            f"{step.who} rolled {counted(len(dice), 'time')} for {step.purpose} in the latest tick."
+        )
+    key, sides = dice[step.nth - 1][0], int(dice[step.nth - 1][1])
+    if not 1 <= (step.face or 0) <= sides:
+        raise Refused(f"A d{sides} can't show {step.face}.")
+    stage = _Stage(old.start, step)
+    run = rerun(ruleset, old.start, old.played, Change("die", key, step.face or 0), {}, stage.dice)
+    stage.source = run.source
+    played = [Played(each.command, each.inputs, old.start.tick, GM) for each in run.steps]
+    return stage.finish(
+        _Tick(old.start, run.state, played, [event for each in run.steps for event in each.outcome.events])
+    )
+
+
+def _opening(scene: CerberusScene) -> Fight:
+    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    return decide(fight, commands.SetPace(waive_pauses=True, wait_for_gm=True), GM, Source(Random(0))).state
+
+
+def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
+    first = _opening(scene)
+    latest: _Tick | None = None
+    history: History[_Tick | None] = History()
+
+    def standings() -> Any:
+        return _result(latest.end, latest.told)["combatants"] if latest else _standings(first, {})
+
+    for step in scene.script:
+        fight = latest.end if latest else first
+        try:
+            if step.gm == "undo":
+                latest = history.undo(step.steps)
+                _Stage(fight, step).finish(_Tick(fight, fight))
+                yield Step({"refused": False, "combatants": standings()}, step.expect, [undone(step.steps)])
+                continue
+            tick = _change(ruleset, latest, step) if step.gm else _play_tick(fight, step)
+        except Refused as refusal:
+            result = {"refused": True, "reason": str(refusal), "combatants": standings()}
+            yield Step(result, step.expect, [Line(f"Refused. {refusal}", "heading")])
+            continue
+        history.note(latest)
+        latest = tick
+        changed = (
+            [Line(f"The GM changes a die of {step.who}'s to {step.face}.", "heading")] if step.gm else []
+        )
+        lines = chronicle(
+            [events.TickBegan(tick.start.tick), *tick.told[:-1]], knowledge_of(secrets(tick.end), GM)
+        )
+        yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
+
+
+class _Filmed(Play):
+    """A tick that keeps the fight as it stood after each event."""
+
+    def __init__(self, start: Fight, record: Record, source: Source) -> None:
+        super().__init__(start.copy(), Resolution(start.tick, record, source), lambda play, key: None)
+        self._under_way = OpenTick(start, record, {}, Prompt("", "", "", ()), 0, "")
+        self.frames: list[Frame] = []
+
+    def tell(self, event: events.Event) -> None:
+        super().tell(event)
+        fight = self.fight.copy()
+        if not isinstance(event, events.Declared | events.Held):
+            fight.open = self._under_way
+            self.frames.append(Frame(fight, [event]))
+        else:
+            self.frames = [Frame(fight, list(self.events))]
+
+
+def example(scene: CerberusScene) -> Iterator[Frame]:
+    """The script's ticks, an event at a time. Each is played for its answers, and then again to be filmed."""
+    fight = _opening(scene)
+    yield Frame(fight, [events.TickBegan(fight.tick)])
+    for step in scene.script:
+        record, dice = Record(), _Stage(fight, step).dice
+        for played in _play_tick(fight, step).played:
+            if isinstance(command := played.command, commands.Answer):
+                record.replies[command.prompt] = Reply(command.choice)
+            elif isinstance(command, commands.Declare):
+                outcome = decide(fight, command, GM, dice)
+                fight = outcome.state
+                if outcome.events:
+                    yield Frame(fight, outcome.events)
+        play = _Filmed(fight, record, dice)
+        play_tick(play)
+        fight = play.fight
+        yield from play.frames
+        yield Frame(fight, play.events[sum(len(frame.events) for frame in play.frames) :])
+
+
+class ScriptedDice(Source):
+    """A scene's dice for a live fight: each tick takes those of the step with its number."""
+
+    def __init__(self, scene: CerberusScene, fight: Fight, generator: Random) -> None:
+        super().__init__(generator)
+        self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
+        self._names = {who: each.sheet.name for who, each in fight.combatants.items()}
+
+    def face(self, throw: Throw) -> int:
+        dice = self._steps[throw.step - 1].dice if throw.step <= len(self._steps) else {}
+        faces: list[int] = dice.get(self._names.get(throw.who, ""), {}).get(throw.purpose, [])
+        if throw.nth < len(faces) and 1 <= faces[throw.nth] <= throw.sides:
+            return faces[throw.nth]
+        return super().face(throw)

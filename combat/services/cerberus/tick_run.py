@@ -1,0 +1,107 @@
+"""One run of a tick: the fight as it changes, its dice and questions, and what each has still to do."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from combat.services.core.dice import Dice
+from combat.services.core.errors import Refused
+from combat.services.core.resolution import Prompt, Reply, Resolution
+from combat.services.core.working import Die, Modifier, Modifiers, Roll, add_up, counted, total
+
+from .events import Event
+from .fight import Combatant, Fight
+from .plan import Deed, Plan
+
+ROLL_FOR_ME = "roll"
+_SPEAKERS_BONUS = 5
+
+
+def speakers_bonus(rule: str, rolled: int) -> int:
+    return {"+5": _SPEAKERS_BONUS, "+25%": rolled // 4, "none": 0}[rule]
+
+
+class Board:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.who = plan.who
+        self.to_play: list[Deed] = list(plan.steps)
+        self.move_to_come = bool(plan.path)
+        self.feet_left = plan.speed
+
+    @property
+    def done(self) -> bool:
+        return self.who.stopped or not (self.to_play or self.move_to_come)
+
+
+def typed_faces(text: str, sides: Sequence[int]) -> list[int]:
+    words = re.split(r"[\s,+]+", text.strip())
+    if len(words) != len(sides):
+        raise Refused(f"Type {counted(len(sides), 'face')}, with spaces between.")
+    for word, size in zip(words, map(abs, sides), strict=True):
+        if not re.fullmatch(r"[0-9]{1,4}", word) or not 1 <= int(word) <= size:
+            raise Refused(f"A d{size} shows 1 to {size}, not “{word[:20]}”.")
+    return [int(word) for word in words]
+
+
+class Play:
+    """`at_question` is called with a question's key before the question is worked out."""
+
+    def __init__(
+        self, fight: Fight, resolution: Resolution, at_question: Callable[["Play", str], None] | None = None
+    ) -> None:
+        self.fight = fight
+        self.resolution = resolution
+        self.boards: dict[str, Board] = {}
+        self.events: list[Event] = []
+        self.offers_made = 0
+        self._at_question = at_question
+
+    @property
+    def mid_tick(self) -> bool:
+        return self._at_question is not None
+
+    def key(self, who: Combatant, part: int | str) -> str:
+        return f"t{self.fight.tick}/{who.id}/{part}"
+
+    def tell(self, event: Event) -> None:
+        self.events.append(event)
+
+    def reach_question(self, key: str) -> None:
+        """Apply what the GM changed while this question was open. Work out the question only afterwards."""
+        if self._at_question:
+            self._at_question(self, key)
+
+    def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None) -> Reply:
+        orders = self.fight.combatants[prompt.who].orders
+        return self.resolution.ask(prompt, check, "" if orders.ask_first else orders.choice(prompt))
+
+    def _real_faces(self, key: str, who: Combatant, purpose: str, sides: Sequence[int]) -> list[int]:
+        key = f"{key}/{who.id}/{purpose}"
+        self.reach_question(key)
+        if not (who.real_dice and sides):
+            return []
+
+        def check(text: str) -> None:
+            typed_faces(text, sides)
+
+        prompt = Prompt(key, "dice", who.id, (ROLL_FOR_ME,), what=str(Dice(tuple(sides))), why=purpose)
+        choice = self.ask(prompt, check).choice
+        return [] if choice == ROLL_FOR_ME else typed_faces(choice, sides)
+
+    def die(self, key: str, who: Combatant, purpose: str, sides: int) -> Die:
+        typed = self._real_faces(key, who, purpose, [sides])
+        return self.resolution.roll(key, who.id, purpose, sides, typed[0] if typed else None)
+
+    def roll(self, key: str, who: Combatant, purpose: str, dice: Dice, bonus: Modifiers = ()) -> Roll:
+        return self.resolution.throw(
+            key, who.id, purpose, dice, bonus, self._real_faces(key, who, purpose, dice.sides)
+        )
+
+    def with_reflex(self, die: Die, who: Combatant, *more: Modifier) -> Roll:
+        bonus = 0
+        if who.id == self.fight.speaker:
+            bonus = speakers_bonus(self.fight.rules.declaration_bonus, die.face + total(who.reflex))
+        return add_up([die], (*who.reflex, Modifier("spoke first", bonus), *more))
+
+    def roll_reflex(self, key: str, who: Combatant, purpose: str, *more: Modifier) -> Roll:
+        return self.with_reflex(self.die(key, who, purpose, 20), who, *more)

@@ -1,0 +1,27 @@
+"""What a page acts out as a line of the chronicle arrives. `static/js/blows.js` plays each kind."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from .grid.geometry import Square
+
+Kind = Literal[
+    "move", "swing", "shot", "bolt", "burst", "roll", "word", "hurt", "heal", "cast", "break", "fall"
+]
+
+
+class Beat(Struct, frozen=True, omit_defaults=True):
+    """A beat holds only what its line tells, so it is exactly as secret as the words."""
+
+    kind: Kind
+    who: str = ""
+    # At whom an attack goes.
+    targets: tuple[str, ...] = ()
+    # Damage, healing, or a burst's radius in feet.
+    amount: int | None = None
+    word: str = ""
+    # A move's way, or a burst's centre.
+    squares: tuple[Square, ...] = ()
+    # Each roller, with their d20's face.
+    faces: tuple[tuple[str, int], ...] = ()

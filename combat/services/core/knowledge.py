@@ -1,0 +1,74 @@
+"""What one viewer knows of a fight's combatants, and keeping the rest out of their lines.
+
+A viewer's names lack whoever is hidden, so a line that speaks of one gets a mark for a name, and is dropped.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .animations import Beat
+from .interfaces import Changeable, Line, Viewer
+from .secrecy import Secrets
+from .working import Roll, listed, write_sum
+
+UNSEEN = "\0"
+
+
+class Knowledge(Struct, frozen=True):
+    # By id, without those who are hidden from this viewer.
+    names: dict[str, str]
+    # Those whose numbers this viewer may not know.
+    secret: tuple[str, ...] = ()
+    gm: bool = False
+    # For a GM: those whose numbers the players may not know.
+    secret_from_players: tuple[str, ...] = ()
+
+    def marking_unseen(self, also: Iterable[str] = ()) -> "Knowledge":
+        """The same knowledge, giving `UNSEEN` as the name of anyone unknown, and of those in `also`."""
+        return replace(self, names=defaultdict(lambda: UNSEEN, self.names | dict.fromkeys(also, UNSEEN)))
+
+    def sees(self, who: str) -> bool:
+        return self.names.get(who, UNSEEN) != UNSEEN
+
+    def knows(self, *who: str) -> bool:
+        """Whether the viewer may know the numbers of all of these."""
+        return all(self.sees(each) and each not in self.secret for each in who if each)
+
+    def list_of(self, who: Iterable[str]) -> str:
+        """The names of those who are seen."""
+        named = list(dict.fromkeys(who))
+        return listed(self.names[each] for each in list(filter(self.sees, named)) or named)
+
+    def sum_of(self, who: str, roll: Roll) -> str:
+        return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
+
+    def roll_beats(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Beat, ...]:
+        faces = tuple((who, roll.dice[0].face) for who, roll in rolls if roll.dice and self.knows(who))
+        return (Beat("roll", faces=faces),) if faces else ()
+
+    def offer(self, changes: Iterable[Changeable], *who: str) -> tuple[Changeable, ...]:
+        """The changes, for a GM alone. They are secret if the numbers of any of `who` are."""
+        if not self.gm:
+            return ()
+        secret = any(each in self.secret_from_players for each in who)
+        return tuple(replace(each, secret=each.secret or secret) for each in changes)
+
+
+def knowledge_of(secrets: Secrets, viewer: Viewer) -> Knowledge:
+    if viewer.gm:
+        kept = tuple(who for who, each in secrets.items() if each.hidden or each.shows != "open")
+        return Knowledge({who: each.name for who, each in secrets.items()}, (), True, kept)
+    seen = {who: each for who, each in secrets.items() if not each.hidden or who in viewer.plays}
+    secret = tuple(who for who, each in seen.items() if each.shows != "open" and who not in viewer.plays)
+    return Knowledge({who: each.mask or each.name for who, each in seen.items()}, secret)
+
+
+def without_unseen(lines: Iterable[Line]) -> list[Line]:
+    return [
+        replace(line, working=tuple(each for each in line.working if UNSEEN not in each))
+        for line in lines
+        if UNSEEN not in line.text and not (line.subject and UNSEEN in line.subject.title)
+    ]

@@ -1,0 +1,67 @@
+"""Exact distributions, as whole numbers of equally likely ways."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate
+
+from msgspec import Struct
+
+from .dice import Dice
+from .interfaces import HouseRule
+
+# Additions or multiplications that one answer may take. It lets 100d10 through.
+MOST_WORK = 100_000
+
+ODDS_RULE = HouseRule(
+    "odds",
+    "Odds",
+    "Whether those who are deciding see their exact chances. None ever gives a secret number away.",
+    (("on", "Shown"), ("off", "Not shown")),
+)
+
+
+class TooMuchWork(Exception):
+    """Odds are exact or absent, never sampled."""
+
+
+class Spread(Struct, frozen=True, cache_hash=True):
+    # Each value that can come up, from the lowest, with its number of ways.
+    ways: tuple[tuple[int, int], ...]
+
+    @classmethod
+    def of(cls, ways: Iterable[tuple[int, int]]) -> "Spread":
+        merged: Counter[int] = Counter()
+        for value, count in ways:
+            merged[value] += count
+        return cls(tuple(sorted((+merged).items())))
+
+    def at_least(self, least: int) -> Fraction:
+        return Fraction(
+            sum(count for value, count in self.ways if value >= least), sum(count for _, count in self.ways)
+        )
+
+
+def lowest(dice: Dice) -> int:
+    return dice.flat + sum(min(1, sides) for sides in dice.sides)
+
+
+@lru_cache(maxsize=256)
+def spread_of(dice: Dice) -> Spread:
+    if len(dice.sides) * (dice.highest - lowest(dice)) > MOST_WORK:
+        raise TooMuchWork
+    counts = [1]
+    for sides in map(abs, dice.sides):
+        # Adding a die sums a window of its width, whether the die is added or subtracted.
+        sums = [0] * sides + list(accumulate(counts + [0] * (sides - 1)))
+        counts = [upper - lower for lower, upper in zip(sums, sums[sides:], strict=False)]
+    return Spread(tuple(enumerate(counts, lowest(dice))))
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is certain is 0% or 100%."""
+    rounded = int(chance * 100 + Fraction(1, 2))
+    if 0 < chance < 1 and rounded in (0, 100):
+        return ">99%" if rounded else "<1%"
+    return f"{rounded}%"

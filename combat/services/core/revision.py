@@ -1,0 +1,159 @@
+"""Changing the past: replace one die, answer or outcome, and play all that followed once more."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from .errors import Refused
+from .interfaces import AnyRuleset, Change, Outcome, Viewer
+from .resolution import Prompt, Reply, Source, Throw
+
+# Dice by their keys; answers and the GM's rulings by theirs, after these signs.
+Inputs = dict[str, int | str]
+ANSWER, RULING = "?", "!"
+
+
+def only_dice(inputs: Mapping[str, int | str]) -> Inputs:
+    return {key: value for key, value in inputs.items() if not key.startswith((ANSWER, RULING))}
+
+
+def _lasting(key: str) -> str:
+    """A key without what may shift when something earlier is struck out."""
+    return key[:1] * key.startswith(RULING) + key.partition("|")[2] if "|" in key else key
+
+
+class Kept(Source):
+    """Hands out what was kept from earlier play before anything fresh, and notes all that it hands out."""
+
+    def __init__(self, kept: Mapping[str, int | str], fresh: Source) -> None:
+        super().__init__(fresh.generator)
+        self.kept: Inputs = dict(kept)
+        self.used: Inputs = {}
+        self.fresh_dice = 0
+        self._fresh = fresh
+        self._own: dict[str, str] = {}
+
+    def favour(self, inputs: Iterable[str]) -> None:
+        """Start on a command whose inputs these were."""
+        self.used, self._own = {}, {_lasting(key): key for key in inputs}
+
+    def drop(self, inputs: Iterable[str]) -> None:
+        for key in inputs:
+            self.kept.pop(key, None)
+
+    def _take(self, key: str) -> int | str | None:
+        value = self.kept.pop(self._own.get(_lasting(key), key), None)
+        if value is not None:
+            self.used[key] = value
+        return self.used.get(key)
+
+    def face(self, throw: Throw) -> int:
+        if (face := self._take(throw.key)) is None:
+            face = self.used[throw.key] = self._fresh.face(throw)
+            self.fresh_dice += 1
+        return int(face)
+
+    def reply(self, prompt: Prompt) -> Reply | None:
+        return self._fresh.reply(prompt)
+
+    def earlier_reply(self, key: str) -> Reply | None:
+        choice = self._take(ANSWER + key)
+        return None if choice is None else Reply(str(choice))
+
+    def ruling(self, key: str) -> int | None:
+        value = self._take(RULING + key)
+        return None if value is None else int(value)
+
+
+class Played(Struct):
+    """A command as it was first carried out. `origin` is the caller's own handle on it."""
+
+    command: Any
+    inputs: Inputs
+    moment: int
+    actor: Viewer
+    origin: Any = None
+
+
+class Replayed(Struct):
+    played: Played
+    command: Any
+    inputs: Inputs
+    outcome: Outcome[Any, Any]
+
+
+class Rerun(Struct):
+    state: Any
+    steps: list[Replayed]
+    # What is now refused, with the reason.
+    returned: list[tuple[Played, str]]
+    source: Kept
+
+
+def rerun(
+    ruleset: AnyRuleset,
+    state: Any,
+    history: Sequence[Played],
+    change: Change,
+    kept: Mapping[str, int | str],
+    fresh: Source,
+) -> Rerun:
+    """`state` is the one before the first of `history`. Nothing is saved, so this is the preview too."""
+    used = {key: value for played in history for key, value in played.inputs.items()}
+    pool = {**kept, **used}
+    if change.kind == "answer":
+        pool[ANSWER + change.key] = change.value
+    elif change.kind != "strike":
+        pool[change.key if change.key in used else RULING + change.key] = int(change.value)
+    # An answer that was given by a command comes no sooner than that command, and so after the same edits.
+    for answer in filter(None, (ruleset.answer_in(played.command) for played in history)):
+        pool.pop(ANSWER + answer[0], None)
+    run = Rerun(state, [], [], Kept(pool, fresh))
+    for played in history:
+        command = ruleset.without(played.command, change.key) if change.kind == "strike" else played.command
+        if command is None:
+            run.source.drop(played.inputs)
+        elif _is_due(ruleset, run, played, change):
+            _play(ruleset.decide, run, played, command)
+    return run
+
+
+def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: Iterable[Any]) -> None:
+    """Refuse to go from one state to another if a secret is lost with one of the `refused` commands."""
+    old, new = ruleset.secrets(before), ruleset.secrets(after)
+    for who in map(ruleset.whose_secrecy, refused):
+        if who in old and who in new and new[who].gives_away(old[who]):
+            raise Refused(
+                f"That goes back to a moment at which {old[who].name} can't be concealed as they are now. "
+                "Adjust the numbers instead, or reveal them and then open that line of the chronicle."
+            )
+
+
+def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> bool:
+    if answer := ruleset.answer_in(played.command):
+        key, given = answer
+        changed = change.kind == "answer" and key == change.key
+        choice = change.value if changed else played.inputs.get(ANSWER + key, given)
+        due = any(each.key == key for each in ruleset.awaited(run.state))
+        # If it isn't due, it waits for its question, which may yet be asked.
+        if choice != given or not due:
+            run.source.kept[ANSWER + key] = choice
+        return due
+    if ruleset.moment(run.state) < played.moment and not ruleset.is_adjustment(played.command):
+        run.returned.append((played, "The fight hasn't got that far."))
+        return False
+    return True
+
+
+def _play(decide: Callable[..., Outcome[Any, Any]], run: Rerun, played: Played, command: Any) -> None:
+    source, before = run.source, dict(run.source.kept)
+    source.favour(played.inputs)
+    try:
+        outcome = decide(run.state, command, played.actor, source)
+    except Refused as refusal:
+        source.kept = before
+        run.returned.append((played, str(refusal)))
+        return
+    run.state = outcome.state
+    run.steps.append(Replayed(played, command, source.used, outcome))

@@ -1,0 +1,87 @@
+"""What scripts share in every ruleset: their strictness, and how a result is held against `expect`."""
+
+import json
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from .errors import Refused
+from .interfaces import Line
+from .resolution import Source, Throw
+from .working import counted
+
+T = TypeVar("T")
+
+
+class ScriptError(Exception):
+    """A step lacks a die or answer that the rules ask for, or has one that they never do."""
+
+
+class Frame(NamedTuple):
+    """A moment of a script that is being watched: what has just happened, and the state after it."""
+
+    state: Any
+    events: Sequence[Any]
+
+
+class History(Generic[T]):
+    """The steps of a script that an undo can take back, each with what stood before it."""
+
+    def __init__(self) -> None:
+        self._before: list[T] = []
+
+    def note(self, before: T) -> None:
+        self._before.append(before)
+
+    def undo(self, steps: int) -> T:
+        if not 1 <= steps <= len(self._before):
+            raise Refused(f"{counted(steps, 'step')} can't be taken back: there are {len(self._before)}.")
+        before = self._before[-steps]
+        del self._before[-steps:]
+        return before
+
+
+def undone(steps: int) -> Line:
+    return Line(f"The GM takes back {counted(steps, 'step')}.", "gm")
+
+
+class StepDice(Source):
+    """One step's dice, by the roller's id and then purpose, each handed out once."""
+
+    def __init__(self, faces: Mapping[tuple[str, str], Sequence[int]], names: Mapping[str, str]) -> None:
+        super().__init__(Random(0))
+        self._faces = {key: deque(each) for key, each in faces.items()}
+        self._names = names
+
+    def face(self, throw: Throw) -> int:
+        name = self._names[throw.who]
+        faces = self._faces.get((throw.who, throw.purpose))
+        if not faces:
+            raise ScriptError(f"{name} needs a d{throw.sides} for {throw.purpose}, which the step lacks")
+        if not 1 <= faces[0] <= throw.sides:
+            raise ScriptError(
+                f"{name}'s die for {throw.purpose} is a d{throw.sides}: it can't show {faces[0]}"
+            )
+        return faces.popleft()
+
+    def check_used(self) -> None:
+        for (who, purpose), faces in self._faces.items():
+            if faces:
+                raise ScriptError(f"{self._names[who]} never rolls {list(faces)} for {purpose}")
+
+
+def mismatches(expected: Any, actual: Any, path: str = "expect") -> Iterator[str]:
+    """Objects match on the keys given; lists and everything else match whole."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        for key, value in expected.items():
+            if key in actual:
+                yield from mismatches(value, actual[key], f"{path}.{key}")
+            else:
+                yield f"{path}.{key}: the result has no such field"
+    elif (wanted := _written(expected)) != (got := _written(actual)):
+        yield f"{path}: expected {wanted}, got {got}"
+
+
+def _written(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)

@@ -1,0 +1,102 @@
+"""Testing an encounter: many fights between bots, and their tally."""
+
+from collections.abc import Iterator, Mapping
+from math import sqrt
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from combat.services.rulesets import SceneFile
+
+from .bot_fight import Bout
+from .errors import Refused
+
+USUAL_RUNS, USUAL_SEED = 1000, 1
+# 95% of a normal distribution lies within this many deviations.
+_Z = 1.959964
+
+
+class Broken(Exception):
+    """The rules or the bots failed in a fight. The message says in which."""
+
+
+class Fighter(Struct):
+    name: str
+    side: str
+    # In how many fights they fell, and what they spent in all of them together.
+    fell: int = 0
+    spent: dict[str, int] = {}
+
+
+class Tally(Struct):
+    # By side, with the party's first.
+    wins: dict[str, int]
+    fighters: dict[str, Fighter]
+    runs: int = 0
+    draws: int = 0
+    # How many fights took each number of rounds.
+    rounds: dict[int, int] = {}
+
+    def add(self, bout: Bout) -> None:
+        self.runs += 1
+        if bout.winner:
+            self.wins[bout.winner] += 1
+        else:
+            self.draws += 1
+        self.rounds[bout.rounds] = self.rounds.get(bout.rounds, 0) + 1
+        for who, fighter in self.fighters.items():
+            fighter.fell += who in bout.fallen
+            for resource, amount in bout.spent.get(who, {}).items():
+                fighter.spent[resource] = fighter.spent.get(resource, 0) + amount
+
+    @property
+    def party(self) -> str:
+        return next(iter(self.wins))
+
+    @property
+    def share(self) -> float:
+        return self.wins[self.party] / self.runs
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%, for the party's share. Unlike the textbook's, it holds near 0 and 1."""
+        share, pull = self.share, _Z**2 / self.runs
+        middle = (share + pull / 2) / (1 + pull)
+        reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        return 0.0 if share == 0 else middle - reach, 1.0 if share == 1 else middle + reach
+
+    @property
+    def mean_rounds(self) -> float:
+        return sum(rounds * count for rounds, count in self.rounds.items()) / self.runs
+
+
+def opening(read: SceneFile, house_rules: Mapping[str, Any]) -> Any:
+    """The state from which every fight starts. Its ids are the places in the scene, so runs repeat."""
+    ids = [f"c{place}" for place in range(len(read.scene.roles))]
+    return read.ruleset.begin(read.scene, ids, house_rules, False).state
+
+
+def blank_tally(read: SceneFile, state: Any) -> Tally:
+    """Raises `Refused` if there would be no fight."""
+    sides, names = read.ruleset.sides(state), read.ruleset.roster(state)
+    if len(set(sides.values())) < 2:
+        raise Refused("There is nobody to fight: a test needs combatants on two sides.")
+    fighters = {who: Fighter(names[who], side) for who, side in sides.items()}
+    return Tally(dict.fromkeys(sides.values(), 0), fighters)
+
+
+def tallies(read: SceneFile, house_rules: Mapping[str, Any], runs: int, seed: int) -> Iterator[Tally]:
+    """The one growing tally, after each fight. A fight's dice depend on the seed and its number alone."""
+    state = opening(read, house_rules)
+    tally = blank_tally(read, state)
+    for number in range(1, runs + 1):
+        try:
+            bout = read.ruleset.bout(state, Random(f"{seed}/{number}"))
+        except Exception as error:
+            raise Broken(
+                f"Fight {number} of seed {seed} broke off, by a fault in Ticktable and not in the encounter "
+                f"({type(error).__name__}: {error})."
+            ) from error
+        tally.add(bout)
+        yield tally

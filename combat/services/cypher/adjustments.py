@@ -1,0 +1,168 @@
+"""The GM's changes to a fight."""
+
+from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, ticked
+from combat.services.core.dice import Dice, typed_dice
+from combat.services.core.errors import Refused
+from combat.services.core.resolution import Record, Resolution, Source
+from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_mask
+from combat.services.core.storage import Shared
+from combat.services.core.working import Roll
+
+from . import commands, events, pools, preferences
+from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
+from .secrecy import secrets
+from .sheet import MOST_POINTS, STATS, NpcSheet, PcSheet, Pools
+
+
+def limit_of(who: Pc | Npc, number: commands.Number) -> int:
+    if isinstance(who, Npc) != (number == "health"):
+        raise Refused(f"{who.name} has no such number.")
+    if isinstance(who, Pc) and number in ("might", "speed", "intellect"):
+        return who.sheet.pools[number]
+    return {"track": DEAD, "recoveries": len(RECOVERIES)}.get(number, MOST_POINTS)
+
+
+def value_of(who: Pc | Npc, number: commands.Number) -> int:
+    value: int = getattr(who.pools if isinstance(who, Pc) and hasattr(who.pools, number) else who, number)
+    return value
+
+
+def _set_number(who: Pc | Npc, edit: commands.SetNumber) -> events.Edited:
+    number = edit.number
+    if edit.value > limit_of(who, number):
+        raise Refused(f"{who.name}'s {number} can be {limit_of(who, number)} at most.")
+    before = value_of(who, number)
+    if isinstance(who, Pc) and number in ("might", "speed", "intellect"):
+        return events.Edited(edit, before, pools.shift(who, who.pools.having(number, edit.value)))
+    setattr(who, number, edit.value)
+    if isinstance(who, Npc) and who.standing != bool(who.health):
+        who.fate = "standing" if who.health else "incapacitated"
+    return events.Edited(edit, before)
+
+
+def _npc(fight: Fight, who: str) -> Npc:
+    return fight.npcs.get(who) or fight.npc(who)
+
+
+def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
+    """What is spent stays spent, but a new sheet alone neither empties a Pool nor fills an empty one."""
+
+    def kept(now: int, old_most: int, most: int) -> int:
+        return now and min(most, max(1, now + most - old_most))
+
+    if isinstance(who, Pc) and isinstance(sheet, PcSheet):
+        who.pools = Pools(
+            *(kept(who.pools[stat], who.sheet.pools[stat], sheet.pools[stat]) for stat in STATS)
+        )
+        who.shared_sheet = Shared(sheet)
+    elif isinstance(who, Npc) and isinstance(sheet, NpcSheet):
+        who.health = kept(who.health, who.sheet.full_health, sheet.full_health)
+        who.shared_sheet = Shared(sheet)
+    else:
+        raise Refused("A PC can't become an NPC, nor the other way round.")
+
+
+def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
+    check_room_in_fight(fight.everyone, edit.sheets)
+    at = edit.near if fight.terrain and edit.near and fight.terrain.value.holds(edit.near) else None
+    others = secrets(fight)
+    for who, sheet in edit.sheets.items():
+        if any(each.id == who for each in fight.everyone):
+            raise Refused(f"{sheet.name} is in this fight already.")
+        if isinstance(sheet, PcSheet):
+            points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
+            fight.absent = (
+                preferences.of_pcs(fight) if who in fight.pcs and fight.is_corrected else fight.absent
+            )
+            pc = fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=points)
+            pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
+        else:
+            npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
+            npc.secret, npc.hidden = edit.secret, edit.hidden
+            conceal_like_its_kind(npc, sheet.name, others)
+        preferences.welcome(fight, fight.find(who))
+
+
+def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
+    points = max(0, roll.total)
+    armor = who.sheet.armor if command.soaked and (isinstance(who, Npc) or command.pool == "might") else 0
+    taken = -points if command.heals else max(0, points - armor)
+    if isinstance(who, Pc):
+        healed = pools.gained(who, who.pools, command.pool, points)
+        shift = pools.shift(who, healed) if command.heals else pools.wound(who, taken, command.pool)
+        return events.Dealt(who.id, roll, taken, shift)
+    overkill = max(0, taken - who.health)
+    who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
+    fell = who.standing and not who.health
+    if fell or (command.heals and who.health and who.fate == "incapacitated"):
+        who.fate = "incapacitated" if fell else "standing"
+    return events.Dealt(who.id, roll, taken, fell=fell, overkill=overkill)
+
+
+def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Event]:
+    targets = ticked(command.who, fight.find)
+    roll = Resolution(fight.round, Record(), source).throw(
+        command.key, "gm", "damage", typed_dice(command.dice)
+    )
+    return [_deal_to(who, roll, command) for who in targets]
+
+
+def roll_in_secret(fight: Fight, command: commands.SecretRoll, source: Source) -> list[events.Event]:
+    resolution = Resolution(fight.round, Record(), source)
+    rolls = (
+        (who.id, resolution.throw(command.key, who.id, "called", Dice((20,))))
+        for who in ticked(command.who, fight.find)
+    )
+    return [events.SecretlyRolled(command.what, tuple(rolls))]
+
+
+def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
+    match edit:
+        case commands.SetNumber():
+            # A PC who has left still takes these numbers on to the next fight.
+            return _set_number(fight.pcs.get(edit.who) or fight.find(edit.who), edit)
+        case commands.SetFate():
+            _npc(fight, edit.who).fate = edit.fate
+        case commands.AddCondition():
+            check_room_for_condition(fight.find(edit.who).conditions)
+            fight.find(edit.who).take_on(edit.condition)
+        case commands.RemoveCondition():
+            who = fight.find(edit.who)
+            if not who.has(edit.name):
+                raise Refused("That condition has ended already.")
+            who.conditions = tuple(each for each in who.conditions if each.name != edit.name)
+        case commands.SetSecret():
+            npc = _npc(fight, edit.who)
+            npc.secret, npc.shows = edit.secret, edit.shows
+        case commands.Mask():
+            set_mask(_npc(fight, edit.who), edit.name)
+        case commands.Hide():
+            if edit.hidden and any(edit.who in card.npcs for card in fight.cards.values()):
+                raise Refused("That NPC is on an open card. Hide them when it is closed.")
+            set_hidden(_npc(fight, edit.who), edit.hidden)
+        case commands.SetSheet():
+            _set_sheet(fight.find(edit.who), edit.sheet)
+        case commands.Rest():
+            # Someone who has left the fight still carries its wounds, until they rest.
+            left = fight.pcs.get(edit.who)
+            pc = left if left and left.track != DEAD else fight.pc(edit.who)
+            pc.pools, pc.track, pc.recoveries = pc.sheet.pools, HALE, 0
+        case commands.Remove():
+            fight.find(edit.who).gone = True
+        case commands.Reinforce():
+            _reinforce(fight, edit)
+        case commands.SetStanding():
+            for key in edit.npcs:
+                _npc(fight, key).standing_ruling = edit.ruling
+        case commands.SetAllStanding():
+            fight.rules_for_all = edit.on
+            fight.earlier_rulings = fight.earlier_rulings if edit.on else {}
+            for npc in fight.npcs.values():
+                npc.standing_ruling = (
+                    (npc.standing_ruling or preferences.plain_ruling(npc)) if edit.on else None
+                )
+        case commands.AllowRealDice():
+            fight.pc(edit.who).real_dice = edit.allowed
+        case commands.SetHouseRules():
+            fight.rules = edit.rules
+    return events.Edited(edit)

@@ -1,0 +1,153 @@
+"""Whole fights between bots, given to the engine one command at a time."""
+
+from collections.abc import Container, Iterator
+from itertools import count
+from random import Random
+
+from msgspec.structs import replace
+
+from combat.services.core.bot_fight import MOST_ROUNDS, Bout
+from combat.services.core.interfaces import GM, Outcome
+from combat.services.core.resolution import Source
+from combat.services.cypher import commands, events, rounds
+from combat.services.cypher.card import Card
+from combat.services.cypher.decide import decide
+from combat.services.cypher.exchange import usual_ruling
+from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
+from combat.services.cypher.results import hits_of
+from combat.services.cypher.sheet import STATS
+
+from .npc_bot import USUAL_DEFENCE, victim
+from .pc_bot import Sensible
+from .random_bot import Aimless
+from .ranges import CROWD
+
+PARTY, FOES = "party", "foes"
+_XP, _RECOVERIES = "XP", "Recovery rolls"
+
+TACTICS = (
+    "PCs pick the attack, target and Effort that spare the party most harm, so they gang up on foes who "
+    "are wounded or dangerous. They know every NPC's numbers.",
+    "They spend Effort, to hit, for damage or to defend, only where it is worth its points. They never "
+    "empty a Pool, and Effort leaves the one that takes wounds with more than the heaviest blow.",
+    "A PC who is impaired or debilitated takes the day's first recovery roll, and no longer one. One who "
+    "can't hurt anyone helps a friend.",
+    "On a high roll they stun, impair or distract, and give up damage for that only if it spares more harm.",
+    "They spend XP only to reroll a failed defence that would move them down the damage track. There are no "
+    "intrusions, by the GM or by players, so a 1 is just a failure.",
+    "NPCs make their usual attack, against Speed defence, on the PC whom they can soonest put out of the "
+    "fight, the more dangerous first. Hidden NPCs are in the open from the start, with no surprise.",
+    "Points spent are those paid for Effort and attacks, less refunds. Wounds aren't counted among them.",
+    "Nobody takes cover, and everyone is taken to find a way round the walls to their target. On a map, NPCs "
+    "go for the PCs in the nearest range band.",
+    f"An area catches up to {CROWD} foes and never a friend. On a map it catches those in immediate range of "
+    "one foe, or that foe alone if a PC stands as near.",
+    "Rulings are the form's own, with no modifiers. Nobody flees. A debilitated PC has fallen, and the party "
+    f"loses when all have fallen with no quick recovery left. After {MOST_ROUNDS} rounds it is a draw.",
+)
+
+
+def sides(fight: Fight) -> dict[str, str]:
+    return {each.id: PARTY if isinstance(each, Pc) else FOES for each in fight.everyone}
+
+
+def beyond_bots(fight: Fight) -> list[str]:
+    unused = []
+    for each in fight.everyone:
+        if isinstance(each, Pc):
+            names = [ability.name for ability in each.sheet.abilities if not each.sheet.mode(ability.name)]
+            names += [f"{cypher.name} (a cypher)" for cypher in each.sheet.cyphers]
+        else:
+            names = ["whatever its notes describe"] * bool(each.sheet.notes)
+        unused += [f"{each.sheet.name}: {name}" for name in names]
+    return unused
+
+
+def _sides_left(fight: Fight) -> list[str]:
+    party = any(pc.standing and (pc.track < DEBILITATED or not pc.recoveries) for pc in fight.pcs.values())
+    return [PARTY] * party + [FOES] * any(npc.standing for npc in fight.npcs.values())
+
+
+class Bots:
+    """Every seat at a table."""
+
+    def __init__(self, generator: Random, at_random: Container[str] = ()) -> None:
+        self._generator, self._wild_foes = generator, FOES in at_random
+        self._player = Aimless(generator) if PARTY in at_random else Sensible()
+        self._cards = count()
+
+    def command(self, fight: Fight) -> commands.Command:
+        if fight.cards:
+            return self._on_card(fight, next(iter(fight.cards.values())))
+        for npc in fight.npcs.values():
+            if npc.hidden and npc.standing:
+                return commands.Hide(npc.id, False)
+        due, card = rounds.to_act(fight), f"bot{next(self._cards)}"
+        if not due:
+            return commands.NextRound(fight.round)
+        if isinstance(due[0], Npc):
+            return self._for_npc(fight, due[0], card)
+        command = self._player.act(fight, due[0], card)
+        return replace(command, force=True) if isinstance(command, commands.Attack) else command
+
+    def _for_npc(self, fight: Fight, npc: Npc, card: str) -> commands.Command:
+        pcs = [pc for pc in fight.pcs.values() if pc.standing]
+        pc = self._generator.choice([None, *pcs]) if self._wild_foes else victim(fight, npc, pcs, {})
+        if pc is None:
+            return commands.NpcsAct(fight.round, (npc.id,))
+        return commands.Assail(card, npc.id, (pc.id,), USUAL_DEFENCE, force=True)
+
+    def _on_card(self, fight: Fight, card: Card) -> commands.Command:
+        pc = fight.pcs[card.who]
+        if card.kind == "recovery":
+            return self._player.share(fight, card)
+        if card.ruling is None:
+            return commands.Rule(card.id, usual_ruling(fight, card))
+        if card.step == "check":
+            return commands.Roll(card.id, self._player.check(fight, card, card.ruling))
+        if card.faces and pc.xp and pc.standing and self._player.rerolls(fight, card):
+            return commands.Reroll(card.id, pc.id, len(card.faces))
+        choices = self._player.choices(fight, card)
+        if card.mode and any(hit.fate != "standing" for hit in hits_of(fight, card, choices)):
+            choices = replace(choices, finish="incapacitate")
+        return commands.Accept(card.id, choices)
+
+
+def play(
+    fight: Fight, generator: Random, at_random: Container[str] = ()
+) -> Iterator[Outcome[Fight, events.Event]]:
+    """What comes of each command, until one side is left or the rounds run out."""
+    bots, dice = Bots(generator, at_random), Source(generator)
+    while not fight.ended and fight.round <= MOST_ROUNDS and (fight.cards or len(_sides_left(fight)) > 1):
+        outcome = decide(fight, bots.command(fight), GM, dice)
+        fight = outcome.state
+        yield outcome
+
+
+def winner(fight: Fight) -> str:
+    left = _sides_left(fight)
+    return left[0] if len(left) == 1 else ""
+
+
+def bout(begun: Fight, generator: Random, at_random: Container[str] = ()) -> Bout:
+    paid = {pc.id: dict.fromkeys(STATS, 0) for pc in begun.pcs.values() if not pc.gone}
+    fight, last_round, fallen = begun, begun.round, set()
+    for outcome in play(begun, generator, at_random):
+        # The last command of a round begins the next, in which nothing may happen.
+        fight, last_round = outcome.state, fight.round
+        fallen |= {who for who in paid if fight.pcs[who].track >= DEBILITATED}
+        for event in outcome.events:
+            if isinstance(event, events.Rolled | events.Landed) and event.card.ruling:
+                stat = event.card.ruling.stat
+                if shift := event.paid if isinstance(event, events.Rolled) else event.refund:
+                    paid[event.card.who][stat] += shift.before[stat] - shift.after[stat]
+    spent = {
+        who: {
+            **{stat.capitalize(): points for stat, points in pools.items()},
+            _XP: begun.pcs[who].xp - fight.pcs[who].xp,
+            _RECOVERIES: fight.pcs[who].recoveries - begun.pcs[who].recoveries,
+        }
+        for who, pools in paid.items()
+    }
+    fallen |= {each.id for each in fight.everyone if not each.standing}
+    return Bout(winner(fight), last_round, frozenset(fallen), spent)

@@ -1,0 +1,117 @@
+"""What things are worth to a bot, all in one coin: the Pool points that they cost or spare the party."""
+
+from functools import lru_cache
+
+from combat.services.core.bot_fight import MOST_ROUNDS
+from combat.services.cypher.check import TARGET_PER_STEP
+from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
+from combat.services.cypher.results import LOWEST_SPECIAL
+from combat.services.cypher.sheet import SKILL_STEPS, SPEED_DEFENCE, STATS, Mode, Stat
+
+_FACES = 20
+# So that harmless foes are still fought, and a fight that barely moves isn't taken for endless.
+_LEAST_THREAT, _LEAST_PACE = 0.1, 0.5
+# Wounds drain the Pools in order, and two empty ones end a PC's fight. The last is nearly free to spend.
+_POINT_WORTH = (1.0, 0.8, 0.3)
+
+
+def chance(difficulty: int) -> float:
+    return 1.0 if difficulty <= 0 else max(0, _FACES + 1 - TARGET_PER_STEP * difficulty) / _FACES
+
+
+@lru_cache(maxsize=1 << 14)
+def share_of_health(difficulty: int, damage: int, health: int, impaired: bool, graze: int = 0) -> float:
+    """How much of a foe an attack can expect to take, from 0 to 1. `damage` is after Armor, even below 0."""
+
+    def share(dealt: int) -> float:
+        return min(1.0, max(0, dealt) / health) if health else 1.0
+
+    if difficulty <= 0:
+        return share(damage)
+    hits = range(TARGET_PER_STEP * difficulty, _FACES + 1)
+    bonuses = (min(max(0, face + 1 - LOWEST_SPECIAL), 1 if impaired else _FACES) for face in hits)
+    grazes = (_FACES - len(hits)) * share(graze) if health and hits else 0
+    return (sum(share(damage + bonus) for bonus in bonuses) + grazes) / _FACES
+
+
+def armor_against(mode: Mode, npc: Npc) -> int:
+    return 0 if mode.ignores_armor else npc.sheet.armor
+
+
+def fighters(fight: Fight) -> list[Pc]:
+    return [pc for pc in fight.pcs.values() if pc.standing and pc.track < DEBILITATED]
+
+
+def foes(fight: Fight) -> list[Npc]:
+    return [npc for npc in fight.npcs.values() if npc.in_play]
+
+
+def blow(npc: Npc, pc: Pc) -> int:
+    return max(0, npc.sheet.usual_damage - pc.sheet.armor)
+
+
+def harm(npc: Npc, pc: Pc, eased: int = 0) -> float:
+    """What an NPC's usual attack can expect to do to a PC who spends nothing."""
+    eased += pc.sheet.training_in(SPEED_DEFENCE).steps
+    eased += sum(each.hinders for each in npc.conditions if each.until == "fight")
+    return (1 - chance(npc.sheet.level - eased)) * blow(npc, pc)
+
+
+def pace(pc: Pc, npc: Npc) -> float:
+    """Roughly the damage a round that a PC does to an NPC with no Effort."""
+    level = npc.sheet.difficulty_to_hit
+    return max(
+        (
+            chance(level - (mode.weight == "light") - mode.eased - SKILL_STEPS[mode.skill])
+            * max(_LEAST_PACE, mode.base_damage - armor_against(mode, npc))
+            for mode in pc.sheet.attacks
+        ),
+        default=0.0,
+    )
+
+
+def threat(fight: Fight, npc: Npc, eased: int = 0) -> float:
+    """What an NPC costs the party each round."""
+    return max((harm(npc, pc, eased) for pc in fighters(fight)), default=0.0)
+
+
+def rounds_to_fell(fight: Fight, npc: Npc) -> float:
+    return max(1, npc.health) / max(_LEAST_PACE, sum(pace(pc, npc) for pc in fighters(fight)))
+
+
+def bounties(fight: Fight) -> dict[str, float]:
+    """What it is worth to fell each foe now: the harm that it would do over the rest of the fight."""
+    standing = foes(fight)
+    rounds = min(MOST_ROUNDS, max(1.0, sum(rounds_to_fell(fight, npc) for npc in standing)))
+    return {npc.id: rounds * max(_LEAST_THREAT, threat(fight, npc)) for npc in standing}
+
+
+def filled(pc: Pc) -> list[Stat]:
+    """The Pools that have points, in the order in which wounds take them."""
+    return [stat for stat in STATS if pc.pools[stat]]
+
+
+def point_worth(pc: Pc, stat: Stat) -> float:
+    empty = len(STATS) - len(filled(pc))
+    return (
+        _POINT_WORTH[STATS.index(stat)]
+        if not empty
+        else 1.0
+        if filled(pc)[:1] == [stat]
+        else _POINT_WORTH[-1]
+    )
+
+
+def heaviest_blow(fight: Fight, pc: Pc) -> int:
+    return max((blow(npc, pc) for npc in foes(fight)), default=0)
+
+
+def spare(fight: Fight, pc: Pc, stat: Stat) -> int:
+    """What a Pool can pay without emptying, now or, if wounds go to it, at the next blow."""
+    kept = 1 + (heaviest_blow(fight, pc) if filled(pc)[:1] == [stat] else 0)
+    return max(0, pc.pools[stat] - kept)
+
+
+def endurance(pc: Pc) -> int:
+    """The wounds that would leave a PC debilitated, or, if they are already, dead."""
+    return sum(pc.pools[stat] for stat in filled(pc)[: max(1, DEBILITATED - pc.track)])

@@ -1,0 +1,72 @@
+"""Random legal play, which sensible bots are measured against. Each legal choice is as likely as the next."""
+
+from contextlib import suppress
+from itertools import product
+from random import Random
+
+from msgspec.structs import replace
+
+from combat.services.core.errors import Refused
+from combat.services.cypher import commands, recovery
+from combat.services.cypher.card import Card, Check, Choices, Ruling
+from combat.services.cypher.defaults import plain_check
+from combat.services.cypher.fight import DEBILITATED, Fight, Pc
+from combat.services.cypher.results import earned, hits_of
+from combat.services.cypher.sheet import STATS, Edge
+
+from . import estimates
+from .pc_bot import costs, draft
+from .ranges import caught
+
+
+class Aimless:
+    def __init__(self, generator: Random) -> None:
+        self._generator = generator
+
+    def act(self, fight: Fight, pc: Pc, card: str) -> commands.Command:
+        options: list[commands.Command] = [commands.Pass(pc.id, fight.round)]
+        options += [commands.Recover(card, pc.id)] * (not pc.recoveries)
+        others = (each for each in fight.pcs.values() if each.standing and each is not pc)
+        options += [commands.Help(pc.id, each.id) for each in others]
+        foes = [npc.id for npc in estimates.foes(fight)]
+        for mode in pc.sheet.attacks if pc.track < DEBILITATED else ():
+            if costs(pc, draft(pc, mode, ()), Ruling(mode.usual_stat))[0] > pc.pools[mode.usual_stat]:
+                continue
+            for who in foes:
+                targets = self._area(fight, foes) if mode.area else (who,)
+                options.append(commands.Attack(card, pc.id, mode.name, targets))
+        return self._generator.choice(options)
+
+    def _area(self, fight: Fight, foes: list[str]) -> tuple[str, ...]:
+        return caught(fight, {who: self._generator.random() for who in foes})
+
+    def check(self, fight: Fight, card: Card, ruling: Ruling) -> Check:
+        pc = fight.pcs[card.who]
+        plain = plain_check(pc, card)
+        return self._generator.choice(
+            [
+                replace(plain, effort=levels - heavier, damage_effort=heavier)
+                for levels, cost in enumerate(costs(pc, card, ruling))
+                if cost <= pc.pools[ruling.stat]
+                for heavier in range(levels + 1 if card.mode else 1)
+            ]
+        )
+
+    def rerolls(self, fight: Fight, card: Card) -> bool:
+        return self._generator.choice((True, False))
+
+    def choices(self, fight: Fight, card: Card) -> Choices:
+        allowed, legal = earned(fight, card), []
+        for effect, trade in product(("", *allowed.effects), ("", *allowed.conversions)):
+            with suppress(Refused):
+                if card.mode:
+                    hits_of(fight, card, Choices(effect, trade))
+                legal.append(Choices(effect, trade))
+        return self._generator.choice(legal)
+
+    def share(self, fight: Fight, card: Card) -> commands.Share:
+        pc = fight.pcs[card.who]
+        if recovery.can_step_up(pc) and self._generator.choice((True, False)):
+            return commands.Share(card.id, step_up=True)
+        points = self._generator.choices(STATS, k=max(0, recovery.recovery_roll(pc, card).total))
+        return commands.Share(card.id, Edge(*map(points.count, STATS)))

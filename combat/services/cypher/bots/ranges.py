@@ -1,0 +1,31 @@
+"""What bots make of a map. No rule limits an attack by range, so it only guides their aim."""
+
+from collections.abc import Mapping
+
+from combat.services.cypher.fight import Fight, Npc, Pc
+from combat.services.cypher.view import RANGES, range_band
+
+# How many foes an area catches where no map says.
+CROWD = 3
+_BANDS = {f"{name} range": rank for rank, name in enumerate(RANGES)}
+
+
+def bands_apart(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> int:
+    """0 at immediate range, and for anyone who isn't on a map. Behind a wall is farthest of all."""
+    band = range_band(fight, one.at, other.at)
+    return _BANDS.get(band, len(_BANDS)) if band else 0
+
+
+def caught(fight: Fight, gains: Mapping[str, float]) -> tuple[str, ...]:
+    """The best targets for an area, given what it would gain on each foe. Effects fall on the first."""
+    ranked = sorted(gains, key=gains.__getitem__, reverse=True)
+    if not (fight.terrain and all(fight.npcs[who].at for who in ranked)):
+        return tuple(ranked[:CROWD])
+    friends = [pc for pc in fight.pcs.values() if pc.standing and pc.at]
+    areas = [
+        tuple(who for who in ranked if not bands_apart(fight, centre, fight.npcs[who]))
+        for centre in map(fight.npcs.__getitem__, ranked)
+        if all(bands_apart(fight, centre, pc) for pc in friends)
+    ]
+    # In a melee it is aimed to one side, and catches a single foe.
+    return max([(ranked[0],), *areas], key=lambda area: sum(gains[who] for who in area))

@@ -1,0 +1,92 @@
+"""What the GM can change on a card's lines of the chronicle, and how those changes reach the card."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from combat.services.core.interfaces import YES_OR_NO, Changeable
+from combat.services.core.resolution import Source
+from combat.services.core.working import Die
+
+from . import commands
+from .card import Attempt, Card, Ruling
+from .events import Landed
+from .sheet import MOST_POINTS, STATS
+
+
+def amended(card: Card, ruling: Ruling, source: Source) -> Ruling:
+    stat, difficulty, hindrances = (
+        source.ruling(f"{card.id}/{part}") for part in ("stat", "difficulty", "hindrances")
+    )
+    return replace(
+        ruling,
+        stat=ruling.stat if stat is None else STATS[stat],
+        difficulty=ruling.difficulty if difficulty is None else difficulty,
+        hindrances=ruling.hindrances if hindrances is None else hindrances,
+    )
+
+
+def overruled(card: Card, attempt: Attempt, source: Source) -> Attempt:
+    against = (
+        replace(
+            each,
+            success=source.ruling(f"{card.id}/success/{each.who}"),
+            taken=source.ruling(f"{card.id}/taken/{each.who}"),
+        )
+        for each in attempt.against
+    )
+    return replace(attempt, against=tuple(against))
+
+
+def without(command: commands.Command, card: str) -> commands.Command | None:
+    if isinstance(command, commands.WithArrivals):
+        rest = without(command.command, card)
+        return replace(command, command=rest) if rest else None
+    if isinstance(command, commands.Onslaught):
+        kept = tuple(each for each in command.attacks if without(each, card))
+        return replace(command, attacks=kept) if kept else None
+    if isinstance(command, commands.Assail | commands.CallFor):
+        targets = tuple(who for who in command.targets if f"{command.card}-{who}" != card)
+        return replace(command, targets=targets) if targets else None
+    return None if getattr(command, "card", None) in (card, f"i{card}") else command
+
+
+def of_die(whose: str, die: Die, card: str = "", secret: bool = False) -> Changeable:
+    return Changeable(
+        "die", die.key, f"{whose}'s d{die.sides}", die.face, 1, die.sides, scope=card, secret=secret
+    )
+
+
+def striking(card: str, title: str) -> Changeable:
+    return Changeable("strike", card, f"the card “{title}”", scope=card)
+
+
+def of_roll(card: Card, names: Mapping[str, str]) -> Iterator[Changeable]:
+    yield from (of_die(names[card.who], face.die, card.id) for face in card.faces)
+    if not (card.ruling and card.attempt and card.attempt.against[0].steps):
+        return
+    ruling, first = card.ruling, card.attempt.against[0]
+    base = "" if first.difficulty is None else first.steps[0].value
+    stats = tuple((str(index), stat.capitalize()) for index, stat in enumerate(STATS))
+    yield Changeable("outcome", f"{card.id}/difficulty", "the difficulty", base, 0, 100, scope=card.id)
+    yield Changeable(
+        "outcome", f"{card.id}/hindrances", "the hindrances", ruling.hindrances, -100, 100, scope=card.id
+    )
+    yield Changeable(
+        "outcome", f"{card.id}/stat", "the stat", STATS.index(ruling.stat), options=stats, scope=card.id
+    )
+
+
+def of_landing(event: Landed, names: Mapping[str, str]) -> Iterator[Changeable]:
+    card = event.card
+    # An ability that is only paid for has no outcome.
+    for verdict in event.verdicts if card.faces or (card.attempt and card.attempt.against[0].steps) else ():
+        label = f"whether it hits {names[verdict.who]}" if card.mode else "whether it succeeds"
+        key = f"{card.id}/success/{verdict.who}"
+        yield Changeable("outcome", key, label, int(verdict.success), options=YES_OR_NO, scope=card.id)
+    for hit in event.hits:
+        key = f"{card.id}/taken/{hit.who if card.mode else event.verdicts[0].who}"
+        yield Changeable(
+            "outcome", key, f"the damage to {names[hit.who]}", hit.taken, 0, MOST_POINTS, scope=card.id
+        )
+    yield from of_roll(card, names)

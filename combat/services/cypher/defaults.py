@@ -1,0 +1,69 @@
+"""What a PC does on a card unless their player says otherwise.
+
+The form starts from these, and standing orders, timers and bots go by them, so all give the same numbers.
+"""
+
+from msgspec.structs import replace
+
+from combat.services.core.errors import Refused
+
+from . import commands, recovery
+from .card import Card, Check, Choices
+from .check import check_allowed, task_of, work_out
+from .fight import Fight, Pc
+from .results import hits_of
+from .sheet import SPEED_DEFENCE, Skill
+
+
+def plain_check(pc: Pc, card: Card) -> Check:
+    """The check with no Effort.
+
+    Its skill is the sheet's. Where the sheet is silent it is the usual defence's, for a Speed defence, or
+    else the one that the player last gave for this task.
+    """
+    task = task_of(card)
+    training = pc.sheet.training_in(task)
+    own = pc.usual_defence if card.kind == "defence" else Check()
+    skills: tuple[Skill, ...] = (
+        card.mode.skill if card.mode else "practiced",
+        training.rating,
+        own.skill if task == SPEED_DEFENCE else "practiced",
+        dict(pc.skills_given).get(task, "practiced"),
+    )
+    skill: Skill = next((each for each in skills if each != "practiced"), "practiced")
+    return Check(skill, training.assets + own.assets, training.eased + own.eased, own.bonus)
+
+
+def _is_allowed(fight: Fight, card: Card, check: Check) -> bool:
+    try:
+        if card.ruling:
+            check_allowed(fight, card, card.ruling, work_out(fight, card, card.ruling, check))
+    except Refused:
+        return False
+    return True
+
+
+def usual_check(fight: Fight, card: Card) -> Check:
+    """The plain check, with the usual defence's Effort if that can be paid."""
+    pc = fight.pcs[card.who]
+    plain = plain_check(pc, card)
+    full = replace(plain, effort=pc.usual_defence.effort if card.kind == "defence" else 0)
+    return full if _is_allowed(fight, card, full) else plain
+
+
+def usual_roll(fight: Fight, card: Card) -> commands.Roll | None:
+    """None if the check can't be made at all."""
+    check = usual_check(fight, card)
+    if not fight.is_corrected:
+        # The first edition's standing order went by the usual defence alone, whatever the stat.
+        own = fight.pcs[card.who].usual_defence
+        check = own if _is_allowed(fight, card, own) else replace(own, effort=0)
+    return commands.Roll(card.id, check) if _is_allowed(fight, card, check) else None
+
+
+def usual_result(fight: Fight, card: Card) -> commands.Accept | commands.Share:
+    """For a rolled card. It takes no effect, and kills nobody."""
+    if card.kind == "recovery":
+        return commands.Share(card.id, recovery.usual_share(fight.pcs[card.who], card))
+    finishes = card.mode and any(hit.fate != "standing" for hit in hits_of(fight, card, Choices()))
+    return commands.Accept(card.id, Choices(finish="incapacitate" if finishes else ""))

@@ -1,0 +1,254 @@
+"""The words for a card's ruling, sums and outcome."""
+
+from collections.abc import Iterable, Iterator
+
+from combat.services.core.animations import Beat
+from combat.services.core.interfaces import Line, Subject, Tone
+from combat.services.core.knowledge import Knowledge
+from combat.services.core.working import Modifier, Modifiers, add_up, listed, signed, write_sum
+from combat.services.cypher import changeables
+from combat.services.cypher.card import Against, Attempt, Card, Face
+from combat.services.cypher.check import TARGET_PER_STEP, beats, needs_roll
+from combat.services.cypher.effects import MEANINGS, Chip
+from combat.services.cypher.events import Hit, Landed, Shift
+from combat.services.cypher.fight import DEAD, TRACK
+from combat.services.cypher.sheet import STATS
+
+MAY_NOT_MAIM = "This hit may not kill, maim or incapacitate the target or its possessions."
+
+
+def write_steps(parts: Modifiers) -> str:
+    """As in `4 (base) + 1 (hindrances) − 1 (Effort)`."""
+    terms = (f"{'−' if part.value < 0 else '+'} {abs(part.value)} ({part.name})" for part in parts)
+    return " ".join(terms).removeprefix("+ ") or "0"
+
+
+def chip_name(chip: Chip) -> str:
+    worth = f"{chip.assets} asset{'s' * (chip.assets > 1)}" if chip.assets else signed(chip.steps)
+    return f"{chip.name} ({worth})"
+
+
+def face_name(face: Face) -> str:
+    return f"{face.die.face}{' (typed)' if face.typed else ''}"
+
+
+def card_title(card: Card, known: Knowledge) -> str:
+    who, npcs = known.names[card.who], known.list_of(card.npcs)
+    if card.kind == "defence":
+        means = f" with {card.what}" if card.what else ""
+        return f"{npcs} attacks {who}{means}" if npcs else f"{who} faces {card.what or 'a hazard'}"
+    return {
+        "attack": f"{who} attacks {npcs} with {card.what}",
+        "intrusion": f"The GM intrudes on {who}",
+        "proposal": f"{who} proposes a player intrusion",
+    }.get(card.kind, f"{who}: {card.what}")
+
+
+def ruling_words(card: Card, known: Knowledge) -> str:
+    ruling = card.ruling
+    if not ruling:
+        return ""
+    parts = [ruling.stat.capitalize() + (" defence" if card.kind == "defence" else "")]
+    parts += [f"difficulty {ruling.difficulty}"] if ruling.difficulty is not None else []
+    parts += [f"{'hindered' if ruling.hindrances > 0 else 'eased'} {abs(ruling.hindrances)}"] * bool(
+        ruling.hindrances
+    )
+    parts += map(chip_name, ruling.chips)
+    parts += (f"{each.name} ({signed(each.value)})" for each in card.easing)
+    if card.kind == "defence":
+        kind = (
+            " ambient" if ruling.ambient else "" if ruling.pool == "might" else f" {ruling.pool.capitalize()}"
+        )
+        parts.append(f"{ruling.damage}{kind} damage")
+    sentences = [", ".join(parts)]
+    if denied := [claim.name for claim in card.claims if claim not in ruling.chips]:
+        sentences.append(f"No to {listed(denied)}")
+    sentences += [f"{known.names[who]} has {health} Health" for who, health in card.told.items()]
+    if ruling.finishes:
+        sentences.append(f"A hit finishes {known.list_of(ruling.finishes)}")
+    elif card.kind == "attack" and not ruling.tells_health and card.step != "rolled":
+        sentences.append("A hit is unlikely to finish it")
+    return ". ".join(sentences) + "."
+
+
+def needs_words(attempt: Attempt, against: Against) -> str:
+    if against.difficulty is None:
+        return "no set difficulty"
+    if not needs_roll(attempt, against):
+        return (
+            f"difficulty {against.difficulty}, beyond any roll"
+            if against.difficulty
+            else "difficulty 0, no roll"
+        )
+    return f"difficulty {against.difficulty}, target {TARGET_PER_STEP * against.difficulty}"
+
+
+def attempt_working(attempt: Attempt, known: Knowledge) -> list[str]:
+    working = [
+        f"{known.names.get(each.who, 'Difficulty')}: {write_steps(each.steps)} → {needs_words(attempt, each)}"
+        for each in attempt.against
+        if each.steps
+    ]
+    return working + [f"Cost: {write_steps(attempt.price)} → {attempt.cost}"] * bool(attempt.price)
+
+
+def roll_working(attempt: Attempt, faces: Iterable[Face]) -> list[str]:
+    bonus = Modifier("bonus", attempt.die_bonus)
+    difficulties = dict.fromkeys(each.difficulty for each in attempt.against if needs_roll(attempt, each))
+    return [
+        *(
+            f"Target: {each} (difficulty) × {TARGET_PER_STEP} (for each step) = {each * TARGET_PER_STEP}"
+            for each in difficulties
+            if each
+        ),
+        *(f"Roll: {write_sum(add_up([face.die], [bonus]))}" for face in faces),
+    ]
+
+
+def pool_changes(shift: Shift) -> list[str]:
+    changed = (stat for stat in STATS if shift.before[stat] != shift.after[stat])
+    return [f"{stat.capitalize()} {shift.before[stat]} → {shift.after[stat]}" for stat in changed]
+
+
+def pool_sums(shift: Shift) -> list[str]:
+    gains = {stat: shift.after[stat] - shift.before[stat] for stat in STATS}
+    return [
+        f"{stat.capitalize()}: {shift.before[stat]} (before) + {gain} (regained) = {shift.after[stat]}"
+        for stat, gain in gains.items()
+        if gain
+    ]
+
+
+def track_lines(who: str, shift: Shift | None, known: Knowledge) -> Iterator[Line]:
+    if shift and shift.track != shift.track_before:
+        name = known.names[who]
+        beat = (
+            Beat("fall", who)
+            if shift.track == DEAD
+            else Beat("word", who, word=TRACK[shift.track].capitalize())
+        )
+        text = f"{name} dies." if shift.track == DEAD else f"{name} is now {TRACK[shift.track]}."
+        yield Line(text, "grave" if shift.track > shift.track_before else "heal", "Y19", beats=(beat,))
+
+
+def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
+    name = known.names[hit.who]
+    # Beside the damage taken, the damage dealt would give a secret NPC's Armor away.
+    if hit.who in known.secret:
+        return [f"Damage to {name}: {hit.taken}, from a sum that is secret"]
+    armor = f" − {hit.armor} (Armor)" if hit.armor else ""
+    health = [f"{name}: {hit.before} → {hit.after} Health"] if hit.before else []
+    return [f"Damage to {name}: {write_steps(hit.damage)}{armor} → {hit.taken}", *health]
+
+
+def _open_check_working(card: Card, attempt: Attempt) -> list[str]:
+    """A check with no set difficulty shows the highest that it beats."""
+    shifts = tuple(Modifier(each.name, -each.value) for each in attempt.against[0].steps if each.value)
+    rolled = f"{card.natural + attempt.die_bonus} (roll) ÷ {TARGET_PER_STEP} (for each step), rounded down"
+    terms = write_steps(shifts)
+    further = f", {'' if terms.startswith('−') else '+ '}{terms}" if shifts else ""
+    return [f"Beats: {rolled}{further} → {beats(attempt, card.natural)}"]
+
+
+def _attack_words(event: Landed, known: Knowledge) -> str:
+    hits = {hit.who: hit for hit in event.hits}
+    sentences = []
+    for verdict in event.verdicts:
+        name, hit = known.names[verdict.who], hits.get(verdict.who)
+        if verdict.who in event.left:
+            sentences.append(f"finds that {name} has left")
+        elif verdict.who in event.fallen:
+            sentences.append(f"finds {name} fallen already")
+        elif hit and (hit.taken or not hit.grazed):
+            sentences.append(f"{'grazes' if hit.grazed else 'hits'} {name} for {hit.taken}")
+        else:
+            sentences.append(f"misses {name}")
+    return listed(sentences)
+
+
+def _outcome(event: Landed, known: Knowledge) -> tuple[str, Tone]:
+    card, verdict = event.card, event.verdicts[0]
+    if card.kind == "attack":
+        return _attack_words(event, known), "hit" if event.hits else "miss"
+    if card.kind == "defence":
+        foe = known.list_of(card.npcs) or card.what or "the hazard"
+        return (f"takes {event.hits[0].taken} from {foe}", "hit") if event.hits else (f"avoids {foe}", "miss")
+    if card.kind == "initiative":
+        return f"acts {'before' if verdict.success else 'after'} the NPCs", "plain"
+    if verdict.difficulty is None and card.attempt and verdict.success:
+        return f"beats difficulty {beats(card.attempt, card.natural)} at {card.what}", "spell"
+    if card.attempt and not card.attempt.against[0].steps and not card.faces:
+        return f"uses {card.what}", "spell"
+    return (f"succeeds at {card.what}", "heal") if verdict.success else (f"fails at {card.what}", "miss")
+
+
+def _landing_beats(event: Landed) -> Iterator[Beat]:
+    card = event.card
+    if card.kind == "attack":
+        targets = tuple(each.who for each in event.verdicts if each.who not in event.fallen)
+        taken = {hit.who: hit.taken for hit in event.hits if hit.taken or not hit.grazed}
+        yield Beat("shot" if card.mode and card.mode.ranged else "swing", card.who, targets)
+        for who in targets:
+            yield Beat("hurt", who, amount=taken[who]) if who in taken else Beat("word", who, word="Miss")
+    elif card.kind == "defence":
+        yield from (Beat("swing", npc, (card.who,)) for npc in card.npcs)
+        yield (
+            Beat("hurt", card.who, amount=event.hits[0].taken)
+            if event.hits
+            else Beat("word", card.who, word="Avoided")
+        )
+    elif card.kind == "check" and event.verdicts[0].difficulty is not None:
+        yield Beat("word", card.who, word="Success" if event.verdicts[0].success else "Failure")
+
+
+def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
+    card, name = event.card, known.names[event.card.who]
+    words, tone = _outcome(event, known)
+    working = [line for hit in event.hits for line in _hit_working(hit, known)]
+    working += pool_changes(event.wound) if event.wound else []
+    if (
+        card.kind == "check"
+        and card.attempt
+        and event.verdicts[0].difficulty is None
+        and event.verdicts[0].success
+    ):
+        working += _open_check_working(card, card.attempt)
+    finished = [hit for hit in event.hits if hit.fate != "standing"]
+    wounds_only = card.kind == "attack" and bool(event.hits) and not finished
+    subject = Subject(card.id, card.who, card_title(card, known), MAY_NOT_MAIM if wounds_only else "")
+    rule = {"attack": "Y16", "defence": "Y18"}.get(card.kind, "Y5")
+    offered = [*changeables.of_landing(event, known.names), changeables.striking(card.id, subject.title)]
+    yield Line(
+        f"{name} {words}.",
+        tone,
+        rule,
+        tuple(working),
+        subject,
+        known.offer(offered, *card.npcs),
+        tuple(_landing_beats(event)),
+    )
+    for hit in finished:
+        yield Line(
+            f"{name} {'kills' if hit.fate == 'dead' else 'incapacitates'} {known.names[hit.who]}.",
+            "grave",
+            "Y4",
+            beats=(Beat("fall", hit.who),),
+        )
+    for effect in event.effects:
+        on = f" on {known.names[event.effects_on]}" if event.effects_on else ""
+        yield Line(
+            f"Effect{on}: {effect}{f' ({MEANINGS[effect]})' if on and effect in MEANINGS else ''}.",
+            "spell",
+            "Y15",
+        )
+    if event.refund:
+        yield Line(
+            f"The natural 20 gives the points back: {listed(pool_changes(event.refund))}.",
+            "heal",
+            "Y13",
+            tuple(pool_sums(event.refund)),
+        )
+    if event.awaits_intrusion:
+        yield Line(f"{name} leaves the 1 to the GM's intrusion.", "quiet", "Y10")
+    yield from track_lines(card.who, event.refund, known)
+    yield from track_lines(card.who, event.wound, known)

@@ -1,0 +1,241 @@
+"""Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import asdict
+
+from combat.services.core.animations import Beat
+from combat.services.core.grid.terrain import square_name
+from combat.services.core.interfaces import Line
+from combat.services.core.knowledge import Knowledge, without_unseen
+from combat.services.core.working import counted, listed, signed, write_sum
+from combat.services.cypher import changeables, commands, events
+from combat.services.cypher.fight import RECOVERIES, TRACK
+from combat.services.cypher.house_rules import HOUSE_RULES
+from combat.services.cypher.sheet import STATS
+
+from .cards import (
+    attempt_working,
+    card_title,
+    chip_name,
+    face_name,
+    needs_words,
+    pool_changes,
+    pool_sums,
+    roll_working,
+    ruling_words,
+    tell_landing,
+    track_lines,
+)
+
+_CARD_RULES = {"attack": "Y2", "defence": "Y3", "initiative": "Y1", "intrusion": "Y21", "proposal": "Y21"}
+_INITIATIVE = {
+    "pcs": "The PCs have the initiative.",
+    "npcs": "The NPCs have the initiative.",
+    "rolled": "Each PC rolls for initiative.",
+}
+
+
+def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
+    known = known.marking_unseen()
+    return without_unseen(line for event in told for line in _tell(event, known))
+
+
+def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
+    card, name = event.card, known.names[event.card.who]
+    if not (card.attempt and card.ruling):
+        return
+    attempt = card.attempt
+    deeds = [f"pays {attempt.cost} {card.ruling.stat.capitalize()}"] * bool(attempt.cost)
+    if card.faces:
+        deeds.append(
+            f"rolls {face_name(card.faces[0])}{signed(attempt.die_bonus) if attempt.die_bonus else ''}"
+        )
+    needs = "; ".join(dict.fromkeys(needs_words(attempt, each) for each in attempt.against if each.steps))
+    working = (
+        *attempt_working(attempt, known),
+        *roll_working(attempt, card.faces[:1]),
+        *pool_changes(event.paid),
+    )
+    if deeds or needs:
+        yield Line(
+            f"{name} {listed(deeds) or 'tries'}{needs and f': {needs}'}.",
+            "plain",
+            "Y5",
+            working,
+            changes=known.offer(changeables.of_roll(card, known.names), *card.npcs),
+            beats=tuple(Beat("roll", faces=((card.who, face.die.face),)) for face in card.faces[:1]),
+        )
+    yield from track_lines(card.who, event.paid, known)
+
+
+def _settled_words(event: events.Settled, known: Knowledge) -> str:
+    name = known.names[event.card.who]
+    xp = listed(f"{known.names[who]} {signed(change)} XP" for who, change in event.xp.items())
+    if event.card.free:
+        return f"The GM {'intrudes on' if event.taken else 'lets pass'} {name}'s 1."
+    if event.card.kind == "proposal":
+        return f"The GM {'accepts' if event.taken else 'declines'} {name}'s intrusion{xp and f': {xp}'}."
+    return f"{name} {'accepts' if event.taken else 'refuses'} the intrusion: {xp}."
+
+
+def _edit_words(event: events.Edited, known: Knowledge) -> str:
+    names = known.names
+    match edit := event.edit:
+        case commands.SetNumber(number="track"):
+            return f"moves {names[edit.who]} to {TRACK[edit.value]}"
+        case commands.SetNumber():
+            number = {"xp": "XP", "recoveries": "recoveries used"}.get(edit.number, edit.number.capitalize())
+            values = "" if edit.who in known.secret else f" from {event.before} to {edit.value}"
+            return f"sets {names[edit.who]}'s {number}{values}"
+        case commands.SetFate():
+            return f"rules that {names[edit.who]} is {edit.fate}"
+        case commands.AddCondition():
+            return f"marks {names[edit.who]} as {edit.condition.name}"
+        case commands.RemoveCondition():
+            return f"rules that {names[edit.who]} is no longer {edit.name}"
+        case commands.SetSecret():
+            return f"{'closes' if edit.secret else 'opens'} {names[edit.who]}'s numbers"
+        case commands.Mask() if known.gm:
+            return f"shows {names[edit.who]} as “{edit.name}”" if edit.name else f"unmasks {names[edit.who]}"
+        case commands.Hide() if known.gm or not edit.hidden:
+            return f"{'hides' if edit.hidden else 'reveals'} {names[edit.who]}"
+        case commands.Rest():
+            return f"has {names[edit.who]} rest until whole"
+        case commands.Remove():
+            return f"takes {names[edit.who]} out of the fight"
+        case commands.Reinforce() if known.gm or not edit.hidden:
+            return f"brings in {known.list_of(edit.sheets)}"
+        case commands.AllowRealDice():
+            return f"{'allows' if edit.allowed else 'stops'} real dice for {names[edit.who]}"
+        case commands.SetHouseRules():
+            values = "; ".join(
+                f"{rule.label}: {dict(rule.choices).get(value, value)}"
+                for rule, value in zip(HOUSE_RULES, asdict(edit.rules).values(), strict=True)
+            )
+            return f"sets the house rules ({values})"
+    return ""
+
+
+def _tell_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
+    name = known.names[event.who]
+    deed = f"heals {name} by {-event.taken}" if event.taken < 0 else f"deals {event.taken} to {name}"
+    rolled = max(0, event.roll.total)
+    sums = [write_sum(event.roll)]
+    if 0 <= event.taken < rolled:
+        sums.append(f"{rolled} (damage) − {rolled - event.taken} (Armor) = {event.taken}")
+    if event.who in known.secret:
+        sums = [f"{abs(event.taken)}, from a sum that is secret"]
+    rule = "Y20" if event.taken < 0 else "Y18" if event.shift else "Y16"
+    offered = known.offer((changeables.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
+    working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
+    beats = (
+        Beat("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken)),
+        *[Beat("fall", event.who)] * event.fell,
+    )
+    yield Line(
+        f"The GM {deed}{', who falls' * event.fell}.", "gm", rule, working, changes=offered, beats=beats
+    )
+    yield from track_lines(event.who, event.shift, known)
+
+
+def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
+    names = known.names
+    match event:
+        case events.RoundBegan():
+            yield Line(f"Round {event.round}", "heading")
+        case events.SceneSet():
+            yield Line(_INITIATIVE[event.initiative], "gm", "Y1")
+        case events.Opened(card=card):
+            claims = f", claiming {listed(map(chip_name, card.claims))}" if card.claims else ""
+            ruled = ruling_words(card, known) if card.step == "check" else ""
+            title = card_title(card, known)
+            offered = known.offer([changeables.striking(card.id, title)], *card.npcs)
+            yield Line(
+                f"{title}{claims}. {ruled}".strip(),
+                "speech",
+                _CARD_RULES.get(card.kind, "Y5"),
+                changes=offered,
+            )
+        case events.Ruled():
+            whose = f"{'Standing ruling' if event.standing else 'Ruling'} for {names[event.card.who]}"
+            yield Line(f"{whose}: {ruling_words(event.card, known)}", "quiet", "Y2")
+        case events.Rolled():
+            yield from _tell_roll(event, known)
+        case events.Rerolled():
+            for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
+            text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
+            offered = known.offer([changeables.of_die(names[event.who], event.face.die, event.card)])
+            beat = Beat("roll", faces=((event.who, event.face.die.face),))
+            working = (f"Reroll: {event.face.die.face} (d20)", f"The best so far: {event.counts}")
+            yield Line(
+                f"{text} The {event.counts} counts.", "plain", "Y9", working, changes=offered, beats=(beat,)
+            )
+        case events.RerollOffered():
+            yield Line(f"{names[event.payer]} offers 1 XP for {names[event.who]} to reroll.", "speech", "Y9")
+        case events.Landed():
+            yield from tell_landing(event, known)
+        case events.Withdrawn():
+            yield Line(f"Withdrawn: {card_title(event.card, known)}.", "quiet")
+        case events.Cancelled():
+            yield Line(f"{names[event.who]} is stunned, and loses this action.", "miss", "Y15")
+        case events.Expired():
+            yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
+        case events.Moved():
+            beat = Beat("move", event.who, squares=(*event.via, event.to))
+            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", beats=(beat,))
+        case events.DoorSwung():
+            deed = f"{'opens' if event.open else 'shuts'} a door."
+            yield Line(f"{names[event.who]} {deed}") if event.who else Line(f"The GM {deed}", "gm")
+        case events.Passed():
+            yield Line(f"{names[event.who]} passes.", "speech")
+        case events.Helped():
+            worth = counted(event.assets, "asset")
+            yield Line(
+                f"{names[event.who]} helps {names[event.other]}: {worth} on their next check.", "spell", "Y6"
+            )
+        case events.RecoveryRolled():
+            die = changeables.of_die(names[event.who], event.roll.dice[0], event.card)
+            took = RECOVERIES[event.nth - 1]
+            text = f"{names[event.who]} takes {took} to recover {counted(event.roll.total, 'point')}"
+            yield Line(
+                f"{text}{' (typed die)' * event.typed}.",
+                "plain",
+                "Y20",
+                (write_sum(event.roll),),
+                changes=known.offer([die, changeables.striking(event.card, "Recovery")]),
+            )
+        case events.Recovered(shift=shift):
+            regained = sum(shift.after[stat] - shift.before[stat] for stat in STATS)
+            yield Line(
+                f"{names[event.who]} recovers: {listed(pool_changes(shift)) or 'no points'}.",
+                "heal",
+                "Y20",
+                tuple(pool_sums(shift)),
+                beats=(Beat("heal", event.who, amount=regained),),
+            )
+            yield from track_lines(event.who, shift, known)
+        case events.Settled():
+            yield Line(_settled_words(event, known), "gm", "Y21")
+        case events.Edited(edit=commands.SetSheet() as edit) if edit.who not in known.secret:
+            yield Line(f"{names[edit.who]}'s sheet is changed.", "quiet")
+        case events.Edited():
+            if words := _edit_words(event, known):
+                yield Line(f"The GM {words}.", "gm")
+            yield from track_lines(getattr(event.edit, "who", ""), event.shift, known)
+        case events.Dealt():
+            yield from _tell_dealt(event, known)
+        case events.SecretlyRolled() if known.gm:
+            for who, roll in event.rolls:
+                offered = (changeables.of_die(names[who], roll.dice[0], secret=True),)
+                yield Line(
+                    f"{names[who]} rolls {roll.total} for {event.what}, in secret.",
+                    "plain",
+                    "Y5",
+                    (write_sum(roll),),
+                    changes=offered,
+                )
+        case events.Ended():
+            if event.fought:
+                yield Line("The fight is over.", "grave")
+            yield Line("Between fights", "heading")

@@ -1,0 +1,50 @@
+"""What a fight's summary reads from stored states and events."""
+
+from combat.services.core.interfaces import Viewer, Vital
+from combat.services.cypher import events
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.sheet import STATS
+from combat.services.cypher.visibility import as_seen
+
+
+def vitals(fight: Fight, viewer: Viewer) -> dict[str, Vital]:
+    pcs = {
+        who: Vital(pc.name, "PCs", sum(pc.pools[stat] for stat in STATS), pc.gone)
+        for who, pc in fight.pcs.items()
+    }
+    return pcs | {
+        who: Vital(
+            npc.sheet.name if viewer.gm else npc.name,
+            "NPCs",
+            npc.health if viewer.gm or not npc.secret else None,
+            npc.gone,
+        )
+        for who, npc in as_seen(fight, viewer).npcs.items()
+    }
+
+
+def period_closed(event: events.Event) -> str:
+    return str(event.round - 1) if isinstance(event, events.RoundBegan) and event.round > 1 else ""
+
+
+def dealer(event: events.Event) -> str | None:
+    if isinstance(event, events.Landed):
+        return event.card.who if event.card.kind == "attack" else next(iter(event.card.npcs), "")
+    return "" if isinstance(event, events.Dealt) else None
+
+
+def _beyond_pools(taken: int, shift: events.Shift) -> int:
+    return max(0, taken - sum(shift.before[stat] for stat in STATS))
+
+
+def overkill(event: events.Event) -> dict[str, int]:
+    match event:
+        case events.Landed(wound=events.Shift() as wound):
+            return {hit.who: _beyond_pools(hit.taken, wound) for hit in event.hits}
+        case events.Landed(card=card) if card.kind == "attack":
+            return {hit.who: max(0, hit.taken - hit.before) for hit in event.hits}
+        case events.Dealt(shift=events.Shift() as shift):
+            return {event.who: _beyond_pools(event.taken, shift)}
+        case events.Dealt():
+            return {event.who: event.overkill}
+    return {}

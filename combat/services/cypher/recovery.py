@@ -1,0 +1,118 @@
+"""Recovery rolls, helping and intrusions (Y20, Y21)."""
+
+from msgspec.structs import replace
+
+from combat.services.core.errors import Refused
+from combat.services.core.resolution import Source
+from combat.services.core.working import Modifier, Roll, add_up
+
+from . import commands, events, pools, rounds
+from .card import Card
+from .effects import Condition
+from .exchange import Told, throw
+from .fight import HALE, RECOVERIES, Fight, Pc
+from .sheet import STATS, Edge
+
+_RECOVERY_DIE = 6
+_INTRUSION_XP = 2
+
+
+def recovery_roll(pc: Pc, card: Card) -> Roll:
+    return add_up(
+        [card.faces[0].die], (Modifier("tier", pc.sheet.tier), Modifier("bonus", pc.sheet.recovery_bonus))
+    )
+
+
+def usual_share(pc: Pc, card: Card) -> Edge:
+    """Fills the Pools in their order."""
+    left, shares = max(0, recovery_roll(pc, card).total), []
+    for stat in STATS:
+        shares.append(min(left, pc.sheet.pools[stat] - pc.pools[stat]))
+        left -= shares[-1]
+    return Edge(*shares)
+
+
+def can_step_up(pc: Pc) -> bool:
+    return pc.track != HALE and all(pc.pools[stat] for stat in STATS)
+
+
+def recover(fight: Fight, command: commands.Recover, source: Source) -> Told:
+    pc = fight.pc(command.who)
+    if pc.recoveries >= len(RECOVERIES):
+        raise Refused(f"{pc.name} has used all four of today's recovery rolls.")
+    if any(card.kind == "recovery" and card.who == pc.id for card in fight.cards.values()):
+        raise Refused(f"{pc.name} has a recovery roll to share out first.")
+    card = Card(
+        command.card, "recovery", pc.id, "rolled", what="Recovery", action_of=rounds.spend_action(fight, pc)
+    )
+    card = rounds.open_card(fight, card)
+    fight.cards[card.id] = card = replace(
+        card, faces=(throw(fight, card, _RECOVERY_DIE, command.face, source),)
+    )
+    pc.recoveries += 1
+    rolled = events.RecoveryRolled(
+        card.id, pc.id, pc.recoveries, recovery_roll(pc, card), card.faces[0].typed
+    )
+    return [rolled, *rounds.expire(pc, "action")]
+
+
+def share(fight: Fight, command: commands.Share) -> Told:
+    card = fight.card(command.card, "rolled")
+    if card.kind != "recovery":
+        raise Refused("That card isn't a recovery roll.")
+    pc, shared = fight.pc(card.who), sum(command.points[stat] for stat in STATS)
+    rolled = max(0, recovery_roll(pc, card).total)
+    if shared > rolled:
+        raise Refused(f"That is {shared} points, and the roll gave {rolled}.")
+    if command.step_up and (shared or not can_step_up(pc)):
+        raise Refused("A step up the track takes the whole roll, and needs points in every Pool.")
+    after = pc.pools
+    for stat in STATS:
+        after = pools.gained(pc, after, stat, command.points[stat])
+    shift = pools.shift(pc, after)
+    pc.track -= command.step_up
+    del fight.cards[card.id]
+    return [events.Recovered(pc.id, replace(shift, track=pc.track))]
+
+
+def help_other(fight: Fight, command: commands.Help) -> Told:
+    pc, other = fight.pc(command.who), fight.pc(command.other)
+    if pc is other:
+        raise Refused(f"{pc.name} can't help themselves.")
+    rounds.spend_action(fight, pc)
+    assets = 1 + command.trained
+    other.take_on(Condition(f"helped by {pc.name}"[:80], "check", assets=assets))
+    return [events.Helped(pc.id, other.id, assets), *rounds.expire(pc, "action")]
+
+
+def intrude(fight: Fight, command: commands.Intrude) -> Told:
+    card = Card(command.card, "intrusion", fight.pc(command.who).id, "offered")
+    return [events.Opened(rounds.open_card(fight, card))]
+
+
+def propose(fight: Fight, command: commands.Propose) -> Told:
+    pc = fight.pc(command.who)
+    if not pc.xp:
+        raise Refused(f"A player intrusion costs 1 XP, and {pc.name} has none.")
+    return [events.Opened(rounds.open_card(fight, Card(command.card, "proposal", pc.id, "ruling")))]
+
+
+def settle(fight: Fight, command: commands.Settle) -> Told:
+    card = fight.card(command.card)
+    if card.kind not in ("intrusion", "proposal"):
+        raise Refused("That card isn't an intrusion.")
+    pc, xp = fight.pc(card.who), {}
+    if not card.free and command.taken == (card.kind == "proposal"):
+        if not pc.xp:
+            raise Refused(f"That costs 1 XP, and {pc.name} has none.")
+        xp[pc.id] = -1
+    elif not card.free and command.taken:
+        xp[pc.id] = _INTRUSION_XP - 1
+        if any(each.standing and each is not pc for each in fight.pcs.values()):
+            if command.share_with in ("", pc.id):
+                raise Refused("One of the two XP goes to another PC. Say which.")
+            xp[fight.pc(command.share_with).id] = 1
+    for who, change in xp.items():
+        fight.pcs[who].xp += change
+    del fight.cards[card.id]
+    return [events.Settled(card, command.taken, xp)]

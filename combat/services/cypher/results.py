@@ -1,0 +1,170 @@
+"""What an accepted roll does: special rolls, damage and effects (Y4, Y11 to Y18)."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.services.core.errors import Refused
+from combat.services.core.working import Modifier, Modifiers, total
+
+from . import pools
+from .card import Attempt, Card, Choices, Ruling
+from .check import succeeds
+from .effects import MAJOR, MINOR, PRICES, condition_of, effect_named
+from .events import Hit, Landed, Verdict
+from .fight import Fight, Npc
+from .sheet import Mode
+
+LOWEST_SPECIAL = 17
+_DAMAGE_PER_EFFORT, _AREA_DAMAGE_PER_EFFORT = 3, 2
+
+
+class Earned(Struct, frozen=True):
+    """What a roll lets its player choose."""
+
+    bonus: int = 0
+    effects: tuple[str, ...] = ()
+    # Each effect that damage can buy, with what it takes.
+    conversions: dict[str, int] = {}
+    # Whom an effect would fall on.
+    on: str = ""
+
+
+def made(card: Card) -> tuple[Ruling, Attempt]:
+    if not (card.ruling and card.attempt):
+        raise Refused("That card hasn't been rolled.")
+    return card.ruling, card.attempt
+
+
+def _plain_damage(card: Card) -> Modifiers:
+    return damage_of(card.mode, made(card)[1].check.damage_effort) if card.mode else ()
+
+
+def damage_of(mode: Mode, levels: int) -> Modifiers:
+    effort = Modifier("Effort", levels * (_AREA_DAMAGE_PER_EFFORT if mode.area else _DAMAGE_PER_EFFORT))
+    return (Modifier(mode.name, mode.base_damage), *([effort] if levels else []))
+
+
+def earned(fight: Fight, card: Card) -> Earned:
+    attempt, natural = made(card)[1], card.natural
+    won = [each.who for each in attempt.against if each.difficulty != 0 and succeeds(attempt, each, natural)]
+    standing = [who for who in won if who and fight.npcs[who].standing]
+    attack = card.kind == "attack"
+    if natural < LOWEST_SPECIAL or not (standing if attack else won) or card.kind == "initiative":
+        return Earned()
+    if attempt.impaired:
+        return Earned(bonus=int(attack))
+    on = standing[0] if standing else ""
+    effects = {19: MINOR, 20: (*MAJOR, *MINOR)}.get(natural, ())
+    if not attack:
+        return Earned(effects=effects, on=on)
+    bonus = natural - LOWEST_SPECIAL + 1
+    conversions = dict.fromkeys(MINOR, bonus) if fight.rules.damage_for_effect == "bonus" else {}
+    if fight.rules.damage_for_effect == "priced":
+        prices = {effect: fight.npcs[on].sheet.level + price for effect, price in PRICES.items()}
+        conversions = {
+            effect: cost for effect, cost in prices.items() if cost <= total(_plain_damage(card)) + bonus
+        }
+    return Earned(bonus, effects, conversions, on)
+
+
+def _bonus_and_price(fight: Fight, card: Card, choices: Choices) -> tuple[int, int]:
+    """The bonus damage that is kept, and the damage that the first target is spared. Refuses the unearned."""
+    allowed, rules = earned(fight, card), fight.rules
+    effect, convert = effect_named(choices.effect), effect_named(choices.convert)
+    if effect and not (allowed.effects and (effect in allowed.effects or effect not in MAJOR)):
+        raise Refused(f"This roll hasn't earned the effect “{effect}”.")
+    bonus = 0 if effect and rules.special_rolls == "either" else allowed.bonus
+    if not convert:
+        return bonus, 0
+    if rules.damage_for_effect == "bonus" and allowed.conversions and convert not in MAJOR:
+        if not bonus:
+            raise Refused("The bonus damage can be given up only once.")
+        return 0, 0
+    cost = allowed.conversions.get(convert)
+    if cost is None or cost > total(_plain_damage(card)) + bonus:
+        raise Refused(f"This roll's damage can't buy the effect “{convert}”.")
+    return bonus, cost
+
+
+def hits_of(fight: Fight, card: Card, choices: Choices) -> list[Hit]:
+    """An attack's hits as they would land now. A finished NPC's fate is left as `dead`."""
+    ruling, attempt = made(card)
+    bonus, spared = _bonus_and_price(fight, card, choices)
+    first, hits = earned(fight, card).on, []
+    for against in attempt.against:
+        npc, hit = fight.npcs[against.who], succeeds(attempt, against, card.natural)
+        if not (card.mode and npc.standing and (hit or (card.mode.area and attempt.check.damage_effort))):
+            continue
+        damage = _plain_damage(card) if hit else (Modifier("area, on a miss", 1),)
+        if hit and bonus and against.difficulty != 0:
+            damage += (Modifier(f"natural {card.natural}", bonus),)
+        if spared and npc.id == first:
+            damage += (Modifier(effect_named(choices.convert), -spared),)
+        hits.append(
+            _hit(npc, damage, 0 if card.mode.ignores_armor else npc.sheet.armor, hit, ruling, against.taken)
+        )
+    return hits
+
+
+def _hit(npc: Npc, damage: Modifiers, armor: int, hit: bool, ruling: Ruling, ruled: int | None) -> Hit:
+    damage, armor = (damage, armor) if ruled is None else ((Modifier("as ruled", ruled),), 0)
+    taken = max(0, total(damage) - armor)
+    finished = hit and (taken >= npc.health or npc.id in ruling.finishes)
+    after = 0 if finished else max(0, npc.health - taken)
+    return Hit(npc.id, damage, armor, taken, npc.health, after, "dead" if finished else "standing", not hit)
+
+
+def blow_against(fight: Fight, card: Card) -> Hit:
+    """What a failed defence costs."""
+    ruling = card.ruling
+    damage = (
+        ruling.damage if ruling and ruling.damage is not None else fight.npcs[card.npcs[0]].sheet.usual_damage
+    )
+    armor = fight.pcs[card.who].sheet.armor if ruling and ruling.pool == "might" and not ruling.ambient else 0
+    if card.attempt and (ruled := card.attempt.against[0].taken) is not None:
+        damage, armor = ruled, 0
+    return Hit(card.who, (Modifier("damage", damage),), armor, max(0, damage - armor))
+
+
+def _finish(fight: Fight, hits: list[Hit], choices: Choices) -> list[Hit]:
+    finished = [hit for hit in hits if hit.fate != "standing"]
+    if choices.finish and not finished:
+        raise Refused("This roll finishes nobody, so it can't kill or incapacitate.")
+    if finished and not choices.finish:
+        raise Refused(
+            f"This now finishes {fight.npcs[finished[0].who].name}. Choose to kill or to incapacitate."
+        )
+    if choices.finish == "incapacitate":
+        hits = [replace(hit, fate="incapacitated") if hit in finished else hit for hit in hits]
+    for hit in hits:
+        fight.npcs[hit.who].health, fight.npcs[hit.who].fate = hit.after, hit.fate
+    return hits
+
+
+def land(fight: Fight, card: Card, choices: Choices) -> Landed:
+    ruling, attempt = made(card)
+    pc, natural, on = fight.pcs[card.who], card.natural, earned(fight, card).on
+    _bonus_and_price(fight, card, choices)
+    if choices.await_intrusion and natural != 1:
+        raise Refused("Only a natural 1 invites an intrusion.")
+    verdicts = tuple(
+        Verdict(each.who, each.difficulty, succeeds(attempt, each, natural)) for each in attempt.against
+    )
+    attack = card.kind == "attack"
+    fallen = tuple(each.who for each in attempt.against if attack and not fight.npcs[each.who].standing)
+    hits = _finish(fight, hits_of(fight, card, choices) if attack else [], choices)
+    refund = wound = None
+    if natural == 20 and attempt.cost and not attempt.impaired:
+        refund = pools.shift(pc, pools.gained(pc, pc.pools, ruling.stat, attempt.cost))
+    if card.kind == "defence" and not verdicts[0].success:
+        hits = [blow_against(fight, card)]
+        wound = pools.wound(pc, hits[0].taken, ruling.pool)
+    if card.kind == "initiative":
+        pc.first = verdicts[0].success
+    effects = tuple(dict.fromkeys(effect_named(each) for each in (choices.effect, choices.convert) if each))
+    for effect in effects if on and fight.npcs[on].standing else ():
+        fight.npcs[on].take_on(condition_of(effect))
+    left = tuple(who for who in fallen if fight.npcs[who].gone)
+    return Landed(
+        card, verdicts, tuple(hits), effects, on, fallen, refund, wound, choices.await_intrusion, left
+    )

@@ -1,0 +1,217 @@
+"""A Cypher scene file, and the fight that it starts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, convert, field
+
+from combat.services.core.errors import Malformed
+from combat.services.core.grid.geometry import Square
+from combat.services.core.grid.terrain import Terrain
+from combat.services.core.interfaces import Role
+from combat.services.core.scene import MOST_COMBATANTS, Title, check_house_rules, check_unique
+from combat.services.core.scene import convert as read
+from combat.services.core.secrecy import MaskName, Shows, numbers_kept
+from combat.services.core.storage import Shared
+from combat.services.cypher.card import Check, Words
+from combat.services.cypher.fight import EDITION, TRACK, Fight, Npc, Pc
+from combat.services.cypher.house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
+from combat.services.cypher.sheet import STATS, Edge, NpcSheet, PcSheet, Points, Pools, Signed, Small, Stat
+
+
+class Current(Struct, frozen=True):
+    might: Points | None = None
+    speed: Points | None = None
+    intellect: Points | None = None
+
+
+class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
+    xp: Points = 0
+    current: Current = Current()
+    # None follows from the Pools at 0.
+    track: Literal["hale", "impaired", "debilitated", "dead"] | None = None
+    recoveries: Annotated[int, Meta(ge=0, le=4)] = 0
+    at: Square | None = None
+
+    @property
+    def sheet(self) -> PcSheet:
+        return PcSheet(**{name: getattr(self, name) for name in PcSheet.__struct_fields__})
+
+    @property
+    def track_now(self) -> int:
+        return TRACK.index(self.track) if self.track else sum(self.pools_now[stat] == 0 for stat in STATS)
+
+    @property
+    def pools_now(self) -> Pools:
+        given = [getattr(self.current, stat) for stat in STATS]
+        return Pools(
+            *(self.pools[stat] if now is None else now for stat, now in zip(STATS, given, strict=True))
+        )
+
+
+class NpcEntrant(NpcSheet, frozen=True, kw_only=True, tag="npc"):
+    hidden: bool = False
+    mask: MaskName = ""
+    shows: Shows | None = None
+    at: Square | None = None
+
+    @property
+    def sheet(self) -> NpcSheet:
+        return NpcSheet(**{name: getattr(self, name) for name in NpcSheet.__struct_fields__})
+
+
+class ScriptAttack(Struct, frozen=True):
+    who: str
+    targets: tuple[str, ...]
+    mode: str = field(default="", name="with")
+
+
+class ScriptDefence(Struct, frozen=True):
+    who: str
+    attacker: str = field(name="from")
+
+
+class ScriptRecovery(Edge, frozen=True, kw_only=True):
+    who: str
+
+
+class ScriptRuling(Struct, frozen=True):
+    stat: Stat | None = None
+    difficulty: Small | None = None
+    hindrances: Signed = 0
+    finishes: bool = False
+    damage: Points | None = None
+    pool: Stat = "might"
+    ambient: bool = False
+
+
+class ScriptResult(Struct, frozen=True):
+    effect: Words | None = None
+    convert: Words | None = None
+    finish: Literal["kill", "incapacitate"] | None = None
+
+
+class ScriptStep(Struct, frozen=True):
+    attack: ScriptAttack | None = None
+    defend: ScriptDefence | None = None
+    recover: ScriptRecovery | None = None
+    ruling: ScriptRuling = ScriptRuling()
+    check: Check = Check()
+    dice: tuple[int, ...] = ()
+    rerolls: Annotated[tuple[str, ...], Meta(max_length=100)] = ()
+    result: ScriptResult = ScriptResult()
+    expect: dict[str, Any] = {}
+    gm: Literal["undo", "change"] | None = None
+    steps: int = 1
+
+
+class CypherScene(Struct, frozen=True, kw_only=True):
+    format: int
+    ruleset: str
+    title: Title = ""
+    house_rules: dict[str, Any] = {}
+    map: Terrain | None = None
+    combatants: Annotated[tuple[PcEntrant | NpcEntrant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+    script: tuple[ScriptStep, ...] = ()
+
+    @property
+    def roles(self) -> list[Role]:
+        return [Role(each.name, isinstance(each, NpcEntrant), each.sheet) for each in self.combatants]
+
+    @property
+    def chosen_rules(self) -> dict[str, Any]:
+        own = {name: value for name, value in self.house_rules.items() if name != "by_the_book"}
+        return {**BY_THE_BOOK, **own} if self.house_rules.get("by_the_book") else own
+
+
+def read_scene(document: dict[str, Any], warnings: list[str]) -> CypherScene:
+    scene = read(document, CypherScene, warnings)
+    read(scene.house_rules.get("by_the_book", False), bool, warnings, "house_rules.by_the_book")
+    check_house_rules(scene.chosen_rules, HOUSE_RULES)
+    read(scene.chosen_rules, HouseRules, warnings, "house_rules")
+    check_unique((each.name for each in scene.combatants), "combatants")
+    if scene.map:
+        scene.map.check("map")
+    for index, each in enumerate(scene.combatants):
+        if scene.map and each.at:
+            scene.map.check_square(each.at, f"combatants[{index}].at")
+        if isinstance(each, PcEntrant):
+            _check_pc(each, f"combatants[{index}]")
+    names = {each.name for each in scene.combatants}
+    for index, step in enumerate(scene.script):
+        if sum(each is not None for each in (step.attack, step.defend, step.recover, step.gm)) != 1:
+            raise Malformed(
+                "a step needs exactly one of `attack`, `defend`, `recover` and `gm`", f"script[{index}]"
+            )
+        for path, name in _names_in(step):
+            if name not in names:
+                raise Malformed(f"no combatant is called “{name}”", f"script[{index}].{path}")
+    return scene
+
+
+def read_sheet(fields: Mapping[str, Any], warnings: list[str]) -> PcSheet | NpcSheet:
+    if fields.get("kind") == "npc":
+        return read(dict(fields), NpcSheet, warnings)
+    pc = read(dict(fields), PcEntrant, warnings)
+    _check_pc(pc, "sheet")
+    return pc.sheet
+
+
+def _check_pc(pc: PcEntrant, path: str) -> None:
+    check_unique((mode.name for mode in pc.attacks), f"{path}.attacks")
+    for index, mode in enumerate(pc.attacks):
+        if mode.damage is None and not mode.base_damage:
+            raise Malformed("an attack with no weight needs this field", f"{path}.attacks[{index}].damage")
+    for stat in STATS:
+        if pc.pools_now[stat] > pc.pools[stat]:
+            raise Malformed(f"this is more than the maximum, {pc.pools[stat]}", f"{path}.current.{stat}")
+
+
+def _names_in(step: ScriptStep) -> Iterator[tuple[str, str]]:
+    yield from ((f"rerolls[{index}]", name) for index, name in enumerate(step.rerolls))
+    if step.attack:
+        yield "attack.who", step.attack.who
+        yield from ((f"attack.targets[{index}]", name) for index, name in enumerate(step.attack.targets))
+    if step.defend:
+        yield from (("defend.who", step.defend.who), ("defend.from", step.defend.attacker))
+    if step.recover:
+        yield "recover.who", step.recover.who
+
+
+def start_fight(
+    scene: CypherScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
+) -> Fight:
+    fight = Fight(
+        convert({**house_rules, **scene.chosen_rules}, HouseRules),
+        {},
+        {},
+        Shared(scene.map) if scene.map else None,
+        edition=EDITION,
+        rules_for_all=False,
+    )
+    for who, each in zip(ids, scene.combatants, strict=True):
+        at = each.at if scene.map else None
+        if isinstance(each, PcEntrant):
+            pools = each.pools_now
+            track = each.track_now
+            fight.pcs[who] = Pc(
+                id=who,
+                at=at,
+                shared_sheet=Shared(each.sheet),
+                pools=pools,
+                xp=each.xp,
+                track=track,
+                recoveries=each.recoveries,
+            )
+        else:
+            sheet = each.sheet
+            npc = fight.npcs[who] = Npc(
+                id=who,
+                at=at,
+                shared_sheet=Shared(sheet),
+                health=sheet.full_health,
+                hidden=each.hidden,
+                mask=each.mask,
+            )
+            npc.secret, npc.shows = numbers_kept(each.shows, secret, npc.shows)
+    return fight

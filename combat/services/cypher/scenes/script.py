@@ -1,0 +1,197 @@
+"""Playing a scene's script through the same commands as a live table."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import Any
+
+from msgspec import convert, to_builtins
+from msgspec.structs import asdict, replace
+
+from combat.services.core.errors import Refused
+from combat.services.core.interfaces import GM, Line, Step
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.resolution import Source, Throw
+from combat.services.core.script import Frame, History, ScriptError, StepDice, undone
+from combat.services.cypher import commands, events
+from combat.services.cypher.card import Choices, Ruling
+from combat.services.cypher.decide import decide
+from combat.services.cypher.fight import TRACK, Fight
+from combat.services.cypher.narration.chronicle import chronicle
+from combat.services.cypher.results import hits_of
+from combat.services.cypher.secrecy import secrets
+from combat.services.cypher.sheet import STATS, Edge, Stat
+
+from .schema import CypherScene, ScriptStep, start_fight
+
+_CARD = "step"
+
+
+def _standings(fight: Fight) -> dict[str, Any]:
+    pcs = {pc.name: {**asdict(pc.pools), "xp": pc.xp, "track": TRACK[pc.track]} for pc in fight.pcs.values()}
+    return pcs | {npc.name: {"health": npc.health, "state": npc.fate} for npc in fight.npcs.values()}
+
+
+def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
+    result: dict[str, Any] = {"refused": False, "cost": 0, "checks": [], "hits": []}
+    for event in (each for each in told if isinstance(each, events.Landed)):
+        card = event.card
+        result["cost"] = card.attempt.cost if card.attempt else 0
+        result["checks"] = [[each.who, each.difficulty, each.success] for each in event.verdicts]
+        dealer = card.who if card.kind == "attack" else card.npcs[0]
+        result["hits"] = [[dealer, hit.who, hit.taken] for hit in event.hits]
+    return {**result, "combatants": _standings(fight)}
+
+
+class _Exchange:
+    """One step. In a replay, a combatant's name serves as their id.
+
+    A script has no moves, so its attacks overrule the walls.
+    """
+
+    def __init__(self, fight: Fight, step: ScriptStep, who: str, dice: Source) -> None:
+        self.fight, self.step, self.who, self.dice = fight, step, who, dice
+        self.told: list[events.Event] = []
+        self.frames: list[Frame] = []
+
+    def give(self, command: commands.Command) -> None:
+        outcome = decide(self.fight, command, GM, self.dice)
+        self.fight = outcome.state
+        self.told += outcome.events
+        self.frames.append(Frame(outcome.state, outcome.events))
+
+    def _ruling(self, usual: Stat, targets: tuple[str, ...] = ()) -> Ruling:
+        written = self.step.ruling
+        ruling = Ruling(
+            written.stat or usual, written.difficulty, written.hindrances, tells_health=not written.finishes
+        )
+        finishes = targets if written.finishes else ()
+        return replace(
+            ruling, finishes=finishes, damage=written.damage, pool=written.pool, ambient=written.ambient
+        )
+
+    def play(self) -> None:
+        step, card = self.step, _CARD
+        if not step.defend and self.fight.pc(self.who).acted:
+            self.give(commands.NextRound(self.fight.round))
+        if step.attack:
+            self.give(commands.Attack(card, self.who, step.attack.mode, step.attack.targets, force=True))
+            mode = self.fight.cards[card].mode
+            self.give(
+                commands.Rule(card, self._ruling(mode.usual_stat if mode else "might", step.attack.targets))
+            )
+        elif step.defend:
+            self.give(
+                commands.Assail(card, step.defend.attacker, (self.who,), self._ruling("speed"), force=True)
+            )
+            card = f"{card}-{self.who}"
+        elif step.recover:
+            self.give(commands.Recover(card, self.who))
+        if card in self.fight.cards and not step.recover:
+            self.give(commands.Roll(card, step.check))
+        self._finish(card)
+
+    def _finish(self, key: str) -> None:
+        step, written = self.step, self.step.result
+        choices = Choices(written.effect or "", written.convert or "", written.finish or "")
+        if (key not in self.fight.cards or step.recover) and (step.rerolls or choices != Choices()):
+            raise Refused("There is no d20 here, so nothing to reroll and no result to choose.")
+        for seen, payer in enumerate(step.rerolls, 1):
+            self.give(commands.Reroll(key, payer, seen))
+        if step.recover:
+            self.give(commands.Share(key, Edge(*(step.recover[stat] for stat in STATS))))
+        elif card := self.fight.cards.get(key):
+            if step.attack and any(hit.fate != "standing" for hit in hits_of(self.fight, card, choices)):
+                choices = replace(choices, finish=choices.finish or "kill")
+            self.give(commands.Accept(key, choices))
+
+
+class _BestDice(Source):
+    def face(self, throw: Throw) -> int:
+        return throw.sides
+
+
+def _played(fight: Fight, step: ScriptStep) -> _Exchange:
+    part = step.attack or step.defend or step.recover
+    who = part.who if part else ""
+    dice = StepDice({(who, "roll"): step.dice}, {who: who})
+    exchange = _Exchange(fight, step, who, dice)
+    try:
+        exchange.play()
+    except ScriptError:
+        # A step that even the best dice can't save is refused, and then its own dice don't matter.
+        _Exchange(fight, step, who, _BestDice(dice.generator)).play()
+        raise
+    dice.check_used()
+    return exchange
+
+
+def replay(scene: CypherScene) -> Iterator[Step]:
+    fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
+    opening: list[events.Event] = [events.RoundBegan(1)]
+    history: History[Fight] = History()
+    for step in scene.script:
+        try:
+            if step.gm == "change":
+                raise Refused("A script can change a die only in a Cerberus tick.")
+            if step.gm:
+                fight = history.undo(step.steps)
+                StepDice({("gm", "an undo"): step.dice}, {"gm": "the GM"}).check_used()
+                yield Step(
+                    {"refused": False, "combatants": _standings(fight)}, step.expect, [undone(step.steps)]
+                )
+                continue
+            exchange = _played(fight, step)
+        except Refused as refusal:
+            result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
+            yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
+            continue
+        history.note(fight)
+        fight = exchange.fight
+        yield Step(
+            _result(fight, exchange.told),
+            step.expect,
+            chronicle(opening + exchange.told, knowledge_of(secrets(fight), GM)),
+        )
+        opening = []
+
+
+def _by_id(written: Any, ids: dict[str, str]) -> Any:
+    if isinstance(written, dict):
+        return {key: _by_id(value, ids) for key, value in written.items()}
+    if isinstance(written, list | tuple):
+        return [_by_id(each, ids) for each in written]
+    return ids.get(written, written)
+
+
+def example(scene: CypherScene) -> Iterator[Frame]:
+    """The script's exchanges, a command at a time. A page can't take a name with a space for an id."""
+    ids = {each.name: f"who{place}" for place, each in enumerate(scene.combatants)}
+    fight = start_fight(scene, list(ids.values()), {}, secret=False)
+    yield Frame(fight, [events.RoundBegan(1)])
+    for step in scene.script:
+        if not step.expect.get("refused"):
+            exchange = _played(fight, convert(_by_id(to_builtins(step), ids), ScriptStep))
+            fight = exchange.fight
+            yield from exchange.frames
+
+
+class ScriptedDice(Source):
+    """A scene's dice for a live fight: each PC's faces come in the script's order."""
+
+    def __init__(self, scene: CypherScene, fight: Fight, generator: Random, thrown: Iterable[str]) -> None:
+        super().__init__(generator)
+        self._faces: dict[str, list[int]] = {}
+        keys = list(thrown)
+        for who, pc in fight.pcs.items():
+            own = [
+                step
+                for step in scene.script
+                if (part := step.attack or step.defend or step.recover) and part.who == pc.name
+            ]
+            self._faces[who] = [face for step in own for face in step.dice][
+                sum(f"/{who}/" in key for key in keys) :
+            ]
+
+    def face(self, throw: Throw) -> int:
+        faces = self._faces.get(throw.who)
+        return faces.pop(0) if faces and 1 <= faces[0] <= throw.sides else super().face(throw)

@@ -1,0 +1,120 @@
+"""Writing a campaign file, with all that one GM may read."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+import msgspec
+from msgspec import Raw, Struct
+
+from accounts.models import Seat
+from combat.models import Blob, Encounter, HouseRules, Notes
+from combat.services.core import storage
+from combat.services.rulesets import RULESETS
+
+from . import records
+from .records import record_of
+
+
+class _Exporter:
+    def __init__(self, gm: Seat, archive: ZipFile) -> None:
+        self.gm, self.campaign, self.archive = gm, gm.campaign, archive
+        self.seats = [gm, *self.campaign.seats.exclude(pk=gm.pk)]
+        self.places: dict[int | None, int] = {seat.pk: place for place, seat in enumerate(self.seats)}
+        self.digests: set[str] = set()
+
+    def write(self) -> None:
+        campaign = self.campaign
+        # Journals first, so that a character or a picture that arrives meanwhile is not missed.
+        encounters = [self._encounter(*each) for each in enumerate(campaign.encounters.order_by("id"), 1)]
+        for digest in sorted(self.digests):
+            if blob := Blob.objects.filter(pk=digest).first():
+                self.archive.writestr(records.blob_path(digest), bytes(blob.data))
+        pictures: dict[int | None, str] = {}
+        for picture in campaign.pictures.order_by("id").iterator(10):
+            self.archive.writestr(records.picture_path(picture.key), bytes(picture.data), ZIP_STORED)
+            pictures[picture.pk] = picture.key
+        rules = HouseRules.objects.filter(campaign=campaign).first()
+        notes = Notes.objects.filter(campaign=campaign).first()
+        manifest = records.Manifest(
+            format=records.FORMAT,
+            name=campaign.name,
+            ruleset=campaign.ruleset,
+            seats=[record_of(records.SeatRecord, each) for each in self.seats],
+            house_rules=rules.chosen if rules else {},
+            notes=notes.text if notes else "",
+            pictures=list(pictures.values()),
+            characters=[
+                record_of(
+                    records.CharacterRecord,
+                    each,
+                    portrait=pictures.get(each.portrait_id),
+                    seat=self.places.get(each.seat_id),
+                )
+                for each in campaign.characters.all()
+            ],
+            lore=[record_of(records.LoreRecord, each) for each in campaign.lore.all()],
+            preparations=[record_of(records.PreparationRecord, each) for each in campaign.preparations.all()],
+            encounters=encounters,
+        )
+        self.archive.writestr(records.MANIFEST, msgspec.json.encode(manifest))
+
+    def _lines(self, path: str, rows: Iterable[Struct]) -> None:
+        with self.archive.open(path, "w") as member:
+            for row in rows:
+                member.write(msgspec.json.encode(row) + b"\n")
+
+    def _encounter(self, number: int, encounter: Encounter) -> records.EncounterRecord:
+        numbers = dict(encounter.entries.values_list("key", "number"))
+        self._lines(records.journal_path(number), self._journal(encounter, numbers))
+        writings = (
+            record_of(
+                records.WritingRecord,
+                each,
+                seat=self.places.get(each.seat_id),
+                to=self.places.get(each.to_id),
+            )
+            for each in encounter.writings.order_by("id").iterator()
+            if each.is_for(self.gm)
+        )
+        self._lines(records.writing_path(number), writings)
+        if encounter.scene_id:
+            self.digests.add(encounter.scene_id)
+        published = numbers.get(encounter.published)
+        return record_of(records.EncounterRecord, encounter, scene=encounter.scene_id, published=published)
+
+    def _journal(self, encounter: Encounter, numbers: dict[str, int]) -> Iterator[records.EntryRecord]:
+        for entry in encounter.entries.filter(number__lte=encounter.version).order_by("number").iterator(200):
+            state = zlib.decompress(entry.state)
+            self.digests |= _shared_parts(state, self.campaign.ruleset)
+            yield record_of(
+                records.EntryRecord,
+                entry,
+                parent=numbers.get(entry.parent),
+                undid=numbers.get(entry.undid),
+                origin=numbers.get(entry.origin),
+                seat=self.places.get(entry.seat_id),
+                command=Raw(bytes(entry.command) or b"null"),
+                events=Raw(zlib.decompress(entry.events) if entry.events else b"[]"),
+                state=Raw(state),
+            )
+
+
+def _shared_parts(state: bytes, ruleset: str) -> set[str]:
+    """Found by type, since a name that merely looks like a digest must not fetch another campaign's sheet."""
+    digests = set()
+
+    def note(kind: object, digest: str) -> storage.Shared[None]:
+        digests.add(digest)
+        return storage.Shared(None)
+
+    msgspec.json.decode(state, type=RULESETS[ruleset].state_type, dec_hook=note)
+    return digests
+
+
+def export(gm: Seat) -> bytes:
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        _Exporter(gm, archive).write()
+    return file.getvalue()

@@ -1,0 +1,155 @@
+"""What a campaign file holds. A record's fields are its model's, and none other ever leaves the server.
+
+Seats are named by their place in the list, and entries by their number, so a file has no key of either.
+"""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import Meta, Raw, Struct
+
+from accounts.group import MOST_SEATS
+from combat.models.campaign import LONGEST_NOTES
+from combat.models.perspective import Withheld
+from combat.services.core.scene import Name, Title
+
+FORMAT = 2
+# Format 1 differs in its fights, which `combat.models.upgrading` brings up to date.
+FORMATS_READ = (1, FORMAT)
+MANIFEST = "campaign.json"
+MOST_PICTURES, MOST_ROWS = 1000, 50_000
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Moment = Annotated[datetime, Meta(tz=True)]
+Text = Annotated[str, Meta(max_length=100_000)]
+PictureKey = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,32}\Z")]
+Inputs = dict[str, int | str]
+Rules = dict[str, bool | int | str]
+_ROWS = Meta(max_length=MOST_ROWS)
+
+R = TypeVar("R", bound=Struct)
+
+
+def journal_path(number: int) -> str:
+    return f"encounters/{number}/journal.jsonl"
+
+
+def writing_path(number: int) -> str:
+    return f"encounters/{number}/writing.jsonl"
+
+
+def picture_path(key: str) -> str:
+    return f"pictures/{key}.webp"
+
+
+def blob_path(digest: str) -> str:
+    return f"blobs/{digest}"
+
+
+def record_of(kind: type[R], row: object, **translated: Any) -> R:
+    copied = {name: getattr(row, name) for name in kind.__struct_fields__ if name not in translated}
+    return kind(**copied, **translated)
+
+
+class SeatRecord(Struct):
+    name: Name
+    role: Literal["gm", "player", "spectator"]
+
+
+class CharacterRecord(Struct):
+    key: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,16}\Z")]
+    name: Name
+    npc: bool
+    sheet: dict[str, Any]
+    carried: dict[str, int | str | dict[str, int | None] | None]
+    portrait: PictureKey | None
+    seat: Count | None
+
+
+class LoreRecord(Struct):
+    kind: Literal["weapon", "spell", "trait", "condition"]
+    name: Name
+    data: dict[str, Any]
+
+
+class PreparationRecord(Struct):
+    title: Title
+    map: dict[str, Any] | None
+    # It lists the absent too, so it may be longer than a fight's.
+    cast: Annotated[list[dict[str, Any]], _ROWS]
+    house_rules: Rules
+    open_numbers: bool
+    changed: Moment
+
+
+class EncounterRecord(Struct):
+    title: Title
+    scene: Annotated[str, Meta(pattern=r"^[0-9a-f]{24}\Z")] | None
+    version: Annotated[int, Meta(ge=1)]
+    kept_dice: Inputs
+    paused: bool
+    review: bool
+    published: Count | None
+    declaring_seconds: Count
+    answering_seconds: Count
+    created: Moment
+    opened: bool = False
+    withheld: Annotated[list[Withheld], _ROWS] = []
+
+
+class EntryRecord(Struct):
+    parent: Count | None
+    undid: Count | None
+    kind: Literal["begin", "command", "undo", "redo", "change", "note", "secrecy"]
+    format: Literal[1, 2]
+    seat: Count | None
+    author: Annotated[str, Meta(max_length=80)]
+    created: Moment
+    told: Moment
+    by_gm: bool
+    moment: Count
+    remark: Text
+    public_remark: Text
+    reason: Text
+    private: bool
+    summary: Annotated[str, Meta(max_length=300)]
+    notice: Text
+    dice: Inputs
+    command: Raw
+    events: Raw
+    state: Raw
+    origin: Count | None = None
+
+
+class WritingRecord(Struct):
+    kind: Literal["scene", "post", "narration", "roll"]
+    seat: Count | None
+    voice: Annotated[str, Meta(max_length=80)]
+    by_gm: bool
+    card: Annotated[str, Meta(max_length=40)]
+    about: Text
+    whispered: bool
+    to: Count | None
+    text: Text
+    created: Moment
+    edited: Moment | None
+    to_gms: bool = False
+    speaker: Annotated[str, Meta(max_length=16)] = ""
+
+
+class Header(Struct):
+    format: int
+
+
+class Manifest(Header):
+    name: Name
+    ruleset: str
+    # The first is the exporter's, which the importer takes.
+    seats: Annotated[list[SeatRecord], Meta(min_length=1, max_length=MOST_SEATS)]
+    house_rules: Rules
+    notes: Annotated[str, Meta(max_length=LONGEST_NOTES)]
+    pictures: Annotated[list[PictureKey], Meta(max_length=MOST_PICTURES)]
+    characters: Annotated[list[CharacterRecord], _ROWS]
+    lore: Annotated[list[LoreRecord], _ROWS]
+    preparations: Annotated[list[PreparationRecord], _ROWS]
+    encounters: Annotated[list[EncounterRecord], _ROWS]

@@ -1,0 +1,51 @@
+"""Finding things by name, and telling apart those that share one."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Generic, TypeVar
+
+from combat.services.core.names import name_key
+from combat.services.core.scene import LONGEST_NAME
+
+from .result import Fields
+
+T = TypeVar("T")
+
+
+class ByName(Generic[T]):
+    """Of several with the same name, the first that is spelt exactly so is found, or else the first."""
+
+    def __init__(self, named: Iterable[tuple[str, T]] = ()) -> None:
+        self._found: dict[str, list[tuple[str, T]]] = {}
+        for name, value in named:
+            self._found.setdefault(name_key(name), []).append((name, value))
+
+    def get(self, name: str) -> T | None:
+        alike = self._found.get(name_key(name), [])
+        exact = [each for each in alike if each[0] == name]
+        return (exact or alike)[0][1] if alike else None
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each that repeats an earlier one."""
+    taken, found = set(map(name_key, names)), []
+    numbers: dict[str, count[int]] = {}
+    for name in names:
+        key = name_key(name)
+        if key in numbers:
+            stem = name[: LONGEST_NAME - 5].rstrip()
+            name = next(each for n in numbers[key] if name_key(each := f"{stem} {n}") not in taken)
+            taken.add(name_key(name))
+        numbers.setdefault(key, count(2))
+        found.append(name)
+    return found
+
+
+def number_repeats(combatants: Sequence[Fields]) -> list[str]:
+    """Rename each who has an earlier one's name. Gives a remark for each."""
+    remarks = []
+    for combatant, name in zip(combatants, distinct([each["name"] for each in combatants]), strict=True):
+        if name != combatant["name"]:
+            remarks.append(f"Another “{combatant['name']}” is called “{name}”, to tell them apart.")
+            combatant["name"] = name
+    return remarks

@@ -1,0 +1,210 @@
+"""Finding a roster's headings, whichever way up it is, and parting it into records."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from combat.services.core.errors import Malformed
+
+from .cell_text import plain, quoted
+from .dialect import DIALECTS, Dialect
+from .result import Imported
+from .roster_record import Record
+from .spreadsheets import Cell, Grid
+
+_SEARCHED_LINES = 40
+_CORNERS = ("", "stat", "stats", "attribute", "field")
+
+
+@lru_cache(maxsize=4096)
+def fields_of(label: str, ruleset: str) -> tuple[str, ...]:
+    """None for an unknown heading, and several for one such as `Strength / Dexterity`."""
+    dialect = DIALECTS[ruleset]
+    if len(label) > 80:
+        return ()
+    for words in (plain(label), plain(re.sub(r"\(.*\)", "", label))):
+        if words in dialect.COLUMNS:
+            return (dialect.COLUMNS[words],)
+        numbers = re.findall(r"\b[1-9][0-9]?\b", words)
+        name = dialect.COLUMNS.get(" ".join(word for word in words.split() if word not in numbers))
+        if len(numbers) == 1 and name in (*dialect.REPEATED, "more"):
+            return (f"{name} {numbers[0]}".removesuffix(" 1"),)
+    parts = [dialect.COLUMNS.get(plain(part), "") for part in re.split(r"[/·]", label)]
+    return tuple(parts) if all(parts) else ()
+
+
+def _known(line: list[Cell]) -> int:
+    return max(len({fields_of(cell.text, name) for cell in line if cell.text} - {()}) for name in DIALECTS)
+
+
+def _best_line(grid: Grid) -> tuple[int, int]:
+    """The number of headings in the line that has most, and its index."""
+    scores = [_known(line[:400]) for line in grid[:_SEARCHED_LINES]] or [0]
+    return max(scores), scores.index(max(scores))
+
+
+def _turned(grid: Grid) -> Grid:
+    return [list(line) for line in zip(*grid, strict=True)]
+
+
+def score(grid: Grid) -> int:
+    return max(_best_line(grid)[0], _best_line(_turned(grid))[0])
+
+
+def _is_heading(line: list[Cell]) -> bool:
+    filled = [cell for cell in line if cell.text]
+    if any(re.match(r"[-+−]?\d", cell.text) for cell in filled):
+        return False
+    return _known(filled) >= max(2, len(filled) // 3)
+
+
+def _is_remark(line: list[Cell]) -> bool:
+    """A lone sentence, or a sum of the rows. A lone name is a combatant who lacks their numbers."""
+    texts = [cell.text for cell in line if cell.text]
+    if {"PC", "NPC"} & set(texts[1:]):
+        return False
+    sentence = len(texts[0].split()) > 3 or texts[0].endswith((".", ":"))
+    summed = plain(texts[0]) in ("total", "totals", "sum", "average", "subtotal", "grand total")
+    return (len(texts) == 1 and sentence) or summed or bool(re.match(r"# |//", texts[0]))
+
+
+def _with_names(grid: Grid, column: int) -> Grid:
+    """For a combatant in each column: the rows from the names down, with `Name` as their heading."""
+    labelled = [
+        index for index, row in enumerate(grid) if any(fields_of(row[column].text, each) for each in DIALECTS)
+    ]
+    first = labelled[0]
+    if first == 0 or any(fields_of(row[column].text, each) == ("name",) for row in grid for each in DIALECTS):
+        return grid[first:]
+    last = max(cell.column for index in labelled for cell in grid[index] if cell.text)
+    # Rows with unknown headings, such as Class, may lie between the names and the first known one.
+    while first > 1 and grid[first - 1][last].text and plain(grid[first - 1][column].text) not in _CORNERS:
+        if sum(bool(cell.text) for cell in grid[first - 2]) < max(2, last - column):
+            break
+        first -= 1
+    names = grid[first - 1]
+    # As pasted from a page, the empty corner is often lost.
+    if names[column].text and not names[last].text:
+        names = [names[0], *names[:-1]]
+    names = [replace(cell, text="Name") if index == column else cell for index, cell in enumerate(names)]
+    return [names, *grid[first:]]
+
+
+def _pass_over(line: list[Cell], imported: Imported) -> None:
+    text = next(cell.text for cell in line if cell.text)
+    imported.left_out.append(f"Row {line[0].row + 1}, {quoted(text)}, is taken for a remark.")
+
+
+def tables(grid: Grid, imported: Imported) -> Iterator[Grid]:
+    """Each is a line of headings, then a line for each combatant."""
+    (across, row), (down, column) = _best_line(grid), _best_line(_turned(grid))
+    if down > across:
+        rows = []
+        for line in _with_names(grid, column):
+            if _is_remark(line) and not _known(line):
+                _pass_over(line, imported)
+            else:
+                rows.append(line)
+        yield [line for line in _turned(rows)[column:] if any(cell.text for cell in line)]
+        return
+    start = next((index for index, line in enumerate(grid[:row]) if _is_heading(line)), row)
+    for line in grid[:start]:
+        # A title is nobody's loss, but a line with several cells may be.
+        if sum(bool(cell.text) for cell in line) > 2:
+            _pass_over(line, imported)
+    table = [grid[start]]
+    for line, following in zip(grid[start + 1 :], [*grid[start + 2 :], []], strict=False):
+        texts = [cell.text for cell in line if cell.text]
+        if _is_heading(line):
+            yield table
+            table = [line]
+        elif _is_remark(line) or (len(texts) == 1 and _is_heading(following)):
+            _pass_over(line, imported)
+        else:
+            table.append(line)
+    yield table
+
+
+def _qualified(line: list[Cell], ruleset: str, imported: Imported) -> dict[int, tuple[str, ...]]:
+    """By index, the fields of repeated headings that go by a neighbour, as in Might, Edge, Speed, Edge."""
+    places = defaultdict(list)
+    for index, cell in enumerate(line):
+        if fields_of(cell.text, ruleset):
+            places[plain(cell.text)].append(index)
+
+    def beside(indexes: list[int], step: int) -> dict[int, tuple[str, ...]]:
+        pairs = {
+            at: f"{line[at + step].text} {line[at].text}" for at in indexes if 0 <= at + step < len(line)
+        }
+        own = fields_of(line[indexes[0]].text, ruleset)
+        return {
+            at: names for at, pair in pairs.items() if (names := fields_of(pair, ruleset)) not in ((), own)
+        }
+
+    found: dict[int, tuple[str, ...]] = {}
+    for indexes in (each for each in places.values() if len(each) > 1):
+        before, after = beside(indexes, -1), beside(indexes, 1)
+        found |= after if len(after) > len(before) else before
+        if len(before) == len(after) > 0:
+            label = quoted(line[indexes[0]].text)
+            imported.guessed.append(f"Each {label} is taken to belong to the heading before it.")
+    return found
+
+
+def _headings(table: Grid, ruleset: str, imported: Imported) -> list[tuple[str, ...]]:
+    dialect: Dialect = DIALECTS[ruleset]
+    qualified = _qualified(table[0], ruleset, imported)
+    found: list[tuple[str, ...]] = []
+    seen: dict[str, Cell] = {}
+    for index, cell in enumerate(table[0]):
+        names = qualified.get(index) or fields_of(cell.text, ruleset)
+        if (
+            len(names) == 1
+            and names[0] in seen
+            and names[0] in dialect.REPEATED
+            and "weapon 2" in (*seen, f"{names[0]} 2")
+        ):
+            names = (next(f"{names[0]} {n}" for n in range(2, 10**4) if f"{names[0]} {n}" not in seen),)
+        for name in names:
+            if seen.setdefault(name, cell) is not cell:
+                raise Malformed(
+                    f"{quoted(cell.text)} means the same as {quoted(seen[name].text)} in {seen[name].where}; "
+                    "remove or rename one",
+                    cell.where,
+                )
+        found.append(names)
+    if "name" not in seen:
+        first = next(index for index in range(len(found)) if any(line[index].text for line in table))
+        if found[first] or not any(re.search(r"[^\d\W]", line[first].text) for line in table[1:]):
+            raise Malformed("the table needs a heading “Name”", table[0][first].where)
+        found[first] = ("name",)
+        imported.guessed.append(f"The names are taken to begin at {table[1][first].where}.")
+    imported.left_out += [
+        f"{quoted(cell.text)} isn't a heading that Ticktable reads."
+        for cell, names in zip(table[0], found, strict=True)
+        if cell.text and not names
+    ]
+    return found
+
+
+def records(table: Grid, ruleset: str, imported: Imported) -> Iterator[Record]:
+    headings = _headings(table, ruleset, imported)
+    first = next(index for index, cell in enumerate(table[0]) if cell.text)
+    for line in table[1:]:
+        record = Record(imported)
+        for index, (label, names, cell) in enumerate(zip(table[0], headings, line, strict=True)):
+            if cell.text and not label.text and not names and index > first:
+                raise Malformed(
+                    f"{quoted(cell.text)} has no heading; add one, or quote a cell that holds a separator",
+                    cell.where,
+                )
+            if len(names) > 1:
+                record.cells.update(dict.fromkeys(names, replace(cell, text="")), several=cell)
+                record.spread("several", names)
+            elif names:
+                record.cells[names[0]] = cell
+        if not record.name:
+            raise record.error("name", "this combatant has no name")
+        yield record

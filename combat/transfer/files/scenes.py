@@ -1,0 +1,73 @@
+"""Scene files, forgiving what a hand may type: other letter case, and numbers as text."""
+
+import json
+import re
+from typing import Any
+
+from combat.services.core.errors import Malformed
+from combat.services.core.scene import read_document
+from combat.services.rulesets import read_scene
+
+from .cell_text import SIGNS
+from .names import number_repeats
+from .result import Fields, Imported
+from .sheets import in_full, unify_sides
+
+_CHOICES = {"ruleset", "kind", "effect", "weight", "stat", "skill", "rating", "mode", "track", "shows"}
+_VERBATIM = {"name", "side", "title", "dice", "harms", "heals", "text", "notes", "feats", "picture"}
+_VERBATIM |= {"house_rules", "script", "mask"}
+
+
+def _strictly(document: Fields) -> Imported:
+    file = read_scene(_encoded(document))
+    scene: Any = file.scene
+    # Only now is it known to have the shape that these need.
+    remarks = number_repeats(document["combatants"]) + unify_sides(document["combatants"])
+    scripted = bool(scene.script)
+    if remarks:
+        scene = read_scene(_encoded(document | {"script": []})).scene
+    apart = ("combatants", "map", "script")
+    return Imported(
+        "scene",
+        file.ruleset.name,
+        combatants=document["combatants"],
+        entrants=list(scene.combatants),
+        npcs=[role.npc for role in scene.roles],
+        map=in_full(scene.map),
+        conditions=list(getattr(scene, "conditions", ())),
+        setting={
+            name: document[name] for name in scene.__struct_fields__ if name in document and name not in apart
+        },
+        guessed=remarks,
+        left_out=[
+            *file.warnings,
+            *(["The script, which only the replay command plays."] if scripted else []),
+        ],
+    )
+
+
+def _encoded(document: Any) -> bytes:
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def _tidied(value: Any, field: str = "") -> Any:
+    if field in _VERBATIM:
+        return value
+    if isinstance(value, dict):
+        fields = {name.lower(): _tidied(each, name.lower()) for name, each in value.items()}
+        return fields if len(fields) == len(value) else value
+    if isinstance(value, list):
+        return [_tidied(each) for each in value]
+    if isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,9}", number := value.translate(SIGNS).strip()):
+        return int(number)
+    return value.lower() if isinstance(value, str) and field in _CHOICES else value
+
+
+def read(text: str, document: Any) -> Imported:
+    try:
+        return _strictly(read_document(text.encode(errors="replace")))
+    except Malformed as error:
+        # Without a path, the fault is the whole file's: its size, its depth or a repeated field.
+        if not error.path:
+            raise
+    return _strictly(read_document(_encoded(_tidied(document))))

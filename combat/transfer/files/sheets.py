@@ -1,0 +1,83 @@
+"""Sheets checked by their ruleset, and written out in full."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct, structs
+
+from combat.services.core.errors import Malformed
+from combat.services.core.names import name_key
+from combat.services.core.scene import FORMAT, MOST_COMBATANTS
+from combat.services.rulesets import RULESETS
+
+from .dialect import DIALECTS
+from .result import Fields, Imported
+
+
+def scene_document(ruleset: str, combatants: list[Fields]) -> Fields:
+    return {"format": FORMAT, "ruleset": ruleset, "combatants": combatants}
+
+
+def unify_sides(combatants: list[Fields]) -> list[str]:
+    """Spell each side as it is first spelt. Gives a remark for each other spelling."""
+    first: dict[str, str] = {}
+    remarks = []
+    for combatant in (each for each in combatants if isinstance(each.get("side"), str)):
+        side = first.setdefault(name_key(combatant["side"]).rstrip("."), combatant["side"])
+        if side != combatant["side"]:
+            remarks.append(f"The side “{combatant['side']}” is taken to be “{side}”.")
+            combatant["side"] = side
+    return list(dict.fromkeys(remarks))
+
+
+def entrant_of(ruleset: str, combatant: Fields) -> Any:
+    """One combatant as the ruleset reads them. Raises `Malformed`."""
+    return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).combatants[0]
+
+
+def check(imported: Imported, where: Callable[[int, str], str]) -> None:
+    """Have the ruleset read the combatants. `where` turns an index and a field into a place in the file."""
+    ruleset = RULESETS[imported.ruleset or ""]
+    for start in range(0, len(imported.combatants), MOST_COMBATANTS):
+        batch = imported.combatants[start : start + MOST_COMBATANTS]
+        warnings: list[str] = []
+        try:
+            scene = ruleset.read_scene(scene_document(ruleset.name, batch), warnings)
+        except Malformed as error:
+            index, path = _parted(error.path)
+            problem = f"{batch[index]['name'][:80]}'s {path}: {error.problem}"
+            raise Malformed(problem, where(start + index, path)) from None
+        imported.entrants += scene.combatants
+        imported.npcs += [role.npc for role in scene.roles]
+        imported.left_out += [f"{batch[index]['name']}: {text}" for index, text in map(_parted, warnings)]
+
+
+def _parted(path: str) -> tuple[int, str]:
+    found = re.match(r"combatants\[(\d+)\]\.?", path)
+    return (int(found[1]), path[found.end() :]) if found else (0, path)
+
+
+def in_full(value: Any) -> Any:
+    """As JSON, with the defaults too."""
+    if isinstance(value, Struct):
+        config = value.__struct_config__
+        fields = zip(value.__struct_fields__, structs.astuple(value), strict=True)
+        tag = {config.tag_field: config.tag} if config.tag_field else {}
+        return tag | {name: in_full(each) for name, each in fields}
+    return [in_full(each) for each in value] if isinstance(value, tuple | list) else value
+
+
+def worked_out(ruleset: str, entrant: Any) -> Fields:
+    """With every field, and the numbers that the rules derive."""
+    sheet: Fields = in_full(entrant)
+    DIALECTS[ruleset].derive(sheet, entrant)
+    return sheet
+
+
+def written_out(imported: Imported) -> list[Fields]:
+    sheets = [worked_out(imported.ruleset or "", entrant) for entrant in imported.entrants]
+    for sheet, npc in zip(sheets, imported.npcs, strict=True):
+        if "npc" in sheet:
+            sheet["npc"] = npc
+    return sheets

@@ -1,0 +1,177 @@
+"""Universal VTT maps."""
+
+import base64
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from combat.pictures import MAP_SIDE, Encoded, reencode
+from combat.services.core.errors import Malformed
+from combat.services.core.grid.terrain import LARGEST_SIDE, MOST_DOORS, MOST_WALLS, Terrain
+from combat.services.core.scene import convert
+
+from .json_node import Node
+from .result import Fields, Imported
+from .sheets import in_full
+
+MOST_POINTS = 100_000
+_MOST_OUTLINE = 20_000
+
+Point = tuple[float, float]
+Segment = tuple[Point, Point]
+
+
+def is_map(node: Node) -> bool:
+    return bool(node.at("resolution", "line_of_sight"))
+
+
+def _point(node: Node) -> Point:
+    return node.at("x").decimal(), node.at("y").decimal()
+
+
+class _Frame:
+    """The part of the drawing that the picture shows."""
+
+    def __init__(self, resolution: Node) -> None:
+        origin, size = resolution.at("map_origin"), resolution.at("map_size")
+        self.origin, self.exact = _point(origin) if origin else (0, 0), _point(size)
+        self.width, self.height = (math.ceil(round(side, 2)) for side in self.exact)
+        if not (1 <= self.width <= LARGEST_SIDE and 1 <= self.height <= LARGEST_SIDE):
+            limit = f"{LARGEST_SIDE} × {LARGEST_SIDE}"
+            raise Malformed(
+                f"a map has 1 × 1 to {limit} squares, not {self.width} × {self.height}", size.path
+            )
+        self.points = 0
+
+    def line(self, node: Node) -> list[Point]:
+        self.points += 1 + (len(node.value) if isinstance(node.value, list) else 0)
+        if self.points > MOST_POINTS:
+            raise Malformed(f"a map's lines may have {MOST_POINTS:,} points at most")
+        # The picture is stretched over whole squares, and so are its lines.
+        across, down = self.width / self.exact[0], self.height / self.exact[1]
+        points = map(_point, node.items())
+        return [((x - self.origin[0]) * across, (y - self.origin[1]) * down) for x, y in points]
+
+    def clip(self, start: Point, end: Point) -> Segment | None:
+        """Liang and Barsky's method. None if nothing of any length is left."""
+        enters, leaves = 0.0, 1.0
+        for begin, finish, side in zip(start, end, (self.width, self.height), strict=True):
+            if begin != finish:
+                near, far = sorted((begin / (begin - finish), (begin - side) / (begin - finish)))
+                enters, leaves = max(enters, near), min(leaves, far)
+            elif not 0 <= begin <= side:
+                return None
+        first, last = (
+            (
+                abs(round(start[0] + (end[0] - start[0]) * part, 4)),
+                abs(round(start[1] + (end[1] - start[1]) * part, 4)),
+            )
+            for part in (enters, leaves)
+        )
+        return (first, last) if enters < leaves and first != last else None
+
+    def segments(self, line: list[Point]) -> list[Segment]:
+        return [segment for pair in pairwise(line) if (segment := self.clip(*pair))]
+
+    def _enclosed(self, outline: list[Point]) -> Iterator[tuple[int, int, int]]:
+        """A row, and the first column and the one past the last whose middles are inside."""
+        crossings = defaultdict(list)
+        for (x1, y1), (x2, y2) in pairwise(outline):
+            top, bottom = (math.ceil(y - 0.5) for y in sorted((y1, y2)))
+            for row in range(max(0, top), min(self.height, bottom)):
+                crossings[row].append(x1 + (row + 0.5 - y1) * (x2 - x1) / (y2 - y1))
+        for row, xs in crossings.items():
+            columns = [max(0, min(self.width, math.ceil(x - 0.5))) for x in sorted(xs)]
+            yield from (
+                (row, *pair) for pair in zip(columns[::2], columns[1::2], strict=True) if pair[0] < pair[1]
+            )
+
+    def _crossed(self, line: list[Point]) -> Iterator[tuple[int, int, int]]:
+        for (x1, y1), (x2, y2) in self.segments(line):
+            steps = math.ceil(max(abs(x2 - x1), abs(y2 - y1)))
+            for part in ((step + 0.5) / steps for step in range(steps)):
+                column = min(self.width - 1, int(x1 + (x2 - x1) * part))
+                yield min(self.height - 1, int(y1 + (y2 - y1) * part)), column, column + 1
+
+    def obstacles(self, outlines: list[list[Point]]) -> list[tuple[int, int]]:
+        """The squares whose middles an object covers. One that covers none takes those that it crosses."""
+        if sum(map(len, outlines)) > _MOST_OUTLINE:
+            raise Malformed(
+                f"a map's objects may have {_MOST_OUTLINE:,} points at most", "objects_line_of_sight"
+            )
+        rows = [bytearray(self.width) for _ in range(self.height)]
+        for outline in outlines:
+            closed = len(outline) > 3 and math.dist(outline[0], outline[-1]) < 0.1
+            inside = list(self._enclosed([*outline, outline[0]])) if closed else []
+            for row, first, past in inside or self._crossed(outline):
+                rows[row][first:past] = b"\1" * (past - first)
+        return [(column, row) for row, taken in enumerate(rows) for column, each in enumerate(taken) if each]
+
+
+def _picture(image: Node) -> Encoded:
+    try:
+        text = image.value.rpartition(",")[2] if isinstance(image.value, str) else ""
+        return reencode(base64.b64decode(text + "=="), MAP_SIDE)
+    except Malformed as error:
+        raise Malformed(error.problem, image.path) from None
+    except ValueError:
+        raise Malformed("the picture is damaged: it isn't base64", image.path) from None
+
+
+def with_windows(terrain: Fields, windows: bool) -> Fields:
+    """The map, with all the portals that let light through as windows, or else as open doors."""
+    lines = [*terrain["windows"], *(door["line"] for door in terrain["doors"] if door["open"])]
+    shut = [door for door in terrain["doors"] if not door["open"]]
+    if windows:
+        return terrain | {"doors": shut, "windows": lines}
+    return terrain | {"doors": shut + [{"line": line, "open": True} for line in lines], "windows": []}
+
+
+def read(document: Node, windows: bool) -> Imported:
+    imported, frame = Imported("map"), _Frame(document.at("resolution"))
+    lines = [frame.line(each) for each in document.at("line_of_sight").items()]
+    walls = [segment for line in lines for segment in frame.segments(line)]
+    portals = document.at("portals").items()
+    doors = [
+        {"line": segment, "open": not portal.at("closed").flag(True)}
+        for portal in portals
+        for segment in frame.segments(frame.line(portal.at("bounds")))
+    ]
+    for what, count, most in (
+        ("wall segments", len(walls), MOST_WALLS),
+        ("doors and windows", len(doors), MOST_DOORS),
+    ):
+        if count > most:
+            raise Malformed(f"a map may have {most:,} {what} at most, and this has {count:,}")
+    outlines = [frame.line(each) for each in document.at("objects_line_of_sight").items()]
+    obstacles = frame.obstacles(outlines)
+    drawn = {
+        "width": frame.width,
+        "height": frame.height,
+        "walls": walls,
+        "doors": doors,
+        "obstacles": obstacles,
+    }
+    terrain = convert(drawn, Terrain, [], "map")
+    terrain.check("map")
+    imported.map = with_windows(in_full(terrain), windows)
+    if lit := sum(bool(door["open"]) for door in doors):
+        taken = "windows, which people can't pass" if windows else "open doors"
+        imported.guessed.append(f"Openings that let light through are taken for {taken}: {lit}.")
+    if image := document.at("image"):
+        imported.picture = _picture(image)
+    if obstacles:
+        imported.guessed.append(
+            f"The outlines of objects are taken for low obstacles, on {len(obstacles)} squares."
+        )
+    if frame.exact != (frame.width, frame.height):
+        imported.guessed.append(f"The map is stretched to {frame.width} × {frame.height} whole squares.")
+    dropped = {
+        "Wall segments that lie off the picture or have no length": sum(len(each[1:]) for each in lines)
+        - len(walls),
+        "Doors and windows that lie off the picture": len(portals) - len(doors),
+        "Lights": len(document.at("lights").items()),
+    }
+    imported.left_out = [f"{what}: {count}." for what, count in dropped.items() if count > 0]
+    return imported

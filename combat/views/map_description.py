@@ -1,0 +1,23 @@
+"""The map in words, for the dialog that asks for it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from accounts.models import Seat
+from combat.forms.orders import Sitting
+from combat.models.table import Table
+from combat.screens.parts import render
+from combat.screens.table import screens_of
+
+from .decorators import seated
+
+
+@require_GET
+@never_cache
+@seated
+def bearings(request: HttpRequest, seat: Seat) -> HttpResponse:
+    table, survey = Table.load(seat.campaign_id), None
+    if table.running:
+        survey = screens_of(table).survey(Sitting.at(table, table.running, seat), request.GET.get("who", ""))
+    return HttpResponse(render("table/keys:bearings", survey))

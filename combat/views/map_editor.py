@@ -1,0 +1,130 @@
+"""The map editor of a prepared encounter. Its page saves by POSTs that are answered in JSON."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import Seat
+from combat.encounters import map_editor
+from combat.models import Picture, Preparation
+from combat.models.table import Table
+from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
+from combat.screens.tokens import column_names, initials
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.grid.terrain import LARGEST_SIDE
+
+from .decorators import gm_only
+
+
+@contextmanager
+def _changing(found: Preparation) -> Iterator[Preparation]:
+    """Read afresh under the table's lock, which the encounter's own page takes too."""
+    with transaction.atomic():
+        Table.load(found.campaign_id, lock=True)
+        preparation = get_object_or_404(Preparation, pk=found.pk)
+        yield preparation
+        preparation.save(update_fields=["map", "cast", "changed"])
+
+
+def _picture_url(key: str) -> str:
+    return key and reverse("picture", args=[key])
+
+
+def _standing(preparation: Preparation) -> dict[str, Any]:
+    members = map_editor.members(preparation)
+    sides = list(dict.fromkeys(each.side for each in sorted(members.values(), key=lambda m: not m.character)))
+    labels = initials(tuple(each.name for each in members.values()))
+    cast = [
+        {
+            "id": who,
+            "name": member.name,
+            "initials": label,
+            "side": sides.index(member.side) % 4,
+            "hidden": bool(member.entry.get("hidden")),
+            "at": member.at,
+        }
+        for (who, member), label in zip(members.items(), labels, strict=True)
+    ]
+    return {"base": map_editor.mark_of(map_editor.terrain_of(preparation)), "cast": cast}
+
+
+def _whole(preparation: Preparation) -> dict[str, Any]:
+    terrain = map_editor.terrain_of(preparation)
+    return {
+        "map": msgspec.to_builtins(terrain),
+        "picture": _picture_url(terrain.picture),
+        **_standing(preparation),
+    }
+
+
+def _save(request: HttpRequest, found: Preparation) -> dict[str, Any]:
+    with _changing(found) as preparation:
+        map_editor.redraw(preparation, *(request.POST.get(name, "") for name in ("base", "map", "places")))
+    return _standing(preparation)
+
+
+def _picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
+    if "picture" not in request.FILES:
+        raise Malformed("choose a picture first")
+    encoded = reencode(request.FILES.getlist("picture")[0].read(LARGEST_FILE + 1), MAP_SIDE)
+    with _changing(found) as preparation:
+        picture = Picture.objects.create(campaign_id=found.campaign_id, **vars(encoded))
+        map_editor.set_picture(preparation, picture.key)
+    terrain, note = map_editor.terrain_of(preparation), "The picture is saved."
+    rows = max(1, round(terrain.width * encoded.height / encoded.width))
+    if rows != terrain.height:
+        note += f" It is stretched: at {terrain.width} columns, its own shape has {rows} rows."
+    return {"picture": _picture_url(picture.key), "note": note}
+
+
+def _no_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
+    with _changing(found) as preparation:
+        map_editor.set_picture(preparation, "")
+    return {"picture": "", "note": "The picture is removed."}
+
+
+_ACTIONS: dict[str, Callable[[HttpRequest, Preparation], dict[str, Any]]] = {
+    "save": _save,
+    "picture": _picture,
+    "no_picture": _no_picture,
+}
+
+
+def _page(request: HttpRequest, seat: Seat, preparation: Preparation, error: str = "") -> HttpResponse:
+    opening = None
+    if preparation.map is not None:
+        opening = {"columns": column_names(LARGEST_SIDE), **_whole(preparation)}
+    context = {"seat": seat, "tab": "encounters", "preparation": preparation, "opening": opening}
+    context |= {"largest": LARGEST_SIDE, "error": error, "typed": request.POST}
+    return render(request, "maps/editor.html", context, status=400 if error else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@gm_only
+def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpResponse:
+    found = get_object_or_404(Preparation, campaign=seat.campaign, key=preparation_key)
+    action = request.POST.get("do", "")
+    if action in _ACTIONS:
+        try:
+            return JsonResponse(_ACTIONS[action](request, found))
+        except map_editor.MapChanged as conflict:
+            # The page makes its changes to this map, and saves again.
+            found.refresh_from_db()
+            return JsonResponse({"error": str(conflict), **_whole(found)}, status=409)
+        except (Malformed, Refused) as problem:
+            return JsonResponse({"error": str(problem)}, status=409 if isinstance(problem, Refused) else 400)
+    if action != "blank":
+        return _page(request, seat, found)
+    try:
+        with _changing(found) as preparation:
+            map_editor.start_blank(preparation, request.POST.get("width", ""), request.POST.get("height", ""))
+    except Malformed as problem:
+        return _page(request, seat, found, str(problem))
+    return redirect(request.path)

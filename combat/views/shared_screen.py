@@ -1,0 +1,39 @@
+"""A shared screen for a TV or a stream. Whoever opens it, it shows what a spectator may know."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_GET
+
+from accounts.models import Seat
+from combat.live import limits
+from combat.models.table import Table
+from combat.screens.view import View
+
+from .decorators import seated
+from .table import caught_up, too_fast, view_now, whole_page
+
+
+def _onlooker(seat: Seat) -> Seat:
+    """No seat has this id, so no desk and no whisper is theirs."""
+    return Seat(pk=0, campaign=seat.campaign, role=Seat.Role.SPECTATOR)
+
+
+def _view(seat: Seat) -> View:
+    return view_now(Table.load(seat.campaign_id), _onlooker(seat))
+
+
+@require_GET
+@gzip_page
+@seated
+def page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return whole_page(request, _onlooker(seat), _view(seat), {"shared": True})
+
+
+@require_GET
+@gzip_page
+@seated
+def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """It has no socket, because pushes go to a seat and would carry that seat's secrets."""
+    if not limits.allow(seat.pk):
+        return too_fast(request.GET)
+    return caught_up(_view(seat), request.GET.get("mark", ""))[0]

@@ -1,0 +1,251 @@
+"""The queue and the page, with the real worker."""
+
+import json
+import os
+import subprocess
+import sys
+from threading import Event
+
+import msgspec
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import Campaign, User
+from combat.live import journal
+from combat.models import HouseRules, Preparation, Trial
+from combat.services.core.simulation import tallies
+from combat.services.rulesets import read_scene
+from combat.simulations import queue, runner
+from combat.simulations.worker import Task
+from combat.transfer.scene_import import prepare_from
+from tests.support.servers import ROOT
+from tests.support.tables import Game, Sitter, scene_file, text_of
+
+pytestmark = pytest.mark.django_db
+ENDLESS = Task(json.dumps(scene_file()), {}, 10**9, 1)
+
+
+class Bench:
+    """A campaign with a prepared encounter."""
+
+    def __init__(self, name="warehouse"):
+        self.game = Game(scene_file(name))
+        self.prepared = prepare_from(self.game.campaign, scene_file(name))
+        self.client = self.game.gm.client
+        self.url = f"{self.game.url}encounters/{self.prepared.key}/"
+
+    def ask(self, at="test/", **fields):
+        sent = {"do": "test", "title": "Typed", "runs": 2, "seed": 5, **fields}
+        return self.client.post(self.url + at, sent, follow=True)
+
+    def cancel(self):
+        self.client.post(f"{self.url}test/", {"do": "cancel"})
+
+    @property
+    def trial(self):
+        return Trial.objects.get(preparation=self.prepared)
+
+    @property
+    def text(self):
+        return text_of(self.client.get(f"{self.url}test/").text)
+
+    @property
+    def progress(self):
+        return self.client.get(f"{self.url}test/progress").json()
+
+
+class Meanwhile(Event):
+    """Stands in for the server's signal to stop, to act once the worker's first fights are stored."""
+
+    def __init__(self, act):
+        super().__init__()
+        self.act = act
+
+    def is_set(self):
+        if Trial.objects.exclude(tally="").exists():
+            self.act(self)
+        return super().is_set()
+
+
+@pytest.fixture(autouse=True)
+def workers(monkeypatch):
+    """Every worker that was started. None may outlive its test."""
+    started, start = [], runner.Watch.start
+    monkeypatch.setattr(runner, "_BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(runner.Watch, "start", lambda watch: (started.append(watch.process), start(watch)))
+    yield started
+    assert None not in [each.poll() for each in started]
+
+
+@pytest.fixture
+def endless():
+    bench = Bench()
+    bench.ask()
+    Trial.objects.update(runs=10**9)
+    return bench
+
+
+@pytest.mark.parametrize("name", ["warehouse", "ford"])
+def test_the_encounters_page_saves_and_tests(name):
+    bench = Bench(name)
+    before = bench.game.table.running.stamp
+    assert "Test of “Typed”" in text_of(bench.ask(at="").text)
+    assert bench.progress == {"finished": False, "done": 0, "words": "Starting…"}
+    runner.run_next(Event())
+    trial, text = bench.trial, bench.text
+    *_, expected = tallies(read_scene(trial.scene.encode()), {}, 2, 5)
+    assert (trial.status, trial.read_tally(), bench.progress) == ("done", expected, {"finished": True})
+    for words in ("Who wins", "Chance to fall", "unhurt and rested", *bench.game.table.ruleset.tactics):
+        assert words in text
+    assert "have changed" not in text
+    assert bench.game.table.running.stamp == before
+
+
+@pytest.mark.parametrize(("at", "runs"), [("", "10001"), ("test/", "0"), ("test/", "lots")])
+def test_a_bad_number_is_refused_and_kept(at, runs):
+    page = Bench().ask(at, runs=runs).text
+    assert "Fights must be a whole number from 1 to 10,000." in page
+    assert f'value="{runs}"' in page
+    assert at or 'value="Typed"' in page
+    assert not Trial.objects.exists()
+
+
+def test_an_encounter_with_no_foes_is_refused():
+    bench = Bench()
+    Preparation.objects.update(cast=[])
+    assert "There is nobody to fight" in bench.ask().text
+
+
+def test_only_the_gm_tests():
+    bench = Bench()
+    player = Sitter(bench.game, "Pat", "player").client
+    answers = (
+        player.get(f"{bench.url}test/"),
+        player.post(f"{bench.url}test/"),
+        player.get(f"{bench.url}test/progress"),
+    )
+    assert {each.status_code for each in answers} == {403}
+    assert Bench().client.get(f"{bench.url}test/").status_code == 403
+
+
+def test_the_queue_is_capped_and_in_order(monkeypatch):
+    monkeypatch.setattr(queue, "LONGEST_QUEUE", 2)
+    first, second, third = Bench(), Bench(), Bench()
+    first.ask()
+    assert "is being tested. Wait for that, or cancel it." in first.ask().text
+    assert "Waiting behind 1 other test…" in second.ask().text
+    assert "2 tests are waiting" in third.ask().text
+    assert [runner.claim(), runner.claim(), runner.claim()] == [first.trial, second.trial, None]
+
+
+def test_an_idle_server_asks_one_question(django_assert_num_queries):
+    with django_assert_num_queries(1):
+        runner.run_next(Event())
+
+
+def test_a_dead_servers_test_is_taken_up_again_but_not_for_ever(endless):
+    for attempt in range(1, runner.MOST_ATTEMPTS + 1):
+        assert runner.claim().attempts == attempt
+        Trial.objects.update(heard=timezone.now() - 2 * runner.SILENCE)
+    assert runner.claim() is None
+    assert "The test failed. The test was cut off 3 times." in endless.text
+
+
+def test_cancelling_ends_the_worker_and_keeps_the_fights_so_far(endless):
+    runner.run_next(Meanwhile(lambda _: endless.cancel()))
+    assert "The test was cancelled. These figures are from the first" in endless.text
+
+
+def test_a_test_that_runs_out_of_time_shows_what_it_has(endless, monkeypatch):
+    runner.run_next(Meanwhile(lambda _: monkeypatch.setattr(runner, "LONGEST_SECONDS", 0)))
+    assert endless.trial.status == "out_of_time"
+    assert "minutes. These figures are from the first" in endless.text
+
+
+def test_a_stopping_server_or_a_killed_worker_puts_the_test_back(endless, workers):
+    for act in (Event.set, lambda _: workers[-1].kill()):
+        runner.run_next(Meanwhile(act))
+        assert endless.trial.status == "queued"
+    assert endless.trial.attempts == 2
+
+
+def test_deleting_the_campaign_ends_its_test(endless):
+    runner.run_next(Meanwhile(lambda _: Campaign.objects.all().delete()))
+    assert not Trial.objects.exists()
+    connection.check_constraints()
+
+
+def test_a_tested_encounter_can_be_exported_copied_and_deleted(endless):
+    client, home = endless.client, endless.game.url
+    assert client.get(f"{home}export").status_code == 200
+    client.post(f"{home}encounters/", {"do": f"duplicate:{endless.prepared.key}"})
+    client.post(f"{home}encounters/", {"do": f"delete:{endless.prepared.key}"})
+    assert (Preparation.objects.count(), Trial.objects.count()) == (1, 0)
+    assert endless.progress == {"finished": True}
+
+
+def test_the_admin_deletes_a_campaign_with_a_test(endless):
+    User.objects.filter(pk=endless.game.gm.user.pk).update(is_superuser=True)
+    endless.client.post(f"/admin/accounts/campaign/{endless.game.campaign.pk}/delete/", {"post": "yes"})
+    assert not Trial.objects.exists()
+
+
+def test_a_scene_that_the_worker_cannot_read_fails_clearly(endless):
+    Trial.objects.update(scene=json.dumps(scene_file(ruleset="chess")))
+    runner.run_next(Event())
+    assert "The test failed. The encounter can't be played: ruleset: expected" in endless.text
+
+
+def test_the_page_tells_of_wounds_and_of_changes():
+    bench = Bench()
+    bench.ask(rested="on")
+    bench.cancel()
+    scene = scene_file(script=[])
+    scene["combatants"][0]["current_hp"] = 1
+    journal.begin(bench.game.table, bench.game.gm.seat, json.dumps(scene).encode(), False)
+    assert "have changed" not in bench.text
+    bench.ask()
+    caveats = queue.caveats(bench.game.table, bench.prepared, bench.trial)
+    assert (caveats.worn, caveats.outdated) == ([scene["combatants"][0]["name"]], False)
+    rule = bench.game.table.ruleset.house_rules[0]
+    HouseRules.objects.create(campaign=bench.game.campaign, chosen={rule.name: rule.choices[1][0]})
+    Preparation.objects.update(house_rules={})
+    assert "have changed since this test" in bench.text
+
+
+@pytest.mark.parametrize("ruleset", ["cerberus", "cypher"])
+def test_a_demo_can_be_tested(ruleset):
+    client = Bench().client
+    table = client.post(f"/demo/{ruleset}/").url
+    prepared = Preparation.objects.get(campaign__key=table.split("/")[2])
+    assert prepared.campaign.encounters.get().version == 1
+    assert "Starting…" in client.post(f"{table}encounters/{prepared.key}/test/", follow=True).text
+    assert Trial.objects.get().runs == 1000
+
+
+SERVER = """
+import sys, django, msgspec
+django.setup()
+from combat.trials.running import Task, working
+with working(msgspec.json.decode(sys.stdin.readline(), type=Task)) as watch:
+    while watch.is_alive() and not watch.report.tally:
+        watch.join(0.02)
+    print(watch.process.pid, flush=True)
+    sys.stdin.read()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It reads a POSIX priority.")
+def test_the_worker_has_the_lowest_priority_and_dies_with_a_killed_server():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.settings"}
+    with subprocess.Popen([sys.executable, "-c", SERVER], cwd=ROOT, env=environment, **pipes) as server:
+        try:
+            server.stdin.write(msgspec.json.encode(ENDLESS) + b"\n")
+            server.stdin.flush()
+            assert os.getpriority(os.PRIO_PROCESS, int(server.stdout.readline())) >= 19
+        finally:
+            server.kill()
+        # The worker shares this pipe, which so ends only when the worker has.
+        assert server.communicate(timeout=120)[1] == b""

@@ -1,0 +1,110 @@
+"""Every export imports again, whole."""
+
+import json
+from io import BytesIO
+from random import Random
+from zipfile import ZipFile
+
+import pytest
+
+from accounts.people import allow_campaigns
+from combat.live import journal
+from combat.models import Beast, Character, Entry, Lore, Preparation
+from combat.models.table import Table
+from combat.services.rulesets import RULESETS
+from combat.transfer.files import detection, exporting
+from combat.transfer.files.sheets import entrant_of
+from tests.support.tables import scene_file
+from tests.views.test_archive import exported, moved, parts_of
+
+from .files import inspect
+from .pages import bring, empty, fetch
+from .random_sheets import Maker
+
+by_ruleset = pytest.mark.parametrize("ruleset", ["cerberus", "cypher"])
+
+
+def stored():
+    """All that a campaign's characters, rulebook, encounters and journal hold, but their ids."""
+    return [
+        list(Character.objects.values("key", "name", "npc", "sheet", "carried")),
+        list(Lore.objects.values("kind", "name", "data")),
+        list(Preparation.objects.values("title", "map", "cast", "house_rules", "open_numbers")),
+        [(each.kind, each.created, bytes(each.state)) for each in Entry.objects.order_by("id")],
+    ]
+
+
+def sheets(game):
+    ruleset = RULESETS[game.campaign.ruleset]
+    return [ruleset.read_sheet(each.sheet, []) for each in game.campaign.characters.all()]
+
+
+@by_ruleset
+def test_a_roster(ruleset):
+    for seed in range(150):
+        combatants = Maker(Random(seed)).combatants(ruleset)
+        (file,) = exporting.roster_files(ruleset, combatants)
+        read = detection.read(file)
+        assert read.entrants == [entrant_of(ruleset, each) for each in combatants], seed
+        assert (read.guessed, read.left_out) == ([], []), seed
+
+
+def test_a_sheet_too_long_for_one_cell():
+    abilities = [{"name": f"Power {number}", "text": '"é"' * 666} for number in range(100)]
+    pc = scene_file("ford")["combatants"][0] | {"abilities": abilities}
+    (file,) = exporting.roster_files("cypher", [pc])
+    assert detection.read(file).entrants[0].sheet == entrant_of("cypher", pc).sheet
+
+
+def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch):
+    monkeypatch.setattr(exporting, "MOST_ROWS", 3)
+    game = empty("cypher")
+    with ZipFile(BytesIO(fetch(game, "roster.csv?bestiary").content)) as archive:
+        parts = [inspect(archive.read(name))["combatants"] for name in archive.namelist()]
+    assert max(map(len, parts)) <= 3
+    assert [each["name"] for part in parts for each in part] == [each.name for each in Beast.objects.all()]
+
+
+@by_ruleset
+@pytest.mark.parametrize("seed", range(4))
+def test_an_encounter_its_roster_and_a_character(db, ruleset, seed):
+    scene, first, second = Maker(Random(seed)).scene(ruleset), empty(ruleset), empty(ruleset)
+    file = fetch(first, bring(first, scene) + "export").content
+    given, read = inspect(scene), inspect(file)
+    for each in given["combatants"] if "map" not in scene else ():
+        each["at"] = None
+    assert [read[part] for part in ("title", "map", "combatants")] == [
+        given[part] for part in ("title", "map", "combatants")
+    ]
+    assert json.loads(fetch(second, bring(second, file) + "export").content) == json.loads(file)
+    roster, before = fetch(first, "roster.csv").content, sheets(first)
+    characters = [
+        fetch(first, f"characters/{each.key}/export").content for each in first.campaign.characters.all()
+    ]
+    # Into a campaign that lacks the PCs, and then over them.
+    for exports in ([roster], characters):
+        second.campaign.characters.all().delete()
+        for each in exports * 2:
+            bring(second, each)
+        assert (sheets(second), fetch(second, "roster.csv").content) == (before, roster)
+
+
+def test_an_encounter_with_open_numbers_keeps_them(db):
+    game = empty("cypher")
+    page = bring(game, scene_file("ford"))
+    Preparation.objects.update(open_numbers=True)
+    combatants = inspect(fetch(game, page + "export").content)["combatants"]
+    assert {each["shows"] for each in combatants if each["kind"] == "npc"} == {"open"}
+
+
+@by_ruleset
+@pytest.mark.parametrize("seed", range(3))
+def test_a_campaign(db, ruleset, seed):
+    maker, game = Maker(Random(seed)), empty(ruleset)
+    allow_campaigns(game.gm.user)
+    for _ in range(2):
+        scene = fetch(game, bring(game, maker.scene(ruleset)) + "export").content
+        journal.begin(Table.load(game.campaign.pk), game.gm.seat, scene, secret=True)
+    before, file = stored(), parts_of(exported(game))
+    copy = moved(game)
+    assert (stored(), parts_of(exported(copy))) == (before, file)
