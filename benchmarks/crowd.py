@@ -82,10 +82,10 @@ class Viewer:
         await whole
         return self.mark == mark
 
-    async def order(self, fields):
-        order_id = secrets.token_hex(8)
-        receipt = self._receipts[order_id] = asyncio.get_running_loop().create_future()
-        await self.socket.send(json.dumps({**fields, "id": order_id}))
+    async def press(self, fields):
+        press_id = secrets.token_hex(8)
+        receipt = self._receipts[press_id] = asyncio.get_running_loop().create_future()
+        await self.socket.send(json.dumps({**fields, "id": press_id}))
         assert (await receipt)["ok"], (fields, receipt.result()["notice"])
 
 
@@ -116,13 +116,13 @@ class Party:
     async def leave(self):
         await asyncio.gather(*(viewer.socket.close() for viewer in self.viewers.values()))
 
-    async def play(self, tick, who, order, seat=None):
+    async def play(self, tick, who, press, seat=None):
         """For a command, the milliseconds from its sending until the last viewer has its result."""
         ids, viewer = self.table["ids"], self.viewers[seat or who]
-        fields = {"op": order.format(**ids), "fight": self.table["fight"], "tick": str(tick)}
-        fields |= {"who": ids[who], "token": viewer.token * order.startswith("answer")}
-        pushes = [each.next_push() for each in self.viewers.values()] if order.startswith(COMMANDS) else []
+        fields = {"op": press.format(**ids), "fight": self.table["fight"], "tick": str(tick)}
+        fields |= {"who": ids[who], "token": viewer.token * press.startswith("answer")}
+        pushes = [each.next_push() for each in self.viewers.values()] if press.startswith(COMMANDS) else []
         async with asyncio.timeout(PATIENCE):
             start = perf_counter()
-            await viewer.order(fields)
+            await viewer.press(fields)
             return 1000 * (max([await push for push in pushes]) - start) if pushes else None

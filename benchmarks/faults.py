@@ -82,11 +82,11 @@ class Bots:
                 self.counts["races"] += 1
                 rival = self.random.choice(self.tabs[:2])
                 sendings.append((rival, Sent(rival.seat, fields)))
-            self.orders += dict.fromkeys(order for _, order in sendings)
-            for sender, order in sendings:
-                sender.outbox[order.id] = order
+            self.orders += dict.fromkeys(press for _, press in sendings)
+            for sender, press in sendings:
+                sender.outbox[press.id] = press
             # Play may be called off just now, and an order that was never sent would be awaited for ever.
-            await asyncio.shield(asyncio.gather(*(sender.send(order) for sender, order in sendings)))
+            await asyncio.shield(asyncio.gather(*(sender.send(press) for sender, press in sendings)))
             if luck > 0.9 and tab.socket:
                 self.counts["sockets_cut"] += 1
                 await asyncio.sleep(self.random.uniform(0, 0.02))
@@ -108,10 +108,10 @@ async def diverged(sites, tab):
 
 async def _progress(tables, playing):
     """Until every table has had another order carried out."""
-    done = [sum(order.ok for order in bots.orders) for bots in tables]
+    done = [sum(press.ok for press in bots.orders) for bots in tables]
     async with asyncio.timeout(STUCK_SECONDS):
         while any(
-            sum(order.ok for order in bots.orders) == was for bots, was in zip(tables, done, strict=True)
+            sum(press.ok for press in bots.orders) == was for bots, was in zip(tables, done, strict=True)
         ):
             for task in playing:
                 if task.done():
@@ -159,7 +159,7 @@ def run(hosted, **faults):
     for bots in tables:
         own = held[bots.table["fight"]]
         counts.update(ledger.judge(bots.orders, own, None if bots.fighting else bots.last))
-        done = sum(order.ok for order in bots.orders)
+        done = sum(press.ok for press in bots.orders)
         counts.update(acknowledged=done, refused=len(bots.orders) - done, journal_entries=len(own["journal"]))
     return dict(counts)
 

@@ -23,25 +23,25 @@ def read(site_variables):
 
 def _effects(orders, held, wounded):
     """For each effect: how often it must have come about, how often it may have, and how often it did."""
-    done = [order for order in orders if order.ok]
+    done = [press for press in orders if press.ok]
     journal, posts = Counter(held["journal"]), Counter(held["posts"])
     # An order refused once may have been carried out at a sending whose receipt was cut off.
-    possible = {order: order.ok or order.receipts < order.sendings for order in orders}
-    for order in orders:
-        name = order.fields["op"].partition("?")[0]
-        yield order.ok and name in JOURNALLED, possible[order], journal[order.id]
+    possible = {press: press.ok or press.receipts < press.sendings for press in orders}
+    for press in orders:
+        name = press.fields["op"].partition("?")[0]
+        yield press.ok and name in JOURNALLED, possible[press], journal[press.id]
         if name == "post":
-            yield order.ok, possible[order], posts[order.fields["text"]]
+            yield press.ok, possible[press], posts[press.fields["text"]]
     # A desk's version rises with every order that is carried out, be it only a tap.
-    for seat in {order.seat for order in orders}:
-        most = sum(possible[order] for order in orders if order.seat == seat)
-        yield sum(order.seat == seat for order in done), most, held["desks"].get(seat, 0)
+    for seat in {press.seat for press in orders}:
+        most = sum(possible[press] for press in orders if press.seat == seat)
+        yield sum(press.seat == seat for press in done), most, held["desks"].get(seat, 0)
     if wounded:
         wounds = [
-            order for order in orders if order.fields.get("who") == wounded and "-1" in order.fields.values()
+            press for press in orders if press.fields.get("who") == wounded and "-1" in press.fields.values()
         ]
         yield (
-            sum(order.ok for order in wounds),
+            sum(press.ok for press in wounds),
             sum(map(possible.get, wounds)),
             STURDY - held["health"][wounded],
         )
@@ -57,13 +57,13 @@ def judge(orders, held, wounded=None):
 
 
 def held_at(table):
-    running = table.running
-    commands = running.encounter.entries.values_list("command_id", flat=True)
-    figures = {who: running.state.find(who) for who in table.ruleset.roster(running.state)}
+    current = table.current
+    commands = current.encounter.entries.values_list("command_id", flat=True)
+    figures = {who: current.state.find(who) for who in table.ruleset.roster(current.state)}
     return {
         "journal": [each.partition(":")[2] for each in commands],
-        "posts": list(running.encounter.writings.values_list("text", flat=True)),
-        "desks": {table.seats[seat].name: desk.version for seat, desk in running.desks.items()},
+        "posts": list(current.encounter.writings.values_list("text", flat=True)),
+        "desks": {table.seats[seat].name: drafts.version for seat, drafts in current.drafts.items()},
         "health": {who: getattr(each, "hp", getattr(each, "health", 0)) for who, each in figures.items()},
     }
 
@@ -74,4 +74,4 @@ if __name__ == "__main__":
     from combat.models.table import Table
 
     tables = [Table.load(campaign.pk) for campaign in Campaign.objects.all()]
-    json.dump({table.running.encounter.key: held_at(table) for table in tables}, sys.stdout)
+    json.dump({table.current.encounter.key: held_at(table) for table in tables}, sys.stdout)

@@ -34,7 +34,7 @@ class Tab:
         self._sites, self._random = sites, random
         self.page, self.mark, self.socket, self.frames = Page(), "", None, 0
         self.outbox, self._orders = {}, {}
-        self._running = asyncio.create_task(self._run())
+        self._current = asyncio.create_task(self._run())
 
     async def _run(self):
         cookie = {"Cookie": self.table["cookies"][self.seat]}
@@ -46,9 +46,9 @@ class Tab:
                 self.socket = await connect(
                     address, origin=f"http://{host}", additional_headers=cookie, **options
                 )
-                for order in list(self.outbox.values()):
+                for press in list(self.outbox.values()):
                     self.counts["sent_again"] += 1
-                    await self._transmit(order)
+                    await self._transmit(press)
                 await self._listen(self.socket)
             self.cut()
             await asyncio.sleep(PAUSE)
@@ -70,21 +70,21 @@ class Tab:
         self.mark, self.frames = head["mark"], self.frames + 1
         if html:
             self.page.swap(html)
-        if order := self._orders.get(head.get("id")):
-            self.outbox.pop(order.id, None)
-            order.receipts, order.ok = order.receipts + 1, order.ok or head["ok"]
+        if press := self._orders.get(head.get("id")):
+            self.outbox.pop(press.id, None)
+            press.receipts, press.ok = press.receipts + 1, press.ok or head["ok"]
 
-    async def _transmit(self, order):
+    async def _transmit(self, press):
         if self.socket:
-            order.sendings += 1
+            press.sendings += 1
             with suppress(WebSocketException):
                 await self.socket.send(
-                    json.dumps({**order.fields, "id": order.id, "fight": self.table["fight"]})
+                    json.dumps({**press.fields, "id": press.id, "fight": self.table["fight"]})
                 )
 
-    async def send(self, order):
-        self.outbox[order.id] = self._orders[order.id] = order
-        await self._transmit(order)
+    async def send(self, press):
+        self.outbox[press.id] = self._orders[press.id] = press
+        await self._transmit(press)
 
     def cut(self):
         """With no closing handshake."""
@@ -94,11 +94,11 @@ class Tab:
 
     async def until(self, holds):
         while not holds():
-            if self._running.done():
-                self._running.result()
+            if self._current.done():
+                self._current.result()
             await asyncio.sleep(0.02)
 
     async def close(self):
-        self._running.cancel()
-        await asyncio.wait([self._running])
+        self._current.cancel()
+        await asyncio.wait([self._current])
         self.cut()

@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 from accounts.models import new_key
-from combat.live.commands import Chair, carry_out
+from combat.live.commands import SeatRef, carry_out
 from combat.screens.table import view_of
 from tests.support.tables import Game, scene_file
 
@@ -45,29 +45,29 @@ def large_scene(seed):
 def _play(scene, times):
     game = Game(scene)
     player, gm, who = game.player("Osseur"), game.gm, game.ids["Osseur"]
-    fight = {"fight": game.table.running.encounter.key, "tick": str(game.state.tick), "who": who}
+    fight = {"fight": game.table.current.encounter.key, "tick": str(game.state.tick), "who": who}
 
-    def order(label, sitter, name, **fields):
+    def press(label, sitter, name, **fields):
         start = perf_counter()
-        receipt = carry_out(Chair.of(sitter.seat), {"op": name, "id": new_key(), **fight, **fields})
+        receipt = carry_out(SeatRef.of(sitter.seat), {"op": name, "id": new_key(), **fight, **fields})
         assert receipt.ok, f"{name}: {receipt.notice}"
         for each in (player, gm) if receipt.public else (sitter,):
             view_of(receipt.table, receipt.table.seats[each.seat.pk], {})
         times[label].append(1000 * (perf_counter() - start))
 
     def tap(label, x, y):
-        order(label, player, "tap", x=str(x * 100 + 50), y=str(y * 100 + 50))
+        press(label, player, "tap", x=str(x * 100 + 50), y=str(y * 100 + 50))
 
     x, y = game["Osseur"].at
     tap("tap to move", x + 2, y + 3)
-    order("open the picker", player, "panel", picking="1")
+    press("open the picker", player, "panel", picking="1")
     player.do("stay", who="Osseur")
     tap("tap a foe", *game[scene["combatants"][-1]["name"]].at)
     for each in game.state.present:
         if not each.npc:
             gm.do("declare", who=each.id)
-    order("fill in all NPCs", gm, "fill")
-    order("resolve for all NPCs", gm, "seal_all")
+    press("fill in all NPCs", gm, "fill")
+    press("resolve for all NPCs", gm, "seal_all")
     assert game.state.open or str(game.state.tick) != fight["tick"]
 
 

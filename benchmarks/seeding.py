@@ -31,7 +31,7 @@ def _table(scene, entries):
 
     from accounts.models import Campaign, Seat, User, new_key
     from combat.live import journal
-    from combat.live.commands import Chair, carry_out
+    from combat.live.commands import SeatRef, carry_out
     from combat.models.table import Table
 
     campaign, cookies = Campaign.objects.create(name="A benchmark", ruleset=scene["ruleset"]), {}
@@ -49,17 +49,17 @@ def _table(scene, entries):
     for character in table.characters[:PLAYERS]:
         character.seat = sit(character.name, "player")
         character.save(update_fields=["seat"])
-    fight, last = table.running.encounter.key, table.characters[-1]
+    fight, last = table.current.encounter.key, table.characters[-1]
     # Wounds and their healing, so that the fight still starts as its scene does.
     for number in range(entries):
-        order = {
+        press = {
             "op": "hp",
             "id": new_key(),
             "fight": fight,
             "who": last.key,
             "hp": "+1" if number % 2 else "-1",
         }
-        assert carry_out(Chair.of(gm), order).ok
+        assert carry_out(SeatRef.of(gm), press).ok
     ids = {each.name: each.key for each in table.characters}
     return {"path": f"/t/{campaign.key}/", "fight": fight, "ids": ids, "cookies": cookies}
 

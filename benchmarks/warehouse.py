@@ -36,12 +36,12 @@ _TICKS = (
         ("Brant", "answer?choice=parry", "answer?choice=parry"),
     ),
 )
-ORDERS = [(tick, who, order) for tick, steps in enumerate(_TICKS, 1) for who, *own in steps for order in own]
+PRESSES = [(tick, who, press) for tick, steps in enumerate(_TICKS, 1) for who, *own in steps for press in own]
 
 
 def _moves():
     move = []
-    for step in ORDERS:
+    for step in PRESSES:
         move.append(step)
         if step[2].startswith(COMMANDS):
             yield move

@@ -64,7 +64,7 @@ def _dashboard_link(campaign: Campaign, is_gm: bool) -> str:
 
 def _note(table: Table, request: HttpRequest, remark: str) -> None:
     """Before the first fight there is no journal, and only the admin's history tells."""
-    if table.running:
+    if table.current:
         journal.note(table, _author(request), remark)
 
 
@@ -203,12 +203,12 @@ class CharacterAdmin(ReadOnlyAdmin[Character]):
 
 
 def _set_paused(table: Table, author: Author, paused: bool) -> None:
-    running = journal.running_at(table)
-    if running.encounter.paused == paused:
+    current = journal.current_fight(table)
+    if current.encounter.paused == paused:
         raise Refused("It is paused already." if paused else "It isn't paused.")
-    running.encounter.paused = paused
+    current.encounter.paused = paused
     journal.note(table, author, "The GM pauses the game." if paused else "Play goes on.")
-    awaiting.restart_timers(table, running)
+    awaiting.restart_timers(table, current)
 
 
 @admin.register(Encounter, site=site)
@@ -261,8 +261,8 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
             try:
                 with transaction.atomic():
                     table = Table.load(encounter.campaign_id, lock=True)
-                    running = journal.running_at(table)
-                    if running.encounter != encounter:
+                    current = journal.current_fight(table)
+                    if current.encounter != encounter:
                         raise Refused("A later fight has taken its place at the table.")
                     act(table, _author(request))
                 broadcast.announce(encounter.campaign_id)
@@ -271,7 +271,7 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
             else:
                 messages.success(
                     request,
-                    f"{encounter}: {running.perspective(GM, table.ruleset).named(running.head.remark)}",
+                    f"{encounter}: {current.perspective(GM, table.ruleset).named(current.head.remark)}",
                 )
 
 

@@ -33,7 +33,7 @@ urlpatterns = [
     path("example/<slug:ruleset>/", relive.example, name="example"),
     path("join/<slug:invitation>/", join.join, name="join"),
     path("t/<slug:key>/", table.page, name="table"),
-    path("t/<slug:key>/order", table.order, name="order"),
+    path("t/<slug:key>/order", table.press, name="order"),
     path("t/<slug:key>/dashboard/", table.dashboard, name="dashboard"),
     path("t/<slug:key>/screen/", shared_screen.page, name="screen"),
     path("t/<slug:key>/screen/poll", shared_screen.poll),

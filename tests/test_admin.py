@@ -29,8 +29,8 @@ def seat_url(game):
 
 
 def details(game):
-    running = game.table.running
-    return [game.sera.user, game.campaign, game.table.characters[0], running.encounter, running.head]
+    current = game.table.current
+    return [game.sera.user, game.campaign, game.table.characters[0], current.encounter, current.head]
 
 
 def pages(game):
@@ -88,9 +88,9 @@ def unseated(told):
 
 
 def test_only_the_owner_gets_in(game, owner):
-    guest, before = Client(), game.table.running.stamp
+    guest, before = Client(), game.table.current.stamp
     guest.force_login(User.objects.create_guest("Gus"))
-    fields = {"action": "pause", "_selected_action": game.table.running.encounter.pk, "post": "yes"}
+    fields = {"action": "pause", "_selected_action": game.table.current.encounter.pk, "post": "yes"}
     for path in pages(game):
         owner.read(path)
         for method in ("get", "post"):
@@ -98,7 +98,7 @@ def test_only_the_owner_gets_in(game, owner):
                 assert getattr(client, method)(path, fields, follow=True).status_code == 403
             nobody = getattr(Client(), method)(path, fields, follow=True)
             assert nobody.request["PATH_INFO"] == "/sign-in/"
-    assert game.table.running.stamp == before
+    assert game.table.current.stamp == before
     assert 'href="/admin/"' in owner.read("/")
     for client in (game.gm.client, guest, Client()):
         assert b"/admin/" not in client.get("/").content
@@ -130,7 +130,7 @@ def test_pages_keep_to_the_content_policy_and_their_files_are_served(game, owner
 def test_secrets_are_never_shown(game, owner):
     Webhook.objects.create(campaign=game.campaign, url="https://chat.test/hook-secret")
     whisper = {"seat": game.gm.seat, "to": game.sera.seat, "whispered": True, "by_gm": True}
-    Writing.objects.create(encounter=game.table.running.encounter, text="psst-secret", **whisper)
+    Writing.objects.create(encounter=game.table.current.encounter, text="psst-secret", **whisper)
     shown = "".join(map(owner.read, pages(game)))
     shown += owner.act("delete_selected", game.campaign) + owner.act("delete_selected", game.sera.user)
     sessions = [client.session.session_key for client in (owner, game.sera.client)]
@@ -161,7 +161,7 @@ def test_lists_cost_the_same_however_long_and_load_no_blobs(game, owner):
 
 def test_everything_can_be_searched(game, owner):
     game.gm.do("hp", who="Brant", hp=77, reason="a falling crate", private=1)
-    encounter = game.table.running.encounter
+    encounter = game.table.current.encounter
     ford()
     searches = {User: "olive", Campaign: game.campaign.key, Character: "Brant", Entry: "crate"}
     for model, words in {**searches, Encounter: encounter.key}.items():
@@ -172,7 +172,7 @@ def test_everything_can_be_searched(game, owner):
 
 def test_an_entry_shows_its_command_and_events_escaped(game, owner):
     game.gm.do("hp", who="Brant", hp=77, reason="<b>why</b>")
-    page = owner.read(url(game.table.running.head))
+    page = owner.read(url(game.table.current.head))
     command, events = (html.unescape(each) for each in re.findall(r"(?s)<pre>(.*?)</pre>", page))
     assert command.startswith('{\n  "')
     assert "77" in command
@@ -192,36 +192,36 @@ def test_nothing_of_a_fight_can_be_added_edited_or_deleted(game, owner):
 
 def test_pause_and_resume_go_through_the_gate(game, owner, told, committing):
     game.gm.do("timers", declaring=5, declaring_unit="minutes", answering_unit="minutes")
-    encounter = game.table.running.encounter
+    encounter = game.table.current.encounter
     told.clear()
     with committing():
         assert "pauses the game" in owner.act("pause", encounter)
     assert told == [{"type": pubsub.CHANGE}]
-    running = game.table.running
-    assert (running.encounter.paused, running.head.author) == (True, "Olive")
-    assert not any(each.deadline for each in running.awaiting)
+    current = game.table.current
+    assert (current.encounter.paused, current.head.author) == (True, "Olive")
+    assert not any(each.deadline for each in current.awaiting)
     assert "paused already" in owner.act("pause", encounter)
-    assert game.table.running.head == running.head
+    assert game.table.current.head == current.head
     owner.act("resume", encounter)
     assert "Play goes on" in game.sera.text
-    assert any(each.deadline for each in game.table.running.awaiting)
+    assert any(each.deadline for each in game.table.current.awaiting)
 
 
 def test_undo_takes_back_a_step_of_the_fight_at_the_table_only(game, owner):
-    encounter, before = game.table.running.encounter, game.state
+    encounter, before = game.table.current.encounter, game.state
     assert "nothing to undo" in owner.act("undo", encounter)
     game.gm.do("hp", who="Brant", hp=77)
     assert "takes back" in owner.act("undo", encounter)
     assert game.state == before
     game.play(scene_file())
     game.gm.do("hp", who="Brant", hp=77)
-    head = game.table.running.head
+    head = game.table.current.head
     assert "A later fight" in owner.act("undo", encounter)
-    assert game.table.running.head == head
+    assert game.table.current.head == head
 
 
 def test_the_owner_takes_a_gms_seat_in_the_open(game, owner):
-    dashboard, linking = f"{game.url}dashboard/", (game.campaign, game.table.running.encounter)
+    dashboard, linking = f"{game.url}dashboard/", (game.campaign, game.table.current.encounter)
     assert all(seat_url(game) in owner.read(url(each)) for each in linking)
     owner.read(seat_url(game))
     assert not owner.user.seats.exists()
@@ -286,12 +286,12 @@ def test_the_owner_cannot_lock_themselves_out(owner):
 
 def test_deleting_a_user_keeps_the_fight(game, owner, told, committing):
     volley(game)
-    before = game.table.running.stamp
+    before = game.table.current.stamp
     with committing():
         assert owner.post(url(game.sera.user, "delete"), {"post": "yes"}).status_code == 302
         owner.act("delete_selected", game.gm.user, post="yes")
     assert unseated(told) == [game.sera.seat.pk, game.gm.seat.pk]
-    assert game.table.running.stamp == before
+    assert game.table.current.stamp == before
     assert "Maelis" in game.osseur.text
     connection.check_constraints()
 

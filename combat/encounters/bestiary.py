@@ -10,7 +10,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from accounts.models import Seat, User
-from combat.models import Beast, Stocked
+from combat.models import BestiaryEntry, StockedBestiary
 from combat.models.library import searchable
 
 _FOES = Path(__file__).parent / "foes"
@@ -28,17 +28,17 @@ def stock_bestiary(instance: Seat, raw: bool, **kwargs: Any) -> None:
     if raw or not instance.is_gm:
         return
     owned: dict[str, Any] = {"owner_id": instance.user_id, "ruleset": instance.campaign.ruleset}
-    _, first_time = Stocked.objects.get_or_create(**owned)
+    _, first_time = StockedBestiary.objects.get_or_create(**owned)
     if first_time:
         for sheet in starting_foes(instance.campaign.ruleset):
-            Beast.objects.create(name=sheet["name"], sheet=sheet, **owned)
+            BestiaryEntry.objects.create(name=sheet["name"], sheet=sheet, **owned)
 
 
-def beasts_of(user: User, ruleset_name: str) -> QuerySet[Beast]:
-    return Beast.objects.filter(owner=user, ruleset=ruleset_name)
+def beasts_of(user: User, ruleset_name: str) -> QuerySet[BestiaryEntry]:
+    return BestiaryEntry.objects.filter(owner=user, ruleset=ruleset_name)
 
 
-def matching(beasts: QuerySet[Beast], search: str) -> QuerySet[Beast]:
+def matching(beasts: QuerySet[BestiaryEntry], search: str) -> QuerySet[BestiaryEntry]:
     """Those whose names hold every word, in any order."""
     for word in set(searchable(search).split()):
         beasts = beasts.filter(search_name__contains=word)

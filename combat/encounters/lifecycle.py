@@ -19,10 +19,10 @@ def end(table: Table, seat: Seat) -> None:
 
 def _wrap_up(table: Table, seat: Seat) -> None:
     """Settle what the last fight left open, and show players any result that was held for review."""
-    running, author = table.running, journal.Author.at(table, seat)
-    if running and (closing := table.ruleset.wrap_up(running.state)):
+    current, author = table.current, journal.Author.at(table, seat)
+    if current and (closing := table.ruleset.wrap_up(current.state)):
         journal.submit(table, author, closing)
-    if running and running.encounter.published:
+    if current and current.encounter.published:
         journal.publish(table, author)
 
 

@@ -10,7 +10,7 @@ from combat.forms.participants import SECRETS, Member, casting_of
 from combat.forms.sheet_layout import Fields
 from combat.forms.sides import party_side, unify_spellings
 from combat.live import characters
-from combat.models import Character, Lore, Preparation
+from combat.models import Character, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.core.scene import FORMAT, MOST_COMBATANTS
 
@@ -49,5 +49,7 @@ def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:
         for fields, square in zip(combatants, squares_of(members, preparation.map), strict=True):
             fields["at"] = list(square)
     if casting.CONDITIONS:
-        scene["conditions"] = [each.data for each in table.campaign.lore.filter(kind=Lore.Kind.CONDITION)]
+        scene["conditions"] = [
+            each.data for each in table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
+        ]
     return scene

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from combat.models import Lore
+from combat.models import RulebookEntry
 from combat.services.core.dice import MINUS_SIGNS
 from combat.services.core.errors import Malformed
 from combat.services.core.names import name_key
@@ -75,7 +75,7 @@ def _value(box: Box, typed: Typed) -> Any:
 class SheetForm:
     """An input is named by its path, as in `weapons.0.dice`. A row's `open` keeps it unfolded."""
 
-    def __init__(self, layout: Layout, fields: Fields, lore: Sequence[Lore] = ()) -> None:
+    def __init__(self, layout: Layout, fields: Fields, lore: Sequence[RulebookEntry] = ()) -> None:
         self.layout, self.lore = layout, lore
         self.lists = {section.rows: section for section in layout.sections if section.rows}
         self.boxes = [box for section in layout.sections if not section.rows for box in section.boxes]
@@ -126,7 +126,7 @@ class SheetForm:
                 _as_text(section.boxes, each.data) for each in self.offers(section) if str(each.pk) == which
             ]
 
-    def offers(self, section: Section) -> list[Lore]:
+    def offers(self, section: Section) -> list[RulebookEntry]:
         held = {name_key(row.get("name", "")) for row in self.rows[section.rows]}
         return [each for each in self.lore if each.kind == section.lore and name_key(each.name) not in held]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from combat.models import Trial
+from combat.models import Simulation
 from combat.services.core.errors import Refused
 from combat.services.core.simulation import USUAL_RUNS, USUAL_SEED
 
@@ -17,22 +17,22 @@ _HIGHEST_SEED = 999_999_999
 
 
 @dataclass(frozen=True)
-class Wish:
+class SimulationOptions:
     runs: int
     seed: int
     rested: bool
 
 
-class TrialForm(forms.Form):
+class SimulationForm(forms.Form):
     runs = whole_number("Fights", 1, MOST_RUNS, USUAL_RUNS)
     seed = whole_number("Seed", 0, _HIGHEST_SEED, USUAL_SEED)
     rested = forms.BooleanField(label="As if the party had rested", required=False)
 
-    def __init__(self, data: Mapping[str, Any] | None, last: Trial | None = None) -> None:
+    def __init__(self, data: Mapping[str, Any] | None, last: Simulation | None = None) -> None:
         super().__init__(data, initial={name: getattr(last, name) for name in self.base_fields if last})
 
-    def wish(self) -> Wish:
+    def wish(self) -> SimulationOptions:
         if not self.is_valid():
             raise Refused(" ".join(str(each) for errors in self.errors.values() for each in errors))
         runs, seed, rested = (self.cleaned_data[name] for name in ("runs", "seed", "rested"))
-        return Wish(runs or USUAL_RUNS, USUAL_SEED if seed is None else seed, rested)
+        return SimulationOptions(runs or USUAL_RUNS, USUAL_SEED if seed is None else seed, rested)

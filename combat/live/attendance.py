@@ -8,7 +8,7 @@ from redis import RedisError
 from combat.screens.view import POLLING
 
 from . import presence
-from .commands import Chair
+from .commands import SeatRef
 
 # Arrivals and departures are news, and heartbeats read the lines too. This bounds what both may miss.
 _TRUSTED_SECONDS = 30
@@ -27,10 +27,10 @@ class Attendance:
     def doubt(self) -> None:
         self._until = 0
 
-    def note(self, chair: Chair, line: str, connected: bool = True, in_sight: bool = True) -> bool:
+    def note(self, seat_ref: SeatRef, line: str, connected: bool = True, in_sight: bool = True) -> bool:
         """True if this changes what the others see."""
         try:
-            lines, changed = presence.note(chair, line, connected, in_sight)
+            lines, changed = presence.note(seat_ref, line, connected, in_sight)
         except RedisError:
             return False
         self._learn(lines)

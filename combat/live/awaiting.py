@@ -7,16 +7,16 @@ from django.utils import timezone
 
 from combat.models import Awaiting
 from combat.models.statements import delete, insert, unsaved
-from combat.models.table import Running, Table
+from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Awaited
 
 REVIEW = "review"
 _DECLARING = ("declare", "confirm", "act")
 
 
-def _deadline(table: Table, running: Running, who: str, task: str) -> datetime | None:
+def _deadline(table: Table, current: CurrentFight, who: str, task: str) -> datetime | None:
     """Only players are timed."""
-    encounter = running.encounter
+    encounter = current.encounter
     seconds = encounter.declaring_seconds if task in _DECLARING else encounter.answering_seconds
     player = table.player_of(who)
     if not seconds or encounter.paused or player is None or player.is_gm:
@@ -24,16 +24,16 @@ def _deadline(table: Table, running: Running, who: str, task: str) -> datetime |
     return timezone.now() + timedelta(seconds=seconds)
 
 
-def sync(table: Table, running: Running) -> None:
-    now = table.ruleset.awaited(running.state)
-    if running.encounter.published:
+def sync(table: Table, current: CurrentFight) -> None:
+    now = table.ruleset.awaited(current.state)
+    if current.encounter.published:
         # What is held back may have raised new questions, which nobody may hear of yet.
         now = [Awaited(REVIEW, "", REVIEW, "Review a result")]
     awaited = {each.key: each for each in now}
-    for each in running.awaiting:
+    for each in current.awaiting:
         if each.key not in awaited:
             delete(Awaiting, "token", each.token)
-    still = [each for each in running.awaiting if each.key in awaited]
+    still = [each for each in current.awaiting if each.key in awaited]
     for each in still:
         # Its words name an NPC by its mask, which may have changed.
         if (about := awaited.pop(each.key).about) != each.about:
@@ -42,27 +42,27 @@ def sync(table: Table, running: Running) -> None:
     new = [
         unsaved(
             Awaiting,
-            encounter_id=running.encounter.pk,
+            encounter_id=current.encounter.pk,
             key=key,
             who=each.who,
             task=each.task,
             about=each.about,
             anchor=each.anchor,
-            deadline=_deadline(table, running, each.who, each.task),
+            deadline=_deadline(table, current, each.who, each.task),
         )
         for key, each in awaited.items()
     ]
-    running.awaiting = still + [insert(each) for each in new]
+    current.awaiting = still + [insert(each) for each in new]
 
 
-def restart_timers(table: Table, running: Running) -> None:
-    for each in running.awaiting:
-        each.deadline = _deadline(table, running, each.who, each.task)
-    Awaiting.objects.bulk_update(running.awaiting, ["deadline"])
+def restart_timers(table: Table, current: CurrentFight) -> None:
+    for each in current.awaiting:
+        each.deadline = _deadline(table, current, each.who, each.task)
+    Awaiting.objects.bulk_update(current.awaiting, ["deadline"])
 
 
 def changed_hands(table: Table, who: str) -> None:
     """A character gains a deadline with a player, and loses it without. The others' timers run on."""
-    if table.running:
-        theirs = [each for each in table.running.awaiting if each.who == who]
-        restart_timers(table, replace(table.running, awaiting=theirs))
+    if table.current:
+        theirs = [each for each in table.current.awaiting if each.who == who]
+        restart_timers(table, replace(table.current, awaiting=theirs))

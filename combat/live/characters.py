@@ -14,16 +14,16 @@ from . import journal
 
 
 def _in_fight(table: Table, character: Character) -> bool:
-    return table.running is not None and character.key in table.ruleset.roster(table.running.state)
+    return table.current is not None and character.key in table.ruleset.roster(table.current.state)
 
 
 def carried(table: Table, character: Character, by_gm: bool = True) -> dict[str, Any]:
     """Scene fields such as `current_hp` and `xp`. Anyone but a GM gets them as far as they are published."""
     fields: dict[str, Any] = character.carried
-    if table.running is None:
+    if table.current is None:
         return fields
-    running = table.running if by_gm else table.running.seen_by(SPECTATOR, table.ruleset)
-    return table.ruleset.carried(running.state).get(character.key, fields)
+    current = table.current if by_gm else table.current.seen_by(SPECTATOR, table.ruleset)
+    return table.ruleset.carried(current.state).get(character.key, fields)
 
 
 def save_sheet(table: Table, author: journal.Author, character: Character, sheet: dict[str, Any]) -> None:
@@ -46,9 +46,9 @@ class Update:
 def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbers: dict[str, Any]) -> Update:
     """`numbers` are the carried fields to set. Nothing is saved. Raises `Refused` as the fight would."""
     ruleset, casting, who = table.ruleset, casting_of(table.ruleset.name), character.key
-    if table.running is None or who not in ruleset.carried(table.running.state):
+    if table.current is None or who not in ruleset.carried(table.current.state):
         return Update(sheet, casting.carried_with(character.carried, numbers), [])
-    state, commands, dice = table.running.state, [], Source(Random(0))
+    state, commands, dice = table.current.state, [], Source(Random(0))
     changed = ruleset.read_sheet(sheet, []) != ruleset.read_sheet(character.sheet, [])
     if changed and _in_fight(table, character):
         commands.append(ruleset.set_sheet(who, sheet))
@@ -70,7 +70,7 @@ def save_update(table: Table, author: journal.Author, character: Character, upda
 def rest(table: Table, author: journal.Author, character: Character) -> None:
     """Needs a locked table. It restores all but XP."""
     author.require_gm()
-    if table.running and character.key in table.ruleset.carried(table.running.state):
+    if table.current and character.key in table.ruleset.carried(table.current.state):
         journal.submit(table, author, table.ruleset.rest(character.key))
     else:
         character.carried = {name: value for name, value in character.carried.items() if name == "xp"}

@@ -4,20 +4,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from accounts.models import Seat
-from combat.forms import writing
-from combat.forms.orders import Intent, Order, Sitting, forms_of
-from combat.models import OrderResult
+from combat.models import PressResult
 from combat.models.statements import at_once
 from combat.models.table import Table
+from combat.presses import writing
+from combat.presses.press import HandlerResult, Press, SeatContext, forms_of
 from combat.services.core.errors import Forbidden, Malformed, Refused
 
-from . import awaiting, db_errors, drafts, journal, notes, overrides, results
+from . import awaiting, db_errors, journal, notes, overrides, results
+from .drafts import save_drafts
 
 _SHARED_BUT_UNSTAMPED = ("claim", "notes")
 
 
 @dataclass(frozen=True)
-class Chair:
+class SeatRef:
     """Who is asking: a seat, and the user who held it when they connected."""
 
     campaign_id: int
@@ -25,7 +26,7 @@ class Chair:
     user_id: int
 
     @classmethod
-    def of(cls, seat: Seat) -> "Chair":
+    def of(cls, seat: Seat) -> "SeatRef":
         return cls(seat.campaign_id, seat.pk, seat.user_id)
 
 
@@ -41,89 +42,95 @@ class Receipt:
     resend: bool = False
 
 
-def carry_out(chair: Chair, fields: Mapping[str, str]) -> Receipt:
+def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
     """Returns after the commit. A refused order changes nothing, and a repeated one gets its first result.
 
     A database that doesn't answer raises its error: this or an earlier sending may have been committed.
     """
     try:
-        order = Order(fields)
+        press = Press(fields)
     except Malformed as refusal:
         return Receipt(fields.get("id", "")[:40], False, str(refusal))
     try:
-        return _carry_out_or_refuse(chair, order)
+        return _carry_out_or_refuse(seat_ref, press)
     except db_errors.DATABASE_ERRORS as error:
         if (trouble := db_errors.trouble_of(error)) == db_errors.AWAY:
             raise
-        if first := results.find(chair.seat_id, order.id):
-            return Receipt(order.id, first.ok, first.notice)
+        if first := results.find(seat_ref.seat_id, press.id):
+            return Receipt(press.id, first.ok, first.notice)
         why = f"The server's database {trouble}, so nothing has changed. Try again later."
-        return Receipt(order.id, False, why)
+        return Receipt(press.id, False, why)
 
 
-def _carry_out_or_refuse(chair: Chair, order: Order) -> Receipt:
+def _carry_out_or_refuse(seat_ref: SeatRef, press: Press) -> Receipt:
     try:
-        return _once(chair, order, _carry_out)
+        return _once(seat_ref, press, _carry_out)
     except (Refused, Malformed) as refusal:
         why = str(refusal)
     except db_errors.DATABASE_ERRORS:
         raise
     except Exception:
         # A page sends an unanswered order for ever, ahead of all its others.
-        db_errors.report(f"An order in campaign {chair.campaign_id}")
+        db_errors.report(f"An order in campaign {seat_ref.campaign_id}")
         why = journal.FAILED
     # A refusal is final too, or a copy that was held up could be carried out after its sender had given up.
     try:
-        return _once(chair, order, lambda table, seat, order: results.record(seat.pk, order, False, why))
+        return _once(seat_ref, press, lambda table, seat, press: results.record(seat.pk, press, False, why))
     except Forbidden as refusal:
-        return Receipt(order.id, False, str(refusal))
+        return Receipt(press.id, False, str(refusal))
 
 
-def _once(chair: Chair, order: Order, settle: Callable[[Table, Seat, Order], OrderResult]) -> Receipt:
+def _once(seat_ref: SeatRef, press: Press, settle: Callable[[Table, Seat, Press], PressResult]) -> Receipt:
     """Call `settle` under the table's lock, unless the order has a result already or has come too early."""
     with db_errors.brief_transaction():
-        table = Table.load(chair.campaign_id, lock=True)
-        seat = table.seat(chair.seat_id, chair.user_id)
+        table = Table.load(seat_ref.campaign_id, lock=True)
+        seat = table.seat(seat_ref.seat_id, seat_ref.user_id)
         if seat.role == Seat.Role.SPECTATOR:
             raise Forbidden("A spectator can only watch.")
-        if first := results.find(seat.pk, order.id):
-            return Receipt(order.id, first.ok, first.notice, table)
-        if order.waits_for and not results.find(seat.pk, order.waits_for):
-            return Receipt(order.id, False, "", table, resend=True)
-        if first := results.of_first_press(seat.pk, order):
-            results.record(seat.pk, order, first.ok, first.notice)
-            return Receipt(order.id, first.ok, first.notice, table)
-        before = table.running and table.running.stamp
-        result = settle(table, seat, order)
-    public = result.ok and (journal.running_at(table).stamp != before or order.name in _SHARED_BUT_UNSTAMPED)
-    return Receipt(order.id, result.ok, result.notice, table, public)
+        if first := results.find(seat.pk, press.id):
+            return Receipt(press.id, first.ok, first.notice, table)
+        if press.waits_for and not results.find(seat.pk, press.waits_for):
+            return Receipt(press.id, False, "", table, resend=True)
+        if first := results.of_first_press(seat.pk, press):
+            results.record(seat.pk, press, first.ok, first.notice)
+            return Receipt(press.id, first.ok, first.notice, table)
+        before = table.current and table.current.stamp
+        result = settle(table, seat, press)
+    public = result.ok and (
+        journal.current_fight(table).stamp != before or press.name in _SHARED_BUT_UNSTAMPED
+    )
+    return Receipt(press.id, result.ok, result.notice, table, public)
 
 
-def _carry_out(table: Table, seat: Seat, order: Order) -> OrderResult:
-    running = journal.running_at(table)
-    if order.text("fight") != running.encounter.key:
+def _carry_out(table: Table, seat: Seat, press: Press) -> PressResult:
+    current = journal.current_fight(table)
+    if press.text("fight") != current.encounter.key:
         raise Refused("That was meant for another fight.")
-    sitting, intent, command_id = Sitting.at(table, running, seat), Intent(), f"{seat.pk}:{order.id}"
-    author = journal.Author.at(table, seat, command_id, order.text("reason", 300), order.flag("private"))
-    if order.name in overrides.ORDERS:
-        sitting.require_gm()
-        overrides.ORDERS[order.name](order, sitting, author)
-    elif order.name == "notes":
-        intent = Intent(notice=notes.save(order, sitting))
-    elif order.name == "claim":
-        claim(table, seat, order.text("who"))
+    context, handled, command_id = (
+        SeatContext.at(table, current, seat),
+        HandlerResult(),
+        f"{seat.pk}:{press.id}",
+    )
+    author = journal.Author.at(table, seat, command_id, press.text("reason", 300), press.flag("private"))
+    if press.name in overrides.HANDLERS:
+        context.require_gm()
+        overrides.HANDLERS[press.name](press, context, author)
+    elif press.name == "notes":
+        handled = HandlerResult(notice=notes.save(press, context))
+    elif press.name == "claim":
+        claim(table, seat, press.text("who"))
     else:
-        intent = writing.ORDERS.get(order.name, forms_of(table).read)(order, sitting)
-    if intent.uses_drafts and order.after and not results.all_carried_out(seat.pk, order.after):
+        handled = writing.HANDLERS.get(press.name, forms_of(table).read)(press, context)
+    if handled.uses_drafts and press.after and not results.all_carried_out(seat.pk, press.after):
         raise Refused("Nothing is sealed: something that you pressed before was refused. Check the board.")
     with at_once():
-        notice = intent.notice if intent.command is None else journal.submit(table, author, intent.command)
-        drafts.save(sitting)
-        result = results.record(seat.pk, order, True, notice)
-    if intent.writing and intent.command is not None:
-        journal.write(table, intent.writing, after=running.head.told)
-    elif intent.writing:
-        journal.write(table, intent.writing, intent.filed_after, late=bool(intent.filed_after))
+        notice = handled.notice if handled.command is None else journal.submit(table, author, handled.command)
+        save_drafts(context)
+        result = results.record(seat.pk, press, True, notice)
+    if handled.writing and handled.command is not None:
+        journal.write(table, handled.writing, after=current.head.told)
+    elif handled.writing:
+        journal.write(table, handled.writing, handled.filed_after, late=bool(handled.filed_after))
     return result
 
 

@@ -13,13 +13,13 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib.sessions.models import Session
 
 from accounts.models import Seat
-from combat.forms.orders import LARGEST_ORDER
 from combat.models.table import Table
-from combat.screens.view import Shown, View
+from combat.presses.press import LARGEST_PRESS
+from combat.screens.view import PageState, View
 from combat.services.core.errors import Forbidden
 
 from . import heartbeat, limits, presence, pubsub
-from .commands import Chair, Receipt, carry_out
+from .commands import Receipt, SeatRef, carry_out
 from .database import Unanswered, with_database
 from .frames import frame
 from .render import view_to_follow
@@ -39,7 +39,7 @@ _NO_DATABASE = Receipt(
 
 class TableConsumer(AsyncWebsocketConsumer):
     # These are set once it is `seated`.
-    chair: Chair
+    seat_ref: SeatRef
     room: Room
     line: str
     session: str | None
@@ -90,15 +90,15 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         await self.accept()
         key = self.scope["url_route"]["kwargs"]["key"]
-        self.chair = chair = await with_database(key, self._find_chair, key)
-        others = rooms[chair.campaign_id].sockets if chair.campaign_id in rooms else ()
-        if sum(each.chair == chair for each in others) >= limits.MOST_SOCKETS or not limits.allow(
-            chair.seat_id
+        self.seat_ref = seat_ref = await with_database(key, self._find_seat, key)
+        others = rooms[seat_ref.campaign_id].sockets if seat_ref.campaign_id in rooms else ()
+        if sum(each.seat_ref == seat_ref for each in others) >= limits.MOST_SOCKETS or not limits.allow(
+            seat_ref.seat_id
         ):
             await self.close(_TOO_MANY)
             return
         self.line, self.session = secrets.token_hex(8), self.scope["session"].session_key
-        self.shown = Shown.from_mark(
+        self.shown = PageState.from_mark(
             parse_qs(self.scope["query_string"].decode("latin-1")).get("mark", [""])[0]
         )
         # In the room before the first read, so that no change can fall between.
@@ -116,7 +116,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.seated or self.ending:
             return
-        if len(text_data or bytes_data or "") > LARGEST_ORDER:
+        if len(text_data or bytes_data or "") > LARGEST_PRESS:
             await self.close(_TOO_LARGE)
             return
         try:
@@ -125,7 +125,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             fields = None
         if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
             await self.send(frame(self.shown, "", Receipt("", False, "The page sent something unreadable.")))
-        elif not limits.allow(self.chair.seat_id):
+        elif not limits.allow(self.seat_ref.seat_id):
             await self.send(frame(self.shown, "", limits.too_fast(fields.get("id", ""))))
         elif fields.get("op") == "heartbeat":
             await self._heartbeat(fields)
@@ -134,10 +134,10 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def _heartbeat(self, fields: dict[str, str]) -> None:
         if fields.get("afresh"):
-            self.shown = Shown()
+            self.shown = PageState()
         was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
         if was_in_sight and not self.in_sight:
-            await self.room.work(presence.note_seen, self.chair.seat_id)
+            await self.room.work(presence.note_seen, self.seat_ref.seat_id)
         await self._catch_up(trusting=True)
 
     async def _order(self, fields: dict[str, str]) -> None:
@@ -176,42 +176,42 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def _announce(self) -> None:
         """Presence has changed. A socket that leaves may have closed its room, and another have opened."""
-        if room := rooms.get(self.chair.campaign_id):
+        if room := rooms.get(self.seat_ref.campaign_id):
             await room.hear({"type": pubsub.CHANGE})
-        await pubsub.tell(self.chair.campaign_id, {"type": pubsub.CHANGE})
+        await pubsub.tell(self.seat_ref.campaign_id, {"type": pubsub.CHANGE})
 
-    def _find_chair(self, key: str) -> Chair:
+    def _find_seat(self, key: str) -> SeatRef:
         user_id = getattr(self.scope.get("user"), "pk", None) or 0
         seat = Seat.objects.filter(campaign__key=key, user_id=user_id).first()
         if seat is None:
             raise Forbidden
-        return Chair.of(seat)
+        return SeatRef.of(seat)
 
     def _own_view(self, table: Table, brief: View | None = None) -> View:
-        seat = table.seat(self.chair.seat_id, self.chair.user_id)
+        seat = table.seat(self.seat_ref.seat_id, self.seat_ref.user_id)
         return view_to_follow(self.shown, table, seat, self.room.present(), brief)
 
     def _read(self, trusting: bool) -> tuple[View | None, bool]:
         """The view, unless the page has it already, and whether presence has changed."""
-        up_to_date = trusting and heartbeat.is_up_to_date(self.shown, self.chair, self.session)
+        up_to_date = trusting and heartbeat.is_up_to_date(self.shown, self.seat_ref, self.session)
         if not (up_to_date or Session.objects.filter(pk=self.session).exists()):
             raise Forbidden
-        changed = self.room.attendance.note(self.chair, self.line, in_sight=self.in_sight)
+        changed = self.room.attendance.note(self.seat_ref, self.line, in_sight=self.in_sight)
         if up_to_date and self.shown.present == self.room.present():
             return None, changed
         return self._own_view(self.room.load()), changed
 
     def _leave(self) -> bool:
         if self.in_sight:
-            presence.note_seen(self.chair.seat_id)
-        return self.room.attendance.note(self.chair, self.line, connected=False)
+            presence.note_seen(self.seat_ref.seat_id)
+        return self.room.attendance.note(self.seat_ref, self.line, connected=False)
 
-    def _carry_out(self, fields: dict[str, str]) -> tuple[Receipt, View, dict[Chair, View]]:
-        receipt = carry_out(self.chair, fields)
-        table = self.room.checked(receipt.table or Table.load(self.chair.campaign_id))
+    def _carry_out(self, fields: dict[str, str]) -> tuple[Receipt, View, dict[SeatRef, View]]:
+        receipt = carry_out(self.seat_ref, fields)
+        table = self.room.checked(receipt.table or Table.load(self.seat_ref.campaign_id))
         # The seat's other tabs share its desk.
-        if receipt.ok and (receipt.public or self.room.is_elsewhere_too(self.chair.seat_id)):
-            pubsub.tell_now(self.room.loop, self.chair.campaign_id, {"type": pubsub.ORDER})
+        if receipt.ok and (receipt.public or self.room.is_elsewhere_too(self.seat_ref.seat_id)):
+            pubsub.tell_now(self.room.loop, self.seat_ref.campaign_id, {"type": pubsub.ORDER})
         views = self.room.views(table) if receipt.public else {}
-        own = self._own_view(table, views.get(self.chair))
-        return receipt, own, views | {self.chair: own} if receipt.ok else {}
+        own = self._own_view(table, views.get(self.seat_ref))
+        return receipt, own, views | {self.seat_ref: own} if receipt.ok else {}

@@ -7,7 +7,7 @@ from random import Random, SystemRandom
 from django.conf import settings
 
 from combat.models import Blob, Encounter
-from combat.models.table import Running
+from combat.models.table import CurrentFight
 from combat.services.core.resolution import Source
 from combat.services.rulesets import SceneFile, read_scene
 
@@ -22,13 +22,13 @@ def _thrown(encounter: Encounter) -> Iterator[str]:
         yield from dice
 
 
-def fresh_dice(running: Running) -> Source:
-    encounter = running.encounter
+def fresh_dice(current: CurrentFight) -> Source:
+    encounter = current.encounter
     # Only the server's environment can switch this on.
     if not (settings.SCRIPTED_DICE and encounter.scene_id):
         return Source(SystemRandom())
     read = _scene(encounter.scene_id)
     # The dice that the script lacks are repeatable too, so that a test never depends on luck.
     return read.ruleset.scripted_source(
-        read.scene, running.state, Random(encounter.version), _thrown(encounter)
+        read.scene, current.state, Random(encounter.version), _thrown(encounter)
     )

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from accounts.models import Seat, SeatMove, User
 from accounts.signals import announce_seat, seat_changed
-from combat.models import SeatDesk
+from combat.models import SeatDrafts
 
 from . import broadcast
 from .room import rooms
@@ -18,7 +18,7 @@ from .room import rooms
 def leave_old_role(seat: Seat) -> None:
     seat.characters.update(seat=None)
     # A GM's drafts hold secrets, and a link made for a player must not hand on a GM's seat.
-    SeatDesk.objects.filter(seat=seat).delete()
+    SeatDrafts.objects.filter(seat=seat).delete()
     SeatMove.objects.filter(seat=seat).delete()
     announce_seat(seat)
 
@@ -43,4 +43,4 @@ def close_ended_sessions() -> None:
     live = set(Session.objects.filter(pk__in={each.session for each in sockets}).values_list("pk", flat=True))
     for socket in sockets:
         if socket.session not in live:
-            broadcast.unseat(socket.chair.campaign_id, socket.chair.seat_id, socket.session)
+            broadcast.unseat(socket.seat_ref.campaign_id, socket.seat_ref.seat_id, socket.session)

@@ -2,18 +2,18 @@
 
 import msgspec
 
-from combat.forms.orders import Sitting
-from combat.models import SeatDesk
+from combat.models import SeatDrafts
 from combat.models.statements import delete, insert, update
+from combat.presses.press import SeatContext
 
 
-def save(sitting: Sitting) -> None:
-    running, seat = sitting.running, sitting.seat
-    row = running.desks.get(seat.pk)
+def save_drafts(context: SeatContext) -> None:
+    current, seat = context.current, context.seat
+    row = current.drafts.get(seat.pk)
     if row is None:
-        delete(SeatDesk, "seat_id", seat.pk)
-        row = running.desks[seat.pk] = SeatDesk(seat=seat, encounter=running.encounter)
-    row.data, row.console = msgspec.json.encode(sitting.desk), msgspec.to_builtins(sitting.console)
+        delete(SeatDrafts, "seat_id", seat.pk)
+        row = current.drafts[seat.pk] = SeatDrafts(seat=seat, encounter=current.encounter)
+    row.data, row.console = msgspec.json.encode(context.drafts), msgspec.to_builtins(context.console)
     row.version += 1
     if row.pk:
         update(row, ("data", "console", "version"))

@@ -4,12 +4,12 @@ import json
 import time
 from typing import Any
 
-from combat.screens.view import Shown
+from combat.screens.view import PageState
 
 from .commands import Receipt
 
 
-def frame(shown: Shown, html: str, receipt: Receipt | None = None) -> str:
+def frame(shown: PageState, html: str, receipt: Receipt | None = None) -> str:
     head: dict[str, Any] = {"mark": shown.mark, "now": round(time.time())}
     if receipt:
         head |= {"id": receipt.id, "ok": receipt.ok, "notice": receipt.notice}

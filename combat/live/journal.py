@@ -12,8 +12,8 @@ import msgspec
 from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
 from combat.models.statements import at_once, insert, rows, unsaved, update
-from combat.models.story import Leaf
-from combat.models.table import Running, Table
+from combat.models.story import StoryEntry
+from combat.models.table import CurrentFight, Table
 from combat.models.writing import BEFORE_HEADING
 from combat.services.core import storage
 from combat.services.core.errors import Forbidden, Malformed, Refused
@@ -76,26 +76,26 @@ class Author:
             raise Forbidden("Only the GM can do that.")
 
 
-def running_at(table: Table) -> Running:
-    if not table.running:
+def current_fight(table: Table) -> CurrentFight:
+    if not table.current:
         raise Refused("No fight has begun.")
-    return table.running
+    return table.current
 
 
 def earlier_result(table: Table, command_id: str) -> str | None:
     """The notice of a command that is in the journal already."""
     sql = "SELECT notice FROM combat_entry WHERE encounter_id = ? AND command_id = ?"
-    return next((notice for (notice,) in rows(sql, running_at(table).encounter.pk, command_id)), None)
+    return next((notice for (notice,) in rows(sql, current_fight(table).encounter.pk, command_id)), None)
 
 
 @contextmanager
-def guarded_rules(running: Running) -> Iterator[None]:
+def guarded_rules(current: CurrentFight) -> Iterator[None]:
     try:
         yield
     except (Refused, Malformed, *DATABASE_ERRORS):
         raise
     except Exception as error:
-        logger.exception("The rules failed in encounter %s", running.encounter.pk)
+        logger.exception("The rules failed in encounter %s", current.encounter.pk)
         raise Refused(FAILED) from error
 
 
@@ -106,7 +106,7 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     campaign, scene = table.campaign, read_scene(scene_file).scene
     known = {each.name: each for each in table.characters if not each.npc}
     campaign.characters.filter(npc=True).delete()
-    for key, carried in table.ruleset.carried(table.running.state).items() if table.running else ():
+    for key, carried in table.ruleset.carried(table.current.state).items() if table.current else ():
         campaign.characters.filter(key=key).update(carried=carried)
     cast = []
     for role in scene.roles:
@@ -118,15 +118,15 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     table.characters = list(campaign.characters.all())
     rules = HouseRules.objects.filter(campaign=campaign).first()
     outcome = table.ruleset.begin(scene, cast, rules.chosen if rules else {}, secret)
-    if table.running:
-        outcome.state = table.ruleset.inherit(outcome.state, table.running.state)
+    if table.current:
+        outcome.state = table.ruleset.inherit(outcome.state, table.current.state)
     blob, _ = Blob.objects.get_or_create(digest=storage.digest(scene_file), defaults={"data": scene_file})
     Awaiting.objects.filter(encounter__campaign=campaign).delete()
-    pace = {name: getattr(table.running.encounter, name) for name in _CARRIED_OVER} if table.running else {}
+    pace = {name: getattr(table.current.encounter, name) for name in _CARRIED_OVER} if table.current else {}
     encounter = Encounter.objects.create(
         campaign=campaign, title=scene.title or "A fight", scene=blob, **pace
     )
-    table.running = Running(encounter, Entry(key=""), None, [])
+    table.current = CurrentFight(encounter, Entry(key=""), None, [])
     append(table, author.entry(Entry.Kind.BEGIN, "", summary="the start"), outcome)
 
 
@@ -135,35 +135,35 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
 
     The journal takes each id once. Whoever may send one twice asks for its `earlier_result`.
     """
-    running, ruleset = running_at(table), table.ruleset
-    encounter = running.encounter
+    current, ruleset = current_fight(table), table.ruleset
+    encounter = current.encounter
     if not author.viewer.gm and (encounter.paused or encounter.published):
         raise Refused("The GM has paused the game." if encounter.paused else "The GM is reviewing a result.")
-    source = Kept(encounter.kept_dice, fresh_dice(running))
-    with guarded_rules(running):
-        outcome = ruleset.decide(running.state, command, author.viewer, source)
+    source = Kept(encounter.kept_dice, fresh_dice(current))
+    with guarded_rules(current):
+        outcome = ruleset.decide(current.state, command, author.viewer, source)
     who = ruleset.whose_secrecy(command)
-    before, secrets = ruleset.secrets(running.state), ruleset.secrets(outcome.state)
+    before, secrets = ruleset.secrets(current.state), ruleset.secrets(outcome.state)
     conceals = who and not secrets[who].gives_away(before[who])
     entry = author.entry(
         Entry.Kind.SECRECY if conceals else Entry.Kind.COMMAND,
-        running.head.key,
+        current.head.key,
         command=msgspec.json.encode(command),
-        moment=ruleset.moment(running.state),
-        summary=secrecy.summary(ruleset, running.state, before, command)[:300],
+        moment=ruleset.moment(current.state),
+        summary=secrecy.summary(ruleset, current.state, before, command)[:300],
         remark=remark,
         public_remark=remark,
         notice=outcome.notice,
         dice=source.used,
     )
     encounter.kept_dice = source.kept
-    leaf = Leaf.of(entry, outcome.events, secrets)
-    if encounter.review and not encounter.published and secrecy.shows_result(table, running, leaf):
-        encounter.published = running.head.key
-    if secrecy.renames_anyone_seen(table, running, running.head, before, secrets):
+    story_entry = StoryEntry.of(entry, outcome.events, secrets)
+    if encounter.review and not encounter.published and secrecy.shows_result(table, current, story_entry):
+        encounter.published = current.head.key
+    if secrecy.renames_anyone_seen(table, current, current.head, before, secrets):
         encounter.public_revision += 1
     if conceals:
-        secrecy.withhold_past(table, running, leaf)
+        secrecy.withhold_past(table, current, story_entry)
     append(table, entry, outcome)
     return outcome.notice
 
@@ -171,15 +171,15 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
 def note(table: Table, author: Author, remark: str, public: bool = True) -> None:
     """Journal something that the GM did around the fight, with whatever it changed on the encounter."""
     author.require_gm()
-    running = running_at(table)
+    current = current_fight(table)
     told = remark if public else ""
     words = {"remark": told, "public_remark": told, "summary": remark[:300]}
-    append(table, author.entry(Entry.Kind.NOTE, running.head.key, **words), Outcome(running.state, []))
+    append(table, author.entry(Entry.Kind.NOTE, current.head.key, **words), Outcome(current.state, []))
 
 
 def publish(table: Table, author: Author) -> None:
     """Show players the result that is held for review."""
-    running_at(table).encounter.published = ""
+    current_fight(table).encounter.published = ""
     note(table, author, "The GM accepts a result.", public=False)
 
 
@@ -193,7 +193,7 @@ def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool
 
 def write(table: Table, writing: Writing, after: datetime | None = None, late: bool = False) -> None:
     """`after` is the time of an entry, to file it just after. It is `late` if pages have moved on."""
-    encounter = running_at(table).encounter
+    encounter = current_fight(table).encounter
     if after:
         filed = encounter.writings.filter(created__range=(after, after + BEFORE_HEADING)).count()
         writing.created = after + timedelta(microseconds=filed + 1)
@@ -208,12 +208,12 @@ def write(table: Table, writing: Writing, after: datetime | None = None, late: b
 
 def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
     """Only the `last` entry of a command is one at which anyone is awaited."""
-    running = running_at(table)
-    encounter = running.encounter
+    current = current_fight(table)
+    encounter = current.encounter
     entry.encounter_id, entry.number = encounter.pk, encounter.version + 1
     encounter.opened &= table.ruleset.ended(outcome.state)
     entry.write_events(outcome.events)
-    stored_already = storage.dump(running.state)[1]
+    stored_already = storage.dump(current.state)[1]
     blobs = entry.write_state(outcome.state)
     new = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
     if new:
@@ -221,7 +221,7 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     encounter.version = entry.number
     with at_once():
         # The journal takes each number once, so not even a writer who forgot the lock could overwrite one.
-        running.head, running.state = insert(entry), outcome.state
+        current.head, current.state = insert(entry), outcome.state
         update(encounter, ("version", *_SAVED))
         if last:
-            awaiting.sync(table, running)
+            awaiting.sync(table, current)

@@ -27,7 +27,7 @@ def allow(seat_id: int) -> bool:
     return True
 
 
-def too_fast(order_id: str) -> Receipt:
+def too_fast(press_id: str) -> Receipt:
     """It isn't a refusal, because the order may be a repeat of one that has been carried out."""
     notice = "Too many orders at once. Wait a moment: this page will send them again."
-    return Receipt(order_id[:40], False, notice, resend=True)
+    return Receipt(press_id[:40], False, notice, resend=True)

@@ -3,21 +3,21 @@
 from difflib import SequenceMatcher
 
 from accounts.models import new_key
-from combat.forms.orders import Order, Sitting
 from combat.models import Notes
 from combat.models.campaign import LONGEST_NOTES
+from combat.presses.press import Press, SeatContext
 from combat.services.core.errors import Refused
 
 
-def save(order: Order, sitting: Sitting) -> str:
+def save(press: Press, context: SeatContext) -> str:
     """Gives a notice if someone else has saved since this edit began. Both texts are then kept."""
-    sitting.require_gm()
-    notes, _ = Notes.objects.get_or_create(campaign=sitting.table.campaign)
-    text, version, notice = order.text("text", LONGEST_NOTES), order.id, ""
+    context.require_gm()
+    notes, _ = Notes.objects.get_or_create(campaign=context.table.campaign)
+    text, version, notice = press.text("text", LONGEST_NOTES), press.id, ""
     # A page's own unanswered saves are no conflict: a save takes its order's id as the version.
-    if notes.version not in (order.text("version"), *order.after) and notes.text != text:
+    if notes.version not in (press.text("version"), *press.after) and notes.text != text:
         new = _new_lines(notes.text, text)
-        text, version = _with_lines(notes.text, new, sitting.seat.name), new_key()
+        text, version = _with_lines(notes.text, new, context.seat.name), new_key()
         outcome = "Your new lines are added at their end" if new else "You added nothing new"
         notice = f"The notes were changed while you wrote. {outcome}, and nothing is deleted."
     notes.text, notes.version = text, version

@@ -21,7 +21,7 @@ from combat.models import Visit
 from combat.screens.view import POLLING, SOCKET
 
 from . import db_errors
-from .commands import Chair
+from .commands import SeatRef
 
 # A hidden tab's timers run once a minute.
 _SECONDS = {SOCKET: 150, POLLING: 12}
@@ -116,11 +116,13 @@ def modes(lines: list[Line]) -> dict[int, str]:
     return polling | {line.seat_id: SOCKET for line in lines if line.name != POLLING}
 
 
-def note(chair: Chair, name: str, connected: bool = True, in_sight: bool = True) -> tuple[list[Line], bool]:
+def note(
+    seat_ref: SeatRef, name: str, connected: bool = True, in_sight: bool = True
+) -> tuple[list[Line], bool]:
     """Gives the table's lines, and whether this changes what the others see."""
-    kind, now, key = POLLING if name == POLLING else SOCKET, time.time(), f"{chair.seat_id}:{name}"
-    line = Line(chair.seat_id, name, now + _SECONDS[kind], now + _LOOKING_SECONDS[kind] if in_sight else 0)
-    before = _exchange(chair.campaign_id, {key: line if connected else None})
+    kind, now, key = POLLING if name == POLLING else SOCKET, time.time(), f"{seat_ref.seat_id}:{name}"
+    line = Line(seat_ref.seat_id, name, now + _SECONDS[kind], now + _LOOKING_SECONDS[kind] if in_sight else 0)
+    before = _exchange(seat_ref.campaign_id, {key: line if connected else None})
     after = [each for other, each in before.items() if other != key] + [line] * connected
     return after, modes(after) != modes(list(before.values()))
 

@@ -6,7 +6,7 @@ from accounts.models import Seat
 from combat.models.table import Table
 from combat.screens.error_view import stand_in
 from combat.screens.table import view_of
-from combat.screens.view import Shown, View
+from combat.screens.view import PageState, View
 
 from . import db_errors
 
@@ -25,7 +25,7 @@ def view_for(
 
 
 def view_to_follow(
-    shown: Shown, table: Table, seat: Seat, present: dict[int, str], brief: View | None = None
+    shown: PageState, table: Table, seat: Seat, present: dict[int, str], brief: View | None = None
 ) -> View:
     """The least that brings a page up to date. `brief` is its brief view, if that is drawn already."""
     brief = brief or view_for(table, seat, present, brief=True)

@@ -1,29 +1,29 @@
 """Recording what came of an order, and finding it again when the order is repeated."""
 
-from combat.forms.orders import Order
-from combat.models import OrderResult
+from combat.models import PressResult
 from combat.models.statements import Select, insert, unsaved
+from combat.presses.press import Press
 
-_RESULT = Select(OrderResult, "WHERE seat_id = ? AND order_id = ?")
-
-
-def find(seat_id: int, order_id: str) -> OrderResult | None:
-    return next(iter(_RESULT(seat_id, order_id)), None)
+_RESULT = Select(PressResult, "WHERE seat_id = ? AND press_id = ?")
 
 
-def record(seat_id: int, order: Order, ok: bool, notice: str) -> OrderResult:
-    fields = {"order_id": order.id, "digest": order.digest, "ok": ok, "notice": notice}
-    return insert(unsaved(OrderResult, seat_id=seat_id, **fields))
+def find(seat_id: int, press_id: str) -> PressResult | None:
+    return next(iter(_RESULT(seat_id, press_id)), None)
 
 
-def of_first_press(seat_id: int, order: Order) -> OrderResult | None:
+def record(seat_id: int, press: Press, ok: bool, notice: str) -> PressResult:
+    fields = {"press_id": press.id, "digest": press.digest, "ok": ok, "notice": notice}
+    return insert(unsaved(PressResult, seat_id=seat_id, **fields))
+
+
+def of_first_press(seat_id: int, press: Press) -> PressResult | None:
     """If the same button was pressed just before this order, and the page had no answer yet, its result."""
-    if not order.after or order.flag("counted"):
+    if not press.after or press.flag("counted"):
         return None
-    previous = find(seat_id, order.after[-1])
-    return previous if previous and previous.digest == order.digest else None
+    previous = find(seat_id, press.after[-1])
+    return previous if previous and previous.digest == press.digest else None
 
 
-def all_carried_out(seat_id: int, order_ids: list[str]) -> bool:
-    done = OrderResult.objects.filter(seat_id=seat_id, order_id__in=order_ids, ok=True)
-    return done.count() == len(set(order_ids))
+def all_carried_out(seat_id: int, press_ids: list[str]) -> bool:
+    done = PressResult.objects.filter(seat_id=seat_id, press_id__in=press_ids, ok=True)
+    return done.count() == len(set(press_ids))

@@ -13,7 +13,7 @@ from combat.services.core.errors import Forbidden
 
 from . import db_errors, presence, pubsub
 from .attendance import Attendance
-from .commands import Chair
+from .commands import SeatRef
 from .database import Unanswered, with_database
 from .render import view_for
 
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Socket(Protocol):
-    chair: Chair
+    seat_ref: SeatRef
     line: str
     session: str | None
 
@@ -50,7 +50,7 @@ class Room:
 
     @classmethod
     def entered_by(cls, socket: Socket, key: str) -> "Room":
-        campaign_id = socket.chair.campaign_id
+        campaign_id = socket.seat_ref.campaign_id
         room = rooms.get(campaign_id)
         # After a restore, an id may have passed to another campaign.
         if room is None or room.key != key:
@@ -76,15 +76,15 @@ class Room:
     async def work(self, task: Callable[..., T], *arguments: Any, push: bool = False) -> T:
         return await with_database(self.key, task, *arguments, push=push)
 
-    async def show(self, views: dict[Chair, View], but: Socket | None = None) -> None:
+    async def show(self, views: dict[SeatRef, View], but: Socket | None = None) -> None:
         for socket in self.sockets:
-            if socket is not but and (view := views.get(socket.chair)):
+            if socket is not but and (view := views.get(socket.seat_ref)):
                 await socket.show(view)
 
     async def hear(self, word: dict[str, Any]) -> None:
         if word["type"] == pubsub.UNSEAT:
             for socket in self.sockets:
-                if socket.chair.seat_id == word["seat"] and word["session"] in (None, socket.session):
+                if socket.seat_ref.seat_id == word["seat"] and word["session"] in (None, socket.session):
                     await socket.unseat()
         elif word["type"] == pubsub.RESUME:
             # Redis may be empty. Catching up notes presence, and checks the session and the seat.
@@ -119,7 +119,7 @@ class Room:
             except Exception:
                 db_errors.report(f"A push in campaign {self.campaign_id}")
 
-    def _draw_afresh(self, lines_changed: bool) -> dict[Chair, View]:
+    def _draw_afresh(self, lines_changed: bool) -> dict[SeatRef, View]:
         if lines_changed:
             self.attendance.doubt()
         return self.views(self.load())
@@ -132,12 +132,14 @@ class Room:
             raise Forbidden("This campaign is gone.")
         return table
 
-    def views(self, table: Table) -> dict[Chair, View]:
+    def views(self, table: Table) -> dict[SeatRef, View]:
         """Brief ones, for all here who still hold their seats."""
         present, views = self.present(), {}
-        for chair in {socket.chair for socket in self.sockets}:
+        for seat_ref in {socket.seat_ref for socket in self.sockets}:
             with suppress(Forbidden):
-                views[chair] = view_for(table, table.seat(chair.seat_id, chair.user_id), present, brief=True)
+                views[seat_ref] = view_for(
+                    table, table.seat(seat_ref.seat_id, seat_ref.user_id), present, brief=True
+                )
         return views
 
     def present(self) -> dict[int, str]:
@@ -145,7 +147,7 @@ class Room:
 
     def with_those_here(self, modes: dict[int, str]) -> dict[int, str]:
         """They are known to be present even while Redis is away."""
-        return modes | {socket.chair.seat_id: SOCKET for socket in self.sockets}
+        return modes | {socket.seat_ref.seat_id: SOCKET for socket in self.sockets}
 
     def is_elsewhere_too(self, seat_id: int) -> bool:
         """Whether the seat may have a socket in another process."""

@@ -15,10 +15,10 @@ from . import broadcast, db_errors, journal
 
 def run_out(table: Table, awaited: Awaiting, name: str) -> None:
     """The command's id comes from the question's token, so it is given once however many ask for it."""
-    running, command_id = journal.running_at(table), f"timeout:{awaited.token}"
+    current, command_id = journal.current_fight(table), f"timeout:{awaited.token}"
     if journal.earlier_result(table, command_id) is not None:
         return
-    command = table.ruleset.fall_back(running.state, awaited.key, awaited.who) if awaited.who else None
+    command = table.ruleset.fall_back(current.state, awaited.key, awaited.who) if awaited.who else None
     if command is None:
         raise Refused("That one is the GM's to decide.")
     character = next(each for each in table.characters if each.key == awaited.who)
@@ -29,7 +29,7 @@ def run_out(table: Table, awaited: Awaiting, name: str) -> None:
 def _fire(campaign_id: int, token: str) -> bool:
     with transaction.atomic():
         table = Table.load(campaign_id, lock=True)
-        awaited = next((each for each in journal.running_at(table).awaiting if each.token == token), None)
+        awaited = next((each for each in journal.current_fight(table).awaiting if each.token == token), None)
         if not (awaited and awaited.deadline and awaited.deadline <= timezone.now()):
             return False
         # Cleared first, so that a fall-back which is refused isn't tried for ever.

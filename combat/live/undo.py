@@ -9,11 +9,11 @@ from dataclasses import replace
 import msgspec
 
 from accounts.models import new_key
-from combat.forms.revising import Revision
 from combat.models import Entry
 from combat.models.perspective import Perspective
-from combat.models.story import ancestry, diverging, leaf_of, page_ending_at
+from combat.models.story import ancestry, diverging, page_ending_at, story_entry_of
 from combat.models.table import Table
+from combat.presses.revision import Revision
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, SPECTATOR, Outcome
 from combat.services.core.revision import Rerun, check_secrets_kept, only_dice
@@ -21,7 +21,7 @@ from combat.services.core.secrecy import references_in
 from combat.services.core.working import counted
 
 from .dice import fresh_dice
-from .journal import Author, append, guarded_rules, running_at
+from .journal import Author, append, current_fight, guarded_rules
 from .secrecy import renames_anyone_seen, shows_result
 
 _TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
@@ -46,27 +46,27 @@ def _again(old: Entry, parent: str, kind: str) -> Entry:
 
 
 def _spectator(table: Table) -> Perspective:
-    return running_at(table).perspective(SPECTATOR, table.ruleset)
+    return current_fight(table).perspective(SPECTATOR, table.ruleset)
 
 
 def _known(table: Table, entries: Sequence[Entry]) -> list[Entry]:
     """Those that players know of."""
     spectator = _spectator(table)
-    return [each for each in entries if spectator.knows_of(leaf_of(each, table.ruleset))]
+    return [each for each in entries if spectator.knows_of(story_entry_of(each, table.ruleset))]
 
 
 def _finish(
     table: Table, author: Author, kind: str, old_head: Entry, head: Entry, remark: str, public_remark: str
 ) -> None:
     """End the rewritten story, which leads to `head`, with the GM's remark."""
-    running, ruleset = running_at(table), table.ruleset
-    encounter = running.encounter
+    current, ruleset = current_fight(table), table.ruleset
+    encounter = current.encounter
     stretches = diverging(ancestry(old_head), ancestry(head))
-    before, after = ([leaf_of(each, ruleset) for each in stretch] for stretch in stretches)
+    before, after = ([story_entry_of(each, ruleset) for each in stretch] for stretch in stretches)
     encounter.revision += 1
     old, new = (ruleset.secrets(each.read_state(ruleset)) for each in (old_head, head))
-    renamed = renames_anyone_seen(table, running, old_head, old, new)
-    if renamed or running.perspective(table.all_players, ruleset).notices(before, after):
+    renamed = renames_anyone_seen(table, current, old_head, old, new)
+    if renamed or current.perspective(table.all_players, ruleset).notices(before, after):
         encounter.public_revision += 1
     words = {
         "summary": "the change of a result" if kind == Entry.Kind.CHANGE else remark[:300],
@@ -79,12 +79,12 @@ def _finish(
 
 def _go_back(table: Table, key: str) -> Entry:
     """Continue the story from an earlier entry, with the remarks and secrets since. Gives its new end."""
-    running, ruleset = running_at(table), table.ruleset
-    encounter, state_before = running.encounter, running.state
+    current, ruleset = current_fight(table), table.ruleset
+    encounter, state_before = current.encounter, current.state
     head = encounter.entries.get(key=key)
     if encounter.published and head.number <= encounter.entries.get(key=encounter.published).number:
         encounter.published = ""
-    left, regained = diverging(ancestry(running.head), ancestry(head))
+    left, regained = diverging(ancestry(current.head), ancestry(head))
     still_there = {each.anchor for each in regained}
     state, refused = head.read_state(ruleset), []
     for old in left:
@@ -93,7 +93,7 @@ def _go_back(table: Table, key: str) -> Entry:
         if old.kind == Entry.Kind.SECRECY:
             command = old.read_command(ruleset)
             try:
-                outcome = ruleset.decide(state, command, GM, fresh_dice(running))
+                outcome = ruleset.decide(state, command, GM, fresh_dice(current))
             except Refused:
                 refused.append(command)
                 continue
@@ -112,8 +112,8 @@ def _go_back(table: Table, key: str) -> Entry:
 def _take_back(
     table: Table, author: Author, undone: list[Entry], key: str, what: str, public_what: str, same_dice: bool
 ) -> None:
-    running = running_at(table)
-    encounter, old_head = running.encounter, running.head
+    current = current_fight(table)
+    encounter, old_head = current.encounter, current.head
 
     def remark(words: str, entries: Sequence[Entry]) -> str:
         rolled = any(only_dice(each.dice) for each in entries)
@@ -131,8 +131,8 @@ def _public_summary(table: Table, step: Entry) -> str:
     ruleset = table.ruleset
     if step.private:
         return "a ruling"
-    before = running_at(table).encounter.entries.get(key=step.parent)
-    known, named = _spectator(table).knowledge(leaf_of(before, ruleset)), references_in(step.summary)
+    before = current_fight(table).encounter.entries.get(key=step.parent)
+    known, named = _spectator(table).knowledge(story_entry_of(before, ruleset)), references_in(step.summary)
     answers = step.has_command and ruleset.answer_in(step.read_command(ruleset))
     return step.summary if all(map(known.knows if answers else known.sees, named)) else "a step"
 
@@ -140,14 +140,14 @@ def _public_summary(table: Table, step: Entry) -> str:
 def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) -> None:
     """`step_key` names the step that the GM was looking at, if they were looking."""
     author.require_gm()
-    running = running_at(table)
-    last = page_ending_at(running.head, table.ruleset).last_step
+    current = current_fight(table)
+    last = page_ending_at(current.head, table.ruleset).last_step
     if last is None:
         raise Refused("There is nothing to undo.")
     if step_key not in (None, last.key):
-        summary = running.perspective(GM, table.ruleset).named(last.summary)
+        summary = current.perspective(GM, table.ruleset).named(last.summary)
         raise Refused(f"Something has happened since. The last step is now {summary}.")
-    step = running.encounter.entries.get(key=last.key)
+    step = current.encounter.entries.get(key=last.key)
     key = step.undid or step.parent
     _take_back(table, author, [step], key, step.summary, _public_summary(table, step), same_dice)
 
@@ -156,7 +156,7 @@ def undo_from(table: Table, author: Author, entry_key: str, same_dice: bool) -> 
     """Take back an entry and all that followed it."""
     author.require_gm()
     undone = []
-    for entry in ancestry(running_at(table).head):
+    for entry in ancestry(current_fight(table).head):
         undone.append(entry)
         if entry.key == entry_key and entry.parent:
             break
@@ -172,18 +172,18 @@ def undo_from(table: Table, author: Author, entry_key: str, same_dice: bool) -> 
 
 def _hold_for_review(table: Table, old_head: Entry, head: Entry) -> None:
     """In review mode, a result that a redo brings back waits for the GM like any other."""
-    running = running_at(table)
-    encounter = running.encounter
+    current = current_fight(table)
+    encounter = current.encounter
     if encounter.review and not encounter.published:
         _, regained = diverging(ancestry(old_head), ancestry(head))
-        if any(shows_result(table, running, leaf_of(each, table.ruleset)) for each in regained):
+        if any(shows_result(table, current, story_entry_of(each, table.ruleset)) for each in regained):
             encounter.published = old_head.key
 
 
 def redo(table: Table, author: Author, undo_key: str) -> None:
     author.require_gm()
-    running = running_at(table)
-    old_head, undone = running.head, page_ending_at(running.head, table.ruleset).last_undo
+    current = current_fight(table)
+    old_head, undone = current.head, page_ending_at(current.head, table.ruleset).last_undo
     if undone is None or undone.key != undo_key:
         raise Refused("There is nothing to redo.")
 
@@ -192,7 +192,7 @@ def redo(table: Table, author: Author, undo_key: str) -> None:
 
     # Telling players of it would give a private undo away.
     author = replace(author, private=author.private or undone.private)
-    head = _go_back(table, running.encounter.entries.get(key=undone.key).undid)
+    head = _go_back(table, current.encounter.entries.get(key=undone.key).undid)
     _hold_for_review(table, old_head, head)
     remarks = putting_back(undone.remark), putting_back(undone.public_remark)
     _finish(table, author, Entry.Kind.REDO, old_head, head, *remarks)
@@ -205,10 +205,10 @@ def _with_returned(words: str, count: int) -> str:
 
 def change(table: Table, author: Author, revision: Revision) -> Rerun:
     author.require_gm()
-    running = running_at(table)
-    encounter, old_head = running.encounter, running.head
-    with guarded_rules(running):
-        run = revision.run(fresh_dice(running))
+    current = current_fight(table)
+    encounter, old_head = current.encounter, current.head
+    with guarded_rules(current):
+        run = revision.run(fresh_dice(current))
     returned = [played.origin for played, _ in run.returned]
     public_words = "changes a result" if revision.changeable.secret else revision.words
     remarks = (

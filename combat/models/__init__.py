@@ -1,34 +1,34 @@
-from .campaign import Character, HouseRules, Notes, SeatDesk
+from .campaign import Character, HouseRules, Notes, SeatDrafts
 from .journal import Awaiting, Blob, Encounter, Entry
-from .library import Beast, Lore, Picture, Preparation, Stocked
+from .library import BestiaryEntry, Picture, Preparation, RulebookEntry, StockedBestiary
 from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
 from .restoration import Restoration
-from .results import OrderResult
-from .simulation import Trial
+from .results import PressResult
+from .simulation import Simulation
 from .writing import Visit, Writing
 
 __all__ = [
     "Awaiting",
-    "Beast",
+    "BestiaryEntry",
     "Blob",
     "Character",
     "Device",
     "Encounter",
     "Entry",
     "HouseRules",
-    "Lore",
     "Mailbox",
     "Mention",
     "Notes",
     "Notice",
-    "OrderResult",
     "Picture",
     "Preparation",
+    "PressResult",
     "Restoration",
-    "SeatDesk",
-    "Stocked",
+    "RulebookEntry",
+    "SeatDrafts",
+    "Simulation",
+    "StockedBestiary",
     "Tally",
-    "Trial",
     "Visit",
     "Webhook",
     "Writing",

@@ -57,11 +57,11 @@ class Notes(models.Model):
         return f"Notes of {self.campaign}"
 
 
-class SeatDesk(models.Model):
+class SeatDrafts(models.Model):
     """Drafts live on the server, so that they survive a reload, a restart and a change of device."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="+")
-    encounter = models.ForeignKey("combat.Encounter", models.CASCADE, related_name="desks")
+    encounter = models.ForeignKey("combat.Encounter", models.CASCADE, related_name="drafts")
     version = models.PositiveIntegerField(default=0)
     data = models.BinaryField()
     console = models.JSONField(default=dict)

@@ -32,10 +32,10 @@ class Picture(models.Model):
         return self.key
 
 
-class Beast(models.Model):
+class BestiaryEntry(models.Model):
     """An NPC in one GM's bestiary, for any of their campaigns."""
 
-    owner = models.ForeignKey(User, models.CASCADE, related_name="beasts")
+    owner = models.ForeignKey(User, models.CASCADE, related_name="bestiary")
     key = models.CharField(max_length=32, unique=True, default=new_key)
     ruleset = models.CharField(max_length=32)
     name = models.CharField(max_length=LONGEST_NAME)
@@ -53,7 +53,7 @@ class Beast(models.Model):
         super().save(*args, **kwargs)
 
 
-class Stocked(models.Model):
+class StockedBestiary(models.Model):
     """A bestiary has had its starting foes, so those that its GM deletes stay deleted."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -66,7 +66,7 @@ class Stocked(models.Model):
         return f"{self.ruleset} bestiary of {self.owner}"
 
 
-class Lore(models.Model):
+class RulebookEntry(models.Model):
     """A weapon, spell, feat or condition of the GM's own, in the scene format. Sheets take copies."""
 
     class Kind(models.TextChoices):
@@ -75,14 +75,14 @@ class Lore(models.Model):
         TRAIT = "trait", "Feat"
         CONDITION = "condition"
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lore")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rulebook")
     kind = models.CharField(max_length=16, choices=Kind.choices)
     name = models.CharField(max_length=LONGEST_NAME)
     data = models.JSONField()
 
     class Meta:
         ordering = ["kind", "name"]
-        verbose_name_plural = "lore"
+        verbose_name_plural = "rulebook entries"
         constraints = [models.UniqueConstraint(fields=["campaign", "kind", "name"], name="one_lore_per_name")]
 
     def __str__(self) -> str:

@@ -23,7 +23,7 @@ from combat.services.core.storage import digest
 from combat.services.rulesets import AnyRuleset
 
 from .journal import Entry
-from .story import Leaf
+from .story import StoryEntry
 from .writing import BEFORE_HEADING, Writing
 
 SOMEONE = "Someone"
@@ -97,12 +97,12 @@ class Perspective:
                 secrets[kept.who] = secrets[kept.who].at_least(kept.hidden, kept.shows)
         return secrets
 
-    def knowledge(self, leaf: Leaf) -> Knowledge:
-        return knowledge_of(self.secrets_at(leaf.created, leaf.secrets), self.viewer)
+    def knowledge(self, story_entry: StoryEntry) -> Knowledge:
+        return knowledge_of(self.secrets_at(story_entry.created, story_entry.secrets), self.viewer)
 
-    def knowledge_to_store(self, leaf: Leaf) -> Knowledge:
+    def knowledge_to_store(self, story_entry: StoryEntry) -> Knowledge:
         """Knowledge for wording what will be stored: a GM's, with a reference in place of each NPC's name."""
-        return knowledge_of(as_references(self.secrets_at(leaf.created, leaf.secrets)), GM)
+        return knowledge_of(as_references(self.secrets_at(story_entry.created, story_entry.secrets)), GM)
 
     def state_at(self, entry: Entry) -> Any:
         """The state after an entry, without anyone whom this viewer didn't see then."""
@@ -144,50 +144,60 @@ class Perspective:
             f"on “{about}”" if about and writing.by_gm and writing.kind == Writing.Kind.NARRATION else about
         )
 
-    def told(self, leaf: Leaf) -> Told:
-        gm, lines = self.viewer.gm, self.ruleset.chronicle(leaf.events, self.knowledge(leaf))
-        if leaf.private and not gm:
+    def told(self, story_entry: StoryEntry) -> Told:
+        gm, lines = self.viewer.gm, self.ruleset.chronicle(story_entry.events, self.knowledge(story_entry))
+        if story_entry.private and not gm:
             return Told([], [line for line in lines if line.tone != "gm"], [])
-        text = self.named(leaf.remark if gm else leaf.public_remark, leaf.created, UNSEEN)
+        text = self.named(
+            story_entry.remark if gm else story_entry.public_remark, story_entry.created, UNSEEN
+        )
         remark = [Line(text, "gm")] if text and UNSEEN not in text else []
-        asides = [f"Reason: {leaf.reason}"] if leaf.reason else []
-        if leaf.private or (gm and leaf.remark and not leaf.public_remark):
+        asides = [f"Reason: {story_entry.reason}"] if story_entry.reason else []
+        if story_entry.private or (gm and story_entry.remark and not story_entry.public_remark):
             asides.append("Players weren't told.")
         overrides = any(line.tone == "gm" for line in remark + lines)
         return Told(remark, lines, [Line(" · ".join(asides), "gm")] if asides and overrides else [])
 
-    def knows_of(self, leaf: Leaf) -> bool:
+    def knows_of(self, story_entry: StoryEntry) -> bool:
         """Players know of each other's commands, even of those that make no line."""
-        return bool(self.told(leaf).all) or (leaf.kind == Entry.Kind.COMMAND and not leaf.by_gm)
+        return bool(self.told(story_entry).all) or (
+            story_entry.kind == Entry.Kind.COMMAND and not story_entry.by_gm
+        )
 
-    def notices(self, before: Iterable[Leaf], after: Iterable[Leaf]) -> bool:
+    def notices(self, before: Iterable[StoryEntry], after: Iterable[StoryEntry]) -> bool:
         """Whether this viewer can tell that one stretch of the story has been replaced by another."""
 
-        def noticed(leaves: Iterable[Leaf]) -> list[object]:
-            return [(leaf.anchor, self.told(leaf).all) for leaf in leaves if self.knows_of(leaf)]
+        def noticed(story_entries: Iterable[StoryEntry]) -> list[object]:
+            return [
+                (story_entry.anchor, self.told(story_entry).all)
+                for story_entry in story_entries
+                if self.knows_of(story_entry)
+            ]
 
         return noticed(before) != noticed(after)
 
-    def has_seen(self, who: str, story: Iterable[Leaf]) -> bool:
+    def has_seen(self, who: str, story: Iterable[StoryEntry]) -> bool:
         """Whether play has gone on with this NPC in sight. `story` is newest first."""
-        for leaf in story:
-            if who not in leaf.secrets:
+        for story_entry in story:
+            if who not in story_entry.secrets:
                 break
-            played = any(line.tone not in _ARRANGING for line in self.told(leaf).lines)
-            if played and leaf.kind == Entry.Kind.COMMAND and self.knowledge(leaf).sees(who):
+            played = any(line.tone not in _ARRANGING for line in self.told(story_entry).lines)
+            if played and story_entry.kind == Entry.Kind.COMMAND and self.knowledge(story_entry).sees(who):
                 return True
         return False
 
 
-def withheld_by(leaf: Leaf, earlier: Iterator[Leaf], players: Perspective, attended: bool) -> list[Withheld]:
+def withheld_by(
+    story_entry: StoryEntry, earlier: Iterator[StoryEntry], players: Perspective, attended: bool
+) -> list[Withheld]:
     """What a secrecy command conceals of an NPC whom players haven't seen yet.
 
     `earlier` is the story before it, newest first. A table is `attended` once it has a seat besides the GMs'.
     """
     last = next(earlier)
-    for who, now in leaf.secrets.items():
+    for who, now in story_entry.secrets.items():
         before = last.secrets[who]
         if not before.hidden and before.at_least(now.hidden, now.shows) != before:
             seen = attended and players.has_seen(who, chain([last], earlier))
-            return [] if seen else [Withheld(who, leaf.created, now.hidden, now.shows)]
+            return [] if seen else [Withheld(who, story_entry.created, now.hidden, now.shows)]
     return []

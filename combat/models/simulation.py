@@ -8,7 +8,7 @@ from combat.services.core.simulation import Tally
 from .library import Preparation
 
 
-class Trial(models.Model):
+class Simulation(models.Model):
     class Status(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"

@@ -19,7 +19,7 @@ _STEPS = (Entry.Kind.COMMAND, Entry.Kind.CHANGE)
 
 
 @dataclass(frozen=True)
-class Leaf:
+class StoryEntry:
     """As much of an entry as the chronicle needs."""
 
     key: str
@@ -38,7 +38,7 @@ class Leaf:
     secrets: Secrets
 
     @classmethod
-    def of(cls, entry: Entry, events: list[Any], secrets: Secrets) -> "Leaf":
+    def of(cls, entry: Entry, events: list[Any], secrets: Secrets) -> "StoryEntry":
         names = entry.key, entry.anchor, entry.parent
         words = entry.summary, entry.remark, entry.public_remark, entry.reason
         return cls(*names, entry.told, entry.kind, entry.by_gm, *words, entry.private, events, secrets)
@@ -51,24 +51,30 @@ class Leaf:
 @dataclass(frozen=True)
 class Page:
     # Oldest first, and only those with something to tell.
-    leaves: tuple[Leaf, ...] = ()
+    story_entries: tuple[StoryEntry, ...] = ()
     more: bool = False
     # What an undo would take back, and the undo that a redo would.
-    last_step: Leaf | None = None
-    last_undo: Leaf | None = None
+    last_step: StoryEntry | None = None
+    last_undo: StoryEntry | None = None
 
-    def followed_by(self, leaf: Leaf) -> "Page":
-        leaves = (*self.leaves, leaf) if leaf.tells else self.leaves
-        step = leaf if leaf.kind in _STEPS else self.last_step
-        undo = leaf if leaf.kind == Entry.Kind.UNDO else None if leaf.kind in _STEPS else self.last_undo
-        return Page(leaves[-_REMEMBERED:], self.more or len(leaves) > _REMEMBERED, step, undo)
+    def followed_by(self, story_entry: StoryEntry) -> "Page":
+        story_entries = (*self.story_entries, story_entry) if story_entry.tells else self.story_entries
+        step = story_entry if story_entry.kind in _STEPS else self.last_step
+        undo = (
+            story_entry
+            if story_entry.kind == Entry.Kind.UNDO
+            else None
+            if story_entry.kind in _STEPS
+            else self.last_undo
+        )
+        return Page(story_entries[-_REMEMBERED:], self.more or len(story_entries) > _REMEMBERED, step, undo)
 
 
 _pages: Memo[Page] = Memo(768)
 
 
-def leaf_of(entry: Entry, ruleset: AnyRuleset) -> Leaf:
-    return Leaf.of(entry, entry.read_events(ruleset), ruleset.secrets(entry.read_state(ruleset)))
+def story_entry_of(entry: Entry, ruleset: AnyRuleset) -> StoryEntry:
+    return StoryEntry.of(entry, entry.read_events(ruleset), ruleset.secrets(entry.read_state(ruleset)))
 
 
 def ancestry(entry: Entry) -> Iterator[Entry]:
@@ -101,27 +107,27 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
     def make() -> Page:
         page, unread, telling = Page(), [], 0
         for each in ancestry(entry):
-            unread.append(leaf_of(each, ruleset))
+            unread.append(story_entry_of(each, ruleset))
             telling += unread[-1].tells
             # Taken out, or a busy table's old pages would crowd out a quiet one's latest.
             if known := _pages.take(each.parent):
                 page = known
                 break
-            if telling > _REMEMBERED and any(leaf.kind in _STEPS for leaf in unread):
+            if telling > _REMEMBERED and any(story_entry.kind in _STEPS for story_entry in unread):
                 break
-        for leaf in reversed(unread):
-            page = page.followed_by(leaf)
+        for story_entry in reversed(unread):
+            page = page.followed_by(story_entry)
         return page
 
     return _pages.get(entry.key, make)
 
 
-def leaves_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = None) -> Iterator[Leaf]:
+def story_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = None) -> Iterator[StoryEntry]:
     """The story's leaves that have something to tell, newest first, from the head or from before a moment."""
     if moment is None:
         page = page_ending_at(head, ruleset)
-        yield from reversed(page.leaves)
-        key = page.leaves[0].parent if page.more else ""
+        yield from reversed(page.story_entries)
+        key = page.story_entries[0].parent if page.more else ""
     else:
         later = Entry.objects.filter(encounter_id=head.encounter_id, told__gte=moment)
         key, parents = head.key, dict(later.values_list("key", "parent"))
@@ -129,4 +135,4 @@ def leaves_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = No
             key = parents[key]
     if key:
         older = ancestry(Entry.objects.get(key=key))
-        yield from (leaf_of(each, ruleset) for each in older if each.events or each.remark)
+        yield from (story_entry_of(each, ruleset) for each in older if each.events or each.remark)

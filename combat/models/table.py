@@ -15,7 +15,7 @@ from combat.services.core.errors import Forbidden
 from combat.services.core.interfaces import SPECTATOR, Viewer
 from combat.services.rulesets import RULESETS, AnyRuleset
 
-from .campaign import Character, SeatDesk
+from .campaign import Character, SeatDrafts
 from .journal import Awaiting, Encounter, Entry
 from .perspective import Perspective, Withheld
 from .statements import Select, rows, together
@@ -29,7 +29,7 @@ _TABLE: list[Select[Any]] = [
     Select(
         Entry, f"WHERE (encounter_id, number) = (SELECT id, version FROM {_LATEST})", without=("created",)
     ),
-    Select(SeatDesk, f"WHERE encounter_id = (SELECT id FROM {_LATEST})"),
+    Select(SeatDrafts, f"WHERE encounter_id = (SELECT id FROM {_LATEST})"),
     Select(Awaiting, f"WHERE encounter_id = (SELECT id FROM {_LATEST}) ORDER BY id"),
     Select(Seat, "WHERE campaign_id = ? ORDER BY id"),
     Select(Character, "WHERE campaign_id = ? ORDER BY id", without=("sheet", "carried")),
@@ -43,18 +43,18 @@ _written: Memo[list[Writing]] = Memo(768)
 
 
 @dataclass
-class Running:
+class CurrentFight:
     """The campaign's latest fight."""
 
     encounter: Encounter
     head: Entry
     state: Any
     awaiting: list[Awaiting]
-    desks: dict[int, SeatDesk] = field(default_factory=dict)
+    drafts: dict[int, SeatDrafts] = field(default_factory=dict)
     # A whisper loses a reader when their seat goes.
     seat_ids: tuple[int, ...] = ()
     # The fight itself, if this is only as much of it as a player sees.
-    whole: "Running | None" = None
+    whole: "CurrentFight | None" = None
 
     @property
     def stamp(self) -> tuple[int, ...]:
@@ -86,7 +86,7 @@ class Running:
         )
         return max((each.edited for each in edited if each.edited and each.is_for(seat)), default=None)
 
-    def seen_by(self, viewer: Viewer, ruleset: AnyRuleset) -> "Running":
+    def seen_by(self, viewer: Viewer, ruleset: AnyRuleset) -> "CurrentFight":
         """The fight as far as it is published, without anyone who is hidden."""
         if viewer.gm:
             return self
@@ -95,7 +95,7 @@ class Running:
             state = masks_alone.state_at(head)
         else:
             head, state = self.head, ruleset.as_seen(self.state, viewer)
-        return Running(self.encounter, head, state, self.awaiting, self.desks, self.seat_ids, self)
+        return CurrentFight(self.encounter, head, state, self.awaiting, self.drafts, self.seat_ids, self)
 
     def perspective(self, viewer: Viewer, ruleset: AnyRuleset) -> Perspective:
         withheld = msgspec.convert(self.encounter.withheld, list[Withheld])
@@ -129,31 +129,33 @@ class Table:
     campaign: Campaign
     seats: dict[int, Seat]
     characters: list[Character]
-    running: Running | None
+    current: CurrentFight | None
     # The keys of pictures, by their characters' keys.
     portraits: dict[str, str]
 
     @classmethod
     def load(cls, campaign_id: int, lock: bool = False) -> "Table":
         """With `lock`, inside a transaction, every other writer of this table waits for its end."""
-        found, encounters, heads, desks, awaiting, seats, characters = together(_TABLE, campaign_id, lock)
+        found, encounters, heads, drafts, awaiting, seats, characters = together(_TABLE, campaign_id, lock)
         if not found:
             raise Forbidden("This campaign is gone.")
-        campaign, running = found[0], None
+        campaign, current = found[0], None
         for encounter in encounters:
-            same_fight = all(each.encounter_id == encounter.pk for each in (*heads, *desks, *awaiting))
+            same_fight = all(each.encounter_id == encounter.pk for each in (*heads, *drafts, *awaiting))
             if not (same_fight and [each.number for each in heads] == [encounter.version]):
                 # With no lock, a command may fall between the statements.
                 heads = [encounter.entries.get(number=encounter.version)]
-                desks, awaiting = list(encounter.desks.all()), list(encounter.awaiting.all())
+                drafts, awaiting = list(encounter.drafts.all()), list(encounter.awaiting.all())
             encounter.campaign = campaign
             state = heads[0].read_state(RULESETS[campaign.ruleset])
-            by_seat = {each.seat_id: each for each in desks}
-            running = Running(encounter, heads[0], state, awaiting, by_seat, tuple(each.id for each in seats))
+            by_seat = {each.seat_id: each for each in drafts}
+            current = CurrentFight(
+                encounter, heads[0], state, awaiting, by_seat, tuple(each.id for each in seats)
+            )
         portraits: dict[Any, Any] = (
             dict(rows(_PORTRAITS, campaign_id)) if any(each.portrait_id for each in characters) else {}
         )
-        return cls(campaign, {seat.pk: seat for seat in seats}, characters, running, portraits)
+        return cls(campaign, {seat.pk: seat for seat in seats}, characters, current, portraits)
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -183,9 +185,9 @@ class Table:
         return {str(pk): seat for pk, seat in self.seats.items() if seat.role == Seat.Role.PLAYER}
 
     @property
-    def open_fight(self) -> Running | None:
+    def open_fight(self) -> CurrentFight | None:
         """The latest fight, unless it has ended."""
-        return self.running if self.running and not self.ruleset.ended(self.running.state) else None
+        return self.current if self.current and not self.ruleset.ended(self.current.state) else None
 
     def is_over(self, encounter: Encounter) -> bool:
         return not self.open_fight or self.open_fight.encounter.pk != encounter.pk
@@ -207,7 +209,7 @@ class Table:
     @property
     def cast(self) -> list[Character]:
         """The characters of the latest fight."""
-        roster = self.ruleset.roster(self.running.state) if self.running else {}
+        roster = self.ruleset.roster(self.current.state) if self.current else {}
         return [each for each in self.characters if each.key in roster]
 
     @property

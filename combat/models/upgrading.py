@@ -21,7 +21,7 @@ from combat.services.rulesets import AnyRuleset
 
 from .journal import FORMAT, Entry
 from .perspective import SOMEONE, Perspective, withheld_by
-from .story import Leaf, diverging
+from .story import StoryEntry, diverging
 from .writing import Writing
 
 ENTRY_FIELDS = ("format", "kind", "origin", "summary", "remark", "public_remark")
@@ -32,7 +32,7 @@ class _Upgrade:
     def __init__(self, ruleset: AnyRuleset, entries: Sequence[Entry], blob: Callable[[str], bytes]) -> None:
         self._ruleset, self._entries = ruleset, entries
         self._by_key = {each.key: each for each in entries}
-        self._leaves: dict[str, Leaf] = {}
+        self._leaves: dict[str, StoryEntry] = {}
         everyone: dict[str, Secrecy] = {}
         first_told: dict[tuple[datetime, str], str] = {}
         for entry in entries:
@@ -43,7 +43,7 @@ class _Upgrade:
             secrets = ruleset.secrets(state)
             if self._only_conceals(entry, secrets):
                 entry.kind = Entry.Kind.SECRECY
-            self._leaves[entry.key] = Leaf.of(entry, entry.read_events(ruleset), secrets)
+            self._leaves[entry.key] = StoryEntry.of(entry, entry.read_events(ruleset), secrets)
             everyone |= secrets
         # PCs are here so that an NPC's name isn't found within one of theirs.
         self._stored_as = {
@@ -66,16 +66,16 @@ class _Upgrade:
             yield self._by_key[key]
             key = self._by_key[key].parent
 
-    def _story(self, key: str) -> Iterator[Leaf]:
+    def _story(self, key: str) -> Iterator[StoryEntry]:
         return (self._leaves[each.key] for each in self._ancestry(key))
 
     def _with_references(self, text: str) -> str:
         return self._names.sub(lambda found: self._stored_as.get(found[0], ""), text)
 
     def note_withheld(self) -> list[Any]:
-        for leaf in reversed(list(self._story(self._entries[-1].key))):
-            if leaf.kind == Entry.Kind.SECRECY:
-                more = withheld_by(leaf, self._story(leaf.parent), self._players, attended=True)
+        for story_entry in reversed(list(self._story(self._entries[-1].key))):
+            if story_entry.kind == Entry.Kind.SECRECY:
+                more = withheld_by(story_entry, self._story(story_entry.parent), self._players, attended=True)
                 self._players = replace(self._players, withheld=[*self._players.withheld, *more])
         return list(msgspec.to_builtins(self._players.withheld))
 

@@ -7,9 +7,9 @@ from random import Random
 
 from msgspec import Struct
 
-from combat.forms.orders import Sitting
-from combat.forms.revising import Revision
 from combat.memo import Memo
+from combat.presses.press import SeatContext
+from combat.presses.revision import Revision
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.interfaces import GM
 from combat.services.core.knowledge import knowledge_of
@@ -58,9 +58,9 @@ def _spanned(one: str, other: str) -> str | None:
 
 
 def _preview(revision: Revision) -> Preview:
-    sitting = revision.sitting
-    ruleset, state = sitting.table.ruleset, sitting.running.state
-    known, named = knowledge_of(ruleset.secrets(state), GM), sitting.perspective.named
+    context = revision.context
+    ruleset, state = context.table.ruleset, context.current.state
+    known, named = knowledge_of(ruleset.secrets(state), GM), context.perspective.named
 
     def told(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.chronicle(step.outcome.events, known)]
@@ -99,11 +99,11 @@ def _preview(revision: Revision) -> Preview:
     )
 
 
-def panel(sitting: Sitting) -> str | None:
-    console, head = sitting.console, sitting.running.head.key
+def panel(context: SeatContext) -> str | None:
+    console, head = context.console, context.current.head.key
     if not console.entry:
         return None
-    revision = Revision(sitting)
+    revision = Revision(context)
     try:
         line = revision.line
         key = head, console.entry, console.line, console.key, console.value

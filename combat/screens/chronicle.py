@@ -14,8 +14,8 @@ from accounts.models import Seat
 from combat.memo import Memo
 from combat.models import Writing
 from combat.models.perspective import Perspective, Told
-from combat.models.story import PAGE, Leaf, leaves_before
-from combat.models.table import Running, Table
+from combat.models.story import PAGE, StoryEntry, story_before
+from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line
 from combat.services.core.storage import digest
 
@@ -68,25 +68,25 @@ class Chronicle:
     def __init__(
         self,
         table: Table,
-        running: Running,
+        current: CurrentFight,
         seat: Seat,
         before: datetime | None = None,
         read_only: bool = False,
         brief: bool = False,
     ) -> None:
-        encounter = running.encounter
+        encounter = current.encounter
         viewer = table.viewer_of(encounter, seat) if read_only else table.viewer(seat)
         self._seat, self._read_only = seat, read_only
-        self._perspective = running.perspective(viewer, table.ruleset)
+        self._perspective = current.perspective(viewer, table.ruleset)
         plays = () if viewer.gm else tuple(sorted(viewer.plays))
         # All that an entry's HTML depends on, unless it is somebody's to narrate.
         self._outlook, self._plays = (self._perspective.fingerprint, seat.is_gm, read_only), plays
         revision = encounter.revision if viewer.gm else encounter.public_revision
-        basis = encounter.key, revision, viewer.gm, plays, running.last_whisper_edit(seat)
+        basis = encounter.key, revision, viewer.gm, plays, current.last_whisper_edit(seat)
         self.basis = digest(msgspec.json.encode(basis))
 
-        told = self._told(leaves_before(running.head, table.ruleset, before), before)
-        written = map(self._quote, running.writings_before(before, seat))
+        told = self._told(story_before(current.head, table.ruleset, before), before)
+        written = map(self._quote, current.writings_before(before, seat))
         size = _BRIEF if brief else PAGE
         found = list(islice(heapq.merge(told, written, key=attrgetter("created"), reverse=True), size + 1))
         self._items = found[:size][::-1]
@@ -96,30 +96,30 @@ class Chronicle:
         self.onward = self._items[0].created.isoformat() if len(found) > PAGE else ""
         self.earlier = self.onward and render("table/chronicle:earlier", table.campaign.key, self.onward)
 
-    def _told(self, leaves: Iterator[Leaf], before: datetime | None) -> Iterator[_Item]:
+    def _told(self, story_entries: Iterator[StoryEntry], before: datetime | None) -> Iterator[_Item]:
         """Newest first."""
-        for leaf in leaves:
-            shared, own = (leaf.key, self._outlook), (leaf.key, self._outlook, self._plays)
+        for story_entry in story_entries:
+            shared, own = (story_entry.key, self._outlook), (story_entry.key, self._outlook, self._plays)
             if (items := _items.peek(shared)) is None and (items := _items.peek(own)) is None:
-                items = self._tell(leaf)
+                items = self._tell(story_entry)
                 _items.put(
                     own if any(line.subject for each in items for line in each.lines) else shared, items
                 )
             yield from (item for item in reversed(items) if before is None or item.created < before)
 
-    def _tell(self, leaf: Leaf) -> list[_Item]:
+    def _tell(self, story_entry: StoryEntry) -> list[_Item]:
         items, first = [], 0
-        for moment, told in self._perspective.told(leaf).timed(leaf.created):
-            key = f"{leaf.anchor}-next" if first else leaf.anchor
-            items.append(_Item(key, moment, told.all, self._html(key, leaf, told, first)))
+        for moment, told in self._perspective.told(story_entry).timed(story_entry.created):
+            key = f"{story_entry.anchor}-next" if first else story_entry.anchor
+            items.append(_Item(key, moment, told.all, self._html(key, story_entry, told, first)))
             first += len(told.lines)
         return items
 
-    def _html(self, key: str, leaf: Leaf, told: Told, first: int) -> str:
+    def _html(self, key: str, story_entry: StoryEntry, told: Told, first: int) -> str:
         viewer, ruleset = self._perspective.viewer, self._perspective.ruleset
         subjects = [line.subject for line in told.lines if line.subject and not self._read_only]
         own = [each.card for each in subjects if viewer.may_act_for(each.who)]
-        revise = (leaf.key, first) if self._seat.is_gm and not self._read_only else None
+        revise = (story_entry.key, first) if self._seat.is_gm and not self._read_only else None
         arguments = told.remark, told.lines, told.reason, beats_of(told.lines), ruleset.name, own, revise
         return render_afresh("table/chronicle:entry", key, *arguments)
 

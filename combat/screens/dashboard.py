@@ -1,11 +1,11 @@
 """The parts of the GM's dashboard that every ruleset has."""
 
 from combat.encounters.bestiary import beasts_of
-from combat.forms.console import SECONDS_IN
-from combat.forms.orders import Sitting
 from combat.forms.participants import stem_of
 from combat.models import Notes
-from combat.models.story import leaf_of
+from combat.models.story import story_entry_of
+from combat.presses.dashboard_state import SECONDS_IN
+from combat.presses.press import SeatContext
 from combat.services.core.interfaces import Line
 
 from .parts import render
@@ -19,34 +19,34 @@ def _in_units(seconds: int) -> tuple[int, str]:
     )
 
 
-def seats_to_hand_to(sitting: Sitting, who: str) -> tuple[list[tuple[int, str]], int]:
-    players = [(seat.pk, seat.name) for seat in sitting.table.players.values()]
-    holder = sitting.table.player_of(who)
+def seats_to_hand_to(context: SeatContext, who: str) -> tuple[list[tuple[int, str]], int]:
+    players = [(seat.pk, seat.name) for seat in context.table.players.values()]
+    holder = context.table.player_of(who)
     return players, holder.pk if holder else 0
 
 
-def held_lines(sitting: Sitting) -> list[Line]:
+def held_lines(context: SeatContext) -> list[Line]:
     """What has happened that players haven't been shown."""
-    running, ruleset = sitting.running, sitting.table.ruleset
-    leaves = [leaf_of(each, ruleset) for each in running.held_entries()]
-    lines = [line for leaf in leaves for line in sitting.perspective.told(leaf).lines]
+    current, ruleset = context.current, context.table.ruleset
+    story_entries = [story_entry_of(each, ruleset) for each in current.held_entries()]
+    lines = [line for story_entry in story_entries for line in context.perspective.told(story_entry).lines]
     return [line for line in lines if line.tone not in ("speech", "heading")]
 
 
-def _reinforcements(sitting: Sitting) -> list[tuple[str, list[tuple[str, str]]]]:
+def _reinforcements(context: SeatContext) -> list[tuple[str, list[tuple[str, str]]]]:
     """Groups of names, each with its key."""
-    table, state = sitting.table, sitting.running.state
+    table, state = context.table, context.current.state
     here, called = table.ruleset.roster(state), table.ruleset.roll_call(state)
     npcs = {stem_of(each.name): each.key for each in table.characters if each.npc and each.name in called}
     pcs = [(each.name, each.key) for each in table.characters if not each.npc and each.key not in here]
-    beasts = beasts_of(sitting.seat.user, table.ruleset.name).values_list("name", "key")
+    beasts = beasts_of(context.seat.user, table.ruleset.name).values_list("name", "key")
     return [("In this fight", list(npcs.items())), ("Characters", pcs), ("Bestiary", list(beasts))]
 
 
-def parts(sitting: Sitting) -> dict[str, str]:
-    table, running = sitting.table, sitting.running
-    encounter = running.encounter
-    named = {each.key: each.about for each in table.ruleset.awaited(sitting.named_state)}
+def parts(context: SeatContext) -> dict[str, str]:
+    table, current = context.table, context.current
+    encounter = current.encounter
+    named = {each.key: each.about for each in table.ruleset.awaited(context.named_state)}
     awaited = [
         (
             each.token,
@@ -55,14 +55,14 @@ def parts(sitting: Sitting) -> dict[str, str]:
             bool(each.who),
             each.since.timestamp(),
         )
-        for each in running.awaiting
+        for each in current.awaiting
     ]
     notes = Notes.objects.filter(campaign=table.campaign).values_list("text", "version").first()
     timers = _in_units(encounter.declaring_seconds), _in_units(encounter.answering_seconds)
     return {
         "dashboard": render("table/dashboard:dashboard"),
         "awaited": render("table/dashboard:awaited", awaited),
-        "arrivals": render("table/dashboard:arrivals", _reinforcements(sitting)),
+        "arrivals": render("table/dashboard:arrivals", _reinforcements(context)),
         "pacing": render("table/dashboard:pacing", encounter.paused, encounter.review, *timers),
         "notes": render("table/dashboard:notes", *(notes or ("", ""))),
     }

@@ -10,15 +10,15 @@ from .view import ROOTS, View
 
 
 def stand_in(table: Table, seat: Seat) -> View:
-    running = table.running
-    step = page_ending_at(running.head, table.ruleset).last_step if running and seat.is_gm else None
-    desk = running.desks.get(seat.pk) if running else None
+    current = table.current
+    step = page_ending_at(current.head, table.ruleset).last_step if current and seat.is_gm else None
+    drafts = current.drafts.get(seat.pk) if current else None
     parts = {
-        "bar": render("table/stand_in:bar", running.encounter.key if running else ""),
+        "bar": render("table/stand_in:bar", current.encounter.key if current else ""),
         "stage": render("table/stand_in:stage", table.campaign.key, seat.is_gm, step and step.key),
         "desk": render("table/frame:empty_desk"),
         "composer": render("table/chronicle:composer", None, []),
     }
     return View(
-        (*running.stamp, desk.version if desk else 0) if running else (), nested(ROOTS, parts), [], "", ""
+        (*current.stamp, drafts.version if drafts else 0) if current else (), nested(ROOTS, parts), [], "", ""
     )

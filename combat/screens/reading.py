@@ -8,8 +8,8 @@ from operator import itemgetter
 from accounts.models import Seat
 from combat.models import Encounter, Entry, Writing
 from combat.models.perspective import Perspective
-from combat.models.story import Leaf, ancestry, leaf_of
-from combat.models.table import Running, Table
+from combat.models.story import StoryEntry, ancestry, story_entry_of
+from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line, Viewer
 from combat.services.rulesets import AnyRuleset
 
@@ -18,31 +18,35 @@ from combat.services.rulesets import AnyRuleset
 class Reading:
     ruleset: AnyRuleset
     # As `viewer` sees it.
-    running: Running
+    current: CurrentFight
     seat: Seat
     viewer: Viewer
 
     @classmethod
     def of(cls, table: Table, encounter: Encounter, seat: Seat) -> "Reading":
         head = encounter.entries.get(number=encounter.version)
-        whole = Running(encounter, head, head.read_state(table.ruleset), [])
+        whole = CurrentFight(encounter, head, head.read_state(table.ruleset), [])
         viewer = table.viewer_of(encounter, seat)
         return cls(table.ruleset, whole.seen_by(viewer, table.ruleset), seat, viewer)
 
     @cached_property
     def perspective(self) -> Perspective:
-        return self.running.perspective(self.viewer, self.ruleset)
+        return self.current.perspective(self.viewer, self.ruleset)
 
     @cached_property
-    def story(self) -> list[tuple[Entry, Leaf]]:
+    def story(self) -> list[tuple[Entry, StoryEntry]]:
         """Oldest first, and only entries with something to tell."""
-        entries = [each for each in ancestry(self.running.head) if each.events or each.remark]
-        return [(each, leaf_of(each, self.ruleset)) for each in reversed(entries)]
+        entries = [each for each in ancestry(self.current.head) if each.events or each.remark]
+        return [(each, story_entry_of(each, self.ruleset)) for each in reversed(entries)]
 
     def passages(self) -> list[Line | Writing]:
-        leaves = (leaf for _, leaf in self.story)
-        told = [part for leaf in leaves for part in self.perspective.told(leaf).timed(leaf.created)]
+        story_entries = (story_entry for _, story_entry in self.story)
+        told = [
+            part
+            for story_entry in story_entries
+            for part in self.perspective.told(story_entry).timed(story_entry.created)
+        ]
         timed: list[tuple[datetime, Line | Writing]] = [(at, line) for at, part in told for line in part.all]
-        writings = self.running.encounter.writings.order_by("id")
+        writings = self.current.encounter.writings.order_by("id")
         timed += [(each.created, each) for each in writings if each.is_for(self.seat)]
         return [passage for _, passage in sorted(timed, key=itemgetter(0))]

@@ -12,7 +12,7 @@ from accounts.models import Seat
 from combat.memo import Memo
 from combat.models import Encounter, Entry, Writing
 from combat.models.perspective import Perspective
-from combat.models.story import ancestry, leaf_of
+from combat.models.story import ancestry, story_entry_of
 from combat.models.table import Table
 from combat.models.writing import BEFORE_HEADING
 from combat.services.core.interfaces import GM, Line, Viewer
@@ -69,7 +69,9 @@ def _add(steps: list[_Step], entry: Entry, perspective: Perspective) -> None:
     ruleset, joins = perspective.ruleset, bool(steps) and steps[-1].unfinished
     if not (entry.events or entry.remark or joins or not steps):
         return
-    parts = [tuple(told.all) for _, told in perspective.told(leaf_of(entry, ruleset)).timed(entry.told)]
+    parts = [
+        tuple(told.all) for _, told in perspective.told(story_entry_of(entry, ruleset)).timed(entry.told)
+    ]
     lines, next_round, *_ = *parts, (), ()
     if steps and not (lines or joins):
         return
@@ -107,7 +109,7 @@ class Reel:
         reading = Reading.of(table, encounter, seat)
         viewer = GM if reading.viewer.gm else reading.viewer
         self._perspective = replace(reading.perspective, viewer=viewer, old_masks=True)
-        self._steps = _steps(reading.running.head, self._perspective)
+        self._steps = _steps(reading.current.head, self._perspective)
 
     def __len__(self) -> int:
         return len(self._steps)

@@ -42,7 +42,7 @@ _summaries: Memo[Summary] = Memo(64)
 
 def _end(reading: Reading) -> Entry:
     """The entry that ended the fight, or else the latest. A rest afterwards is no part of it."""
-    ruleset, last = reading.ruleset, reading.running.head
+    ruleset, last = reading.ruleset, reading.current.head
     for entry in ancestry(last):
         if not ruleset.ended(entry.read_state(ruleset)):
             break
@@ -54,19 +54,23 @@ def _moments(reading: Reading, end: Entry) -> list[tuple[str, Entry]]:
     ruleset = reading.ruleset
     closed = [
         (period, entry)
-        for entry, leaf in reading.story
-        for period in filter(None, map(ruleset.period_closed, leaf.events))
+        for entry, story_entry in reading.story
+        for period in filter(None, map(ruleset.period_closed, story_entry.events))
     ]
     step = max(1, ceil(len(closed) / (MOST_MOMENTS - 2)))
-    last = "End" if ruleset.ended(reading.running.state) else "Latest"
+    last = "End" if ruleset.ended(reading.current.state) else "Latest"
     return [("Start", reading.story[0][0]), *closed[step - 1 :: step], (last, end)]
 
 
 def _cast(reading: Reading, end: Entry) -> dict[str, Vital]:
     """Everyone whom the seat has seen, even if they are hidden now."""
     ruleset, perspective = reading.ruleset, reading.perspective
-    leaves = [leaf for _, leaf in reading.story if leaf.created <= end.told]
-    names = {who: name for leaf in leaves for who, name in perspective.knowledge(leaf).names.items()}
+    story_entries = [story_entry for _, story_entry in reading.story if story_entry.created <= end.told]
+    names = {
+        who: name
+        for story_entry in story_entries
+        for who, name in perspective.knowledge(story_entry).names.items()
+    }
     everyone = ruleset.vitals(end.read_state(ruleset), GM)
     return {who: replace_fields(each, name=names[who]) for who, each in everyone.items() if who in names}
 
@@ -81,12 +85,12 @@ def _damage(reading: Reading) -> tuple[Counter[str], Counter[str]]:
     """Counted from the seat's own lines, so the totals hold nothing that its chronicle doesn't."""
     ruleset, perspective = reading.ruleset, reading.perspective
     dealt, taken = Counter[str](), Counter[str]()
-    for _, leaf in reading.story:
-        for event in leaf.events:
+    for _, story_entry in reading.story:
+        for event in story_entry.events:
             if (dealer := ruleset.dealer(event)) is None:
                 continue
-            known, overkill = perspective.knowledge(leaf), ruleset.overkill(event)
-            lines = perspective.told(replace(leaf, events=[event])).lines
+            known, overkill = perspective.knowledge(story_entry), ruleset.overkill(event)
+            lines = perspective.told(replace(story_entry, events=[event])).lines
             for beat in (beat for line in lines for beat in line.beats if beat.kind == "hurt"):
                 # To leave out the overkill would show how much a secret foe had left.
                 points = (beat.amount or 0) - (overkill.get(beat.who, 0) if known.knows(beat.who) else 0)
@@ -129,4 +133,4 @@ def summary_of(reading: Reading) -> Summary:
             _bars(cast, taken),
         )
 
-    return _summaries.get((reading.running.head.key, reading.perspective.fingerprint), make)
+    return _summaries.get((reading.current.head.key, reading.perspective.fingerprint), make)

@@ -11,9 +11,9 @@ from django.conf import settings
 from msgspec import Struct
 
 from accounts.models import Seat
-from combat.forms.orders import Sitting
-from combat.models.story import Leaf, page_ending_at
+from combat.models.story import StoryEntry, page_ending_at
 from combat.models.table import Table
+from combat.presses.press import SeatContext
 from combat.services.core.interfaces import Viewer
 from combat.services.core.script import Frame
 from combat.services.core.working import listed
@@ -36,10 +36,10 @@ class RulesetScreens(Protocol):
     # By a rule's number, its title and a line that teaches it.
     LESSONS: Mapping[str, tuple[str, str]]
 
-    def parts(self, sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
+    def parts(self, context: SeatContext, present: dict[int, str]) -> dict[str, str]:
         """`clock`, `field`, `hand`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
 
-    def survey(self, sitting: Sitting, asked: str) -> Survey | None:
+    def survey(self, context: SeatContext, asked: str) -> Survey | None:
         """The map in words, from the combatant asked for or else the seat's own. None with no map."""
 
     def still(self, state: Any, viewer: Viewer, portrait_of: Callable[[str], str], /) -> dict[str, str]:
@@ -84,10 +84,10 @@ def _people(table: Table, present: dict[int, str], roster: dict[str, str]) -> li
     ]
 
 
-def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float | None]:
+def _waiting(context: SeatContext, roster: dict[str, str]) -> tuple[str, bool, float | None]:
     """Whom the table awaits, whether this seat is among them, and until when. NPCs go as the GM."""
-    table, viewer, awaiting = sitting.table, sitting.viewer, sitting.running.awaiting
-    if sitting.running.encounter.paused:
+    table, viewer, awaiting = context.table, context.viewer, context.current.awaiting
+    if context.current.encounter.paused:
         return "The GM has paused the game", False, None
     shown = {
         each.key: each.name if viewer.gm else roster.get(each.key)
@@ -104,39 +104,39 @@ def _waiting(sitting: Sitting, roster: dict[str, str]) -> tuple[str, bool, float
     return f"Waiting for {listed(names)}" if names else "", bool(mine), deadline
 
 
-def _gist(sitting: Sitting, step: Leaf | None) -> list[str]:
+def _gist(context: SeatContext, step: StoryEntry | None) -> list[str]:
     if step is None:
         return []
-    told = sitting.perspective.told(step)
+    told = context.perspective.told(step)
     return [line.text for line in told.remark + told.lines if line.tone not in ("speech", "heading")][:4]
 
 
-def _for_gm(sitting: Sitting) -> dict[str, str]:
-    running = sitting.running
-    page = page_ending_at(running.head, sitting.table.ruleset)
+def _for_gm(context: SeatContext) -> dict[str, str]:
+    current = context.current
+    page = page_ending_at(current.head, context.table.ruleset)
     step, undone = page.last_step, page.last_undo
     parts = {
         "undo": render(
             "table/frame:undo",
             step and step.key,
-            step and sitting.perspective.named(step.summary),
-            _gist(sitting, step),
+            step and context.perspective.named(step.summary),
+            _gist(context, step),
             undone and undone.key,
         )
     }
-    if panel := change_preview.panel(sitting):
+    if panel := change_preview.panel(context):
         parts["hand"] = panel
-    elif running.encounter.published:
-        parts["hand"] = render("table/revising:review", dashboard.held_lines(sitting), running.head.key)
-    return parts | dashboard.parts(sitting) if sitting.console.dashboard else parts
+    elif current.encounter.published:
+        parts["hand"] = render("table/revising:review", dashboard.held_lines(context), current.head.key)
+    return parts | dashboard.parts(context) if context.console.dashboard else parts
 
 
-def _voices(sitting: Sitting, roster: dict[str, str]) -> list[tuple[str, str]] | None:
+def _voices(context: SeatContext, roster: dict[str, str]) -> list[tuple[str, str]] | None:
     """Whom this seat may write as, the likeliest first."""
-    if sitting.seat.role == Seat.Role.SPECTATOR:
+    if context.seat.role == Seat.Role.SPECTATOR:
         return None
-    own = [(who, name) for who, name in roster.items() if who in sitting.viewer.plays]
-    return [("", "The GM"), *own] if sitting.seat.is_gm else [*own, ("", sitting.seat.name)]
+    own = [(who, name) for who, name in roster.items() if who in context.viewer.plays]
+    return [("", "The GM"), *own] if context.seat.is_gm else [*own, ("", context.seat.name)]
 
 
 @remembered(most=1536)
@@ -166,34 +166,34 @@ def _frame(
 def view_of(
     table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None, brief: bool = False
 ) -> View:
-    campaign, running = table.campaign, table.running
-    if running is None:
+    campaign, current = table.campaign, table.current
+    if current is None:
         parts = {"people": render("table/frame:people", _people(table, present, {}), seat.is_gm)}
         parts["bar"] = render("table/frame:empty_bar")
         parts["stage"] = render("table/frame:empty_stage", campaign.key, seat.is_gm)
         parts["desk"] = render("table/frame:empty_desk")
         parts["composer"] = render("table/chronicle:composer", None, [])
         return View((), nested(ROOTS, parts), [], "", "")
-    sitting = Sitting.at(table, running, seat)
-    running, roster = sitting.running, table.ruleset.roster(sitting.running.state)
-    chronicle = Chronicle(table, running, seat, brief=brief)
+    context = SeatContext.at(table, current, seat)
+    current, roster = context.current, table.ruleset.roster(context.current.state)
+    chronicle = Chronicle(table, current, seat, brief=brief)
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
-    encounter, gm, plays = running.encounter, sitting.viewer.gm, sitting.viewer.plays
-    parts = screens_of(table).parts(sitting, present)
+    encounter, gm, plays = current.encounter, context.viewer.gm, context.viewer.plays
+    parts = screens_of(table).parts(context, present)
     parts |= _frame(
         campaign.key,
         encounter.key,
         "" if encounter.title == campaign.name else encounter.title,
         gm,
-        sitting.console.dashboard,
+        context.console.dashboard,
         encounter.paused,
         settings.SCRIPTED_DICE,
         [(each.key, each.name) for each in late if gm],
-        _voices(sitting, table.ruleset.roster(sitting.named_state)),
+        _voices(context, table.ruleset.roster(context.named_state)),
         [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk],
     )
     parts["people"] = render("table/frame:people", _people(table, present, roster), gm)
-    parts["waiting"] = render("table/frame:waiting", *_waiting(sitting, roster), encounter.paused)
+    parts["waiting"] = render("table/frame:waiting", *_waiting(context, roster), encounter.paused)
     parts["latest"] = render("table/chronicle:latest", [(line.text, line.tone) for line in chronicle.latest])
     if not plays and seat.role == Seat.Role.PLAYER:
         parts["hand"] = render(
@@ -204,11 +204,11 @@ def view_of(
             "table/frame:left_out", listed(each.name for each in late if each.seat_id == seat.pk)
         )
     if gm:
-        parts |= _for_gm(sitting)
+        parts |= _for_gm(context)
     elif encounter.published:
         parts["hand"] = render("table/revising:under_review")
-    desk = running.desks.get(seat.pk)
-    stamp = *running.stamp, desk.version if desk else 0
+    drafts = current.drafts.get(seat.pk)
+    stamp = *current.stamp, drafts.version if drafts else 0
     entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
     earlier = None if chronicle.cut_short else chronicle.earlier
     return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier, present)

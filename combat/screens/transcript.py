@@ -33,4 +33,4 @@ def transcript(reading: Reading, markup: Markup, manual: str, sums: bool) -> str
         _line(each, markup, manual, sums) if isinstance(each, Line) else _writing(each, reading, markup)
         for each in reading.passages()
     ]
-    return "\n\n".join([markup.title(reading.running.encounter.title), *blocks]) + "\n"
+    return "\n\n".join([markup.title(reading.current.encounter.title), *blocks]) + "\n"

@@ -43,7 +43,7 @@ def _swap(html: str) -> str:
     return f"<svg>{html}</svg>" if html.startswith("<g ") else html
 
 
-class Shown:
+class PageState:
     """What one page shows now. Its mark lets a page that reconnects or polls say so."""
 
     def __init__(self, whole: str = "", basis: str = "", last: str = "") -> None:
@@ -55,7 +55,7 @@ class Shown:
         self.since = 0.0
 
     @classmethod
-    def from_mark(cls, mark: str) -> "Shown":
+    def from_mark(cls, mark: str) -> "PageState":
         return cls(*mark.split(".")) if re.fullmatch(r"(\w{0,40}\.){2}[\w-]{0,40}", mark) else cls()
 
     @property

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 
 from combat.encounters import scene_builder
 from combat.forms.participants import casting_of
-from combat.forms.simulation import Wish
-from combat.models import HouseRules, Preparation, Trial
+from combat.forms.simulation import SimulationOptions
+from combat.models import HouseRules, Preparation, Simulation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.simulation import blank_tally, opening
@@ -28,15 +28,15 @@ class Caveats:
     outdated: bool
 
 
-def _unfinished() -> QuerySet[Trial]:
-    return Trial.objects.filter(status__in=Trial.UNFINISHED)
+def _unfinished() -> QuerySet[Simulation]:
+    return Simulation.objects.filter(status__in=Simulation.UNFINISHED)
 
 
-def latest(prepared: Preparation) -> Trial | None:
-    return Trial.objects.filter(preparation=prepared).defer("scene").first()
+def latest(prepared: Preparation) -> Simulation | None:
+    return Simulation.objects.filter(preparation=prepared).defer("scene").first()
 
 
-def ahead_of(trial: Trial) -> int:
+def ahead_of(trial: Simulation) -> int:
     return _unfinished().filter(pk__lt=trial.pk).count()
 
 
@@ -70,7 +70,7 @@ def _scene(table: Table, prepared: Preparation, rested: bool) -> dict[str, Any]:
     return _rested(scene) if rested else scene
 
 
-def ask(table: Table, prepared: Preparation, wish: Wish) -> None:
+def ask(table: Table, prepared: Preparation, wish: SimulationOptions) -> None:
     """Needs a locked table. The new test takes the place of this encounter's last."""
     scene, house_rules = _scene(table, prepared, wish.rested), _house_rules(table)
     read = _read(scene)
@@ -81,8 +81,8 @@ def ask(table: Table, prepared: Preparation, wish: Wish) -> None:
         raise Refused(
             f"{LONGEST_QUEUE} tests are waiting on this server already. Try again in a few minutes."
         )
-    Trial.objects.filter(preparation=prepared).delete()
-    Trial.objects.create(
+    Simulation.objects.filter(preparation=prepared).delete()
+    Simulation.objects.create(
         preparation=prepared,
         scene=json.dumps(scene, ensure_ascii=False),
         house_rules=house_rules,
@@ -93,10 +93,10 @@ def ask(table: Table, prepared: Preparation, wish: Wish) -> None:
 
 
 def cancel(prepared: Preparation) -> None:
-    _unfinished().filter(preparation=prepared).update(status=Trial.Status.CANCELLED)
+    _unfinished().filter(preparation=prepared).update(status=Simulation.Status.CANCELLED)
 
 
-def caveats(table: Table, prepared: Preparation, trial: Trial) -> Caveats:
+def caveats(table: Table, prepared: Preparation, trial: Simulation) -> Caveats:
     """Raises `Refused` if the tested scene can no longer be read."""
     ruleset, scene = table.ruleset, json.loads(trial.scene)
     state = opening(_read(scene), trial.house_rules)

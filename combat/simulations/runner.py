@@ -13,7 +13,7 @@ import msgspec
 from django.db.models import F, Q
 from django.utils import timezone
 
-from combat.models import Trial
+from combat.models import Simulation
 
 from . import worker
 from .worker import Report, Task
@@ -72,29 +72,29 @@ def working(task: Task) -> Iterator[Watch]:
             process.communicate()
 
 
-def claim() -> Trial | None:
+def claim() -> Simulation | None:
     """The oldest test that nobody is running. Of several servers, only one gets it."""
     now = timezone.now()
-    abandoned = Q(status=Trial.Status.RUNNING, heard__lt=now - SILENCE)
-    free = Trial.objects.filter(Q(status=Trial.Status.QUEUED) | abandoned)
+    abandoned = Q(status=Simulation.Status.RUNNING, heard__lt=now - SILENCE)
+    free = Simulation.objects.filter(Q(status=Simulation.Status.QUEUED) | abandoned)
     for trial in free.order_by("pk")[:1]:
         same = free.filter(pk=trial.pk, attempts=trial.attempts)
         if trial.attempts >= MOST_ATTEMPTS:
-            same.update(status=Trial.Status.FAILED, failure=_GIVEN_UP)
-        elif same.update(status=Trial.Status.RUNNING, attempts=F("attempts") + 1, heard=now, tally=""):
+            same.update(status=Simulation.Status.FAILED, failure=_GIVEN_UP)
+        elif same.update(status=Simulation.Status.RUNNING, attempts=F("attempts") + 1, heard=now, tally=""):
             trial.attempts += 1
             return trial
     return None
 
 
-def _status(trial: Trial, report: Report, cut_off: bool, late: bool) -> Trial.Status:
+def _status(trial: Simulation, report: Report, cut_off: bool, late: bool) -> Simulation.Status:
     if report.failure:
-        return Trial.Status.FAILED
+        return Simulation.Status.FAILED
     if report.tally and report.tally.runs == trial.runs:
-        return Trial.Status.DONE
+        return Simulation.Status.DONE
     if cut_off:
-        return Trial.Status.QUEUED
-    return Trial.Status.OUT_OF_TIME if late else Trial.Status.RUNNING
+        return Simulation.Status.QUEUED
+    return Simulation.Status.OUT_OF_TIME if late else Simulation.Status.RUNNING
 
 
 def run_next(stopping: Event) -> None:
@@ -102,7 +102,7 @@ def run_next(stopping: Event) -> None:
     if trial is None:
         return
     # It matches nothing once the test is cancelled, deleted or taken over.
-    own = Trial.objects.filter(pk=trial.pk, attempts=trial.attempts, status=Trial.Status.RUNNING)
+    own = Simulation.objects.filter(pk=trial.pk, attempts=trial.attempts, status=Simulation.Status.RUNNING)
     began = time.monotonic()
     with working(Task(trial.scene, trial.house_rules, trial.runs, trial.seed)) as watch:
         while True:
@@ -112,5 +112,5 @@ def run_next(stopping: Event) -> None:
             status = _status(trial, report, cut_off, late=time.monotonic() - began > LONGEST_SECONDS)
             tally = msgspec.json.encode(report.tally).decode() if report.tally else ""
             held = own.update(status=status, tally=tally, failure=report.failure, heard=timezone.now())
-            if not held or status != Trial.Status.RUNNING:
+            if not held or status != Simulation.Status.RUNNING:
                 return

@@ -12,7 +12,7 @@ from combat.encounters import map_editor
 from combat.encounters.bestiary import beasts_of
 from combat.forms.participants import FOES, PARTY, casting_of
 from combat.live import characters, journal
-from combat.models import Beast, Character, Lore, Picture, Preparation
+from combat.models import BestiaryEntry, Character, Picture, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
@@ -37,7 +37,7 @@ class Option:
     replaced: list[str]
     # As a scene's combatant.
     fields: Fields
-    row: Character | Beast | None = None
+    row: Character | BestiaryEntry | None = None
     update: characters.Update | None = None
 
     @property
@@ -60,7 +60,7 @@ class ConditionOffer:
     """A scene's condition that the rulebook lacks, or has in another form."""
 
     data: Fields
-    row: Lore | None
+    row: RulebookEntry | None
 
 
 def existing(seat: Seat) -> roster.Existing:
@@ -99,7 +99,7 @@ class Plan:
         notes = " ".join(sheet.get("notes", "").split())
         return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
 
-    def _read(self, index: int, row: Character | Beast | None, npc: bool) -> tuple[Fields, Fields]:
+    def _read(self, index: int, row: Character | BestiaryEntry | None, npc: bool) -> tuple[Fields, Fields]:
         """As a scene's combatant and as a sheet. A roster changes a `row`, and other files replace it."""
         fields = self._imported.combatants[index]
         if self._imported.records:
@@ -118,15 +118,15 @@ class Plan:
         label = "Update the campaign's PC" if pc else "A new PC"
         return Option(label, lines, [each for each in before if each not in lines], fields, row, update)
 
-    def _as_beast(self, index: int, beast: Beast | None) -> Option:
+    def _as_beast(self, index: int, beast: BestiaryEntry | None) -> Option:
         fields, sheet = self._read(index, beast, npc=True)
-        row = beast or Beast(owner=self._seat.user, ruleset=self._ruleset, name=sheet["name"])
+        row = beast or BestiaryEntry(owner=self._seat.user, ruleset=self._ruleset, name=sheet["name"])
         lines, before = self._lines(sheet, {}, npc=True), self._lines_now(beast)
         label = "Update your bestiary's entry" if beast else "Into the bestiary"
         replaced = [each for each in before if each not in lines]
         return Option(label, lines, replaced, fields, row, characters.Update(sheet, {}, []))
 
-    def _lines_now(self, row: Character | Beast | None) -> list[str]:
+    def _lines_now(self, row: Character | BestiaryEntry | None) -> list[str]:
         if isinstance(row, Character):
             return self._lines(row.sheet, characters.carried(self._table, row), npc=False)
         return self._lines(row.sheet, {}, npc=True) if row else []
@@ -167,7 +167,7 @@ class Plan:
         return Offer(fields["name"], options, SKIP if problem else usual, problem)
 
     def _conditions(self) -> list[ConditionOffer]:
-        lore = self._table.campaign.lore.filter(kind=Lore.Kind.CONDITION)
+        lore = self._table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
         known = ByName((each.name, each) for each in lore)
         return [
             ConditionOffer(data, row)
@@ -178,7 +178,9 @@ class Plan:
     def _save_condition(self, offer: ConditionOffer) -> None:
         name = offer.row.name if offer.row else offer.data["name"]
         values: dict[str, Any] = {"data": offer.data | {"name": name}}
-        self._table.campaign.lore.update_or_create(kind=Lore.Kind.CONDITION, name=name, defaults=values)
+        self._table.campaign.rulebook.update_or_create(
+            kind=RulebookEntry.Kind.CONDITION, name=name, defaults=values
+        )
 
     def save(self, chosen: list[Option], conditions: Collection[str]) -> Preparation | None:
         """Needs a locked table, and an option of each offer. Gives the encounter, if the file is one."""

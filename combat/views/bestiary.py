@@ -11,7 +11,7 @@ from django.urls import reverse
 from accounts.models import Seat
 from combat.encounters.bestiary import beasts_of, matching
 from combat.forms.sheet_layout import Fields, sheets_of
-from combat.models import Beast
+from combat.models import BestiaryEntry
 from combat.services.core.names import name_key
 from combat.services.core.scene import LONGEST_NAME, clean_text
 
@@ -21,17 +21,19 @@ from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
 MOST_SHOWN = 200
 
 
-def _beasts(seat: Seat) -> QuerySet[Beast]:
+def _beasts(seat: Seat) -> QuerySet[BestiaryEntry]:
     return beasts_of(seat.user, seat.campaign.ruleset)
 
 
-def _duplicate(original: Beast, beasts: QuerySet[Beast]) -> Beast:
+def _duplicate(original: BestiaryEntry, beasts: QuerySet[BestiaryEntry]) -> BestiaryEntry:
     taken = set(map(name_key, beasts.values_list("name", flat=True)))
     endings = (" (copy)" if number == 1 else f" (copy {number})" for number in count(1))
     names = (original.name[: LONGEST_NAME - len(ending)] + ending for ending in endings)
     name = next(name for name in names if name_key(name) not in taken)
     sheet = {**original.sheet, "name": name}
-    return Beast.objects.create(owner=original.owner, ruleset=original.ruleset, name=name, sheet=sheet)
+    return BestiaryEntry.objects.create(
+        owner=original.owner, ruleset=original.ruleset, name=name, sheet=sheet
+    )
 
 
 @get_or_post
@@ -68,7 +70,7 @@ def beast(request: HttpRequest, seat: Seat, which: str = "") -> HttpResponse:
         return beasts.filter(key=which).values_list("sheet", flat=True).first()
 
     def save(sheet: Fields) -> None:
-        saved = found or Beast(owner=seat.user, ruleset=ruleset)
+        saved = found or BestiaryEntry(owner=seat.user, ruleset=ruleset)
         others = beasts.exclude(key=which).values_list("name", flat=True)
         check_name_is_free(sheet["name"], saved.name, others, "Your bestiary has a foe")
         saved.name, saved.sheet = sheet["name"], sheet

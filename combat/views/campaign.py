@@ -27,8 +27,8 @@ from .table import invitation
 def _restart_timers(table: Table) -> None:
     """Only players are timed, so a character who changes hands gains or loses a deadline."""
     table = Table.load(table.campaign.pk)
-    if table.running:
-        awaiting.restart_timers(table, table.running)
+    if table.current:
+        awaiting.restart_timers(table, table.current)
 
 
 class _Page:

@@ -71,8 +71,8 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         broadcast.announce(seat.campaign_id)
         return response
     table = Table.load(seat.campaign_id)
-    running = table.running.seen_by(table.viewer(seat), table.ruleset) if table.running else None
-    fight = running.encounter if running and not table.ruleset.ended(running.state) else None
+    current = table.current.seen_by(table.viewer(seat), table.ruleset) if table.current else None
+    fight = current.encounter if current and not table.ruleset.ended(current.state) else None
     past = table.campaign.encounters.exclude(pk=fight.pk if fight else 0).order_by("-id")
     context = {
         "seat": seat,

@@ -31,17 +31,17 @@ def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         return open_or_close(request, seat, fight)
     table = Table.load(seat.campaign_id)
     reading = _reading(table, seat, fight)
-    running, latest = reading.running, "before" not in request.GET
+    current, latest = reading.current, "before" not in request.GET
     if latest:
-        chronicle = Chronicle(table, running, seat, read_only=True)
+        chronicle = Chronicle(table, current, seat, read_only=True)
     else:
-        chronicle = earlier_page(request, table, running, seat, read_only=True)
+        chronicle = earlier_page(request, table, current, seat, read_only=True)
     context = {
         "seat": seat,
         "tab": "encounters",
-        "fight": running.encounter,
+        "fight": current.encounter,
         "ruleset": table.ruleset,
-        "over": table.is_over(running.encounter),
+        "over": table.is_over(current.encounter),
         "chronicle": chronicle,
         "summary": summary_of(reading) if latest else None,
     }
@@ -57,7 +57,7 @@ def export(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     reading, markup = _reading(Table.load(seat.campaign_id), seat, fight), MARKUPS[extension]
     manual = request.build_absolute_uri(reverse("docs", args=[reading.ruleset.name]))
     text = transcript(reading, markup, manual, "sums" in request.GET)
-    return download(text.encode(), reading.running.encounter.title, extension)
+    return download(text.encode(), reading.current.encounter.title, extension)
 
 
 @require_GET
@@ -66,7 +66,7 @@ def printed(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     reading = _reading(Table.load(seat.campaign_id), seat, fight)
     context = {
         "seat": seat,
-        "fight": reading.running.encounter,
+        "fight": reading.current.encounter,
         "ruleset": reading.ruleset,
         "summary": summary_of(reading),
         "passages": [

@@ -5,8 +5,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
-from combat.forms.orders import Sitting
 from combat.models.table import Table
+from combat.presses.press import SeatContext
 from combat.screens.parts import render
 from combat.screens.table import screens_of
 
@@ -18,6 +18,8 @@ from .decorators import seated
 @seated
 def bearings(request: HttpRequest, seat: Seat) -> HttpResponse:
     table, survey = Table.load(seat.campaign_id), None
-    if table.running:
-        survey = screens_of(table).survey(Sitting.at(table, table.running, seat), request.GET.get("who", ""))
+    if table.current:
+        survey = screens_of(table).survey(
+            SeatContext.at(table, table.current, seat), request.GET.get("who", "")
+        )
     return HttpResponse(render("table/keys:bearings", survey))

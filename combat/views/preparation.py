@@ -16,9 +16,9 @@ from accounts.models import Seat
 from combat.encounters import lifecycle, scene_builder
 from combat.encounters.bestiary import beasts_of, matching
 from combat.forms.preparation import PreparationForm
-from combat.forms.simulation import TrialForm
+from combat.forms.simulation import SimulationForm
 from combat.live import broadcast
-from combat.models import Beast, Preparation
+from combat.models import BestiaryEntry, Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 from combat.services.core.scene import clean_text
@@ -30,7 +30,7 @@ from .decorators import gm_only
 _MOST_SHOWN = 30
 
 
-def _add(request: HttpRequest, form: PreparationForm, beasts: QuerySet[Beast], key: str) -> None:
+def _add(request: HttpRequest, form: PreparationForm, beasts: QuerySet[BestiaryEntry], key: str) -> None:
     beast = beasts.filter(key=key).first()
     if key and beast is None:
         raise Refused("That NPC is no longer in your bestiary.")
@@ -55,7 +55,7 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
         lifecycle.start(table, seat, prepared, request.POST.get("replaces", ""))
         broadcast.announce(seat.campaign_id)
     elif action == "test":
-        queue.ask(table, prepared, TrialForm(request.POST).wish())
+        queue.ask(table, prepared, SimulationForm(request.POST).wish())
     elif action in ("save", "export", "leave"):
         messages.success(request, "The encounter is saved.")
     elsewhere = {
@@ -109,7 +109,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         "prepared": prepared,
         "form": form,
         "trial": trial,
-        "trial_form": TrialForm(sent if sent and "runs" in sent else None, trial),
+        "trial_form": SimulationForm(sent if sent and "runs" in sent else None, trial),
         "beasts": beasts[:_MOST_SHOWN],
         "unshown": max(0, beasts.count() - _MOST_SHOWN),
         "fight": table.open_fight and table.open_fight.encounter,

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from accounts.models import Seat
 from combat.forms.sheet_layout import Fields, sheets_of
-from combat.models import Lore
+from combat.models import RulebookEntry
 from combat.services.core.names import name_key
 
 from .decorators import gm_only
@@ -15,22 +15,22 @@ from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
 
 
 def _noun(kind: str) -> str:
-    return Lore.Kind(kind).label.lower()
+    return RulebookEntry.Kind(kind).label.lower()
 
 
 def _start_from(seat: Seat, kind: str, data: Fields) -> None:
     """A condition that the entry bears joins the rulebook too, for others to use."""
-    names = seat.campaign.lore.filter(kind=kind).values_list("name", flat=True)
+    names = seat.campaign.rulebook.filter(kind=kind).values_list("name", flat=True)
     if name_key(data["name"]) not in map(name_key, names):
-        seat.campaign.lore.get_or_create(kind=kind, name=data["name"], defaults={"data": data})
+        seat.campaign.rulebook.get_or_create(kind=kind, name=data["name"], defaults={"data": data})
     if borne := data.get("grants"):
-        _start_from(seat, Lore.Kind.CONDITION, borne)
+        _start_from(seat, RulebookEntry.Kind.CONDITION, borne)
 
 
 @get_or_post
 @gm_only
 def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
-    sheets, lore = sheets_of(seat.campaign.ruleset), list(seat.campaign.lore.all())
+    sheets, lore = sheets_of(seat.campaign.ruleset), list(seat.campaign.rulebook.all())
     held = {(each.kind, name_key(each.name)) for each in lore}
     examples = [(kind, data) for kind, data in sheets.examples if (kind, name_key(data["name"])) not in held]
     if request.method == "POST":
@@ -57,7 +57,7 @@ def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None
     layout = sheets_of(seat.campaign.ruleset).lore.get(kind)
     if layout is None:
         raise Http404
-    entries = seat.campaign.lore.filter(kind=kind)
+    entries = seat.campaign.rulebook.filter(kind=kind)
     found = entries.filter(pk=number or 0).first()
     if number is not None and not (found or is_open_sheet(request)):
         raise Http404
@@ -66,7 +66,7 @@ def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None
         return entries.filter(pk=number or 0).values_list("data", flat=True).first()
 
     def save(data: Fields) -> None:
-        saved = found or Lore(campaign=seat.campaign, kind=kind)
+        saved = found or RulebookEntry(campaign=seat.campaign, kind=kind)
         others = list(entries.exclude(pk=number or 0).values_list("name", flat=True))
         # The database refuses the very same spelling, even beside an older twin.
         old_name = "" if data["name"] in others else saved.name

@@ -78,7 +78,7 @@ def edit(
         return layout.checked(fields) if fields else None
 
     base = _base(request, layout) if request.method == "POST" else stored()
-    form = SheetForm(layout, base or layout.starts_as, list(seat.campaign.lore.all()))
+    form = SheetForm(layout, base or layout.starts_as, list(seat.campaign.rulebook.all()))
     if request.method == "POST":
         form.take(request.POST)
         action = request.POST.get("do", "save")

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
 from accounts.models import Seat
-from combat.forms.simulation import TrialForm
-from combat.models import Trial
+from combat.forms.simulation import SimulationForm
+from combat.models import Simulation
 from combat.models.table import Table
 from combat.screens import simulation as screen
 from combat.services.core.errors import Refused
@@ -20,10 +20,10 @@ from combat.simulations import queue, runner
 from .decorators import gm_only
 
 
-def _progress(trial: Trial | None) -> dict[str, Any]:
+def _progress(trial: Simulation | None) -> dict[str, Any]:
     if trial is None or not trial.unfinished:
         return {"finished": True}
-    if trial.status == Trial.Status.QUEUED:
+    if trial.status == Simulation.Status.QUEUED:
         ahead = queue.ahead_of(trial)
         words = f"Waiting behind {counted(ahead, 'other test')}…" if ahead else "Starting…"
         return {"finished": False, "done": 0, "words": words}
@@ -52,12 +52,12 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
                 if sent.get("do") == "cancel":
                     queue.cancel(prepared)
                 else:
-                    queue.ask(table, prepared, TrialForm(sent).wish())
+                    queue.ask(table, prepared, SimulationForm(sent).wish())
             return redirect(request.path)
         except Refused as error:
             refusal = str(error)
-    table, trial = Table.load(seat.campaign_id), Trial.objects.filter(preparation=prepared).first()
-    form, caveats = TrialForm(sent, trial), None
+    table, trial = Table.load(seat.campaign_id), Simulation.objects.filter(preparation=prepared).first()
+    form, caveats = SimulationForm(sent, trial), None
     if trial:
         with suppress(Refused):
             caveats = queue.caveats(table, prepared, trial)

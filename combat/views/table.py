@@ -14,14 +14,14 @@ from redis import RedisError
 from accounts.group import is_inviting
 from accounts.links import only_local, share_url
 from accounts.models import Seat, new_key
-from combat.forms.orders import LARGEST_ORDER
 from combat.live import broadcast, limits, presence
-from combat.live.commands import Chair, Receipt, carry_out
+from combat.live.commands import Receipt, SeatRef, carry_out
 from combat.live.frames import frame
 from combat.live.render import view_for
-from combat.models.table import Running, Table
+from combat.models.table import CurrentFight, Table
+from combat.presses.press import LARGEST_PRESS
 from combat.screens.chronicle import Chronicle
-from combat.screens.view import POLLING, Shown, View
+from combat.screens.view import POLLING, PageState, View
 
 from .decorators import gm_only, seated
 
@@ -33,7 +33,7 @@ def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
 
 
 def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, object]) -> HttpResponse:
-    shown = Shown()
+    shown = PageState()
     shown.advance(view)
     context = {"seat": seat, "campaign": seat.campaign, "view": view, "mark": shown.mark}
     return render(request, "table/page.html", context | more)
@@ -59,20 +59,20 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @gm_only
 def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
     """The table, with the dashboard open."""
-    if running := Table.load(seat.campaign_id).running:
-        carry_out(Chair.of(seat), {"op": "dashboard?on=1", "id": new_key(), "fight": running.encounter.key})
+    if current := Table.load(seat.campaign_id).current:
+        carry_out(SeatRef.of(seat), {"op": "dashboard?on=1", "id": new_key(), "fight": current.encounter.key})
     return redirect("table", seat.campaign.key)
 
 
 def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[HttpResponse, bool]:
     """The frame that brings a page from its mark to this view, and whether anything in it is new."""
-    shown = Shown.from_mark(mark)
+    shown = PageState.from_mark(mark)
     html = shown.advance(view) or ""
     return HttpResponse(frame(shown, html, receipt), content_type="text/plain; charset=utf-8"), bool(html)
 
 
 def too_fast(fields: QueryDict) -> HttpResponse:
-    refusal = frame(Shown.from_mark(fields.get("mark", "")), "", limits.too_fast(fields.get("id", "")))
+    refusal = frame(PageState.from_mark(fields.get("mark", "")), "", limits.too_fast(fields.get("id", "")))
     return HttpResponse(refusal, content_type="text/plain; charset=utf-8")
 
 
@@ -84,7 +84,7 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
         return too_fast(request.GET)
     in_sight = "hidden" not in request.GET
     with suppress(RedisError):
-        _, arrived = presence.note(Chair.of(seat), POLLING, in_sight=in_sight)
+        _, arrived = presence.note(SeatRef.of(seat), POLLING, in_sight=in_sight)
         if arrived:
             broadcast.announce(seat.campaign_id)
     response, news = caught_up(view_now(Table.load(seat.campaign_id), seat), request.GET.get("mark", ""))
@@ -95,16 +95,16 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @require_POST
 @seated
-def order(request: HttpRequest, seat: Seat) -> HttpResponse:
+def press(request: HttpRequest, seat: Seat) -> HttpResponse:
     if not limits.allow(seat.pk):
         return too_fast(request.POST)
     fields = {name: request.POST.get(name, "") for name in request.POST}
-    if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_ORDER:
+    if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_PRESS:
         receipt = Receipt(
-            fields.get("id", "")[:40], False, f"That is more than {LARGEST_ORDER:,} characters."
+            fields.get("id", "")[:40], False, f"That is more than {LARGEST_PRESS:,} characters."
         )
     else:
-        receipt = carry_out(Chair.of(seat), fields)
+        receipt = carry_out(SeatRef.of(seat), fields)
     if receipt.ok:
         # Even a draft is news, to the seat's other tabs.
         broadcast.announce(seat.campaign_id)
@@ -113,21 +113,21 @@ def order(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 def earlier_page(
-    request: HttpRequest, table: Table, running: Running, seat: Seat, read_only: bool = False
+    request: HttpRequest, table: Table, current: CurrentFight, seat: Seat, read_only: bool = False
 ) -> Chronicle:
-    """The page of the chronicle that the query names. `running` is as the seat sees it."""
+    """The page of the chronicle that the query names. `current` is as the seat sees it."""
     try:
         before = datetime.fromisoformat(request.GET.get("before", "")).astimezone(UTC)
     except (ValueError, OverflowError):
         raise Http404 from None
-    return Chronicle(table, running, seat, before, read_only)
+    return Chronicle(table, current, seat, before, read_only)
 
 
 @require_GET
 @seated
 def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
-    if not table.running:
+    if not table.current:
         raise Http404
-    chronicle = earlier_page(request, table, table.running.seen_by(table.viewer(seat), table.ruleset), seat)
+    chronicle = earlier_page(request, table, table.current.seen_by(table.viewer(seat), table.ruleset), seat)
     return HttpResponse(chronicle.earlier + "".join(html for _, html in chronicle.entries))

@@ -4,13 +4,13 @@ from django.conf import settings
 from django.urls import Resolver404, resolve
 
 from combat import pictures
-from combat.forms.orders import LARGEST_ORDER
+from combat.presses.press import LARGEST_PRESS
 from combat.transfer.campaign_file import unzipping
 
 MB = 2**20
 LARGEST_FORM: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 # A character takes up to four bytes.
-LARGEST_MESSAGE = 4 * LARGEST_ORDER
+LARGEST_MESSAGE = 4 * LARGEST_PRESS
 MOST_WAITING_MESSAGES = 500
 # The routes that take a file, by name.
 UPLOADS = {

@@ -9,7 +9,7 @@ import pytest
 from django.urls import get_resolver, resolve
 
 from accounts.models import User
-from combat.models import Beast, Lore
+from combat.models import BestiaryEntry, RulebookEntry
 from tests.frozen.thawing import SITE, frozen_game
 from tests.support.servers import ROOT, site_environment
 from tests.support.tables import warehouse
@@ -19,9 +19,9 @@ NOT_DRAWN = ("demo/", "sign-up/", "mail/", "setup/", "move/", "reset/", "picture
 
 
 def pages_of(game):
-    fight, prepared = game.table.running.encounter.key, game.campaign.preparations.get().key
+    fight, prepared = game.table.current.encounter.key, game.campaign.preparations.get().key
     pc = game.campaign.characters.filter(npc=False).first().key
-    beast = Beast.objects.filter(ruleset=game.campaign.ruleset, owner=game.gm.seat.user).first().key
+    beast = BestiaryEntry.objects.filter(ruleset=game.campaign.ruleset, owner=game.gm.seat.user).first().key
     own = [
         *("", "dashboard/", "screen/", "screen/poll", "poll", "earlier?before=2100-01-01T00:00Z", "bearings"),
         *("campaign/", "house-rules/", "leave/", "export", "import/", "roster.csv", "notices/", "push"),
@@ -37,7 +37,7 @@ def pages_of(game):
 @pytest.mark.sqlite_only
 def test_every_page_can_be_the_first(frozen_site, tmp_path):
     cerberus, cypher = frozen_game("warehouse"), frozen_game("ford")
-    rule = Lore.objects.create(
+    rule = RulebookEntry.objects.create(
         campaign=cerberus.campaign, kind="condition", name="Slow", data={"name": "Slow"}
     )
     general = [
@@ -77,5 +77,5 @@ def all_routes(resolver, prefix=""):
 
 def test_a_bestiary_is_stocked_before_any_page_shows_it(db):
     game = warehouse()
-    assert Beast.objects.filter(owner=game.gm.user, name="Guard").count() == 1
-    assert not Beast.objects.filter(owner=game.sera.user).exists()
+    assert BestiaryEntry.objects.filter(owner=game.gm.user, name="Guard").count() == 1
+    assert not BestiaryEntry.objects.filter(owner=game.sera.user).exists()

@@ -104,8 +104,8 @@ def test_a_large_message_is_refused_by_its_header_alone(demo):
 def test_a_view_may_be_larger_than_a_message(demo):
     with demo.socket(demo.gm) as gm:
         for number in range(8):
-            order = {"op": "post", "id": f"post-number-{number}", "fight": demo.fight, "text": "<" * 10_000}
-            gm.send(json.dumps(order))
+            press = {"op": "post", "id": f"post-number-{number}", "fight": demo.fight, "text": "<" * 10_000}
+            gm.send(json.dumps(press))
             assert '"ok": true' in until(gm, '"ok"')
     with demo.socket(demo.gm) as gm:
         assert len(until(gm, "Brant")) > LARGEST_MESSAGE

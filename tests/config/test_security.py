@@ -14,12 +14,12 @@ from django.urls import reverse
 from accounts import group, throttle
 from accounts.fields import NAME_LENGTH
 from accounts.urls import urlpatterns as account_routes
-from combat.forms.orders import LARGEST_ORDER
 from combat.live import limits
 from combat.models.campaign import LONGEST_NOTES
 from combat.models.writing import LONGEST_WRITING
 from combat.ops.log_redaction import Formatter
 from combat.pictures import MOST_PIXELS
+from combat.presses.press import LARGEST_PRESS
 from combat.services.core import scene
 from combat.transfer.campaign_file import unzipping
 from combat.transfer.files.spreadsheets import LARGEST_ROSTER
@@ -184,7 +184,7 @@ def test_the_manual_states_the_limits():
         "Sockets of a seat": [limits.MOST_SOCKETS],
         "A socket's message": [request_sizes.LARGEST_MESSAGE / 1024],
         "Messages waiting on a socket": [request_sizes.MOST_WAITING_MESSAGES],
-        "An order": [LARGEST_ORDER],
+        "An order": [LARGEST_PRESS],
         "A name": [NAME_LENGTH],
         "A post in the chronicle": [LONGEST_WRITING],
         "The GM's notes": [LONGEST_NOTES],

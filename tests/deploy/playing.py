@@ -33,9 +33,9 @@ class Gathering(Party):
 
     async def play_through(self, orders, seat=None):
         """Every command has to reach every socket, unasked."""
-        for tick, who, order in orders:
-            if order.startswith("answer"):
+        for tick, who, press in orders:
+            if press.startswith("answer"):
                 # From a page, because the push that has the question may be a moment behind another.
                 page = self.page_of(seat or who)
                 self.viewers[seat or who].token = re.search(r'id="question-([\w-]+)"', page)[1]
-            await self.play(tick, who, order, seat)
+            await self.play(tick, who, press, seat)

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 from benchmarks.crowd import hosting
 from benchmarks.seeding import seed
-from benchmarks.warehouse import ORDERS, SCENE
+from benchmarks.warehouse import PRESSES, SCENE
 from tests.config.visitor import Visitor
 from tests.deploy.playing import Gathering
 from tests.support.servers import ROOT, free_port, nginx_server
@@ -39,13 +39,13 @@ def processes_of(party):
 async def fight(origin, table, one, two):
     party = await Gathering.by(origin, table)
     assert processes_of(party) == {one.port, two.port}
-    await party.play_through(ORDERS[:-1])
+    await party.play_through(PRESSES[:-1])
 
     one.kill()  # while Brant is asked about the last blow
     await party.leave()
     party = await Gathering.by(origin, table)
     assert processes_of(party) == {two.port}
-    await party.play_through(ORDERS[-1:])
+    await party.play_through(PRESSES[-1:])
     await party.leave()
     return text_of(party.page_of("Spectator"))
 

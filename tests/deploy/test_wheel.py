@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from benchmarks.warehouse import ORDERS
+from benchmarks.warehouse import PRESSES
 from config import __version__
 from tests.config.visitor import Visitor
 from tests.deploy.playing import Gathering
@@ -97,7 +97,7 @@ def demo_table(gil, data):
 
 async def play_alone(origin, table):
     party = await Gathering.by(origin, table)
-    await party.play_through(ORDERS, "GM")
+    await party.play_through(PRESSES, "GM")
     await party.leave()
     return party.page_of("GM")
 

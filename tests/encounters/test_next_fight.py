@@ -21,9 +21,9 @@ def start_next(game, foes=None, without=()):
     cast = [{"sheet": foe, "side": "foes", "at": None, "hidden": False} for foe in foes]
     cast += [{"character": pcs[name], "side": "party", "at": None, "absent": True} for name in without]
     prepared = Preparation.objects.create(campaign=game.campaign, title="Next", cast=cast, open_numbers=True)
-    before = game.table.running.encounter.key
+    before = game.table.current.encounter.key
     game.gm.client.post(f"{game.url}encounters/", {"do": f"start:{prepared.key}", "replaces": before})
-    assert game.table.running.encounter.key != before
+    assert game.table.current.encounter.key != before
 
 
 def export_and_import(game):
@@ -48,7 +48,7 @@ def test_a_rolled_recovery_and_a_rolled_defence_land_before_the_next_fight(ended
     if ended:
         game.gm.do("end")
         assert len(game.state.cards) == 3
-    last = game.table.running.encounter.key
+    last = game.table.current.encounter.key
     start_next(game)
     assert (game["Tam"].pools.might, game["Tam"].recoveries) == (3 + 4 + game["Tam"].sheet.tier, 1)
     assert game["Ysolde"].pools.might == 1
@@ -61,7 +61,7 @@ def test_in_review_mode_players_are_told_of_what_landed_before_the_next_fight():
     game.gm.do("real_dice", who="Tam", on=1)
     game.tam.do("roll", card=game.card, face=2)
     game.gm.do("review", on=1)
-    last = game.table.running.encounter.key
+    last = game.table.current.encounter.key
     start_next(game)
     assert game["Tam"].pools.might == 2
     assert "takes 6" in game.tam.client.get(f"{game.url}fights/{last}/").text
@@ -81,7 +81,7 @@ def test_a_start_that_is_refused_settles_nothing():
     game.tam.do("recover", who="Tam")
     cast = [{"sheet": {"kind": "npc", "name": "Blob"}, "side": "foes", "at": None}]
     prepared = Preparation.objects.create(campaign=game.campaign, title="Broken", cast=cast)
-    start = {"do": f"start:{prepared.key}", "replaces": game.table.running.encounter.key}
+    start = {"do": f"start:{prepared.key}", "replaces": game.table.current.encounter.key}
     game.gm.client.post(f"{game.url}encounters/", start)
     assert [card.kind for card in game.state.cards.values()] == ["recovery"]
 
@@ -98,10 +98,10 @@ def test_cypher_preferences_belong_to_the_campaign(moved):
     if moved:
         export_and_import(game)
     game.gm.client.post(
-        f"{game.url}encounters/", {"do": "between", "replaces": game.table.running.encounter.key}
+        f"{game.url}encounters/", {"do": "between", "replaces": game.table.current.encounter.key}
     )
     start_next(game, [{"kind": "npc", "name": "Wolf", "level": 2}])
-    tam, encounter = game["Tam"], game.table.running.encounter
+    tam, encounter = game["Tam"], game.table.current.encounter
     assert (tam.real_dice, tam.usual_defence, tam.defends_alone) == (True, Check(assets=1), True)
     assert not game["Ysolde"].real_dice
     assert game["Wolf"].standing_ruling == Standing(tells_health=True)

@@ -6,7 +6,7 @@ import pytest
 from accounts.people import allow_campaigns
 from combat.encounters.bestiary import beasts_of
 from combat.live import journal
-from combat.models import Beast
+from combat.models import BestiaryEntry
 from combat.services.cerberus import commands as cerberus
 from combat.services.cypher import commands as cypher
 from tests.support.tables import Sitter, volley, warehouse
@@ -44,7 +44,7 @@ def test_numbers_are_never_given_twice():
 
 def test_search_ignores_accents_and_word_order_and_takes_a_count():
     home = Home()
-    Beast.objects.create(owner=home.gm.user, ruleset="cerberus", name="Élite <b>", sheet={"level": 1})
+    BestiaryEntry.objects.create(owner=home.gm.user, ruleset="cerberus", name="Élite <b>", sheet={"level": 1})
     page = home.gm.client.get(home.press("search", search="4 × b> ELI").url).content.decode()
     assert re.findall(r'aria-label="Add ([^"]+)"', page) == ["Élite &lt;b&gt;"]
     assert 'name="count" value="4"' in page
@@ -62,7 +62,7 @@ def test_the_cast_starts_as_it_was_prepared():
     assert sorted(home.roster) == ["Captain", "Guard 2", "Late", "Séra"]
     captain = home["Captain"]
     assert (captain.side, captain.at, captain.hidden, captain.secret) == ("Side 3", (2, 3), True, True)
-    assert home.table.running.encounter.title == "The gate"
+    assert home.table.current.encounter.title == "The gate"
     assert "Captain" not in home.spectator.html
 
 
@@ -103,7 +103,7 @@ def test_bad_input_is_named_and_kept(rows, fields, message):
     response = home.press("start", rows, title="Typed", **fields)
     assert message in words(response)
     assert b'value="Typed"' in response.content
-    assert (home.prepared.cast, home.prepared.title, home.table.running) == (before, "Encounter 1", None)
+    assert (home.prepared.cast, home.prepared.title, home.table.current) == (before, "Encounter 1", None)
 
 
 def test_a_fight_holds_a_hundred():
@@ -179,7 +179,7 @@ def test_duplicate_start_end_and_delete():
     copy = home.campaign.preparations.get(title="Encounter 1 (copy)")
     assert copy.cast == home.prepared.cast
     home.act(f"start:{copy.key}")
-    ending = f"end:{home.table.running.encounter.key}"
+    ending = f"end:{home.table.current.encounter.key}"
     assert "Past fights Encounter 1 (copy)" in words(home.act(ending))
     assert "over already" in words(home.act(ending))
     home.act(f"delete:{key}")
@@ -209,7 +209,7 @@ def test_looking_back_is_paged_read_only_and_keeps_secrets():
     game.sera.do("post", text="Psst", to=game.osseur.seat.pk)
     for number in range(45):
         game.sera.do("post", text=f"Post {number}.")
-    old = game.table.running.encounter
+    old = game.table.current.encounter
     journal.begin(game.table, game.gm.seat, bytes(old.scene.data), secret=False)
 
     def read(sitter):

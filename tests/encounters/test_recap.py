@@ -38,7 +38,7 @@ READER = MarkdownIt("commonmark").enable("strikethrough")
 
 def read(sitter, form=""):
     game = sitter.game
-    response = sitter.client.get(f"{game.url}fights/{game.table.running.encounter.key}/{form}")
+    response = sitter.client.get(f"{game.url}fights/{game.table.current.encounter.key}/{form}")
     assert response.status_code == 200
     return response.text
 
@@ -121,7 +121,7 @@ def twin(name, number, variant):
 
 
 def without_keys(text, game):
-    keys = [game.campaign.key, *game.ids.values(), game.table.running.encounter.key]
+    keys = [game.campaign.key, *game.ids.values(), game.table.current.encounter.key]
     return re.sub("|".join([*map(re.escape, keys), r"entry-[\w-]+"]), "", text)
 
 
@@ -142,7 +142,7 @@ def test_fights_that_differ_only_in_secrets_read_the_same(name, number):
 
 def test_an_opened_fight_shows_its_secrets_but_no_whisper():
     game, player = twin("warehouse", "hp", 1)
-    game.gm.client.post(f"{game.url}encounters/", {"do": f"end:{game.table.running.encounter.key}"})
+    game.gm.client.post(f"{game.url}encounters/", {"do": f"end:{game.table.current.encounter.key}"})
     assert "Truename" not in read(player)
     Encounter.objects.update(opened=True)
     for form in FORMS:
@@ -155,7 +155,7 @@ def test_an_opened_fight_shows_its_secrets_but_no_whisper():
 
 def test_a_long_fight_is_read_whole_in_few_queries(django_assert_max_num_queries):
     game = warehouse()
-    head, entries = game.table.running.head, []
+    head, entries = game.table.current.head, []
     for number in range(head.number + 1, 5001):
         parent = entries[-1] if entries else head
         entry = Entry(encounter=head.encounter, number=number, parent=parent.key, command_id=new_key())
@@ -196,7 +196,7 @@ def test_names_stay_text_in_every_form():
     assert "to <b>x</b> [[b][/b]url=x] *a*." in read(game.sera, "export?as=txt")
     for form in ("", "print/"):
         assert f"to {name}." in text_of(read(game.sera, form))
-    url = f"{game.url}fights/{game.table.running.encounter.key}/export"
+    url = f"{game.url}fights/{game.table.current.encounter.key}/export"
     assert game.sera.client.get(url)["Content-Disposition"] == 'attachment; filename="x-set-cookie-e.md"'
     assert game.sera.client.get(url, {"as": "exe"}).status_code == 404
 

@@ -86,10 +86,10 @@ def test_open_cypher_cards_are_settled(opened):
 @pytest.mark.parametrize(("name", "foe"), [("warehouse", "Maelis"), ("ford", "Reaver")])
 def test_a_prepared_encounter_starts(name, foe):
     game = frozen_game(name)
-    prepared, before = game.campaign.preparations.get(), game.table.running.encounter.key
+    prepared, before = game.campaign.preparations.get(), game.table.current.encounter.key
     start = {"do": f"start:{prepared.key}", "replaces": before}
     assert game.gm.client.post(f"{game.url}encounters/", start).url == game.url
-    assert game.table.running.encounter.key != before
+    assert game.table.current.encounter.key != before
     assert foe in game.gm.text
 
 

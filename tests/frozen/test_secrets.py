@@ -54,7 +54,7 @@ def test_a_stored_cypher_fight_names_a_masked_foe_nowhere(opened):
     game = opened("ford")
     assert "He reels." in game.spectator.text
     assert "Raider 1" not in everything_sent(game.spectator)
-    assert "Roll Tam's attack on A shape" in [each.about for each in game.table.running.awaiting]
+    assert "Roll Tam's attack on A shape" in [each.about for each in game.table.current.awaiting]
 
 
 def test_a_stored_secret_stands_outside_undo():

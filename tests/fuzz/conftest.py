@@ -8,11 +8,11 @@ from django.db import DataError, connection, models
 from django.db.backends.base.operations import BaseDatabaseOperations
 from hypothesis.internal.conjecture import providers
 
+from tests.support.fuzzing import seeded
 from tests.support.tables import ford, scene_file, volley, warehouse
 from tests.views.test_archive import exported
 
 from .pages import import_file
-from .running import seeded
 
 
 @pytest.fixture(autouse=True)
@@ -99,7 +99,7 @@ def prepared(fight):
 @pytest.fixture
 def archives(fight, prepared):
     """With the fight running, and with it behind another."""
-    running = exported(fight)
-    start = {"do": f"start:{prepared.key}", "replaces": fight.table.running.encounter.key}
+    current = exported(fight)
+    start = {"do": f"start:{prepared.key}", "replaces": fight.table.current.encounter.key}
     assert fight.gm.client.post(f"{fight.url}encounters/", start).url == fight.url
-    return running, exported(fight)
+    return current, exported(fight)

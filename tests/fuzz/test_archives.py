@@ -10,11 +10,11 @@ from hypothesis import event
 from accounts.models import Campaign
 from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.unzipping import Zip
+from tests.support.fuzzing import by_chance, undone
 from tests.views.test_archive import JOURNAL, send, zipped
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_zip
 from .pages import answered
-from .running import by_chance, undone
 
 
 def spoiled_archive(chance, data):

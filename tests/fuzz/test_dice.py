@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from combat.services.core.dice import MOST_CHARACTERS, MOST_DICE, MOST_SIDES, parse_dice, typed_dice
 from combat.services.core.errors import Refused
+from tests.support.fuzzing import examples
 
 from .mutations import TEXTS
-from .running import examples
 
 PIECES = st.sampled_from([*"dD+-−– \t0126", "d6", "2d20", "1000", "1001"])
 

@@ -14,11 +14,11 @@ from PIL import Image
 from combat.pictures import reencode
 from combat.services.core.errors import Malformed
 from combat.transfer.files import detection
+from tests.support.fuzzing import by_chance, undone
 from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_pieces, spoiled_zip
 from .pages import import_file, post
-from .running import by_chance, undone
 
 
 def spoiled_text(chance, text):

@@ -12,21 +12,21 @@ from django.db import connections
 from hypothesis import event, note
 
 from accounts.models import new_key
-from combat.forms import writing
 from combat.live import database, overrides, routing
-from combat.live.commands import Chair, carry_out
-from combat.rulesets.cerberus.actions import adjustments, board
-from combat.rulesets.cerberus.actions import gm as cerberus_rulings
-from combat.rulesets.cypher.actions import cards, pc
-from combat.rulesets.cypher.actions import gm as cypher_rulings
+from combat.live.commands import SeatRef, carry_out
+from combat.presses import writing
+from combat.rulesets.cerberus.handlers import adjustments, board
+from combat.rulesets.cerberus.handlers import gm as cerberus_rulings
+from combat.rulesets.cypher.handlers import cards, pc
+from combat.rulesets.cypher.handlers import gm as cypher_rulings
 from combat.screens.table import view_of
-from combat.screens.view import Shown
+from combat.screens.view import PageState
+from tests.support.fuzzing import by_chance, undone
 from tests.support.servers import ROOT
 from tests.support.tables import warehouse
 
 from .mutations import spoiled_bytes, spoiled_json
 from .pages import Page, spoiled_fields
-from .running import by_chance, undone
 
 
 def _names(*modules):
@@ -35,11 +35,11 @@ def _names(*modules):
         "answer",
         "notes",
         "orders",
-        *(name for each in (writing, overrides, *modules) for name in each.ORDERS),
+        *(name for each in (writing, overrides, *modules) for name in each.HANDLERS),
     ]
 
 
-ORDERS = {
+PRESSES = {
     "cerberus": _names(board, adjustments, cerberus_rulings),
     "cypher": _names(pc, cards, cypher_rulings),
 }
@@ -56,7 +56,7 @@ FIELDS = sorted(
 
 def offered(table, seat):
     """Each button that the seat has now, by its order's name, with its form."""
-    html, buttons = Shown().advance(view_of(table, seat, {})), {}
+    html, buttons = PageState().advance(view_of(table, seat, {})), {}
     html.encode()
     for form in Page(html).forms:
         for button in form.buttons:
@@ -67,9 +67,9 @@ def offered(table, seat):
 
 def an_order(chance, table, buttons):
     """Mostly one that the page offers, and often as it is offered, so that the fight moves on."""
-    ids = list(table.ruleset.roster(table.running.state)) or [""]
-    tokens = [each.token for each in table.running.awaiting]
-    name = chance.choice(ORDERS[table.ruleset.name] if chance.random() < 0.3 else list(buttons))
+    ids = list(table.ruleset.roster(table.current.state)) or [""]
+    tokens = [each.token for each in table.current.awaiting]
+    name = chance.choice(PRESSES[table.ruleset.name] if chance.random() < 0.3 else list(buttons))
     if name in buttons:
         form, query = chance.choice(buttons[name])
         fields = form.filled(chance) | query
@@ -78,10 +78,10 @@ def an_order(chance, table, buttons):
         fields = {each: chance.choice(["", "", "0", "1", chance.choice(ids)]) for each in FIELDS}
         fields |= {"who": chance.choice(ids), "token": chance.choice([*tokens, ""])}
         fields |= {"x": str(chance.randrange(1600)), "y": str(chance.randrange(900))}
-        fields["tick"] = str(getattr(table.running.state, "tick", 0))
+        fields["tick"] = str(getattr(table.current.state, "tick", 0))
     if chance.random() < 0.5:
         fields = spoiled_fields(chance, fields, [*ids, *tokens, ",".join(ids * 2)])
-    now = {"fight": table.running.encounter.key, "tick": str(getattr(table.running.state, "tick", 0))}
+    now = {"fight": table.current.encounter.key, "tick": str(getattr(table.current.state, "tick", 0))}
     return {**now, **fields, "op": name, "id": new_key()}
 
 
@@ -97,14 +97,14 @@ def test_any_order_is_carried_out_or_refused(fight, chance):
                 buttons[seat.pk] = offered(table, table.seats[seat.pk])
             fields = an_order(chance, table, buttons[seat.pk])
             note(f"{seat.name}: {fields!a:.400}")
-            receipt = carry_out(Chair.of(seat), fields)
+            receipt = carry_out(SeatRef.of(seat), fields)
             if receipt.ok:
                 event(f"carried out: {fields['op']}")
                 table = receipt.table
                 buttons = {seat.pk: offered(table, table.seats[seat.pk])}
             else:
                 assert receipt.notice
-                assert fight.table.running.head == table.running.head
+                assert fight.table.current.head == table.current.head
 
 
 @pytest.fixture
@@ -130,10 +130,10 @@ async def _exchange(game, session, frames):
 
 @by_chance(5)
 def test_a_socket_outlives_any_frame(served, chance):
-    frames, fight = [], served.table.running.encounter.key
+    frames, fight = [], served.table.current.encounter.key
     for _ in range(10):
-        order = {"op": "post?to=", "id": new_key(), "fight": fight, "text": "Hello"}
-        good = chance.choice([order, order, {"op": "heartbeat", "afresh": "1", "hidden": ""}])
+        press = {"op": "post?to=", "id": new_key(), "fight": fight, "text": "Hello"}
+        good = chance.choice([press, press, {"op": "heartbeat", "afresh": "1", "hidden": ""}])
         data = spoiled_bytes(chance, json.dumps(good).encode())
         text = spoiled_json(chance, good).decode()
         frames.append(

@@ -8,9 +8,10 @@ from django.test import Client
 from django.urls import resolve
 from hypothesis import note
 
+from tests.support.fuzzing import by_chance, undone
+
 from .mutations import TEXTS
 from .pages import Page, answered, encoded, post, spoiled_fields
-from .running import by_chance, undone
 
 # These make the server reach out, start a process, or end the visit. Each has its own tests.
 _LEFT_ALONE = ("/notices/", "/test/", "/sign-out/", "/admin/", "/static/", "/docs/", "/dashboard/")

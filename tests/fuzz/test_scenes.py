@@ -11,13 +11,13 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.script import ScriptError, mismatches
 from combat.services.core.simulation import blank_tally, opening
 from combat.services.rulesets import read_scene
+from tests.support.fuzzing import by_chance, undone
 from tests.support.servers import ROOT
 from tests.support.tables import scene_file
 from tests.transfer.files import inspect
 
 from .mutations import spoiled_bytes, spoiled_json
 from .pages import answered, import_file, look_around, post
-from .running import by_chance, undone
 
 SCENES = [scene_file(path.stem) for path in sorted((ROOT / "combat" / "scenes").glob("*.json"))]
 
@@ -71,6 +71,6 @@ def test_a_scene_that_is_read_begins_and_is_shown(fight, chance):
         import_file(fight, data)
         for prepared in fight.campaign.preparations.all():
             answered(fight.gm.client.get(f"{fight.url}encounters/{prepared.key}/export"))
-            start = {"do": f"start:{prepared.key}", "replaces": fight.table.running.encounter.key}
+            start = {"do": f"start:{prepared.key}", "replaces": fight.table.current.encounter.key}
             post(fight.gm.client, f"{fight.url}encounters/", start)
             look_around(fight)

@@ -21,8 +21,8 @@ _TYPED = {
 
 
 class _Form:
-    def __init__(self, order, state):
-        self.order, self.state = order, state
+    def __init__(self, press, state):
+        self.press, self.state = press, state
         self.choices, self.boxes, self.buttons = {}, [], []
 
 
@@ -100,7 +100,7 @@ def offered(table, seat, chance):
             for name, value in form.boxes:
                 if chance.random() < (0.6 if name == "ticked" else 0.15):
                     fields[name] = f"{fields[name]},{value}" if name in fields else value
-            fields |= {"op": form.order, **button, "fight": table.running.encounter.key}
+            fields |= {"op": form.press, **button, "fight": table.current.encounter.key}
             if fields["op"] == "tap":
                 fields |= {"x": str(chance.randrange(1500)), "y": str(chance.randrange(800))}
             orders.setdefault(name_of(fields), []).append(fields)

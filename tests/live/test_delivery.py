@@ -10,9 +10,9 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from combat.live import results
-from combat.live.commands import Chair, carry_out
-from combat.models import Entry, Notes, SeatDesk, Writing
-from tests.fuzz.running import TIMES, seeded
+from combat.live.commands import SeatRef, carry_out
+from combat.models import Entry, Notes, SeatDrafts, Writing
+from tests.support.fuzzing import TIMES, seeded
 from tests.support.tables import ford, forget_caches, warehouse
 
 from .buttons import name_of, offered
@@ -52,10 +52,10 @@ def _choose(buttons, chance, least_pressed=None):
     return chance.choice(buttons[chance.choices(list(buttons), weights)[0]])
 
 
-def _is_cumulative(order):
+def _is_cumulative(press):
     """So is an attack by a hazard, by an NPC who is known to have acted, or between fights."""
-    extra_attack = name_of(order) == "assail" and order.get("acted") != "0"
-    return extra_attack or order.get("in_round") == "0" or name_of(order) in _CUMULATIVE
+    extra_attack = name_of(press) == "assail" and press.get("acted") != "0"
+    return extra_attack or press.get("in_round") == "0" or name_of(press) in _CUMULATIVE
 
 
 def _fight(game):
@@ -69,7 +69,7 @@ def _stored():
         list(Entry.objects.order_by("number").values_list("key", "parent", "summary", "dice", "state")),
         list(Writing.objects.order_by("pk").exclude(kind="roll").values_list("voice", "about", "text")),
         Writing.objects.count(),
-        list(SeatDesk.objects.order_by("seat").values_list("data", "console")),
+        list(SeatDrafts.objects.order_by("seat").values_list("data", "console")),
         list(Notes.objects.values_list("text")),
     )
 
@@ -83,18 +83,18 @@ def _play_cleanly(game, chance, turns):
         for _ in range(chance.choice([1, 1, 2, 3])):
             after = ",".join(each["id"] for each in orders)
             orders.append(_choose(buttons, chance) | {"id": f"order-{next(ids):04}", "after": after})
-        for order in orders:
-            receipt = carry_out(Chair.of(seat), order)
-            outcomes[order["id"]] = receipt.ok, receipt.notice
-        script.append((Chair.of(seat), orders))
+        for press in orders:
+            receipt = carry_out(SeatRef.of(seat), press)
+            outcomes[press["id"]] = receipt.ok, receipt.notice
+        script.append((SeatRef.of(seat), orders))
     return script, outcomes
 
 
 def _with_double_taps(orders, chance):
     pressed = []
-    for order in orders:
-        for id in [order["id"], f"{order['id']}-again"][: chance.choice([1, 1, 2])]:
-            pressed.append(order | {"id": id, "after": ",".join(each["id"] for each in pressed)})
+    for press in orders:
+        for id in [press["id"], f"{press['id']}-again"][: chance.choice([1, 1, 2])]:
+            pressed.append(press | {"id": id, "after": ",".join(each["id"] for each in pressed)})
     return pressed
 
 
@@ -102,25 +102,25 @@ def _play_over_a_bad_line(script, chance):
     """Gives every answer that the server made, heard or not. Copies linger into the turns of others."""
     in_flight, answers = [], []
 
-    def deliver(chair, order):
-        receipt = carry_out(chair, order)
+    def deliver(seat_ref, press):
+        receipt = carry_out(seat_ref, press)
         if not receipt.resend:
-            answers.append((order["id"].removesuffix("-again"), (receipt.ok, receipt.notice)))
+            answers.append((press["id"].removesuffix("-again"), (receipt.ok, receipt.notice)))
         return not receipt.resend
 
-    for chair, orders in script:
+    for seat_ref, orders in script:
         outbox = _with_double_taps(orders, chance)
         while outbox:
-            for before, order in zip([None, *outbox], outbox, strict=False):
-                sent = order | {"waits_for": before["id"]} if before else order
-                in_flight += [(chair, sent)] * chance.choice([0, 1, 1, 2])
+            for before, press in zip([None, *outbox], outbox, strict=False):
+                sent = press | {"waits_for": before["id"]} if before else press
+                in_flight += [(seat_ref, sent)] * chance.choice([0, 1, 1, 2])
             chance.shuffle(in_flight)
             for _ in range(len(in_flight) - chance.randrange(4)):
-                sender, order = in_flight.pop()
-                if deliver(sender, order) and chance.random() < 0.8:
-                    outbox = [each for each in outbox if each["id"] != order["id"]]
-    for sender, order in in_flight:
-        deliver(sender, order)
+                sender, press = in_flight.pop()
+                if deliver(sender, press) and chance.random() < 0.8:
+                    outbox = [each for each in outbox if each["id"] != press["id"]]
+    for sender, press in in_flight:
+        deliver(sender, press)
     return answers
 
 
@@ -141,18 +141,20 @@ def test_a_bad_line_changes_no_answer_and_nothing_that_is_stored(game, seed):
 
 
 def _forget_ids(monkeypatch):
-    monkeypatch.setattr(results, "find", lambda seat_id, order_id: None)
+    monkeypatch.setattr(results, "find", lambda seat_id, press_id: None)
     monkeypatch.setattr(results, "insert", lambda result: result)
     _ignore_sequence(monkeypatch)
 
 
 def _ignore_sequence(monkeypatch):
     real = carry_out
-    monkeypatch.setattr(f"{__name__}.carry_out", lambda chair, order: real(chair, order | {"waits_for": ""}))
+    monkeypatch.setattr(
+        f"{__name__}.carry_out", lambda seat_ref, press: real(seat_ref, press | {"waits_for": ""})
+    )
 
 
 def _ignore_double_taps(monkeypatch):
-    monkeypatch.setattr(results, "of_first_press", lambda seat_id, order: None)
+    monkeypatch.setattr(results, "of_first_press", lambda seat_id, press: None)
 
 
 @pytest.mark.parametrize("game", [warehouse], indirect=True)
@@ -170,14 +172,14 @@ def test_a_button_pressed_again_in_a_stale_tab_changes_the_fight_no_further(game
     with seeded(seed):
         for turn in range(70):
             seat = chance.choice([game.gm, game.gm, *game.players]).seat
-            order = _choose(offered(game.table, seat, chance), chance, pressed)
-            if not carry_out(Chair.of(seat), order | {"id": f"first-{turn:04}"}).ok:
+            press = _choose(offered(game.table, seat, chance), chance, pressed)
+            if not carry_out(SeatRef.of(seat), press | {"id": f"first-{turn:04}"}).ok:
                 continue
-            pressed[name_of(order)] += 1
-            if not _is_cumulative(order):
+            pressed[name_of(press)] += 1
+            if not _is_cumulative(press):
                 once = _fight(game)
-                carry_out(Chair.of(seat), order | {"id": f"second-{turn:04}"})
+                carry_out(SeatRef.of(seat), press | {"id": f"second-{turn:04}"})
                 if _fight(game) != once:
-                    twice.add(str(order))
+                    twice.add(str(press))
     assert not twice
     assert len(pressed) > 15

@@ -10,10 +10,10 @@ from benchmarks import faults, faults_ledger
 from benchmarks.faults_page import Page
 from benchmarks.faults_tab import Sent
 from combat.live import journal, render
-from combat.screens.view import Shown
+from combat.screens.view import PageState
 from tests.support.tables import Game
 
-ORDERS = {
+PRESSES = {
     "wound": {"op": "hp", "hp": "-1"},
     "post": {"op": "post", "text": "A word"},
     "tap": {"op": "tap", "x": "550", "y": "250"},
@@ -26,25 +26,25 @@ def sturdy(db):
 
 
 def sent_twice(game, kind):
-    order = Sent("Gil", {**ORDERS[kind], "who": game.ids["Brant"]}, sendings=2, receipts=2, ok=True)
-    fields = dict(order.fields)
+    press = Sent("Gil", {**PRESSES[kind], "who": game.ids["Brant"]}, sendings=2, receipts=2, ok=True)
+    fields = dict(press.fields)
     name = fields.pop("op")
     for _ in range(2):
-        game.gm.do(name, id=order.id, **fields)
-    return order
+        game.gm.do(name, id=press.id, **fields)
+    return press
 
 
-def verdict(game, order):
-    return faults_ledger.judge([order], faults_ledger.held_at(game.table), game.ids["Brant"])
+def verdict(game, press):
+    return faults_ledger.judge([press], faults_ledger.held_at(game.table), game.ids["Brant"])
 
 
-@pytest.mark.parametrize("kind", ORDERS)
+@pytest.mark.parametrize("kind", PRESSES)
 def test_an_acknowledgement_with_no_commit_counts_as_lost(sturdy, kind):
     with transaction.atomic():
-        order = sent_twice(sturdy, kind)
-        assert verdict(sturdy, order) == {"lost": 0, "doubled": 0}
+        press = sent_twice(sturdy, kind)
+        assert verdict(sturdy, press) == {"lost": 0, "doubled": 0}
         transaction.set_rollback(True)
-    assert verdict(sturdy, order)["lost"]
+    assert verdict(sturdy, press)["lost"]
 
 
 @pytest.mark.parametrize(("kind", "effects"), [("wound", 2), ("post", 2), ("tap", 1)])
@@ -65,11 +65,11 @@ def test_a_push_that_never_arrives_counts_as_diverged(sturdy, dropped):
     def pushed(shown):
         return shown.advance(render.view_for(sturdy.table, sturdy.gm.seat, {}))
 
-    page, fresh, shown = Page(), Page(), Shown()
+    page, fresh, shown = Page(), Page(), PageState()
     page.swap(pushed(shown))
     for kind in ("wound", "post", "tap"):
         sent_twice(sturdy, kind)
         html = pushed(shown)
         page.swap("" if kind == dropped else html)
-    fresh.swap(pushed(Shown()))
+    fresh.swap(pushed(PageState()))
     assert page.matches(fresh) == (dropped is None)

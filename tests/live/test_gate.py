@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from combat.live import journal
-from combat.live.commands import Chair, carry_out
+from combat.live.commands import SeatRef, carry_out
 from combat.models import Entry, story
 from combat.models import table as table_module
 from combat.models.statements import unsaved
@@ -16,7 +16,7 @@ def test_a_writer_with_a_stale_table_overwrites_nothing(game):
     game.gm.do("hp", who="Brant", hp="77")
     with pytest.raises(IntegrityError), transaction.atomic():
         journal.note(stale, journal.Author.at(stale, game.gm.seat), "Too late.")
-    assert game.table.running.state.find(game.ids["Brant"]).hp == 77
+    assert game.table.current.state.find(game.ids["Brant"]).hp == 77
 
 
 def test_a_repeated_order_is_carried_out_once(game):
@@ -91,7 +91,7 @@ def test_undo_keeps_the_dice_or_not(game, settings, fresh, words):
     throws = set()
     for _ in range(6):
         game.gm.answer("dodge")
-        throws.add(tuple(game.table.running.head.dice.values()))
+        throws.add(tuple(game.table.current.head.dice.values()))
         game.gm.undo(fresh=fresh)
     assert (len(throws) > 1) == bool(fresh)
     assert words in game.sera.text
@@ -99,13 +99,13 @@ def test_undo_keeps_the_dice_or_not(game, settings, fresh, words):
 
 def test_undo_of_a_step_that_is_no_longer_the_last_is_refused(game):
     game.gm.do("hp", who="Brant", hp="50")
-    seen = game.table.running.head.key
+    seen = game.table.current.head.key
     game.sera.do("declare", who="Séra")
     assert "now Séra's declaration" in game.gm.refusal("undo", step=seen)
 
 
 def test_the_start_cannot_be_undone(game):
-    assert game.gm.refusal("undo", step=game.table.running.head.key) == "There is nothing to undo."
+    assert game.gm.refusal("undo", step=game.table.current.head.key) == "There is nothing to undo."
 
 
 def test_hp_set_during_a_question_stays_set(game):
@@ -132,14 +132,14 @@ def test_dice_are_not_scripted_unless_the_server_says_so(db):
     faces = set()
     for _ in range(6):
         game.gm.do("answer", token=game.token, choice="dodge", scripted="1")
-        faces.add(tuple(game.table.running.head.dice.values()))
+        faces.add(tuple(game.table.current.head.dice.values()))
         game.gm.undo(fresh=1)
     assert len(faces) > 1
 
 
 def test_simultaneous_declarations_all_succeed(transactional_db):
     game = warehouse()
-    fight, ids = game.table.running.encounter.key, game.ids
+    fight, ids = game.table.current.encounter.key, game.ids
 
     def declare(sitter, name):
         try:
@@ -150,7 +150,7 @@ def test_simultaneous_declarations_all_succeed(transactional_db):
                 "tick": "1",
                 "who": ids[name],
             }
-            return carry_out(Chair.of(sitter.seat), fields).ok
+            return carry_out(SeatRef.of(sitter.seat), fields).ok
         finally:
             connection.close()
 
@@ -188,8 +188,8 @@ def test_a_command_that_falls_between_a_loads_statements_tears_nothing(game, mon
 
     brant = game.ids["Brant"]
     monkeypatch.setattr(table_module, "together", torn)
-    running = game.table.running
-    assert (running.head.number, running.state.find(brant).hp) == (running.encounter.version, 120)
+    current = game.table.current
+    assert (current.head.number, current.state.find(brant).hp) == (current.encounter.version, 120)
 
 
 def test_an_unsaved_row_has_the_constructors_defaults():
@@ -206,4 +206,4 @@ def test_a_busy_table_keeps_only_its_latest_page(game):
     forget_caches()
     for _ in range(5):
         game.gm.do("hp", who="Brant", hp="-1")
-    assert list(story._pages._values) == [game.table.running.head.key]
+    assert list(story._pages._values) == [game.table.current.head.key]

@@ -38,11 +38,11 @@ def test_a_full_database_refuses_orders_and_pages_until_there_is_room(committed)
     game = committed
     connection.connection.execute("VACUUM")
     pragma("max_page_count = 1")
-    head = game.table.running.head
+    head = game.table.current.head
     refusal = game.gm.refusal("notes", text="long " * 3000)
     assert refusal == "The server's database is full, so nothing has changed. Try again later."
     page = game.gm.client.get(game.url)
-    assert (page.status_code, game.table.running.head) == (200, head)
+    assert (page.status_code, game.table.current.head) == (200, head)
     pages = (game.gm.client.post("/demo/cerberus/") for _ in range(50))
     page = next(page for page in pages if page.status_code != 302)
     assert page.status_code == 503
@@ -80,7 +80,7 @@ def test_an_error_in_the_midst_of_a_tick_changes_nothing_and_leaves_a_way_on(gam
     assert (game.state, game.token) == (before, token)
     if way_on == "undo":
         game.gm.undo()
-        assert "declare" in {each.task for each in game.table.running.awaiting}
+        assert "declare" in {each.task for each in game.table.current.awaiting}
     elif way_on == "adjust":
         game.gm.do("hp", who="Maelis", hp="50")
         assert game["Maelis"].hp == 50
@@ -99,7 +99,7 @@ def test_a_view_that_fails_keeps_the_receipt_and_offers_undo(game, monkeypatch, 
     view_of, brant = render.view_of, game.ids["Brant"]
 
     def fails_at_13(table, *more):
-        assert table.running.state.find(brant).hp != 13
+        assert table.current.state.find(brant).hp != 13
         return view_of(table, *more)
 
     monkeypatch.setattr(render, "view_of", fails_at_13)
@@ -114,7 +114,7 @@ def test_a_timer_that_fails_holds_up_no_other_table(game, monkeypatch, planted_b
     other = ford()
     other.gm.do("assail", who="Reaver", target="Tam", stat="speed", difficulty=4)
     token, now = other.token, timezone.now()
-    Awaiting.objects.filter(encounter=game.table.running.encounter).update(deadline=now - timedelta(hours=1))
+    Awaiting.objects.filter(encounter=game.table.current.encounter).update(deadline=now - timedelta(hours=1))
     Awaiting.objects.filter(token=token).update(deadline=now)
     monkeypatch.setattr(RULESETS["cerberus"], "fall_back", lambda *arguments: 1 / 0)
     timers.fire_due(Event())

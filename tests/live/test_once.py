@@ -43,7 +43,7 @@ def test_a_post_that_is_resent_after_many_later_orders_happens_once(game, text):
 
 
 def test_a_repeat_gets_its_first_result_in_the_next_fight_too(game):
-    fight = game.table.running.encounter.key
+    fight = game.table.current.encounter.key
     first = game.sera.do("declare", id="the-first", who="Séra", open=1).notice
     game.play(scene_file())
     assert game.sera.do("declare", id="the-first", who="Séra", open=1, fight=fight).notice == first != ""

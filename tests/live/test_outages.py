@@ -38,9 +38,9 @@ def until(socket, text):
     return received
 
 
-def wound(demo, socket, order_id=None):
-    order = {"op": "hp", "id": order_id or new_key(), "fight": demo.fight, "who": demo.brant, "hp": "-1"}
-    socket.send(json.dumps(order))
+def wound(demo, socket, press_id=None):
+    press = {"op": "hp", "id": press_id or new_key(), "fight": demo.fight, "who": demo.brant, "hp": "-1"}
+    socket.send(json.dumps(press))
     return json.loads(until(socket, '"ok"').partition("\n")[0])
 
 

@@ -18,18 +18,18 @@ def dodged(game):
 
 
 def test_changing_the_second_dodge_breaks_the_fireball(dodged):
-    game, entries = dodged, dodged.table.running.encounter.entries.count()
+    game, entries = dodged, dodged.table.current.encounter.entries.count()
     offered = game.gm.open_line(SECOND_ARROW)
     preview = text_of(game.gm.do("revise", **offered["Maelis's d20 for duel"], value=8).html)
     for words in ("Maelis takes 6–11", "Maelis, HP: 64 → 53–58", "casting: Fireball → nothing", "1 new die"):
         assert words in preview
-    assert (game["Maelis"].hp, game.table.running.encounter.entries.count()) == (64, entries)
-    game.gm.do("make_change", head=game.table.running.head.key, reason="The die was cocked")
+    assert (game["Maelis"].hp, game.table.current.encounter.entries.count()) == (64, entries)
+    game.gm.do("make_change", head=game.table.current.head.key, reason="The die was cocked")
     assert (game["Maelis"].casting, game["Maelis"].left.dodges, game.state.tick) == ((), 0, 2)
     for words in ("Maelis takes 9", "20 against 22", "Maelis takes 7", "from 18 to 8", "The die was cocked"):
         assert words in game.sera.text
     assert SECOND_ARROW not in game.sera.text
-    entry = game.table.running.head
+    entry = game.table.current.head
     assert (entry.author, entry.reason) == ("Gil", "The die was cocked")
 
 
@@ -71,7 +71,7 @@ def test_a_later_declaration_that_no_longer_fits_returns_as_a_draft(dodged):
 
 def test_a_stale_preview_is_not_applied(dodged):
     dodged.gm.do("revise", **dodged.gm.open_line(SECOND_ARROW)["whether it hits"], value=1)
-    head = dodged.table.running.head.key
+    head = dodged.table.current.head.key
     dodged.sera.do("declare", who="Séra")
     assert "moved on" in dodged.gm.refusal("make_change", head=head)
 
@@ -95,7 +95,7 @@ def test_undo_and_redo_go_across_rounds_and_back_to_any_line(dodged):
         game.gm.redo()
         assert game.state == state
     game.gm.open_line("sets Maelis's HP from 64")
-    game.gm.do("undo_from", entry=game.table.running.desks[game.gm.seat.pk].console["entry"])
+    game.gm.do("undo_from", entry=game.table.current.drafts[game.gm.seat.pk].console["entry"])
     assert game.state == states[0]
 
 

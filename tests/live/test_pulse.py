@@ -5,9 +5,9 @@ from django.contrib.sessions.models import Session
 
 from accounts.models import Seat
 from combat.live import heartbeat
-from combat.live.commands import Chair
+from combat.live.commands import SeatRef
 from combat.screens.table import view_of
-from combat.screens.view import Shown
+from combat.screens.view import PageState
 from tests.support.tables import scene_file, volley
 
 CHANGES = {
@@ -23,10 +23,10 @@ CHANGES = {
 
 @pytest.fixture
 def up_to_date(game):
-    shown, chair, session = Shown(), Chair.of(game.sera.seat), game.sera.client.session.session_key
-    assert not heartbeat.is_up_to_date(shown, chair, session)
+    shown, seat_ref, session = PageState(), SeatRef.of(game.sera.seat), game.sera.client.session.session_key
+    assert not heartbeat.is_up_to_date(shown, seat_ref, session)
     shown.advance(view_of(game.table, game.sera.seat, {}))
-    return lambda: heartbeat.is_up_to_date(shown, chair, session)
+    return lambda: heartbeat.is_up_to_date(shown, seat_ref, session)
 
 
 @pytest.mark.parametrize("change", CHANGES)

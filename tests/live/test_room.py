@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 from combat.live import pubsub
-from combat.live.commands import Chair
+from combat.live.commands import SeatRef
 from combat.live.room import Room
 
 
@@ -19,7 +19,7 @@ def test_a_socket_that_leaves_twice_lets_its_room_unsubscribe(settings, monkeypa
             unsubscribed.append(campaign_id)
 
     async def come_and_go():
-        socket = SimpleNamespace(chair=Chair(7, 1, 1))
+        socket = SimpleNamespace(seat_ref=SeatRef(7, 1, 1))
         room = Room.entered_by(socket, "a table")
         await room.ready()
         for _ in range(2):

@@ -83,7 +83,7 @@ def test_review_holds_a_result_until_the_gm_accepts_it(game):
     game.gm.change("Maelis takes 9", "the damage to Maelis", 3)
     assert not re.search(r"takes [39]|<b>7[17]</b>", all_that_reaches(game.sera))
     assert "reviewing" in game.sera.refusal("orders", who="Séra", melee="dodge")
-    game.gm.do("publish", head=game.table.running.head.key)
+    game.gm.do("publish", head=game.table.current.head.key)
     assert "Maelis takes 3" in game.sera.text
     assert "from 9" not in game.sera.text
     game.gm.answer("dodge")
@@ -153,7 +153,7 @@ def test_random_fights_with_overrides_undo_exactly_and_keep_secrets(db, monkeypa
             journal.submit(table, journal.Author.at(table, game.gm.seat), bot(before, generator))
         except Refused:
             continue
-        if turn % 4 == 0 and game.table.running.head.kind == Entry.Kind.COMMAND:
+        if turn % 4 == 0 and game.table.current.head.kind == Entry.Kind.COMMAND:
             after = game.state
             game.gm.undo()
             assert game.state == before
@@ -163,7 +163,7 @@ def test_random_fights_with_overrides_undo_exactly_and_keep_secrets(db, monkeypa
             before = game.state
             label, fields = generator.choice(sorted(offered.items()))
             if game.gm.send("revise", **fields, value=1).ok:
-                game.gm.do("make_change", head=game.table.running.head.key)
+                game.gm.do("make_change", head=game.table.current.head.key)
                 game.gm.undo()
                 assert game.state == before, label
                 game.gm.redo()

@@ -7,7 +7,7 @@ from combat.models.writing import Writing
 
 
 def post(game, text, **fields):
-    encounter = game.table.running.encounter
+    encounter = game.table.current.encounter
     return unsaved(
         Writing, encounter_id=encounter.pk, kind="post", voice="GM", by_gm=True, text=text, **fields
     )

@@ -23,7 +23,7 @@ def let_time_run_out():
 def test_only_players_are_timed_and_not_before_their_time(game):
     set_timers(game)
     fire_due(Event())
-    waits = {each.who: each.deadline for each in game.table.running.awaiting}
+    waits = {each.who: each.deadline for each in game.table.current.awaiting}
     assert waits[game.ids["Maelis"]] is None
     assert abs(waits[game.ids["Séra"]] - timezone.now() - timedelta(days=2)) < timedelta(minutes=1)
 
@@ -43,7 +43,7 @@ def test_a_declaration_falls_back_on_holding_and_a_question_on_the_standing_orde
 
 def test_a_character_who_changes_hands_gains_or_loses_a_deadline(game):
     def deadline(name):
-        return next(each.deadline for each in game.table.running.awaiting if each.who == game.ids[name])
+        return next(each.deadline for each in game.table.current.awaiting if each.who == game.ids[name])
 
     set_timers(game)
     osseurs, sheet = deadline("Osseur"), f"characters/{game.ids['Séra']}/"
@@ -97,4 +97,4 @@ def test_a_timer_fires_once_however_many_run_it(transactional_db):
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(run, range(4)))
-    assert game.table.running.encounter.entries.filter(author="The timer").count() == 2
+    assert game.table.current.encounter.entries.filter(author="The timer").count() == 2

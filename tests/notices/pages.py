@@ -22,7 +22,7 @@ def subscribe(sitter, smtp, address="ana@example.org"):
 
 def wait_for(game, who, about, anchor=""):
     return Awaiting.objects.create(
-        encounter=game.table.running.encounter,
+        encounter=game.table.current.encounter,
         key=about,
         who=game.ids.get(who, ""),
         about=about,

@@ -9,7 +9,7 @@ import pytest
 from django.db import connections
 
 from combat.live import presence
-from combat.live.commands import Chair
+from combat.live.commands import SeatRef
 from combat.models import Notice
 from combat.notices import delivery
 from combat.notices.mail import ByMail
@@ -45,7 +45,7 @@ def test_the_reminder_is_a_setting(mails, later, settings, hours, count):
 
 
 def test_a_connected_seat_gets_two_minutes(game, mails, later):
-    presence.note(Chair.of(game.sera.seat), "a socket")
+    presence.note(SeatRef.of(game.sera.seat), "a socket")
     later(seconds=90)
     assert not mails
     later(seconds=30)

@@ -8,7 +8,7 @@ from django.test import Client
 
 from accounts.models import Seat
 from combat.live import presence
-from combat.live.commands import Chair
+from combat.live.commands import SeatRef
 from combat.models import Awaiting, Device
 from combat.notices import push
 from tests.support.tables import ford, volley
@@ -74,15 +74,15 @@ def test_the_sites_key_depends_on_its_secret_alone(settings):
 
 
 def test_whoever_is_looking_is_told_only_on_looking_away(sera, service, later):
-    presence.note(Chair.of(sera.seat), "a socket")
+    presence.note(SeatRef.of(sera.seat), "a socket")
     later(minutes=10)
     assert service.posts == []
-    presence.note(Chair.of(sera.seat), "a socket", in_sight=False)
+    presence.note(SeatRef.of(sera.seat), "a socket", in_sight=False)
     later(seconds=1)
-    presence.note(Chair.of(sera.seat), "a socket")
+    presence.note(SeatRef.of(sera.seat), "a socket")
     later(days=1)
     assert len(service.posts) == 1
-    presence.note(Chair.of(sera.seat), "a socket", connected=False)
+    presence.note(SeatRef.of(sera.seat), "a socket", connected=False)
     later(seconds=1)
     assert service.posts[1].content["title"].startswith("Still your move")
 
@@ -95,7 +95,7 @@ def test_a_hidden_tab_that_polls_is_not_looking(game, monkeypatch):
 
 
 def test_a_phone_that_falls_silent_stops_looking_while_it_still_counts_as_connected(game, monkeypatch):
-    presence.note(Chair.of(game.gm.seat), "a socket")
+    presence.note(SeatRef.of(game.gm.seat), "a socket")
     soon = time.time() + 26
     monkeypatch.setattr(time, "time", lambda: soon)
     assert (presence.is_looking(game.gm.seat), presence.is_connected(game.gm.seat)) == (False, True)

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from accounts.models import Campaign, Seat, User
 from benchmarks.seeding import seed
-from combat.models import Awaiting, Blob, Character, Entry, Picture, Preparation, SeatDesk, Writing
+from combat.models import Awaiting, Blob, Character, Entry, Picture, Preparation, SeatDrafts, Writing
 from combat.ops import startup
 from combat.ops.backups import restoring
 from combat.ops.backups.databases import Schema
@@ -197,7 +197,7 @@ def test_a_site_moves_up_to_postgresql_with_every_row(tmp_path):
                     Entry,
                     Blob,
                     Awaiting,
-                    SeatDesk,
+                    SeatDrafts,
                     Writing,
                     Picture,
                     Preparation,

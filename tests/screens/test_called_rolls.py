@@ -20,7 +20,7 @@ def call(game, *names, **fields):
 
 
 def tokens(game):
-    return [each.token for each in game.table.running.awaiting if each.task == "dice"]
+    return [each.token for each in game.table.current.awaiting if each.task == "dice"]
 
 
 @pytest.mark.parametrize("mid_tick", [False, True])

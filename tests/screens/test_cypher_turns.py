@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 
 def awaited(game):
     names = {key: name for name, key in game.ids.items()}
-    return [(names.get(each.who, "GM"), each.task) for each in game.table.running.awaiting]
+    return [(names.get(each.who, "GM"), each.task) for each in game.table.current.awaiting]
 
 
 def rolled_attack(game, face=12):
@@ -104,7 +104,7 @@ def test_a_reroll_that_an_ally_pays_asks_the_player_for_their_real_die():
     card, xp = rolled_attack(game, face=2), game["Ysolde"].xp
     game.ysolde.do("reroll", card=card, payer="Ysolde", seen=1, face=20)
     assert (len(game.state.cards[card].faces), game["Ysolde"].xp) == (1, xp)
-    assert "Reroll Tam's attack on Reaver" in [each.about for each in game.table.running.awaiting]
+    assert "Reroll Tam's attack on Reaver" in [each.about for each in game.table.current.awaiting]
     assert "Ysolde offers 1 XP for a reroll." in game.tam.text
     assert "Your real d20, for a reroll" in game.tam.text
     game.tam.do("reroll", card=card, payer="Ysolde", seen=1, face=14)
@@ -116,7 +116,7 @@ def test_a_timer_throws_the_reroll_that_was_offered():
     game = ford()
     card = rolled_attack(game, face=2)
     game.ysolde.do("reroll", card=card, payer="Ysolde", seen=1)
-    token = next(each.token for each in game.table.running.awaiting if each.anchor)
+    token = next(each.token for each in game.table.current.awaiting if each.anchor)
     game.gm.do("awaited", token=token, run_out=1)
     assert [face.typed for face in game.state.cards[card].faces] == [True, False]
 
@@ -140,21 +140,21 @@ def test_a_table_opened_between_fights_tells_of_no_fight():
 
 
 @pytest.mark.parametrize(
-    ("order", "fields"),
+    ("press", "fields"),
     [
         ("call", {"targets": "Vex", "what": "Notice", "stat": "intellect"}),
         ("assail", {"targets": "Vex", "stat": "speed", "difficulty": 2, "damage": 2}),
         ("intrude", {"target": "Vex"}),
     ],
 )
-def test_the_gm_can_turn_to_a_character_made_between_fights(order, fields):
+def test_the_gm_can_turn_to_a_character_made_between_fights(press, fields):
     game = ford()
     sheet = {"kind": "pc", "name": "Vex", "pools": {"might": 9, "speed": 9, "intellect": 9}}
     Character.objects.create(campaign=game.campaign, name="Vex", npc=False, sheet=sheet, carried={"xp": 4})
-    assert "isn't in this fight" in game.gm.refusal(order, **fields)
+    assert "isn't in this fight" in game.gm.refusal(press, **fields)
     game.gm.do("end")
-    assert "Vex" in game.gm.do("panel", panel=order.replace("assail", "hazard")).html
-    game.gm.do(order, **fields)
+    assert "Vex" in game.gm.do("panel", panel=press.replace("assail", "hazard")).html
+    game.gm.do(press, **fields)
     assert (game.state.cards[game.card].who, game["Vex"].xp) == (game.ids["Vex"], 4)
 
 

@@ -35,7 +35,7 @@ def test_a_shut_door_stops_a_move_and_an_attack_until_a_player_opens_it(game):
     assert "open already" in game.tam.refusal("door", who="Tam", door=0, on=1)
     game.tam.do("attack", who="Tam", target="Reaver")
     game.ysolde.do("tap", who="Ysolde", squares="E5")
-    assert (2, 0) in game.table.running.head.read_events(game.table.ruleset)[0].via
+    assert (2, 0) in game.table.current.head.read_events(game.table.ruleset)[0].via
 
 
 def test_a_window_passes_an_attack_and_nobody(game):

@@ -3,7 +3,7 @@
 import pytest
 
 from combat.live import characters, journal
-from combat.models import Lore
+from combat.models import RulebookEntry
 from tests.support.tables import Game, Sitter, ford, scene_file, text_of
 
 POISON = {"name": "Poison", "harms": "3", "ticks": 2}
@@ -90,7 +90,7 @@ def test_a_holding_spell_is_a_stake_and_stops_its_target(db):
 
 def test_the_gm_hands_out_a_condition_from_the_rulebook(db):
     game = start()
-    Lore.objects.create(campaign=game.campaign, kind="condition", name="Poison", data=POISON)
+    RulebookEntry.objects.create(campaign=game.campaign, kind="condition", name="Poison", data=POISON)
     assert "Add “Poison”" in text_of(game.gm.do("dashboard", on=1, who="Brant").html)
     game.gm.do("known_condition", who="Brant", name="Poison")
     for _ in range(3):

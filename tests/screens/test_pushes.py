@@ -3,33 +3,34 @@ import re
 from combat.live.render import view_to_follow
 from combat.screens.nesting import nested
 from combat.screens.table import view_of
-from combat.screens.view import ROOTS, Shown, View
+from combat.screens.view import ROOTS, PageState, View
 
 
-def view(desk, **parts):
+def view(drafts, **parts):
     made = {root: f'<p id="{root}"></p>' for root in ROOTS} | {
-        "desk": f'<div id="desk">{desk}</div>',
+        "desk": f'<div id="desk">{drafts}</div>',
         **parts,
     }
     return View((), nested(ROOTS, made), [], "", "")
 
 
 def push(before, after):
-    shown = Shown()
+    shown = PageState()
     shown.advance(before)
     return re.sub(' hx-swap-oob="morph"', "", shown.advance(after))
 
 
 def test_a_cut_out_part_is_pushed_alone():
-    desk = 'HP<div id="facts" data-part class="a"><div>DR</div>{}</div><div>after</div>'
+    drafts = 'HP<div id="facts" data-part class="a"><div>DR</div>{}</div><div>after</div>'
     assert (
-        push(view(desk.format(1)), view(desk.format(2))) == '<div id="facts" class="a"><div>DR</div>2</div>'
+        push(view(drafts.format(1)), view(drafts.format(2)))
+        == '<div id="facts" class="a"><div>DR</div>2</div>'
     )
 
 
 def test_a_part_that_the_page_has_is_a_stub_and_changes_within_it_follow():
-    desk = '{0}<ul id="facts" data-part><li id="dr" data-part>{0}</li></ul>'
-    assert push(view(desk.format(1)), view(desk.format(2))) == (
+    drafts = '{0}<ul id="facts" data-part><li id="dr" data-part>{0}</li></ul>'
+    assert push(view(drafts.format(1)), view(drafts.format(2))) == (
         '<div id="desk">2<ul id="facts" data-same></ul></div><li id="dr">2</li>'
     )
 
@@ -47,7 +48,7 @@ def test_a_brief_view_adds_to_a_page_and_an_undo_needs_a_whole_one(game):
 
     for hp in range(100, 112):
         game.gm.do("hp", who="Brant", hp=str(hp))
-    shown, whole = Shown(), view_of(game.table, game.sera.seat, {})
+    shown, whole = PageState(), view_of(game.table, game.sera.seat, {})
     shown.advance(whole)
     assert (brief().parts, brief().entries) == (whole.parts, whole.entries[-8:])
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from combat.live import presence
-from combat.live.commands import Chair
+from combat.live.commands import SeatRef
 from combat.models import Writing
 from combat.screens.markdown import prose
 from tests.support.tables import ford, text_of
@@ -21,7 +21,7 @@ def landed_hit(game):
     card = game.card
     game.ysolde.do("roll", card=card)
     game.ysolde.do("accept", card=card)
-    return {"entry": game.table.running.head.key, "card": card}
+    return {"entry": game.table.current.head.key, "card": card}
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_what_is_new_since_the_last_visit_is_marked(game):
     game.gm.do("post", text="Fresh news.")
     assert re.search("Old news.*New since your last visit.*Fresh news", visit())
     assert "New since" not in visit()
-    presence.note(Chair.of(game.tam.seat), "the socket of a page that is being reloaded")
+    presence.note(SeatRef.of(game.tam.seat), "the socket of a page that is being reloaded")
     game.gm.do("post", text="Read as it came.")
     assert "New since" not in visit()
 

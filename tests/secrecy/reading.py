@@ -7,7 +7,7 @@ from tests.support.tables import text_of
 
 def of_fight(sitter, path=""):
     game = sitter.game
-    page = sitter.client.get(f"{game.url}fights/{game.table.running.encounter.key}/{path}")
+    page = sitter.client.get(f"{game.url}fights/{game.table.current.encounter.key}/{path}")
     assert page.status_code == 200
     return page.text if path.startswith("export") else text_of(page.text)
 

@@ -37,7 +37,7 @@ def narrate(sitter, card, text):
 
 def damage(sitter):
     table = sitter.game.table
-    summary = summary_of(Reading.of(table, table.running.encounter, sitter.seat))
+    summary = summary_of(Reading.of(table, table.current.encounter, sitter.seat))
     return tuple(
         {bar.label: bar.value for bar in bars if bar.value} for bars in (summary.dealt, summary.taken)
     )
@@ -123,7 +123,7 @@ def test_a_result_that_is_undone_and_redone_under_review_is_held_again(game):
     game.gm.redo()
     assert "takes 9" not in everything_sent(game.sera)
     assert re.search("Players haven't seen this yet.*Maelis takes 9.*Accept, and show", game.gm.text)
-    game.gm.do("publish", head=game.table.running.head.key)
+    game.gm.do("publish", head=game.table.current.head.key)
     assert "Maelis takes 9" in game.sera.text
 
 
@@ -164,7 +164,7 @@ def test_secrets_stand_through_undo_redo_and_change(game):
     assert (game["Maelis"].hp, secrets()) == (57, kept)
     game.gm.undo()
     assert (game["Maelis"].hp, secrets()) == (64, kept)
-    first = game.table.running.encounter.entries.get(number=2)
+    first = game.table.current.encounter.entries.get(number=2)
     game.gm.do("undo_from", entry=first.key)
     assert (game.state.tick, game["Maelis"].hp, secrets()) == (1, 80, kept)
     assert "Brant" not in game.sera.text
@@ -186,7 +186,7 @@ def test_an_undo_that_would_show_a_hidden_foe_is_refused(cypher):
 def test_going_back_past_a_reveal_shows_no_earlier_place_or_numbers(game):
     game.gm.do("hide", who="Brant", on=1)
     game.gm.do("hp", who="Brant", hp=77)
-    edit = game.table.running.head.key
+    edit = game.table.current.head.key
     game.gm.do("hide", who="Brant", on=0)
     game.gm.do("undo_from", entry=edit)
     assert (game["Brant"].hp, game["Brant"].hidden) == (120, True)
@@ -203,7 +203,7 @@ def test_undoing_an_unmasking_redraws_the_lines_that_pages_have(game):
 
 @pytest.mark.parametrize("review", [0, 1])
 @pytest.mark.parametrize(
-    ("order", "fields", "line"),
+    ("press", "fields", "line"),
     [
         ("call", {"ticked": "Séra", "what": "noticing", "secret": 1}, "noticing"),
         ("deal", {"ticked": "Brant", "amount": "1d6"}, "The GM deals"),
@@ -211,13 +211,13 @@ def test_undoing_an_unmasking_redraws_the_lines_that_pages_have(game):
     ],
     ids=["secret roll", "hidden foe", "private edit"],
 )
-def test_players_hear_nothing_of_rewriting_what_they_never_knew(game, order, fields, line, review):
+def test_players_hear_nothing_of_rewriting_what_they_never_knew(game, press, fields, line, review):
     game.gm.do("hide", who="Brant", on=1)
     game.gm.do("secrecy", who="Maelis", shows="none")
     game.gm.do("review", on=review)
     # A seat's first poll makes it present, which others see.
     *_, before = game.gm.html, game.sera.html, game.sera.html
-    game.gm.do(order, **fields)
+    game.gm.do(press, **fields)
     assert game.sera.html == before
     if line:
         game.gm.change(line, next(label for label in game.gm.open_line(line) if "'s d" in label), 1)
@@ -278,7 +278,7 @@ def test_an_edited_whisper_reaches_its_readers_open_page_alone(game):
         return re.search(r'"mark": "\w+\.(\w+)', sitter.html)[1]
 
     before = [mark(each) for each in (game.osseur, game.gm, game.spectator)]
-    game.sera.do("edit", writing=game.table.running.encounter.writings.get().key, text="Run.")
+    game.sera.do("edit", writing=game.table.current.encounter.writings.get().key, text="Run.")
     after = [mark(each) for each in (game.osseur, game.gm, game.spectator)]
     assert [one != other for one, other in zip(before, after, strict=True)] == [True, False, False]
 
@@ -308,7 +308,7 @@ def test_a_change_to_a_held_result_tells_players_only_the_new_one(game):
     volley(game)
     game.gm.answer("dodge")
     game.gm.change("Maelis takes 9", "the damage to Maelis", 3)
-    game.gm.do("publish", head=game.table.running.head.key)
+    game.gm.do("publish", head=game.table.current.head.key)
     assert "Maelis takes 3" in game.sera.text
     assert "The GM changes" not in everything_sent(game.sera)
 

@@ -24,7 +24,7 @@ def whispered(game):
 
 
 def read(client, game):
-    fight = f"{game.url}fights/{game.table.running.encounter.key}/"
+    fight = f"{game.url}fights/{game.table.current.encounter.key}/"
     sent = " ".join(
         text_of(client.get(path).text) for path in (game.url, f"{fight}export", f"{fight}relive/")
     )

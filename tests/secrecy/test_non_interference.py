@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from combat.models.perspective import Perspective
 from combat.services.core.knowledge import knowledge_of
-from tests.fuzz.running import TIMES, seeded
+from tests.support.fuzzing import TIMES, seeded
 
 from . import cerberus, cypher
 from .worlds import LeakError, World
@@ -31,8 +31,8 @@ def test_secrets_change_nothing_that_a_player_is_sent(rules, seed):
 
 
 def tell_the_past_by_todays_secrets(monkeypatch):
-    def knowledge(self, leaf):
-        return knowledge_of({**leaf.secrets, **self.present}, self.viewer)
+    def knowledge(self, story_entry):
+        return knowledge_of({**story_entry.secrets, **self.present}, self.viewer)
 
     monkeypatch.setattr(Perspective, "knowledge", knowledge)
 

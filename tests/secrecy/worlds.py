@@ -19,12 +19,12 @@ from django.db import transaction
 
 from accounts.models import new_key
 from combat.live import journal
-from combat.live.commands import Chair, carry_out
+from combat.live.commands import SeatRef, carry_out
 from combat.live.frames import frame
 from combat.live.render import view_to_follow
 from combat.models import Entry
-from combat.models.story import ancestry, leaf_of
-from combat.screens.view import Shown
+from combat.models.story import ancestry, story_entry_of
+from combat.screens.view import PageState
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.resolution import Source
@@ -52,7 +52,7 @@ class World:
         self.first, self.script = first, list(first.script) if first else []
         self.secret = Random(f"secret {seed} {which}")
         self.watchers = {"player": game.watcher, "spectator": game.spectator}
-        self.shown = {name: Shown() for name in self.watchers}
+        self.shown = {name: PageState() for name in self.watchers}
         # What was sent, under a label that says when, to whom and by which route.
         self.sent = {}
         self.done = Counter()
@@ -133,16 +133,16 @@ class World:
             if label.startswith(f"step {self.step},"):
                 _compare(label, self.first.sent[label], self.sent.get(label, ""))
 
-    def order(self, sitter, name, /, **fields):
+    def press(self, sitter, name, /, **fields):
         """Whether it was carried out. A combatant's name stands for their id."""
         table = self.game.table
         ids = {each.name: each.key for each in table.characters}
         fields = {key: str(ids.get(value, value)) for key, value in fields.items()}
-        sent = {"op": name, "id": new_key(), "fight": table.running.encounter.key, **fields}
-        return carry_out(Chair.of(sitter.seat), sent).ok
+        sent = {"op": name, "id": new_key(), "fight": table.current.encounter.key, **fields}
+        return carry_out(SeatRef.of(sitter.seat), sent).ok
 
     def gm(self, name, /, **fields):
-        return self.order(self.game.gm, name, **fields)
+        return self.press(self.game.gm, name, **fields)
 
     def submit(self, command, sitter=None, **aside):
         table, seat = self.game.table, (sitter or self.game.gm).seat
@@ -162,11 +162,11 @@ class World:
 
     def _public_step(self, chance):
         game, rules = self.game, self.rules
-        running = game.table.running
+        current = game.table.current
         if self.step == 0:
             self._set_up()
-        elif running.encounter.published:
-            assert self.gm("publish", head=running.head.key)
+        elif current.encounter.published:
+            assert self.gm("publish", head=current.head.key)
             self.then("publish")
         elif self.step == STEPS // 2:
             self._reveal()
@@ -174,7 +174,7 @@ class World:
             assert self.gm("reinforce", model=rules.COMMON)
             self.then("arrival")
         elif self.step % 12 == 5:
-            assert self.gm("review", on=int(not running.encounter.review))
+            assert self.gm("review", on=int(not current.encounter.review))
         elif self.step % 12 == 7:
             assert self.gm("mask", who=rules.foe(self.which), mask=f"Shape {self.step}")
             self.then("mask")
@@ -187,7 +187,7 @@ class World:
             if chance.random() < 0.2 and played:
                 self._undo_and_redo(chance, "public")
             if chance.random() < 0.3:
-                assert self.order(game.watcher, "post", text=f"Words at step {self.step}.")
+                assert self.press(game.watcher, "post", text=f"Words at step {self.step}.")
                 self.then("post")
 
     def _set_up(self):
@@ -208,36 +208,36 @@ class World:
         self.then("reveal")
 
     def _undo_and_redo(self, chance, kind):
-        if self.gm("undo", step=self.game.table.running.head.key, fresh=chance.choice("01")):
+        if self.gm("undo", step=self.game.table.current.head.key, fresh=chance.choice("01")):
             self.then(f"{kind} undo")
             if chance.random() < 0.5:
-                assert self.gm("redo", step=self.game.table.running.head.key)
+                assert self.gm("redo", step=self.game.table.current.head.key)
                 self.then(f"{kind} redo")
 
     def _offers(self, entries):
         """Each die and outcome in these entries that the GM can change, with where to find it."""
         table = self.game.table
-        told = table.running.perspective(GM, table.ruleset).told
+        told = table.current.perspective(GM, table.ruleset).told
         return [
             (entry, index, each)
             for entry in entries
-            for index, line in enumerate(told(leaf_of(entry, table.ruleset)).lines)
+            for index, line in enumerate(told(story_entry_of(entry, table.ruleset)).lines)
             for each in line.changes
             if each.kind in ("die", "outcome")
         ]
 
     def _change(self, entry, line, key, value, kind):
         self.gm("revise", entry=entry.key, line=line, key=key, value=value)
-        if self.gm("make_change", head=self.game.table.running.head.key):
+        if self.gm("make_change", head=self.game.table.current.head.key):
             self.then(f"{kind} change")
         self.gm("revise")
 
     def _rewrite(self, chance):
         """Change a result that players were told, or go back to before one."""
         table = self.game.table
-        players = table.running.perspective(SPECTATOR, table.ruleset)
-        commands = [each for each in ancestry(table.running.head) if each.kind == Entry.Kind.COMMAND]
-        public = [each for each in commands if players.knows_of(leaf_of(each, table.ruleset))][:8]
+        players = table.current.perspective(SPECTATOR, table.ruleset)
+        commands = [each for each in ancestry(table.current.head) if each.kind == Entry.Kind.COMMAND]
+        public = [each for each in commands if players.knows_of(story_entry_of(each, table.ruleset))][:8]
         offers = self._offers(public)
 
         def choose():
@@ -254,15 +254,15 @@ class World:
 
     def _secret_step(self):
         game, chance = self.game, self.secret
-        head, words = game.table.running.head, f"Secret {chance.random()}"
+        head, words = game.table.current.head, f"Secret {chance.random()}"
         kind = chance.choice(["whisper", "notes", "arrival", "mask", *["ruleset"] * 6])
         hidden = [who for who, each in game.table.ruleset.secrets(game.state).items() if each.hidden]
         if kind == "whisper":
             reader, text = chance.choice([(game.gm, words), (game.other, "/secret d20")])
-            assert self.order(game.other, "post", text=text, to=reader.seat.pk)
+            assert self.press(game.other, "post", text=text, to=reader.seat.pk)
             self.then("whisper")
-            if writing := game.table.running.encounter.writings.filter(text=words).first():
-                assert self.order(game.other, "edit", writing=writing.key, text=f"{words}, edited")
+            if writing := game.table.current.encounter.writings.filter(text=words).first():
+                assert self.press(game.other, "edit", writing=writing.key, text=f"{words}, edited")
         elif kind == "notes":
             self.gm("notes", text=words)
         elif kind == "arrival":
@@ -272,7 +272,7 @@ class World:
         elif kind == "ruleset":
             self.rules.secret(self, hidden, words)
         self.then(f"secret {kind}")
-        newest = game.table.running.head
+        newest = game.table.current.head
         if newest != head and newest.kind == Entry.Kind.COMMAND:
             if (offers := self._offers([newest])) and chance.random() < 0.6:
                 entry, line, what = chance.choice(offers)
@@ -281,7 +281,7 @@ class World:
                 self._undo_and_redo(chance, "secret")
 
     def _read_pages(self):
-        fight = f"fights/{self.game.table.running.encounter.key}/"
+        fight = f"fights/{self.game.table.current.encounter.key}/"
         paths = [
             "",
             "poll",
@@ -309,7 +309,7 @@ class World:
                 for step in range(1, count + 1) if self.step == STEPS - 1 else ():
                     read(f"{fight}relive/?step={step}")
         own = self.game.table.viewer(self.game.watcher.seat).plays
-        awaited = [each.about for each in self.game.table.running.awaiting if each.who in own]
+        awaited = [each.about for each in self.game.table.current.awaiting if each.who in own]
         self._send(f"step {self.step}, notices for the player", repr(awaited))
 
 

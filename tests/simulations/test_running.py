@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.models import Campaign, User
 from combat.live import journal
-from combat.models import HouseRules, Preparation, Trial
+from combat.models import HouseRules, Preparation, Simulation
 from combat.services.core.simulation import tallies
 from combat.services.rulesets import read_scene
 from combat.simulations import queue, runner
@@ -44,7 +44,7 @@ class Bench:
 
     @property
     def trial(self):
-        return Trial.objects.get(preparation=self.prepared)
+        return Simulation.objects.get(preparation=self.prepared)
 
     @property
     def text(self):
@@ -63,7 +63,7 @@ class Meanwhile(Event):
         self.act = act
 
     def is_set(self):
-        if Trial.objects.exclude(tally="").exists():
+        if Simulation.objects.exclude(tally="").exists():
             self.act(self)
         return super().is_set()
 
@@ -82,14 +82,14 @@ def workers(monkeypatch):
 def endless():
     bench = Bench()
     bench.ask()
-    Trial.objects.update(runs=10**9)
+    Simulation.objects.update(runs=10**9)
     return bench
 
 
 @pytest.mark.parametrize("name", ["warehouse", "ford"])
 def test_the_encounters_page_saves_and_tests(name):
     bench = Bench(name)
-    before = bench.game.table.running.stamp
+    before = bench.game.table.current.stamp
     assert "Test of “Typed”" in text_of(bench.ask(at="").text)
     assert bench.progress == {"finished": False, "done": 0, "words": "Starting…"}
     runner.run_next(Event())
@@ -99,7 +99,7 @@ def test_the_encounters_page_saves_and_tests(name):
     for words in ("Who wins", "Chance to fall", "unhurt and rested", *bench.game.table.ruleset.tactics):
         assert words in text
     assert "have changed" not in text
-    assert bench.game.table.running.stamp == before
+    assert bench.game.table.current.stamp == before
 
 
 @pytest.mark.parametrize(("at", "runs"), [("", "10001"), ("test/", "0"), ("test/", "lots")])
@@ -108,7 +108,7 @@ def test_a_bad_number_is_refused_and_kept(at, runs):
     assert "Fights must be a whole number from 1 to 10,000." in page
     assert f'value="{runs}"' in page
     assert at or 'value="Typed"' in page
-    assert not Trial.objects.exists()
+    assert not Simulation.objects.exists()
 
 
 def test_an_encounter_with_no_foes_is_refused():
@@ -147,7 +147,7 @@ def test_an_idle_server_asks_one_question(django_assert_num_queries):
 def test_a_dead_servers_test_is_taken_up_again_but_not_for_ever(endless):
     for attempt in range(1, runner.MOST_ATTEMPTS + 1):
         assert runner.claim().attempts == attempt
-        Trial.objects.update(heard=timezone.now() - 2 * runner.SILENCE)
+        Simulation.objects.update(heard=timezone.now() - 2 * runner.SILENCE)
     assert runner.claim() is None
     assert "The test failed. The test was cut off 3 times." in endless.text
 
@@ -172,7 +172,7 @@ def test_a_stopping_server_or_a_killed_worker_puts_the_test_back(endless, worker
 
 def test_deleting_the_campaign_ends_its_test(endless):
     runner.run_next(Meanwhile(lambda _: Campaign.objects.all().delete()))
-    assert not Trial.objects.exists()
+    assert not Simulation.objects.exists()
     connection.check_constraints()
 
 
@@ -181,18 +181,18 @@ def test_a_tested_encounter_can_be_exported_copied_and_deleted(endless):
     assert client.get(f"{home}export").status_code == 200
     client.post(f"{home}encounters/", {"do": f"duplicate:{endless.prepared.key}"})
     client.post(f"{home}encounters/", {"do": f"delete:{endless.prepared.key}"})
-    assert (Preparation.objects.count(), Trial.objects.count()) == (1, 0)
+    assert (Preparation.objects.count(), Simulation.objects.count()) == (1, 0)
     assert endless.progress == {"finished": True}
 
 
 def test_the_admin_deletes_a_campaign_with_a_test(endless):
     User.objects.filter(pk=endless.game.gm.user.pk).update(is_superuser=True)
     endless.client.post(f"/admin/accounts/campaign/{endless.game.campaign.pk}/delete/", {"post": "yes"})
-    assert not Trial.objects.exists()
+    assert not Simulation.objects.exists()
 
 
 def test_a_scene_that_the_worker_cannot_read_fails_clearly(endless):
-    Trial.objects.update(scene=json.dumps(scene_file(ruleset="chess")))
+    Simulation.objects.update(scene=json.dumps(scene_file(ruleset="chess")))
     runner.run_next(Event())
     assert "The test failed. The encounter can't be played: ruleset: expected" in endless.text
 
@@ -221,13 +221,13 @@ def test_a_demo_can_be_tested(ruleset):
     prepared = Preparation.objects.get(campaign__key=table.split("/")[2])
     assert prepared.campaign.encounters.get().version == 1
     assert "Starting…" in client.post(f"{table}encounters/{prepared.key}/test/", follow=True).text
-    assert Trial.objects.get().runs == 1000
+    assert Simulation.objects.get().runs == 1000
 
 
 SERVER = """
 import sys, django, msgspec
 django.setup()
-from combat.trials.running import Task, working
+from combat.simulations.runner import Task, working
 with working(msgspec.json.decode(sys.stdin.readline(), type=Task)) as watch:
     while watch.is_alive() and not watch.report.tally:
         watch.join(0.02)

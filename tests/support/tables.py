@@ -11,11 +11,11 @@ from django.test import Client
 
 from accounts.models import Campaign, Seat, User, new_key
 from accounts.people import allow_campaigns
-from combat.forms.orders import Sitting
-from combat.forms.revising import Revision
 from combat.live import journal
 from combat.memo import Memo
 from combat.models.table import Table
+from combat.presses.press import SeatContext
+from combat.presses.revision import Revision
 from combat.screens.parts import op
 from tests.support.servers import ROOT
 
@@ -51,7 +51,7 @@ class Sitter:
             key: game.ids.get(value, value) if isinstance(value, str) else value
             for key, value in fields.items()
         }
-        now = {"fight": game.table.running.encounter.key, "tick": getattr(game.state, "tick", 0)}
+        now = {"fight": game.table.current.encounter.key, "tick": getattr(game.state, "tick", 0)}
         response = self.client.post(
             f"{game.url}order", {"op": op(name), "id": id or new_key(), **now, **fields}
         )
@@ -64,10 +64,10 @@ class Sitter:
         return receipt
 
     def refusal(self, name, /, **fields):
-        before = self.game.table.running.head
+        before = self.game.table.current.head
         receipt = self.send(name, **fields)
         assert not receipt.ok
-        assert self.game.table.running.head == before
+        assert self.game.table.current.head == before
         return receipt.notice
 
     def tap(self, who, column, row):
@@ -85,13 +85,13 @@ class Sitter:
         entry, line = [(entry, line) for text, entry, line in found if words in html.unescape(text)][-1]
         self.do("revise", entry=entry, line=line)
         table = self.game.table
-        offered = Revision(Sitting.at(table, table.running, self.seat)).line.changes
+        offered = Revision(SeatContext.at(table, table.current, self.seat)).line.changes
         return {each.label: {"entry": entry, "line": line, "key": each.key} for each in offered}
 
     def change(self, words, label, value="", **fields):
         """Gives the preview."""
         preview = self.do("revise", **self.open_line(words)[label], value=value).html
-        self.do("make_change", head=self.game.table.running.head.key, **fields)
+        self.do("make_change", head=self.game.table.current.head.key, **fields)
         return text_of(preview)
 
     def redo(self):
@@ -135,7 +135,7 @@ class Game:
         # The scene's PCs take the place of the campaign's.
         choices = ["pc" if each == "keep" else each for each in choices]
         prepared = client.post(f"{self.url}import/", {"token": token, "as": choices}).url.split("/")[-2]
-        start = {"do": f"start:{prepared}", "replaces": self.table.running.encounter.key}
+        start = {"do": f"start:{prepared}", "replaces": self.table.current.encounter.key}
         assert client.post(f"{self.url}encounters/", start).url == self.url
 
     @property
@@ -148,7 +148,7 @@ class Game:
 
     @property
     def state(self):
-        return self.table.running.state
+        return self.table.current.state
 
     @property
     def card(self):
@@ -157,7 +157,7 @@ class Game:
 
     @property
     def token(self):
-        return self.table.running.awaiting[0].token
+        return self.table.current.awaiting[0].token
 
     def __getitem__(self, name):
         return self.state.find(self.ids[name])

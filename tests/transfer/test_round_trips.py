@@ -9,7 +9,7 @@ import pytest
 
 from accounts.people import allow_campaigns
 from combat.live import journal
-from combat.models import Beast, Character, Entry, Lore, Preparation
+from combat.models import BestiaryEntry, Character, Entry, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.rulesets import RULESETS
 from combat.transfer.files import detection, exporting
@@ -28,7 +28,7 @@ def stored():
     """All that a campaign's characters, rulebook, encounters and journal hold, but their ids."""
     return [
         list(Character.objects.values("key", "name", "npc", "sheet", "carried")),
-        list(Lore.objects.values("kind", "name", "data")),
+        list(RulebookEntry.objects.values("kind", "name", "data")),
         list(Preparation.objects.values("title", "map", "cast", "house_rules", "open_numbers")),
         [(each.kind, each.created, bytes(each.state)) for each in Entry.objects.order_by("id")],
     ]
@@ -62,7 +62,9 @@ def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch)
     with ZipFile(BytesIO(fetch(game, "roster.csv?bestiary").content)) as archive:
         parts = [inspect(archive.read(name))["combatants"] for name in archive.namelist()]
     assert max(map(len, parts)) <= 3
-    assert [each["name"] for part in parts for each in part] == [each.name for each in Beast.objects.all()]
+    assert [each["name"] for part in parts for each in part] == [
+        each.name for each in BestiaryEntry.objects.all()
+    ]
 
 
 @by_ruleset

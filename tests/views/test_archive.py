@@ -11,7 +11,17 @@ from PIL import Image
 
 from accounts.models import Campaign, User
 from accounts.people import allow_campaigns
-from combat.models import Blob, Entry, HouseRules, Lore, Notes, Picture, Preparation, Webhook, Writing
+from combat.models import (
+    Blob,
+    Entry,
+    HouseRules,
+    Notes,
+    Picture,
+    Preparation,
+    RulebookEntry,
+    Webhook,
+    Writing,
+)
 from combat.pictures import reencode
 from combat.transfer.campaign_file import unzipping
 from tests.encounters.pages import Home
@@ -101,10 +111,10 @@ def test_a_cypher_card_goes_on_under_review(db, settings):
     game.gm.do("review", on=1)
     game.ysolde.do("roll", card=game.card)
     game.ysolde.send("accept", card=game.card)
-    state, held = game.state, Entry.objects.get(key=game.table.running.encounter.published).number
+    state, held = game.state, Entry.objects.get(key=game.table.current.encounter.published).number
     copy = moved(game)
     assert copy.state == state
-    assert Entry.objects.get(key=copy.table.running.encounter.published).number == held
+    assert Entry.objects.get(key=copy.table.current.encounter.published).number == held
     copy.gm.undo()
     assert copy.state != state
 
@@ -124,7 +134,7 @@ def test_the_library_and_old_fights_come_along_and_export_alike(game):
     campaign.characters.filter(name="Séra").update(portrait=picture)
     Notes.objects.create(campaign=campaign, text="The butler")
     HouseRules.objects.create(campaign=campaign, chosen={"ties": "attacker"})
-    Lore.objects.create(campaign=campaign, kind="condition", name="Dazed", data={"name": "Dazed"})
+    RulebookEntry.objects.create(campaign=campaign, kind="condition", name="Dazed", data={"name": "Dazed"})
     cast = [{"character": game.ids["Séra"], "at": [1, 1], "side": "party", "hidden": False}]
     cast.append({"sheet": {"name": "Guard 2"}, "absent": True})
     ground = {"width": 5, "height": 5, "picture": picture.key}
@@ -140,7 +150,7 @@ def test_the_library_and_old_fights_come_along_and_export_alike(game):
 
 
 def test_an_export_is_the_gms_and_holds_nothing_private(game):
-    said = {"encounter": game.table.running.encounter, "kind": "post", "by_gm": False, "whispered": True}
+    said = {"encounter": game.table.current.encounter, "kind": "post", "by_gm": False, "whispered": True}
     Writing.objects.create(**said, seat=game.sera.seat, to=game.osseur.seat, text="between us")
     Writing.objects.create(**said, seat=game.sera.seat, to=game.gm.seat, text="for the GM")
     Webhook.objects.create(campaign=game.campaign, url="https://chat.invalid/hook")

@@ -1,7 +1,7 @@
 import pytest
 
 from combat.encounters.bestiary import beasts_of
-from combat.models import Beast
+from combat.models import BestiaryEntry
 from tests.support.sheets import Editor, read, send
 from tests.support.tables import Sitter, ford, warehouse
 
@@ -23,7 +23,7 @@ def test_every_starting_foe_passes_through_the_editor_unchanged(start):
 def test_a_cypher_npc_needs_a_name_and_a_level_and_is_found_without_accents():
     game = ford()
     Editor(game.gm, "bestiary/new/").save({"name": "Épée Wraith", "level": "4"})
-    made = Beast.objects.get(name="Épée Wraith")
+    made = BestiaryEntry.objects.get(name="Épée Wraith")
     assert made.sheet == {"kind": "npc", "name": "Épée Wraith", "level": 4}
     assert "Health 12 = 3 × 4 (level)" in read(game.gm, f"bestiary/{made.key}/")
     found = read(game.gm, "bestiary/?q=wraith+EPEE")
@@ -58,6 +58,8 @@ def test_a_second_foe_of_one_name_is_refused_but_an_older_twin_can_be_edited():
     assert "has a foe called Bog Troll already" in Editor(game.gm, "bestiary/new/").refusal(
         {"name": "bog  troll"}
     )
-    first = Beast.objects.get(name="Bog Troll")
-    twin = Beast.objects.create(owner=first.owner, ruleset="cypher", name=first.name, sheet=first.sheet)
+    first = BestiaryEntry.objects.get(name="Bog Troll")
+    twin = BestiaryEntry.objects.create(
+        owner=first.owner, ruleset="cypher", name=first.name, sheet=first.sheet
+    )
     Editor(game.gm, f"bestiary/{twin.key}/").save({"level": "7"})

@@ -64,16 +64,16 @@ def test_a_new_campaign_has_a_table_before_it_has_a_fight(game):
 
 def test_an_uploaded_scene_keeps_players_and_hides_npcs(game):
     game.play(scene_file(title="Again"))
-    assert game.table.running.encounter.title == "Again"
+    assert game.table.current.encounter.title == "Again"
     assert game["Maelis"].secret
     game.sera.do("declare", who="Séra")
 
 
 def test_a_bad_scene_names_its_fault_and_starts_nothing(game):
-    scene, before = scene_file(), game.table.running.encounter
+    scene, before = scene_file(), game.table.current.encounter
     scene["combatants"][1]["hp"] = "lots"
     assert "combatants[1].hp" in game.gm.client.post(f"{game.url}import/", {"file": upload(scene)}).text
-    assert game.table.running.encounter == before
+    assert game.table.current.encounter == before
 
 
 def test_house_rules_reach_this_fight_and_the_next(game):

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import Campaign, Seat
 from accounts.signals import seat_changed
-from combat.models import Blob, Character, SeatDesk
+from combat.models import Blob, Character, SeatDrafts
 from tests.support.tables import ford, text_of
 
 from .test_campaigns import join, manage
@@ -26,7 +26,7 @@ def test_a_co_gm_takes_over_and_the_sockets_of_both_are_closed(game, django_capt
         manage(game, do="role", seat=game.sera.seat.pk, role="gm")
         manage(game, do="role", seat=game.gm.seat.pk, role="player")
     assert (gms(game), closed) == (["Player of Sé"], [game.sera.seat.pk, game.gm.seat.pk])
-    assert not SeatDesk.objects.filter(seat=game.gm.seat).exists()
+    assert not SeatDrafts.objects.filter(seat=game.gm.seat).exists()
     assert game.sera.client.get(f"{game.url}campaign/").status_code == 200
     assert game.gm.client.get(f"{game.url}campaign/").status_code == 403
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from combat.live import characters
-from combat.models import Beast, Character, Lore, Preparation
+from combat.models import BestiaryEntry, Character, Preparation, RulebookEntry
 from combat.models.table import Table
 from tests.support.tables import ford, scene_file, text_of
 from tests.transfer.files import actor
@@ -114,7 +114,7 @@ def test_a_name_is_matched_whatever_its_case(game):
     assert (pc("Séra").sheet["level"], Character.objects.filter(npc=False).count()) == (9, 2)
     for name, hp in (("Bog Troll", 60), ("bog  troll", 70)):
         bring(game, BRUTE.replace("Brute", name).replace(",60,", f",{hp},"), "bestiary")
-    troll = Beast.objects.get(name__icontains="bog")
+    troll = BestiaryEntry.objects.get(name__icontains="bog")
     assert (troll.name, troll.sheet["name"], troll.sheet["hp"]) == ("Bog Troll", "Bog Troll", 70)
 
 
@@ -126,7 +126,7 @@ def advanced():
         game, bring(game, scene_file(conditions=[{"name": "Dazed", "reflex": -2}])) + "export"
     ).content
     bring(game, "Name,Level\nSéra,9")
-    Lore.objects.update(data={"name": "Dazed", "reflex": -4})
+    RulebookEntry.objects.update(data={"name": "Dazed", "reflex": -4})
     return game, preview(game, file)
 
 
@@ -135,7 +135,7 @@ def test_an_encounter_leaves_pcs_and_the_rulebook_as_they_are(advanced):
     assert shown(page)[0].startswith("Level 9")
     assert "Replace the rulebook's Dazed" in text_of(page)
     confirm(game, page)
-    assert (pc("Séra").sheet["level"], Lore.objects.get().data["reflex"]) == (9, -4)
+    assert (pc("Séra").sheet["level"], RulebookEntry.objects.get().data["reflex"]) == (9, -4)
     new, old = Preparation.objects.all()
     assert new.cast == old.cast
 
@@ -144,4 +144,4 @@ def test_the_gm_may_take_an_encounters_pcs_and_conditions(advanced):
     game, page = advanced
     confirm(game, page, "pc,keep,cast,cast", condition="Dazed")
     level = scene_file()["combatants"][0]["level"]
-    assert (pc("Séra").sheet["level"], Lore.objects.get().data["reflex"]) == (level, -2)
+    assert (pc("Séra").sheet["level"], RulebookEntry.objects.get().data["reflex"]) == (level, -2)

@@ -9,7 +9,7 @@ from msgspec import convert
 
 from combat.encounters.bestiary import starting_foes
 from combat.live import characters
-from combat.models import Beast, Character, Picture, Preparation
+from combat.models import BestiaryEntry, Character, Picture, Preparation
 from combat.services.core.errors import Refused
 from combat.services.core.grid.terrain import Terrain
 from tests.support.tables import ford, scene_file, text_of
@@ -25,11 +25,13 @@ def test_a_preview_saves_nothing_and_confirming_saves_once():
     page = preview(game, PASTED)
     assert "Greataxe: 1d12+19, ×3, two-handed, 5 ft" in text_of(page)
     assert "Longbow is taken to be ranged" in page
-    assert (Character.objects.count(), Beast.objects.filter(name="Osseur").count()) == (0, 0)
+    assert (Character.objects.count(), BestiaryEntry.objects.filter(name="Osseur").count()) == (0, 0)
     assert confirm(game, page, "pc,bestiary").url == f"{game.url}characters/"
     assert "imported already" in confirm(game, page).content.decode()
     assert [(each.name, each.sheet["hp"]) for each in Character.objects.all()] == [("Zoé", 50)]
-    assert Beast.objects.get(name="Osseur", owner=game.gm.user).sheet["weapons"][0]["style_bonus"] == 4
+    assert (
+        BestiaryEntry.objects.get(name="Osseur", owner=game.gm.user).sheet["weapons"][0]["style_bonus"] == 4
+    )
 
 
 def test_errors_keep_the_pasted_text():
@@ -67,7 +69,7 @@ def test_nothing_is_half_imported(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(characters, "save_update", refuse)
         assert "Nothing was imported. No." in confirm(game, page).content.decode()
-    assert Beast.objects.count() == len(starting_foes("cerberus"))
+    assert BestiaryEntry.objects.count() == len(starting_foes("cerberus"))
     assert confirm(game, page).status_code == 302
 
 
@@ -136,9 +138,9 @@ def test_a_cerberus_roster_goes_round_as_text():
 def test_a_bestiary_read_back_is_unchanged(ruleset):
     game = empty(ruleset)
     exported = fetch(game, "roster.csv?bestiary").content
-    before = [inspect_sheet(ruleset, each.sheet) for each in Beast.objects.all()]
+    before = [inspect_sheet(ruleset, each.sheet) for each in BestiaryEntry.objects.all()]
     assert bring(game, exported) == "bestiary/"
-    assert [inspect_sheet(ruleset, each.sheet) for each in Beast.objects.all()] == before
+    assert [inspect_sheet(ruleset, each.sheet) for each in BestiaryEntry.objects.all()] == before
 
 
 def inspect_sheet(ruleset, sheet):
@@ -177,7 +179,7 @@ def test_the_preview_names_the_encoding_and_reads_again_in_another():
     assert "Èâàí" in page
     page = confirm(game, page, encoding="cp1251", reread="").text
     assert confirm(game, page, encoding="cp1251").status_code == 302
-    assert Beast.objects.filter(name="Иван").exists()
+    assert BestiaryEntry.objects.filter(name="Иван").exists()
 
 
 def test_a_refused_file_need_not_be_chosen_again():

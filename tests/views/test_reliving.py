@@ -169,14 +169,14 @@ def test_the_gm_opens_a_fight_that_is_over_and_closes_it_again():
 
 def test_the_gm_opens_a_fight_that_is_over_from_its_own_page():
     game, offer = warehouse(), "Open everything to all seats"
-    url = reverse("fight", args=[game.campaign.key, game.table.running.encounter.key])
+    url = reverse("fight", args=[game.campaign.key, game.table.current.encounter.key])
     assert offer not in game.gm.client.get(url).text
     game.gm.do("end")
     assert offer in game.gm.client.get(url).text
     assert offer not in game.sera.client.get(url).text
     assert game.sera.client.post(url, {"do": "open"}).status_code == 403
     assert "Close it again" in game.gm.client.post(url, {"do": "open"}, follow=True).text
-    assert game.table.running.encounter.opened
+    assert game.table.current.encounter.opened
 
 
 def test_undoing_the_end_closes_it_for_good():

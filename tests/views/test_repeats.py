@@ -118,12 +118,12 @@ def presses(db, settings):
     User.objects.filter(pk=game.gm.user.pk).update(is_superuser=True)
     lifecycle.end(game.table, game.gm.seat)
     prepared = prepare_from(game.campaign, scene_file())
-    game.campaign.lore.create(kind="condition", name="Slow", data={"name": "Slow"})
+    game.campaign.rulebook.create(kind="condition", name="Slow", data={"name": "Slow"})
     notices.ask_to_confirm(game.sera.seat, "sera@example.org", "http://testserver")
     guest = User.objects.create_guest("Gus")
     gm, page = browser_of(game.gm.user), f"{game.url}encounters/{prepared.key}/"
     bare = f"{game.url}encounters/{game.campaign.preparations.create(title='Bare').key}/"
-    fight = f"{game.url}fights/{game.table.running.encounter.key}/"
+    fight = f"{game.url}fights/{game.table.current.encounter.key}/"
     found = crawl(gm, [page, f"{page}test/", f"{bare}map/", f"{fight}relive/", "/", f"{game.url}campaign/"])
     found += crawl(gm, [f"/admin/accounts/campaign/{game.campaign.pk}/change/"])
     found += presses_on(gm, bare)
@@ -190,7 +190,7 @@ def test_a_double_tapped_save_makes_one_foe_and_one_message(game):
     press = press_of(gm, f"{game.url}bestiary/new/", do="save")
     press.send()
     page = text_of(gm.get(press.send()["Location"]).text)
-    assert (page.count("Typed is saved."), game.gm.user.beasts.filter(name="Typed").count()) == (1, 1)
+    assert (page.count("Typed is saved."), game.gm.user.bestiary.filter(name="Typed").count()) == (1, 1)
 
 
 def test_the_same_button_on_a_fresh_page_counts_again(game):

@@ -4,7 +4,7 @@ import pytest
 from msgspec import inspect
 
 from combat.forms.sheet_layout import sheets_of
-from combat.models import Lore
+from combat.models import RulebookEntry
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.sheet import Sheet
 from combat.services.cypher.sheet import NpcSheet, PcSheet
@@ -25,11 +25,11 @@ def game():
 
 
 def test_the_starting_points_pass_through_their_forms_unchanged(game):
-    before = {each.name: each.data for each in Lore.objects.all()}
-    for each in Lore.objects.all():
+    before = {each.name: each.data for each in RulebookEntry.objects.all()}
+    for each in RulebookEntry.objects.all():
         Editor(game.gm, f"rulebook/{each.kind}/{each.pk}/").save()
     assert set(before) == {"Haste", "Poison", "Rage", "Holding Spell", "Held"}
-    assert {each.name: each.data for each in Lore.objects.all()} == before
+    assert {each.name: each.data for each in RulebookEntry.objects.all()} == before
     assert "Poison harms 1d4 a tick, for 6 ticks" in read(game.gm, "rulebook/")
 
 
@@ -38,13 +38,13 @@ def test_a_sheet_takes_copies_that_outlive_the_rulebook(game):
     path = f"characters/{game.ids['Osseur']}/"
     editor = Editor(game.osseur, path)
     for rows, name in (("weapons", "Fang"), ("spells", "Holding Spell"), ("traits", "Rage")):
-        editor.press(f"copy:{rows}:{Lore.objects.get(name=name).pk}")
+        editor.press(f"copy:{rows}:{RulebookEntry.objects.get(name=name).pk}")
     editor.save()
-    for each in Lore.objects.all():
+    for each in RulebookEntry.objects.all():
         send(game.gm, "rulebook/", delete=each.pk)
     Editor(game.osseur, path).save({"dr": "3"})
     sheet = game["Osseur"].sheet
-    assert not Lore.objects.exists()
+    assert not RulebookEntry.objects.exists()
     assert sheet.weapon("Fang").inflicts == Effect(**POISON)
     assert sheet.spell("Holding Spell").grants.forbids_acting
     assert (sheet.dr, sheet.trait("Rage").damage, sheet.trait("Rage").cost.general) == (3, 4, 1)
@@ -63,11 +63,11 @@ def test_a_sheet_takes_copies_that_outlive_the_rulebook(game):
 def test_a_faulty_entry_is_explained_and_kept(game, kind, typed, words):
     editor = Editor(game.gm, f"rulebook/{kind}/new/")
     assert words in editor.refusal(typed)
-    assert (editor.values["name"], Lore.objects.count()) == (typed["name"], 5)
+    assert (editor.values["name"], RulebookEntry.objects.count()) == (typed["name"], 5)
 
 
 def test_the_rulebook_is_the_gms(game):
-    haste = f"rulebook/condition/{Lore.objects.get(name='Haste').pk}/"
+    haste = f"rulebook/condition/{RulebookEntry.objects.get(name='Haste').pk}/"
     for sitter in (game.sera, game.spectator):
         for path in ("rulebook/", "rulebook/spell/new/", haste):
             assert sitter.client.get(game.url + path).status_code == send(sitter, path).status_code == 403

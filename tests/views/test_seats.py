@@ -6,11 +6,11 @@ import pytest
 from django.test import Client
 
 from combat import urls
-from combat.forms import writing
 from combat.live import overrides
-from combat.rulesets.cerberus.actions import adjustments, board, gm
-from combat.rulesets.cypher.actions import cards, pc
-from combat.rulesets.cypher.actions import gm as cypher_rulings
+from combat.presses import writing
+from combat.rulesets.cerberus.handlers import adjustments, board, gm
+from combat.rulesets.cypher.handlers import cards, pc
+from combat.rulesets.cypher.handlers import gm as cypher_rulings
 from tests.support.tables import Game, scene_file
 
 TABLE_ROUTES = [
@@ -40,7 +40,7 @@ def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
 
 
 def test_the_gms_orders_are_refused_to_all_others(game):
-    for name in (*gm.ORDERS, *adjustments.ORDERS, *overrides.ORDERS):
+    for name in (*gm.HANDLERS, *adjustments.HANDLERS, *overrides.HANDLERS):
         assert "Only the GM" in game.sera.refusal(name, who="Séra")
         assert "only watch" in game.spectator.refusal(name, who="Séra")
 
@@ -48,34 +48,40 @@ def test_the_gms_orders_are_refused_to_all_others(game):
 def test_no_two_orders_share_a_name():
     cerberus, cypher = (board, gm, adjustments), (pc, cards, cypher_rulings)
     for modules in (cerberus, cypher):
-        names = [name for module in (*modules, overrides, writing) for name in module.ORDERS]
+        names = [name for module in (*modules, overrides, writing) for name in module.HANDLERS]
         assert len(names) == len(set(names))
 
 
 def test_nobody_touches_anothers_board(game):
-    for name in board.ORDERS:
+    for name in board.HANDLERS:
         assert game.sera.refusal("orders", who="Osseur") == "That isn't your character."
         for who in ("Osseur", "Maelis"):
             assert game.sera.refusal(name, who=who) == "That isn't your character."
 
 
 def test_no_order_is_taken_from_another_campaigns_gm_or_from_nobody(game):
-    before, other = game.table.running.stamp, Game(scene_file()).gm
-    for name in [*board.ORDERS, *gm.ORDERS, *adjustments.ORDERS, *overrides.ORDERS, *writing.ORDERS]:
-        fields = {"op": name, "id": "a-good-id", "fight": game.table.running.encounter.key}
+    before, other = game.table.current.stamp, Game(scene_file()).gm
+    for name in [
+        *board.HANDLERS,
+        *gm.HANDLERS,
+        *adjustments.HANDLERS,
+        *overrides.HANDLERS,
+        *writing.HANDLERS,
+    ]:
+        fields = {"op": name, "id": "a-good-id", "fight": game.table.current.encounter.key}
         for client in (Client(), other.client):
             assert client.post(f"{game.url}order", fields).status_code == 403
         assert "another fight" in other.send(name, fight=fields["fight"]).notice
-    assert game.table.running.stamp == before
+    assert game.table.current.stamp == before
 
 
 def test_no_order_crashes_on_missing_or_absurd_fields(game):
     names = ["index", "do", "target", "spell", "x", "y", "squares", "hp", "cover", "rolls", "wall", "token"]
     for name in [
-        *board.ORDERS,
-        *gm.ORDERS,
-        *overrides.ORDERS,
-        *adjustments.ORDERS,
+        *board.HANDLERS,
+        *gm.HANDLERS,
+        *overrides.HANDLERS,
+        *adjustments.HANDLERS,
         "answer",
         "claim",
         "orders",

@@ -46,7 +46,7 @@ def test_a_sheet_that_was_deleted_meanwhile_can_be_saved_anew(path):
     game = warehouse()
     Editor(game.gm, f"{path}/new/").save({"name": "Wren"})
     rows = {"characters": Character.objects, "bestiary": beasts_of(game.gm.user, "cerberus")}.get(
-        path, game.campaign.lore
+        path, game.campaign.rulebook
     )
     made = rows.get(name="Wren")
     editor = Editor(game.gm, f"{path}/{getattr(made, 'key', made.pk)}/")
@@ -67,7 +67,7 @@ def test_a_stale_encounter_page_undoes_no_secret_and_shows_a_conflict():
     )
     response = home.press("start", {"Guard": {"shows": "none"}}, form=stale, title="Mine")
     assert "Someone else changed this to “Theirs”" in words(response)
-    assert (home.prepared.title, home.table.running) == ("Theirs", None)
+    assert (home.prepared.title, home.table.current) == ("Theirs", None)
     home.gm.client.post(home.page, form_with(response, "title") | {"do": "start"})
     guard = home["Guard"]
     assert (home.prepared.title, home.roster) == ("Mine", ["Osseur", "A shape"])
@@ -81,7 +81,7 @@ def test_a_change_to_a_foe_that_was_renamed_meanwhile_is_named():
     home.press("save", {"Guard": {"name": "Captain"}})
     response = home.press("start", {"Guard": {"mask": "A shape"}}, form=stale)
     assert "renamed or removed what you changed to “A shape”" in words(response)
-    assert home.table.running is None
+    assert home.table.current is None
 
 
 def test_export_and_links_save_the_encounter_first():

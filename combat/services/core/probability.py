@@ -18,7 +18,7 @@ ODDS_RULE = HouseRule(
     "odds",
     "Odds",
     "Whether those who are deciding see their exact chances. None ever gives a secret number away.",
-    (("on", "Shown"), ("off", "Not shown")),
+    (("on", "PageState"), ("off", "Not shown")),
 )
 
 

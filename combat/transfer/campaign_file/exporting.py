@@ -54,7 +54,7 @@ class _Exporter:
                 )
                 for each in campaign.characters.all()
             ],
-            lore=[record_of(records.LoreRecord, each) for each in campaign.lore.all()],
+            lore=[record_of(records.RulebookRecord, each) for each in campaign.rulebook.all()],
             preparations=[record_of(records.PreparationRecord, each) for each in campaign.preparations.all()],
             encounters=encounters,
         )

@@ -12,7 +12,7 @@ from accounts.models import Campaign, Seat, User
 from combat import pictures
 from combat.forms.sheet_layout import sheets_of
 from combat.live import awaiting
-from combat.models import Awaiting, Blob, Character, HouseRules, Lore, Notes, Picture, Preparation
+from combat.models import Awaiting, Blob, Character, HouseRules, Notes, Picture, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.screens.reading import Reading
 from combat.screens.relive import Reel
@@ -120,7 +120,7 @@ def _library(
             if layout is None:
                 raise Malformed(f"{ruleset.title} has no such kind of entry")
             layout.read(entry.data)
-        yield Lore(campaign=campaign, **asdict(entry))
+        yield RulebookEntry(campaign=campaign, **asdict(entry))
     for preparation in manifest.preparations:
         with reading(f"the prepared encounter “{preparation.title}”"):
             _check_preparation(ruleset, preparation)
@@ -131,8 +131,8 @@ def _resume(campaign: Campaign) -> None:
     """Ask the open questions again, and prove that the table can be shown: types alone don't say so."""
     try:
         table = Table.load(campaign.pk)
-        if table.running:
-            awaiting.sync(table, table.running)
+        if table.current:
+            awaiting.sync(table, table.current)
         for seat in table.seats.values():
             view_of(table, seat, {})
     except Exception as error:

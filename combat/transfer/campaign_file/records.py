@@ -66,7 +66,7 @@ class CharacterRecord(Struct):
     seat: Count | None
 
 
-class LoreRecord(Struct):
+class RulebookRecord(Struct):
     kind: Literal["weapon", "spell", "trait", "condition"]
     name: Name
     data: dict[str, Any]
@@ -150,6 +150,6 @@ class Manifest(Header):
     notes: Annotated[str, Meta(max_length=LONGEST_NOTES)]
     pictures: Annotated[list[PictureKey], Meta(max_length=MOST_PICTURES)]
     characters: Annotated[list[CharacterRecord], _ROWS]
-    lore: Annotated[list[LoreRecord], _ROWS]
+    lore: Annotated[list[RulebookRecord], _ROWS]
     preparations: Annotated[list[PreparationRecord], _ROWS]
     encounters: Annotated[list[EncounterRecord], _ROWS]

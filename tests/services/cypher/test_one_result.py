@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from combat.rulesets.cypher.draft import Desk
+from combat.rulesets.cypher.drafts import Desk
 from combat.services.core.interfaces import GM
 from combat.services.cypher import commands, events
 from combat.services.cypher.bots.bot_fight import Bots

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from django.conf import settings
 
-from combat.forms.orders import Sitting
 from combat.memo import Memo
+from combat.presses.press import SeatContext
 from combat.screens.parts import remembered, render
 from combat.screens.tokens import column_names, initials
 from combat.services.cerberus.fight import Fight, round_and_tick
@@ -139,10 +139,10 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
 
 
 def _field_for(
-    sitting: Sitting, moment: _Moment, seen: list[Figure], own: str | None, present: dict[int, str]
+    context: SeatContext, moment: _Moment, seen: list[Figure], own: str | None, present: dict[int, str]
 ) -> dict[str, str]:
-    fight: Fight = sitting.running.state
-    table, gm, carded = sitting.table, sitting.viewer.gm, not sitting.console.dashboard
+    fight: Fight = context.current.state
+    table, gm, carded = context.table, context.viewer.gm, not context.console.dashboard
     outlook = gm, carded, *[each.id for each in seen]
     if outlook not in moment.fields:
         moment.fields[outlook] = _field(fight, seen, carded, doors_work=gm), _looks(seen)
@@ -151,7 +151,7 @@ def _field_for(
     for figure, look in zip(seen, looks, strict=True):
         who, player = figure.id, table.player_of(figure.id)
         played_by = (player.name, player.id in present) if player else None
-        shown, plays = (look, table.portrait_of(who), who == own, played_by), who in sitting.viewer.plays
+        shown, plays = (look, table.portrait_of(who), who == own, played_by), who in context.viewer.plays
         # The moment keeps its figures, so no other takes one's id.
         key = id(figure), shown, plays
         if key not in moment.drawn:
@@ -167,12 +167,12 @@ def _field_for(
     return made
 
 
-def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
-    fight: Fight = sitting.running.state
-    viewer, moment = sitting.viewer, _moments.get(sitting.running.head.key, _Moment)
-    seen = figures(fight, viewer, sitting.desk.looking, moment.figures)
-    hand = Hand(sitting, seen)
-    made = _field_for(sitting, moment, seen, hand.who.id if hand.who else None, present)
+def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
+    fight: Fight = context.current.state
+    viewer, moment = context.viewer, _moments.get(context.current.head.key, _Moment)
+    seen = figures(fight, viewer, context.drafts.looking, moment.figures)
+    hand = Hand(context, seen)
+    made = _field_for(context, moment, seen, hand.who.id if hand.who else None, present)
     made["plans"] = render("cerberus/plans:plans", plans(fight, seen, hand))
     made |= hand.parts()
     if viewer.gm:
@@ -185,5 +185,5 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             fight.ended,
             all(each.orders != Orders() for each in fight.present if each.npc),
         )
-        made |= dashboard.parts(sitting, seen) if sitting.console.dashboard else {}
+        made |= dashboard.parts(context, seen) if context.console.dashboard else {}
     return made

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from combat.rulesets.cerberus.draft import Desk
+from combat.rulesets.cerberus.drafts import Drafts
 from combat.screens.parts import op
 from combat.services.cerberus import reach
 from combat.services.cerberus.declaration import Action
@@ -87,8 +87,8 @@ class Board(Struct):
 def _option(drafter: Drafter, offer: Offer, label: str, detail: str, odds: str = "") -> Option:
     action = offer.action
     fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened")}
-    order = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
-    return Option(order, label, offer.why_not or detail, drafter.force or not offer.why_not, odds)
+    press = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
+    return Option(press, label, offer.why_not or detail, drafter.force or not offer.why_not, odds)
 
 
 def _other_option(drafter: Drafter, offer: Offer) -> Option:
@@ -156,9 +156,9 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
     ]
 
 
-def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
+def _aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aiming:
     fight, deed = drafter.fight, drafter.plan.deeds[index]
-    action = desk.ids_of(drafter.who.id, drafter.draft)[index]
+    action = drafts.ids_of(drafter.who.id, drafter.draft)[index]
     targets = _centres(drafter, deed)
     likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
     for each in likely if deed.effect in ("target", "heal", "narrated", "condition") else ():
@@ -166,11 +166,11 @@ def _aiming(drafter: Drafter, desk: Desk, viewer: Viewer, index: int) -> Aiming:
         actions[index] = replace(deed.action, target=each.id, hinders="")
         plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
         why_not = next((problem.text for problem in problems(fight, plan) if problem.part == index), "")
-        order = op("target", action=action, target=each.id)
+        press = op("target", action=action, target=each.id)
         hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
         detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
-        targets.append(Option(order, each.name, detail, drafter.force or not why_not))
-    corner = square_name(desk.corner) if desk.corner else ""
+        targets.append(Option(press, each.name, detail, drafter.force or not why_not))
+    corner = square_name(drafts.corner) if drafts.corner else ""
     ticks = [(each.id, each.name, each.id in (deed.action.caught or ())) for each in fight.standing]
     ticks = ticks if deed.effect == "area" and not fight.mapped else []
     return Aiming(action, deed.means, deed.effect, corner, drafter.unaimed() == index, targets, ticks)
@@ -242,11 +242,11 @@ def _approaches(drafter: Drafter) -> list[Option]:
     ]
 
 
-def board_of(drafter: Drafter, desk: Desk, viewer: Viewer, may_speak: bool) -> Board:
+def board_of(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: bool) -> Board:
     fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
     names = {key: each.name for key, each in fight.combatants.items()}
     found = problems(fight, plan)
-    aimed, ids = desk.aimed(drafter), desk.ids_of(who.id, draft)
+    aimed, ids = drafts.aimed(drafter), drafts.ids_of(who.id, draft)
     faulty = {problem.part for problem in found}
     slots = [Slot(each.spell, "under way") for each in plan.continuing] + [
         Slot(
@@ -275,7 +275,7 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer, may_speak: bool) -> B
         speed=plan.speed,
         move=way if plan.path else "",
         after=bool(plan.path) and not plan.moves_first,
-        extending=desk.extending,
+        extending=drafts.extending,
         yields=draft.yields,
         mapped=fight.mapped,
         quick_attacks=_quick_attacks(drafter, viewer),
@@ -289,9 +289,9 @@ def board_of(drafter: Drafter, desk: Desk, viewer: Viewer, may_speak: bool) -> B
         safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
         can_repeat=draft.holds and drafter.repeated() is not None,
         force=drafter.force,
-        aiming=None if aimed is None else _aiming(drafter, desk, viewer, aimed),
-        picker=_picker(drafter, viewer) if desk.picking else None,
-        foes=[(each.id, each.name) for each in fight.standing if desk.picking and each.opposes(who)],
+        aiming=None if aimed is None else _aiming(drafter, drafts, viewer, aimed),
+        picker=_picker(drafter, viewer) if drafts.picking else None,
+        foes=[(each.id, each.name) for each in fight.standing if drafts.picking and each.opposes(who)],
         no_general="" if drafter.force else drafter.offer(Action("general")).why_not,
-        odds=Outlook() if desk.picking or aimed is not None else outlook(drafter, viewer, may_speak),
+        odds=Outlook() if drafts.picking or aimed is not None else outlook(drafter, viewer, may_speak),
     )

@@ -2,8 +2,8 @@
 
 from msgspec.structs import asdict
 
-from combat.forms.orders import Sitting
-from combat.models import Lore
+from combat.models import RulebookEntry
+from combat.presses.press import SeatContext
 from combat.screens.dashboard import seats_to_hand_to
 from combat.screens.parts import render
 from combat.services.cerberus.fight import Fight
@@ -12,22 +12,26 @@ from combat.services.cerberus.view import Figure
 from combat.services.core.grid.terrain import square_name
 
 
-def _inspector(sitting: Sitting, figure: Figure) -> str:
-    fight: Fight = sitting.running.state
+def _inspector(context: SeatContext, figure: Figure) -> str:
+    fight: Fight = context.current.state
     who = fight.combatants[figure.id]
     casting = [(each.key, each.spell, each.due - fight.tick, each.damage) for each in who.casting]
     spells = [(spell.name, spell.ticks - 1) for spell in who.sheet.spells]
     secrecy = who.shows if who.secret else "open"
     ruling = fight.rollers.get(who.id), fight.speaker == who.id
-    known = list(sitting.table.campaign.lore.filter(kind=Lore.Kind.CONDITION).values_list("name", flat=True))
+    known = list(
+        context.table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION).values_list(
+            "name", flat=True
+        )
+    )
     arguments = figure, casting, spells, secrecy, ruling, who.orders, who.real_dice, known
-    return render("cerberus/dashboard:inspector", *arguments, *seats_to_hand_to(sitting, who.id))
+    return render("cerberus/dashboard:inspector", *arguments, *seats_to_hand_to(context, who.id))
 
 
-def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
-    fight: Fight = sitting.running.state
+def parts(context: SeatContext, seen: list[Figure]) -> dict[str, str]:
+    fight: Fight = context.current.state
     names = {each.id: each.name for each in seen}
-    opened = next((each for each in seen if each.id == sitting.console.inspecting), None)
+    opened = next((each for each in seen if each.id == context.console.inspecting), None)
     order = [
         (who, names[who])
         for who in dict.fromkeys((*fight.order, *(each.id for each in fight.standing)))
@@ -49,5 +53,5 @@ def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
             "cerberus/dashboard:row", figure, numbers, square_name(who.at) * fight.mapped, figure is opened
         )
     if opened:
-        made["inspector"] = _inspector(sitting, opened)
+        made["inspector"] = _inspector(context, opened)
     return made

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from combat.forms.orders import Sitting
-from combat.rulesets.cerberus.actions.staleness import shown_state
-from combat.rulesets.cerberus.draft import Desk, is_sealed
+from combat.presses.press import SeatContext
+from combat.rulesets.cerberus.drafts import Drafts, is_sealed
+from combat.rulesets.cerberus.handlers.staleness import shown_state
 from combat.screens.parts import remembered, render, render_afresh
 from combat.services.cerberus import called_rolls
 from combat.services.cerberus.declaration import Declaration
@@ -34,7 +34,7 @@ def _open_board(
     who: str,
     draft: Declaration,
     force: bool,
-    desk: Desk,
+    drafts: Drafts,
     viewer: Viewer,
     may_speak: bool,
     heard: tuple[str, str] | None,
@@ -42,35 +42,35 @@ def _open_board(
     confirming: bool,
     counts: str,
 ) -> str:
-    board = board_of(Drafter(fight, fight.combatants[who], draft, force), desk, viewer, may_speak)
+    board = board_of(Drafter(fight, fight.combatants[who], draft, force), drafts, viewer, may_speak)
     return render_afresh(
         "cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, counts, viewer.gm
     )
 
 
 class Hand:
-    def __init__(self, sitting: Sitting, seen: list[Figure]) -> None:
-        self._sitting, self._viewer = sitting, sitting.viewer
+    def __init__(self, context: SeatContext, seen: list[Figure]) -> None:
+        self._context, self._viewer = context, context.viewer
         self._seen = {each.id: each for each in seen}
-        self.fight: Fight = sitting.named_state
-        self.desk: Desk = sitting.desk
+        self.fight: Fight = context.named_state
+        self.drafts: Drafts = context.drafts
         fight, viewer = self.fight, self._viewer
         prompt = fight.open.prompt if fight.open else None
         self.is_asked = prompt is not None and (
             viewer.gm or (prompt.who in viewer.plays and not prompt.for_gm)
         )
         self._called = self._called_roll()
-        self.who = None if fight.open or fight.ended or self._called else self.desk.focused(fight, viewer)
+        self.who = None if fight.open or fight.ended or self._called else self.drafts.focused(fight, viewer)
         self.drafter = (
-            self.desk.drafter(fight, self.who, viewer) if self.who and self._editable(self.who) else None
+            self.drafts.drafter(fight, self.who, viewer) if self.who and self._editable(self.who) else None
         )
 
     def _called_roll(self) -> Prompt | None:
         """The oldest that awaits this seat. A GM also gets that of a player whom they act for."""
-        asked = self._viewer.plays | ({self.desk.focus} if self._viewer.gm else set())
+        asked = self._viewer.plays | ({self.drafts.focus} if self._viewer.gm else set())
         prompts = called_rolls.prompts(self.fight).values()
         return next(
-            (each for each in prompts if each.who in asked and self._sitting.token_of(each.key)), None
+            (each for each in prompts if each.who in asked and self._context.token_of(each.key)), None
         )
 
     def _editable(self, who: Combatant) -> bool:
@@ -81,7 +81,7 @@ class Hand:
     def parts(self) -> dict[str, str]:
         fight, viewer = self.fight, self._viewer
         if fight.ended:
-            campaign = self._sitting.table.campaign.key
+            campaign = self._context.table.campaign.key
             return {"hand": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
         if self._called:
             return {"hand": self._question(self._called)}
@@ -97,7 +97,7 @@ class Hand:
         several = viewer.gm or len(own) > 1
         made = {
             "hand": render(
-                "cerberus/hand:declaring", several, viewer.gm, self._verdict(), shown_state(self._sitting)
+                "cerberus/hand:declaring", several, viewer.gm, self._verdict(), shown_state(self._context)
             ),
             "board": self._board(),
         }
@@ -117,7 +117,7 @@ class Hand:
                 mine,
                 len(fight.undeclared),
                 unseen,
-                self.desk.looking,
+                self.drafts.looking,
                 bool(fight.previous),
                 [who for who in fight.declarations if who not in viewer.plays],
             )
@@ -145,9 +145,9 @@ class Hand:
     def _question(self, prompt: Prompt) -> str:
         fight, viewer = self.fight, self._viewer
         player = (
-            None if prompt.for_gm or prompt.who in viewer.plays else self._sitting.table.player_of(prompt.who)
+            None if prompt.for_gm or prompt.who in viewer.plays else self._context.table.player_of(prompt.who)
         )
-        token = self._sitting.token_of(prompt.key)
+        token = self._context.token_of(prompt.key)
         return render(
             "cerberus/hand:question", token, question(fight, prompt, viewer), player and player.name
         )
@@ -166,7 +166,7 @@ class Hand:
             figure, own = self._seen[who.id], who.id in viewer.plays
             text = figure.declared
             if own and not is_sealed(fight, who.id):
-                draft = self.desk.drafter(fight, who, viewer).draft
+                draft = self.drafts.drafter(fight, who, viewer).draft
                 feet = fight.ground.path_cost(who.at, draft.path)
                 label = "Draft" if viewer.gm else "Not sealed"
                 text = (
@@ -197,7 +197,7 @@ class Hand:
             who.id,
             draft,
             force,
-            self.desk,
+            self.drafts,
             self._viewer,
             may_speak,
             heard,

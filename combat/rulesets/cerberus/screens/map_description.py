@@ -1,6 +1,6 @@
 """What a Cerberus map shows, in words: sides, cover, and the areas that this seat knows to be aimed."""
 
-from combat.forms.orders import Sitting
+from combat.presses.press import SeatContext
 from combat.screens.map_description import Lookout, Survey
 from combat.services.cerberus import reach
 from combat.services.cerberus.fight import Combatant, Fight
@@ -20,13 +20,13 @@ def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
     return [side, "light cover" if reach.in_light_cover(fight, who, other) else "no cover"]
 
 
-def survey(sitting: Sitting, asked: str) -> Survey | None:
-    fight: Fight = sitting.running.state
-    seen = figures(fight, sitting.viewer, sitting.desk.looking)
+def survey(context: SeatContext, asked: str) -> Survey | None:
+    fight: Fight = context.current.state
+    seen = figures(fight, context.viewer, context.drafts.looking)
     if not (fight.mapped and seen):
         return None
-    names, hand = {each.id: each.name for each in seen}, Hand(sitting, seen)
-    likely = [asked, hand.who.id if hand.who else "", *sorted(sitting.viewer.plays), *names]
+    names, hand = {each.id: each.name for each in seen}, Hand(context, seen)
+    likely = [asked, hand.who.id if hand.who else "", *sorted(context.viewer.plays), *names]
     who = fight.combatants[next(each for each in likely if each in names)]
     lookout = Lookout(fight.terrain.value, fight.ground, who.at)
     others = [

@@ -101,7 +101,7 @@ def plans(fight: Fight, seen: list[Figure], hand: Hand) -> Plans:
     )
     if drafter:
         drawn.drawings.append(_drawing(fight, drafter.plan, True, True))
-        drawn.corner = hand.desk.corner
-        if hand.desk.aimed(drafter) is None:
+        drawn.corner = hand.drafts.corner
+        if hand.drafts.aimed(drafter) is None:
             drawn.reachable = _reachable(drafter.walker, drafter.plan.speed)
     return drawn

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from combat.forms.orders import Sitting
+from combat.presses.press import SeatContext
 from combat.screens.markdown import prose
 from combat.screens.parts import render
 from combat.screens.tokens import column_names, initials
@@ -109,14 +109,14 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
     return False
 
 
-def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
-    fight: Fight = sitting.running.state
-    viewer, seen = sitting.viewer, figures(fight, sitting.viewer)
+def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
+    fight: Fight = context.current.state
+    viewer, seen = context.viewer, figures(fight, context.viewer)
     labels = initials(tuple(each.name for each in seen))
-    cards, actions = Cards(sitting), Actions(sitting, seen)
-    scene = sitting.running.scene
+    cards, actions = Cards(context), Actions(context, seen)
+    scene = context.current.scene
     made = {
-        **_field(fight, [] if sitting.console.dashboard else seen, viewer),
+        **_field(fight, [] if context.console.dashboard else seen, viewer),
         "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
         "hand": render(
@@ -132,7 +132,7 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
         **actions.parts,
     }
     for figure, label in zip(seen, labels, strict=True):
-        player = sitting.table.player_of(figure.id)
+        player = context.table.player_of(figure.id)
         played_by = (player.name, player.pk in present) if player else None
         pc = fight.pcs.get(figure.id) if figure.id in viewer.plays and not viewer.gm else None
         orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
@@ -145,9 +145,9 @@ def parts(sitting: Sitting, present: dict[int, str]) -> dict[str, str]:
             played_by,
             viewer.gm,
             orders,
-            sitting.table.portrait_of(figure.id),
+            context.table.portrait_of(figure.id),
         )
     if viewer.gm:
         made["settings"] = render("cypher/field:settings", preferences.rules_for_all(fight), fight.ended)
-        made |= dashboard.parts(sitting, seen) if sitting.console.dashboard else {}
+        made |= dashboard.parts(context, seen) if context.console.dashboard else {}
     return made

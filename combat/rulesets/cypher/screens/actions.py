@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from combat.forms.orders import Sitting
-from combat.rulesets.cypher.actions.absent import absent_pcs
-from combat.rulesets.cypher.draft import Desk
+from combat.presses.press import SeatContext
+from combat.rulesets.cypher.drafts import Drafts
+from combat.rulesets.cypher.handlers.absent import absent_pcs
 from combat.screens.parts import render
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.scene import MOST_COMBATANTS
@@ -30,11 +30,11 @@ def door_buttons(fight: Fight, doors: Iterable[int]) -> list[tuple[int, bool, st
 
 
 class Actions:
-    def __init__(self, sitting: Sitting, seen: list[Figure]) -> None:
-        self._fight: Fight = sitting.running.state
-        self._desk: Desk = sitting.desk
-        self._viewer, self._seen = sitting.viewer, {each.id: each for each in seen}
-        self._sitting = sitting
+    def __init__(self, context: SeatContext, seen: list[Figure]) -> None:
+        self._fight: Fight = context.current.state
+        self._drafts: Drafts = context.drafts
+        self._viewer, self._seen = context.viewer, {each.id: each for each in seen}
+        self._context = context
         viewer, fight = self._viewer, self._fight
         mine = [each for each in fight.everyone if each.standing and viewer.may_act_for(each.id)]
         mine = [each for each in mine if viewer.gm or isinstance(each, Pc)]
@@ -43,7 +43,7 @@ class Actions:
         hidden = {npc.id for npc in fight.npcs.values() if npc.hidden}
         due = [each for each in due if each.id not in hidden]
         due.sort(key=lambda each: each.acted)
-        who = next((each for each in mine if each.id == self._desk.focus), due[0] if due else None)
+        who = next((each for each in mine if each.id == self._drafts.focus), due[0] if due else None)
         self._idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
         self.figure = self._seen[who.id] if who else None
         self.parts: dict[str, str] = {}
@@ -70,7 +70,7 @@ class Actions:
     def _callable(self) -> list[tuple[str, str, bool]]:
         """Whom the GM can ask for a roll, and whether a call goes to them unless the GM says otherwise."""
         present = [(pc.id, pc.name, True) for pc in self._pcs()]
-        absent = [(each.key, each.name, each.seat_id is not None) for each in absent_pcs(self._sitting)]
+        absent = [(each.key, each.name, each.seat_id is not None) for each in absent_pcs(self._context)]
         return [*present, *absent][:MOST_COMBATANTS]
 
     def _target(self, attacker: Pc | Npc, target: Pc | Npc) -> tuple[str, str, str, bool]:
@@ -85,7 +85,7 @@ class Actions:
         return door_buttons(fight, movement.doors_at_hand(fight, who)) if fight.terrain else None
 
     def _panel(self, who: Pc | Npc | None) -> str:
-        fight, panel = self._fight, self._desk.panel
+        fight, panel = self._fight, self._drafts.panel
         if self._viewer.gm and panel == "scene":
             fresh = not fight.ended and not any(each.acted for each in fight.everyone) and fight.round == 1
             return render("cypher/gm:scene", fresh)
@@ -129,7 +129,7 @@ class Actions:
             return render("cypher/actions:recover", pc.id, RECOVERIES[pc.recoveries], bonus, pc.real_dice)
         if panel == "propose":
             return render("cypher/actions:propose", pc.id)
-        mode = pc.sheet.mode(self._desk.modes.get(pc.id, "")) or pc.sheet.mode("")
+        mode = pc.sheet.mode(self._drafts.modes.get(pc.id, "")) or pc.sheet.mode("")
         targets = [
             self._target(pc, npc) for npc in fight.npcs.values() if npc.standing and npc.id in self._seen
         ]

@@ -5,9 +5,9 @@ from copy import copy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from combat.forms.orders import Sitting
-from combat.rulesets.cypher.actions.staleness import card_version
-from combat.rulesets.cypher.draft import Desk
+from combat.presses.press import SeatContext
+from combat.rulesets.cypher.drafts import Drafts
+from combat.rulesets.cypher.handlers.staleness import card_version
 from combat.screens.markdown import prose
 from combat.screens.parts import render
 from combat.services.core.errors import Refused
@@ -75,23 +75,23 @@ def _meaning(effect: str) -> str:
 
 
 class Cards:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._viewer = sitting, sitting.viewer
-        self._fight: Fight = sitting.running.state.up_to_date()
-        self._desk: Desk = sitting.desk
+    def __init__(self, context: SeatContext) -> None:
+        self._context, self._viewer = context, context.viewer
+        self._fight: Fight = context.current.state.up_to_date()
+        self._drafts: Drafts = context.drafts
         self._known = knowledge_of(secrets(self._fight), self._viewer)
         self.own: list[str] = []
         self.others: list[str] = []
         self.parts: dict[str, str] = {}
         for card in self._fight.cards.values():
             own = self._viewer.gm if card.step == "ruling" else card.who in self._viewer.plays
-            own = own or (self._viewer.gm and self._desk.held == card.id)
+            own = own or (self._viewer.gm and self._drafts.held == card.id)
             (self.own if own else self.others).append(card.id)
             self.parts[f"card-{card.id}"] = self._form(card) if own else self._to_read(card)
 
     def _head(self, card: Card) -> Head:
-        fight, known, voice_of = self._fight, self._known, self._sitting.perspective.voice_of
-        writings = self._sitting.running.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
+        fight, known, voice_of = self._fight, self._known, self._context.perspective.voice_of
+        writings = self._context.current.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
         npcs = [fight.npcs[who] for who in card.npcs]
         news = [
             f"{npc.name} has {'left' if npc.gone else 'fallen'} since." for npc in npcs if not npc.standing
@@ -117,7 +117,7 @@ class Cards:
         if not (card.attempt and card.faces) or card.natural == 20:
             return []
         pcs = sorted(self._fight.pcs.values(), key=lambda pc: pc.id != card.who)
-        own = self._viewer.plays | ({card.who} if self._viewer.gm and self._desk.held == card.id else set())
+        own = self._viewer.plays | ({card.who} if self._viewer.gm and self._drafts.held == card.id else set())
         own = own | {card.reroll_payer} if throws else own - {card.reroll_payer}
         return [(pc.id, pc.name, pc.xp) for pc in pcs if pc.xp and pc.standing and pc.id in own]
 
@@ -143,7 +143,7 @@ class Cards:
         if card.attempt:
             outcome = self._outcome(card, card.attempt)
             return render("cypher/card:rolled", head, outcome, self._payers(card, throws=True), pc.real_dice)
-        drafted = self._desk.check_for(fight, card)
+        drafted = self._drafts.check_for(fight, card)
         ruling = card.ruling or usual_ruling(fight, card)
         effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
         drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)

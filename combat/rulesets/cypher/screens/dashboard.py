@@ -1,6 +1,6 @@
 """The GM's dashboard for a Cypher fight."""
 
-from combat.forms.orders import Sitting
+from combat.presses.press import SeatContext
 from combat.screens.dashboard import seats_to_hand_to
 from combat.screens.parts import render
 from combat.services.cypher.fight import Fight
@@ -9,9 +9,9 @@ from combat.services.cypher.view import Figure
 from .actions import door_buttons
 
 
-def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
-    fight: Fight = sitting.running.state
-    opened = next((each for each in seen if each.id == sitting.console.inspecting), None)
+def parts(context: SeatContext, seen: list[Figure]) -> dict[str, str]:
+    fight: Fight = context.current.state
+    opened = next((each for each in seen if each.id == context.console.inspecting), None)
     made = {
         "numbers": render("cypher/dashboard:numbers", [each.id for each in seen], opened and opened.id),
         "tools": render("cypher/dashboard:tools", door_buttons(fight, range(len(fight.doors)))),
@@ -22,6 +22,6 @@ def parts(sitting: Sitting, seen: list[Figure]) -> dict[str, str]:
         secrecy = npc.shows if npc and npc.secret else "open"
         orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
         made["inspector"] = render(
-            "cypher/dashboard:inspector", opened, secrecy, orders, *seats_to_hand_to(sitting, opened.id)
+            "cypher/dashboard:inspector", opened, secrecy, orders, *seats_to_hand_to(context, opened.id)
         )
     return made

@@ -1,17 +1,17 @@
 """What a Cypher map shows, in words: who is in which range band."""
 
-from combat.forms.orders import Sitting
+from combat.presses.press import SeatContext
 from combat.screens.map_description import Lookout, Survey
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.view import figures, range_band
 
 
-def survey(sitting: Sitting, asked: str) -> Survey | None:
-    fight: Fight = sitting.running.state
-    placed = {each.id: (each, each.at) for each in figures(fight, sitting.viewer) if each.at}
+def survey(context: SeatContext, asked: str) -> Survey | None:
+    fight: Fight = context.current.state
+    placed = {each.id: (each, each.at) for each in figures(fight, context.viewer) if each.at}
     if not (fight.terrain and placed):
         return None
-    likely = [asked, sitting.desk.focus, *sorted(sitting.viewer.plays), *placed]
+    likely = [asked, context.drafts.focus, *sorted(context.viewer.plays), *placed]
     who, origin = placed[next(each for each in likely if each in placed)]
     lookout = Lookout(fight.terrain.value, fight.ground, origin)
     others = [

@@ -4,28 +4,28 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from combat.models import Entry
-from combat.models.story import ancestry, leaf_of
+from combat.models.story import ancestry, story_entry_of
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.interfaces import GM, SPECTATOR, Change, Changeable, Line, Viewer
 from combat.services.core.resolution import Source
 from combat.services.core.revision import Played, Rerun, check_secrets_kept, rerun
 
-from .orders import Sitting
+from .press import SeatContext
 
 MOST_STEPS_BACK = 2000
 
 
 @dataclass
 class Revision:
-    sitting: Sitting
+    context: SeatContext
 
     @cached_property
     def _story(self) -> list[Entry]:
         """From the line's entry to the latest."""
         found = []
-        for entry in ancestry(self.sitting.running.head):
+        for entry in ancestry(self.context.current.head):
             found.append(entry)
-            if entry.key == self.sitting.console.entry:
+            if entry.key == self.context.console.entry:
                 return found[::-1]
             if len(found) > MOST_STEPS_BACK:
                 raise Refused(
@@ -36,35 +36,35 @@ class Revision:
     @property
     def is_held(self) -> bool:
         """Whether the line is held for review, so that players have never seen it."""
-        return any(each.key == self._story[0].key for each in self.sitting.running.held_entries())
+        return any(each.key == self._story[0].key for each in self.context.current.held_entries())
 
     def _line_of(self, lines: list[Line]) -> Line:
-        if self.sitting.console.line >= len(lines):
+        if self.context.console.line >= len(lines):
             raise Refused("That line is gone.")
-        return lines[self.sitting.console.line]
+        return lines[self.context.console.line]
 
     @cached_property
     def line(self) -> Line:
         return self._line_of(
-            self.sitting.perspective.told(leaf_of(self._story[0], self.sitting.table.ruleset)).lines
+            self.context.perspective.told(story_entry_of(self._story[0], self.context.table.ruleset)).lines
         )
 
     @cached_property
     def changeable(self) -> Changeable:
         """Its words go into the journal, so they have a reference for each NPC."""
-        ruleset = self.sitting.table.ruleset
-        leaf = leaf_of(self._story[0], ruleset)
-        known = self.sitting.running.perspective(SPECTATOR, ruleset).knowledge_to_store(leaf)
-        offered = self._line_of(ruleset.chronicle(leaf.events, known)).changes
-        found = next((each for each in offered if each.key == self.sitting.console.key), None)
+        ruleset = self.context.table.ruleset
+        story_entry = story_entry_of(self._story[0], ruleset)
+        known = self.context.current.perspective(SPECTATOR, ruleset).knowledge_to_store(story_entry)
+        offered = self._line_of(ruleset.chronicle(story_entry.events, known)).changes
+        found = next((each for each in offered if each.key == self.context.console.key), None)
         if found is None:
             raise Refused("That can't be changed on this line.")
         return found
 
     @cached_property
     def change(self) -> Change:
-        what, text = self.changeable, self.sitting.console.value
-        label = self.sitting.perspective.named(what.label)
+        what, text = self.changeable, self.context.console.value
+        label = self.context.perspective.named(what.label)
         if what.options and text not in dict(what.options):
             raise Malformed(f"“{text}” isn't one of the choices for {label}.")
         if what.kind in ("strike", "answer"):
@@ -86,7 +86,7 @@ class Revision:
     @cached_property
     def start(self) -> tuple[Entry, list[Entry]]:
         """The entry to go back to, and those after it."""
-        ruleset, story = self.sitting.table.ruleset, self._story
+        ruleset, story = self.context.table.ruleset, self._story
         earlier = ancestry(story[0])
         next(earlier)
         for entry in earlier:
@@ -96,7 +96,7 @@ class Revision:
         raise Refused("That came with the start of the fight, and can't be changed.")
 
     def run(self, fresh: Source) -> Rerun:
-        table, (base, story) = self.sitting.table, self.start
+        table, (base, story) = self.context.table, self.start
         player = Viewer(plays=frozenset(each.key for each in table.characters))
         history = [
             Played(
@@ -109,8 +109,8 @@ class Revision:
             for entry in story
             if entry.has_command
         ]
-        kept = self.sitting.running.encounter.kept_dice
+        kept = self.context.current.encounter.kept_dice
         run = rerun(table.ruleset, base.read_state(table.ruleset), history, self.change, kept, fresh)
         refused = [played.command for played, _ in run.returned]
-        check_secrets_kept(table.ruleset, self.sitting.running.state, run.state, refused)
+        check_secrets_kept(table.ruleset, self.context.current.state, run.state, refused)
         return run

@@ -1,6 +1,6 @@
 """What one seat has half done at a Cerberus table."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import Declaration
@@ -14,9 +14,9 @@ from combat.services.core.interfaces import Viewer
 _TICKS_KEPT = 3
 
 
-class Desk(Struct, omit_defaults=True):
+class Drafts(Struct, omit_defaults=True):
     tick: int = 0
-    drafts: dict[int, dict[str, Declaration]] = {}
+    boards: dict[int, dict[str, Declaration]] = field(default_factory=dict, name="drafts")
     # By combatant, the ids of this tick's drafted actions. An order names one by id, because places shift.
     action_ids: dict[str, tuple[int, ...]] = {}
     next_action_id: int = 0
@@ -34,11 +34,11 @@ class Desk(Struct, omit_defaults=True):
     # The GM has chosen to see this tick's sealed declarations.
     looking: bool = False
 
-    def cleared_for(self, fight: Fight) -> "Desk":
+    def cleared_for(self, fight: Fight) -> "Drafts":
         if self.tick == fight.tick:
             return self
-        return Desk(
-            fight.tick, {tick: each for tick, each in self.drafts.items() if tick >= fight.tick - _TICKS_KEPT}
+        return Drafts(
+            fight.tick, {tick: each for tick, each in self.boards.items() if tick >= fight.tick - _TICKS_KEPT}
         )
 
     def close_panels(self) -> None:
@@ -53,7 +53,7 @@ class Desk(Struct, omit_defaults=True):
         return undeclared or next((each for each in fight.standing if each.id in viewer.plays), None)
 
     def drafter(self, fight: Fight, who: Combatant, viewer: Viewer) -> Drafter:
-        draft = self.drafts.get(self.tick, {}).get(who.id) or declaration_seen(
+        draft = self.boards.get(self.tick, {}).get(who.id) or declaration_seen(
             fight, who.id, viewer, self.looking
         )
         return Drafter(fight, who, draft or due_releases(fight, who), self.force and viewer.gm)
@@ -81,7 +81,7 @@ class Desk(Struct, omit_defaults=True):
             for who, declaration in returned.items():
                 self.keep(who, declaration)
         else:
-            self.drafts.setdefault(command.tick, {}).update(returned)
+            self.boards.setdefault(command.tick, {}).update(returned)
 
     def ids_of(self, who: str, draft: Declaration) -> tuple[int, ...]:
         """The id of each action in the draft. One that it starts with, like a due release, is negative."""
@@ -93,7 +93,7 @@ class Desk(Struct, omit_defaults=True):
         first_new = self.next_action_id
         self.next_action_id += len(draft.actions) - len(kept_ids)
         self.action_ids[who] = (*kept_ids, *range(first_new, self.next_action_id))
-        self.drafts.setdefault(self.tick, {})[who] = draft
+        self.boards.setdefault(self.tick, {})[who] = draft
         self.filled.discard(who)
 
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from combat.forms.orders import Order, Sitting
+from combat.presses.press import Press, SeatContext
 from combat.services.cerberus.fight import Fight
 from combat.services.core.errors import Refused
 from combat.services.core.storage import digest
@@ -10,31 +10,31 @@ from combat.services.core.storage import digest
 _DIGEST_LENGTH = 8
 
 
-def shown_state(sitting: Sitting) -> dict[str, str]:
+def shown_state(context: SeatContext) -> dict[str, str]:
     """The fields that each order from the seat's boards carries: digests of what the seat can see."""
-    fight: Fight = sitting.running.state
+    fight: Fight = context.current.state
     shown = {
-        "drafts": sitting.desk.drafts.get(fight.tick),
+        "drafts": context.drafts.boards.get(fight.tick),
         "squares_taken": {each.id: each.at for each in fight.standing},
         "speech": fight.declarations.get(fight.speaker),
     }
     return {name: digest(msgspec.json.encode(value))[:_DIGEST_LENGTH] for name, value in shown.items()}
 
 
-def _has_changed(order: Order, sitting: Sitting, name: str) -> bool:
-    return order.text(name) not in ("", shown_state(sitting)[name])
+def _has_changed(press: Press, context: SeatContext, name: str) -> bool:
+    return press.text(name) not in ("", shown_state(context)[name])
 
 
-def check_drafts(order: Order, sitting: Sitting) -> None:
+def check_drafts(press: Press, context: SeatContext) -> None:
     """A page with orders on their way can't know the drafts yet. Those must all be carried out instead."""
-    if not order.after and _has_changed(order, sitting, "drafts"):
+    if not press.after and _has_changed(press, context, "drafts"):
         raise Refused("Nothing is sealed: the board was changed on another screen. Check it.")
 
 
-def check_squares(order: Order, sitting: Sitting) -> None:
-    if _has_changed(order, sitting, "squares_taken"):
+def check_squares(press: Press, context: SeatContext) -> None:
+    if _has_changed(press, context, "squares_taken"):
         raise Refused("Someone has moved since you tapped. Look at the map again.")
 
 
-def missed_speech(order: Order, sitting: Sitting) -> bool:
-    return _has_changed(order, sitting, "speech")
+def missed_speech(press: Press, context: SeatContext) -> bool:
+    return _has_changed(press, context, "speech")

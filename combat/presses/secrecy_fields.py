@@ -4,7 +4,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.scene import LONGEST_NAME
 from combat.services.core.secrecy import Shown, mask_problem
 
-from .orders import Order, Sitting
+from .press import Press, SeatContext
 
 _SECRECY: dict[str, tuple[bool, Shown]] = {
     "open": (False, "band"),
@@ -14,19 +14,19 @@ _SECRECY: dict[str, tuple[bool, Shown]] = {
 }
 
 
-def secrecy(order: Order) -> tuple[bool, Shown]:
+def secrecy(press: Press) -> tuple[bool, Shown]:
     """Whether an NPC's numbers are secret, and what players see of its health if they are."""
-    return order.choice("shows", _SECRECY)
+    return press.choice("shows", _SECRECY)
 
 
-def mask(order: Order, sitting: Sitting) -> str:
+def mask(press: Press, context: SeatContext) -> str:
     """An NPC's new mask, or none. The engine takes any, because a stored fight may hold any."""
     # A player must not learn of names from a refusal.
-    sitting.require_gm()
-    ruleset, state = sitting.table.ruleset, sitting.running.state
-    roster, typed = ruleset.roster(state), order.text("mask", LONGEST_NAME)
+    context.require_gm()
+    ruleset, state = context.table.ruleset, context.current.state
+    roster, typed = ruleset.roster(state), press.text("mask", LONGEST_NAME)
     others = {who: each for who, each in ruleset.secrets(state).items() if who in roster}
-    npc = others.pop(order.text("who"), None)
+    npc = others.pop(press.text("who"), None)
     if problem := mask_problem(typed, (each.name for each in others.values() if not each.mask)):
         raise Refused(problem)
     if npc and npc.mask and not typed:

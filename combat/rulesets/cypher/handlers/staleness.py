@@ -2,7 +2,7 @@
 
 import msgspec
 
-from combat.forms.orders import Order
+from combat.presses.press import Press
 from combat.services.core.errors import Refused
 from combat.services.core.storage import digest
 from combat.services.cypher.card import Card
@@ -21,16 +21,16 @@ def card_version(card: Card) -> str:
     return digest(msgspec.json.encode((card.npcs, card.ruling, len(card.faces))))[:8]
 
 
-def check_shown(order: Order, fight: Fight) -> None:
+def check_shown(press: Press, fight: Fight) -> None:
     """The page names its round (0 between fights), a card's version, and whether an NPC had acted."""
-    if order.name in _OF_A_ROUND and order.text("in_round") not in (
+    if press.name in _OF_A_ROUND and press.text("in_round") not in (
         "",
         str(0 if fight.ended else fight.round),
     ):
         raise Refused("That was meant for another round. The table has moved on.")
-    card = fight.cards.get(order.text("card")) if order.name in _CHANGES_TO_A_CARD else None
-    if card and order.text("card_version") not in ("", card_version(card)):
-        raise Refused(_CHANGES_TO_A_CARD[order.name])
-    npc = fight.npcs.get(order.text("who")) if order.name == "assail" else None
-    if npc and npc.acted and order.text("acted") == "0":
+    card = fight.cards.get(press.text("card")) if press.name in _CHANGES_TO_A_CARD else None
+    if card and press.text("card_version") not in ("", card_version(card)):
+        raise Refused(_CHANGES_TO_A_CARD[press.name])
+    npc = fight.npcs.get(press.text("who")) if press.name == "assail" else None
+    if npc and npc.acted and press.text("acted") == "0":
         raise Refused(f"{npc.sheet.name} has acted since. Press again for another attack.")

@@ -6,7 +6,7 @@ from msgspec import Struct
 SECONDS_IN = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
-class Console(Struct, omit_defaults=True):
+class DashboardState(Struct, omit_defaults=True):
     dashboard: bool = False
     # The combatant who is open on the dashboard.
     inspecting: str = ""

@@ -16,7 +16,7 @@ import msgspec
 from accounts.models import Seat
 from combat.models import Writing
 from combat.models.perspective import SOMEONE, Perspective
-from combat.models.table import Running, Table
+from combat.models.table import CurrentFight, Table
 from combat.services.core.errors import Forbidden, Malformed, Refused
 from combat.services.core.grid.geometry import Corner, Square
 from combat.services.core.grid.terrain import LARGEST_SIDE, parse_squares
@@ -25,10 +25,10 @@ from combat.services.core.scene import clean_text
 from combat.services.core.secrecy import unmasked
 from combat.services.core.storage import digest
 
-from .console import Console
+from .dashboard_state import DashboardState
 
-LARGEST_ORDER = 64 * 1024
-ORDER_ID = re.compile(r"[A-Za-z0-9_-]{8,40}")
+LARGEST_PRESS = 64 * 1024
+PRESS_ID = re.compile(r"[A-Za-z0-9_-]{8,40}")
 
 _HUNDREDTHS = 100
 _DELIVERY_FIELDS = ("id", "after", "waits_for", "mark")
@@ -36,7 +36,7 @@ _DELIVERY_FIELDS = ("id", "after", "waits_for", "mark")
 T = TypeVar("T")
 
 
-class Order:
+class Press:
     """A button's value is a name and a query, such as `aim?action=1`, and its query overrides the form.
 
     `after` lists the page's orders that were unanswered when this one was given, oldest first.
@@ -47,7 +47,7 @@ class Order:
         self.name, _, query = fields.get("op", "").partition("?")
         self._fields = {**fields, **dict(parse_qsl(query, keep_blank_values=True))}
         self.id = self._fields.get("id", "")
-        if not ORDER_ID.fullmatch(self.id):
+        if not PRESS_ID.fullmatch(self.id):
             raise Malformed("The page sent an order with no id. Reload it.")
         self.after, self.waits_for = self.several("after"), self.text("waits_for")
 
@@ -112,33 +112,33 @@ class Order:
 
 
 @dataclass
-class Sitting:
+class SeatContext:
     """One seat at a running fight, with its desk: the drafts and open panels that are its alone."""
 
     table: Table
-    running: Running
+    current: CurrentFight
     seat: Seat
     viewer: Viewer
-    desk: Any
-    console: Console
+    drafts: Any
+    console: DashboardState
 
     @classmethod
-    def at(cls, table: Table, running: Running, seat: Seat) -> "Sitting":
-        forms, row = forms_of(table), running.desks.get(seat.pk)
-        desk = msgspec.json.decode(bytes(row.data) if row else b"{}", type=forms.Desk)
+    def at(cls, table: Table, current: CurrentFight, seat: Seat) -> "SeatContext":
+        forms, row = forms_of(table), current.drafts.get(seat.pk)
+        drafts = msgspec.json.decode(bytes(row.data) if row else b"{}", type=forms.Drafts)
         viewer = table.viewer(seat)
-        running = running.seen_by(viewer, table.ruleset)
-        console = msgspec.convert(row.console, Console) if row and viewer.gm else Console()
-        return cls(table, running, seat, viewer, desk.cleared_for(running.state), console)
+        current = current.seen_by(viewer, table.ruleset)
+        console = msgspec.convert(row.console, DashboardState) if row and viewer.gm else DashboardState()
+        return cls(table, current, seat, viewer, drafts.cleared_for(current.state), console)
 
     @cached_property
     def perspective(self) -> Perspective:
-        return self.running.perspective(self.viewer, self.table.ruleset)
+        return self.current.perspective(self.viewer, self.table.ruleset)
 
     @cached_property
     def named_state(self) -> Any:
         """The state to draw from. A GM's has no masks, so that their pages call everyone by one name."""
-        ruleset, state, secrets = self.table.ruleset, self.running.state, self.perspective.present
+        ruleset, state, secrets = self.table.ruleset, self.current.state, self.perspective.present
         masked = self.viewer.gm and any(each.mask for each in secrets.values())
         return ruleset.with_secrets(state, unmasked(secrets)) if masked else state
 
@@ -150,13 +150,13 @@ class Sitting:
         """Unsaved. `voice` is a character's id, or empty for the seat's own voice."""
         name, speaker = "The GM" if self.seat.is_gm else self.seat.name, ""
         if voice:
-            name = self.table.ruleset.roster(self.running.state).get(voice, "")
+            name = self.table.ruleset.roster(self.current.state).get(voice, "")
             if not (name and self.viewer.may_act_for(voice)):
                 raise Forbidden("That isn't your character.")
             if (secrecy := self.perspective.present[voice]).npc:
                 name, speaker = SOMEONE if secrecy.hidden else secrecy.mask or secrecy.name, voice
         by_gm = self.seat.is_gm and not voice
-        encounter, seat = self.running.encounter, self.seat
+        encounter, seat = self.current.encounter, self.seat
         return Writing(
             encounter=encounter,
             kind=kind,
@@ -171,18 +171,18 @@ class Sitting:
         )
 
     def token_of(self, key: str) -> str:
-        return next((each.token for each in self.running.awaiting if each.key == key), "")
+        return next((each.token for each in self.current.awaiting if each.key == key), "")
 
-    def awaited_key(self, order: Order) -> str:
-        token = order.text("token")
-        key = next((each.key for each in self.running.awaiting if each.token == token), None)
+    def awaited_key(self, press: Press) -> str:
+        token = press.text("token")
+        key = next((each.key for each in self.current.awaiting if each.token == token), None)
         if key is None:
             raise Refused("That question has been answered already.")
         return key
 
 
 @dataclass
-class Intent:
+class HandlerResult:
     """What an order comes to, besides its changes to the desk."""
 
     command: Any = None
@@ -194,21 +194,21 @@ class Intent:
     uses_drafts: bool = False
 
 
-Handler = Callable[[Order, Sitting], Intent]
+Handler = Callable[[Press, SeatContext], HandlerResult]
 
 
-def commanding(make: Callable[[Order], Any]) -> Handler:
+def commanding(make: Callable[[Press], Any]) -> Handler:
     """For an order that is simply a command."""
-    return lambda order, sitting: Intent(make(order))
+    return lambda press, context: HandlerResult(make(press))
 
 
 class RulesetForms(Protocol):
     """What the module `combat.forms.<ruleset>` holds."""
 
     # Has cleared_for(state), take_up(who, anchor) and take_back(command).
-    Desk: Any
+    Drafts: Any
 
-    def read(self, order: Order, sitting: Sitting) -> Intent: ...
+    def read(self, press: Press, context: SeatContext) -> HandlerResult: ...
 
 
 def short_id() -> str:
@@ -218,12 +218,12 @@ def short_id() -> str:
 
 @cache
 def _forms_for(ruleset: str) -> RulesetForms:
-    return cast(RulesetForms, import_module(f"combat.rulesets.{ruleset}.actions"))
+    return cast(RulesetForms, import_module(f"combat.rulesets.{ruleset}.handlers"))
 
 
 def forms_of(table: Table) -> RulesetForms:
     return _forms_for(table.ruleset.name)
 
 
-def unknown(order: Order) -> Malformed:
-    return Malformed(f"The table knows no order “{order.name[:40]}”. Reload the page.")
+def unknown(press: Press) -> Malformed:
+    return Malformed(f"The table knows no order “{press.name[:40]}”. Reload the page.")

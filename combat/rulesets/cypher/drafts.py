@@ -8,7 +8,7 @@ from combat.services.cypher.defaults import usual_check
 from combat.services.cypher.fight import Fight
 
 
-class Desk(Struct, omit_defaults=True):
+class Drafts(Struct, omit_defaults=True):
     # The PC or NPC whose actions are showing, and which of them is open.
     focus: str = ""
     panel: str = ""
@@ -19,7 +19,7 @@ class Desk(Struct, omit_defaults=True):
     # By card.
     checks: dict[str, Check] = {}
 
-    def cleared_for(self, fight: Fight) -> "Desk":
+    def cleared_for(self, fight: Fight) -> "Drafts":
         self.checks = {card: check for card, check in self.checks.items() if card in fight.cards}
         return self
 

@@ -1,0 +1,120 @@
+"""The orders of the GM's dashboard."""
+
+from typing import get_args
+
+from combat.models import RulebookEntry
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
+from combat.presses.secrecy_fields import mask, secrecy
+from combat.services.cerberus import commands
+from combat.services.cerberus.adjustments import limit_of, value_of
+from combat.services.cerberus.effects import CHANGES, Effect
+from combat.services.cerberus.fight import Fight
+from combat.services.core.errors import Malformed, Refused
+from combat.services.core.scene import convert
+
+
+def _number(press: Press, context: SeatContext) -> HandlerResult:
+    who = context.current.state.find(press.text("who"))
+    number = press.choice("number", {name: name for name in get_args(commands.Number)})
+    label = f"{who.name}'s {number.replace('_', ' ')}"
+    return HandlerResult(
+        commands.SetNumber(
+            who.id, number, press.setting("value", value_of(who, number), limit_of(number), label)
+        )
+    )
+
+
+def _condition(press: Press) -> commands.AddCondition:
+    if not press.text("name"):
+        raise Malformed("Name the condition.")
+    effect = Effect(
+        press.text("name", 80),
+        **{name: press.number(name, -1000, 1000, default=0) for name in CHANGES},
+        harms=press.text("harms"),
+        heals=press.text("heals"),
+        forbids_acting=press.flag("forbids_acting"),
+        forbids_moving=press.flag("forbids_moving"),
+        ticks=press.optional_number("ticks", 1, 100_000),
+    )
+    effect.check("")
+    return commands.AddCondition(press.text("who"), effect)
+
+
+def _known_condition(press: Press, context: SeatContext) -> HandlerResult:
+    known = context.table.campaign.rulebook.filter(
+        kind=RulebookEntry.Kind.CONDITION, name=press.text("name")
+    ).first()
+    if known is None:
+        raise Refused("The rulebook has no such condition.")
+    return HandlerResult(commands.AddCondition(press.text("who"), convert(known.data, Effect, [])))
+
+
+def _casting(press: Press, context: SeatContext) -> HandlerResult:
+    who, key = context.current.state.find(press.text("who")), press.text("key")
+    if key and all(each.key != key for each in who.casting):
+        raise Refused("That spell is over already.")
+    damage = None if press.flag("end") else press.number("damage", 0, 10**6, default=0)
+    ticks = press.number("ticks", 0, 1000, "Ticks until it is due", default=1)
+    return HandlerResult(commands.SetCasting(who.id, key or short_id(), press.text("spell"), ticks, damage))
+
+
+def _wall(press: Press) -> commands.AddWall:
+    ends = press.squares()
+    if len(ends) != 2:
+        raise Malformed("Name two squares, like C4 to C9. The wall joins their top left corners.")
+    return commands.AddWall(short_id(), (ends[0], ends[1]))
+
+
+def _order(press: Press, context: SeatContext) -> HandlerResult:
+    fight: Fight = context.current.state
+    if not press.text("who"):
+        return HandlerResult(commands.SetOrder(()))
+    who = fight.find(press.text("who")).id
+    ranks = list(dict.fromkeys((*fight.order, *(each.id for each in fight.standing), who)))
+    ahead_of = press.text("ahead_of")
+    if ahead_of not in ranks[: ranks.index(who)]:
+        raise Refused("The order of play has changed since. Look at the new one.")
+    ranks.remove(who)
+    ranks.insert(ranks.index(ahead_of), who)
+    return HandlerResult(commands.SetOrder(tuple(ranks)))
+
+
+def _deal(press: Press) -> commands.Deal:
+    who = tuple(press.several("ticked"))
+    return commands.Deal(
+        short_id(), who, press.text("amount"), press.flag("heals"), not press.flag("pierces")
+    )
+
+
+def _call(press: Press) -> commands.CallRoll:
+    return commands.CallRoll(
+        short_id(),
+        tuple(press.several("ticked")),
+        press.text("what", 80) or "a Save",
+        press.text("dice") or "d20",
+        press.choice("add", {name: name for name in get_args(commands.Added)}),
+        press.optional_number("against", -1000, 1000, "The number to reach"),
+        press.flag("secret"),
+        asks=True,
+    )
+
+
+HANDLERS: dict[str, Handler] = {
+    "number": _number,
+    "order": _order,
+    "condition": commanding(_condition),
+    "casting": _casting,
+    "door": commanding(lambda press: commands.SetDoor(press.number("door", 0, 10**4), press.flag("on"))),
+    "provoke": commanding(lambda press: commands.Provoke(press.text("who"), press.text("mover"))),
+    "known_condition": _known_condition,
+    "wall": commanding(_wall),
+    "deal": commanding(_deal),
+    "call": commanding(_call),
+    "place": commanding(lambda press: commands.Place(press.text("who"), press.squares()[0])),
+    "uncondition": commanding(lambda press: commands.RemoveCondition(press.text("who"), press.text("name"))),
+    "secrecy": commanding(lambda press: commands.SetSecret(press.text("who"), *secrecy(press))),
+    "mask": lambda press, context: HandlerResult(commands.Mask(press.text("who"), mask(press, context))),
+    "hide": commanding(lambda press: commands.Hide(press.text("who"), press.flag("on"))),
+    "real_dice": commanding(lambda press: commands.AllowRealDice(press.text("who"), press.flag("on"))),
+    "dismiss": commanding(lambda press: commands.Remove(press.text("who"))),
+}

@@ -1,0 +1,257 @@
+"""Orders that fill in, seal or take back one combatant's board."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from combat.presses.press import HandlerResult, Press, SeatContext
+from combat.rulesets.cerberus.drafts import Drafts, is_sealed
+from combat.services.cerberus import commands
+from combat.services.cerberus.declaration import LONGEST_TEXT, Action, Declaration, Move
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.legality import action_problem
+from combat.services.cerberus.plan import Plan
+from combat.services.cerberus.view import declaration_seen
+from combat.services.core.errors import Forbidden, Refused
+from combat.services.core.grid.geometry import Corner, Square
+from combat.services.core.grid.terrain import MOST_DOORS, square_name
+
+from .staleness import check_drafts, check_squares, missed_speech
+
+
+def standing_at(fight: Fight, square: Square) -> Combatant | None:
+    return next((each for each in fight.standing if each.at == square), None)
+
+
+class _Editor:
+    def __init__(self, press: Press, context: SeatContext) -> None:
+        self.press, self.context, self.viewer = press, context, context.viewer
+        self.fight: Fight = context.current.state
+        self.drafts: Drafts = context.drafts
+        if not self.viewer.may_act_for(press.text("who")):
+            raise Forbidden("That isn't your character.")
+        self.who = self.fight.find(press.text("who"))
+        self._read_draft()
+
+    def _read_draft(self) -> None:
+        self.drafter = self.drafts.drafter(self.fight, self.who, self.viewer)
+        self.draft = self.drafter.draft
+        self.ids = self.drafts.ids_of(self.who.id, self.draft)
+
+    def keep(self, draft: Declaration, notice: str = "") -> HandlerResult:
+        """For a draft that has the old one's actions in their places, and perhaps more after them."""
+        self.drafts.keep(self.who.id, draft, self.ids[: len(draft.actions)])
+        self.drafts.close_panels()
+        return HandlerResult(notice=notice)
+
+    def _index(self) -> int:
+        """The place on the board of the action that the order names."""
+        action = self.press.number("action", -(10**9), 10**9)
+        if action not in self.ids:
+            raise Refused("That action is off the board already.")
+        return self.ids.index(action)
+
+    def focus(self) -> HandlerResult:
+        self.drafts.close_panels()
+        self.drafts.force = False
+        return HandlerResult()
+
+    def panel(self) -> HandlerResult:
+        self.drafts.close_panels()
+        self.drafts.picking = self.press.flag("picking")
+        self.drafts.extending = self.press.flag("extending")
+        self.drafts.moving = self.press.flag("moving")
+        return HandlerResult()
+
+    def force(self) -> HandlerResult:
+        self.drafts.force = self.viewer.gm and self.press.flag("on")
+        return HandlerResult()
+
+    def add(self) -> HandlerResult:
+        press = self.press
+        actions = {
+            "attack": Action("attack", press.text("target"), press.text("weapon")),
+            "cast": Action("cast", spell=press.text("spell"), quickened=press.flag("quickened")),
+            "release": Action("release", spell=press.text("spell")),
+            "use": Action("use", trait=press.text("trait")),
+            "door": Action("general", door=press.number("door", 0, MOST_DOORS, default=0)),
+            "general": Action(
+                "general", text=press.text("text", LONGEST_TEXT), hinders=press.text("hinders")
+            ),
+        }
+        handled = self.keep(self.drafter.take(self.drafter.offer(press.choice("do", actions))))
+        spell = self.who.sheet.spell(press.text("spell"))
+        if spell and spell.effect == "narrated" and press.choice("do", actions).releases:
+            self.drafts.aiming = len(self.draft.actions)
+        return handled
+
+    def remove(self) -> HandlerResult:
+        index, actions = self._index(), self.draft.actions
+        self.ids = self.ids[:index] + self.ids[index + 1 :]
+        return self.keep(replace(self.draft, actions=actions[:index] + actions[index + 1 :]))
+
+    def aim(self) -> HandlerResult:
+        self.drafts.close_panels()
+        self.drafts.aiming = self._index()
+        return HandlerResult()
+
+    def _aim_at(self, index: int, **aim: Any) -> HandlerResult:
+        actions = list(self.draft.actions)
+        actions[index] = replace(actions[index], **aim)
+        draft = replace(self.draft, actions=tuple(actions))
+        plan = Plan(self.fight, self.who, draft)
+        problem = action_problem(self.fight, plan, plan.deeds[index])
+        if problem and not (problem.forceable and self.drafter.force):
+            raise Refused(problem.text)
+        return self.keep(draft)
+
+    def target(self) -> HandlerResult:
+        target, hinders = self.press.text("target"), self.press.flag("hinders")
+        if target:
+            self.fight.find(target)
+        text = self.press.text("text", LONGEST_TEXT)
+        return self._aim_at(self._index(), target=target, hinders=target if hinders else "", text=text)
+
+    def catch(self) -> HandlerResult:
+        return self._aim_at(
+            self._index(), at=self.who.at, caught=tuple(dict.fromkeys(self.press.several("caught")))
+        )
+
+    def _point(self, square: Square, corner: Corner) -> HandlerResult:
+        fight, index = self.fight, self.drafts.aimed(self.drafter)
+        effect = "" if index is None else self.drafter.plan.deeds[index].effect
+        if not (
+            fight.terrain.value.holds_corner(corner)
+            if effect == "wall"
+            else fight.terrain.value.holds(square)
+        ):
+            raise Refused("That is off the map.")
+        if not fight.mapped:
+            raise Refused("This fight has no map.")
+        other = standing_at(fight, square)
+        if index is None:
+            if other and other.opposes(self.who):
+                return self.keep(*self.drafter.go_for(other))
+            return self.keep(*self.drafter.walk_to(square, self.drafts.extending))
+        if effect == "area":
+            return self._aim_at(index, at=square)
+        if effect == "wall":
+            if self.drafts.corner and self.drafts.corner != corner:
+                return self._aim_at(index, wall=(self.drafts.corner, corner))
+            self.drafts.aiming, self.drafts.corner = index, None if self.drafts.corner else corner
+            return HandlerResult()
+        other = other or next((each for each in fight.combatants.values() if each.at == square), None)
+        if not other:
+            raise Refused(f"Nobody is at {square_name(square)}. Tap a token, or pick a name.")
+        return self._aim_at(index, target=other.id, hinders="")
+
+    def tap(self) -> HandlerResult:
+        check_squares(self.press, self.context)
+        return self._point(*self.press.tapped())
+
+    def typed(self) -> HandlerResult:
+        """The map is never required: squares can be named instead, several for a wall or a winding path."""
+        if self.press.flag("moving"):
+            self.drafts.aiming, self.drafts.moving = None, True
+        handled, aiming = HandlerResult(), self.drafts.aimed(self.drafter) is not None
+        self.drafts.corner = None
+        for number, square in enumerate(self.press.squares()[: 2 if aiming else None]):
+            self._read_draft()
+            self.drafts.extending |= bool(number) and not aiming
+            handled = self._point(square, square)
+        return handled
+
+    def when(self) -> HandlerResult:
+        move = self.draft.move
+        return self.keep(
+            replace(
+                self.draft, move=move and Move(move.path, "after" if self.press.flag("after") else "before")
+            )
+        )
+
+    def stay(self) -> HandlerResult:
+        return self.keep(replace(self.draft, move=None))
+
+    def safe(self) -> HandlerResult:
+        way = self.drafter.safe_way(self.viewer)
+        if not (way and self.draft.move):
+            raise Refused("There is no safe way there.")
+        return self.keep(replace(self.draft, move=Move(way, self.draft.move.when)))
+
+    def yields(self) -> HandlerResult:
+        return self.keep(replace(self.draft, yields=self.press.flag("on")))
+
+    def repeat(self) -> HandlerResult:
+        draft = self.drafter.repeated()
+        if not draft:
+            raise Refused("None of last tick's attacks can be made now.")
+        self.ids = ()
+        return self.keep(draft)
+
+    def declare(self) -> HandlerResult:
+        check_drafts(self.press, self.context)
+        if self.press.flag("hold"):
+            # The button said Hold, whatever has reached the board since the page was drawn.
+            self.draft = replace(self.draft, actions=(), move=None)
+        self.keep(self.draft)
+        command = commands.Declare(
+            self.fight.tick,
+            self.who.id,
+            self.draft,
+            open=self.press.flag("open"),
+            force=self.drafter.force,
+            missed_speech=missed_speech(self.press, self.context),
+        )
+        self.drafts.focus, self.drafts.force = "", False
+        return HandlerResult(command, uses_drafts=True)
+
+    def change(self) -> HandlerResult:
+        self.keep(declaration_seen(self.fight, self.who.id, self.viewer, self.drafts.looking) or self.draft)
+        return HandlerResult(commands.Withdraw(self.fight.tick, self.who.id))
+
+
+HANDLERS: dict[str, Callable[[_Editor], HandlerResult]] = {
+    method.__name__: method
+    for method in (
+        *(
+            _Editor.focus,
+            _Editor.panel,
+            _Editor.force,
+            _Editor.add,
+            _Editor.remove,
+            _Editor.aim,
+            _Editor.target,
+            _Editor.catch,
+        ),
+        *(
+            _Editor.tap,
+            _Editor.typed,
+            _Editor.when,
+            _Editor.stay,
+            _Editor.safe,
+            _Editor.yields,
+            _Editor.repeat,
+        ),
+        *(_Editor.declare, _Editor.change),
+    )
+}
+
+
+def check_tick(press: Press, fight: Fight, also_while_resolving: bool = False) -> None:
+    if fight.ended:
+        raise Refused("This fight is over.")
+    if press.text("tick") != str(fight.tick) or (fight.open and not also_while_resolving):
+        raise Refused("Too late: that tick has been resolved.")
+
+
+def read(press: Press, context: SeatContext) -> HandlerResult:
+    editor = _Editor(press, context)
+    check_tick(press, editor.fight)
+    who = editor.who
+    if is_sealed(editor.fight, who.id) and press.name not in ("focus", "change"):
+        raise Refused(f"{who.name} has declared already.")
+    if not who.standing:
+        raise Refused(f"{who.name} is down, and can only hold.")
+    editor.drafts.focus = who.id
+    return HANDLERS[press.name](editor)

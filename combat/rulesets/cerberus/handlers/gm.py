@@ -1,0 +1,150 @@
+"""Orders that are the GM's alone."""
+
+from msgspec.structs import replace
+
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding
+from combat.rulesets.cerberus.drafts import Drafts, is_sealed
+from combat.services.cerberus import commands
+from combat.services.cerberus.bots.tactical_bot import Tactician, in_turn
+from combat.services.cerberus.declaration import HOLD, Declaration
+from combat.services.cerberus.drafting import Drafter, due_releases
+from combat.services.cerberus.fight import Combatant, Fight
+from combat.services.cerberus.legality import problems
+from combat.services.cerberus.plan import Plan
+from combat.services.cerberus.sheet import MOST_HP
+from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.core.errors import Refused
+from combat.services.core.working import listed
+
+from .board import check_tick
+from .staleness import check_drafts, missed_speech
+
+_COVERS: dict[str, commands.Cover | None] = {"": None, "none": "none", "light": "light", "total": "total"}
+
+
+def _own_undeclared(context: SeatContext) -> list[Combatant]:
+    fight: Fight = context.current.state
+    own = (each for each in fight.present if each.standing and each.id in context.viewer.plays)
+    return [each for each in own if not is_sealed(fight, each.id)]
+
+
+def _fill(press: Press, context: SeatContext) -> HandlerResult:
+    """Drafts for those ticked, or with none ticked for all who aren't hidden. One made by hand is kept."""
+    fight: Fight = context.current.state
+    drafts: Drafts = context.drafts
+    check_tick(press, fight)
+    ticked, crowded, tactician = press.several("group"), fight.copy(), Tactician(fight)
+
+    def reserve_square(who: Combatant, draft: Declaration) -> None:
+        if draft.path:
+            # A stand-in keeps the next who repeats from picking the same square.
+            crowded.combatants[f"{who.id}+"] = replace(who, id=f"{who.id}+", at=draft.path[-1], hidden=False)
+
+    wanted, kept = [], []
+    for who in _own_undeclared(context):
+        draft = drafts.drafter(fight, who, context.viewer).draft
+        chosen = who.id in ticked or not (ticked or who.hidden)
+        if chosen and (who.id in drafts.filled or draft == due_releases(fight, who)):
+            wanted.append(who)
+            continue
+        if chosen:
+            kept.append(who.name)
+        if not (draft.holds or problems(fight, Plan(fight, who, draft))):
+            tactician.note(who, draft)
+            reserve_square(who, draft)
+    for who in in_turn(wanted):
+        if press.flag("repeat"):
+            draft = Drafter(crowded, who, HOLD).repeated() or due_releases(fight, who)
+        else:
+            draft = tactician.draft(who)
+        drafts.keep(who.id, draft)
+        drafts.filled.add(who.id)
+        reserve_square(who, draft)
+    drafts.close_panels()
+    return HandlerResult(notice=f"What you drafted for {listed(kept)} is kept." if kept else "")
+
+
+def _npc_orders(press: Press, context: SeatContext) -> HandlerResult:
+    npcs = tuple(
+        each.id for each in context.current.state.present if each.npc and each.id in context.viewer.plays
+    )
+    return HandlerResult(commands.SetOrders(npcs, FIGHT_ON if press.flag("on") else Orders()))
+
+
+def _own_drafts(press: Press, context: SeatContext) -> dict[str, Declaration]:
+    fight: Fight = context.current.state
+    drafts: Drafts = context.drafts
+    check_tick(press, fight)
+    check_drafts(press, context)
+    declarations = {}
+    for who in _own_undeclared(context):
+        drafter = drafts.drafter(fight, who, context.viewer)
+        if found := problems(fight, drafter.plan):
+            raise Refused(f"{who.name}: {found[0].text}")
+        declarations[who.id] = drafter.draft
+    drafts.close_panels()
+    drafts.focus = ""
+    return declarations
+
+
+def _seal_all(press: Press, context: SeatContext) -> HandlerResult:
+    declarations = _own_drafts(press, context)
+    if not declarations:
+        raise Refused("They have all declared already.")
+    command = commands.DeclareAll(context.current.state.tick, declarations, missed_speech(press, context))
+    return HandlerResult(command, uses_drafts=True)
+
+
+def _resolve(press: Press, context: SeatContext) -> HandlerResult:
+    fight: Fight = context.current.state
+    declarations, seen_sealed = _own_drafts(press, context), press.several("sealed")
+    if unsealed := [
+        each.name for each in fight.standing if each.id in seen_sealed and each.id not in fight.declarations
+    ]:
+        raise Refused(
+            f"{listed(unsealed)} took a declaration back just now, and would hold. Nothing is resolved."
+        )
+    return HandlerResult(commands.Resolve(fight.tick, declarations), uses_drafts=True)
+
+
+def _look(press: Press, context: SeatContext) -> HandlerResult:
+    context.drafts.looking = press.flag("on")
+    return HandlerResult()
+
+
+def _set_hp(press: Press, context: SeatContext) -> HandlerResult:
+    who = context.current.state.find(press.text("who"))
+    most = MOST_HP if who.npc else who.sheet.hp
+    return HandlerResult(commands.SetHP(who.id, press.setting("hp", who.hp, most, f"{who.name}'s HP")))
+
+
+def _set_max_hp(press: Press, context: SeatContext) -> HandlerResult:
+    who = context.current.state.find(press.text("who"))
+    return HandlerResult(
+        commands.SetMaxHP(who.id, press.setting("hp", who.sheet.hp, MOST_HP, f"{who.name}'s maximum HP"))
+    )
+
+
+HANDLERS: dict[str, Handler] = {
+    "seal_all": _seal_all,
+    "resolve": _resolve,
+    "look": _look,
+    "fill": _fill,
+    "npc_orders": _npc_orders,
+    "hp": _set_hp,
+    "max_hp": _set_max_hp,
+    "cover": commanding(lambda press: commands.PinCover(press.text("who"), press.choice("cover", _COVERS))),
+    "secret": commanding(lambda press: commands.SetSecret(press.text("who"), press.flag("on"))),
+    "roller": commanding(
+        lambda press: commands.SetRoller(
+            press.text("who"), press.choice("rolls", {"": None, "yes": True, "no": False})
+        )
+    ),
+    "speaker": commanding(lambda press: commands.NameSpeaker(press.text("who"))),
+    "unwall": commanding(lambda press: commands.RemoveWall(press.text("wall"))),
+    "pace": commanding(lambda press: commands.SetPace(press.flag("waive_pauses"), press.flag("wait_for_gm"))),
+    "unstick": commanding(
+        lambda press: commands.Unstick(press.number("tick", 1, 10**9), press.flag("rerun"))
+    ),
+    "end": commanding(lambda press: commands.End()),
+}

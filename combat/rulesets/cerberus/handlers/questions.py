@@ -1,0 +1,42 @@
+"""Answering the question at which a tick waits, or that of a called roll."""
+
+from combat.presses.press import HandlerResult, Press, SeatContext
+from combat.services.cerberus import called_rolls, commands
+from combat.services.cerberus.declaration import LONGEST_TEXT
+from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.standing_orders import Orders
+from combat.services.cerberus.targeting import follow_choice
+from combat.services.core.errors import Forbidden, Refused
+from combat.services.core.scene import convert
+
+from .board import standing_at
+
+
+def answer(press: Press, context: SeatContext) -> HandlerResult:
+    key = context.awaited_key(press)
+    if called := called_rolls.prompts(context.current.state).get(key):
+        return HandlerResult(commands.ThrowCalled(called.who, key, press.text("choice", 5000)))
+    choice = _tapped_choice(press, context) if press.name == "tap" else press.text("choice", 5000)
+    return HandlerResult(commands.Answer(key, choice, press.text("note", LONGEST_TEXT)))
+
+
+def leave_orders(press: Press, context: SeatContext) -> HandlerResult:
+    if not context.viewer.may_act_for(press.text("who")):
+        raise Forbidden("That isn't your character.")
+    chosen = {name: press.text(name) or "ask" for name in ("melee", "ranged", "opportunity", "lost")}
+    orders = convert({**chosen, "ask_first": press.flag("ask_first")}, Orders, [])
+    return HandlerResult(commands.SetOrders((press.text("who"),), orders))
+
+
+def _tapped_choice(press: Press, context: SeatContext) -> str:
+    """When a target is gone, a tap picks another foe, or the square to follow to."""
+    fight: Fight = context.current.state
+    if not fight.open or not context.viewer.may_act_for(fight.open.prompt.who):
+        raise Forbidden("That question isn't yours to answer.")
+    square = press.square()
+    if other := standing_at(fight, square):
+        return f"target {other.id}"
+    way = fight.walker(fight.combatants[fight.open.prompt.who]).shortest(lambda end: end == square)
+    if not way:
+        raise Refused("There is no way through to that square.")
+    return follow_choice(way)

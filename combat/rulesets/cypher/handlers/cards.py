@@ -1,0 +1,113 @@
+"""Orders that move an open card on."""
+
+from combat.presses.press import HandlerResult, Press, SeatContext
+from combat.services.core.errors import Forbidden
+from combat.services.core.interfaces import SPECTATOR
+from combat.services.core.knowledge import knowledge_of
+from combat.services.core.secrecy import as_references
+from combat.services.cypher import commands
+from combat.services.cypher.card import Card, Check, Choices
+from combat.services.cypher.fight import Fight
+from combat.services.cypher.narration.cards import card_title
+from combat.services.cypher.secrecy import secrets
+from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
+
+from .fields import narration
+
+
+def _own_card(press: Press, context: SeatContext) -> Card:
+    fight: Fight = context.current.state
+    card = fight.card(press.text("card"))
+    if not context.viewer.may_act_for(card.who):
+        raise Forbidden("That isn't your character.")
+    return card
+
+
+def _face(press: Press) -> int | None:
+    return press.optional_number("face", 1, 20, "A d20")
+
+
+def check_of(press: Press, shown: Check | None = None) -> Check:
+    """An order that names no skill comes without the form, and goes by what the form has `shown`."""
+    start = shown if shown and not press.text("skill") else Check()
+    return Check(
+        press.choice("skill", {"": start.skill, **{str(skill): skill for skill in SKILL_STEPS}}),
+        press.number("assets", 0, 100, default=start.assets),
+        press.number("eased", -100, 100, default=start.eased),
+        press.number("bonus", -100, 100, default=start.bonus),
+        press.number("effort", 0, 100, default=start.effort),
+        press.number("damage_effort", 0, 100, "Effort for damage", default=start.damage_effort),
+    )
+
+
+def _weigh(press: Press, context: SeatContext) -> HandlerResult:
+    """The form sends itself on each change, and gets its numbers back."""
+    context.drafts.checks[_own_card(press, context).id] = check_of(press)
+    return HandlerResult()
+
+
+def _roll(press: Press, context: SeatContext) -> HandlerResult:
+    card = _own_card(press, context)
+    check = check_of(press, context.drafts.check_for(context.current.state, card))
+    return HandlerResult(commands.Roll(card.id, check, _face(press)))
+
+
+def _reroll(press: Press, context: SeatContext) -> HandlerResult:
+    """Whoever pays for another's real die leaves its throw to them."""
+    fight: Fight = context.current.state
+    card, viewer, face = fight.card(press.text("card")), context.viewer, _face(press)
+    payer, seen = press.text("payer"), press.number("seen", 0, 10**6)
+    throws = card.who in viewer.plays or (viewer.gm and (face is not None or context.drafts.held == card.id))
+    if fight.pcs[card.who].real_dice and not throws:
+        return HandlerResult(commands.OfferReroll(card.id, payer, seen))
+    return HandlerResult(commands.Reroll(card.id, payer, seen, face))
+
+
+def _accept(press: Press, context: SeatContext) -> HandlerResult:
+    card = _own_card(press, context)
+    choices = Choices(
+        press.text("own_effect", 80) or press.text("effect", 80),
+        press.text("convert", 80),
+        press.choice("finish", {"": "", "kill": "kill", "incapacitate": "incapacitate"}),
+        press.flag("await_intrusion"),
+    )
+    title = card_title(card, knowledge_of(as_references(secrets(context.current.state)), SPECTATOR))
+    return HandlerResult(
+        commands.Accept(card.id, choices), writing=narration(press, context, card.who, card.id, title)
+    )
+
+
+def _share(press: Press, context: SeatContext) -> HandlerResult:
+    card = _own_card(press, context)
+    if press.flag("step_up"):
+        return HandlerResult(commands.Share(card.id, step_up=True))
+    return HandlerResult(
+        commands.Share(card.id, Edge(*(press.number(stat, 0, MOST_POINTS, default=0) for stat in STATS)))
+    )
+
+
+def _settle(press: Press, context: SeatContext) -> HandlerResult:
+    card = _own_card(press, context)
+    command = commands.Settle(card.id, press.flag("taken"), press.text("share_with"))
+    return HandlerResult(command, writing=narration(press, context, "", card.id))
+
+
+def _retarget(press: Press, context: SeatContext) -> HandlerResult:
+    card = _own_card(press, context)
+    return HandlerResult(commands.Retarget(card.id, tuple(press.several("target")), press.flag("force")))
+
+
+def _withdraw(press: Press, context: SeatContext) -> HandlerResult:
+    return HandlerResult(commands.Withdraw(_own_card(press, context).id))
+
+
+HANDLERS = {
+    "weigh": _weigh,
+    "roll": _roll,
+    "reroll": _reroll,
+    "accept": _accept,
+    "share": _share,
+    "settle": _settle,
+    "retarget": _retarget,
+    "withdraw": _withdraw,
+}

@@ -1,0 +1,33 @@
+"""Fields that several Cypher forms share."""
+
+from combat.models import Writing
+from combat.models.writing import LONGEST_WRITING
+from combat.presses.press import Press, SeatContext
+from combat.services.cypher.card import Ruling
+from combat.services.cypher.effects import Chip
+from combat.services.cypher.sheet import MOST_POINTS, STATS
+
+STAT_CHOICES = {str(stat): stat for stat in STATS}
+
+
+def chips_of(press: Press, name: str, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
+    """Those ticked, which the form gives by their place in `offered`."""
+    ticked = press.several(name)
+    return tuple(chip for index, chip in enumerate(offered) if str(index) in ticked)
+
+
+def ruling_of(press: Press, chips: tuple[Chip, ...]) -> Ruling:
+    return Ruling(
+        press.choice("stat", STAT_CHOICES),
+        press.optional_number("difficulty", 0, 100),
+        press.number("hindrances", -100, 100, default=0),
+        tuple(dict.fromkeys(chips)),
+        damage=press.optional_number("damage", 0, MOST_POINTS),
+        pool=press.choice("pool", {"": "might", **STAT_CHOICES}),
+        ambient=press.flag("ambient"),
+    )
+
+
+def narration(press: Press, context: SeatContext, voice: str, card: str, about: str = "") -> Writing | None:
+    text = press.text("text", LONGEST_WRITING)
+    return context.write(Writing.Kind.NARRATION, text, voice, card, about) if text else None

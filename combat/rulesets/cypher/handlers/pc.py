@@ -1,0 +1,125 @@
+"""Orders with which a PC acts."""
+
+from combat.presses.press import HandlerResult, Press, SeatContext, short_id
+from combat.services.core.errors import Forbidden, Malformed, Refused
+from combat.services.core.grid.terrain import MOST_DOORS
+from combat.services.cypher import commands
+from combat.services.cypher.effects import Chip, usual_chips
+from combat.services.cypher.fight import Fight, Pc
+from combat.services.cypher.sheet import MOST_POINTS
+
+from .cards import check_of
+from .fields import STAT_CHOICES, chips_of, narration
+
+PANELS = ("", "check", "help", "recover", "propose", "move", "place", "scene", "call", "intrude", "hazard")
+
+
+def _own_pc(press: Press, context: SeatContext) -> Pc:
+    if not context.viewer.may_act_for(press.text("who")):
+        raise Forbidden("That isn't your character.")
+    fight: Fight = context.current.state
+    context.drafts.panel = ""
+    return fight.pc(press.text("who"))
+
+
+def _claims(press: Press, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
+    own = press.text("claim", 80)
+    return (*chips_of(press, "claims", offered), *([Chip(own, -1)] if own else []))
+
+
+def _panel(press: Press, context: SeatContext) -> HandlerResult:
+    context.drafts.focus = press.text("who", 40)
+    context.drafts.panel = press.choice("panel", {name: name for name in PANELS})
+    return HandlerResult()
+
+
+def _mode(press: Press, context: SeatContext) -> HandlerResult:
+    context.drafts.modes[_own_pc(press, context).id] = press.text("mode", 80)
+    return HandlerResult()
+
+
+def _attack(press: Press, context: SeatContext) -> HandlerResult:
+    pc, card = _own_pc(press, context), short_id()
+    mode = pc.sheet.mode(press.text("mode"))
+    claims = _claims(press, usual_chips("attack", mode is not None and mode.ranged))
+    targets = tuple(dict.fromkeys([*press.several("target"), *press.several("targets")]))
+    context.drafts.focus = ""
+    command = commands.Attack(card, pc.id, press.text("mode"), targets, claims, press.flag("force"))
+    return HandlerResult(command, writing=narration(press, context, pc.id, card))
+
+
+def _try(press: Press, context: SeatContext) -> HandlerResult:
+    pc, card = _own_pc(press, context), short_id()
+    ability = next((each for each in pc.sheet.abilities if each.name == press.text("ability")), None)
+    command = commands.Try(
+        card,
+        pc.id,
+        ability.name if ability else press.text("what", 80),
+        ability.stat if ability else press.choice("stat", STAT_CHOICES),
+        ability.cost if ability else press.number("cost", 0, MOST_POINTS, default=0),
+        press.choice("how", {"ask": "ask", "roll": "roll", "pay": "pay"}),
+        press.flag("action"),
+        _claims(press, usual_chips("check")),
+    )
+    return HandlerResult(command, writing=narration(press, context, pc.id, card))
+
+
+def _pass(press: Press, context: SeatContext) -> HandlerResult:
+    pc, context.drafts.focus = _own_pc(press, context), ""
+    return HandlerResult(commands.Pass(pc.id, press.number("round", 1, 10**9)))
+
+
+def _help(press: Press, context: SeatContext) -> HandlerResult:
+    return HandlerResult(
+        commands.Help(_own_pc(press, context).id, press.text("other"), press.flag("trained"))
+    )
+
+
+def _recover(press: Press, context: SeatContext) -> HandlerResult:
+    return HandlerResult(
+        commands.Recover(short_id(), _own_pc(press, context).id, press.optional_number("face", 1, 6, "A d6"))
+    )
+
+
+def _propose(press: Press, context: SeatContext) -> HandlerResult:
+    pc, card = _own_pc(press, context), short_id()
+    writing = narration(press, context, pc.id, card)
+    if writing is None:
+        raise Malformed("Say what you would have happen.")
+    return HandlerResult(commands.Propose(card, pc.id), writing=writing)
+
+
+def _tap(press: Press, context: SeatContext) -> HandlerResult:
+    if not context.viewer.may_act_for(press.text("who")):
+        raise Forbidden("That isn't your character.")
+    if not context.current.state.terrain:
+        raise Refused("This fight has no map.")
+    context.drafts.panel = ""
+    return HandlerResult(commands.Place(press.text("who"), press.square(), press.flag("force")))
+
+
+def _door(press: Press, context: SeatContext) -> HandlerResult:
+    if press.text("who"):
+        _own_pc(press, context)
+    return HandlerResult(
+        commands.SetDoor(press.number("door", 0, MOST_DOORS), press.flag("on"), press.text("who"))
+    )
+
+
+def _orders(press: Press, context: SeatContext) -> HandlerResult:
+    return HandlerResult(commands.SetOrders(_own_pc(press, context).id, check_of(press), press.flag("alone")))
+
+
+HANDLERS = {
+    "orders": _orders,
+    "panel": _panel,
+    "mode": _mode,
+    "attack": _attack,
+    "try": _try,
+    "pass": _pass,
+    "help": _help,
+    "recover": _recover,
+    "propose": _propose,
+    "tap": _tap,
+    "door": _door,
+}
