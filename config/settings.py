@@ -96,13 +96,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.redis(env.str("REDIS_URL", ""))
 _memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
-# A single process has no other to tell.
-CHANNEL_LAYERS: dict[str, Any] = {}
 _cache: dict[str, Any]
 if REDIS_URL:
-    # The core Redis layer drops idle sockets, and loses pushes in a burst.
-    _relay = {"hosts": [REDIS_URL], "on_reconnect": "table.resume"}
-    CHANNEL_LAYERS["default"] = {"BACKEND": "combat.live.channel_layer.RedisLayer", "CONFIG": _relay}
     _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
     _cache["OPTIONS"] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 else:

@@ -4,8 +4,6 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from asgiref.sync import async_to_sync
-from django.conf import settings
 from django.db import transaction
 
 from . import presence, pubsub
@@ -20,8 +18,7 @@ def present_at(campaign_id: int, lines: list[presence.Line]) -> dict[int, str]:
 def _spread(campaign_id: int, word: dict[str, Any]) -> None:
     if room := rooms.get(campaign_id):
         asyncio.run_coroutine_threadsafe(room.hear(word), room.loop)
-    if settings.REDIS_URL:
-        async_to_sync(pubsub.tell)(campaign_id, word)
+    pubsub.publish(campaign_id, word)
 
 
 def announce(campaign_id: int) -> None:

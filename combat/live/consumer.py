@@ -178,7 +178,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         """Presence has changed. A socket that leaves may have closed its room, and another have opened."""
         if room := rooms.get(self.seat_ref.campaign_id):
             await room.hear({"type": pubsub.CHANGE})
-        await pubsub.tell(self.seat_ref.campaign_id, {"type": pubsub.CHANGE})
+        pubsub.publish(self.seat_ref.campaign_id, {"type": pubsub.CHANGE})
 
     def _find_seat(self, key: str) -> SeatRef:
         user_id = getattr(self.scope.get("user"), "pk", None) or 0
@@ -211,7 +211,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         table = self.room.checked(receipt.table or Table.load(self.seat_ref.campaign_id))
         # The seat's other tabs share its desk.
         if receipt.ok and (receipt.public or self.room.is_elsewhere_too(self.seat_ref.seat_id)):
-            pubsub.tell_now(self.room.loop, self.seat_ref.campaign_id, {"type": pubsub.ORDER})
+            pubsub.publish(self.seat_ref.campaign_id, {"type": pubsub.PRESS})
         views = self.room.views(table) if receipt.public else {}
         own = self._own_view(table, views.get(self.seat_ref))
         return receipt, own, views | {self.seat_ref: own} if receipt.ok else {}

@@ -1,57 +1,136 @@
-"""What processes tell each other of a table. It says only that there is something to look up."""
+"""Messages between the processes of one site, through Redis. A message says only what to look up.
+
+Channels' Redis layer would make a command wait while Redis hangs, and doesn't report a gap.
+"""
 
 import asyncio
+import json
+import logging
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import partial
+import threading
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import cache
 from typing import Any
 
-from channels.layers import get_channel_layer
+import redis
+import redis.asyncio
 from django.conf import settings
 
-# An order was carried out; something else changed, presence perhaps; sockets have lost their seat.
-ORDER, CHANGE, UNSEAT = "table.order", "table.change", "table.unseat"
-# From the channel layer itself: news may have been missed.
-RESUME = "table.resume"
+logger = logging.getLogger(__name__)
 
-THIS_PROCESS = secrets.token_hex(8)
+Message = dict[str, Any]
 
+# A press was carried out; something else changed, presence perhaps; sockets have lost their seat.
+PRESS, CHANGE, UNSEAT = "press", "change", "unseat"
+# From this process's own listener: messages may have been missed.
+RESYNC = "resync"
 
-def _group(campaign_id: int) -> str:
-    return f"table.{campaign_id}"
-
-
-def _signed(news: dict[str, Any]) -> dict[str, Any]:
-    return {**news, "from": THIS_PROCESS}
-
-
-async def tell(campaign_id: int, news: dict[str, Any]) -> None:
-    """News that is lost is made good by the next heartbeat, so it never fails a command."""
-    if layer := get_channel_layer():
-        await layer.group_send(_group(campaign_id), _signed(news))
+_CHANNEL = "ticktable:tables"
+_THIS_PROCESS = secrets.token_hex(8)
+_TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
+_RETRY_SECONDS, _PING_SECONDS = 0.5, 2
 
 
-def tell_now(loop: asyncio.AbstractEventLoop, campaign_id: int, news: dict[str, Any]) -> None:
-    """From a room's database thread, so that other processes draw their views while this one does."""
+class _Publisher:
+    """A thread that sends each message in turn, and keeps trying while Redis is away."""
+
+    def __init__(self) -> None:
+        # An ordered set: equal messages mean the same, so an outage piles up only a few for each table.
+        self._outbox: dict[str, None] = {}
+        self._changed = threading.Condition()
+        threading.Thread(target=self._send_forever, name="publisher", daemon=True).start()
+
+    def add(self, payload: str) -> None:
+        with self._changed:
+            self._outbox[payload] = None
+            self._changed.notify()
+
+    def _send_forever(self) -> None:
+        client = redis.Redis.from_url(settings.REDIS_URL, **_TIMEOUTS)
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._outbox)
+                payload = next(iter(self._outbox))
+                del self._outbox[payload]
+            try:
+                client.publish(_CHANNEL, payload)
+            except (redis.RedisError, OSError):
+                self.add(payload)
+                time.sleep(_RETRY_SECONDS)
+
+
+class _Listener:
+    """A task that holds this process's one subscription, and sorts its messages by campaign."""
+
+    def __init__(self) -> None:
+        self.inboxes: dict[int, list[asyncio.Queue[Message]]] = {}
+        # Set once the first try to subscribe has worked or failed.
+        self.started = asyncio.Event()
+        self._down = False
+        self._task = asyncio.create_task(self._listen_forever())
+
+    async def _listen_forever(self) -> None:
+        client = redis.asyncio.Redis.from_url(settings.REDIS_URL, **_TIMEOUTS)
+        while True:
+            with suppress(redis.RedisError, OSError):
+                async with client.pubsub() as subscription:
+                    await subscription.subscribe(_CHANNEL)
+                    while event := await _next_event(subscription):
+                        self._handle(event)
+            if not self._down:
+                logger.warning("Redis doesn't answer. Until it does, other processes get no pushes.")
+            self._down = True
+            self.started.set()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    def _handle(self, event: dict[str, Any]) -> None:
+        if event["type"] == "message":
+            sender, campaign_id, message = json.loads(event["data"])
+            if sender != _THIS_PROCESS:
+                self._deliver(campaign_id, message)
+        elif event["type"] == "subscribe":
+            if self.started.is_set():
+                logger.warning("Redis answers again")
+                for campaign_id in self.inboxes:
+                    self._deliver(campaign_id, {"type": RESYNC})
+            self._down = False
+            self.started.set()
+
+    def _deliver(self, campaign_id: int, message: Message) -> None:
+        for inbox in self.inboxes.get(campaign_id, ()):
+            inbox.put_nowait(message)
+
+
+async def _next_event(subscription: Any) -> Any:
+    """Return the next event, or None if Redis is silent even after a ping."""
+    if event := await subscription.get_message(timeout=_PING_SECONDS):
+        return event
+    await subscription.ping()
+    return await subscription.get_message(timeout=_PING_SECONDS)
+
+
+_publisher, _listener = cache(_Publisher), cache(_Listener)
+
+
+def publish(campaign_id: int, message: Message) -> None:
+    """Send a message to the other processes, if any. Safe in any thread; it never waits or fails."""
     if settings.REDIS_URL:
-        layer: Any = get_channel_layer()
-        layer.group_send_now(loop, _group(campaign_id), _signed(news))
+        _publisher().add(json.dumps([_THIS_PROCESS, campaign_id, message]))
 
 
 @asynccontextmanager
-async def following(campaign_id: int) -> AsyncIterator[Any]:
-    """Gives a function that waits for the next news from another process."""
-    layer: Any = get_channel_layer()
-    channel = await layer.new_channel()
-    await layer.group_add(_group(campaign_id), channel)
+async def subscribe(campaign_id: int) -> AsyncIterator[Callable[[], Awaitable[Message]]]:
+    """Yield a function that waits for the campaign's next message from another process."""
+    listener = _listener()
+    await listener.started.wait()
+    inbox: asyncio.Queue[Message] = asyncio.Queue()
+    inboxes = listener.inboxes.setdefault(campaign_id, [])
+    inboxes.append(inbox)
     try:
-        yield partial(_next, layer, channel)
+        yield inbox.get
     finally:
-        await layer.group_discard(_group(campaign_id), channel)
-
-
-async def _next(layer: Any, channel: str) -> Any:
-    while (news := await layer.receive(channel)).get("from") == THIS_PROCESS:
-        pass
-    return news
+        inboxes.remove(inbox)
+        if not inboxes:
+            del listener.inboxes[campaign_id]

@@ -86,7 +86,7 @@ class Room:
             for socket in self.sockets:
                 if socket.seat_ref.seat_id == word["seat"] and word["session"] in (None, socket.session):
                     await socket.unseat()
-        elif word["type"] == pubsub.RESUME:
+        elif word["type"] == pubsub.RESYNC:
             # Redis may be empty. Catching up notes presence, and checks the session and the seat.
             presence.trust_redis_again()
             for socket in self.sockets:
@@ -100,7 +100,7 @@ class Room:
         if not settings.REDIS_URL:
             self._following.set()
             return
-        async with pubsub.following(self.campaign_id) as next_word:
+        async with pubsub.subscribe(self.campaign_id) as next_word:
             self._following.set()
             while True:
                 try:

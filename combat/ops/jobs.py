@@ -11,7 +11,7 @@ from combat.notices.push import ByPush
 from combat.notices.webhook import ByWebhook
 from combat.simulations import runner
 
-from . import data_folder, garbage
+from . import data_folder
 from .scheduler import Job
 
 
@@ -38,6 +38,5 @@ JOBS = [
     Job("notices by mail", 5, partial(delivery.send_due, ByMail())),
     Job("notices by webhook", 5, partial(delivery.send_due, ByWebhook())),
     Job("tests of encounters", 1, runner.run_next),
-    Job("garbage", 0.5, garbage.Collector()),
     Job("sweeps", 600, _sweep),
 ]

@@ -66,8 +66,9 @@ def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
         ready_callable=ready,
     )
-    # combat.ops.garbage collects by the clock. Python's own collections are left for bursts.
-    gc.set_threshold(20_000)
+    # The code and the templates live as long as the process, so collections needn't look at them.
+    gc.collect()
+    gc.freeze()
     with scheduler.running(JOBS):
         server.run()
     if server.failure:

@@ -95,15 +95,6 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
         else:
             self.dropConnection(abort=True)
 
-    def sendData(self, data: bytes, *args: Any, **options: Any) -> None:
-        """At once if it can. Twisted would first ask the system whether it may, which takes a turn."""
-        line = self.transport
-        if line.connected and not line.disconnecting and line not in line.reactor.getWriters():
-            sent = line.writeSomeData(data)
-            data = data[sent:] if isinstance(sent, int) else data
-        if data:
-            super().sendData(data, *args, **options)
-
     def sendMessage(self, *args: Any, **options: Any) -> None:
         # Autobahn holds both directions to one limit, and a large table's view is larger than any order.
         self.maxMessagePayloadSize = 0

@@ -11,7 +11,7 @@ def test_a_socket_that_leaves_twice_lets_its_room_unsubscribe(settings, monkeypa
     unsubscribed = []
 
     @asynccontextmanager
-    async def following(campaign_id):
+    async def subscribe(campaign_id):
         try:
             yield asyncio.Event().wait
         finally:
@@ -28,6 +28,6 @@ def test_a_socket_that_leaves_twice_lets_its_room_unsubscribe(settings, monkeypa
         await asyncio.wait(room._tasks)
 
     settings.REDIS_URL = "redis://127.0.0.1"
-    monkeypatch.setattr(pubsub, "following", following)
+    monkeypatch.setattr(pubsub, "subscribe", subscribe)
     asyncio.run(come_and_go())
     assert unsubscribed == [7]
