@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from accounts.models import Seat
-from combat.encounters import map_editor
+from combat.encounters import prepared_map
 from combat.encounters.bestiary import beasts_of
 from combat.forms.participants import FOES, PARTY, casting_of
 from combat.live import characters, journal
@@ -17,11 +17,11 @@ from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
 
-from .files import roster
-from .files.dialect import DIALECTS
-from .files.names import ByName
-from .files.result import Fields, Imported, given
-from .files.sheets import entrant_of, worked_out
+from .formats.combatants import entrant_of, worked_out
+from .formats.importer import DIALECTS
+from .formats.name_index import ByName
+from .formats.parsed_file import Fields, Imported, given
+from .formats.rosters import reader
 from .scene_import import as_stored, prepare_from
 
 PC, KEEP, BESTIARY, CAST, SKIP = "pc", "keep", "bestiary", "cast", "skip"
@@ -63,9 +63,9 @@ class ConditionOffer:
     row: RulebookEntry | None
 
 
-def existing(seat: Seat) -> roster.Existing:
+def existing(seat: Seat) -> reader.Existing:
     ruleset, pcs = seat.campaign.ruleset, seat.campaign.characters.filter(npc=False)
-    return roster.Existing(
+    return reader.Existing(
         ruleset,
         ByName(pcs.values_list("name", "sheet")),
         ByName(beasts_of(seat.user, ruleset).values_list("name", "sheet")),
@@ -104,7 +104,7 @@ class Plan:
         fields = self._imported.combatants[index]
         if self._imported.records:
             record, old = self._imported.records[index], row.sheet if row else None
-            fields = roster.combatant(self._ruleset, record, old, npc, Imported("roster"))
+            fields = reader.combatant(self._ruleset, record, old, npc, Imported("roster"))
         fields = self._dialect.cast_as(fields, npc) or fields
         fields = fields | {"name": row.name} if row else fields
         return fields, as_stored(entrant_of(self._ruleset, fields).sheet)
@@ -208,5 +208,5 @@ class Plan:
 def save_map(preparation: Preparation, drawn: Fields, imported: Imported) -> None:
     picture = imported.picture
     key = Picture.objects.create(campaign=preparation.campaign, **vars(picture)).key if picture else ""
-    map_editor.replace_map(preparation, drawn, key)
+    prepared_map.replace_map(preparation, drawn, key)
     preparation.save()

@@ -14,7 +14,7 @@ from combat.services.core.errors import Malformed
 from combat.services.core.scene import read_document
 from combat.services.rulesets import read_scene
 
-from .files.names import ByName
+from .formats.name_index import ByName
 
 
 def as_stored(value: Any) -> Any:

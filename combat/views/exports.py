@@ -20,9 +20,9 @@ from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
-from combat.transfer.files import exporting
-from combat.transfer.files.result import Fields
-from combat.transfer.files.sheets import scene_document
+from combat.transfer.formats.combatants import scene_document
+from combat.transfer.formats.parsed_file import Fields
+from combat.transfer.formats.rosters import writer
 
 from .decorators import gm_only, seated
 
@@ -42,7 +42,7 @@ def download(data: bytes, title: str, extension: str) -> HttpResponse:
 
 
 def _scene_file(scene: Fields, title: str) -> HttpResponse:
-    return download(exporting.scene_file(scene), title, "json")
+    return download(writer.scene_file(scene), title, "json")
 
 
 def _roster_download(files: list[bytes], title: str) -> HttpResponse:
@@ -83,7 +83,7 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         pcs = seat.campaign.characters.filter(npc=False)
         title, sheets = f"{seat.campaign.name} roster", [_entrant(table, seat, each) for each in pcs]
-    return _roster_download(exporting.roster_files(ruleset, sheets), title)
+    return _roster_download(writer.roster_files(ruleset, sheets), title)
 
 
 @require_safe

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
-from combat.encounters import map_editor
+from combat.encounters import prepared_map
 from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
@@ -22,8 +22,8 @@ from combat.services.core.scene import LONGEST_TITLE, clean_text
 from combat.services.core.text import ENCODINGS
 from combat.services.rulesets import RULESETS
 from combat.transfer import import_plan
-from combat.transfer.files import detection, uvtt
-from combat.transfer.files.result import Imported
+from combat.transfer.formats import detection, uvtt_map
+from combat.transfer.formats.parsed_file import Imported
 
 from .decorators import gm_only
 
@@ -113,7 +113,7 @@ def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: Importe
     preparation = _target(request, seat) or seat.campaign.preparations.create(title=title)
     drawn = imported.map or {}
     if "openings" in request.POST:
-        drawn = uvtt.with_windows(drawn, request.POST["openings"] == "windows")
+        drawn = uvtt_map.with_windows(drawn, request.POST["openings"] == "windows")
     import_plan.save_map(preparation, drawn, imported)
     return f"encounters/{preparation.key}/map/"
 
@@ -158,7 +158,7 @@ def _preview(
     draft.imported = imported
     draft.marks = [{choice: each.mark for choice, each in offer.options.items()} for offer in plan.offers]
     _keep(seat, draft)
-    displaced = map_editor.off_the_map(target, imported.map) if target and imported.map else []
+    displaced = prepared_map.off_the_map(target, imported.map) if target and imported.map else []
     return _render(
         request,
         seat,

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
-from combat.encounters import map_editor
+from combat.encounters import prepared_map
 from combat.models import Picture, Preparation
 from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
@@ -38,7 +38,7 @@ def _picture_url(key: str) -> str:
 
 
 def _standing(preparation: Preparation) -> dict[str, Any]:
-    members = map_editor.members(preparation)
+    members = prepared_map.members(preparation)
     sides = list(dict.fromkeys(each.side for each in sorted(members.values(), key=lambda m: not m.character)))
     labels = initials(tuple(each.name for each in members.values()))
     cast = [
@@ -52,11 +52,11 @@ def _standing(preparation: Preparation) -> dict[str, Any]:
         }
         for (who, member), label in zip(members.items(), labels, strict=True)
     ]
-    return {"base": map_editor.mark_of(map_editor.terrain_of(preparation)), "cast": cast}
+    return {"base": prepared_map.mark_of(prepared_map.terrain_of(preparation)), "cast": cast}
 
 
 def _whole(preparation: Preparation) -> dict[str, Any]:
-    terrain = map_editor.terrain_of(preparation)
+    terrain = prepared_map.terrain_of(preparation)
     return {
         "map": msgspec.to_builtins(terrain),
         "picture": _picture_url(terrain.picture),
@@ -66,7 +66,7 @@ def _whole(preparation: Preparation) -> dict[str, Any]:
 
 def _save(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     with _changing(found) as preparation:
-        map_editor.redraw(preparation, *(request.POST.get(name, "") for name in ("base", "map", "places")))
+        prepared_map.redraw(preparation, *(request.POST.get(name, "") for name in ("base", "map", "places")))
     return _standing(preparation)
 
 
@@ -76,8 +76,8 @@ def _picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     encoded = reencode(request.FILES.getlist("picture")[0].read(LARGEST_FILE + 1), MAP_SIDE)
     with _changing(found) as preparation:
         picture = Picture.objects.create(campaign_id=found.campaign_id, **vars(encoded))
-        map_editor.set_picture(preparation, picture.key)
-    terrain, note = map_editor.terrain_of(preparation), "The picture is saved."
+        prepared_map.set_picture(preparation, picture.key)
+    terrain, note = prepared_map.terrain_of(preparation), "The picture is saved."
     rows = max(1, round(terrain.width * encoded.height / encoded.width))
     if rows != terrain.height:
         note += f" It is stretched: at {terrain.width} columns, its own shape has {rows} rows."
@@ -86,7 +86,7 @@ def _picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
 
 def _no_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     with _changing(found) as preparation:
-        map_editor.set_picture(preparation, "")
+        prepared_map.set_picture(preparation, "")
     return {"picture": "", "note": "The picture is removed."}
 
 
@@ -114,7 +114,7 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
     if action in _ACTIONS:
         try:
             return JsonResponse(_ACTIONS[action](request, found))
-        except map_editor.MapChanged as conflict:
+        except prepared_map.MapChanged as conflict:
             # The page makes its changes to this map, and saves again.
             found.refresh_from_db()
             return JsonResponse({"error": str(conflict), **_whole(found)}, status=409)
@@ -124,7 +124,9 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
         return _page(request, seat, found)
     try:
         with _changing(found) as preparation:
-            map_editor.start_blank(preparation, request.POST.get("width", ""), request.POST.get("height", ""))
+            prepared_map.start_blank(
+                preparation, request.POST.get("width", ""), request.POST.get("height", "")
+            )
     except Malformed as problem:
         return _page(request, seat, found, str(problem))
     return redirect(request.path)

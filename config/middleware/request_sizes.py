@@ -5,7 +5,7 @@ from django.urls import Resolver404, resolve
 
 from combat import pictures
 from combat.presses.press import LARGEST_PRESS
-from combat.transfer.campaign_file import unzipping
+from combat.transfer.campaign_file import limited_zip
 
 MB = 2**20
 LARGEST_FORM: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -14,7 +14,7 @@ LARGEST_MESSAGE = 4 * LARGEST_PRESS
 MOST_WAITING_MESSAGES = 500
 # The routes that take a file, by name.
 UPLOADS = {
-    "import_campaign": unzipping.LARGEST_FILE,
+    "import_campaign": limited_zip.LARGEST_FILE,
     **dict.fromkeys(("import", "map_editor", "character", "new_character"), pictures.LARGEST_FILE),
 }
 

@@ -21,8 +21,8 @@ from combat.ops.log_redaction import Formatter
 from combat.pictures import MOST_PIXELS
 from combat.presses.press import LARGEST_PRESS
 from combat.services.core import scene
-from combat.transfer.campaign_file import unzipping
-from combat.transfer.files.spreadsheets import LARGEST_ROSTER
+from combat.transfer.campaign_file import limited_zip
+from combat.transfer.formats.rosters.spreadsheets import LARGEST_ROSTER
 from combat.urls import urlpatterns as combat_routes
 from config import environment
 from config.middleware import request_sizes
@@ -192,5 +192,5 @@ def test_the_manual_states_the_limits():
         "A scene file": [scene.LARGEST_FILE / mb],
         "A roster": [LARGEST_ROSTER / mb],
         "A picture or a map file": [request_sizes.UPLOADS["import"] / mb, MOST_PIXELS / 1e6],
-        "A campaign file": [unzipping.LARGEST_FILE / mb, unzipping.LARGEST_UNPACKED / mb],
+        "A campaign file": [limited_zip.LARGEST_FILE / mb, limited_zip.LARGEST_UNPACKED / mb],
     }

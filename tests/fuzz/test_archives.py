@@ -9,7 +9,7 @@ from hypothesis import event
 
 from accounts.models import Campaign
 from combat.services.core.errors import Malformed
-from combat.transfer.campaign_file.unzipping import Zip
+from combat.transfer.campaign_file.limited_zip import Zip
 from tests.support.fuzzing import by_chance, undone
 from tests.views.test_archive import JOURNAL, send, zipped
 

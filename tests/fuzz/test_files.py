@@ -13,7 +13,7 @@ from PIL import Image
 
 from combat.pictures import reencode
 from combat.services.core.errors import Malformed
-from combat.transfer.files import detection
+from combat.transfer.formats import detection
 from tests.support.fuzzing import by_chance, undone
 from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 

@@ -8,7 +8,7 @@ import pytest
 
 from accounts.models import Campaign, User
 from combat.services.core.errors import Malformed
-from combat.transfer.campaign_file.unzipping import Zip, storable
+from combat.transfer.campaign_file.limited_zip import Zip, storable
 from tests.support.tables import text_of
 from tests.views.test_archive import JOURNAL, parts_of, send, zipped
 

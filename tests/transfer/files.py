@@ -7,7 +7,7 @@ from io import BytesIO
 from openpyxl import Workbook
 from PIL import Image
 
-from combat.transfer.files import detection
+from combat.transfer.formats import detection
 
 ROSTER = """Name,Level,Strength,Dexterity,HP,DR,Weapon,Damage,Critical,Attacks,Spells,Dodges,General
 Zoé,2,-2,6,50,1,Longbow,1d8+6,2,6,0,2,1

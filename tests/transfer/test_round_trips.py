@@ -12,8 +12,9 @@ from combat.live import journal
 from combat.models import BestiaryEntry, Character, Entry, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.rulesets import RULESETS
-from combat.transfer.files import detection, exporting
-from combat.transfer.files.sheets import entrant_of
+from combat.transfer.formats import detection
+from combat.transfer.formats.combatants import entrant_of
+from combat.transfer.formats.rosters import writer
 from tests.support.tables import scene_file
 from tests.views.test_archive import exported, moved, parts_of
 
@@ -43,7 +44,7 @@ def sheets(game):
 def test_a_roster(ruleset):
     for seed in range(150):
         combatants = Maker(Random(seed)).combatants(ruleset)
-        (file,) = exporting.roster_files(ruleset, combatants)
+        (file,) = writer.roster_files(ruleset, combatants)
         read = detection.read(file)
         assert read.entrants == [entrant_of(ruleset, each) for each in combatants], seed
         assert (read.guessed, read.left_out) == ([], []), seed
@@ -52,12 +53,12 @@ def test_a_roster(ruleset):
 def test_a_sheet_too_long_for_one_cell():
     abilities = [{"name": f"Power {number}", "text": '"é"' * 666} for number in range(100)]
     pc = scene_file("ford")["combatants"][0] | {"abilities": abilities}
-    (file,) = exporting.roster_files("cypher", [pc])
+    (file,) = writer.roster_files("cypher", [pc])
     assert detection.read(file).entrants[0].sheet == entrant_of("cypher", pc).sheet
 
 
 def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch):
-    monkeypatch.setattr(exporting, "MOST_ROWS", 3)
+    monkeypatch.setattr(writer, "MOST_ROWS", 3)
     game = empty("cypher")
     with ZipFile(BytesIO(fetch(game, "roster.csv?bestiary").content)) as archive:
         parts = [inspect(archive.read(name))["combatants"] for name in archive.namelist()]

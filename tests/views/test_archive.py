@@ -23,7 +23,7 @@ from combat.models import (
     Writing,
 )
 from combat.pictures import reencode
-from combat.transfer.campaign_file import unzipping
+from combat.transfer.campaign_file import limited_zip
 from tests.encounters.pages import Home
 from tests.support.tables import Game, Sitter, ford, scene_file, text_of, volley
 
@@ -221,9 +221,9 @@ def test_other_files_and_those_past_a_limit_are_refused(game, monkeypatch):
     data = exported(game)
     assert "isn't a zip file" in text_of(send(game.gm, data[:200]).text)
     assert "other than Deflate" in send(game.gm, zipped(parts_of(data), ZIP_BZIP2)).text
-    long_line = {**parts_of(data), JOURNAL: b" " * (unzipping.LONGEST_LINE + 1)}
+    long_line = {**parts_of(data), JOURNAL: b" " * (limited_zip.LONGEST_LINE + 1)}
     assert "a line may be 8 MB at most" in send(game.gm, zipped(long_line)).text
-    monkeypatch.setattr(unzipping, "LARGEST_UNPACKED", 2 * unzipping.MB)
+    monkeypatch.setattr(limited_zip, "LARGEST_UNPACKED", 2 * limited_zip.MB)
     assert "may unpack to 2 MB at most" in send(game.gm, zipped(long_line)).text
 
 
@@ -242,7 +242,7 @@ def test_a_full_encounter_comes_along_after_one_foe_is_swapped(db):
     "limit", ["LARGEST_FILE", "LARGEST_UNPACKED", "LARGEST_PART", "LONGEST_LINE", "MOST_LINES"]
 )
 def test_no_export_passes_the_imports_limits(game, monkeypatch, limit):
-    monkeypatch.setattr(unzipping, limit, 0)
+    monkeypatch.setattr(limited_zip, limit, 0)
     page = game.gm.client.get(f"{game.url}export", follow=True).text
     assert "no server could import it" in page
     assert "at most" in page

@@ -8,7 +8,7 @@ from django.core.management.base import CommandError
 from combat.management.base import TicktableCommand
 from combat.services.core.errors import Malformed
 from combat.services.core.text import ENCODINGS
-from combat.transfer.files import detection
+from combat.transfer.formats import detection
 
 MALFORMED = 2
 

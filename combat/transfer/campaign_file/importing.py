@@ -26,7 +26,7 @@ from combat.services.rulesets import RULESETS, AnyRuleset
 
 from . import records
 from .journals import Journals, pick
-from .unzipping import Zip, reading, storable
+from .limited_zip import Zip, reading, storable
 
 
 class _Part(msgspec.Struct):

@@ -15,7 +15,7 @@ from combat.services.core.grid.terrain import Terrain
 from combat.services.rulesets import RULESETS, read_scene
 
 from . import records
-from .unzipping import Zip, reading, storable
+from .limited_zip import Zip, reading, storable
 
 T = TypeVar("T")
 

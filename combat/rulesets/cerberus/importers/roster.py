@@ -3,10 +3,17 @@
 import re
 from typing import Any
 
-from combat.transfer.files.cell_text import can_be_listed, is_blank, joined, listed, quoted, synonyms
-from combat.transfer.files.result import Fields
-from combat.transfer.files.roster_merge import patched
-from combat.transfer.files.roster_record import COMMON_COLUMNS, Record
+from combat.transfer.formats.parsed_file import Fields
+from combat.transfer.formats.rosters.cell_text import (
+    can_be_listed,
+    is_blank,
+    joined,
+    listed,
+    quoted,
+    synonyms,
+)
+from combat.transfer.formats.rosters.merging import patched
+from combat.transfer.formats.rosters.record import COMMON_COLUMNS, Record
 
 from .weapons import FIELDS, read_weapons
 

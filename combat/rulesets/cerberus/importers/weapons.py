@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from combat.services.core.dice import Dice, parse_dice
 from combat.services.core.errors import Malformed
-from combat.transfer.files.cell_text import SIGNS, plain, quoted, synonyms
-from combat.transfer.files.result import Fields
-from combat.transfer.files.roster_merge import Slots, patched
-from combat.transfer.files.roster_record import Record
+from combat.transfer.formats.parsed_file import Fields
+from combat.transfer.formats.rosters.cell_text import SIGNS, plain, quoted, synonyms
+from combat.transfer.formats.rosters.merging import Slots, patched
+from combat.transfer.formats.rosters.record import Record
 
 FIELDS = ("weapon", "damage", "kind", "critical", "range", "style_bonus", "damage_bonus", "weapon_level")
 _NUMBERS = {

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from combat.transfer.files.cell_text import bracketed, listed, plain, quoted, synonyms
-from combat.transfer.files.result import Fields, given
-from combat.transfer.files.roster_merge import Slots, patched
-from combat.transfer.files.roster_record import YES, Record
+from combat.transfer.formats.parsed_file import Fields, given
+from combat.transfer.formats.rosters.cell_text import bracketed, listed, plain, quoted, synonyms
+from combat.transfer.formats.rosters.merging import Slots, patched
+from combat.transfer.formats.rosters.record import YES, Record
 
 RATINGS = synonyms(inability="", practiced="practised,untrained", trained="", specialized="specialised")
 WEIGHTS = synonyms(light="light weapon", medium="medium weapon", heavy="heavy weapon")

@@ -5,12 +5,12 @@ from collections import defaultdict
 
 from combat.services.core.errors import Malformed
 from combat.services.core.scene import LONGEST_NAME
-from combat.transfer.files import sheets
-from combat.transfer.files.cell_text import SIGNS, plain, quoted
-from combat.transfer.files.json_node import Node
-from combat.transfer.files.names import distinct, number_repeats
-from combat.transfer.files.result import Fields, Imported, given
-from combat.transfer.files.spreadsheets import MOST_ROWS, TOO_MANY
+from combat.transfer.formats import combatants
+from combat.transfer.formats.json_field import Node
+from combat.transfer.formats.name_index import distinct, number_repeats
+from combat.transfer.formats.parsed_file import Fields, Imported, given
+from combat.transfer.formats.rosters.cell_text import SIGNS, plain, quoted
+from combat.transfer.formats.rosters.spreadsheets import MOST_ROWS, TOO_MANY
 
 from .attacks import RATINGS, WEIGHTS, is_far, sounds_ranged
 from .foundry_text import defences, text_of
@@ -343,5 +343,5 @@ def read(documents: list[Node]) -> Imported:
         raise Malformed(f"only Cypher System PCs and NPCs are read, not {quoted(kind.text())}", kind.path)
     imported.combatants = [_Actor(actor, imported).sheet() for actor in actors]
     imported.guessed += number_repeats(imported.combatants)
-    sheets.check(imported, lambda index, _: actors[index].path)
+    combatants.check(imported, lambda index, _: actors[index].path)
     return imported

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from combat.services.core.working import counted
-from combat.transfer.files.cell_text import (
+from combat.transfer.formats.parsed_file import Fields, given
+from combat.transfer.formats.rosters.cell_text import (
     bracketed,
     can_be_listed,
     is_blank,
@@ -13,9 +14,8 @@ from combat.transfer.files.cell_text import (
     plain,
     synonyms,
 )
-from combat.transfer.files.result import Fields, given
-from combat.transfer.files.roster_merge import patched, patched_list
-from combat.transfer.files.roster_record import COMMON_COLUMNS, Record
+from combat.transfer.formats.rosters.merging import patched, patched_list
+from combat.transfer.formats.rosters.record import COMMON_COLUMNS, Record
 
 from . import attacks
 from .attacks import FLAG_WORDS, FLAGS, RATINGS, STAT_WORDS

@@ -10,11 +10,11 @@ import msgspec
 
 from combat.services.core.scene import LARGEST_FILE
 from combat.services.rulesets import read_scene
+from combat.transfer.formats.combatants import entrant_of, in_full
+from combat.transfer.formats.importer import DIALECTS
+from combat.transfer.formats.name_index import distinct
+from combat.transfer.formats.parsed_file import Fields
 
-from .dialect import DIALECTS
-from .names import distinct
-from .result import Fields
-from .sheets import entrant_of, in_full
 from .spreadsheets import LARGEST_ROSTER, MOST_CELLS, MOST_ROWS, harmless
 
 _CAPITALS = {"hp", "dr", "xp"}

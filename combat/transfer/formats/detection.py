@@ -9,12 +9,13 @@ from combat.rulesets.cypher.importers import foundry
 from combat.services.core.errors import Malformed
 from combat.services.core.text import ENCODINGS, UNREADABLE, decode, line_of, reading_json
 
-from . import roster, scenes, uvtt
-from .json_node import Node
-from .result import Fields, Imported
-from .roster import Existing
-from .sheets import written_out
-from .spreadsheets import LARGEST_ROSTER, MOST_ROWS, TOO_MANY
+from . import scene_file, uvtt_map
+from .combatants import written_out
+from .json_field import Node
+from .parsed_file import Fields, Imported
+from .rosters import reader
+from .rosters.reader import Existing
+from .rosters.spreadsheets import LARGEST_ROSTER, MOST_ROWS, TOO_MANY
 
 __all__ = ["LARGEST_ACTORS", "LARGEST_FILE", "Existing", "read", "report"]
 
@@ -60,10 +61,10 @@ def _json(text: str, size: int, name: str) -> Imported:
     if others:
         actors = foundry.current([Node(each, f"[{index}]") for index, each in enumerate(documents)])
     elif document.at("ruleset", "combatants"):
-        return scenes.read(text, first)
-    elif uvtt.is_map(document):
+        return scene_file.read(text, first)
+    elif uvtt_map.is_map(document):
         # Nothing inside tells Arkenforge's open doors from Dungeondraft's windows.
-        return uvtt.read(document, windows=not name.lower().endswith(".uvtt"))
+        return uvtt_map.read(document, windows=not name.lower().endswith(".uvtt"))
     else:
         actors = document.items() if isinstance(first, list) else [document]
     if not any(map(foundry.is_actor, actors)):
@@ -85,7 +86,7 @@ def _text(text: str, size: int, existing: Existing, name: str) -> Imported:
     if _JSON.match(text):
         return _json(text, size, name)
     _within(size, LARGEST_ROSTER, "a roster")
-    return roster.read_text(text, existing)
+    return reader.read_text(text, existing)
 
 
 def read(data: bytes, existing: Existing | None = None, encoding: str = "", name: str = "") -> Imported:
@@ -97,7 +98,7 @@ def read(data: bytes, existing: Existing | None = None, encoding: str = "", name
             raise Malformed(advice)
     if data.startswith(b"PK\x03\x04"):
         _within(len(data), LARGEST_ROSTER, "a workbook")
-        return roster.read_workbook(data, existing)
+        return reader.read_workbook(data, existing)
     # Only a map may be larger, and finding the encoding of so much text takes seconds.
     if len(data) > LARGEST_ACTORS and not data[:1000].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
         _within(len(data), LARGEST_ROSTER, "a roster")

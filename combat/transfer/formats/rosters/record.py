@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from combat.services.core.errors import Malformed
+from combat.transfer.formats.parsed_file import Fields, Imported
 
 from .cell_text import DATE, FORMULA_ERROR, is_blank, plain, quoted, synonyms, whole_number
-from .result import Fields, Imported
 from .spreadsheets import Cell
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from combat.services.core.names import name_key
 from combat.services.core.scene import LONGEST_NAME
 
-from .result import Fields
+from .parsed_file import Fields
 
 T = TypeVar("T")
 

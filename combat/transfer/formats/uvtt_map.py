@@ -11,9 +11,9 @@ from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import LARGEST_SIDE, MOST_DOORS, MOST_WALLS, Terrain
 from combat.services.core.scene import convert
 
-from .json_node import Node
-from .result import Fields, Imported
-from .sheets import in_full
+from .combatants import in_full
+from .json_field import Node
+from .parsed_file import Fields, Imported
 
 MOST_POINTS = 100_000
 _MOST_OUTLINE = 20_000

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from combat.services.core.names import name_key
-
-from .names import ByName
-from .result import Fields, given
+from combat.transfer.formats.name_index import ByName
+from combat.transfer.formats.parsed_file import Fields, given
 
 
 def patched(old: Fields, new: Fields) -> Fields:

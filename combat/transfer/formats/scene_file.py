@@ -8,10 +8,10 @@ from combat.services.core.errors import Malformed
 from combat.services.core.scene import read_document
 from combat.services.rulesets import read_scene
 
-from .cell_text import SIGNS
-from .names import number_repeats
-from .result import Fields, Imported
-from .sheets import in_full, unify_sides
+from .combatants import in_full, unify_sides
+from .name_index import number_repeats
+from .parsed_file import Fields, Imported
+from .rosters.cell_text import SIGNS
 
 _CHOICES = {"ruleset", "kind", "effect", "weight", "stat", "skill", "rating", "mode", "track", "shows"}
 _VERBATIM = {"name", "side", "title", "dice", "harms", "heals", "text", "notes", "feats", "picture"}

@@ -7,7 +7,7 @@ from typing import Any
 from combat.services.core.errors import Malformed
 from combat.services.core.scene import clean_text
 
-from .cell_text import SIGNS, whole_number
+from .rosters.cell_text import SIGNS, whole_number
 
 
 @dataclass(frozen=True, slots=True)

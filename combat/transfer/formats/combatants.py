@@ -11,8 +11,8 @@ from combat.services.core.names import name_key
 from combat.services.core.scene import FORMAT, MOST_COMBATANTS
 from combat.services.rulesets import RULESETS
 
-from .dialect import DIALECTS
-from .result import Fields, Imported
+from .importer import DIALECTS
+from .parsed_file import Fields, Imported
 
 
 def scene_document(ruleset: str, combatants: list[Fields]) -> Fields:

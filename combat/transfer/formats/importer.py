@@ -5,8 +5,8 @@ from typing import Any, Protocol
 from combat.rulesets.cerberus.importers import roster as cerberus
 from combat.rulesets.cypher.importers import roster as cypher
 
-from .result import Fields
-from .roster_record import Record
+from .parsed_file import Fields
+from .rosters.record import Record
 
 
 class Dialect(Protocol):

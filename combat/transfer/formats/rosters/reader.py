@@ -9,12 +9,13 @@ from combat.services.core.names import name_key
 from combat.services.core.scene import cleaned
 from combat.services.core.text import reading_json
 from combat.services.rulesets import RULESETS
+from combat.transfer.formats import combatants
+from combat.transfer.formats.importer import DIALECTS
+from combat.transfer.formats.name_index import ByName
+from combat.transfer.formats.parsed_file import Fields, Imported
 
-from . import roster_layout, sheets
-from .dialect import DIALECTS
-from .names import ByName
-from .result import Fields, Imported
-from .roster_record import Record
+from . import layout
+from .record import Record
 from .spreadsheets import DELIMITERS, MOST_ROWS, TOO_MANY, Grid, text_grid, workbook_grids
 
 _SAMPLE = 20_000
@@ -44,15 +45,13 @@ def read_workbook(data: bytes, existing: Existing) -> Imported:
 def read_text(text: str, existing: Existing) -> Imported:
     """The separator is the one that brings out most headings."""
     sample = "\n".join(line[:1000] for line in text.splitlines()[:400] if line.strip())[:_SAMPLE]
-    delimiter = max(DELIMITERS, key=lambda each: roster_layout.score(text_grid(sample, each, strict=False)))
+    delimiter = max(DELIMITERS, key=lambda each: layout.score(text_grid(sample, each, strict=False)))
     return _read([text_grid(text, delimiter)], existing, Imported("roster"))
 
 
 def _telltales(tables: list[Grid], name: str) -> int:
     """How many of the headings only this ruleset has."""
-    fields = {
-        field for table in tables for cell in table[0] for field in roster_layout.fields_of(cell.text, name)
-    }
+    fields = {field for table in tables for cell in table[0] for field in layout.fields_of(cell.text, name)}
     return len(fields & set(DIALECTS[name].TELLTALES))
 
 
@@ -129,8 +128,8 @@ def _check_names(records: list[Record]) -> None:
 def _read(grids: list[Grid], existing: Existing, imported: Imported) -> Imported:
     tables: list[Grid] = []
     for grid in filter(None, grids):
-        if roster_layout.score(grid) >= 2:
-            tables += roster_layout.tables(grid, imported)
+        if layout.score(grid) >= 2:
+            tables += layout.tables(grid, imported)
         else:
             imported.left_out.append(f"The sheet “{grid[0][0].sheet}” holds no roster.")
     if not tables:
@@ -152,14 +151,14 @@ def _read(grids: list[Grid], existing: Existing, imported: Imported) -> Imported
 
 def _read_rows(tables: list[Grid], ruleset: str, existing: Existing, imported: Imported) -> Imported:
     imported.ruleset = ruleset
-    records = [record for table in tables for record in roster_layout.records(table, ruleset, imported)]
+    records = [record for table in tables for record in layout.records(table, ruleset, imported)]
     _check_names(records)
     if ruleset != existing.ruleset:
         existing = Existing()
     imported.records = records
     imported.combatants = [_likeliest(ruleset, record, existing, imported) for record in records]
-    imported.guessed += sheets.unify_sides(imported.combatants)
-    sheets.check(imported, lambda index, path: _cell_of(records[index], path))
+    imported.guessed += combatants.unify_sides(imported.combatants)
+    combatants.check(imported, lambda index, path: _cell_of(records[index], path))
     if any(record.written("side") for record in records):
         imported.left_out.append(
             "Sides, which are chosen in each encounter. Here they only tell PCs from NPCs."

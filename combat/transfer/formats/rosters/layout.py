@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from combat.services.core.errors import Malformed
+from combat.transfer.formats.importer import DIALECTS, Dialect
+from combat.transfer.formats.parsed_file import Imported
 
 from .cell_text import plain, quoted
-from .dialect import DIALECTS, Dialect
-from .result import Imported
-from .roster_record import Record
+from .record import Record
 from .spreadsheets import Cell, Grid
 
 _SEARCHED_LINES = 40
