@@ -15,13 +15,13 @@ CONTENT_TYPE = "image/webp"
 
 
 @dataclass(frozen=True)
-class Encoded:
+class EncodedPicture:
     data: bytes
     width: int
     height: int
 
 
-def reencode(data: bytes, longest_side: int, square: bool = False) -> Encoded:
+def reencode(data: bytes, longest_side: int, square: bool = False) -> EncodedPicture:
     """Raises `Malformed`. The size is judged from the header, before any pixel is decoded."""
     if len(data) > LARGEST_FILE:
         raise Malformed(f"a picture may be {LARGEST_FILE // 2**20} MB at most")
@@ -45,4 +45,4 @@ def reencode(data: bytes, longest_side: int, square: bool = False) -> Encoded:
     image.thumbnail((longest_side, longest_side))
     encoded = BytesIO()
     image.save(encoded, "WEBP", quality=80, method=2)
-    return Encoded(encoded.getvalue(), image.width, image.height)
+    return EncodedPicture(encoded.getvalue(), image.width, image.height)

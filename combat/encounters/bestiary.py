@@ -16,7 +16,7 @@ from combat.models.library import searchable
 _FOES = Path(__file__).parent / "foes"
 
 
-def starting_foes(ruleset_name: str) -> list[dict[str, Any]]:
+def load_starting_foes(ruleset_name: str) -> list[dict[str, Any]]:
     sheets: list[dict[str, Any]] = json.loads((_FOES / f"{ruleset_name}.json").read_text("utf-8"))
     return sheets
 
@@ -30,15 +30,15 @@ def stock_bestiary(instance: Seat, raw: bool, **kwargs: Any) -> None:
     owned: dict[str, Any] = {"owner_id": instance.user_id, "ruleset": instance.campaign.ruleset}
     _, first_time = StockedBestiary.objects.get_or_create(**owned)
     if first_time:
-        for sheet in starting_foes(instance.campaign.ruleset):
+        for sheet in load_starting_foes(instance.campaign.ruleset):
             BestiaryEntry.objects.create(name=sheet["name"], sheet=sheet, **owned)
 
 
-def beasts_of(user: User, ruleset_name: str) -> QuerySet[BestiaryEntry]:
+def bestiary_entries(user: User, ruleset_name: str) -> QuerySet[BestiaryEntry]:
     return BestiaryEntry.objects.filter(owner=user, ruleset=ruleset_name)
 
 
-def matching(beasts: QuerySet[BestiaryEntry], search: str) -> QuerySet[BestiaryEntry]:
+def search_entries(beasts: QuerySet[BestiaryEntry], search: str) -> QuerySet[BestiaryEntry]:
     """Those whose names hold every word, in any order."""
     for word in set(searchable(search).split()):
         beasts = beasts.filter(search_name__contains=word)

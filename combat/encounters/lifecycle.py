@@ -10,10 +10,10 @@ from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 
-from .scene_builder import members_of, scene_of
+from .scene_builder import build_scene, load_participants
 
 
-def end(table: Table, seat: Seat) -> None:
+def end_fight(table: Table, seat: Seat) -> None:
     journal.submit(table, journal.Author.at(table, seat), casting_of(table.ruleset.name).END)
 
 
@@ -26,19 +26,19 @@ def _wrap_up(table: Table, seat: Seat) -> None:
         journal.publish(table, author)
 
 
-def start(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
+def start_fight(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
     """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
     if (fight := table.open_fight) and fight.encounter.key != replaces:
         raise Refused(f"“{fight.encounter.title}” is being played. Start again to replace it.")
     casting = casting_of(table.ruleset.name)
-    members = [each for each in members_of(preparation) if each.present]
+    members = [each for each in load_participants(preparation) if each.present]
     check_names([each.name for each in members])
     peaceful = all(each.character for each in members) and len({each.side for each in members}) < 2
     if not members or (peaceful and not casting.BETWEEN_FIGHTS):
         raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
     # First, because it changes what the PCs bring.
     _wrap_up(table, seat)
-    scene = json.dumps(scene_of(table, preparation), ensure_ascii=False).encode()
+    scene = json.dumps(build_scene(table, preparation), ensure_ascii=False).encode()
     try:
         journal.begin(table, seat, scene, secret=not preparation.open_numbers)
     except Malformed as error:

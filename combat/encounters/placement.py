@@ -49,7 +49,7 @@ class _Placement:
         # Each taken square, with the index of its member.
         self.taken: dict[Square, int] = {}
         for index, each in enumerate(members):
-            if each.at and terrain.holds(each.at):
+            if each.at and terrain.contains(each.at):
                 self.taken.setdefault(each.at, index)
 
     @cached_property
@@ -66,7 +66,7 @@ class _Placement:
         yield from self.taken
         ends = ((int(x), int(y)) for door in self._terrain.doors for x, y in door.line)
         everywhere = product(range(self._terrain.width), range(self._terrain.height))
-        for squares in (filter(self._terrain.holds, ends), everywhere):
+        for squares in (filter(self._terrain.contains, ends), everywhere):
             yield from sorted(squares, key=lambda square: _distance(square, self._middle))
 
     def _in_the_arena(self) -> Square:
@@ -121,7 +121,7 @@ class _Placement:
             self.taken[square] = index
 
 
-def squares_of(members: list[Member], drawn: Fields) -> list[Square]:
+def assign_squares(members: list[Member], drawn: Fields) -> list[Square]:
     """Each member's own square or, if that is missing, taken or off the map, one in reach of their side."""
     terrain = msgspec.convert(drawn, Terrain)
     if len(members) > terrain.width * terrain.height:

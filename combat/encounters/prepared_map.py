@@ -12,7 +12,7 @@ from combat.services.core.grid.terrain import LARGEST_SIDE, Terrain, square_name
 from combat.services.core.scene import convert
 from combat.services.core.storage import digest
 
-from .scene_builder import members_of
+from .scene_builder import load_participants
 
 
 class MapChanged(Refused):
@@ -34,7 +34,7 @@ def members(preparation: Preparation) -> dict[str, Member]:
     """Those who take part, by an id that holds while others come and go."""
     return {
         f"pc:{each.character.key}" if each.character else f"npc:{each.name}": each
-        for each in members_of(preparation)
+        for each in load_participants(preparation)
         if each.present
     }
 
@@ -55,7 +55,7 @@ def _keep(preparation: Preparation, terrain: Terrain, places: dict[str, Square |
             terrain.check_square(square, member.name)
             if square in taken:
                 raise Malformed(f"someone else is being put on {square_name(square)}", member.name)
-        if square and terrain.holds(square) and square not in taken:
+        if square and terrain.contains(square) and square not in taken:
             taken.add(square)
             member.entry["at"] = list(square)
         else:
@@ -86,7 +86,7 @@ def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None
 def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Member]:
     """Those whose squares another map lacks, the absent too."""
     terrain = msgspec.convert(drawn, Terrain)
-    return [each for each in members_of(preparation) if each.at and not terrain.holds(each.at)]
+    return [each for each in load_participants(preparation) if each.at and not terrain.contains(each.at)]
 
 
 def replace_map(preparation: Preparation, drawn: dict[str, Any], picture: str) -> None:

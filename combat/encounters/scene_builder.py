@@ -14,10 +14,10 @@ from combat.models import Character, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.core.scene import FORMAT, MOST_COMBATANTS
 
-from .placement import squares_of
+from .placement import assign_squares
 
 
-def members_of(preparation: Preparation) -> list[Member]:
+def load_participants(preparation: Preparation) -> list[Member]:
     """Everyone, the absent too. It brings the unsaved cast up to date with the campaign's PCs."""
     pcs = {each.key: each for each in Character.objects.filter(campaign=preparation.campaign_id, npc=False)}
     kept = [each for each in preparation.cast if each.get("sheet") or each.get("character") in pcs]
@@ -31,10 +31,10 @@ def members_of(preparation: Preparation) -> list[Member]:
     return [Member(each, pcs[each["character"]]) for each in new] + members
 
 
-def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:
+def build_scene(table: Table, preparation: Preparation) -> dict[str, Any]:
     """The scene that would start now. Raises `Refused` if the map is too small for its cast."""
     casting = casting_of(table.ruleset.name)
-    members = [each for each in members_of(preparation) if each.present]
+    members = [each for each in load_participants(preparation) if each.present]
     combatants = []
     for each in members:
         pc = each.character
@@ -46,7 +46,7 @@ def scene_of(table: Table, preparation: Preparation) -> dict[str, Any]:
     scene |= {"house_rules": preparation.house_rules, "combatants": combatants}
     if preparation.map:
         scene["map"] = preparation.map
-        for fields, square in zip(combatants, squares_of(members, preparation.map), strict=True):
+        for fields, square in zip(combatants, assign_squares(members, preparation.map), strict=True):
             fields["at"] = list(square)
     if casting.CONDITIONS:
         scene["conditions"] = [

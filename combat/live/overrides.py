@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.forms.participants import numbered
 from combat.models import Character
 from combat.presses.dashboard_state import SECONDS_IN
@@ -115,7 +115,7 @@ def _hand_over(press: Press, context: SeatContext, author: Author) -> None:
 def _reinforce(press: Press, context: SeatContext, author: Author) -> None:
     table, state = context.table, context.current.state
     models = {each.key: each for each in table.characters}
-    for beast in beasts_of(context.seat.user, table.ruleset.name).filter(key=press.text("model")):
+    for beast in bestiary_entries(context.seat.user, table.ruleset.name).filter(key=press.text("model")):
         models[beast.key] = Character(name=beast.name, npc=True, sheet=beast.sheet)
     model = press.choice("model", models)
     arriving = [model]

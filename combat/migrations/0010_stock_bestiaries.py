@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from combat.encounters.bestiary import starting_foes
+from combat.encounters.bestiary import load_starting_foes
 from combat.models.library import searchable
 
 
@@ -13,7 +13,7 @@ def stock_bestiaries(apps: Any, schema_editor: Any) -> None:
     for owner_id, ruleset in gms.values_list("user_id", "campaign__ruleset"):
         owned = {"owner_id": owner_id, "ruleset": ruleset}
         if stocked.get_or_create(**owned)[1]:
-            for sheet in starting_foes(ruleset):
+            for sheet in load_starting_foes(ruleset):
                 beasts.create(name=sheet["name"], search_name=searchable(sheet["name"]), sheet=sheet, **owned)
 
 

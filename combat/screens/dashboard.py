@@ -1,6 +1,6 @@
 """The parts of the GM's dashboard that every ruleset has."""
 
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.forms.participants import stem_of
 from combat.models import Notes
 from combat.models.story import story_entry_of
@@ -39,7 +39,7 @@ def _reinforcements(context: SeatContext) -> list[tuple[str, list[tuple[str, str
     here, called = table.ruleset.roster(state), table.ruleset.roll_call(state)
     npcs = {stem_of(each.name): each.key for each in table.characters if each.npc and each.name in called}
     pcs = [(each.name, each.key) for each in table.characters if not each.npc and each.key not in here]
-    beasts = beasts_of(context.seat.user, table.ruleset.name).values_list("name", "key")
+    beasts = bestiary_entries(context.seat.user, table.ruleset.name).values_list("name", "key")
     return [("In this fight", list(npcs.items())), ("Characters", pcs), ("Bestiary", list(beasts))]
 
 

@@ -64,8 +64,8 @@ def _rested(scene: dict[str, Any]) -> dict[str, Any]:
 
 def _scene(table: Table, prepared: Preparation, rested: bool) -> dict[str, Any]:
     # A new title doesn't outdate a test.
-    scene = {**scene_builder.scene_of(table, prepared), "title": "A test"}
-    if all(not each.character or not each.present for each in scene_builder.members_of(prepared)):
+    scene = {**scene_builder.build_scene(table, prepared), "title": "A test"}
+    if all(not each.character or not each.present for each in scene_builder.load_participants(prepared)):
         raise Refused("There is no party to test. Add a character first.")
     return _rested(scene) if rested else scene
 

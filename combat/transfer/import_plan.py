@@ -9,7 +9,7 @@ import msgspec
 
 from accounts.models import Seat
 from combat.encounters import prepared_map
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.forms.participants import FOES, PARTY, casting_of
 from combat.live import characters, journal
 from combat.models import BestiaryEntry, Character, Picture, Preparation, RulebookEntry
@@ -17,12 +17,12 @@ from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
 
-from .formats.combatants import entrant_of, worked_out
+from .formats.combatants import read_combatant, worked_out
 from .formats.importer import DIALECTS
-from .formats.name_index import ByName
-from .formats.parsed_file import Fields, Imported, given
+from .formats.name_index import NameIndex
+from .formats.parsed_file import Fields, ParsedFile, given
 from .formats.rosters import reader
-from .scene_import import as_stored, prepare_from
+from .scene_import import as_stored, import_encounter
 
 PC, KEEP, BESTIARY, CAST, SKIP = "pc", "keep", "bestiary", "cast", "skip"
 
@@ -67,12 +67,12 @@ def existing(seat: Seat) -> reader.Existing:
     ruleset, pcs = seat.campaign.ruleset, seat.campaign.characters.filter(npc=False)
     return reader.Existing(
         ruleset,
-        ByName(pcs.values_list("name", "sheet")),
-        ByName(beasts_of(seat.user, ruleset).values_list("name", "sheet")),
+        NameIndex(pcs.values_list("name", "sheet")),
+        NameIndex(bestiary_entries(seat.user, ruleset).values_list("name", "sheet")),
     )
 
 
-def is_encounter(imported: Imported) -> bool:
+def is_encounter(imported: ParsedFile) -> bool:
     """A scene that holds no more than a character's export isn't one."""
     alone = len(imported.combatants) == 1 and not imported.map and not imported.setting.get("title")
     return imported.kind == "scene" and not alone
@@ -81,12 +81,12 @@ def is_encounter(imported: Imported) -> bool:
 class Plan:
     """A file's combatants and conditions, set against the campaign as it stands."""
 
-    def __init__(self, table: Table, seat: Seat, imported: Imported) -> None:
+    def __init__(self, table: Table, seat: Seat, imported: ParsedFile) -> None:
         self._table, self._seat, self._imported = table, seat, imported
         self._ruleset = name = table.ruleset.name
         self._dialect, self._casting = DIALECTS[name], casting_of(name)
-        self._pcs = ByName((each.name, each) for each in table.campaign.characters.filter(npc=False))
-        self._beasts = ByName((each.name, each) for each in beasts_of(seat.user, name))
+        self._pcs = NameIndex((each.name, each) for each in table.campaign.characters.filter(npc=False))
+        self._beasts = NameIndex((each.name, each) for each in bestiary_entries(seat.user, name))
         self.conditions = self._conditions()
 
     @cached_property
@@ -95,7 +95,7 @@ class Plan:
 
     def _lines(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
         fields = self._casting.entrant(sheet, carried, FOES if npc else PARTY, npc)
-        lines = self._dialect.summary(worked_out(self._ruleset, entrant_of(self._ruleset, fields)))
+        lines = self._dialect.summary(worked_out(self._ruleset, read_combatant(self._ruleset, fields)))
         notes = " ".join(sheet.get("notes", "").split())
         return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
 
@@ -104,10 +104,10 @@ class Plan:
         fields = self._imported.combatants[index]
         if self._imported.records:
             record, old = self._imported.records[index], row.sheet if row else None
-            fields = reader.combatant(self._ruleset, record, old, npc, Imported("roster"))
+            fields = reader.combatant(self._ruleset, record, old, npc, ParsedFile("roster"))
         fields = self._dialect.cast_as(fields, npc) or fields
         fields = fields | {"name": row.name} if row else fields
-        return fields, as_stored(entrant_of(self._ruleset, fields).sheet)
+        return fields, as_stored(read_combatant(self._ruleset, fields).sheet)
 
     def _as_pc(self, index: int, pc: Character | None) -> Option:
         fields, sheet = self._read(index, pc, npc=False)
@@ -168,7 +168,7 @@ class Plan:
 
     def _conditions(self) -> list[ConditionOffer]:
         lore = self._table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
-        known = ByName((each.name, each) for each in lore)
+        known = NameIndex((each.name, each) for each in lore)
         return [
             ConditionOffer(data, row)
             for data in map(as_stored, self._imported.conditions)
@@ -200,12 +200,12 @@ class Plan:
         imported = self._imported
         if not is_encounter(imported):
             return None
-        return prepare_from(
+        return import_encounter(
             self._table.campaign, imported.setting | {"map": imported.map, "combatants": cast}
         )
 
 
-def save_map(preparation: Preparation, drawn: Fields, imported: Imported) -> None:
+def save_map(preparation: Preparation, drawn: Fields, imported: ParsedFile) -> None:
     picture = imported.picture
     key = Picture.objects.create(campaign=preparation.campaign, **vars(picture)).key if picture else ""
     prepared_map.replace_map(preparation, drawn, key)

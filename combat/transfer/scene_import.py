@@ -14,7 +14,7 @@ from combat.services.core.errors import Malformed
 from combat.services.core.scene import read_document
 from combat.services.rulesets import read_scene
 
-from .formats.name_index import ByName
+from .formats.name_index import NameIndex
 
 
 def as_stored(value: Any) -> Any:
@@ -23,7 +23,7 @@ def as_stored(value: Any) -> Any:
 
 
 @transaction.atomic
-def prepare_from(campaign: Campaign, scene_document: dict[str, Any]) -> Preparation:
+def import_encounter(campaign: Campaign, scene_document: dict[str, Any]) -> Preparation:
     """Adds the PCs whom the campaign lacks, and changes none. Raises `Malformed`, and then saves nothing."""
     data = json.dumps(scene_document).encode()
     read, document = read_scene(data), read_document(data)
@@ -31,7 +31,7 @@ def prepare_from(campaign: Campaign, scene_document: dict[str, Any]) -> Preparat
     if read.ruleset is not table.ruleset:
         raise Malformed(f"that scene is for {read.ruleset.title}, not {table.ruleset.title}", "ruleset")
     checked = as_stored(read.scene)
-    pcs = ByName((each.name, each) for each in table.characters if not each.npc)
+    pcs = NameIndex((each.name, each) for each in table.characters if not each.npc)
     terrain, cast = checked.get("map"), []
     if terrain and not campaign.pictures.filter(key=terrain.get("picture", "")).exists():
         terrain.pop("picture", None)

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.models import Seat
-from combat.encounters.bestiary import beasts_of, matching
+from combat.encounters.bestiary import bestiary_entries, search_entries
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import BestiaryEntry
 from combat.services.core.names import name_key
@@ -22,7 +22,7 @@ MOST_SHOWN = 200
 
 
 def _beasts(seat: Seat) -> QuerySet[BestiaryEntry]:
-    return beasts_of(seat.user, seat.campaign.ruleset)
+    return bestiary_entries(seat.user, seat.campaign.ruleset)
 
 
 def _duplicate(original: BestiaryEntry, beasts: QuerySet[BestiaryEntry]) -> BestiaryEntry:
@@ -51,7 +51,7 @@ def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
             messages.success(request, f"{chosen.name} is deleted.")
         return redirect("bestiary", seat.campaign.key)
     search = clean_text(request.GET.get("q", ""))[:LONGEST_NAME]
-    beasts = matching(beasts, search)
+    beasts = search_entries(beasts, search)
     layout = sheets_of(seat.campaign.ruleset).npc
     listed = [(each, layout.describe(each.sheet)) for each in beasts[:MOST_SHOWN]]
     page = {"seat": seat, "tab": "bestiary", "listed": listed, "search": search, "found": beasts.count()}

@@ -30,20 +30,20 @@ def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
     prepared = campaign.preparations.filter(key=key).first()
     if action == "new":
         prepared = Preparation(campaign=campaign, title=f"Encounter {campaign.preparations.count() + 1}")
-        scene_builder.members_of(prepared)
+        scene_builder.load_participants(prepared)
         prepared.save()
         return redirect("preparation", campaign.key, prepared.key)
     if action == "end":
         if not table.open_fight or table.open_fight.encounter.key != key:
             raise Refused("That fight is over already.")
-        lifecycle.end(table, seat)
+        lifecycle.end_fight(table, seat)
         return redirect("encounters", campaign.key)
     if action == "between":
         action, prepared = "start", Preparation(campaign=campaign, title="Between fights")
     if prepared is None:
         raise Refused("That encounter is gone.")
     if action == "start":
-        lifecycle.start(table, seat, prepared, replaces)
+        lifecycle.start_fight(table, seat, prepared, replaces)
         return redirect("table", campaign.key)
     if action == "duplicate":
         prepared.pk, prepared.key = None, new_key()

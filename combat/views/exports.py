@@ -13,8 +13,8 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from accounts.models import Seat
-from combat.encounters.bestiary import beasts_of
-from combat.encounters.scene_builder import members_of, scene_of
+from combat.encounters.bestiary import bestiary_entries
+from combat.encounters.scene_builder import build_scene, load_participants
 from combat.forms.participants import FOES, PARTY, casting_of
 from combat.live.characters import carried
 from combat.models import Character
@@ -75,7 +75,7 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
     ruleset = table.ruleset.name
     if "bestiary" in request.GET:
-        beasts = beasts_of(seat.user, ruleset)
+        beasts = bestiary_entries(seat.user, ruleset)
         title, sheets = (
             "bestiary",
             [casting_of(ruleset).entrant(each.sheet, {}, FOES, npc=True) for each in beasts],
@@ -91,11 +91,11 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
 def scene(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     found = get_object_or_404(seat.campaign.preparations, key=preparation)
     try:
-        document = scene_of(Table.load(seat.campaign_id), found)
+        document = build_scene(Table.load(seat.campaign_id), found)
         if not document["combatants"]:
             raise Refused("A scene file needs a combatant. Add one first.")
         if found.open_numbers:
-            npcs = [not each.character for each in members_of(found) if each.present]
+            npcs = [not each.character for each in load_participants(found) if each.present]
             for fields in compress(document["combatants"], npcs):
                 fields.setdefault("shows", "open")
         return _scene_file(document, found.title)

@@ -23,7 +23,7 @@ from combat.models import Awaiting
 from combat.models.table import Table
 from combat.notices.awaited import awaited_from, card_path, how_long
 from combat.services.rulesets import RULESETS, read_scene
-from combat.transfer.scene_import import prepare_from
+from combat.transfer.scene_import import import_encounter
 
 NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
@@ -92,5 +92,5 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
     with transaction.atomic():
         seat = _found(user, read_scene(scene).scene.title, ruleset)
         journal.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
-        prepare_from(seat.campaign, json.loads(scene))
+        import_encounter(seat.campaign, json.loads(scene))
     return redirect("table", seat.campaign.key)

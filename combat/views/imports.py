@@ -23,7 +23,7 @@ from combat.services.core.text import ENCODINGS
 from combat.services.rulesets import RULESETS
 from combat.transfer import import_plan
 from combat.transfer.formats import detection, uvtt_map
-from combat.transfer.formats.parsed_file import Imported
+from combat.transfer.formats.parsed_file import ParsedFile
 
 from .decorators import gm_only
 
@@ -42,7 +42,7 @@ class _Draft:
     data: bytes = b""
     encoding: str = ""
     pasted: str = ""
-    imported: Imported | None = None
+    imported: ParsedFile | None = None
     # For each combatant, the mark of each option that the preview showed.
     marks: list[dict[str, str]] = field(default_factory=list)
     token: str = field(default_factory=new_key)
@@ -82,7 +82,7 @@ def _sent(request: HttpRequest, seat: Seat) -> _Draft:
     return draft
 
 
-def _read(seat: Seat, draft: _Draft) -> Imported:
+def _read(seat: Seat, draft: _Draft) -> ParsedFile:
     pasted = draft.pasted.encode(errors="replace")
     if len(pasted) > LONGEST_PASTE:
         raise Malformed(f"pasted text may be {LONGEST_PASTE / 10**6} MB at most; save it as a file")
@@ -108,7 +108,7 @@ def _target(request: HttpRequest, seat: Seat) -> Preparation | None:
     return get_object_or_404(seat.campaign.preparations, key=key) if key else None
 
 
-def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -> str:
+def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: ParsedFile) -> str:
     title = clean_text(request.POST.get("title", ""))[:LONGEST_TITLE] or draft.title
     preparation = _target(request, seat) or seat.campaign.preparations.create(title=title)
     drawn = imported.map or {}
@@ -119,7 +119,7 @@ def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: Importe
 
 
 @transaction.atomic
-def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported) -> str:
+def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: ParsedFile) -> str:
     """Gives the page to go to, under the table's URL."""
     table = Table.load(seat.campaign_id, lock=True)
     # Taken under the lock, so that a double click saves once.
@@ -152,7 +152,7 @@ def _choose(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") ->
 
 
 def _preview(
-    request: HttpRequest, seat: Seat, draft: _Draft, imported: Imported, error: str = ""
+    request: HttpRequest, seat: Seat, draft: _Draft, imported: ParsedFile, error: str = ""
 ) -> HttpResponse:
     plan, target = import_plan.Plan(Table.load(seat.campaign_id), seat, imported), _target(request, seat)
     draft.imported = imported

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
 from combat.encounters import lifecycle, scene_builder
-from combat.encounters.bestiary import beasts_of, matching
+from combat.encounters.bestiary import bestiary_entries, search_entries
 from combat.forms.preparation import PreparationForm
 from combat.forms.simulation import SimulationForm
 from combat.live import broadcast
@@ -43,7 +43,7 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     """Do what the button asks, and give the address to go on to."""
     action, _, subject = clean_text(request.POST.get("do", "")).partition(":")
     if action == "add" or (action == "enter" and form.cleaned_data["name"]):
-        _add(request, form, beasts_of(seat.user, table.ruleset.name), subject)
+        _add(request, form, bestiary_entries(seat.user, table.ruleset.name), subject)
     elif action == "remove":
         form.remove(subject)
     elif action in ("blank", "no-map"):
@@ -52,7 +52,7 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     prepared.save()
     table_url = reverse("table", args=[seat.campaign.key])
     if action == "start":
-        lifecycle.start(table, seat, prepared, request.POST.get("replaces", ""))
+        lifecycle.start_fight(table, seat, prepared, request.POST.get("replaces", ""))
         broadcast.announce(seat.campaign_id)
     elif action == "test":
         queue.ask(table, prepared, SimulationForm(request.POST).wish())
@@ -87,7 +87,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         table = Table.load(seat.campaign_id, lock=sent is not None)
         prepared = get_object_or_404(table.campaign.preparations, key=preparation)
         form = PreparationForm(
-            sent, prepared, scene_builder.members_of(prepared), counted[2] if counted else search
+            sent, prepared, scene_builder.load_participants(prepared), counted[2] if counted else search
         )
         try:
             with transaction.atomic():
@@ -101,7 +101,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     form.initial.update(
         {name: clean_text(request.GET[name]) for name in ("name", "level") if name in request.GET}
     )
-    beasts = matching(beasts_of(seat.user, table.ruleset.name), search)
+    beasts = search_entries(bestiary_entries(seat.user, table.ruleset.name), search)
     trial = queue.latest(prepared)
     context = {
         "seat": seat,

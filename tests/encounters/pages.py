@@ -3,9 +3,9 @@
 from html.parser import HTMLParser
 
 from accounts.models import Campaign
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.models import Preparation
-from combat.transfer.scene_import import prepare_from
+from combat.transfer.scene_import import import_encounter
 from tests.support.tables import Game, Sitter, scene_file, text_of
 
 
@@ -40,7 +40,7 @@ class Home(Game):
         self.campaign = Campaign.objects.create(name="Ours", ruleset=document["ruleset"])
         self.url = f"/t/{self.campaign.key}/"
         self.gm, self.spectator = Sitter(self, "Gil", "gm"), Sitter(self, "Sam", "spectator")
-        prepare_from(self.campaign, document).delete()
+        import_encounter(self.campaign, document).delete()
         self.page = self.act("new").request["PATH_INFO"]
 
     def act(self, do, **fields):
@@ -69,7 +69,7 @@ class Home(Game):
         )
 
     def add(self, name="Guard", count=1):
-        beast = beasts_of(self.gm.user, self.campaign.ruleset).get(name=name)
+        beast = bestiary_entries(self.gm.user, self.campaign.ruleset).get(name=name)
         return self.press(f"add:{beast.key}", count=count)
 
     @property

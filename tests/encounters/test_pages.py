@@ -4,7 +4,7 @@ import re
 import pytest
 
 from accounts.people import allow_campaigns
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.live import journal
 from combat.models import BestiaryEntry
 from combat.services.cerberus import commands as cerberus
@@ -205,7 +205,7 @@ def test_only_the_gm_sees_or_changes_what_is_prepared(role):
 def test_looking_back_is_paged_read_only_and_keeps_secrets():
     game = warehouse(secret=True)
     volley(game)
-    game.gm.do("reinforce", model=beasts_of(game.gm.user, "cerberus").get(name="Guard").key, hidden=1)
+    game.gm.do("reinforce", model=bestiary_entries(game.gm.user, "cerberus").get(name="Guard").key, hidden=1)
     game.sera.do("post", text="Psst", to=game.osseur.seat.pk)
     for number in range(45):
         game.sera.do("post", text=f"Post {number}.")
@@ -239,7 +239,7 @@ def test_reinforcements_come_from_this_fight_and_the_bestiary():
     home.gm.do("dashboard", on=1)
     offered = re.search(r'label="In this fight">(.*?)</optgroup>', home.gm.html)[1]
     assert re.findall(r">([^<]+)</option>", offered) == ["Sergeant", "Guard"]
-    home.gm.do("reinforce", model=beasts_of(home.gm.user, "cerberus").get(name="Guard").key, count=2)
+    home.gm.do("reinforce", model=bestiary_entries(home.gm.user, "cerberus").get(name="Guard").key, count=2)
     assert home.roster[-2:] == ["Guard 3", "Guard 4"]
-    theirs = beasts_of(Home().gm.user, "cerberus").first()
+    theirs = bestiary_entries(Home().gm.user, "cerberus").first()
     assert "isn't one of the choices" in home.gm.refusal("reinforce", model=theirs.key)

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from accounts.models import Campaign
-from combat.encounters.scene_builder import scene_of
+from combat.encounters.scene_builder import build_scene
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.rulesets import read_scene
-from combat.transfer.scene_import import prepare_from
+from combat.transfer.scene_import import import_encounter
 from tests.support.tables import scene_file
 
 pytestmark = pytest.mark.django_db
@@ -16,11 +16,11 @@ pytestmark = pytest.mark.django_db
 def prepared(name="warehouse", **changes):
     document = scene_file(name, script=[], **changes)
     campaign = Campaign.objects.create(name="Ours", ruleset=document["ruleset"])
-    return prepare_from(campaign, document)
+    return import_encounter(campaign, document)
 
 
 def scene(preparation):
-    return scene_of(Table.load(preparation.campaign_id), preparation)
+    return build_scene(Table.load(preparation.campaign_id), preparation)
 
 
 def read(document):
@@ -40,14 +40,14 @@ def test_pcs_are_known_by_name_and_stay_as_they_are():
     first, document = prepared(), scene_file(script=[])
     hp = document["combatants"][0]["hp"]
     document["combatants"][0] |= {"name": "SÉRA", "hp": 777}
-    second = prepare_from(first.campaign, document)
+    second = import_encounter(first.campaign, document)
     assert sorted(first.campaign.characters.values_list("name", flat=True)) == ["Osseur", "Séra"]
     assert scene(second)["combatants"][0]["hp"] == hp
 
 
 def test_a_scene_of_another_ruleset_is_refused():
     with pytest.raises(Malformed, match="not Cerberus"):
-        prepare_from(prepared().campaign, scene_file("ford"))
+        import_encounter(prepared().campaign, scene_file("ford"))
 
 
 def test_the_unplaced_get_free_squares_with_their_sides_apart():

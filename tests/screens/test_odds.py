@@ -25,7 +25,7 @@ def hand(sitter):
 def test_seras_first_arrow_beats_the_dodge_309_times_in_400():
     game = warehouse()
     volley(game)
-    found = odds.duel(game.state, game["Séra"], game["Maelis"], cover=True)
+    found = odds.opposed_roll(game.state, game["Séra"], game["Maelis"], cover=True)
     assert (found.beats, found.ties) == (309, 13)
     assert "Dodge 2 dodges left hit 77% 6–26 damage loses Fireball 3%" in game.gm.text
     assert "Take it costs nothing hit 80% 6–26 damage loses Fireball 2%" in game.gm.text

@@ -8,21 +8,21 @@ from combat.services.core import storage
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import (
     crosses_centre,
-    nudged,
+    intersects,
+    nudge_off_centres,
     passes_inside,
     point,
-    root_in_fives,
-    touch,
+    sqrt_to_five_feet,
 )
 from combat.services.core.grid.ground import Ground
-from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import Platform, Terrain, parse_squares, square_name
 
 SQUARES = list(product(range(5), repeat=2))
 
 
-def walker(enemies=(), allies=(), **terrain):
-    return Walker(
+def pathfinder(enemies=(), allies=(), **terrain):
+    return Pathfinder(
         Ground(Terrain(5, 5, **terrain)), (0, 0), frozenset(enemies), frozenset((*enemies, *allies))
     )
 
@@ -34,7 +34,7 @@ def test_distance_agrees_with_floating_point():
 
 
 def test_a_half_rounds_up():
-    assert [root_in_fives(tenths**2, 10) for tenths in (24, 25, 74, 75)] == [0, 5, 5, 10]
+    assert [sqrt_to_five_feet(tenths**2, 10) for tenths in (24, 25, 74, 75)] == [0, 5, 5, 10]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_half_rounds_up():
 )
 def test_touching(other, touches):
     line = (0, 0), (4, 4)
-    assert touch(line, other) == touch(other, line) == touches
+    assert intersects(line, other) == intersects(other, line) == touches
 
 
 def test_passing_inside_agrees_with_walking_the_line():
@@ -72,11 +72,17 @@ def test_passing_inside_agrees_with_walking_the_line():
 def test_a_wall_through_centres_is_nudged_and_still_parts_the_map_in_two(wall):
     segment = point(wall[0]), point(wall[1])
     assert crosses_centre(segment)
-    assert not any(map(crosses_centre, nudged(segment)))
+    assert not any(map(crosses_centre, nudge_off_centres(segment)))
     ground = Ground(Terrain(5, 5, walls=(wall,)))
     rooms = {
         frozenset(
-            [start, *(path[-1] for path in Walker(ground, start, frozenset(), frozenset()).reachable(100))]
+            [
+                start,
+                *(
+                    path[-1]
+                    for path in Pathfinder(ground, start, frozenset(), frozenset()).reachable_paths(100)
+                ),
+            ]
         )
         for start in SQUARES
     }
@@ -85,29 +91,29 @@ def test_a_wall_through_centres_is_nudged_and_still_parts_the_map_in_two(wall):
 
 def test_a_long_wall_blocks_along_its_whole_length():
     ground = Ground(Terrain(40, 40, walls=(((20, 0), (20, 39)),)))
-    assert [row for row in range(40) if not ground.walled((0, row), (39, row))] == [39]
+    assert [row for row in range(40) if not ground.wall_between((0, row), (39, row))] == [39]
 
 
 @pytest.mark.parametrize(
     ("who", "path"),
     [
-        (walker(), ((1, 0), (2, 0))),
-        (walker(allies=[(1, 0)]), ((1, 0), (2, 0))),
-        (walker(enemies=[(1, 0)]), ((1, 1), (2, 0))),
-        (walker(obstacles=((1, 0),)), ((1, 1), (2, 0))),
-        (walker(walls=(((2, 0), (2, 1)),)), ((1, 1), (2, 1), (2, 0))),
-        (walker(walls=(((2, 0), (2, 5)),)), None),
-        (walker(allies=[(2, 0)]), None),
+        (pathfinder(), ((1, 0), (2, 0))),
+        (pathfinder(allies=[(1, 0)]), ((1, 0), (2, 0))),
+        (pathfinder(enemies=[(1, 0)]), ((1, 1), (2, 0))),
+        (pathfinder(obstacles=((1, 0),)), ((1, 1), (2, 0))),
+        (pathfinder(walls=(((2, 0), (2, 1)),)), ((1, 1), (2, 1), (2, 0))),
+        (pathfinder(walls=(((2, 0), (2, 5)),)), None),
+        (pathfinder(allies=[(2, 0)]), None),
     ],
 )
 def test_the_shortest_way(who, path):
-    assert who.shortest(lambda square: square == (2, 0)) == path
+    assert who.shortest_path(lambda square: square == (2, 0)) == path
 
 
 def test_what_is_reachable_is_legal_and_nothing_else_is():
-    who = walker(enemies=[(1, 0)], allies=[(0, 1)])
-    assert {path[-1] for path in who.reachable(10)} == {(1, 1), (0, 2), (2, 1), (1, 2)}
-    assert [who.problem(path, 10) for path in who.reachable(10)] == [None] * 4
+    who = pathfinder(enemies=[(1, 0)], allies=[(0, 1)])
+    assert {path[-1] for path in who.reachable_paths(10)} == {(1, 1), (0, 2), (2, 1), (1, 2)}
+    assert [who.find_problem(path, 10) for path in who.reachable_paths(10)] == [None] * 4
 
 
 @pytest.mark.parametrize(
@@ -124,11 +130,11 @@ def test_several_squares_in_words():
 
 
 def test_a_window_stops_people_but_gives_no_cover():
-    indoors = walker(walls=(((1, 1), (1, 5)),), windows=(((1, 0), (1, 1)),))
-    assert not indoors.ground.walled((0, 0), (3, 0))
-    assert indoors.problem(((1, 0),), 30) == "A window blocks the step from A1 to B1."
+    indoors = pathfinder(walls=(((1, 1), (1, 5)),), windows=(((1, 0), (1, 1)),))
+    assert not indoors.ground.wall_between((0, 0), (3, 0))
+    assert indoors.find_problem(((1, 0),), 30) == "A window blocks the step from A1 to B1."
     assert indoors.cut_back(((1, 0), (2, 0))) == ()
-    assert {path[-1] for path in indoors.reachable(100)} == {(0, row) for row in range(1, 5)}
+    assert {path[-1] for path in indoors.reachable_paths(100)} == {(0, row) for row in range(1, 5)}
 
 
 def test_a_window_must_be_on_the_map():

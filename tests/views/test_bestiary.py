@@ -1,6 +1,6 @@
 import pytest
 
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.models import BestiaryEntry
 from tests.support.sheets import Editor, read, send
 from tests.support.tables import Sitter, ford, warehouse
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize("start", [warehouse, ford])
 def test_every_starting_foe_passes_through_the_editor_unchanged(start):
     game = start()
-    beasts = beasts_of(game.gm.user, game.campaign.ruleset)
+    beasts = bestiary_entries(game.gm.user, game.campaign.ruleset)
     checked = game.table.ruleset.read_sheet
     before = {each.key: checked(each.sheet, []) for each in beasts}
     for key in before:
@@ -33,7 +33,7 @@ def test_a_cypher_npc_needs_a_name_and_a_level_and_is_found_without_accents():
 
 def test_copies_are_numbered_and_a_deleted_foe_stays_deleted():
     game = warehouse()
-    beasts = beasts_of(game.gm.user, "cerberus")
+    beasts = bestiary_entries(game.gm.user, "cerberus")
     guard = beasts.get(name="Guard")
     for action in ("duplicate", "duplicate", "delete"):
         send(game.gm, "bestiary/", do=action, which=guard.key)
@@ -43,7 +43,7 @@ def test_copies_are_numbered_and_a_deleted_foe_stays_deleted():
 
 def test_a_bestiary_is_its_gms_alone():
     game = warehouse()
-    guard = beasts_of(game.gm.user, "cerberus").get(name="Guard")
+    guard = bestiary_entries(game.gm.user, "cerberus").get(name="Guard")
     for sitter in (game.sera, game.spectator):
         for path in ("bestiary/", "bestiary/new/", f"bestiary/{guard.key}/"):
             assert sitter.client.get(game.url + path).status_code == send(sitter, path).status_code == 403

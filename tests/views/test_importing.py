@@ -7,7 +7,7 @@ from io import StringIO
 import pytest
 from msgspec import convert
 
-from combat.encounters.bestiary import starting_foes
+from combat.encounters.bestiary import load_starting_foes
 from combat.live import characters
 from combat.models import BestiaryEntry, Character, Picture, Preparation
 from combat.services.core.errors import Refused
@@ -69,7 +69,7 @@ def test_nothing_is_half_imported(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(characters, "save_update", refuse)
         assert "Nothing was imported. No." in confirm(game, page).content.decode()
-    assert BestiaryEntry.objects.count() == len(starting_foes("cerberus"))
+    assert BestiaryEntry.objects.count() == len(load_starting_foes("cerberus"))
     assert confirm(game, page).status_code == 302
 
 

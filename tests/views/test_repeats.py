@@ -21,7 +21,7 @@ from accounts.models import Seat, Submission, User
 from combat.encounters import lifecycle
 from combat.models import Mailbox
 from combat.notices import mail as notices
-from combat.transfer.scene_import import prepare_from
+from combat.transfer.scene_import import import_encounter
 from tests.config.visitor import Visitor
 from tests.support.forms import Page
 from tests.support.servers import Site
@@ -116,8 +116,8 @@ def presses(db, settings):
     settings.SENDS_MAIL = True
     game = warehouse()
     User.objects.filter(pk=game.gm.user.pk).update(is_superuser=True)
-    lifecycle.end(game.table, game.gm.seat)
-    prepared = prepare_from(game.campaign, scene_file())
+    lifecycle.end_fight(game.table, game.gm.seat)
+    prepared = import_encounter(game.campaign, scene_file())
     game.campaign.rulebook.create(kind="condition", name="Slow", data={"name": "Slow"})
     notices.ask_to_confirm(game.sera.seat, "sera@example.org", "http://testserver")
     guest = User.objects.create_guest("Gus")
@@ -224,7 +224,7 @@ def test_a_form_that_met_an_outage_can_be_sent_again(game, monkeypatch):
 
     press = press_of(browser_of(game.gm.user), f"{game.url}encounters/", do="new")
     with monkeypatch.context() as outage:
-        outage.setattr("combat.encounters.scene_builder.members_of", away)
+        outage.setattr("combat.encounters.scene_builder.load_participants", away)
         outage.setattr("django.db.models.QuerySet.delete", away)
         assert press.send().status_code == 503
     assert [press.send().status_code, press.send().status_code] == [302, 302]

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from accounts.models import Campaign
-from combat.encounters.bestiary import beasts_of
+from combat.encounters.bestiary import bestiary_entries
 from combat.models import Character, HouseRules
 from tests.encounters.pages import Home, words
 from tests.support.forms import form_with
@@ -45,7 +45,7 @@ def test_a_conflict_on_a_sheet_shows_both_values_and_asks_once():
 def test_a_sheet_that_was_deleted_meanwhile_can_be_saved_anew(path):
     game = warehouse()
     Editor(game.gm, f"{path}/new/").save({"name": "Wren"})
-    rows = {"characters": Character.objects, "bestiary": beasts_of(game.gm.user, "cerberus")}.get(
+    rows = {"characters": Character.objects, "bestiary": bestiary_entries(game.gm.user, "cerberus")}.get(
         path, game.campaign.rulebook
     )
     made = rows.get(name="Wren")

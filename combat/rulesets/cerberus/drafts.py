@@ -63,7 +63,7 @@ class Drafts(Struct, omit_defaults=True):
         deeds = drafter.plan.deeds
         if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
             return self.aiming
-        return None if self.moving or self.extending else drafter.unaimed()
+        return None if self.moving or self.extending else drafter.first_unaimed()
 
     def take_up(self, who: str, anchor: str) -> None:
         self.close_panels()

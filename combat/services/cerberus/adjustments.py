@@ -6,7 +6,7 @@ from combat.services.core.adjustments import check_room_for_condition, check_roo
 from combat.services.core.dice import typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_mask
 from combat.services.core.storage import Shared
@@ -145,7 +145,7 @@ def _set_sheet(who: Combatant, sheet: Sheet) -> None:
 
 
 def _check_free(fight: Fight, square: Square, who: Combatant | None = None) -> None:
-    if not fight.terrain.value.holds(square):
+    if not fight.terrain.value.contains(square):
         raise Refused(f"{square_name(square)} is off the map.")
     if any(each.at == square and each.standing and each is not who for each in fight.present):
         raise Refused(f"Someone stands at {square_name(square)}.")
@@ -224,7 +224,7 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
 
 
 def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
-    if edit.line[0] == edit.line[1] or not all(map(fight.terrain.value.holds_corner, edit.line)):
+    if edit.line[0] == edit.line[1] or not all(map(fight.terrain.value.contains_corner, edit.line)):
         raise Refused("A wall needs two different corners on the map.")
 
 
@@ -244,7 +244,9 @@ def _room_near(fight: Fight, square: Square) -> Square:
     if not fight.mapped:
         return 0, 0
     taken = {each.at for each in fight.present if each.standing}
-    way = Walker(fight.ground, square, frozenset(), frozenset()).shortest(lambda end: end not in taken)
+    way = Pathfinder(fight.ground, square, frozenset(), frozenset()).shortest_path(
+        lambda end: end not in taken
+    )
     if way is None:
         raise Refused(f"There is no room near {square_name(square)}.")
     return way[-1] if way else square
@@ -253,7 +255,7 @@ def _room_near(fight: Fight, square: Square) -> Square:
 def _reinforce(play: Play, edit: commands.Reinforce) -> None:
     fight = play.fight
     check_room_in_fight(fight.combatants, edit.sheets)
-    if fight.mapped and not fight.terrain.value.holds(edit.near):
+    if fight.mapped and not fight.terrain.value.contains(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
     others = secrets(fight)
     for key, sheet in edit.sheets.items():

@@ -47,7 +47,7 @@ def pay_attack(who: Combatant) -> None:
 def open_defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
     defences: list[Defence] = []
     can_dodge = isinstance(means, Weapon) and target.left.dodges and not target.kept_from_moving
-    if can_dodge and (not fight.mapped or fight.walker(target).has_room()):
+    if can_dodge and (not fight.mapped or fight.pathfinder(target).can_step_away()):
         defences.append("dodge")
     if can_pay_attack(target) and parry_against(target, means):
         defences.append("parry")

@@ -19,7 +19,7 @@ from .plan import Plan
 from .sheet import QUICKEN, Weapon
 
 
-class Offer(Struct, frozen=True):
+class Candidate(Struct, frozen=True):
     action: Action
     why_not: str = ""
     # The move that an attack needs first, if the drafted one won't do.
@@ -39,7 +39,7 @@ class Drafter:
     def __init__(self, fight: Fight, who: Combatant, draft: Declaration, force: bool = False) -> None:
         self.fight, self.who, self.draft, self.force = fight, who, draft, force
         self.plan = Plan(fight, who, draft)
-        self.walker = fight.walker(who)
+        self.pathfinder = fight.pathfinder(who)
 
     def _with(self, action: Action) -> Declaration:
         return replace(self.draft, actions=(*self.draft.actions, action))
@@ -49,9 +49,9 @@ class Drafter:
 
     @cached_property
     def reachable(self) -> list[Path]:
-        return self.walker.reachable(self.plan.speed)
+        return self.pathfinder.reachable_paths(self.plan.speed)
 
-    def unaimed(self) -> int | None:
+    def first_unaimed(self) -> int | None:
         """The first action that has still to be aimed."""
         for deed in self.plan.deeds:
             aims = {
@@ -65,18 +65,18 @@ class Drafter:
                 return deed.index
         return None
 
-    def offer(self, action: Action) -> Offer:
+    def assess(self, action: Action) -> Candidate:
         """A spell is aimed once it is on the board, so only its cost is judged here."""
         plan = self._plan(self._with(action))
         if cost := next(cost_problems(plan), None):
-            return Offer(action, cost)
+            return Candidate(action, cost)
         deed = plan.deeds[-1]
         problem = None if deed.spell else action_problem(self.fight, plan, deed)
         if action.quickened and not self.who.sheet.has(QUICKEN):
-            return Offer(action, f"{self.who.name} lacks the {QUICKEN} feat.")
+            return Candidate(action, f"{self.who.name} lacks the {QUICKEN} feat.")
         if problem and problem.forceable and deed.weapon and (way := self._charge(plan)) is not None:
-            return Offer(action, charge=way)
-        return Offer(action, problem.text if problem else "")
+            return Candidate(action, charge=way)
+        return Candidate(action, problem.text if problem else "")
 
     def _charge(self, plan: Plan) -> Path | None:
         """The shortest move from whose end the newest attack, and all else on the board, can be made."""
@@ -92,13 +92,13 @@ class Drafter:
                     return path
         return None
 
-    def attack_offers(self, weapon: Weapon) -> list[Offer]:
+    def attack_candidates(self, weapon: Weapon) -> list[Candidate]:
         ground, who = self.fight.ground, self.who
         targets = [each for each in self.fight.standing if each.id != who.id]
         targets.sort(key=lambda each: (not each.opposes(who), ground.distance(self.plan.stand, each.at)))
-        return [self.offer(Action("attack", each.id, weapon.name)) for each in targets]
+        return [self.assess(Action("attack", each.id, weapon.name)) for each in targets]
 
-    def spell_offers(self) -> list[Offer]:
+    def spell_candidates(self) -> list[Candidate]:
         sheet = self.who.sheet
         actions = [
             Action("release", spell=name) for name in dict.fromkeys(due.spell for due in self.plan.lapsing)
@@ -107,9 +107,9 @@ class Drafter:
             actions.append(Action("cast", spell=spell.name))
             if sheet.has(QUICKEN) or self.force:
                 actions.append(Action("cast", spell=spell.name, quickened=True))
-        return [self.offer(action) for action in actions]
+        return [self.assess(action) for action in actions]
 
-    def other_offers(self) -> list[Offer]:
+    def other_candidates(self) -> list[Candidate]:
         """Feats that can be used, and doors within reach of where they will stand."""
         fight, doors = self.fight, range(len(self.fight.terrain.value.doors))
         actions = [
@@ -118,28 +118,28 @@ class Drafter:
         actions += [
             Action("general", door=door) for door in doors if reach.at_door(fight, self.plan.stand, door)
         ]
-        return [self.offer(action) for action in actions]
+        return [self.assess(action) for action in actions]
 
-    def take(self, offer: Offer) -> Declaration:
-        if offer.why_not and not self.force:
-            raise Refused(offer.why_not)
+    def add(self, candidate: Candidate) -> Declaration:
+        if candidate.why_not and not self.force:
+            raise Refused(candidate.why_not)
         if len(self.draft.actions) >= MOST_ACTIONS:
             raise Refused(f"A declaration holds {MOST_ACTIONS} actions at most.")
-        declaration = self._with(offer.action)
-        if offer.charge is None:
+        declaration = self._with(candidate.action)
+        if candidate.charge is None:
             return declaration
-        return replace(declaration, move=Move(offer.charge) if offer.charge else None)
+        return replace(declaration, move=Move(candidate.charge) if candidate.charge else None)
 
-    def go_for(self, target: Combatant) -> tuple[Declaration, str]:
+    def attack_or_approach(self, target: Combatant) -> tuple[Declaration, str]:
         """Attack, charging if need be; failing that, close in. Also gives what the player should be told."""
         fight, weapons = self.fight, self.who.sheet.weapons
         if not weapons:
             raise Refused(f"{self.who.name} has no weapon. Tap an empty slot for a spell or another action.")
         in_hand = [action.weapon for action in self.draft.actions if action.do == "attack"][-1:]
-        offers = [
-            self.offer(Action("attack", target.id, name)) for name in (*in_hand, *(w.name for w in weapons))
+        candidates = [
+            self.assess(Action("attack", target.id, name)) for name in (*in_hand, *(w.name for w in weapons))
         ]
-        best = min(offers, key=lambda offer: (bool(offer.why_not), offer.charge is not None))
+        best = min(candidates, key=lambda candidate: (bool(candidate.why_not), candidate.charge is not None))
         if (
             best.why_not
             and not self.force
@@ -148,15 +148,15 @@ class Drafter:
         ):
             ground, feet = fight.ground, weapons[0].reach
             # The search asks of thousands of squares, and distance alone rules out most.
-            way = self.walker.shortest(
+            way = self.pathfinder.shortest_path(
                 lambda at: (
                     ground.distance(at, target.at) <= feet and not reach.to_hit(fight, at, target, feet)
                 )
             )
-            if way and (path := self.walker.cut_back(way, self.plan.speed)):
+            if way and (path := self.pathfinder.cut_back(way, self.plan.speed)):
                 told = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
                 return replace(self.draft, move=Move(path)), told
-        return self.take(best), ""
+        return self.add(best), ""
 
     def _moving(self, path: Path) -> Declaration:
         """The move comes first, unless only coming last keeps the board legal."""
@@ -170,14 +170,14 @@ class Drafter:
 
     def walk_to(self, square: Square, extend: bool = False) -> tuple[Declaration, str]:
         via = self.plan.path if extend else ()
-        if not self.fight.terrain.value.holds(square):
+        if not self.fight.terrain.value.contains(square):
             raise Refused(f"{square_name(square)} is off the map.")
-        if not self.walker.can_stop(square):
+        if not self.pathfinder.can_stop(square):
             raise Refused(f"Someone stands at {square_name(square)}.")
-        way = self.walker.shortest(lambda end: end == square, via=via)
+        way = self.pathfinder.shortest_path(lambda end: end == square, via=via)
         if way is None:
             raise Refused(f"There is no way through to {square_name(square)}.")
-        path = way[:LONGEST_PATH] if self.force else self.walker.cut_back(way, self.plan.speed)
+        path = way[:LONGEST_PATH] if self.force else self.pathfinder.cut_back(way, self.plan.speed)
         if path != way and self.draft.actions:
             # More likely a missed tap on a foe than a wish to walk.
             raise Refused(f"{square_name(square)} is beyond this tick's {self.plan.speed} ft.")
@@ -200,23 +200,29 @@ class Drafter:
                 watchers.append((enemy, threatens(enemy, weapon.reach)))
         return watchers
 
-    def provokes(self, viewer: Viewer) -> list[Combatant]:
+    def provoked_enemies(self, viewer: Viewer) -> list[Combatant]:
         left = (self.who.at, *self.plan.path)[:-1]
         return [enemy for enemy, threatens in self._watchers(viewer) if any(map(threatens, left))]
 
-    def safe_way(self, viewer: Viewer) -> Path | None:
+    def safe_path(self, viewer: Viewer) -> Path | None:
         """A way to the same square, within speed, that provokes nobody."""
-        squares = [self.who.at, *(path[-1] for path in self.reachable), *self.walker.others]
-        shun = frozenset(
+        squares = [self.who.at, *(path[-1] for path in self.reachable), *self.pathfinder.others]
+        avoid = frozenset(
             each for _, threatens in self._watchers(viewer) for each in filter(threatens, squares)
         )
-        return self.walker.shortest(lambda end: end == self.plan.end, self.plan.speed, shun=shun) or None
+        return (
+            self.pathfinder.shortest_path(lambda end: end == self.plan.end, self.plan.speed, avoid=avoid)
+            or None
+        )
 
-    def repeated(self) -> Declaration | None:
+    def repeat_attacks(self) -> Declaration | None:
         """Last tick's attacks, as many of them as can still be made."""
         last = self.fight.previous.get(self.who.id)
         drafter = Drafter(self.fight, self.who, due_releases(self.fight, self.who))
         for action in last.actions if last else ():
-            if action.do == "attack" and not (offer := drafter.offer(replace(action, forced=False))).why_not:
-                drafter = Drafter(self.fight, self.who, drafter.take(offer))
+            if (
+                action.do == "attack"
+                and not (candidate := drafter.assess(replace(action, forced=False))).why_not
+            ):
+                drafter = Drafter(self.fight, self.who, drafter.add(candidate))
         return drafter.draft if any(action.do == "attack" for action in drafter.draft.actions) else None

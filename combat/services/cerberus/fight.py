@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Ground, Wall, ground_of
-from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.ground import Ground, Wall, get_ground
+from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.resolution import Prompt, Record
 from combat.services.core.secrecy import Shown
@@ -212,7 +212,7 @@ class Fight(Struct, omit_defaults=True):
 
     @property
     def ground(self) -> Ground:
-        return ground_of(self.terrain, tuple(wall.line for wall in self.walls), self.swung)
+        return get_ground(self.terrain, tuple(wall.line for wall in self.walls), self.swung)
 
     def is_open(self, door: int) -> bool:
         return self.terrain.value.doors[door].open != (door in self.swung)
@@ -247,7 +247,7 @@ class Fight(Struct, omit_defaults=True):
             raise Refused("That combatant isn't in this fight.")
         return self.combatants[who]
 
-    def walker(self, mover: Combatant) -> Walker:
+    def pathfinder(self, mover: Combatant) -> Pathfinder:
         others = [each for each in self.standing if each.id != mover.id]
         enemies = frozenset(each.at for each in others if each.opposes(mover))
-        return Walker(self.ground, mover.at, enemies, frozenset(each.at for each in others))
+        return Pathfinder(self.ground, mover.at, enemies, frozenset(each.at for each in others))

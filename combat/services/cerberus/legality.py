@@ -75,18 +75,20 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
         return f"{who.name} can't attack themselves."
     if deed.effect == "area" and not fight.mapped and action.caught is None:
         return f"{deed.means} needs to say whom it catches."
-    if deed.effect == "area" and not (action.at and terrain.holds(action.at)):
+    if deed.effect == "area" and not (action.at and terrain.contains(action.at)):
         return f"{deed.means} needs a square on the map for its centre."
     if deed.effect == "wall":
         if (
             not action.wall
             or action.wall[0] == action.wall[1]
-            or not all(map(terrain.holds_corner, action.wall))
+            or not all(map(terrain.contains_corner, action.wall))
         ):
             return f"{deed.means} needs two different corners on the map."
         if fight.ground.wall_crosses_centre(action.wall):
             return "A wall can't pass through the centre of a square. Shift one end."
-    if (action.at and not terrain.holds(action.at)) or not all(map(terrain.holds_corner, action.wall or ())):
+    if (action.at and not terrain.contains(action.at)) or not all(
+        map(terrain.contains_corner, action.wall or ())
+    ):
         return "That aim is off the map."
     return None
 
@@ -124,15 +126,15 @@ def action_problem(fight: Fight, plan: Plan, deed: Deed) -> Problem | None:
 
 
 def move_problem(fight: Fight, plan: Plan) -> Problem | None:
-    text = fight.walker(plan.who).problem(plan.path, plan.speed) if plan.path else None
+    text = fight.pathfinder(plan.who).find_problem(plan.path, plan.speed) if plan.path else None
     if plan.path and not text and plan.who.kept_from_moving:
         return Problem(f"{plan.who.name} can't move: {plan.who.kept_from_moving}.", MOVE)
     if not text:
         return None
-    if plan.slowed_by and not fight.walker(plan.who).problem(plan.path, plan.who.speed):
+    if plan.slowed_by and not fight.pathfinder(plan.who).find_problem(plan.path, plan.who.speed):
         text = f"{text.removesuffix('.')}, halved by {plan.slowed_by}."
     steps = pairwise((plan.start, *plan.path))
-    return Problem(text, MOVE, all(adjacent(a, b) and fight.terrain.value.holds(b) for a, b in steps))
+    return Problem(text, MOVE, all(adjacent(a, b) and fight.terrain.value.contains(b) for a, b in steps))
 
 
 def problems(fight: Fight, plan: Plan) -> list[Problem]:
@@ -141,7 +143,7 @@ def problems(fight: Fight, plan: Plan) -> list[Problem]:
         return [] if plan.declaration.holds else [down]
     found: list[Problem | None] = [Problem(text) for text in cost_problems(plan)]
     found.append(move_problem(fight, plan))
-    if fight.terrain.value.holds(plan.stand):
+    if fight.terrain.value.contains(plan.stand):
         found += [action_problem(fight, plan, deed) for deed in plan.deeds]
     return [problem for problem in found if problem]
 

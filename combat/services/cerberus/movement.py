@@ -28,13 +28,13 @@ def reveal(play: Play, who: Combatant) -> None:
 
 def _open_path(play: Play, mover: Combatant, path: Path) -> Path:
     """Walking into someone hidden finds them. A hidden mover keeps off the others who hide."""
-    path = play.fight.walker(mover).cut_back(path)
+    path = play.fight.pathfinder(mover).cut_back(path)
     for other in (each for each in play.fight.present if each.hidden and each.standing and each is not mover):
         if mover.hidden and path[-1:] == (other.at,):
-            path = play.fight.walker(mover).cut_back(path[:-1])
+            path = play.fight.pathfinder(mover).cut_back(path[:-1])
         elif not mover.hidden and other.at in (path if other.opposes(mover) else path[-1:]):
             reveal(play, other)
-            path = play.fight.walker(mover).cut_back(path)
+            path = play.fight.pathfinder(mover).cut_back(path)
     return path
 
 

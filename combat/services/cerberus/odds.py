@@ -15,7 +15,13 @@ from msgspec.structs import replace
 
 from combat.services.core.dice import Dice, parse_dice
 from combat.services.core.interfaces import Viewer
-from combat.services.core.probability import MOST_WORK, Spread, TooMuchWork, lowest, spread_of
+from combat.services.core.probability import (
+    MOST_WORK,
+    Distribution,
+    TooMuchWork,
+    dice_distribution,
+    lowest_total,
+)
 from combat.services.core.resolution import Prompt
 from combat.services.core.working import total
 
@@ -37,12 +43,12 @@ _PAIRS = len(_FACES) ** 2
 # What it costs to follow one more state of a defender, in the units of MOST_WORK.
 _WORK_A_STATE = 300
 
-Withheld = Literal["secret", "too many dice"]
+NoOdds = Literal["secret", "too many dice"]
 # All that a blow can change in a defender, HP apart.
 _Guard = tuple[tuple[Condition, ...], Reserves, int]
 
 
-class Duel(Struct, frozen=True):
+class OpposedRoll(Struct, frozen=True):
     """Of the 400 pairs of faces."""
 
     beats: int
@@ -52,7 +58,7 @@ class Duel(Struct, frozen=True):
     critical: int
 
 
-class Risk(Struct, frozen=True):
+class HitOdds(Struct, frozen=True):
     hits: Fraction
     # The part of `hits` that a parry halves.
     halved: Fraction
@@ -61,18 +67,18 @@ class Risk(Struct, frozen=True):
     most: int
 
 
-class Fate(Struct, frozen=True):
+class FallOdds(Struct, frozen=True):
     falls: Fraction
     # Each spell under way, with the chance that it breaks or falls with its caster.
     breaks: tuple[tuple[str, Fraction], ...]
 
 
-class Forecast(Struct, frozen=True):
+class TargetOdds(Struct, frozen=True):
     """What is in store for one combatant."""
 
     # By the action's place on the board.
-    risks: dict[int, Risk]
-    fate: Fate
+    risks: dict[int, HitOdds]
+    fate: FallOdds
     defences: tuple[str, ...]
 
 
@@ -93,19 +99,23 @@ def _totals(reflex: int, bonus: str) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def _duel(attack: tuple[int, str], defence: tuple[int, str], cover: bool, wins_ties: bool) -> Duel:
+def _count_opposed_roll(
+    attack: tuple[int, str], defence: tuple[int, str], cover: bool, wins_ties: bool
+) -> OpposedRoll:
     attacks, defences = _totals(*attack), [each + COVER_BONUS * cover for each in _totals(*defence)]
     beats = [sum(mine > theirs for theirs in defences) for mine in attacks]
     ties = [defences.count(mine) for mine in attacks]
-    return Duel(sum(beats), sum(ties), sum(beats) + sum(ties) * wins_ties, beats[-1] + ties[-1] * wins_ties)
+    return OpposedRoll(
+        sum(beats), sum(ties), sum(beats) + sum(ties) * wins_ties, beats[-1] + ties[-1] * wins_ties
+    )
 
 
-def duel(fight: Fight, attacker: Combatant, target: Combatant, cover: bool) -> Duel:
+def opposed_roll(fight: Fight, attacker: Combatant, target: Combatant, cover: bool) -> OpposedRoll:
     attack, defence = (
         (total(each.reflex), fight.rules.declaration_bonus if each.id == fight.speaker else "none")
         for each in (attacker, target)
     )
-    return _duel(attack, defence, cover, fight.rules.ties == "attacker")
+    return _count_opposed_roll(attack, defence, cover, fight.rules.ties == "attacker")
 
 
 def _dice(attacker: Combatant, means: Weapon | Spell) -> tuple[Dice, int]:
@@ -117,8 +127,8 @@ def _dice(attacker: Combatant, means: Weapon | Spell) -> tuple[Dice, int]:
 
 
 @lru_cache(maxsize=1024)
-def _damage(dice: Dice, multiplier: int, dr: int, whole: int, critical: int, halved: int) -> Spread:
-    rolls = spread_of(dice).ways
+def _damage(dice: Dice, multiplier: int, dr: int, whole: int, critical: int, halved: int) -> Distribution:
+    rolls = dice_distribution(dice).ways
     if len(rolls) > MOST_WORK // 20:
         raise TooMuchWork
     kinds = ((whole - critical, 1, 1), (critical, multiplier, 1), (halved, 1, 2))
@@ -127,17 +137,17 @@ def _damage(dice: Dice, multiplier: int, dr: int, whole: int, critical: int, hal
         for ways, times, share in kinds
         for roll, count in rolls
     ]
-    return Spread.of([(MISS, (_PAIRS - whole - halved) * sum(count for _, count in rolls)), *hits])
+    return Distribution.of([(MISS, (_PAIRS - whole - halved) * sum(count for _, count in rolls)), *hits])
 
 
-def _blow(fight: Fight, step: _Step, target: Combatant, defence: str) -> tuple[Spread, Fraction]:
+def _blow(fight: Fight, step: _Step, target: Combatant, defence: str) -> tuple[Distribution, Fraction]:
     """The damage taken, out of the same number of ways whatever the defence; and the chance of a halving."""
     halved = 0
     if defence == "take":
         whole = _PAIRS * CHANCE_TO_HIT // CHANCE_DIE if step.cover else _PAIRS
         critical = whole // len(_FACES)
     else:
-        fought = duel(fight, step.attacker, target, step.cover)
+        fought = opposed_roll(fight, step.attacker, target, step.cover)
         whole, critical = fought.won, fought.critical
         if defence == "parry" and parry_against(target, step.means) == "halves":
             halved = _PAIRS - whole
@@ -146,19 +156,19 @@ def _blow(fight: Fight, step: _Step, target: Combatant, defence: str) -> tuple[S
 
 
 @lru_cache(maxsize=1024)
-def _piled(before: Spread, blow: Spread, most: int) -> Spread:
-    return Spread.of(
+def _piled(before: Distribution, blow: Distribution, most: int) -> Distribution:
+    return Distribution.of(
         (had if taken == MISS else min(most, max(0, had) + taken), ways * count)
         for had, ways in before.ways
         for taken, count in blow.ways
     )
 
 
-def _risk(blows: Sequence[tuple[int, Spread, Fraction]]) -> Risk:
+def _risk(blows: Sequence[tuple[int, Distribution, Fraction]]) -> HitOdds:
     """Each is a blow against one state of the defender, with the number of ways to that state."""
     ways = sum(count for count, _, _ in blows)
     taken = [value for _, blow, _ in blows for value, _ in blow.ways if value != MISS]
-    return Risk(
+    return HitOdds(
         sum((count * blow.at_least(0) for count, blow, _ in blows), Fraction()) / ways,
         sum((count * halved for count, _, halved in blows), Fraction()) / ways,
         min(taken, default=0),
@@ -166,9 +176,9 @@ def _risk(blows: Sequence[tuple[int, Spread, Fraction]]) -> Risk:
     )
 
 
-def _fate(target: Combatant, taken: Spread) -> Fate:
+def _fate(target: Combatant, taken: Distribution) -> FallOdds:
     limit = target.sheet.spell_limit
-    return Fate(
+    return FallOdds(
         taken.at_least(target.hp),
         tuple(
             (each.spell, taken.at_least(min(target.hp, max(0, limit - each.damage + 1))))
@@ -191,20 +201,20 @@ def _defend(fight: Fight, target: Combatant, step: _Step) -> str:
 
 
 def _branches(
-    fight: Fight, target: Combatant, means: Weapon | Spell, blow: Spread
-) -> Iterator[tuple[_Guard, Spread]]:
+    fight: Fight, target: Combatant, means: Weapon | Spell, blow: Distribution
+) -> Iterator[tuple[_Guard, Distribution]]:
     """A blow that can bestow a condition leaves the defender in one of two states."""
     effect, needed = (means.grants, 0) if isinstance(means, Spell) else (means.inflicts, 1)
     if not effect:
         yield _guard(target), blow
         return
-    yield _guard(target), Spread(tuple(each for each in blow.ways if each[0] < needed))
+    yield _guard(target), Distribution(tuple(each for each in blow.ways if each[0] < needed))
     take_on(fight, target, effect, mid_tick=True)
-    yield _guard(target), Spread(tuple(each for each in blow.ways if each[0] >= needed))
+    yield _guard(target), Distribution(tuple(each for each in blow.ways if each[0] >= needed))
 
 
-def _forecast(fight: Fight, target: Combatant, steps: Sequence[_Step]) -> Forecast:
-    states = {_guard(target): Spread(((MISS, 1),))}
+def _forecast(fight: Fight, target: Combatant, steps: Sequence[_Step]) -> TargetOdds:
+    states = {_guard(target): Distribution(((MISS, 1),))}
     risks, defences, work = {}, [], 0
     for step in steps:
         harms = step.effect in ("target", "area")
@@ -214,18 +224,20 @@ def _forecast(fight: Fight, target: Combatant, steps: Sequence[_Step]) -> Foreca
             who = copy(target)
             who.conditions, who.left, who.free_slots = guard
             defences.append(_defend(fight, who, step))
-            blow, halved = _blow(fight, step, who, defences[-1]) if harms else (Spread(((0, 1),)), Fraction())
+            blow, halved = (
+                _blow(fight, step, who, defences[-1]) if harms else (Distribution(((0, 1),)), Fraction())
+            )
             work += _WORK_A_STATE + len(before.ways) * len(blow.ways)
             if work > MOST_WORK:
                 raise TooMuchWork
             blows.append((sum(count for _, count in before.ways), blow, halved))
             for state, part in _branches(fight, who, step.means, blow):
                 after[state] += (_piled(before, part, target.hp) if harms else before).ways * bool(part.ways)
-        states = {guard: Spread.of(ways) for guard, ways in after.items() if ways}
+        states = {guard: Distribution.of(ways) for guard, ways in after.items() if ways}
         if harms:
             risks[step.index] = _risk(blows)
-    taken = Spread.of(each for spread in states.values() for each in spread.ways)
-    return Forecast(
+    taken = Distribution.of(each for spread in states.values() for each in spread.ways)
+    return TargetOdds(
         risks, _fate(target, taken), tuple(each for each in ("dodge", "parry") if each in defences)
     )
 
@@ -282,7 +294,7 @@ class BoardOdds:
             self._steps.setdefault(target.id, []).append(_Step(deed.index, attacker, means, cover))
             if harms:
                 dice, multiplier = _dice(attacker, means)
-                self.raw[deed.index] = max(0, lowest(dice)), max(0, dice.highest) * multiplier
+                self.raw[deed.index] = max(0, lowest_total(dice)), max(0, dice.highest) * multiplier
         return after
 
     @property
@@ -303,7 +315,7 @@ class BoardOdds:
         who.casting = (*kept, *begun)
         return who
 
-    def against(self, who: str) -> Forecast | Withheld:
+    def against(self, who: str) -> TargetOdds | NoOdds:
         target = self._fight.combatants[who]
         if _is_secret(target, self._viewer):
             return "secret"
@@ -323,7 +335,9 @@ def _means_of(fight: Fight, prompt: Prompt) -> Weapon | Spell | None:
     return fight.combatants[prompt.other].sheet.weapon(prompt.what)
 
 
-def defence_odds(fight: Fight, prompt: Prompt, viewer: Viewer) -> dict[str, tuple[Risk, Fate]] | Withheld:
+def defence_odds(
+    fight: Fight, prompt: Prompt, viewer: Viewer
+) -> dict[str, tuple[HitOdds, FallOdds]] | NoOdds:
     """What each answer to a defence prompt risks, from this blow alone."""
     attacker, target = fight.combatants[prompt.other], fight.combatants[prompt.who]
     if _is_secret(attacker, viewer) or _is_secret(target, viewer):

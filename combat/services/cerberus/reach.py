@@ -31,7 +31,7 @@ def to_square(fight: Fight, origin: Square, square: Square, limit: int) -> Obstr
     feet = ground.distance(origin, square)
     if feet > limit:
         return Obstruction("far", feet, limit)
-    return Obstruction("cover") if ground.walled(origin, square) else None
+    return Obstruction("cover") if ground.wall_between(origin, square) else None
 
 
 def to_touch(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
@@ -64,7 +64,7 @@ def catches(fight: Fight, centre: Square, spell: Spell, target: Combatant, at: S
 
 
 def at_door(fight: Fight, square: Square, door: int) -> bool:
-    return fight.ground.next_to(square, fight.terrain.value.doors[door].line)
+    return fight.ground.is_beside(square, fight.terrain.value.doors[door].line)
 
 
 def in_light_cover(fight: Fight, attacker: Combatant, target: Combatant) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from combat.services.core.dice import parse_dice
-from combat.services.core.grid.ground import Wall, wall_cuts
+from combat.services.core.grid.ground import Wall, wall_crosses_path
 from combat.services.core.working import total
 
 from . import reach
@@ -99,7 +99,7 @@ class Stakes:
                     self._loud.update((a, b) if how == "path" else (b,))
                     yield Contest("deny", a, b, how)
             for b, wall in self._walls:
-                cuts_path = wall_cuts(wall, plan.start, *plan.path)
+                cuts_path = wall_crosses_path(wall, plan.start, *plan.path)
                 if cuts_path:
                     self._loud.add(a)
                 if b != a and (cuts_path or any(self._wall_spoils(wall, plan, deed) for deed in plan.steps)):
@@ -125,13 +125,13 @@ class Stakes:
 
     def _wall_spoils(self, wall: Wall, plan: Plan, deed: Deed) -> bool:
         targets = (self._fight.combatants[who] for who in deed.aimed_at if who != plan.who.id)
-        if any(wall_cuts(wall, plan.stand, target.at) for target in targets):
+        if any(wall_crosses_path(wall, plan.stand, target.at) for target in targets):
             return True
         centre = deed.action.at
         if deed.effect != "area" or not centre:
             return False
-        return wall_cuts(wall, plan.stand, centre) or any(
-            caught and wall_cuts(wall, centre, square)
+        return wall_crosses_path(wall, plan.stand, centre) or any(
+            caught and wall_crosses_path(wall, centre, square)
             for each in self._plans.values()
             for caught, square in zip(self._caught(deed, each), (each.start, each.end), strict=True)
         )

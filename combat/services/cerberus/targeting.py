@@ -36,7 +36,7 @@ def _way_to_follow(fight: Fight, board: Board, deed: Deed, target: Combatant) ->
         or board.who.kept_from_moving
     ):
         return None
-    return fight.walker(board.who).shortest(
+    return fight.pathfinder(board.who).shortest_path(
         lambda square: not reach.to_hit(fight, square, target, deed.reach), max(0, board.feet_left)
     )
 
@@ -62,7 +62,7 @@ def _ask(
         path = followed_path(choice)
         if not (way and path):
             raise Refused("That isn't one of the choices.")
-        if problem := fight.walker(who).problem(path, board.feet_left):
+        if problem := fight.pathfinder(who).find_problem(path, board.feet_left):
             raise Refused(problem)
         if still := reach.to_hit(fight, path[-1], target, deed.reach):
             raise Refused(f"From the end of that path, {still.explain(target.name)}.")

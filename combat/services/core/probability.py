@@ -18,7 +18,7 @@ ODDS_RULE = HouseRule(
     "odds",
     "Odds",
     "Whether those who are deciding see their exact chances. None ever gives a secret number away.",
-    (("on", "PageState"), ("off", "Not shown")),
+    (("on", "Shown"), ("off", "Not shown")),
 )
 
 
@@ -26,12 +26,12 @@ class TooMuchWork(Exception):
     """Odds are exact or absent, never sampled."""
 
 
-class Spread(Struct, frozen=True, cache_hash=True):
+class Distribution(Struct, frozen=True, cache_hash=True):
     # Each value that can come up, from the lowest, with its number of ways.
     ways: tuple[tuple[int, int], ...]
 
     @classmethod
-    def of(cls, ways: Iterable[tuple[int, int]]) -> "Spread":
+    def of(cls, ways: Iterable[tuple[int, int]]) -> "Distribution":
         merged: Counter[int] = Counter()
         for value, count in ways:
             merged[value] += count
@@ -43,23 +43,23 @@ class Spread(Struct, frozen=True, cache_hash=True):
         )
 
 
-def lowest(dice: Dice) -> int:
+def lowest_total(dice: Dice) -> int:
     return dice.flat + sum(min(1, sides) for sides in dice.sides)
 
 
 @lru_cache(maxsize=256)
-def spread_of(dice: Dice) -> Spread:
-    if len(dice.sides) * (dice.highest - lowest(dice)) > MOST_WORK:
+def dice_distribution(dice: Dice) -> Distribution:
+    if len(dice.sides) * (dice.highest - lowest_total(dice)) > MOST_WORK:
         raise TooMuchWork
     counts = [1]
     for sides in map(abs, dice.sides):
         # Adding a die sums a window of its width, whether the die is added or subtracted.
         sums = [0] * sides + list(accumulate(counts + [0] * (sides - 1)))
         counts = [upper - lower for lower, upper in zip(sums, sums[sides:], strict=False)]
-    return Spread(tuple(enumerate(counts, lowest(dice))))
+    return Distribution(tuple(enumerate(counts, lowest_total(dice))))
 
 
-def percent(chance: Fraction) -> str:
+def format_percent(chance: Fraction) -> str:
     """Only what is certain is 0% or 100%."""
     rounded = int(chance * 100 + Fraction(1, 2))
     if 0 < chance < 1 and rounded in (0, 100):

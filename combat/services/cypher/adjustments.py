@@ -64,7 +64,7 @@ def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
 
 def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
     check_room_in_fight(fight.everyone, edit.sheets)
-    at = edit.near if fight.terrain and edit.near and fight.terrain.value.holds(edit.near) else None
+    at = edit.near if fight.terrain and edit.near and fight.terrain.value.contains(edit.near) else None
     others = secrets(fight)
     for who, sheet in edit.sheets.items():
         if any(each.id == who for each in fight.everyone):

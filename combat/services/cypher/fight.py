@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Ground, ground_of
+from combat.services.core.grid.ground import Ground, get_ground
 from combat.services.core.grid.terrain import Door, Terrain
 from combat.services.core.secrecy import Shown
 from combat.services.core.storage import Shared
@@ -160,7 +160,7 @@ class Fight(Struct, omit_defaults=True):
     def ground(self) -> Ground:
         if not self.terrain:
             raise Refused("This fight has no map.")
-        return ground_of(self.terrain, (), self.swung)
+        return get_ground(self.terrain, (), self.swung)
 
     @property
     def doors(self) -> tuple[Door, ...]:

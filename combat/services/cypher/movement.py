@@ -2,7 +2,7 @@
 
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Path, Square
-from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import square_name
 
 from . import commands, events
@@ -12,16 +12,16 @@ from .fight import Fight, Npc, Pc
 def _way(fight: Fight, start: Square, end: Square) -> Path:
     """The squares passed on the way round walls, windows and shut doors. Empty for a straight move."""
     ground = fight.ground
-    if not (ground.walled(start, end) or ground.window_between(start, end)):
+    if not (ground.wall_between(start, end) or ground.window_between(start, end)):
         return ()
-    path = Walker(ground, start, frozenset(), frozenset()).shortest(lambda at: at == end, toward=end)
+    path = Pathfinder(ground, start, frozenset(), frozenset()).shortest_path(lambda at: at == end, toward=end)
     if path is None:
         raise Refused(f"There is no way to {square_name(end)} past the walls, windows and shut doors.")
     return path[:-1]
 
 
 def move(fight: Fight, command: commands.Place) -> list[events.Event]:
-    if not (fight.terrain and fight.terrain.value.holds(command.at)):
+    if not (fight.terrain and fight.terrain.value.contains(command.at)):
         raise Refused("That is off the map.")
     who = fight.find(command.who)
     via = _way(fight, who.at, command.at) if who.at and fight.is_corrected and not command.force else ()
@@ -31,7 +31,9 @@ def move(fight: Fight, command: commands.Place) -> list[events.Event]:
 
 def doors_at_hand(fight: Fight, who: Pc | Npc) -> list[int]:
     return [
-        index for index, door in enumerate(fight.doors) if who.at and fight.ground.next_to(who.at, door.line)
+        index
+        for index, door in enumerate(fight.doors)
+        if who.at and fight.ground.is_beside(who.at, door.line)
     ]
 
 
@@ -47,7 +49,7 @@ def set_door(fight: Fight, command: commands.SetDoor) -> list[events.Event]:
 
 
 def walled_off(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> bool:
-    return bool(fight.terrain and one.at and other.at and fight.ground.walled(one.at, other.at))
+    return bool(fight.terrain and one.at and other.at and fight.ground.wall_between(one.at, other.at))
 
 
 def check_lines(fight: Fight, attacker: Pc | Npc, targets: list[Pc | Npc], area: bool = False) -> None:

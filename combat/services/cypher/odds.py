@@ -14,7 +14,7 @@ from .fight import Fight
 _FACES = range(1, 21)
 
 
-class Level(Struct, frozen=True):
+class EffortOdds(Struct, frozen=True):
     """One level of Effort to ease."""
 
     cost: int
@@ -23,18 +23,18 @@ class Level(Struct, frozen=True):
     allowed: bool
 
 
-def chance(attempt: Attempt, against: Against) -> Fraction | None:
+def success_chance(attempt: Attempt, against: Against) -> Fraction | None:
     """Before any reroll."""
     if against.difficulty is None:
         return None
     return Fraction(sum(succeeds(attempt, against, face) for face in _FACES), len(_FACES))
 
 
-def at_effort(fight: Fight, card: Card, ruling: Ruling, check: Check, effort: int) -> Level:
+def effort_odds(fight: Fight, card: Card, ruling: Ruling, check: Check, effort: int) -> EffortOdds:
     attempt, allowed = work_out(fight, card, ruling, replace(check, effort=effort)), True
     try:
         check_allowed(fight, card, ruling, attempt)
     except Refused:
         allowed = False
-    chances = (chance(attempt, each) for each in attempt.against)
-    return Level(attempt.cost, tuple(each for each in chances if each is not None), allowed)
+    chances = (success_chance(attempt, each) for each in attempt.against)
+    return EffortOdds(attempt.cost, tuple(each for each in chances if each is not None), allowed)

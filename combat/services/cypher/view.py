@@ -134,7 +134,7 @@ def figures(fight: Fight, viewer: Viewer) -> list[Figure]:
 def range_band(fight: Fight, a: Square | None, b: Square | None) -> str:
     if not (fight.terrain and a and b):
         return ""
-    if fight.ground.walled(a, b):
+    if fight.ground.wall_between(a, b):
         return WALLED
     feet = fight.ground.distance(a, b)
     return next((f"{name} range" for name, most in RANGES.items() if feet <= most), "beyond very long range")

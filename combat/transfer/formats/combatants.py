@@ -12,7 +12,7 @@ from combat.services.core.scene import FORMAT, MOST_COMBATANTS
 from combat.services.rulesets import RULESETS
 
 from .importer import DIALECTS
-from .parsed_file import Fields, Imported
+from .parsed_file import Fields, ParsedFile
 
 
 def scene_document(ruleset: str, combatants: list[Fields]) -> Fields:
@@ -31,12 +31,12 @@ def unify_sides(combatants: list[Fields]) -> list[str]:
     return list(dict.fromkeys(remarks))
 
 
-def entrant_of(ruleset: str, combatant: Fields) -> Any:
+def read_combatant(ruleset: str, combatant: Fields) -> Any:
     """One combatant as the ruleset reads them. Raises `Malformed`."""
     return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).combatants[0]
 
 
-def check(imported: Imported, where: Callable[[int, str], str]) -> None:
+def check(imported: ParsedFile, where: Callable[[int, str], str]) -> None:
     """Have the ruleset read the combatants. `where` turns an index and a field into a place in the file."""
     ruleset = RULESETS[imported.ruleset or ""]
     for start in range(0, len(imported.combatants), MOST_COMBATANTS):
@@ -75,7 +75,7 @@ def worked_out(ruleset: str, entrant: Any) -> Fields:
     return sheet
 
 
-def written_out(imported: Imported) -> list[Fields]:
+def written_out(imported: ParsedFile) -> list[Fields]:
     sheets = [worked_out(imported.ruleset or "", entrant) for entrant in imported.entrants]
     for sheet, npc in zip(sheets, imported.npcs, strict=True):
         if "npc" in sheet:

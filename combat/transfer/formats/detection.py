@@ -12,7 +12,7 @@ from combat.services.core.text import ENCODINGS, UNREADABLE, decode, line_of, re
 from . import scene_file, uvtt_map
 from .combatants import written_out
 from .json_field import Node
-from .parsed_file import Fields, Imported
+from .parsed_file import Fields, ParsedFile
 from .rosters import reader
 from .rosters.reader import Existing
 from .rosters.spreadsheets import LARGEST_ROSTER, MOST_ROWS, TOO_MANY
@@ -55,7 +55,7 @@ def _documents(text: str) -> list[Any]:
     return documents
 
 
-def _json(text: str, size: int, name: str) -> Imported:
+def _json(text: str, size: int, name: str) -> ParsedFile:
     first, *others = documents = _documents(text)
     document = Node(first)
     if others:
@@ -78,7 +78,7 @@ def _within(size: int, largest: int, what: str) -> None:
         raise Malformed(f"{what} may be {largest // 2**20} MB at most")
 
 
-def _text(text: str, size: int, existing: Existing, name: str) -> Imported:
+def _text(text: str, size: int, existing: Existing, name: str) -> ParsedFile:
     if fenced := re.match(r"\s*```\w*\r?\n", text):
         text = text[fenced.end() :].rstrip().removesuffix("```")
     if not text.strip():
@@ -89,7 +89,7 @@ def _text(text: str, size: int, existing: Existing, name: str) -> Imported:
     return reader.read_text(text, existing)
 
 
-def read(data: bytes, existing: Existing | None = None, encoding: str = "", name: str = "") -> Imported:
+def read(data: bytes, existing: Existing | None = None, encoding: str = "", name: str = "") -> ParsedFile:
     """Raises `Malformed`. A roster that could be of either ruleset is taken for the `existing` one."""
     existing = existing or Existing()
     _within(len(data), LARGEST_FILE, "a file")
@@ -116,7 +116,7 @@ def read(data: bytes, existing: Existing | None = None, encoding: str = "", name
     return imported
 
 
-def report(imported: Imported) -> Fields:
+def report(imported: ParsedFile) -> Fields:
     """What `inspect` prints."""
     picture = imported.picture
     return {

@@ -12,7 +12,7 @@ from .parsed_file import Fields
 T = TypeVar("T")
 
 
-class ByName(Generic[T]):
+class NameIndex(Generic[T]):
     """Of several with the same name, the first that is spelt exactly so is found, or else the first."""
 
     def __init__(self, named: Iterable[tuple[str, T]] = ()) -> None:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from combat.pictures import Encoded
+from combat.pictures import EncodedPicture
 
 Fields = dict[str, Any]
 
 
 @dataclass
-class Imported:
+class ParsedFile:
     kind: Literal["roster", "actor", "scene", "map"]
     # A map suits any ruleset.
     ruleset: str | None = None
@@ -23,7 +23,7 @@ class Imported:
     # A roster's `Record` for each combatant.
     records: list[Any] = field(default_factory=list)
     map: Fields | None = None
-    picture: Encoded | None = None
+    picture: EncodedPicture | None = None
     # A scene's, as the ruleset has read them.
     conditions: list[Any] = field(default_factory=list)
     # A scene's other top-level fields.

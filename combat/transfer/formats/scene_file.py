@@ -10,7 +10,7 @@ from combat.services.rulesets import read_scene
 
 from .combatants import in_full, unify_sides
 from .name_index import number_repeats
-from .parsed_file import Fields, Imported
+from .parsed_file import Fields, ParsedFile
 from .rosters.cell_text import SIGNS
 
 _CHOICES = {"ruleset", "kind", "effect", "weight", "stat", "skill", "rating", "mode", "track", "shows"}
@@ -18,7 +18,7 @@ _VERBATIM = {"name", "side", "title", "dice", "harms", "heals", "text", "notes",
 _VERBATIM |= {"house_rules", "script", "mask"}
 
 
-def _strictly(document: Fields) -> Imported:
+def _strictly(document: Fields) -> ParsedFile:
     file = read_scene(_encoded(document))
     scene: Any = file.scene
     # Only now is it known to have the shape that these need.
@@ -27,7 +27,7 @@ def _strictly(document: Fields) -> Imported:
     if remarks:
         scene = read_scene(_encoded(document | {"script": []})).scene
     apart = ("combatants", "map", "script")
-    return Imported(
+    return ParsedFile(
         "scene",
         file.ruleset.name,
         combatants=document["combatants"],
@@ -63,7 +63,7 @@ def _tidied(value: Any, field: str = "") -> Any:
     return value.lower() if isinstance(value, str) and field in _CHOICES else value
 
 
-def read(text: str, document: Any) -> Imported:
+def read(text: str, document: Any) -> ParsedFile:
     try:
         return _strictly(read_document(text.encode(errors="replace")))
     except Malformed as error:

@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from combat.pictures import MAP_SIDE, Encoded, reencode
+from combat.pictures import MAP_SIDE, EncodedPicture, reencode
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import LARGEST_SIDE, MOST_DOORS, MOST_WALLS, Terrain
 from combat.services.core.scene import convert
 
 from .combatants import in_full
 from .json_field import Node
-from .parsed_file import Fields, Imported
+from .parsed_file import Fields, ParsedFile
 
 MOST_POINTS = 100_000
 _MOST_OUTLINE = 20_000
@@ -109,7 +109,7 @@ class _Frame:
         return [(column, row) for row, taken in enumerate(rows) for column, each in enumerate(taken) if each]
 
 
-def _picture(image: Node) -> Encoded:
+def _picture(image: Node) -> EncodedPicture:
     try:
         text = image.value.rpartition(",")[2] if isinstance(image.value, str) else ""
         return reencode(base64.b64decode(text + "=="), MAP_SIDE)
@@ -128,8 +128,8 @@ def with_windows(terrain: Fields, windows: bool) -> Fields:
     return terrain | {"doors": shut + [{"line": line, "open": True} for line in lines], "windows": []}
 
 
-def read(document: Node, windows: bool) -> Imported:
-    imported, frame = Imported("map"), _Frame(document.at("resolution"))
+def read(document: Node, windows: bool) -> ParsedFile:
+    imported, frame = ParsedFile("map"), _Frame(document.at("resolution"))
     lines = [frame.line(each) for each in document.at("line_of_sight").items()]
     walls = [segment for line in lines for segment in frame.segments(line)]
     portals = document.at("portals").items()

@@ -53,10 +53,10 @@ def test_a_volley_has_icepools_odds(bonus, ties):
 
     first, second = icepool.map(dodged, d(20), d(20), d(6)), icepool.map(taken, d(5), d(20), d(6))
     assert found.risks == {
-        index: odds.Risk(each.probability(">", 0), 0, 2, 16) for index, each in enumerate((first, second))
+        index: odds.HitOdds(each.probability(">", 0), 0, 2, 16) for index, each in enumerate((first, second))
     }
     both = first + second
-    assert found.fate == odds.Fate(both.probability(">=", 24), (("Storm", both.probability(">", 9)),))
+    assert found.fate == odds.FallOdds(both.probability(">=", 24), (("Storm", both.probability(">", 9)),))
 
 
 def test_an_area_has_icepools_odds():
@@ -119,9 +119,9 @@ def test_each_answer_to_a_defence_has_its_own_risk():
     found = odds.defence_odds(table.fight, table.prompt, GM)
     won = (d(20) > d(20)).probability(True)
     assert {choice: risk for choice, (risk, _) in found.items()} == {
-        "dodge": odds.Risk(won, 0, 4, 18),
-        "parry": odds.Risk(1, 1 - won, 2, 18),
-        "take": odds.Risk(1, 0, 4, 18),
+        "dodge": odds.HitOdds(won, 0, 4, 18),
+        "parry": odds.HitOdds(1, 1 - won, 2, 18),
+        "take": odds.HitOdds(1, 0, 4, 18),
     }
     assert found["take"][1].falls == Fraction(19, 20) * Fraction(1, 6) + Fraction(1, 20) * Fraction(5, 6)
 

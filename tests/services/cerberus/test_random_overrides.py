@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.random_bot import random_declaration
-from combat.services.cerberus.bots.tactical_bot import Tactician
+from combat.services.cerberus.bots.tactical_bot import TacticalBot
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.sheet import Reserves, Sheet, Weapon
 from combat.services.cerberus.view import figures
@@ -75,7 +75,7 @@ def test_the_fight_stays_sound_and_can_always_go_on(journals):
         for awaited in (each for each in CERBERUS.awaited(fight)[:2] if each.who):
             _decide(fight, CERBERUS.fall_back(fight, awaited.key, awaited.who))
             if awaited.task == "declare":
-                board = Tactician(fight).draft(fight.combatants[awaited.who])
+                board = TacticalBot(fight).draft(fight.combatants[awaited.who])
                 _decide(fight, commands.Declare(fight.tick, awaited.who, board), player(awaited.who))
 
 
@@ -86,7 +86,7 @@ def _drafting(fight):
     if fight.open or not who.standing:
         return []
     drafter = Drafter(seen, who, due_releases(seen, who))
-    told = [drafter.reachable, *map(drafter.attack_offers, who.sheet.weapons)]
+    told = [drafter.reachable, *map(drafter.attack_candidates, who.sheet.weapons)]
     board = random_declaration(seen, who, Random(0))
     try:
         return [*told, _decide(fight, commands.Declare(fight.tick, who.id, board, True), PLAYER).notice]

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.answers import answer
-from combat.services.cerberus.bots.tactical_bot import Tactician, in_turn
+from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.legality import accepted
 
@@ -23,8 +23,8 @@ def caster(name, x, y, *spells, **sheet):
 
 
 def drafts(table, *names):
-    tactician = Tactician(table.fight)
-    made = {who.id: tactician.draft(who) for who in in_turn(table[name] for name in names)}
+    tactician = TacticalBot(table.fight)
+    made = {who.id: tactician.draft(who) for who in drafting_order(table[name] for name in names)}
     return [accepted(table.fight, table[name], made[name], force=False) for name in names]
 
 

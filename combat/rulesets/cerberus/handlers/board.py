@@ -80,7 +80,7 @@ class _Editor:
                 "general", text=press.text("text", LONGEST_TEXT), hinders=press.text("hinders")
             ),
         }
-        handled = self.keep(self.drafter.take(self.drafter.offer(press.choice("do", actions))))
+        handled = self.keep(self.drafter.add(self.drafter.assess(press.choice("do", actions))))
         spell = self.who.sheet.spell(press.text("spell"))
         if spell and spell.effect == "narrated" and press.choice("do", actions).releases:
             self.drafts.aiming = len(self.draft.actions)
@@ -122,9 +122,9 @@ class _Editor:
         fight, index = self.fight, self.drafts.aimed(self.drafter)
         effect = "" if index is None else self.drafter.plan.deeds[index].effect
         if not (
-            fight.terrain.value.holds_corner(corner)
+            fight.terrain.value.contains_corner(corner)
             if effect == "wall"
-            else fight.terrain.value.holds(square)
+            else fight.terrain.value.contains(square)
         ):
             raise Refused("That is off the map.")
         if not fight.mapped:
@@ -132,7 +132,7 @@ class _Editor:
         other = standing_at(fight, square)
         if index is None:
             if other and other.opposes(self.who):
-                return self.keep(*self.drafter.go_for(other))
+                return self.keep(*self.drafter.attack_or_approach(other))
             return self.keep(*self.drafter.walk_to(square, self.drafts.extending))
         if effect == "area":
             return self._aim_at(index, at=square)
@@ -174,7 +174,7 @@ class _Editor:
         return self.keep(replace(self.draft, move=None))
 
     def safe(self) -> HandlerResult:
-        way = self.drafter.safe_way(self.viewer)
+        way = self.drafter.safe_path(self.viewer)
         if not (way and self.draft.move):
             raise Refused("There is no safe way there.")
         return self.keep(replace(self.draft, move=Move(way, self.draft.move.when)))
@@ -183,7 +183,7 @@ class _Editor:
         return self.keep(replace(self.draft, yields=self.press.flag("on")))
 
     def repeat(self) -> HandlerResult:
-        draft = self.drafter.repeated()
+        draft = self.drafter.repeat_attacks()
         if not draft:
             raise Refused("None of last tick's attacks can be made now.")
         self.ids = ()

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding
 from combat.rulesets.cerberus.drafts import Drafts, is_sealed
 from combat.services.cerberus import commands
-from combat.services.cerberus.bots.tactical_bot import Tactician, in_turn
+from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD, Declaration
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
@@ -33,7 +33,7 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     drafts: Drafts = context.drafts
     check_tick(press, fight)
-    ticked, crowded, tactician = press.several("group"), fight.copy(), Tactician(fight)
+    ticked, crowded, tactician = press.several("group"), fight.copy(), TacticalBot(fight)
 
     def reserve_square(who: Combatant, draft: Declaration) -> None:
         if draft.path:
@@ -50,11 +50,11 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
         if chosen:
             kept.append(who.name)
         if not (draft.holds or problems(fight, Plan(fight, who, draft))):
-            tactician.note(who, draft)
+            tactician.record_draft(who, draft)
             reserve_square(who, draft)
-    for who in in_turn(wanted):
+    for who in drafting_order(wanted):
         if press.flag("repeat"):
-            draft = Drafter(crowded, who, HOLD).repeated() or due_releases(fight, who)
+            draft = Drafter(crowded, who, HOLD).repeat_attacks() or due_releases(fight, who)
         else:
             draft = tactician.draft(who)
         drafts.keep(who.id, draft)

@@ -7,7 +7,7 @@ from combat.rulesets.cerberus.drafts import Drafts
 from combat.screens.parts import op
 from combat.services.cerberus import reach
 from combat.services.cerberus.declaration import Action
-from combat.services.cerberus.drafting import Drafter, Offer
+from combat.services.cerberus.drafting import Candidate, Drafter
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import problems
 from combat.services.cerberus.narration.phrases import action_name, aim_of
@@ -19,7 +19,7 @@ from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
 from combat.services.core.working import listed
 
-from .odds import Outlook, offer_words, outlook
+from .odds import OddsText, describe_attack_odds, describe_board_odds
 
 _NEAREST = 4
 
@@ -81,25 +81,27 @@ class Board(Struct):
     # Whom a general action could hinder, and why none can be added, if that is so.
     foes: list[tuple[str, str]]
     no_general: str
-    odds: Outlook
+    odds: OddsText
 
 
-def _option(drafter: Drafter, offer: Offer, label: str, detail: str, odds: str = "") -> Option:
-    action = offer.action
+def _option(drafter: Drafter, candidate: Candidate, label: str, detail: str, odds: str = "") -> Option:
+    action = candidate.action
     fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened")}
     press = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
-    return Option(press, label, offer.why_not or detail, drafter.force or not offer.why_not, odds)
+    return Option(press, label, candidate.why_not or detail, drafter.force or not candidate.why_not, odds)
 
 
-def _other_option(drafter: Drafter, offer: Offer) -> Option:
-    action, allowed = offer.action, drafter.force or not offer.why_not
+def _other_option(drafter: Drafter, candidate: Candidate) -> Option:
+    action, allowed = candidate.action, drafter.force or not candidate.why_not
     if trait := drafter.who.sheet.trait(action.trait):
         label = f"{'End' if drafter.who.has_on(trait) else 'Use'} {trait.name}"
-        return Option(op("add", do="use", trait=trait.name), label, offer.why_not or trait.summary, allowed)
+        return Option(
+            op("add", do="use", trait=trait.name), label, candidate.why_not or trait.summary, allowed
+        )
     door = action.door or 0
     where = square_name(drafter.fight.terrain.value.door_square(door))
     label = f"{'Shut' if drafter.fight.is_open(door) else 'Open'} the door"
-    return Option(op("add", do="door", door=door), label, offer.why_not or f"by {where}", allowed)
+    return Option(op("add", do="door", door=door), label, candidate.why_not or f"by {where}", allowed)
 
 
 def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
@@ -108,11 +110,24 @@ def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
     if fight.mapped or not weapons:
         return []
     in_hand = next((deed.weapon for deed in reversed(drafter.plan.deeds) if deed.weapon), weapons[0])
-    offers = [(offer, fight.combatants[offer.action.target]) for offer in drafter.attack_offers(in_hand)]
-    usable = [(offer, foe) for offer, foe in offers if foe.opposes(drafter.who) and not offer.why_not]
+    candidates = [
+        (candidate, fight.combatants[candidate.action.target])
+        for candidate in drafter.attack_candidates(in_hand)
+    ]
+    usable = [
+        (candidate, foe)
+        for candidate, foe in candidates
+        if foe.opposes(drafter.who) and not candidate.why_not
+    ]
     return [
-        _option(drafter, offer, f"Attack {foe.name}", in_hand.name, offer_words(drafter, offer, viewer))
-        for offer, foe in usable
+        _option(
+            drafter,
+            candidate,
+            f"Attack {foe.name}",
+            in_hand.name,
+            describe_attack_odds(drafter, candidate, viewer),
+        )
+        for candidate, foe in usable
     ]
 
 
@@ -121,29 +136,29 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
     groups = []
     for weapon in sheet.weapons:
         options = []
-        for offer in drafter.attack_offers(weapon):
-            target = fight.combatants[offer.action.target]
-            if offer.why_not and not target.opposes(who) and not drafter.force:
+        for candidate in drafter.attack_candidates(weapon):
+            target = fight.combatants[candidate.action.target]
+            if candidate.why_not and not target.opposes(who) and not drafter.force:
                 continue
             facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] * fight.mapped
-            if offer.charge:
-                feet = fight.ground.path_cost(who.at, offer.charge)
+            if candidate.charge:
+                feet = fight.ground.path_cost(who.at, candidate.charge)
                 facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
             elif not weapon.melee and reach.in_light_cover(
                 fight, replace(who, at=drafter.plan.stand), target
             ):
                 facts.append("light cover")
             facts += [] if target.opposes(who) else ["ally"]
-            odds = offer_words(drafter, offer, viewer)
-            options.append(_option(drafter, offer, target.name, ", ".join(facts), odds))
+            odds = describe_attack_odds(drafter, candidate, viewer)
+            options.append(_option(drafter, candidate, target.name, ", ".join(facts), odds))
         groups.append((f"{weapon.name} · {weapon_facts(sheet, weapon)}", options))
     spells = []
-    for offer in drafter.spell_offers():
-        if spell := sheet.spell(offer.action.spell):
+    for candidate in drafter.spell_candidates():
+        if spell := sheet.spell(candidate.action.spell):
             quick = f"at once, for {QUICKEN_SLOTS} more spell slots"
-            facts_of = quick if offer.action.quickened else spell_facts(sheet, spell)
-            spells.append(_option(drafter, offer, action_name(offer.action), facts_of))
-    others = [_other_option(drafter, offer) for offer in drafter.other_offers()]
+            facts_of = quick if candidate.action.quickened else spell_facts(sheet, spell)
+            spells.append(_option(drafter, candidate, action_name(candidate.action), facts_of))
+    others = [_other_option(drafter, candidate) for candidate in drafter.other_candidates()]
     return [
         group
         for group in (
@@ -173,11 +188,11 @@ def _aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aim
     corner = square_name(drafts.corner) if drafts.corner else ""
     ticks = [(each.id, each.name, each.id in (deed.action.caught or ())) for each in fight.standing]
     ticks = ticks if deed.effect == "area" and not fight.mapped else []
-    return Aiming(action, deed.means, deed.effect, corner, drafter.unaimed() == index, targets, ticks)
+    return Aiming(action, deed.means, deed.effect, corner, drafter.first_unaimed() == index, targets, ticks)
 
 
 def _provokes(drafter: Drafter, viewer: Viewer) -> str:
-    watchers = drafter.provokes(viewer)
+    watchers = drafter.provoked_enemies(viewer)
     sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
     names = listed(each.name for each in watchers)
     return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
@@ -238,7 +253,7 @@ def _approaches(drafter: Drafter) -> list[Option]:
             True,
         )
         for foe in _nearest_foes(drafter)
-        if all(drafter.offer(Action("attack", foe.id, each.name)).why_not for each in who.sheet.weapons)
+        if all(drafter.assess(Action("attack", foe.id, each.name)).why_not for each in who.sheet.weapons)
     ]
 
 
@@ -286,12 +301,14 @@ def board_of(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: bool) 
         warnings=[f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
         + areas(fight, plan),
         provokes=_provokes(drafter, viewer),
-        safe_way=bool(drafter.provokes(viewer) and drafter.safe_way(viewer)),
-        can_repeat=draft.holds and drafter.repeated() is not None,
+        safe_way=bool(drafter.provoked_enemies(viewer) and drafter.safe_path(viewer)),
+        can_repeat=draft.holds and drafter.repeat_attacks() is not None,
         force=drafter.force,
         aiming=None if aimed is None else _aiming(drafter, drafts, viewer, aimed),
         picker=_picker(drafter, viewer) if drafts.picking else None,
         foes=[(each.id, each.name) for each in fight.standing if drafts.picking and each.opposes(who)],
-        no_general="" if drafter.force else drafter.offer(Action("general")).why_not,
-        odds=Outlook() if drafts.picking or aimed is not None else outlook(drafter, viewer, may_speak),
+        no_general="" if drafter.force else drafter.assess(Action("general")).why_not,
+        odds=OddsText()
+        if drafts.picking or aimed is not None
+        else describe_board_odds(drafter, viewer, may_speak),
     )

@@ -15,7 +15,7 @@ def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
     side = "foe" if other.opposes(who) else "ally"
     if not other.standing:
         return [side, "down"]
-    if other.cover == "total" or fight.ground.walled(who.at, other.at):
+    if other.cover == "total" or fight.ground.wall_between(who.at, other.at):
         return [side, "total cover"]
     return [side, "light cover" if reach.in_light_cover(fight, who, other) else "no cover"]
 

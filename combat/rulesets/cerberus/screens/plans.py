@@ -12,7 +12,7 @@ from combat.services.cerberus.targeting import followed_path
 from combat.services.cerberus.view import Figure
 from combat.services.core.grid.geometry import FEET, Corner, Path, Square
 from combat.services.core.grid.ground import Wall
-from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.paths import Pathfinder
 
 from .hand import Hand
 
@@ -51,8 +51,8 @@ def _runs(squares: Iterable[Square]) -> list[Run]:
 
 
 @lru_cache(1024)
-def _reachable(walker: Walker, feet: int) -> list[Run]:
-    return _runs([walker.at, *(path[-1] for path in walker.reachable(feet))])
+def _reachable(pathfinder: Pathfinder, feet: int) -> list[Run]:
+    return _runs([pathfinder.at, *(path[-1] for path in pathfinder.reachable_paths(feet))])
 
 
 def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
@@ -61,7 +61,7 @@ def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
     return [
         each
         for each in near
-        if fight.terrain.value.holds(each) and not reach.to_square(fight, centre, each, radius)
+        if fight.terrain.value.contains(each) and not reach.to_square(fight, centre, each, radius)
     ]
 
 
@@ -103,5 +103,5 @@ def plans(fight: Fight, seen: list[Figure], hand: Hand) -> Plans:
         drawn.drawings.append(_drawing(fight, drafter.plan, True, True))
         drawn.corner = hand.drafts.corner
         if hand.drafts.aimed(drafter) is None:
-            drawn.reachable = _reachable(drafter.walker, drafter.plan.speed)
+            drawn.reachable = _reachable(drafter.pathfinder, drafter.plan.speed)
     return drawn

@@ -14,7 +14,7 @@ from combat.services.core.interfaces import Viewer
 from combat.services.core.resolution import Prompt
 from combat.services.core.working import counted
 
-from .odds import defence_words
+from .odds import describe_defence_odds
 
 Names = dict[str, str]
 
@@ -40,7 +40,7 @@ class Question(Struct):
 def _defence(fight: Fight, prompt: Prompt, names: Names, viewer: Viewer) -> Question:
     who, facts = fight.combatants[prompt.who], prompt.why.split()
     cover = "cover" in facts
-    odds, withheld = defence_words(fight, prompt, viewer)
+    odds, withheld = describe_defence_odds(fight, prompt, viewer)
     stopped = CHANCE_DIE - CHANCE_TO_HIT
     taking = f"hits {CHANCE_TO_HIT} in {CHANCE_DIE}" if cover else "it hits"
     choices = {

@@ -8,7 +8,7 @@ from combat.services.core.scene import LONGEST_NAME
 from combat.transfer.formats import combatants
 from combat.transfer.formats.json_field import Node
 from combat.transfer.formats.name_index import distinct, number_repeats
-from combat.transfer.formats.parsed_file import Fields, Imported, given
+from combat.transfer.formats.parsed_file import Fields, ParsedFile, given
 from combat.transfer.formats.rosters.cell_text import SIGNS, plain, quoted
 from combat.transfer.formats.rosters.spreadsheets import MOST_ROWS, TOO_MANY
 
@@ -55,7 +55,7 @@ def _eased(steps: Node, modifier: Node) -> int:
 
 
 class _Actor:
-    def __init__(self, actor: Node, imported: Imported) -> None:
+    def __init__(self, actor: Node, imported: ParsedFile) -> None:
         self.actor, self.imported = actor, imported
         self.name, self.system = actor.at("name").text(), actor.at("system", "data")
         self.items: dict[str, list[tuple[str, Node]]] = defaultdict(list)
@@ -328,11 +328,11 @@ def _stat(node: Node) -> str | None:
     return plain(node.text()) if plain(node.text()) in STATS else None
 
 
-def read(documents: list[Node]) -> Imported:
+def read(documents: list[Node]) -> ParsedFile:
     """Documents of other kinds, such as vehicles, are named and left out, unless there is nothing else."""
     if len(documents) > MOST_ROWS:
         raise Malformed(TOO_MANY)
-    imported, actors = Imported("actor", "cypher"), []
+    imported, actors = ParsedFile("actor", "cypher"), []
     for node in documents:
         if is_actor(node) and plain(node.at("type").text()) in _KINDS:
             actors.append(node)

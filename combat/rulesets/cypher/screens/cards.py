@@ -12,7 +12,7 @@ from combat.screens.markdown import prose
 from combat.screens.parts import render
 from combat.services.core.errors import Refused
 from combat.services.core.knowledge import knowledge_of
-from combat.services.core.probability import percent
+from combat.services.core.probability import format_percent
 from combat.services.core.working import counted, listed, signed, total, write_sum
 from combat.services.cypher import check, movement, odds, pools, recovery, results
 from combat.services.cypher.card import Against, Attempt, Card, Check, Choices, Ruling
@@ -162,14 +162,18 @@ class Cards:
         """What stands under one level of Effort to ease."""
         if self._fight.rules.odds == "off":
             return []
-        level = odds.at_effort(self._fight, card, ruling, drafted, effort)
-        ends = dict.fromkeys(percent(end(level.chances)) for end in (min, max) if level.chances)
+        level = odds.effort_odds(self._fight, card, ruling, drafted, effort)
+        ends = dict.fromkeys(format_percent(end(level.chances)) for end in (min, max) if level.chances)
         chance = "–".join(ends).replace("%–", "–") if level.allowed else "can't"
         return [each for each in (chance, counted(level.cost, "pt")) if each]
 
     def _needs(self, attempt: Attempt, against: Against) -> str:
-        words, chance = cards.needs_words(attempt, against), odds.chance(attempt, against)
-        return words if chance is None or self._fight.rules.odds == "off" else f"{words}: {percent(chance)}"
+        words, chance = cards.needs_words(attempt, against), odds.success_chance(attempt, against)
+        return (
+            words
+            if chance is None or self._fight.rules.odds == "off"
+            else f"{words}: {format_percent(chance)}"
+        )
 
     def _ruling(self, card: Card, head: Head) -> str:
         ruling, npcs = usual_ruling(self._fight, card), [self._fight.npcs[who] for who in card.npcs]

@@ -8,7 +8,7 @@ from combat.services.cerberus.tick_run import speakers_bonus
 from combat.services.core.resolution import Prompt
 
 from .estimates import damage, duel_chance, might, urgency
-from .positioning import Footwork
+from .positioning import Positioning
 from .situation import Side
 
 # A last dodge is kept back from a blow that is this many times lighter than one that may yet come.
@@ -63,7 +63,7 @@ def _retarget(fight: Fight, who: Combatant, prompt: Prompt) -> str:
     def gain(option: str) -> float:
         path = followed_path(option)
         target = fight.combatants[prompt.other if path else option.removeprefix("target ")]
-        toll = Footwork(Side(fight, who.side), who).toll(path) if path else 0
+        toll = Positioning(Side(fight, who.side), who).toll(path) if path else 0
         return ((damage(who, means, target) if means else 0) - toll) * urgency(target)
 
     best = max(prompt.options[:-1], key=gain)

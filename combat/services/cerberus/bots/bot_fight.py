@@ -18,7 +18,7 @@ from combat.services.core.resolution import Prompt, Record, Reply, Resolution, S
 from .answers import answer
 from .random_bot import random_declaration
 from .spell_targets import FEET_FOR_ANOTHER_FOE
-from .tactical_bot import Tactician, in_turn, stake
+from .tactical_bot import TacticalBot, drafting_order, speaking_priority
 
 TACTICS = (
     "They close in, through doors if need be, and avoid attacks of opportunity where they can.",
@@ -66,7 +66,7 @@ class _Bots(Source):
         """Each side puts someone forward, and one of them is quickest."""
         eager: dict[str, tuple[float, str]] = {}
         for who in (self._fight.combatants[each] for each in drafts):
-            keen: float = stake(who, drafts[who.id])
+            keen: float = speaking_priority(who, drafts[who.id])
             if keen and who.side in self._at_random:
                 keen = self.generator.uniform(-1, 1)
             if keen > eager.get(who.side, (0, ""))[0]:
@@ -75,8 +75,8 @@ class _Bots(Source):
 
     def declare(self) -> None:
         fight, drafts = self._fight, {}
-        tactician = Tactician(fight)
-        for who in in_turn(each for each in fight.combatants.values() if each.standing):
+        tactician = TacticalBot(fight)
+        for who in drafting_order(each for each in fight.combatants.values() if each.standing):
             chancy = who.side in self._at_random
             draft = random_declaration(fight, who, self.generator) if chancy else tactician.draft(who)
             drafts[who.id] = accepted(fight, who, draft, force=False)

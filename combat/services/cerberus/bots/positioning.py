@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from combat.services.cerberus import reach
 from combat.services.cerberus.fight import Combatant
 from combat.services.core.grid.geometry import FEET, Path, Square
-from combat.services.core.grid.ground import ground_of, wall_cuts
-from combat.services.core.grid.paths import Walker
+from combat.services.core.grid.ground import get_ground, wall_crosses_path
+from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.working import total
 
 from .estimates import damage, might
@@ -24,16 +24,16 @@ _MOST_FEET_WEIGHED = 60
 
 
 @lru_cache(maxsize=64)
-def _ways(walker: Walker, feet: int, shun: frozenset[Square]) -> list[Path]:
+def _ways(pathfinder: Pathfinder, feet: int, avoid: frozenset[Square]) -> list[Path]:
     """The fights of one test pass through the same positions again and again."""
-    return walker.reachable(feet, shun)
+    return pathfinder.reachable_paths(feet, avoid)
 
 
 def half(speed: int) -> int:
     return speed // (2 * FEET) * FEET
 
 
-class Footwork:
+class Positioning:
     def __init__(self, side: Side, who: Combatant) -> None:
         self.side, self.who, self.ground = side, who, side.ground
         self.speed = who.speed if side.fight.mapped and not who.kept_from_moving else 0
@@ -60,7 +60,7 @@ class Footwork:
             if short > speed or (by_weapons and own.spell):
                 continue
             dealt = blow * (own.blows_a_tick if short <= half(speed) else min(1, own.blows_a_tick))
-            if ground.walled(at, square):
+            if ground.wall_between(at, square):
                 dealt *= _OUT_OF_SIGHT
             elif not own.melee and ground.light_cover(at, square):
                 dealt *= _IN_COVER
@@ -76,13 +76,15 @@ class Footwork:
         """With guards about, the ways that keep out of their reach come too."""
         if not (feet := min(feet, _MOST_FEET_WEIGHED)):
             return []
-        walker = self.side.fight.walker(self.who)
-        paths = _ways(walker, feet, frozenset())
+        pathfinder = self.side.fight.pathfinder(self.who)
+        paths = _ways(pathfinder, feet, frozenset())
         if not self._guards:
             return paths
-        squares = (self.who.at, *(path[-1] for path in paths), *walker.others)
-        shun = frozenset(x for x in squares if any(self.side.sees(at, x, far) for at, far, _ in self._guards))
-        return paths + _ways(walker, feet, shun)
+        squares = (self.who.at, *(path[-1] for path in paths), *pathfinder.others)
+        avoid = frozenset(
+            x for x in squares if any(self.side.sees(at, x, far) for at, far, _ in self._guards)
+        )
+        return paths + _ways(pathfinder, feet, avoid)
 
     def spot(self, target: Combatant, within: int, feet: int) -> Path | None:
         """The safest move of so many feet, or none, from whose end the target is in reach."""
@@ -110,34 +112,34 @@ class Footwork:
             return ()
         if who.reserves.general:
             shut = tuple(index for index, door in enumerate(ground.terrain.doors) if not door.open)
-            ground = ground_of(fight.terrain, tuple(wall.line for wall in fight.walls), shut)
-        walker = replace(fight.walker(who), ground=ground)
+            ground = get_ground(fight.terrain, tuple(wall.line for wall in fight.walls), shut)
+        pathfinder = replace(fight.pathfinder(who), ground=ground)
 
         def near(at: Square, target: Combatant, feet: int) -> bool:
-            return ground.distance(at, target.at) <= feet and not ground.walled(at, target.at)
+            return ground.distance(at, target.at) <= feet and not ground.wall_between(at, target.at)
 
         goals.sort(key=lambda goal: (ground.distance(who.at, goal[0].at), -goal[1]))
-        way = walker.shortest(lambda at: near(at, *goals[0]), toward=goals[0][0].at)
+        way = pathfinder.shortest_path(lambda at: near(at, *goals[0]), toward=goals[0][0].at)
         if way is None and len(goals) > 1:
-            way = walker.shortest(lambda at: any(near(at, *goal) for goal in goals))
+            way = pathfinder.shortest_path(lambda at: any(near(at, *goal) for goal in goals))
         if way is None:
             return ()
         end = way[-1] if way else who.at
         target = next(goal[0] for goal in goals if near(end, *goal))
-        if not self.ground.walled(end, target.at):
+        if not self.ground.wall_between(end, target.at):
             return way
         # Only a shut door is in the way of the blow, so the way goes on through it.
         return (
-            *(walker.shortest(lambda at: near(at, target, FEET), via=way, toward=target.at) or way),
+            *(pathfinder.shortest_path(lambda at: near(at, target, FEET), via=way, toward=target.at) or way),
             target.at,
         )
 
     def along(self, way: Path, feet: int) -> Path:
         """As far along a way as can be walked, or to the same square by a safer one."""
-        walker = self.side.fight.walker(self.who)
-        path = walker.cut_back(way, feet)
+        pathfinder = self.side.fight.pathfinder(self.who)
+        path = pathfinder.cut_back(way, feet)
         while path and not self.side.is_free(path[-1]):
-            path = walker.cut_back(path[:-1])
+            path = pathfinder.cut_back(path[:-1])
         if not (path and self.toll(path)):
             return path
         return min((each for each in self._paths(feet) if each[-1] == path[-1]), key=self.toll, default=path)
@@ -150,6 +152,6 @@ class Footwork:
                 continue
             # If two sides pulled at once it would shut again, so they take turns.
             rivals = sorted({who.side, *(x.side for x in self.nearest if reach.at_door(fight, x.at, index))})
-            if wall_cuts(door.line, who.at, *way) and rivals[fight.tick % len(rivals)] == who.side:
+            if wall_crosses_path(door.line, who.at, *way) and rivals[fight.tick % len(rivals)] == who.side:
                 return index
         return None

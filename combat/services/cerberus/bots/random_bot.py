@@ -33,9 +33,9 @@ def _aimed(fight: Fight, who: Combatant, action: Action, generator: Random) -> A
 def _extended(drafter: Drafter, action: Action, generator: Random) -> Declaration:
     fight, who = drafter.fight, drafter.who
     for _ in range(_TRIES_AT_AIMING):
-        offer = drafter.offer(_aimed(fight, who, action, generator))
-        if not offer.why_not and not problems(fight, Plan(fight, who, drafter.take(offer))):
-            return drafter.take(offer)
+        offer = drafter.assess(_aimed(fight, who, action, generator))
+        if not offer.why_not and not problems(fight, Plan(fight, who, drafter.add(offer))):
+            return drafter.add(offer)
     return drafter.draft
 
 
@@ -45,11 +45,11 @@ def random_declaration(fight: Fight, who: Combatant, generator: Random) -> Decla
         draft = _extended(Drafter(fight, who, draft), release, generator)
     for _ in range(generator.randint(0, who.sheet.board_width + 1)):
         drafter = Drafter(fight, who, draft)
-        offers = [offer for weapon in who.sheet.weapons for offer in drafter.attack_offers(weapon)]
+        offers = [offer for weapon in who.sheet.weapons for offer in drafter.attack_candidates(weapon)]
         offers += [
-            *drafter.spell_offers(),
-            *drafter.other_offers(),
-            drafter.offer(Action("general", text="Shove")),
+            *drafter.spell_candidates(),
+            *drafter.other_candidates(),
+            drafter.assess(Action("general", text="Shove")),
         ]
         if legal := [offer.action for offer in offers if not offer.why_not]:
             draft = _extended(drafter, generator.choice(legal), generator)

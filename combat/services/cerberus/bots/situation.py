@@ -32,7 +32,7 @@ class Side:
                 self.blasts.append((action.at, spell.radius or 0))
 
     def sees(self, origin: Square, square: Square, feet: int) -> bool:
-        return self.ground.distance(origin, square) <= feet and not self.ground.walled(origin, square)
+        return self.ground.distance(origin, square) <= feet and not self.ground.wall_between(origin, square)
 
     def reaches(self, who: Combatant, origin: Square, target: Combatant, feet: int) -> bool:
         return target is who or (target.cover != "total" and self.sees(origin, target.at, feet))

@@ -13,7 +13,7 @@ from combat.services.cerberus.sheet import QUICKEN, Spell
 from combat.services.core.grid.geometry import Path, Square
 
 from .estimates import HARMFUL, damage, might, worth
-from .positioning import Footwork, half
+from .positioning import Positioning, half
 from .situation import Side
 from .spell_targets import Aim, aim, subjects
 
@@ -31,7 +31,7 @@ class _Job(Struct, frozen=True):
 class _Bot:
     def __init__(self, side: Side, who: Combatant) -> None:
         self.side, self.who, self.fight = side, who, side.fight
-        self.legs = Footwork(side, who)
+        self.legs = Positioning(side, who)
         sheet, tick = who.sheet, side.fight.tick
         self.due = [spell for each in who.casting if each.due <= tick and (spell := sheet.spell(each.spell))]
         self.slots = min(MOST_ACTIONS, who.board_width - sum(each.due > tick for each in who.casting))
@@ -143,7 +143,7 @@ class _Bot:
         return self._board(path, () if door is None else [Action("general", door=door)])
 
 
-class Tactician:
+class TacticalBot:
     """Drafts one tick's boards. Each bot allows for what those of its own side have drafted before it."""
 
     def __init__(self, fight: Fight) -> None:
@@ -155,20 +155,20 @@ class Tactician:
             self._sides[who.side] = Side(self._fight, who.side)
         return self._sides[who.side]
 
-    def note(self, who: Combatant, draft: Declaration) -> None:
+    def record_draft(self, who: Combatant, draft: Declaration) -> None:
         self._side(who).note(who, draft)
 
     def draft(self, who: Combatant) -> Declaration:
         draft = HOLD if who.kept_from_acting else _Bot(self._side(who), who).declaration()
-        self.note(who, draft)
+        self.record_draft(who, draft)
         return draft
 
 
-def in_turn(group: Iterable[Combatant]) -> list[Combatant]:
+def drafting_order(group: Iterable[Combatant]) -> list[Combatant]:
     """Those with areas draft last, when they know where their friends are going."""
     return sorted(group, key=lambda who: any(spell.effect == "area" for spell in who.sheet.spells))
 
 
-def stake(who: Combatant, draft: Declaration) -> int:
+def speaking_priority(who: Combatant, draft: Declaration) -> int:
     """How much the bonus for speaking first means to them. A spell that can still break counts most."""
     return 0 if who.hidden else sum(3 if each.do == "release" else 1 for each in draft.actions)

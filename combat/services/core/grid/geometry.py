@@ -24,18 +24,18 @@ def point(corner: tuple[float, float]) -> Point:
     return round(corner[0] * UNIT), round(corner[1] * UNIT)
 
 
-def root_in_fives(square_feet: int, divisor: int = 1) -> int:
+def sqrt_to_five_feet(square_feet: int, divisor: int = 1) -> int:
     """√square_feet ÷ divisor, to the nearest 5 ft with halves up (G1)."""
     return (isqrt(4 * square_feet) // divisor + FEET) // (2 * FEET) * FEET
 
 
 @lru_cache(maxsize=2**15)
-def feet_across(columns: int, rows: int, rise: int) -> int:
-    return root_in_fives(FEET**2 * (columns**2 + rows**2) + rise**2)
+def distance_feet(columns: int, rows: int, rise: int) -> int:
+    return sqrt_to_five_feet(FEET**2 * (columns**2 + rows**2) + rise**2)
 
 
 def flat_feet(a: Point, b: Point) -> int:
-    return root_in_fives(FEET**2 * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2), UNIT)
+    return sqrt_to_five_feet(FEET**2 * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2), UNIT)
 
 
 def adjacent(a: Square, b: Square) -> bool:
@@ -51,7 +51,7 @@ def _side(a: Point, b: Point, p: Point) -> int:
     return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
-def comes_within(segment: Segment, p: Point, margin: int) -> bool:
+def box_contains(segment: Segment, p: Point, margin: int) -> bool:
     """Whether the box around a segment, grown by a margin, holds a point."""
     ((ax, ay), (bx, by)), (x, y) = segment, p
     return (
@@ -60,7 +60,7 @@ def comes_within(segment: Segment, p: Point, margin: int) -> bool:
     )
 
 
-def touch(one: Segment, other: Segment) -> bool:
+def intersects(one: Segment, other: Segment) -> bool:
     (a, b), (c, d) = one, other
     if _side(a, b, c) * _side(a, b, d) > 0 or _side(c, d, a) * _side(c, d, b) > 0:
         return False
@@ -94,7 +94,7 @@ def crosses_centre(segment: Segment) -> bool:
     return any(_is_centre((ax + dx * step, ay + dy * step)) for step in range(min(steps, UNIT) + 1))
 
 
-def nudged(segment: Segment) -> list[Segment]:
+def nudge_off_centres(segment: Segment) -> list[Segment]:
     """A wall bent just enough to miss every centre (G2). Its ends stay, so no gap opens at a joint."""
     if not crosses_centre(segment):
         return [segment]

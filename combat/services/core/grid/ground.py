@@ -24,10 +24,10 @@ def round_feet(feet: float) -> int:
     return floor(feet / FEET + 0.5) * FEET
 
 
-def wall_cuts(wall: DrawnWall, *squares: Square) -> bool:
+def wall_crosses_path(wall: DrawnWall, *squares: Square) -> bool:
     """Whether a wall, built or only planned, touches the line through these squares' centres."""
     segment = geometry.point(wall[0]), geometry.point(wall[1])
-    return any(geometry.touch(segment, (centre(a), centre(b))) for a, b in pairwise(squares))
+    return any(geometry.intersects(segment, (centre(a), centre(b))) for a, b in pairwise(squares))
 
 
 def _buckets(segment: Segment) -> Iterator[tuple[int, int]]:
@@ -46,7 +46,7 @@ def _filed(lines: Iterable[DrawnWall]) -> _Filed:
     """The lines, nudged off the centres of squares, under each bucket that they pass through."""
     filed: _Filed = defaultdict(list)
     for a, b in lines:
-        for segment in geometry.nudged((geometry.point(a), geometry.point(b))):
+        for segment in geometry.nudge_off_centres((geometry.point(a), geometry.point(b))):
             for bucket in _buckets(segment):
                 filed[bucket].append(segment)
     return filed
@@ -55,7 +55,7 @@ def _filed(lines: Iterable[DrawnWall]) -> _Filed:
 def _cut(filed: _Filed, a: Square, b: Square) -> bool:
     """Whether any of the filed lines touches the line between two centres."""
     line = centre(a), centre(b)
-    return any(geometry.touch(line, each) for bucket in _buckets(line) for each in filed.get(bucket, ()))
+    return any(geometry.intersects(line, each) for bucket in _buckets(line) for each in filed.get(bucket, ()))
 
 
 class Ground:
@@ -73,9 +73,9 @@ class Ground:
 
     def distance(self, a: Square, b: Square) -> int:
         heights = self._heights
-        return geometry.feet_across(a[0] - b[0], a[1] - b[1], heights.get(a, 0) - heights.get(b, 0))
+        return geometry.distance_feet(a[0] - b[0], a[1] - b[1], heights.get(a, 0) - heights.get(b, 0))
 
-    def walled(self, a: Square, b: Square) -> bool:
+    def wall_between(self, a: Square, b: Square) -> bool:
         """Total cover: the line between the centres touches a wall."""
         if not self._walls:
             return False
@@ -108,10 +108,10 @@ class Ground:
             columns, rows = ({(axis - UNIT) // _BUCKET, (axis + UNIT) // _BUCKET} for axis in (x, y))
             near = product((self._walls, self._windows), product(columns, rows))
             walls = {wall for filed, bucket in near for wall in filed.get(bucket, ())}
-            steps = list(filter(self.terrain.holds, geometry.neighbours(square)))
+            steps = list(filter(self.terrain.contains, geometry.neighbours(square)))
             for wall in walls:
-                if geometry.comes_within(wall, start, UNIT):
-                    steps = [step for step in steps if not geometry.touch((start, centre(step)), wall)]
+                if geometry.box_contains(wall, start, UNIT):
+                    steps = [step for step in steps if not geometry.intersects((start, centre(step)), wall)]
             moves = self._moves[square] = [(step, self.step_cost(square, step)) for step in steps]
         return moves
 
@@ -133,7 +133,7 @@ class Ground:
         """The flat distance to the wall's farther end."""
         return max(geometry.flat_feet(centre(square), geometry.point(end)) for end in wall)
 
-    def next_to(self, square: Square, line: DrawnWall) -> bool:
+    def is_beside(self, square: Square, line: DrawnWall) -> bool:
         """Whether someone here can lay a hand on a door."""
         (ax, ay), (bx, by) = line
         points = ((ax + (bx - ax) * part / 8, ay + (by - ay) * part / 8) for part in range(9))
@@ -144,7 +144,9 @@ class Ground:
 
 
 @lru_cache(maxsize=64)
-def ground_of(terrain: Shared[Terrain], raised: tuple[DrawnWall, ...], swung: tuple[int, ...] = ()) -> Ground:
+def get_ground(
+    terrain: Shared[Terrain], raised: tuple[DrawnWall, ...], swung: tuple[int, ...] = ()
+) -> Ground:
     """`swung` are the doors that are not as the map has them."""
     shut = (door.line for index, door in enumerate(terrain.value.doors) if door.open == (index in swung))
     return Ground(terrain.value, (*shut, *raised))

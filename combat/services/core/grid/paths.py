@@ -21,7 +21,7 @@ def _path_to(square: Square, came_from: dict[Square, Square]) -> Path:
     return tuple(reversed(path))
 
 
-class Walker(Struct, frozen=True):
+class Pathfinder(Struct, frozen=True):
     """Someone about to move. Enemies' squares can't be entered; nobody else's can be stopped on."""
 
     ground: Ground
@@ -32,15 +32,15 @@ class Walker(Struct, frozen=True):
     def can_stop(self, square: Square) -> bool:
         return square == self.at or square not in self.others
 
-    def has_room(self) -> bool:
+    def can_step_away(self) -> bool:
         return any(square not in self.others for square in self.ground.steps_from(self.at))
 
     def _step_problem(self, a: Square, b: Square) -> str | None:
-        if not self.ground.terrain.holds(b):
+        if not self.ground.terrain.contains(b):
             return "The path leaves the map."
         if not adjacent(a, b):
             return f"The path jumps from {square_name(a)} to {square_name(b)}."
-        if self.ground.walled(a, b):
+        if self.ground.wall_between(a, b):
             return f"A wall blocks the step from {square_name(a)} to {square_name(b)}."
         if self.ground.window_between(a, b):
             return f"A window blocks the step from {square_name(a)} to {square_name(b)}."
@@ -48,7 +48,7 @@ class Walker(Struct, frozen=True):
             return f"An enemy stands in the way at {square_name(b)}."
         return None
 
-    def problem(self, path: Path, feet: int) -> str | None:
+    def find_problem(self, path: Path, feet: int) -> str | None:
         for a, b in zip((self.at, *path), path, strict=False):
             if problem := self._step_problem(a, b):
                 return problem
@@ -72,7 +72,7 @@ class Walker(Struct, frozen=True):
         self,
         start: Square,
         feet: int | None,
-        shun: frozenset[Square],
+        avoid: frozenset[Square],
         came_from: dict[Square, Square],
         toward: Square | None = None,
     ) -> Iterator[Square]:
@@ -90,7 +90,7 @@ class Walker(Struct, frozen=True):
             best[square] = -1
             if self.can_stop(square):
                 yield square
-            if square in shun:
+            if square in avoid:
                 continue
             for step, price in moves_from(square):
                 known = best.get(step, _UNREACHED)
@@ -104,18 +104,18 @@ class Walker(Struct, frozen=True):
                     to_go = round(dist(step, toward) * FEET * 1e6) if toward else 0
                     heappush(queue, (rank + to_go, pushed, rank, further, step))
 
-    def reachable(self, feet: int, shun: frozenset[Square] = frozenset()) -> list[Path]:
+    def reachable_paths(self, feet: int, avoid: frozenset[Square] = frozenset()) -> list[Path]:
         came_from: dict[Square, Square] = {}
-        ends = self._outward(self.at, feet, shun, came_from)
+        ends = self._outward(self.at, feet, avoid, came_from)
         return [_path_to(end, came_from) for end in ends if end != self.at]
 
-    def shortest(
+    def shortest_path(
         self,
         goal: Callable[[Square], bool],
         feet: int | None = None,
         *,
         via: Path = (),
-        shun: frozenset[Square] = frozenset(),
+        avoid: frozenset[Square] = frozenset(),
         toward: Square | None = None,
     ) -> Path | None:
         """The cheapest path that begins with `via`, never leaves a shunned square, and ends at a goal.
@@ -123,6 +123,6 @@ class Walker(Struct, frozen=True):
         Heading `toward` a square is much quicker, and finds the first goal on the way there.
         """
         came_from: dict[Square, Square] = {}
-        ends = self._outward(via[-1] if via else self.at, feet, shun, came_from, toward)
+        ends = self._outward(via[-1] if via else self.at, feet, avoid, came_from, toward)
         end = next(filter(goal, ends), None)
         return None if end is None else via + _path_to(end, came_from)

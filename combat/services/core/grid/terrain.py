@@ -41,10 +41,10 @@ class Terrain(Struct, frozen=True):
     # They stop people as walls do, but not sight, and give no cover (G2).
     windows: Annotated[tuple[DrawnWall, ...], Meta(max_length=MOST_WINDOWS)] = ()
 
-    def holds(self, square: Square) -> bool:
+    def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
 
-    def holds_corner(self, corner: tuple[float, float]) -> bool:
+    def contains_corner(self, corner: tuple[float, float]) -> bool:
         return 0 <= corner[0] <= self.width and 0 <= corner[1] <= self.height
 
     def door_square(self, index: int) -> Square:
@@ -53,7 +53,7 @@ class Terrain(Struct, frozen=True):
         return min(int((x1 + x2) / 2), self.width - 1), min(int((y1 + y2) / 2), self.height - 1)
 
     def check_square(self, square: Square, path: str) -> None:
-        if not self.holds(square):
+        if not self.contains(square):
             raise Malformed(f"{list(square)} is off the {self.width} × {self.height} map", path)
 
     def check(self, path: str) -> None:
@@ -65,7 +65,7 @@ class Terrain(Struct, frozen=True):
         doors = [door.line for door in self.doors]
         for kind, lines in (("wall", self.walls), ("door", doors), ("window", self.windows)):
             for index, line in enumerate(lines):
-                if line[0] == line[1] or not all(map(self.holds_corner, line)):
+                if line[0] == line[1] or not all(map(self.contains_corner, line)):
                     raise Malformed(
                         f"a {kind} needs two different points on the map", f"{path}.{kind}s[{index}]"
                     )

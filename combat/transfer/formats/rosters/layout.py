@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from combat.services.core.errors import Malformed
 from combat.transfer.formats.importer import DIALECTS, Dialect
-from combat.transfer.formats.parsed_file import Imported
+from combat.transfer.formats.parsed_file import ParsedFile
 
 from .cell_text import plain, quoted
 from .record import Record
@@ -92,12 +92,12 @@ def _with_names(grid: Grid, column: int) -> Grid:
     return [names, *grid[first:]]
 
 
-def _pass_over(line: list[Cell], imported: Imported) -> None:
+def _pass_over(line: list[Cell], imported: ParsedFile) -> None:
     text = next(cell.text for cell in line if cell.text)
     imported.left_out.append(f"Row {line[0].row + 1}, {quoted(text)}, is taken for a remark.")
 
 
-def tables(grid: Grid, imported: Imported) -> Iterator[Grid]:
+def tables(grid: Grid, imported: ParsedFile) -> Iterator[Grid]:
     """Each is a line of headings, then a line for each combatant."""
     (across, row), (down, column) = _best_line(grid), _best_line(_turned(grid))
     if down > across:
@@ -127,7 +127,7 @@ def tables(grid: Grid, imported: Imported) -> Iterator[Grid]:
     yield table
 
 
-def _qualified(line: list[Cell], ruleset: str, imported: Imported) -> dict[int, tuple[str, ...]]:
+def _qualified(line: list[Cell], ruleset: str, imported: ParsedFile) -> dict[int, tuple[str, ...]]:
     """By index, the fields of repeated headings that go by a neighbour, as in Might, Edge, Speed, Edge."""
     places = defaultdict(list)
     for index, cell in enumerate(line):
@@ -153,7 +153,7 @@ def _qualified(line: list[Cell], ruleset: str, imported: Imported) -> dict[int, 
     return found
 
 
-def _headings(table: Grid, ruleset: str, imported: Imported) -> list[tuple[str, ...]]:
+def _headings(table: Grid, ruleset: str, imported: ParsedFile) -> list[tuple[str, ...]]:
     dialect: Dialect = DIALECTS[ruleset]
     qualified = _qualified(table[0], ruleset, imported)
     found: list[tuple[str, ...]] = []
@@ -189,7 +189,7 @@ def _headings(table: Grid, ruleset: str, imported: Imported) -> list[tuple[str, 
     return found
 
 
-def records(table: Grid, ruleset: str, imported: Imported) -> Iterator[Record]:
+def records(table: Grid, ruleset: str, imported: ParsedFile) -> Iterator[Record]:
     headings = _headings(table, ruleset, imported)
     first = next(index for index, cell in enumerate(table[0]) if cell.text)
     for line in table[1:]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from combat.services.core.names import name_key
-from combat.transfer.formats.name_index import ByName
+from combat.transfer.formats.name_index import NameIndex
 from combat.transfer.formats.parsed_file import Fields, given
 
 
@@ -28,7 +28,7 @@ class Slots:
 
     def __init__(self, old: Sequence[Fields]) -> None:
         self._old = old
-        self._positions = ByName((each["name"], index) for index, each in enumerate(old))
+        self._positions = NameIndex((each["name"], index) for index, each in enumerate(old))
         self._new: list[tuple[int, Fields]] = []
         self._replaced: set[int] = set()
 

@@ -11,8 +11,8 @@ from combat.services.core.text import reading_json
 from combat.services.rulesets import RULESETS
 from combat.transfer.formats import combatants
 from combat.transfer.formats.importer import DIALECTS
-from combat.transfer.formats.name_index import ByName
-from combat.transfer.formats.parsed_file import Fields, Imported
+from combat.transfer.formats.name_index import NameIndex
+from combat.transfer.formats.parsed_file import Fields, ParsedFile
 
 from . import layout
 from .record import Record
@@ -33,20 +33,20 @@ class Existing:
     """The campaign that a roster is read for: its ruleset, and the sheets that a row may update."""
 
     ruleset: str | None = None
-    pcs: ByName[Fields] = field(default_factory=ByName)
-    beasts: ByName[Fields] = field(default_factory=ByName)
+    pcs: NameIndex[Fields] = field(default_factory=NameIndex)
+    beasts: NameIndex[Fields] = field(default_factory=NameIndex)
 
 
-def read_workbook(data: bytes, existing: Existing) -> Imported:
-    imported = Imported("roster")
+def read_workbook(data: bytes, existing: Existing) -> ParsedFile:
+    imported = ParsedFile("roster")
     return _read(workbook_grids(data, imported.left_out), existing, imported)
 
 
-def read_text(text: str, existing: Existing) -> Imported:
+def read_text(text: str, existing: Existing) -> ParsedFile:
     """The separator is the one that brings out most headings."""
     sample = "\n".join(line[:1000] for line in text.splitlines()[:400] if line.strip())[:_SAMPLE]
     delimiter = max(DELIMITERS, key=lambda each: layout.score(text_grid(sample, each, strict=False)))
-    return _read([text_grid(text, delimiter)], existing, Imported("roster"))
+    return _read([text_grid(text, delimiter)], existing, ParsedFile("roster"))
 
 
 def _telltales(tables: list[Grid], name: str) -> int:
@@ -97,14 +97,14 @@ def _more(record: Record, ruleset: str) -> Fields:
 
 
 def combatant(
-    ruleset: str, record: Record, old: Fields | None, npc: bool | None, remarks: Imported
+    ruleset: str, record: Record, old: Fields | None, npc: bool | None, remarks: ParsedFile
 ) -> Fields:
     """A row as a scene's combatant, laid over the `old` sheet if there is one. Raises `Malformed`."""
     record = replace(record, imported=remarks, cells=dict(record.cells))
     return DIALECTS[ruleset].from_record(record, (old or {}) | _more(record, ruleset), npc)
 
 
-def _likeliest(ruleset: str, record: Record, existing: Existing, imported: Imported) -> Fields:
+def _likeliest(ruleset: str, record: Record, existing: Existing, imported: ParsedFile) -> Fields:
     """A row that doesn't say whether it is a PC's goes by whose name it has."""
     dialect, pc, beast = DIALECTS[ruleset], existing.pcs.get(record.name), existing.beasts.get(record.name)
     npc = dialect.is_npc(record)
@@ -125,7 +125,7 @@ def _check_names(records: list[Record]) -> None:
             raise record.error("name", f"{problem}; number or rename them")
 
 
-def _read(grids: list[Grid], existing: Existing, imported: Imported) -> Imported:
+def _read(grids: list[Grid], existing: Existing, imported: ParsedFile) -> ParsedFile:
     tables: list[Grid] = []
     for grid in filter(None, grids):
         if layout.score(grid) >= 2:
@@ -149,7 +149,7 @@ def _read(grids: list[Grid], existing: Existing, imported: Imported) -> Imported
         raise Malformed(f"this looks like a roster for {titles} ({error})") from None
 
 
-def _read_rows(tables: list[Grid], ruleset: str, existing: Existing, imported: Imported) -> Imported:
+def _read_rows(tables: list[Grid], ruleset: str, existing: Existing, imported: ParsedFile) -> ParsedFile:
     imported.ruleset = ruleset
     records = [record for table in tables for record in layout.records(table, ruleset, imported)]
     _check_names(records)

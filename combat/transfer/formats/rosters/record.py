@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from combat.services.core.errors import Malformed
-from combat.transfer.formats.parsed_file import Fields, Imported
+from combat.transfer.formats.parsed_file import Fields, ParsedFile
 
 from .cell_text import DATE, FORMULA_ERROR, is_blank, plain, quoted, synonyms, whole_number
 from .spreadsheets import Cell
@@ -38,7 +38,7 @@ _UNITS = re.compile(r"^[x×*] ?(?=\d)|(?<=\d) ?(?:[x×'′]|ft\.?|feet|hp)$", re
 class Record:
     """A second weapon's fields are `weapon 2`, `damage 2` and so on."""
 
-    imported: Imported
+    imported: ParsedFile
     cells: dict[str, Cell] = field(default_factory=dict)
 
     @property

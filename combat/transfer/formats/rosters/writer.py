@@ -10,7 +10,7 @@ import msgspec
 
 from combat.services.core.scene import LARGEST_FILE
 from combat.services.rulesets import read_scene
-from combat.transfer.formats.combatants import entrant_of, in_full
+from combat.transfer.formats.combatants import in_full, read_combatant
 from combat.transfer.formats.importer import DIALECTS
 from combat.transfer.formats.name_index import distinct
 from combat.transfer.formats.parsed_file import Fields
@@ -41,7 +41,7 @@ def _more_cells(fields: Fields) -> Iterator[str]:
 
 
 def _row(ruleset: str, combatant: Fields) -> tuple[Fields, list[str]]:
-    entrant = entrant_of(ruleset, combatant)
+    entrant = read_combatant(ruleset, combatant)
     cells, rest = DIALECTS[ruleset].to_row(in_full(entrant))
     # As they are stored, without their defaults.
     stored = msgspec.to_builtins(entrant)
