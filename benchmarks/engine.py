@@ -15,7 +15,7 @@ FIGHTS, MIRRORS_EACH, FORD_MIRRORS = 1000, 40, 200
 
 def _timed(ruleset, state):
     start = process_time()
-    rounds = [RULESETS[ruleset].bout(state, Random(seed)).rounds for seed in range(FIGHTS)]
+    rounds = [RULESETS[ruleset].play_bot_fight(state, Random(seed)).rounds for seed in range(FIGHTS)]
     return round(process_time() - start, 1), round(mean(rounds), 1)
 
 
@@ -24,7 +24,7 @@ def _ticks_a_fight():
     state, fights = warehouse(), FIGHTS // 10
     with patch.object(bot_fight, "play_tick", wraps=bot_fight.play_tick) as played:
         for seed in range(fights):
-            bot_fight.bout(state, Random(seed))
+            bot_fight.play_bot_fight(state, Random(seed))
     return round(played.call_count / fights, 1)
 
 

@@ -9,7 +9,7 @@ from combat.models import Picture, Preparation
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import LARGEST_SIDE, Terrain, square_name
-from combat.services.core.scene import convert
+from combat.services.core.scene_file import convert
 from combat.services.core.storage import digest
 
 from .scene_builder import load_participants

@@ -12,7 +12,7 @@ from combat.forms.sides import party_side, unify_spellings
 from combat.live import characters
 from combat.models import Character, Preparation, RulebookEntry
 from combat.models.table import Table
-from combat.services.core.scene import FORMAT, MOST_COMBATANTS
+from combat.services.core.scene_file import FORMAT, MOST_COMBATANTS
 
 from .placement import assign_squares
 

@@ -11,7 +11,7 @@ from combat.models import Character
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.names import name_key
-from combat.services.core.scene import LONGEST_NAME, MOST_COMBATANTS
+from combat.services.core.scene_file import LONGEST_NAME, MOST_COMBATANTS
 
 from .sheet_layout import Fields
 

@@ -13,7 +13,7 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import LARGEST_SIDE, parse_squares, square_name
 from combat.services.core.names import side_name
-from combat.services.core.scene import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
+from combat.services.core.scene_file import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
 from combat.services.core.secrecy import mask_problem, numbered_mask, same_kind
 from combat.services.core.storage import digest
 

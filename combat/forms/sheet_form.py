@@ -11,7 +11,7 @@ from combat.models import RulebookEntry
 from combat.services.core.dice import MINUS_SIGNS
 from combat.services.core.errors import Malformed
 from combat.services.core.names import name_key
-from combat.services.core.scene import check_new_names, clean_text
+from combat.services.core.scene_file import check_new_names, clean_text
 
 from .sheet_layout import Box, Fields, Layout, Section
 

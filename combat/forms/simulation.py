@@ -8,7 +8,7 @@ from django import forms
 
 from combat.models import Simulation
 from combat.services.core.errors import Refused
-from combat.services.core.simulation import USUAL_RUNS, USUAL_SEED
+from combat.services.core.simulation import DEFAULT_RUNS, DEFAULT_SEED
 
 from .preparation import whole_number
 
@@ -24,8 +24,8 @@ class SimulationOptions:
 
 
 class SimulationForm(forms.Form):
-    runs = whole_number("Fights", 1, MOST_RUNS, USUAL_RUNS)
-    seed = whole_number("Seed", 0, _HIGHEST_SEED, USUAL_SEED)
+    runs = whole_number("Fights", 1, MOST_RUNS, DEFAULT_RUNS)
+    seed = whole_number("Seed", 0, _HIGHEST_SEED, DEFAULT_SEED)
     rested = forms.BooleanField(label="As if the party had rested", required=False)
 
     def __init__(self, data: Mapping[str, Any] | None, last: Simulation | None = None) -> None:
@@ -35,4 +35,4 @@ class SimulationForm(forms.Form):
         if not self.is_valid():
             raise Refused(" ".join(str(each) for errors in self.errors.values() for each in errors))
         runs, seed, rested = (self.cleaned_data[name] for name in ("runs", "seed", "rested"))
-        return SimulationOptions(runs or USUAL_RUNS, USUAL_SEED if seed is None else seed, rested)
+        return SimulationOptions(runs or DEFAULT_RUNS, DEFAULT_SEED if seed is None else seed, rested)

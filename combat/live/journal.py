@@ -18,7 +18,7 @@ from combat.models.writing import BEFORE_HEADING
 from combat.services.core import storage
 from combat.services.core.errors import Forbidden, Malformed, Refused
 from combat.services.core.interfaces import Outcome, Viewer
-from combat.services.core.revision import Kept
+from combat.services.core.revision import ReusingSource
 from combat.services.rulesets import read_scene
 
 from . import awaiting, secrecy
@@ -139,7 +139,7 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
     encounter = current.encounter
     if not author.viewer.gm and (encounter.paused or encounter.published):
         raise Refused("The GM has paused the game." if encounter.paused else "The GM is reviewing a result.")
-    source = Kept(encounter.kept_dice, fresh_dice(current))
+    source = ReusingSource(encounter.kept_dice, fresh_dice(current))
     with guarded_rules(current):
         outcome = ruleset.decide(current.state, command, author.viewer, source)
     who = ruleset.whose_secrecy(command)

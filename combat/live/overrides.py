@@ -10,7 +10,7 @@ from combat.presses.press import Press, SeatContext
 from combat.presses.revision import Revision
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import Arrival
-from combat.services.core.scene import LONGEST_NAME
+from combat.services.core.scene_file import LONGEST_NAME
 
 from . import awaiting, characters, journal, timers, undo
 from .drafts import save_drafts
@@ -47,7 +47,7 @@ def _make_change(press: Press, context: SeatContext, author: Author) -> None:
         raise Refused("Play has moved on since that preview. Look at the new one.")
     run = undo.change(context.table, author, Revision(context))
     context.console.stop_changing()
-    for played, _ in run.returned:
+    for played, _ in run.refused:
         seat = context.table.seats.get(played.origin.seat_id)
         if seat:
             theirs = context if seat == context.seat else SeatContext.at(context.table, context.current, seat)

@@ -18,7 +18,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, SPECTATOR, Outcome
 from combat.services.core.revision import Rerun, check_secrets_kept, only_dice
 from combat.services.core.secrecy import references_in
-from combat.services.core.working import counted
+from combat.services.core.wording import counted
 
 from .dice import fresh_dice
 from .journal import Author, append, current_fight, guarded_rules
@@ -209,7 +209,7 @@ def change(table: Table, author: Author, revision: Revision) -> Rerun:
     encounter, old_head = current.encounter, current.head
     with guarded_rules(current):
         run = revision.run(fresh_dice(current))
-    returned = [played.origin for played, _ in run.returned]
+    returned = [played.origin for played, _ in run.refused]
     public_words = "changes a result" if revision.changeable.secret else revision.words
     remarks = (
         _with_returned(revision.words, len(returned)),

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.core.management.base import BaseCommand, CommandError
 
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import LARGEST_FILE
+from combat.services.core.scene_file import LARGEST_FILE
 from combat.services.rulesets import SceneFile, read_scene
 
 FAILED, MALFORMED = 1, 2

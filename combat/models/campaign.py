@@ -5,7 +5,7 @@ import secrets
 from django.db import models
 
 from accounts.models import Campaign, Seat
-from combat.services.core.scene import LONGEST_NAME
+from combat.services.core.scene_file import LONGEST_NAME
 
 LONGEST_NOTES = 50_000
 

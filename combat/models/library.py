@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 
 from accounts.models import Campaign, User, new_key
-from combat.services.core.scene import LONGEST_NAME, LONGEST_TITLE
+from combat.services.core.scene_file import LONGEST_NAME, LONGEST_TITLE
 
 
 def searchable(text: str) -> str:

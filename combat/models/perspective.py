@@ -17,8 +17,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from combat.services.core.interfaces import GM, Line, Viewer
-from combat.services.core.knowledge import UNSEEN, Knowledge, knowledge_of
-from combat.services.core.secrecy import Secrets, Shows, as_references, reference, resolve_references
+from combat.services.core.knowledge import UNSEEN, Knowledge, build_knowledge
+from combat.services.core.secrecy import Disclosure, Secrets, as_references, reference, resolve_references
 from combat.services.core.storage import digest
 from combat.services.rulesets import AnyRuleset
 
@@ -37,7 +37,7 @@ class Withheld(Struct, frozen=True):
     who: str
     until: datetime
     hidden: bool
-    shows: Shows
+    shows: Disclosure
 
 
 @dataclass(frozen=True)
@@ -98,11 +98,11 @@ class Perspective:
         return secrets
 
     def knowledge(self, story_entry: StoryEntry) -> Knowledge:
-        return knowledge_of(self.secrets_at(story_entry.created, story_entry.secrets), self.viewer)
+        return build_knowledge(self.secrets_at(story_entry.created, story_entry.secrets), self.viewer)
 
     def knowledge_to_store(self, story_entry: StoryEntry) -> Knowledge:
         """Knowledge for wording what will be stored: a GM's, with a reference in place of each NPC's name."""
-        return knowledge_of(as_references(self.secrets_at(story_entry.created, story_entry.secrets)), GM)
+        return build_knowledge(as_references(self.secrets_at(story_entry.created, story_entry.secrets)), GM)
 
     def state_at(self, entry: Entry) -> Any:
         """The state after an entry, without anyone whom this viewer didn't see then."""

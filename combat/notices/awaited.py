@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts.models import Seat
 from combat.models import Awaiting, Character
-from combat.services.core.working import counted
+from combat.services.core.wording import counted
 
 
 def awaited_from(seats: Iterable[Seat]) -> list[tuple[Seat, Awaiting]]:

@@ -21,7 +21,7 @@ from combat.services.core.errors import Forbidden, Malformed, Refused
 from combat.services.core.grid.geometry import Corner, Square
 from combat.services.core.grid.terrain import LARGEST_SIDE, parse_squares
 from combat.services.core.interfaces import Viewer
-from combat.services.core.scene import clean_text
+from combat.services.core.scene_file import clean_text
 from combat.services.core.secrecy import unmasked
 from combat.services.core.storage import digest
 

@@ -8,7 +8,7 @@ from combat.models.story import ancestry, story_entry_of
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.interfaces import GM, SPECTATOR, Change, Changeable, Line, Viewer
 from combat.services.core.resolution import Source
-from combat.services.core.revision import Played, Rerun, check_secrets_kept, rerun
+from combat.services.core.revision import PlayedCommand, Rerun, check_secrets_kept, rerun
 
 from .press import SeatContext
 
@@ -99,7 +99,7 @@ class Revision:
         table, (base, story) = self.context.table, self.start
         player = Viewer(plays=frozenset(each.key for each in table.characters))
         history = [
-            Played(
+            PlayedCommand(
                 entry.read_command(table.ruleset),
                 entry.dice,
                 entry.moment,
@@ -111,6 +111,6 @@ class Revision:
         ]
         kept = self.context.current.encounter.kept_dice
         run = rerun(table.ruleset, base.read_state(table.ruleset), history, self.change, kept, fresh)
-        refused = [played.command for played, _ in run.returned]
+        refused = [played.command for played, _ in run.refused]
         check_secrets_kept(table.ruleset, self.context.current.state, run.state, refused)
         return run

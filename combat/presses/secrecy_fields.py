@@ -1,12 +1,12 @@
 """Fields of the GM's forms that mean the same in every ruleset."""
 
 from combat.services.core.errors import Refused
-from combat.services.core.scene import LONGEST_NAME
-from combat.services.core.secrecy import Shown, mask_problem
+from combat.services.core.scene_file import LONGEST_NAME
+from combat.services.core.secrecy import HealthDisplay, mask_problem
 
 from .press import Press, SeatContext
 
-_SECRECY: dict[str, tuple[bool, Shown]] = {
+_SECRECY: dict[str, tuple[bool, HealthDisplay]] = {
     "open": (False, "band"),
     "exact": (True, "exact"),
     "band": (True, "band"),
@@ -14,7 +14,7 @@ _SECRECY: dict[str, tuple[bool, Shown]] = {
 }
 
 
-def secrecy(press: Press) -> tuple[bool, Shown]:
+def secrecy(press: Press) -> tuple[bool, HealthDisplay]:
     """Whether an NPC's numbers are secret, and what players see of its health if they are."""
     return press.choice("shows", _SECRECY)
 

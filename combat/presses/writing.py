@@ -9,12 +9,12 @@ from django.utils import timezone
 from combat.models import Writing
 from combat.models.story import StoryEntry, story_before, story_entry_of
 from combat.models.writing import LONGEST_WRITING
-from combat.services.core.dice import typed_dice
+from combat.services.core.dice import parse_typed_dice
 from combat.services.core.errors import Forbidden, Malformed, Refused
 from combat.services.core.interfaces import Line, Subject
 from combat.services.core.resolution import Record, Resolution, Source
 from combat.services.core.storage import digest
-from combat.services.core.working import write_sum
+from combat.services.core.wording import write_sum
 
 from .press import HandlerResult, Press, SeatContext
 
@@ -39,7 +39,9 @@ def _post(press: Press, context: SeatContext) -> HandlerResult:
                 f"There is no /{slashed[1][:20]}. Try /roll d20 or /secret d20. Whispers have a menu."
             )
         notation, _, purpose = slashed[2].partition("#")
-        roll = Resolution(0, Record(), Source(SystemRandom())).throw("", "", "", typed_dice(notation))
+        roll = Resolution(0, Record(), Source(SystemRandom())).roll_dice(
+            "", "", "", parse_typed_dice(notation)
+        )
         writing.kind, writing.text = (
             Writing.Kind.ROLL,
             f"{purpose.strip()}{': ' * bool(purpose)}{write_sum(roll)}",

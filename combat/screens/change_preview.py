@@ -12,8 +12,8 @@ from combat.presses.press import SeatContext
 from combat.presses.revision import Revision
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.interfaces import GM
-from combat.services.core.knowledge import knowledge_of
-from combat.services.core.resolution import Source, Throw
+from combat.services.core.knowledge import build_knowledge
+from combat.services.core.resolution import DieRequest, Source
 from combat.services.core.revision import Rerun
 
 from .parts import render
@@ -42,7 +42,7 @@ class _Loaded(Source):
         super().__init__(Random(0))
         self._high = high
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         return throw.sides if self._high else 1
 
 
@@ -60,7 +60,7 @@ def _spanned(one: str, other: str) -> str | None:
 def _preview(revision: Revision) -> Preview:
     context = revision.context
     ruleset, state = context.table.ruleset, context.current.state
-    known, named = knowledge_of(ruleset.secrets(state), GM), context.perspective.named
+    known, named = build_knowledge(ruleset.secrets(state), GM), context.perspective.named
 
     def told(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.chronicle(step.outcome.events, known)]
@@ -88,7 +88,7 @@ def _preview(revision: Revision) -> Preview:
         for number, value in own.items()
         if (after := [each.get(name, {}).get(number, "gone") for each in (least, most)]) != [value, value]
     ]
-    returned = [f"{named(played.origin.summary)}: {why}" for played, why in low.returned]
+    returned = [f"{named(played.origin.summary)}: {why}" for played, why in low.refused]
     return Preview(
         named(revision.words),
         lines[:_MOST_LINES_SHOWN],

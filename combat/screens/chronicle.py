@@ -55,7 +55,7 @@ def quoted(writing: Writing, perspective: Perspective, editable: bool = False) -
 
 
 def beats_of(lines: list[Line]) -> list[object]:
-    return [msgspec.to_builtins(beat) for line in lines for beat in line.beats]
+    return [msgspec.to_builtins(beat) for line in lines for beat in line.animations]
 
 
 class Chronicle:

@@ -16,7 +16,7 @@ from combat.models.story import ancestry, story_entry_of
 from combat.models.table import Table
 from combat.models.writing import BEFORE_HEADING
 from combat.services.core.interfaces import GM, Line, Viewer
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
 
 from .chronicle import beats_of, quoted
@@ -144,7 +144,7 @@ def example_of(name: str) -> tuple[str, list[Still]]:
     untaught = dict(screens.LESSONS)
     stills: list[Still] = []
     for state, events in screens.example(scene):
-        if lines := ruleset.chronicle(events, knowledge_of(ruleset.secrets(state), GM)):
+        if lines := ruleset.chronicle(events, build_knowledge(ruleset.secrets(state), GM)):
             rules = [line.rule for line in lines] + [
                 rule for each in events for rule in screens.rules_in(each)
             ]

@@ -91,7 +91,7 @@ def _damage(reading: Reading) -> tuple[Counter[str], Counter[str]]:
                 continue
             known, overkill = perspective.knowledge(story_entry), ruleset.overkill(event)
             lines = perspective.told(replace(story_entry, events=[event])).lines
-            for beat in (beat for line in lines for beat in line.beats if beat.kind == "hurt"):
+            for beat in (beat for line in lines for beat in line.animations if beat.kind == "hurt"):
                 # To leave out the overkill would show how much a secret foe had left.
                 points = (beat.amount or 0) - (overkill.get(beat.who, 0) if known.knows(beat.who) else 0)
                 dealt[dealer] += points

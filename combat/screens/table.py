@@ -15,8 +15,8 @@ from combat.models.story import StoryEntry, page_ending_at
 from combat.models.table import Table
 from combat.presses.press import SeatContext
 from combat.services.core.interfaces import Viewer
-from combat.services.core.script import Frame
-from combat.services.core.working import listed
+from combat.services.core.scene_script import Frame
+from combat.services.core.wording import listed
 from combat.services.rulesets import AnyRuleset
 
 from . import change_preview, dashboard

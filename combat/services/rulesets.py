@@ -7,7 +7,7 @@ from msgspec import Struct
 from .cerberus.ruleset import Cerberus
 from .core.errors import Malformed
 from .core.interfaces import AnyRuleset, Scene
-from .core.scene import read_document
+from .core.scene_file import read_document
 from .cypher.ruleset import Cypher
 
 __all__ = ["RULESETS", "AnyRuleset", "SceneFile", "read_scene"]

@@ -12,7 +12,7 @@ from combat.forms.simulation import SimulationOptions
 from combat.models import HouseRules, Preparation, Simulation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
-from combat.services.core.simulation import blank_tally, opening
+from combat.services.core.simulation import blank_tally, initial_state
 from combat.services.rulesets import SceneFile, read_scene
 
 LONGEST_QUEUE = 20
@@ -74,7 +74,7 @@ def ask(table: Table, prepared: Preparation, wish: SimulationOptions) -> None:
     """Needs a locked table. The new test takes the place of this encounter's last."""
     scene, house_rules = _scene(table, prepared, wish.rested), _house_rules(table)
     read = _read(scene)
-    blank_tally(read, opening(read, house_rules))
+    blank_tally(read, initial_state(read, house_rules))
     if other := _unfinished().filter(preparation__campaign=table.campaign).first():
         raise Refused(f"“{other.preparation.title}” is being tested. Wait for that, or cancel it.")
     if _unfinished().count() >= LONGEST_QUEUE:
@@ -99,12 +99,12 @@ def cancel(prepared: Preparation) -> None:
 def caveats(table: Table, prepared: Preparation, trial: Simulation) -> Caveats:
     """Raises `Refused` if the tested scene can no longer be read."""
     ruleset, scene = table.ruleset, json.loads(trial.scene)
-    state = opening(_read(scene), trial.house_rules)
-    fresh = ruleset.carried(opening(_read(_rested(scene)), trial.house_rules))
+    state = initial_state(_read(scene), trial.house_rules)
+    fresh = ruleset.carried(initial_state(_read(_rested(scene)), trial.house_rules))
     names = ruleset.roster(state)
     worn = [names[who] for who, carried in ruleset.carried(state).items() if carried != fresh[who]]
     try:
-        outdated = state != opening(_read(_scene(table, prepared, trial.rested)), _house_rules(table))
+        outdated = state != initial_state(_read(_scene(table, prepared, trial.rested)), _house_rules(table))
     except Refused:
         outdated = True
     return Caveats(worn, ruleset.beyond_bots(state), outdated)

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from combat.services.core.errors import Malformed, Refused
-from combat.services.core.simulation import Broken, Tally, tallies
+from combat.services.core.simulation import SimulationError, Tally, run_fights
 from combat.services.rulesets import read_scene
 
 _REPORT_SECONDS = 0.25
@@ -54,13 +54,13 @@ def main() -> None:
     Thread(target=_end_with_the_server, daemon=True).start()
     task, due, tally = msgspec.json.decode(line, type=Task), 0.0, None
     try:
-        for tally in tallies(read_scene(task.scene.encode()), task.house_rules, task.runs, task.seed):
+        for tally in run_fights(read_scene(task.scene.encode()), task.house_rules, task.runs, task.seed):
             if time.monotonic() >= due or tally.runs == task.runs:
                 _send(Report(tally))
                 due = time.monotonic() + _REPORT_SECONDS
     except (Malformed, Refused) as error:
         _send(Report(failure=f"The encounter can't be played: {error}"))
-    except Broken as fault:
+    except SimulationError as fault:
         traceback.print_exc()
         _send(Report(tally, str(fault)))
 

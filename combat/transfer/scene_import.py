@@ -11,7 +11,7 @@ from combat.forms.participants import FOES, PARTY, SECRETS, casting_of
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import read_document
+from combat.services.core.scene_file import read_document
 from combat.services.rulesets import read_scene
 
 from .formats.name_index import NameIndex

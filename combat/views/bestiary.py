@@ -13,7 +13,7 @@ from combat.encounters.bestiary import bestiary_entries, search_entries
 from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import BestiaryEntry
 from combat.services.core.names import name_key
-from combat.services.core.scene import LONGEST_NAME, clean_text
+from combat.services.core.scene_file import LONGEST_NAME, clean_text
 
 from .decorators import gm_only
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet

@@ -16,7 +16,7 @@ from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Refused
-from combat.services.core.scene import LONGEST_TITLE, clean_text
+from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 
 from .decorators import seated
 

@@ -17,9 +17,9 @@ from combat.encounters import prepared_map
 from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
+from combat.services.core.decoding import ENCODINGS
 from combat.services.core.errors import Malformed, Refused
-from combat.services.core.scene import LONGEST_TITLE, clean_text
-from combat.services.core.text import ENCODINGS
+from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 from combat.services.rulesets import RULESETS
 from combat.transfer import import_plan
 from combat.transfer.formats import detection, uvtt_map

@@ -21,8 +21,8 @@ from combat.live import broadcast
 from combat.models import BestiaryEntry, Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Refused
-from combat.services.core.scene import clean_text
-from combat.services.core.working import listed
+from combat.services.core.scene_file import clean_text
+from combat.services.core.wording import listed
 from combat.simulations import queue
 
 from .decorators import gm_only

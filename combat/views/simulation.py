@@ -14,7 +14,7 @@ from combat.models import Simulation
 from combat.models.table import Table
 from combat.screens import simulation as screen
 from combat.services.core.errors import Refused
-from combat.services.core.working import counted, listed
+from combat.services.core.wording import counted, listed
 from combat.simulations import queue, runner
 
 from .decorators import gm_only

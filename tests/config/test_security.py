@@ -20,7 +20,7 @@ from combat.models.writing import LONGEST_WRITING
 from combat.ops.log_redaction import Formatter
 from combat.pictures import MOST_PIXELS
 from combat.presses.press import LARGEST_PRESS
-from combat.services.core import scene
+from combat.services.core import scene_file
 from combat.transfer.campaign_file import limited_zip
 from combat.transfer.formats.rosters.spreadsheets import LARGEST_ROSTER
 from combat.urls import urlpatterns as combat_routes
@@ -189,7 +189,7 @@ def test_the_manual_states_the_limits():
         "A post in the chronicle": [LONGEST_WRITING],
         "The GM's notes": [LONGEST_NOTES],
         "A request, apart from its file": [request_sizes.LARGEST_FORM / mb],
-        "A scene file": [scene.LARGEST_FILE / mb],
+        "A scene file": [scene_file.LARGEST_FILE / mb],
         "A roster": [LARGEST_ROSTER / mb],
         "A picture or a map file": [request_sizes.UPLOADS["import"] / mb, MOST_PIXELS / 1e6],
         "A campaign file": [limited_zip.LARGEST_FILE / mb, limited_zip.LARGEST_UNPACKED / mb],

@@ -5,9 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import Campaign
 from combat.models import Preparation
-from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
 from combat.services.cypher.card import Check
-from combat.services.cypher.fight import Standing
+from combat.services.cypher.fight import StandingRuling
 from tests.support.tables import ford, scene_file, warehouse
 
 pytestmark = pytest.mark.django_db
@@ -104,7 +104,7 @@ def test_cypher_preferences_belong_to_the_campaign(moved):
     tam, encounter = game["Tam"], game.table.current.encounter
     assert (tam.real_dice, tam.usual_defence, tam.defends_alone) == (True, Check(assets=1), True)
     assert not game["Ysolde"].real_dice
-    assert game["Wolf"].standing_ruling == Standing(tells_health=True)
+    assert game["Wolf"].standing_ruling == StandingRuling(tells_health=True)
     assert (encounter.declaring_seconds, encounter.review) == (2 * 24 * 3600, True)
 
 
@@ -116,7 +116,7 @@ def test_a_latecomer_brings_their_preferences_and_a_secret_foe_keeps_its_health_
     game.gm.do("reinforce", model="Tam")
     game.gm.do("reinforce", model="Reaver")
     assert game["Tam"].real_dice
-    assert list(game.state.npcs.values())[-1].standing_ruling == Standing(tells_health=False)
+    assert list(game.state.npcs.values())[-1].standing_ruling == StandingRuling(tells_health=False)
 
 
 def test_one_foes_standing_ruling_goes_with_its_sheet_until_the_gm_drops_them_all():
@@ -124,7 +124,7 @@ def test_one_foes_standing_ruling_goes_with_its_sheet_until_the_gm_drops_them_al
     game.tam.do("attack", who="Tam", target="Reaver")
     game.gm.do("rule", card=game.card, stat="might", difficulty=6, standing=1)
     start_next(game)
-    assert (game["Reaver"].standing_ruling, game["Raider 1"].standing_ruling) == (Standing(6), None)
+    assert (game["Reaver"].standing_ruling, game["Raider 1"].standing_ruling) == (StandingRuling(6), None)
     game.gm.do("standing")
     start_next(game)
     assert game["Reaver"].standing_ruling is None
@@ -140,8 +140,8 @@ def test_cerberus_preferences_belong_to_the_campaign(moved):
     if moved:
         export_and_import(game)
     start_next(game)
-    assert (game["Séra"].real_dice, game["Séra"].orders) == (True, Orders(melee="dodge"))
-    assert (game["Osseur"].real_dice, game["Osseur"].orders) == (False, Orders())
+    assert (game["Séra"].real_dice, game["Séra"].orders) == (True, StandingOrders(melee="dodge"))
+    assert (game["Osseur"].real_dice, game["Osseur"].orders) == (False, StandingOrders())
     assert game["Maelis"].orders == FIGHT_ON
     assert (game.state.waive_pauses, game.state.wait_for_gm) == (True, True)
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from combat.services.core.dice import MOST_CHARACTERS, MOST_DICE, MOST_SIDES, parse_dice, typed_dice
+from combat.services.core.dice import MOST_CHARACTERS, MOST_DICE, MOST_SIDES, parse_dice, parse_typed_dice
 from combat.services.core.errors import Refused
 from tests.support.fuzzing import examples
 
@@ -14,7 +14,7 @@ PIECES = st.sampled_from([*"dD+-−– \t0126", "d6", "2d20", "1000", "1001"])
 @given(st.text() | st.lists(PIECES).map("".join) | st.lists(PIECES | st.sampled_from(TEXTS)).map("".join))
 def test_any_text_is_dice_or_is_refused(text):
     try:
-        dice = typed_dice(text)
+        dice = parse_typed_dice(text)
     except Refused:
         return
     assert len(dice.sides) <= MOST_DICE

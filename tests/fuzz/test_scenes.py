@@ -8,8 +8,8 @@ from hypothesis import event
 
 from combat.live import journal
 from combat.services.core.errors import Malformed, Refused
-from combat.services.core.script import ScriptError, mismatches
-from combat.services.core.simulation import blank_tally, opening
+from combat.services.core.scene_script import ScriptError, mismatches
+from combat.services.core.simulation import blank_tally, initial_state
 from combat.services.rulesets import read_scene
 from tests.support.fuzzing import by_chance, undone
 from tests.support.servers import ROOT
@@ -52,12 +52,12 @@ def test_a_scene_that_is_read_replays_and_plays_a_bout(chance):
     with suppress(ScriptError):
         for step in read.ruleset.replay(read.scene):
             json.dumps([step.result, *mismatches(step.expect, step.result)])
-    state = opening(read, {})
+    state = initial_state(read, {})
     try:
         tally = blank_tally(read, state)
     except Refused:
         return
-    tally.add(read.ruleset.bout(state, Random(1)))
+    tally.add(read.ruleset.play_bot_fight(state, Random(1)))
 
 
 @by_chance(3)

@@ -75,7 +75,7 @@ def test_a_locked_database_is_waited_for_once_and_still_read(committed, monkeypa
 def test_an_error_in_the_midst_of_a_tick_changes_nothing_and_leaves_a_way_on(game, monkeypatch, way_on):
     volley(game)
     before, token = game.state, game.token
-    monkeypatch.setattr(Resolution, "throw", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr(Resolution, "roll_dice", lambda *arguments, **options: 1 / 0)
     assert "nothing has changed" in game.gm.refusal("answer", token=token, choice="dodge")
     assert (game.state, game.token) == (before, token)
     if way_on == "undo":

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from combat.models.perspective import Perspective
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from tests.support.fuzzing import TIMES, seeded
 
 from . import cerberus, cypher
@@ -32,7 +32,7 @@ def test_secrets_change_nothing_that_a_player_is_sent(rules, seed):
 
 def tell_the_past_by_todays_secrets(monkeypatch):
     def knowledge(self, story_entry):
-        return knowledge_of({**story_entry.secrets, **self.present}, self.viewer)
+        return build_knowledge({**story_entry.secrets, **self.present}, self.viewer)
 
     monkeypatch.setattr(Perspective, "knowledge", knowledge)
 

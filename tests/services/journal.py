@@ -5,9 +5,9 @@ from random import Random
 
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, Change
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
-from combat.services.core.revision import Kept, Played, rerun
+from combat.services.core.revision import PlayedCommand, ReusingSource, rerun
 
 Entry = namedtuple("Entry", "before played events")
 # Something that the chronicle offers to change, with the index of its entry.
@@ -26,19 +26,19 @@ class Journal:
         return [event for entry in self.entries for event in entry.events]
 
     def _note(self, command, actor, inputs, outcome):
-        played = Played(command, inputs, self.ruleset.moment(self.fight), actor)
+        played = PlayedCommand(command, inputs, self.ruleset.moment(self.fight), actor)
         self.entries.append(Entry(self.fight, played, outcome.events))
         self.fight = outcome.state
 
     def give(self, command, actor=GM):
-        source = Kept(self.kept, self.dice)
+        source = ReusingSource(self.kept, self.dice)
         outcome = self.ruleset.decide(self.fight, command, actor, source)
         self._note(command, actor, source.used, outcome)
         self.kept = source.kept
         return outcome
 
     def lines(self, viewer=GM, events=None):
-        known = knowledge_of(self.ruleset.secrets(self.fight), viewer)
+        known = build_knowledge(self.ruleset.secrets(self.fight), viewer)
         return self.ruleset.chronicle(self.events if events is None else events, known)
 
     def text(self, viewer=GM):
@@ -101,7 +101,7 @@ def _check_an_idle_change(journal, offered):
     if what.kind == "strike" or what.label == "the difficulty":
         return
     _, run = journal.preview(offered, what.now)
-    assert (run.returned, run.source.fresh_dice) == ([], 0), what
+    assert (run.refused, run.source.fresh_dice) == ([], 0), what
     assert ruleset.standings(run.state) == ruleset.standings(journal.fight), what
     assert ruleset.awaited(run.state) == ruleset.awaited(journal.fight), what
     # An outcome is marked as the GM's while its tick or card is open.

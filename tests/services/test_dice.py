@@ -2,7 +2,8 @@ import pytest
 
 from combat.services.core.dice import Dice, parse_dice
 from combat.services.core.errors import Malformed
-from combat.services.core.working import Die, Modifier, add_up, write_sum
+from combat.services.core.rolls import Die, Modifier, add_up
+from combat.services.core.wording import write_sum
 
 
 @pytest.mark.parametrize(

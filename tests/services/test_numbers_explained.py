@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings
 
 from combat.services.core.interfaces import GM, SPECTATOR, Viewer
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS
 from combat.views.docs import _read
 
@@ -35,7 +35,7 @@ def told(name, viewer):
         (type(event).__name__, line)
         for event, state in happenings(name)
         for line in ruleset.chronicle(
-            [event], knowledge_of(ruleset.secrets(ruleset.as_seen(state, viewer)), viewer)
+            [event], build_knowledge(ruleset.secrets(ruleset.as_seen(state, viewer)), viewer)
         )
         if line.tone != "heading"
     ]

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from combat.services.core.errors import Malformed
-from combat.services.core.script import ScriptError, mismatches
+from combat.services.core.scene_script import ScriptError, mismatches
 from combat.services.rulesets import read_scene
 
 from .cerberus.scenes import (

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import Campaign, User
 from combat.live import journal
 from combat.models import HouseRules, Preparation, Simulation
-from combat.services.core.simulation import tallies
+from combat.services.core.simulation import run_fights
 from combat.services.rulesets import read_scene
 from combat.simulations import queue, runner
 from combat.simulations.worker import Task
@@ -94,7 +94,7 @@ def test_the_encounters_page_saves_and_tests(name):
     assert bench.progress == {"finished": False, "done": 0, "words": "Starting…"}
     runner.run_next(Event())
     trial, text = bench.trial, bench.text
-    *_, expected = tallies(read_scene(trial.scene.encode()), {}, 2, 5)
+    *_, expected = run_fights(read_scene(trial.scene.encode()), {}, 2, 5)
     assert (trial.status, trial.read_tally(), bench.progress) == ("done", expected, {"finished": True})
     for words in ("Who wins", "Chance to fall", "unhurt and rested", *bench.game.table.ruleset.tactics):
         assert words in text

@@ -8,8 +8,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from combat.screens.simulation import findings, in_words, percent, verdict
-from combat.services.core.bot_fight import Bout
-from combat.services.core.simulation import Fighter, Tally
+from combat.services.core.bot_fight import BotFightResult
+from combat.services.core.simulation import CombatantTally, Tally
 from combat.services.rulesets import RULESETS
 from tests.support.servers import ROOT, site_environment
 from tests.support.tables import scene_file
@@ -18,10 +18,14 @@ SCENES = ROOT / "combat" / "scenes"
 
 
 def tally_of(party, foes, draws=0):
-    tally = Tally({"party": 0, "foes": 0}, {"a": Fighter("Ann", "party"), "b": Fighter("Bob", "foes")})
-    bouts = [Bout("party", 2, frozenset("b"), {"a": {"Dodges": 3}})] * party
+    tally = Tally(
+        {"party": 0, "foes": 0}, {"a": CombatantTally("Ann", "party"), "b": CombatantTally("Bob", "foes")}
+    )
+    bouts = [BotFightResult("party", 2, frozenset("b"), {"a": {"Dodges": 3}})] * party
     for bout in (
-        bouts + [Bout("foes", 4, frozenset("a"), {})] * foes + [Bout("", 30, frozenset(), {})] * draws
+        bouts
+        + [BotFightResult("foes", 4, frozenset("a"), {})] * foes
+        + [BotFightResult("", 30, frozenset(), {})] * draws
     ):
         tally.add(bout)
     return tally
@@ -31,7 +35,10 @@ def test_a_tally_adds_up():
     tally = tally_of(6, 3, 1)
     assert (tally.runs, tally.wins, tally.draws) == (10, {"party": 6, "foes": 3}, 1)
     assert (tally.rounds, tally.mean_rounds) == ({2: 6, 4: 3, 30: 1}, 5.4)
-    assert tally.fighters == {"a": Fighter("Ann", "party", 3, {"Dodges": 18}), "b": Fighter("Bob", "foes", 6)}
+    assert tally.fighters == {
+        "a": CombatantTally("Ann", "party", 3, {"Dodges": 18}),
+        "b": CombatantTally("Bob", "foes", 6),
+    }
     assert "Ann is most at risk, and fell in 30% of the fights." in findings(tally)
 
 
@@ -97,7 +104,7 @@ def test_a_scene_that_cannot_be_tested_is_refused(tmp_path):
 
 
 def test_a_fault_in_the_rules_names_its_fight(monkeypatch):
-    monkeypatch.setattr(RULESETS["cypher"], "bout", lambda *_: 1 / 0)
+    monkeypatch.setattr(RULESETS["cypher"], "play_bot_fight", lambda *_: 1 / 0)
     code, message = refusal(SCENES / "ford.json", "--seed=9")
     assert code == 1
     assert message.startswith("Fight 1 of seed 9 broke off, by a fault in Ticktable")

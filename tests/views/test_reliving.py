@@ -12,7 +12,7 @@ from combat.models import Entry
 from combat.screens.relive import example_of
 from combat.screens.table import screens_for
 from combat.services.core.interfaces import GM
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS, read_scene
 from tests.support.servers import ROOT
 from tests.support.tables import ford, scene_file, text_of, volley, warehouse
@@ -245,7 +245,7 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
     for state, events in screens.example(scene):
         came_up |= {
             line.rule
-            for line in ruleset.chronicle(events, knowledge_of(ruleset.secrets(state), GM))
+            for line in ruleset.chronicle(events, build_knowledge(ruleset.secrets(state), GM))
             if line.rule
         }
         came_up |= {rule for event in events for rule in screens.rules_in(event)}

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from combat.management.base import TicktableCommand
+from combat.services.core.decoding import ENCODINGS
 from combat.services.core.errors import Malformed
-from combat.services.core.text import ENCODINGS
 from combat.transfer.formats import detection
 
 MALFORMED = 2

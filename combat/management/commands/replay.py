@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from combat.management.scenes import FAILED, SceneCommand
 from combat.services.core.interfaces import Line
-from combat.services.core.script import ScriptError, mismatches
+from combat.services.core.scene_script import ScriptError, mismatches
 
 
 class Command(SceneCommand):

@@ -13,7 +13,7 @@ from django.db import connection
 from combat.management.base import TicktableCommand
 from combat.ops import data_folder, startup
 from combat.ops.backups import files, restoring
-from combat.services.core.working import counted
+from combat.services.core.wording import counted
 
 
 class Command(TicktableCommand):

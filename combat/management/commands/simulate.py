@@ -7,7 +7,14 @@ from django.core.management.base import CommandError
 from combat.management.scenes import FAILED, MALFORMED, SceneCommand
 from combat.screens.simulation import in_words
 from combat.services.core.errors import Refused
-from combat.services.core.simulation import USUAL_RUNS, USUAL_SEED, Broken, Tally, opening, tallies
+from combat.services.core.simulation import (
+    DEFAULT_RUNS,
+    DEFAULT_SEED,
+    SimulationError,
+    Tally,
+    initial_state,
+    run_fights,
+)
 
 MOST_RUNS = 100_000
 
@@ -41,10 +48,18 @@ class Command(SceneCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument(
-            "--runs", type=int, default=USUAL_RUNS, metavar="N", help="how many fights (default: %(default)s)"
+            "--runs",
+            type=int,
+            default=DEFAULT_RUNS,
+            metavar="N",
+            help="how many fights (default: %(default)s)",
         )
         parser.add_argument(
-            "--seed", type=int, default=USUAL_SEED, metavar="S", help="the dice's seed (default: %(default)s)"
+            "--seed",
+            type=int,
+            default=DEFAULT_SEED,
+            metavar="S",
+            help="the dice's seed (default: %(default)s)",
         )
         parser.add_argument("--json", action="store_true", help="print only the figures, as JSON")
 
@@ -54,12 +69,12 @@ class Command(SceneCommand):
             raise CommandError(f"--runs must be from 1 to {MOST_RUNS:,}, not {runs}.", returncode=MALFORMED)
         read = self.read(options["scene"])
         try:
-            *_, tally = tallies(read, {}, runs, seed)
+            *_, tally = run_fights(read, {}, runs, seed)
         except Refused as refusal:
             raise CommandError(f"{options['scene']}: {refusal}", returncode=MALFORMED) from None
-        except Broken as fault:
+        except SimulationError as fault:
             raise CommandError(str(fault), returncode=FAILED) from fault
-        unused = read.ruleset.beyond_bots(opening(read, {}))
+        unused = read.ruleset.beyond_bots(initial_state(read, {}))
         if options["json"]:
             self.stdout.write(json.dumps({**_figures(tally), "seed": seed, "unused": unused}))
             return

@@ -3,10 +3,10 @@
 from msgspec import Struct, field
 
 from combat.services.cerberus import commands
+from combat.services.cerberus.combatant_view import declaration_seen
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
-from combat.services.cerberus.view import declaration_seen
 from combat.services.core.grid.geometry import Corner
 from combat.services.core.interfaces import Viewer
 
@@ -60,7 +60,7 @@ class Drafts(Struct, omit_defaults=True):
 
     def aimed(self, drafter: Drafter) -> int | None:
         """A spell that has no aim yet takes the next tap by itself."""
-        deeds = drafter.plan.deeds
+        deeds = drafter.plan.actions
         if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
             return self.aiming
         return None if self.moving or self.extending else drafter.first_unaimed()

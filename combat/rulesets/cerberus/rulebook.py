@@ -9,8 +9,8 @@ from combat.services.cerberus.effects import Effect, Trait
 from combat.services.cerberus.scenes.schema import read_sheet
 from combat.services.cerberus.sheet import RESERVES, Spell, Weapon
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import convert
-from combat.services.core.working import counted
+from combat.services.core.scene_file import convert
+from combat.services.core.wording import counted
 
 _ROLLED = ("target", "area", "heal")
 _USED = ("switchable", "timed")

@@ -12,7 +12,8 @@ from combat.services.cerberus.sheet import (
     Spell,
     Weapon,
 )
-from combat.services.core.working import Modifier, Modifiers, add_up, counted, signed, total, write_sum
+from combat.services.core.rolls import Modifier, Modifiers, add_up, total
+from combat.services.core.wording import counted, signed, write_sum
 
 from . import rulebook
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check
-from combat.services.cypher.defaults import usual_check
+from combat.services.cypher.default_choices import usual_check
 from combat.services.cypher.fight import Fight
 
 

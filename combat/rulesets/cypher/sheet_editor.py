@@ -1,10 +1,11 @@
 """Cypher System sheets in the editor, with the working of their derived numbers."""
 
 from combat.forms.sheet_layout import NAME, NOTES, Box, Fields, Layout, Section, Sheets, choice, still_spent
-from combat.services.core.working import Modifier, add_up, counted, write_sum
+from combat.services.core.rolls import Modifier, add_up
+from combat.services.core.wording import counted, write_sum
+from combat.services.cypher.combatant_view import training_facts
 from combat.services.cypher.scenes.schema import read_sheet
-from combat.services.cypher.sheet import STATS, Mode, NpcSheet, PcSheet
-from combat.services.cypher.view import training_facts
+from combat.services.cypher.sheet import STATS, AttackMode, NpcSheet, PcSheet
 
 _TEXT = Box("text", "What it does", "prose")
 _WEIGHTS = {"": "Not a weapon", "light": "Light", "medium": "Medium", "heavy": "Heavy", "none": "No weight"}
@@ -86,7 +87,7 @@ _NPC = (
 )
 
 
-def _attack_working(mode: Mode) -> str:
+def _attack_working(mode: AttackMode) -> str:
     source = f"{mode.weight} weapon" if mode.damage is None else "set by hand"
     light = ["eased, as it is light"] * (mode.weight == "light")
     return " · ".join([f"{mode.base_damage} damage ({source})", mode.usual_stat.capitalize(), *light])

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, ticked
-from combat.services.core.dice import typed_dice
+from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, find_selected
+from combat.services.core.dice import parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.paths import Pathfinder
@@ -12,12 +12,12 @@ from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_
 from combat.services.core.storage import Shared
 
 from . import called_rolls, commands, conditions, events, first_speaker
-from .damage import fall, hurt, mend
+from .damage import go_down, regain_hp, take_damage
 from .declaration import HOLD
 from .fight import Casting, Combatant, Fight, RaisedWall
 from .secrecy import secrets
 from .sheet import MOST_HP, Sheet
-from .tick_run import Play
+from .tick_run import TickRun
 
 Before = int | str | None
 
@@ -31,7 +31,7 @@ def value_of(who: Combatant, number: commands.Number) -> int:
     return value
 
 
-def apply(play: Play, edit: commands.Edit) -> None:
+def apply(play: TickRun, edit: commands.Edit) -> None:
     fight = play.fight
     standing, place = len(fight.standing), len(play.events)
     if isinstance(edit, commands.OnOne):
@@ -47,7 +47,7 @@ def apply(play: Play, edit: commands.Edit) -> None:
             fight.speaker = "" if fight.speaker == who.id else fight.speaker
 
 
-def in_the_thick(who: Combatant) -> Refused:
+def cannot_hide_yet(who: Combatant) -> Refused:
     return Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
 
 
@@ -64,7 +64,7 @@ def _takes_part(fight: Fight, who: Combatant) -> bool:
     return not who.hidden and (aimed_at or not fight.declarations.get(who.id, HOLD).holds)
 
 
-def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
+def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
     fight = play.fight
     before: Before = None
     match edit:
@@ -76,7 +76,7 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
                 apply(play, commands.SetMaxHP(who.id, edit.hp))
             who.hp = edit.hp
             if not who.hp:
-                fall(who)
+                go_down(who)
         case commands.SetMaxHP():
             if not who.npc:
                 raise Refused(f"{who.name}'s maximum HP is on their sheet. Change it there.")
@@ -103,15 +103,15 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             set_mask(_npc(who), edit.name)
         case commands.Hide():
             if edit.hidden and (who.id == fight.speaker or (play.mid_tick and _takes_part(fight, who))):
-                raise in_the_thick(who)
+                raise cannot_hide_yet(who)
             set_hidden(_npc(who), edit.hidden)
         case commands.AddCondition():
             check_room_for_condition(who.conditions)
-            conditions.take_on(fight, who, edit.effect, play.mid_tick)
+            conditions.add(fight, who, edit.effect, play.mid_tick)
         case commands.RemoveCondition():
             if all(each.effect.name != edit.name for each in who.conditions):
                 raise Refused("That condition has ended already.")
-            conditions.shed(who, edit.name)
+            conditions.remove(who, edit.name)
         case commands.SetCasting():
             before = _set_casting(fight, who, edit)
         case commands.SetRoller():
@@ -126,8 +126,8 @@ def _edit_one(play: Play, who: Combatant, edit: commands.OnOne) -> Before:
             if not (who.standing and who.sheet.melee_weapon and fight.find(edit.mover).opposes(who)):
                 raise Refused(f"{who.name} needs to be standing, with a melee weapon, and at an enemy.")
             fight.provoked = tuple(dict.fromkeys((*fight.provoked, (who.id, edit.mover))))
-        case commands.ThrowCalled():
-            called_rolls.throw(play, who, edit)
+        case commands.AnswerCalledRoll():
+            called_rolls.answer(play, who, edit)
         case commands.Remove():
             who.gone = who.stopped = True
             who.casting = ()
@@ -141,7 +141,7 @@ def _set_sheet(who: Combatant, sheet: Sheet) -> None:
     who.hp = who.hp and max(1, who.hp + sheet.hp - old.hp)
     who.spell_slots = min(1000, max(0, who.spell_slots + sheet.spell_slots - old.spell_slots))
     who.casting = tuple(each for each in who.casting if sheet.spell(each.spell))
-    conditions.resize(who, full)
+    conditions.resize_reserves(who, full)
 
 
 def _check_free(fight: Fight, square: Square, who: Combatant | None = None) -> None:
@@ -166,7 +166,7 @@ def _set_casting(fight: Fight, who: Combatant, edit: commands.SetCasting) -> Bef
     return old.damage if old else None
 
 
-def _set_roller(play: Play, who: Combatant, rolls: bool | None) -> None:
+def _set_roller(play: TickRun, who: Combatant, rolls: bool | None) -> None:
     fight = play.fight
     fight.rollers.pop(who.id, None)
     if rolls is not None:
@@ -175,14 +175,14 @@ def _set_roller(play: Play, who: Combatant, rolls: bool | None) -> None:
         return
     totals = {key: value for key, value in fight.totals.items() if key != who.id}
     if rolls:
-        roll = play.with_reflex(play.resolution.roll(f"t{fight.tick}", who.id, "priority", 20), who)
+        roll = play.with_reflex(play.resolution.roll_die(f"t{fight.tick}", who.id, "priority", 20), who)
         totals[who.id] = roll.total
-        play.tell(events.Called("priority", ((who.id, roll),)))
+        play.emit(events.CalledRoll("priority", ((who.id, roll),)))
     fight.totals = totals
     fight.order = tuple(sorted(fight.order, key=lambda key: (key not in totals, -totals.get(key, 0))))
 
 
-def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
+def _edit_fight(play: TickRun, edit: commands.OnFight) -> Before:
     fight = play.fight
     before: Before = None
     match edit:
@@ -207,8 +207,8 @@ def _edit_fight(play: Play, edit: commands.OnFight) -> Before:
             if not 0 <= edit.door < len(fight.terrain.value.doors) or fight.is_open(edit.door) == edit.open:
                 raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
             fight.swing(edit.door)
-        case commands.SetOrders():
-            for each in ticked(edit.who, fight.find):
+        case commands.SetStandingOrders():
+            for each in find_selected(edit.who, fight.find):
                 each.orders = edit.orders
         case commands.Deal():
             _deal(play, edit)
@@ -228,15 +228,17 @@ def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
         raise Refused("A wall needs two different corners on the map.")
 
 
-def _deal(play: Play, edit: commands.Deal) -> None:
-    targets = ticked(edit.who, play.fight.find)
-    roll = play.resolution.throw(edit.key, "gm", "damage", typed_dice(edit.dice))
+def _deal(play: TickRun, edit: commands.Deal) -> None:
+    targets = find_selected(edit.who, play.fight.find)
+    roll = play.resolution.roll_dice(edit.key, "gm", "damage", parse_typed_dice(edit.dice))
     for who in targets:
         if edit.heals:
-            play.tell(events.Healed("", who.id, "", roll, *mend(who, min(roll.total, MOST_HP))))
+            play.emit(events.Healed("", who.id, "", roll, *regain_hp(who, min(roll.total, MOST_HP))))
         elif who.standing:
-            play.tell(
-                events.Suffered("", roll, hurt(play.resolution, edit.key, who, roll.total, edit.soaked))
+            play.emit(
+                events.DirectDamage(
+                    "", roll, take_damage(play.resolution, edit.key, who, roll.total, edit.soaked)
+                )
             )
 
 
@@ -252,7 +254,7 @@ def _room_near(fight: Fight, square: Square) -> Square:
     return way[-1] if way else square
 
 
-def _reinforce(play: Play, edit: commands.Reinforce) -> None:
+def _reinforce(play: TickRun, edit: commands.Reinforce) -> None:
     fight = play.fight
     check_room_in_fight(fight.combatants, edit.sheets)
     if fight.mapped and not fight.terrain.value.contains(edit.near):

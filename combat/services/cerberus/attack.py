@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from combat.services.core.dice import parse_dice
 from combat.services.core.resolution import Prompt
-from combat.services.core.working import Modifier
+from combat.services.core.rolls import Modifier
 
 from . import reach
-from .conditions import bestow
-from .damage import hurt
-from .events import Answered, Blow, Defence, Duel, Foiled
+from .conditions import apply_effect
+from .damage import take_damage
+from .events import Blow, Defence, Duel, GivenAnswer, TargetLost
 from .fight import Combatant, Fight
 from .sheet import DEFLECT, Spell, Weapon
-from .tick_run import Play
+from .tick_run import TickRun
 
 COVER_BONUS = 2
 CHANCE_DIE, CHANCE_TO_HIT = 5, 4
@@ -44,7 +44,7 @@ def pay_attack(who: Combatant) -> None:
     who.free_slots -= 1
 
 
-def open_defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
+def possible_defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> list[Defence]:
     defences: list[Defence] = []
     can_dodge = isinstance(means, Weapon) and target.left.dodges and not target.kept_from_moving
     if can_dodge and (not fight.mapped or fight.pathfinder(target).can_step_away()):
@@ -55,9 +55,9 @@ def open_defences(fight: Fight, target: Combatant, means: Weapon | Spell) -> lis
 
 
 def _ask_defence(
-    play: Play, key: str, attacker: Combatant, target: Combatant, means: Weapon | Spell, cover: bool
-) -> Answered | None:
-    defences = open_defences(play.fight, target, means)
+    play: TickRun, key: str, attacker: Combatant, target: Combatant, means: Weapon | Spell, cover: bool
+) -> GivenAnswer | None:
+    defences = possible_defences(play.fight, target, means)
     if not defences:
         return None
     facts = [
@@ -67,10 +67,12 @@ def _ask_defence(
     ]
     why = " ".join(filter(None, facts))
     prompt = Prompt(key, "defence", target.id, (*defences, "take"), attacker.id, means.name, why)
-    return Answered(key, play.ask(prompt).choice, prompt.options)
+    return GivenAnswer(key, play.ask(prompt).choice, prompt.options)
 
 
-def _duel(play: Play, key: str, attacker: Combatant, target: Combatant, choice: str, cover: bool) -> Duel:
+def _roll_duel(
+    play: TickRun, key: str, attacker: Combatant, target: Combatant, choice: str, cover: bool
+) -> Duel:
     defence: Defence = "dodge" if choice == "dodge" else "parry"
     if defence == "dodge":
         target.left = target.left.less(dodges=1)
@@ -82,8 +84,8 @@ def _duel(play: Play, key: str, attacker: Combatant, target: Combatant, choice: 
     return Duel(defence, attack, against, attack.total > against.total or wins_tie)
 
 
-def _land(
-    play: Play, key: str, blow: Blow, attacker: Combatant, target: Combatant, means: Weapon | Spell
+def _deal_damage(
+    play: TickRun, key: str, blow: Blow, attacker: Combatant, target: Combatant, means: Weapon | Spell
 ) -> Blow:
     critical_die, multiplier, duel = None, 1, blow.duel
     if isinstance(means, Spell):
@@ -93,30 +95,32 @@ def _land(
         critical_die = None if duel else play.die(key, attacker, "critical", 20)
         natural = critical_die or (duel.attack.dice[0] if duel and duel.attacker_won else None)
         multiplier = means.critical if natural and natural.face == 20 else 1
-    harm = hurt(play.resolution, key, target, max(0, damage.total) * multiplier // (2 if blow.halved else 1))
+    harm = take_damage(
+        play.resolution, key, target, max(0, damage.total) * multiplier // (2 if blow.halved else 1)
+    )
     return replace(blow, damage=damage, critical_die=critical_die, multiplier=multiplier, harm=harm)
 
 
-def strike(
-    play: Play,
+def resolve_attack(
+    play: TickRun,
     key: str,
     attacker: Combatant,
     target: Combatant,
     means: Weapon | Spell,
-    offer: Answered | None = None,
+    offer: GivenAnswer | None = None,
 ) -> None:
     """`offer` is the answer that made it an attack of opportunity."""
     key = f"{key}>{target.id}"
-    play.reach_question(key)
+    play.apply_edits_at(key)
     if not (attacker.standing and target.standing):
         fallen = attacker if target.standing else target
-        play.tell(Foiled(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
+        play.emit(TargetLost(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
         return
     melee = isinstance(means, Weapon) and means.melee
     cover = not melee and reach.in_light_cover(play.fight, attacker, target)
     defence = _ask_defence(play, key, attacker, target, means, cover)
     duel = (
-        _duel(play, key, attacker, target, defence.choice, cover)
+        _roll_duel(play, key, attacker, target, defence.choice, cover)
         if defence and defence.choice != "take"
         else None
     )
@@ -140,7 +144,7 @@ def strike(
         defence=defence,
         offer=offer,
     )
-    blow = _land(play, key, blow, attacker, target, means) if hits != ruled else blow
-    play.tell(blow)
+    blow = _deal_damage(play, key, blow, attacker, target, means) if hits != ruled else blow
+    play.emit(blow)
     if blow.harm and (blow.harm.taken or isinstance(means, Spell)):
-        bestow(play, target, means.grants if isinstance(means, Spell) else means.inflicts, means.name)
+        apply_effect(play, target, means.grants if isinstance(means, Spell) else means.inflicts, means.name)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from combat.services.core.adjustments import ticked
-from combat.services.core.dice import Dice, typed_dice
+from combat.services.core.adjustments import find_selected
+from combat.services.core.dice import Dice, parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.resolution import Prompt
-from combat.services.core.working import Modifier, Modifiers, Roll
+from combat.services.core.rolls import Modifier, Modifiers, Roll
 
 from . import commands, events
 from .fight import Combatant, Fight, OpenCall
-from .tick_run import ROLL_FOR_ME, Play, typed_faces
+from .tick_run import ROLL_FOR_ME, TickRun, parse_faces
 
 MOST_OPEN_CALLS = 200
 
@@ -21,16 +21,16 @@ def _added(who: Combatant, add: commands.Added) -> Modifiers:
     return (Modifier(add.capitalize(), getattr(who.sheet, add)),) if add else ()
 
 
-def _roll(play: Play, call: commands.CallRoll, who: Combatant, faces: Sequence[int] = ()) -> Roll:
-    dice = typed_dice(call.dice)
-    return play.resolution.throw(call.key, who.id, "called", dice, _added(who, call.add), faces)
+def _roll(play: TickRun, call: commands.CallRoll, who: Combatant, faces: Sequence[int] = ()) -> Roll:
+    dice = parse_typed_dice(call.dice)
+    return play.resolution.roll_dice(call.key, who.id, "called", dice, _added(who, call.add), faces)
 
 
-def call_for(play: Play, call: commands.CallRoll) -> None:
+def call_for(play: TickRun, call: commands.CallRoll) -> None:
     """A secret roll and a hidden combatant's are made at once, because a question would give them away."""
     fight, rolls = play.fight, []
-    may_ask = call.asks and not call.secret and typed_dice(call.dice).sides
-    for who in ticked(call.who, fight.find):
+    may_ask = call.asks and not call.secret and parse_typed_dice(call.dice).sides
+    for who in find_selected(call.who, fight.find):
         if may_ask and who.real_dice and not who.hidden:
             fight.calls += (OpenCall(who.id, call),)
         else:
@@ -38,18 +38,20 @@ def call_for(play: Play, call: commands.CallRoll) -> None:
     if len(fight.calls) > MOST_OPEN_CALLS:
         raise Refused(f"At most {MOST_OPEN_CALLS} called rolls can wait for their dice.")
     if rolls:
-        play.tell(events.Called(call.what, tuple(rolls), call.against, call.secret))
+        play.emit(events.CalledRoll(call.what, tuple(rolls), call.against, call.secret))
 
 
-def throw(play: Play, who: Combatant, command: commands.ThrowCalled) -> None:
+def answer(play: TickRun, who: Combatant, command: commands.AnswerCalledRoll) -> None:
     fight = play.fight
     waiting = next((each for each in fight.calls if (each.who, each.key) == (who.id, command.key)), None)
     if waiting is None:
         raise Refused("That roll has been made already.")
     call = waiting.call
-    faces = [] if command.faces == ROLL_FOR_ME else typed_faces(command.faces, typed_dice(call.dice).sides)
+    faces = (
+        [] if command.faces == ROLL_FOR_ME else parse_faces(command.faces, parse_typed_dice(call.dice).sides)
+    )
     fight.calls = tuple(each for each in fight.calls if each is not waiting)
-    play.tell(events.Called(call.what, ((who.id, _roll(play, call, who, faces)),), call.against))
+    play.emit(events.CalledRoll(call.what, ((who.id, _roll(play, call, who, faces)),), call.against))
 
 
 def prompts(fight: Fight) -> dict[str, Prompt]:
@@ -59,5 +61,5 @@ def prompts(fight: Fight) -> dict[str, Prompt]:
 
 
 def _prompt(waiting: OpenCall) -> Prompt:
-    dice = Dice(typed_dice(waiting.call.dice).sides)
+    dice = Dice(parse_typed_dice(waiting.call.dice).sides)
     return Prompt(waiting.key, "dice", waiting.who, (ROLL_FOR_ME,), what=str(dice), why=waiting.call.what)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from combat.services.core.interfaces import YES_OR_NO, Changeable
-from combat.services.core.working import Die
+from combat.services.core.rolls import Die
 
-from .events import Answered, Blow, Harm
+from .events import Blow, GivenAnswer, Harm
 
 _PURPOSES = {"chance": "cover roll", "critical": "critical roll"}
 _MOST_DICE_OFFERED = 24
@@ -21,7 +21,7 @@ def of_dice(whose: str, dice: Iterable[Die]) -> Iterator[Changeable]:
         yield Changeable("die", die.key, label, die.face, 1, die.sides)
 
 
-def of_answer(whose: str, answer: Answered | None, names: dict[str, str]) -> Iterator[Changeable]:
+def of_answer(whose: str, answer: GivenAnswer | None, names: dict[str, str]) -> Iterator[Changeable]:
     if answer:
         options = tuple(
             (each, f"attack {names[each[7:]]}" if each.startswith("target ") else each)

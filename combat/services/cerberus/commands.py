@@ -6,14 +6,14 @@ from msgspec import Meta, Struct
 
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Wall
-from combat.services.core.scene import LONGEST_NAME
-from combat.services.core.secrecy import Shown
+from combat.services.core.scene_file import LONGEST_NAME
+from combat.services.core.secrecy import HealthDisplay
 
 from .declaration import Declaration, Text
 from .effects import Effect
 from .house_rules import HouseRules
 from .sheet import MOST_HP, Count, Sheet
-from .standing_orders import Orders
+from .standing_orders import StandingOrders
 
 Cover = Literal["none", "light", "total"]
 Number = Literal["attacks", "spells", "dodges", "general", "spell_slots"]
@@ -90,7 +90,7 @@ class SetSecret(_Command, frozen=True):
     who: str
     secret: bool
     # What players see of a secret NPC's HP.
-    shows: Shown = "band"
+    shows: HealthDisplay = "band"
 
 
 class Mask(_Command, frozen=True):
@@ -166,11 +166,11 @@ class Provoke(_Command, frozen=True):
     mover: str
 
 
-class SetOrders(_Command, frozen=True):
+class SetStandingOrders(_Command, frozen=True, tag="SetOrders"):
     """A player may give these for their own characters."""
 
     who: tuple[str, ...]
-    orders: Orders
+    orders: StandingOrders
 
 
 class SetOrder(_Command, frozen=True):
@@ -204,7 +204,7 @@ class CallRoll(_Command, frozen=True):
     asks: bool = False
 
 
-class ThrowCalled(_Command, frozen=True):
+class AnswerCalledRoll(_Command, frozen=True, tag="ThrowCalled"):
     """The real faces for a called roll, or a request to have it rolled. A player may give their own."""
 
     who: str
@@ -221,7 +221,7 @@ class Reinforce(_Command, frozen=True):
     secret: bool = False
     hp: int | None = None
     spell_slots: int | None = None
-    orders: Orders = Orders()
+    orders: StandingOrders = StandingOrders()
     real_dice: bool = False
 
 
@@ -257,9 +257,9 @@ class End(_Command, frozen=True):
 OnCarried = SetHP | SetNumber | Rest
 # What a GM may change at any moment, also while a question is open.
 _OnNumbers = SetHP | SetMaxHP | SetNumber | Place | PinCover | AddCondition | RemoveCondition | SetCasting
-_OnDice = SetRoller | AllowRealDice | ThrowCalled
+_OnDice = SetRoller | AllowRealDice | AnswerCalledRoll
 OnOne = _OnNumbers | _OnDice | SetSecret | Mask | Hide | Remove | SetSheet | Rest | Provoke
-_OnTick = NameSpeaker | SetOrder | SetOrders | SetPace | SetHouseRules
+_OnTick = NameSpeaker | SetOrder | SetStandingOrders | SetPace | SetHouseRules
 OnFight = _OnTick | AddWall | RemoveWall | Deal | CallRoll | Reinforce | SetDoor
 Edit = OnOne | OnFight
 Command = Declare | DeclareAll | Withdraw | Resolve | Answer | Unstick | End | Edit

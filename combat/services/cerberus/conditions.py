@@ -5,19 +5,19 @@ from msgspec.structs import replace
 from combat.services.core.dice import parse_dice
 
 from . import events
-from .damage import hurt, mend
+from .damage import regain_hp, take_damage
 from .effects import Condition, Effect, Trait
 from .fight import Combatant, Fight
 from .sheet import RESERVES, Reserves
-from .tick_run import Play
+from .tick_run import TickRun
 
 
-def _rebalance(who: Combatant, conditions: tuple[Condition, ...]) -> None:
+def _set_conditions(who: Combatant, conditions: tuple[Condition, ...]) -> None:
     before, who.conditions = who.reserves, conditions
-    resize(who, before)
+    resize_reserves(who, before)
 
 
-def resize(who: Combatant, before: Reserves) -> None:
+def resize_reserves(who: Combatant, before: Reserves) -> None:
     """A reserve that grows or shrinks does so at once, by the same amount."""
     left = {
         name: getattr(who.left, name) + getattr(who.reserves, name) - getattr(before, name)
@@ -26,32 +26,32 @@ def resize(who: Combatant, before: Reserves) -> None:
     who.left = replace(who.left, **{name: min(99, max(0, count)) for name, count in left.items()})
 
 
-def take_on(fight: Fight, who: Combatant, effect: Effect, mid_tick: bool) -> None:
+def add(fight: Fight, who: Combatant, effect: Effect, mid_tick: bool) -> None:
     """One that begins in the middle of a tick has all its ticks still to come. The same name never stacks."""
     until = effect.ticks and fight.tick + effect.ticks - (not mid_tick)
     others = (each for each in who.conditions if each.effect.name != effect.name)
-    _rebalance(who, (*others, Condition(effect, until)))
+    _set_conditions(who, (*others, Condition(effect, until)))
 
 
-def bestow(play: Play, who: Combatant, effect: Effect | None, cause: str) -> None:
+def apply_effect(play: TickRun, who: Combatant, effect: Effect | None, cause: str) -> None:
     if effect and who.standing:
-        take_on(play.fight, who, effect, mid_tick=True)
-        play.tell(events.Affected(who.id, effect.name, cause, effect.summary, effect.ticks))
+        add(play.fight, who, effect, mid_tick=True)
+        play.emit(events.ConditionGained(who.id, effect.name, cause, effect.summary, effect.ticks))
 
 
-def use(play: Play, who: Combatant, trait: Trait) -> None:
+def use_feat(play: TickRun, who: Combatant, trait: Trait) -> None:
     if who.has_on(trait):
-        shed(who, trait.name)
-        play.tell(events.WoreOff(who.id, trait.name))
+        remove(who, trait.name)
+        play.emit(events.ConditionEnded(who.id, trait.name))
     else:
-        bestow(play, who, trait.effect, "")
+        apply_effect(play, who, trait.effect, "")
 
 
-def shed(who: Combatant, name: str) -> None:
-    _rebalance(who, tuple(each for each in who.conditions if each.effect.name != name))
+def remove(who: Combatant, name: str) -> None:
+    _set_conditions(who, tuple(each for each in who.conditions if each.effect.name != name))
 
 
-def wear_on(play: Play) -> None:
+def apply_tick_effects(play: TickRun) -> None:
     for who in play.fight.present:
         # One that began in this very tick starts its work in the next.
         fresh = [
@@ -63,14 +63,14 @@ def wear_on(play: Play) -> None:
             key = play.key(who, f"~{effect.name}")
             if effect.harms and who.standing:
                 roll = play.roll(key, who, "damage", parse_dice(effect.harms))
-                play.tell(
-                    events.Suffered(
-                        effect.name, roll, hurt(play.resolution, key, who, roll.total, soaked=False)
+                play.emit(
+                    events.DirectDamage(
+                        effect.name, roll, take_damage(play.resolution, key, who, roll.total, soaked=False)
                     )
                 )
             if effect.heals and who.standing and who.hp < who.sheet.hp:
                 roll = play.roll(f"{key}+", who, "damage", parse_dice(effect.heals))
-                play.tell(events.Healed("", who.id, effect.name, roll, *mend(who, roll.total)))
+                play.emit(events.Healed("", who.id, effect.name, roll, *regain_hp(who, roll.total)))
 
 
 def expire(fight: Fight) -> list[events.Event]:
@@ -78,6 +78,6 @@ def expire(fight: Fight) -> list[events.Event]:
     for who in fight.combatants.values():
         for each in who.conditions:
             if each.until is not None and each.until <= fight.tick:
-                shed(who, each.effect.name)
-                told.append(events.WoreOff(who.id, each.effect.name))
+                remove(who, each.effect.name)
+                told.append(events.ConditionEnded(who.id, each.effect.name))
     return told

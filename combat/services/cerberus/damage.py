@@ -3,24 +3,26 @@
 from msgspec.structs import replace
 
 from combat.services.core.resolution import Resolution
-from combat.services.core.working import total
+from combat.services.core.rolls import total
 
-from .events import Harm, Strain
+from .events import Harm, SpellDamage
 from .fight import Combatant
 
 
-def fall(combatant: Combatant) -> None:
+def go_down(combatant: Combatant) -> None:
     combatant.hp = 0
     combatant.casting = ()
     combatant.stopped = True
 
 
-def mend(target: Combatant, points: int) -> tuple[int, int]:
+def regain_hp(target: Combatant, points: int) -> tuple[int, int]:
     before, target.hp = target.hp, min(target.sheet.hp, target.hp + max(0, points))
     return before, target.hp
 
 
-def _strain(resolution: Resolution, key: str, target: Combatant, taken: int) -> tuple[Strain, ...]:
+def _damage_spells(
+    resolution: Resolution, key: str, target: Combatant, taken: int
+) -> tuple[SpellDamage, ...]:
     """A spell that the GM has hold doesn't count this damage against it."""
     limit, strains, held = target.sheet.spell_limit, [], []
     for casting in target.casting:
@@ -29,21 +31,23 @@ def _strain(resolution: Resolution, key: str, target: Combatant, taken: int) -> 
         broken = damage > limit if holds is None else not holds
         ruled = broken != (damage > limit)
         if taken or ruled:
-            strains.append(Strain(casting.spell, damage, limit, broken, f"{key}/holds/{casting.key}", ruled))
+            strains.append(
+                SpellDamage(casting.spell, damage, limit, broken, f"{key}/holds/{casting.key}", ruled)
+            )
         if not broken:
             held.append(casting if ruled else replace(casting, damage=damage))
     target.casting = tuple(held)
     return tuple(strains)
 
 
-def hurt(resolution: Resolution, key: str, target: Combatant, dealt: int, soaked: bool = True) -> Harm:
+def take_damage(resolution: Resolution, key: str, target: Combatant, dealt: int, soaked: bool = True) -> Harm:
     key, dealt, dr = f"{key}@{target.id}", max(0, dealt), target.dr if soaked else ()
     ruled = resolution.ruling(key)
     taken = max(0, dealt - total(dr)) if ruled is None else ruled
     before, target.hp = target.hp, max(0, target.hp - taken)
-    strains = _strain(resolution, key, target, taken)
+    strains = _damage_spells(resolution, key, target, taken)
     lost: tuple[str, ...] = ()
     if not target.standing:
         lost = tuple(casting.spell for casting in target.casting)
-        fall(target)
+        go_down(target)
     return Harm(target.id, dealt, dr, taken, before, target.hp, strains, lost, key, ruled is not None)

@@ -5,16 +5,24 @@ from msgspec.structs import replace
 
 from combat.services.core.errors import Forbidden, Refused
 from combat.services.core.interfaces import Awaited, Outcome, Viewer
-from combat.services.core.resolution import Answering, Prompt, Record, Reply, Resolution, Source, Suspended
+from combat.services.core.resolution import (
+    Prompt,
+    Record,
+    Reply,
+    Resolution,
+    Source,
+    SourceWithAnswer,
+    Suspended,
+)
 from combat.services.core.storage import digest
 
 from . import adjustments, called_rolls, commands, events, first_speaker
 from .declaration import Declaration
 from .fight import Combatant, Fight, OpenTick
-from .legality import accepted
+from .legality import validate_declaration
 from .secrecy import whose_secrecy
 from .tick import close_tick, judge_victory, play_tick
-from .tick_run import Play
+from .tick_run import TickRun
 
 Result = Outcome[Fight, events.Event]
 _Edits = dict[str, tuple[commands.Edit, ...]]
@@ -76,11 +84,11 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         return Outcome(fight, [events.Ended()])
     elif tick := fight.open:
         if isinstance(command, commands.Hide) and command.hidden and command.who in _named_in(tick.prompt):
-            raise adjustments.in_the_thick(fight.combatants[command.who])
+            raise adjustments.cannot_hide_yet(fight.combatants[command.who])
         made = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
         return _resume(before, tick, made, source)
     else:
-        play = Play(fight, Resolution(fight.tick, Record(), source))
+        play = TickRun(fight, Resolution(fight.tick, Record(), source))
         adjustments.apply(play, command)
         outcome = Outcome(fight, play.events + judge_victory(fight))
         if fight.ended:
@@ -109,9 +117,9 @@ def _then_resolve(outcome: Result, source: Source) -> Result:
 
 
 def _is_own(command: commands.Command, actor: Viewer) -> bool:
-    if isinstance(command, commands.SetOrders):
+    if isinstance(command, commands.SetStandingOrders):
         return actor.plays.issuperset(command.who)
-    return isinstance(command, commands.SetSheet | commands.ThrowCalled) and command.who in actor.plays
+    return isinstance(command, commands.SetSheet | commands.AnswerCalledRoll) and command.who in actor.plays
 
 
 def _check_declaring(fight: Fight, tick: int) -> None:
@@ -167,7 +175,11 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
     stands = (
         command.force and who.id in fight.unconfirmed and fight.declarations[who.id] == command.declaration
     )
-    declaration = command.declaration if stands else accepted(fight, who, command.declaration, command.force)
+    declaration = (
+        command.declaration
+        if stands
+        else validate_declaration(fight, who, command.declaration, command.force)
+    )
     if not who.standing:
         return Outcome(fight, [])
     _seal(fight, who.id, declaration, actor)
@@ -196,7 +208,7 @@ def _answer(fight: Fight, command: commands.Answer, actor: Viewer, source: Sourc
     if not (actor.gm if tick.prompt.for_gm else actor.may_act_for(tick.prompt.who)):
         raise Forbidden("That question isn't yours to answer.")
     return _resume(
-        fight, tick, tick.edits, Answering(command.prompt, Reply(command.choice, command.note), source)
+        fight, tick, tick.edits, SourceWithAnswer(command.prompt, Reply(command.choice, command.note), source)
     )
 
 
@@ -207,11 +219,11 @@ def _digest(told: list[events.Event]) -> str:
 def _run(start: Fight, record: Record, made: _Edits, source: Source) -> Result:
     """Play the tick from its start, as far as the first question that has no answer."""
 
-    def apply_edits(play: Play, key: str) -> None:
+    def apply_edits(play: TickRun, key: str) -> None:
         for edit in made.get(key, ()):
             adjustments.apply(play, edit)
 
-    play = Play(start.copy(), Resolution(start.tick, record.copy(), source), apply_edits)
+    play = TickRun(start.copy(), Resolution(start.tick, record.copy(), source), apply_edits)
     try:
         play_tick(play)
     except Suspended as pause:

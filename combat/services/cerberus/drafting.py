@@ -14,7 +14,7 @@ from combat.services.core.interfaces import Viewer
 from . import reach
 from .declaration import LONGEST_PATH, MOST_ACTIONS, Action, Declaration, Move
 from .fight import Combatant, Fight
-from .legality import action_problem, cost_problems, problems
+from .legality import action_problem, cost_problems, find_problems
 from .plan import Plan
 from .sheet import QUICKEN, Weapon
 
@@ -53,7 +53,7 @@ class Drafter:
 
     def first_unaimed(self) -> int | None:
         """The first action that has still to be aimed."""
-        for deed in self.plan.deeds:
+        for deed in self.plan.actions:
             aims = {
                 "area": deed.action.at,
                 "wall": deed.action.wall,
@@ -70,7 +70,7 @@ class Drafter:
         plan = self._plan(self._with(action))
         if cost := next(cost_problems(plan), None):
             return Candidate(action, cost)
-        deed = plan.deeds[-1]
+        deed = plan.actions[-1]
         problem = None if deed.spell else action_problem(self.fight, plan, deed)
         if action.quickened and not self.who.sheet.has(QUICKEN):
             return Candidate(action, f"{self.who.name} lacks the {QUICKEN} feat.")
@@ -80,15 +80,15 @@ class Drafter:
 
     def _charge(self, plan: Plan) -> Path | None:
         """The shortest move from whose end the newest attack, and all else on the board, can be made."""
-        fight, deed = self.fight, plan.deeds[-1]
+        fight, deed = self.fight, plan.actions[-1]
         target = fight.combatants[deed.target]
-        faulty = {problem.part for problem in problems(fight, self.plan)}
+        faulty = {problem.part for problem in find_problems(fight, self.plan)}
         for path in ((), *self.reachable):
             if fight.ground.path_cost(self.who.at, path) > plan.speed:
                 break
             if not reach.to_hit(fight, path[-1] if path else self.who.at, target, deed.reach):
                 moved = self._plan(replace(plan.declaration, move=Move(path) if path else None))
-                if all(problem.part in faulty for problem in problems(fight, moved)):
+                if all(problem.part in faulty for problem in find_problems(fight, moved)):
                     return path
         return None
 
@@ -166,7 +166,7 @@ class Drafter:
         if self.draft.move and self.draft.move.when == "after":
             moves.reverse()
         drafts = [replace(self.draft, move=move) for move in moves]
-        return min(drafts, key=lambda draft: len(problems(self.fight, self._plan(draft))))
+        return min(drafts, key=lambda draft: len(find_problems(self.fight, self._plan(draft))))
 
     def walk_to(self, square: Square, extend: bool = False) -> tuple[Declaration, str]:
         via = self.plan.path if extend else ()

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from combat.services.core.dice import parse_dice
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import Name
+from combat.services.core.scene_file import Name
 
 _Change = Annotated[int, Meta(ge=-1000, le=1000)]
 _Cost = Annotated[int, Meta(ge=0, le=99)]

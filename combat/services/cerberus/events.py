@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from combat.services.core.grid.geometry import Path, Square
 from combat.services.core.grid.ground import Wall
-from combat.services.core.working import Die, Modifiers, Roll
+from combat.services.core.rolls import Die, Modifiers, Roll
 
 from .commands import Edit
 from .declaration import Declaration
@@ -39,7 +39,7 @@ class Contest(_Fact, frozen=True):
     bearable: int = 0
 
 
-class Strain(_Fact, frozen=True):
+class SpellDamage(_Fact, frozen=True):
     spell: str
     damage: int
     limit: int
@@ -56,14 +56,14 @@ class Harm(_Fact, frozen=True):
     taken: int
     before: int
     after: int
-    strains: tuple[Strain, ...] = ()
+    strains: tuple[SpellDamage, ...] = ()
     # Spells under way that end because their caster fell.
     lost: tuple[str, ...] = ()
     key: str = ""
     ruled: bool = False
 
 
-class Answered(_Fact, frozen=True):
+class GivenAnswer(_Fact, frozen=True):
     key: str
     choice: str
     options: tuple[str, ...]
@@ -122,7 +122,7 @@ class SpellHeld(_Event, frozen=True):
     """A spell is still under way as the tick ends, in spite of damage."""
 
     who: str
-    strain: Strain
+    strain: SpellDamage
 
 
 class Moved(_Event, frozen=True):
@@ -132,7 +132,7 @@ class Moved(_Event, frozen=True):
     feet: int
     cut_short: bool = False
     following: str = ""
-    answer: Answered | None = None
+    answer: GivenAnswer | None = None
     # Made while hidden, and so never told to players.
     unseen: bool = False
 
@@ -155,11 +155,11 @@ class Blow(_Event, frozen=True):
     harm: Harm | None = None
     key: str = ""
     ruled: bool = False
-    defence: Answered | None = None
-    offer: Answered | None = None
+    defence: GivenAnswer | None = None
+    offer: GivenAnswer | None = None
 
 
-class Blast(_Event, frozen=True):
+class AreaReleased(_Event, frozen=True, tag="Blast"):
     who: str
     spell: str
     at: Square | None
@@ -198,7 +198,7 @@ class Ruled(_Event, frozen=True):
     hindered: str = ""
 
 
-class Foiled(_Event, frozen=True):
+class TargetLost(_Event, frozen=True, tag="Foiled"):
     """An action found its aim gone. It is lost, let go, or turned on another."""
 
     who: str
@@ -207,16 +207,16 @@ class Foiled(_Event, frozen=True):
     obstruction: Obstruction
     let_go: bool = False
     new_target: str = ""
-    answer: Answered | None = None
+    answer: GivenAnswer | None = None
 
 
-class Spared(_Event, frozen=True):
+class OpportunityPassed(_Event, frozen=True, tag="Spared"):
     who: str
     mover: str
-    answer: Answered | None = None
+    answer: GivenAnswer | None = None
 
 
-class Suffered(_Event, frozen=True):
+class DirectDamage(_Event, frozen=True, tag="Suffered"):
     """Damage from a condition, or with no cause from the GM."""
 
     cause: str
@@ -224,7 +224,7 @@ class Suffered(_Event, frozen=True):
     harm: Harm
 
 
-class Affected(_Event, frozen=True):
+class ConditionGained(_Event, frozen=True, tag="Affected"):
     """Someone takes on a condition: from a spell or weapon, or with no cause by using a feat."""
 
     who: str
@@ -240,12 +240,12 @@ class DoorTried(_Event, frozen=True):
     open: bool | None
 
 
-class WoreOff(_Event, frozen=True):
+class ConditionEnded(_Event, frozen=True, tag="WoreOff"):
     who: str
     condition: str
 
 
-class Hampered(_Event, frozen=True):
+class Prevented(_Event, frozen=True, tag="Hampered"):
     """A condition stopped a move, or an action."""
 
     who: str
@@ -257,7 +257,7 @@ class Revealed(_Event, frozen=True):
     who: str
 
 
-class Called(_Event, frozen=True):
+class CalledRoll(_Event, frozen=True, tag="Called"):
     what: str
     rolls: tuple[tuple[str, Roll], ...]
     against: int | None = None
@@ -270,7 +270,7 @@ class Edited(_Event, frozen=True):
     fell: bool = False
 
 
-class Decided(_Event, frozen=True):
+class FightDecided(_Event, frozen=True, tag="Decided"):
     """Only this side is left standing, or with no side, nobody."""
 
     side: str
@@ -296,22 +296,22 @@ Event = (
     | SpellHeld
     | Moved
     | Blow
-    | Blast
+    | AreaReleased
     | WallRaised
     | Healed
     | Narrated
     | Ruled
-    | Foiled
-    | Spared
-    | Suffered
-    | Affected
+    | TargetLost
+    | OpportunityPassed
+    | DirectDamage
+    | ConditionGained
     | DoorTried
-    | WoreOff
-    | Hampered
+    | ConditionEnded
+    | Prevented
     | Revealed
-    | Called
+    | CalledRoll
     | Edited
-    | Decided
+    | FightDecided
     | Unstuck
     | Ended
 )

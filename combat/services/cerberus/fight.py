@@ -10,16 +10,16 @@ from combat.services.core.grid.ground import Ground, Wall, get_ground
 from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.resolution import Prompt, Record
-from combat.services.core.secrecy import Shown
+from combat.services.core.rolls import Modifier, Modifiers, total
+from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.storage import Shared
-from combat.services.core.working import Modifier, Modifiers, total
 
 from .commands import CallRoll, Cover, Edit
 from .declaration import Declaration
 from .effects import Condition, Effect, Trait
 from .house_rules import HouseRules
 from .sheet import RESERVES, TICKS_A_ROUND, Reserves, Sheet, Weapon
-from .standing_orders import Orders
+from .standing_orders import StandingOrders
 
 
 def round_and_tick(tick: int) -> tuple[int, int]:
@@ -54,9 +54,9 @@ class Combatant(Struct, omit_defaults=True):
     casting: tuple[Casting, ...] = ()
     cover: Cover | None = None
     conditions: tuple[Condition, ...] = ()
-    orders: Orders = Orders()
+    orders: StandingOrders = StandingOrders()
     real_dice: bool = False
-    shows: Shown = "band"
+    shows: HealthDisplay = "band"
     mask: str = ""
     earlier_mask: str = ""
     # The hidden are out of the rules' sight too, until they act or are bumped into.
@@ -151,7 +151,7 @@ class OpenCall(Struct, frozen=True):
 
 
 class Preferences(Struct, frozen=True, omit_defaults=True):
-    orders: Orders = Orders()
+    orders: StandingOrders = StandingOrders()
     real_dice: bool = False
 
 

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import adjacent
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.working import counted
+from combat.services.core.wording import counted
 
 from . import reach
 from .declaration import Action, Declaration
 from .fight import Combatant, Fight
-from .plan import Deed, Plan
+from .plan import Plan, PlannedAction
 from .sheet import QUICKEN
 
 MOVE = -1
@@ -29,9 +29,9 @@ class Problem(Struct, frozen=True):
 
 def cost_problems(plan: Plan) -> Iterator[str]:
     who, tokens = plan.who, plan.tokens
-    if plan.deeds and who.kept_from_acting:
+    if plan.actions and who.kept_from_acting:
         yield f"{who.name} can't act: {who.kept_from_acting}."
-    if plan.deeds and plan.board_slots > who.board_width:
+    if plan.actions and plan.board_slots > who.board_width:
         under_way = ", counting spells under way" if plan.continuing else ""
         width = counted(who.board_width, "slot")
         yield f"{who.name}'s board has {width}, and this takes {plan.board_slots}{under_way}."
@@ -46,7 +46,7 @@ def cost_problems(plan: Plan) -> Iterator[str]:
             yield f"That takes {counted(wanted, noun)}, and {who.name} has {left or 'none'} left."
 
 
-def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
+def _unforceable_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> str | None:
     """A fault that leaves the action with no meaning, so that it can't be forced."""
     who, action, terrain = plan.who, deed.action, fight.terrain.value
     if action.do == "attack" and not deed.weapon:
@@ -55,7 +55,7 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
         return f"{who.name} knows no spell called {action.spell}."
     if action.do == "use" and (not deed.trait or deed.trait.mode == "permanent"):
         return f"{who.name} has no feat called {action.trait} that can be used."
-    if deed.trait and any(each.trait is deed.trait for each in plan.deeds[: deed.index]):
+    if deed.trait and any(each.trait is deed.trait for each in plan.actions[: deed.index]):
         return f"{action.trait} is on the board already."
     if action.door is not None and not 0 <= action.door < len(terrain.doors):
         return "There is no such door."
@@ -93,7 +93,7 @@ def _missing(fight: Fight, plan: Plan, deed: Deed) -> str | None:
     return None
 
 
-def _aim_problem(fight: Fight, plan: Plan, deed: Deed) -> str | None:
+def _aim_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> str | None:
     action = deed.action
     if deed.effect == "door" and not reach.at_door(fight, plan.stand, action.door or 0):
         return "That door is out of reach."
@@ -116,8 +116,8 @@ def _aim_problem(fight: Fight, plan: Plan, deed: Deed) -> str | None:
     return None
 
 
-def action_problem(fight: Fight, plan: Plan, deed: Deed) -> Problem | None:
-    if text := _missing(fight, plan, deed):
+def action_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> Problem | None:
+    if text := _unforceable_problem(fight, plan, deed):
         return Problem(text, deed.index, forceable=False)
     if deed.action.quickened and not plan.who.sheet.has(QUICKEN):
         return Problem(f"{plan.who.name} lacks the {QUICKEN} feat.", deed.index)
@@ -137,18 +137,18 @@ def move_problem(fight: Fight, plan: Plan) -> Problem | None:
     return Problem(text, MOVE, all(adjacent(a, b) and fight.terrain.value.contains(b) for a, b in steps))
 
 
-def problems(fight: Fight, plan: Plan) -> list[Problem]:
+def find_problems(fight: Fight, plan: Plan) -> list[Problem]:
     if not plan.who.standing:
         down = Problem(f"{plan.who.name} is down, and can only hold.", forceable=False)
         return [] if plan.declaration.holds else [down]
     found: list[Problem | None] = [Problem(text) for text in cost_problems(plan)]
     found.append(move_problem(fight, plan))
     if fight.terrain.value.contains(plan.stand):
-        found += [action_problem(fight, plan, deed) for deed in plan.deeds]
+        found += [action_problem(fight, plan, deed) for deed in plan.actions]
     return [problem for problem in found if problem]
 
 
-def _tidied(fight: Fight, who: Combatant, action: Action) -> Action:
+def _normalize_action(fight: Fight, who: Combatant, action: Action) -> Action:
     weapon = who.sheet.weapon(action.weapon) if action.do == "attack" else None
     quickened = action.quickened and action.do == "cast"
     if action.caught is not None:
@@ -156,10 +156,12 @@ def _tidied(fight: Fight, who: Combatant, action: Action) -> Action:
     return replace(action, weapon=weapon.name if weapon else action.weapon, quickened=quickened)
 
 
-def accepted(fight: Fight, who: Combatant, declaration: Declaration, force: bool) -> Declaration:
+def validate_declaration(fight: Fight, who: Combatant, declaration: Declaration, force: bool) -> Declaration:
     """The declaration as it will be played. Raises `Refused`."""
-    tidy = replace(declaration, actions=tuple(_tidied(fight, who, action) for action in declaration.actions))
-    found = problems(fight, Plan(fight, who, tidy))
+    tidy = replace(
+        declaration, actions=tuple(_normalize_action(fight, who, action) for action in declaration.actions)
+    )
+    found = find_problems(fight, Plan(fight, who, tidy))
     for problem in found:
         if not (force and problem.forceable):
             raise Refused(problem.text)

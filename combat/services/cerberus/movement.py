@@ -4,11 +4,11 @@ from combat.services.core.grid.geometry import Path, adjacent
 from combat.services.core.resolution import Prompt
 
 from . import reach
-from .attack import can_pay_attack, pay_attack, strike
-from .events import Answered, Hampered, Moved, Revealed, Spared
+from .attack import can_pay_attack, pay_attack, resolve_attack
+from .events import GivenAnswer, Moved, OpportunityPassed, Prevented, Revealed
 from .fight import Combatant, Fight
 from .sheet import Weapon
-from .tick_run import Board, Play
+from .tick_run import Board, TickRun
 
 
 def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon | None, mover: Combatant) -> bool:
@@ -20,13 +20,13 @@ def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon | None, mover: 
     )
 
 
-def reveal(play: Play, who: Combatant) -> None:
+def reveal(play: TickRun, who: Combatant) -> None:
     if who.hidden:
         who.hidden = False
-        play.tell(Revealed(who.id))
+        play.emit(Revealed(who.id))
 
 
-def _open_path(play: Play, mover: Combatant, path: Path) -> Path:
+def _open_path(play: TickRun, mover: Combatant, path: Path) -> Path:
     """Walking into someone hidden finds them. A hidden mover keeps off the others who hide."""
     path = play.fight.pathfinder(mover).cut_back(path)
     for other in (each for each in play.fight.present if each.hidden and each.standing and each is not mover):
@@ -39,36 +39,36 @@ def _open_path(play: Play, mover: Combatant, path: Path) -> Path:
 
 
 def _offer(
-    play: Play, key: str, watcher: Combatant, weapon: Weapon, mover: Combatant, on_trust: bool = False
+    play: TickRun, key: str, watcher: Combatant, weapon: Weapon, mover: Combatant, on_trust: bool = False
 ) -> None:
-    play.reach_question(key)
+    play.apply_edits_at(key)
     if not _can_strike(play.fight, watcher, None if on_trust else weapon, mover):
         return
     cost = play.fight.rules.opportunity_cost
     prompt = Prompt(key, "opportunity", watcher.id, ("strike", "pass"), mover.id, weapon.name, cost)
-    answer = Answered(key, play.ask(prompt).choice, prompt.options)
+    answer = GivenAnswer(key, play.ask(prompt).choice, prompt.options)
     if answer.choice == "pass":
-        play.tell(Spared(watcher.id, mover.id, answer))
+        play.emit(OpportunityPassed(watcher.id, mover.id, answer))
         return
     reveal(play, watcher)
     if cost == "attack":
         pay_attack(watcher)
-    strike(play, key, watcher, mover, weapon, answer)
+    resolve_attack(play, key, watcher, mover, weapon, answer)
 
 
 def walk(
-    play: Play,
+    play: TickRun,
     board: Board,
     key: str,
     path: Path,
     *,
     forced: bool = False,
     following: str = "",
-    answer: Answered | None = None,
+    answer: GivenAnswer | None = None,
 ) -> None:
     fight, mover, start = play.fight, board.who, board.who.at
     if mover.kept_from_moving and not forced:
-        play.tell(Hampered(mover.id, mover.kept_from_moving, moving=True))
+        play.emit(Prevented(mover.id, mover.kept_from_moving, moving=True))
         return
     # A path from where the GM has since moved them leads nowhere, forced or not.
     open_path = path if forced and adjacent(start, path[0]) else _open_path(play, mover, path)
@@ -89,10 +89,10 @@ def walk(
         steps += 1
     feet = fight.ground.path_cost(start, path[:steps])
     board.feet_left -= feet
-    play.tell(Moved(mover.id, start, path[:steps], feet, steps < len(path), following, answer, mover.hidden))
+    play.emit(Moved(mover.id, start, path[:steps], feet, steps < len(path), following, answer, mover.hidden))
 
 
-def offer_provoked(play: Play) -> None:
+def offer_provoked(play: TickRun) -> None:
     """The attacks of opportunity that the GM has offered by hand. They take feat and reach on trust."""
     fight = play.fight
     while fight.provoked:
@@ -106,10 +106,10 @@ def offer_provoked(play: Play) -> None:
             if _can_strike(fight, watcher, None, mover):
                 _offer(play, key, watcher, watcher.sheet.melee_weapon, mover, on_trust=True)
             else:
-                play.tell(Hampered(watcher.id, "no attack or slot is left for an opportunity", moving=False))
+                play.emit(Prevented(watcher.id, "no attack or slot is left for an opportunity", moving=False))
 
 
-def make_move(play: Play, board: Board) -> None:
+def make_move(play: TickRun, board: Board) -> None:
     move = board.plan.declaration.move
     if move and board.move_to_come and not board.who.stopped:
         board.move_to_come = False

@@ -23,16 +23,16 @@ from combat.services.core.probability import (
     lowest_total,
 )
 from combat.services.core.resolution import Prompt
-from combat.services.core.working import total
+from combat.services.core.rolls import total
 
 from . import reach
-from .attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS, open_defences, parry_against, pay_attack
-from .conditions import shed, take_on
+from .attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS, parry_against, pay_attack, possible_defences
+from .conditions import add, remove
 from .declaration import HOLD
 from .drafting import due_releases
 from .effects import Condition
 from .fight import Casting, Combatant, Fight
-from .plan import Deed, Plan
+from .plan import Plan, PlannedAction
 from .sheet import Reserves, Spell, Weapon
 from .tick_run import speakers_bonus
 
@@ -192,7 +192,7 @@ def _guard(who: Combatant) -> _Guard:
 
 
 def _defend(fight: Fight, target: Combatant, step: _Step) -> str:
-    defences = open_defences(fight, target, step.means) if step.effect == "target" else []
+    defences = possible_defences(fight, target, step.means) if step.effect == "target" else []
     if "dodge" in defences:
         target.left = target.left.less(dodges=1)
     elif defences:
@@ -209,7 +209,7 @@ def _branches(
         yield _guard(target), blow
         return
     yield _guard(target), Distribution(tuple(each for each in blow.ways if each[0] < needed))
-    take_on(fight, target, effect, mid_tick=True)
+    add(fight, target, effect, mid_tick=True)
     yield _guard(target), Distribution(tuple(each for each in blow.ways if each[0] >= needed))
 
 
@@ -262,7 +262,7 @@ class BoardOdds:
             if not attacker.kept_from_acting or plan.declaration.forced:
                 attacker = self._follow(deed, attacker)
 
-    def _reached(self, deed: Deed, attacker: Combatant) -> list[Combatant]:
+    def _reached(self, deed: PlannedAction, attacker: Combatant) -> list[Combatant]:
         fight, action = self._fight, deed.action
         if deed.effect == "area" and deed.spell and action.at:
             if reach.to_square(fight, attacker.at, action.at, deed.reach) and not action.forced:
@@ -275,18 +275,18 @@ class BoardOdds:
         blocked = deed.aimed_at and reach.to_hit(fight, attacker.at, target, deed.reach)
         return [] if blocked and target.id != attacker.id and not action.forced else [target]
 
-    def _follow(self, deed: Deed, attacker: Combatant) -> Combatant:
+    def _follow(self, deed: PlannedAction, attacker: Combatant) -> Combatant:
         """Gives the attacker as the deed leaves them."""
         fight, means, after = self._fight, deed.weapon or deed.spell, copy(attacker)
         if deed.trait and attacker.has_on(deed.trait):
-            shed(after, deed.trait.name)
+            remove(after, deed.trait.name)
         elif deed.trait:
-            take_on(fight, after, deed.trait.effect, mid_tick=True)
+            add(fight, after, deed.trait.effect, mid_tick=True)
         harms = deed.effect in ("attack", "target", "area")
         grants = deed.spell and deed.spell.grants
         for target in self._reached(deed, attacker) if harms or grants else ():
             if grants and target.id == attacker.id:
-                take_on(fight, after, grants, mid_tick=True)
+                add(fight, after, grants, mid_tick=True)
             if not means:
                 continue
             direct = deed.effect in ("attack", "target") and not (deed.weapon and deed.weapon.melee)
@@ -309,7 +309,7 @@ class BoardOdds:
         plan = self._plan if own else Plan(fight, who, spoken or due_releases(fight, who))
         who.left = who.left.less(attacks=plan.tokens.attacks, dodges=plan.tokens.dodges)
         who.free_slots = max(0, who.board_width - plan.board_slots)
-        begun = (Casting("", deed.means, 0) for deed in plan.deeds if deed.effect == "begin")
+        begun = (Casting("", deed.means, 0) for deed in plan.actions if deed.effect == "begin")
         # Who is caught in their own spell has released it by then.
         kept = plan.continuing if own else (each for each in who.casting if each not in plan.lapsing)
         who.casting = (*kept, *begun)
@@ -329,7 +329,7 @@ def _means_of(fight: Fight, prompt: Prompt) -> Weapon | Spell | None:
     """A board keeps the weapons that it began the tick with, even if the GM has since changed the sheet."""
     start = fight.open.start if fight.open else fight
     if attacker := start.combatants.get(prompt.other):
-        for deed in Plan(start, attacker, start.declarations.get(attacker.id, HOLD)).deeds:
+        for deed in Plan(start, attacker, start.declarations.get(attacker.id, HOLD)).actions:
             if prompt.key == f"t{fight.tick}/{attacker.id}/{deed.index}>{prompt.who}":
                 return deed.weapon or deed.spell
     return fight.combatants[prompt.other].sheet.weapon(prompt.what)

@@ -12,7 +12,7 @@ from .sheet import RESERVES, Reserves, Spell, Weapon
 QUICKEN_SLOTS = 4
 
 
-class Deed(Struct):
+class PlannedAction(Struct):
     """One action on the board."""
 
     index: int
@@ -70,9 +70,9 @@ class Plan:
         self.continuing = [casting for casting in who.casting if casting.due > fight.tick]
         # Due, and not released.
         self.lapsing = [casting for casting in who.casting if casting.due <= fight.tick]
-        self.deeds = [self._read(fight, index, action) for index, action in enumerate(declaration.actions)]
+        self.actions = [self._read(fight, index, action) for index, action in enumerate(declaration.actions)]
         self.steps = sorted(
-            (deed for deed in self.deeds if deed.action.is_step), key=lambda deed: not deed.action.quickened
+            (deed for deed in self.actions if deed.action.is_step), key=lambda deed: not deed.action.quickened
         )
         self.path: Path = declaration.path
         self.start: Square = who.at
@@ -80,7 +80,7 @@ class Plan:
         self.moves_first = declaration.move is not None and declaration.move.when == "before"
         self.stand = self.end if self.moves_first else who.at
 
-    def _read(self, fight: Fight, index: int, action: Action) -> Deed:
+    def _read(self, fight: Fight, index: int, action: Action) -> PlannedAction:
         weapon = self.who.sheet.weapon(action.weapon) if action.do == "attack" else None
         spell = self.who.sheet.spell(action.spell) if action.do in ("cast", "release") else None
         casting = None
@@ -90,7 +90,7 @@ class Plan:
                 self.lapsing.remove(casting)
         trait = self.who.sheet.trait(action.trait) if action.do == "use" else None
         at_enemy = action.target in fight.combatants and fight.combatants[action.target].opposes(self.who)
-        return Deed(
+        return PlannedAction(
             index, action, weapon, spell, casting, action.target, False, trait, fight.mapped, at_enemy
         )
 
@@ -101,7 +101,7 @@ class Plan:
     def tokens(self) -> Reserves:
         """Switching a feat off costs nothing but its slot."""
         counts = [self._count("attack"), self._count("cast"), 0, self._count("general")]
-        for trait in (deed.trait for deed in self.deeds if deed.trait and not self.who.has_on(deed.trait)):
+        for trait in (deed.trait for deed in self.actions if deed.trait and not self.who.has_on(deed.trait)):
             counts = [count + getattr(trait.cost, name) for count, name in zip(counts, RESERVES, strict=True)]
         return Reserves(*counts)
 
@@ -109,19 +109,19 @@ class Plan:
     def spell_slots(self) -> int:
         return sum(
             deed.spell.slots + QUICKEN_SLOTS * deed.action.quickened
-            for deed in self.deeds
+            for deed in self.actions
             if deed.spell and deed.action.do == "cast"
         )
 
     @property
     def board_slots(self) -> int:
-        return len(self.deeds) + len(self.continuing)
+        return len(self.actions) + len(self.continuing)
 
     @property
     def slowed_by(self) -> str:
         if self.continuing or self._count("cast") or self._count("release"):
             return "casting"
-        return "two or more actions" if len(self.deeds) > 1 else ""
+        return "two or more actions" if len(self.actions) > 1 else ""
 
     @property
     def speed(self) -> int:

@@ -1,12 +1,12 @@
 """The order of play (C12)."""
 
-from combat.services.core.working import total
+from combat.services.core.rolls import total
 
 from .events import Contest, Priority
-from .tick_run import Play
+from .tick_run import TickRun
 
 
-def settle_order(play: Play, contests: list[Contest]) -> None:
+def settle_order(play: TickRun, contests: list[Contest]) -> None:
     """`play.boards` is in declaration order, which every sort here falls back on."""
     fight = play.fight
     yielders = [who for who, board in play.boards.items() if board.plan.declaration.yields]
@@ -30,4 +30,4 @@ def settle_order(play: Play, contests: list[Contest]) -> None:
     }
     acting = tuple(who for who in fight.order if who in rolls or not play.boards[who].plan.declaration.holds)
     thrown = tuple((who, rolls[who]) for who in rollers)
-    play.tell(Priority(contested, conceded, tuple(yielders), by_gm, thrown, acting, bool(fixed)))
+    play.emit(Priority(contested, conceded, tuple(yielders), by_gm, thrown, acting, bool(fixed)))

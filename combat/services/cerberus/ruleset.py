@@ -51,7 +51,7 @@ class Cerberus:
     decide = staticmethod(decide.decide)
     sides = staticmethod(bot_fight.sides)
     beyond_bots = staticmethod(bot_fight.beyond_bots)
-    bout = staticmethod(bot_fight.bout)
+    play_bot_fight = staticmethod(bot_fight.play_bot_fight)
 
     def begin(
         self, read: schema.CerberusScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
@@ -89,7 +89,7 @@ class Cerberus:
         }
 
     def is_result(self, event: events.Event) -> bool:
-        results = events.Blow | events.Blast | events.Healed | events.Suffered | events.Called
+        results = events.Blow | events.AreaReleased | events.Healed | events.DirectDamage | events.CalledRoll
         return isinstance(event, results) or (isinstance(event, events.Priority) and bool(event.rolls))
 
     def is_under_way(self, fight: Fight, scope: str) -> bool:
@@ -163,9 +163,9 @@ class Cerberus:
                 return f"{fight.combatants[command.who].name}'s change of mind"
             case commands.Answer() if fight.open and not fight.open.prompt.for_gm:
                 return f"{fight.combatants[fight.open.prompt.who].name}'s answer"
-            case commands.ThrowCalled():
+            case commands.AnswerCalledRoll():
                 return f"{fight.combatants[command.who].name}'s roll"
-            case commands.SetOrders():
+            case commands.SetStandingOrders():
                 return "a change of standing orders"
             case commands.Resolve():
                 return "resolving the tick"

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 from combat.services.core.dice import Dice, parse_dice
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import FEET
-from combat.services.core.scene import Name, Notes, check_unique
-from combat.services.core.working import Modifier, Modifiers
+from combat.services.core.rolls import Modifier, Modifiers
+from combat.services.core.scene_file import Name, Notes, check_unique
 
 from .effects import Effect, Trait
 

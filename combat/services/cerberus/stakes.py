@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from combat.services.core.dice import parse_dice
 from combat.services.core.grid.ground import Wall, wall_crosses_path
-from combat.services.core.working import total
+from combat.services.core.rolls import total
 
 from . import reach
 from .events import Contest
 from .fight import Combatant, Fight
-from .plan import Deed, Plan
+from .plan import Plan, PlannedAction
 
 
-def worst_case(attacker: Combatant, deed: Deed, target: Combatant) -> int:
+def worst_case(attacker: Combatant, deed: PlannedAction, target: Combatant) -> int:
     if weapon := deed.weapon:
         most = (parse_dice(weapon.dice).highest + total(attacker.damage_bonus(weapon))) * weapon.critical
     else:
@@ -48,7 +48,7 @@ class Stakes:
     def quiet(self, who: str) -> bool:
         return bool(self._plans[who].path) and who not in self._loud
 
-    def _caught(self, deed: Deed, plan: Plan) -> tuple[bool, bool]:
+    def _caught(self, deed: PlannedAction, plan: Plan) -> tuple[bool, bool]:
         """Whether an area catches someone where they start, and where their move ends."""
         centre, spell = deed.action.at, deed.spell
         if deed.effect != "area" or not centre or not spell or not deed.action.may_catch(plan.who.id):
@@ -56,7 +56,7 @@ class Stakes:
         start = reach.catches(self._fight, centre, spell, plan.who, plan.start)
         return start, reach.catches(self._fight, centre, spell, plan.who, plan.end) if plan.path else start
 
-    def _threatened(self, plan: Plan, deed: Deed) -> list[Combatant]:
+    def _threatened(self, plan: Plan, deed: PlannedAction) -> list[Combatant]:
         if deed.effect in ("attack", "target"):
             return [self._plans[deed.target].who] if deed.target in self._plans else []
         if deed.effect == "area":
@@ -123,7 +123,7 @@ class Stakes:
                 if each.who.opposes(plan.who) and each.end in plan.path
             )
 
-    def _wall_spoils(self, wall: Wall, plan: Plan, deed: Deed) -> bool:
+    def _wall_spoils(self, wall: Wall, plan: Plan, deed: PlannedAction) -> bool:
         targets = (self._fight.combatants[who] for who in deed.aimed_at if who != plan.who.id)
         if any(wall_crosses_path(wall, plan.stand, target.at) for target in targets):
             return True

@@ -9,7 +9,7 @@ from combat.services.core.resolution import Prompt
 Defence = Literal["ask", "dodge", "parry", "dodge, parry", "parry, dodge", "take"]
 
 
-class Orders(Struct, frozen=True, omit_defaults=True):
+class StandingOrders(Struct, frozen=True, omit_defaults=True):
     melee: Defence = "ask"
     # Against projectiles and spells.
     ranged: Defence = "ask"
@@ -36,4 +36,4 @@ class Orders(Struct, frozen=True, omit_defaults=True):
         return self.choice(prompt) or prompt.options[-1]
 
 
-FIGHT_ON = Orders("parry, dodge", "dodge, parry", "strike", "press on")
+FIGHT_ON = StandingOrders("parry, dodge", "dodge, parry", "strike", "press on")

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from combat.services.core.resolution import Prompt
 
 from . import conditions, events, first_speaker, reach, spells
-from .attack import strike
+from .attack import resolve_attack
 from .declaration import HOLD
 from .fight import Fight, round_and_tick
+from .lost_targets import find_target
 from .movement import make_move, offer_provoked, reveal
-from .plan import Deed, Plan
+from .plan import Plan, PlannedAction
 from .priority import settle_order
 from .stakes import Stakes
-from .targeting import find_target
-from .tick_run import Board, Play
+from .tick_run import Board, TickRun
 
 GO_ON, STOP_MOVE, STOP_BOARD = "go on", "stop move", "stop board"
 
 
-def play_tick(play: Play) -> None:
+def play_tick(play: TickRun) -> None:
     fight = play.fight
     plans = {
         who: Plan(fight, fight.combatants[who], fight.declarations.get(who, HOLD))
@@ -26,39 +26,39 @@ def play_tick(play: Play) -> None:
         if fight.combatants[who].standing
     }
     for plan in plans.values():
-        if plan.deeds:
+        if plan.actions:
             reveal(play, plan.who)
     sneaking = [Board(plans.pop(who)) for who in list(plans) if plans[who].who.hidden]
     play.boards = {who: Board(plan) for who, plan in plans.items()}
-    _reveal(play, plans)
+    _show_declarations(play, plans)
     stakes = Stakes(fight, plans)
     _pay(play, plans)
     settle_order(play, stakes.contests)
     for plan in plans.values():
-        for deed in plan.deeds:
+        for deed in plan.actions:
             if deed.effect == "begin" and deed.spell and not plan.who.stopped:
                 spells.begin(play, plan.who, deed, deed.spell)
     for board in (*sneaking, *(board for who, board in play.boards.items() if stakes.quiet(who))):
         make_move(play, board)
     offer_provoked(play)
     _play_boards(play)
-    conditions.wear_on(play)
+    conditions.apply_tick_effects(play)
     offer_provoked(play)
     play.events += close_tick(fight)
 
 
-def _reveal(play: Play, plans: dict[str, Plan]) -> None:
+def _show_declarations(play: TickRun, plans: dict[str, Plan]) -> None:
     fight = play.fight
     if fight.speaker not in fight.declarations:
         fight.speaker = ""
     for who, plan in plans.items():
         if who != fight.speaker and not plan.declaration.holds:
-            play.tell(first_speaker.declared(fight, who))
+            play.emit(first_speaker.declared(fight, who))
     if holding := tuple(who for who, plan in plans.items() if plan.declaration.holds and not plan.continuing):
-        play.tell(events.Held(holding))
+        play.emit(events.Held(holding))
 
 
-def _pay(play: Play, plans: dict[str, Plan]) -> None:
+def _pay(play: TickRun, plans: dict[str, Plan]) -> None:
     for each in play.fight.combatants.values():
         each.free_slots, each.stopped = each.board_width, False
     for plan in plans.values():
@@ -68,10 +68,10 @@ def _pay(play: Play, plans: dict[str, Plan]) -> None:
         who.free_slots = max(0, who.free_slots - plan.board_slots)
         for casting in plan.lapsing:
             who.casting = tuple(each for each in who.casting if each != casting)
-            play.tell(events.SpellLapsed(who.id, casting.spell))
+            play.emit(events.SpellLapsed(who.id, casting.spell))
 
 
-def _in_order(play: Play) -> Iterator[Board]:
+def _in_order(play: TickRun) -> Iterator[Board]:
     """Each once. The GM may change the order on the way."""
     played: set[str] = set()
     while who := next(
@@ -81,7 +81,7 @@ def _in_order(play: Play) -> Iterator[Board]:
         yield play.boards[who]
 
 
-def _play_boards(play: Play) -> None:
+def _play_boards(play: TickRun) -> None:
     if play.fight.rules.board_order == "slot":
         while not all(board.done for board in play.boards.values()):
             for board in _in_order(play):
@@ -102,53 +102,53 @@ def _play_boards(play: Play) -> None:
             _play_step(play, board)
 
 
-def _play_step(play: Play, board: Board) -> None:
+def _play_step(play: TickRun, board: Board) -> None:
     if board.plan.moves_first or not board.to_play:
         make_move(play, board)
     if board.to_play and not board.who.stopped:
-        _play_deed(play, board, board.to_play.pop(0))
+        _play_action(play, board, board.to_play.pop(0))
     offer_provoked(play)
 
 
-def _play_deed(play: Play, board: Board, deed: Deed) -> None:
+def _play_action(play: TickRun, board: Board, deed: PlannedAction) -> None:
     who, action, spell = board.who, deed.action, deed.spell
-    if not spells.take_up(who, deed):
+    if not spells.finish_casting(who, deed):
         return
     if who.kept_from_acting and not board.plan.declaration.forced:
-        play.tell(events.Hampered(who.id, who.kept_from_acting, moving=False))
+        play.emit(events.Prevented(who.id, who.kept_from_acting, moving=False))
     elif deed.effect in ("general", "narrated"):
-        _narrate(play, board, deed)
+        _play_narrated(play, board, deed)
     elif deed.effect in ("attack", "target") and (means := deed.weapon or spell):
         if target := find_target(play, board, deed):
-            strike(play, play.key(who, deed.index), who, target, means)
+            resolve_attack(play, play.key(who, deed.index), who, target, means)
     elif spell and deed.effect == "area" and action.at:
-        spells.blast(play, who, deed, spell, action.at)
+        spells.release_area(play, who, deed, spell, action.at)
     elif spell and deed.effect == "wall" and action.wall:
-        spells.raise_wall(play, who, deed, spell, action.wall)
+        spells.release_wall(play, who, deed, spell, action.wall)
     elif spell and deed.effect == "heal":
-        spells.heal(play, who, deed, spell)
+        spells.release_healing(play, who, deed, spell)
     elif spell and deed.effect == "condition":
-        spells.enchant(play, who, deed, spell)
+        spells.release_condition(play, who, deed, spell)
     elif deed.trait:
-        conditions.use(play, who, deed.trait)
+        conditions.use_feat(play, who, deed.trait)
     elif deed.effect == "door" and action.door is not None:
         reached = action.forced or reach.at_door(play.fight, who.at, action.door)
         if reached:
             play.fight.swing(action.door)
-        play.tell(events.DoorTried(who.id, play.fight.is_open(action.door) if reached else None))
+        play.emit(events.DoorTried(who.id, play.fight.is_open(action.door) if reached else None))
 
 
-def _narrate(play: Play, board: Board, deed: Deed) -> None:
+def _play_narrated(play: TickRun, board: Board, deed: PlannedAction) -> None:
     who, action = board.who, deed.action
-    play.tell(
+    play.emit(
         events.Narrated(who.id, action.text, action.spell if deed.spell else "", action.target, deed.hinders)
     )
     key = play.key(who, deed.index)
     if deed.spell:
-        conditions.bestow(
+        conditions.apply_effect(
             play, play.fight.combatants.get(action.target, who), deed.spell.grants, deed.spell.name
         )
-    play.reach_question(key)
+    play.apply_edits_at(key)
     if play.fight.waive_pauses:
         return
     hindered = play.boards.get(deed.hinders)
@@ -163,7 +163,7 @@ def _narrate(play: Play, board: Board, deed: Deed) -> None:
         hindered.move_to_come, hindered.feet_left = False, 0
         hindered.who.stopped = ruling.choice == STOP_BOARD
     if ruling.note or ruling.choice != GO_ON:
-        play.tell(events.Ruled(ruling.choice, ruling.note, deed.hinders))
+        play.emit(events.Ruled(ruling.choice, ruling.note, deed.hinders))
 
 
 def close_tick(fight: Fight) -> list[events.Event]:
@@ -173,7 +173,7 @@ def close_tick(fight: Fight) -> list[events.Event]:
         each.casting = tuple(casting for casting in each.casting if casting.due > fight.tick)
         told += [
             events.SpellHeld(
-                each.id, events.Strain(casting.spell, casting.damage, each.sheet.spell_limit, False)
+                each.id, events.SpellDamage(casting.spell, casting.damage, each.sheet.spell_limit, False)
             )
             for casting in each.casting
             if casting.damage
@@ -199,4 +199,4 @@ def judge_victory(fight: Fight) -> list[events.Event]:
     ) > len(sides)
     if was_decided or not fight.decided:
         return []
-    return [events.Decided(min(sides, default=""), tuple(each.id for each in fight.ambushers))]
+    return [events.FightDecided(min(sides, default=""), tuple(each.id for each in fight.ambushers))]

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from combat.services.core.dice import Dice
 from combat.services.core.errors import Refused
 from combat.services.core.resolution import Prompt, Reply, Resolution
-from combat.services.core.working import Die, Modifier, Modifiers, Roll, add_up, counted, total
+from combat.services.core.rolls import Die, Modifier, Modifiers, Roll, add_up, total
+from combat.services.core.wording import counted
 
 from .events import Event
 from .fight import Combatant, Fight
-from .plan import Deed, Plan
+from .plan import Plan, PlannedAction
 
 ROLL_FOR_ME = "roll"
 _SPEAKERS_BONUS = 5
@@ -24,7 +25,7 @@ class Board:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.who = plan.who
-        self.to_play: list[Deed] = list(plan.steps)
+        self.to_play: list[PlannedAction] = list(plan.steps)
         self.move_to_come = bool(plan.path)
         self.feet_left = plan.speed
 
@@ -33,7 +34,7 @@ class Board:
         return self.who.stopped or not (self.to_play or self.move_to_come)
 
 
-def typed_faces(text: str, sides: Sequence[int]) -> list[int]:
+def parse_faces(text: str, sides: Sequence[int]) -> list[int]:
     words = re.split(r"[\s,+]+", text.strip())
     if len(words) != len(sides):
         raise Refused(f"Type {counted(len(sides), 'face')}, with spaces between.")
@@ -43,11 +44,14 @@ def typed_faces(text: str, sides: Sequence[int]) -> list[int]:
     return [int(word) for word in words]
 
 
-class Play:
+class TickRun:
     """`at_question` is called with a question's key before the question is worked out."""
 
     def __init__(
-        self, fight: Fight, resolution: Resolution, at_question: Callable[["Play", str], None] | None = None
+        self,
+        fight: Fight,
+        resolution: Resolution,
+        at_question: Callable[["TickRun", str], None] | None = None,
     ) -> None:
         self.fight = fight
         self.resolution = resolution
@@ -63,10 +67,10 @@ class Play:
     def key(self, who: Combatant, part: int | str) -> str:
         return f"t{self.fight.tick}/{who.id}/{part}"
 
-    def tell(self, event: Event) -> None:
+    def emit(self, event: Event) -> None:
         self.events.append(event)
 
-    def reach_question(self, key: str) -> None:
+    def apply_edits_at(self, key: str) -> None:
         """Apply what the GM changed while this question was open. Work out the question only afterwards."""
         if self._at_question:
             self._at_question(self, key)
@@ -77,23 +81,23 @@ class Play:
 
     def _real_faces(self, key: str, who: Combatant, purpose: str, sides: Sequence[int]) -> list[int]:
         key = f"{key}/{who.id}/{purpose}"
-        self.reach_question(key)
+        self.apply_edits_at(key)
         if not (who.real_dice and sides):
             return []
 
         def check(text: str) -> None:
-            typed_faces(text, sides)
+            parse_faces(text, sides)
 
         prompt = Prompt(key, "dice", who.id, (ROLL_FOR_ME,), what=str(Dice(tuple(sides))), why=purpose)
         choice = self.ask(prompt, check).choice
-        return [] if choice == ROLL_FOR_ME else typed_faces(choice, sides)
+        return [] if choice == ROLL_FOR_ME else parse_faces(choice, sides)
 
     def die(self, key: str, who: Combatant, purpose: str, sides: int) -> Die:
         typed = self._real_faces(key, who, purpose, [sides])
-        return self.resolution.roll(key, who.id, purpose, sides, typed[0] if typed else None)
+        return self.resolution.roll_die(key, who.id, purpose, sides, typed[0] if typed else None)
 
     def roll(self, key: str, who: Combatant, purpose: str, dice: Dice, bonus: Modifiers = ()) -> Roll:
-        return self.resolution.throw(
+        return self.resolution.roll_dice(
             key, who.id, purpose, dice, bonus, self._real_faces(key, who, purpose, dice.sides)
         )
 

@@ -27,7 +27,7 @@ def as_seen(fight: Fight, viewer: Viewer) -> Fight:
 
 def fall_back(fight: Fight, key: str, who: str) -> commands.Command | None:
     if key in called_rolls.prompts(fight):
-        return commands.ThrowCalled(who, key, ROLL_FOR_ME)
+        return commands.AnswerCalledRoll(who, key, ROLL_FOR_ME)
     if fight.open:
         prompt = fight.open.prompt
         choice = fight.combatants[prompt.who].orders.when_time_runs_out(prompt)

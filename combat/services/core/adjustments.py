@@ -11,7 +11,7 @@ MOST_CONDITIONS = 30
 T = TypeVar("T")
 
 
-def ticked(who: tuple[str, ...], find: Callable[[str], T]) -> list[T]:
+def find_selected(who: tuple[str, ...], find: Callable[[str], T]) -> list[T]:
     """Each of those whom the GM has ticked, once."""
     if not who:
         raise Refused("Tick at least one combatant.")

@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from .grid.geometry import Square
 
-Kind = Literal[
+AnimationKind = Literal[
     "move", "swing", "shot", "bolt", "burst", "roll", "word", "hurt", "heal", "cast", "break", "fall"
 ]
 
 
-class Beat(Struct, frozen=True, omit_defaults=True):
+class Animation(Struct, frozen=True, omit_defaults=True):
     """A beat holds only what its line tells, so it is exactly as secret as the words."""
 
-    kind: Kind
+    kind: AnimationKind
     who: str = ""
     # At whom an attack goes.
     targets: tuple[str, ...] = ()

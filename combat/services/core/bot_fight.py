@@ -6,7 +6,7 @@ from msgspec import Struct
 MOST_ROUNDS = 30
 
 
-class Bout(Struct, frozen=True):
+class BotFightResult(Struct, frozen=True):
     # The side that is left standing, or empty for a draw.
     winner: str
     rounds: int

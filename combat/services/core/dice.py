@@ -69,7 +69,7 @@ def parse_dice(text: str) -> Dice:
     return Dice(tuple(dice), flat)
 
 
-def typed_dice(text: str) -> Dice:
+def parse_typed_dice(text: str) -> Dice:
     """For dice that come in a command, where a mistake is a refusal."""
     try:
         return parse_dice(text)

@@ -1,13 +1,13 @@
 """What a ruleset offers to the gate, the pages and `replay`. Nothing outside one knows which it is."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from .animations import Beat
-from .bot_fight import Bout
+from .animations import Animation
+from .bot_fight import BotFightResult
 from .resolution import Source
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class Line(Struct, frozen=True):
     subject: Subject | None = None
     # Only a GM is given these.
     changes: tuple[Changeable, ...] = ()
-    beats: tuple[Beat, ...] = ()
+    animations: tuple[Animation, ...] = ()
 
     @property
     def opens(self) -> bool:
@@ -290,8 +290,8 @@ class Ruleset(Protocol[State, Command, Event]):
     def beyond_bots(self, state: State, /) -> list[str]:
         """The narrated abilities in this fight, which bots can't use, each with its owner's name."""
 
-    def bout(self, state: State, generator: Random, at_random: Container[str] = (), /) -> Bout:
-        """Have bots play a fight that has just begun to its end. Sides `at_random` make any legal move."""
+    def play_bot_fight(self, state: State, generator: Random, /) -> BotFightResult:
+        """Have bots play a fight that has just begun to its end."""
 
     def replay(self, scene: Any, /) -> Iterator[Step]: ...
 

@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .animations import Beat
+from .animations import Animation
 from .interfaces import Changeable, Line, Viewer
+from .rolls import Roll
 from .secrecy import Secrets
-from .working import Roll, listed, write_sum
+from .wording import listed, write_sum
 
 UNSEEN = "\0"
 
@@ -45,9 +46,9 @@ class Knowledge(Struct, frozen=True):
     def sum_of(self, who: str, roll: Roll) -> str:
         return f"{self.names[who]}: {write_sum(roll) if self.knows(who) else 'secret'}"
 
-    def roll_beats(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Beat, ...]:
+    def roll_animations(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Animation, ...]:
         faces = tuple((who, roll.dice[0].face) for who, roll in rolls if roll.dice and self.knows(who))
-        return (Beat("roll", faces=faces),) if faces else ()
+        return (Animation("roll", faces=faces),) if faces else ()
 
     def offer(self, changes: Iterable[Changeable], *who: str) -> tuple[Changeable, ...]:
         """The changes, for a GM alone. They are secret if the numbers of any of `who` are."""
@@ -57,7 +58,7 @@ class Knowledge(Struct, frozen=True):
         return tuple(replace(each, secret=each.secret or secret) for each in changes)
 
 
-def knowledge_of(secrets: Secrets, viewer: Viewer) -> Knowledge:
+def build_knowledge(secrets: Secrets, viewer: Viewer) -> Knowledge:
     if viewer.gm:
         kept = tuple(who for who, each in secrets.items() if each.hidden or each.shows != "open")
         return Knowledge({who: each.name for who, each in secrets.items()}, (), True, kept)

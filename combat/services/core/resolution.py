@@ -13,10 +13,10 @@ from msgspec import Struct
 
 from .dice import Dice
 from .errors import Refused
-from .working import Die, Modifier, Modifiers, Roll, add_up
+from .rolls import Die, Modifier, Modifiers, Roll, add_up
 
 
-class Throw(Struct, frozen=True):
+class DieRequest(Struct, frozen=True):
     """A die that the rules want. `key` says what it is for, never where it falls in a sequence."""
 
     key: str
@@ -62,7 +62,7 @@ class Source:
     def __init__(self, generator: Random) -> None:
         self.generator = generator
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         return self.generator.randint(1, throw.sides)
 
     def reply(self, prompt: Prompt) -> Reply | None:
@@ -77,14 +77,14 @@ class Source:
         return None
 
 
-class Answering(Source):
+class SourceWithAnswer(Source):
     """Gives one question its answer, and leaves all else to another source."""
 
     def __init__(self, key: str, answer: Reply, rest: Source) -> None:
         super().__init__(rest.generator)
         self._key, self._answer, self._rest = key, answer, rest
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         return self._rest.face(throw)
 
     def reply(self, prompt: Prompt) -> Reply | None:
@@ -116,23 +116,23 @@ class Resolution:
             self.record.rulings[key] = ruled
         return self.record.rulings.get(key)
 
-    def roll(self, key: str, who: str, purpose: str, sides: int, typed: int | None = None) -> Die:
+    def roll_die(self, key: str, who: str, purpose: str, sides: int, typed: int | None = None) -> Die:
         """Roll one die, or take a real one's face. Negative `sides` make it one that is subtracted."""
         size = abs(sides)
         key = f"{key}/{who}/{purpose}/d{size}"
         if typed is not None:
             return Die(key, size, self.ruling(key) or typed, sides < 0, typed=True)
         if key not in self.record.dice:
-            throw = Throw(key, who, purpose, size, self.step, self._thrown[who, purpose])
+            throw = DieRequest(key, who, purpose, size, self.step, self._thrown[who, purpose])
             self.record.dice[key] = self.source.face(throw)
         self._thrown[who, purpose] += 1
         return Die(key, size, self.record.dice[key], sides < 0)
 
-    def throw(
+    def roll_dice(
         self, key: str, who: str, purpose: str, dice: Dice, bonus: Modifiers = (), typed: Sequence[int] = ()
     ) -> Roll:
         faces = [
-            self.roll(f"{key}/{nth}", who, purpose, sides, typed[nth] if typed else None)
+            self.roll_die(f"{key}/{nth}", who, purpose, sides, typed[nth] if typed else None)
             for nth, sides in enumerate(dice.sides)
         ]
         return add_up(faces, (Modifier("flat", dice.flat), *bonus))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from .errors import Refused
 from .interfaces import AnyRuleset, Change, Outcome, Viewer
-from .resolution import Prompt, Reply, Source, Throw
+from .resolution import DieRequest, Prompt, Reply, Source
 
 # Dice by their keys; answers and the GM's rulings by theirs, after these signs.
 Inputs = dict[str, int | str]
@@ -18,12 +18,12 @@ def only_dice(inputs: Mapping[str, int | str]) -> Inputs:
     return {key: value for key, value in inputs.items() if not key.startswith((ANSWER, RULING))}
 
 
-def _lasting(key: str) -> str:
+def _stable_key(key: str) -> str:
     """A key without what may shift when something earlier is struck out."""
     return key[:1] * key.startswith(RULING) + key.partition("|")[2] if "|" in key else key
 
 
-class Kept(Source):
+class ReusingSource(Source):
     """Hands out what was kept from earlier play before anything fresh, and notes all that it hands out."""
 
     def __init__(self, kept: Mapping[str, int | str], fresh: Source) -> None:
@@ -34,21 +34,21 @@ class Kept(Source):
         self._fresh = fresh
         self._own: dict[str, str] = {}
 
-    def favour(self, inputs: Iterable[str]) -> None:
+    def start_command(self, inputs: Iterable[str]) -> None:
         """Start on a command whose inputs these were."""
-        self.used, self._own = {}, {_lasting(key): key for key in inputs}
+        self.used, self._own = {}, {_stable_key(key): key for key in inputs}
 
     def drop(self, inputs: Iterable[str]) -> None:
         for key in inputs:
             self.kept.pop(key, None)
 
     def _take(self, key: str) -> int | str | None:
-        value = self.kept.pop(self._own.get(_lasting(key), key), None)
+        value = self.kept.pop(self._own.get(_stable_key(key), key), None)
         if value is not None:
             self.used[key] = value
         return self.used.get(key)
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         if (face := self._take(throw.key)) is None:
             face = self.used[throw.key] = self._fresh.face(throw)
             self.fresh_dice += 1
@@ -66,7 +66,7 @@ class Kept(Source):
         return None if value is None else int(value)
 
 
-class Played(Struct):
+class PlayedCommand(Struct):
     """A command as it was first carried out. `origin` is the caller's own handle on it."""
 
     command: Any
@@ -76,8 +76,8 @@ class Played(Struct):
     origin: Any = None
 
 
-class Replayed(Struct):
-    played: Played
+class RerunStep(Struct):
+    played: PlayedCommand
     command: Any
     inputs: Inputs
     outcome: Outcome[Any, Any]
@@ -85,16 +85,16 @@ class Replayed(Struct):
 
 class Rerun(Struct):
     state: Any
-    steps: list[Replayed]
+    steps: list[RerunStep]
     # What is now refused, with the reason.
-    returned: list[tuple[Played, str]]
-    source: Kept
+    refused: list[tuple[PlayedCommand, str]]
+    source: ReusingSource
 
 
 def rerun(
     ruleset: AnyRuleset,
     state: Any,
-    history: Sequence[Played],
+    history: Sequence[PlayedCommand],
     change: Change,
     kept: Mapping[str, int | str],
     fresh: Source,
@@ -109,7 +109,7 @@ def rerun(
     # An answer that was given by a command comes no sooner than that command, and so after the same edits.
     for answer in filter(None, (ruleset.answer_in(played.command) for played in history)):
         pool.pop(ANSWER + answer[0], None)
-    run = Rerun(state, [], [], Kept(pool, fresh))
+    run = Rerun(state, [], [], ReusingSource(pool, fresh))
     for played in history:
         command = ruleset.without(played.command, change.key) if change.kind == "strike" else played.command
         if command is None:
@@ -130,7 +130,7 @@ def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: It
             )
 
 
-def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> bool:
+def _is_due(ruleset: AnyRuleset, run: Rerun, played: PlayedCommand, change: Change) -> bool:
     if answer := ruleset.answer_in(played.command):
         key, given = answer
         changed = change.kind == "answer" and key == change.key
@@ -141,19 +141,19 @@ def _is_due(ruleset: AnyRuleset, run: Rerun, played: Played, change: Change) -> 
             run.source.kept[ANSWER + key] = choice
         return due
     if ruleset.moment(run.state) < played.moment and not ruleset.is_adjustment(played.command):
-        run.returned.append((played, "The fight hasn't got that far."))
+        run.refused.append((played, "The fight hasn't got that far."))
         return False
     return True
 
 
-def _play(decide: Callable[..., Outcome[Any, Any]], run: Rerun, played: Played, command: Any) -> None:
+def _play(decide: Callable[..., Outcome[Any, Any]], run: Rerun, played: PlayedCommand, command: Any) -> None:
     source, before = run.source, dict(run.source.kept)
-    source.favour(played.inputs)
+    source.start_command(played.inputs)
     try:
         outcome = decide(run.state, command, played.actor, source)
     except Refused as refusal:
         source.kept = before
-        run.returned.append((played, str(refusal)))
+        run.refused.append((played, str(refusal)))
         return
     run.state = outcome.state
-    run.steps.append(Replayed(played, command, source.used, outcome))
+    run.steps.append(RerunStep(played, command, source.used, outcome))

@@ -8,21 +8,21 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from .names import name_key
-from .scene import LONGEST_NAME
+from .scene_file import LONGEST_NAME
 
 BANDS = 4
 
-Shown = Literal["exact", "band", "none"]
+HealthDisplay = Literal["exact", "band", "none"]
 # How much of its numbers a foe shows: all of them, or only its health, as `Shown` has it.
-Shows = Literal["open", "exact", "band", "none"]
+Disclosure = Literal["open", "exact", "band", "none"]
 MaskName = Annotated[str, Meta(max_length=LONGEST_NAME)]
 
 # `clean_text` takes these control characters out of all that people type, so no name passes for a reference.
 _REFERENCE = re.compile(r"\x02([\w-]*)\x03?")
 
 
-def _strictest(shows: Iterable[Shows]) -> Shows:
-    return max(shows, key=get_args(Shows).index)
+def _strictest(shows: Iterable[Disclosure]) -> Disclosure:
+    return max(shows, key=get_args(Disclosure).index)
 
 
 class Secrecy(Struct, frozen=True, omit_defaults=True):
@@ -32,11 +32,11 @@ class Secrecy(Struct, frozen=True, omit_defaults=True):
     npc: bool = False
     mask: str = ""
     hidden: bool = False
-    shows: Shows = "open"
+    shows: Disclosure = "open"
     # The mask in lines that players have already. While the NPC is hidden, it lags behind `mask`.
     known_mask: str = ""
 
-    def at_least(self, hidden: bool, shows: Shows) -> "Secrecy":
+    def at_least(self, hidden: bool, shows: Disclosure) -> "Secrecy":
         """This secrecy, made stricter wherever the given one is."""
         return replace(self, hidden=self.hidden or hidden, shows=_strictest([self.shows, shows]))
 
@@ -57,7 +57,7 @@ class Concealable(Protocol):
     earlier_mask: str
     hidden: bool
     secret: bool
-    shows: Shown
+    shows: HealthDisplay
 
 
 def secrecy_of(npc: Concealable, name: str) -> Secrecy:
@@ -86,7 +86,7 @@ def set_hidden(npc: Concealable, hidden: bool) -> None:
 
 def conceal(npc: Concealable, secrecy: Secrecy) -> None:
     npc.mask, npc.hidden = secrecy.mask, secrecy.hidden
-    npc.secret, npc.shows = numbers_kept(secrecy.shows, npc.secret, npc.shows)
+    npc.secret, npc.shows = split_disclosure(secrecy.shows, npc.secret, npc.shows)
 
 
 def reference(who: str) -> str:
@@ -119,17 +119,19 @@ class Meter(Struct, frozen=True):
 
     value: int
     most: int
-    shown: Shown = "exact"
+    shown: HealthDisplay = "exact"
 
 
-def meter(value: int, most: int, shown: Shown) -> Meter:
+def build_meter(value: int, most: int, shown: HealthDisplay) -> Meter:
     if shown == "exact":
         return Meter(value, most)
     steps = BANDS if shown == "band" else 1
     return Meter(min(steps, -(-value * steps // max(1, most))), steps, shown)
 
 
-def numbers_kept(shows: Shows | None, secret: bool, usual: Shown) -> tuple[bool, Shown]:
+def split_disclosure(
+    shows: Disclosure | None, secret: bool, usual: HealthDisplay
+) -> tuple[bool, HealthDisplay]:
     """Whether a foe's numbers are secret, and what shows of its health. None goes by `secret`."""
     if shows is None:
         return secret, usual
@@ -156,4 +158,4 @@ def conceal_like_its_kind(npc: Concealable, name: str, others: Secrets) -> None:
         kin = [each for each in kin if not each.hidden] or kin
     npc.mask = next((numbered_mask(name, each.mask) for each in reversed(kin) if each.mask), "")
     if npc.secret and (closed := [each.shows for each in kin if each.shows != "open"]):
-        npc.secret, npc.shows = numbers_kept(_strictest(closed), npc.secret, npc.shows)
+        npc.secret, npc.shows = split_disclosure(_strictest(closed), npc.secret, npc.shows)

@@ -9,19 +9,19 @@ from msgspec import Struct
 
 from combat.services.rulesets import SceneFile
 
-from .bot_fight import Bout
+from .bot_fight import BotFightResult
 from .errors import Refused
 
-USUAL_RUNS, USUAL_SEED = 1000, 1
+DEFAULT_RUNS, DEFAULT_SEED = 1000, 1
 # 95% of a normal distribution lies within this many deviations.
 _Z = 1.959964
 
 
-class Broken(Exception):
+class SimulationError(Exception):
     """The rules or the bots failed in a fight. The message says in which."""
 
 
-class Fighter(Struct):
+class CombatantTally(Struct):
     name: str
     side: str
     # In how many fights they fell, and what they spent in all of them together.
@@ -32,13 +32,13 @@ class Fighter(Struct):
 class Tally(Struct):
     # By side, with the party's first.
     wins: dict[str, int]
-    fighters: dict[str, Fighter]
+    fighters: dict[str, CombatantTally]
     runs: int = 0
     draws: int = 0
     # How many fights took each number of rounds.
     rounds: dict[int, int] = {}
 
-    def add(self, bout: Bout) -> None:
+    def add(self, bout: BotFightResult) -> None:
         self.runs += 1
         if bout.winner:
             self.wins[bout.winner] += 1
@@ -71,7 +71,7 @@ class Tally(Struct):
         return sum(rounds * count for rounds, count in self.rounds.items()) / self.runs
 
 
-def opening(read: SceneFile, house_rules: Mapping[str, Any]) -> Any:
+def initial_state(read: SceneFile, house_rules: Mapping[str, Any]) -> Any:
     """The state from which every fight starts. Its ids are the places in the scene, so runs repeat."""
     ids = [f"c{place}" for place in range(len(read.scene.roles))]
     return read.ruleset.begin(read.scene, ids, house_rules, False).state
@@ -82,19 +82,19 @@ def blank_tally(read: SceneFile, state: Any) -> Tally:
     sides, names = read.ruleset.sides(state), read.ruleset.roster(state)
     if len(set(sides.values())) < 2:
         raise Refused("There is nobody to fight: a test needs combatants on two sides.")
-    fighters = {who: Fighter(names[who], side) for who, side in sides.items()}
+    fighters = {who: CombatantTally(names[who], side) for who, side in sides.items()}
     return Tally(dict.fromkeys(sides.values(), 0), fighters)
 
 
-def tallies(read: SceneFile, house_rules: Mapping[str, Any], runs: int, seed: int) -> Iterator[Tally]:
+def run_fights(read: SceneFile, house_rules: Mapping[str, Any], runs: int, seed: int) -> Iterator[Tally]:
     """The one growing tally, after each fight. A fight's dice depend on the seed and its number alone."""
-    state = opening(read, house_rules)
+    state = initial_state(read, house_rules)
     tally = blank_tally(read, state)
     for number in range(1, runs + 1):
         try:
-            bout = read.ruleset.bout(state, Random(f"{seed}/{number}"))
+            bout = read.ruleset.play_bot_fight(state, Random(f"{seed}/{number}"))
         except Exception as error:
-            raise Broken(
+            raise SimulationError(
                 f"Fight {number} of seed {seed} broke off, by a fault in Ticktable and not in the encounter "
                 f"({type(error).__name__}: {error})."
             ) from error

@@ -1,12 +1,12 @@
 """The GM's changes to a fight."""
 
-from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, ticked
-from combat.services.core.dice import Dice, typed_dice
+from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, find_selected
+from combat.services.core.dice import Dice, parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.resolution import Record, Resolution, Source
+from combat.services.core.rolls import Roll
 from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_mask
 from combat.services.core.storage import Shared
-from combat.services.core.working import Roll
 
 from . import commands, events, pools, preferences
 from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
@@ -33,7 +33,7 @@ def _set_number(who: Pc | Npc, edit: commands.SetNumber) -> events.Edited:
         raise Refused(f"{who.name}'s {number} can be {limit_of(who, number)} at most.")
     before = value_of(who, number)
     if isinstance(who, Pc) and number in ("might", "speed", "intellect"):
-        return events.Edited(edit, before, pools.shift(who, who.pools.having(number, edit.value)))
+        return events.Edited(edit, before, pools.set_pools(who, who.pools.having(number, edit.value)))
     setattr(who, number, edit.value)
     if isinstance(who, Npc) and who.standing != bool(who.health):
         who.fate = "standing" if who.health else "incapacitated"
@@ -72,7 +72,7 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
         if isinstance(sheet, PcSheet):
             points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
             fight.absent = (
-                preferences.of_pcs(fight) if who in fight.pcs and fight.is_corrected else fight.absent
+                preferences.of_pcs(fight) if who in fight.pcs and fight.is_second_edition else fight.absent
             )
             pc = fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=points)
             pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
@@ -80,7 +80,7 @@ def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
             npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
             npc.secret, npc.hidden = edit.secret, edit.hidden
             conceal_like_its_kind(npc, sheet.name, others)
-        preferences.welcome(fight, fight.find(who))
+        preferences.apply_to(fight, fight.find(who))
 
 
 def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
@@ -88,8 +88,8 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
     armor = who.sheet.armor if command.soaked and (isinstance(who, Npc) or command.pool == "might") else 0
     taken = -points if command.heals else max(0, points - armor)
     if isinstance(who, Pc):
-        healed = pools.gained(who, who.pools, command.pool, points)
-        shift = pools.shift(who, healed) if command.heals else pools.wound(who, taken, command.pool)
+        healed = pools.with_points_added(who, who.pools, command.pool, points)
+        shift = pools.set_pools(who, healed) if command.heals else pools.take_damage(who, taken, command.pool)
         return events.Dealt(who.id, roll, taken, shift)
     overkill = max(0, taken - who.health)
     who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
@@ -100,9 +100,9 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
 
 
 def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Event]:
-    targets = ticked(command.who, fight.find)
-    roll = Resolution(fight.round, Record(), source).throw(
-        command.key, "gm", "damage", typed_dice(command.dice)
+    targets = find_selected(command.who, fight.find)
+    roll = Resolution(fight.round, Record(), source).roll_dice(
+        command.key, "gm", "damage", parse_typed_dice(command.dice)
     )
     return [_deal_to(who, roll, command) for who in targets]
 
@@ -110,8 +110,8 @@ def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Ev
 def roll_in_secret(fight: Fight, command: commands.SecretRoll, source: Source) -> list[events.Event]:
     resolution = Resolution(fight.round, Record(), source)
     rolls = (
-        (who.id, resolution.throw(command.key, who.id, "called", Dice((20,))))
-        for who in ticked(command.who, fight.find)
+        (who.id, resolution.roll_dice(command.key, who.id, "called", Dice((20,))))
+        for who in find_selected(command.who, fight.find)
     )
     return [events.SecretlyRolled(command.what, tuple(rolls))]
 
@@ -125,7 +125,7 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
             _npc(fight, edit.who).fate = edit.fate
         case commands.AddCondition():
             check_room_for_condition(fight.find(edit.who).conditions)
-            fight.find(edit.who).take_on(edit.condition)
+            fight.find(edit.who).add_condition(edit.condition)
         case commands.RemoveCondition():
             who = fight.find(edit.who)
             if not who.has(edit.name):
@@ -151,10 +151,10 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
             fight.find(edit.who).gone = True
         case commands.Reinforce():
             _reinforce(fight, edit)
-        case commands.SetStanding():
+        case commands.SetStandingRuling():
             for key in edit.npcs:
                 _npc(fight, key).standing_ruling = edit.ruling
-        case commands.SetAllStanding():
+        case commands.SetAllStandingRulings():
             fight.rules_for_all = edit.on
             fight.earlier_rulings = fight.earlier_rulings if edit.on else {}
             for npc in fight.npcs.values():

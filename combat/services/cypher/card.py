@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from combat.services.core.working import Die, Modifiers
+from combat.services.core.rolls import Die, Modifiers
 
 from .effects import Chip
-from .sheet import Mode, Points, Signed, Skill, Small, Stat
+from .sheet import AttackMode, Points, Signed, Skill, Small, Stat
 
 Kind = Literal["attack", "defence", "check", "initiative", "recovery", "intrusion", "proposal"]
 # A card waits for the GM at `ruling`, and for its player at the others.
@@ -43,7 +43,7 @@ class Check(Struct, frozen=True, omit_defaults=True):
     damage_effort: Small = 0
 
 
-class Against(Struct, frozen=True, omit_defaults=True):
+class TargetDifficulty(Struct, frozen=True, omit_defaults=True):
     """The difficulty against one NPC, or against no one in particular."""
 
     who: str
@@ -63,10 +63,10 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     cost: int
     impaired: bool
     die_bonus: int
-    against: tuple[Against, ...]
+    against: tuple[TargetDifficulty, ...]
 
 
-class Face(Struct, frozen=True, omit_defaults=True):
+class CardDie(Struct, frozen=True, omit_defaults=True):
     die: Die
     typed: bool = False
 
@@ -86,7 +86,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     # What its dice are for.
     dice_key: str = ""
     what: str = ""
-    mode: Mode | None = None
+    mode: AttackMode | None = None
     # The targets of an attack, or the attacker in a defence.
     npcs: tuple[str, ...] = ()
     claims: Chips = ()
@@ -99,7 +99,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     # The attacker's conditions as it attacked.
     easing: Modifiers = ()
     attempt: Attempt | None = None
-    faces: tuple[Face, ...] = ()
+    faces: tuple[CardDie, ...] = ()
     # An intrusion that a 1 invited pays no XP.
     free: bool = False
     # Who will pay for a reroll, once the player has thrown their real die for it.

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from combat.services.core.interfaces import YES_OR_NO, Changeable
 from combat.services.core.resolution import Source
-from combat.services.core.working import Die
+from combat.services.core.rolls import Die
 
 from . import commands
 from .card import Attempt, Card, Ruling
-from .events import Landed
+from .events import RollAccepted
 from .sheet import MOST_POINTS, STATS
 
 
-def amended(card: Card, ruling: Ruling, source: Source) -> Ruling:
+def apply_ruling_changes(card: Card, ruling: Ruling, source: Source) -> Ruling:
     stat, difficulty, hindrances = (
         source.ruling(f"{card.id}/{part}") for part in ("stat", "difficulty", "hindrances")
     )
@@ -26,7 +26,7 @@ def amended(card: Card, ruling: Ruling, source: Source) -> Ruling:
     )
 
 
-def overruled(card: Card, attempt: Attempt, source: Source) -> Attempt:
+def apply_outcome_changes(card: Card, attempt: Attempt, source: Source) -> Attempt:
     against = (
         replace(
             each,
@@ -42,10 +42,10 @@ def without(command: commands.Command, card: str) -> commands.Command | None:
     if isinstance(command, commands.WithArrivals):
         rest = without(command.command, card)
         return replace(command, command=rest) if rest else None
-    if isinstance(command, commands.Onslaught):
+    if isinstance(command, commands.AllNpcsAttack):
         kept = tuple(each for each in command.attacks if without(each, card))
         return replace(command, attacks=kept) if kept else None
-    if isinstance(command, commands.Assail | commands.CallFor):
+    if isinstance(command, commands.NpcAttack | commands.CallForCheck):
         targets = tuple(who for who in command.targets if f"{command.card}-{who}" != card)
         return replace(command, targets=targets) if targets else None
     return None if getattr(command, "card", None) in (card, f"i{card}") else command
@@ -57,7 +57,7 @@ def of_die(whose: str, die: Die, card: str = "", secret: bool = False) -> Change
     )
 
 
-def striking(card: str, title: str) -> Changeable:
+def of_card(card: str, title: str) -> Changeable:
     return Changeable("strike", card, f"the card “{title}”", scope=card)
 
 
@@ -77,7 +77,7 @@ def of_roll(card: Card, names: Mapping[str, str]) -> Iterator[Changeable]:
     )
 
 
-def of_landing(event: Landed, names: Mapping[str, str]) -> Iterator[Changeable]:
+def of_result(event: RollAccepted, names: Mapping[str, str]) -> Iterator[Changeable]:
     card = event.card
     # An ability that is only paid for has no outcome.
     for verdict in event.verdicts if card.faces or (card.attempt and card.attempt.against[0].steps) else ():

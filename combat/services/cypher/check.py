@@ -1,9 +1,9 @@
 """The numbers of a check: its difficulty, its price and its outcome (Y5 to Y8, Y10)."""
 
 from combat.services.core.errors import Refused
-from combat.services.core.working import Modifier, Modifiers, total
+from combat.services.core.rolls import Modifier, Modifiers, total
 
-from .card import Against, Attempt, Card, Check, Ruling
+from .card import Attempt, Card, Check, Ruling, TargetDifficulty
 from .effects import PRONE
 from .fight import DEBILITATED, IMPAIRED, Fight, Npc, Pc
 from .sheet import SKILL_STEPS, task_name
@@ -59,18 +59,18 @@ def _own_steps(fight: Fight, pc: Pc, card: Card, ruling: Ruling, check: Check) -
     )
 
 
-def _against(fight: Fight, card: Card, ruling: Ruling, npc: Npc | None, own: Modifiers) -> Against:
+def _against(fight: Fight, card: Card, ruling: Ruling, npc: Npc | None, own: Modifiers) -> TargetDifficulty:
     base = ruling.difficulty
     if base is None and npc:
         base = npc.sheet.difficulty_to_hit if card.kind == "attack" else npc.sheet.level
     if base is None:
-        return Against("", own, None)
+        return TargetDifficulty("", own, None)
     if card.mode and npc and npc.has(PRONE) and all(chip.name != "prone target" for chip in ruling.chips):
         own = (Modifier("prone target", 1 if card.mode.ranged else -1), *own)
-    if card.mode and npc and fight.is_corrected:
+    if card.mode and npc and fight.is_second_edition:
         own = (*easing_by(npc), *own)
     steps = (Modifier("base", base), *own)
-    return Against(npc.id if npc else "", steps, max(0, total(steps)))
+    return TargetDifficulty(npc.id if npc else "", steps, max(0, total(steps)))
 
 
 def work_out(fight: Fight, card: Card, ruling: Ruling, check: Check) -> Attempt:
@@ -110,11 +110,11 @@ def check_allowed(fight: Fight, card: Card, ruling: Ruling, attempt: Attempt) ->
         raise Refused(f"That costs {attempt.cost}, and {pc.name} has {pool}.")
 
 
-def needs_roll(attempt: Attempt, against: Against) -> bool:
+def needs_roll(attempt: Attempt, against: TargetDifficulty) -> bool:
     return against.difficulty is None or 0 < TARGET_PER_STEP * against.difficulty <= 20 + attempt.die_bonus
 
 
-def succeeds(attempt: Attempt, against: Against, natural: int) -> bool:
+def succeeds(attempt: Attempt, against: TargetDifficulty, natural: int) -> bool:
     if against.success is not None:
         return bool(against.success)
     if against.difficulty == 0:
@@ -122,7 +122,7 @@ def succeeds(attempt: Attempt, against: Against, natural: int) -> bool:
     return natural > 1 and natural + attempt.die_bonus >= TARGET_PER_STEP * (against.difficulty or 0)
 
 
-def beats(attempt: Attempt, natural: int) -> int:
+def difficulty_beaten(attempt: Attempt, natural: int) -> int:
     """The highest difficulty that a check with none set would have passed."""
     rolled = max(0, natural + attempt.die_bonus) // TARGET_PER_STEP if natural > 1 else 0
     return max(0, rolled - total(attempt.against[0].steps))

@@ -5,11 +5,11 @@ from typing import Literal
 from msgspec import Struct
 
 from combat.services.core.grid.geometry import Square
-from combat.services.core.secrecy import Shown
+from combat.services.core.secrecy import HealthDisplay
 
 from .card import Check, Chips, Choices, Ruling, Words
 from .effects import Condition
-from .fight import FIRST_EDITION, Fate, Standing
+from .fight import FIRST_EDITION, Fate, StandingRuling
 from .house_rules import HouseRules
 from .sheet import Edge, NpcSheet, PcSheet, Points, Pools, Stat
 
@@ -105,7 +105,7 @@ class Recover(_Command, frozen=True):
     face: int | None = None
 
 
-class Share(_Command, frozen=True):
+class ShareRecovery(_Command, frozen=True, tag="Share"):
     """Share a recovery roll among the Pools, or spend it on a step up the damage track."""
 
     card: str
@@ -113,14 +113,14 @@ class Share(_Command, frozen=True):
     step_up: bool = False
 
 
-class Propose(_Command, frozen=True):
+class ProposeIntrusion(_Command, frozen=True, tag="Propose"):
     """A player intrusion."""
 
     card: str
     who: str
 
 
-class Settle(_Command, frozen=True):
+class SettleIntrusion(_Command, frozen=True, tag="Settle"):
     """Take or refuse an intrusion of either kind."""
 
     card: str
@@ -142,7 +142,7 @@ class SetDoor(_Command, frozen=True):
     who: str = ""
 
 
-class Assail(_Command, frozen=True):
+class NpcAttack(_Command, frozen=True, tag="Assail"):
     """An NPC's attack, or with no NPC a hazard. Each target defends on a card of their own."""
 
     card: str
@@ -153,14 +153,14 @@ class Assail(_Command, frozen=True):
     force: bool = False
 
 
-class Onslaught(_Command, frozen=True):
+class AllNpcsAttack(_Command, frozen=True, tag="Onslaught"):
     """Several NPCs' attacks as one step."""
 
     round: int
-    attacks: tuple[Assail, ...]
+    attacks: tuple[NpcAttack, ...]
 
 
-class CallFor(_Command, frozen=True):
+class CallForCheck(_Command, frozen=True, tag="CallFor"):
     card: str
     targets: tuple[str, ...]
     what: Words
@@ -221,7 +221,7 @@ class SetSecret(_Command, frozen=True):
     who: str
     secret: bool
     # What players see of a secret NPC's Health.
-    shows: Shown = "none"
+    shows: HealthDisplay = "none"
 
 
 class Mask(_Command, frozen=True):
@@ -276,18 +276,18 @@ class Rest(_Command, frozen=True):
     who: str
 
 
-class SetOrders(_Command, frozen=True):
+class SetStandingOrders(_Command, frozen=True, tag="SetOrders"):
     who: str
     defence: Check
     alone: bool
 
 
-class SetStanding(_Command, frozen=True):
+class SetStandingRuling(_Command, frozen=True, tag="SetStanding"):
     npcs: tuple[str, ...]
-    ruling: Standing | None
+    ruling: StandingRuling | None
 
 
-class SetAllStanding(_Command, frozen=True):
+class SetAllStandingRulings(_Command, frozen=True, tag="SetAllStanding"):
     """A plain standing ruling, or none, for every NPC of this fight and of later ones."""
 
     on: bool
@@ -297,7 +297,7 @@ class WithArrivals(_Command, frozen=True):
     """Brings in PCs who weren't at the table, for what the GM asks of them between fights."""
 
     arrivals: tuple[Reinforce, ...]
-    command: Assail | CallFor | Intrude
+    command: NpcAttack | CallForCheck | Intrude
 
 
 class AllowRealDice(_Command, frozen=True):
@@ -315,8 +315,8 @@ Edit = (
     | AddCondition
     | RemoveCondition
     | SetSecret
-    | SetStanding
-    | SetAllStanding
+    | SetStandingRuling
+    | SetAllStandingRulings
     | AllowRealDice
     | SetHouseRules
     | Mask
@@ -326,9 +326,21 @@ Edit = (
     | SetSheet
     | Rest
 )
-ByPlayer = Attack | Try | Pass | Help | Recover | Propose | Place | SetDoor | SetOrders | SetSheet
-OnCard = Retarget | Roll | Accept | Withdraw | Share | Settle
+ByPlayer = (
+    Attack | Try | Pass | Help | Recover | ProposeIntrusion | Place | SetDoor | SetStandingOrders | SetSheet
+)
+OnCard = Retarget | Roll | Accept | Withdraw | ShareRecovery | SettleIntrusion
 ByGm = (
-    Rule | Assail | Onslaught | CallFor | Intrude | SetScene | NpcsAct | NextRound | End | Deal | SecretRoll
+    Rule
+    | NpcAttack
+    | AllNpcsAttack
+    | CallForCheck
+    | Intrude
+    | SetScene
+    | NpcsAct
+    | NextRound
+    | End
+    | Deal
+    | SecretRoll
 )
 Command = ByPlayer | OnCard | Reroll | OfferReroll | ByGm | CloseCards | WithArrivals | Edit

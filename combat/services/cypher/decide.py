@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from combat.services.core.errors import Forbidden
 from combat.services.core.interfaces import Awaited, Outcome, Viewer
 from combat.services.core.resolution import Source
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 
 from . import adjustments, commands, events, exchange, movement, recovery, rounds
 from .card import Card
-from .defaults import usual_result, usual_roll
+from .default_choices import usual_result, usual_roll
 from .fight import Fight, Npc
 
 _ASKS = {
@@ -61,7 +61,7 @@ def _check_seat(fight: Fight, command: commands.Command, actor: Viewer) -> None:
         who = offered.who if offered and taken_up else command.payer
     elif isinstance(command, commands.OnCard):
         card = fight.card(command.card)
-        who = "" if isinstance(command, commands.Settle) and card.step == "ruling" else card.who
+        who = "" if isinstance(command, commands.SettleIntrusion) and card.step == "ruling" else card.who
     else:
         who = ""
     if not actor.may_act_for(who):
@@ -87,34 +87,36 @@ def decide(
     return Outcome(fight, told)
 
 
-def _defended(fight: Fight, told: exchange.Told, source: Source) -> exchange.Told:
+def _play_standing_defences(fight: Fight, told: exchange.Events, source: Source) -> exchange.Events:
     """Plays the new defences of those who have left a standing order."""
-    for card in [event.card for event in told if isinstance(event, events.Opened)]:
+    for card in [event.card for event in told if isinstance(event, events.CardOpened)]:
         if fight.pcs[card.who].defends_alone and (roll := usual_roll(fight, card)):
             told += exchange.roll(fight, roll, source)
             told += exchange.accept(fight, commands.Accept(card.id)) if card.id in fight.cards else []
     return told
 
 
-def _onslaught(fight: Fight, command: commands.Onslaught, source: Source) -> exchange.Told:
+def _all_npcs_attack(fight: Fight, command: commands.AllNpcsAttack, source: Source) -> exchange.Events:
     """Leaves out an attack by or on someone who has fallen since, to a standing order or through a change."""
     rounds.check_round(fight, command.round)
-    told: exchange.Told = []
+    told: exchange.Events = []
     for attack in command.attacks:
         if all(fight.find(who).standing for who in (attack.npc, *attack.targets)):
-            told += _defended(fight, exchange.assail(fight, attack, f"-{attack.npc}"), source)
+            told += _play_standing_defences(
+                fight, exchange.npc_attack(fight, attack, f"-{attack.npc}"), source
+            )
     return told
 
 
-def _close(fight: Fight, cards: list[Card]) -> exchange.Told:
+def _close(fight: Fight, cards: list[Card]) -> exchange.Events:
     """What is rolled lands as a timer would have it, and the rest is withdrawn."""
-    told: exchange.Told = []
+    told: exchange.Events = []
     for card in cards:
         if card.attempt or (card.step == "rolled" and fight.pcs[card.who].standing):
             result = usual_result(fight, card)
             told += (
                 recovery.share(fight, result)
-                if isinstance(result, commands.Share)
+                if isinstance(result, commands.ShareRecovery)
                 else exchange.accept(fight, result)
             )
         else:
@@ -122,12 +124,12 @@ def _close(fight: Fight, cards: list[Card]) -> exchange.Told:
     return told
 
 
-def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Told:
+def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Events:
     match command:
         case commands.Attack():
             return exchange.attack(fight, command)
         case commands.Try():
-            return exchange.attempt(fight, command, source)
+            return exchange.try_task(fight, command, source)
         case commands.Rule():
             return exchange.rule(fight, command)
         case commands.Retarget():
@@ -142,31 +144,31 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
             return exchange.accept(fight, command)
         case commands.Withdraw():
             return exchange.withdraw(fight, command, actor.gm)
-        case commands.Assail():
-            return _defended(fight, exchange.assail(fight, command), source)
-        case commands.Onslaught():
-            return _onslaught(fight, command, source)
+        case commands.NpcAttack():
+            return _play_standing_defences(fight, exchange.npc_attack(fight, command), source)
+        case commands.AllNpcsAttack():
+            return _all_npcs_attack(fight, command, source)
         case commands.Deal():
             return adjustments.deal(fight, command, source)
         case commands.SecretRoll():
             return adjustments.roll_in_secret(fight, command, source)
-        case commands.SetOrders():
+        case commands.SetStandingOrders():
             pc = fight.pc(command.who)
             pc.usual_defence, pc.defends_alone = replace(command.defence, damage_effort=0), command.alone
             return []
-        case commands.CallFor():
+        case commands.CallForCheck():
             return exchange.call_for(fight, command)
         case commands.Help():
             return recovery.help_other(fight, command)
         case commands.Recover():
             return recovery.recover(fight, command, source)
-        case commands.Share():
+        case commands.ShareRecovery():
             return recovery.share(fight, command)
         case commands.Intrude():
             return recovery.intrude(fight, command)
-        case commands.Propose():
+        case commands.ProposeIntrusion():
             return recovery.propose(fight, command)
-        case commands.Settle():
+        case commands.SettleIntrusion():
             return recovery.settle(fight, command)
         case commands.Pass():
             rounds.check_round(fight, command.round)
@@ -191,7 +193,7 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.WithArrivals():
             arrived = [adjustments.apply(fight, each) for each in command.arrivals]
             return [*arrived, *_play(fight, command.command, actor, source)]
-        case commands.Remove() if fight.is_corrected:
+        case commands.Remove() if fight.is_second_edition:
             closed = _close(fight, [card for card in fight.cards.values() if card.who == command.who])
             return [*closed, adjustments.apply(fight, command)]
     edited = adjustments.apply(fight, command)

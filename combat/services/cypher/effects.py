@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from combat.services.core.scene import Name
+from combat.services.core.scene_file import Name
 
 from .sheet import Signed, Small
 

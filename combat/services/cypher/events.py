@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from combat.services.core.grid.geometry import Path, Square
-from combat.services.core.working import Modifiers, Roll
+from combat.services.core.rolls import Modifiers, Roll
 
-from .card import Card, Face
+from .card import Card, CardDie
 from .commands import Edit
 from .fight import Fate
 from .sheet import Pools
@@ -21,7 +21,7 @@ class _Event(_Fact, frozen=True, tag=True):
     pass
 
 
-class Shift(_Fact, frozen=True):
+class PoolChange(_Fact, frozen=True):
     """A PC's Pools and damage track, before and after."""
 
     before: Pools
@@ -43,7 +43,7 @@ class Hit(_Fact, frozen=True):
     grazed: bool = False
 
 
-class Verdict(_Fact, frozen=True):
+class CheckResult(_Fact, frozen=True):
     who: str
     difficulty: int | None
     success: bool
@@ -57,7 +57,7 @@ class SceneSet(_Event, frozen=True):
     initiative: Literal["pcs", "npcs", "rolled"]
 
 
-class Opened(_Event, frozen=True):
+class CardOpened(_Event, frozen=True, tag="Opened"):
     card: Card
 
 
@@ -68,14 +68,14 @@ class Ruled(_Event, frozen=True):
 
 class Rolled(_Event, frozen=True):
     card: Card
-    paid: Shift
+    paid: PoolChange
 
 
 class Rerolled(_Event, frozen=True):
     card: str
     who: str
     payer: str
-    face: Face
+    face: CardDie
     counts: int
 
 
@@ -84,16 +84,16 @@ class RerollOffered(_Event, frozen=True):
     payer: str
 
 
-class Landed(_Event, frozen=True):
+class RollAccepted(_Event, frozen=True, tag="Landed"):
     card: Card
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[CheckResult, ...]
     hits: tuple[Hit, ...] = ()
     effects: tuple[str, ...] = ()
     effects_on: str = ""
     # Targets that had fallen by the time the roll was accepted.
     fallen: tuple[str, ...] = ()
-    refund: Shift | None = None
-    wound: Shift | None = None
+    refund: PoolChange | None = None
+    wound: PoolChange | None = None
     awaits_intrusion: bool = False
     # Those of `fallen` who had left the fight instead.
     left: tuple[str, ...] = ()
@@ -103,7 +103,7 @@ class Withdrawn(_Event, frozen=True):
     card: Card
 
 
-class Cancelled(_Event, frozen=True):
+class ActionCancelled(_Event, frozen=True, tag="Cancelled"):
     """A stun took an NPC's action."""
 
     who: str
@@ -148,10 +148,10 @@ class RecoveryRolled(_Event, frozen=True):
 
 class Recovered(_Event, frozen=True):
     who: str
-    shift: Shift
+    shift: PoolChange
 
 
-class Settled(_Event, frozen=True):
+class IntrusionSettled(_Event, frozen=True, tag="Settled"):
     card: Card
     taken: bool
     xp: dict[str, int]
@@ -160,7 +160,7 @@ class Settled(_Event, frozen=True):
 class Edited(_Event, frozen=True):
     edit: Edit
     before: int | None = None
-    shift: Shift | None = None
+    shift: PoolChange | None = None
 
 
 class Dealt(_Event, frozen=True):
@@ -169,7 +169,7 @@ class Dealt(_Event, frozen=True):
     who: str
     roll: Roll
     taken: int
-    shift: Shift | None = None
+    shift: PoolChange | None = None
     fell: bool = False
     # For an NPC, the damage beyond its health.
     overkill: int = 0
@@ -188,14 +188,14 @@ class Ended(_Event, frozen=True):
 Event = (
     RoundBegan
     | SceneSet
-    | Opened
+    | CardOpened
     | Ruled
     | Rolled
     | Rerolled
     | RerollOffered
-    | Landed
+    | RollAccepted
     | Withdrawn
-    | Cancelled
+    | ActionCancelled
     | Expired
     | Passed
     | Moved
@@ -203,7 +203,7 @@ Event = (
     | Helped
     | RecoveryRolled
     | Recovered
-    | Settled
+    | IntrusionSettled
     | Edited
     | Dealt
     | SecretlyRolled

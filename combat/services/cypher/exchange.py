@@ -6,27 +6,28 @@ from combat.services.core.errors import Refused
 from combat.services.core.resolution import Record, Resolution, Source
 
 from . import changeables, commands, events, movement, pools, rounds
-from .card import Against, Attempt, Card, Check, Choices, Face, Ruling, Step
+from .card import Attempt, Card, CardDie, Check, Choices, Ruling, Step, TargetDifficulty
 from .check import check_allowed, easing_by, needs_roll, task_of, work_out
-from .fight import DEBILITATED, Fight, Npc, Pc, Standing
-from .results import hits_of, land
+from .fight import DEBILITATED, Fight, Npc, Pc, StandingRuling
+from .roll_results import apply_roll, hits_of
 from .sheet import SPEED_DEFENCE
 
-Told = list[events.Event]
+Events = list[events.Event]
 
 # Nothing hinders or helps an ability that is only paid for.
-_NO_CHECK = (Against("", (), 0),)
+_NO_CHECK = (TargetDifficulty("", (), 0),)
 _MOST_SKILLS_REMEMBERED = 20
 
 
-def throw(fight: Fight, card: Card, sides: int, typed: int | None, source: Source) -> Face:
+def roll_die(fight: Fight, card: Card, sides: int, typed: int | None, source: Source) -> CardDie:
     pc, key = fight.pcs[card.who], f"{card.dice_key}/{len(card.faces)}"
     if typed is not None and not pc.real_dice:
         raise Refused(f"The GM hasn't allowed real dice for {pc.name}.")
     if typed is not None and not 1 <= typed <= sides:
         raise Refused(f"A d{sides} shows 1 to {sides}, not {typed}.")
-    return Face(
-        Resolution(fight.round, Record(), source).roll(key, pc.id, "roll", sides, typed), typed is not None
+    return CardDie(
+        Resolution(fight.round, Record(), source).roll_die(key, pc.id, "roll", sides, typed),
+        typed is not None,
     )
 
 
@@ -35,7 +36,7 @@ def usual_ruling(fight: Fight, card: Card) -> Ruling:
     if not card.mode:
         return replace(card.ruling or Ruling("might"), chips=card.claims)
     npcs = [fight.npcs[who] for who in card.npcs]
-    standing = npcs[0].standing_ruling or Standing(tells_health=not any(npc.secret for npc in npcs))
+    standing = npcs[0].standing_ruling or StandingRuling(tells_health=not any(npc.secret for npc in npcs))
     damage = card.mode.base_damage
     finishes = [
         npc.id for npc in npcs if damage - npc.sheet.armor * (not card.mode.ignores_armor) >= npc.health
@@ -61,14 +62,14 @@ def _for_defence(ruling: Ruling, npc: Npc | None) -> Ruling:
     return replace(ruling, finishes=())
 
 
-def _ruled(fight: Fight, card: Card, ruling: Ruling, standing: bool = False) -> Told:
+def _apply_ruling(fight: Fight, card: Card, ruling: Ruling, standing: bool = False) -> Events:
     ruling = replace(ruling, finishes=tuple(who for who in card.npcs if who in ruling.finishes))
     told = {who: fight.npcs[who].health for who in card.npcs if ruling.tells_health and card.kind == "attack"}
     fight.cards[card.id] = card = replace(card, step="check", ruling=ruling, told=told)
     return [events.Ruled(card, standing)]
 
 
-def _aimed(fight: Fight, card: Card, force: bool) -> Told:
+def _declared(fight: Fight, card: Card, force: bool) -> Events:
     """Several targets go by a standing ruling only in an area attack, and only if it is the same for all."""
     if card.mode and not force:
         movement.check_lines(
@@ -76,9 +77,9 @@ def _aimed(fight: Fight, card: Card, force: bool) -> Told:
         )
     rulings = {fight.npcs[who].standing_ruling for who in card.npcs}
     plain = card.mode is not None and not card.claims and (card.mode.area or len(card.npcs) == 1)
-    told: Told = [events.Opened(card)]
+    told: Events = [events.CardOpened(card)]
     if plain and len(rulings) == 1 and None not in rulings:
-        told += _ruled(fight, card, usual_ruling(fight, card), standing=True)
+        told += _apply_ruling(fight, card, usual_ruling(fight, card), standing=True)
     return told
 
 
@@ -92,7 +93,7 @@ def _targets(fight: Fight, targets: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(fight.npc(who).id for who in targets)
 
 
-def attack(fight: Fight, command: commands.Attack) -> Told:
+def attack(fight: Fight, command: commands.Attack) -> Events:
     pc = fight.pc(command.who)
     mode = pc.sheet.mode(command.mode)
     if not mode:
@@ -102,19 +103,19 @@ def attack(fight: Fight, command: commands.Attack) -> Told:
     card = Card(command.card, "attack", pc.id, "ruling", what=mode.name, mode=mode, ability_cost=mode.cost)
     card = replace(card, npcs=_targets(fight, command.targets), claims=command.claims)
     card = rounds.open_card(fight, replace(card, action_of=rounds.spend_action(fight, pc)))
-    return _aimed(fight, card, command.force)
+    return _declared(fight, card, command.force)
 
 
-def retarget(fight: Fight, command: commands.Retarget) -> Told:
+def retarget(fight: Fight, command: commands.Retarget) -> Events:
     card = fight.card(command.card, "ruling", "check")
     if card.kind != "attack":
         raise Refused("Only an attack has targets to change.")
     card = replace(card, npcs=_targets(fight, command.targets), step="ruling", ruling=None, told={})
     fight.cards[card.id] = card
-    return _aimed(fight, card, command.force)
+    return _declared(fight, card, command.force)
 
 
-def attempt(fight: Fight, command: commands.Try, source: Source) -> Told:
+def try_task(fight: Fight, command: commands.Try, source: Source) -> Events:
     pc = fight.pc(command.who)
     if not command.what:
         raise Refused(f"Say what {pc.name} tries.")
@@ -127,20 +128,20 @@ def attempt(fight: Fight, command: commands.Try, source: Source) -> Told:
     claims = command.claims if command.how == "ask" else ()
     card = rounds.open_card(fight, replace(card, claims=claims, action_of=action_of))
     if command.how != "pay":
-        return [events.Opened(card)]
+        return [events.CardOpened(card)]
     paid = replace(work_out(fight, card, ruling, Check()), against=_NO_CHECK)
-    return _make(fight, card, ruling, paid, None, source)
+    return _make_check(fight, card, ruling, paid, None, source)
 
 
-def rule(fight: Fight, command: commands.Rule) -> Told:
+def rule(fight: Fight, command: commands.Rule) -> Events:
     card, ruling = fight.card(command.card, "ruling", "check"), command.ruling
     if card.kind in ("intrusion", "proposal"):
         raise Refused("An intrusion takes no ruling.")
     if card.kind == "defence":
         ruling = _for_defence(ruling, fight.npcs[card.npcs[0]] if card.npcs else None)
     for npc in (fight.npcs[who] for who in card.npcs if command.standing and card.kind == "attack"):
-        npc.standing_ruling = Standing(ruling.difficulty, ruling.hindrances, ruling.tells_health)
-    return _ruled(fight, card, ruling)
+        npc.standing_ruling = StandingRuling(ruling.difficulty, ruling.hindrances, ruling.tells_health)
+    return _apply_ruling(fight, card, ruling)
 
 
 def _each_target(fight: Fight, targets: tuple[str, ...]) -> list[str]:
@@ -149,15 +150,15 @@ def _each_target(fight: Fight, targets: tuple[str, ...]) -> list[str]:
     return [fight.pc(who).id for who in dict.fromkeys(targets)]
 
 
-def _dealt(fight: Fight, card: Card, targets: list[str]) -> Told:
+def _open_for_each(fight: Fight, card: Card, targets: list[str]) -> Events:
     """Opens a copy of the card for each PC."""
     return [
-        events.Opened(rounds.open_card(fight, replace(card, id=f"{card.id}-{who}", who=who)))
+        events.CardOpened(rounds.open_card(fight, replace(card, id=f"{card.id}-{who}", who=who)))
         for who in targets
     ]
 
 
-def assail(fight: Fight, command: commands.Assail, dice_tag: str = "") -> Told:
+def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") -> Events:
     """`dice_tag` tells apart the dice of several defences that one command asks of one PC."""
     targets, npc = _each_target(fight, command.targets), fight.npc(command.npc) if command.npc else None
     card = Card(
@@ -169,7 +170,7 @@ def assail(fight: Fight, command: commands.Assail, dice_tag: str = "") -> Told:
         what=command.what,
         ruling=_for_defence(command.ruling, npc),
     )
-    told: Told = []
+    told: Events = []
     if npc:
         if not command.force:
             movement.check_lines(fight, npc, [fight.pcs[who] for who in targets])
@@ -186,16 +187,16 @@ def assail(fight: Fight, command: commands.Assail, dice_tag: str = "") -> Told:
         npc.acted = not fight.ended
         if not happens:
             return told
-    return _dealt(fight, card, targets) + told
+    return _open_for_each(fight, card, targets) + told
 
 
-def call_for(fight: Fight, command: commands.CallFor) -> Told:
+def call_for(fight: Fight, command: commands.CallForCheck) -> Events:
     if not command.what:
         raise Refused("Say what the check is for.")
     card = Card(
         command.card, "check", "", "check", what=command.what, ruling=replace(command.ruling, finishes=())
     )
-    return _dealt(fight, card, _each_target(fight, command.targets))
+    return _open_for_each(fight, card, _each_target(fight, command.targets))
 
 
 def _remember_skill(pc: Pc, card: Card, check: Check) -> None:
@@ -210,24 +211,26 @@ def _remember_skill(pc: Pc, card: Card, check: Check) -> None:
     pc.skills_given = tuple(given[-_MOST_SKILLS_REMEMBERED:])
 
 
-def roll(fight: Fight, command: commands.Roll, source: Source) -> Told:
+def roll(fight: Fight, command: commands.Roll, source: Source) -> Events:
     card = fight.card(command.card, "check")
-    if fight.is_corrected:
+    if fight.is_second_edition:
         _remember_skill(fight.pcs[card.who], card, command.check)
-    ruling = changeables.amended(card, card.ruling or usual_ruling(fight, card), source)
-    paid = changeables.overruled(card, work_out(fight, card, ruling, command.check), source)
-    return _make(fight, replace(card, ruling=ruling), ruling, paid, command.face, source)
+    ruling = changeables.apply_ruling_changes(card, card.ruling or usual_ruling(fight, card), source)
+    paid = changeables.apply_outcome_changes(card, work_out(fight, card, ruling, command.check), source)
+    return _make_check(fight, replace(card, ruling=ruling), ruling, paid, command.face, source)
 
 
-def _make(fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | None, source: Source) -> Told:
+def _make_check(
+    fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | None, source: Source
+) -> Events:
     pc = fight.pc(card.who)
     check_allowed(fight, card, ruling, paid)
-    shift = pools.shift(pc, pc.pools.having(ruling.stat, pc.pools[ruling.stat] - paid.cost))
+    shift = pools.set_pools(pc, pc.pools.having(ruling.stat, pc.pools[ruling.stat] - paid.cost))
     rolls = any(needs_roll(paid, each) for each in paid.against)
-    faces = (throw(fight, card, 20, typed, source),) if rolls else ()
+    faces = (roll_die(fight, card, 20, typed, source),) if rolls else ()
     fight.cards[card.id] = card = replace(card, step="rolled", attempt=paid, faces=faces)
     ends = ["check"] * (paid.against != _NO_CHECK) + ["action"] * bool(card.action_of)
-    told: Told = [events.Rolled(card, shift), *rounds.expire(pc, *ends)]
+    told: Events = [events.Rolled(card, shift), *rounds.expire(pc, *ends)]
     finishes = card.kind == "attack" and any(
         hit.fate != "standing" for hit in hits_of(fight, card, Choices())
     )
@@ -245,7 +248,7 @@ def _to_reroll(fight: Fight, command: commands.Reroll | commands.OfferReroll) ->
     return card, payer
 
 
-def offer_reroll(fight: Fight, command: commands.OfferReroll) -> Told:
+def offer_reroll(fight: Fight, command: commands.OfferReroll) -> Events:
     """The XP is paid only when the die is thrown."""
     card, payer = _to_reroll(fight, command)
     if card.reroll_payer == payer.id:
@@ -254,24 +257,24 @@ def offer_reroll(fight: Fight, command: commands.OfferReroll) -> Told:
     return [events.RerollOffered(card.who, payer.id)]
 
 
-def reroll(fight: Fight, command: commands.Reroll, source: Source) -> Told:
+def reroll(fight: Fight, command: commands.Reroll, source: Source) -> Events:
     card, payer = _to_reroll(fight, command)
     payer.xp -= 1
-    face = throw(fight, card, 20, command.face, source)
+    face = roll_die(fight, card, 20, command.face, source)
     fight.cards[card.id] = card = replace(card, faces=(*card.faces, face), reroll_payer="")
     return [events.Rerolled(card.id, card.who, payer.id, face, card.natural)]
 
 
-def accept(fight: Fight, command: commands.Accept) -> Told:
+def accept(fight: Fight, command: commands.Accept) -> Events:
     card = fight.card(command.card, "rolled")
-    landed = land(fight, card, command.choices)
+    landed = apply_roll(fight, card, command.choices)
     del fight.cards[card.id]
     if landed.awaits_intrusion:
         rounds.open_card(fight, Card(f"i{card.id}", "intrusion", card.who, "ruling", free=True))
     return [landed]
 
 
-def withdraw(fight: Fight, command: commands.Withdraw, by_gm: bool) -> Told:
+def withdraw(fight: Fight, command: commands.Withdraw, by_gm: bool) -> Events:
     card = fight.card(command.card)
     if card.step == "rolled":
         raise Refused("The die is cast, so this card can't be withdrawn.")

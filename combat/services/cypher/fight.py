@@ -10,7 +10,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, get_ground
 from combat.services.core.grid.terrain import Door, Terrain
-from combat.services.core.secrecy import Shown
+from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.storage import Shared
 
 from .card import Card, Check
@@ -43,7 +43,7 @@ class _Combatant(Struct, kw_only=True, omit_defaults=True):
     def has(self, condition: str) -> bool:
         return any(each.name == condition for each in self.conditions)
 
-    def take_on(self, condition: Condition) -> None:
+    def add_condition(self, condition: Condition) -> None:
         """Only different conditions stack (Y15)."""
         self.conditions = (*(each for each in self.conditions if each.name != condition.name), condition)
 
@@ -85,7 +85,7 @@ class PcPreferences(Struct, frozen=True, omit_defaults=True):
     skills_given: tuple[tuple[str, Skill], ...] = ()
 
 
-class Standing(Struct, frozen=True, omit_defaults=True):
+class StandingRuling(Struct, frozen=True, omit_defaults=True):
     """The ruling for any attack on an NPC that claims nothing."""
 
     difficulty: int | None = None
@@ -98,8 +98,8 @@ class Npc(_Combatant, kw_only=True):
     health: int
     fate: Fate = "standing"
     secret: bool = False
-    standing_ruling: Standing | None = None
-    shows: Shown = "none"
+    standing_ruling: StandingRuling | None = None
+    shows: HealthDisplay = "none"
     mask: str = ""
     hidden: bool = False
     earlier_mask: str = ""
@@ -139,7 +139,7 @@ class Fight(Struct, omit_defaults=True):
     rules_for_all: bool | None = None
     # From earlier fights: by the id of a PC who isn't in this one, and by the digest of an NPC's sheet.
     absent: dict[str, PcPreferences] = {}
-    earlier_rulings: dict[str, Standing] = {}
+    earlier_rulings: dict[str, StandingRuling] = {}
 
     def copy(self) -> "Fight":
         twin = copy(self)
@@ -149,7 +149,7 @@ class Fight(Struct, omit_defaults=True):
         return twin
 
     @property
-    def is_corrected(self) -> bool:
+    def is_second_edition(self) -> bool:
         return self.edition > FIRST_EDITION
 
     def up_to_date(self) -> "Fight":

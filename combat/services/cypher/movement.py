@@ -9,7 +9,7 @@ from . import commands, events
 from .fight import Fight, Npc, Pc
 
 
-def _way(fight: Fight, start: Square, end: Square) -> Path:
+def _detour(fight: Fight, start: Square, end: Square) -> Path:
     """The squares passed on the way round walls, windows and shut doors. Empty for a straight move."""
     ground = fight.ground
     if not (ground.wall_between(start, end) or ground.window_between(start, end)):
@@ -24,12 +24,14 @@ def move(fight: Fight, command: commands.Place) -> list[events.Event]:
     if not (fight.terrain and fight.terrain.value.contains(command.at)):
         raise Refused("That is off the map.")
     who = fight.find(command.who)
-    via = _way(fight, who.at, command.at) if who.at and fight.is_corrected and not command.force else ()
+    via = (
+        _detour(fight, who.at, command.at) if who.at and fight.is_second_edition and not command.force else ()
+    )
     who.at = command.at
     return [] if isinstance(who, Npc) and who.hidden else [events.Moved(who.id, command.at, via)]
 
 
-def doors_at_hand(fight: Fight, who: Pc | Npc) -> list[int]:
+def adjacent_doors(fight: Fight, who: Pc | Npc) -> list[int]:
     return [
         index
         for index, door in enumerate(fight.doors)
@@ -40,7 +42,7 @@ def doors_at_hand(fight: Fight, who: Pc | Npc) -> list[int]:
 def set_door(fight: Fight, command: commands.SetDoor) -> list[events.Event]:
     if not 0 <= command.door < len(fight.doors):
         raise Refused("There is no such door.")
-    if command.who and command.door not in doors_at_hand(fight, pc := fight.pc(command.who)):
+    if command.who and command.door not in adjacent_doors(fight, pc := fight.pc(command.who)):
         raise Refused(f"{pc.name} isn't next to that door.")
     if fight.is_open(command.door) == command.open:
         raise Refused(f"That door is {'open' if command.open else 'shut'} already.")
@@ -54,7 +56,7 @@ def walled_off(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> bool:
 
 def check_lines(fight: Fight, attacker: Pc | Npc, targets: list[Pc | Npc], area: bool = False) -> None:
     """Refuses an attack through a wall. An area spreads from any target that the attacker can reach."""
-    if not fight.is_corrected:
+    if not fight.is_second_edition:
         return
     reached = [each for each in targets if not walled_off(fight, attacker, each)]
     origins = [attacker, *reached] if area else [attacker]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
 
-from .card import Against, Attempt, Card, Check, Ruling
+from .card import Attempt, Card, Check, Ruling, TargetDifficulty
 from .check import check_allowed, succeeds, work_out
 from .fight import Fight
 
@@ -23,7 +23,7 @@ class EffortOdds(Struct, frozen=True):
     allowed: bool
 
 
-def success_chance(attempt: Attempt, against: Against) -> Fraction | None:
+def success_chance(attempt: Attempt, against: TargetDifficulty) -> Fraction | None:
     """Before any reroll."""
     if against.difficulty is None:
         return None

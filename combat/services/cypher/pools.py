@@ -1,26 +1,26 @@
 """Points leaving and entering Pools, and the damage track that follows them (Y18, Y19)."""
 
-from .events import Shift
+from .events import PoolChange
 from .fight import DEAD, HALE, Pc
 from .sheet import STATS, Pools, Stat
 
 
-def shift(pc: Pc, pools: Pools) -> Shift:
+def set_pools(pc: Pc, pools: Pools) -> PoolChange:
     before, track = pc.pools, pc.track
     steps = sum((pools[stat] == 0) - (before[stat] == 0) for stat in STATS)
     pc.pools = pools
     if track != DEAD:
         pc.track = min(DEAD, max(HALE, track + steps))
-    return Shift(before, pools, track, pc.track)
+    return PoolChange(before, pools, track, pc.track)
 
 
-def gained(pc: Pc, pools: Pools, stat: Stat, points: int) -> Pools:
+def with_points_added(pc: Pc, pools: Pools, stat: Stat, points: int) -> Pools:
     return pools.having(stat, min(pc.sheet.pools[stat], pools[stat] + points))
 
 
-def wound(pc: Pc, damage: int, first: Stat) -> Shift:
+def take_damage(pc: Pc, damage: int, first: Stat) -> PoolChange:
     pools = pc.pools
     for stat in (first, *STATS):
         taken = min(damage, pools[stat])
         pools, damage = pools.having(stat, pools[stat] - taken), damage - taken
-    return shift(pc, pools)
+    return set_pools(pc, pools)

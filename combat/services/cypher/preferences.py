@@ -1,15 +1,15 @@
 """What the table has chosen once for all of a campaign's fights."""
 
-from .fight import Fight, Npc, Pc, PcPreferences, Standing
+from .fight import Fight, Npc, Pc, PcPreferences, StandingRuling
 
 _MOST_RULINGS_KEPT = 50
 
 
-def plain_ruling(npc: Npc) -> Standing:
-    return Standing(tells_health=not npc.secret)
+def plain_ruling(npc: Npc) -> StandingRuling:
+    return StandingRuling(tells_health=not npc.secret)
 
 
-def welcome(fight: Fight, who: Pc | Npc) -> None:
+def apply_to(fight: Fight, who: Pc | Npc) -> None:
     """Gives someone who joins the fight what was chosen for them, or for their like, before."""
     if isinstance(who, Pc):
         chosen = fight.absent.get(who.id, PcPreferences())
@@ -17,7 +17,7 @@ def welcome(fight: Fight, who: Pc | Npc) -> None:
         who.skills_given = chosen.skills_given
     elif ruling := fight.earlier_rulings.get(who.shared_sheet.digest):
         tells_health = ruling.tells_health and not who.secret
-        who.standing_ruling = Standing(ruling.difficulty, ruling.hindrances, tells_health)
+        who.standing_ruling = StandingRuling(ruling.difficulty, ruling.hindrances, tells_health)
     elif fight.rules_for_all:
         who.standing_ruling = plain_ruling(who)
 
@@ -48,6 +48,6 @@ def inherit(begun: Fight, last: Fight) -> Fight:
     fight.earlier_rulings = dict(kept[-_MOST_RULINGS_KEPT:])
     fight.absent, fight.rules_for_all = of_pcs(last), rules_for_all(last)
     for each in fight.everyone:
-        welcome(fight, each)
+        apply_to(fight, each)
     fight.absent = {who: each for who, each in fight.absent.items() if who not in fight.pcs}
     return fight

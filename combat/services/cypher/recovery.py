@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
 from combat.services.core.resolution import Source
-from combat.services.core.working import Modifier, Roll, add_up
+from combat.services.core.rolls import Modifier, Roll, add_up
 
 from . import commands, events, pools, rounds
 from .card import Card
 from .effects import Condition
-from .exchange import Told, throw
+from .exchange import Events, roll_die
 from .fight import HALE, RECOVERIES, Fight, Pc
 from .sheet import STATS, Edge
 
@@ -36,7 +36,7 @@ def can_step_up(pc: Pc) -> bool:
     return pc.track != HALE and all(pc.pools[stat] for stat in STATS)
 
 
-def recover(fight: Fight, command: commands.Recover, source: Source) -> Told:
+def recover(fight: Fight, command: commands.Recover, source: Source) -> Events:
     pc = fight.pc(command.who)
     if pc.recoveries >= len(RECOVERIES):
         raise Refused(f"{pc.name} has used all four of today's recovery rolls.")
@@ -47,7 +47,7 @@ def recover(fight: Fight, command: commands.Recover, source: Source) -> Told:
     )
     card = rounds.open_card(fight, card)
     fight.cards[card.id] = card = replace(
-        card, faces=(throw(fight, card, _RECOVERY_DIE, command.face, source),)
+        card, faces=(roll_die(fight, card, _RECOVERY_DIE, command.face, source),)
     )
     pc.recoveries += 1
     rolled = events.RecoveryRolled(
@@ -56,7 +56,7 @@ def recover(fight: Fight, command: commands.Recover, source: Source) -> Told:
     return [rolled, *rounds.expire(pc, "action")]
 
 
-def share(fight: Fight, command: commands.Share) -> Told:
+def share(fight: Fight, command: commands.ShareRecovery) -> Events:
     card = fight.card(command.card, "rolled")
     if card.kind != "recovery":
         raise Refused("That card isn't a recovery roll.")
@@ -68,36 +68,36 @@ def share(fight: Fight, command: commands.Share) -> Told:
         raise Refused("A step up the track takes the whole roll, and needs points in every Pool.")
     after = pc.pools
     for stat in STATS:
-        after = pools.gained(pc, after, stat, command.points[stat])
-    shift = pools.shift(pc, after)
+        after = pools.with_points_added(pc, after, stat, command.points[stat])
+    shift = pools.set_pools(pc, after)
     pc.track -= command.step_up
     del fight.cards[card.id]
     return [events.Recovered(pc.id, replace(shift, track=pc.track))]
 
 
-def help_other(fight: Fight, command: commands.Help) -> Told:
+def help_other(fight: Fight, command: commands.Help) -> Events:
     pc, other = fight.pc(command.who), fight.pc(command.other)
     if pc is other:
         raise Refused(f"{pc.name} can't help themselves.")
     rounds.spend_action(fight, pc)
     assets = 1 + command.trained
-    other.take_on(Condition(f"helped by {pc.name}"[:80], "check", assets=assets))
+    other.add_condition(Condition(f"helped by {pc.name}"[:80], "check", assets=assets))
     return [events.Helped(pc.id, other.id, assets), *rounds.expire(pc, "action")]
 
 
-def intrude(fight: Fight, command: commands.Intrude) -> Told:
+def intrude(fight: Fight, command: commands.Intrude) -> Events:
     card = Card(command.card, "intrusion", fight.pc(command.who).id, "offered")
-    return [events.Opened(rounds.open_card(fight, card))]
+    return [events.CardOpened(rounds.open_card(fight, card))]
 
 
-def propose(fight: Fight, command: commands.Propose) -> Told:
+def propose(fight: Fight, command: commands.ProposeIntrusion) -> Events:
     pc = fight.pc(command.who)
     if not pc.xp:
         raise Refused(f"A player intrusion costs 1 XP, and {pc.name} has none.")
-    return [events.Opened(rounds.open_card(fight, Card(command.card, "proposal", pc.id, "ruling")))]
+    return [events.CardOpened(rounds.open_card(fight, Card(command.card, "proposal", pc.id, "ruling")))]
 
 
-def settle(fight: Fight, command: commands.Settle) -> Told:
+def settle(fight: Fight, command: commands.SettleIntrusion) -> Events:
     card = fight.card(command.card)
     if card.kind not in ("intrusion", "proposal"):
         raise Refused("That card isn't an intrusion.")
@@ -115,4 +115,4 @@ def settle(fight: Fight, command: commands.Settle) -> Told:
     for who, change in xp.items():
         fight.pcs[who].xp += change
     del fight.cards[card.id]
-    return [events.Settled(card, command.taken, xp)]
+    return [events.IntrusionSettled(card, command.taken, xp)]

@@ -46,7 +46,10 @@ def npc_acts(npc: Npc) -> tuple[bool, list[events.Event]]:
     """Whether the action happens, for a stun cancels it."""
     stunned = npc.has(STUNNED)
     npc.acted = True
-    return not stunned, [*([events.Cancelled(npc.id)] if stunned else []), *expire(npc, "action", "check")]
+    return not stunned, [
+        *([events.ActionCancelled(npc.id)] if stunned else []),
+        *expire(npc, "action", "check"),
+    ]
 
 
 def set_scene(fight: Fight, card: str, npcs_act: bool) -> list[events.Event]:

@@ -41,7 +41,7 @@ class Cypher:
 
     sides = staticmethod(bot_fight.sides)
     beyond_bots = staticmethod(bot_fight.beyond_bots)
-    bout = staticmethod(bot_fight.bout)
+    play_bot_fight = staticmethod(bot_fight.play_bot_fight)
     as_seen = staticmethod(visibility.as_seen)
     fall_back = staticmethod(visibility.fall_back)
     inherit = staticmethod(preferences.inherit)
@@ -154,7 +154,7 @@ class Cypher:
         command = commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
         if not arrival.carried:
             return command
-        pc = convert({**next(iter(sheets.values())), **arrival.carried}, schema.PcEntrant)
+        pc = convert({**next(iter(sheets.values())), **arrival.carried}, schema.ScenePc)
         return replace(command, pools=pc.pools_now, xp=pc.xp, track=pc.track_now, recoveries=pc.recoveries)
 
     def describe(self, fight: Fight, command: commands.Command) -> str:
@@ -163,8 +163,8 @@ class Cypher:
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
             deed = "move" if isinstance(command, commands.Place | commands.SetDoor) else "declaration"
             return f"{fight.pcs[command.who].name}'s {deed}"
-        if isinstance(command, commands.Onslaught):
+        if isinstance(command, commands.AllNpcsAttack):
             return "the NPCs' attacks"
-        if isinstance(command, commands.Assail):
+        if isinstance(command, commands.NpcAttack):
             return f"{fight.npcs[command.npc].name}'s attack" if command.npc in fight.npcs else "a hazard"
         return "a ruling"

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from combat.services.core.scene import Name, Notes
+from combat.services.core.scene_file import Name, Notes
 
 MOST_POINTS = 10_000
 
@@ -42,7 +42,7 @@ class Edge(Pools, frozen=True):
     intellect: Points = 0
 
 
-class Mode(Struct, frozen=True, omit_defaults=True):
+class AttackMode(Struct, frozen=True, omit_defaults=True):
     """A way of attacking."""
 
     name: Name
@@ -114,7 +114,7 @@ class PcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="pc", t
     armor: Small = 0
     armor_cost: Small = 0
     recovery_bonus: Signed = 0
-    attacks: Annotated[tuple[Mode, ...], Meta(max_length=50)] = ()
+    attacks: Annotated[tuple[AttackMode, ...], Meta(max_length=50)] = ()
     abilities: Annotated[tuple[Ability, ...], Meta(max_length=100)] = ()
     skills: Annotated[tuple[Training, ...], Meta(max_length=100)] = ()
     cyphers: Annotated[tuple[CypherItem, ...], Meta(max_length=50)] = ()
@@ -124,7 +124,7 @@ class PcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="pc", t
         """`task` is as `task_name` gives it. Anyone is practiced in what their sheet doesn't list."""
         return next((each for each in self.skills if task_name(each.name) == task), _UNLISTED)
 
-    def mode(self, name: str) -> Mode | None:
+    def mode(self, name: str) -> AttackMode | None:
         """With no name, the first on the sheet."""
         return next((mode for mode in self.attacks if name in ("", mode.name)), None)
 

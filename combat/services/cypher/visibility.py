@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from combat.services.core.interfaces import Viewer
 
 from . import commands
-from .defaults import usual_result, usual_roll
+from .default_choices import usual_result, usual_roll
 from .fight import EDITION, Fight
 
 
@@ -21,7 +21,7 @@ def _in_place_of(fight: Fight, key: str, who: str) -> commands.Command:
     if card is None:
         return commands.Pass(who, fight.round)
     if card.step == "offered":
-        return commands.Settle(
+        return commands.SettleIntrusion(
             card.id, True, next((key for key, pc in fight.pcs.items() if pc.standing and key != who), "")
         )
     if card.step == "check":

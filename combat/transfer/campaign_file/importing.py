@@ -20,8 +20,8 @@ from combat.screens.summary import summary_of
 from combat.screens.table import view_of
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import Terrain
-from combat.services.core.scene import check_house_rules, convert
-from combat.services.core.secrecy import MaskName, Shows
+from combat.services.core.scene_file import check_house_rules, convert
+from combat.services.core.secrecy import Disclosure, MaskName
 from combat.services.rulesets import RULESETS, AnyRuleset
 
 from . import records
@@ -37,7 +37,7 @@ class _Part(msgspec.Struct):
     at: tuple[int, int] | None = None
     hidden: bool = False
     mask: MaskName = ""
-    shows: Shows | None = None
+    shows: Disclosure | None = None
     side: str = ""
     absent: bool = False
     starting: dict[str, Any] = {}

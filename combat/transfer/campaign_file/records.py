@@ -11,7 +11,7 @@ from msgspec import Meta, Raw, Struct
 from accounts.group import MOST_SEATS
 from combat.models.campaign import LONGEST_NOTES
 from combat.models.perspective import Withheld
-from combat.services.core.scene import Name, Title
+from combat.services.core.scene_file import Name, Title
 
 FORMAT = 2
 # Format 1 differs in its fights, which `combat.models.upgrading` brings up to date.

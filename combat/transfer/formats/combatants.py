@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from combat.services.core.errors import Malformed
 from combat.services.core.names import name_key
-from combat.services.core.scene import FORMAT, MOST_COMBATANTS
+from combat.services.core.scene_file import FORMAT, MOST_COMBATANTS
 from combat.services.rulesets import RULESETS
 
 from .importer import DIALECTS

@@ -6,8 +6,8 @@ from typing import Any
 
 from combat.pictures import LARGEST_FILE
 from combat.rulesets.cypher.importers import foundry
+from combat.services.core.decoding import ENCODINGS, UNREADABLE, decode, line_of, reading_json
 from combat.services.core.errors import Malformed
-from combat.services.core.text import ENCODINGS, UNREADABLE, decode, line_of, reading_json
 
 from . import scene_file, uvtt_map
 from .combatants import written_out

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import clean_text
+from combat.services.core.scene_file import clean_text
 
 from .rosters.cell_text import SIGNS, whole_number
 

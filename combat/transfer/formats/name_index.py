@@ -5,7 +5,7 @@ from itertools import count
 from typing import Generic, TypeVar
 
 from combat.services.core.names import name_key
-from combat.services.core.scene import LONGEST_NAME
+from combat.services.core.scene_file import LONGEST_NAME
 
 from .parsed_file import Fields
 

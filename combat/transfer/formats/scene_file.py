@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import read_document
+from combat.services.core.scene_file import read_document
 from combat.services.rulesets import read_scene
 
 from .combatants import in_full, unify_sides

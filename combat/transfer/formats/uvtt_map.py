@@ -9,7 +9,7 @@ from itertools import pairwise
 from combat.pictures import MAP_SIDE, EncodedPicture, reencode
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import LARGEST_SIDE, MOST_DOORS, MOST_WALLS, Terrain
-from combat.services.core.scene import convert
+from combat.services.core.scene_file import convert
 
 from .combatants import in_full
 from .json_field import Node

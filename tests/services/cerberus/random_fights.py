@@ -12,12 +12,12 @@ from combat.services.cerberus import called_rolls, commands
 from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
-from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
 from combat.services.core.dice import parse_dice
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, Viewer
 from combat.services.core.resolution import Source
-from combat.services.core.secrecy import Shown
+from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.storage import dump
 from combat.services.rulesets import RULESETS
 
@@ -139,7 +139,7 @@ def _adjustment(fight, generator):
             ),
             commands.SetCasting(who.id, key, spell, roll(0, 1), 0),
             commands.SetCasting(who.id, casting.key if casting else "", spell, 0, pick([None, 1])),
-            commands.SetSecret(who.id, True, pick(get_args(Shown))),
+            commands.SetSecret(who.id, True, pick(get_args(HealthDisplay))),
             commands.Mask(who.id, pick(["", "A shadow"])),
             commands.Hide(who.id, not who.hidden),
             commands.AllowRealDice(who.id, True),
@@ -155,8 +155,9 @@ def _adjustment(fight, generator):
             *(commands.SetDoor(0, not fight.is_open(0)) for _ in fight.terrain.value.doors),
             *[commands.CallRoll(key, throwers, "Notice", asks=True)] * (5 if throwers else 0),
             *(commands.Provoke(who.id, each.id) for each in fight.standing[:3]),
-            commands.SetOrders(
-                some, pick([Orders(), FIGHT_ON, Orders("take", "parry", "pass", "let go", coin)])
+            commands.SetStandingOrders(
+                some,
+                pick([StandingOrders(), FIGHT_ON, StandingOrders("take", "parry", "pass", "let go", coin)]),
             ),
             commands.SetOrder(some[::-1]),
             commands.AddWall(key, (square, (roll(0, 5), roll(0, 4)))),
@@ -185,7 +186,7 @@ def _awaited_command(fight, generator):
     awaited = generator.choice(CERBERUS.awaited(fight))
     actor = Viewer(plays=frozenset([awaited.who])) if awaited.who else GM
     if awaited.key in called_rolls.prompts(fight):
-        return commands.ThrowCalled(awaited.who, awaited.key, generator.choice(["roll", "7"])), actor
+        return commands.AnswerCalledRoll(awaited.who, awaited.key, generator.choice(["roll", "7"])), actor
     if fight.open:
         assert not fight.open.stuck
         prompt = fight.open.prompt

@@ -7,7 +7,7 @@ import msgspec
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import Declaration
 from combat.services.core.interfaces import GM, Viewer
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
 
 from .scenes import document, read
@@ -73,5 +73,5 @@ class Table:
         return [event for event in self.events if isinstance(event, kind)]
 
     def text(self, viewer=GM):
-        lines = self.ruleset.chronicle(self.events, knowledge_of(self.ruleset.secrets(self.fight), viewer))
+        lines = self.ruleset.chronicle(self.events, build_knowledge(self.ruleset.secrets(self.fight), viewer))
         return "\n".join(part for line in lines for part in (line.text, *line.working))

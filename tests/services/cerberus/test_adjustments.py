@@ -79,7 +79,7 @@ def test_a_condition_lasts_its_ticks_and_harms_through_dr(table):
     finish(table)
     while table.fight.tick < 5:
         table.resolve()
-    hurts = len(table.told(events.Suffered))
+    hurts = len(table.told(events.DirectDamage))
     assert (table["Bob"].hp, table["Bob"].conditions) == (100 - 3 * hurts, ())
     assert hurts == 2
 
@@ -92,7 +92,7 @@ def test_a_condition_lasts_its_ticks_and_harms_through_dr(table):
         (commands.AddWall("k", ((1, 1), (1, 1))), "two different corners"),
         (commands.Deal("k", ("Bob",), "1d6 x"), "isn't dice"),
         (commands.Deal("k", (), "1"), "at least one"),
-        (commands.SetOrders((), FIGHT_ON), "at least one"),
+        (commands.SetStandingOrders((), FIGHT_ON), "at least one"),
         (commands.SetCasting("Ann", "k", "Bolt", 1, 0), "Ann can't be casting Bolt"),
         (commands.RemoveCondition("Ann", "Burning"), "ended already"),
         (commands.Hide("Ann", True), "Only an NPC|thick of this tick"),

@@ -10,7 +10,7 @@ import pytest
 
 from combat.services.cerberus import events
 from combat.services.cerberus.bots import bot_fight
-from combat.services.cerberus.standing_orders import Orders
+from combat.services.cerberus.standing_orders import StandingOrders
 from combat.services.core.bot_fight import MOST_ROUNDS
 from combat.services.core.storage import dump
 from tests.support.servers import ROOT
@@ -21,7 +21,7 @@ from .scenes import SPELLS, archer, document, dummy, fighter, mage
 
 
 def fought(roster, **ground):
-    return CERBERUS.bout(begun(document(roster, **ground)), Random(0))
+    return CERBERUS.play_bot_fight(begun(document(roster, **ground)), Random(0))
 
 
 def test_sensible_bots_beat_random_play_in_nine_mirror_matches_of_ten():
@@ -34,11 +34,11 @@ def test_any_fight_is_played_legally_to_an_end_and_leaves_its_start_alone(seed):
     fight = opening(generator)
     for each in fight.present:
         each.hidden, each.real_dice = generator.random() < 0.2, generator.random() < 0.5
-        each.orders = Orders(ask_first=True)
+        each.orders = StandingOrders(ask_first=True)
     before = dump(fight)
-    result = CERBERUS.bout(fight, Random(seed))
+    result = CERBERUS.play_bot_fight(fight, Random(seed))
     assert dump(fight) == before
-    assert result == CERBERUS.bout(fight, Random(seed))
+    assert result == CERBERUS.play_bot_fight(fight, Random(seed))
     assert 1 <= result.rounds <= MOST_ROUNDS
     losers = {each.id for each in fight.present if each.side != result.winner}
     assert not result.winner or losers <= result.fallen
@@ -48,7 +48,8 @@ def test_a_seed_gives_the_same_fights_whatever_the_hash_order():
     script = (
         "from random import Random; from tests.services.cerberus.mirrors import CERBERUS, matches\n"
         "for fight in list(matches().values())[::2]:\n"
-        "    b = CERBERUS.bout(fight, Random(1)); print(b.winner, b.rounds, sorted(b.fallen), b.spent)"
+        "    b = CERBERUS.play_bot_fight(fight, Random(1))\n"
+        "    print(b.winner, b.rounds, sorted(b.fallen), b.spent)"
     )
     first, second = (
         subprocess.check_output(

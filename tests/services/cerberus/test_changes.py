@@ -57,7 +57,7 @@ def journal(fresh):
 def test_each_kind_of_change(journal, label, value, nth, after, new_dice):
     assert bob(journal) == (95, 1, [5])
     run = journal.change(label, value, nth)
-    assert (bob(journal), run.source.fresh_dice, run.returned) == (after, new_dice, [])
+    assert (bob(journal), run.source.fresh_dice, run.refused) == (after, new_dice, [])
     assert journal.fight.tick == 2
 
 
@@ -82,7 +82,7 @@ def test_later_ticks_are_played_again_with_their_dice(journal):
 def test_a_later_command_that_is_now_refused_is_returned(journal):
     resolve(journal, does("Ann", attack("Bob")), answers=["take"])
     run = journal.change("the damage to Bob", 100)
-    assert [why for _, why in run.returned] == ["Bob is down."]
+    assert [why for _, why in run.refused] == ["Bob is down."]
     assert (bob(journal), journal.fight.tick) == ((0, 1, []), 2)
 
 
@@ -97,7 +97,7 @@ def test_an_edit_at_a_question_still_comes_before_its_changed_answer(fresh):
 
 
 def test_a_standing_orders_answer_can_be_changed(fresh):
-    fresh.give(commands.SetOrders(("Bob",), FIGHT_ON))
+    fresh.give(commands.SetStandingOrders(("Bob",), FIGHT_ON))
     resolve(fresh, does("Ann", attack("Bob"))).change("Bob's answer", "take")
     fresh.change("Ann's d8 for damage", 1)
     assert bob(fresh) == (97, 2, [])

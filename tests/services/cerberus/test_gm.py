@@ -87,7 +87,11 @@ def test_pinned_total_cover_stops_attacks_areas_and_opportunities():
     with pytest.raises(Refused, match="total cover"):
         table.declare(SWING)
     table.resolve(does("Amy", quick("Blast", at=[2, 0])), does("Bob", before="2,0"))
-    assert (table.fight.tick, table["Bob"].hp, table.told(events.Blast)[0].sheltered) == (2, 100, ("Bob",))
+    assert (table.fight.tick, table["Bob"].hp, table.told(events.AreaReleased)[0].sheltered) == (
+        2,
+        100,
+        ("Bob",),
+    )
 
 
 def test_a_wall_stays_until_the_gm_removes_it():
@@ -183,7 +187,9 @@ def test_felling_someone_between_ticks_ends_their_spells_and_declaration():
 @pytest.mark.parametrize(("rerun", "hp"), [(True, 86), (False, 94)])
 def test_a_tick_that_no_longer_replays_alike_waits_for_the_gm(monkeypatch, rerun, hp):
     table, hurt = at_a_defence(), attack_rules.hurt
-    monkeypatch.setattr(attack_rules, "hurt", lambda *arguments: hurt(*arguments[:-1], arguments[-1] + 1))
+    monkeypatch.setattr(
+        attack_rules, "take_damage", lambda *arguments: hurt(*arguments[:-1], arguments[-1] + 1)
+    )
     before = table.fight
     assert table.answer("take").events == []
     assert table.fight == replace(before, open=replace(before.open, stuck=True))

@@ -3,7 +3,7 @@
 import pytest
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.view import figures
+from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM
 
@@ -21,7 +21,7 @@ def table():
 
 
 def seen(table):
-    return repr([figures(table.fight, ANN), table.text(ANN)])
+    return repr([combatant_views(table.fight, ANN), table.text(ANN)])
 
 
 def test_the_hidden_are_neither_awaited_nor_targets_and_move_unseen(table):
@@ -61,5 +61,5 @@ def test_a_mask_covers_old_lines_too_but_not_the_gms(table):
     table.give(commands.SetHP("Cy", 50))
     table.give(commands.Mask("Cy", "A shadow"))
     assert table.text(ANN) == "The GM sets A shadow's HP from 100 to 50."
-    assert [each.name for each in figures(table.fight, ANN)] == ["Ann", "A shadow"]
-    assert [each.name for each in figures(table.fight, GM)] == ["Ann", "Bob", "Cy"]
+    assert [each.name for each in combatant_views(table.fight, ANN)] == ["Ann", "A shadow"]
+    assert [each.name for each in combatant_views(table.fight, GM)] == ["Ann", "Bob", "Cy"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from combat.services.core.script import ScriptError
+from combat.services.core.scene_script import ScriptError
 
 from .scenes import (
     BOW,

@@ -4,7 +4,7 @@ import pytest
 
 from combat.services.cerberus import commands, events
 from combat.services.cerberus.declaration import HOLD
-from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
 from combat.services.core.errors import Forbidden, Refused
 
 from .scenes import archer, attack, does, dummy, fighter, guard
@@ -29,18 +29,20 @@ def defences(table):
 )
 def test_a_standing_order_answers_the_open_question_and_the_next(order, choices):
     table = Table(DUELLISTS).resolve(SWINGS)
-    table.give(commands.SetOrders(("Bob",), Orders(melee=order, ranged="take")), player("Bob"))
+    table.give(
+        commands.SetStandingOrders(("Bob",), StandingOrders(melee=order, ranged="take")), player("Bob")
+    )
     assert (table.prompt, defences(table)) == (None, choices)
 
 
 def test_orders_are_for_ones_own_characters():
     with pytest.raises(Forbidden):
-        Table(DUELLISTS).give(commands.SetOrders(("Ann", "Bob"), FIGHT_ON), player("Ann"))
+        Table(DUELLISTS).give(commands.SetStandingOrders(("Ann", "Bob"), FIGHT_ON), player("Ann"))
 
 
 def test_orders_strike_in_passing_and_press_on():
     table = Table([guard("Ann", 0, 0), dummy("Bob", 1, 0, hp=5), dummy("Cy", 0, 1), archer("Al", 5, 5)])
-    table.give(commands.SetOrders(("Ann", "Al"), FIGHT_ON))
+    table.give(commands.SetStandingOrders(("Ann", "Al"), FIGHT_ON))
     table.resolve(does("Bob", before="2,0"), does("Al", attack("Bob")))
     assert [(blow.attacker, blow.target) for blow in table.told(events.Blow)] == [
         ("Ann", "Bob"),
@@ -49,11 +51,11 @@ def test_orders_strike_in_passing_and_press_on():
 
 
 @pytest.mark.parametrize(
-    ("orders", "choice"), [(Orders(), "take"), (Orders("parry", ask_first=True), "parry")]
+    ("orders", "choice"), [(StandingOrders(), "take"), (StandingOrders("parry", ask_first=True), "parry")]
 )
 def test_a_timer_answers_by_the_order_or_spends_nothing(orders, choice):
     table = Table(DUELLISTS)
-    table.give(commands.SetOrders(("Bob",), orders))
+    table.give(commands.SetStandingOrders(("Bob",), orders))
     run_out(table.resolve(SWINGS), "Bob")
     assert defences(table) == [choice]
 

@@ -11,7 +11,7 @@ from icepool import d
 from combat.services.cerberus import events, odds
 from combat.services.cerberus.fight import Casting
 from combat.services.cerberus.plan import Plan
-from combat.services.cerberus.standing_orders import Orders
+from combat.services.cerberus.standing_orders import StandingOrders
 from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Source
 
@@ -98,7 +98,7 @@ BOARDS = {
 def test_the_engine_does_what_the_odds_say(name):
     ann, bob, actions = BOARDS[name]
     table, board = table_of(ann, bob, cover="light", strained=2), does("Ann", *actions)
-    table["Bob"].orders = Orders("dodge, parry", "dodge, parry")
+    table["Bob"].orders = StandingOrders("dodge, parry", "dodge, parry")
     found, start, seen = forecast(table, board), table.fight, Counter()
     table.dice = Source(Random(7))
     first = found.risks[min(found.risks)]

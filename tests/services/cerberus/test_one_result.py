@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from combat.services.cerberus import commands, events
 from combat.services.cerberus.bots.random_bot import random_declaration
-from combat.services.cerberus.standing_orders import Defence, Orders
+from combat.services.cerberus.standing_orders import Defence, StandingOrders
 from combat.services.cerberus.tick import play_tick
-from combat.services.cerberus.tick_run import Play
+from combat.services.cerberus.tick_run import TickRun
 from combat.services.core.dice import parse_dice
 from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Record, Reply, Resolution, Source
@@ -38,7 +38,9 @@ class BySize(Source):
 def random_orders(generator):
     defences = [each for each in get_args(Defence) if each != "ask"]
     pick = generator.choice
-    return Orders(pick(defences), pick(defences), pick(["strike", "pass"]), pick(["press on", "let go"]))
+    return StandingOrders(
+        pick(defences), pick(defences), pick(["strike", "pass"]), pick(["press on", "let go"])
+    )
 
 
 def numbers(fight, told):
@@ -101,7 +103,7 @@ class Tick:
         """As in a test fight: in one run, with a source that answers."""
         source = BySize(self.dice.seed)
         source.reply = lambda prompt: Reply(self.choice(prompt))
-        play = Play(self.declared.copy(), Resolution(self.declared.tick, Record(), source))
+        play = TickRun(self.declared.copy(), Resolution(self.declared.tick, Record(), source))
         play_tick(play)
         return play.fight, play.events
 

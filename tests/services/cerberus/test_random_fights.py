@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from combat.services.cerberus import commands, events
 from combat.services.core.interfaces import GM, SPECTATOR
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
 from combat.services.core.storage import dump, load
 
@@ -87,7 +87,7 @@ def test_events_survive_json_and_are_told_alike(any_turns):
     loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CERBERUS.event_type])
     assert loaded == told
     for viewer in (GM, SPECTATOR):
-        known = knowledge_of(CERBERUS.secrets(any_turns[-1].before), viewer)
+        known = build_knowledge(CERBERUS.secrets(any_turns[-1].before), viewer)
         lines = CERBERUS.chronicle(loaded, known)
         assert lines == CERBERUS.chronicle(told, known)
         for text in (part for line in lines for part in (line.text, *line.working)):

@@ -8,9 +8,9 @@ from msgspec.structs import astuple, replace
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.bots.tactical_bot import TacticalBot
+from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.sheet import Reserves, Sheet, Weapon
-from combat.services.cerberus.view import figures
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.resolution import Source
@@ -99,7 +99,7 @@ def _shown(journal, viewer):
     seen = CERBERUS.as_seen(fight, viewer)
     prompt = seen.open and seen.open.prompt
     return [
-        figures(fight, viewer),
+        combatant_views(fight, viewer),
         journal.lines(viewer),
         CERBERUS.roster(seen),
         [each.about for each in CERBERUS.awaited(seen)],
@@ -120,11 +120,14 @@ def test_planted_secrets_never_reach_a_player(journals):
         for secret in LASTING_SECRETS + HIDDEN_SECRETS * unseen:
             assert secret not in shown
         assert not any(line.changes for line in journal.lines(PLAYER))
-        assert {each.hp for each in figures(fight, PLAYER) if each.id == "masked"} <= {
+        assert {each.hp for each in combatant_views(fight, PLAYER) if each.id == "masked"} <= {
             Meter(0, 1, "none"),
             Meter(1, 1, "none"),
         }
         if unseen:
             elsewhere = fight.copy()
             elsewhere.combatants["lurker"].at = (0, 0)
-            assert (figures(elsewhere, PLAYER), _drafting(elsewhere)) == (figures(fight, PLAYER), drafting)
+            assert (combatant_views(elsewhere, PLAYER), _drafting(elsewhere)) == (
+                combatant_views(fight, PLAYER),
+                drafting,
+            )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from combat.services.cerberus import commands, events, view
+from combat.services.cerberus import combatant_view, commands, events
 from combat.services.core.errors import Forbidden, Refused
 from combat.services.core.interfaces import GM, SPECTATOR
 
@@ -19,7 +19,9 @@ def awaited(table):
 
 
 def seen(table, viewer, looking=False):
-    return [each.name for each in view.figures(table.fight, viewer, looking) if each.declaration]
+    return [
+        each.name for each in combatant_view.combatant_views(table.fight, viewer, looking) if each.declaration
+    ]
 
 
 def test_the_last_declaration_resolves_the_tick():

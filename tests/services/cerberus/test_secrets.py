@@ -5,14 +5,14 @@ from random import Random
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands, events
+from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.sheet import Reserves
-from combat.services.cerberus.view import figures
 from combat.services.core.interfaces import GM, SPECTATOR
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
+from combat.services.core.rolls import Die, Modifier, add_up
 from combat.services.core.storage import Shared
-from combat.services.core.working import Die, Modifier, add_up
 
 from .random_fights import CERBERUS
 from .table import player
@@ -22,7 +22,7 @@ OTHER_ROLL = add_up([Die("", 97, 96)], [Modifier("other", 95)])
 
 
 def told_to(viewer, told, fight):
-    return CERBERUS.chronicle(told, knowledge_of(CERBERUS.secrets(fight), viewer))
+    return CERBERUS.chronicle(told, build_knowledge(CERBERUS.secrets(fight), viewer))
 
 
 def test_a_sealed_declaration_shows_only_that_it_was_made(turns):
@@ -34,7 +34,7 @@ def test_a_sealed_declaration_shows_only_that_it_was_made(turns):
             continue
         twin = CERBERUS.decide(before, replace(command, declaration=HOLD), actor, Source(Random(0)))
         for viewer in (each for each in OUTSIDERS if not each.may_act_for(command.who)):
-            assert figures(twin.state, viewer) == figures(after, viewer)
+            assert combatant_views(twin.state, viewer) == combatant_views(after, viewer)
             assert told_to(viewer, twin.events, twin.state) == told_to(viewer, outcome.events, after)
 
 
@@ -74,8 +74,8 @@ def test_figures_do_not_depend_on_a_secret_npcs_numbers(turns):
         secret = {who.id: _with_other_numbers(who) for who in fight.combatants.values() if who.secret}
         twin.combatants.update(secret)
         for viewer in OUTSIDERS:
-            assert figures(twin, viewer) == figures(fight, viewer)
-        assert (figures(twin, GM) != figures(fight, GM)) == bool(secret)
+            assert combatant_views(twin, viewer) == combatant_views(fight, viewer)
+        assert (combatant_views(twin, GM) != combatant_views(fight, GM)) == bool(secret)
 
 
 def _strain(strain):
@@ -114,7 +114,7 @@ def _scrambled(event, secret):
                 damage=roll_of(attacker, event.damage),
                 harm=_harm(event.harm, attacker, secret),
             )
-        case events.Blast():
+        case events.AreaReleased():
             harms = tuple(_harm(harm, event.who, secret) for harm in event.harms)
             return replace(event, damage=roll_of(event.who, event.damage), harms=harms)
         case events.Healed() if event.target in secret:
@@ -125,7 +125,7 @@ def _scrambled(event, secret):
             return replace(event, level=84, limit=85)
         case events.SpellHeld() if event.who in secret:
             return replace(event, strain=_strain(event.strain))
-        case events.Foiled() if event.who in secret:
+        case events.TargetLost() if event.who in secret:
             return replace(event, obstruction=replace(event.obstruction, limit=83))
         case events.Edited(edit=commands.SetHP() as edit) if edit.who in secret:
             return replace(event, edit=replace(edit, hp=81), before=82)

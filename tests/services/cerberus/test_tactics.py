@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.bots.answers import answer
+from combat.services.cerberus.bots.answers import choose_answer
 from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD
-from combat.services.cerberus.legality import accepted
+from combat.services.cerberus.legality import validate_declaration
 
 from .random_fights import HOLDING, TRAITS
 from .scenes import BOW, SPELLS, SWORD, archer, attack, cast, does, dummy, fighter, guard, mage
@@ -25,7 +25,7 @@ def caster(name, x, y, *spells, **sheet):
 def drafts(table, *names):
     tactician = TacticalBot(table.fight)
     made = {who.id: tactician.draft(who) for who in drafting_order(table[name] for name in names)}
-    return [accepted(table.fight, table[name], made[name], force=False) for name in names]
+    return [validate_declaration(table.fight, table[name], made[name], force=False) for name in names]
 
 
 def draft(table, name="Bob"):
@@ -161,7 +161,7 @@ def test_it_knows_nothing_sealed_and_nobody_hidden():
 def defence(*others, **bob):
     table = Table([fighter("Ann", 0, 0), dummy("Bob", 1, 0, **bob), *others])
     table.resolve(does("Ann", attack("Bob")))
-    return answer(table.fight, table.prompt)
+    return choose_answer(table.fight, table.prompt)
 
 
 def test_it_keeps_its_last_dodge_for_a_heavy_blow_unless_this_one_would_fell_it():
@@ -181,7 +181,7 @@ def test_it_parries_only_with_an_attack_that_it_can_spare():
 def test_it_turns_a_lost_attack_on_the_wounded():
     foes = [dummy("Ann", 0, 0, current_hp=1), dummy("Al", 0, 1), dummy("Abe", 0, 2, current_hp=50)]
     table = Table([*foes, archer("Bob", 5, 0)]).resolve(does("Bob", attack("Ann"), attack("Ann")))
-    assert answer(table.fight, table.prompt) == "target Abe"
+    assert choose_answer(table.fight, table.prompt) == "target Abe"
 
 
 def test_the_very_fast_charge_from_afar():

@@ -6,14 +6,14 @@ from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
-from combat.services.core.secrecy import Shown
+from combat.services.core.secrecy import HealthDisplay
 from combat.services.cypher import commands
 from combat.services.cypher.adjustments import limit_of
 from combat.services.cypher.card import Card, Check, Choices, Ruling
 from combat.services.cypher.effects import CONDITIONS, Condition, usual_chips
-from combat.services.cypher.fight import Fate, Fight, Npc, Pc, Standing
+from combat.services.cypher.fight import Fate, Fight, Npc, Pc, StandingRuling
 from combat.services.cypher.house_rules import HOUSE_RULES, HouseRules
-from combat.services.cypher.results import earned, hits_of
+from combat.services.cypher.roll_results import hits_of, special_roll
 from combat.services.cypher.sheet import SKILL_STEPS, STATS, Edge, NpcSheet
 
 T = TypeVar("T")
@@ -73,7 +73,7 @@ class _Bot:
         )
 
     def choices(self, card: Card) -> Choices:
-        allowed = earned(self.fight, card)
+        allowed = special_roll(self.fight, card)
         hits = hits_of(self.fight, card, Choices()) if card.kind == "attack" else []
         return Choices(
             self.pick(("", *allowed.effects)),
@@ -86,11 +86,13 @@ class _Bot:
         if self.chance(0.08):
             return commands.Withdraw(card.id)
         if card.kind in ("intrusion", "proposal"):
-            return commands.Settle(card.id, self.chance(0.6), self.pc())
+            return commands.SettleIntrusion(card.id, self.chance(0.6), self.pc())
         if card.kind == "recovery":
             points = Edge(*(self.between(0, 2) for _ in STATS))
             return (
-                commands.Share(card.id, step_up=True) if self.chance(0.2) else commands.Share(card.id, points)
+                commands.ShareRecovery(card.id, step_up=True)
+                if self.chance(0.2)
+                else commands.ShareRecovery(card.id, points)
             )
         if card.step == "rolled" and self.chance(0.05):
             return commands.OfferReroll(card.id, self.pc(), len(card.faces))
@@ -116,8 +118,8 @@ class _Bot:
             commands.Pass(who, self.fight.round),
             commands.Help(who, self.pc(), self.chance(0.5)),
             commands.Recover(card, who, self.face(who, 6)),
-            commands.Propose(card, who),
-            commands.SetOrders(
+            commands.ProposeIntrusion(card, who),
+            commands.SetStandingOrders(
                 who, Check(assets=self.between(0, 1), effort=self.between(0, 2)), self.chance(0.5)
             ),
             commands.Place(who, (self.between(0, 5), self.between(0, 5))),
@@ -133,17 +135,17 @@ class _Bot:
             return commands.CloseCards()
         if self.chance(0.4):
             npc = self.npc()
-            return commands.Assail(card, npc, targets, self.ruling("defence", (npc,)))
+            return commands.NpcAttack(card, npc, targets, self.ruling("defence", (npc,)))
         options: list[commands.Command] = [
-            commands.Assail(card, "", targets, self.ruling("defence"), "a rockfall"),
-            commands.Onslaught(
+            commands.NpcAttack(card, "", targets, self.ruling("defence"), "a rockfall"),
+            commands.AllNpcsAttack(
                 fight.round,
                 tuple(
-                    commands.Assail(f"{card}{nth}", npc, (self.pc(),), self.ruling("defence", (npc,)))
+                    commands.NpcAttack(f"{card}{nth}", npc, (self.pc(),), self.ruling("defence", (npc,)))
                     for nth, npc in enumerate(self.several(fight.npcs))
                 ),
             ),
-            commands.CallFor(card, targets, "Notice", self.ruling("check")),
+            commands.CallForCheck(card, targets, "Notice", self.ruling("check")),
             commands.Intrude(card, self.pc()),
             commands.WithArrivals((), commands.Intrude(card, self.pc())),
             commands.SetScene(card, self.chance(0.5)),
@@ -170,14 +172,14 @@ class _Bot:
             commands.SetFate(self.pick(list(self.fight.npcs) or [""]), self.pick(get_args(Fate))),
             commands.AddCondition(who.id, self.pick((dazed, *CONDITIONS.values()))),
             commands.RemoveCondition(who.id, self.pick(who.conditions or (dazed,)).name),
-            commands.SetSecret(self.npc(), self.chance(0.5), self.pick(get_args(Shown))),
+            commands.SetSecret(self.npc(), self.chance(0.5), self.pick(get_args(HealthDisplay))),
             commands.Mask(self.npc(), self.pick(("", "A shadow"))),
             commands.Hide(self.npc(), self.chance(0.3)),
             commands.Remove(self.npc() if self.chance(0.8) else self.pc())
             if crowded
             else self.reinforcement(),
-            commands.SetStanding(self.several(self.fight.npcs), self.pick((None, Standing()))),
-            commands.SetAllStanding(self.chance(0.5)),
+            commands.SetStandingRuling(self.several(self.fight.npcs), self.pick((None, StandingRuling()))),
+            commands.SetAllStandingRulings(self.chance(0.5)),
             commands.AllowRealDice(self.pc(), self.chance(0.8)),
             commands.Rest(self.pc()),
             *(

@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, Viewer
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices, Ruling
@@ -66,7 +66,7 @@ class Table:
 
     def assail(self, *targets, by="Orc", ruling=SPEED):
         """Each target's card is `d-` and their name."""
-        return self.give(commands.Assail("d", by, targets or ("Ann",), ruling))
+        return self.give(commands.NpcAttack("d", by, targets or ("Ann",), ruling))
 
     def roll(self, card, *faces, **check):
         return self.give(commands.Roll(card, Check(**check)), *faces)
@@ -99,5 +99,5 @@ class Table:
         return [(each.who, each.task) for each in self.ruleset.awaited(self.fight)]
 
     def text(self, viewer=GM):
-        lines = self.ruleset.chronicle(self.events, knowledge_of(self.ruleset.secrets(self.fight), viewer))
+        lines = self.ruleset.chronicle(self.events, build_knowledge(self.ruleset.secrets(self.fight), viewer))
         return "\n".join(part for line in lines for part in (line.text, *line.working))

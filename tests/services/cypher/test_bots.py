@@ -4,7 +4,7 @@ import pytest
 
 from combat.services.cypher import commands
 from combat.services.cypher.bots.bot_fight import Bots
-from combat.services.cypher.bots.npc_bot import onslaught
+from combat.services.cypher.bots.npc_bot import plan_attacks
 from combat.services.cypher.card import Check
 from combat.services.cypher.house_rules import BY_THE_BOOK
 
@@ -35,7 +35,7 @@ class Played(Table):
         return declared, self.choice.check
 
     def victims(self):
-        return [attack.targets[0] for attack in onslaught(self.fight, "o", 1).attacks]
+        return [attack.targets[0] for attack in plan_attacks(self.fight, "o", 1).attacks]
 
 
 def test_they_focus_the_wounded():
@@ -152,16 +152,20 @@ def test_npcs_go_for_the_nearest_on_a_map():
 
 
 def test_defences_by_a_standing_order_keep_their_own_dice_through_a_change():
-    table = Played(bo=left(9, 20, 20)).give(commands.SetOrders("Bo", Check(), alone=True))
+    table = Played(bo=left(9, 20, 20)).give(commands.SetStandingOrders("Bo", Check(), alone=True))
     table.dice.faces = [2, 15]
     journal = Journal(table.ruleset, table.fight, table.dice)
-    journal.give(onslaught(table.fight, "o", 1))
+    journal.give(plan_attacks(table.fight, "o", 1))
     assert journal.fight.pcs["Bo"].pools.might == 6
     run = journal.change("Bo's d20", 12)
     assert (journal.fight.pcs["Bo"].pools.might, run.source.fresh_dice) == (9, 0)
 
 
 def test_an_npc_keeps_its_action_if_its_target_dies_first():
-    table = Played(ann=left(0, 0, 1)).set("Bo", track=3).give(commands.SetOrders("Ann", Check(), alone=True))
-    table.give(onslaught(table.fight, "o", 1), 2)
+    table = (
+        Played(ann=left(0, 0, 1))
+        .set("Bo", track=3)
+        .give(commands.SetStandingOrders("Ann", Check(), alone=True))
+    )
+    table.give(plan_attacks(table.fight, "o", 1), 2)
     assert (table["Ann"].standing, table["Imp"].acted) == (False, False)

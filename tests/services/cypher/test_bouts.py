@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from combat.services.core.bot_fight import MOST_ROUNDS, Bout
+from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
 from combat.services.core.storage import dump
 from combat.services.cypher.bots.bot_fight import FOES, PARTY
 from tests.support.servers import ROOT
@@ -22,7 +22,7 @@ PLATED, SWORD = {"armor": 100}, {"attacks": [{"name": "Sword", "weight": "medium
 
 
 def bout(**options):
-    return CYPHER.bout(Table(**options).fight, Random(1))
+    return CYPHER.play_bot_fight(Table(**options).fight, Random(1))
 
 
 def test_bots_beat_random_play():
@@ -33,7 +33,7 @@ def test_a_bout_tells_who_won_when_and_at_what_cost():
     bolt = {"attacks": [{"name": "Bolt", "damage": 4, "cost": 3}], "effort": 0}
     spent = {"Might": 0, "Speed": 0, "Intellect": 3, "XP": 0, "Recovery rolls": 0}
     result = bout(ann=bolt, bo=bolt, orc=FRAIL, imp=FRAIL)
-    assert result == Bout(PARTY, 1, frozenset({"Orc", "Imp"}), {"Ann": spent, "Bo": spent})
+    assert result == BotFightResult(PARTY, 1, frozenset({"Orc", "Imp"}), {"Ann": spent, "Bo": spent})
 
 
 def test_a_party_can_lose():
@@ -63,7 +63,7 @@ def test_a_stalemate_is_a_draw(stalemate):
 def test_hidden_npcs_and_real_dice_hold_nothing_up():
     table = Table(orc={**FRAIL, "hidden": True}, imp={"health": 5, "hidden": True})
     table["Ann"].real_dice = True
-    assert CYPHER.bout(table.fight, Random(1)).winner == PARTY
+    assert CYPHER.play_bot_fight(table.fight, Random(1)).winner == PARTY
 
 
 @pytest.mark.parametrize("at_random", [(), (PARTY,), (FOES,), (PARTY, FOES)])
@@ -71,14 +71,14 @@ def test_any_roster_under_any_house_rules_is_played_out_and_left_as_it_was(at_ra
     for seed in range(25):
         fight = opening(Random(seed))
         stored = dump(fight)
-        result = CYPHER.bout(fight, Random(seed), at_random)
+        result = CYPHER.play_bot_fight(fight, Random(seed), at_random)
         losers = {who for who, side in CYPHER.sides(fight).items() if side != result.winner}
         assert losers <= result.fallen if result.winner else result.rounds == MOST_ROUNDS
         assert dump(fight) == stored
 
 
 def account():
-    bouts = [CYPHER.bout(ford(), Random(seed), (PARTY,) * (seed % 2)) for seed in range(10)]
+    bouts = [CYPHER.play_bot_fight(ford(), Random(seed), (PARTY,) * (seed % 2)) for seed in range(10)]
     return str([(each.winner, each.rounds, sorted(each.fallen), each.spent) for each in bouts])
 
 

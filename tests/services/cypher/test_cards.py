@@ -3,11 +3,11 @@
 import pytest
 
 from combat.services.core.interfaces import GM
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices, Ruling
 from combat.services.cypher.effects import Chip
-from combat.services.cypher.fight import DEAD, DEBILITATED, IMPAIRED, Standing
+from combat.services.cypher.fight import DEAD, DEBILITATED, IMPAIRED, StandingRuling
 from combat.services.cypher.narration.cards import MAY_NOT_MAIM
 
 from .scenes import BOTH, left
@@ -73,7 +73,7 @@ def test_a_ruling_tells_health_or_only_whether_a_hit_finishes(ruling, words):
 @pytest.mark.parametrize(("health", "finish", "hint"), [(5, "", MAY_NOT_MAIM), (4, "kill", "")])
 def test_only_a_finishing_hit_may_be_narrated_as_one(health, finish, hint):
     table = Table(orc={"health": health}).aim().roll("Ann", 9).accept("Ann", finish=finish)
-    lines = table.ruleset.chronicle(table.events, knowledge_of(table.ruleset.secrets(table.fight), GM))
+    lines = table.ruleset.chronicle(table.events, build_knowledge(table.ruleset.secrets(table.fight), GM))
     assert [line.subject.hint for line in lines if line.subject] == [hint]
 
 
@@ -89,7 +89,7 @@ def test_an_amended_defence_keeps_the_npcs_numbers_where_it_gives_none():
 
 
 def test_a_hazard_needs_its_numbers():
-    table = Table().refuses(commands.Assail("d", "", ("Ann",), Ruling("speed", 4)), "needs a difficulty")
+    table = Table().refuses(commands.NpcAttack("d", "", ("Ann",), Ruling("speed", 4)), "needs a difficulty")
     table.assail(by="", ruling=Ruling("speed", 4, damage=6))
     table.refuses(commands.Rule("d-Ann", Ruling("speed", damage=2)), "needs a difficulty")
     assert table.roll("d-Ann", 11).accept("d-Ann").pools() == (14, 20, 20)
@@ -170,7 +170,7 @@ def test_a_refund_stops_at_the_maximum():
 
 def test_two_wounds_each_take_from_what_is_left():
     table = Table(ann=left(4, 20, 20)).assail().roll("d-Ann", 2)
-    table.give(commands.Assail("e", "Imp", ("Ann",), Ruling("speed"))).roll("e-Ann", 2)
+    table.give(commands.NpcAttack("e", "Imp", ("Ann",), Ruling("speed"))).roll("e-Ann", 2)
     assert table.accept("e-Ann").accept("d-Ann").pools() == (0, 18, 20)
 
 
@@ -223,20 +223,22 @@ def test_a_player_escapes_a_defence_only_if_the_attacker_has_fallen():
     ],
 )
 def test_a_standing_ruling_serves_only_plain_attacks(standing, attack, step):
-    table = Table().give(commands.SetStanding(standing, Standing())).declare(**attack)
+    table = Table().give(commands.SetStandingRuling(standing, StandingRuling())).declare(**attack)
     assert table.fight.cards["Ann"].step == step
 
 
 def test_a_ruling_can_be_left_standing_and_lifted():
     table = Table().declare().give(commands.Rule("Ann", Ruling("might", 4, 1), standing=True))
     assert table.declare("Bo", "Knife").roll("Bo", 9).difficulties("Bo") == [4]
-    table.accept("Bo").give(commands.SetStanding(("Orc",), None)).next_round().declare("Bo")
+    table.accept("Bo").give(commands.SetStandingRuling(("Orc",), None)).next_round().declare("Bo")
     assert table.fight.cards["Bo"].step == "ruling"
 
 
 @pytest.mark.parametrize(("health", "finishes"), [(3, ("Orc",)), (4, ())])
 def test_a_standing_ruling_says_if_the_plain_damage_would_finish(health, finishes):
-    table = Table(orc={"health": health, "armor": 1}).give(commands.SetStanding(("Orc",), Standing()))
+    table = Table(orc={"health": health, "armor": 1}).give(
+        commands.SetStandingRuling(("Orc",), StandingRuling())
+    )
     assert table.declare().fight.cards["Ann"].ruling.finishes == finishes
 
 

@@ -30,7 +30,7 @@ def journal():
     table = Table(map=WALLED, ann=ann, orc={"at": [5, 0]}, imp={"level": 1})
     journal = Journal(CYPHER, replace(table.fight, edition=FIRST_EDITION), Twos(Random(0)))
     journal.give(commands.AllowRealDice("Bo", True))
-    journal.give(commands.CallFor("notice", ("Bo",), "Notice", SPEED))
+    journal.give(commands.CallForCheck("notice", ("Bo",), "Notice", SPEED))
     journal.give(commands.Roll("notice-Bo"))
     journal.give(commands.Accept("notice-Bo"))
     return journal
@@ -46,7 +46,7 @@ def strike(journal, card, face, effect="", edition=FIRST_EDITION):
 
 def check_that_a_change_moves_nothing_else(journal):
     before = journal.fight
-    assert journal.change("Bo's d20", 15).returned == []
+    assert journal.change("Bo's d20", 15).refused == []
     assert journal.fight == before
 
 
@@ -64,17 +64,17 @@ def test_an_old_miss_stays_a_miss_and_the_same_roll_now_hits(journal):
 
 
 def test_old_moves_and_attacks_through_a_wall_stand(journal):
-    journal.give(commands.Assail("d", "Orc", ("Ann",), SPEED))
+    journal.give(commands.NpcAttack("d", "Orc", ("Ann",), SPEED))
     journal.give(commands.Place("Ann", (4, 0)))
     check_that_a_change_moves_nothing_else(journal)
     assert journal.fight.pcs["Ann"].at == (4, 0)
 
 
 def test_an_old_standing_order_keeps_its_difficulty(journal):
-    journal.give(commands.SetOrders("Ann", Check(), True))
-    journal.give(commands.Assail("old", "Imp", ("Ann",), SPEED))
+    journal.give(commands.SetStandingOrders("Ann", Check(), True))
+    journal.give(commands.NpcAttack("old", "Imp", ("Ann",), SPEED))
     assert journal.fight.pcs["Ann"].pools.might == 19
-    journal.give(commands.Assail("new", "Imp", ("Ann",), SPEED, edition=EDITION))
+    journal.give(commands.NpcAttack("new", "Imp", ("Ann",), SPEED, edition=EDITION))
     assert journal.fight.pcs["Ann"].pools.might == 19
     check_that_a_change_moves_nothing_else(journal)
 

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from combat.rulesets.cypher.drafts import Desk
+from combat.rulesets.cypher.drafts import Drafts
 from combat.services.core.interfaces import GM
 from combat.services.cypher import commands, events
 from combat.services.cypher.bots.bot_fight import Bots
 from combat.services.cypher.card import Check, Ruling
 from combat.services.cypher.effects import Condition
 from combat.services.cypher.exchange import usual_ruling
-from combat.services.cypher.fight import Standing
+from combat.services.cypher.fight import StandingRuling
 from combat.services.cypher.sheet import STATS
 
 from .table import Table
@@ -35,7 +35,7 @@ def by_hand(table, face):
         if card.step == "ruling":
             give(table, commands.Rule(card.id, usual_ruling(table.fight, card)), face)
         elif card.step == "check":
-            give(table, commands.Roll(card.id, Desk().check_for(table.fight, card)), face)
+            give(table, commands.Roll(card.id, Drafts().check_for(table.fight, card)), face)
         else:
             table.accept(card.id)
 
@@ -52,7 +52,7 @@ def by_bot(table, face):
 
 
 def numbers(table):
-    (landed,) = (event for event in table.events if isinstance(event, events.Landed))
+    (landed,) = (event for event in table.events if isinstance(event, events.RollAccepted))
     attempt = landed.card.attempt
     return attempt.against[0].difficulty, attempt.cost, table.pools(), table["Orc"].health
 
@@ -93,8 +93,8 @@ def test_a_defence(seed):
         eased += STEPS[usual.skill]
 
     def played(finish, alone=False):
-        table = deepcopy(start).give(commands.SetOrders("Ann", usual, alone))
-        give(table, commands.Assail("d", "Orc", ("Ann",), ruling), face)
+        table = deepcopy(start).give(commands.SetStandingOrders("Ann", usual, alone))
+        give(table, commands.NpcAttack("d", "Orc", ("Ann",), ruling), face)
         finish(table, face)
         return numbers(table)
 
@@ -121,14 +121,14 @@ def test_an_attack(seed):
     eased = hindered(start, generator) + STEPS[mode["skill"]] + (mode["weight"] == "light")
 
     def played(finish, standing=None):
-        table = deepcopy(start).give(commands.SetStanding(("Orc",), standing)).declare(mode="Axe")
+        table = deepcopy(start).give(commands.SetStandingRuling(("Orc",), standing)).declare(mode="Axe")
         finish(table, face)
         return numbers(table)
 
     expected = played(by_hand)
     assert expected[0] == max(0, level - eased)
-    assert played(by_hand, Standing()) == expected
-    assert played(by_timer, Standing()) == expected
+    assert played(by_hand, StandingRuling()) == expected
+    assert played(by_timer, StandingRuling()) == expected
     table, bots = deepcopy(start), Bots(Random(0))
     give(table, bots.command(table.fight), face)
     while table.fight.cards:
@@ -142,7 +142,7 @@ def test_training_in_speed_defence_serves_speed_alone(on_sheet, stat, difficulty
     ann = {"skills": [{"name": "Speed defence"}] if on_sheet else []}
     usual = Check("practiced" if on_sheet else "trained")
     for alone in (True, False):
-        table = Table(ann=ann, orc={"level": 2}).give(commands.SetOrders("Ann", usual, alone))
-        give(table, commands.Assail("d", "Orc", ("Ann",), Ruling(stat)), 10)
+        table = Table(ann=ann, orc={"level": 2}).give(commands.SetStandingOrders("Ann", usual, alone))
+        give(table, commands.NpcAttack("d", "Orc", ("Ann",), Ruling(stat)), 10)
         by_timer(table, 10)
         assert numbers(table)[0] == difficulty

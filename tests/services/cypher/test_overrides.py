@@ -5,8 +5,8 @@ from msgspec.structs import astuple
 
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check
+from combat.services.cypher.combatant_view import combatant_views
 from combat.services.cypher.sheet import NpcSheet
-from combat.services.cypher.view import figures
 
 from ..journal import Journal
 from .scenes import attack, defend, left, play_all, refusal
@@ -55,7 +55,7 @@ def strike(journal, card, face, typed=False, **check):
 
 def defence(journal, card, face, typed=False):
     journal.dice.faces = [] if typed else [face]
-    journal.give(commands.Assail(card, "Orc", ("Ann",), SPEED))
+    journal.give(commands.NpcAttack(card, "Orc", ("Ann",), SPEED))
     journal.give(commands.Roll(f"{card}-Ann", face=face if typed else None))
     journal.give(commands.Accept(f"{card}-Ann"))
 
@@ -80,7 +80,7 @@ def numbers(journal):
 def test_each_kind_of_change_is_made_on_the_same_roll(journal, label, value, after):
     strike(journal, "a", 7, effort=1)
     assert numbers(journal) == (17, 20, 20, 46)
-    assert journal.change(label, value).returned == []
+    assert journal.change(label, value).refused == []
     assert numbers(journal) == after
 
 
@@ -132,7 +132,7 @@ def test_a_hidden_reinforcement_is_unknown_until_it_attacks():
     table.give(commands.SecretRoll("a", ("Ann",), "Notice"), 11).give(commands.Mask("Orc", "A shadow"))
     for command in (commands.Attack("b", "Ann", "Sword", ("Rat",)), commands.Help("Ann", "Rat")):
         table.refuses(command, "That combatant isn't in this fight", ANN)
-    assert [each.name for each in figures(table.fight, ANN)] == ["Ann", "Bo", "A shadow", "Imp"]
+    assert [each.name for each in combatant_views(table.fight, ANN)] == ["Ann", "Bo", "A shadow", "Imp"]
     assert table.text(ANN) == "Round 1"
     assert "Ann rolls 11 for Notice, in secret." in table.text()
     assert "Rat attacks Ann" in table.assail(by="Rat").text(ANN)
@@ -145,8 +145,10 @@ def test_removing_a_pc_withdraws_their_card():
 
 @pytest.mark.parametrize(("speed", "after"), [(20, (20, 17, 20)), (2, (17, 2, 20))])
 def test_a_usual_defence_is_made_unasked_with_the_effort_that_can_be_paid(speed, after):
-    table = Table(ann=left(20, speed, 20)).give(commands.SetOrders("Ann", Check(assets=1, effort=1), True))
-    table.give(commands.Assail("d", "Orc", ("Ann",), SPEED), 4)
+    table = Table(ann=left(20, speed, 20)).give(
+        commands.SetStandingOrders("Ann", Check(assets=1, effort=1), True)
+    )
+    table.give(commands.NpcAttack("d", "Orc", ("Ann",), SPEED), 4)
     assert (table.pools(), table.fight.cards) == (after, {})
 
 

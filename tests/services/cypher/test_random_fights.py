@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from combat.services.core.interfaces import GM, SPECTATOR
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.storage import dump, load
 from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Kind, Ruling
@@ -48,8 +48,8 @@ def _ways_on(fight, key):
     card = fight.cards[key]
     yield commands.Accept(key)
     yield commands.Accept(key, Choices(finish="kill"))
-    yield commands.Share(key)
-    yield from (commands.Settle(key, taken, who) for taken in (False, True) for who in fight.pcs)
+    yield commands.ShareRecovery(key)
+    yield from (commands.SettleIntrusion(key, taken, who) for taken in (False, True) for who in fight.pcs)
     yield commands.Roll(key)
     if card.step == "ruling":
         yield commands.Rule(key, Ruling("might"))
@@ -81,7 +81,7 @@ def test_events_survive_json_and_are_told_alike(turns):
     loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CYPHER.event_type])
     assert loaded == told
     for viewer in (GM, SPECTATOR):
-        known = knowledge_of(CYPHER.secrets(turns[-1].before), viewer)
+        known = build_knowledge(CYPHER.secrets(turns[-1].before), viewer)
         lines = CYPHER.chronicle(loaded, known)
         assert lines == CYPHER.chronicle(told, known)
         texts = [part for line in lines for part in (line.text, *line.working)]

@@ -9,8 +9,8 @@ from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Source
 from combat.services.core.storage import dump, load
 from combat.services.cypher import commands
+from combat.services.cypher.combatant_view import combatant_views
 from combat.services.cypher.sheet import STATS, NpcSheet
-from combat.services.cypher.view import figures
 from tests.services.cypher.random_commands import random_command
 
 from ..journal import play_and_revise
@@ -68,7 +68,7 @@ def test_planted_secrets_never_reach_a_player(journals):
     for journal in journals:
         fight, last = journal.fight, journal.entries[-1]
         shown = [
-            figures(fight, PLAYER),
+            combatant_views(fight, PLAYER),
             journal.lines(PLAYER, last.events),
             CYPHER.roster(CYPHER.as_seen(fight, PLAYER)),
             CYPHER.awaited(fight),

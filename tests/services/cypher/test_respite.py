@@ -10,8 +10,8 @@ from combat.services.cypher.sheet import Edge
 from .scenes import left
 from .table import Table
 
-RECOVER, STEP_UP = commands.Recover("r", "Ann"), commands.Share("r", step_up=True)
-INTRUDE, PROPOSE = commands.Intrude("i", "Ann"), commands.Propose("i", "Ann")
+RECOVER, STEP_UP = commands.Recover("r", "Ann"), commands.ShareRecovery("r", step_up=True)
+INTRUDE, PROPOSE = commands.Intrude("i", "Ann"), commands.ProposeIntrusion("i", "Ann")
 
 
 def xp(table):
@@ -31,7 +31,7 @@ def test_the_dead_stay_dead():
 def test_the_four_recoveries_come_in_order_until_the_gm_starts_a_new_day():
     table = Table().give(commands.End())
     for _ in range(4):
-        table.give(RECOVER, 3).give(commands.Share("r"))
+        table.give(RECOVER, 3).give(commands.ShareRecovery("r"))
     took = [line for line in table.text().splitlines() if "to recover" in line]
     times = ("an action", "ten minutes", "an hour", "ten hours")
     assert took == [f"Ann takes {time} to recover 4 points." for time in times]
@@ -40,13 +40,13 @@ def test_the_four_recoveries_come_in_order_until_the_gm_starts_a_new_day():
 
 def test_a_recovery_can_buy_one_step_up():
     table = Table(ann=left(5, 5, 5)).set("Ann", track=DEBILITATED).give(RECOVER, 6)
-    table.refuses(commands.Share("r", Edge(1), step_up=True), "takes the whole roll").give(STEP_UP)
+    table.refuses(commands.ShareRecovery("r", Edge(1), step_up=True), "takes the whole roll").give(STEP_UP)
     assert (table["Ann"].track, table.pools()) == (IMPAIRED, (5, 5, 5))
 
 
 def test_a_pool_that_empties_under_a_recovery_must_be_refilled_instead():
     table = Table(ann=left(3, 5, 5)).give(RECOVER, 2).assail().roll("d-Ann", 2).accept("d-Ann")
-    table.refuses(STEP_UP, "points in every Pool").give(commands.Share("r", Edge(3)))
+    table.refuses(STEP_UP, "points in every Pool").give(commands.ShareRecovery("r", Edge(3)))
     assert (table["Ann"].track, table.pools()) == (HALE, (3, 5, 5))
 
 
@@ -73,27 +73,29 @@ def test_help_is_for_another_living_pc(other, why):
 def test_intrusions_move_xp(opening, taken, after):
     table = Table().give(opening)
     assert xp(table) == (3, 3)
-    assert (xp(table.give(commands.Settle("i", taken, "Bo"))), table.fight.cards) == (after, {})
+    assert (xp(table.give(commands.SettleIntrusion("i", taken, "Bo"))), table.fight.cards) == (after, {})
 
 
 @pytest.mark.parametrize(("other", "why"), [("", "Say which"), ("Ann", "Say which"), ("Orc", "isn't a PC")])
 def test_the_second_xp_goes_to_another_pc(other, why):
-    Table().give(INTRUDE).refuses(commands.Settle("i", True, other), why)
+    Table().give(INTRUDE).refuses(commands.SettleIntrusion("i", True, other), why)
 
 
 def test_with_no_other_pc_alive_the_second_xp_is_lost():
-    assert xp(Table().give(INTRUDE).set("Bo", track=DEAD).give(commands.Settle("i", True, "Bo"))) == (4, 3)
+    assert xp(
+        Table().give(INTRUDE).set("Bo", track=DEAD).give(commands.SettleIntrusion("i", True, "Bo"))
+    ) == (4, 3)
 
 
 def test_at_0_xp_an_intrusion_can_be_neither_refused_nor_proposed():
     table = Table(ann={"xp": 0}).refuses(PROPOSE, "has none").give(INTRUDE)
-    table.refuses(commands.Settle("i", False), "has none")
-    assert xp(table.give(commands.Settle("i", True, "Bo"))) == (1, 4)
+    table.refuses(commands.SettleIntrusion("i", False), "has none")
+    assert xp(table.give(commands.SettleIntrusion("i", True, "Bo"))) == (1, 4)
 
 
 def test_a_proposal_whose_xp_was_spent_meanwhile_can_only_be_declined():
     table = Table(ann={"xp": 1}).give(PROPOSE).aim().roll("Ann", 2).give(commands.Reroll("Ann", "Ann", 1), 9)
-    table.refuses(commands.Settle("i", True), "has none").give(commands.Settle("i", False))
+    table.refuses(commands.SettleIntrusion("i", True), "has none").give(commands.SettleIntrusion("i", False))
     assert xp(table) == (0, 3)
 
 
@@ -101,7 +103,7 @@ def test_a_proposal_whose_xp_was_spent_meanwhile_can_only_be_declined():
 def test_the_intrusion_on_a_1_pays_no_xp(taken):
     table = Table().aim().roll("Ann", 1).accept("Ann", await_intrusion=True)
     assert table.awaited[0] == ("", "ruling")
-    assert xp(table.give(commands.Settle("iAnn", taken, "Bo"))) == (3, 3)
+    assert xp(table.give(commands.SettleIntrusion("iAnn", taken, "Bo"))) == (3, 3)
 
 
 def test_a_1_that_was_rerolled_invites_no_intrusion():

@@ -4,8 +4,8 @@ import pytest
 
 from combat.services.cypher import commands
 from combat.services.cypher.card import Ruling
+from combat.services.cypher.combatant_view import range_band
 from combat.services.cypher.effects import Condition
-from combat.services.cypher.view import range_band
 
 from .scenes import BOTH
 from .table import Table
@@ -45,7 +45,7 @@ def test_a_pc_has_one_action(second):
 
 def test_defences_and_called_checks_are_free():
     table = Table().declare("Bo").assail().roll("d-Ann", 9).accept("d-Ann")
-    table.give(commands.CallFor("c", ("Ann",), "Notice", Ruling("intellect", 2))).roll("c-Ann", 6)
+    table.give(commands.CallForCheck("c", ("Ann",), "Notice", Ruling("intellect", 2))).roll("c-Ann", 6)
     table.give(commands.Try("t", "Ann", "Recall", "intellect", action=False))
     assert ("Ann", "act") in table.awaited
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from combat.services.core.errors import Malformed
-from combat.services.core.script import ScriptError, mismatches
+from combat.services.core.scene_script import ScriptError, mismatches
 
 from .scenes import attack, blast, defend, document, left, play, play_all, read, recover, refusal
 

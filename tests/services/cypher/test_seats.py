@@ -25,7 +25,7 @@ COMMANDS = [
     (commands.Pass("Ann", 3), "Ann"),
     (commands.Help("Ann", "Bo"), "Ann"),
     (commands.Recover("x", "Bo", 3), "Bo"),
-    (commands.Propose("x", "Ann"), "Ann"),
+    (commands.ProposeIntrusion("x", "Ann"), "Ann"),
     (commands.Place("Ann", (1, 1)), "Ann"),
     (commands.Retarget("Ann", ("Imp",)), "Ann"),
     (commands.Roll("Ann", face=9), "Ann"),
@@ -37,17 +37,17 @@ COMMANDS = [
     (commands.SetDoor(0, True), None),
     (commands.Place("Ann", (1, 1), force=True), None),
     (commands.CloseCards(), None),
-    (commands.SetAllStanding(True), None),
+    (commands.SetAllStandingRulings(True), None),
     (commands.WithArrivals((), commands.Intrude("x", "Ann")), None),
-    (commands.Share("recovery"), "Ann"),
-    (commands.Settle("intrusion", False), "Ann"),
+    (commands.ShareRecovery("recovery"), "Ann"),
+    (commands.SettleIntrusion("intrusion", False), "Ann"),
     (commands.Withdraw("proposal"), "Ann"),
-    (commands.Settle("proposal", True), None),
+    (commands.SettleIntrusion("proposal", True), None),
     (commands.Place("Orc", (1, 1)), None),
     (commands.Rule("Ann", MIGHT), None),
-    (commands.Assail("x", "Orc", ("Bo",), SPEED), None),
-    (commands.Onslaught(3, (commands.Assail("x", "Orc", ("Bo",), SPEED),)), None),
-    (commands.CallFor("x", ("Bo",), "Notice", SPEED), None),
+    (commands.NpcAttack("x", "Orc", ("Bo",), SPEED), None),
+    (commands.AllNpcsAttack(3, (commands.NpcAttack("x", "Orc", ("Bo",), SPEED),)), None),
+    (commands.CallForCheck("x", ("Bo",), "Notice", SPEED), None),
     (commands.Intrude("x", "Ann"), None),
     (commands.SetScene("x", False), None),
     (commands.NpcsAct(3, ("Orc",)), None),
@@ -58,12 +58,12 @@ COMMANDS = [
     (commands.AddCondition("Ann", Condition("blessed")), None),
     (commands.RemoveCondition("Ann", "cursed"), None),
     (commands.SetSecret("Orc", False), None),
-    (commands.SetStanding(("Orc",), None), None),
+    (commands.SetStandingRuling(("Orc",), None), None),
     (commands.AllowRealDice("Ann", True), None),
     (commands.Rest("Ann"), None),
     (commands.SetSheet("Ann", PcSheet(name="Ann", pools=Pools(9, 9, 9))), "Ann"),
     (commands.SetHouseRules(HouseRules()), None),
-    (commands.SetOrders("Ann", Check(effort=1), True), "Ann"),
+    (commands.SetStandingOrders("Ann", Check(effort=1), True), "Ann"),
     (commands.Mask("Imp", "A shadow"), None),
     (commands.Hide("Imp", True), None),
     (commands.Remove("Imp"), None),
@@ -77,7 +77,7 @@ def busy_table():
     room = {"width": 3, "height": 3, "doors": [{"line": [[1, 0], [1, 1]]}]}
     table = Table(map=room, ann={"at": [0, 0]}).aim().next_round()
     table.give(commands.Recover("recovery", "Ann"), 3).next_round().assail().roll("d-Ann", 2)
-    table.give(commands.Intrude("intrusion", "Ann")).give(commands.Propose("proposal", "Ann"))
+    table.give(commands.Intrude("intrusion", "Ann")).give(commands.ProposeIntrusion("proposal", "Ann"))
     table.give(commands.AllowRealDice("Ann", True)).give(commands.AllowRealDice("Bo", True))
     return table.give(commands.AddCondition("Ann", Condition("cursed")))
 

@@ -10,7 +10,7 @@ from combat.services.cerberus.adjustments import limit_of, value_of
 from combat.services.cerberus.effects import CHANGES, Effect
 from combat.services.cerberus.fight import Fight
 from combat.services.core.errors import Malformed, Refused
-from combat.services.core.scene import convert
+from combat.services.core.scene_file import convert
 
 
 def _number(press: Press, context: SeatContext) -> HandlerResult:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.cerberus.drafts import Drafts, is_sealed
 from combat.services.cerberus import commands
+from combat.services.cerberus.combatant_view import declaration_seen
 from combat.services.cerberus.declaration import LONGEST_TEXT, Action, Declaration, Move
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import action_problem
 from combat.services.cerberus.plan import Plan
-from combat.services.cerberus.view import declaration_seen
 from combat.services.core.errors import Forbidden, Refused
 from combat.services.core.grid.geometry import Corner, Square
 from combat.services.core.grid.terrain import MOST_DOORS, square_name
@@ -101,7 +101,7 @@ class _Editor:
         actions[index] = replace(actions[index], **aim)
         draft = replace(self.draft, actions=tuple(actions))
         plan = Plan(self.fight, self.who, draft)
-        problem = action_problem(self.fight, plan, plan.deeds[index])
+        problem = action_problem(self.fight, plan, plan.actions[index])
         if problem and not (problem.forceable and self.drafter.force):
             raise Refused(problem.text)
         return self.keep(draft)
@@ -120,7 +120,7 @@ class _Editor:
 
     def _point(self, square: Square, corner: Corner) -> HandlerResult:
         fight, index = self.fight, self.drafts.aimed(self.drafter)
-        effect = "" if index is None else self.drafter.plan.deeds[index].effect
+        effect = "" if index is None else self.drafter.plan.actions[index].effect
         if not (
             fight.terrain.value.contains_corner(corner)
             if effect == "wall"

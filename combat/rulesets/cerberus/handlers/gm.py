@@ -9,12 +9,12 @@ from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_ord
 from combat.services.cerberus.declaration import HOLD, Declaration
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
-from combat.services.cerberus.legality import problems
+from combat.services.cerberus.legality import find_problems
 from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.sheet import MOST_HP
-from combat.services.cerberus.standing_orders import FIGHT_ON, Orders
+from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
 from combat.services.core.errors import Refused
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 
 from .board import check_tick
 from .staleness import check_drafts, missed_speech
@@ -49,7 +49,7 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
             continue
         if chosen:
             kept.append(who.name)
-        if not (draft.holds or problems(fight, Plan(fight, who, draft))):
+        if not (draft.holds or find_problems(fight, Plan(fight, who, draft))):
             tactician.record_draft(who, draft)
             reserve_square(who, draft)
     for who in drafting_order(wanted):
@@ -68,7 +68,7 @@ def _npc_orders(press: Press, context: SeatContext) -> HandlerResult:
     npcs = tuple(
         each.id for each in context.current.state.present if each.npc and each.id in context.viewer.plays
     )
-    return HandlerResult(commands.SetOrders(npcs, FIGHT_ON if press.flag("on") else Orders()))
+    return HandlerResult(commands.SetStandingOrders(npcs, FIGHT_ON if press.flag("on") else StandingOrders()))
 
 
 def _own_drafts(press: Press, context: SeatContext) -> dict[str, Declaration]:
@@ -79,7 +79,7 @@ def _own_drafts(press: Press, context: SeatContext) -> dict[str, Declaration]:
     declarations = {}
     for who in _own_undeclared(context):
         drafter = drafts.drafter(fight, who, context.viewer)
-        if found := problems(fight, drafter.plan):
+        if found := find_problems(fight, drafter.plan):
             raise Refused(f"{who.name}: {found[0].text}")
         declarations[who.id] = drafter.draft
     drafts.close_panels()

@@ -4,10 +4,10 @@ from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.services.cerberus import called_rolls, commands
 from combat.services.cerberus.declaration import LONGEST_TEXT
 from combat.services.cerberus.fight import Fight
-from combat.services.cerberus.standing_orders import Orders
-from combat.services.cerberus.targeting import follow_choice
+from combat.services.cerberus.lost_targets import follow_choice
+from combat.services.cerberus.standing_orders import StandingOrders
 from combat.services.core.errors import Forbidden, Refused
-from combat.services.core.scene import convert
+from combat.services.core.scene_file import convert
 
 from .board import standing_at
 
@@ -15,7 +15,7 @@ from .board import standing_at
 def answer(press: Press, context: SeatContext) -> HandlerResult:
     key = context.awaited_key(press)
     if called := called_rolls.prompts(context.current.state).get(key):
-        return HandlerResult(commands.ThrowCalled(called.who, key, press.text("choice", 5000)))
+        return HandlerResult(commands.AnswerCalledRoll(called.who, key, press.text("choice", 5000)))
     choice = _tapped_choice(press, context) if press.name == "tap" else press.text("choice", 5000)
     return HandlerResult(commands.Answer(key, choice, press.text("note", LONGEST_TEXT)))
 
@@ -24,8 +24,8 @@ def leave_orders(press: Press, context: SeatContext) -> HandlerResult:
     if not context.viewer.may_act_for(press.text("who")):
         raise Forbidden("That isn't your character.")
     chosen = {name: press.text(name) or "ask" for name in ("melee", "ranged", "opportunity", "lost")}
-    orders = convert({**chosen, "ask_first": press.flag("ask_first")}, Orders, [])
-    return HandlerResult(commands.SetOrders((press.text("who"),), orders))
+    orders = convert({**chosen, "ask_first": press.flag("ask_first")}, StandingOrders, [])
+    return HandlerResult(commands.SetStandingOrders((press.text("who"),), orders))
 
 
 def _tapped_choice(press: Press, context: SeatContext) -> str:

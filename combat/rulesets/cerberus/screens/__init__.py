@@ -8,12 +8,12 @@ from combat.memo import Memo
 from combat.presses.press import SeatContext
 from combat.screens.parts import remembered, render
 from combat.screens.tokens import column_names, initials
+from combat.services.cerberus.combatant_view import CombatantView, combatant_views
 from combat.services.cerberus.fight import Fight, round_and_tick
 from combat.services.cerberus.narration.phrases import wall_name
 from combat.services.cerberus.reach import opportunity_weapon
 from combat.services.cerberus.scenes.script import example
-from combat.services.cerberus.standing_orders import Orders
-from combat.services.cerberus.view import Figure, figures
+from combat.services.cerberus.standing_orders import StandingOrders
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
 from combat.services.core.names import side_name
@@ -34,7 +34,7 @@ class _Moment:
     """What has been made of one entry's fight. Seats find it by keys that cost less than `remembered`'s."""
 
     def __init__(self) -> None:
-        self.figures: dict[object, Figure] = {}
+        self.figures: dict[object, CombatantView] = {}
         self.fields: dict[object, tuple[dict[str, str], list[_Look]]] = {}
         self.drawn: dict[object, dict[str, str]] = {}
 
@@ -50,7 +50,7 @@ def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
     return [(each.id, each.sheet.name) for each in fight.standing if each.opposes(watcher)]
 
 
-def _field(fight: Fight, seen: list[Figure], carded: bool, doors_work: bool) -> dict[str, str]:
+def _field(fight: Fight, seen: list[CombatantView], carded: bool, doors_work: bool) -> dict[str, str]:
     terrain = fight.terrain.value
     return {
         "clock": render("cerberus/field:clock", fight.tick, *round_and_tick(fight.tick), fight.ended),
@@ -73,7 +73,7 @@ def _field(fight: Fight, seen: list[Figure], carded: bool, doors_work: bool) -> 
     }
 
 
-def _looks(seen: list[Figure]) -> list[_Look]:
+def _looks(seen: list[CombatantView]) -> list[_Look]:
     sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
     labels = initials(tuple(each.name for each in seen))
     return [(label, sides.index(each.side) % 4) for each, label in zip(seen, labels, strict=True)]
@@ -82,13 +82,13 @@ def _looks(seen: list[Figure]) -> list[_Look]:
 @remembered(most=5120)
 def _figure(
     mapped: bool,
-    figure: Figure,
+    figure: CombatantView,
     look: _Look,
     portrait: str,
     own: bool = False,
     played_by: tuple[str, bool] | None = None,
     ruling: bool = False,
-    orders: Orders | None = None,
+    orders: StandingOrders | None = None,
     opportunities: Sequence[tuple[str, str]] = (),
 ) -> dict[str, str]:
     who = figure.id
@@ -124,7 +124,7 @@ def _figure(
 
 
 def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
-    seen = figures(fight, viewer)
+    seen = combatant_views(fight, viewer)
     made = _field(fight, seen, carded=True, doors_work=False)
     for figure, look in zip(seen, _looks(seen), strict=True):
         made |= _figure(fight.mapped, figure, look, portrait_of(figure.id))
@@ -139,7 +139,7 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
 
 
 def _field_for(
-    context: SeatContext, moment: _Moment, seen: list[Figure], own: str | None, present: dict[int, str]
+    context: SeatContext, moment: _Moment, seen: list[CombatantView], own: str | None, present: dict[int, str]
 ) -> dict[str, str]:
     fight: Fight = context.current.state
     table, gm, carded = context.table, context.viewer.gm, not context.console.dashboard
@@ -170,7 +170,7 @@ def _field_for(
 def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
     viewer, moment = context.viewer, _moments.get(context.current.head.key, _Moment)
-    seen = figures(fight, viewer, context.drafts.looking, moment.figures)
+    seen = combatant_views(fight, viewer, context.drafts.looking, moment.figures)
     hand = Hand(context, seen)
     made = _field_for(context, moment, seen, hand.who.id if hand.who else None, present)
     made["plans"] = render("cerberus/plans:plans", plans(fight, seen, hand))
@@ -183,7 +183,7 @@ def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
             fight.wait_for_gm,
             walls,
             fight.ended,
-            all(each.orders != Orders() for each in fight.present if each.npc),
+            all(each.orders != StandingOrders() for each in fight.present if each.npc),
         )
         made |= dashboard.parts(context, seen) if context.console.dashboard else {}
     return made

@@ -6,18 +6,18 @@ from msgspec.structs import replace
 from combat.rulesets.cerberus.drafts import Drafts
 from combat.screens.parts import op
 from combat.services.cerberus import reach
+from combat.services.cerberus.combatant_view import spell_facts, trackers, weapon_facts
 from combat.services.cerberus.declaration import Action
 from combat.services.cerberus.drafting import Candidate, Drafter
 from combat.services.cerberus.fight import Combatant, Fight
-from combat.services.cerberus.legality import problems
+from combat.services.cerberus.legality import find_problems
 from combat.services.cerberus.narration.phrases import action_name, aim_of
-from combat.services.cerberus.plan import QUICKEN_SLOTS, Deed, Plan
+from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan, PlannedAction
 from combat.services.cerberus.sheet import RESERVES
-from combat.services.cerberus.view import spell_facts, trackers, weapon_facts
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 
 from .odds import OddsText, describe_attack_odds, describe_board_odds
 
@@ -109,7 +109,7 @@ def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
     fight, weapons = drafter.fight, drafter.who.sheet.weapons
     if fight.mapped or not weapons:
         return []
-    in_hand = next((deed.weapon for deed in reversed(drafter.plan.deeds) if deed.weapon), weapons[0])
+    in_hand = next((deed.weapon for deed in reversed(drafter.plan.actions) if deed.weapon), weapons[0])
     candidates = [
         (candidate, fight.combatants[candidate.action.target])
         for candidate in drafter.attack_candidates(in_hand)
@@ -172,7 +172,7 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
 
 
 def _aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aiming:
-    fight, deed = drafter.fight, drafter.plan.deeds[index]
+    fight, deed = drafter.fight, drafter.plan.actions[index]
     action = drafts.ids_of(drafter.who.id, drafter.draft)[index]
     targets = _centres(drafter, deed)
     likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
@@ -180,7 +180,7 @@ def _aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aim
         actions = list(drafter.draft.actions)
         actions[index] = replace(deed.action, target=each.id, hinders="")
         plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
-        why_not = next((problem.text for problem in problems(fight, plan) if problem.part == index), "")
+        why_not = next((problem.text for problem in find_problems(fight, plan) if problem.part == index), "")
         press = op("target", action=action, target=each.id)
         hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
         detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
@@ -198,7 +198,7 @@ def _provokes(drafter: Drafter, viewer: Viewer) -> str:
     return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
 
 
-def _caught(fight: Fight, plan: Plan, deed: Deed, centre: Square) -> str:
+def _caught(fight: Fight, plan: Plan, deed: PlannedAction, centre: Square) -> str:
     caught = [
         each.name + ("" if each.opposes(plan.who) else " (your side)")
         for each in fight.standing
@@ -217,7 +217,7 @@ def areas(fight: Fight, plan: Plan) -> list[str]:
     ]
 
 
-def _centres(drafter: Drafter, deed: Deed) -> list[Option]:
+def _centres(drafter: Drafter, deed: PlannedAction) -> list[Option]:
     """The nearest foes as the centre of an area, each with who would be in it."""
     fight, plan = drafter.fight, drafter.plan
     if not (fight.mapped and deed.effect == "area" and deed.spell):
@@ -260,7 +260,7 @@ def _approaches(drafter: Drafter) -> list[Option]:
 def board_of(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: bool) -> Board:
     fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
     names = {key: each.name for key, each in fight.combatants.items()}
-    found = problems(fight, plan)
+    found = find_problems(fight, plan)
     aimed, ids = drafts.aimed(drafter), drafts.ids_of(who.id, draft)
     faulty = {problem.part for problem in found}
     slots = [Slot(each.spell, "under way") for each in plan.continuing] + [

@@ -6,13 +6,13 @@ from combat.models import RulebookEntry
 from combat.presses.press import SeatContext
 from combat.screens.dashboard import seats_to_hand_to
 from combat.screens.parts import render
+from combat.services.cerberus.combatant_view import CombatantView
 from combat.services.cerberus.fight import Fight
 from combat.services.cerberus.narration.phrases import wall_name
-from combat.services.cerberus.view import Figure
 from combat.services.core.grid.terrain import square_name
 
 
-def _inspector(context: SeatContext, figure: Figure) -> str:
+def _inspector(context: SeatContext, figure: CombatantView) -> str:
     fight: Fight = context.current.state
     who = fight.combatants[figure.id]
     casting = [(each.key, each.spell, each.due - fight.tick, each.damage) for each in who.casting]
@@ -28,7 +28,7 @@ def _inspector(context: SeatContext, figure: Figure) -> str:
     return render("cerberus/dashboard:inspector", *arguments, *seats_to_hand_to(context, who.id))
 
 
-def parts(context: SeatContext, seen: list[Figure]) -> dict[str, str]:
+def parts(context: SeatContext, seen: list[CombatantView]) -> dict[str, str]:
     fight: Fight = context.current.state
     names = {each.id: each.name for each in seen}
     opened = next((each for each in seen if each.id == context.console.inspecting), None)

@@ -7,14 +7,14 @@ from combat.rulesets.cerberus.drafts import Drafts, is_sealed
 from combat.rulesets.cerberus.handlers.staleness import shown_state
 from combat.screens.parts import remembered, render, render_afresh
 from combat.services.cerberus import called_rolls
+from combat.services.cerberus.combatant_view import CombatantView
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.drafting import Drafter
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.narration.phrases import declaration_phrase
-from combat.services.cerberus.view import Figure
 from combat.services.core.interfaces import Viewer
 from combat.services.core.resolution import Prompt
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 
 from .board import board_of
 from .question import question
@@ -49,7 +49,7 @@ def _open_board(
 
 
 class Hand:
-    def __init__(self, context: SeatContext, seen: list[Figure]) -> None:
+    def __init__(self, context: SeatContext, seen: list[CombatantView]) -> None:
         self._context, self._viewer = context, context.viewer
         self._seen = {each.id: each for each in seen}
         self.fight: Fight = context.named_state

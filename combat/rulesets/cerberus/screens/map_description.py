@@ -3,9 +3,9 @@
 from combat.presses.press import SeatContext
 from combat.screens.map_description import Lookout, Survey
 from combat.services.cerberus import reach
+from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.plan import Plan
-from combat.services.cerberus.view import figures
 
 from .board import areas
 from .hand import Hand
@@ -22,7 +22,7 @@ def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
 
 def survey(context: SeatContext, asked: str) -> Survey | None:
     fight: Fight = context.current.state
-    seen = figures(fight, context.viewer, context.drafts.looking)
+    seen = combatant_views(fight, context.viewer, context.drafts.looking)
     if not (fight.mapped and seen):
         return None
     names, hand = {each.id: each.name for each in seen}, Hand(context, seen)

@@ -10,7 +10,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.interfaces import Viewer
 from combat.services.core.probability import format_percent
 from combat.services.core.resolution import Prompt
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 
 _MOST_NAMED = 3
 _DEFENCES = {
@@ -68,7 +68,9 @@ def describe_attack_odds(drafter: Drafter, candidate: Candidate, viewer: Viewer)
     except Refused:
         return ""
     odds, target = BoardOdds(drafter.fight, plan, viewer), candidate.action.target
-    return _action_words(odds, len(plan.deeds) - 1, odds.against(target) if target in odds.targets else None)
+    return _action_words(
+        odds, len(plan.actions) - 1, odds.against(target) if target in odds.targets else None
+    )
 
 
 def _fates(fight: Fight, known: dict[str, TargetOdds]) -> list[str]:
@@ -103,7 +105,7 @@ def describe_board_odds(drafter: Drafter, viewer: Viewer, may_speak: bool) -> Od
     targets = sorted(odds.targets, key=lambda who: fight.combatants[who].opposes(plan.who))
     forecasts = {who: odds.against(who) for who in targets}
     known = {who: each for who, each in forecasts.items() if isinstance(each, TargetOdds)}
-    aims = {deed.index: deed.target for deed in plan.deeds if deed.effect in ("attack", "target")}
+    aims = {deed.index: deed.target for deed in plan.actions if deed.effect in ("attack", "target")}
     made = OddsText({each: _action_words(odds, each, forecasts.get(aims.get(each, ""))) for each in odds.raw})
     notes = []
     if known:

@@ -6,10 +6,10 @@ from functools import lru_cache
 from msgspec import Struct
 
 from combat.services.cerberus import reach
+from combat.services.cerberus.combatant_view import CombatantView
 from combat.services.cerberus.fight import Fight
+from combat.services.cerberus.lost_targets import followed_path
 from combat.services.cerberus.plan import Plan
-from combat.services.cerberus.targeting import followed_path
-from combat.services.cerberus.view import Figure
 from combat.services.core.grid.geometry import FEET, Corner, Path, Square
 from combat.services.core.grid.ground import Wall
 from combat.services.core.grid.paths import Pathfinder
@@ -80,7 +80,7 @@ def _drawing(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> Drawing
     return drawing
 
 
-def plans(fight: Fight, seen: list[Figure], hand: Hand) -> Plans:
+def plans(fight: Fight, seen: list[CombatantView], hand: Hand) -> Plans:
     if fight.ended:
         return Plans()
     if fight.open:

@@ -5,14 +5,14 @@ import re
 from msgspec import Struct
 
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS
+from combat.services.cerberus.combatant_view import name_for
 from combat.services.cerberus.fight import Fight
-from combat.services.cerberus.targeting import LET_GO, followed_path
+from combat.services.cerberus.lost_targets import LET_GO, followed_path
 from combat.services.cerberus.tick import GO_ON, STOP_BOARD, STOP_MOVE
-from combat.services.cerberus.view import name_for
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
 from combat.services.core.resolution import Prompt
-from combat.services.core.working import counted
+from combat.services.core.wording import counted
 
 from .odds import describe_defence_odds
 

@@ -20,7 +20,7 @@ def absent_pcs(context: SeatContext) -> list[Character]:
 
 def with_arrivals(
     context: SeatContext,
-    command: commands.Assail | commands.CallFor | commands.Intrude,
+    command: commands.NpcAttack | commands.CallForCheck | commands.Intrude,
     targets: Container[str],
 ) -> commands.Command:
     fight, ruleset = context.current.state, Cypher()

@@ -3,7 +3,7 @@
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.services.core.errors import Forbidden
 from combat.services.core.interfaces import SPECTATOR
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.secrecy import as_references
 from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check, Choices
@@ -71,7 +71,7 @@ def _accept(press: Press, context: SeatContext) -> HandlerResult:
         press.choice("finish", {"": "", "kill": "kill", "incapacitate": "incapacitate"}),
         press.flag("await_intrusion"),
     )
-    title = card_title(card, knowledge_of(as_references(secrets(context.current.state)), SPECTATOR))
+    title = card_title(card, build_knowledge(as_references(secrets(context.current.state)), SPECTATOR))
     return HandlerResult(
         commands.Accept(card.id, choices), writing=narration(press, context, card.who, card.id, title)
     )
@@ -80,15 +80,17 @@ def _accept(press: Press, context: SeatContext) -> HandlerResult:
 def _share(press: Press, context: SeatContext) -> HandlerResult:
     card = _own_card(press, context)
     if press.flag("step_up"):
-        return HandlerResult(commands.Share(card.id, step_up=True))
+        return HandlerResult(commands.ShareRecovery(card.id, step_up=True))
     return HandlerResult(
-        commands.Share(card.id, Edge(*(press.number(stat, 0, MOST_POINTS, default=0) for stat in STATS)))
+        commands.ShareRecovery(
+            card.id, Edge(*(press.number(stat, 0, MOST_POINTS, default=0) for stat in STATS))
+        )
     )
 
 
 def _settle(press: Press, context: SeatContext) -> HandlerResult:
     card = _own_card(press, context)
-    command = commands.Settle(card.id, press.flag("taken"), press.text("share_with"))
+    command = commands.SettleIntrusion(card.id, press.flag("taken"), press.text("share_with"))
     return HandlerResult(command, writing=narration(press, context, "", card.id))
 
 

@@ -48,7 +48,7 @@ def _targets(press: Press) -> tuple[str, ...]:
 
 def _assail(press: Press, context: SeatContext) -> HandlerResult:
     card, ruling = short_id(), ruling_of(press, chips_of(press, "chips", usual_chips("defence")))
-    command = commands.Assail(
+    command = commands.NpcAttack(
         card, press.text("who"), _targets(press), ruling, press.text("what", 80), press.flag("force")
     )
     return _closing(
@@ -61,7 +61,7 @@ def _assail(press: Press, context: SeatContext) -> HandlerResult:
 
 def _call(press: Press, context: SeatContext) -> HandlerResult:
     card = short_id()
-    command = commands.CallFor(card, _targets(press), press.text("what", 80), ruling_of(press, ()))
+    command = commands.CallForCheck(card, _targets(press), press.text("what", 80), ruling_of(press, ()))
     return _closing(
         context,
         HandlerResult(
@@ -98,7 +98,7 @@ def _npcs_act(press: Press, context: SeatContext) -> HandlerResult:
 
 
 def _npcs_attack(press: Press, context: SeatContext) -> HandlerResult:
-    command = npc_bot.onslaught(context.current.state, short_id(), press.number("round", 1, 10**9))
+    command = npc_bot.plan_attacks(context.current.state, short_id(), press.number("round", 1, 10**9))
     return _closing(context, HandlerResult(command))
 
 
@@ -130,10 +130,10 @@ def _condition(press: Press, context: SeatContext) -> HandlerResult:
 def _standing(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     if not press.text("who"):
-        return HandlerResult(commands.SetAllStanding(press.flag("on")))
+        return HandlerResult(commands.SetAllStandingRulings(press.flag("on")))
     npc = fight.npcs.get(press.text("who")) or fight.npc(press.text("who"))
     return HandlerResult(
-        commands.SetStanding((npc.id,), preferences.plain_ruling(npc) if press.flag("on") else None)
+        commands.SetStandingRuling((npc.id,), preferences.plain_ruling(npc) if press.flag("on") else None)
     )
 
 

@@ -86,7 +86,7 @@ def _propose(press: Press, context: SeatContext) -> HandlerResult:
     writing = narration(press, context, pc.id, card)
     if writing is None:
         raise Malformed("Say what you would have happen.")
-    return HandlerResult(commands.Propose(card, pc.id), writing=writing)
+    return HandlerResult(commands.ProposeIntrusion(card, pc.id), writing=writing)
 
 
 def _tap(press: Press, context: SeatContext) -> HandlerResult:
@@ -107,7 +107,9 @@ def _door(press: Press, context: SeatContext) -> HandlerResult:
 
 
 def _orders(press: Press, context: SeatContext) -> HandlerResult:
-    return HandlerResult(commands.SetOrders(_own_pc(press, context).id, check_of(press), press.flag("alone")))
+    return HandlerResult(
+        commands.SetStandingOrders(_own_pc(press, context).id, check_of(press), press.flag("alone"))
+    )
 
 
 HANDLERS = {

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from combat.services.core.errors import Malformed
-from combat.services.core.scene import LONGEST_NAME
+from combat.services.core.scene_file import LONGEST_NAME
 from combat.transfer.formats import combatants
 from combat.transfer.formats.json_field import Node
 from combat.transfer.formats.name_index import distinct, number_repeats

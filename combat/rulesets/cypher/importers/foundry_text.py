@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from combat.services.core.scene import clean_text
+from combat.services.core.scene_file import clean_text
 
 # `@UUID[…]{label}`, or `@Embed[… label="label"]`.
 _LINK = re.compile(r"@\w{1,20}\[([^\[\]]*)\](?:\{([^{}]*)\})?")

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from combat.services.core.working import counted
+from combat.services.core.wording import counted
 from combat.transfer.formats.parsed_file import Fields, given
 from combat.transfer.formats.rosters.cell_text import (
     bracketed,

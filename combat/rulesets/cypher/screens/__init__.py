@@ -9,11 +9,11 @@ from combat.screens.tokens import column_names, initials
 from combat.services.core.grid.geometry import FEET
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 from combat.services.cypher import preferences, rounds
+from combat.services.cypher.combatant_view import RANGES, CombatantView, combatant_views
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.scenes.script import example
-from combat.services.cypher.view import RANGES, Figure, figures
 
 from . import dashboard
 from .actions import Actions
@@ -31,14 +31,14 @@ def _initiative(fight: Fight) -> str:
     return "split initiative" if len(first) > 1 else "NPCs first" if first == {False} else "PCs first"
 
 
-def _outcome(seen: list[Figure]) -> tuple[list[str], list[str]] | None:
+def _outcome(seen: list[CombatantView]) -> tuple[list[str], list[str]] | None:
     """Who stands and who is down. A table opened between fights has no foes, and so no outcome."""
     if not any(each.npc for each in seen):
         return None
     return [each.name for each in seen if each.standing], [each.name for each in seen if not each.standing]
 
 
-def _verdict(fight: Fight, seen: list[Figure]) -> tuple[str, bool] | None:
+def _verdict(fight: Fight, seen: list[CombatantView]) -> tuple[str, bool] | None:
     """What is said of a fight that one side has lost, and whether a hidden foe remains for this seat."""
     if not rounds.is_decided(fight):
         return None
@@ -50,7 +50,7 @@ def _verdict(fight: Fight, seen: list[Figure]) -> tuple[str, bool] | None:
 
 
 def _map(
-    fight: Fight, seen: list[Figure], labels: list[str], own: Figure | None, doors_work: bool
+    fight: Fight, seen: list[CombatantView], labels: list[str], own: CombatantView | None, doors_work: bool
 ) -> dict[str, str]:
     if not fight.terrain:
         return {}
@@ -83,7 +83,7 @@ def _map(
     return made
 
 
-def _field(fight: Fight, carded: list[Figure], viewer: Viewer) -> dict[str, str]:
+def _field(fight: Fight, carded: list[CombatantView], viewer: Viewer) -> dict[str, str]:
     size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
     own_first = sorted(carded, key=lambda each: each.id not in viewer.plays)
     return {
@@ -93,7 +93,7 @@ def _field(fight: Fight, carded: list[Figure], viewer: Viewer) -> dict[str, str]
 
 
 def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
-    seen = figures(fight, viewer)
+    seen = combatant_views(fight, viewer)
     labels = initials(tuple(each.name for each in seen))
     made = _field(fight, seen, viewer) | _map(fight, seen, labels, None, doors_work=False)
     for figure, label in zip(seen, labels, strict=True):
@@ -111,7 +111,7 @@ def waits_in_secret(fight: Fight, viewer: Viewer) -> bool:
 
 def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
-    viewer, seen = context.viewer, figures(fight, context.viewer)
+    viewer, seen = context.viewer, combatant_views(fight, context.viewer)
     labels = initials(tuple(each.name for each in seen))
     cards, actions = Cards(context), Actions(context, seen)
     scene = context.current.scene

@@ -7,12 +7,12 @@ from combat.rulesets.cypher.drafts import Drafts
 from combat.rulesets.cypher.handlers.absent import absent_pcs
 from combat.screens.parts import render
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.scene import MOST_COMBATANTS
+from combat.services.core.scene_file import MOST_COMBATANTS
 from combat.services.cypher import movement, rounds
+from combat.services.cypher.combatant_view import CombatantView, mode_facts, range_band
 from combat.services.cypher.effects import STUNNED, usual_chips
 from combat.services.cypher.fight import DEBILITATED, RECOVERIES, Fight, Npc, Pc
 from combat.services.cypher.narration.cards import chip_name
-from combat.services.cypher.view import Figure, mode_facts, range_band
 
 _GM_PANELS_ON_PCS = ("call", "intrude", "hazard")
 
@@ -30,7 +30,7 @@ def door_buttons(fight: Fight, doors: Iterable[int]) -> list[tuple[int, bool, st
 
 
 class Actions:
-    def __init__(self, context: SeatContext, seen: list[Figure]) -> None:
+    def __init__(self, context: SeatContext, seen: list[CombatantView]) -> None:
         self._fight: Fight = context.current.state
         self._drafts: Drafts = context.drafts
         self._viewer, self._seen = context.viewer, {each.id: each for each in seen}
@@ -82,7 +82,7 @@ class Actions:
     def _doors(self, who: Pc | Npc) -> list[tuple[int, bool, str]] | None:
         """None with no map."""
         fight = self._fight
-        return door_buttons(fight, movement.doors_at_hand(fight, who)) if fight.terrain else None
+        return door_buttons(fight, movement.adjacent_doors(fight, who)) if fight.terrain else None
 
     def _panel(self, who: Pc | Npc | None) -> str:
         fight, panel = self._fight, self._drafts.panel

@@ -11,18 +11,19 @@ from combat.rulesets.cypher.handlers.staleness import card_version
 from combat.screens.markdown import prose
 from combat.screens.parts import render
 from combat.services.core.errors import Refused
-from combat.services.core.knowledge import knowledge_of
+from combat.services.core.knowledge import build_knowledge
 from combat.services.core.probability import format_percent
-from combat.services.core.working import counted, listed, signed, total, write_sum
-from combat.services.cypher import check, movement, odds, pools, recovery, results
-from combat.services.cypher.card import Against, Attempt, Card, Check, Choices, Ruling
+from combat.services.core.rolls import total
+from combat.services.core.wording import counted, listed, signed, write_sum
+from combat.services.cypher import check, movement, odds, pools, recovery, roll_results
+from combat.services.cypher.card import Attempt, Card, Check, Choices, Ruling, TargetDifficulty
+from combat.services.cypher.combatant_view import range_band
 from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
 from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
 from combat.services.cypher.narration import cards
 from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import STATS
-from combat.services.cypher.view import range_band
 
 from .actions import chip_names
 
@@ -79,7 +80,7 @@ class Cards:
         self._context, self._viewer = context, context.viewer
         self._fight: Fight = context.current.state.up_to_date()
         self._drafts: Drafts = context.drafts
-        self._known = knowledge_of(secrets(self._fight), self._viewer)
+        self._known = build_knowledge(secrets(self._fight), self._viewer)
         self.own: list[str] = []
         self.others: list[str] = []
         self.parts: dict[str, str] = {}
@@ -167,7 +168,7 @@ class Cards:
         chance = "–".join(ends).replace("%–", "–") if level.allowed else "can't"
         return [each for each in (chance, counted(level.cost, "pt")) if each]
 
-    def _needs(self, attempt: Attempt, against: Against) -> str:
+    def _needs(self, attempt: Attempt, against: TargetDifficulty) -> str:
         words, chance = cards.needs_words(attempt, against), odds.success_chance(attempt, against)
         return (
             words
@@ -219,26 +220,32 @@ class Cards:
             rolls,
             not (rolls or fault) and all(each.difficulty for each in attempt.against),
             fault,
-            total(results.damage_of(card.mode, attempt.check.damage_effort)) if card.mode else None,
+            total(roll_results.damage_of(card.mode, attempt.check.damage_effort)) if card.mode else None,
             card.mode is not None and not card.mode.ignores_armor,
         )
 
     def _wound(self, card: Card) -> str:
-        hit = results.blow_against(self._fight, card)
-        shift = pools.wound(copy(self._fight.pcs[card.who]), hit.taken, results.made(card)[0].pool)
+        hit = roll_results.failed_defence_hit(self._fight, card)
+        shift = pools.take_damage(
+            copy(self._fight.pcs[card.who]), hit.taken, roll_results.ruling_and_attempt(card)[0].pool
+        )
         worse = f", and are {TRACK[shift.track]}" if shift.track != shift.track_before else ""
         return f"You take {hit.taken}{' after Armor' * bool(hit.armor)}{worse}"
 
     def _verdicts(self, card: Card, attempt: Attempt) -> list[tuple[str, bool]]:
         fight, lines = self._fight, []
-        hits = {hit.who: hit for hit in results.hits_of(fight, card, Choices())} if card.mode else {}
+        hits = {hit.who: hit for hit in roll_results.hits_of(fight, card, Choices())} if card.mode else {}
         for against in attempt.against:
             won, hit = check.succeeds(attempt, against, card.natural), hits.get(against.who)
             name, needs = self._known.names.get(against.who, ""), cards.needs_words(attempt, against)
             if card.kind == "defence":
                 text = "Avoided" if won else self._wound(card)
             elif against.difficulty is None:
-                text = f"Beats difficulty {check.beats(attempt, card.natural)}" if won else "A failure"
+                text = (
+                    f"Beats difficulty {check.difficulty_beaten(attempt, card.natural)}"
+                    if won
+                    else "A failure"
+                )
             elif not card.mode:
                 text = "A success" if won else "A failure"
             elif hit and against.who not in self._known.secret:
@@ -253,8 +260,8 @@ class Cards:
         return lines
 
     def _outcome(self, card: Card, attempt: Attempt) -> Outcome:
-        fight, earned = self._fight, results.earned(self._fight, card)
-        hits = results.hits_of(fight, card, Choices()) if card.mode else []
+        fight, earned = self._fight, roll_results.special_roll(self._fight, card)
+        hits = roll_results.hits_of(fight, card, Choices()) if card.mode else []
         finishes = any(hit.fate != "standing" for hit in hits)
         survives = bool(earned.on) and all(hit.fate == "standing" for hit in hits if hit.who == earned.on)
         return Outcome(

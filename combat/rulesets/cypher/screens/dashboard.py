@@ -3,13 +3,13 @@
 from combat.presses.press import SeatContext
 from combat.screens.dashboard import seats_to_hand_to
 from combat.screens.parts import render
+from combat.services.cypher.combatant_view import CombatantView
 from combat.services.cypher.fight import Fight
-from combat.services.cypher.view import Figure
 
 from .actions import door_buttons
 
 
-def parts(context: SeatContext, seen: list[Figure]) -> dict[str, str]:
+def parts(context: SeatContext, seen: list[CombatantView]) -> dict[str, str]:
     fight: Fight = context.current.state
     opened = next((each for each in seen if each.id == context.console.inspecting), None)
     made = {

@@ -2,13 +2,13 @@
 
 from combat.presses.press import SeatContext
 from combat.screens.map_description import Lookout, Survey
+from combat.services.cypher.combatant_view import combatant_views, range_band
 from combat.services.cypher.fight import Fight
-from combat.services.cypher.view import figures, range_band
 
 
 def survey(context: SeatContext, asked: str) -> Survey | None:
     fight: Fight = context.current.state
-    placed = {each.id: (each, each.at) for each in figures(fight, context.viewer) if each.at}
+    placed = {each.id: (each, each.at) for each in combatant_views(fight, context.viewer) if each.at}
     if not (fight.terrain and placed):
         return None
     likely = [asked, context.drafts.focus, *sorted(context.viewer.plays), *placed]

@@ -2,14 +2,14 @@
 
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS
 from combat.services.cerberus.fight import Combatant, Fight, round_and_tick
+from combat.services.cerberus.lost_targets import followed_path
 from combat.services.cerberus.sheet import TICKS_A_ROUND, Spell, Weapon
-from combat.services.cerberus.targeting import followed_path
 from combat.services.cerberus.tick_run import speakers_bonus
 from combat.services.core.resolution import Prompt
 
-from .estimates import damage, duel_chance, might, urgency
+from .estimates import best_attack, duel_chance, expected_damage, target_value
 from .positioning import Positioning
-from .situation import Side
+from .side_plan import SidePlan
 
 # A last dodge is kept back from a blow that is this many times lighter than one that may yet come.
 _FAR_HEAVIER = 2
@@ -23,7 +23,7 @@ def _means(who: Combatant, name: str) -> Weapon | Spell | None:
 def _worse_may_come(fight: Fight, who: Combatant, blow: float) -> bool:
     ground = fight.ground
     return any(
-        damage(foe, weapon, who) >= _FAR_HEAVIER * blow
+        expected_damage(foe, weapon, who) >= _FAR_HEAVIER * blow
         for foe in fight.standing
         if foe.opposes(who) and foe.left.attacks
         for weapon in foe.sheet.weapons
@@ -34,7 +34,7 @@ def _worse_may_come(fight: Fight, who: Combatant, blow: float) -> bool:
 def _defence(fight: Fight, who: Combatant, prompt: Prompt) -> str:
     attacker, facts = fight.combatants[prompt.other], prompt.why.split()
     means = _means(attacker, prompt.what)
-    blow = damage(attacker, means, who) if means else 0
+    blow = expected_damage(attacker, means, who) if means else 0
     edge = COVER_BONUS * ("cover" in facts)
     bonus = speakers_bonus(fight.rules.declaration_bonus, _USUAL_ROLL)
     edge += bonus * ((fight.speaker == who.id) - (fight.speaker == attacker.id))
@@ -54,7 +54,7 @@ def _defence(fight: Fight, who: Combatant, prompt: Prompt) -> str:
         grave or who.left.dodges > 1 or not ticks_to_come or not _worse_may_come(fight, who, blow)
     ):
         return "dodge"
-    return "parry" if can_parry and (spare or grave or saved > might(who).blow) else "take"
+    return "parry" if can_parry and (spare or grave or saved > best_attack(who).blow) else "take"
 
 
 def _retarget(fight: Fight, who: Combatant, prompt: Prompt) -> str:
@@ -63,14 +63,14 @@ def _retarget(fight: Fight, who: Combatant, prompt: Prompt) -> str:
     def gain(option: str) -> float:
         path = followed_path(option)
         target = fight.combatants[prompt.other if path else option.removeprefix("target ")]
-        toll = Positioning(Side(fight, who.side), who).toll(path) if path else 0
-        return ((damage(who, means, target) if means else 0) - toll) * urgency(target)
+        toll = Positioning(SidePlan(fight, who.side), who).toll(path) if path else 0
+        return ((expected_damage(who, means, target) if means else 0) - toll) * target_value(target)
 
     best = max(prompt.options[:-1], key=gain)
     return best if gain(best) > 0 else prompt.options[-1]
 
 
-def answer(fight: Fight, prompt: Prompt) -> str:
+def choose_answer(fight: Fight, prompt: Prompt) -> str:
     who = fight.combatants[prompt.who]
     if prompt.kind == "defence":
         return _defence(fight, who, prompt)

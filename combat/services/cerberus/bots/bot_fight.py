@@ -7,15 +7,15 @@ from random import Random
 from combat.services.cerberus import events
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.fight import Fight, round_and_tick
-from combat.services.cerberus.legality import accepted
+from combat.services.cerberus.legality import validate_declaration
 from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.sheet import RESERVES, TICKS_A_ROUND
 from combat.services.cerberus.tick import play_tick
-from combat.services.cerberus.tick_run import Play
-from combat.services.core.bot_fight import MOST_ROUNDS, Bout
+from combat.services.cerberus.tick_run import TickRun
+from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
 from combat.services.core.resolution import Prompt, Record, Reply, Resolution, Source
 
-from .answers import answer
+from .answers import choose_answer
 from .random_bot import random_declaration
 from .spell_targets import FEET_FOR_ANOTHER_FOE
 from .tactical_bot import TacticalBot, drafting_order, speaking_priority
@@ -60,7 +60,7 @@ class _Bots(Source):
     def reply(self, prompt: Prompt) -> Reply:
         if self._fight.combatants[prompt.who].side in self._at_random:
             return Reply(self.generator.choice(prompt.options))
-        return Reply(answer(self._fight, prompt))
+        return Reply(choose_answer(self._fight, prompt))
 
     def _first_speaker(self, drafts: dict[str, Declaration]) -> str:
         """Each side puts someone forward, and one of them is quickest."""
@@ -79,7 +79,7 @@ class _Bots(Source):
         for who in drafting_order(each for each in fight.combatants.values() if each.standing):
             chancy = who.side in self._at_random
             draft = random_declaration(fight, who, self.generator) if chancy else tactician.draft(who)
-            drafts[who.id] = accepted(fight, who, draft, force=False)
+            drafts[who.id] = validate_declaration(fight, who, draft, force=False)
         fight.speaker = self._first_speaker(drafts)
         # The order of declaring settles ties, so it must favour no place on the roster.
         order = sorted(drafts, key=lambda who: (who != fight.speaker, self.generator.random()))
@@ -87,9 +87,9 @@ class _Bots(Source):
 
 
 def _harms(event: events.Event) -> Iterator[events.Harm]:
-    if isinstance(event, events.Blast):
+    if isinstance(event, events.AreaReleased):
         yield from event.harms
-    elif isinstance(event, events.Blow | events.Suffered) and event.harm:
+    elif isinstance(event, events.Blow | events.DirectDamage) and event.harm:
         yield event.harm
 
 
@@ -112,7 +112,7 @@ class _Tally:
 
     def follow(self, told: list[events.Event]) -> None:
         for event in told:
-            if isinstance(event, events.Blow | events.Blast | events.Suffered):
+            if isinstance(event, events.Blow | events.AreaReleased | events.DirectDamage):
                 self._lulls.clear()
                 self.fallen.update(harm.who for harm in _harms(event) if not harm.after)
             if isinstance(event, events.Blow):
@@ -141,7 +141,7 @@ def _sides_standing(fight: Fight) -> set[str]:
     return {each.side for each in fight.combatants.values() if each.standing}
 
 
-def bout(start: Fight, generator: Random, at_random: Container[str] = ()) -> Bout:
+def play_bot_fight(start: Fight, generator: Random, at_random: Container[str] = ()) -> BotFightResult:
     fight = start.copy()
     fight.waive_pauses = True
     for each in fight.present:
@@ -154,11 +154,11 @@ def bout(start: Fight, generator: Random, at_random: Container[str] = ()) -> Bou
     ):
         bots.declare()
         tally.charge()
-        play = Play(fight, Resolution(fight.tick, Record(), bots))
+        play = TickRun(fight, Resolution(fight.tick, Record(), bots))
         play_tick(play)
         tally.follow(play.events)
     standing = _sides_standing(fight)
-    return Bout(
+    return BotFightResult(
         min(standing) if len(standing) == 1 else "",
         round_and_tick(max(1, fight.tick - 1))[0],
         frozenset(tally.fallen),

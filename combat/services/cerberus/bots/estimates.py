@@ -8,8 +8,8 @@ from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.fight import Combatant
 from combat.services.cerberus.sheet import TICKS_A_ROUND, Sheet, Spell, Weapon
 from combat.services.core.dice import Dice, parse_dice
+from combat.services.core.rolls import total
 from combat.services.core.storage import Shared
-from combat.services.core.working import total
 
 HARMFUL = ("area", "target")
 _CRITICAL_CHANCE = 0.05
@@ -22,7 +22,7 @@ def mean(dice: Dice) -> float:
     return dice.flat + sum(sides + (1 if sides > 0 else -1) for sides in dice.sides) / 2
 
 
-def _past(low: int, high: int, dr: int) -> float:
+def _mean_after_dr(low: int, high: int, dr: int) -> float:
     """The mean that gets past DR, taking every total to be as likely."""
     if low >= dr:
         return (low + high) / 2 - dr
@@ -30,23 +30,25 @@ def _past(low: int, high: int, dr: int) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _damage(dice: Dice, bonus: int, critical: int, dr: int) -> float:
+def _expected_damage(dice: Dice, bonus: int, critical: int, dr: int) -> float:
     high = dice.highest + bonus
     low = round(2 * mean(dice)) - dice.highest + bonus
-    plain = _past(low, high, dr)
-    return plain + _CRITICAL_CHANCE * (_past(low * critical, high * critical, dr) - plain)
+    plain = _mean_after_dr(low, high, dr)
+    return plain + _CRITICAL_CHANCE * (_mean_after_dr(low * critical, high * critical, dr) - plain)
 
 
-def damage(attacker: Combatant, means: Weapon | Spell, target: Combatant) -> float:
+def expected_damage(attacker: Combatant, means: Weapon | Spell, target: Combatant) -> float:
     """Of one undefended blow, with the condition that comes with it."""
     dr = total(target.dr)
     if isinstance(means, Spell):
-        return _damage(attacker.sheet.spell_dice(means), 0, 1, dr) + max(0, -worth(means.grants, target))
-    dealt = _damage(parse_dice(means.dice), total(attacker.damage_bonus(means)), means.critical, dr)
-    return dealt and dealt + max(0, -worth(means.inflicts, target))
+        return _expected_damage(attacker.sheet.spell_dice(means), 0, 1, dr) + max(
+            0, -effect_value(means.grants, target)
+        )
+    dealt = _expected_damage(parse_dice(means.dice), total(attacker.damage_bonus(means)), means.critical, dr)
+    return dealt and dealt + max(0, -effect_value(means.inflicts, target))
 
 
-class Might(Struct, frozen=True):
+class BestAttack(Struct, frozen=True):
     """The best that someone can do, against no DR."""
 
     blow: float = 0
@@ -61,27 +63,31 @@ class Might(Struct, frozen=True):
 
 
 @lru_cache(maxsize=512)
-def _might(shared: Shared[Sheet], spell_slots: int) -> Might:
-    sheet, ways = shared.value, [Might()]
+def _best_attack(shared: Shared[Sheet], spell_slots: int) -> BestAttack:
+    sheet, ways = shared.value, [BestAttack()]
     for weapon in sheet.weapons:
-        blow = _damage(parse_dice(weapon.dice), total(sheet.damage_bonus(weapon)), weapon.critical, 0)
-        ways.append(Might(blow, sheet.reserves.attacks / TICKS_A_ROUND, weapon.reach, weapon.melee))
+        blow = _expected_damage(
+            parse_dice(weapon.dice), total(sheet.damage_bonus(weapon)), weapon.critical, 0
+        )
+        ways.append(BestAttack(blow, sheet.reserves.attacks / TICKS_A_ROUND, weapon.reach, weapon.melee))
     for spell in sheet.spells:
         if spell.effect in HARMFUL and spell.slots <= spell_slots:
             rate = min(sheet.reserves.spells / TICKS_A_ROUND, sheet.board_width / spell.ticks)
-            ways.append(Might(_damage(sheet.spell_dice(spell), 0, 1, 0), rate, spell.reach, spell=True))
+            ways.append(
+                BestAttack(_expected_damage(sheet.spell_dice(spell), 0, 1, 0), rate, spell.reach, spell=True)
+            )
     return max(ways, key=lambda way: way.a_tick)
 
 
-def might(who: Combatant) -> Might:
-    return _might(who.shared_sheet, who.spell_slots + len(who.casting))
+def best_attack(who: Combatant) -> BestAttack:
+    return _best_attack(who.shared_sheet, who.spell_slots + len(who.casting))
 
 
-def worth(effect: Effect | None, bearer: Combatant) -> float:
+def effect_value(effect: Effect | None, bearer: Combatant) -> float:
     """To its bearer, over its whole life. The same name never stacks."""
     if not effect or any(each.name == effect.name for each in bearer.effects):
         return 0
-    own = might(bearer)
+    own = best_attack(bearer)
     a_tick = (
         effect.damage * own.blows_a_tick * bool(bearer.sheet.weapons)
         + 2 * effect.dr
@@ -94,9 +100,9 @@ def worth(effect: Effect | None, bearer: Combatant) -> float:
     return a_tick * min(effect.ticks or _HORIZON, _HORIZON)
 
 
-def urgency(foe: Combatant) -> float:
+def target_value(foe: Combatant) -> float:
     """The harm that a point of damage stops: most for the wounded, and for a spell that can break."""
-    threat = 1 + might(foe).a_tick
+    threat = 1 + best_attack(foe).a_tick
     if not foe.casting:
         return threat / foe.hp
     bearable = foe.sheet.spell_limit - max(each.damage for each in foe.casting)

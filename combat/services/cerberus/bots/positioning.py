@@ -9,10 +9,10 @@ from combat.services.cerberus.fight import Combatant
 from combat.services.core.grid.geometry import FEET, Path, Square
 from combat.services.core.grid.ground import get_ground, wall_crosses_path
 from combat.services.core.grid.paths import Pathfinder
-from combat.services.core.working import total
+from combat.services.core.rolls import total
 
-from .estimates import damage, might
-from .situation import Side
+from .estimates import best_attack, expected_damage
+from .side_plan import SidePlan
 
 _MOST_FOES_FEARED = 4
 # What is left of a foe's harm behind light cover, and behind a wall that they must first walk round.
@@ -34,7 +34,7 @@ def half(speed: int) -> int:
 
 
 class Positioning:
-    def __init__(self, side: Side, who: Combatant) -> None:
+    def __init__(self, side: SidePlan, who: Combatant) -> None:
         self.side, self.who, self.ground = side, who, side.ground
         self.speed = who.speed if side.fight.mapped and not who.kept_from_moving else 0
         self.nearest = sorted(side.foes, key=lambda each: self.ground.distance(who.at, each.at))
@@ -42,10 +42,10 @@ class Positioning:
         self._feared = [
             (each.at, max(0, own.blow - dr), own, each.speed)
             for each in self.nearest[:_MOST_FOES_FEARED]
-            if (own := might(each)).blow and not each.kept_from_acting
+            if (own := best_attack(each)).blow and not each.kept_from_acting
         ]
         self._guards = [
-            (each.at, weapon.reach, damage(each, weapon, who))
+            (each.at, weapon.reach, expected_damage(each, weapon, who))
             for each in self.nearest
             if not who.hidden
             and (weapon := reach.opportunity_weapon(each))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from combat.services.cerberus.declaration import Action, Declaration, Move
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
-from combat.services.cerberus.legality import problems
+from combat.services.cerberus.legality import find_problems
 from combat.services.cerberus.plan import Plan
 
 _TRIES_AT_AIMING = 6
@@ -34,7 +34,7 @@ def _extended(drafter: Drafter, action: Action, generator: Random) -> Declaratio
     fight, who = drafter.fight, drafter.who
     for _ in range(_TRIES_AT_AIMING):
         offer = drafter.assess(_aimed(fight, who, action, generator))
-        if not offer.why_not and not problems(fight, Plan(fight, who, drafter.add(offer))):
+        if not offer.why_not and not find_problems(fight, Plan(fight, who, drafter.add(offer))):
             return drafter.add(offer)
     return drafter.draft
 
@@ -56,5 +56,5 @@ def random_declaration(fight: Fight, who: Combatant, generator: Random) -> Decla
     paths = Drafter(fight, who, draft).reachable
     if paths and not draft.move and generator.random() < 0.6:
         moving = replace(draft, move=Move(generator.choice(paths), generator.choice(("before", "after"))))
-        return draft if problems(fight, Plan(fight, who, moving)) else moving
+        return draft if find_problems(fight, Plan(fight, who, moving)) else moving
     return draft

@@ -8,10 +8,10 @@ from combat.services.cerberus.fight import Combatant
 from combat.services.cerberus.sheet import Spell
 from combat.services.core.grid.geometry import FEET, Square
 
-from .estimates import HARMFUL, damage, mean, worth
-from .situation import Side
+from .estimates import HARMFUL, effect_value, expected_damage, mean
+from .side_plan import SidePlan
 
-Aim = tuple[float, Action]
+ScoredAction = tuple[float, Action]
 
 _MOST_FOES_AIMED_AT = 5
 # With no map, an area catches one foe, and another for each of these in its radius.
@@ -27,17 +27,17 @@ def _healing(who: Combatant, spell: Spell, friend: Combatant, due: bool) -> floa
     return healed * (1 + _REVIVAL * (1 - friend.hp / friend.sheet.hp))
 
 
-def subjects(side: Side, who: Combatant, spell: Spell, due: bool) -> list[tuple[float, Combatant]]:
+def useful_targets(side: SidePlan, who: Combatant, spell: Spell, due: bool) -> list[tuple[float, Combatant]]:
     """Everyone on whom the spell is worth something, wherever they are."""
     friends = [each for each in side.friends if each.in_play or each is who]
     found = []
     if spell.effect in HARMFUL:
-        found = [(damage(who, spell, each) * side.weights[each.id], each) for each in side.foes]
+        found = [(expected_damage(who, spell, each) * side.weights[each.id], each) for each in side.foes]
     elif spell.effect == "heal":
         found = [(_healing(who, spell, each, due), each) for each in friends]
     elif spell.effect == "condition":
-        found = [(-worth(spell.grants, each), each) for each in side.foes]
-        found += [(worth(spell.grants, each), each) for each in friends if each.standing and side.foes]
+        found = [(-effect_value(spell.grants, each), each) for each in side.foes]
+        found += [(effect_value(spell.grants, each), each) for each in friends if each.standing and side.foes]
     return [(value, each) for value, each in found if value > 0]
 
 
@@ -51,11 +51,11 @@ def _around(foes: list[Combatant], radius: int) -> Iterator[Square]:
             yield x + dx * far, y + dy * far
 
 
-def _area(side: Side, who: Combatant, stand: Square, spell: Spell) -> Aim | None:
+def _area(side: SidePlan, who: Combatant, stand: Square, spell: Spell) -> ScoredAction | None:
     radius, ground = spell.radius or 0, side.ground
     foes = [
         (value, each)
-        for value, each in subjects(side, who, spell, True)
+        for value, each in useful_targets(side, who, spell, True)
         if each.cover != "total" and ground.distance(stand, each.at) <= spell.reach + radius
     ]
     foes.sort(key=lambda pair: -pair[0])
@@ -80,12 +80,16 @@ def _area(side: Side, who: Combatant, stand: Square, spell: Spell) -> Aim | None
     return best
 
 
-def aim(side: Side, who: Combatant, stand: Square, spell: Spell, due: bool) -> Aim | None:
+def best_release(
+    side: SidePlan, who: Combatant, stand: Square, spell: Spell, due: bool
+) -> ScoredAction | None:
     """The best release from there, if any is worth making."""
     if spell.effect == "area":
         return _area(side, who, stand, spell)
     within = [
-        pair for pair in subjects(side, who, spell, due) if side.reaches(who, stand, pair[1], spell.reach)
+        pair
+        for pair in useful_targets(side, who, spell, due)
+        if side.reaches(who, stand, pair[1], spell.reach)
     ]
     if not within:
         return None

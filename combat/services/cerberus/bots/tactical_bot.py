@@ -12,10 +12,10 @@ from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan
 from combat.services.cerberus.sheet import QUICKEN, Spell
 from combat.services.core.grid.geometry import Path, Square
 
-from .estimates import HARMFUL, damage, might, worth
+from .estimates import HARMFUL, best_attack, effect_value, expected_damage
 from .positioning import Positioning, half
-from .situation import Side
-from .spell_targets import Aim, aim, subjects
+from .side_plan import SidePlan
+from .spell_targets import ScoredAction, best_release, useful_targets
 
 
 class _Job(Struct, frozen=True):
@@ -29,7 +29,7 @@ class _Job(Struct, frozen=True):
 
 
 class _Bot:
-    def __init__(self, side: Side, who: Combatant) -> None:
+    def __init__(self, side: SidePlan, who: Combatant) -> None:
         self.side, self.who, self.fight = side, who, side.fight
         self.legs = Positioning(side, who)
         sheet, tick = who.sheet, side.fight.tick
@@ -40,7 +40,7 @@ class _Bot:
             (value, foe, weapon)
             for foe in self.legs.nearest
             for weapon in sheet.weapons
-            if who.reserves.attacks and (value := damage(who, weapon, foe) * side.weights[foe.id])
+            if who.reserves.attacks and (value := expected_damage(who, weapon, foe) * side.weights[foe.id])
         ]
 
     def _jobs(self) -> list[_Job]:
@@ -49,7 +49,7 @@ class _Bot:
         jobs = [_Job(value, times, foe, weapon.reach) for value, foe, weapon in self.blows]
         for spell in dict.fromkeys((*self.due, *self.spells)):
             due = spell in self.due
-            for value, target in subjects(side, who, spell, due):
+            for value, target in useful_targets(side, who, spell, due):
                 # What is due is paid for, and lost unless it is released.
                 value *= self.slots if due else min(self.slots, who.left.spells or 1) / spell.ticks
                 jobs.append(_Job(value, 1, target, spell.reach, casting=True))
@@ -77,7 +77,7 @@ class _Bot:
             return 0
         if self.legs.danger(stand, by_weapons=True) > who.sheet.spell_limit:
             return who.spell_slots // cost
-        needed = sum(foe.hp for foe in self.side.foes) / max(1, might(who).blow) * spell.slots
+        needed = sum(foe.hp for foe in self.side.foes) / max(1, best_attack(who).blow) * spell.slots
         return max(0, int(who.spell_slots - needed) // cost)
 
     def _casts(self, stand: Square) -> Iterator[tuple[float, Action, int]]:
@@ -86,7 +86,7 @@ class _Bot:
             harmful = spell.effect in HARMFUL
             if not harmful and any(each.spell == spell.name for each in who.casting):
                 continue
-            if found := aim(self.side, who, stand, spell, due=False):
+            if found := best_release(self.side, who, stand, spell, due=False):
                 value, times = found[0], who.left.spells if harmful else 1
                 if quick := self._quickenings(spell, stand):
                     yield value, replace(found[1], do="cast", quickened=True), min(times, quick)
@@ -103,17 +103,17 @@ class _Bot:
             choices.append((value, Action("attack", foe.id, weapon.name), who.left.attacks))
         if choices or (not who.hidden and self.legs.danger(stand)):
             usable = (each for each in who.sheet.traits if each.mode != "permanent")
-            gains = ((worth(each.effect, who), each.name) for each in usable)
+            gains = ((effect_value(each.effect, who), each.name) for each in usable)
             choices += [(gain, Action("use", trait=name), 1) for gain, name in gains if gain > 0]
         choices.sort(key=lambda choice: -choice[0])
         return [action for _, action, times in choices for _ in range(min(times, self.slots))]
 
     def _releases(self, stand: Square) -> list[Action]:
         """A narrated spell that the GM has begun is released too, and left to their ruling."""
-        aims: Iterable[Aim | None] = (
+        aims: Iterable[ScoredAction | None] = (
             (0, Action("release", spell=spell.name))
             if spell.effect == "narrated"
-            else aim(self.side, self.who, stand, spell, due=True)
+            else best_release(self.side, self.who, stand, spell, due=True)
             for spell in self.due
         )
         return [each[1] for each in aims if each]
@@ -148,11 +148,11 @@ class TacticalBot:
 
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
-        self._sides: dict[str, Side] = {}
+        self._sides: dict[str, SidePlan] = {}
 
-    def _side(self, who: Combatant) -> Side:
+    def _side(self, who: Combatant) -> SidePlan:
         if who.side not in self._sides:
-            self._sides[who.side] = Side(self._fight, who.side)
+            self._sides[who.side] = SidePlan(self._fight, who.side)
         return self._sides[who.side]
 
     def record_draft(self, who: Combatant, draft: Declaration) -> None:

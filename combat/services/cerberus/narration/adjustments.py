@@ -79,7 +79,7 @@ def _about_fight(event: events.Edited, edit: commands.OnFight, known: Knowledge)
     return ""
 
 
-def tell_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
+def narrate_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
     edit = event.edit
     words = (
         _about_one(event, edit, known)
@@ -92,7 +92,7 @@ def tell_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
         yield Line(f"The GM {words}.", "gm")
 
 
-def tell_call(event: events.Called, known: Knowledge) -> Iterator[Line]:
+def narrate_called_roll(event: events.CalledRoll, known: Knowledge) -> Iterator[Line]:
     if event.secret and not known.gm:
         return
     for who, roll in event.rolls:

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from combat.services.cerberus import changeables as changing
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT
-from combat.services.cerberus.events import Blast, Blow, Harm, Healed, Strain, Suffered
-from combat.services.core.animations import Beat, Kind
+from combat.services.cerberus.events import AreaReleased, Blow, DirectDamage, Harm, Healed, SpellDamage
+from combat.services.core.animations import Animation, AnimationKind
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Line
 from combat.services.core.knowledge import Knowledge
-from combat.services.core.working import Roll, listed, total, write_sum
+from combat.services.core.rolls import Roll, total
+from combat.services.core.wording import listed, write_sum
 
 GMS_OWN_RULES = "the-gms-own-rules"
-_FLIGHTS: dict[str, Kind] = {"melee": "swing", "projectile": "shot", "spell": "bolt"}
+_ANIMATION_KINDS: dict[str, AnimationKind] = {"melee": "swing", "projectile": "shot", "spell": "bolt"}
 
 
 def _damage_working(
@@ -35,7 +36,7 @@ def _damage_working(
         yield f"{known.names[harm.who]}: {harm.before} → {harm.after} HP"
 
 
-def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
+def spell_damage_line(who: str, strain: SpellDamage, known: Knowledge) -> Line:
     spell = f"{known.names[who]}'s {strain.spell}"
     numbers = known.knows(who) and not strain.ruled
     damage, limit = f"{strain.damage} (damage while casting)", f"{strain.limit} (what the spell can bear)"
@@ -43,7 +44,11 @@ def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
         working = (f"{damage} − {limit} = {strain.damage - strain.limit} too much",) * numbers
         why = f": {strain.damage} damage is more than {strain.limit}" * numbers
         return Line(
-            f"{spell} breaks{why}.", "grave", "C24", working, beats=(Beat("break", who, word=strain.spell),)
+            f"{spell} breaks{why}.",
+            "grave",
+            "C24",
+            working,
+            animations=(Animation("break", who, word=strain.spell),),
         )
     if not numbers:
         return Line(f"{spell} holds.", "spell", "C24")
@@ -56,18 +61,21 @@ def strain_line(who: str, strain: Strain, known: Knowledge) -> Line:
     )
 
 
-def _aftermath(harm: Harm, known: Knowledge) -> Iterator[Line]:
+def _consequences(harm: Harm, known: Knowledge) -> Iterator[Line]:
     yield from (
-        strain_line(harm.who, strain, known) for strain in harm.strains if strain.broken or strain.ruled
+        spell_damage_line(harm.who, strain, known) for strain in harm.strains if strain.broken or strain.ruled
     )
     if not harm.after:
         lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
         yield Line(
-            f"{known.names[harm.who]} goes down{lost}.", "grave", "C22", beats=(Beat("fall", harm.who),)
+            f"{known.names[harm.who]} goes down{lost}.",
+            "grave",
+            "C22",
+            animations=(Animation("fall", harm.who),),
         )
 
 
-def _tallies(harm: Harm, known: Knowledge) -> list[str]:
+def _spell_working(harm: Harm, known: Knowledge) -> list[str]:
     strains = harm.strains if known.knows(harm.who) else ()
     return [f"{strain.spell}: {strain.damage} of {strain.limit}" for strain in strains if not strain.ruled]
 
@@ -90,24 +98,26 @@ def _defence_words(blow: Blow, known: Knowledge) -> str:
     return ""
 
 
-def _hurt(harm: Harm, word: str = "") -> Beat:
-    return Beat("hurt", harm.who, amount=harm.taken, word=word)
+def _damage_animation(harm: Harm, word: str = "") -> Animation:
+    return Animation("hurt", harm.who, amount=harm.taken, word=word)
 
 
-def _blow_beats(blow: Blow, known: Knowledge) -> Iterator[Beat]:
+def _blow_animations(blow: Blow, known: Knowledge) -> Iterator[Animation]:
     duel = None if blow.ruled else blow.duel
     if duel:
-        yield from known.roll_beats([(blow.attacker, duel.attack), (blow.target, duel.against)])
-    yield Beat(_FLIGHTS[blow.kind], blow.attacker, (blow.target,))
+        yield from known.roll_animations([(blow.attacker, duel.attack), (blow.target, duel.against)])
+    yield Animation(_ANIMATION_KINDS[blow.kind], blow.attacker, (blow.target,))
     if blow.harm and blow.damage:
-        yield _hurt(blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" * blow.halved)
+        yield _damage_animation(
+            blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" * blow.halved
+        )
     elif duel:
-        yield Beat("word", blow.target, word="Dodged" if duel.defence == "dodge" else "Parried")
+        yield Animation("word", blow.target, word="Dodged" if duel.defence == "dodge" else "Parried")
     else:
-        yield Beat("word", blow.target, word="Cover" if blow.chance and not blow.ruled else "Miss")
+        yield Animation("word", blow.target, word="Cover" if blow.chance and not blow.ruled else "Miss")
 
 
-def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
+def narrate_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     attacker, target = known.names[blow.attacker], known.names[blow.target]
     verb = {"melee": "strikes at", "projectile": "shoots at", "spell": f"releases {blow.means} at"}[blow.kind]
     text = f"{attacker} {verb} {target}{' in passing' if blow.opportunity else ''}. "
@@ -128,9 +138,9 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     if blow.chance and not blow.ruled:
         working.append(f"Light cover: {blow.chance.face} (d{CHANCE_DIE}), and 1 to {CHANCE_TO_HIT} hits")
     rule = "C21" if blow.opportunity else "C18" if blow.duel else "C19" if blow.chance else "C20"
-    beats = tuple(_blow_beats(blow, known))
+    beats = tuple(_blow_animations(blow, known))
     if not (blow.harm and blow.damage):
-        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered, beats=beats)
+        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered, animations=beats)
         return
     critical = blow.multiplier > 1
     if blow.critical_die:
@@ -141,22 +151,22 @@ def tell_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     changes += changes and f" = {blow.harm.dealt}"
     working += [
         *_damage_working(blow.attacker, blow.damage, blow.harm, known, changes),
-        *_tallies(blow.harm, known),
+        *_spell_working(blow.harm, known),
     ]
     text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
-    yield Line(text, "hit", rule, tuple(working), changes=offered, beats=beats)
-    yield from _aftermath(blow.harm, known)
+    yield Line(text, "hit", rule, tuple(working), changes=offered, animations=beats)
+    yield from _consequences(blow.harm, known)
 
 
-def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
+def narrate_area(blast: AreaReleased, known: Knowledge) -> Iterator[Line]:
     where = f" at {square_name(blast.at)}, {blast.radius} ft around" if blast.at else ""
     text = f"{known.names[blast.who]} releases {blast.spell}{where}."
     catches = any(known.sees(harm.who) for harm in blast.harms)
     offered = known.offer(changing.of_dice(known.names[blast.who], blast.damage.dice), blast.who)
     burst = (
-        Beat("burst", blast.who, amount=blast.radius, squares=(blast.at,))
+        Animation("burst", blast.who, amount=blast.radius, squares=(blast.at,))
         if blast.at
-        else Beat("burst", blast.who)
+        else Animation("burst", blast.who)
     )
     radius = (f"Radius: {blast.radius} ft ({blast.spell})",) * bool(blast.at)
     yield Line(
@@ -165,10 +175,10 @@ def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
         "C26",
         radius,
         changes=offered,
-        beats=(burst,),
+        animations=(burst,),
     )
     for harm in blast.harms:
-        working = (*_damage_working(blast.who, blast.damage, harm, known), *_tallies(harm, known))
+        working = (*_damage_working(blast.who, blast.damage, harm, known), *_spell_working(harm, known))
         name = known.names[harm.who]
         offered = known.offer(changing.of_harm(name, harm), harm.who)
         yield Line(
@@ -177,16 +187,16 @@ def tell_blast(blast: Blast, known: Knowledge) -> Iterator[Line]:
             "C26",
             working,
             changes=offered,
-            beats=(_hurt(harm),),
+            animations=(_damage_animation(harm),),
         )
-        yield from _aftermath(harm, known)
+        yield from _consequences(harm, known)
     if blast.sheltered:
         yield Line(f"Total cover shelters {known.list_of(blast.sheltered)}.", "miss", "G2")
 
 
-def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
+def narrate_direct_damage(event: DirectDamage, known: Knowledge) -> Iterator[Line]:
     harm, name = event.harm, known.names[event.harm.who]
-    working = (*_damage_working("", event.roll, harm, known), *_tallies(harm, known))
+    working = (*_damage_working("", event.roll, harm, known), *_spell_working(harm, known))
     text = (
         f"{name} takes {harm.taken} from {event.cause}."
         if event.cause
@@ -194,11 +204,18 @@ def tell_suffering(event: Suffered, known: Knowledge) -> Iterator[Line]:
     )
     offered = known.offer(changing.of_harm(name, harm), harm.who)
     offered += known.offer(changing.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
-    yield Line(text, "hit" if event.cause else "gm", "C20", working, changes=offered, beats=(_hurt(harm),))
-    yield from _aftermath(harm, known)
+    yield Line(
+        text,
+        "hit" if event.cause else "gm",
+        "C20",
+        working,
+        changes=offered,
+        animations=(_damage_animation(harm),),
+    )
+    yield from _consequences(harm, known)
 
 
-def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
+def narrate_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
     target = known.names[healed.target]
     source = known.names[healed.who] if healed.who else healed.spell or "The GM"
     text = f"{source} releases {healed.spell}. {target} " if healed.who else f"{source} heals {target}, who "
@@ -211,5 +228,7 @@ def tell_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
         text += "recovers"
     text += ", and stands." if healed.after and not healed.before else "."
     offered = known.offer(changing.of_dice(source, healed.roll.dice), healed.who, healed.target)
-    beat = Beat("heal", healed.target, amount=regained)
-    yield Line(text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered, beats=(beat,))
+    beat = Animation("heal", healed.target, amount=regained)
+    yield Line(
+        text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered, animations=(beat,)
+    )

@@ -7,19 +7,26 @@ from msgspec.structs import replace
 from combat.services.cerberus import changeables, events
 from combat.services.cerberus.fight import round_and_tick
 from combat.services.cerberus.tick import STOP_BOARD, STOP_MOVE
-from combat.services.core.animations import Beat
+from combat.services.core.animations import Animation
 from combat.services.core.grid.geometry import Path
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Line
 from combat.services.core.knowledge import Knowledge, without_unseen
 from combat.services.core.names import side_name
-from combat.services.core.working import counted, listed
+from combat.services.core.wording import counted, listed
 
-from .adjustments import tell_call, tell_edit
-from .attacks import GMS_OWN_RULES, strain_line, tell_blast, tell_blow, tell_healing, tell_suffering
+from .adjustments import narrate_called_roll, narrate_edit
+from .attacks import (
+    GMS_OWN_RULES,
+    narrate_area,
+    narrate_blow,
+    narrate_direct_damage,
+    narrate_healing,
+    spell_damage_line,
+)
 from .phrases import declaration_phrase, wall_name
 
-_MOST_REASONS_TOLD = 3
+_MOST_REASONS_SHOWN = 3
 _DENIALS = {
     "reach": "{b} could move out of reach or sight of {a}",
     "out of area": "{b} could move out of {a}'s area",
@@ -38,7 +45,7 @@ def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
         if isinstance(event, events.Revealed):
             hiding.discard(event.who)
             known_so_far = known.marking_unseen(hiding)
-        lines += _tell(event, known_so_far)
+        lines += _narrate(event, known_so_far)
     return without_unseen(lines)
 
 
@@ -66,13 +73,13 @@ def _reasons(contests: Sequence[events.Contest], known: Knowledge) -> tuple[list
     return reasons, working
 
 
-def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
+def _narrate_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
     if not event.order:
         return
     reasons, working = _reasons(event.contests, known)
     if reasons:
-        more = reasons[_MOST_REASONS_TOLD:]
-        text = "; ".join(reasons[:_MOST_REASONS_TOLD]) + (f"; and {len(more)} more" if more else "")
+        more = reasons[_MOST_REASONS_SHOWN:]
+        text = "; ".join(reasons[:_MOST_REASONS_SHOWN]) + (f"; and {len(more)} more" if more else "")
         yield Line(f"Order matters: {text}.", "plain", "C11", (*more, *working))
     if event.yielders:
         conceded = [f"Not rolled for: {reason}" for reason in _reasons(event.conceded, known)[0]]
@@ -97,7 +104,7 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
             "C12",
             (*sums, order),
             changes=offered,
-            beats=known.roll_beats(event.rolls),
+            animations=known.roll_animations(event.rolls),
         )
     elif event.fixed:
         yield Line(f"{order}.", "plain", "C12")
@@ -105,17 +112,19 @@ def _tell_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
         yield Line("No priority roll: the order can't change the result.", "quiet", "C11", (order,))
 
 
-def _answered(line: Line, who: str, answer: events.Answered | None, known: Knowledge) -> Line:
+def _with_changeable_answer(
+    line: Line, who: str, answer: events.GivenAnswer | None, known: Knowledge
+) -> Line:
     return replace(
         line, changes=known.offer(changeables.of_answer(known.names[who], answer, known.names), who)
     )
 
 
-def _way(feet: int, path: Path) -> str:
+def _distance_phrase(feet: int, path: Path) -> str:
     return f"{feet} ft in {counted(len(path), 'step')}"
 
 
-def _tell_move(event: events.Moved, known: Knowledge) -> Line:
+def _narrate_move(event: events.Moved, known: Knowledge) -> Line:
     name = known.names[event.who]
     if not event.path:
         return Line(f"{name}'s move is stopped before its first step.", "quiet", "G4")
@@ -123,17 +132,17 @@ def _tell_move(event: events.Moved, known: Knowledge) -> Line:
     short = ", where the move is cut short" if event.cut_short else ""
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
-    beat = Beat("move", event.who, squares=(event.start, *event.path))
+    beat = Animation("move", event.who, squares=(event.start, *event.path))
     return Line(
         text,
         "quiet",
         "C14" if event.following else "G4",
-        (route, _way(event.feet, event.path)),
-        beats=(beat,),
+        (route, _distance_phrase(event.feet, event.path)),
+        animations=(beat,),
     )
 
 
-def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
+def _narrate_lost_target(event: events.TargetLost, known: Knowledge) -> Line:
     name, why = known.names[event.who], event.obstruction
     subject = known.names[event.target] if event.target else "Its aim"
     secret = why.kind == "far" and not known.knows(event.who)
@@ -149,7 +158,7 @@ def _tell_foiled(event: events.Foiled, known: Knowledge) -> Line:
     return Line(f"{reason}: {outcome}.", "miss", "C14", working)
 
 
-def _tell_decision(event: events.Decided, known: Knowledge) -> Line:
+def _narrate_decision(event: events.FightDecided, known: Knowledge) -> Line:
     if known.gm and event.hidden:
         return Line(
             f"Players think that the fight is won. Still hidden: {known.list_of(event.hidden)}.", "grave"
@@ -159,7 +168,7 @@ def _tell_decision(event: events.Decided, known: Knowledge) -> Line:
     return Line(f"One side is left standing: {side_name(event.side)}.", "grave")
 
 
-def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
+def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
     names = known.names
     match event:
         case events.TickBegan():
@@ -171,7 +180,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             speaks = f" speaks first{bonus}" if event.bonus else ""
             plan = declaration_phrase(event.declaration, names, event.feet)
             move = event.declaration.move
-            facts_of_plan = [_way(event.feet, move.path)] if move else []
+            facts_of_plan = [_distance_phrase(event.feet, move.path)] if move else []
             if speaks and bonus:
                 facts_of_plan.append(f"Speaking first: {event.bonus} on every Reflex roll of this tick")
             rule = "C7" if event.bonus else "C5"
@@ -183,7 +192,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Held():
             yield Line(f"{known.list_of(event.who)} {'hold' if len(event.who) > 1 else 'holds'}.", "speech")
         case events.Priority():
-            yield from _tell_priority(event, known)
+            yield from _narrate_priority(event, known)
         case events.SpellBegun():
             facts_of_spell = [f"Level {event.level}", f"It breaks on more than {event.limit} damage"]
             due = "next tick" if event.ticks == 2 else f"in {counted(event.ticks - 1, 'tick')}"
@@ -191,24 +200,26 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             working = tuple(facts_of_spell) if known.knows(event.who) else ()
             if event.ticks != 2:
                 working += (f"{event.ticks} (casting time) − 1 (this tick) = {event.ticks - 1}",)
-            yield Line(text, "spell", "C23", working, beats=(Beat("cast", event.who, word=event.spell),))
+            yield Line(
+                text, "spell", "C23", working, animations=(Animation("cast", event.who, word=event.spell),)
+            )
         case events.SpellLapsed():
             yield Line(
                 f"{names[event.who]} doesn't release {event.spell}, and it is lost.",
                 "miss",
                 "C23",
-                beats=(Beat("break", event.who, word=event.spell),),
+                animations=(Animation("break", event.who, word=event.spell),),
             )
         case events.SpellHeld():
-            yield strain_line(event.who, event.strain, known)
+            yield spell_damage_line(event.who, event.strain, known)
         case events.Moved() if known.gm or not event.unseen:
-            yield _answered(_tell_move(event, known), event.who, event.answer, known)
+            yield _with_changeable_answer(_narrate_move(event, known), event.who, event.answer, known)
         case events.Blow():
-            yield from tell_blow(event, known)
-        case events.Blast():
-            yield from tell_blast(event, known)
+            yield from narrate_blow(event, known)
+        case events.AreaReleased():
+            yield from narrate_area(event, known)
         case events.Healed():
-            yield from tell_healing(event, known)
+            yield from narrate_healing(event, known)
         case events.WallRaised():
             yield Line(
                 f"{names[event.who]} raises {event.spell} from {wall_name(event.wall)}.", "spell", "C27"
@@ -227,19 +238,19 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 f"The GM rules: {f'{names[event.hindered]} {stops}. ' if stops else ''}{event.note}".strip(),
                 "gm",
             )
-        case events.Foiled():
-            yield _answered(_tell_foiled(event, known), event.who, event.answer, known)
-        case events.Spared():
+        case events.TargetLost():
+            yield _with_changeable_answer(_narrate_lost_target(event, known), event.who, event.answer, known)
+        case events.OpportunityPassed():
             if known.knows(event.who):
                 line = Line(f"{names[event.who]} lets {names[event.mover]} pass.", "quiet", "C21")
-                yield _answered(line, event.who, event.answer, known)
+                yield _with_changeable_answer(line, event.who, event.answer, known)
         case events.Edited():
-            yield from tell_edit(event, known)
-        case events.Called():
-            yield from tell_call(event, known)
-        case events.Suffered():
-            yield from tell_suffering(event, known)
-        case events.Affected():
+            yield from narrate_edit(event, known)
+        case events.CalledRoll():
+            yield from narrate_called_roll(event, known)
+        case events.DirectDamage():
+            yield from narrate_direct_damage(event, known)
+        case events.ConditionGained():
             deed = (
                 f"is under {event.condition}, from {event.cause}"
                 if event.cause
@@ -252,21 +263,21 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 "spell",
                 GMS_OWN_RULES,
                 working,
-                beats=(Beat("word", event.who, word=event.condition),),
+                animations=(Animation("word", event.who, word=event.condition),),
             )
         case events.DoorTried():
             verb = {True: "opens", False: "shuts", None: "can't reach"}[event.open]
             yield Line(f"{names[event.who]} {verb} the door.")
-        case events.WoreOff():
+        case events.ConditionEnded():
             yield Line(f"{names[event.who]}'s {event.condition} wears off.", "quiet")
-        case events.Hampered():
+        case events.Prevented():
             yield Line(
                 f"{names[event.who]} can't {'move' if event.moving else 'act'}: {event.condition}.", "miss"
             )
         case events.Revealed():
             yield Line(f"{names[event.who]} comes out of hiding.", "grave")
-        case events.Decided():
-            yield _tell_decision(event, known)
+        case events.FightDecided():
+            yield _narrate_decision(event, known)
         case events.Unstuck():
             how = (
                 "runs the tick again, with the same dice"

@@ -6,7 +6,7 @@ from itertools import groupby
 from combat.services.cerberus.declaration import Action, Declaration
 from combat.services.core.grid.ground import Wall
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.working import listed
+from combat.services.core.wording import listed
 
 
 def wall_name(wall: Wall) -> str:

@@ -1,8 +1,8 @@
 """What a fight's summary reads from stored states and events."""
 
 from combat.services.cerberus import events
+from combat.services.cerberus.combatant_view import name_for
 from combat.services.cerberus.fight import Fight, round_and_tick
-from combat.services.cerberus.view import name_for
 from combat.services.cerberus.visibility import as_seen
 from combat.services.core.interfaces import Viewer, Vital
 
@@ -29,17 +29,17 @@ def dealer(event: events.Event) -> str | None:
     match event:
         case events.Blow():
             return event.attacker
-        case events.Blast():
+        case events.AreaReleased():
             return event.who
-        case events.Suffered():
+        case events.DirectDamage():
             return ""
     return None
 
 
 def overkill(event: events.Event) -> dict[str, int]:
     harms: list[events.Harm] = []
-    if isinstance(event, events.Blast):
+    if isinstance(event, events.AreaReleased):
         harms += event.harms
-    elif isinstance(event, events.Blow | events.Suffered) and event.harm:
+    elif isinstance(event, events.Blow | events.DirectDamage) and event.harm:
         harms.append(event.harm)
     return {harm.who: max(0, harm.taken - harm.before) for harm in harms}

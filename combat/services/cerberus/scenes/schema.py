@@ -16,18 +16,18 @@ from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Wall
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.interfaces import Role
-from combat.services.core.scene import MOST_COMBATANTS, Name, Title, check_house_rules, check_unique
-from combat.services.core.scene import convert as read
-from combat.services.core.secrecy import MaskName, Shows, numbers_kept
+from combat.services.core.scene_file import MOST_COMBATANTS, Name, Title, check_house_rules, check_unique
+from combat.services.core.scene_file import convert as read
+from combat.services.core.secrecy import Disclosure, MaskName, split_disclosure
 from combat.services.core.storage import Shared
 
 # With no map everyone shares one square, which puts everyone in reach of everything.
-_NOWHERE = Terrain(1, 1)
+_NO_MAP = Terrain(1, 1)
 _PURPOSES = ("priority", "duel", "chance", "damage", "critical")
 _FEATS = {feat.casefold(): feat for feat in (OPPORTUNITY, DEFLECT, QUICKEN)}
 
 
-class Entrant(Sheet, frozen=True, kw_only=True):
+class SceneCombatant(Sheet, frozen=True, kw_only=True):
     side: Name
     at: Square | None = None
     current_hp: Annotated[int, Meta(ge=0)] | None = None
@@ -35,7 +35,7 @@ class Entrant(Sheet, frozen=True, kw_only=True):
     conditions: Annotated[tuple[Effect, ...], Meta(max_length=30)] = ()
     hidden: bool = False
     mask: MaskName = ""
-    shows: Shows | None = None
+    shows: Disclosure | None = None
     # None goes by the side.
     npc: bool | None = None
 
@@ -93,7 +93,7 @@ class CerberusScene(Struct, frozen=True, kw_only=True):
     map: Terrain | None = None
     # For the GM to hand out.
     conditions: Annotated[tuple[Effect, ...], Meta(max_length=500)] = ()
-    combatants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+    combatants: Annotated[tuple[SceneCombatant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
     script: tuple[ScriptStep, ...] = ()
 
     @property
@@ -216,6 +216,6 @@ def start_fight(
         who.left = who.reserves
         if who.npc:
             who.hidden, who.mask = each.hidden, each.mask
-            who.secret, who.shows = numbers_kept(each.shows, secret, who.shows)
+            who.secret, who.shows = split_disclosure(each.shows, secret, who.shows)
     rules = convert({**house_rules, **scene.house_rules}, HouseRules)
-    return Fight(Shared(scene.map or _NOWHERE), rules, combatants, mapped=scene.map is not None)
+    return Fight(Shared(scene.map or _NO_MAP), rules, combatants, mapped=scene.map is not None)

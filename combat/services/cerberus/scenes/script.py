@@ -17,14 +17,14 @@ from combat.services.cerberus.narration.chronicle import chronicle
 from combat.services.cerberus.secrecy import secrets
 from combat.services.cerberus.sheet import Reserves
 from combat.services.cerberus.tick import play_tick
-from combat.services.cerberus.tick_run import Play
+from combat.services.cerberus.tick_run import TickRun
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, AnyRuleset, Change, Line, Step
-from combat.services.core.knowledge import knowledge_of
-from combat.services.core.resolution import Prompt, Record, Reply, Resolution, Source, Throw
-from combat.services.core.revision import Kept, Played, only_dice, rerun
-from combat.services.core.script import Frame, History, ScriptError, StepDice, undone
-from combat.services.core.working import counted
+from combat.services.core.knowledge import build_knowledge
+from combat.services.core.resolution import DieRequest, Prompt, Record, Reply, Resolution, Source
+from combat.services.core.revision import PlayedCommand, ReusingSource, only_dice, rerun
+from combat.services.core.scene_script import Frame, ScriptError, StepDice, UndoStack, undo_line
+from combat.services.core.wording import counted
 
 from .schema import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
 
@@ -62,7 +62,7 @@ def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
                 priority = [[who, roll.total] for who, roll in event.rolls]
             case events.Blow(harm=events.Harm() as harm):
                 hits.append([event.attacker, event.target, harm.taken])
-            case events.Blast():
+            case events.AreaReleased():
                 hits += [[event.who, harm.who, harm.taken] for harm in event.harms]
             case events.TickBegan():
                 before_refill = event.before_refill
@@ -83,23 +83,23 @@ class _Tick(Struct):
 
     start: Fight
     end: Fight
-    played: list[Played] = []
+    played: list[PlayedCommand] = []
     told: list[events.Event] = []
 
 
-class _Stage:
+class _StepInputs:
     """One step's dice and answers, which must all be used."""
 
     def __init__(self, fight: Fight, step: ScriptStep) -> None:
         faces = {(who, purpose): each for who, dice in step.dice.items() for purpose, each in dice.items()}
         self.dice = StepDice(faces, {who: who for who in fight.combatants})
-        self.source = Kept({}, self.dice)
+        self.source = ReusingSource({}, self.dice)
         self._answers = {who: deque(each) for who, each in step.answers.items()}
 
     def give(self, tick: _Tick, command: commands.Command) -> None:
-        self.source.favour(())
+        self.source.start_command(())
         outcome = decide(tick.end, command, GM, self.source)
-        tick.played.append(Played(command, self.source.used, tick.start.tick, GM))
+        tick.played.append(PlayedCommand(command, self.source.used, tick.start.tick, GM))
         tick.end = outcome.state
         tick.told += outcome.events
 
@@ -125,7 +125,7 @@ class _Stage:
 
 
 def _play_tick(fight: Fight, step: ScriptStep) -> _Tick:
-    stage, tick = _Stage(fight, step), _Tick(fight, fight)
+    stage, tick = _StepInputs(fight, step), _Tick(fight, fight)
     for written in step.declarations:
         if written.who in tick.end.declarations:
             raise Refused(f"{written.who} declares twice.")
@@ -151,24 +151,24 @@ def _change(ruleset: AnyRuleset, old: _Tick | None, step: ScriptStep) -> _Tick:
     key, sides = dice[step.nth - 1][0], int(dice[step.nth - 1][1])
     if not 1 <= (step.face or 0) <= sides:
         raise Refused(f"A d{sides} can't show {step.face}.")
-    stage = _Stage(old.start, step)
+    stage = _StepInputs(old.start, step)
     run = rerun(ruleset, old.start, old.played, Change("die", key, step.face or 0), {}, stage.dice)
     stage.source = run.source
-    played = [Played(each.command, each.inputs, old.start.tick, GM) for each in run.steps]
+    played = [PlayedCommand(each.command, each.inputs, old.start.tick, GM) for each in run.steps]
     return stage.finish(
         _Tick(old.start, run.state, played, [event for each in run.steps for event in each.outcome.events])
     )
 
 
-def _opening(scene: CerberusScene) -> Fight:
+def _initial_state(scene: CerberusScene) -> Fight:
     fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
     return decide(fight, commands.SetPace(waive_pauses=True, wait_for_gm=True), GM, Source(Random(0))).state
 
 
 def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
-    first = _opening(scene)
+    first = _initial_state(scene)
     latest: _Tick | None = None
-    history: History[_Tick | None] = History()
+    history: UndoStack[_Tick | None] = UndoStack()
 
     def standings() -> Any:
         return _result(latest.end, latest.told)["combatants"] if latest else _standings(first, {})
@@ -178,8 +178,10 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
         try:
             if step.gm == "undo":
                 latest = history.undo(step.steps)
-                _Stage(fight, step).finish(_Tick(fight, fight))
-                yield Step({"refused": False, "combatants": standings()}, step.expect, [undone(step.steps)])
+                _StepInputs(fight, step).finish(_Tick(fight, fight))
+                yield Step(
+                    {"refused": False, "combatants": standings()}, step.expect, [undo_line(step.steps)]
+                )
                 continue
             tick = _change(ruleset, latest, step) if step.gm else _play_tick(fight, step)
         except Refused as refusal:
@@ -192,12 +194,12 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
             [Line(f"The GM changes a die of {step.who}'s to {step.face}.", "heading")] if step.gm else []
         )
         lines = chronicle(
-            [events.TickBegan(tick.start.tick), *tick.told[:-1]], knowledge_of(secrets(tick.end), GM)
+            [events.TickBegan(tick.start.tick), *tick.told[:-1]], build_knowledge(secrets(tick.end), GM)
         )
         yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
 
 
-class _Filmed(Play):
+class _RecordedRun(TickRun):
     """A tick that keeps the fight as it stood after each event."""
 
     def __init__(self, start: Fight, record: Record, source: Source) -> None:
@@ -205,8 +207,8 @@ class _Filmed(Play):
         self._under_way = OpenTick(start, record, {}, Prompt("", "", "", ()), 0, "")
         self.frames: list[Frame] = []
 
-    def tell(self, event: events.Event) -> None:
-        super().tell(event)
+    def emit(self, event: events.Event) -> None:
+        super().emit(event)
         fight = self.fight.copy()
         if not isinstance(event, events.Declared | events.Held):
             fight.open = self._under_way
@@ -217,10 +219,10 @@ class _Filmed(Play):
 
 def example(scene: CerberusScene) -> Iterator[Frame]:
     """The script's ticks, an event at a time. Each is played for its answers, and then again to be filmed."""
-    fight = _opening(scene)
+    fight = _initial_state(scene)
     yield Frame(fight, [events.TickBegan(fight.tick)])
     for step in scene.script:
-        record, dice = Record(), _Stage(fight, step).dice
+        record, dice = Record(), _StepInputs(fight, step).dice
         for played in _play_tick(fight, step).played:
             if isinstance(command := played.command, commands.Answer):
                 record.replies[command.prompt] = Reply(command.choice)
@@ -229,7 +231,7 @@ def example(scene: CerberusScene) -> Iterator[Frame]:
                 fight = outcome.state
                 if outcome.events:
                     yield Frame(fight, outcome.events)
-        play = _Filmed(fight, record, dice)
+        play = _RecordedRun(fight, record, dice)
         play_tick(play)
         fight = play.fight
         yield from play.frames
@@ -244,7 +246,7 @@ class ScriptedDice(Source):
         self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
         self._names = {who: each.sheet.name for who, each in fight.combatants.items()}
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         dice = self._steps[throw.step - 1].dice if throw.step <= len(self._steps) else {}
         faces: list[int] = dice.get(self._names.get(throw.who, ""), {}).get(throw.purpose, [])
         if throw.nth < len(faces) and 1 <= faces[throw.nth] <= throw.sides:

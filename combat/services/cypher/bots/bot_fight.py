@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from combat.services.core.bot_fight import MOST_ROUNDS, Bout
+from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
 from combat.services.core.interfaces import GM, Outcome
 from combat.services.core.resolution import Source
 from combat.services.cypher import commands, events, rounds
@@ -14,13 +14,13 @@ from combat.services.cypher.card import Card
 from combat.services.cypher.decide import decide
 from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
-from combat.services.cypher.results import hits_of
+from combat.services.cypher.roll_results import hits_of
 from combat.services.cypher.sheet import STATS
 
-from .npc_bot import USUAL_DEFENCE, victim
-from .pc_bot import Sensible
-from .random_bot import Aimless
-from .ranges import CROWD
+from .npc_bot import USUAL_DEFENCE, choose_target
+from .pc_bot import TacticalPcBot
+from .random_bot import RandomPcBot
+from .ranges import AREA_TARGETS
 
 PARTY, FOES = "party", "foes"
 _XP, _RECOVERIES = "XP", "Recovery rolls"
@@ -40,8 +40,8 @@ TACTICS = (
     "Points spent are those paid for Effort and attacks, less refunds. Wounds aren't counted among them.",
     "Nobody takes cover, and everyone is taken to find a way round the walls to their target. On a map, NPCs "
     "go for the PCs in the nearest range band.",
-    f"An area catches up to {CROWD} foes and never a friend. On a map it catches those in immediate range of "
-    "one foe, or that foe alone if a PC stands as near.",
+    f"An area catches up to {AREA_TARGETS} foes and never a friend. On a map it catches those in immediate "
+    "range of one foe, or that foe alone if a PC stands as near.",
     "Rulings are the form's own, with no modifiers. Nobody flees. A debilitated PC has fallen, and the party "
     f"loses when all have fallen with no quick recovery left. After {MOST_ROUNDS} rounds it is a draw.",
 )
@@ -73,7 +73,7 @@ class Bots:
 
     def __init__(self, generator: Random, at_random: Container[str] = ()) -> None:
         self._generator, self._wild_foes = generator, FOES in at_random
-        self._player = Aimless(generator) if PARTY in at_random else Sensible()
+        self._player = RandomPcBot(generator) if PARTY in at_random else TacticalPcBot()
         self._cards = count()
 
     def command(self, fight: Fight) -> commands.Command:
@@ -92,10 +92,10 @@ class Bots:
 
     def _for_npc(self, fight: Fight, npc: Npc, card: str) -> commands.Command:
         pcs = [pc for pc in fight.pcs.values() if pc.standing]
-        pc = self._generator.choice([None, *pcs]) if self._wild_foes else victim(fight, npc, pcs, {})
+        pc = self._generator.choice([None, *pcs]) if self._wild_foes else choose_target(fight, npc, pcs, {})
         if pc is None:
             return commands.NpcsAct(fight.round, (npc.id,))
-        return commands.Assail(card, npc.id, (pc.id,), USUAL_DEFENCE, force=True)
+        return commands.NpcAttack(card, npc.id, (pc.id,), USUAL_DEFENCE, force=True)
 
     def _on_card(self, fight: Fight, card: Card) -> commands.Command:
         pc = fight.pcs[card.who]
@@ -129,7 +129,7 @@ def winner(fight: Fight) -> str:
     return left[0] if len(left) == 1 else ""
 
 
-def bout(begun: Fight, generator: Random, at_random: Container[str] = ()) -> Bout:
+def play_bot_fight(begun: Fight, generator: Random, at_random: Container[str] = ()) -> BotFightResult:
     paid = {pc.id: dict.fromkeys(STATS, 0) for pc in begun.pcs.values() if not pc.gone}
     fight, last_round, fallen = begun, begun.round, set()
     for outcome in play(begun, generator, at_random):
@@ -137,7 +137,7 @@ def bout(begun: Fight, generator: Random, at_random: Container[str] = ()) -> Bou
         fight, last_round = outcome.state, fight.round
         fallen |= {who for who in paid if fight.pcs[who].track >= DEBILITATED}
         for event in outcome.events:
-            if isinstance(event, events.Rolled | events.Landed) and event.card.ruling:
+            if isinstance(event, events.Rolled | events.RollAccepted) and event.card.ruling:
                 stat = event.card.ruling.stat
                 if shift := event.paid if isinstance(event, events.Rolled) else event.refund:
                     paid[event.card.who][stat] += shift.before[stat] - shift.after[stat]
@@ -150,4 +150,4 @@ def bout(begun: Fight, generator: Random, at_random: Container[str] = ()) -> Bou
         for who, pools in paid.items()
     }
     fallen |= {each.id for each in fight.everyone if not each.standing}
-    return Bout(winner(fight), last_round, frozenset(fallen), spent)
+    return BotFightResult(winner(fight), last_round, frozenset(fallen), spent)

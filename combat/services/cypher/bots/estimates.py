@@ -5,14 +5,14 @@ from functools import lru_cache
 from combat.services.core.bot_fight import MOST_ROUNDS
 from combat.services.cypher.check import TARGET_PER_STEP
 from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
-from combat.services.cypher.results import LOWEST_SPECIAL
-from combat.services.cypher.sheet import SKILL_STEPS, SPEED_DEFENCE, STATS, Mode, Stat
+from combat.services.cypher.roll_results import LOWEST_SPECIAL
+from combat.services.cypher.sheet import SKILL_STEPS, SPEED_DEFENCE, STATS, AttackMode, Stat
 
 _FACES = 20
 # So that harmless foes are still fought, and a fight that barely moves isn't taken for endless.
-_LEAST_THREAT, _LEAST_PACE = 0.1, 0.5
+_LEAST_THREAT, _LEAST_DAMAGE = 0.1, 0.5
 # Wounds drain the Pools in order, and two empty ones end a PC's fight. The last is nearly free to spend.
-_POINT_WORTH = (1.0, 0.8, 0.3)
+_POINT_VALUES = (1.0, 0.8, 0.3)
 
 
 def chance(difficulty: int) -> float:
@@ -34,7 +34,7 @@ def share_of_health(difficulty: int, damage: int, health: int, impaired: bool, g
     return (sum(share(damage + bonus) for bonus in bonuses) + grazes) / _FACES
 
 
-def armor_against(mode: Mode, npc: Npc) -> int:
+def armor_against(mode: AttackMode, npc: Npc) -> int:
     return 0 if mode.ignores_armor else npc.sheet.armor
 
 
@@ -46,24 +46,24 @@ def foes(fight: Fight) -> list[Npc]:
     return [npc for npc in fight.npcs.values() if npc.in_play]
 
 
-def blow(npc: Npc, pc: Pc) -> int:
+def damage_per_hit(npc: Npc, pc: Pc) -> int:
     return max(0, npc.sheet.usual_damage - pc.sheet.armor)
 
 
-def harm(npc: Npc, pc: Pc, eased: int = 0) -> float:
+def expected_damage(npc: Npc, pc: Pc, eased: int = 0) -> float:
     """What an NPC's usual attack can expect to do to a PC who spends nothing."""
     eased += pc.sheet.training_in(SPEED_DEFENCE).steps
     eased += sum(each.hinders for each in npc.conditions if each.until == "fight")
-    return (1 - chance(npc.sheet.level - eased)) * blow(npc, pc)
+    return (1 - chance(npc.sheet.level - eased)) * damage_per_hit(npc, pc)
 
 
-def pace(pc: Pc, npc: Npc) -> float:
+def damage_per_round(pc: Pc, npc: Npc) -> float:
     """Roughly the damage a round that a PC does to an NPC with no Effort."""
     level = npc.sheet.difficulty_to_hit
     return max(
         (
             chance(level - (mode.weight == "light") - mode.eased - SKILL_STEPS[mode.skill])
-            * max(_LEAST_PACE, mode.base_damage - armor_against(mode, npc))
+            * max(_LEAST_DAMAGE, mode.base_damage - armor_against(mode, npc))
             for mode in pc.sheet.attacks
         ),
         default=0.0,
@@ -72,46 +72,46 @@ def pace(pc: Pc, npc: Npc) -> float:
 
 def threat(fight: Fight, npc: Npc, eased: int = 0) -> float:
     """What an NPC costs the party each round."""
-    return max((harm(npc, pc, eased) for pc in fighters(fight)), default=0.0)
+    return max((expected_damage(npc, pc, eased) for pc in fighters(fight)), default=0.0)
 
 
-def rounds_to_fell(fight: Fight, npc: Npc) -> float:
-    return max(1, npc.health) / max(_LEAST_PACE, sum(pace(pc, npc) for pc in fighters(fight)))
+def rounds_to_finish(fight: Fight, npc: Npc) -> float:
+    return max(1, npc.health) / max(_LEAST_DAMAGE, sum(damage_per_round(pc, npc) for pc in fighters(fight)))
 
 
-def bounties(fight: Fight) -> dict[str, float]:
+def kill_values(fight: Fight) -> dict[str, float]:
     """What it is worth to fell each foe now: the harm that it would do over the rest of the fight."""
     standing = foes(fight)
-    rounds = min(MOST_ROUNDS, max(1.0, sum(rounds_to_fell(fight, npc) for npc in standing)))
+    rounds = min(MOST_ROUNDS, max(1.0, sum(rounds_to_finish(fight, npc) for npc in standing)))
     return {npc.id: rounds * max(_LEAST_THREAT, threat(fight, npc)) for npc in standing}
 
 
-def filled(pc: Pc) -> list[Stat]:
+def pools_with_points(pc: Pc) -> list[Stat]:
     """The Pools that have points, in the order in which wounds take them."""
     return [stat for stat in STATS if pc.pools[stat]]
 
 
-def point_worth(pc: Pc, stat: Stat) -> float:
-    empty = len(STATS) - len(filled(pc))
+def point_value(pc: Pc, stat: Stat) -> float:
+    empty = len(STATS) - len(pools_with_points(pc))
     return (
-        _POINT_WORTH[STATS.index(stat)]
+        _POINT_VALUES[STATS.index(stat)]
         if not empty
         else 1.0
-        if filled(pc)[:1] == [stat]
-        else _POINT_WORTH[-1]
+        if pools_with_points(pc)[:1] == [stat]
+        else _POINT_VALUES[-1]
     )
 
 
-def heaviest_blow(fight: Fight, pc: Pc) -> int:
-    return max((blow(npc, pc) for npc in foes(fight)), default=0)
+def heaviest_hit(fight: Fight, pc: Pc) -> int:
+    return max((damage_per_hit(npc, pc) for npc in foes(fight)), default=0)
 
 
-def spare(fight: Fight, pc: Pc, stat: Stat) -> int:
+def spendable(fight: Fight, pc: Pc, stat: Stat) -> int:
     """What a Pool can pay without emptying, now or, if wounds go to it, at the next blow."""
-    kept = 1 + (heaviest_blow(fight, pc) if filled(pc)[:1] == [stat] else 0)
+    kept = 1 + (heaviest_hit(fight, pc) if pools_with_points(pc)[:1] == [stat] else 0)
     return max(0, pc.pools[stat] - kept)
 
 
 def endurance(pc: Pc) -> int:
     """The wounds that would leave a PC debilitated, or, if they are already, dead."""
-    return sum(pc.pools[stat] for stat in filled(pc)[: max(1, DEBILITATED - pc.track)])
+    return sum(pc.pools[stat] for stat in pools_with_points(pc)[: max(1, DEBILITATED - pc.track)])

@@ -16,19 +16,19 @@ from .ranges import bands_apart
 USUAL_DEFENCE = Ruling("speed")
 
 
-def victim(fight: Fight, npc: Npc, pcs: Iterable[Pc], coming: Mapping[str, float]) -> Pc:
+def choose_target(fight: Fight, npc: Npc, pcs: Iterable[Pc], coming: Mapping[str, float]) -> Pc:
     """`coming` is the harm that is already on its way to each PC, so that nobody is felled twice over."""
 
     def appeal(pc: Pc) -> tuple[bool, bool, int, float]:
-        harm, left = estimates.harm(npc, pc), estimates.endurance(pc) - coming.get(pc.id, 0)
-        danger = 1 + estimates.pace(pc, npc)
+        harm, left = estimates.expected_damage(npc, pc), estimates.endurance(pc) - coming.get(pc.id, 0)
+        danger = 1 + estimates.damage_per_round(pc, npc)
         fights_on = pc.track < DEBILITATED and left > 0
         return harm > 0, fights_on, -bands_apart(fight, npc, pc), danger * harm / max(1, left)
 
     return max(pcs, key=appeal)
 
 
-def onslaught(fight: Fight, card: str, number: int) -> commands.Onslaught:
+def plan_attacks(fight: Fight, card: str, number: int) -> commands.AllNpcsAttack:
     """An attack by each NPC who is in sight, hasn't acted in round `number`, and has a PC to strike."""
     idle = [npc for npc in estimates.foes(fight) if not npc.acted]
     if not idle:
@@ -41,9 +41,9 @@ def onslaught(fight: Fight, card: str, number: int) -> commands.Onslaught:
         reached = [pc for pc in fight.pcs.values() if pc.standing and not walled_off(fight, npc, pc)]
         if not reached:
             continue
-        pc = victim(fight, npc, reached, coming)
-        coming[pc.id] += 0 if npc.has(STUNNED) else estimates.harm(npc, pc)
-        attacks.append(commands.Assail(f"{card}n{nth}", npc.id, (pc.id,), USUAL_DEFENCE))
+        pc = choose_target(fight, npc, reached, coming)
+        coming[pc.id] += 0 if npc.has(STUNNED) else estimates.expected_damage(npc, pc)
+        attacks.append(commands.NpcAttack(f"{card}n{nth}", npc.id, (pc.id,), USUAL_DEFENCE))
     if not attacks:
         raise Refused("Walls keep every NPC who hasn't acted from the PCs. Move them, or play them by hand.")
-    return commands.Onslaught(number, tuple(attacks))
+    return commands.AllNpcsAttack(number, tuple(attacks))

@@ -8,27 +8,33 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
-from combat.services.core.working import total
+from combat.services.core.rolls import total
 from combat.services.cypher import commands, pools, recovery
 from combat.services.cypher.card import Card, Check, Choices, Ruling
 from combat.services.cypher.check import MOST_EFFORT_TO_EASE, price, succeeds, work_out
-from combat.services.cypher.defaults import plain_check
+from combat.services.cypher.default_choices import plain_check
 from combat.services.cypher.effects import CONDITIONS
 from combat.services.cypher.fight import DEBILITATED, HALE, IMPAIRED, Fight, Npc, Pc
-from combat.services.cypher.results import blow_against, damage_of, earned, hits_of, made
-from combat.services.cypher.sheet import STATS, Edge, Mode
+from combat.services.cypher.roll_results import (
+    damage_of,
+    failed_defence_hit,
+    hits_of,
+    ruling_and_attempt,
+    special_roll,
+)
+from combat.services.cypher.sheet import STATS, AttackMode, Edge
 
 from . import estimates
-from .ranges import caught
+from .ranges import area_targets
 
 # The effects that weaken a foe's attacks by rule.
 _USEFUL = ("stun", "impair", "distract")
 
 
-class Plan(NamedTuple):
+class AttackPlan(NamedTuple):
     gain: float
     cost: float
-    mode: Mode
+    mode: AttackMode
     targets: tuple[str, ...]
     check: Check
 
@@ -37,26 +43,26 @@ class Plan(NamedTuple):
         return max(0, self.gain - self.cost), self.gain / (self.cost or 1)
 
 
-def costs(pc: Pc, card: Card, ruling: Ruling) -> list[int]:
+def effort_costs(pc: Pc, card: Card, ruling: Ruling) -> list[int]:
     """By the levels of Effort, from none up."""
     most = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, MOST_EFFORT_TO_EASE)
     return [max(0, total(price(pc, card, ruling, levels))) for levels in range(most + 1)]
 
 
-def draft(pc: Pc, mode: Mode, targets: tuple[str, ...]) -> Card:
+def draft_card(pc: Pc, mode: AttackMode, targets: tuple[str, ...]) -> Card:
     return Card("", "attack", pc.id, "check", what=mode.name, mode=mode, npcs=targets, ability_cost=mode.cost)
 
 
-def _plans(fight: Fight, pc: Pc, mode: Mode, bounties: dict[str, float]) -> Iterator[Plan]:
+def _plans(fight: Fight, pc: Pc, mode: AttackMode, bounties: dict[str, float]) -> Iterator[AttackPlan]:
     """The best target for each way of spending Effort that the PC can afford."""
-    card, ruling = draft(pc, mode, tuple(bounties)), Ruling(mode.usual_stat)
+    card, ruling = draft_card(pc, mode, tuple(bounties)), Ruling(mode.usual_stat)
     plain, impaired = plain_check(pc, card), pc.track >= IMPAIRED
-    spare, worth = estimates.spare(fight, pc, ruling.stat), estimates.point_worth(pc, ruling.stat)
+    spare, worth = estimates.spendable(fight, pc, ruling.stat), estimates.point_value(pc, ruling.stat)
     marks = []
     for each in work_out(fight, card, ruling, plain).against:
         npc = fight.npcs[each.who]
         marks.append((npc.id, each.difficulty or 0, estimates.armor_against(mode, npc), npc.health))
-    for levels, cost in enumerate(costs(pc, card, ruling)):
+    for levels, cost in enumerate(effort_costs(pc, card, ruling)):
         # An attack's own cost may eat into what is kept for the next blow, but never the last point.
         if cost > (spare if levels else max(0, pc.pools[ruling.stat] - 1)):
             break
@@ -70,17 +76,17 @@ def _plans(fight: Fight, pc: Pc, mode: Mode, bounties: dict[str, float]) -> Iter
                 )
                 for who, difficulty, armor, health in marks
             }
-            targets = caught(fight, gains) if mode.area else (max(gains, key=gains.__getitem__),)
+            targets = area_targets(fight, gains) if mode.area else (max(gains, key=gains.__getitem__),)
             if gain := sum(gains[who] for who in targets):
                 check = replace(plain, effort=easier, damage_effort=heavier)
-                yield Plan(gain, cost * worth, mode, targets, check)
+                yield AttackPlan(gain, cost * worth, mode, targets, check)
 
 
-def best_attack(fight: Fight, pc: Pc) -> Plan | None:
+def best_attack(fight: Fight, pc: Pc) -> AttackPlan | None:
     """None if nothing that the PC can pay for could hurt anyone."""
-    bounties = estimates.bounties(fight) if pc.track < DEBILITATED else {}
+    bounties = estimates.kill_values(fight) if pc.track < DEBILITATED else {}
     plans = (plan for mode in pc.sheet.attacks if bounties for plan in _plans(fight, pc, mode, bounties))
-    return max(plans, key=Plan.merit, default=None)
+    return max(plans, key=AttackPlan.merit, default=None)
 
 
 def _needs_recovery(pc: Pc) -> bool:
@@ -88,7 +94,7 @@ def _needs_recovery(pc: Pc) -> bool:
     return not pc.recoveries and pc.track != HALE
 
 
-class Sensible:
+class TacticalPcBot:
     def __init__(self) -> None:
         # An attack's Effort is weighed together with its target.
         self._planned: dict[str, Check] = {}
@@ -110,33 +116,33 @@ class Sensible:
         pc = fight.pcs[card.who]
         plain = plain_check(pc, card)
         if card.kind == "defence":
-            at_stake: float = blow_against(fight, card).taken
-            at_stake *= 1 + _drops(pc, int(at_stake))
+            at_stake: float = failed_defence_hit(fight, card).taken
+            at_stake *= 1 + _empties_pool(pc, int(at_stake))
         else:
             # Losing the initiative gives the foes one more round against this PC's share of the party.
             threat = sum(estimates.threat(fight, npc) for npc in estimates.foes(fight))
             at_stake = threat / max(1, len(estimates.fighters(fight)))
         difficulty = work_out(fight, card, ruling, plain).against[0].difficulty or 0
-        spare, worth = estimates.spare(fight, pc, ruling.stat), estimates.point_worth(pc, ruling.stat)
+        spare, worth = estimates.spendable(fight, pc, ruling.stat), estimates.point_value(pc, ruling.stat)
         gains = [
             at_stake * estimates.chance(difficulty - levels) - cost * worth
-            for levels, cost in enumerate(costs(pc, card, ruling))
+            for levels, cost in enumerate(effort_costs(pc, card, ruling))
             if cost <= spare
         ]
         return replace(plain, effort=gains.index(max(gains)))
 
     def rerolls(self, fight: Fight, card: Card) -> bool:
-        attempt = made(card)[1]
+        attempt = ruling_and_attempt(card)[1]
         failed = card.kind == "defence" and not succeeds(attempt, attempt.against[0], card.natural)
-        return failed and _drops(fight.pcs[card.who], blow_against(fight, card).taken)
+        return failed and _empties_pool(fight.pcs[card.who], failed_defence_hit(fight, card).taken)
 
     def choices(self, fight: Fight, card: Card) -> Choices:
-        allowed = earned(fight, card)
+        allowed = special_roll(fight, card)
         effects = [each for each in _USEFUL if each in allowed.effects]
         trades = [each for each in _USEFUL if each in allowed.conversions]
         if not (allowed.on and (effects or trades)):
             return Choices()
-        npc, bounties, worths = fight.npcs[allowed.on], estimates.bounties(fight), {}
+        npc, bounties, worths = fight.npcs[allowed.on], estimates.kill_values(fight), {}
         for effect, trade in product(("", *effects), ("", *trades)):
             with suppress(Refused):
                 choices = Choices(effect, trade)
@@ -144,33 +150,35 @@ class Sensible:
                 worth = sum(bounties[hit.who] * (1 - hit.after / max(1, hit.before)) for hit in hits)
                 if not any(hit.who == npc.id and hit.fate != "standing" for hit in hits):
                     taken = dict.fromkeys(filter(None, (effect, trade)))
-                    worth += sum(_effect_worth(fight, npc, each) for each in taken)
+                    worth += sum(_effect_value(fight, npc, each) for each in taken)
                 worths[choices] = worth
         return max(worths, key=worths.__getitem__)
 
-    def share(self, fight: Fight, card: Card) -> commands.Share:
+    def share(self, fight: Fight, card: Card) -> commands.ShareRecovery:
         """A point for each empty Pool is a step up the track. The rest goes where wounds will fall."""
         pc = fight.pcs[card.who]
         if recovery.can_step_up(pc):
-            return commands.Share(card.id, step_up=True)
+            return commands.ShareRecovery(card.id, step_up=True)
         left, after = max(0, recovery.recovery_roll(pc, card).total), pc.pools
         wants = [(stat, 1) for stat in STATS if not after[stat]] + [(stat, left) for stat in STATS]
         for stat, points in wants:
-            more = pools.gained(pc, after, stat, min(left, points))
+            more = pools.with_points_added(pc, after, stat, min(left, points))
             left, after = left - (more[stat] - after[stat]), more
-        return commands.Share(card.id, Edge(*(max(0, after[stat] - pc.pools[stat]) for stat in STATS)))
+        return commands.ShareRecovery(
+            card.id, Edge(*(max(0, after[stat] - pc.pools[stat]) for stat in STATS))
+        )
 
 
-def _drops(pc: Pc, damage: int) -> bool:
+def _empties_pool(pc: Pc, damage: int) -> bool:
     """Whether this wound would move the PC down the damage track."""
-    return any(damage >= pc.pools[stat] for stat in estimates.filled(pc)[:1])
+    return any(damage >= pc.pools[stat] for stat in estimates.pools_with_points(pc)[:1])
 
 
-def _effect_worth(fight: Fight, npc: Npc, effect: str) -> float:
+def _effect_value(fight: Fight, npc: Npc, effect: str) -> float:
     if npc.has(CONDITIONS[effect].name):
         return 0
     threat = estimates.threat(fight, npc)
     if effect == "stun":
         return threat
     spared = threat - estimates.threat(fight, npc, eased=1)
-    return spared * (estimates.rounds_to_fell(fight, npc) if effect == "impair" else 1)
+    return spared * (estimates.rounds_to_finish(fight, npc) if effect == "impair" else 1)

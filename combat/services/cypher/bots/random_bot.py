@@ -9,17 +9,17 @@ from msgspec.structs import replace
 from combat.services.core.errors import Refused
 from combat.services.cypher import commands, recovery
 from combat.services.cypher.card import Card, Check, Choices, Ruling
-from combat.services.cypher.defaults import plain_check
+from combat.services.cypher.default_choices import plain_check
 from combat.services.cypher.fight import DEBILITATED, Fight, Pc
-from combat.services.cypher.results import earned, hits_of
+from combat.services.cypher.roll_results import hits_of, special_roll
 from combat.services.cypher.sheet import STATS, Edge
 
 from . import estimates
-from .pc_bot import costs, draft
-from .ranges import caught
+from .pc_bot import draft_card, effort_costs
+from .ranges import area_targets
 
 
-class Aimless:
+class RandomPcBot:
     def __init__(self, generator: Random) -> None:
         self._generator = generator
 
@@ -30,7 +30,10 @@ class Aimless:
         options += [commands.Help(pc.id, each.id) for each in others]
         foes = [npc.id for npc in estimates.foes(fight)]
         for mode in pc.sheet.attacks if pc.track < DEBILITATED else ():
-            if costs(pc, draft(pc, mode, ()), Ruling(mode.usual_stat))[0] > pc.pools[mode.usual_stat]:
+            if (
+                effort_costs(pc, draft_card(pc, mode, ()), Ruling(mode.usual_stat))[0]
+                > pc.pools[mode.usual_stat]
+            ):
                 continue
             for who in foes:
                 targets = self._area(fight, foes) if mode.area else (who,)
@@ -38,7 +41,7 @@ class Aimless:
         return self._generator.choice(options)
 
     def _area(self, fight: Fight, foes: list[str]) -> tuple[str, ...]:
-        return caught(fight, {who: self._generator.random() for who in foes})
+        return area_targets(fight, {who: self._generator.random() for who in foes})
 
     def check(self, fight: Fight, card: Card, ruling: Ruling) -> Check:
         pc = fight.pcs[card.who]
@@ -46,7 +49,7 @@ class Aimless:
         return self._generator.choice(
             [
                 replace(plain, effort=levels - heavier, damage_effort=heavier)
-                for levels, cost in enumerate(costs(pc, card, ruling))
+                for levels, cost in enumerate(effort_costs(pc, card, ruling))
                 if cost <= pc.pools[ruling.stat]
                 for heavier in range(levels + 1 if card.mode else 1)
             ]
@@ -56,7 +59,7 @@ class Aimless:
         return self._generator.choice((True, False))
 
     def choices(self, fight: Fight, card: Card) -> Choices:
-        allowed, legal = earned(fight, card), []
+        allowed, legal = special_roll(fight, card), []
         for effect, trade in product(("", *allowed.effects), ("", *allowed.conversions)):
             with suppress(Refused):
                 if card.mode:
@@ -64,9 +67,9 @@ class Aimless:
                 legal.append(Choices(effect, trade))
         return self._generator.choice(legal)
 
-    def share(self, fight: Fight, card: Card) -> commands.Share:
+    def share(self, fight: Fight, card: Card) -> commands.ShareRecovery:
         pc = fight.pcs[card.who]
         if recovery.can_step_up(pc) and self._generator.choice((True, False)):
-            return commands.Share(card.id, step_up=True)
+            return commands.ShareRecovery(card.id, step_up=True)
         points = self._generator.choices(STATS, k=max(0, recovery.recovery_roll(pc, card).total))
-        return commands.Share(card.id, Edge(*map(points.count, STATS)))
+        return commands.ShareRecovery(card.id, Edge(*map(points.count, STATS)))

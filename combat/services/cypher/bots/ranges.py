@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from combat.services.cypher.combatant_view import RANGES, range_band
 from combat.services.cypher.fight import Fight, Npc, Pc
-from combat.services.cypher.view import RANGES, range_band
 
 # How many foes an area catches where no map says.
-CROWD = 3
+AREA_TARGETS = 3
 _BANDS = {f"{name} range": rank for rank, name in enumerate(RANGES)}
 
 
@@ -16,11 +16,11 @@ def bands_apart(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> int:
     return _BANDS.get(band, len(_BANDS)) if band else 0
 
 
-def caught(fight: Fight, gains: Mapping[str, float]) -> tuple[str, ...]:
+def area_targets(fight: Fight, gains: Mapping[str, float]) -> tuple[str, ...]:
     """The best targets for an area, given what it would gain on each foe. Effects fall on the first."""
     ranked = sorted(gains, key=gains.__getitem__, reverse=True)
     if not (fight.terrain and all(fight.npcs[who].at for who in ranked)):
-        return tuple(ranked[:CROWD])
+        return tuple(ranked[:AREA_TARGETS])
     friends = [pc for pc in fight.pcs.values() if pc.standing and pc.at]
     areas = [
         tuple(who for who in ranked if not bands_apart(fight, centre, fight.npcs[who]))

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from combat.services.core.animations import Beat
+from combat.services.core.animations import Animation
 from combat.services.core.interfaces import Line, Subject, Tone
 from combat.services.core.knowledge import Knowledge
-from combat.services.core.working import Modifier, Modifiers, add_up, listed, signed, write_sum
+from combat.services.core.rolls import Modifier, Modifiers, add_up
+from combat.services.core.wording import listed, signed, write_sum
 from combat.services.cypher import changeables
-from combat.services.cypher.card import Against, Attempt, Card, Face
-from combat.services.cypher.check import TARGET_PER_STEP, beats, needs_roll
+from combat.services.cypher.card import Attempt, Card, CardDie, TargetDifficulty
+from combat.services.cypher.check import TARGET_PER_STEP, difficulty_beaten, needs_roll
 from combat.services.cypher.effects import MEANINGS, Chip
-from combat.services.cypher.events import Hit, Landed, Shift
+from combat.services.cypher.events import Hit, PoolChange, RollAccepted
 from combat.services.cypher.fight import DEAD, TRACK
 from combat.services.cypher.sheet import STATS
 
@@ -28,7 +29,7 @@ def chip_name(chip: Chip) -> str:
     return f"{chip.name} ({worth})"
 
 
-def face_name(face: Face) -> str:
+def face_name(face: CardDie) -> str:
     return f"{face.die.face}{' (typed)' if face.typed else ''}"
 
 
@@ -71,7 +72,7 @@ def ruling_words(card: Card, known: Knowledge) -> str:
     return ". ".join(sentences) + "."
 
 
-def needs_words(attempt: Attempt, against: Against) -> str:
+def needs_words(attempt: Attempt, against: TargetDifficulty) -> str:
     if against.difficulty is None:
         return "no set difficulty"
     if not needs_roll(attempt, against):
@@ -92,7 +93,7 @@ def attempt_working(attempt: Attempt, known: Knowledge) -> list[str]:
     return working + [f"Cost: {write_steps(attempt.price)} → {attempt.cost}"] * bool(attempt.price)
 
 
-def roll_working(attempt: Attempt, faces: Iterable[Face]) -> list[str]:
+def roll_working(attempt: Attempt, faces: Iterable[CardDie]) -> list[str]:
     bonus = Modifier("bonus", attempt.die_bonus)
     difficulties = dict.fromkeys(each.difficulty for each in attempt.against if needs_roll(attempt, each))
     return [
@@ -105,12 +106,12 @@ def roll_working(attempt: Attempt, faces: Iterable[Face]) -> list[str]:
     ]
 
 
-def pool_changes(shift: Shift) -> list[str]:
+def pool_changes(shift: PoolChange) -> list[str]:
     changed = (stat for stat in STATS if shift.before[stat] != shift.after[stat])
     return [f"{stat.capitalize()} {shift.before[stat]} → {shift.after[stat]}" for stat in changed]
 
 
-def pool_sums(shift: Shift) -> list[str]:
+def pool_sums(shift: PoolChange) -> list[str]:
     gains = {stat: shift.after[stat] - shift.before[stat] for stat in STATS}
     return [
         f"{stat.capitalize()}: {shift.before[stat]} (before) + {gain} (regained) = {shift.after[stat]}"
@@ -119,16 +120,16 @@ def pool_sums(shift: Shift) -> list[str]:
     ]
 
 
-def track_lines(who: str, shift: Shift | None, known: Knowledge) -> Iterator[Line]:
+def track_lines(who: str, shift: PoolChange | None, known: Knowledge) -> Iterator[Line]:
     if shift and shift.track != shift.track_before:
         name = known.names[who]
         beat = (
-            Beat("fall", who)
+            Animation("fall", who)
             if shift.track == DEAD
-            else Beat("word", who, word=TRACK[shift.track].capitalize())
+            else Animation("word", who, word=TRACK[shift.track].capitalize())
         )
         text = f"{name} dies." if shift.track == DEAD else f"{name} is now {TRACK[shift.track]}."
-        yield Line(text, "grave" if shift.track > shift.track_before else "heal", "Y19", beats=(beat,))
+        yield Line(text, "grave" if shift.track > shift.track_before else "heal", "Y19", animations=(beat,))
 
 
 def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
@@ -147,10 +148,10 @@ def _open_check_working(card: Card, attempt: Attempt) -> list[str]:
     rolled = f"{card.natural + attempt.die_bonus} (roll) ÷ {TARGET_PER_STEP} (for each step), rounded down"
     terms = write_steps(shifts)
     further = f", {'' if terms.startswith('−') else '+ '}{terms}" if shifts else ""
-    return [f"Beats: {rolled}{further} → {beats(attempt, card.natural)}"]
+    return [f"Beats: {rolled}{further} → {difficulty_beaten(attempt, card.natural)}"]
 
 
-def _attack_words(event: Landed, known: Knowledge) -> str:
+def _attack_words(event: RollAccepted, known: Knowledge) -> str:
     hits = {hit.who: hit for hit in event.hits}
     sentences = []
     for verdict in event.verdicts:
@@ -166,7 +167,7 @@ def _attack_words(event: Landed, known: Knowledge) -> str:
     return listed(sentences)
 
 
-def _outcome(event: Landed, known: Knowledge) -> tuple[str, Tone]:
+def _outcome(event: RollAccepted, known: Knowledge) -> tuple[str, Tone]:
     card, verdict = event.card, event.verdicts[0]
     if card.kind == "attack":
         return _attack_words(event, known), "hit" if event.hits else "miss"
@@ -176,32 +177,36 @@ def _outcome(event: Landed, known: Knowledge) -> tuple[str, Tone]:
     if card.kind == "initiative":
         return f"acts {'before' if verdict.success else 'after'} the NPCs", "plain"
     if verdict.difficulty is None and card.attempt and verdict.success:
-        return f"beats difficulty {beats(card.attempt, card.natural)} at {card.what}", "spell"
+        return f"beats difficulty {difficulty_beaten(card.attempt, card.natural)} at {card.what}", "spell"
     if card.attempt and not card.attempt.against[0].steps and not card.faces:
         return f"uses {card.what}", "spell"
     return (f"succeeds at {card.what}", "heal") if verdict.success else (f"fails at {card.what}", "miss")
 
 
-def _landing_beats(event: Landed) -> Iterator[Beat]:
+def _result_animations(event: RollAccepted) -> Iterator[Animation]:
     card = event.card
     if card.kind == "attack":
         targets = tuple(each.who for each in event.verdicts if each.who not in event.fallen)
         taken = {hit.who: hit.taken for hit in event.hits if hit.taken or not hit.grazed}
-        yield Beat("shot" if card.mode and card.mode.ranged else "swing", card.who, targets)
+        yield Animation("shot" if card.mode and card.mode.ranged else "swing", card.who, targets)
         for who in targets:
-            yield Beat("hurt", who, amount=taken[who]) if who in taken else Beat("word", who, word="Miss")
+            yield (
+                Animation("hurt", who, amount=taken[who])
+                if who in taken
+                else Animation("word", who, word="Miss")
+            )
     elif card.kind == "defence":
-        yield from (Beat("swing", npc, (card.who,)) for npc in card.npcs)
+        yield from (Animation("swing", npc, (card.who,)) for npc in card.npcs)
         yield (
-            Beat("hurt", card.who, amount=event.hits[0].taken)
+            Animation("hurt", card.who, amount=event.hits[0].taken)
             if event.hits
-            else Beat("word", card.who, word="Avoided")
+            else Animation("word", card.who, word="Avoided")
         )
     elif card.kind == "check" and event.verdicts[0].difficulty is not None:
-        yield Beat("word", card.who, word="Success" if event.verdicts[0].success else "Failure")
+        yield Animation("word", card.who, word="Success" if event.verdicts[0].success else "Failure")
 
 
-def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
+def narrate_result(event: RollAccepted, known: Knowledge) -> Iterator[Line]:
     card, name = event.card, known.names[event.card.who]
     words, tone = _outcome(event, known)
     working = [line for hit in event.hits for line in _hit_working(hit, known)]
@@ -217,7 +222,7 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
     wounds_only = card.kind == "attack" and bool(event.hits) and not finished
     subject = Subject(card.id, card.who, card_title(card, known), MAY_NOT_MAIM if wounds_only else "")
     rule = {"attack": "Y16", "defence": "Y18"}.get(card.kind, "Y5")
-    offered = [*changeables.of_landing(event, known.names), changeables.striking(card.id, subject.title)]
+    offered = [*changeables.of_result(event, known.names), changeables.of_card(card.id, subject.title)]
     yield Line(
         f"{name} {words}.",
         tone,
@@ -225,14 +230,14 @@ def tell_landing(event: Landed, known: Knowledge) -> Iterator[Line]:
         tuple(working),
         subject,
         known.offer(offered, *card.npcs),
-        tuple(_landing_beats(event)),
+        tuple(_result_animations(event)),
     )
     for hit in finished:
         yield Line(
             f"{name} {'kills' if hit.fate == 'dead' else 'incapacitates'} {known.names[hit.who]}.",
             "grave",
             "Y4",
-            beats=(Beat("fall", hit.who),),
+            animations=(Animation("fall", hit.who),),
         )
     for effect in event.effects:
         on = f" on {known.names[event.effects_on]}" if event.effects_on else ""

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict
 
-from combat.services.core.animations import Beat
+from combat.services.core.animations import Animation
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Line
 from combat.services.core.knowledge import Knowledge, without_unseen
-from combat.services.core.working import counted, listed, signed, write_sum
+from combat.services.core.wording import counted, listed, signed, write_sum
 from combat.services.cypher import changeables, commands, events
 from combat.services.cypher.fight import RECOVERIES, TRACK
 from combat.services.cypher.house_rules import HOUSE_RULES
@@ -19,12 +19,12 @@ from .cards import (
     card_title,
     chip_name,
     face_name,
+    narrate_result,
     needs_words,
     pool_changes,
     pool_sums,
     roll_working,
     ruling_words,
-    tell_landing,
     track_lines,
 )
 
@@ -38,10 +38,10 @@ _INITIATIVE = {
 
 def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
     known = known.marking_unseen()
-    return without_unseen(line for event in told for line in _tell(event, known))
+    return without_unseen(line for event in told for line in _narrate(event, known))
 
 
-def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
+def _narrate_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
     card, name = event.card, known.names[event.card.who]
     if not (card.attempt and card.ruling):
         return
@@ -64,12 +64,14 @@ def _tell_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
             "Y5",
             working,
             changes=known.offer(changeables.of_roll(card, known.names), *card.npcs),
-            beats=tuple(Beat("roll", faces=((card.who, face.die.face),)) for face in card.faces[:1]),
+            animations=tuple(
+                Animation("roll", faces=((card.who, face.die.face),)) for face in card.faces[:1]
+            ),
         )
     yield from track_lines(card.who, event.paid, known)
 
 
-def _settled_words(event: events.Settled, known: Knowledge) -> str:
+def _settled_words(event: events.IntrusionSettled, known: Knowledge) -> str:
     name = known.names[event.card.who]
     xp = listed(f"{known.names[who]} {signed(change)} XP" for who, change in event.xp.items())
     if event.card.free:
@@ -117,7 +119,7 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
     return ""
 
 
-def _tell_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
+def _narrate_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     name = known.names[event.who]
     deed = f"heals {name} by {-event.taken}" if event.taken < 0 else f"deals {event.taken} to {name}"
     rolled = max(0, event.roll.total)
@@ -130,27 +132,27 @@ def _tell_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     offered = known.offer((changeables.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
     working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
     beats = (
-        Beat("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken)),
-        *[Beat("fall", event.who)] * event.fell,
+        Animation("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken)),
+        *[Animation("fall", event.who)] * event.fell,
     )
     yield Line(
-        f"The GM {deed}{', who falls' * event.fell}.", "gm", rule, working, changes=offered, beats=beats
+        f"The GM {deed}{', who falls' * event.fell}.", "gm", rule, working, changes=offered, animations=beats
     )
     yield from track_lines(event.who, event.shift, known)
 
 
-def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
+def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
     names = known.names
     match event:
         case events.RoundBegan():
             yield Line(f"Round {event.round}", "heading")
         case events.SceneSet():
             yield Line(_INITIATIVE[event.initiative], "gm", "Y1")
-        case events.Opened(card=card):
+        case events.CardOpened(card=card):
             claims = f", claiming {listed(map(chip_name, card.claims))}" if card.claims else ""
             ruled = ruling_words(card, known) if card.step == "check" else ""
             title = card_title(card, known)
-            offered = known.offer([changeables.striking(card.id, title)], *card.npcs)
+            offered = known.offer([changeables.of_card(card.id, title)], *card.npcs)
             yield Line(
                 f"{title}{claims}. {ruled}".strip(),
                 "speech",
@@ -161,29 +163,34 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
             whose = f"{'Standing ruling' if event.standing else 'Ruling'} for {names[event.card.who]}"
             yield Line(f"{whose}: {ruling_words(event.card, known)}", "quiet", "Y2")
         case events.Rolled():
-            yield from _tell_roll(event, known)
+            yield from _narrate_roll(event, known)
         case events.Rerolled():
             for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
             text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
             offered = known.offer([changeables.of_die(names[event.who], event.face.die, event.card)])
-            beat = Beat("roll", faces=((event.who, event.face.die.face),))
+            beat = Animation("roll", faces=((event.who, event.face.die.face),))
             working = (f"Reroll: {event.face.die.face} (d20)", f"The best so far: {event.counts}")
             yield Line(
-                f"{text} The {event.counts} counts.", "plain", "Y9", working, changes=offered, beats=(beat,)
+                f"{text} The {event.counts} counts.",
+                "plain",
+                "Y9",
+                working,
+                changes=offered,
+                animations=(beat,),
             )
         case events.RerollOffered():
             yield Line(f"{names[event.payer]} offers 1 XP for {names[event.who]} to reroll.", "speech", "Y9")
-        case events.Landed():
-            yield from tell_landing(event, known)
+        case events.RollAccepted():
+            yield from narrate_result(event, known)
         case events.Withdrawn():
             yield Line(f"Withdrawn: {card_title(event.card, known)}.", "quiet")
-        case events.Cancelled():
+        case events.ActionCancelled():
             yield Line(f"{names[event.who]} is stunned, and loses this action.", "miss", "Y15")
         case events.Expired():
             yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
         case events.Moved():
-            beat = Beat("move", event.who, squares=(*event.via, event.to))
-            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", beats=(beat,))
+            beat = Animation("move", event.who, squares=(*event.via, event.to))
+            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", animations=(beat,))
         case events.DoorSwung():
             deed = f"{'opens' if event.open else 'shuts'} a door."
             yield Line(f"{names[event.who]} {deed}") if event.who else Line(f"The GM {deed}", "gm")
@@ -203,7 +210,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 "plain",
                 "Y20",
                 (write_sum(event.roll),),
-                changes=known.offer([die, changeables.striking(event.card, "Recovery")]),
+                changes=known.offer([die, changeables.of_card(event.card, "Recovery")]),
             )
         case events.Recovered(shift=shift):
             regained = sum(shift.after[stat] - shift.before[stat] for stat in STATS)
@@ -212,10 +219,10 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 "heal",
                 "Y20",
                 tuple(pool_sums(shift)),
-                beats=(Beat("heal", event.who, amount=regained),),
+                animations=(Animation("heal", event.who, amount=regained),),
             )
             yield from track_lines(event.who, shift, known)
-        case events.Settled():
+        case events.IntrusionSettled():
             yield Line(_settled_words(event, known), "gm", "Y21")
         case events.Edited(edit=commands.SetSheet() as edit) if edit.who not in known.secret:
             yield Line(f"{names[edit.who]}'s sheet is changed.", "quiet")
@@ -224,7 +231,7 @@ def _tell(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 yield Line(f"The GM {words}.", "gm")
             yield from track_lines(getattr(event.edit, "who", ""), event.shift, known)
         case events.Dealt():
-            yield from _tell_dealt(event, known)
+            yield from _narrate_dealt(event, known)
         case events.SecretlyRolled() if known.gm:
             for who, roll in event.rolls:
                 offered = (changeables.of_die(names[who], roll.dice[0], secret=True),)

@@ -28,22 +28,22 @@ def period_closed(event: events.Event) -> str:
 
 
 def dealer(event: events.Event) -> str | None:
-    if isinstance(event, events.Landed):
+    if isinstance(event, events.RollAccepted):
         return event.card.who if event.card.kind == "attack" else next(iter(event.card.npcs), "")
     return "" if isinstance(event, events.Dealt) else None
 
 
-def _beyond_pools(taken: int, shift: events.Shift) -> int:
+def _beyond_pools(taken: int, shift: events.PoolChange) -> int:
     return max(0, taken - sum(shift.before[stat] for stat in STATS))
 
 
 def overkill(event: events.Event) -> dict[str, int]:
     match event:
-        case events.Landed(wound=events.Shift() as wound):
+        case events.RollAccepted(wound=events.PoolChange() as wound):
             return {hit.who: _beyond_pools(hit.taken, wound) for hit in event.hits}
-        case events.Landed(card=card) if card.kind == "attack":
+        case events.RollAccepted(card=card) if card.kind == "attack":
             return {hit.who: max(0, hit.taken - hit.before) for hit in event.hits}
-        case events.Dealt(shift=events.Shift() as shift):
+        case events.Dealt(shift=events.PoolChange() as shift):
             return {event.who: _beyond_pools(event.taken, shift)}
         case events.Dealt():
             return {event.who: event.overkill}

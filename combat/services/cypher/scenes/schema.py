@@ -9,9 +9,9 @@ from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.interfaces import Role
-from combat.services.core.scene import MOST_COMBATANTS, Title, check_house_rules, check_unique
-from combat.services.core.scene import convert as read
-from combat.services.core.secrecy import MaskName, Shows, numbers_kept
+from combat.services.core.scene_file import MOST_COMBATANTS, Title, check_house_rules, check_unique
+from combat.services.core.scene_file import convert as read
+from combat.services.core.secrecy import Disclosure, MaskName, split_disclosure
 from combat.services.core.storage import Shared
 from combat.services.cypher.card import Check, Words
 from combat.services.cypher.fight import EDITION, TRACK, Fight, Npc, Pc
@@ -19,15 +19,15 @@ from combat.services.cypher.house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRu
 from combat.services.cypher.sheet import STATS, Edge, NpcSheet, PcSheet, Points, Pools, Signed, Small, Stat
 
 
-class Current(Struct, frozen=True):
+class CurrentPools(Struct, frozen=True):
     might: Points | None = None
     speed: Points | None = None
     intellect: Points | None = None
 
 
-class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
+class ScenePc(PcSheet, frozen=True, kw_only=True, tag="pc"):
     xp: Points = 0
-    current: Current = Current()
+    current: CurrentPools = CurrentPools()
     # None follows from the Pools at 0.
     track: Literal["hale", "impaired", "debilitated", "dead"] | None = None
     recoveries: Annotated[int, Meta(ge=0, le=4)] = 0
@@ -49,10 +49,10 @@ class PcEntrant(PcSheet, frozen=True, kw_only=True, tag="pc"):
         )
 
 
-class NpcEntrant(NpcSheet, frozen=True, kw_only=True, tag="npc"):
+class SceneNpc(NpcSheet, frozen=True, kw_only=True, tag="npc"):
     hidden: bool = False
     mask: MaskName = ""
-    shows: Shows | None = None
+    shows: Disclosure | None = None
     at: Square | None = None
 
     @property
@@ -111,12 +111,12 @@ class CypherScene(Struct, frozen=True, kw_only=True):
     title: Title = ""
     house_rules: dict[str, Any] = {}
     map: Terrain | None = None
-    combatants: Annotated[tuple[PcEntrant | NpcEntrant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+    combatants: Annotated[tuple[ScenePc | SceneNpc, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
     script: tuple[ScriptStep, ...] = ()
 
     @property
     def roles(self) -> list[Role]:
-        return [Role(each.name, isinstance(each, NpcEntrant), each.sheet) for each in self.combatants]
+        return [Role(each.name, isinstance(each, SceneNpc), each.sheet) for each in self.combatants]
 
     @property
     def chosen_rules(self) -> dict[str, Any]:
@@ -135,7 +135,7 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CypherScene:
     for index, each in enumerate(scene.combatants):
         if scene.map and each.at:
             scene.map.check_square(each.at, f"combatants[{index}].at")
-        if isinstance(each, PcEntrant):
+        if isinstance(each, ScenePc):
             _check_pc(each, f"combatants[{index}]")
     names = {each.name for each in scene.combatants}
     for index, step in enumerate(scene.script):
@@ -152,12 +152,12 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CypherScene:
 def read_sheet(fields: Mapping[str, Any], warnings: list[str]) -> PcSheet | NpcSheet:
     if fields.get("kind") == "npc":
         return read(dict(fields), NpcSheet, warnings)
-    pc = read(dict(fields), PcEntrant, warnings)
+    pc = read(dict(fields), ScenePc, warnings)
     _check_pc(pc, "sheet")
     return pc.sheet
 
 
-def _check_pc(pc: PcEntrant, path: str) -> None:
+def _check_pc(pc: ScenePc, path: str) -> None:
     check_unique((mode.name for mode in pc.attacks), f"{path}.attacks")
     for index, mode in enumerate(pc.attacks):
         if mode.damage is None and not mode.base_damage:
@@ -191,7 +191,7 @@ def start_fight(
     )
     for who, each in zip(ids, scene.combatants, strict=True):
         at = each.at if scene.map else None
-        if isinstance(each, PcEntrant):
+        if isinstance(each, ScenePc):
             pools = each.pools_now
             track = each.track_now
             fight.pcs[who] = Pc(
@@ -213,5 +213,5 @@ def start_fight(
                 hidden=each.hidden,
                 mask=each.mask,
             )
-            npc.secret, npc.shows = numbers_kept(each.shows, secret, npc.shows)
+            npc.secret, npc.shows = split_disclosure(each.shows, secret, npc.shows)
     return fight

@@ -9,15 +9,15 @@ from msgspec.structs import asdict, replace
 
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, Line, Step
-from combat.services.core.knowledge import knowledge_of
-from combat.services.core.resolution import Source, Throw
-from combat.services.core.script import Frame, History, ScriptError, StepDice, undone
+from combat.services.core.knowledge import build_knowledge
+from combat.services.core.resolution import DieRequest, Source
+from combat.services.core.scene_script import Frame, ScriptError, StepDice, UndoStack, undo_line
 from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Ruling
 from combat.services.cypher.decide import decide
 from combat.services.cypher.fight import TRACK, Fight
 from combat.services.cypher.narration.chronicle import chronicle
-from combat.services.cypher.results import hits_of
+from combat.services.cypher.roll_results import hits_of
 from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import STATS, Edge, Stat
 
@@ -33,7 +33,7 @@ def _standings(fight: Fight) -> dict[str, Any]:
 
 def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
     result: dict[str, Any] = {"refused": False, "cost": 0, "checks": [], "hits": []}
-    for event in (each for each in told if isinstance(each, events.Landed)):
+    for event in (each for each in told if isinstance(each, events.RollAccepted)):
         card = event.card
         result["cost"] = card.attempt.cost if card.attempt else 0
         result["checks"] = [[each.who, each.difficulty, each.success] for each in event.verdicts]
@@ -81,7 +81,7 @@ class _Exchange:
             )
         elif step.defend:
             self.give(
-                commands.Assail(card, step.defend.attacker, (self.who,), self._ruling("speed"), force=True)
+                commands.NpcAttack(card, step.defend.attacker, (self.who,), self._ruling("speed"), force=True)
             )
             card = f"{card}-{self.who}"
         elif step.recover:
@@ -98,7 +98,7 @@ class _Exchange:
         for seen, payer in enumerate(step.rerolls, 1):
             self.give(commands.Reroll(key, payer, seen))
         if step.recover:
-            self.give(commands.Share(key, Edge(*(step.recover[stat] for stat in STATS))))
+            self.give(commands.ShareRecovery(key, Edge(*(step.recover[stat] for stat in STATS))))
         elif card := self.fight.cards.get(key):
             if step.attack and any(hit.fate != "standing" for hit in hits_of(self.fight, card, choices)):
                 choices = replace(choices, finish=choices.finish or "kill")
@@ -106,11 +106,11 @@ class _Exchange:
 
 
 class _BestDice(Source):
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         return throw.sides
 
 
-def _played(fight: Fight, step: ScriptStep) -> _Exchange:
+def _play_step(fight: Fight, step: ScriptStep) -> _Exchange:
     part = step.attack or step.defend or step.recover
     who = part.who if part else ""
     dice = StepDice({(who, "roll"): step.dice}, {who: who})
@@ -128,7 +128,7 @@ def _played(fight: Fight, step: ScriptStep) -> _Exchange:
 def replay(scene: CypherScene) -> Iterator[Step]:
     fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
     opening: list[events.Event] = [events.RoundBegan(1)]
-    history: History[Fight] = History()
+    history: UndoStack[Fight] = UndoStack()
     for step in scene.script:
         try:
             if step.gm == "change":
@@ -137,10 +137,10 @@ def replay(scene: CypherScene) -> Iterator[Step]:
                 fight = history.undo(step.steps)
                 StepDice({("gm", "an undo"): step.dice}, {"gm": "the GM"}).check_used()
                 yield Step(
-                    {"refused": False, "combatants": _standings(fight)}, step.expect, [undone(step.steps)]
+                    {"refused": False, "combatants": _standings(fight)}, step.expect, [undo_line(step.steps)]
                 )
                 continue
-            exchange = _played(fight, step)
+            exchange = _play_step(fight, step)
         except Refused as refusal:
             result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
@@ -150,7 +150,7 @@ def replay(scene: CypherScene) -> Iterator[Step]:
         yield Step(
             _result(fight, exchange.told),
             step.expect,
-            chronicle(opening + exchange.told, knowledge_of(secrets(fight), GM)),
+            chronicle(opening + exchange.told, build_knowledge(secrets(fight), GM)),
         )
         opening = []
 
@@ -170,7 +170,7 @@ def example(scene: CypherScene) -> Iterator[Frame]:
     yield Frame(fight, [events.RoundBegan(1)])
     for step in scene.script:
         if not step.expect.get("refused"):
-            exchange = _played(fight, convert(_by_id(to_builtins(step), ids), ScriptStep))
+            exchange = _play_step(fight, convert(_by_id(to_builtins(step), ids), ScriptStep))
             fight = exchange.fight
             yield from exchange.frames
 
@@ -192,6 +192,6 @@ class ScriptedDice(Source):
                 sum(f"/{who}/" in key for key in keys) :
             ]
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         faces = self._faces.get(throw.who)
         return faces.pop(0) if faces and 1 <= faces[0] <= throw.sides else super().face(throw)

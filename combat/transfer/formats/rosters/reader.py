@@ -4,10 +4,10 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 
+from combat.services.core.decoding import reading_json
 from combat.services.core.errors import Malformed
 from combat.services.core.names import name_key
-from combat.services.core.scene import cleaned
-from combat.services.core.text import reading_json
+from combat.services.core.scene_file import clean_json
 from combat.services.rulesets import RULESETS
 from combat.transfer.formats import combatants
 from combat.transfer.formats.importer import DIALECTS
@@ -85,7 +85,7 @@ def _more(record: Record, ruleset: str) -> Fields:
             continue
         try:
             with reading_json():
-                part = cleaned(json.loads(record.text(name)))
+                part = clean_json(json.loads(record.text(name)))
             if unknown := part.keys() - set(dialect.BEYOND_CELLS):
                 raise Malformed(f"“{min(unknown)[:80]}” has no place here")
             RULESETS[ruleset].read_sheet(dialect.BARE_SHEET | part, [])

@@ -13,7 +13,7 @@ from typing import Any
 
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import column_name
-from combat.services.core.scene import clean_text
+from combat.services.core.scene_file import clean_text
 
 from .cell_text import DATE, FORMULA_ERROR
 

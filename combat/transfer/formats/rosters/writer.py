@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from combat.services.core.scene import LARGEST_FILE
+from combat.services.core.scene_file import LARGEST_FILE
 from combat.services.rulesets import read_scene
 from combat.transfer.formats.combatants import in_full, read_combatant
 from combat.transfer.formats.importer import DIALECTS

@@ -4,21 +4,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
-from combat.services.core.working import Modifier, Modifiers, total
+from combat.services.core.rolls import Modifier, Modifiers, total
 
 from . import pools
 from .card import Attempt, Card, Choices, Ruling
 from .check import succeeds
 from .effects import MAJOR, MINOR, PRICES, condition_of, effect_named
-from .events import Hit, Landed, Verdict
+from .events import CheckResult, Hit, RollAccepted
 from .fight import Fight, Npc
-from .sheet import Mode
+from .sheet import AttackMode
 
 LOWEST_SPECIAL = 17
 _DAMAGE_PER_EFFORT, _AREA_DAMAGE_PER_EFFORT = 3, 2
 
 
-class Earned(Struct, frozen=True):
+class SpecialRoll(Struct, frozen=True):
     """What a roll lets its player choose."""
 
     bonus: int = 0
@@ -29,34 +29,34 @@ class Earned(Struct, frozen=True):
     on: str = ""
 
 
-def made(card: Card) -> tuple[Ruling, Attempt]:
+def ruling_and_attempt(card: Card) -> tuple[Ruling, Attempt]:
     if not (card.ruling and card.attempt):
         raise Refused("That card hasn't been rolled.")
     return card.ruling, card.attempt
 
 
 def _plain_damage(card: Card) -> Modifiers:
-    return damage_of(card.mode, made(card)[1].check.damage_effort) if card.mode else ()
+    return damage_of(card.mode, ruling_and_attempt(card)[1].check.damage_effort) if card.mode else ()
 
 
-def damage_of(mode: Mode, levels: int) -> Modifiers:
+def damage_of(mode: AttackMode, levels: int) -> Modifiers:
     effort = Modifier("Effort", levels * (_AREA_DAMAGE_PER_EFFORT if mode.area else _DAMAGE_PER_EFFORT))
     return (Modifier(mode.name, mode.base_damage), *([effort] if levels else []))
 
 
-def earned(fight: Fight, card: Card) -> Earned:
-    attempt, natural = made(card)[1], card.natural
+def special_roll(fight: Fight, card: Card) -> SpecialRoll:
+    attempt, natural = ruling_and_attempt(card)[1], card.natural
     won = [each.who for each in attempt.against if each.difficulty != 0 and succeeds(attempt, each, natural)]
     standing = [who for who in won if who and fight.npcs[who].standing]
     attack = card.kind == "attack"
     if natural < LOWEST_SPECIAL or not (standing if attack else won) or card.kind == "initiative":
-        return Earned()
+        return SpecialRoll()
     if attempt.impaired:
-        return Earned(bonus=int(attack))
+        return SpecialRoll(bonus=int(attack))
     on = standing[0] if standing else ""
     effects = {19: MINOR, 20: (*MAJOR, *MINOR)}.get(natural, ())
     if not attack:
-        return Earned(effects=effects, on=on)
+        return SpecialRoll(effects=effects, on=on)
     bonus = natural - LOWEST_SPECIAL + 1
     conversions = dict.fromkeys(MINOR, bonus) if fight.rules.damage_for_effect == "bonus" else {}
     if fight.rules.damage_for_effect == "priced":
@@ -64,12 +64,12 @@ def earned(fight: Fight, card: Card) -> Earned:
         conversions = {
             effect: cost for effect, cost in prices.items() if cost <= total(_plain_damage(card)) + bonus
         }
-    return Earned(bonus, effects, conversions, on)
+    return SpecialRoll(bonus, effects, conversions, on)
 
 
 def _bonus_and_price(fight: Fight, card: Card, choices: Choices) -> tuple[int, int]:
     """The bonus damage that is kept, and the damage that the first target is spared. Refuses the unearned."""
-    allowed, rules = earned(fight, card), fight.rules
+    allowed, rules = special_roll(fight, card), fight.rules
     effect, convert = effect_named(choices.effect), effect_named(choices.convert)
     if effect and not (allowed.effects and (effect in allowed.effects or effect not in MAJOR)):
         raise Refused(f"This roll hasn't earned the effect “{effect}”.")
@@ -88,9 +88,9 @@ def _bonus_and_price(fight: Fight, card: Card, choices: Choices) -> tuple[int, i
 
 def hits_of(fight: Fight, card: Card, choices: Choices) -> list[Hit]:
     """An attack's hits as they would land now. A finished NPC's fate is left as `dead`."""
-    ruling, attempt = made(card)
+    ruling, attempt = ruling_and_attempt(card)
     bonus, spared = _bonus_and_price(fight, card, choices)
-    first, hits = earned(fight, card).on, []
+    first, hits = special_roll(fight, card).on, []
     for against in attempt.against:
         npc, hit = fight.npcs[against.who], succeeds(attempt, against, card.natural)
         if not (card.mode and npc.standing and (hit or (card.mode.area and attempt.check.damage_effort))):
@@ -114,7 +114,7 @@ def _hit(npc: Npc, damage: Modifiers, armor: int, hit: bool, ruling: Ruling, rul
     return Hit(npc.id, damage, armor, taken, npc.health, after, "dead" if finished else "standing", not hit)
 
 
-def blow_against(fight: Fight, card: Card) -> Hit:
+def failed_defence_hit(fight: Fight, card: Card) -> Hit:
     """What a failed defence costs."""
     ruling = card.ruling
     damage = (
@@ -141,30 +141,30 @@ def _finish(fight: Fight, hits: list[Hit], choices: Choices) -> list[Hit]:
     return hits
 
 
-def land(fight: Fight, card: Card, choices: Choices) -> Landed:
-    ruling, attempt = made(card)
-    pc, natural, on = fight.pcs[card.who], card.natural, earned(fight, card).on
+def apply_roll(fight: Fight, card: Card, choices: Choices) -> RollAccepted:
+    ruling, attempt = ruling_and_attempt(card)
+    pc, natural, on = fight.pcs[card.who], card.natural, special_roll(fight, card).on
     _bonus_and_price(fight, card, choices)
     if choices.await_intrusion and natural != 1:
         raise Refused("Only a natural 1 invites an intrusion.")
     verdicts = tuple(
-        Verdict(each.who, each.difficulty, succeeds(attempt, each, natural)) for each in attempt.against
+        CheckResult(each.who, each.difficulty, succeeds(attempt, each, natural)) for each in attempt.against
     )
     attack = card.kind == "attack"
     fallen = tuple(each.who for each in attempt.against if attack and not fight.npcs[each.who].standing)
     hits = _finish(fight, hits_of(fight, card, choices) if attack else [], choices)
     refund = wound = None
     if natural == 20 and attempt.cost and not attempt.impaired:
-        refund = pools.shift(pc, pools.gained(pc, pc.pools, ruling.stat, attempt.cost))
+        refund = pools.set_pools(pc, pools.with_points_added(pc, pc.pools, ruling.stat, attempt.cost))
     if card.kind == "defence" and not verdicts[0].success:
-        hits = [blow_against(fight, card)]
-        wound = pools.wound(pc, hits[0].taken, ruling.pool)
+        hits = [failed_defence_hit(fight, card)]
+        wound = pools.take_damage(pc, hits[0].taken, ruling.pool)
     if card.kind == "initiative":
         pc.first = verdicts[0].success
     effects = tuple(dict.fromkeys(effect_named(each) for each in (choices.effect, choices.convert) if each))
     for effect in effects if on and fight.npcs[on].standing else ():
-        fight.npcs[on].take_on(condition_of(effect))
+        fight.npcs[on].add_condition(condition_of(effect))
     left = tuple(who for who in fallen if fight.npcs[who].gone)
-    return Landed(
+    return RollAccepted(
         card, verdicts, tuple(hits), effects, on, fallen, refund, wound, choices.await_intrusion, left
     )

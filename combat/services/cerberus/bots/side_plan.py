@@ -4,17 +4,17 @@ from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.core.grid.geometry import Square
 
-from .estimates import urgency
+from .estimates import target_value
 
 
-class Side:
+class SidePlan:
     """One side's picture of a tick. It never looks at the fight's declarations."""
 
     def __init__(self, fight: Fight, name: str) -> None:
         self.fight, self.ground = fight, fight.ground
         self.friends = [each for each in fight.present if each.side == name]
         self.foes = [each for each in fight.standing if each.side != name]
-        urgencies = {each.id: urgency(each) for each in self.foes}
+        urgencies = {each.id: target_value(each) for each in self.foes}
         most = max(urgencies.values(), default=1)
         # What a point of damage to each foe is worth, from 0 to 1.
         self.weights = {who: each / most for who, each in urgencies.items()}

@@ -4,12 +4,12 @@ from msgspec import Struct
 
 from combat.services.core.grid.geometry import Square
 from combat.services.core.interfaces import Viewer
-from combat.services.core.secrecy import meter
-from combat.services.core.working import counted
+from combat.services.core.secrecy import build_meter
+from combat.services.core.wording import counted
 
 from .effects import Condition
 from .fight import TRACK, Fight, Npc, Pc
-from .sheet import STATS, Mode, Training
+from .sheet import STATS, AttackMode, Training
 from .visibility import as_seen
 
 RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
@@ -24,7 +24,7 @@ class Pool(Struct, frozen=True):
     exact: bool = True
 
 
-class Figure(Struct, frozen=True, kw_only=True):
+class CombatantView(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     npc: bool
@@ -45,7 +45,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     mask: str = ""
 
 
-def mode_facts(mode: Mode) -> str:
+def mode_facts(mode: AttackMode) -> str:
     traits = {
         "area": mode.area,
         "ranged": mode.ranged,
@@ -65,17 +65,17 @@ def training_facts(training: Training) -> str:
     return ", ".join(facts)
 
 
-def _lasts(condition: Condition) -> str:
+def _duration(condition: Condition) -> str:
     if condition.rounds:
         return f"{condition.rounds + 1} rounds"
     words = {"action": "until they act", "check": "next check", "round": "this round", "fight": "this fight"}
     return words.get(condition.until, "")
 
 
-def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> Figure:
+def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> CombatantView:
     sheet = pc.sheet
     cost = f" (Speed Effort +{sheet.armor_cost})" if sheet.armor_cost else ""
-    return Figure(
+    return CombatantView(
         id=pc.id,
         name=pc.name,
         npc=False,
@@ -98,11 +98,11 @@ def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> Figure:
     )
 
 
-def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> Figure:
+def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> CombatantView:
     sheet, known = npc.sheet, viewer.gm or not npc.secret
     defends = f", defends as {sheet.difficulty_to_hit}" if sheet.difficulty_to_hit != sheet.level else ""
-    health = meter(npc.health, max(npc.health, sheet.full_health), "exact" if known else npc.shows)
-    return Figure(
+    health = build_meter(npc.health, max(npc.health, sheet.full_health), "exact" if known else npc.shows)
+    return CombatantView(
         id=npc.id,
         name=sheet.name if viewer.gm else npc.name,
         npc=True,
@@ -123,10 +123,10 @@ def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> F
     )
 
 
-def figures(fight: Fight, viewer: Viewer) -> list[Figure]:
+def combatant_views(fight: Fight, viewer: Viewer) -> list[CombatantView]:
     seen = []
     for each in as_seen(fight, viewer).everyone:
-        conditions = tuple((condition.name, _lasts(condition)) for condition in each.conditions)
+        conditions = tuple((condition.name, _duration(condition)) for condition in each.conditions)
         seen.append(_pc(each, conditions) if isinstance(each, Pc) else _npc(each, conditions, viewer))
     return seen
 

@@ -9,11 +9,11 @@ from combat.services.core.resolution import Prompt
 
 from . import reach
 from .declaration import LONGEST_PATH
-from .events import Answered, Foiled
+from .events import GivenAnswer, TargetLost
 from .fight import Combatant, Fight
 from .movement import walk
-from .plan import Deed
-from .tick_run import Board, Play
+from .plan import PlannedAction
+from .tick_run import Board, TickRun
 
 LET_GO = "let go"
 
@@ -29,7 +29,7 @@ def followed_path(choice: str) -> Path:
     return tuple((int(x), int(y)) for x, y in re.findall(r"(-?[0-9]+),\s*(-?[0-9]+)", choice))
 
 
-def _way_to_follow(fight: Fight, board: Board, deed: Deed, target: Combatant) -> Path | None:
+def _way_to_follow(fight: Fight, board: Board, deed: PlannedAction, target: Combatant) -> Path | None:
     if (
         not (deed.weapon and deed.weapon.melee and target.standing)
         or target.hidden
@@ -42,8 +42,8 @@ def _way_to_follow(fight: Fight, board: Board, deed: Deed, target: Combatant) ->
 
 
 def _ask(
-    play: Play, key: str, board: Board, deed: Deed, target: Combatant, block: reach.Obstruction
-) -> Answered | None:
+    play: TickRun, key: str, board: Board, deed: PlannedAction, target: Combatant, block: reach.Obstruction
+) -> GivenAnswer | None:
     """None when there is nothing to choose."""
     fight, who = play.fight, board.who
     if not target.opposes(who):
@@ -68,16 +68,16 @@ def _ask(
             raise Refused(f"From the end of that path, {still.explain(target.name)}.")
 
     prompt = Prompt(key, "retarget", who.id, (*options, LET_GO), target.id, deed.means, block.kind)
-    return Answered(key, play.ask(prompt, check_other_way).choice, prompt.options)
+    return GivenAnswer(key, play.ask(prompt, check_other_way).choice, prompt.options)
 
 
-def find_target(play: Play, board: Board, deed: Deed) -> Combatant | None:
+def find_target(play: TickRun, board: Board, deed: PlannedAction) -> Combatant | None:
     """Whom the deed strikes in the end, if anyone."""
     fight, who = play.fight, board.who
     for attempt in count():
         target = fight.combatants[deed.target]
         key = f"{play.key(who, deed.index)}>{target.id}/gone{attempt}"
-        play.reach_question(key)
+        play.apply_edits_at(key)
         if who.stopped or deed.let_go:
             break
         block = reach.to_hit(fight, who.at, target, deed.reach)
@@ -90,7 +90,7 @@ def find_target(play: Play, board: Board, deed: Deed) -> Combatant | None:
             walk(play, board, key, path, following=target.id, answer=answer)
             continue
         new_target = choice.removeprefix("target ") if choice and choice != LET_GO else ""
-        play.tell(Foiled(who.id, deed.means, target.id, block, choice == LET_GO, new_target, answer))
+        play.emit(TargetLost(who.id, deed.means, target.id, block, choice == LET_GO, new_target, answer))
         if not choice:
             break
         for each in (deed, *board.to_play):

@@ -8,8 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from .errors import Refused
 from .interfaces import Line
-from .resolution import Source, Throw
-from .working import counted
+from .resolution import DieRequest, Source
+from .wording import counted
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class Frame(NamedTuple):
     events: Sequence[Any]
 
 
-class History(Generic[T]):
+class UndoStack(Generic[T]):
     """The steps of a script that an undo can take back, each with what stood before it."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class History(Generic[T]):
         return before
 
 
-def undone(steps: int) -> Line:
+def undo_line(steps: int) -> Line:
     return Line(f"The GM takes back {counted(steps, 'step')}.", "gm")
 
 
@@ -54,7 +54,7 @@ class StepDice(Source):
         self._faces = {key: deque(each) for key, each in faces.items()}
         self._names = names
 
-    def face(self, throw: Throw) -> int:
+    def face(self, throw: DieRequest) -> int:
         name = self._names[throw.who]
         faces = self._faces.get((throw.who, throw.purpose))
         if not faces:

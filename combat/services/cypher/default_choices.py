@@ -11,7 +11,7 @@ from . import commands, recovery
 from .card import Card, Check, Choices
 from .check import check_allowed, task_of, work_out
 from .fight import Fight, Pc
-from .results import hits_of
+from .roll_results import hits_of
 from .sheet import SPEED_DEFENCE, Skill
 
 
@@ -54,16 +54,16 @@ def usual_check(fight: Fight, card: Card) -> Check:
 def usual_roll(fight: Fight, card: Card) -> commands.Roll | None:
     """None if the check can't be made at all."""
     check = usual_check(fight, card)
-    if not fight.is_corrected:
+    if not fight.is_second_edition:
         # The first edition's standing order went by the usual defence alone, whatever the stat.
         own = fight.pcs[card.who].usual_defence
         check = own if _is_allowed(fight, card, own) else replace(own, effort=0)
     return commands.Roll(card.id, check) if _is_allowed(fight, card, check) else None
 
 
-def usual_result(fight: Fight, card: Card) -> commands.Accept | commands.Share:
+def usual_result(fight: Fight, card: Card) -> commands.Accept | commands.ShareRecovery:
     """For a rolled card. It takes no effect, and kills nobody."""
     if card.kind == "recovery":
-        return commands.Share(card.id, recovery.usual_share(fight.pcs[card.who], card))
+        return commands.ShareRecovery(card.id, recovery.usual_share(fight.pcs[card.who], card))
     finishes = card.mode and any(hit.fate != "standing" for hit in hits_of(fight, card, Choices()))
     return commands.Accept(card.id, Choices(finish="incapacitate" if finishes else ""))

@@ -8,9 +8,10 @@ from msgspec import Struct
 from combat.services.core.dice import parse_dice
 from combat.services.core.grid.geometry import Square
 from combat.services.core.interfaces import Viewer
-from combat.services.core.secrecy import Meter, Shown, meter
+from combat.services.core.rolls import total
+from combat.services.core.secrecy import HealthDisplay, Meter, build_meter
 from combat.services.core.storage import Shared
-from combat.services.core.working import counted, signed, total
+from combat.services.core.wording import counted, signed
 
 from .declaration import HOLD, Declaration
 from .effects import Condition
@@ -35,7 +36,7 @@ class SpellUnderWay(Struct, frozen=True):
     strain: Meter
 
 
-class Figure(Struct, frozen=True):
+class CombatantView(Struct, frozen=True):
     id: str
     name: str
     side: str
@@ -101,7 +102,7 @@ def declaration_seen(fight: Fight, who: str, viewer: Viewer, looking: bool = Fal
     return fight.declarations.get(who) if own or fight.open or who == fight.speaker else None
 
 
-def _lasts(fight: Fight, condition: Condition) -> str:
+def _condition_summary(fight: Fight, condition: Condition) -> str:
     ticks = "" if condition.until is None else counted(condition.until - fight.tick + 1, "tick")
     return ", ".join(filter(None, (condition.effect.summary, ticks)))
 
@@ -144,9 +145,9 @@ def name_for(who: Combatant, viewer: Viewer) -> str:
     return who.sheet.name if viewer.gm else who.name
 
 
-def figures(
-    fight: Fight, viewer: Viewer, looking: bool = False, made: dict[object, Figure] | None = None
-) -> list[Figure]:
+def combatant_views(
+    fight: Fight, viewer: Viewer, looking: bool = False, made: dict[object, CombatantView] | None = None
+) -> list[CombatantView]:
     """Seats that look at the same moment may share `made`, in which each finds what it knows alike."""
     seen, made, found = as_seen(fight, viewer), {} if made is None else made, []
     names = {who: name_for(each, viewer) for who, each in seen.combatants.items()}
@@ -157,37 +158,37 @@ def figures(
         key = outlook, who.id, known, declaration is None
         if key not in made:
             # Never replaced, even by another thread.
-            made.setdefault(key, _figure(seen, who, viewer.gm, known, declaration, names))
+            made.setdefault(key, _build_view(seen, who, viewer.gm, known, declaration, names))
         found.append(made[key])
     return found
 
 
-def _figure(
+def _build_view(
     fight: Fight,
     who: Combatant,
     gm: bool,
     known: bool,
     declaration: Declaration | None,
     names: dict[str, str],
-) -> Figure:
-    strain_shown: Shown = "exact" if known else "none" if who.shows == "none" else "band"
+) -> CombatantView:
+    strain_shown: HealthDisplay = "exact" if known else "none" if who.shows == "none" else "band"
     start = fight.open.start.combatants.get(who.id, who).at if fight.open else who.at
     feet = fight.ground.path_cost(start, declaration.path) if declaration else 0
-    return Figure(
+    return CombatantView(
         who.id,
         names[who.id],
         who.side,
         who.npc,
         who.secret,
         who.at,
-        meter(who.hp, who.sheet.hp, "exact" if known else who.shows),
+        build_meter(who.hp, who.sheet.hp, "exact" if known else who.shows),
         _status(fight, who, known),
         who.cover or "",
         tuple(
             SpellUnderWay(
                 each.spell,
                 each.due - fight.tick,
-                meter(each.damage, who.sheet.spell_limit, strain_shown)
+                build_meter(each.damage, who.sheet.spell_limit, strain_shown)
                 if strain_shown != "none"
                 else Meter(0, 1, "none"),
             )
@@ -198,7 +199,9 @@ def _figure(
         _facts(who) if known else (),
         declaration,
         declaration_phrase(declaration, names, feet) if declaration else "",
-        tuple((each.effect.name, _lasts(fight, each) if known else "") for each in who.conditions),
+        tuple(
+            (each.effect.name, _condition_summary(fight, each) if known else "") for each in who.conditions
+        ),
         who.hidden,
         who.mask if gm else "",
     )

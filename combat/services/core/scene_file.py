@@ -11,10 +11,10 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from .decoding import decode, reading_json
 from .errors import Malformed
 from .interfaces import HouseRule
 from .names import name_key
-from .text import decode, reading_json
 
 FORMAT = 1
 LARGEST_FILE = 5 * 1024 * 1024
@@ -46,14 +46,14 @@ def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text)).strip()
 
 
-def cleaned(value: Any, depth: int = 0) -> Any:
+def clean_json(value: Any, depth: int = 0) -> Any:
     """Parsed JSON with clean text, and whole numbers as such."""
     if depth > _DEEPEST:
         raise Malformed("the file is nested too deeply to be a scene")
     if isinstance(value, dict):
-        return {key: cleaned(item, depth + 1) for key, item in value.items()}
+        return {key: clean_json(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [cleaned(item, depth + 1) for item in value]
+        return [clean_json(item, depth + 1) for item in value]
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return clean_text(value) if isinstance(value, str) else value
@@ -73,7 +73,7 @@ def read_document(data: bytes) -> dict[str, Any]:
     if len(data) > LARGEST_FILE:
         raise Malformed(f"a scene file may be {LARGEST_FILE // 2**20} MB at most")
     with reading_json():
-        document = cleaned(json.loads(decode(data).text, object_pairs_hook=_without_repeats))
+        document = clean_json(json.loads(decode(data).text, object_pairs_hook=_without_repeats))
     if not isinstance(document, dict):
         raise Malformed("a scene is one JSON object, with `format`, `ruleset` and `combatants`")
     if "format" not in document:
@@ -95,15 +95,15 @@ def _is_another_kind(value: Any, kind: inspect.Type) -> bool:
     return bool(tagged and isinstance(kind, inspect.StructType) and value.get(kind.tag_field) != kind.tag)
 
 
-def _survey(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> None:
+def _check_fields(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> None:
     """Refuse a field that looks misspelt, and warn of any other that this release doesn't know."""
     if isinstance(kind, inspect.UnionType):
         for member in kind.types:
             if not _is_another_kind(value, member):
-                _survey(value, member, path, warnings)
+                _check_fields(value, member, path, warnings)
     elif isinstance(kind, inspect.VarTupleType | inspect.ListType) and isinstance(value, list):
         for index, item in enumerate(value):
-            _survey(item, kind.item_type, f"{path}[{index}]", warnings)
+            _check_fields(item, kind.item_type, f"{path}[{index}]", warnings)
     elif isinstance(kind, inspect.LiteralType) and isinstance(value, str) and value not in kind.values:
         raise Malformed(f"“{value}” isn't one of {', '.join(map(json.dumps, kind.values))}", path)
     elif isinstance(kind, inspect.StructType) and isinstance(value, dict):
@@ -112,7 +112,7 @@ def _survey(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> N
             if name == kind.tag_field:
                 continue
             if name in fields:
-                _survey(item, fields[name], _join(path, name), warnings)
+                _check_fields(item, fields[name], _join(path, name), warnings)
             elif meant := get_close_matches(name.lower(), sorted(set(fields) - set(value)), 1, 0.8):
                 raise Malformed(f"there is no such field; did you mean “{meant[0]}”?", _join(path, name))
             else:
@@ -120,7 +120,7 @@ def _survey(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> N
 
 
 def convert(value: Any, kind: type[T], warnings: list[str], path: str = "") -> T:
-    _survey(value, _type_info(kind), path, warnings)
+    _check_fields(value, _type_info(kind), path, warnings)
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
