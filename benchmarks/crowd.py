@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.support.servers import Site, postgres_server, redis_server
 
 PATIENCE = 30
-# The orders that are commands. All others change only their sender's draft.
+# The warehouse round's presses that are commands. All others change only their sender's draft.
 COMMANDS = ("declare", "answer")
 
 
@@ -40,7 +40,7 @@ def percentile(values, share):
 
 class Viewer:
     def __init__(self, socket):
-        self.socket, self.token, self.mark = socket, "", ""
+        self.socket, self.token, self.card, self.mark = socket, "", "", ""
         self._push, self._any, self._receipts = None, None, {}
         self._reading = asyncio.create_task(self._read())
 
@@ -57,6 +57,8 @@ class Viewer:
                 now, (head, _, html) = perf_counter(), frame.partition("\n")
                 if found := re.search(r'id="question-([\w-]+)"', html):
                     self.token = found[1]
+                if found := re.search(r'id="card-([\w-]+)"', html):
+                    self.card = found[1]
                 head = json.loads(head)
                 self.mark = head.get("mark")
                 arrived = [(self._any, html), (self._push if html else None, now)]
@@ -121,8 +123,35 @@ class Party:
         ids, viewer = self.table["ids"], self.viewers[seat or who]
         fields = {"op": press.format(**ids), "fight": self.table["fight"], "tick": str(tick)}
         fields |= {"who": ids[who], "token": viewer.token * press.startswith("answer")}
-        pushes = [each.next_push() for each in self.viewers.values()] if press.startswith(COMMANDS) else []
+        return await self._send(viewer, fields, press.startswith(COMMANDS))
+
+    async def make(self, move, rest=0):
+        """Play a move of a seeded fight, and return the milliseconds of its command."""
+        seat, (*drafting, command) = move
+        viewer = self.viewers[seat]
+
+        def with_current_ids(fields):
+            shown = {name: getattr(viewer, name) for name in ("token", "card") if name in fields}
+            return {**fields, **shown, "fight": self.table["fight"]}
+
+        for fields in drafting:
+            await self._send(viewer, with_current_ids(fields), is_command=False)
+        await asyncio.sleep(rest)
+        return await self._send(viewer, with_current_ids(command), is_command=True)
+
+    async def _send(self, viewer, fields, is_command):
+        pushes = [each.next_push() for each in self.viewers.values()] if is_command else []
         async with asyncio.timeout(PATIENCE):
             start = perf_counter()
             await viewer.press(fields)
             return 1000 * (max([await push for push in pushes]) - start) if pushes else None
+
+
+async def collect_garbage(site):
+    """Make a server with `benchmarks.settings` run a full collection, and return its milliseconds."""
+    viewer = await Viewer.at(site, "/collect/")
+    done, start = viewer.next_push(), perf_counter()
+    await viewer.socket.send("{}")
+    took = 1000 * (await done - start)
+    await viewer.socket.close()
+    return took

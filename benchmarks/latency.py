@@ -1,14 +1,14 @@
 """From a command to its last viewer, turn about with an echo through the same server."""
 
 import asyncio
-from statistics import median
+from statistics import fmean, median
 from time import perf_counter
 
-from . import warehouse
-from .crowd import Party, Viewer, hosting, percentile
-from .seeding import seed
+from .crowd import Party, Viewer, collect_garbage, hosting, percentile
+from .seeding import seed_fights
 
-ROUNDS = 20
+# The first table of each ruleset compiles the templates, and isn't counted.
+WARM_UP, TABLES, MOVES = 2, 20, 20
 # Both are timed on a server that has just been idle, as it is in play.
 REST = 0.01
 
@@ -24,25 +24,24 @@ async def _play(site, tables):
     echoing, times, floors = [await Viewer.at(site, "/floor/") for _ in range(6)], [], []
     for table in tables:
         party = await Party.at([site], table)
-        for *taps, command in warehouse.MOVES:
-            for tap in taps:
-                await party.play(*tap)
-            await asyncio.sleep(REST)
-            times.append(await party.play(*command))
+        for move in table["moves"]:
+            times.append(await party.make(move, rest=REST))
             floors.append(await _echo(echoing))
+        collected = await collect_garbage(site) if table is tables[-1] else None
         await party.leave()
-    # The first round compiles the templates.
-    return times[len(warehouse.MOVES) :], floors[len(warehouse.MOVES) :]
+    return times[WARM_UP * MOVES :], floors[WARM_UP * MOVES :], collected
 
 
 def measure():
-    with hosting(DJANGO_SETTINGS_MODULE="benchmarks.floor_settings") as host:
-        tables = seed(host.variables, [warehouse.SCENE] * (ROUNDS + 1))
-        times, floors = asyncio.run(_play(host.sites[0], tables))
+    with hosting(DJANGO_SETTINGS_MODULE="benchmarks.settings") as host:
+        tables = seed_fights(host.variables, WARM_UP + TABLES, MOVES)
+        times, floors, collected = asyncio.run(_play(host.sites[0], tables))
     return {
         "commands": len(times),
         "p50_ms": round(median(times), 2),
         "p99_ms": round(percentile(times, 0.99), 2),
+        "gc_ms": round(collected, 1),
+        "mean_ms": round(fmean(times) + collected / len(times), 2),
         "floor_p50_ms": round(median(floors), 2),
         "ratio": round(median(times) / median(floors), 2),
     }

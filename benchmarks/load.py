@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import re
 from itertools import islice
 from pathlib import Path
@@ -9,16 +10,15 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
-from . import warehouse
-from .crowd import Party, hosting, percentile
-from .seeding import seed
+from .crowd import Party, collect_garbage, hosting, percentile
+from .seeding import seed_fights
 
 TABLES, EVERY, SECONDS, HEARTBEAT = 200, 5, 60, 20
 GOAL_MS = 100
-# The intervals at which fresh tables play next, depending on whether the goal was met.
+# The intervals at which the tables play next, depending on whether the goal was met.
 HURRIED, EASED = (4, 3.3, 2.5), (7, 10, 16)
 FURTHER_MOVES = 3
-ROUNDS = 2
+MOVES = SECONDS // EVERY + FURTHER_MOVES * (len(HURRIED) + 1)
 
 
 def _megabytes(site):
@@ -32,6 +32,12 @@ def _processor_time():
     """All of it so far, and what a virtual machine's host took for others."""
     ticks = [int(each) for each in Path("/proc/stat").read_text().split()[1:9]]
     return sum(ticks), ticks[-1]
+
+
+def _cpu_seconds(sites):
+    """The processor time that the servers have used."""
+    stats = [Path(f"/proc/{site.process.pid}/stat").read_text().rpartition(")")[2].split() for site in sites]
+    return sum(int(each[11]) + int(each[12]) for each in stats) / os.sysconf("SC_CLK_TCK")
 
 
 async def _beat(viewer, first):
@@ -48,7 +54,7 @@ async def _play(party, count, every, first, times):
         await asyncio.sleep(due - perf_counter())
         due += every
         try:
-            times.append(await warehouse.make(party, move))
+            times.append(await party.make(move))
         except TimeoutError:
             return
 
@@ -64,29 +70,21 @@ async def _stretch(parties, count, every, random):
     }
 
 
-class _Crowd:
-    def __init__(self, sites, random):
-        self.sites, self.random, self.parties, self.beats = sites, random, [], []
+async def _join(sites, tables):
+    parties = []
+    for number, table in enumerate(tables):
+        # As behind a proxy, no process gets all the GMs of either ruleset.
+        parties.append(await Party.at(sites[::-1] if number // 2 % 2 else sites, table))
+        parties[-1].moves = iter(table["moves"])
+    # A pause of this process's own would count against the server.
+    gc.collect()
+    gc.freeze()
+    return parties
 
-    async def sit(self, tables, to_play):
-        """They start at different points of the round, so that not all play its costliest command at once."""
-        for beat in self.beats:
-            beat.cancel()
-        leaving, self.parties = self.parties, []
-        for number, table in enumerate(tables):
-            if leaving:
-                await leaving.pop().leave()
-            # As behind a proxy, no process gets all the GMs.
-            party = await Party.at(self.sites[::-1] if number % 2 else self.sites, table)
-            party.moves = iter(warehouse.MOVES)
-            for move in islice(party.moves, number % (len(warehouse.MOVES) - to_play + 1)):
-                await warehouse.make(party, move)
-            self.parties.append(party)
-        viewers = [viewer for party in self.parties for viewer in party.viewers.values()]
-        self.beats = [asyncio.create_task(_beat(each, self.random.uniform(0, HEARTBEAT))) for each in viewers]
-        # A pause of this process's own would count against the server.
-        gc.collect()
-        gc.freeze()
+
+async def _collect_midway(sites):
+    await asyncio.sleep(SECONDS / 2)
+    return max([await collect_garbage(site) for site in sites])
 
 
 def _holds(figures):
@@ -94,22 +92,22 @@ def _holds(figures):
 
 
 async def _run(sites, tables):
-    random, count = Random(1), SECONDS // EVERY
-    crowd = _Crowd(sites, random)
-    await crowd.sit(tables[:TABLES], count)
-    before = _processor_time()
-    figures = await _stretch(crowd.parties, count, EVERY, random)
+    random, count, parties = Random(1), SECONDS // EVERY, await _join(sites, tables)
+    viewers = [viewer for party in parties for viewer in party.viewers.values()]
+    beats = [asyncio.create_task(_beat(each, random.uniform(0, HEARTBEAT))) for each in viewers]
+    before, cpu_before = _processor_time(), _cpu_seconds(sites)
+    figures, collected = await asyncio.gather(_stretch(parties, count, EVERY, random), _collect_midway(sites))
     spent, stolen = (now - then for now, then in zip(_processor_time(), before, strict=True))
-    figures["stolen_percent"] = round(100 * stolen / spent, 1)
-    figures["lost"] += sum([await party.untrue() for party in crowd.parties])
-    figures |= {"sockets": len(crowd.beats), "mb": max(map(_megabytes, sites))}
-    await crowd.sit(tables[TABLES:], count)
+    figures["cpu_ms"] = round(1000 * (_cpu_seconds(sites) - cpu_before) / (len(parties) * count), 1)
+    figures |= {"gc_ms": round(collected), "stolen_percent": round(100 * stolen / spent, 1)}
+    figures |= {"sockets": len(beats), "mb": max(map(_megabytes, sites))}
+    figures["lost"] += sum([await party.untrue() for party in parties])
     tried = [figures]
     for every in HURRIED if _holds(figures) else EASED:
-        tried.append(await _stretch(crowd.parties, FURTHER_MOVES, every, random))
+        tried.append(await _stretch(parties, FURTHER_MOVES, every, random))
         if _holds(tried[-1]) != _holds(figures):
             break
-    flat_out = await _stretch(crowd.parties, FURTHER_MOVES, 0, random)
+    flat_out = await _stretch(parties, FURTHER_MOVES, 0, random)
     return figures | {
         "p99_ms_by_rate": {each["commands_per_s"]: each["p99_ms"] for each in tried[1:]},
         "holds_per_s": max((each["commands_per_s"] for each in tried if _holds(each)), default=None),
@@ -120,7 +118,7 @@ async def _run(sites, tables):
 def measure():
     figures = {}
     for name, processes in (("sqlite", 1), ("postgresql", 2)):
-        with hosting(processes) as host:
-            tables = seed(host.variables, [warehouse.SCENE] * TABLES * ROUNDS)
+        with hosting(processes, DJANGO_SETTINGS_MODULE="benchmarks.settings") as host:
+            tables = seed_fights(host.variables, TABLES, MOVES)
             figures[name] = asyncio.run(_run(host.sites, tables))
     return figures

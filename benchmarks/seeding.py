@@ -1,21 +1,23 @@
-"""Fills a running site's database with tables. It has a process of its own, with that site's settings."""
+"""Fills a running site's database with tables, from a process that has that site's settings."""
 
 import json
 import subprocess
 import sys
+from random import Random
 
 import django
 
 from tests.support.servers import ROOT, site_environment
 
 PLAYERS = 4
+# The most moves that a seeded fight has behind it when it is handed over.
+HEAD_START = 12
 
 
-def seed(site_variables, scenes, entries=0):
-    """A table for each scene, with a GM, a player for each of the first four combatants, and a spectator."""
+def _in_own_process(site_variables, function, calls):
     done = subprocess.run(
         [sys.executable, "-m", __name__],
-        input=json.dumps([scenes, entries]),
+        input=json.dumps([function.__name__, calls]),
         env=site_environment(**site_variables),
         cwd=ROOT,
         stdout=subprocess.PIPE,
@@ -25,7 +27,17 @@ def seed(site_variables, scenes, entries=0):
     return json.loads(done.stdout)
 
 
-def _table(scene, entries):
+def seed(site_variables, scenes, entries=0):
+    """A table for each scene, with a GM, a player for each of the first four combatants, and a spectator."""
+    return _in_own_process(site_variables, _make_table, [(scene, entries) for scene in scenes])
+
+
+def seed_fights(site_variables, count, moves):
+    """Tables that each have a different fight under way, with the next `moves` that play it on."""
+    return _in_own_process(site_variables, _make_fight, [(number, moves) for number in range(count)])
+
+
+def _make_table(scene, entries=0):
     from django.conf import settings
     from django.test import Client
 
@@ -44,33 +56,64 @@ def _table(scene, entries):
 
     gm = sit("GM", "gm")
     sit("Spectator", "spectator")
-    journal.begin(Table.load(campaign.pk), gm, json.dumps(scene).encode(), secret=False)
-    table = Table.load(campaign.pk)
+    journal.begin(Table.load(campaign.pk, lock=True), gm, json.dumps(scene).encode(), secret=False)
+    table = Table.load(campaign.pk, lock=True)
     for character in table.characters[:PLAYERS]:
         character.seat = sit(character.name, "player")
         character.save(update_fields=["seat"])
     fight, last = table.current.encounter.key, table.characters[-1]
     # Wounds and their healing, so that the fight still starts as its scene does.
     for number in range(entries):
-        press = {
-            "op": "hp",
-            "id": new_key(),
-            "fight": fight,
-            "who": last.key,
-            "hp": "+1" if number % 2 else "-1",
-        }
-        assert carry_out(SeatRef.of(gm), press).ok
+        press = {"op": "hp", "id": new_key(), "fight": fight, "who": last.key}
+        assert carry_out(SeatRef.of(gm), {**press, "hp": "+1" if number % 2 else "-1"}).ok
     ids = {each.name: each.key for each in table.characters}
-    return {"path": f"/t/{campaign.key}/", "fight": fight, "ids": ids, "cookies": cookies}
+    return {"id": campaign.pk, "path": f"/t/{campaign.key}/", "fight": fight, "ids": ids, "cookies": cookies}
 
 
-if __name__ == "__main__":
+def _make_fight(number, count):
+    """The moves are played here and rolled back. With scripted dice, they go the same way next time."""
+    from django.db import transaction
+
+    from accounts.models import new_key
+    from combat.live.commands import SeatRef, carry_out
+    from combat.models.table import Table
+
+    from .fights import next_move, seeded_scene
+
+    made, random = _make_table(seeded_scene(number)), Random(number)
+
+    def play_move():
+        table = Table.load(made["id"])
+        who, presses = next_move(table, random)
+        seat = table.player_of(who) or next(each for each in table.seats.values() if each.is_gm)
+        done = []
+        for fields in presses:
+            receipt = carry_out(SeatRef.of(seat), {**fields, "id": new_key(), "fight": made["fight"]})
+            # A tap on a foe out of reach may be refused, and is then left out.
+            assert receipt.ok or fields["op"] == "tap", (number, fields, receipt.notice)
+            if receipt.ok:
+                done.append(fields)
+        return seat.name, done
+
+    for _ in range(random.randint(0, HEAD_START)):
+        play_move()
+    with transaction.atomic():
+        made["moves"] = [play_move() for _ in range(count)]
+        transaction.set_rollback(True)
+    return made
+
+
+def main():
     django.setup()
     from django.db import transaction
 
-    scenes, entries = json.load(sys.stdin)
+    name, calls = json.load(sys.stdin)
     tables = []
-    for scene in scenes:
+    for arguments in calls:
         with transaction.atomic():
-            tables.append(_table(scene, entries))
+            tables.append(globals()[name](*arguments))
     json.dump(tables, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

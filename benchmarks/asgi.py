@@ -1,4 +1,6 @@
-"""The real application, and beside it a stock consumer that only echoes 4 KB to its group."""
+"""The real application, with a stock consumer that echoes 4 KB, and one that collects garbage."""
+
+import gc
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import ProtocolTypeRouter
@@ -11,6 +13,7 @@ FRAME = "{}\n".ljust(4096, "x")
 
 
 class Echo(AsyncWebsocketConsumer):
+    channel_layer_alias = "floor"
     groups = ["floor"]
 
     async def receive(self, text_data):
@@ -20,5 +23,12 @@ class Echo(AsyncWebsocketConsumer):
         await self.send(message["text"])
 
 
-sockets = socket_application([path("floor/", Echo.as_asgi()), *websocket_urlpatterns])
+class Collect(AsyncWebsocketConsumer):
+    async def receive(self, text_data):
+        gc.collect()
+        await self.send("{}\ndone")
+
+
+routes = [path("floor/", Echo.as_asgi()), path("collect/", Collect.as_asgi())]
+sockets = socket_application([*routes, *websocket_urlpatterns])
 application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
