@@ -48,7 +48,7 @@ def _fields(form):
 class Page:
     def __init__(self):
         self._body = Element("body")
-        self._body.extend(Element("div", id=name) for name in ("bar", "stage", "desk", "composer", "lines"))
+        self._body.extend(Element("div", id=name) for name in ("bar", "stage", "dock", "composer", "lines"))
 
     def _by_id(self):
         return {each.get("id"): each for each in self._body.iter()}
@@ -71,7 +71,7 @@ class Page:
         """The orders that the seat's hand offers."""
         return [
             {**_fields(form), "op": button.get("value") if button.get("name") else form.get("data-order")}
-            for form in self._by_id().get("hand", Element("div")).iter("form")
+            for form in self._by_id().get("prompts", Element("div")).iter("form")
             for button in form.iter("button")
             if "data-order" in form.attrib
             and "disabled" not in button.attrib

@@ -1,4 +1,4 @@
-"""A tab that keeps its line as static/js/line.js does, only in more of a hurry."""
+"""A tab that keeps its line as static/js/connection.js does, only in more of a hurry."""
 
 import asyncio
 import json

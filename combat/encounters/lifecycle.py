@@ -4,12 +4,12 @@ import json
 import re
 
 from accounts.models import Seat
-from combat.forms.participants import casting_of, check_names
 from combat.live import journal
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 
+from .participants import casting_of, check_names
 from .scene_builder import build_scene, load_participants
 
 

@@ -7,13 +7,14 @@ from itertools import chain, cycle, islice, product
 
 import msgspec
 
-from combat.forms.participants import Member
-from combat.forms.sheet_layout import Fields
-from combat.forms.sides import party_side
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground
 from combat.services.core.grid.terrain import Terrain
+from combat.sheets.layout import Fields
+
+from .participants import Participant
+from .sides import party_side
 
 # How many squares from the middle of the map each side gathers, and in which direction.
 _APART = 3
@@ -42,7 +43,7 @@ def _reachable(
 
 
 class _Placement:
-    def __init__(self, members: list[Member], terrain: Terrain) -> None:
+    def __init__(self, members: list[Participant], terrain: Terrain) -> None:
         self._members, self._terrain = members, terrain
         self._middle = terrain.width // 2, terrain.height // 2
         self._obstacles = frozenset(terrain.obstacles)
@@ -121,7 +122,7 @@ class _Placement:
             self.taken[square] = index
 
 
-def assign_squares(members: list[Member], drawn: Fields) -> list[Square]:
+def assign_squares(members: list[Participant], drawn: Fields) -> list[Square]:
     """Each member's own square or, if that is missing, taken or off the map, one in reach of their side."""
     terrain = msgspec.convert(drawn, Terrain)
     if len(members) > terrain.width * terrain.height:

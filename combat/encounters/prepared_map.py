@@ -4,7 +4,6 @@ from typing import Any
 
 import msgspec
 
-from combat.forms.participants import Member
 from combat.models import Picture, Preparation
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.geometry import Square
@@ -12,6 +11,7 @@ from combat.services.core.grid.terrain import LARGEST_SIDE, Terrain, square_name
 from combat.services.core.scene_file import convert
 from combat.services.core.storage import digest
 
+from .participants import Participant
 from .scene_builder import load_participants
 
 
@@ -30,7 +30,7 @@ def mark_of(terrain: Terrain) -> str:
     return digest(msgspec.json.encode(msgspec.structs.replace(terrain, picture="")))
 
 
-def members(preparation: Preparation) -> dict[str, Member]:
+def members(preparation: Preparation) -> dict[str, Participant]:
     """Those who take part, by an id that holds while others come and go."""
     return {
         f"pc:{each.character.key}" if each.character else f"npc:{each.name}": each
@@ -83,7 +83,7 @@ def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None
     _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
 
 
-def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Member]:
+def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Participant]:
     """Those whose squares another map lacks, the absent too."""
     terrain = msgspec.convert(drawn, Terrain)
     return [each for each in load_participants(preparation) if each.at and not terrain.contains(each.at)]

@@ -6,29 +6,29 @@ or the name of a removed NPC, which is kept so that its number isn't given again
 
 from typing import Any
 
-from combat.forms.participants import SECRETS, Member, casting_of
-from combat.forms.sheet_layout import Fields
-from combat.forms.sides import party_side, unify_spellings
 from combat.live import characters
 from combat.models import Character, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.core.scene_file import FORMAT, MOST_COMBATANTS
+from combat.sheets.layout import Fields
 
+from .participants import SECRETS, Participant, casting_of
 from .placement import assign_squares
+from .sides import party_side, unify_spellings
 
 
-def load_participants(preparation: Preparation) -> list[Member]:
+def load_participants(preparation: Preparation) -> list[Participant]:
     """Everyone, the absent too. It brings the unsaved cast up to date with the campaign's PCs."""
     pcs = {each.key: each for each in Character.objects.filter(campaign=preparation.campaign_id, npc=False)}
     kept = [each for each in preparation.cast if each.get("sheet") or each.get("character") in pcs]
     named = {each.get("character") for each in kept}
-    members = [Member(each, pcs.get(each.get("character", ""))) for each in kept]
+    members = [Participant(each, pcs.get(each.get("character", ""))) for each in kept]
     unify_spellings(members)
     # Of a roster too long for one fight, the GM picks who comes.
     start = {"side": party_side(members), "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
     new: list[Fields] = [{"character": key, **start} for key in pcs if key not in named]
     preparation.cast = new + kept
-    return [Member(each, pcs[each["character"]]) for each in new] + members
+    return [Participant(each, pcs[each["character"]]) for each in new] + members
 
 
 def build_scene(table: Table, preparation: Preparation) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from typing import Any
 from django import forms
 
 from accounts.merging import MergingForm
+from combat.encounters.participants import Participant, casting_of, check_names, numbered, strip_number
+from combat.encounters.sides import foes_side, list_sides, side_key, unused_side
 from combat.models import Preparation
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.geometry import Square
@@ -16,10 +18,7 @@ from combat.services.core.names import side_name
 from combat.services.core.scene_file import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
 from combat.services.core.secrecy import mask_problem, numbered_mask, same_kind
 from combat.services.core.storage import digest
-
-from .participants import Member, casting_of, check_names, numbered, stem_of
-from .sheet_layout import Fields
-from .sides import foes_side, side_key, sides_of, unused_side
+from combat.sheets.layout import Fields
 
 _HIGHEST_LEVEL = 100
 # No side has this key, because keys have no capitals.
@@ -53,7 +52,7 @@ def whole_number(label: str, low: int, high: int, initial: int) -> forms.Integer
 @dataclass
 class Row:
     id: str
-    member: Member
+    member: Participant
     fields: dict[str, forms.BoundField]
 
 
@@ -68,13 +67,17 @@ class PreparationForm(MergingForm):
     height = whole_number("Height", 1, LARGEST_SIDE, 15)
 
     def __init__(
-        self, data: Mapping[str, Any] | None, preparation: Preparation, members: list[Member], search: str
+        self,
+        data: Mapping[str, Any] | None,
+        preparation: Preparation,
+        members: list[Participant],
+        search: str,
     ) -> None:
         initial = {"title": preparation.title, "open_numbers": preparation.open_numbers, "search": search}
         super().__init__(data, initial=initial)
         self._preparation, self._members = preparation, members
         self.casting = casting_of(preparation.campaign.ruleset)
-        self._sides = {side_key(each): each for each in sides_of(members)} if self.casting.SIDES else {}
+        self._sides = {side_key(each): each for each in list_sides(members)} if self.casting.SIDES else {}
         self.side_names = {each: self._side_name(each) for each in self._sides.values()}
         self.rows = [self._row(each) for each in members if each.character or each.present]
         inputs = [*self.side_names.values(), *(each for row in self.rows for each in row.fields.values())]
@@ -86,7 +89,7 @@ class PreparationForm(MergingForm):
         self.fields[name] = _Text(label=label, initial=side_name(side), max_length=LONGEST_NAME)
         return self[name]
 
-    def _row(self, member: Member) -> Row:
+    def _row(self, member: Participant) -> Row:
         row = member.character.key if member.character else digest(member.name.encode())[:12]
         square = square_name(member.at) if member.at else ""
         parts: dict[str, forms.Field] = {}
@@ -198,10 +201,10 @@ class PreparationForm(MergingForm):
     def _append(self, entries: Iterable[Fields]) -> None:
         for entry in entries:
             self._preparation.cast.append(entry)
-            self._members.append(Member(entry))
+            self._members.append(Participant(entry))
 
     def _retire(self, name: str) -> None:
-        if stem_of(name) != name:
+        if strip_number(name) != name:
             self._append([{"sheet": {"name": name}, "absent": True}])
 
     def add(self, sheet: Fields) -> list[str]:

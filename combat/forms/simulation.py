@@ -31,7 +31,7 @@ class SimulationForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, last: Simulation | None = None) -> None:
         super().__init__(data, initial={name: getattr(last, name) for name in self.base_fields if last})
 
-    def wish(self) -> SimulationOptions:
+    def options(self) -> SimulationOptions:
         if not self.is_valid():
             raise Refused(" ".join(str(each) for errors in self.errors.values() for each in errors))
         runs, seed, rested = (self.cleaned_data[name] for name in ("runs", "seed", "rested"))

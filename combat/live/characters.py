@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from combat.forms.participants import casting_of
+from combat.encounters.participants import casting_of
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.interfaces import GM, SPECTATOR

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from combat.encounters.bestiary import bestiary_entries
-from combat.forms.participants import numbered
+from combat.encounters.participants import numbered
 from combat.models import Character
 from combat.presses.dashboard_state import SECONDS_IN
 from combat.presses.press import Press, SeatContext

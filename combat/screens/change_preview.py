@@ -110,4 +110,4 @@ def panel(context: SeatContext) -> str | None:
         preview = _previews.get(key, lambda: _preview(revision)) if console.key else None
     except (Refused, Malformed):
         return None
-    return render("table/revising:panel", console.entry, console.line, line, preview, head)
+    return render("table/revision:panel", console.entry, console.line, line, preview, head)

@@ -19,7 +19,7 @@ from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line
 from combat.services.core.storage import digest
 
-from .markdown import prose
+from .markdown import render_markdown
 from .parts import render, render_afresh
 
 _LATEST_TONES = ("roll", "hit", "miss", "spell", "heal", "grave", "gm")
@@ -49,7 +49,7 @@ def quoted(writing: Writing, perspective: Perspective, editable: bool = False) -
         writing.by_gm,
         perspective.about_of(writing),
         bool(writing.edited),
-        str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else prose(writing.text),
+        str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else render_markdown(writing.text),
         writing.text if editable else "",
     )
 

@@ -1,7 +1,7 @@
 """The parts of the GM's dashboard that every ruleset has."""
 
 from combat.encounters.bestiary import bestiary_entries
-from combat.forms.participants import stem_of
+from combat.encounters.participants import strip_number
 from combat.models import Notes
 from combat.models.story import story_entry_of
 from combat.presses.dashboard_state import SECONDS_IN
@@ -37,7 +37,9 @@ def _reinforcements(context: SeatContext) -> list[tuple[str, list[tuple[str, str
     """Groups of names, each with its key."""
     table, state = context.table, context.current.state
     here, called = table.ruleset.roster(state), table.ruleset.roll_call(state)
-    npcs = {stem_of(each.name): each.key for each in table.characters if each.npc and each.name in called}
+    npcs = {
+        strip_number(each.name): each.key for each in table.characters if each.npc and each.name in called
+    }
     pcs = [(each.name, each.key) for each in table.characters if not each.npc and each.key not in here]
     beasts = bestiary_entries(context.seat.user, table.ruleset.name).values_list("name", "key")
     return [("In this fight", list(npcs.items())), ("Characters", pcs), ("Bestiary", list(beasts))]

@@ -14,9 +14,9 @@ def stand_in(table: Table, seat: Seat) -> View:
     step = page_ending_at(current.head, table.ruleset).last_step if current and seat.is_gm else None
     drafts = current.drafts.get(seat.pk) if current else None
     parts = {
-        "bar": render("table/stand_in:bar", current.encounter.key if current else ""),
-        "stage": render("table/stand_in:stage", table.campaign.key, seat.is_gm, step and step.key),
-        "desk": render("table/frame:empty_desk"),
+        "bar": render("table/render_error:bar", current.encounter.key if current else ""),
+        "stage": render("table/render_error:stage", table.campaign.key, seat.is_gm, step and step.key),
+        "dock": render("table/regions:empty_dock"),
         "composer": render("table/chronicle:composer", None, []),
     }
     return View(

@@ -15,7 +15,7 @@ _NEAREST = 12
 Point = tuple[float, float]
 
 
-class Survey(Struct):
+class MapDescription(Struct):
     who: str
     choices: list[tuple[str, str]]
     place: str
@@ -45,7 +45,7 @@ def _nearest(found: list[tuple[float, str]]) -> list[str]:
     return lines[:_NEAREST] + [f"And {len(lines) - _NEAREST} more, further off."] * (len(lines) > _NEAREST)
 
 
-class Lookout:
+class MapDescriber:
     def __init__(self, terrain: Terrain, ground: Ground, at: Square) -> None:
         self._terrain, self._ground, self._at = terrain, ground, at
 

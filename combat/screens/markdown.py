@@ -15,6 +15,6 @@ def parsed(text: str) -> SyntaxTreeNode:
 
 
 @lru_cache(maxsize=2048)
-def prose(text: str) -> str:
+def render_markdown(text: str) -> str:
     html: str = _MARKDOWN.render(text)
     return html.replace("<a href=", '<a target="_blank" rel="nofollow noopener noreferrer" href=')

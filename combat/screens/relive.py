@@ -20,15 +20,15 @@ from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
 
 from .chronicle import beats_of, quoted
+from .fight_history import FightHistory
 from .nesting import nested
 from .parts import render
-from .reading import Reading
 from .table import screens_for
 from .view import View
 
 
 @dataclass(frozen=True)
-class Still:
+class RenderedStep:
     """One step, as HTML."""
 
     clock: str
@@ -101,12 +101,12 @@ def _steps(head: Entry, perspective: Perspective) -> tuple[_Step, ...]:
     return _reels.get((head.key, outlook), make)
 
 
-class Reel:
+class ReliveSteps:
     """A step is an entry that told this seat something, so a secret move leaves no gap to count."""
 
     def __init__(self, table: Table, encounter: Encounter, seat: Seat) -> None:
         self._table, self._encounter, self._seat = table, encounter, seat
-        reading = Reading.of(table, encounter, seat)
+        reading = FightHistory.for_seat(table, encounter, seat)
         viewer = GM if reading.viewer.gm else reading.viewer
         self._perspective = replace(reading.perspective, viewer=viewer, old_masks=True)
         self._steps = _steps(reading.current.head, self._perspective)
@@ -114,7 +114,7 @@ class Reel:
     def __len__(self) -> int:
         return len(self._steps)
 
-    def __getitem__(self, index: int) -> Still:
+    def __getitem__(self, index: int) -> RenderedStep:
         ruleset, step, perspective = self._table.ruleset, self._steps[index], self._perspective
         state = perspective.state_at(self._encounter.entries.get(key=step.entry))
         parts = [(step.began, _told(ruleset, index + 1, list(step.lines)))]
@@ -124,7 +124,7 @@ class Reel:
             )
         parts += [(each.created, quoted(each, perspective)) for each in self._written_during(index)]
         lines = "".join(html for _, html in sorted(parts, key=itemgetter(0)))
-        return Still(*_picture(ruleset, state, perspective.viewer, self._table.portrait_of), lines)
+        return RenderedStep(*_picture(ruleset, state, perspective.viewer, self._table.portrait_of), lines)
 
     def _written_during(self, index: int) -> list[Writing]:
         writings = self._encounter.writings.order_by("created")
@@ -136,13 +136,13 @@ class Reel:
 
 
 @cache
-def example_of(name: str) -> tuple[str, list[Still]]:
+def example_steps(name: str) -> tuple[str, list[RenderedStep]]:
     """The demo's title, and its script as the engine plays it, with a lesson on each new rule."""
     ruleset = RULESETS[name]
     screens = screens_for(ruleset)
     scene = read_scene(files("combat").joinpath("scenes", ruleset.demo).read_bytes()).scene
     untaught = dict(screens.LESSONS)
-    stills: list[Still] = []
+    stills: list[RenderedStep] = []
     for state, events in screens.example(scene):
         if lines := ruleset.chronicle(events, build_knowledge(ruleset.secrets(state), GM)):
             rules = [line.rule for line in lines] + [
@@ -150,5 +150,5 @@ def example_of(name: str) -> tuple[str, list[Still]]:
             ]
             lessons = [(rule, *untaught.pop(rule)) for rule in rules if rule in untaught]
             sums_open = _told(ruleset, len(stills) + 1, lines).replace("<details ", "<details open ")
-            stills.append(Still(*_picture(ruleset, state, GM, lambda who: ""), sums_open, lessons))
+            stills.append(RenderedStep(*_picture(ruleset, state, GM, lambda who: ""), sums_open, lessons))
     return scene.title, stills

@@ -13,7 +13,7 @@ from combat.models.story import ancestry
 from combat.services.core.interfaces import GM, Vital
 
 from . import charts
-from .reading import Reading
+from .fight_history import FightHistory
 
 # Only so many states are read, however long the fight.
 MOST_MOMENTS = 60
@@ -40,7 +40,7 @@ class Summary:
 _summaries: Memo[Summary] = Memo(64)
 
 
-def _end(reading: Reading) -> Entry:
+def _end(reading: FightHistory) -> Entry:
     """The entry that ended the fight, or else the latest. A rest afterwards is no part of it."""
     ruleset, last = reading.ruleset, reading.current.head
     for entry in ancestry(last):
@@ -50,7 +50,7 @@ def _end(reading: Reading) -> Entry:
     return last
 
 
-def _moments(reading: Reading, end: Entry) -> list[tuple[str, Entry]]:
+def _moments(reading: FightHistory, end: Entry) -> list[tuple[str, Entry]]:
     ruleset = reading.ruleset
     closed = [
         (period, entry)
@@ -62,7 +62,7 @@ def _moments(reading: Reading, end: Entry) -> list[tuple[str, Entry]]:
     return [("Start", reading.story[0][0]), *closed[step - 1 :: step], (last, end)]
 
 
-def _cast(reading: Reading, end: Entry) -> dict[str, Vital]:
+def _cast(reading: FightHistory, end: Entry) -> dict[str, Vital]:
     """Everyone whom the seat has seen, even if they are hidden now."""
     ruleset, perspective = reading.ruleset, reading.perspective
     story_entries = [story_entry for _, story_entry in reading.story if story_entry.created <= end.told]
@@ -75,13 +75,13 @@ def _cast(reading: Reading, end: Entry) -> dict[str, Vital]:
     return {who: replace_fields(each, name=names[who]) for who, each in everyone.items() if who in names}
 
 
-def _left_at(entry: Entry, reading: Reading) -> dict[str, int | None]:
+def _left_at(entry: Entry, reading: FightHistory) -> dict[str, int | None]:
     """Of those who were in sight then, and as far as the seat knew it then."""
     vitals = reading.ruleset.vitals(reading.perspective.state_at(entry), reading.viewer)
     return {who: each.left for who, each in vitals.items() if not each.gone}
 
 
-def _damage(reading: Reading) -> tuple[Counter[str], Counter[str]]:
+def _damage(reading: FightHistory) -> tuple[Counter[str], Counter[str]]:
     """Counted from the seat's own lines, so the totals hold nothing that its chronicle doesn't."""
     ruleset, perspective = reading.ruleset, reading.perspective
     dealt, taken = Counter[str](), Counter[str]()
@@ -110,7 +110,7 @@ def _bars(cast: dict[str, Vital], points: Counter[str]) -> list[charts.Bar]:
     ]
 
 
-def summary_of(reading: Reading) -> Summary:
+def build_summary(reading: FightHistory) -> Summary:
     def make() -> Summary:
         end = _end(reading)
         cast, moments = _cast(reading, end), _moments(reading, end)

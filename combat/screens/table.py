@@ -21,7 +21,7 @@ from combat.services.rulesets import AnyRuleset
 
 from . import change_preview, dashboard
 from .chronicle import Chronicle
-from .map_description import Survey
+from .map_description import MapDescription
 from .nesting import nested
 from .parts import remembered, render
 from .view import ROOTS, View
@@ -37,9 +37,9 @@ class RulesetScreens(Protocol):
     LESSONS: Mapping[str, tuple[str, str]]
 
     def parts(self, context: SeatContext, present: dict[int, str]) -> dict[str, str]:
-        """`clock`, `field`, `hand`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
+        """`clock`, `field`, `prompts`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
 
-    def survey(self, context: SeatContext, asked: str) -> Survey | None:
+    def survey(self, context: SeatContext, asked: str) -> MapDescription | None:
         """The map in words, from the combatant asked for or else the seat's own. None with no map."""
 
     def still(self, state: Any, viewer: Viewer, portrait_of: Callable[[str], str], /) -> dict[str, str]:
@@ -117,7 +117,7 @@ def _for_gm(context: SeatContext) -> dict[str, str]:
     step, undone = page.last_step, page.last_undo
     parts = {
         "undo": render(
-            "table/frame:undo",
+            "table/regions:undo",
             step and step.key,
             step and context.perspective.named(step.summary),
             _gist(context, step),
@@ -125,9 +125,9 @@ def _for_gm(context: SeatContext) -> dict[str, str]:
         )
     }
     if panel := change_preview.panel(context):
-        parts["hand"] = panel
+        parts["prompts"] = panel
     elif current.encounter.published:
-        parts["hand"] = render("table/revising:review", dashboard.held_lines(context), current.head.key)
+        parts["prompts"] = render("table/revision:review", dashboard.held_lines(context), current.head.key)
     return parts | dashboard.parts(context) if context.console.dashboard else parts
 
 
@@ -154,12 +154,12 @@ def _frame(
 ) -> dict[str, str]:
     """The parts that play seldom changes."""
     return {
-        "latecomers": render("table/frame:latecomers", latecomers),
-        "bar": render("table/frame:bar", fight, campaign, gm, dashboard, paused),
-        "stage": render("table/frame:stage", title, scripted, dashboard),
-        "desk": render("table/frame:desk", paused, gm),
+        "latecomers": render("table/regions:latecomers", latecomers),
+        "bar": render("table/regions:bar", fight, campaign, gm, dashboard, paused),
+        "stage": render("table/regions:stage", title, scripted, dashboard),
+        "dock": render("table/regions:dock", paused, gm),
         "composer": render("table/chronicle:composer", voices, others),
-        "relive": render("table/frame:relive", campaign, fight),
+        "relive": render("table/regions:relive", campaign, fight),
     }
 
 
@@ -168,10 +168,10 @@ def view_of(
 ) -> View:
     campaign, current = table.campaign, table.current
     if current is None:
-        parts = {"people": render("table/frame:people", _people(table, present, {}), seat.is_gm)}
-        parts["bar"] = render("table/frame:empty_bar")
-        parts["stage"] = render("table/frame:empty_stage", campaign.key, seat.is_gm)
-        parts["desk"] = render("table/frame:empty_desk")
+        parts = {"people": render("table/regions:people", _people(table, present, {}), seat.is_gm)}
+        parts["bar"] = render("table/regions:empty_bar")
+        parts["stage"] = render("table/regions:empty_stage", campaign.key, seat.is_gm)
+        parts["dock"] = render("table/regions:empty_dock")
         parts["composer"] = render("table/chronicle:composer", None, [])
         return View((), nested(ROOTS, parts), [], "", "")
     context = SeatContext.at(table, current, seat)
@@ -192,21 +192,21 @@ def view_of(
         _voices(context, table.ruleset.roster(context.named_state)),
         [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk],
     )
-    parts["people"] = render("table/frame:people", _people(table, present, roster), gm)
-    parts["waiting"] = render("table/frame:waiting", *_waiting(context, roster), encounter.paused)
+    parts["people"] = render("table/regions:people", _people(table, present, roster), gm)
+    parts["waiting"] = render("table/regions:waiting", *_waiting(context, roster), encounter.paused)
     parts["latest"] = render("table/chronicle:latest", [(line.text, line.tone) for line in chronicle.latest])
     if not plays and seat.role == Seat.Role.PLAYER:
-        parts["hand"] = render(
-            "table/frame:claim", [(each.key, each.name) for each in table.free_characters], campaign.key
+        parts["prompts"] = render(
+            "table/regions:claim", [(each.key, each.name) for each in table.free_characters], campaign.key
         )
     elif not gm and plays and plays.isdisjoint(roster):
-        parts["hand"] = render(
-            "table/frame:left_out", listed(each.name for each in late if each.seat_id == seat.pk)
+        parts["prompts"] = render(
+            "table/regions:left_out", listed(each.name for each in late if each.seat_id == seat.pk)
         )
     if gm:
         parts |= _for_gm(context)
     elif encounter.published:
-        parts["hand"] = render("table/revising:under_review")
+        parts["prompts"] = render("table/revision:under_review")
     drafts = current.drafts.get(seat.pk)
     stamp = *current.stamp, drafts.version if drafts else 0
     entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries

@@ -3,7 +3,7 @@
 from combat.models import Writing
 from combat.services.core.interfaces import Line
 
-from .reading import Reading
+from .fight_history import FightHistory
 from .transcript_formats import Markup
 
 
@@ -19,7 +19,7 @@ def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:
     return f"{text}\n{markup.items([*map(markup.text, line.working), *rule])}"
 
 
-def _writing(writing: Writing, reading: Reading, markup: Markup) -> str:
+def _writing(writing: Writing, reading: FightHistory, markup: Markup) -> str:
     voice = "The scene" if writing.kind == Writing.Kind.SCENE else reading.perspective.voice_of(writing)
     about = reading.perspective.about_of(writing)
     head = f"{markup.marked('strong', markup.text(voice))} {markup.text(about)}".strip()
@@ -27,7 +27,7 @@ def _writing(writing: Writing, reading: Reading, markup: Markup) -> str:
     return markup.quote(f"{head}\n\n{words}")
 
 
-def transcript(reading: Reading, markup: Markup, manual: str, sums: bool) -> str:
+def transcript(reading: FightHistory, markup: Markup, manual: str, sums: bool) -> str:
     """`manual` is the full address of the ruleset's rules."""
     blocks = [
         _line(each, markup, manual, sums) if isinstance(each, Line) else _writing(each, reading, markup)

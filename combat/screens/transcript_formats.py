@@ -138,4 +138,4 @@ class BBCode(Markup):
 
 
 # By the file's extension.
-MARKUPS: dict[str, Markup] = {"md": Markdown(), "txt": BBCode()}
+TRANSCRIPT_FORMATS: dict[str, Markup] = {"md": Markdown(), "txt": BBCode()}

@@ -12,7 +12,7 @@ from .nesting import SLOT, Nested
 
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
-ROOTS = ("bar", "stage", "desk", "composer")
+ROOTS = ("bar", "stage", "dock", "composer")
 
 
 class View(Struct, frozen=True):

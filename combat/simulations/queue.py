@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from combat.encounters import scene_builder
-from combat.forms.participants import casting_of
+from combat.encounters.participants import casting_of
 from combat.forms.simulation import SimulationOptions
 from combat.models import HouseRules, Preparation, Simulation
 from combat.models.table import Table

@@ -10,7 +10,7 @@ import msgspec
 from accounts.models import Seat
 from combat.encounters import prepared_map
 from combat.encounters.bestiary import bestiary_entries
-from combat.forms.participants import FOES, PARTY, casting_of
+from combat.encounters.participants import FOES, PARTY, casting_of
 from combat.live import characters, journal
 from combat.models import BestiaryEntry, Character, Picture, Preparation, RulebookEntry
 from combat.models.table import Table

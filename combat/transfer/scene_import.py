@@ -7,7 +7,7 @@ import msgspec
 from django.db import transaction
 
 from accounts.models import Campaign
-from combat.forms.participants import FOES, PARTY, SECRETS, casting_of
+from combat.encounters.participants import FOES, PARTY, SECRETS, casting_of
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed

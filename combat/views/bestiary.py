@@ -10,10 +10,10 @@ from django.urls import reverse
 
 from accounts.models import Seat
 from combat.encounters.bestiary import bestiary_entries, search_entries
-from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import BestiaryEntry
 from combat.services.core.names import name_key
 from combat.services.core.scene_file import LONGEST_NAME, clean_text
+from combat.sheets.layout import Fields, sheets_of
 
 from .decorators import gm_only
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
@@ -45,7 +45,7 @@ def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
         if chosen is None:
             messages.error(request, "That foe is gone.")
         elif request.POST.get("do") == "duplicate":
-            return redirect("beast", seat.campaign.key, _duplicate(chosen, beasts).key)
+            return redirect("bestiary_entry", seat.campaign.key, _duplicate(chosen, beasts).key)
         elif request.POST.get("do") == "delete":
             chosen.delete()
             messages.success(request, f"{chosen.name} is deleted.")
@@ -83,6 +83,6 @@ def beast(request: HttpRequest, seat: Seat, which: str = "") -> HttpResponse:
         load,
         save,
         tab="bestiary",
-        new_url=reverse("new_beast", args=[seat.campaign.key]),
+        new_url=reverse("new_bestiary_entry", args=[seat.campaign.key]),
         heading=found.name if found else "New foe",
     )

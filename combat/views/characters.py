@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.models import Seat
-from combat.forms.sheet_form import sentence
-from combat.forms.sheet_layout import Fields, sheets_of
+from combat.forms.sheet import sentence
 from combat.live import awaiting, broadcast, journal
 from combat.live import characters as live
 from combat.models import Character, Picture
 from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, PORTRAIT_SIDE, reencode
 from combat.services.core.errors import Malformed, Refused
+from combat.sheets.layout import Fields, sheets_of
 
 from .decorators import seated
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import Seat, new_key
 from accounts.people import may_make_campaigns
 from combat.encounters import lifecycle, scene_builder
-from combat.forms.participants import casting_of
+from combat.encounters.participants import casting_of
 from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table

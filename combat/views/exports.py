@@ -14,8 +14,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Seat
 from combat.encounters.bestiary import bestiary_entries
+from combat.encounters.participants import FOES, PARTY, casting_of
 from combat.encounters.scene_builder import build_scene, load_participants
-from combat.forms.participants import FOES, PARTY, casting_of
 from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table

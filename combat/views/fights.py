@@ -8,10 +8,10 @@ from django.views.decorators.http import require_GET, require_http_methods
 from accounts.models import Seat
 from combat.models.table import Table
 from combat.screens.chronicle import Chronicle, quoted
-from combat.screens.reading import Reading
-from combat.screens.summary import summary_of
+from combat.screens.fight_history import FightHistory
+from combat.screens.summary import build_summary
 from combat.screens.transcript import transcript
-from combat.screens.transcript_formats import MARKUPS
+from combat.screens.transcript_formats import TRANSCRIPT_FORMATS
 from combat.services.core.interfaces import Line
 
 from .decorators import seated
@@ -20,8 +20,8 @@ from .relive import open_or_close
 from .table import earlier_page
 
 
-def _reading(table: Table, seat: Seat, fight: str) -> Reading:
-    return Reading.of(table, get_object_or_404(table.campaign.encounters, key=fight), seat)
+def _reading(table: Table, seat: Seat, fight: str) -> FightHistory:
+    return FightHistory.for_seat(table, get_object_or_404(table.campaign.encounters, key=fight), seat)
 
 
 @require_http_methods(["GET", "POST"])
@@ -43,7 +43,7 @@ def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         "ruleset": table.ruleset,
         "over": table.is_over(current.encounter),
         "chronicle": chronicle,
-        "summary": summary_of(reading) if latest else None,
+        "summary": build_summary(reading) if latest else None,
     }
     return render(request, "encounters/fight.html", context)
 
@@ -52,9 +52,9 @@ def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
 @seated
 def export(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     extension = request.GET.get("as", "md")
-    if extension not in MARKUPS:
+    if extension not in TRANSCRIPT_FORMATS:
         raise Http404
-    reading, markup = _reading(Table.load(seat.campaign_id), seat, fight), MARKUPS[extension]
+    reading, markup = _reading(Table.load(seat.campaign_id), seat, fight), TRANSCRIPT_FORMATS[extension]
     manual = request.build_absolute_uri(reverse("docs", args=[reading.ruleset.name]))
     text = transcript(reading, markup, manual, "sums" in request.GET)
     return download(text.encode(), reading.current.encounter.title, extension)
@@ -68,7 +68,7 @@ def printed(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         "seat": seat,
         "fight": reading.current.encounter,
         "ruleset": reading.ruleset,
-        "summary": summary_of(reading),
+        "summary": build_summary(reading),
         "passages": [
             each if isinstance(each, Line) else quoted(each, reading.perspective)
             for each in reading.passages()

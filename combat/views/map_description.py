@@ -22,4 +22,4 @@ def bearings(request: HttpRequest, seat: Seat) -> HttpResponse:
         survey = screens_of(table).survey(
             SeatContext.at(table, table.current, seat), request.GET.get("who", "")
         )
-    return HttpResponse(render("table/keys:bearings", survey))
+    return HttpResponse(render("table/accessibility:map_description", survey))

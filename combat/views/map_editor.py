@@ -16,7 +16,7 @@ from combat.encounters import prepared_map
 from combat.models import Picture, Preparation
 from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
-from combat.screens.tokens import column_names, initials
+from combat.screens.map_labels import column_names, initials
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.terrain import LARGEST_SIDE
 

@@ -14,14 +14,14 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.models import Seat
 from combat.live import journal
 from combat.models.table import Table
-from combat.screens.relive import Reel, Still, example_of
+from combat.screens.relive import ReliveSteps, RenderedStep, example_steps
 from combat.services.core.errors import Refused
 from combat.services.rulesets import RULESETS
 
 from .decorators import seated
 
 
-def _stepper(request: HttpRequest, stills: Reel | list[Still]) -> dict[str, Any]:
+def _stepper(request: HttpRequest, stills: ReliveSteps | list[RenderedStep]) -> dict[str, Any]:
     """A step that isn't there gives the nearest, because an undo can shorten a story under a link to it."""
     asked, count = request.GET.get("step", "1"), len(stills)
     number = int(asked) if re.fullmatch(r"[0-9]{1,9}", asked) else 0
@@ -54,7 +54,9 @@ def relive(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     table = Table.load(seat.campaign_id)
     encounter = get_object_or_404(table.campaign.encounters, key=fight)
     context = {"seat": seat, "fight": encounter, "over": table.is_over(encounter), "ruleset": table.ruleset}
-    return render(request, "reliving/fight.html", context | _stepper(request, Reel(table, encounter, seat)))
+    return render(
+        request, "relive/fight.html", context | _stepper(request, ReliveSteps(table, encounter, seat))
+    )
 
 
 @require_safe
@@ -62,6 +64,6 @@ def relive(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
 def example(request: HttpRequest, ruleset: str) -> HttpResponse:
     if ruleset not in RULESETS:
         raise Http404
-    title, stills = example_of(ruleset)
+    title, stills = example_steps(ruleset)
     context = {"title": title, "ruleset": RULESETS[ruleset]}
-    return render(request, "reliving/example.html", context | _stepper(request, stills))
+    return render(request, "relive/example.html", context | _stepper(request, stills))

@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.models import Seat
-from combat.forms.sheet_layout import Fields, sheets_of
 from combat.models import RulebookEntry
 from combat.services.core.names import name_key
+from combat.sheets.layout import Fields, sheets_of
 
 from .decorators import gm_only
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
@@ -45,7 +45,7 @@ def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
         return redirect("rulebook", seat.campaign.key)
     chapters = [
         (kind, _noun(kind), [(each, layout.describe(each.data)) for each in lore if each.kind == kind])
-        for kind, layout in sheets.lore.items()
+        for kind, layout in sheets.rulebook.items()
     ]
     page = {"seat": seat, "tab": "rulebook", "chapters": chapters, "examples": examples}
     return render(request, "sheets/rulebook.html", page)
@@ -54,7 +54,7 @@ def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
 @get_or_post
 @gm_only
 def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None) -> HttpResponse:
-    layout = sheets_of(seat.campaign.ruleset).lore.get(kind)
+    layout = sheets_of(seat.campaign.ruleset).rulebook.get(kind)
     if layout is None:
         raise Http404
     entries = seat.campaign.rulebook.filter(kind=kind)
@@ -81,6 +81,6 @@ def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None
         load,
         save,
         tab="rulebook",
-        new_url=reverse("new_lore", args=[seat.campaign.key, kind]),
+        new_url=reverse("new_rulebook_entry", args=[seat.campaign.key, kind]),
         heading=found.name if found else f"New {_noun(kind)}",
     )

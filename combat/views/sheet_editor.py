@@ -12,12 +12,12 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.merging import BASE, read_base
 from accounts.models import Seat
-from combat.forms.sheet_form import SheetForm
-from combat.forms.sheet_layout import Fields, Layout
-from combat.forms.sheet_merging import merge_sheets
+from combat.forms.sheet import SheetForm
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.names import name_key
+from combat.sheets.layout import Fields, Layout
+from combat.sheets.merging import merge_sheets
 
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -78,7 +78,7 @@ def edit(
         return layout.checked(fields) if fields else None
 
     base = _base(request, layout) if request.method == "POST" else stored()
-    form = SheetForm(layout, base or layout.starts_as, list(seat.campaign.rulebook.all()))
+    form = SheetForm(layout, base or layout.initial, list(seat.campaign.rulebook.all()))
     if request.method == "POST":
         form.take(request.POST)
         action = request.POST.get("do", "save")

@@ -52,7 +52,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
                 if sent.get("do") == "cancel":
                     queue.cancel(prepared)
                 else:
-                    queue.ask(table, prepared, SimulationForm(sent).wish())
+                    queue.ask(table, prepared, SimulationForm(sent).options())
             return redirect(request.path)
         except Refused as error:
             refusal = str(error)
@@ -77,4 +77,4 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         "tactics": table.ruleset.tactics,
         "minutes": runner.LONGEST_SECONDS // 60,
     }
-    return render(request, "encounters/trial.html", context)
+    return render(request, "encounters/simulation.html", context)

@@ -16,7 +16,7 @@ from combat.live.db_errors import DATABASE_ERRORS
 
 from .database_errors import unavailable
 
-# Names the draft that was just saved, so that static/js/unsaved.js can drop its copy.
+# Names the draft that was just saved, so that static/js/form-drafts.js can drop its copy.
 SAVED_COOKIE = "ticktable_saved"
 
 View = Callable[[HttpRequest], HttpResponse]

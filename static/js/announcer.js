@@ -36,15 +36,15 @@ const Announcer = (() => {
 
   // A new prompt is read whole, with its choices. Of one that was there, only what has changed is read.
   function news(prompt, before) {
-    const old = before.get(prompt.dataset.moment);
-    if (old && "untold" in prompt.dataset) {
-      shown.set(prompt.dataset.moment, old);
+    const old = before.get(prompt.dataset.prompt);
+    if (old && "unannounced" in prompt.dataset) {
+      shown.set(prompt.dataset.prompt, old);
       return [];
     }
     const parts = Array.from(prompt.querySelectorAll("h2, p, .filled, .move .removable")).filter(
-      (each) => Prompts.usable(each) && !each.closest("details, [data-untold]"),
+      (each) => Prompts.usable(each) && !each.closest("details, [data-unannounced]"),
     );
-    shown.set(prompt.dataset.moment, parts.map(words));
+    shown.set(prompt.dataset.prompt, parts.map(words));
     if (old) {
       const isNew = (text) => !old.includes(text) || !old.splice(old.indexOf(text), 1);
       return parts.filter((each) => !each.closest("[role=status], [role=alert]")).map(words).filter(isNew);
@@ -58,7 +58,7 @@ const Announcer = (() => {
 
   function prompts() {
     const before = shown;
-    const headings = Array.from(document.querySelectorAll("#hand h2")).filter((each) => !each.closest("[data-moment]"));
+    const headings = Array.from(document.querySelectorAll("#prompts h2")).filter((each) => !each.closest("[data-prompt]"));
     shown = new Map([["", headings.map(words)]]);
     const asked = Prompts.all().filter((each) => !each.closest(".theirs"));
     return [shown.get("").filter((text) => !before.get("")?.includes(text)), ...asked.map((each) => news(each, before))]

@@ -2,7 +2,7 @@
 "use strict";
 
 (() => {
-  const box = document.getElementById("surroundings");
+  const box = document.getElementById("map-description");
   let asked = 0;
 
   async function load(who) {
@@ -15,7 +15,7 @@
   }
 
   document.addEventListener("click", ({ target }) => {
-    if (!target.closest('[data-opens="bearings"]')) return;
+    if (!target.closest('[data-opens="map-dialog"]')) return;
     box.textContent = "Looking…";
     load("");
   });

@@ -10,7 +10,7 @@ const Focus = (() => {
     ".primary",
     "button",
   ];
-  const desk = () => document.getElementById("desk");
+  const desk = () => document.getElementById("dock");
   let byKeys = false;
   let interrupted = false;
   // Focus is where it was put, not where its owner took it, so it may follow a new prompt.
@@ -23,7 +23,7 @@ const Focus = (() => {
       [byKeys, parked] = [true, false];
       if (["Tab", "Escape"].includes(event.key)) interrupted = false;
       // A held Enter would answer each question that focus lands on.
-      if (event.repeat && event.key === "Enter" && event.target.matches("#desk button")) event.preventDefault();
+      if (event.repeat && event.key === "Enter" && event.target.matches("#dock button")) event.preventDefault();
     },
     true,
   );
@@ -32,7 +32,7 @@ const Focus = (() => {
   const meaning = (control) =>
     control.matches("button") ? control.value.replace(/\b(on|after|extending)=\w+/, "") : control.name;
 
-  function land(prompt = Prompts.find("#hand .verdict") ?? Prompts.all()[0] ?? desk()) {
+  function land(prompt = Prompts.find("#prompts .verdict") ?? Prompts.all()[0] ?? desk()) {
     // A field would raise a phone's keyboard over the map.
     const fits = (each) => each && (byKeys || !Prompts.takesText(each));
     const target = LANDINGS.map((selector) => Prompts.find(selector, prompt)).find(fits);
@@ -45,12 +45,12 @@ const Focus = (() => {
     const held = document.activeElement;
     if (held === document.body) return () => {};
     const [meant, inDesk] = [meaning(held), desk().contains(held)];
-    const before = Prompts.all().map((each) => each.dataset.moment);
+    const before = Prompts.all().map((each) => each.dataset.prompt);
     const homes = [];
     for (let each = held; each; each = each.parentElement) if (each.id) homes.push(each.id);
 
     return () => {
-      const fresh = Prompts.all().find((each) => !before.includes(each.dataset.moment));
+      const fresh = Prompts.all().find((each) => !before.includes(each.dataset.prompt));
       const same = (each) => each && Prompts.usable(each) && each.tagName === held.tagName && meaning(each) === meant;
       const follows = held === desk() ? !interrupted : (ordered || parked) && !Prompts.takesText(held);
       // Someone going through their combatants stays on that row.
@@ -71,7 +71,7 @@ const Focus = (() => {
   }
 
   document.addEventListener("click", (event) => {
-    if (!event.target.closest('a[href="#desk"]')) return;
+    if (!event.target.closest('a[href="#dock"]')) return;
     event.preventDefault();
     land();
   });

@@ -40,7 +40,7 @@ const MapCanvas = (() => {
   function token({ name, initials, side, hidden, at: [x, y] }, chosen) {
     const body = side ? make("rect", { class: "body", x: -18, y: -18, width: 36, height: 36, rx: [0, 5, 0, 12][side] }) : make("circle", { class: "body", r: 19 });
     const attributes = {
-      class: `token side-${side} ${hidden ? "lurking" : ""} ${chosen ? "own" : ""}`,
+      class: `token side-${side} ${hidden ? "hidden-token" : ""} ${chosen ? "own" : ""}`,
       transform: `translate(${x * SIDE + 20} ${y * SIDE + 20})`,
     };
     return make("g", attributes, make("title", {}, name), body, make("text", { y: 6 }, initials));

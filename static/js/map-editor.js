@@ -8,7 +8,7 @@
   const opening = JSON.parse(editor.dataset.opening);
   const RETRY = 4000;
   const MOST_UNDOS = 200;
-  const { same, holds } = Drawing;
+  const { same, holds } = MapEdits;
 
   let { map, cast, base } = opening;
   // The member of the cast whom the next tap places, and the corner where a line was begun with a tap.
@@ -21,7 +21,7 @@
   let sending, timer;
   // The map as the server last had it, and the browser's copy of what it hasn't got yet.
   let stored = map;
-  const draft = new Unsaved.Draft(editor.dataset.user, "map");
+  const draft = new FormDrafts.Draft(editor.dataset.user, "map");
   let remark = "";
 
   function keepDraft() {
@@ -31,8 +31,8 @@
   // Makes this page's changes, and its undos, to a map that was saved elsewhere.
   function rebase(theirs) {
     const was = stored;
-    for (const step of undos) step[0] = Drawing.merged(was, step[0], theirs);
-    [stored, map] = [theirs, Drawing.merged(was, map, theirs)];
+    for (const step of undos) step[0] = MapEdits.merged(was, step[0], theirs);
+    [stored, map] = [theirs, MapEdits.merged(was, map, theirs)];
     moved = Object.fromEntries(Object.entries(moved).filter(([, at]) => !at || holds(map, at)));
     showSize();
     apply(map, moved);
@@ -188,8 +188,8 @@
   const brush = (paint) => (start) => {
     let [painted, last] = [map, start];
     function move(point) {
-      const steps = Math.ceil(Drawing.apart(last, point) * 4) || 1;
-      for (let step = 1; step <= steps; step++) painted = paint(painted, Drawing.along([last, point], step / steps));
+      const steps = Math.ceil(MapEdits.apart(last, point) * 4) || 1;
+      for (let step = 1; step <= steps; step++) painted = paint(painted, MapEdits.along([last, point], step / steps));
       last = point;
       MapCanvas.terrain(painted, opening.columns);
     }
@@ -226,19 +226,19 @@
       const member = standingAt(squareAt(start)) ?? cast.find(({ id }) => id === chosen);
       return member ? carry(member, start) : null;
     },
-    wall: lineTool((line) => Drawing.wall(map, line)),
+    wall: lineTool((line) => MapEdits.wall(map, line)),
     door: lineTool(
-      (line) => Drawing.door(map, line, fields.open.checked),
+      (line) => MapEdits.door(map, line, fields.open.checked),
       (point) => {
-        const door = Drawing.apart(point, cornerAt(point)) > 0.25 && Drawing.doorNear(map, point);
-        return door && Drawing.swung(map, door);
+        const door = MapEdits.apart(point, cornerAt(point)) > 0.25 && MapEdits.doorNear(map, point);
+        return door && MapEdits.swung(map, door);
       },
     ),
-    window: lineTool((line) => Drawing.window(map, line)),
-    obstacle: squareBrush(Drawing.obstacle),
+    window: lineTool((line) => MapEdits.window(map, line)),
+    obstacle: squareBrush(MapEdits.obstacle),
     platform: (start) =>
-      fields.feet.reportValidity() ? squareBrush((on, square) => Drawing.platform(on, square, fields.feet.valueAsNumber))(start) : null,
-    erase: brush(Drawing.erased),
+      fields.feet.reportValidity() ? squareBrush((on, square) => MapEdits.platform(on, square, fields.feet.valueAsNumber))(start) : null,
+    erase: brush(MapEdits.erased),
   };
 
   const viewport = new Viewport(editor, (point) => TOOLS[fields.tool.value](point));
@@ -260,7 +260,7 @@
   byId("size").addEventListener("submit", (event) => {
     event.preventDefault();
     const { width, height } = event.target.elements;
-    const sized = Drawing.resized(map, width.valueAsNumber, height.valueAsNumber);
+    const sized = MapEdits.resized(map, width.valueAsNumber, height.valueAsNumber);
     begun = null;
     change(sized, Object.fromEntries(cast.filter(({ at }) => at && !holds(sized, at)).map(({ id }) => [id, null])));
   });

@@ -2,7 +2,7 @@
 "use strict";
 
 const Prompts = {
-  all: () => Array.from(document.querySelectorAll("#hand[data-moment], #hand [data-moment]")),
+  all: () => Array.from(document.querySelectorAll("#prompts[data-prompt], #prompts [data-prompt]")),
   usable: (control) => control.isConnected && !control.disabled && control.getClientRects().length > 0,
   find: (selector, scope = document) => Array.from(scope.querySelectorAll(selector)).find(Prompts.usable),
   takesText: (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio])"),

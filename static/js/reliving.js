@@ -63,7 +63,7 @@
     label();
     if (atEnd()) setPlaying(false);
     clearTimeout(timer);
-    if (playing()) timer = setTimeout(() => move(1), Math.min(LONGEST, LINGER + A_CHARACTER * byId("happening").innerText.length));
+    if (playing()) timer = setTimeout(() => move(1), Math.min(LONGEST, LINGER + A_CHARACTER * byId("step-details").innerText.length));
   }
 
   function move(by) {

@@ -6,7 +6,7 @@
   if (!form) return;
   const sections = document.getElementById("sheet-sections");
   const trouble = document.getElementById("sheet-trouble");
-  const draft = Unsaved.track(form, "sheet");
+  const draft = FormDrafts.track(form, "sheet");
   // Whether there are changes that the browser would lose with the page.
   let unkept = false;
   let latest = 0;
@@ -70,7 +70,7 @@
       if (form.elements[name] && name in values) form.elements[name].value = values[name];
     }
     if (form.elements.no_portrait) form.elements.no_portrait.checked = "no_portrait" in values;
-    Unsaved.announce(form, draft);
+    FormDrafts.announce(form, draft);
   }
 
   async function rearrange(action) {
@@ -102,6 +102,6 @@
   });
   addEventListener("beforeunload", (event) => unkept && event.preventDefault());
   showWhatMatters();
-  if (Unsaved.sent) keep();
+  if (FormDrafts.sent) keep();
   else if (draft.content) restore();
 })();

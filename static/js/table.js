@@ -39,17 +39,17 @@
   for (const sign of ["pointerdown", "keydown"]) document.addEventListener(sign, () => (wake?.(), (wake = null)));
 
   // A new question can appear under a finger that is still coming down, so it ignores its first instants.
-  const moments = () => Array.from(document.querySelectorAll("[data-moment]"), (each) => each.dataset.moment);
+  const moments = () => Array.from(document.querySelectorAll("[data-prompt]"), (each) => each.dataset.prompt);
   let lastMoments = moments();
   let fight;
   let inspected;
 
   function afterChange() {
     if (moments().some((each, index) => !lastMoments.includes(each) || (!index && each !== lastMoments[0]))) {
-      Presses.settle();
+      PressGuard.settle();
     }
     const fresh = document.querySelector(".exchange.own");
-    if (fresh && !lastMoments.includes(fresh.dataset.moment)) byId("desk").scrollTop = 0;
+    if (fresh && !lastMoments.includes(fresh.dataset.prompt)) byId("dock").scrollTop = 0;
     lastMoments = moments();
     if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
     inspected = byId("inspector")?.ariaLabel;
@@ -57,9 +57,9 @@
     else viewport.show();
     const mine = Boolean(byId("waiting")?.hasAttribute("data-mine"));
     document.title = (mine ? "● Your move · " : "") + title;
-    Cues.turn(mine);
+    Alerts.turn(mine);
     Announcer.tell();
-    Keys.label();
+    Shortcuts.label();
     table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
   }
 
@@ -94,11 +94,11 @@
     if (document.hidden && !newsMarked && html.includes("beforeend:#lines")) markNews();
     const refocus = Focus.keep(table.hasAttribute("data-sending"));
     const known = whispers().map(({ id }) => id);
-    const rechoose = Choices.keep();
-    const guardMoved = order ? null : Presses.watchPlaces();
+    const rechoose = UserInput.keep();
+    const guardMoved = order ? null : PressGuard.watchPlaces();
     htmx.swap(table, filled(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
     rechoose();
-    Drafts.restore();
+    TextDrafts.restore();
     if (following) scroll.scrollTop = scroll.scrollHeight;
     // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
     if (following && byId("lines").children.length > MOST_ENTRIES && !scroll.contains(document.activeElement)) line.refresh();
@@ -112,15 +112,15 @@
     const sender = senders.get(order?.id);
     if (order) {
       senders.delete(order.id);
-      Presses.answered(order);
+      PressGuard.answered(order);
       if (sender) sender.tidy(head.ok);
-      else if (head.ok) Drafts.posted(order);
+      else if (head.ok) TextDrafts.posted(order);
     }
     if (html) swap(html, order);
-    else if (order) Drafts.restore();
-    if (html || order) Presses.mark();
+    else if (order) TextDrafts.restore();
+    if (html || order) PressGuard.mark();
     labelSeal();
-    Clocks.set(head.now);
+    Timers.set(head.now);
     const rescued = sender && !head.ok && sender.rescue();
     if (rescued) toast(`${head.notice} What you wrote is in the box under the chronicle.`, true, true);
     else if (head.notice) toast(head.notice, !head.ok, head.lasting);
@@ -135,7 +135,7 @@
     badge.firstChild.textContent = STATES[name];
   }
 
-  const line = new Line(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state }, "polls" in table.dataset);
+  const line = new Connection(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, state }, "polls" in table.dataset);
 
   // Until the orders that change a board are answered, nobody knows that it still holds or is as it was sealed.
   function labelSeal() {
@@ -156,7 +156,7 @@
   function send(form, extra) {
     if (form.id === "override") return;
     const order = give({ ...Fields.of(form), op: form.dataset.order, ...extra });
-    if (order) senders.set(order.id, { tidy: Fields.remember(form, order), rescue: Drafts.insure(form) });
+    if (order) senders.set(order.id, { tidy: Fields.remember(form, order), rescue: TextDrafts.insure(form) });
     return order;
   }
 
@@ -165,12 +165,12 @@
     if (!("order" in form.dataset)) return;
     event.preventDefault();
     // Enter in a field that sends itself has raised a change already.
-    if (!submitter || Presses.isLocked(submitter) || Presses.tooSoon(submitter)) return;
+    if (!submitter || PressGuard.isLocked(submitter) || PressGuard.tooSoon(submitter)) return;
     if (submitter.value === "end") form.closest(".menu")?.removeAttribute("open");
     const fields = submitter.name ? { [submitter.name]: submitter.value } : {};
     if (submitter.dataset.label && submitter.firstChild.data === "Hold") fields.hold = "1";
     const order = send(form, fields);
-    if (order) Presses.sent(order, submitter);
+    if (order) PressGuard.sent(order, submitter);
   });
 
   // A door on the GM's map carries its own order, which comes before any tap.
@@ -180,7 +180,7 @@
       const op = event.target.closest("#map [data-op]")?.dataset.op;
       if (!op) return;
       event.stopPropagation();
-      Presses.sent(give({ op }));
+      PressGuard.sent(give({ op }));
     },
     true,
   );
@@ -190,7 +190,7 @@
   document.addEventListener("change", ({ target }) => {
     if (!target.hasAttribute("data-on-change")) return;
     const order = send(target.form, {});
-    if (order && target.matches("[type=checkbox], [type=radio]")) Presses.sent(order);
+    if (order && target.matches("[type=checkbox], [type=radio]")) PressGuard.sent(order);
   });
 
   function frameFight() {
@@ -201,12 +201,12 @@
 
   function tap(event) {
     const form = document.querySelector("[data-takes-taps]");
-    if (!form || Presses.isLocked(form)) return;
+    if (!form || PressGuard.isLocked(form)) return;
     const [x, y] = viewport.at(event).map((squares) => String(Math.floor(100 * squares)));
     // Where each tap on a foe adds an attack, two quick ones are meant as two.
     const counted = form.dataset.takesTaps === "counted";
     const order = give({ ...Fields.of(form), op: "tap", x, y, counted: counted ? "1" : "" });
-    if (!counted) Presses.sent(order, form.dataset.takesTaps === "answer" ? form : null);
+    if (!counted) PressGuard.sent(order, form.dataset.takesTaps === "answer" ? form : null);
   }
 
   document.addEventListener("click", (event) => {
@@ -218,7 +218,7 @@
   // What someone unfolds may lie below its pane's edge. A fold that a push opens moves nothing.
   document.addEventListener("click", ({ target }) => {
     const fold = target.closest("details:not(.menu) > summary")?.parentElement;
-    const shown = fold?.closest(".figure") ?? fold;
+    const shown = fold?.closest(".combatant") ?? fold;
     if (fold) requestAnimationFrame(() => fold.open && shown.scrollIntoView({ block: "nearest" }));
   });
 
@@ -238,7 +238,7 @@
 
   const newsTop = byId("news") && byId("news").offsetTop - byId("lines").offsetTop - 40;
   byId("scroll").scrollTop = newsTop ?? byId("scroll").scrollHeight;
-  Drafts.restore();
+  TextDrafts.restore();
   afterChange();
   labelSeal();
   byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });

@@ -20,7 +20,7 @@ _SMALL_TARGETS = """() => {
     const inSentence = (each) => each.matches("a, .link") && getComputedStyle(each).display === "inline"
         && [...each.parentNode.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
     return [...document.querySelectorAll("a[href], button, summary, input, select, textarea")]
-        .filter((each) => each.checkVisibility({ visibilityProperty: true }) && !each.closest(".unseen"))
+        .filter((each) => each.checkVisibility({ visibilityProperty: true }) && !each.closest(".sr-only"))
         .filter((each) => !(large(each) || inSentence(each) || [...(each.labels ?? [])].some(large)))
         .map((each) => `too small to touch: ${each.outerHTML.slice(0, 140)}`);
 }"""

@@ -77,19 +77,19 @@ class Person:
     def settle(self):
         expect(self.page.locator("#table:is([data-sending], [data-settling])")).to_have_count(0)
 
-    def button(self, name, within="#desk"):
+    def button(self, name, within="#dock"):
         return self.page.locator(within).get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
 
-    def press(self, *names, within="#desk"):
+    def press(self, *names, within="#dock"):
         for name in names:
             self.button(name, within).click()
             self.settle()
 
     def choose(self, group, option):
-        self.page.locator("#desk").get_by_role("group", name=group).get_by_label(option, exact=True).check()
+        self.page.locator("#dock").get_by_role("group", name=group).get_by_label(option, exact=True).check()
         self.settle()
 
-    def unfold(self, summary, within="#desk"):
+    def unfold(self, summary, within="#dock"):
         self.page.locator(within).locator("summary", has_text=summary).last.click()
 
     def tap(self, column, row, corner=False, wait=True):
@@ -121,6 +121,6 @@ class Person:
     def fits(self):
         """Whether nothing makes the page, or a part that should only scroll down, scroll sideways."""
         return self.page.evaluate(
-            """[...document.querySelectorAll("html, .middle, #desk, #scroll")]
+            """[...document.querySelectorAll("html, .middle, #dock, #scroll")]
                 .every((each) => each.scrollWidth <= each.clientWidth + 1)"""
         )

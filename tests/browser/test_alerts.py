@@ -52,7 +52,7 @@ def until(page, probe):
 
 
 def open_alerts(person):
-    person.page.locator("#cues > summary").click()
+    person.page.locator("#alerts > summary").click()
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_a_locked_phone_is_notified_of_its_move(pushing, person):
     sera.press("Hold")
     open_alerts(sera)
     page.get_by_label("Notify this device").check()
-    sera.sees("This device is told", "#cues")
+    sera.sees("This device is told", "#alerts")
     assert page.evaluate("keyLength") == 65
 
     page.evaluate("hide(true)")
@@ -171,7 +171,7 @@ def test_the_site_is_installable(gm):
 def test_where_push_is_impossible_the_menu_says_why(demo):
     def says(person, why):
         open_alerts(person)
-        person.sees(why, "#cues")
+        person.sees(why, "#alerts")
         expect(person.page.get_by_label("Notify this device")).to_be_disabled()
 
     says(demo.sera, "need HTTPS")

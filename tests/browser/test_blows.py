@@ -15,7 +15,7 @@ HOLD_STILL = """(() => {
     };
 })()"""
 STEP = """async () => {
-    const layer = document.getElementById("blows");
+    const layer = document.getElementById("effects");
     const beat = [layer.dataset.playing, ...Array.from(layer.children, (each) => each.dataset.text)];
     const paused = document.getAnimations().filter((each) => each.playState === "paused");
     await Promise.all(paused.map((each) => new Promise((done) => {
@@ -76,7 +76,7 @@ def test_the_dashboard_keeps_its_numbers_clear_of_dice_and_its_waiting_time_whol
     gm.press("Resolve now")
     expect(gm.page.locator("#awaited time").first).to_have_css("white-space", "nowrap")
     play_out(gm)
-    gm.press("Séra", within=".figures")
+    gm.press("Séra", within=".data-table")
     gm.page.locator("#inspector").evaluate("(each) => each.scrollIntoView()")
     expect(gm.page.locator("#map")).not_to_be_in_viewport()
     gm.press("Dodge")
@@ -86,7 +86,7 @@ def test_the_dashboard_keeps_its_numbers_clear_of_dice_and_its_waiting_time_whol
 
 
 def test_taps_go_through_a_blow_and_neither_undo_nor_a_reload_plays_one(demo):
-    sera, layer = demo.sera, demo.sera.page.locator("#blows")
+    sera, layer = demo.sera, demo.sera.page.locator("#effects")
     sera.page.evaluate(HOLD_STILL)
     for _ in range(3):
         sera.tap(*MAELIS_AT_FIRST)
@@ -108,7 +108,7 @@ def test_taps_go_through_a_blow_and_neither_undo_nor_a_reload_plays_one(demo):
     sera.context.add_init_script(HOLD_STILL)
     sera.page.reload()
     sera.connected()
-    assert sera.page.locator("[data-beats]").count()
+    assert sera.page.locator("[data-animations]").count()
     assert play_out(sera) == []
 
 

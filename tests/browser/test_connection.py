@@ -81,7 +81,7 @@ def test_the_seat_and_its_draft_survive_closing_the_browser(demo, person):
     again = person()
     again.context.add_cookies([cookie for cookie in cookies if cookie["expires"] > 0])
     again.page.goto(url)
-    again.sees("Shortbow → Maelis", "#hand")
+    again.sees("Shortbow → Maelis", "#prompts")
 
 
 def test_reading_old_lines_holds_the_scroll_position(demo):

@@ -30,7 +30,7 @@ def look_back(gm, words):
     gm.page.get_by_text("End the fight").click()
     gm.push("End it now")
     gm.page.get_by_role("link", name="At the gate").last.click()
-    gm.sees(words, ".told")
+    gm.sees(words, ".chronicle-page")
 
 
 def test_cerberus(gm):

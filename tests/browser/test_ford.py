@@ -38,7 +38,7 @@ def test_an_attack_and_a_defence_through_every_step(ford, site):
     gm.page.get_by_label("target unaware (−2)").uncheck()
     gm.page.locator(".exchange").get_by_label("Hindrances").fill("1")
     gm.press("Rule")
-    ysolde.sees("No to target unaware. Reaver has 20 Health.", "#hand")
+    ysolde.sees("No to target unaware. Reaver has 20 Health.", "#prompts")
     ysolde.choose("Effort to ease", "1")
 
     site.kill()
@@ -51,7 +51,7 @@ def test_an_attack_and_a_defence_through_every_step(ford, site):
     ysolde.sees("Costs 2, leaving 12 Might", ".weighing")
     ysolde.press("Roll")
     tam.press("Roll")
-    tam.sees("You take 6", "#hand")
+    tam.sees("You take 6", "#prompts")
     ysolde.unfold("Narrate now")
     ysolde.page.get_by_label("This hit may not kill").fill("My blade bites.")
     tam.press("Reroll")

@@ -123,10 +123,10 @@ def test_a_restored_draft_names_what_was_changed_meanwhile(site, gm, person, tab
 @pytest.mark.parametrize("place", ["header", "main"])
 def test_a_notices_link_leads_to_its_decision_after_signing_in(person, table, place):
     morgan = person()
-    morgan.page.goto(f"{table}#desk")
+    morgan.page.goto(f"{table}#dock")
     morgan.page.locator(place).get_by_role("link", name="Sign in").click()
     morgan.page.get_by_label("Username").fill("Morgan")
     morgan.page.get_by_label("Password").fill(PASSWORD)
     morgan.page.keyboard.press("Enter")
     morgan.connected()
-    assert morgan.page.url == f"{table}#desk"
+    assert morgan.page.url == f"{table}#dock"

@@ -50,13 +50,13 @@ def third_tick(gm, sera, osseur):
     osseur.press("Add an action", "Maelis", "Add an action", "Maelis")
     osseur.press("Speak first", back=True)
     gm.hears("Tick 3")
-    gm.sees("Osseur spoke first", "#hand")
+    gm.sees("Osseur spoke first", "#prompts")
     gm.press("Add an action", "Quickened Wall of Stone")
     gm.enter("Or name two squares", "N3 to N9")
     gm.press("Add an action")
     gm.enter("To a square", "Q5")
     gm.press("before acting", "Seal")
-    sera.sees("Osseur spoke first", "#hand")
+    sera.sees("Osseur spoke first", "#prompts")
     sera.press("Add an action", "Maelis", "Add an action", "Maelis", "Yield", "Seal")
     gm.press("Hold")
     sera.hears("Maelis is behind total cover")
@@ -81,16 +81,16 @@ def test_the_warehouse_to_its_end_by_keyboard_without_the_map(gm, person):
     gm.enter("Brant's HP", "5")
     osseur.sees("L5", "#roster")
     osseur.press("The map in words")
-    osseur.sees("Maelis: 5 ft south-west, at L5, foe, no cover.", "#bearings")
+    osseur.sees("Maelis: 5 ft south-west, at L5, foe, no cover.", "#map-dialog")
     osseur.reach("Seen from")
     osseur.keys("ArrowDown")
-    osseur.sees("Maelis is at L5.", "#bearings")
+    osseur.sees("Maelis is at L5.", "#map-dialog")
     osseur.press("Done")
     osseur.press("Skip to your desk", back=True)
     osseur.press("Add an action", "Maelis", "Seal")
     sera.press("Add an action", "Brant", "Seal")
     gm.press("Seal my 2 boards")
-    gm.sees("attacks", "#hand.question")
+    gm.sees("attacks", "#prompts.question")
     gm.press("Take it", "Take it")
     sera.hears("Séra and Osseur won the field.")
     assert gm.focused == "End the fight"
@@ -185,7 +185,7 @@ def test_the_gms_shortcuts(gm):
     gm.press("Keyboard shortcuts")
     gm.reach("Use shortcuts")
     gm.keys("Space", "Escape", "e")
-    gm.sees("Séra attacks Maelis", "#hand")
+    gm.sees("Séra attacks Maelis", "#prompts")
 
     # Held, or pressed as the next question appears, a key answers once.
     gm.page.evaluate(
@@ -200,7 +200,7 @@ def test_the_gms_shortcuts(gm):
         gm.page.keyboard.down("2")
         gm.person.settle()
     expect(gm.page.locator("#lines summary", has_text="Séra shoots")).to_have_count(1)
-    gm.sees("Séra attacks Maelis", "#hand")
+    gm.sees("Séra attacks Maelis", "#prompts")
 
 
 def test_typing_is_never_taken_for_an_order(demo):
@@ -215,7 +215,7 @@ def test_typing_is_never_taken_for_an_order(demo):
     gm.keys("g")
     sera.sees("Tick 2", "#clock")
     sera.keys("Space", "s", "Enter")
-    expect(sera.page.locator("#desk")).to_be_focused()
-    sera.sees("Declare for Séra", "#hand")
+    expect(sera.page.locator("#dock")).to_be_focused()
+    sera.sees("Declare for Séra", "#prompts")
     sera.keys("Escape", "s")
     sera.hears("Séra has sealed")

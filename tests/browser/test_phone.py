@@ -51,7 +51,7 @@ def test_the_usual_moves_take_few_taps_within_a_thumbs_reach(gm, person):
         osseur.tap(*MAELIS_IN_COVER)
         osseur.press("Seal")
     gm.press("Resolve now", "Strike")
-    osseur.sees("Brant attacks Osseur", "#hand")
+    osseur.sees("Brant attacks Osseur", "#prompts")
     assert within_reach(osseur, "Take it")
     with at_most(1, osseur):
         osseur.press("Take it")
@@ -76,14 +76,14 @@ def test_hold_and_seal_stay_in_view_with_no_map_and_four_foes(demo):
     expect(sera.button("Hold")).to_be_in_viewport(ratio=1)
     sera.page.locator("#board .options button").first.click()
     sera.sees("Not sealed yet", "#board")
-    assert sera.page.locator("#desk").evaluate("(desk) => desk.scrollHeight > desk.clientHeight")
-    sera.page.locator("#desk").evaluate("(desk) => desk.scrollTo(0, 0)")
+    assert sera.page.locator("#dock").evaluate("(desk) => desk.scrollHeight > desk.clientHeight")
+    sera.page.locator("#dock").evaluate("(desk) => desk.scrollTo(0, 0)")
     expect(sera.button("Seal")).to_be_in_viewport(ratio=1)
 
 
 def test_a_player_who_asks_for_it_is_buzzed_when_it_becomes_their_move(demo):
     sera, page = demo.sera, demo.sera.page
-    page.locator("#cues summary").click()
+    page.locator("#alerts summary").click()
     page.get_by_label("Vibrate").check()
     sera.context.add_init_script(COUNTING)
     page.reload()
@@ -114,7 +114,7 @@ def test_the_browser_can_read_the_manifest(gm):
 def test_the_desk_never_hides_the_button_that_posts(gm, person):
     invitation, sera = gm.start_demo(), person()
     sera.join(invitation, "Ana", "Play Séra")
-    post, desk = sera.page.locator("#post"), sera.page.locator("#desk")
+    post, desk = sera.page.locator("#post"), sera.page.locator("#dock")
     post.evaluate("field => { field.style.scrollMargin = 0; field.scrollIntoView({block: 'end'}); }")
     box = post.bounding_box()
     sera.page.mouse.click(box["x"] + 20, box["y"] + 10)

@@ -15,7 +15,7 @@ AS_IF_FRESH = r"""() => {
     asked.send();
     const fresh = new DOMParser().parseFromString(asked.responseText, "text/html");
     const words = (page, id) => page.getElementById(id).textContent.replace(/\s+/g, "");
-    return ["bar", "stage", "desk"].every((id) => words(fresh, id) === words(document, id));
+    return ["bar", "stage", "dock"].every((id) => words(fresh, id) === words(document, id));
 }"""
 
 

@@ -52,7 +52,7 @@ def test_a_gm_alone_fights_to_the_end(gm):
     gm.tap(10, 2)
     gm.tap(13, 2)
     gm.press("Seal my 4 boards", "Take it", "Take it")
-    gm.sees("Séra and Osseur won the field.", "#hand")
+    gm.sees("Séra and Osseur won the field.", "#prompts")
     gm.page.get_by_text("Undo", exact=True).click()
     gm.press("Undo, and keep the dice", within="#undo")
     gm.sees_hp(Maelis=1, Brant=0)
@@ -72,7 +72,7 @@ def test_killing_the_server_during_a_prompt_loses_nothing(demo, site, person):
     for each in (demo.gm, demo.sera, osseur):
         each.sees_hp(Maelis=64)
     expect(demo.sera.page.locator("#lines").get_by_text("Maelis begins Fireball")).to_have_count(1)
-    demo.sera.sees("Same again", "#hand")
+    demo.sera.sees("Same again", "#prompts")
 
 
 def test_a_double_tap_does_not_answer_the_next_question(demo):
@@ -82,7 +82,7 @@ def test_a_double_tap_does_not_answer_the_next_question(demo):
     demo.gm.press("Resolve now")
     demo.gm.button("Dodge").dblclick(delay=110)
     demo.gm.settle()
-    demo.gm.sees("1 dodge left", "#hand")
+    demo.gm.sees("1 dodge left", "#prompts")
 
 
 def test_a_tick_by_keyboard_without_the_map(demo):

@@ -91,11 +91,11 @@ def seat_player(gm, person):
 
 
 def standing_foes(player):
-    return player.page.locator(".figure.side-1:not([data-status=down]) h3").all_inner_texts()
+    return player.page.locator(".combatant.side-1:not([data-status=down]) h3").all_inner_texts()
 
 
 def foes_yet_to_act(player):
-    return player.page.locator(".figure.side-1:not([data-status=down], [data-status=ready])")
+    return player.page.locator(".combatant.side-1:not([data-status=down], [data-status=ready])")
 
 
 def mentions(text, name):
@@ -106,7 +106,7 @@ def mentions(text, name):
 def end_and_compare(gm, witness, before_reveal):
     player, page = witness.player, witness.page
     gm.press("End the fight")
-    player.sees("The fight is over", "#hand")
+    player.sees("The fight is over", "#prompts")
     assert player.fits()
     live = witness.sights()
     lines, sums = live[-1].lines, live[-1].sums

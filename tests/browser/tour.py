@@ -98,7 +98,7 @@ class Tour:
         self.at(gm, "", f"{self.table}encounters/")
         self.by(gm, "", "New encounter")
         with gm.page.expect_navigation():
-            gm.page.locator(".beasts button").first.click()
+            gm.page.locator(".bestiary-entries button").first.click()
         yield gm, "preparation"
         self.by(gm, "", "Add a blank map")
         self.by(gm, "", "Draw and place")

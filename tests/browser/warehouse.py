@@ -17,7 +17,7 @@ def first_tick(gm, sera, osseur):
     osseur.press("Seal")
     yield "sealed"
     gm.press("Brant", "Hold")
-    gm.sees("Séra attacks Maelis", "#hand")
+    gm.sees("Séra attacks Maelis", "#prompts")
     yield "defence asked"
     gm.press("Dodge", "Dodge")
 
@@ -28,11 +28,11 @@ def second_tick(gm, sera, osseur):
     yield "charge drafted"
     osseur.press("Speak first")
     sera.press("Same again", "Seal")
-    gm.sees("Aim Fireball", "#hand")
+    gm.sees("Aim Fireball", "#prompts")
     gm.tap(*CATWALK)
     yield "fireball aimed"
     gm.press("Seal", "Hold", "Strike")
-    osseur.sees("Brant attacks Osseur", "#hand")
+    osseur.sees("Brant attacks Osseur", "#prompts")
     yield "opportunity attack"
     osseur.press("Take it")
 
@@ -54,7 +54,7 @@ def third_tick(gm, sera, osseur):
     sera.press("Yield", "Seal")
     yield "sealed again"
     gm.press("Hold")
-    sera.sees("Maelis is behind total cover", "#hand")
+    sera.sees("Maelis is behind total cover", "#prompts")
     yield "retarget asked"
     sera.press("Attack Brant")
     gm.press("Parry", "Parry")

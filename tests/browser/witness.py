@@ -12,7 +12,7 @@ _SIGHT = """() => {
     return {
         lines: all("#lines :is(h3, p.line, .line > summary, .voice, .words)").map(words),
         sums: all("#lines .line li:not(:last-child)").map(words),
-        roster: all("#roster .figure").map((figure) => all("h3, .hp", figure).map(words)),
+        roster: all("#roster .combatant").map((figure) => all("h3, .hp", figure).map(words)),
         tokens: all("#tokens .token").map((token) => [words(token), token.getAttribute("transform")]),
         doors: all("#raised .door").map(words),
     };

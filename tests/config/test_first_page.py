@@ -23,7 +23,15 @@ def pages_of(game):
     pc = game.campaign.characters.filter(npc=False).first().key
     beast = BestiaryEntry.objects.filter(ruleset=game.campaign.ruleset, owner=game.gm.seat.user).first().key
     own = [
-        *("", "dashboard/", "screen/", "screen/poll", "poll", "earlier?before=2100-01-01T00:00Z", "bearings"),
+        *(
+            "",
+            "dashboard/",
+            "screen/",
+            "screen/poll",
+            "poll",
+            "earlier?before=2100-01-01T00:00Z",
+            "map-description",
+        ),
         *("campaign/", "house-rules/", "leave/", "export", "import/", "roster.csv", "notices/", "push"),
         *(f"characters/{each}" for each in ("", "new/", f"{pc}/", f"{pc}/export")),
         *(f"bestiary/{each}" for each in ("", "new/", f"{beast}/")),
@@ -46,7 +54,9 @@ def test_every_page_can_be_the_first(frozen_site, tmp_path):
         *("/example/cerberus/", "/example/cypher/", f"/join/{cerberus.campaign.invitation}/"),
         *(f"{cerberus.url}rulebook/condition/{each}/" for each in ("new", rule.pk)),
     ]
-    of_cypher = [each for each in pages_of(cypher) if re.search("screen/$|relive/|map/|bearings", each)]
+    of_cypher = [
+        each for each in pages_of(cypher) if re.search("screen/$|relive/|map/|map-description", each)
+    ]
     first = {"warehouse": general + pages_of(cerberus), "ford": of_cypher}
     routes = {resolve(path.partition("?")[0]).route for paths in first.values() for path in paths}
     assert [each for each in all_routes(get_resolver()) if each not in routes] == ["t/<slug:key>/order"]

@@ -4,8 +4,8 @@ from random import Random
 import msgspec
 import pytest
 
+from combat.encounters.participants import Participant
 from combat.encounters.placement import assign_squares
-from combat.forms.participants import Member
 from combat.services.core.errors import Refused
 from combat.services.core.grid.ground import Ground
 from combat.services.core.grid.terrain import Terrain
@@ -18,7 +18,7 @@ def room(left, top, right, bottom):
 def cast(party, foes, **squares):
     sides = {f"p{nth}": "party" for nth in range(party)} | {f"f{nth}": "foes" for nth in range(foes)}
     return [
-        Member({"sheet": {"name": name}, "side": side, "at": squares.get(name)})
+        Participant({"sheet": {"name": name}, "side": side, "at": squares.get(name)})
         for name, side in sides.items()
     ]
 
@@ -74,7 +74,7 @@ def test_on_any_map_the_unplaced_can_all_reach_each_other():
 @pytest.mark.parametrize("side", ["foes", "beasts"])
 def test_those_in_sight_start_where_they_would_if_nobody_were_hidden(lair, side):
     drawn = {"width": 12, "height": 9, "walls": room(0, 0, 3, 3)[:2]}
-    ambusher = Member({"sheet": {"name": "Ambusher"}, "side": side, "at": lair, "hidden": True})
+    ambusher = Participant({"sheet": {"name": "Ambusher"}, "side": side, "at": lair, "hidden": True})
     first, *rest = assign_squares([ambusher, *cast(2, 3)], drawn)
     assert rest == assign_squares(cast(2, 3), drawn)
     assert first == (1, 1) if lair else first not in rest

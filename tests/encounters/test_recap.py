@@ -9,9 +9,9 @@ from markdown_it import MarkdownIt
 
 from accounts.models import new_key
 from combat.models import Encounter, Entry
-from combat.screens.markdown import prose
+from combat.screens.markdown import render_markdown
 from combat.screens.summary import MOST_MOMENTS
-from combat.screens.transcript_formats import MARKUPS
+from combat.screens.transcript_formats import TRANSCRIPT_FORMATS
 from combat.services.cerberus.events import TickBegan
 from tests.support.tables import Game, ford, scene_file, text_of, volley, warehouse
 
@@ -203,10 +203,10 @@ def test_names_stay_text_in_every_form():
 
 @pytest.mark.parametrize("typed", TYPED)
 def test_text_comes_out_as_typed(typed):
-    page = READER.render(MARKUPS["md"].text(typed))
+    page = READER.render(TRANSCRIPT_FORMATS["md"].text(typed))
     assert html.unescape(page.replace("<br />", "")) == f"<p>{typed}</p>\n"
     assert set(re.findall(r"<(\w+)", page)) <= {"p", "br"}
-    bbcode = MARKUPS["txt"].text(typed)
+    bbcode = TRANSCRIPT_FORMATS["txt"].text(typed)
     assert bbcode.replace("[b][/b]", "") == typed
     assert set(re.findall(r"\[/?\w[^][]*]", bbcode)) <= {"[b]", "[/b]"}
 
@@ -216,9 +216,9 @@ def test_text_comes_out_as_typed(typed):
     [*TYPED[:-3], "***a** b*", "***a***", "3. a\n4. b", "> a\n>\n> b", "![a](http://b/c)", "``a`b``"],
 )
 def test_a_narration_reads_in_markdown_as_it_does_at_the_table(source):
-    at_table = re.sub(r' target="_blank" rel="[^"]*"', "", prose(source))
-    assert READER.render(MARKUPS["md"].prose(source)) == at_table
+    at_table = re.sub(r' target="_blank" rel="[^"]*"', "", render_markdown(source))
+    assert READER.render(TRANSCRIPT_FORMATS["md"].prose(source)) == at_table
 
 
 def test_a_link_cannot_break_out_of_its_tag():
-    assert MARKUPS["txt"].prose("[a](<http://b/][img]>)") == "[url=http://b/%5D%5Bimg%5D]a[/url]"
+    assert TRANSCRIPT_FORMATS["txt"].prose("[a](<http://b/][img]>)") == "[url=http://b/%5D%5Bimg%5D]a[/url]"

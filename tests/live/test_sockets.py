@@ -35,7 +35,7 @@ class Demo:
         [self.path] = tables_of(gm) - before
         page = gm.fetch(self.path)[1]
         self.fight = re.search(r'data-fight="([\w-]+)"', page)[1]
-        self.brant = re.search(r'id="figure-(\w+)"[^>]*aria-label="Brant"', page)[1]
+        self.brant = re.search(r'id="combatant-(\w+)"[^>]*aria-label="Brant"', page)[1]
         self.player = Visitor(players_site.url)
         self.player.submit(re.search(r"/join/[\w-]+/", page)[0], name="Ana", character="later")
 

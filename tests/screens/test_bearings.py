@@ -5,7 +5,9 @@ from tests.support.tables import ford, text_of, volley
 
 def around(sitter, who=""):
     game = sitter.game
-    return text_of(sitter.client.get(f"{game.url}bearings", {"who": game.ids.get(who, who)}).content.decode())
+    return text_of(
+        sitter.client.get(f"{game.url}map-description", {"who": game.ids.get(who, who)}).content.decode()
+    )
 
 
 def test_it_gives_distances_cover_and_scenery(game):

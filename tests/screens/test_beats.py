@@ -7,7 +7,9 @@ from tests.support.tables import ford, volley, warehouse
 
 
 def beats(sitter):
-    return [beat for found in re.findall(r"data-beats='([^']*)'", sitter.html) for beat in json.loads(found)]
+    return [
+        beat for found in re.findall(r"data-animations='([^']*)'", sitter.html) for beat in json.loads(found)
+    ]
 
 
 def of_kind(sitter, kind):

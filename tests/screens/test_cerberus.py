@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from combat.screens.tokens import initials
+from combat.screens.map_labels import initials
 from tests.support.tables import Game, scene_file, text_of, volley, warehouse
 
 
@@ -152,7 +152,7 @@ def test_a_secret_npcs_numbers_reach_no_player(db, settings):
     ]
 
 
-@pytest.mark.parametrize("name", ["<b>x</b>", "Šakal 🐺", "=1+1", '"><!--part:hand-->', "a&b?c=d"])
+@pytest.mark.parametrize("name", ["<b>x</b>", "Šakal 🐺", "=1+1", '"><!--part:prompts-->', "a&b?c=d"])
 def test_names_stay_text(db, name):
     scene = scene_file(script=[])
     scene["combatants"][0]["weapons"][0]["name"] = name

@@ -18,7 +18,7 @@ def hand(sitter):
     html = sitter.html
     for name, key in sitter.game.ids.items():
         html = html.replace(key, name)
-    html = re.sub(r'(question-|data-moment="|name="token" value=")[\w-]+', r"\1", html)
+    html = re.sub(r'(question-|data-prompt="|name="token" value=")[\w-]+', r"\1", html)
     return re.findall(r'<form[^>]* id="(?:draft|picker|question)-.*?</form>', html, re.S)
 
 

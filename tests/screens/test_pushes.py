@@ -8,7 +8,7 @@ from combat.screens.view import ROOTS, PageState, View
 
 def view(drafts, **parts):
     made = {root: f'<p id="{root}"></p>' for root in ROOTS} | {
-        "desk": f'<div id="desk">{drafts}</div>',
+        "dock": f'<div id="dock">{drafts}</div>',
         **parts,
     }
     return View((), nested(ROOTS, made), [], "", "")
@@ -31,13 +31,13 @@ def test_a_cut_out_part_is_pushed_alone():
 def test_a_part_that_the_page_has_is_a_stub_and_changes_within_it_follow():
     drafts = '{0}<ul id="facts" data-part><li id="dr" data-part>{0}</li></ul>'
     assert push(view(drafts.format(1)), view(drafts.format(2))) == (
-        '<div id="desk">2<ul id="facts" data-same></ul></div><li id="dr">2</li>'
+        '<div id="dock">2<ul id="facts" data-same></ul></div><li id="dr">2</li>'
     )
 
 
 def test_a_part_that_returns_or_moves_is_sent_whole():
-    parts = {"hand": '<p id="hand">Seal</p>', "panel": '<p id="panel"><!--part:hand--></p>'}
-    inside = view("<!--part:hand-->", **parts)
+    parts = {"prompts": '<p id="prompts">Seal</p>', "panel": '<p id="panel"><!--part:prompts--></p>'}
+    inside = view("<!--part:prompts-->", **parts)
     assert "Seal" in push(view("", **parts), inside)
     assert "Seal" in push(view("<!--part:panel-->", **parts), inside)
 

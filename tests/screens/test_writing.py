@@ -5,7 +5,7 @@ import pytest
 from combat.live import presence
 from combat.live.commands import SeatRef
 from combat.models import Writing
-from combat.screens.markdown import prose
+from combat.screens.markdown import render_markdown
 from tests.support.tables import ford, text_of
 
 
@@ -34,11 +34,11 @@ def landed_hit(game):
     ],
 )
 def test_markdown_carries_nothing_that_runs_or_loads(text):
-    assert not re.search(r"<(script|img)|href=\"javascript|<[^>]*onclick", prose(text))
+    assert not re.search(r"<(script|img)|href=\"javascript|<[^>]*onclick", render_markdown(text))
 
 
 def test_markdown_is_rendered():
-    assert prose("**Ha!**\nagain") == "<p><strong>Ha!</strong><br />\nagain</p>\n"
+    assert render_markdown("**Ha!**\nagain") == "<p><strong>Ha!</strong><br />\nagain</p>\n"
 
 
 def test_narration_can_come_later_from_its_player_or_the_gm(game):

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from accounts import group
-from combat.screens.reading import Reading
-from combat.screens.summary import summary_of
+from combat.screens.fight_history import FightHistory
+from combat.screens.summary import build_summary
 from tests.support.tables import Game, ford, scene_file, text_of, volley
 
 from .reading import everything_sent, of_fight, relived
@@ -37,7 +37,7 @@ def narrate(sitter, card, text):
 
 def damage(sitter):
     table = sitter.game.table
-    summary = summary_of(Reading.of(table, table.current.encounter, sitter.seat))
+    summary = build_summary(FightHistory.for_seat(table, table.current.encounter, sitter.seat))
     return tuple(
         {bar.label: bar.value for bar in bars if bar.value} for bars in (summary.dealt, summary.taken)
     )

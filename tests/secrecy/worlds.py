@@ -286,7 +286,7 @@ class World:
             "",
             "poll",
             "screen/",
-            "bearings",
+            "map-description",
             "characters/",
             "encounters/",
             fight,

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from combat.live import journal
 from combat.models import Entry
-from combat.screens.relive import example_of
+from combat.screens.relive import example_steps
 from combat.screens.table import screens_for
 from combat.services.core.interfaces import GM
 from combat.services.core.knowledge import build_knowledge
@@ -39,7 +39,7 @@ def film(sitter):
     url = address(sitter.game)
     count = int(re.search(r"Step 1 of (\d+)", stepper(sitter.client, url, 1))[1])
     steps = [stepper(sitter.client, url, step) for step in range(1, count + 1)]
-    for number, who in enumerate(dict.fromkeys(re.findall(r'id="figure-([\w-]+)"', "".join(steps)))):
+    for number, who in enumerate(dict.fromkeys(re.findall(r'id="combatant-([\w-]+)"', "".join(steps)))):
         steps = [step.replace(who, f"who{number}") for step in steps]
     return steps
 
@@ -225,7 +225,7 @@ def test_another_campaigns_fight_is_not_found():
 
 
 def test_the_example_goes_a_blow_at_a_time_to_the_books_numbers(django_assert_num_queries):
-    count = len(example_of("cerberus")[1])
+    count = len(example_steps("cerberus")[1])
     with django_assert_num_queries(0):
         steps = [stepper(Client(), "/example/cerberus/", step) for step in range(1, count + 1)]
     assert list(dict.fromkeys(hp(step, "Maelis") for step in steps)) == [80, 71, 64, 54, 46, 23, 6]
@@ -249,7 +249,7 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
             if line.rule
         }
         came_up |= {rule for event in events for rule in screens.rules_in(event)}
-    taught = [lesson for still in example_of(name)[1] for lesson in still.lessons]
+    taught = [lesson for still in example_steps(name)[1] for lesson in still.lessons]
     assert sorted(rule for rule, _, _ in taught) == sorted(came_up) == sorted(screens.LESSONS)
     manual = (settings.DOCS_DIR / f"{name}.md").read_text("utf-8")
     for rule, _, words in taught:
@@ -259,7 +259,7 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
 
 @pytest.mark.parametrize(("name", "cast"), [("cerberus", 4), ("cypher", 5)])
 def test_every_step_of_an_example_shows_its_whole_cast(name, cast):
-    assert {still.field.count("<article") for still in example_of(name)[1]} == {cast}
+    assert {still.field.count("<article") for still in example_steps(name)[1]} == {cast}
 
 
 def test_the_examples_are_linked_from_home_and_the_manual():

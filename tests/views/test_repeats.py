@@ -41,7 +41,8 @@ TYPED = {
 }
 WITH_FORMS = {
     *("home", "demo", "join", "campaign", "characters", "new_character", "character", "bestiary"),
-    *("new_beast", "beast", "rulebook", "new_lore", "lore", "encounters", "preparation", "relive", "trial"),
+    *("new_bestiary_entry", "bestiary_entry", "rulebook", "new_rulebook_entry", "rulebook_entry"),
+    *("encounters", "preparation", "relive", "simulation"),
     *("house_rules", "leave", "import_campaign", "import", "map_editor", "notices", "confirm_mail"),
     *("sign_in", "sign_out", "sign_up", "account", "people", "forgotten", "reset_password", "move_seat"),
     *("accounts_campaign_change", "logout", "move_own_seat", "fight"),

@@ -3,11 +3,11 @@ import json
 import pytest
 from msgspec import inspect
 
-from combat.forms.sheet_layout import sheets_of
 from combat.models import RulebookEntry
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.sheet import Sheet
 from combat.services.cypher.sheet import NpcSheet, PcSheet
+from combat.sheets.layout import sheets_of
 from tests.support.sheets import Editor, read, send
 from tests.support.tables import ford, warehouse
 
@@ -93,11 +93,11 @@ def paths_in(kind, prefix=""):
     ("layout", "struct"),
     [
         (sheets_of("cerberus").pc, Sheet),
-        (sheets_of("cerberus").lore["condition"], Effect),
+        (sheets_of("cerberus").rulebook["condition"], Effect),
         (sheets_of("cypher").pc, PcSheet),
         (sheets_of("cypher").npc, NpcSheet),
     ],
 )
 def test_every_field_has_a_box_so_that_saving_drops_none(layout, struct):
-    boxes = {f"{each.rows}.{box.path}".lstrip(".") for each in layout.sections for box in each.boxes}
+    boxes = {f"{each.rows}.{box.path}".lstrip(".") for each in layout.sections for box in each.inputs}
     assert boxes == set(paths_in(inspect.type_info(struct)))

@@ -1,7 +1,7 @@
 """Cerberus sheets as a scene's combatants."""
 
-from combat.forms.sheet_layout import Fields
 from combat.services.cerberus.commands import End
+from combat.sheets.layout import Fields
 
 SIDES = CONDITIONS = True
 CARRIED = ("current_hp", "current_spell_slots")

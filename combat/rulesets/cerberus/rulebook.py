@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from combat.forms.sheet_layout import NAME, Box, Fields, Layout, Section, choice
 from combat.services.cerberus.effects import Effect, Trait
 from combat.services.cerberus.scenes.schema import read_sheet
 from combat.services.cerberus.sheet import RESERVES, Spell, Weapon
 from combat.services.core.errors import Malformed
 from combat.services.core.scene_file import convert
 from combat.services.core.wording import counted
+from combat.sheets.layout import NAME, Fields, Input, Layout, Section, choice
 
 _ROLLED = ("target", "area", "heal")
 _USED = ("switchable", "timed")
@@ -24,15 +24,15 @@ _EFFECTS = {
     "narrated": "Narrated",
 }
 _CHANGES = (
-    Box("reflex", "Reflex ±", "signed", "0"),
-    Box("dr", "DR ±", "signed", "0"),
-    Box("damage", "Damage ±", "signed", "0"),
-    Box("speed", "Speed ± (ft)", "signed", "0"),
-    *(Box(name, f"{name.capitalize()} reserve ±", "signed", "0") for name in RESERVES),
-    Box("harms", "Damage each tick", "text", "none", "Dice. DR doesn't stop it."),
-    Box("heals", "Healing each tick", "text", "none", "Dice, such as 1d4."),
-    Box("forbids_acting", "Can't act", "flag"),
-    Box("forbids_moving", "Can't move", "flag"),
+    Input("reflex", "Reflex ±", "signed", "0"),
+    Input("dr", "DR ±", "signed", "0"),
+    Input("damage", "Damage ±", "signed", "0"),
+    Input("speed", "Speed ± (ft)", "signed", "0"),
+    *(Input(name, f"{name.capitalize()} reserve ±", "signed", "0") for name in RESERVES),
+    Input("harms", "Damage each tick", "text", "none", "Dice. DR doesn't stop it."),
+    Input("heals", "Healing each tick", "text", "none", "Dice, such as 1d4."),
+    Input("forbids_acting", "Can't act", "flag"),
+    Input("forbids_moving", "Can't move", "flag"),
 )
 
 WEAPONS = Section(
@@ -40,39 +40,39 @@ WEAPONS = Section(
     (
         NAME,
         choice("kind", "Kind", "one-handed", "two-handed", "ranged"),
-        Box("dice", "Dice", "text"),
-        Box("style_bonus", "Style bonus", "signed", "0"),
-        Box("damage_bonus", "Whole bonus", "signed", "worked out"),
-        Box("critical", "Critical ×", empty="2"),
-        Box("range", "Range (ft)", empty="5 in melee"),
-        Box("level", "Projectile level", empty="0", only_for=("ranged",)),
-        Box("inflicts", "Inflicts", "condition", hint=_FROM_THE_RULEBOOK),
+        Input("dice", "Dice", "text"),
+        Input("style_bonus", "Style bonus", "signed", "0"),
+        Input("damage_bonus", "Whole bonus", "signed", "worked out"),
+        Input("critical", "Critical ×", placeholder="2"),
+        Input("range", "Range (ft)", placeholder="5 in melee"),
+        Input("level", "Projectile level", placeholder="0", only_for=("ranged",)),
+        Input("inflicts", "Inflicts", "condition", hint=_FROM_THE_RULEBOOK),
     ),
     rows="weapons",
     noun="weapon",
-    starts_as={"kind": "one-handed", "dice": "1d6"},
-    lore="weapon",
+    initial={"kind": "one-handed", "dice": "1d6"},
+    rulebook_kind="weapon",
 )
 SPELLS = Section(
     "Spells",
     (
         NAME,
-        Box("effect", "Effect", "choice", options=_EFFECTS),
-        Box("dice", "Dice", "text", only_for=_ROLLED),
-        Box("per_caster_level", "Per caster level", "flag", only_for=_ROLLED),
-        Box("range", "Range (ft)"),
-        Box("radius", "Radius (ft)", only_for=("area",)),
-        Box("length", "Length (ft)", only_for=("wall",)),
-        Box("ticks", "Ticks to cast", empty="2"),
-        Box("slots", "Slots", empty="1"),
-        Box("level", "Spell level", empty="1"),
-        Box("grants", "Grants", "condition", hint=_FROM_THE_RULEBOOK, only_for=(*_ROLLED, "condition")),
+        Input("effect", "Effect", "choice", options=_EFFECTS),
+        Input("dice", "Dice", "text", only_for=_ROLLED),
+        Input("per_caster_level", "Per caster level", "flag", only_for=_ROLLED),
+        Input("range", "Range (ft)"),
+        Input("radius", "Radius (ft)", only_for=("area",)),
+        Input("length", "Length (ft)", only_for=("wall",)),
+        Input("ticks", "Ticks to cast", placeholder="2"),
+        Input("slots", "Slots", placeholder="1"),
+        Input("level", "Spell level", placeholder="1"),
+        Input("grants", "Grants", "condition", hint=_FROM_THE_RULEBOOK, only_for=(*_ROLLED, "condition")),
     ),
     rows="spells",
     noun="spell",
-    most=100,
-    starts_as={"effect": "target", "dice": "1d6", "range": 60},
-    lore="spell",
+    max_rows=100,
+    initial={"effect": "target", "dice": "1d6", "range": 60},
+    rulebook_kind="spell",
     needs={"spell_slots": "3", "caster_level": "1", "reserves.spells": "1"},
 )
 TRAITS = Section(
@@ -80,15 +80,15 @@ TRAITS = Section(
     (
         NAME,
         choice("mode", "It is", "permanent", *_USED),
-        Box("ticks", "Lasts (ticks)", only_for=("timed",)),
-        *(Box(f"cost.{name}", f"Cost in {name}", empty="0", only_for=_USED) for name in RESERVES),
+        Input("ticks", "Lasts (ticks)", only_for=("timed",)),
+        *(Input(f"cost.{name}", f"Cost in {name}", placeholder="0", only_for=_USED) for name in RESERVES),
         *_CHANGES,
     ),
     rows="traits",
     noun="feat",
-    lore="trait",
+    rulebook_kind="trait",
 )
-_CONDITION = Section("", (NAME, Box("ticks", "Lasts (ticks)", empty="until ended"), *_CHANGES))
+_CONDITION = Section("", (NAME, Input("ticks", "Lasts (ticks)", placeholder="until ended"), *_CHANGES))
 
 
 def _bears(verb: str, effect: Effect | None) -> list[str]:
@@ -145,7 +145,7 @@ def _entry(section: Section, summary: Callable[[Any], str]) -> Layout:
 
 
 def _layout(section: Section, read: Callable[[Fields], Any], summary: Callable[[Any], str]) -> Layout:
-    return Layout((section,), section.starts_as, read, lambda entry: {"": summary(entry)}, summary)
+    return Layout((section,), section.initial, read, lambda entry: {"": summary(entry)}, summary)
 
 
 LORE = {

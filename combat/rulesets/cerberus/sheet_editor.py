@@ -1,6 +1,5 @@
 """The Cerberus sheet in the editor, with the working of its derived numbers."""
 
-from combat.forms.sheet_layout import NAME, NOTES, Box, Fields, Layout, Section, Sheets, still_spent
 from combat.services.cerberus.scenes.schema import read_sheet
 from combat.services.cerberus.sheet import (
     DEFLECT,
@@ -14,6 +13,16 @@ from combat.services.cerberus.sheet import (
 )
 from combat.services.core.rolls import Modifier, Modifiers, add_up, total
 from combat.services.core.wording import counted, signed, write_sum
+from combat.sheets.layout import (
+    NAME,
+    NOTES,
+    Fields,
+    Input,
+    Layout,
+    Section,
+    Sheets,
+    remaining_under_new_maximum,
+)
 
 from . import rulebook
 
@@ -23,35 +32,35 @@ _SECTIONS = (
     Section(
         "Numbers",
         (
-            Box("level", "Level"),
-            Box("hp", "Maximum HP"),
-            Box("strength", "Strength", "signed"),
-            Box("dexterity", "Dexterity", "signed"),
-            Box("dr", "DR", empty="0"),
-            Box("speed", "Speed (ft)", empty="30"),
-            Box("reflex", "Reflex", "signed", "worked out"),
-            Box("shield_level", "Shield level", empty="no shield"),
+            Input("level", "Level"),
+            Input("hp", "Maximum HP"),
+            Input("strength", "Strength", "signed"),
+            Input("dexterity", "Dexterity", "signed"),
+            Input("dr", "DR", placeholder="0"),
+            Input("speed", "Speed (ft)", placeholder="30"),
+            Input("reflex", "Reflex", "signed", "worked out"),
+            Input("shield_level", "Shield level", placeholder="no shield"),
         ),
         hint="Strength and Dexterity are modifiers, such as +4 or −2.",
     ),
     Section(
         "Reserves",
         (
-            *(Box(f"reserves.{name}", name.capitalize(), empty="0") for name in RESERVES),
-            Box("board", "Board width", empty="worked out"),
+            *(Input(f"reserves.{name}", name.capitalize(), placeholder="0") for name in RESERVES),
+            Input("board", "Board width", placeholder="worked out"),
         ),
     ),
     rulebook.WEAPONS,
     Section(
         "Magic",
         (
-            Box("caster_level", "Caster level", empty="0"),
-            Box("spell_slots", "Spell slots", empty="0"),
-            Box("breaks_over", "Spell limit", empty="worked out"),
+            Input("caster_level", "Caster level", placeholder="0"),
+            Input("spell_slots", "Spell slots", placeholder="0"),
+            Input("breaks_over", "Spell limit", placeholder="worked out"),
         ),
     ),
     rulebook.SPELLS,
-    Section("Feats", (Box("feats", "Other feats", "names", hint="One a line.", options=_FEATS),)),
+    Section("Feats", (Input("feats", "Other feats", "names", hint="One a line.", options=_FEATS),)),
     rulebook.TRAITS,
     Section("", (NOTES,)),
 )
@@ -134,7 +143,7 @@ def _standing(sheet: Sheet, carried: Fields) -> list[str]:
 def _carried_over(carried: Fields, old: Sheet, new: Sheet) -> Fields:
     kept = dict(carried)
     if "current_hp" in kept:
-        kept["current_hp"] = still_spent(kept["current_hp"], old.hp, new.hp)
+        kept["current_hp"] = remaining_under_new_maximum(kept["current_hp"], old.hp, new.hp)
     if "current_spell_slots" in kept:
         kept["current_spell_slots"] = max(0, kept["current_spell_slots"] + new.spell_slots - old.spell_slots)
     return kept

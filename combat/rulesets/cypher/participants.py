@@ -1,8 +1,8 @@
 """Cypher sheets as a scene's combatants."""
 
-from combat.forms.sheet_layout import Fields
 from combat.services.cypher.commands import End
 from combat.services.cypher.fight import TRACK
+from combat.sheets.layout import Fields
 
 SIDES = CONDITIONS = False
 CARRIED = ("current", "xp", "track", "recoveries")

@@ -1,69 +1,88 @@
 """Cypher System sheets in the editor, with the working of their derived numbers."""
 
-from combat.forms.sheet_layout import NAME, NOTES, Box, Fields, Layout, Section, Sheets, choice, still_spent
 from combat.services.core.rolls import Modifier, add_up
 from combat.services.core.wording import counted, write_sum
 from combat.services.cypher.combatant_view import training_facts
 from combat.services.cypher.scenes.schema import read_sheet
 from combat.services.cypher.sheet import STATS, AttackMode, NpcSheet, PcSheet
+from combat.sheets.layout import (
+    NAME,
+    NOTES,
+    Fields,
+    Input,
+    Layout,
+    Section,
+    Sheets,
+    choice,
+    remaining_under_new_maximum,
+)
 
-_TEXT = Box("text", "What it does", "prose")
+_TEXT = Input("text", "What it does", "textarea")
 _WEIGHTS = {"": "Not a weapon", "light": "Light", "medium": "Medium", "heavy": "Heavy", "none": "No weight"}
 _STATS = {"": "Worked out", **{str(stat): stat.capitalize() for stat in STATS}}
 
 _PC = (
     Section("", (NAME,)),
-    Section("Pools", tuple(Box(f"pools.{stat}", stat.capitalize()) for stat in STATS)),
-    Section("Edge", tuple(Box(f"edge.{stat}", f"{stat.capitalize()} Edge", empty="0") for stat in STATS)),
+    Section("Pools", tuple(Input(f"pools.{stat}", stat.capitalize()) for stat in STATS)),
+    Section(
+        "Edge", tuple(Input(f"edge.{stat}", f"{stat.capitalize()} Edge", placeholder="0") for stat in STATS)
+    ),
     Section(
         "Numbers",
         (
-            Box("tier", "Tier", empty="1"),
-            Box("effort", "Effort", empty="1"),
-            Box("armor", "Armor", empty="0"),
-            Box("armor_cost", "Speed Effort cost", empty="0"),
-            Box("recovery_bonus", "Recovery bonus", "signed", "0"),
+            Input("tier", "Tier", placeholder="1"),
+            Input("effort", "Effort", placeholder="1"),
+            Input("armor", "Armor", placeholder="0"),
+            Input("armor_cost", "Speed Effort cost", placeholder="0"),
+            Input("recovery_bonus", "Recovery bonus", "signed", "0"),
         ),
     ),
     Section(
         "Attacks",
         (
             NAME,
-            Box("weight", "Weight", "choice", options=_WEIGHTS),
-            Box("damage", "Damage", empty="by weight"),
-            Box("stat", "Stat", "choice", options=_STATS),
+            Input("weight", "Weight", "choice", options=_WEIGHTS),
+            Input("damage", "Damage", placeholder="by weight"),
+            Input("stat", "Stat", "choice", options=_STATS),
             choice("skill", "Skill", "practiced", "trained", "specialized", "inability"),
-            Box("cost", "Cost", empty="0"),
-            Box("eased", "Eased by", "signed", "0"),
-            Box("ranged", "Ranged", "flag"),
-            Box("area", "Area", "flag"),
-            Box("ignores_armor", "Ignores Armor", "flag"),
+            Input("cost", "Cost", placeholder="0"),
+            Input("eased", "Eased by", "signed", "0"),
+            Input("ranged", "Ranged", "flag"),
+            Input("area", "Area", "flag"),
+            Input("ignores_armor", "Ignores Armor", "flag"),
         ),
         rows="attacks",
         noun="attack",
-        starts_as={"weight": "medium"},
+        initial={"weight": "medium"},
     ),
     Section(
         "Skills",
         (
             NAME,
             choice("rating", "Rating", "trained", "specialized", "practiced", "inability"),
-            Box("assets", "Assets", empty="0"),
-            Box("eased", "Eased by", "signed", "0"),
+            Input("assets", "Assets", placeholder="0"),
+            Input("eased", "Eased by", "signed", "0"),
         ),
         rows="skills",
         noun="skill",
-        most=100,
+        max_rows=100,
         hint="One called “Speed defence”, or the like, serves that defence.",
     ),
     Section(
         "Abilities",
-        (NAME, Box("cost", "Cost", empty="0"), choice("stat", "Pool", "intellect", "might", "speed"), _TEXT),
+        (
+            NAME,
+            Input("cost", "Cost", placeholder="0"),
+            choice("stat", "Pool", "intellect", "might", "speed"),
+            _TEXT,
+        ),
         rows="abilities",
         noun="ability",
-        most=100,
+        max_rows=100,
     ),
-    Section("Cyphers", (NAME, Box("level", "Level", empty="1"), _TEXT), rows="cyphers", noun="cypher"),
+    Section(
+        "Cyphers", (NAME, Input("level", "Level", placeholder="1"), _TEXT), rows="cyphers", noun="cypher"
+    ),
     Section("", (NOTES,)),
 )
 _NEW_PC = {
@@ -72,14 +91,14 @@ _NEW_PC = {
     "attacks": [{"name": "Sword", "weight": "medium"}],
 }
 _NPC = (
-    Section("", (NAME, Box("level", "Level"))),
+    Section("", (NAME, Input("level", "Level"))),
     Section(
         "Numbers",
         (
-            Box("health", "Health", empty="worked out"),
-            Box("damage", "Damage", empty="worked out"),
-            Box("defends_as", "Defends as level", empty="worked out"),
-            Box("armor", "Armor", empty="0"),
+            Input("health", "Health", placeholder="worked out"),
+            Input("damage", "Damage", placeholder="worked out"),
+            Input("defends_as", "Defends as level", placeholder="worked out"),
+            Input("armor", "Armor", placeholder="0"),
         ),
         hint="The level is enough. Fill in only what differs.",
     ),
@@ -142,7 +161,10 @@ def _standing(sheet: PcSheet, carried: Fields) -> list[str]:
 
 def _carried_over(carried: Fields, old: PcSheet, new: PcSheet) -> Fields:
     now = carried.get("current", {})
-    kept = {stat: still_spent(left, old.pools[stat], new.pools[stat]) for stat, left in now.items()}
+    kept = {
+        stat: remaining_under_new_maximum(left, old.pools[stat], new.pools[stat])
+        for stat, left in now.items()
+    }
     return {**carried, "current": kept} if kept else carried
 
 

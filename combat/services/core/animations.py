@@ -1,4 +1,4 @@
-"""What a page acts out as a line of the chronicle arrives. `static/js/blows.js` plays each kind."""
+"""What a page acts out as a line of the chronicle arrives. `static/js/animations.js` plays each kind."""
 
 from typing import Literal
 

@@ -10,19 +10,19 @@ from msgspec.structs import asdict
 from accounts.fields import clean_name
 from accounts.models import Campaign, Seat, User
 from combat import pictures
-from combat.forms.sheet_layout import sheets_of
 from combat.live import awaiting
 from combat.models import Awaiting, Blob, Character, HouseRules, Notes, Picture, Preparation, RulebookEntry
 from combat.models.table import Table
-from combat.screens.reading import Reading
-from combat.screens.relive import Reel
-from combat.screens.summary import summary_of
+from combat.screens.fight_history import FightHistory
+from combat.screens.relive import ReliveSteps
+from combat.screens.summary import build_summary
 from combat.screens.table import view_of
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.scene_file import check_house_rules, convert
 from combat.services.core.secrecy import Disclosure, MaskName
 from combat.services.rulesets import RULESETS, AnyRuleset
+from combat.sheets.layout import sheets_of
 
 from . import records
 from .journals import Journals, pick
@@ -116,7 +116,7 @@ def _library(
         yield Character(campaign=campaign, **asdict(character) | links)
     for entry in manifest.lore:
         with reading(f"the rulebook's “{entry.name}”"):
-            layout = sheets_of(ruleset.name).lore.get(entry.kind)
+            layout = sheets_of(ruleset.name).rulebook.get(entry.kind)
             if layout is None:
                 raise Malformed(f"{ruleset.title} has no such kind of entry")
             layout.read(entry.data)
@@ -148,9 +148,12 @@ def _look_back(campaign: Campaign) -> None:
     for number, encounter in enumerate(campaign.encounters.order_by("id"), 1):
         try:
             for seat in one_of_each_role:
-                story, reel = Reading.of(table, encounter, seat), Reel(table, encounter, seat)
+                story, reel = (
+                    FightHistory.for_seat(table, encounter, seat),
+                    ReliveSteps(table, encounter, seat),
+                )
                 story.passages()
-                summary = summary_of(story)
+                summary = build_summary(story)
                 summary.course("", "")
                 summary.damage()
                 reel[len(reel) - 1]

@@ -6,8 +6,8 @@ from django.conf import settings
 
 from combat.memo import Memo
 from combat.presses.press import SeatContext
+from combat.screens.map_labels import column_names, initials
 from combat.screens.parts import remembered, render
-from combat.screens.tokens import column_names, initials
 from combat.services.cerberus.combatant_view import CombatantView, combatant_views
 from combat.services.cerberus.fight import Fight, round_and_tick
 from combat.services.cerberus.narration.phrases import wall_name
@@ -106,7 +106,7 @@ def _figure(
             *look,
             own,
         ),
-        f"figure-{who}": render("cerberus/field:figure", figure, *look, portrait),
+        f"combatant-{who}": render("cerberus/field:figure", figure, *look, portrait),
         f"more-{who}": render(
             "cerberus/field:more",
             *(who, side_name(figure.side), square_name(figure.at) * mapped, figure.cover),

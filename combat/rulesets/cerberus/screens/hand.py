@@ -82,21 +82,21 @@ class Hand:
         fight, viewer = self.fight, self._viewer
         if fight.ended:
             campaign = self._context.table.campaign.key
-            return {"hand": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
+            return {"prompts": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
         if self._called:
-            return {"hand": self._question(self._called)}
+            return {"prompts": self._question(self._called)}
         if fight.open:
-            return {"hand": self._asking()}
+            return {"prompts": self._asking()}
         own = [each for each in self._seen.values() if each.id in viewer.plays]
         if not (viewer.gm or self.who):
             return {
-                "hand": render(
+                "prompts": render(
                     "cerberus/hand:idle", own and f"{own[0].name} is down, and holds until healed."
                 )
             }
         several = viewer.gm or len(own) > 1
         made = {
-            "hand": render(
+            "prompts": render(
                 "cerberus/hand:declaring", several, viewer.gm, self._verdict(), shown_state(self._context)
             ),
             "board": self._board(),

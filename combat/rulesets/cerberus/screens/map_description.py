@@ -1,7 +1,7 @@
 """What a Cerberus map shows, in words: sides, cover, and the areas that this seat knows to be aimed."""
 
 from combat.presses.press import SeatContext
-from combat.screens.map_description import Lookout, Survey
+from combat.screens.map_description import MapDescriber, MapDescription
 from combat.services.cerberus import reach
 from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.cerberus.fight import Combatant, Fight
@@ -20,7 +20,7 @@ def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
     return [side, "light cover" if reach.in_light_cover(fight, who, other) else "no cover"]
 
 
-def survey(context: SeatContext, asked: str) -> Survey | None:
+def survey(context: SeatContext, asked: str) -> MapDescription | None:
     fight: Fight = context.current.state
     seen = combatant_views(fight, context.viewer, context.drafts.looking)
     if not (fight.mapped and seen):
@@ -28,7 +28,7 @@ def survey(context: SeatContext, asked: str) -> Survey | None:
     names, hand = {each.id: each.name for each in seen}, Hand(context, seen)
     likely = [asked, hand.who.id if hand.who else "", *sorted(context.viewer.plays), *names]
     who = fight.combatants[next(each for each in likely if each in names)]
-    lookout = Lookout(fight.terrain.value, fight.ground, who.at)
+    lookout = MapDescriber(fight.terrain.value, fight.ground, who.at)
     others = [
         (each.name, each.at, _facts(fight, who, fight.combatants[each.id]))
         for each in seen
@@ -46,4 +46,4 @@ def survey(context: SeatContext, asked: str) -> Survey | None:
     doors = map(fight.is_open, range(len(fight.terrain.value.doors)))
     scenery = lookout.scenery(doors, [(wall.spell, wall.line) for wall in fight.walls])
     groups = [("Combatants", lookout.others(others)), ("Areas", aimed), *scenery]
-    return Survey(who.id, list(names.items()), lookout.place(names[who.id]), groups)
+    return MapDescription(who.id, list(names.items()), lookout.place(names[who.id]), groups)

@@ -82,7 +82,7 @@ class _Actor:
     def guess(self, text: str) -> None:
         self.imported.guessed.append(f"{self.name}: {text}")
 
-    def prose(self, what: str, longest: int, *parts: str) -> str:
+    def render_markdown(self, what: str, longest: int, *parts: str) -> str:
         text = "\n".join(filter(None, parts))
         if len(text) > longest:
             self.leave_out(f"the text of {what} beyond {longest:,} characters.")
@@ -194,7 +194,7 @@ class _Actor:
         if cost and not _stat(pool):
             self.guess(f"{name} is taken to be paid from Intellect.")
         self.leave_button_out(name, item)
-        text = self.prose(name, _LONGEST_TEXT, text_of(item.at("description").text()))
+        text = self.render_markdown(name, _LONGEST_TEXT, text_of(item.at("description").text()))
         return given(name=name, cost=cost, stat=_stat(pool), text=text)
 
     def cypher(self, name: str, item: Node) -> Fields:
@@ -209,7 +209,7 @@ class _Actor:
         return {
             "name": name,
             "level": lowest,
-            "text": self.prose(name, _LONGEST_TEXT, text_of(item.at("description").text())),
+            "text": self.render_markdown(name, _LONGEST_TEXT, text_of(item.at("description").text())),
         }
 
     def armor(self) -> Fields:
@@ -314,7 +314,7 @@ class _Actor:
         if not self.name:
             raise Malformed("this field is missing", self.actor.at("name").path)
         sheet = self.pc() if plain(self.actor.at("type").text()) == "pc" else self.npc()
-        notes = self.prose("the notes", _LONGEST_NOTES, *self.added_notes, *self.notes)
+        notes = self.render_markdown("the notes", _LONGEST_NOTES, *self.added_notes, *self.notes)
         if self.system.at("gmNotes"):
             self.leave_out("the GM's notes, which a player could read on the sheet.")
         for what, items in self.items.items():

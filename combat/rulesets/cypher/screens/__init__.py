@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from combat.presses.press import SeatContext
-from combat.screens.markdown import prose
+from combat.screens.map_labels import column_names, initials
+from combat.screens.markdown import render_markdown
 from combat.screens.parts import render
-from combat.screens.tokens import column_names, initials
 from combat.services.core.grid.geometry import FEET
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
@@ -98,7 +98,7 @@ def still(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> di
     made = _field(fight, seen, viewer) | _map(fight, seen, labels, None, doors_work=False)
     for figure, label in zip(seen, labels, strict=True):
         square = square_name(figure.at) if figure.at else ""
-        made[f"figure-{figure.id}"] = render(
+        made[f"combatant-{figure.id}"] = render(
             "cypher/field:figure", figure, label, square, None, False, None, portrait_of(figure.id)
         )
     return made | {"scene": render("cypher/field:scene", ""), "others": render("cypher/card:others", [])}
@@ -117,9 +117,9 @@ def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     scene = context.current.scene
     made = {
         **_field(fight, [] if context.console.dashboard else seen, viewer),
-        "scene": render("cypher/field:scene", prose(scene.text) if scene else ""),
+        "scene": render("cypher/field:scene", render_markdown(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
-        "hand": render(
+        "prompts": render(
             "cypher/actions:hand",
             cards.own,
             bool(actions.parts),
@@ -137,7 +137,7 @@ def parts(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
         pc = fight.pcs.get(figure.id) if figure.id in viewer.plays and not viewer.gm else None
         orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
         square = square_name(figure.at) if figure.at else ""
-        made[f"figure-{figure.id}"] = render(
+        made[f"combatant-{figure.id}"] = render(
             "cypher/field:figure",
             figure,
             label,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from combat.presses.press import SeatContext
 from combat.rulesets.cypher.drafts import Drafts
 from combat.rulesets.cypher.handlers.staleness import card_version
-from combat.screens.markdown import prose
+from combat.screens.markdown import render_markdown
 from combat.screens.parts import render
 from combat.services.core.errors import Refused
 from combat.services.core.knowledge import build_knowledge
@@ -104,7 +104,7 @@ class Cards:
             card.step,
             "" if card.step == "ruling" or news else cards.ruling_words(card, known),
             [
-                (voice_of(each), prose(each.text))
+                (voice_of(each), render_markdown(each.text))
                 for each in writings
                 if each.card == card.id.partition("-")[0]
             ],

@@ -1,19 +1,19 @@
 """What a Cypher map shows, in words: who is in which range band."""
 
 from combat.presses.press import SeatContext
-from combat.screens.map_description import Lookout, Survey
+from combat.screens.map_description import MapDescriber, MapDescription
 from combat.services.cypher.combatant_view import combatant_views, range_band
 from combat.services.cypher.fight import Fight
 
 
-def survey(context: SeatContext, asked: str) -> Survey | None:
+def survey(context: SeatContext, asked: str) -> MapDescription | None:
     fight: Fight = context.current.state
     placed = {each.id: (each, each.at) for each in combatant_views(fight, context.viewer) if each.at}
     if not (fight.terrain and placed):
         return None
     likely = [asked, context.drafts.focus, *sorted(context.viewer.plays), *placed]
     who, origin = placed[next(each for each in likely if each in placed)]
-    lookout = Lookout(fight.terrain.value, fight.ground, origin)
+    lookout = MapDescriber(fight.terrain.value, fight.ground, origin)
     others = [
         (each.name, at, [range_band(fight, origin, at), "" if each.standing else each.state])
         for each, at in placed.values()
@@ -21,6 +21,6 @@ def survey(context: SeatContext, asked: str) -> Survey | None:
     ]
     scenery = lookout.scenery(map(fight.is_open, range(len(fight.doors))))
     choices = [(key, each.name) for key, (each, _) in placed.items()]
-    return Survey(
+    return MapDescription(
         who.id, choices, lookout.place(who.name), [("Combatants", lookout.others(others)), *scenery]
     )

@@ -1,0 +1,97 @@
+"""How a ruleset describes its sheets and its rulebook to the editor."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Literal
+
+import msgspec
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Input:
+    """One input. `path` is its scene field, as in `reserves.attacks`."""
+
+    path: str
+    label: str
+    kind: Literal["count", "signed", "text", "textarea", "choice", "flag", "names", "condition"] = "count"
+    # What it means to leave it empty.
+    placeholder: str = ""
+    hint: str = ""
+    # Values and their labels. A choice starts from the first.
+    options: Mapping[str, str] = field(default_factory=dict)
+    # It matters only while the first choice of its section has one of these values.
+    only_for: tuple[str, ...] = ()
+
+    def value_in(self, fields: Fields) -> Any:
+        group, _, name = self.path.rpartition(".")
+        return (fields.get(group, {}) if group else fields).get(name)
+
+
+NAME = Input("name", "Name", "text")
+NOTES = Input("notes", "Notes", "textarea")
+
+
+def choice(path: str, label: str, *values: str, hint: str = "") -> Input:
+    return Input(path, label, "choice", hint=hint, options={each: each.capitalize() for each in values})
+
+
+@dataclass(frozen=True)
+class Section:
+    """With `rows`, the name of a list, its boxes repeat for each item, and a new item is `initial`."""
+
+    title: str
+    inputs: tuple[Input, ...]
+    rows: str = ""
+    noun: str = ""
+    max_rows: int = 50
+    initial: Fields = field(default_factory=dict)
+    # The kind of rulebook entry that can be copied into it.
+    rulebook_kind: str = ""
+    hint: str = ""
+    # Boxes without which its rows are useless. The first row fills those that are empty or 0.
+    needs: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Layout:
+    sections: tuple[Section, ...]
+    initial: Fields
+    # Gives the checked struct, or raises `Malformed`.
+    read: Callable[[Fields], Any]
+    # The sums behind that struct's derived numbers, by the path of a box or a row, or a section's title.
+    working: Callable[[Any], dict[str, str]]
+    summary: Callable[[Any], str]
+
+    def checked(self, fields: Fields) -> Fields:
+        """The fields as they are stored. Raises `Malformed`."""
+        stored: Fields = msgspec.json.decode(msgspec.json.encode(self.read(fields)))
+        return stored
+
+    def describe(self, fields: Fields) -> str:
+        return self.summary(self.read(fields))
+
+
+@dataclass(frozen=True)
+class Sheets:
+    pc: Layout
+    npc: Layout
+    # From a PC's struct and what they carry, to what they have left.
+    standing: Callable[[Any, Fields], list[str]]
+    # What is carried once the old struct gives way to the new.
+    carried_over: Callable[[Fields, Any, Any], Fields]
+    rulebook: Mapping[str, Layout] = field(default_factory=dict)
+    # Rulebook entries to start from, each with its kind.
+    examples: tuple[tuple[str, Fields], ...] = ()
+
+
+def sheets_of(ruleset_name: str) -> Sheets:
+    sheets: Sheets = import_module(f"combat.rulesets.{ruleset_name}.sheet_editor").SHEETS
+    return sheets
+
+
+def remaining_under_new_maximum(left: int, old_most: int, most: int) -> int:
+    """What is left under a new maximum, which alone neither empties a store nor fills an empty one."""
+    return left and min(most, max(1, left + most - old_most))

@@ -1,0 +1,55 @@
+// Telling a player that it is their move, and keeping their screen on while they play.
+"use strict";
+
+const Alerts = (() => {
+  const boxes = Object.fromEntries(Array.from(document.querySelectorAll("[data-alert]"), (box) => [box.dataset.alert, box]));
+  let audio;
+  let lock;
+  let wasMine;
+
+  function chime() {
+    audio ??= new AudioContext();
+    audio.resume();
+    [660, 880].forEach((frequency, nth) => {
+      const [note, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio, { gain: 0 })];
+      const start = audio.currentTime + 0.13 * nth;
+      volume.gain.setValueAtTime(0.15, start).exponentialRampToValueAtTime(0.001, start + 0.3);
+      note.connect(volume).connect(audio.destination);
+      note.start(start);
+      note.stop(start + 0.3);
+    });
+  }
+
+  // A browser takes the lock away whenever the tab is hidden, so it is asked for again on each return.
+  async function keepAwake() {
+    const held = lock;
+    lock = boxes.awake?.checked && !document.hidden ? navigator.wakeLock?.request("screen").catch(() => {}) : null;
+    (await held)?.release();
+  }
+
+  const cues = { sound: chime, vibration: () => navigator.vibrate?.([80, 60, 80]), awake: keepAwake };
+  const supported = { sound: true, vibration: "vibrate" in navigator, awake: "wakeLock" in navigator };
+
+  for (const [name, box] of Object.entries(boxes)) {
+    box.closest("label").hidden = !supported[name];
+    try {
+      box.checked = JSON.parse(localStorage.getItem(`ticktable-${name}`)) ?? box.checked;
+    } catch {}
+    box.addEventListener("change", () => {
+      try {
+        localStorage.setItem(`ticktable-${name}`, box.checked);
+      } catch {}
+      if (box.checked || name === "awake") cues[name]();
+    });
+  }
+  document.addEventListener("visibilitychange", keepAwake);
+  keepAwake();
+
+  return {
+    // Only a change to "mine" is news: not the page loading, and not one's own next step.
+    turn(mine) {
+      if (mine && wasMine === false) for (const name of ["sound", "vibration"]) if (boxes[name]?.checked) cues[name]();
+      wasMine = mine;
+    },
+  };
+})();

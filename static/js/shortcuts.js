@@ -1,0 +1,78 @@
+// Single-key shortcuts. Each presses a control that is on the page, so it can do nothing that a tap couldn't.
+"use strict";
+
+const Shortcuts = (() => {
+  const STORE = "ticktable-shortcuts";
+  const table = document.getElementById("table");
+  const sheet = document.getElementById("shortcuts");
+  if (!sheet) return { label() {} };
+  const enabled = sheet.querySelector("input");
+
+  const one = (selector) => () => document.querySelector(selector);
+  const order = (...values) => one(values.map((value) => `#prompts button[value="${value}"]`).join());
+  const neighbour = (step) => () => {
+    const tabs = Array.from(document.querySelectorAll('#prompts [aria-pressed]:is([value^="focus?"], [value^="panel?who="])'));
+    const now = tabs.findIndex((each) => each.getAttribute("aria-pressed") === "true");
+    return tabs.at(now < 0 ? 0 : (now + step) % tabs.length);
+  };
+  const primary = () => Prompts.all()[0] && Prompts.find(".primary", Prompts.all()[0]);
+
+  // The sheet lists those that this seat has.
+  const TARGETS = {
+    "?": one('[data-opens="shortcuts"]'),
+    a: one('a[href="#dock"]'),
+    m: one('[data-opens="map-dialog"]'),
+    w: one("#post"),
+    s: primary,
+    j: neighbour(1),
+    k: neighbour(-1),
+    f: order("fill"),
+    e: order("seal_all"),
+    g: one('#prompts button:is([value="resolve"], [value^="next_round"])'),
+    u: one("#undo > summary"),
+    r: one('#undo button[value^="redo"]'),
+    d: one('#bar button[value^="dashboard"]'),
+    p: one('#bar button[value^="pause"]'),
+  };
+  const listed = Array.from(sheet.querySelectorAll("kbd"), (each) => each.textContent.toLowerCase());
+
+  function bindings() {
+    if (!enabled.checked) return new Map();
+    const letters = listed.filter((key) => key in TARGETS).map((key) => [key, TARGETS[key]()]);
+    return new Map([...Prompts.choices().map((each, index) => [String(index + 1), each]), ...letters]);
+  }
+
+  function label() {
+    for (const each of document.querySelectorAll("[aria-keyshortcuts]")) each.removeAttribute("aria-keyshortcuts");
+    for (const [key, control] of bindings()) {
+      control?.setAttribute("aria-keyshortcuts", `${control.getAttribute("aria-keyshortcuts") ?? ""} ${key.toUpperCase()}`.trim());
+    }
+  }
+
+  document.addEventListener("keydown", (event) => {
+    const altGraph = event.getModifierState?.("AltGraph");
+    if (event.repeat || event.isComposing || event.metaKey || (!altGraph && (event.ctrlKey || event.altKey))) return;
+    if (event.key === "Escape" && event.target.id === "post") return Focus.land();
+    if (Prompts.takesText(event.target) || Focus.interrupted() || document.querySelector("dialog[open]")) return;
+    const control = bindings().get(event.key.toLowerCase());
+    if (!control) return;
+    event.preventDefault();
+    if (Prompts.takesText(control)) return control.focus();
+    // What is on the desk may be about to change. The table itself turns away orders to a new prompt.
+    if (control.closest("#prompts") && table.hasAttribute("data-sending")) return;
+    if (control.matches("summary")) control.focus();
+    control.click();
+  });
+
+  try {
+    enabled.checked = localStorage.getItem(STORE) !== "false";
+  } catch {}
+  enabled.addEventListener("change", () => {
+    try {
+      localStorage.setItem(STORE, enabled.checked);
+    } catch {}
+    label();
+  });
+
+  return { label };
+})();
