@@ -15,7 +15,7 @@ FIGHTS, MIRRORS_EACH, FORD_MIRRORS = 1000, 40, 200
 
 def _timed(ruleset, state):
     start = process_time()
-    rounds = [RULESETS[ruleset].play_bot_fight(state, Random(seed)).rounds for seed in range(FIGHTS)]
+    rounds = [RULESETS[ruleset].bots.play(state, Random(seed)).rounds for seed in range(FIGHTS)]
     return round(process_time() - start, 1), round(mean(rounds), 1)
 
 

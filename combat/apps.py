@@ -7,6 +7,10 @@ class CombatConfig(AppConfig):
     name = "combat"
 
     def ready(self) -> None:
+        from combat.rulesets import registry
+
+        for path in registry.INSTALLED:
+            registry.register(path)
         import_module("combat.encounters.bestiary")
         import_module("combat.live.disconnect")
         import_module("combat.live.cleanup")

@@ -1,7 +1,5 @@
-"""A GM's bestiary, which starts with the foes in `foes/`."""
+"""A GM's bestiary, which starts with the ruleset's foes."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 from django.db import transaction
@@ -12,13 +10,7 @@ from django.dispatch import receiver
 from accounts.models import Seat, User
 from combat.models import BestiaryEntry, StockedBestiary
 from combat.models.library import searchable
-
-_FOES = Path(__file__).parent / "foes"
-
-
-def load_starting_foes(ruleset_name: str) -> list[dict[str, Any]]:
-    sheets: list[dict[str, Any]] = json.loads((_FOES / f"{ruleset_name}.json").read_text("utf-8"))
-    return sheets
+from combat.rulesets.registry import WEB_RULESETS
 
 
 @receiver(post_save, sender=Seat)
@@ -30,7 +22,7 @@ def stock_bestiary(instance: Seat, raw: bool, **kwargs: Any) -> None:
     owned: dict[str, Any] = {"owner_id": instance.user_id, "ruleset": instance.campaign.ruleset}
     _, first_time = StockedBestiary.objects.get_or_create(**owned)
     if first_time:
-        for sheet in load_starting_foes(instance.campaign.ruleset):
+        for sheet in WEB_RULESETS[instance.campaign.ruleset].starting_foes():
             BestiaryEntry.objects.create(name=sheet["name"], sheet=sheet, **owned)
 
 

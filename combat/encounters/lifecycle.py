@@ -7,20 +7,21 @@ from accounts.models import Seat
 from combat.live import journal
 from combat.models import Preparation
 from combat.models.table import Table
+from combat.services.core.commands import End
 from combat.services.core.errors import Malformed, Refused
 
-from .participants import casting_of, check_names
+from .participants import check_names
 from .scene_builder import build_scene, load_participants
 
 
 def end_fight(table: Table, seat: Seat) -> None:
-    journal.submit(table, journal.Author.at(table, seat), casting_of(table.ruleset.name).END)
+    journal.submit(table, journal.Author.at(table, seat), End())
 
 
 def _wrap_up(table: Table, seat: Seat) -> None:
     """Settle what the last fight left open, and show players any result that was held for review."""
     current, author = table.current, journal.Author.at(table, seat)
-    if current and (closing := table.ruleset.wrap_up(current.state)):
+    if current and (closing := table.ruleset.closing_command(current.state)):
         journal.submit(table, author, closing)
     if current and current.encounter.published:
         journal.publish(table, author)
@@ -30,11 +31,10 @@ def start_fight(table: Table, seat: Seat, preparation: Preparation, replaces: st
     """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
     if (fight := table.open_fight) and fight.encounter.key != replaces:
         raise Refused(f"“{fight.encounter.title}” is being played. Start again to replace it.")
-    casting = casting_of(table.ruleset.name)
     members = [each for each in load_participants(preparation) if each.present]
     check_names([each.name for each in members])
     peaceful = all(each.character for each in members) and len({each.side for each in members}) < 2
-    if not members or (peaceful and not casting.BETWEEN_FIGHTS):
+    if not members or (peaceful and not table.ruleset.plays_between_fights):
         raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
     # First, because it changes what the PCs bring.
     _wrap_up(table, seat)

@@ -1,11 +1,9 @@
-"""What preparing an encounter needs to know of a ruleset, and who is in its cast."""
+"""Who takes part in a prepared encounter, and how they are named."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any, Protocol, cast
 
 from combat.models import Character
 from combat.services.core.errors import Refused
@@ -17,33 +15,6 @@ from combat.sheets.layout import Fields
 PARTY, FOES = "party", "foes"
 # What is kept from the players about an NPC. A cast's entry and a scene's combatant use the same fields.
 SECRETS = ("hidden", "mask", "shows")
-
-
-class Casting(Protocol):
-    """What the module `combat.forms.<ruleset>.casting` holds."""
-
-    # Whether combatants have sides, and scenes have conditions to hand out.
-    SIDES: bool
-    CONDITIONS: bool
-    # The scene fields that a PC takes from fight to fight, and those that an NPC may start with.
-    CARRIED: tuple[str, ...]
-    STARTING: tuple[str, ...]
-    # What an NPC's sheet needs besides a name and a level, or None if that is too much to assume.
-    QUICK_NPC: Fields | None
-    # Whether PCs have things to do at the table with nobody to fight.
-    BETWEEN_FIGHTS: bool
-    # The command that ends a fight.
-    END: Any
-
-    def entrant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
-        """A scene's combatant. What they carry is cut down to a maximum that has shrunk since."""
-
-    def carried_with(self, old: Fields, new: Fields) -> Fields:
-        """What a PC outside a fight carries, once the `new` fields are set."""
-
-
-def casting_of(ruleset_name: str) -> Casting:
-    return cast(Casting, import_module(f"combat.rulesets.{ruleset_name}.participants"))
 
 
 @dataclass

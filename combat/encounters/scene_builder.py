@@ -12,7 +12,7 @@ from combat.models.table import Table
 from combat.services.core.scene_file import FORMAT, MOST_COMBATANTS
 from combat.sheets.layout import Fields
 
-from .participants import SECRETS, Participant, casting_of
+from .participants import SECRETS, Participant
 from .placement import assign_squares
 from .sides import party_side, unify_spellings
 
@@ -33,13 +33,14 @@ def load_participants(preparation: Preparation) -> list[Participant]:
 
 def build_scene(table: Table, preparation: Preparation) -> dict[str, Any]:
     """The scene that would start now. Raises `Refused` if the map is too small for its cast."""
-    casting = casting_of(table.ruleset.name)
     members = [each for each in load_participants(preparation) if each.present]
     combatants = []
     for each in members:
         pc = each.character
         carried = characters.carried(table, pc) if pc else each.entry.get("starting", {})
-        fields = casting.entrant({**each.sheet, "name": each.name}, carried, each.side, npc=not pc)
+        fields = table.ruleset.scene_combatant(
+            {**each.sheet, "name": each.name}, carried, each.side, npc=not pc
+        )
         secrets = {name: each.entry[name] for name in SECRETS if each.entry.get(name)}
         combatants.append(fields if pc else fields | secrets)
     scene = {"format": FORMAT, "ruleset": table.ruleset.name, "title": preparation.title}
@@ -48,7 +49,7 @@ def build_scene(table: Table, preparation: Preparation) -> dict[str, Any]:
         scene["map"] = preparation.map
         for fields, square in zip(combatants, assign_squares(members, preparation.map), strict=True):
             fields["at"] = list(square)
-    if casting.CONDITIONS:
+    if table.ruleset.has_rulebook_conditions:
         scene["conditions"] = [
             each.data for each in table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
         ]

@@ -17,7 +17,7 @@ WATCH, LATER, OWN = "watch", "later", "own"
 class CampaignForm(forms.Form):
     name = NameField(label="Name")
     ruleset = forms.ChoiceField(
-        label="Rules", choices=[(name, each.title) for name, each in RULESETS.items()]
+        label="Rules", choices=lambda: [(name, each.title) for name, each in RULESETS.items()]
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 
 from accounts.merging import MergingForm
-from combat.encounters.participants import Participant, casting_of, check_names, numbered, strip_number
+from combat.encounters.participants import Participant, check_names, numbered, strip_number
 from combat.encounters.sides import foes_side, list_sides, side_key, unused_side
 from combat.models import Preparation
 from combat.services.core.errors import Malformed, Refused
@@ -18,6 +18,7 @@ from combat.services.core.names import side_name
 from combat.services.core.scene_file import LONGEST_NAME, LONGEST_TITLE, MOST_COMBATANTS, clean_text
 from combat.services.core.secrecy import mask_problem, numbered_mask, same_kind
 from combat.services.core.storage import digest
+from combat.services.rulesets import RULESETS
 from combat.sheets.layout import Fields
 
 _HIGHEST_LEVEL = 100
@@ -76,8 +77,8 @@ class PreparationForm(MergingForm):
         initial = {"title": preparation.title, "open_numbers": preparation.open_numbers, "search": search}
         super().__init__(data, initial=initial)
         self._preparation, self._members = preparation, members
-        self.casting = casting_of(preparation.campaign.ruleset)
-        self._sides = {side_key(each): each for each in list_sides(members)} if self.casting.SIDES else {}
+        self.ruleset = RULESETS[preparation.campaign.ruleset]
+        self._sides = {side_key(each): each for each in list_sides(members)} if self.ruleset.has_sides else {}
         self.side_names = {each: self._side_name(each) for each in self._sides.values()}
         self.rows = [self._row(each) for each in members if each.character or each.present]
         inputs = [*self.side_names.values(), *(each for row in self.rows for each in row.fields.values())]
@@ -105,7 +106,7 @@ class PreparationForm(MergingForm):
             parts["shows"] = forms.ChoiceField(
                 label="Players see", initial=member.entry.get("shows") or "", choices=_SHOWS
             )
-        if member.present and self.casting.SIDES:
+        if member.present and self.ruleset.has_sides:
             parts["side"] = forms.ChoiceField(
                 label="Side",
                 initial=side_key(member.side),
@@ -228,11 +229,11 @@ class PreparationForm(MergingForm):
 
     def add_by_level(self) -> list[str]:
         name, level = self.cleaned_data["name"], self.cleaned_data["level"]
-        if self.casting.QUICK_NPC is None:
+        if self.ruleset.quick_npc is None:
             raise Refused("These rules need a whole sheet. Make it in the bestiary.")
         if not name or level is None:
             raise Refused("Give the NPC a name and a level.")
-        return self.add({**self.casting.QUICK_NPC, "name": name, "level": level})
+        return self.add({**self.ruleset.quick_npc, "name": name, "level": level})
 
     def remove(self, row_id: str) -> None:
         for member in (row.member for row in self.rows if row.id == row_id and not row.member.character):

@@ -11,13 +11,12 @@ from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Awaited
 
 REVIEW = "review"
-_DECLARING = ("declare", "confirm", "act")
 
 
-def _deadline(table: Table, current: CurrentFight, who: str, task: str) -> datetime | None:
+def _deadline(table: Table, current: CurrentFight, who: str, declaring: bool) -> datetime | None:
     """Only players are timed."""
     encounter = current.encounter
-    seconds = encounter.declaring_seconds if task in _DECLARING else encounter.answering_seconds
+    seconds = encounter.declaring_seconds if declaring else encounter.answering_seconds
     player = table.player_of(who)
     if not seconds or encounter.paused or player is None or player.is_gm:
         return None
@@ -48,7 +47,7 @@ def sync(table: Table, current: CurrentFight) -> None:
             task=each.task,
             about=each.about,
             anchor=each.anchor,
-            deadline=_deadline(table, current, each.who, each.task),
+            deadline=_deadline(table, current, each.who, each.declaring),
         )
         for key, each in awaited.items()
     ]
@@ -56,8 +55,9 @@ def sync(table: Table, current: CurrentFight) -> None:
 
 
 def restart_timers(table: Table, current: CurrentFight) -> None:
+    declaring = {each.key for each in table.ruleset.awaited(current.state) if each.declaring}
     for each in current.awaiting:
-        each.deadline = _deadline(table, current, each.who, each.task)
+        each.deadline = _deadline(table, current, each.who, each.key in declaring)
     Awaiting.objects.bulk_update(current.awaiting, ["deadline"])
 
 

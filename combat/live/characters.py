@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from combat.encounters.participants import casting_of
 from combat.models import Character
 from combat.models.table import Table
+from combat.services.core.commands import Rest
 from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.resolution import Source
 
@@ -29,7 +29,7 @@ def carried(table: Table, character: Character, by_gm: bool = True) -> dict[str,
 def save_sheet(table: Table, author: journal.Author, character: Character, sheet: dict[str, Any]) -> None:
     """Needs a locked table and a valid sheet. Damage and spent points stay as they are."""
     if _in_fight(table, character):
-        journal.submit(table, author, table.ruleset.set_sheet(character.key, sheet))
+        journal.submit(table, author, table.ruleset.sheet_command(character.key, sheet))
     character.name, character.sheet = sheet["name"], sheet
     character.save()
 
@@ -45,15 +45,15 @@ class Update:
 
 def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbers: dict[str, Any]) -> Update:
     """`numbers` are the carried fields to set. Nothing is saved. Raises `Refused` as the fight would."""
-    ruleset, casting, who = table.ruleset, casting_of(table.ruleset.name), character.key
+    ruleset, who = table.ruleset, character.key
     if table.current is None or who not in ruleset.carried(table.current.state):
-        return Update(sheet, casting.carried_with(character.carried, numbers), [])
+        return Update(sheet, ruleset.merge_carried(character.carried, numbers), [])
     state, commands, dice = table.current.state, [], Source(Random(0))
     changed = ruleset.read_sheet(sheet, []) != ruleset.read_sheet(character.sheet, [])
     if changed and _in_fight(table, character):
-        commands.append(ruleset.set_sheet(who, sheet))
+        commands.append(ruleset.sheet_command(who, sheet))
         state = ruleset.decide(state, commands[0], GM, dice).state
-    for command in ruleset.set_carried(state, who, numbers):
+    for command in ruleset.carried_commands(state, who, numbers):
         commands.append(command)
         state = ruleset.decide(state, command, GM, dice).state
     return Update(sheet, ruleset.carried(state)[who], commands)
@@ -71,7 +71,7 @@ def rest(table: Table, author: journal.Author, character: Character) -> None:
     """Needs a locked table. It restores all but XP."""
     author.require_gm()
     if table.current and character.key in table.ruleset.carried(table.current.state):
-        journal.submit(table, author, table.ruleset.rest(character.key))
+        journal.submit(table, author, Rest(character.key))
     else:
         character.carried = {name: value for name, value in character.carried.items() if name == "xp"}
         character.save(update_fields=["carried"])

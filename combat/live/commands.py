@@ -8,7 +8,9 @@ from combat.models import PressResult
 from combat.models.statements import at_once
 from combat.models.table import Table
 from combat.presses import writing
-from combat.presses.press import HandlerResult, Press, SeatContext, forms_of
+from combat.presses.context import build_context
+from combat.presses.press import HandlerResult, Press
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Forbidden, Malformed, Refused
 
 from . import awaiting, db_errors, journal, notes, overrides, results
@@ -107,7 +109,7 @@ def _carry_out(table: Table, seat: Seat, press: Press) -> PressResult:
     if press.text("fight") != current.encounter.key:
         raise Refused("That was meant for another fight.")
     context, handled, command_id = (
-        SeatContext.at(table, current, seat),
+        build_context(table, current, seat),
         HandlerResult(),
         f"{seat.pk}:{press.id}",
     )
@@ -120,7 +122,7 @@ def _carry_out(table: Table, seat: Seat, press: Press) -> PressResult:
     elif press.name == "claim":
         claim(table, seat, press.text("who"))
     else:
-        handled = writing.HANDLERS.get(press.name, forms_of(table).read)(press, context)
+        handled = writing.HANDLERS.get(press.name, WEB_RULESETS[table.ruleset.name].handle)(press, context)
     if handled.uses_drafts and press.after and not results.all_carried_out(seat.pk, press.after):
         raise Refused("Nothing is sealed: something that you pressed before was refused. Check the board.")
     with at_once():

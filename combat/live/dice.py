@@ -28,7 +28,7 @@ def fresh_dice(current: CurrentFight) -> Source:
     if not (settings.SCRIPTED_DICE and encounter.scene_id):
         return Source(SystemRandom())
     read = _scene(encounter.scene_id)
+    if not read.ruleset.scripts:
+        return Source(SystemRandom())
     # The dice that the script lacks are repeatable too, so that a test never depends on luck.
-    return read.ruleset.scripted_source(
-        read.scene, current.state, Random(encounter.version), _thrown(encounter)
-    )
+    return read.ruleset.scripts.dice(read.scene, current.state, Random(encounter.version), _thrown(encounter))

@@ -119,7 +119,7 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     rules = HouseRules.objects.filter(campaign=campaign).first()
     outcome = table.ruleset.begin(scene, cast, rules.chosen if rules else {}, secret)
     if table.current:
-        outcome.state = table.ruleset.inherit(outcome.state, table.current.state)
+        outcome.state = table.ruleset.inherit_preferences(outcome.state, table.current.state)
     blob, _ = Blob.objects.get_or_create(digest=storage.digest(scene_file), defaults={"data": scene_file})
     Awaiting.objects.filter(encounter__campaign=campaign).delete()
     pace = {name: getattr(table.current.encounter, name) for name in _CARRIED_OVER} if table.current else {}
@@ -142,7 +142,7 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
     source = ReusingSource(encounter.kept_dice, fresh_dice(current))
     with guarded_rules(current):
         outcome = ruleset.decide(current.state, command, author.viewer, source)
-    who = ruleset.whose_secrecy(command)
+    who = ruleset.secrecy_target(command)
     before, secrets = ruleset.secrets(current.state), ruleset.secrets(outcome.state)
     conceals = who and not secrets[who].gives_away(before[who])
     entry = author.entry(

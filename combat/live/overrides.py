@@ -5,6 +5,7 @@ from collections.abc import Callable
 from combat.encounters.bestiary import bestiary_entries
 from combat.encounters.participants import numbered
 from combat.models import Character
+from combat.presses.context import build_context
 from combat.presses.dashboard_state import SECONDS_IN
 from combat.presses.press import Press, SeatContext
 from combat.presses.revision import Revision
@@ -50,8 +51,8 @@ def _make_change(press: Press, context: SeatContext, author: Author) -> None:
     for played, _ in run.refused:
         seat = context.table.seats.get(played.origin.seat_id)
         if seat:
-            theirs = context if seat == context.seat else SeatContext.at(context.table, context.current, seat)
-            theirs.drafts.take_back(played.command)
+            theirs = context if seat == context.seat else build_context(context.table, context.current, seat)
+            theirs.drafts.restore(played.command)
             save_drafts(theirs)
 
 
@@ -97,7 +98,7 @@ def _awaited(press: Press, context: SeatContext, author: Author) -> None:
     if press.flag("run_out"):
         timers.run_out(context.table, awaited, author.name)
     else:
-        context.drafts.take_up(awaited.who, awaited.anchor)
+        context.drafts.focus_on(awaited.who, awaited.anchor)
 
 
 def _hand_over(press: Press, context: SeatContext, author: Author) -> None:
@@ -121,7 +122,7 @@ def _reinforce(press: Press, context: SeatContext, author: Author) -> None:
     arriving = [model]
     if model.npc:
         count = press.number("count", 1, _MOST_ARRIVING, "How many", default=1)
-        names = numbered(model.name, count, table.ruleset.roll_call(state))
+        names = numbered(model.name, count, table.ruleset.true_names(state))
         arriving = [
             Character(campaign=table.campaign, name=name, npc=True, sheet={**model.sheet, "name": name})
             for name in names
@@ -137,7 +138,9 @@ def _reinforce(press: Press, context: SeatContext, author: Author) -> None:
         {} if model.npc else characters.carried(table, model),
     )
     journal.submit(
-        table, author, table.ruleset.reinforce(state, {each.key: each.sheet for each in arriving}, arrival)
+        table,
+        author,
+        table.ruleset.reinforce_command(state, {each.key: each.sheet for each in arriving}, arrival),
     )
 
 

@@ -11,13 +11,13 @@ from combat.models.perspective import withheld_by
 from combat.models.story import StoryEntry, ancestry, story_entry_of
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import SPECTATOR
+from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Secrets, as_references
-from combat.services.rulesets import AnyRuleset
 
 
 def summary(ruleset: AnyRuleset, state: Any, secrets: Secrets, command: Any) -> str:
     """A few words for a command, with a reference for each NPC."""
-    return ruleset.describe(ruleset.with_secrets(state, as_references(secrets)), command)
+    return ruleset.describe_command(ruleset.with_secrets(state, as_references(secrets)), command)
 
 
 def shows_result(table: Table, current: CurrentFight, story_entry: StoryEntry) -> bool:

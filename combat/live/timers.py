@@ -18,7 +18,7 @@ def run_out(table: Table, awaited: Awaiting, name: str) -> None:
     current, command_id = journal.current_fight(table), f"timeout:{awaited.token}"
     if journal.earlier_result(table, command_id) is not None:
         return
-    command = table.ruleset.fall_back(current.state, awaited.key, awaited.who) if awaited.who else None
+    command = table.ruleset.timeout_command(current.state, awaited.key, awaited.who) if awaited.who else None
     if command is None:
         raise Refused("That one is the GM's to decide.")
     character = next(each for each in table.characters if each.key == awaited.who)

@@ -133,7 +133,7 @@ def _public_summary(table: Table, step: Entry) -> str:
         return "a ruling"
     before = current_fight(table).encounter.entries.get(key=step.parent)
     known, named = _spectator(table).knowledge(story_entry_of(before, ruleset)), references_in(step.summary)
-    answers = step.has_command and ruleset.answer_in(step.read_command(ruleset))
+    answers = step.has_command and ruleset.as_answer(step.read_command(ruleset))
     return step.summary if all(map(known.knows if answers else known.sees, named)) else "a step"
 
 

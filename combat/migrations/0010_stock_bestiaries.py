@@ -2,8 +2,8 @@ from typing import Any
 
 from django.db import migrations
 
-from combat.encounters.bestiary import load_starting_foes
 from combat.models.library import searchable
+from combat.rulesets.registry import WEB_RULESETS
 
 
 def stock_bestiaries(apps: Any, schema_editor: Any) -> None:
@@ -13,7 +13,7 @@ def stock_bestiaries(apps: Any, schema_editor: Any) -> None:
     for owner_id, ruleset in gms.values_list("user_id", "campaign__ruleset"):
         owned = {"owner_id": owner_id, "ruleset": ruleset}
         if stocked.get_or_create(**owned)[1]:
-            for sheet in load_starting_foes(ruleset):
+            for sheet in WEB_RULESETS[ruleset].starting_foes():
                 beasts.create(name=sheet["name"], search_name=searchable(sheet["name"]), sheet=sheet, **owned)
 
 

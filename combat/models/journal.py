@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import Campaign, Seat, new_key
 from combat.memo import Memo
 from combat.services.core import storage
-from combat.services.rulesets import AnyRuleset
+from combat.services.core.ruleset import AnyRuleset
 
 # In format 1, an entry's words held NPCs' names. `models/upgrading.py` turns them into references.
 FORMAT = 2

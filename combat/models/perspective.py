@@ -18,9 +18,9 @@ from msgspec.structs import replace
 
 from combat.services.core.interfaces import GM, Line, Viewer
 from combat.services.core.knowledge import UNSEEN, Knowledge, build_knowledge
+from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Disclosure, Secrets, as_references, reference, resolve_references
 from combat.services.core.storage import digest
-from combat.services.rulesets import AnyRuleset
 
 from .journal import Entry
 from .story import StoryEntry
@@ -145,7 +145,7 @@ class Perspective:
         )
 
     def told(self, story_entry: StoryEntry) -> Told:
-        gm, lines = self.viewer.gm, self.ruleset.chronicle(story_entry.events, self.knowledge(story_entry))
+        gm, lines = self.viewer.gm, self.ruleset.narrate(story_entry.events, self.knowledge(story_entry))
         if story_entry.private and not gm:
             return Told([], [line for line in lines if line.tone != "gm"], [])
         text = self.named(

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from combat.memo import Memo
+from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Secrets
-from combat.services.rulesets import AnyRuleset
 
 from .journal import Entry
 

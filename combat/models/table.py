@@ -13,7 +13,8 @@ from accounts.models import Campaign, Seat
 from combat.memo import Memo
 from combat.services.core.errors import Forbidden
 from combat.services.core.interfaces import SPECTATOR, Viewer
-from combat.services.rulesets import RULESETS, AnyRuleset
+from combat.services.core.ruleset import AnyRuleset
+from combat.services.rulesets import RULESETS
 
 from .campaign import Character, SeatDrafts
 from .journal import Awaiting, Encounter, Entry

@@ -16,8 +16,8 @@ import msgspec
 
 from combat.services.core import storage
 from combat.services.core.interfaces import SPECTATOR
+from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Secrecy, Secrets, reference
-from combat.services.rulesets import AnyRuleset
 
 from .journal import FORMAT, Entry
 from .perspective import SOMEONE, Perspective, withheld_by
@@ -56,7 +56,7 @@ class _Upgrade:
     def _only_conceals(self, entry: Entry, secrets: Secrets) -> bool:
         """Whether it conceals an NPC and does no more. In format 1, a hiding could resolve a tick too."""
         ruleset = self._ruleset
-        who = ruleset.whose_secrecy(entry.read_command(ruleset)) if entry.has_command else ""
+        who = ruleset.secrecy_target(entry.read_command(ruleset)) if entry.has_command else ""
         if not who or len(entry.read_events(ruleset)) > 1:
             return False
         return not secrets[who].gives_away(self._leaves[entry.parent].secrets[who])

@@ -6,12 +6,9 @@ import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache, cached_property
-from importlib import import_module
-from typing import Any, Protocol, TypeVar, cast
+from functools import cached_property
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
-
-import msgspec
 
 from accounts.models import Seat
 from combat.models import Writing
@@ -122,15 +119,6 @@ class SeatContext:
     drafts: Any
     console: DashboardState
 
-    @classmethod
-    def at(cls, table: Table, current: CurrentFight, seat: Seat) -> "SeatContext":
-        forms, row = forms_of(table), current.drafts.get(seat.pk)
-        drafts = msgspec.json.decode(bytes(row.data) if row else b"{}", type=forms.Drafts)
-        viewer = table.viewer(seat)
-        current = current.seen_by(viewer, table.ruleset)
-        console = msgspec.convert(row.console, DashboardState) if row and viewer.gm else DashboardState()
-        return cls(table, current, seat, viewer, drafts.cleared_for(current.state), console)
-
     @cached_property
     def perspective(self) -> Perspective:
         return self.current.perspective(self.viewer, self.table.ruleset)
@@ -202,27 +190,9 @@ def commanding(make: Callable[[Press], Any]) -> Handler:
     return lambda press, context: HandlerResult(make(press))
 
 
-class RulesetForms(Protocol):
-    """What the module `combat.forms.<ruleset>` holds."""
-
-    # Has cleared_for(state), take_up(who, anchor) and take_back(command).
-    Drafts: Any
-
-    def read(self, press: Press, context: SeatContext) -> HandlerResult: ...
-
-
 def short_id() -> str:
     """For a card, a wall or a roll that a command makes."""
     return secrets.token_hex(5)
-
-
-@cache
-def _forms_for(ruleset: str) -> RulesetForms:
-    return cast(RulesetForms, import_module(f"combat.rulesets.{ruleset}.handlers"))
-
-
-def forms_of(table: Table) -> RulesetForms:
-    return _forms_for(table.ruleset.name)
 
 
 def unknown(press: Press) -> Malformed:

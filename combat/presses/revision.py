@@ -55,7 +55,7 @@ class Revision:
         ruleset = self.context.table.ruleset
         story_entry = story_entry_of(self._story[0], ruleset)
         known = self.context.current.perspective(SPECTATOR, ruleset).knowledge_to_store(story_entry)
-        offered = self._line_of(ruleset.chronicle(story_entry.events, known)).changes
+        offered = self._line_of(ruleset.narrate(story_entry.events, known)).changes
         found = next((each for each in offered if each.key == self.context.console.key), None)
         if found is None:
             raise Refused("That can't be changed on this line.")

@@ -83,7 +83,7 @@ def _narrate(press: Press, context: SeatContext) -> HandlerResult:
     if not context.viewer.may_act_for(who):
         raise Forbidden("That isn't your character.")
     title = _subject(
-        ruleset.chronicle(story_entry.events, perspective.knowledge_to_store(story_entry)), card
+        ruleset.narrate(story_entry.events, perspective.knowledge_to_store(story_entry)), card
     ).title
     writing = context.write(
         Writing.Kind.NARRATION, _words(press), "" if context.seat.is_gm else who, card, title

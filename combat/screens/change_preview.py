@@ -63,7 +63,7 @@ def _preview(revision: Revision) -> Preview:
     known, named = build_knowledge(ruleset.secrets(state), GM), context.perspective.named
 
     def told(run: Rerun) -> list[str]:
-        return [line.text for step in run.steps for line in ruleset.chronicle(step.outcome.events, known)]
+        return [line.text for step in run.steps for line in ruleset.narrate(step.outcome.events, known)]
 
     try:
         low, high = revision.run(_Loaded(high=False)), revision.run(_Loaded(high=True))
@@ -72,7 +72,7 @@ def _preview(revision: Revision) -> Preview:
     old = [
         line.text
         for entry in revision.start[1]
-        for line in ruleset.chronicle(entry.read_events(ruleset), known)
+        for line in ruleset.narrate(entry.read_events(ruleset), known)
     ]
     spans = [_spanned(one, other) for one, other in zip_longest(told(low), told(high), fillvalue="")]
     uncertain = None in spans
@@ -81,7 +81,7 @@ def _preview(revision: Revision) -> Preview:
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if kind != "equal":
             lines += [("−", line) for line in old[a:b]] + [("+", line) for line in new[c:d]]
-    now, least, most = (ruleset.standings(each) for each in (state, low.state, high.state))
+    now, least, most = (ruleset.key_numbers(each) for each in (state, low.state, high.state))
     numbers = [
         (name, number, value, _spanned(*after) or " or ".join(after))
         for name, own in now.items()

@@ -36,7 +36,7 @@ def held_lines(context: SeatContext) -> list[Line]:
 def _reinforcements(context: SeatContext) -> list[tuple[str, list[tuple[str, str]]]]:
     """Groups of names, each with its key."""
     table, state = context.table, context.current.state
-    here, called = table.ruleset.roster(state), table.ruleset.roll_call(state)
+    here, called = table.ruleset.roster(state), table.ruleset.true_names(state)
     npcs = {
         strip_number(each.name): each.key for each in table.characters if each.npc and each.name in called
     }

@@ -11,7 +11,7 @@ from combat.models.perspective import Perspective
 from combat.models.story import StoryEntry, ancestry, story_entry_of
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line, Viewer
-from combat.services.rulesets import AnyRuleset
+from combat.services.core.ruleset import AnyRuleset
 
 
 @dataclass

@@ -15,15 +15,16 @@ from combat.models.perspective import Perspective
 from combat.models.story import ancestry, story_entry_of
 from combat.models.table import Table
 from combat.models.writing import BEFORE_HEADING
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.interfaces import GM, Line, Viewer
 from combat.services.core.knowledge import build_knowledge
-from combat.services.rulesets import RULESETS, AnyRuleset, read_scene
+from combat.services.core.ruleset import AnyRuleset
+from combat.services.rulesets import RULESETS, read_scene
 
 from .chronicle import beats_of, quoted
 from .fight_history import FightHistory
 from .nesting import nested
 from .parts import render
-from .table import screens_for
 from .view import View
 
 
@@ -41,7 +42,7 @@ class RenderedStep:
 def _picture(
     ruleset: AnyRuleset, state: Any, viewer: Viewer, portrait_of: Callable[[str], str]
 ) -> tuple[str, str]:
-    parts = screens_for(ruleset).still(state, viewer, portrait_of)
+    parts = WEB_RULESETS[ruleset.name].render_snapshot(state, viewer, portrait_of)
     view = View((), nested(("clock", "field"), parts), [], "", "")
     return view.html("clock"), view.html("field")
 
@@ -75,7 +76,7 @@ def _add(steps: list[_Step], entry: Entry, perspective: Perspective) -> None:
     lines, next_round, *_ = *parts, (), ()
     if steps and not (lines or joins):
         return
-    unfinished = screens_for(ruleset).waits_in_secret(perspective.state_at(entry), perspective.viewer)
+    unfinished = ruleset.has_secret_question(perspective.state_at(entry), perspective.viewer)
     if joins:
         steps[-1] = _Step(steps[-1].began, entry.key, steps[-1].lines + lines, next_round, unfinished)
     else:
@@ -139,14 +140,14 @@ class ReliveSteps:
 def example_steps(name: str) -> tuple[str, list[RenderedStep]]:
     """The demo's title, and its script as the engine plays it, with a lesson on each new rule."""
     ruleset = RULESETS[name]
-    screens = screens_for(ruleset)
+    screens = WEB_RULESETS[ruleset.name]
     scene = read_scene(files("combat").joinpath("scenes", ruleset.demo).read_bytes()).scene
-    untaught = dict(screens.LESSONS)
+    untaught = dict(screens.rule_explanations)
     stills: list[RenderedStep] = []
-    for state, events in screens.example(scene):
-        if lines := ruleset.chronicle(events, build_knowledge(ruleset.secrets(state), GM)):
+    for state, events in ruleset.scripts.frames(scene) if ruleset.scripts else ():
+        if lines := ruleset.narrate(events, build_knowledge(ruleset.secrets(state), GM)):
             rules = [line.rule for line in lines] + [
-                rule for each in events for rule in screens.rules_in(each)
+                rule for each in events for rule in screens.rules_used_by(each)
             ]
             lessons = [(rule, *untaught.pop(rule)) for rule in rules if rule in untaught]
             sums_open = _told(ruleset, len(stills) + 1, lines).replace("<details ", "<details open ")

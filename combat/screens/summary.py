@@ -55,7 +55,7 @@ def _moments(reading: FightHistory, end: Entry) -> list[tuple[str, Entry]]:
     closed = [
         (period, entry)
         for entry, story_entry in reading.story
-        for period in filter(None, map(ruleset.period_closed, story_entry.events))
+        for period in filter(None, map(ruleset.period_ended_by, story_entry.events))
     ]
     step = max(1, ceil(len(closed) / (MOST_MOMENTS - 2)))
     last = "End" if ruleset.ended(reading.current.state) else "Latest"
@@ -87,7 +87,7 @@ def _damage(reading: FightHistory) -> tuple[Counter[str], Counter[str]]:
     dealt, taken = Counter[str](), Counter[str]()
     for _, story_entry in reading.story:
         for event in story_entry.events:
-            if (dealer := ruleset.dealer(event)) is None:
+            if (dealer := ruleset.damage_dealer(event)) is None:
                 continue
             known, overkill = perspective.knowledge(story_entry), ruleset.overkill(event)
             lines = perspective.told(replace(story_entry, events=[event])).lines

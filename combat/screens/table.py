@@ -1,11 +1,7 @@
 """A seat's whole view: what every table has, around its ruleset's own parts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
-from functools import cache
-from importlib import import_module
-from typing import Any, Protocol, cast
 
 from django.conf import settings
 from msgspec import Struct
@@ -13,57 +9,19 @@ from msgspec import Struct
 from accounts.models import Seat
 from combat.models.story import StoryEntry, page_ending_at
 from combat.models.table import Table
+from combat.presses.context import build_context
 from combat.presses.press import SeatContext
-from combat.services.core.interfaces import Viewer
-from combat.services.core.scene_script import Frame
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.wording import listed
-from combat.services.rulesets import AnyRuleset
 
 from . import change_preview, dashboard
 from .chronicle import Chronicle
-from .map_description import MapDescription
 from .nesting import nested
 from .parts import remembered, render
 from .view import ROOTS, View
 
 # Only a GM is told of each NPC, and may have a hundred.
 _MOST_NAMED = 20
-
-
-class RulesetScreens(Protocol):
-    """What the module `combat.screens.<ruleset>` holds."""
-
-    # By a rule's number, its title and a line that teaches it.
-    LESSONS: Mapping[str, tuple[str, str]]
-
-    def parts(self, context: SeatContext, present: dict[int, str]) -> dict[str, str]:
-        """`clock`, `field`, `prompts`; for a GM `settings`, and on the dashboard `numbers` and `tools`."""
-
-    def survey(self, context: SeatContext, asked: str) -> MapDescription | None:
-        """The map in words, from the combatant asked for or else the seat's own. None with no map."""
-
-    def still(self, state: Any, viewer: Viewer, portrait_of: Callable[[str], str], /) -> dict[str, str]:
-        """`clock` and `field`, with nothing to press."""
-
-    def waits_in_secret(self, state: Any, viewer: Viewer, /) -> bool:
-        """Whether play has stopped at a question of which this viewer may not know."""
-
-    def example(self, scene: Any, /) -> Iterator[Frame]:
-        """A scene's script, as finely as it can be watched."""
-
-    def rules_in(self, event: Any, /) -> Iterator[str]:
-        """The rules at work in an event, besides those that its lines name."""
-
-
-_module = cache(import_module)
-
-
-def screens_for(ruleset: AnyRuleset) -> RulesetScreens:
-    return cast(RulesetScreens, _module(f"combat.rulesets.{ruleset.name}.screens"))
-
-
-def screens_of(table: Table) -> RulesetScreens:
-    return screens_for(table.ruleset)
 
 
 class Person(Struct):
@@ -174,12 +132,12 @@ def view_of(
         parts["dock"] = render("table/regions:empty_dock")
         parts["composer"] = render("table/chronicle:composer", None, [])
         return View((), nested(ROOTS, parts), [], "", "")
-    context = SeatContext.at(table, current, seat)
+    context = build_context(table, current, seat)
     current, roster = context.current, table.ruleset.roster(context.current.state)
     chronicle = Chronicle(table, current, seat, brief=brief)
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
     encounter, gm, plays = current.encounter, context.viewer.gm, context.viewer.plays
-    parts = screens_of(table).parts(context, present)
+    parts = WEB_RULESETS[table.ruleset.name].render_table(context, present)
     parts |= _frame(
         campaign.key,
         encounter.key,

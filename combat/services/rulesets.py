@@ -1,19 +1,15 @@
-"""The rulesets by name."""
+"""The installed rulesets' engines by name. `combat.rulesets.registry` fills the table at start-up."""
 
 import json
 
 from msgspec import Struct
 
-from .cerberus.ruleset import Cerberus
 from .core.errors import Malformed
-from .core.interfaces import AnyRuleset, Scene
+from .core.interfaces import Scene
+from .core.ruleset import AnyRuleset
 from .core.scene_file import read_document
-from .cypher.ruleset import Cypher
 
-__all__ = ["RULESETS", "AnyRuleset", "SceneFile", "read_scene"]
-
-_ALL: tuple[AnyRuleset, ...] = (Cerberus(), Cypher())
-RULESETS = {ruleset.name: ruleset for ruleset in _ALL}
+RULESETS: dict[str, AnyRuleset] = {}
 
 
 class SceneFile(Struct):
@@ -23,7 +19,7 @@ class SceneFile(Struct):
 
 
 def read_scene(data: bytes) -> SceneFile:
-    """Raises `Malformed`."""
+    """Read a scene file with the ruleset that it names, or raise `Malformed`."""
     document = read_document(data)
     name = document.get("ruleset")
     if not isinstance(name, str) or name not in RULESETS:

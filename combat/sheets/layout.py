@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, Literal
 
 import msgspec
@@ -85,11 +84,6 @@ class Sheets:
     rulebook: Mapping[str, Layout] = field(default_factory=dict)
     # Rulebook entries to start from, each with its kind.
     examples: tuple[tuple[str, Fields], ...] = ()
-
-
-def sheets_of(ruleset_name: str) -> Sheets:
-    sheets: Sheets = import_module(f"combat.rulesets.{ruleset_name}.sheet_editor").SHEETS
-    return sheets
 
 
 def remaining_under_new_maximum(left: int, old_most: int, most: int) -> int:

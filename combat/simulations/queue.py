@@ -7,13 +7,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from combat.encounters import scene_builder
-from combat.encounters.participants import casting_of
 from combat.forms.simulation import SimulationOptions
 from combat.models import HouseRules, Preparation, Simulation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.simulation import blank_tally, initial_state
-from combat.services.rulesets import SceneFile, read_scene
+from combat.services.rulesets import RULESETS, SceneFile, read_scene
 
 LONGEST_QUEUE = 20
 
@@ -54,7 +53,7 @@ def _read(scene: dict[str, Any]) -> SceneFile:
 
 def _rested(scene: dict[str, Any]) -> dict[str, Any]:
     """A rest restores all but XP."""
-    restored = set(casting_of(scene["ruleset"]).CARRIED) - {"xp"}
+    restored = set(RULESETS[scene["ruleset"]].carried_fields) - {"xp"}
     combatants = [
         fields if role.npc else {name: value for name, value in fields.items() if name not in restored}
         for role, fields in zip(_read(scene).scene.roles, scene["combatants"], strict=True)
@@ -107,4 +106,4 @@ def caveats(table: Table, prepared: Preparation, trial: Simulation) -> Caveats:
         outdated = state != initial_state(_read(_scene(table, prepared, trial.rested)), _house_rules(table))
     except Refused:
         outdated = True
-    return Caveats(worn, ruleset.beyond_bots(state), outdated)
+    return Caveats(worn, ruleset.require_bots().unused_abilities(state), outdated)

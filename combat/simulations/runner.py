@@ -14,6 +14,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from combat.models import Simulation
+from combat.services.rulesets import RULESETS
 
 from . import worker
 from .worker import Report, Task
@@ -53,8 +54,9 @@ class Watch(Thread):
 
 @contextmanager
 def working(task: Task) -> Iterator[Watch]:
+    engines = [f"{type(each).__module__}:{type(each).__name__}" for each in RULESETS.values()]
     process = subprocess.Popen(
-        [sys.executable, "-m", worker.__name__],
+        [sys.executable, "-m", worker.__name__, *engines],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         # The folder that holds this very package, be it a checkout or an installed wheel.

@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 import traceback
+from pkgutil import resolve_name
 from threading import Thread
 from typing import Any
 
@@ -12,7 +13,7 @@ import msgspec
 
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.simulation import SimulationError, Tally, run_fights
-from combat.services.rulesets import read_scene
+from combat.services.rulesets import RULESETS, read_scene
 
 _REPORT_SECONDS = 0.25
 
@@ -53,6 +54,8 @@ def main() -> None:
         return
     Thread(target=_end_with_the_server, daemon=True).start()
     task, due, tally = msgspec.json.decode(line, type=Task), 0.0, None
+    # The arguments name the engines' classes, because the registry needs Django.
+    RULESETS.update({engine.name: engine() for engine in map(resolve_name, sys.argv[1:])})
     try:
         for tally in run_fights(read_scene(task.scene.encode()), task.house_rules, task.runs, task.seed):
             if time.monotonic() >= due or tally.runs == task.runs:

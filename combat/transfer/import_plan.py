@@ -10,12 +10,13 @@ import msgspec
 from accounts.models import Seat
 from combat.encounters import prepared_map
 from combat.encounters.bestiary import bestiary_entries
-from combat.encounters.participants import FOES, PARTY, casting_of
+from combat.encounters.participants import FOES, PARTY
 from combat.live import characters, journal
 from combat.models import BestiaryEntry, Character, Picture, Preparation, RulebookEntry
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
+from combat.services.rulesets import RULESETS
 
 from .formats.combatants import read_combatant, worked_out
 from .formats.importer import DIALECTS
@@ -84,7 +85,7 @@ class Plan:
     def __init__(self, table: Table, seat: Seat, imported: ParsedFile) -> None:
         self._table, self._seat, self._imported = table, seat, imported
         self._ruleset = name = table.ruleset.name
-        self._dialect, self._casting = DIALECTS[name], casting_of(name)
+        self._dialect, self._engine = DIALECTS[name], RULESETS[name]
         self._pcs = NameIndex((each.name, each) for each in table.campaign.characters.filter(npc=False))
         self._beasts = NameIndex((each.name, each) for each in bestiary_entries(seat.user, name))
         self.conditions = self._conditions()
@@ -94,7 +95,7 @@ class Plan:
         return [self._offer(index) for index in range(len(self._imported.combatants))]
 
     def _lines(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
-        fields = self._casting.entrant(sheet, carried, FOES if npc else PARTY, npc)
+        fields = self._engine.scene_combatant(sheet, carried, FOES if npc else PARTY, npc)
         lines = self._dialect.summary(worked_out(self._ruleset, read_combatant(self._ruleset, fields)))
         notes = " ".join(sheet.get("notes", "").split())
         return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
@@ -111,7 +112,7 @@ class Plan:
 
     def _as_pc(self, index: int, pc: Character | None) -> Option:
         fields, sheet = self._read(index, pc, npc=False)
-        numbers = given(**{name: fields.get(name) for name in self._casting.CARRIED})
+        numbers = given(**{name: fields.get(name) for name in self._engine.carried_fields})
         row = pc or Character(campaign=self._table.campaign, npc=False, sheet=sheet)
         update = characters.plan_update(self._table, row, sheet, numbers)
         lines, before = self._lines(sheet, update.carried, npc=False), self._lines_now(pc)
@@ -144,7 +145,7 @@ class Plan:
             fields, _ = self._read(index, None, npc=False)
             return Option("The campaign's PC, unchanged", self._lines_now(self._pcs.get(name)), [], fields)
         fields, sheet = self._read(index, None, npc=True)
-        starting = given(**{name: fields.get(name) for name in self._casting.STARTING})
+        starting = given(**{name: fields.get(name) for name in self._engine.starting_fields})
         return Option("In this encounter only", self._lines(sheet, starting, npc=True), [], fields)
 
     def _choices(self, fields: Fields, npc: bool) -> list[str]:

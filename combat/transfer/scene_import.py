@@ -7,7 +7,7 @@ import msgspec
 from django.db import transaction
 
 from accounts.models import Campaign
-from combat.encounters.participants import FOES, PARTY, SECRETS, casting_of
+from combat.encounters.participants import FOES, PARTY, SECRETS
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed
@@ -27,7 +27,7 @@ def import_encounter(campaign: Campaign, scene_document: dict[str, Any]) -> Prep
     """Adds the PCs whom the campaign lacks, and changes none. Raises `Malformed`, and then saves nothing."""
     data = json.dumps(scene_document).encode()
     read, document = read_scene(data), read_document(data)
-    table, casting = Table.load(campaign.pk, lock=True), casting_of(campaign.ruleset)
+    table = Table.load(campaign.pk, lock=True)
     if read.ruleset is not table.ruleset:
         raise Malformed(f"that scene is for {read.ruleset.title}, not {table.ruleset.title}", "ruleset")
     checked = as_stored(read.scene)
@@ -44,7 +44,7 @@ def import_encounter(campaign: Campaign, scene_document: dict[str, Any]) -> Prep
             "hidden": False,
             **{name: fields[name] for name in SECRETS if fields.get(name)},
         }
-        wanted = casting.STARTING if role.npc else casting.CARRIED
+        wanted = table.ruleset.starting_fields if role.npc else table.ruleset.carried_fields
         state = {name: fields[name] for name in wanted if name in given and name in fields}
         if role.npc:
             cast.append({**entry, "sheet": as_stored(role.sheet), "starting": state})

@@ -11,9 +11,10 @@ from django.urls import reverse
 from accounts.models import Seat
 from combat.encounters.bestiary import bestiary_entries, search_entries
 from combat.models import BestiaryEntry
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.names import name_key
 from combat.services.core.scene_file import LONGEST_NAME, clean_text
-from combat.sheets.layout import Fields, sheets_of
+from combat.sheets.layout import Fields
 
 from .decorators import gm_only
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
@@ -52,7 +53,7 @@ def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
         return redirect("bestiary", seat.campaign.key)
     search = clean_text(request.GET.get("q", ""))[:LONGEST_NAME]
     beasts = search_entries(beasts, search)
-    layout = sheets_of(seat.campaign.ruleset).npc
+    layout = WEB_RULESETS[seat.campaign.ruleset].sheets.npc
     listed = [(each, layout.describe(each.sheet)) for each in beasts[:MOST_SHOWN]]
     page = {"seat": seat, "tab": "bestiary", "listed": listed, "search": search, "found": beasts.count()}
     return render(request, "sheets/bestiary.html", page)
@@ -79,7 +80,7 @@ def beast(request: HttpRequest, seat: Seat, which: str = "") -> HttpResponse:
     return edit(
         request,
         seat,
-        sheets_of(ruleset).npc,
+        WEB_RULESETS[ruleset].sheets.npc,
         load,
         save,
         tab="bestiary",

@@ -15,8 +15,9 @@ from combat.live import characters as live
 from combat.models import Character, Picture
 from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, PORTRAIT_SIDE, reencode
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Malformed, Refused
-from combat.sheets.layout import Fields, sheets_of
+from combat.sheets.layout import Fields
 
 from .decorators import seated
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
@@ -39,7 +40,7 @@ def _fighting(table: Table) -> set[str]:
 
 
 def _standing(table: Table, seat: Seat, character: Character) -> list[str]:
-    sheets = sheets_of(table.campaign.ruleset)
+    sheets = WEB_RULESETS[table.campaign.ruleset].sheets
     return sheets.standing(sheets.pc.read(character.sheet), live.carried(table, character, seat.is_gm))
 
 
@@ -84,7 +85,7 @@ def characters(request: HttpRequest, seat: Seat) -> HttpResponse:
         except Refused as refusal:
             messages.error(request, str(refusal))
         return redirect("characters", seat.campaign.key)
-    table, layout = Table.load(seat.campaign_id), sheets_of(seat.campaign.ruleset).pc
+    table, layout = Table.load(seat.campaign_id), WEB_RULESETS[seat.campaign.ruleset].sheets.pc
     listed = [
         (each, layout.describe(each.sheet), _standing(table, seat, each), _may_edit(seat, each))
         for each in _pcs(seat)
@@ -129,7 +130,7 @@ def _to_save(table: Table, seat: Seat, who: str, name: str) -> Character:
 
 
 def _save(request: HttpRequest, seat: Seat, who: str, sheet: Fields) -> None:
-    portrait, sheets = _portrait(request, seat), sheets_of(seat.campaign.ruleset)
+    portrait, sheets = _portrait(request, seat), WEB_RULESETS[seat.campaign.ruleset].sheets
     table = Table.load(seat.campaign_id, lock=True)
     saved = _to_save(table, seat, who, sheet["name"])
     old_portrait = saved.portrait_id
@@ -164,7 +165,7 @@ def character(request: HttpRequest, seat: Seat, who: str = "") -> HttpResponse:
     return edit(
         request,
         seat,
-        sheets_of(seat.campaign.ruleset).pc,
+        WEB_RULESETS[seat.campaign.ruleset].sheets.pc,
         lambda: _pcs(seat).filter(key=who).values_list("sheet", flat=True).first(),
         lambda sheet: _save(request, seat, who, sheet),
         tab="characters",

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import Seat, new_key
 from accounts.people import may_make_campaigns
 from combat.encounters import lifecycle, scene_builder
-from combat.encounters.participants import casting_of
 from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
@@ -82,6 +81,6 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         "preparations": list(table.campaign.preparations.all()) if seat.is_gm else [],
         "pcs": [each.name for each in table.characters if not each.npc],
         "offers_demo": seat.is_gm and may_make_campaigns(seat.user),
-        "between_fights": casting_of(table.ruleset.name).BETWEEN_FIGHTS,
+        "between_fights": table.ruleset.plays_between_fights,
     }
     return render(request, "encounters/list.html", context)

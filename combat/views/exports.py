@@ -14,12 +14,13 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Seat
 from combat.encounters.bestiary import bestiary_entries
-from combat.encounters.participants import FOES, PARTY, casting_of
+from combat.encounters.participants import FOES, PARTY
 from combat.encounters.scene_builder import build_scene, load_participants
 from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
+from combat.services.rulesets import RULESETS
 from combat.transfer.formats.combatants import scene_document
 from combat.transfer.formats.parsed_file import Fields
 from combat.transfer.formats.rosters import writer
@@ -56,7 +57,7 @@ def _roster_download(files: list[bytes], title: str) -> HttpResponse:
 
 
 def _entrant(table: Table, seat: Seat, pc: Character) -> Fields:
-    return casting_of(table.ruleset.name).entrant(pc.sheet, carried(table, pc, seat.is_gm), PARTY, npc=False)
+    return table.ruleset.scene_combatant(pc.sheet, carried(table, pc, seat.is_gm), PARTY, npc=False)
 
 
 @require_safe
@@ -78,7 +79,7 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
         beasts = bestiary_entries(seat.user, ruleset)
         title, sheets = (
             "bestiary",
-            [casting_of(ruleset).entrant(each.sheet, {}, FOES, npc=True) for each in beasts],
+            [RULESETS[ruleset].scene_combatant(each.sheet, {}, FOES, npc=True) for each in beasts],
         )
     else:
         pcs = seat.campaign.characters.filter(npc=False)

@@ -84,7 +84,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_POST
 def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
     user = signed_in(request)
-    if ruleset not in RULESETS:
+    if ruleset not in RULESETS or not RULESETS[ruleset].demo:
         raise Http404
     if user is None or user.is_guest:
         return redirect("sign_in")

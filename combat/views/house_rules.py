@@ -20,7 +20,7 @@ from .decorators import seated
 
 
 def _of_open_fight(table: Table) -> dict[str, Any] | None:
-    return table.ruleset.house_rules_of(table.open_fight.state) if table.open_fight else None
+    return table.ruleset.house_rules_in_force(table.open_fight.state) if table.open_fight else None
 
 
 def _in_force(table: Table) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def _in_force(table: Table) -> dict[str, Any]:
 def _save(table: Table, seat: Seat, chosen: dict[str, Any]) -> None:
     HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
     if _of_open_fight(table) not in (None, chosen):
-        journal.submit(table, journal.Author.at(table, seat), table.ruleset.set_house_rules(chosen))
+        journal.submit(table, journal.Author.at(table, seat), table.ruleset.house_rules_command(chosen))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -6,9 +6,9 @@ from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
 from combat.models.table import Table
-from combat.presses.press import SeatContext
+from combat.presses.context import build_context
+from combat.rulesets.registry import WEB_RULESETS
 from combat.screens.parts import render
-from combat.screens.table import screens_of
 
 from .decorators import seated
 
@@ -19,7 +19,7 @@ from .decorators import seated
 def bearings(request: HttpRequest, seat: Seat) -> HttpResponse:
     table, survey = Table.load(seat.campaign_id), None
     if table.current:
-        survey = screens_of(table).survey(
-            SeatContext.at(table, table.current, seat), request.GET.get("who", "")
+        survey = WEB_RULESETS[table.ruleset.name].describe_map(
+            build_context(table, table.current, seat), request.GET.get("who", "")
         )
     return HttpResponse(render("table/accessibility:map_description", survey))

@@ -62,7 +62,7 @@ def relive(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
 @require_safe
 @gzip_page
 def example(request: HttpRequest, ruleset: str) -> HttpResponse:
-    if ruleset not in RULESETS:
+    if ruleset not in RULESETS or not (RULESETS[ruleset].demo and RULESETS[ruleset].scripts):
         raise Http404
     title, stills = example_steps(ruleset)
     context = {"title": title, "ruleset": RULESETS[ruleset]}

@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from accounts.models import Seat
 from combat.models import RulebookEntry
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.names import name_key
-from combat.sheets.layout import Fields, sheets_of
+from combat.sheets.layout import Fields
 
 from .decorators import gm_only
 from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
@@ -30,7 +31,7 @@ def _start_from(seat: Seat, kind: str, data: Fields) -> None:
 @get_or_post
 @gm_only
 def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
-    sheets, lore = sheets_of(seat.campaign.ruleset), list(seat.campaign.rulebook.all())
+    sheets, lore = WEB_RULESETS[seat.campaign.ruleset].sheets, list(seat.campaign.rulebook.all())
     held = {(each.kind, name_key(each.name)) for each in lore}
     examples = [(kind, data) for kind, data in sheets.examples if (kind, name_key(data["name"])) not in held]
     if request.method == "POST":
@@ -54,7 +55,7 @@ def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
 @get_or_post
 @gm_only
 def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None) -> HttpResponse:
-    layout = sheets_of(seat.campaign.ruleset).rulebook.get(kind)
+    layout = WEB_RULESETS[seat.campaign.ruleset].sheets.rulebook.get(kind)
     if layout is None:
         raise Http404
     entries = seat.campaign.rulebook.filter(kind=kind)

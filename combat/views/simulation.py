@@ -74,7 +74,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         "screen": screen,
         "caveats": caveats,
         "worn": listed(caveats.worn) if caveats else "",
-        "tactics": table.ruleset.tactics,
+        "tactics": table.ruleset.require_bots().tactics,
         "minutes": runner.LONGEST_SECONDS // 60,
     }
     return render(request, "encounters/simulation.html", context)

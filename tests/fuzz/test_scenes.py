@@ -50,14 +50,14 @@ def test_a_scene_that_is_read_replays_and_plays_a_bout(chance):
     if not read:
         return
     with suppress(ScriptError):
-        for step in read.ruleset.replay(read.scene):
+        for step in read.ruleset.scripts.replay(read.scene):
             json.dumps([step.result, *mismatches(step.expect, step.result)])
     state = initial_state(read, {})
     try:
         tally = blank_tally(read, state)
     except Refused:
         return
-    tally.add(read.ruleset.play_bot_fight(state, Random(1)))
+    tally.add(read.ruleset.bots.play(state, Random(1)))
 
 
 @by_chance(3)

@@ -116,7 +116,7 @@ def test_a_timer_that_fails_holds_up_no_other_table(game, monkeypatch, planted_b
     token, now = other.token, timezone.now()
     Awaiting.objects.filter(encounter=game.table.current.encounter).update(deadline=now - timedelta(hours=1))
     Awaiting.objects.filter(token=token).update(deadline=now)
-    monkeypatch.setattr(RULESETS["cerberus"], "fall_back", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(RULESETS["cerberus"], "timeout_command", lambda *arguments: 1 / 0)
     timers.fire_due(Event())
     assert not Awaiting.objects.filter(token=token).exists()
     assert not Awaiting.objects.exclude(deadline=None).exists()

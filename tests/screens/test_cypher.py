@@ -82,7 +82,7 @@ def test_refusing_an_intrusion_is_not_offered_at_no_xp(game):
 
 
 def test_the_scene_gives_the_initiative_to_npcs_that_act(game):
-    game.gm.do("scene", text="Mist on the water.", actions="The Reaver charges.", initiative=1)
+    game.gm.do("scene", text="Mist on the water.", deeds="The Reaver charges.", initiative=1)
     for words in ("Mist on the water.", "NPCs first", "Waiting for the GM"):
         assert words in game.tam.text
 

@@ -39,7 +39,7 @@ class Journal:
 
     def lines(self, viewer=GM, events=None):
         known = build_knowledge(self.ruleset.secrets(self.fight), viewer)
-        return self.ruleset.chronicle(self.events if events is None else events, known)
+        return self.ruleset.narrate(self.events if events is None else events, known)
 
     def text(self, viewer=GM):
         return "\n".join(part for line in self.lines(viewer) for part in (line.text, *line.working))
@@ -102,7 +102,7 @@ def _check_an_idle_change(journal, offered):
         return
     _, run = journal.preview(offered, what.now)
     assert (run.refused, run.source.fresh_dice) == ([], 0), what
-    assert ruleset.standings(run.state) == ruleset.standings(journal.fight), what
+    assert ruleset.key_numbers(run.state) == ruleset.key_numbers(journal.fight), what
     assert ruleset.awaited(run.state) == ruleset.awaited(journal.fight), what
     # An outcome is marked as the GM's while its tick or card is open.
     if not ruleset.is_under_way(journal.fight, what.scope):

@@ -34,7 +34,7 @@ def told(name, viewer):
     return [
         (type(event).__name__, line)
         for event, state in happenings(name)
-        for line in ruleset.chronicle(
+        for line in ruleset.narrate(
             [event], build_knowledge(ruleset.secrets(ruleset.as_seen(state, viewer)), viewer)
         )
         if line.tone != "heading"

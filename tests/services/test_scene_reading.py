@@ -197,7 +197,7 @@ def test_a_damaged_scene_plays_or_is_turned_away_without_a_traceback(seed):
         generator = Random(f"{seed}{path}")
         with suppress(Malformed, ScriptError):
             file = read(changed(path, generator.choice(ODDITIES)))
-            for step in file.ruleset.replay(file.scene):
+            for step in file.ruleset.scripts.replay(file.scene):
                 assert json.loads(json.dumps(step.result))["refused"] in (True, False)
 
 
@@ -206,7 +206,7 @@ def test_a_damaged_scene_plays_or_is_turned_away_without_a_traceback(seed):
 )
 def test_an_aim_off_the_map_is_refused_whatever_the_action(aim):
     file = read(changed(ACTION, quick("Hold", **aim)))
-    assert "off the map" in next(file.ruleset.replay(file.scene)).result["reason"]
+    assert "off the map" in next(file.ruleset.scripts.replay(file.scene)).result["reason"]
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_the_encounters_page_saves_and_tests(name):
     trial, text = bench.trial, bench.text
     *_, expected = run_fights(read_scene(trial.scene.encode()), {}, 2, 5)
     assert (trial.status, trial.read_tally(), bench.progress) == ("done", expected, {"finished": True})
-    for words in ("Who wins", "Chance to fall", "unhurt and rested", *bench.game.table.ruleset.tactics):
+    for words in ("Who wins", "Chance to fall", "unhurt and rested", *bench.game.table.ruleset.bots.tactics):
         assert words in text
     assert "have changed" not in text
     assert bench.game.table.current.stamp == before

@@ -104,7 +104,7 @@ def test_a_scene_that_cannot_be_tested_is_refused(tmp_path):
 
 
 def test_a_fault_in_the_rules_names_its_fight(monkeypatch):
-    monkeypatch.setattr(RULESETS["cypher"], "play_bot_fight", lambda *_: 1 / 0)
+    monkeypatch.setattr(RULESETS["cypher"].bots, "play", lambda *_: 1 / 0)
     code, message = refusal(SCENES / "ford.json", "--seed=9")
     assert code == 1
     assert message.startswith("Fight 1 of seed 9 broke off, by a fault in Ticktable")

@@ -14,7 +14,7 @@ from accounts.people import allow_campaigns
 from combat.live import journal
 from combat.memo import Memo
 from combat.models.table import Table
-from combat.presses.press import SeatContext
+from combat.presses.context import build_context
 from combat.presses.revision import Revision
 from combat.screens.parts import op
 from tests.support.servers import ROOT
@@ -85,7 +85,7 @@ class Sitter:
         entry, line = [(entry, line) for text, entry, line in found if words in html.unescape(text)][-1]
         self.do("revise", entry=entry, line=line)
         table = self.game.table
-        offered = Revision(SeatContext.at(table, table.current, self.seat)).line.changes
+        offered = Revision(build_context(table, table.current, self.seat)).line.changes
         return {each.label: {"entry": entry, "line": line, "key": each.key} for each in offered}
 
     def change(self, words, label, value="", **fields):

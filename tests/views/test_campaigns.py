@@ -79,7 +79,7 @@ def test_a_bad_scene_names_its_fault_and_starts_nothing(game):
 def test_house_rules_reach_this_fight_and_the_next(game):
     chosen = {rule.name: rule.choices[-1][0] for rule in game.table.ruleset.house_rules}
     game.gm.client.post(f"{game.url}house-rules/", chosen)
-    assert game.table.ruleset.house_rules_of(game.state) == chosen
+    assert game.table.ruleset.house_rules_in_force(game.state) == chosen
     game.play(scene_file())
     assert (game.state.rules.ties, game.state.rules.declaration_bonus) == ("attacker", "+5")
 

@@ -9,8 +9,8 @@ from django.urls import reverse
 
 from combat.live import journal
 from combat.models import Entry
+from combat.rulesets.registry import WEB_RULESETS
 from combat.screens.relive import example_steps
-from combat.screens.table import screens_for
 from combat.services.core.interfaces import GM
 from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS, read_scene
@@ -238,19 +238,19 @@ def test_the_example_goes_a_blow_at_a_time_to_the_books_numbers(django_assert_nu
 def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(name):
     ruleset = RULESETS[name]
     screens, scene = (
-        screens_for(ruleset),
+        WEB_RULESETS[ruleset.name],
         read_scene((ROOT / "combat/scenes" / ruleset.demo).read_bytes()).scene,
     )
     came_up = set()
-    for state, events in screens.example(scene):
+    for state, events in ruleset.scripts.frames(scene):
         came_up |= {
             line.rule
-            for line in ruleset.chronicle(events, build_knowledge(ruleset.secrets(state), GM))
+            for line in ruleset.narrate(events, build_knowledge(ruleset.secrets(state), GM))
             if line.rule
         }
-        came_up |= {rule for event in events for rule in screens.rules_in(event)}
+        came_up |= {rule for event in events for rule in screens.rules_used_by(event)}
     taught = [lesson for still in example_steps(name)[1] for lesson in still.lessons]
-    assert sorted(rule for rule, _, _ in taught) == sorted(came_up) == sorted(screens.LESSONS)
+    assert sorted(rule for rule, _, _ in taught) == sorted(came_up) == sorted(screens.rule_explanations)
     manual = (settings.DOCS_DIR / f"{name}.md").read_text("utf-8")
     for rule, _, words in taught:
         assert f"### {rule} " in manual

@@ -4,10 +4,10 @@ import pytest
 from msgspec import inspect
 
 from combat.models import RulebookEntry
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.sheet import Sheet
 from combat.services.cypher.sheet import NpcSheet, PcSheet
-from combat.sheets.layout import sheets_of
 from tests.support.sheets import Editor, read, send
 from tests.support.tables import ford, warehouse
 
@@ -92,10 +92,10 @@ def paths_in(kind, prefix=""):
 @pytest.mark.parametrize(
     ("layout", "struct"),
     [
-        (sheets_of("cerberus").pc, Sheet),
-        (sheets_of("cerberus").rulebook["condition"], Effect),
-        (sheets_of("cypher").pc, PcSheet),
-        (sheets_of("cypher").npc, NpcSheet),
+        (WEB_RULESETS["cerberus"].sheets.pc, Sheet),
+        (WEB_RULESETS["cerberus"].sheets.rulebook["condition"], Effect),
+        (WEB_RULESETS["cypher"].sheets.pc, PcSheet),
+        (WEB_RULESETS["cypher"].sheets.npc, NpcSheet),
     ],
 )
 def test_every_field_has_a_box_so_that_saving_drops_none(layout, struct):

@@ -20,8 +20,9 @@ class Command(SceneCommand):
         read = self.read(options["scene"])
         results: list[dict[str, Any]] = []
         failures: list[str] = []
+        scripts = read.ruleset.scripts
         try:
-            for number, step in enumerate(read.ruleset.replay(read.scene), 1):
+            for number, step in enumerate(scripts.replay(read.scene) if scripts else (), 1):
                 results.append(step.result)
                 failures += [f"step {number}: {each}" for each in mismatches(step.expect, step.result)]
                 if not options["json"]:

@@ -74,7 +74,7 @@ class Command(SceneCommand):
             raise CommandError(f"{options['scene']}: {refusal}", returncode=MALFORMED) from None
         except SimulationError as fault:
             raise CommandError(str(fault), returncode=FAILED) from fault
-        unused = read.ruleset.beyond_bots(initial_state(read, {}))
+        unused = read.ruleset.require_bots().unused_abilities(initial_state(read, {}))
         if options["json"]:
             self.stdout.write(json.dumps({**_figures(tally), "seed": seed, "unused": unused}))
             return

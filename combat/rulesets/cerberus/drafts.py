@@ -1,7 +1,8 @@
 """What one seat has half done at a Cerberus table."""
 
-from msgspec import Struct, field
+from msgspec import field
 
+from combat.rulesets.base import BaseDrafts
 from combat.services.cerberus import commands
 from combat.services.cerberus.combatant_view import declaration_seen
 from combat.services.cerberus.declaration import Declaration
@@ -14,7 +15,7 @@ from combat.services.core.interfaces import Viewer
 _TICKS_KEPT = 3
 
 
-class Drafts(Struct, omit_defaults=True):
+class Drafts(BaseDrafts):
     tick: int = 0
     boards: dict[int, dict[str, Declaration]] = field(default_factory=dict, name="drafts")
     # By combatant, the ids of this tick's drafted actions. An order names one by id, because places shift.
@@ -34,7 +35,7 @@ class Drafts(Struct, omit_defaults=True):
     # The GM has chosen to see this tick's sealed declarations.
     looking: bool = False
 
-    def cleared_for(self, fight: Fight) -> "Drafts":
+    def pruned(self, fight: Fight) -> "Drafts":
         if self.tick == fight.tick:
             return self
         return Drafts(
@@ -65,12 +66,11 @@ class Drafts(Struct, omit_defaults=True):
             return self.aiming
         return None if self.moving or self.extending else drafter.first_unaimed()
 
-    def take_up(self, who: str, anchor: str) -> None:
+    def focus_on(self, who: str, anchor: str) -> None:
         self.close_panels()
         self.focus = who
 
-    def take_back(self, command: commands.Command) -> None:
-        """Make a draft of what a change has sent back."""
+    def restore(self, command: commands.Command) -> None:
         if isinstance(command, commands.Declare):
             returned = {command.who: command.declaration}
         elif isinstance(command, commands.DeclareAll | commands.Resolve):

@@ -1,14 +1,13 @@
 """What one seat has half done at a Cypher table."""
 
-from msgspec import Struct
-
+from combat.rulesets.base import BaseDrafts
 from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check
 from combat.services.cypher.default_choices import usual_check
 from combat.services.cypher.fight import Fight
 
 
-class Drafts(Struct, omit_defaults=True):
+class Drafts(BaseDrafts):
     # The PC or NPC whose actions are showing, and which of them is open.
     focus: str = ""
     panel: str = ""
@@ -19,16 +18,15 @@ class Drafts(Struct, omit_defaults=True):
     # By card.
     checks: dict[str, Check] = {}
 
-    def cleared_for(self, fight: Fight) -> "Drafts":
+    def pruned(self, fight: Fight) -> "Drafts":
         self.checks = {card: check for card, check in self.checks.items() if card in fight.cards}
         return self
 
-    def take_up(self, who: str, anchor: str) -> None:
+    def focus_on(self, who: str, anchor: str) -> None:
         self.held, self.panel = anchor.removeprefix("card-"), ""
         self.focus = self.focus if anchor else who
 
-    def take_back(self, command: commands.Command) -> None:
-        """Make a draft of what a change has sent back."""
+    def restore(self, command: commands.Command) -> None:
         if isinstance(command, commands.Roll):
             self.checks[command.card] = command.check
 

@@ -1,34 +1,36 @@
 """The GM's adjustments to a fight. Each can be made between ticks, or at any question of one."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, find_selected
+from combat.services.core.adjustments import (
+    admit,
+    check_room_for_condition,
+    check_room_in_fight,
+    find_selected,
+    set_secrecy,
+)
 from combat.services.core.dice import parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_mask
+from combat.services.core.secrecy import Meter
 from combat.services.core.storage import Shared
 
 from . import called_rolls, commands, conditions, events, first_speaker
 from .damage import go_down, regain_hp, take_damage
 from .declaration import HOLD
 from .fight import Casting, Combatant, Fight, RaisedWall
-from .secrecy import secrets
 from .sheet import MOST_HP, Sheet
 from .tick_run import TickRun
 
 Before = int | str | None
 
 
-def limit_of(number: commands.Number) -> int:
-    return 1000 if number == "spell_slots" else 99
-
-
-def value_of(who: Combatant, number: commands.Number) -> int:
-    value: int = who.spell_slots if number == "spell_slots" else getattr(who.left, number)
-    return value
+def numbers(who: Combatant) -> dict[str, Meter]:
+    """Return the numbers that `SetNumber` sets, each with its limit."""
+    reserves = {name: Meter(count, 99) for name, count in asdict(who.left).items()}
+    return reserves | {"spell_slots": Meter(who.spell_slots, 1000)}
 
 
 def apply(play: TickRun, edit: commands.Edit) -> None:
@@ -49,12 +51,6 @@ def apply(play: TickRun, edit: commands.Edit) -> None:
 
 def cannot_hide_yet(who: Combatant) -> Refused:
     return Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
-
-
-def _npc(who: Combatant) -> Combatant:
-    if not who.npc:
-        raise Refused("Only an NPC can be secret, masked or hidden.")
-    return who
 
 
 def _takes_part(fight: Fight, who: Combatant) -> bool:
@@ -85,7 +81,8 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
             before = who.sheet.hp
             _set_sheet(who, replace(who.sheet, hp=edit.hp))
         case commands.SetNumber():
-            before, value = value_of(who, edit.number), min(edit.value, limit_of(edit.number))
+            number = numbers(who)[edit.number]
+            before, value = number.value, min(edit.value, number.most)
             if edit.number == "spell_slots":
                 who.spell_slots = value
             else:
@@ -95,16 +92,12 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
             before, who.at = square_name(who.at), edit.at
         case commands.PinCover():
             before, who.cover = who.cover, edit.cover
-        case commands.SetSecret():
-            before = who.shows if who.secret else "open"
-            _npc(who).secret, who.shows = edit.secret, edit.shows
-        case commands.Mask():
-            before = who.mask
-            set_mask(_npc(who), edit.name)
-        case commands.Hide():
-            if edit.hidden and (who.id == fight.speaker or (play.mid_tick and _takes_part(fight, who))):
-                raise cannot_hide_yet(who)
-            set_hidden(_npc(who), edit.hidden)
+        case commands.Hide(hidden=True) if who.id == fight.speaker or (
+            play.mid_tick and _takes_part(fight, who)
+        ):
+            raise cannot_hide_yet(who)
+        case commands.Hide() | commands.Mask() | commands.SetSecret():
+            before = set_secrecy(who, edit)
         case commands.AddCondition():
             check_room_for_condition(who.conditions)
             conditions.add(fight, who, edit.effect, play.mid_tick)
@@ -204,7 +197,7 @@ def _edit_fight(play: TickRun, edit: commands.OnFight) -> Before:
                 raise Refused("That wall is gone already.")
             fight.walls = tuple(wall for wall in fight.walls if wall.key != edit.wall)
         case commands.SetDoor():
-            if not 0 <= edit.door < len(fight.terrain.value.doors) or fight.is_open(edit.door) == edit.open:
+            if not 0 <= edit.door < len(fight.doors) or fight.is_open(edit.door) == edit.open:
                 raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
             fight.swing(edit.door)
         case commands.SetStandingOrders():
@@ -242,7 +235,7 @@ def _deal(play: TickRun, edit: commands.Deal) -> None:
             )
 
 
-def _room_near(fight: Fight, square: Square) -> Square:
+def _free_square_near(fight: Fight, square: Square) -> Square:
     if not fight.mapped:
         return 0, 0
     taken = {each.at for each in fight.present if each.standing}
@@ -259,19 +252,22 @@ def _reinforce(play: TickRun, edit: commands.Reinforce) -> None:
     check_room_in_fight(fight.combatants, edit.sheets)
     if fight.mapped and not fight.terrain.value.contains(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
-    others = secrets(fight)
-    for key, sheet in edit.sheets.items():
-        if key in fight.combatants and not fight.combatants[key].gone:
-            raise Refused(f"{sheet.name} is in this fight already.")
-        at = _room_near(fight, edit.near)
-        who = Combatant(
-            key, edit.side, edit.npc, Shared(sheet), at, sheet.hp, sheet.reserves, sheet.spell_slots
+    newcomers = (
+        Combatant(
+            id=key,
+            side=edit.side,
+            npc=edit.npc,
+            shared_sheet=Shared(sheet),
+            at=edit.near,
+            hp=sheet.hp if edit.hp is None else min(edit.hp, sheet.hp),
+            left=sheet.reserves,
+            spell_slots=sheet.spell_slots if edit.spell_slots is None else edit.spell_slots,
+            orders=edit.orders,
+            real_dice=edit.real_dice,
         )
-        if edit.npc:
-            who.secret, who.hidden = edit.secret, edit.hidden
-            conceal_like_its_kind(who, sheet.name, others)
-        who.left, who.free_slots = who.reserves, who.board_width * play.mid_tick
-        who.hp = sheet.hp if edit.hp is None else min(edit.hp, sheet.hp)
-        who.spell_slots = sheet.spell_slots if edit.spell_slots is None else edit.spell_slots
-        who.orders, who.real_dice = edit.orders, edit.real_dice
-        fight.combatants[key] = who
+        for key, sheet in edit.sheets.items()
+    )
+    for who in admit(fight, newcomers, edit.hidden, edit.secret):
+        who.at, who.left = _free_square_near(fight, edit.near), who.reserves
+        who.free_slots = who.board_width if play.mid_tick else 0
+        fight.combatants[who.id] = who

@@ -2,12 +2,22 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from combat.services.core import commands as shared
+from combat.services.core.commands import (
+    AllowRealDice,
+    BaseCommand,
+    End,
+    Hide,
+    Mask,
+    Remove,
+    RemoveCondition,
+    Rest,
+    SetSecret,
+)
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Wall
-from combat.services.core.scene_file import LONGEST_NAME
-from combat.services.core.secrecy import HealthDisplay
 
 from .declaration import Declaration, Text
 from .effects import Effect
@@ -20,11 +30,7 @@ Number = Literal["attacks", "spells", "dodges", "general", "spell_slots"]
 Added = Literal["", "reflex", "strength", "dexterity", "level"]
 
 
-class _Command(Struct, frozen=True, tag=True, omit_defaults=True):
-    pass
-
-
-class Declare(_Command, frozen=True):
+class Declare(BaseCommand, frozen=True):
     tick: int
     who: str
     declaration: Declaration
@@ -34,7 +40,7 @@ class Declare(_Command, frozen=True):
     missed_speech: bool = False
 
 
-class DeclareAll(_Command, frozen=True):
+class DeclareAll(BaseCommand, frozen=True):
     """Several sealed declarations, which are all taken or all refused."""
 
     tick: int
@@ -42,89 +48,66 @@ class DeclareAll(_Command, frozen=True):
     missed_speech: bool = False
 
 
-class Withdraw(_Command, frozen=True):
+class Withdraw(BaseCommand, frozen=True):
     tick: int
     who: str
 
 
-class Resolve(_Command, frozen=True):
+class Resolve(BaseCommand, frozen=True):
     """Seal these first. Whoever else has not declared holds."""
 
     tick: int
     declarations: dict[str, Declaration] = {}
 
 
-class Answer(_Command, frozen=True):
+class Answer(BaseCommand, frozen=True):
     prompt: str
     choice: str
     note: Text = ""
 
 
-class Unstick(_Command, frozen=True):
+class Unstick(BaseCommand, frozen=True):
     """Run the open tick again with the same dice, or keep what has happened and go on to the next."""
 
     tick: int
     rerun: bool
 
 
-class SetHP(_Command, frozen=True):
+class SetHP(BaseCommand, frozen=True):
     """More than an NPC's maximum raises the maximum too."""
 
     who: str
     hp: Annotated[int, Meta(ge=0, le=MOST_HP)]
 
 
-class SetMaxHP(_Command, frozen=True):
+class SetMaxHP(BaseCommand, frozen=True):
     """For an NPC. A PC's is on their sheet."""
 
     who: str
     hp: Annotated[int, Meta(ge=0, le=MOST_HP)]
 
 
-class PinCover(_Command, frozen=True):
+class PinCover(BaseCommand, frozen=True):
     who: str
     cover: Cover | None
 
 
-class SetSecret(_Command, frozen=True):
-    who: str
-    secret: bool
-    # What players see of a secret NPC's HP.
-    shows: HealthDisplay = "band"
-
-
-class Mask(_Command, frozen=True):
-    who: str
-    name: Annotated[str, Meta(max_length=LONGEST_NAME)]
-
-
-class Hide(_Command, frozen=True):
-    who: str
-    hidden: bool
-
-
-class SetNumber(_Command, frozen=True):
-    who: str
+class SetNumber(shared.SetNumber, frozen=True):
     number: Number
     value: Count
 
 
-class Place(_Command, frozen=True):
+class Place(BaseCommand, frozen=True):
     who: str
     at: Square
 
 
-class AddCondition(_Command, frozen=True):
+class AddCondition(BaseCommand, frozen=True):
     who: str
     effect: Effect
 
 
-class RemoveCondition(_Command, frozen=True):
-    who: str
-    name: str
-
-
-class SetCasting(_Command, frozen=True):
+class SetCasting(BaseCommand, frozen=True):
     """Start or alter a spell under way. With no damage, end it."""
 
     who: str
@@ -134,57 +117,41 @@ class SetCasting(_Command, frozen=True):
     damage: int | None = None
 
 
-class AllowRealDice(_Command, frozen=True):
-    who: str
-    allowed: bool
-
-
-class Remove(_Command, frozen=True):
-    who: str
-
-
-class SetSheet(_Command, frozen=True):
-    """A player may give this for their own character."""
-
-    who: str
+class SetSheet(shared.SetSheet, frozen=True):
     sheet: Sheet
 
 
-class Rest(_Command, frozen=True):
-    who: str
-
-
-class SetDoor(_Command, frozen=True):
+class SetDoor(BaseCommand, frozen=True):
     door: int
     open: bool
 
 
-class Provoke(_Command, frozen=True):
+class Provoke(BaseCommand, frozen=True):
     """Offer `who` an attack of opportunity, as the tick opens or after the step that is being played."""
 
     who: str
     mover: str
 
 
-class SetStandingOrders(_Command, frozen=True, tag="SetOrders"):
+class SetStandingOrders(BaseCommand, frozen=True, tag="SetOrders"):
     """A player may give these for their own characters."""
 
     who: tuple[str, ...]
     orders: StandingOrders
 
 
-class SetOrder(_Command, frozen=True):
+class SetOrder(BaseCommand, frozen=True):
     """Fix this tick's order of play. Before the tick resolves, an empty one leaves it to the rules."""
 
     order: tuple[str, ...]
 
 
-class AddWall(_Command, frozen=True):
+class AddWall(BaseCommand, frozen=True):
     key: str
     line: Wall
 
 
-class Deal(_Command, frozen=True):
+class Deal(BaseCommand, frozen=True):
     key: str
     who: tuple[str, ...]
     dice: str
@@ -192,7 +159,7 @@ class Deal(_Command, frozen=True):
     soaked: bool = True
 
 
-class CallRoll(_Command, frozen=True):
+class CallRoll(BaseCommand, frozen=True):
     key: str
     who: tuple[str, ...]
     what: Text
@@ -204,7 +171,7 @@ class CallRoll(_Command, frozen=True):
     asks: bool = False
 
 
-class AnswerCalledRoll(_Command, frozen=True, tag="ThrowCalled"):
+class AnswerCalledRoll(BaseCommand, frozen=True, tag="ThrowCalled"):
     """The real faces for a called roll, or a request to have it rolled. A player may give their own."""
 
     who: str
@@ -212,7 +179,7 @@ class AnswerCalledRoll(_Command, frozen=True, tag="ThrowCalled"):
     faces: str
 
 
-class Reinforce(_Command, frozen=True):
+class Reinforce(BaseCommand, frozen=True):
     sheets: dict[str, Sheet]
     side: str
     near: Square
@@ -225,32 +192,28 @@ class Reinforce(_Command, frozen=True):
     real_dice: bool = False
 
 
-class SetRoller(_Command, frozen=True):
+class SetRoller(BaseCommand, frozen=True):
     """Make someone roll priority this tick, or not; None leaves it to the stakes."""
 
     who: str
     rolls: bool | None
 
 
-class NameSpeaker(_Command, frozen=True):
+class NameSpeaker(BaseCommand, frozen=True):
     who: str
 
 
-class RemoveWall(_Command, frozen=True):
+class RemoveWall(BaseCommand, frozen=True):
     wall: str
 
 
-class SetPace(_Command, frozen=True):
+class SetPace(BaseCommand, frozen=True):
     waive_pauses: bool
     wait_for_gm: bool
 
 
-class SetHouseRules(_Command, frozen=True):
+class SetHouseRules(shared.SetHouseRules, frozen=True):
     rules: HouseRules
-
-
-class End(_Command, frozen=True):
-    pass
 
 
 # These change what a PC takes on to the next fight.

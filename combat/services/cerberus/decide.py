@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
+from combat.services.core.commands import SecrecyCommand
 from combat.services.core.errors import Forbidden, Refused
 from combat.services.core.interfaces import Awaited, Outcome, Viewer
 from combat.services.core.resolution import (
@@ -20,7 +21,6 @@ from . import adjustments, called_rolls, commands, events, first_speaker
 from .declaration import Declaration
 from .fight import Combatant, Fight, OpenTick
 from .legality import validate_declaration
-from .secrecy import whose_secrecy
 from .tick import close_tick, judge_victory, play_tick
 from .tick_run import TickRun
 
@@ -57,7 +57,13 @@ def _awaited_in_tick(fight: Fight) -> list[Awaited]:
         return [Awaited(prompt.key, "" if prompt.for_gm else prompt.who, prompt.kind, about)]
     tasks = {each.id: "confirm" if each.id in fight.unconfirmed else "declare" for each in fight.undeclared}
     waiting = [
-        Awaited(f"t{fight.tick}/{who}/{task}", who, task, _ASKS[task].format(fight.combatants[who].name))
+        Awaited(
+            f"t{fight.tick}/{who}/{task}",
+            who,
+            task,
+            _ASKS[task].format(fight.combatants[who].name),
+            declaring=True,
+        )
         for who, task in tasks.items()
     ]
     return waiting or [Awaited(f"t{fight.tick}/resolve", "", "resolve", "Resolve the tick")]
@@ -65,7 +71,7 @@ def _awaited_in_tick(fight: Fight) -> list[Awaited]:
 
 def decide(before: Fight, command: commands.Command, actor: Viewer, source: Source) -> Result:
     afterwards = isinstance(command, commands.OnCarried | commands.SetSheet)
-    if before.ended and not (afterwards or whose_secrecy(command)):
+    if before.ended and not (afterwards or isinstance(command, SecrecyCommand)):
         raise Refused("This fight is over.")
     if isinstance(command, commands.Answer):
         return _answer(before, command, actor, source)
@@ -94,7 +100,7 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         if fight.ended:
             # A sheet that is edited afterwards is no part of the fight's story.
             return Outcome(fight, []) if isinstance(command, commands.SetSheet) else outcome
-        if whose_secrecy(command):
+        if isinstance(command, SecrecyCommand):
             # No undo takes a hiding back, so it mustn't bring a tick with it.
             return outcome
     if (

@@ -1,17 +1,14 @@
 """The state of a Cerberus fight."""
 
-from copy import copy
-
 from msgspec import Struct
 
-from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, Wall, get_ground
 from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.resolution import Prompt, Record
 from combat.services.core.rolls import Modifier, Modifiers, total
-from combat.services.core.secrecy import HealthDisplay
+from combat.services.core.state import BaseCombatant, BaseFight
 from combat.services.core.storage import Shared
 
 from .commands import CallRoll, Cover, Edit
@@ -39,42 +36,21 @@ class RaisedWall(Struct, frozen=True):
     line: Wall
 
 
-class Combatant(Struct, omit_defaults=True):
-    """Every field holds an immutable value, so that a shallow copy is a whole one."""
+class Combatant(BaseCombatant[Sheet], kw_only=True):
+    """The hidden are out of the rules' sight too, until they act or are bumped into."""
 
-    id: str
     side: str
-    npc: bool
-    shared_sheet: Shared[Sheet]
     at: Square
     hp: int
     left: Reserves
     spell_slots: int
-    secret: bool = False
     casting: tuple[Casting, ...] = ()
     cover: Cover | None = None
     conditions: tuple[Condition, ...] = ()
     orders: StandingOrders = StandingOrders()
-    real_dice: bool = False
-    shows: HealthDisplay = "band"
-    mask: str = ""
-    earlier_mask: str = ""
-    # The hidden are out of the rules' sight too, until they act or are bumped into.
-    hidden: bool = False
-    # Removed. They stay on the list, because the chronicle speaks of them.
-    gone: bool = False
     # These two have a meaning only while a tick resolves.
     free_slots: int = 0
     stopped: bool = False
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.shared_sheet.value
-
-    @property
-    def name(self) -> str:
-        """As players know them, so that no message gives a true name away."""
-        return self.mask or self.sheet.name
 
     @property
     def in_play(self) -> bool:
@@ -170,15 +146,13 @@ class OpenTick(Struct, omit_defaults=True):
     stuck: bool = False
 
 
-class Fight(Struct, omit_defaults=True):
+class Fight(BaseFight[Combatant], kw_only=True):
     terrain: Shared[Terrain]
     rules: HouseRules
     combatants: dict[str, Combatant]
     # Counted from the start of the fight, from 1.
     tick: int = 1
     walls: tuple[RaisedWall, ...] = ()
-    # Doors that are not as the map has them.
-    swung: tuple[int, ...] = ()
     mapped: bool = True
     # Attacks of opportunity that the GM has offered, and that are still to be asked: who, and at whom.
     provoked: tuple[tuple[str, str], ...] = ()
@@ -198,14 +172,12 @@ class Fight(Struct, omit_defaults=True):
     open: OpenTick | None = None
     # One side alone, or nobody, is left standing.
     decided: bool = False
-    ended: bool = False
     calls: tuple[OpenCall, ...] = ()
     # From earlier fights, by the id of a PC who isn't in this one.
     absent: dict[str, Preferences] = {}
 
     def copy(self) -> "Fight":
-        twin = copy(self)
-        twin.combatants = {key: copy(each) for key, each in self.combatants.items()}
+        twin = super().copy()
         twin.declarations = dict(self.declarations)
         twin.rollers = dict(self.rollers)
         return twin
@@ -214,21 +186,10 @@ class Fight(Struct, omit_defaults=True):
     def ground(self) -> Ground:
         return get_ground(self.terrain, tuple(wall.line for wall in self.walls), self.swung)
 
-    def is_open(self, door: int) -> bool:
-        return self.terrain.value.doors[door].open != (door in self.swung)
-
-    def swing(self, door: int) -> None:
-        self.swung = tuple(sorted({*self.swung} ^ {door}))
-
     @property
     def standing(self) -> list[Combatant]:
         """Without the hidden."""
         return [each for each in self.combatants.values() if each.hp > 0 and each.in_play]
-
-    @property
-    def present(self) -> list[Combatant]:
-        """With the hidden and the fallen."""
-        return [each for each in self.combatants.values() if not each.gone]
 
     @property
     def ambushers(self) -> list[Combatant]:
@@ -241,11 +202,6 @@ class Fight(Struct, omit_defaults=True):
         return [
             each for each in self.standing if each.id not in self.declarations or each.id in self.unconfirmed
         ]
-
-    def find(self, who: str) -> Combatant:
-        if who not in self.combatants or self.combatants[who].gone:
-            raise Refused("That combatant isn't in this fight.")
-        return self.combatants[who]
 
     def pathfinder(self, mover: Combatant) -> Pathfinder:
         others = [each for each in self.standing if each.id != mover.id]

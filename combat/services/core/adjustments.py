@@ -1,9 +1,16 @@
-"""What holds for the GM's adjustments in every ruleset."""
+"""The GM's adjustments that are alike in every ruleset: how they are made, and how they are narrated."""
 
-from collections.abc import Callable, Sized
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from typing import Any, TypeVar
 
+from msgspec import to_builtins
+
+from . import commands
 from .errors import Refused
+from .interfaces import HouseRule, Line
+from .knowledge import Knowledge
+from .secrecy import conceal_like_its_kind
+from .state import BaseCombatant, BaseFight, Combatant
 
 MOST_IN_A_FIGHT = 200
 MOST_CONDITIONS = 30
@@ -12,7 +19,7 @@ T = TypeVar("T")
 
 
 def find_selected(who: tuple[str, ...], find: Callable[[str], T]) -> list[T]:
-    """Each of those whom the GM has ticked, once."""
+    """Return each combatant whom the GM has ticked, once."""
     if not who:
         raise Refused("Tick at least one combatant.")
     return [find(each) for each in dict.fromkeys(who)]
@@ -26,3 +33,79 @@ def check_room_in_fight(present: Sized, arriving: Sized) -> None:
 def check_room_for_condition(conditions: Sized) -> None:
     if len(conditions) >= MOST_CONDITIONS:
         raise Refused(f"A combatant can have {MOST_CONDITIONS} conditions at most.")
+
+
+def set_secrecy(npc: BaseCombatant[Any], command: commands.SecrecyCommand) -> str | None:
+    """Hide, mask or close an NPC, or the opposite. Return the mask or the `shows` that it had before."""
+    if not npc.npc:
+        raise Refused("Only an NPC can be secret, masked or hidden.")
+    before = npc.secrecy
+    match command:
+        case commands.SetSecret():
+            npc.secret, npc.shows = command.secret, command.shows or npc.usually_shows
+            return before.shows
+        case commands.Mask():
+            # Players learn of a hidden NPC's new mask, or of its true name, only when it is revealed.
+            if npc.hidden and not npc.earlier_mask:
+                npc.earlier_mask = npc.mask
+            npc.mask = command.name
+            return before.mask
+    if not npc.hidden:
+        npc.earlier_mask = ""
+    npc.hidden = command.hidden
+    return None
+
+
+def admit(
+    fight: BaseFight[Combatant], newcomers: Iterable[Combatant], hidden: bool, secret: bool
+) -> Iterator[Combatant]:
+    """Yield each reinforcement, checked and concealed, for the caller to add to the fight."""
+    others, present = fight.secrets, {each.id for each in fight.present}
+    for who in newcomers:
+        if who.id in present:
+            raise Refused(f"{who.true_name} is in this fight already.")
+        if who.npc:
+            who.hidden, who.secret = hidden, secret
+            conceal_like_its_kind(who, who.true_name, others)
+        yield who
+
+
+def describe_arrival(who: Iterable[str], hidden: bool, known: Knowledge) -> str:
+    return f"brings in {known.list_of(who)}" if known.gm or not hidden else ""
+
+
+def _describe(command: commands.BaseCommand, known: Knowledge, house_rules: Sequence[HouseRule]) -> str:
+    names = known.names
+    match command:
+        case commands.SetSecret(who):
+            return f"{'closes' if command.secret else 'opens'} {names[who]}'s numbers"
+        case commands.Mask(who, mask) if known.gm:
+            return f"shows {names[who]} as “{mask}”" if mask else f"unmasks {names[who]}"
+        case commands.Hide(who, hidden) if known.gm or not hidden:
+            return f"{'hides' if hidden else 'reveals'} {names[who]}"
+        case commands.AllowRealDice(who, allowed):
+            return f"{'allows' if allowed else 'stops'} real dice for {names[who]}"
+        case commands.Rest(who):
+            return f"has {names[who]} rest until whole"
+        case commands.Remove(who):
+            return f"takes {names[who]} out of the fight"
+        case commands.Reinforce():
+            return describe_arrival(command.sheets, command.hidden, known)
+        case commands.SetHouseRules():
+            values = to_builtins(command.rules)
+            chosen = ((rule, values[rule.name]) for rule in house_rules)
+            words = "; ".join(
+                f"{rule.label}: {dict(rule.choices).get(value, value)}" for rule, value in chosen
+            )
+            return f"sets the house rules ({words})"
+    return ""
+
+
+def narrate_adjustment(
+    command: commands.BaseCommand, known: Knowledge, house_rules: Sequence[HouseRule], words: str = ""
+) -> Iterator[Line]:
+    """`words` are the ruleset's own, for a command that isn't worded here. They follow “The GM”."""
+    if isinstance(command, commands.SetSheet) and known.knows(command.who):
+        yield Line(f"{known.names[command.who]}'s sheet is changed.", "quiet")
+    if words := words or _describe(command, known, house_rules):
+        yield Line(f"The GM {words}.", "gm")

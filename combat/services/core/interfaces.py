@@ -1,21 +1,12 @@
-"""What a ruleset offers to the gate, the pages and `replay`. Nothing outside one knows which it is."""
+"""The values that pass between a ruleset and the rest of the program."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from random import Random
-from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from .animations import Animation
-from .bot_fight import BotFightResult
-from .resolution import Source
-
-if TYPE_CHECKING:
-    from .knowledge import Knowledge
-    from .secrecy import Secrets
 
 State = TypeVar("State")
-Command = TypeVar("Command")
 Event = TypeVar("Event")
 
 
@@ -49,6 +40,8 @@ class Awaited(Struct, frozen=True):
     # What is wanted, in words that whoever is awaited may read, and the id of its card on the page.
     about: str
     anchor: str = ""
+    # Whether the time limit for declaring applies, rather than that for answering.
+    declaring: bool = False
 
 
 Tone = Literal["heading", "plain", "quiet", "speech", "roll", "hit", "miss", "spell", "heal", "grave", "gm"]
@@ -162,146 +155,3 @@ class Step(Struct):
     result: dict[str, Any]
     expect: dict[str, Any]
     lines: list[Line]
-
-
-class Ruleset(Protocol[State, Command, Event]):
-    name: str
-    title: str
-    # The demo's scene file, and a line about it.
-    demo: str
-    pitch: str
-    house_rules: tuple[HouseRule, ...]
-    # The house rules of one switch, if the ruleset has a book to go by.
-    by_the_book: Mapping[str, Any]
-    # How the bots play, a sentence each.
-    tactics: tuple[str, ...]
-    # What `vitals` counts, and what `period_closed` names.
-    vitality: str
-    period: str
-    state_type: Any
-    command_type: Any
-    event_type: Any
-
-    def read_scene(self, document: dict[str, Any], warnings: list[str], /) -> Any:
-        """A `Scene`, from a scene file's JSON."""
-
-    def begin(
-        self, scene: Any, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool, /
-    ) -> Outcome[State, Event]:
-        """Start a fight. The scene's own house rules win over those given."""
-
-    def decide(
-        self, state: State, command: Command, actor: Viewer, source: Source, /
-    ) -> Outcome[State, Event]:
-        """Raises `Refused`, and never changes `state`."""
-
-    def awaited(self, state: State, /) -> list[Awaited]: ...
-
-    def roster(self, state: State, /) -> dict[str, str]:
-        """The combatants' names, by id."""
-
-    def roll_call(self, state: State, /) -> list[str]:
-        """The true name of everyone who has been in the fight, the removed too."""
-
-    def ended(self, state: State, /) -> bool: ...
-
-    def house_rules_of(self, state: State, /) -> dict[str, Any]: ...
-
-    def set_house_rules(self, values: Mapping[str, Any], /) -> Command: ...
-
-    def describe(self, state: State, command: Command, /) -> str:
-        """A few words for a command, as in “took back …”. They may name an NPC who is hidden."""
-
-    def secrets(self, state: State, /) -> "Secrets":
-        """The name and secrecy of everyone who has been in the fight."""
-
-    def with_secrets(self, state: State, secrets: "Secrets", /) -> State:
-        """A copy of the state with these masks, hiding and secret numbers. It is only for showing."""
-
-    def whose_secrecy(self, command: Command, /) -> str:
-        """The NPC whom the command hides, masks or closes, or the opposite. Empty for any other command."""
-
-    def chronicle(self, events: Sequence[Event], knowledge: "Knowledge", /) -> list[Line]: ...
-
-    def as_seen(self, state: State, viewer: Viewer, /) -> State:
-        """The state without anyone who is hidden from this viewer."""
-
-    def standings(self, state: State, /) -> dict[str, dict[str, str]]:
-        """Each combatant's main numbers by name, for the GM to see what a change would do."""
-
-    def vitals(self, state: State, viewer: Viewer, /) -> dict[str, Vital]:
-        """Everyone who has been in the fight and isn't hidden from this viewer, by id."""
-
-    def period_closed(self, event: Event, /) -> str:
-        """A short name for the tick or round that ends with this event, if one does."""
-
-    def dealer(self, event: Event, /) -> str | None:
-        """Who deals this event's damage: empty for nobody in the fight, None if it deals none."""
-
-    def overkill(self, event: Event, /) -> dict[str, int]:
-        """By id, how much of this event's damage was more than its target had left."""
-
-    def is_result(self, event: Event, /) -> bool:
-        """Whether review mode holds it back."""
-
-    def fall_back(self, state: State, key: str, who: str, /) -> Command | None:
-        """What a timer does for the one who is awaited."""
-
-    def is_under_way(self, state: State, scope: str, /) -> bool:
-        """Whether this state is in the middle of a changeable thing, which must be played from its start."""
-
-    def moment(self, state: State, /) -> int:
-        """After a change, a command isn't given again before the moment at which it was first given."""
-
-    def is_adjustment(self, command: Command, /) -> bool:
-        """Whether a change gives the command again at once, even if play hasn't reached its moment."""
-
-    def answer_in(self, command: Command, /) -> tuple[str, str] | None:
-        """The question's key and the choice, if the command is an answer."""
-
-    def without(self, command: Command, card: str, /) -> Command | None:
-        """The command with a card struck out of it, or None if nothing is left."""
-
-    def read_sheet(self, fields: Mapping[str, Any], warnings: list[str], /) -> Any:
-        """A checked sheet from the scene format, without `side`, `at` or what play has spent."""
-
-    def carried(self, state: State, /) -> dict[str, dict[str, Any]]:
-        """What each PC takes on to the next fight, as scene fields, by id."""
-
-    def set_carried(self, state: State, who: str, fields: Mapping[str, Any], /) -> list[Command]:
-        """The GM's edits that give a PC these of `carried`'s fields. None for a value that they have."""
-
-    def wrap_up(self, state: State, /) -> Command | None:
-        """What settles the results that are still open, before the next fight takes this one's place."""
-
-    def inherit(self, begun: State, last: State, /) -> State:
-        """A fight that has just begun, with the real dice, standing orders and pace of the last one."""
-
-    def set_sheet(self, who: str, sheet: Mapping[str, Any], /) -> Command: ...
-
-    def rest(self, who: str, /) -> Command: ...
-
-    def reinforce(self, state: State, sheets: Mapping[str, Any], arrival: Arrival, /) -> Command:
-        """`sheets` are as a campaign keeps them, by id."""
-
-    def sides(self, state: State, /) -> dict[str, str]:
-        """Each combatant's side, by id, with the party's first."""
-
-    def beyond_bots(self, state: State, /) -> list[str]:
-        """The narrated abilities in this fight, which bots can't use, each with its owner's name."""
-
-    def play_bot_fight(self, state: State, generator: Random, /) -> BotFightResult:
-        """Have bots play a fight that has just begun to its end."""
-
-    def replay(self, scene: Any, /) -> Iterator[Step]: ...
-
-    def scripted_source(
-        self, scene: Any, state: State, generator: Random, thrown: Iterable[str], /
-    ) -> Source:
-        """Dice from a scene's script for a live fight, and from the generator where it has none.
-
-        `thrown` holds the keys of the dice so far.
-        """
-
-
-AnyRuleset = Ruleset[Any, Any, Any]

@@ -6,8 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from .errors import Refused
-from .interfaces import AnyRuleset, Change, Outcome, Viewer
+from .interfaces import Change, Outcome, Viewer
 from .resolution import DieRequest, Prompt, Reply, Source
+from .ruleset import AnyRuleset
 
 # Dice by their keys; answers and the GM's rulings by theirs, after these signs.
 Inputs = dict[str, int | str]
@@ -107,11 +108,13 @@ def rerun(
     elif change.kind != "strike":
         pool[change.key if change.key in used else RULING + change.key] = int(change.value)
     # An answer that was given by a command comes no sooner than that command, and so after the same edits.
-    for answer in filter(None, (ruleset.answer_in(played.command) for played in history)):
+    for answer in filter(None, (ruleset.as_answer(played.command) for played in history)):
         pool.pop(ANSWER + answer[0], None)
     run = Rerun(state, [], [], ReusingSource(pool, fresh))
     for played in history:
-        command = ruleset.without(played.command, change.key) if change.kind == "strike" else played.command
+        command = (
+            ruleset.without_card(played.command, change.key) if change.kind == "strike" else played.command
+        )
         if command is None:
             run.source.drop(played.inputs)
         elif _is_due(ruleset, run, played, change):
@@ -122,7 +125,7 @@ def rerun(
 def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: Iterable[Any]) -> None:
     """Refuse to go from one state to another if a secret is lost with one of the `refused` commands."""
     old, new = ruleset.secrets(before), ruleset.secrets(after)
-    for who in map(ruleset.whose_secrecy, refused):
+    for who in map(ruleset.secrecy_target, refused):
         if who in old and who in new and new[who].gives_away(old[who]):
             raise Refused(
                 f"That goes back to a moment at which {old[who].name} can't be concealed as they are now. "
@@ -131,7 +134,7 @@ def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: It
 
 
 def _is_due(ruleset: AnyRuleset, run: Rerun, played: PlayedCommand, change: Change) -> bool:
-    if answer := ruleset.answer_in(played.command):
+    if answer := ruleset.as_answer(played.command):
         key, given = answer
         changed = change.kind == "answer" and key == change.key
         choice = change.value if changed else played.inputs.get(ANSWER + key, given)

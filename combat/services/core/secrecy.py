@@ -50,38 +50,16 @@ Secrets = Mapping[str, Secrecy]
 
 
 class Concealable(Protocol):
-    """A ruleset's NPC."""
-
     mask: str
-    # The first mask that it has had since it was last hidden, if the GM has changed that one.
-    earlier_mask: str
     hidden: bool
     secret: bool
     shows: HealthDisplay
-
-
-def secrecy_of(npc: Concealable, name: str) -> Secrecy:
-    known_mask = npc.earlier_mask if npc.hidden and npc.earlier_mask else npc.mask
-    return Secrecy(name, True, npc.mask, npc.hidden, npc.shows if npc.secret else "open", known_mask)
-
-
-def set_mask(npc: Concealable, mask: str) -> None:
-    """Players learn of a hidden NPC's new mask, or of its true name, only when it is revealed."""
-    if npc.hidden and not npc.earlier_mask:
-        npc.earlier_mask = npc.mask
-    npc.mask = mask
 
 
 def mask_problem(mask: str, unmasked: Iterable[str]) -> str:
     """Why players couldn't tell this mask from someone who goes by their own name. NPCs may share a mask."""
     taken = next((name for name in unmasked if name_key(name) == name_key(mask)), "")
     return taken and f"Another combatant is called “{taken}”. Choose another mask."
-
-
-def set_hidden(npc: Concealable, hidden: bool) -> None:
-    if not npc.hidden:
-        npc.earlier_mask = ""
-    npc.hidden = hidden
 
 
 def conceal(npc: Concealable, secrecy: Secrecy) -> None:

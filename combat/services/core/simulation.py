@@ -79,7 +79,7 @@ def initial_state(read: SceneFile, house_rules: Mapping[str, Any]) -> Any:
 
 def blank_tally(read: SceneFile, state: Any) -> Tally:
     """Raises `Refused` if there would be no fight."""
-    sides, names = read.ruleset.sides(state), read.ruleset.roster(state)
+    sides, names = read.ruleset.require_bots().sides(state), read.ruleset.roster(state)
     if len(set(sides.values())) < 2:
         raise Refused("There is nobody to fight: a test needs combatants on two sides.")
     fighters = {who: CombatantTally(names[who], side) for who, side in sides.items()}
@@ -92,7 +92,7 @@ def run_fights(read: SceneFile, house_rules: Mapping[str, Any], runs: int, seed:
     tally = blank_tally(read, state)
     for number in range(1, runs + 1):
         try:
-            bout = read.ruleset.play_bot_fight(state, Random(f"{seed}/{number}"))
+            bout = read.ruleset.require_bots().play(state, Random(f"{seed}/{number}"))
         except Exception as error:
             raise SimulationError(
                 f"Fight {number} of seed {seed} broke off, by a fault in Ticktable and not in the encounter "

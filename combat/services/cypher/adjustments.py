@@ -1,37 +1,43 @@
 """The GM's changes to a fight."""
 
-from combat.services.core.adjustments import check_room_for_condition, check_room_in_fight, find_selected
+from combat.services.core.adjustments import (
+    admit,
+    check_room_for_condition,
+    check_room_in_fight,
+    find_selected,
+    set_secrecy,
+)
 from combat.services.core.dice import Dice, parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.resolution import Record, Resolution, Source
 from combat.services.core.rolls import Roll
-from combat.services.core.secrecy import conceal_like_its_kind, set_hidden, set_mask
+from combat.services.core.secrecy import Meter
 from combat.services.core.storage import Shared
 
 from . import commands, events, pools, preferences
 from .fight import DEAD, HALE, RECOVERIES, Fight, Npc, Pc
-from .secrecy import secrets
 from .sheet import MOST_POINTS, STATS, NpcSheet, PcSheet, Pools
 
 
-def limit_of(who: Pc | Npc, number: commands.Number) -> int:
-    if isinstance(who, Npc) != (number == "health"):
-        raise Refused(f"{who.name} has no such number.")
-    if isinstance(who, Pc) and number in ("might", "speed", "intellect"):
-        return who.sheet.pools[number]
-    return {"track": DEAD, "recoveries": len(RECOVERIES)}.get(number, MOST_POINTS)
-
-
-def value_of(who: Pc | Npc, number: commands.Number) -> int:
-    value: int = getattr(who.pools if isinstance(who, Pc) and hasattr(who.pools, number) else who, number)
-    return value
+def numbers(who: Pc | Npc) -> dict[str, Meter]:
+    """Return the numbers that `SetNumber` sets, each with its limit."""
+    if isinstance(who, Npc):
+        return {"health": Meter(who.health, MOST_POINTS)}
+    return {
+        **{stat: Meter(who.pools[stat], who.sheet.pools[stat]) for stat in STATS},
+        "xp": Meter(who.xp, MOST_POINTS),
+        "track": Meter(who.track, DEAD),
+        "recoveries": Meter(who.recoveries, len(RECOVERIES)),
+    }
 
 
 def _set_number(who: Pc | Npc, edit: commands.SetNumber) -> events.Edited:
-    number = edit.number
-    if edit.value > limit_of(who, number):
-        raise Refused(f"{who.name}'s {number} can be {limit_of(who, number)} at most.")
-    before = value_of(who, number)
+    number, old = edit.number, numbers(who).get(edit.number)
+    if old is None:
+        raise Refused(f"{who.name} has no such number.")
+    if edit.value > old.most:
+        raise Refused(f"{who.name}'s {number} can be {old.most} at most.")
+    before = old.value
     if isinstance(who, Pc) and number in ("might", "speed", "intellect"):
         return events.Edited(edit, before, pools.set_pools(who, who.pools.having(number, edit.value)))
     setattr(who, number, edit.value)
@@ -62,25 +68,33 @@ def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
         raise Refused("A PC can't become an NPC, nor the other way round.")
 
 
+def _newcomer(who: str, sheet: PcSheet | NpcSheet, edit: commands.Reinforce) -> Pc | Npc:
+    if isinstance(sheet, NpcSheet):
+        return Npc(id=who, shared_sheet=Shared(sheet), health=sheet.full_health)
+    points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
+    return Pc(
+        id=who,
+        shared_sheet=Shared(sheet),
+        pools=points,
+        xp=edit.xp,
+        track=edit.track,
+        recoveries=edit.recoveries,
+    )
+
+
 def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
-    check_room_in_fight(fight.everyone, edit.sheets)
+    check_room_in_fight(fight.present, edit.sheets)
     at = edit.near if fight.terrain and edit.near and fight.terrain.value.contains(edit.near) else None
-    others = secrets(fight)
-    for who, sheet in edit.sheets.items():
-        if any(each.id == who for each in fight.everyone):
-            raise Refused(f"{sheet.name} is in this fight already.")
-        if isinstance(sheet, PcSheet):
-            points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
-            fight.absent = (
-                preferences.of_pcs(fight) if who in fight.pcs and fight.is_second_edition else fight.absent
-            )
-            pc = fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(sheet), pools=points)
-            pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
+    newcomers = (_newcomer(who, sheet, edit) for who, sheet in edit.sheets.items())
+    for who in admit(fight, newcomers, edit.hidden, edit.secret):
+        who.at = at
+        if isinstance(who, Npc):
+            fight.npcs[who.id] = who
         else:
-            npc = fight.npcs[who] = Npc(id=who, at=at, shared_sheet=Shared(sheet), health=sheet.full_health)
-            npc.secret, npc.hidden = edit.secret, edit.hidden
-            conceal_like_its_kind(npc, sheet.name, others)
-        preferences.apply_to(fight, fight.find(who))
+            if who.id in fight.pcs and fight.is_second_edition:
+                fight.absent = preferences.of_pcs(fight)
+            fight.pcs[who.id] = who
+        preferences.apply_to(fight, who)
 
 
 def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
@@ -131,15 +145,10 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
             if not who.has(edit.name):
                 raise Refused("That condition has ended already.")
             who.conditions = tuple(each for each in who.conditions if each.name != edit.name)
-        case commands.SetSecret():
-            npc = _npc(fight, edit.who)
-            npc.secret, npc.shows = edit.secret, edit.shows
-        case commands.Mask():
-            set_mask(_npc(fight, edit.who), edit.name)
-        case commands.Hide():
-            if edit.hidden and any(edit.who in card.npcs for card in fight.cards.values()):
-                raise Refused("That NPC is on an open card. Hide them when it is closed.")
-            set_hidden(_npc(fight, edit.who), edit.hidden)
+        case commands.Hide(hidden=True) if any(edit.who in card.npcs for card in fight.cards.values()):
+            raise Refused("That NPC is on an open card. Hide them when it is closed.")
+        case commands.Hide() | commands.Mask() | commands.SetSecret():
+            set_secrecy(_npc(fight, edit.who), edit)
         case commands.SetSheet():
             _set_sheet(fight.find(edit.who), edit.sheet)
         case commands.Rest():

@@ -125,7 +125,7 @@ def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> C
 
 def combatant_views(fight: Fight, viewer: Viewer) -> list[CombatantView]:
     seen = []
-    for each in as_seen(fight, viewer).everyone:
+    for each in as_seen(fight, viewer).present:
         conditions = tuple((condition.name, _duration(condition)) for condition in each.conditions)
         seen.append(_pc(each, conditions) if isinstance(each, Pc) else _npc(each, conditions, viewer))
     return seen

@@ -46,7 +46,8 @@ def awaited(fight: Fight) -> list[Awaited]:
     if acting and isinstance(acting[0], Npc):
         return [*waiting, Awaited(f"r{fight.round}/npcs", "", "npcs", "Play the NPCs")]
     return waiting + [
-        Awaited(f"r{fight.round}/{pc.id}", pc.id, "act", f"Take {pc.name}'s action") for pc in acting
+        Awaited(f"r{fight.round}/{pc.id}", pc.id, "act", f"Take {pc.name}'s action", declaring=True)
+        for pc in acting
     ]
 
 

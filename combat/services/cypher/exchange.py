@@ -178,7 +178,7 @@ def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") ->
         if (
             fight.round == 1
             and fight.rules.initiative == "scene"
-            and not any(each.acted for each in fight.everyone)
+            and not any(each.acted for each in fight.present)
         ):
             rounds.set_scene(fight, command.card, npcs_act=True)
         npc.hidden = False

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, get_ground
-from combat.services.core.grid.terrain import Door, Terrain
 from combat.services.core.secrecy import HealthDisplay
-from combat.services.core.storage import Shared
+from combat.services.core.state import BaseCombatant, BaseFight, Sheet
 
 from .card import Card, Check
 from .effects import Condition
@@ -30,15 +29,10 @@ FIRST_EDITION, EDITION = 1, 2
 Fate = Literal["standing", "dead", "incapacitated"]
 
 
-class _Combatant(Struct, kw_only=True, omit_defaults=True):
-    """Every field holds an immutable value, so that a shallow copy is a whole one."""
-
-    id: str
+class _Combatant(BaseCombatant[Sheet], kw_only=True):
     at: Square | None = None
     conditions: tuple[Condition, ...] = ()
     acted: bool = False
-    # Removed. They stay on the list, because the chronicle speaks of them.
-    gone: bool = False
 
     def has(self, condition: str) -> bool:
         return any(each.name == condition for each in self.conditions)
@@ -48,15 +42,13 @@ class _Combatant(Struct, kw_only=True, omit_defaults=True):
         self.conditions = (*(each for each in self.conditions if each.name != condition.name), condition)
 
 
-class Pc(_Combatant, kw_only=True):
-    shared_sheet: Shared[PcSheet]
+class Pc(_Combatant[PcSheet], kw_only=True):
     pools: Pools
     xp: int = 0
     track: int = HALE
     recoveries: int = 0
     # Acts before the NPCs.
     first: bool = True
-    real_dice: bool = False
     usual_defence: Check = Check()
     # Defends with it unasked.
     defends_alone: bool = False
@@ -64,14 +56,6 @@ class Pc(_Combatant, kw_only=True):
     checks: int = 0
     # By task, the latest skills that the player gave by hand where the sheet lists none.
     skills_given: tuple[tuple[str, Skill], ...] = ()
-
-    @property
-    def sheet(self) -> PcSheet:
-        return self.shared_sheet.value
-
-    @property
-    def name(self) -> str:
-        return self.sheet.name
 
     @property
     def standing(self) -> bool:
@@ -93,25 +77,14 @@ class StandingRuling(Struct, frozen=True, omit_defaults=True):
     tells_health: bool = False
 
 
-class Npc(_Combatant, kw_only=True):
-    shared_sheet: Shared[NpcSheet]
+class Npc(_Combatant[NpcSheet], kw_only=True):
+    usually_shows = "none"
+
+    npc: bool = True
+    shows: HealthDisplay = "none"
     health: int
     fate: Fate = "standing"
-    secret: bool = False
     standing_ruling: StandingRuling | None = None
-    shows: HealthDisplay = "none"
-    mask: str = ""
-    hidden: bool = False
-    earlier_mask: str = ""
-
-    @property
-    def sheet(self) -> NpcSheet:
-        return self.shared_sheet.value
-
-    @property
-    def name(self) -> str:
-        """As players know them, so that no message gives a true name away."""
-        return self.mask or self.sheet.name
 
     @property
     def standing(self) -> bool:
@@ -122,24 +95,25 @@ class Npc(_Combatant, kw_only=True):
         return self.standing and not self.hidden
 
 
-class Fight(Struct, omit_defaults=True):
+class Fight(BaseFight[Pc | Npc], kw_only=True):
+    """Once it has ended there are no rounds, but checks, recoveries and intrusions go on."""
+
     rules: HouseRules
     pcs: dict[str, Pc]
     npcs: dict[str, Npc]
-    terrain: Shared[Terrain] | None = None
     round: int = 1
     # The open ones, oldest first.
     cards: dict[str, Card] = {}
-    # Between fights there are no rounds, but checks, recoveries and intrusions go on.
-    ended: bool = False
     edition: int = FIRST_EDITION
-    # Doors that are not as the map has them.
-    swung: tuple[int, ...] = ()
     # Every NPC comes with a standing ruling. None where the fight was stored without it.
     rules_for_all: bool | None = None
     # From earlier fights: by the id of a PC who isn't in this one, and by the digest of an NPC's sheet.
     absent: dict[str, PcPreferences] = {}
     earlier_rulings: dict[str, StandingRuling] = {}
+
+    @property
+    def combatants(self) -> dict[str, Pc | Npc]:
+        return {**self.pcs, **self.npcs}
 
     def copy(self) -> "Fight":
         twin = copy(self)
@@ -161,24 +135,6 @@ class Fight(Struct, omit_defaults=True):
         if not self.terrain:
             raise Refused("This fight has no map.")
         return get_ground(self.terrain, (), self.swung)
-
-    @property
-    def doors(self) -> tuple[Door, ...]:
-        return self.terrain.value.doors if self.terrain else ()
-
-    def is_open(self, door: int) -> bool:
-        return self.doors[door].open != (door in self.swung)
-
-    @property
-    def everyone(self) -> list[Pc | Npc]:
-        everyone: list[Pc | Npc] = [*self.pcs.values(), *self.npcs.values()]
-        return [each for each in everyone if not each.gone]
-
-    def find(self, who: str) -> Pc | Npc:
-        found = self.pcs.get(who) or self.npcs.get(who)
-        if not found or found.gone:
-            raise Refused("That combatant isn't in this fight.")
-        return found
 
     def pc(self, who: str) -> Pc:
         """A PC who is alive."""

@@ -47,7 +47,7 @@ def inherit(begun: Fight, last: Fight) -> Fight:
     kept = [(sheet, ruling) for sheet, ruling in rulings.items() if ruling]
     fight.earlier_rulings = dict(kept[-_MOST_RULINGS_KEPT:])
     fight.absent, fight.rules_for_all = of_pcs(last), rules_for_all(last)
-    for each in fight.everyone:
+    for each in fight.present:
         apply_to(fight, each)
     fight.absent = {who: each for who, each in fight.absent.items() if who not in fight.pcs}
     return fight

@@ -74,7 +74,7 @@ def check_round(fight: Fight, number: int) -> None:
 
 def next_round(fight: Fight) -> list[events.Event]:
     told = []
-    for each in fight.everyone:
+    for each in fight.present:
         told += expire(each, "round")
         each.conditions = tuple(replace(held, rounds=max(0, held.rounds - 1)) for held in each.conditions)
         each.acted = False
@@ -85,7 +85,7 @@ def next_round(fight: Fight) -> list[events.Event]:
 
 
 def round_is_over(fight: Fight) -> bool:
-    standing = [each for each in fight.everyone if (each.in_play if isinstance(each, Npc) else each.standing)]
+    standing = [each for each in fight.present if (each.in_play if isinstance(each, Npc) else each.standing)]
     playing = any(card.action_of or card.kind == "defence" for card in fight.cards.values())
     return bool(standing) and not fight.ended and not playing and all(each.acted for each in standing)
 
@@ -114,7 +114,7 @@ def end(fight: Fight) -> list[events.Event]:
     if fight.ended:
         raise Refused("The fight is over already.")
     fight.ended = True
-    for each in fight.everyone:
+    for each in fight.present:
         each.acted = False
         each.conditions = tuple(held for held in each.conditions if held.until == "removed")
     moot = [card for card in fight.cards.values() if card.kind in _OF_THE_FIGHT and not card.attempt]

@@ -1,4 +1,4 @@
-"""The Cypher System as the gate, the pages and `replay` see it."""
+"""The Cypher System as the rest of the program sees it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import asdict, replace
 
-from combat.services.core.interfaces import Arrival, HouseRule, Outcome
+from combat.services.core.interfaces import Arrival, Outcome, Viewer, Vital
+from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, changeables, commands, decide, events, preferences, rounds, secrecy, visibility
+from . import adjustments, changeables, commands, decide, events, preferences, rounds, visibility
 from .bots import bot_fight
 from .decide import card_name
-from .fight import TRACK, Fight, Pc
-from .house_rules import BY_THE_BOOK, HOUSE_RULES, HouseRules
+from .fight import TRACK, Fight, Npc, Pc
+from .house_rules import BY_THE_BOOK, HOUSE_RULES
 from .narration import chronicle, recap
 from .scenes import schema, script
 from .sheet import STATS, NpcSheet, PcSheet
@@ -25,41 +26,80 @@ _STEPS: dict[type, str] = {
 }
 
 
-class Cypher:
+def _pools(carried: Mapping[str, Any]) -> dict[Any, int]:
+    return {stat: now for stat, now in carried.get("current", {}).items() if now is not None}
+
+
+class Cypher(Ruleset[Fight]):
     name = "cypher"
     title = "Cypher System"
     demo = "ford.json"
     pitch = "Raiders ambush two travellers at a ford. A Cypher System fight, live or by post."
-    house_rules: tuple[HouseRule, ...] = HOUSE_RULES
-    by_the_book: Mapping[str, Any] = BY_THE_BOOK
-    tactics: tuple[str, ...] = bot_fight.TACTICS
-    vitality = "Pools (all three) and Health"
-    period = "After round"
-    state_type: Any = Fight
-    command_type: Any = commands.Command
-    event_type: Any = events.Event
+    house_rules = HOUSE_RULES
+    by_the_book = BY_THE_BOOK
+    has_maps = plays_between_fights = True
+    carried_fields = ("current", "xp", "track", "recoveries")
+    quick_npc = {"kind": "npc"}
+    health_label = "Pools (all three) and Health"
+    state_type = Fight
+    command_type = commands.Command
+    event_type = events.Event
+    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.beyond_bots, bot_fight.play_bot_fight)
+    scripts = Scripts(script.replay, script.example, script.ScriptedDice)
 
-    sides = staticmethod(bot_fight.sides)
-    beyond_bots = staticmethod(bot_fight.beyond_bots)
-    play_bot_fight = staticmethod(bot_fight.play_bot_fight)
-    as_seen = staticmethod(visibility.as_seen)
-    fall_back = staticmethod(visibility.fall_back)
-    inherit = staticmethod(preferences.inherit)
-    without = staticmethod(changeables.without)
     read_sheet = staticmethod(schema.read_sheet)
     read_scene = staticmethod(schema.read_scene)
     awaited = staticmethod(decide.awaited)
-    vitals = staticmethod(recap.vitals)
-    period_closed = staticmethod(recap.period_closed)
-    dealer = staticmethod(recap.dealer)
-    overkill = staticmethod(recap.overkill)
-    secrets = staticmethod(secrecy.secrets)
-    with_secrets = staticmethod(secrecy.with_secrets)
-    whose_secrecy = staticmethod(secrecy.whose_secrecy)
-    replay = staticmethod(script.replay)
-    scripted_source = staticmethod(script.ScriptedDice)
-    chronicle = staticmethod(chronicle.chronicle)
     decide = staticmethod(decide.decide)
+    numbers = staticmethod(adjustments.numbers)
+    as_seen = staticmethod(visibility.as_seen)
+    timeout_command = staticmethod(visibility.fall_back)
+    inherit_preferences = staticmethod(preferences.inherit)
+    without_card = staticmethod(changeables.without)
+    narrate = staticmethod(chronicle.chronicle)
+    period_ended_by = staticmethod(recap.period_closed)
+    damage_dealer = staticmethod(recap.dealer)
+    overkill = staticmethod(recap.overkill)
+
+    def scene_combatant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
+        fields = {**sheet, **carried, "kind": "npc" if npc else "pc"}
+        if "current" in carried:
+            fields["current"] = {
+                stat: min(now, sheet["pools"][stat]) for stat, now in _pools(carried).items()
+            }
+        return fields
+
+    def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
+        return {
+            who: {
+                "current": asdict(pc.pools),
+                "xp": pc.xp,
+                "track": TRACK[pc.track],
+                "recoveries": pc.recoveries,
+            }
+            for who, pc in fight.pcs.items()
+        }
+
+    def merge_carried(self, old: Fields, new: Fields) -> Fields:
+        carried, before = old | new, _pools(old)
+        if "current" in new:
+            after = carried["current"] = before | _pools(new)
+            # As in a fight, each Pool that empties or fills is a step on the track.
+            steps = list(after.values()).count(0) - list(before.values()).count(0)
+            if "track" not in new and old.get("track"):
+                carried["track"] = TRACK[max(0, min(len(TRACK) - 1, TRACK.index(old["track"]) + steps))]
+        return carried
+
+    def carried_commands(self, fight: Fight, who: str, fields: Mapping[str, Any]) -> list[commands.Command]:
+        pc = fight.pcs[who]
+        wanted = _pools(fields) | {name: fields[name] for name in ("xp", "recoveries") if name in fields}
+        numbers: dict[Any, int] = {
+            name: value for name, value in wanted.items() if value != self.numbers(pc)[name].value
+        }
+        # Last, because a Pool that empties or fills moves the track.
+        if fields.get("track") and (numbers.keys() & set(STATS) or TRACK[pc.track] != fields["track"]):
+            numbers["track"] = TRACK.index(fields["track"])
+        return [commands.SetNumber(who, name, value) for name, value in numbers.items()]
 
     def begin(
         self, read: schema.CypherScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
@@ -73,83 +113,9 @@ class Cypher:
         )
         return Outcome(fight, [events.RoundBegan(fight.round), *rolled])
 
-    def roster(self, fight: Fight) -> dict[str, str]:
-        return {each.id: each.name for each in fight.everyone}
-
-    def roll_call(self, fight: Fight) -> list[str]:
-        return [each.name for each in fight.pcs.values()] + [each.sheet.name for each in fight.npcs.values()]
-
-    def ended(self, fight: Fight) -> bool:
-        return fight.ended
-
-    def house_rules_of(self, fight: Fight) -> dict[str, Any]:
-        return asdict(fight.rules)
-
-    def set_house_rules(self, values: Mapping[str, Any]) -> commands.Command:
-        return commands.SetHouseRules(convert(values, HouseRules))
-
-    def standings(self, fight: Fight) -> dict[str, dict[str, str]]:
-        numbers: dict[str, dict[str, str]] = {}
-        for each in fight.everyone:
-            own: dict[str, object] = {
-                "conditions": ", ".join(held.name for held in each.conditions) or "none"
-            }
-            if isinstance(each, Pc):
-                own |= {**asdict(each.pools), "XP": each.xp, "track": TRACK[each.track]}
-            else:
-                own |= {"Health": each.health, "state": each.fate}
-            numbers[each.sheet.name] = {name: str(value) for name, value in own.items()}
-        return numbers
-
-    def is_result(self, event: events.Event) -> bool:
-        return isinstance(event, events.Rolled | events.Rerolled | events.RecoveryRolled | events.Dealt)
-
-    def is_under_way(self, fight: Fight, scope: str) -> bool:
-        return scope in fight.cards
-
-    def moment(self, fight: Fight) -> int:
-        """Cards don't wait for each other."""
-        return 0
-
-    def is_adjustment(self, command: commands.Command) -> bool:
-        return isinstance(command, commands.Edit)
-
-    def answer_in(self, command: commands.Command) -> None:
-        return None
-
-    def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
-        return {
-            who: {
-                "current": asdict(pc.pools),
-                "xp": pc.xp,
-                "track": TRACK[pc.track],
-                "recoveries": pc.recoveries,
-            }
-            for who, pc in fight.pcs.items()
-        }
-
-    def set_carried(self, fight: Fight, who: str, fields: Mapping[str, Any]) -> list[commands.Command]:
-        pc = fight.pcs[who]
-        wanted: dict[Any, int] = {
-            stat: now for stat, now in fields.get("current", {}).items() if now is not None
-        }
-        wanted |= {name: fields[name] for name in ("xp", "recoveries") if name in fields}
-        numbers = {name: value for name, value in wanted.items() if value != adjustments.value_of(pc, name)}
-        # Last, because a Pool that empties or fills moves the track.
-        if fields.get("track") and (numbers.keys() & set(STATS) or TRACK[pc.track] != fields["track"]):
-            numbers["track"] = TRACK.index(fields["track"])
-        return [commands.SetNumber(who, name, value) for name, value in numbers.items()]
-
-    def wrap_up(self, fight: Fight) -> commands.Command | None:
-        return commands.CloseCards() if fight.cards else None
-
-    def set_sheet(self, who: str, sheet: Mapping[str, Any]) -> commands.Command:
-        return commands.SetSheet(who, schema.read_sheet(sheet, []))
-
-    def rest(self, who: str) -> commands.Command:
-        return commands.Rest(who)
-
-    def reinforce(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival) -> commands.Reinforce:
+    def reinforce_command(
+        self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival
+    ) -> commands.Reinforce:
         read = convert(sheets, dict[str, PcSheet | NpcSheet])
         command = commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
         if not arrival.carried:
@@ -157,7 +123,16 @@ class Cypher:
         pc = convert({**next(iter(sheets.values())), **arrival.carried}, schema.ScenePc)
         return replace(command, pools=pc.pools_now, xp=pc.xp, track=pc.track_now, recoveries=pc.recoveries)
 
-    def describe(self, fight: Fight, command: commands.Command) -> str:
+    def closing_command(self, fight: Fight) -> commands.Command | None:
+        return commands.CloseCards() if fight.cards else None
+
+    def is_adjustment(self, command: commands.Command) -> bool:
+        return isinstance(command, commands.Edit)
+
+    def is_under_way(self, fight: Fight, scope: str) -> bool:
+        return scope in fight.cards
+
+    def describe_command(self, fight: Fight, command: commands.Command) -> str:
         if card := fight.cards.get(getattr(command, "card", "")):
             return f"{_STEPS.get(type(command), 'the last step of')} {card_name(fight, card)}"
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
@@ -168,3 +143,19 @@ class Cypher:
         if isinstance(command, commands.NpcAttack):
             return f"{fight.npcs[command.npc].name}'s attack" if command.npc in fight.npcs else "a hazard"
         return "a ruling"
+
+    def is_result(self, event: events.Event) -> bool:
+        return isinstance(event, events.Rolled | events.Rerolled | events.RecoveryRolled | events.Dealt)
+
+    def key_numbers_of(self, who: Pc | Npc) -> Mapping[str, object]:
+        conditions = ", ".join(each.name for each in who.conditions) or "none"
+        if isinstance(who, Npc):
+            return {"conditions": conditions, "Health": who.health, "state": who.fate}
+        return {"conditions": conditions, **asdict(who.pools), "XP": who.xp, "track": TRACK[who.track]}
+
+    def health(self, who: Pc | Npc) -> int:
+        return who.health if isinstance(who, Npc) else sum(who.pools[stat] for stat in STATS)
+
+    def vitals(self, fight: Fight, viewer: Viewer) -> dict[str, Vital]:
+        """A player who is handed an NPC doesn't get its Health."""
+        return super().vitals(fight, Viewer(viewer.gm))

@@ -13,16 +13,17 @@ from combat import pictures
 from combat.live import awaiting
 from combat.models import Awaiting, Blob, Character, HouseRules, Notes, Picture, Preparation, RulebookEntry
 from combat.models.table import Table
+from combat.rulesets.registry import WEB_RULESETS
 from combat.screens.fight_history import FightHistory
 from combat.screens.relive import ReliveSteps
 from combat.screens.summary import build_summary
 from combat.screens.table import view_of
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import Terrain
+from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.scene_file import check_house_rules, convert
 from combat.services.core.secrecy import Disclosure, MaskName
-from combat.services.rulesets import RULESETS, AnyRuleset
-from combat.sheets.layout import sheets_of
+from combat.services.rulesets import RULESETS
 
 from . import records
 from .journals import Journals, pick
@@ -66,13 +67,13 @@ def check_limits(file: IO[bytes]) -> None:
 
 def _check_rules(ruleset: AnyRuleset, chosen: dict[str, Any]) -> None:
     check_house_rules(chosen, ruleset.house_rules)
-    ruleset.set_house_rules(chosen)
+    ruleset.house_rules_command(chosen)
 
 
 def _check_character(ruleset: AnyRuleset, record: records.CharacterRecord) -> None:
     ruleset.read_sheet(record.sheet, [])
     if not record.npc:
-        sheets = sheets_of(ruleset.name)
+        sheets = WEB_RULESETS[ruleset.name].sheets
         try:
             sheets.standing(sheets.pc.read(record.sheet), record.carried)
         except (AttributeError, LookupError, TypeError):
@@ -116,7 +117,7 @@ def _library(
         yield Character(campaign=campaign, **asdict(character) | links)
     for entry in manifest.lore:
         with reading(f"the rulebook's “{entry.name}”"):
-            layout = sheets_of(ruleset.name).rulebook.get(entry.kind)
+            layout = WEB_RULESETS[ruleset.name].sheets.rulebook.get(entry.kind)
             if layout is None:
                 raise Malformed(f"{ruleset.title} has no such kind of entry")
             layout.read(entry.data)

@@ -68,8 +68,7 @@ def win_rates(runs):
     """By match. The sides swap from run to run, and a draw is no win."""
     return {
         title: sum(
-            CERBERUS.play_bot_fight(fight, Random(f"{title} {run}"), [SIDES[run % 2]]).winner
-            == SIDES[1 - run % 2]
+            CERBERUS.bots.play(fight, Random(f"{title} {run}"), [SIDES[run % 2]]).winner == SIDES[1 - run % 2]
             for run in range(runs)
         )
         / runs

@@ -134,7 +134,7 @@ class Result:
 def play_all(roster, *steps, **options):
     file = read(document(roster, *steps, **options))
     assert not file.warnings
-    return [Result(step.result) for step in file.ruleset.replay(file.scene)]
+    return [Result(step.result) for step in file.ruleset.scripts.replay(file.scene)]
 
 
 def play(roster, *steps, **options):

@@ -21,7 +21,7 @@ from .scenes import SPELLS, archer, document, dummy, fighter, mage
 
 
 def fought(roster, **ground):
-    return CERBERUS.play_bot_fight(begun(document(roster, **ground)), Random(0))
+    return CERBERUS.bots.play(begun(document(roster, **ground)), Random(0))
 
 
 def test_sensible_bots_beat_random_play_in_nine_mirror_matches_of_ten():
@@ -36,9 +36,9 @@ def test_any_fight_is_played_legally_to_an_end_and_leaves_its_start_alone(seed):
         each.hidden, each.real_dice = generator.random() < 0.2, generator.random() < 0.5
         each.orders = StandingOrders(ask_first=True)
     before = dump(fight)
-    result = CERBERUS.play_bot_fight(fight, Random(seed))
+    result = CERBERUS.bots.play(fight, Random(seed))
     assert dump(fight) == before
-    assert result == CERBERUS.play_bot_fight(fight, Random(seed))
+    assert result == CERBERUS.bots.play(fight, Random(seed))
     assert 1 <= result.rounds <= MOST_ROUNDS
     losers = {each.id for each in fight.present if each.side != result.winner}
     assert not result.winner or losers <= result.fallen
@@ -48,7 +48,7 @@ def test_a_seed_gives_the_same_fights_whatever_the_hash_order():
     script = (
         "from random import Random; from tests.services.cerberus.mirrors import CERBERUS, matches\n"
         "for fight in list(matches().values())[::2]:\n"
-        "    b = CERBERUS.play_bot_fight(fight, Random(1))\n"
+        "    b = CERBERUS.bots.play(fight, Random(1))\n"
         "    print(b.winner, b.rounds, sorted(b.fallen), b.spent)"
     )
     first, second = (
@@ -113,5 +113,8 @@ def test_someone_with_actions_speaks_first_and_either_side_may_win_the_race(monk
 
 
 def test_the_party_is_listed_first_and_walls_are_beyond_bots():
-    assert list(CERBERUS.sides(begun(document([dummy("Bob", 0, 0), dummy("Ann", 1, 0)])))) == ["Ann", "Bob"]
-    assert CERBERUS.beyond_bots(warehouse()) == ["Maelis: Wall of Stone"]
+    assert list(CERBERUS.bots.sides(begun(document([dummy("Bob", 0, 0), dummy("Ann", 1, 0)])))) == [
+        "Ann",
+        "Bob",
+    ]
+    assert CERBERUS.bots.unused_abilities(warehouse()) == ["Maelis: Wall of Stone"]

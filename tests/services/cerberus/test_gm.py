@@ -161,7 +161,7 @@ def test_felling_either_party_withdraws_the_question(who):
 
 def test_a_house_rule_changed_at_a_question_counts_at_once():
     table = at_a_defence()
-    table.give(table.ruleset.set_house_rules({"ties": "attacker"}))
+    table.give(table.ruleset.house_rules_command({"ties": "attacker"}))
     table.answer("dodge")
     assert table["Bob"].hp == 88
 

@@ -16,7 +16,7 @@ SWINGS = does("Ann", attack("Bob"), attack("Bob"))
 
 def run_out(table, who):
     awaited = next(each for each in table.ruleset.awaited(table.fight) if each.who == who)
-    table.give(table.ruleset.fall_back(table.fight, awaited.key, who))
+    table.give(table.ruleset.timeout_command(table.fight, awaited.key, who))
 
 
 def defences(table):

@@ -95,7 +95,7 @@ class Tick:
     def by_timer(self):
         def run_out(now):
             (awaited,) = CERBERUS.awaited(now)
-            return CERBERUS.fall_back(now, awaited.key, awaited.who)
+            return CERBERUS.timeout_command(now, awaited.key, awaited.who)
 
         return self.resolved(self.with_orders(True), run_out)
 

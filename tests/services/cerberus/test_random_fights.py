@@ -88,8 +88,8 @@ def test_events_survive_json_and_are_told_alike(any_turns):
     assert loaded == told
     for viewer in (GM, SPECTATOR):
         known = build_knowledge(CERBERUS.secrets(any_turns[-1].before), viewer)
-        lines = CERBERUS.chronicle(loaded, known)
-        assert lines == CERBERUS.chronicle(told, known)
+        lines = CERBERUS.narrate(loaded, known)
+        assert lines == CERBERUS.narrate(told, known)
         for text in (part for line in lines for part in (line.text, *line.working)):
             assert text.strip()
             assert not any(word in text for word in ("None", "{", *known.names))

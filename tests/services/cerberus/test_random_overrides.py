@@ -73,7 +73,7 @@ def test_the_fight_stays_sound_and_can_always_go_on(journals):
             assert min(*astuple(who.left), who.spell_slots, who.free_slots) >= 0
             assert who.standing or not who.casting
         for awaited in (each for each in CERBERUS.awaited(fight)[:2] if each.who):
-            _decide(fight, CERBERUS.fall_back(fight, awaited.key, awaited.who))
+            _decide(fight, CERBERUS.timeout_command(fight, awaited.key, awaited.who))
             if awaited.task == "declare":
                 board = TacticalBot(fight).draft(fight.combatants[awaited.who])
                 _decide(fight, commands.Declare(fight.tick, awaited.who, board), player(awaited.who))

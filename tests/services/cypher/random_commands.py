@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from combat.services.core.secrecy import HealthDisplay
 from combat.services.cypher import commands
-from combat.services.cypher.adjustments import limit_of
+from combat.services.cypher.adjustments import numbers
 from combat.services.cypher.card import Card, Check, Choices, Ruling
 from combat.services.cypher.effects import CONDITIONS, Condition, usual_chips
 from combat.services.cypher.fight import Fate, Fight, Npc, Pc, StandingRuling
@@ -163,12 +163,13 @@ class _Bot:
         return commands.Reinforce({self.new_card: sheet}, hidden=self.chance(0.3), secret=self.chance(0.5))
 
     def edit(self) -> commands.Command:
-        who, crowded = self.pick(self.fight.everyone), len(self.fight.everyone) > _ENOUGH
-        numbers = [each for each in get_args(commands.Number) if isinstance(who, Npc) == (each == "health")]
-        number = self.pick(numbers)
+        who, crowded = self.pick(self.fight.present), len(self.fight.present) > _ENOUGH
+        number = self.pick(list(numbers(who)))
         dazed = Condition("dazed", "round", self.between(0, 2), hinders=1)
         options: list[commands.Command] = [
-            commands.SetNumber(who.id, number, self.between(0, min(_HIGHEST_EDIT, limit_of(who, number)))),
+            commands.SetNumber(
+                who.id, number, self.between(0, min(_HIGHEST_EDIT, numbers(who)[number].most))
+            ),
             commands.SetFate(self.pick(list(self.fight.npcs) or [""]), self.pick(get_args(Fate))),
             commands.AddCondition(who.id, self.pick((dazed, *CONDITIONS.values()))),
             commands.RemoveCondition(who.id, self.pick(who.conditions or (dazed,)).name),

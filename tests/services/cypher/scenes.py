@@ -100,7 +100,7 @@ class Result:
 def play_all(*steps, **options):
     file = read(document(*steps, **options))
     assert not file.warnings
-    return [Result(step.result) for step in file.ruleset.replay(file.scene)]
+    return [Result(step.result) for step in file.ruleset.scripts.replay(file.scene)]
 
 
 def play(*steps, **options):

@@ -22,7 +22,7 @@ PLATED, SWORD = {"armor": 100}, {"attacks": [{"name": "Sword", "weight": "medium
 
 
 def bout(**options):
-    return CYPHER.play_bot_fight(Table(**options).fight, Random(1))
+    return CYPHER.bots.play(Table(**options).fight, Random(1))
 
 
 def test_bots_beat_random_play():
@@ -63,7 +63,7 @@ def test_a_stalemate_is_a_draw(stalemate):
 def test_hidden_npcs_and_real_dice_hold_nothing_up():
     table = Table(orc={**FRAIL, "hidden": True}, imp={"health": 5, "hidden": True})
     table["Ann"].real_dice = True
-    assert CYPHER.play_bot_fight(table.fight, Random(1)).winner == PARTY
+    assert CYPHER.bots.play(table.fight, Random(1)).winner == PARTY
 
 
 @pytest.mark.parametrize("at_random", [(), (PARTY,), (FOES,), (PARTY, FOES)])
@@ -71,14 +71,14 @@ def test_any_roster_under_any_house_rules_is_played_out_and_left_as_it_was(at_ra
     for seed in range(25):
         fight = opening(Random(seed))
         stored = dump(fight)
-        result = CYPHER.play_bot_fight(fight, Random(seed), at_random)
-        losers = {who for who, side in CYPHER.sides(fight).items() if side != result.winner}
+        result = CYPHER.bots.play(fight, Random(seed), at_random)
+        losers = {who for who, side in CYPHER.bots.sides(fight).items() if side != result.winner}
         assert losers <= result.fallen if result.winner else result.rounds == MOST_ROUNDS
         assert dump(fight) == stored
 
 
 def account():
-    bouts = [CYPHER.play_bot_fight(ford(), Random(seed), (PARTY,) * (seed % 2)) for seed in range(10)]
+    bouts = [CYPHER.bots.play(ford(), Random(seed), (PARTY,) * (seed % 2)) for seed in range(10)]
     return str([(each.winner, each.rounds, sorted(each.fallen), each.spent) for each in bouts])
 
 
@@ -93,8 +93,13 @@ def test_a_seed_gives_the_same_bout_in_any_process():
 def test_sides_and_what_bots_cannot_use():
     ann = {"abilities": [{"name": "Hover"}, {"name": "Bolt"}], "cyphers": [{"name": "Stim"}]}
     fight = Table(ann=ann, orc={"notes": "Breathes fire"}).fight
-    assert list(CYPHER.sides(fight).items()) == [("Ann", PARTY), ("Bo", PARTY), ("Orc", FOES), ("Imp", FOES)]
-    assert CYPHER.beyond_bots(fight) == [
+    assert list(CYPHER.bots.sides(fight).items()) == [
+        ("Ann", PARTY),
+        ("Bo", PARTY),
+        ("Orc", FOES),
+        ("Imp", FOES),
+    ]
+    assert CYPHER.bots.unused_abilities(fight) == [
         "Ann: Hover",
         "Ann: Stim (a cypher)",
         "Orc: whatever its notes describe",

@@ -43,7 +43,7 @@ def by_hand(table, face):
 def by_timer(table, face):
     while table.fight.cards:
         awaited = table.ruleset.awaited(table.fight)[0]
-        give(table, table.ruleset.fall_back(table.fight, awaited.key, awaited.who), face)
+        give(table, table.ruleset.timeout_command(table.fight, awaited.key, awaited.who), face)
 
 
 def by_bot(table, face):

@@ -156,5 +156,5 @@ def test_a_timer_rolls_and_accepts_a_card_and_passes_a_turn():
     table = Table(orc={"health": 3}).aim()
     for faces in ([12], [], []):
         awaited = table.ruleset.awaited(table.fight)[0]
-        table.give(table.ruleset.fall_back(table.fight, awaited.key, awaited.who), *faces)
+        table.give(table.ruleset.timeout_command(table.fight, awaited.key, awaited.who), *faces)
     assert (table["Orc"].fate, table.awaited) == ("incapacitated", [("", "npcs")])

@@ -82,11 +82,11 @@ def test_events_survive_json_and_are_told_alike(turns):
     assert loaded == told
     for viewer in (GM, SPECTATOR):
         known = build_knowledge(CYPHER.secrets(turns[-1].before), viewer)
-        lines = CYPHER.chronicle(loaded, known)
-        assert lines == CYPHER.chronicle(told, known)
+        lines = CYPHER.narrate(loaded, known)
+        assert lines == CYPHER.narrate(told, known)
         texts = [part for line in lines for part in (line.text, *line.working)]
         texts += [each.about for turn in turns for each in CYPHER.awaited(turn.before)]
-        texts += [CYPHER.describe(turn.before, turn.command) for turn in turns if turn.outcome]
+        texts += [CYPHER.describe_command(turn.before, turn.command) for turn in turns if turn.outcome]
         for text in texts:
             assert text.strip()
             assert not any(word in text for word in ("None", "{", *known.names))

@@ -53,7 +53,9 @@ def test_the_fight_stays_sound_and_can_always_go_on(journals):
         assert all(pc.xp >= 0 for pc in fight.pcs.values())
         assert all(npc.health >= 0 for npc in fight.npcs.values())
         for awaited in (each for each in CYPHER.awaited(fight) if each.who):
-            CYPHER.decide(fight, CYPHER.fall_back(fight, awaited.key, awaited.who), GM, Source(Random(0)))
+            CYPHER.decide(
+                fight, CYPHER.timeout_command(fight, awaited.key, awaited.who), GM, Source(Random(0))
+            )
 
 
 def _refusal(fight, generator):
@@ -72,7 +74,7 @@ def test_planted_secrets_never_reach_a_player(journals):
             journal.lines(PLAYER, last.events),
             CYPHER.roster(CYPHER.as_seen(fight, PLAYER)),
             CYPHER.awaited(fight),
-            CYPHER.describe(last.before, last.played.command),
+            CYPHER.describe_command(last.before, last.played.command),
             _refusal(fight, generator),
         ]
         hidden = fight.npcs["lurker"].hidden and last.before.npcs["lurker"].hidden

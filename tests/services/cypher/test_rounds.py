@@ -114,7 +114,7 @@ def test_between_fights_nobody_counts_actions():
         table.aim().roll("Ann", 9).accept("Ann").assail().roll("d-Ann", 9).accept("d-Ann")
     table.refuses(commands.NextRound(1), "That round is over")
     assert (table["Orc"].health, table.fight.round, table.awaited) == (42, 1, [])
-    assert not any(each.acted for each in table.fight.everyone)
+    assert not any(each.acted for each in table.fight.present)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,9 @@ MISSING = object()
 )
 def test_the_ford_and_the_example_in_the_docs_meet_what_they_expect(scene, steps):
     file = read(scene)
-    failures = [list(mismatches(step.expect, step.result)) for step in file.ruleset.replay(file.scene)]
+    failures = [
+        list(mismatches(step.expect, step.result)) for step in file.ruleset.scripts.replay(file.scene)
+    ]
     assert (failures, file.warnings) == ([[]] * steps, [])
 
 
@@ -142,7 +144,7 @@ def test_junk_in_any_field_is_named_or_played(junk):
             del parent[key]
         try:
             file = read(scene)
-            list(file.ruleset.replay(file.scene))
+            list(file.ruleset.scripts.replay(file.scene))
         except Malformed as error:
             paths.append(error.path)
         except ScriptError:

@@ -4,24 +4,11 @@ from typing import get_args
 
 from combat.models import RulebookEntry
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
-from combat.presses.secrecy_fields import mask, secrecy
 from combat.services.cerberus import commands
-from combat.services.cerberus.adjustments import limit_of, value_of
 from combat.services.cerberus.effects import CHANGES, Effect
 from combat.services.cerberus.fight import Fight
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.scene_file import convert
-
-
-def _number(press: Press, context: SeatContext) -> HandlerResult:
-    who = context.current.state.find(press.text("who"))
-    number = press.choice("number", {name: name for name in get_args(commands.Number)})
-    label = f"{who.name}'s {number.replace('_', ' ')}"
-    return HandlerResult(
-        commands.SetNumber(
-            who.id, number, press.setting("value", value_of(who, number), limit_of(number), label)
-        )
-    )
 
 
 def _condition(press: Press) -> commands.AddCondition:
@@ -100,7 +87,6 @@ def _call(press: Press) -> commands.CallRoll:
 
 
 HANDLERS: dict[str, Handler] = {
-    "number": _number,
     "order": _order,
     "condition": commanding(_condition),
     "casting": _casting,
@@ -111,10 +97,4 @@ HANDLERS: dict[str, Handler] = {
     "deal": commanding(_deal),
     "call": commanding(_call),
     "place": commanding(lambda press: commands.Place(press.text("who"), press.squares()[0])),
-    "uncondition": commanding(lambda press: commands.RemoveCondition(press.text("who"), press.text("name"))),
-    "secrecy": commanding(lambda press: commands.SetSecret(press.text("who"), *secrecy(press))),
-    "mask": lambda press, context: HandlerResult(commands.Mask(press.text("who"), mask(press, context))),
-    "hide": commanding(lambda press: commands.Hide(press.text("who"), press.flag("on"))),
-    "real_dice": commanding(lambda press: commands.AllowRealDice(press.text("who"), press.flag("on"))),
-    "dismiss": commanding(lambda press: commands.Remove(press.text("who"))),
 }

@@ -211,31 +211,11 @@ class _Editor:
         return HandlerResult(commands.Withdraw(self.fight.tick, self.who.id))
 
 
-HANDLERS: dict[str, Callable[[_Editor], HandlerResult]] = {
-    method.__name__: method
-    for method in (
-        *(
-            _Editor.focus,
-            _Editor.panel,
-            _Editor.force,
-            _Editor.add,
-            _Editor.remove,
-            _Editor.aim,
-            _Editor.target,
-            _Editor.catch,
-        ),
-        *(
-            _Editor.tap,
-            _Editor.typed,
-            _Editor.when,
-            _Editor.stay,
-            _Editor.safe,
-            _Editor.yields,
-            _Editor.repeat,
-        ),
-        *(_Editor.declare, _Editor.change),
-    )
-}
+# Each is handled by the editor's method of the same name.
+PRESSES = (
+    *("focus", "panel", "force", "add", "remove", "aim", "target", "catch", "tap", "typed"),
+    *("when", "stay", "safe", "yields", "repeat", "declare", "change"),
+)
 
 
 def check_tick(press: Press, fight: Fight, also_while_resolving: bool = False) -> None:
@@ -245,7 +225,7 @@ def check_tick(press: Press, fight: Fight, also_while_resolving: bool = False) -
         raise Refused("Too late: that tick has been resolved.")
 
 
-def read(press: Press, context: SeatContext) -> HandlerResult:
+def handle(press: Press, context: SeatContext) -> HandlerResult:
     editor = _Editor(press, context)
     check_tick(press, editor.fight)
     who = editor.who
@@ -254,4 +234,5 @@ def read(press: Press, context: SeatContext) -> HandlerResult:
     if not who.standing:
         raise Refused(f"{who.name} is down, and can only hold.")
     editor.drafts.focus = who.id
-    return HANDLERS[press.name](editor)
+    method: Callable[[], HandlerResult] = getattr(editor, press.name)
+    return method()

@@ -134,7 +134,6 @@ HANDLERS: dict[str, Handler] = {
     "hp": _set_hp,
     "max_hp": _set_max_hp,
     "cover": commanding(lambda press: commands.PinCover(press.text("who"), press.choice("cover", _COVERS))),
-    "secret": commanding(lambda press: commands.SetSecret(press.text("who"), press.flag("on"))),
     "roller": commanding(
         lambda press: commands.SetRoller(
             press.text("who"), press.choice("rolls", {"": None, "yes": True, "no": False})
@@ -146,5 +145,4 @@ HANDLERS: dict[str, Handler] = {
     "unstick": commanding(
         lambda press: commands.Unstick(press.number("tick", 1, 10**9), press.flag("rerun"))
     ),
-    "end": commanding(lambda press: commands.End()),
 }

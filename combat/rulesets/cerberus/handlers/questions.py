@@ -20,7 +20,7 @@ def answer(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(commands.Answer(key, choice, press.text("note", LONGEST_TEXT)))
 
 
-def leave_orders(press: Press, context: SeatContext) -> HandlerResult:
+def set_standing_orders(press: Press, context: SeatContext) -> HandlerResult:
     if not context.viewer.may_act_for(press.text("who")):
         raise Forbidden("That isn't your character.")
     chosen = {name: press.text(name) or "ask" for name in ("melee", "ranged", "opportunity", "lost")}

@@ -8,7 +8,7 @@ from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.plan import Plan
 
 from .board import areas
-from .hand import Hand
+from .prompts import Prompts
 
 
 def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
@@ -20,13 +20,13 @@ def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
     return [side, "light cover" if reach.in_light_cover(fight, who, other) else "no cover"]
 
 
-def survey(context: SeatContext, asked: str) -> MapDescription | None:
+def describe_map(context: SeatContext, asked: str) -> MapDescription | None:
     fight: Fight = context.current.state
     seen = combatant_views(fight, context.viewer, context.drafts.looking)
     if not (fight.mapped and seen):
         return None
-    names, hand = {each.id: each.name for each in seen}, Hand(context, seen)
-    likely = [asked, hand.who.id if hand.who else "", *sorted(context.viewer.plays), *names]
+    names, prompts = {each.id: each.name for each in seen}, Prompts(context, seen)
+    likely = [asked, prompts.who.id if prompts.who else "", *sorted(context.viewer.plays), *names]
     who = fight.combatants[next(each for each in likely if each in names)]
     lookout = MapDescriber(fight.terrain.value, fight.ground, who.at)
     others = [
@@ -40,8 +40,8 @@ def survey(context: SeatContext, asked: str) -> MapDescription | None:
         for each in seen
         if each.declaration and each.facts
     }
-    if hand.drafter:
-        plans[hand.drafter.who.id] = hand.drafter.plan
+    if prompts.drafter:
+        plans[prompts.drafter.who.id] = prompts.drafter.plan
     aimed = [f"{names[key]}: {text}" for key, plan in plans.items() for text in areas(fight, plan)]
     doors = map(fight.is_open, range(len(fight.terrain.value.doors)))
     scenery = lookout.scenery(doors, [(wall.spell, wall.line) for wall in fight.walls])

@@ -9,7 +9,6 @@ from combat.services.cypher import commands
 from combat.services.cypher.card import Card, Check, Choices
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.narration.cards import card_title
-from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
 
 from .fields import narration
@@ -71,7 +70,7 @@ def _accept(press: Press, context: SeatContext) -> HandlerResult:
         press.choice("finish", {"": "", "kill": "kill", "incapacitate": "incapacitate"}),
         press.flag("await_intrusion"),
     )
-    title = card_title(card, build_knowledge(as_references(secrets(context.current.state)), SPECTATOR))
+    title = card_title(card, build_knowledge(as_references(context.current.state.secrets), SPECTATOR))
     return HandlerResult(
         commands.Accept(card.id, choices), writing=narration(press, context, card.who, card.id, title)
     )

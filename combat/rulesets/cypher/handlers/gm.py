@@ -7,15 +7,13 @@ from msgspec.structs import replace
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
-from combat.presses.secrecy_fields import mask, secrecy
 from combat.services.core.errors import Malformed
 from combat.services.cypher import commands, preferences
-from combat.services.cypher.adjustments import limit_of, value_of
 from combat.services.cypher.bots import npc_bot
 from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
 from combat.services.cypher.fight import Fate, Fight
 
-from .absent import with_arrivals
+from .absent_pcs import with_arrivals
 from .fields import STAT_CHOICES, chips_of, narration, ruling_of
 
 # Those that the rules know by name keep their meaning when the GM types them.
@@ -107,13 +105,6 @@ def _hold(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult()
 
 
-def _set_number(press: Press, context: SeatContext) -> HandlerResult:
-    who = context.current.state.find(press.text("who"))
-    number = press.choice("number", {name: name for name in get_args(commands.Number)})
-    value = press.setting("value", value_of(who, number), limit_of(who, number), f"{who.name}'s {number}")
-    return HandlerResult(commands.SetNumber(who.id, number, value))
-
-
 def _condition(press: Press, context: SeatContext) -> HandlerResult:
     name = press.text("name", 80)
     if not name:
@@ -153,27 +144,18 @@ HANDLERS: dict[str, Handler] = {
     "npcs_act": _npcs_act,
     "npcs_attack": _npcs_attack,
     "hold": _hold,
-    "number": _set_number,
     "condition": _condition,
     "standing": _standing,
-    "uncondition": commanding(lambda press: commands.RemoveCondition(press.text("who"), press.text("name"))),
     "fate": commanding(
         lambda press: commands.SetFate(
             press.text("who"), press.choice("fate", {each: each for each in get_args(Fate)})
         )
     ),
-    "secret": commanding(lambda press: commands.SetSecret(press.text("who"), press.flag("on"))),
-    "secrecy": commanding(lambda press: commands.SetSecret(press.text("who"), *secrecy(press))),
-    "mask": lambda press, context: HandlerResult(commands.Mask(press.text("who"), mask(press, context))),
-    "hide": commanding(lambda press: commands.Hide(press.text("who"), press.flag("on"))),
-    "dismiss": commanding(lambda press: commands.Remove(press.text("who"))),
     "deal": commanding(_deal),
     "secret_roll": commanding(
         lambda press: commands.SecretRoll(
             short_id(), tuple(press.several("ticked")), press.text("what", 80) or "the GM"
         )
     ),
-    "real_dice": commanding(lambda press: commands.AllowRealDice(press.text("who"), press.flag("on"))),
     "next_round": commanding(lambda press: commands.NextRound(press.number("round", 1, 10**9))),
-    "end": commanding(lambda press: commands.End()),
 }

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from combat.presses.press import Press
+from combat.presses.press import Press, SeatContext
 from combat.services.core.errors import Refused
 from combat.services.core.storage import digest
 from combat.services.cypher.card import Card
@@ -21,8 +21,9 @@ def card_version(card: Card) -> str:
     return digest(msgspec.json.encode((card.npcs, card.ruling, len(card.faces))))[:8]
 
 
-def check_shown(press: Press, fight: Fight) -> None:
+def check_not_stale(press: Press, context: SeatContext) -> None:
     """The page names its round (0 between fights), a card's version, and whether an NPC had acted."""
+    fight: Fight = context.current.state
     if press.name in _OF_A_ROUND and press.text("in_round") not in (
         "",
         str(0 if fight.ended else fight.round),

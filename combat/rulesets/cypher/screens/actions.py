@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from combat.presses.press import SeatContext
 from combat.rulesets.cypher.drafts import Drafts
-from combat.rulesets.cypher.handlers.absent import absent_pcs
+from combat.rulesets.cypher.handlers.absent_pcs import absent_pcs
 from combat.screens.parts import render
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.scene_file import MOST_COMBATANTS
@@ -36,7 +36,7 @@ class Actions:
         self._viewer, self._seen = context.viewer, {each.id: each for each in seen}
         self._context = context
         viewer, fight = self._viewer, self._fight
-        mine = [each for each in fight.everyone if each.standing and viewer.may_act_for(each.id)]
+        mine = [each for each in fight.present if each.standing and viewer.may_act_for(each.id)]
         mine = [each for each in mine if viewer.gm or isinstance(each, Pc)]
         due = [each for each in (*rounds.to_act(fight), *mine) if each.id in viewer.plays and each in mine]
         # A hidden NPC is never offered unasked: one stray press would reveal it.
@@ -87,7 +87,7 @@ class Actions:
     def _panel(self, who: Pc | Npc | None) -> str:
         fight, panel = self._fight, self._drafts.panel
         if self._viewer.gm and panel == "scene":
-            fresh = not fight.ended and not any(each.acted for each in fight.everyone) and fight.round == 1
+            fresh = not fight.ended and not any(each.acted for each in fight.present) and fight.round == 1
             return render("cypher/gm:scene", fresh)
         if self._viewer.gm and panel in _GM_PANELS_ON_PCS:
             return render(f"cypher/gm:{panel}", self._callable())

@@ -22,7 +22,6 @@ from combat.services.cypher.effects import MAJOR, MEANINGS, PRONE, usual_chips
 from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
 from combat.services.cypher.narration import cards
-from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import STATS
 
 from .actions import chip_names
@@ -80,7 +79,7 @@ class Cards:
         self._context, self._viewer = context, context.viewer
         self._fight: Fight = context.current.state.up_to_date()
         self._drafts: Drafts = context.drafts
-        self._known = build_knowledge(secrets(self._fight), self._viewer)
+        self._known = build_knowledge(self._fight.secrets, self._viewer)
         self.own: list[str] = []
         self.others: list[str] = []
         self.parts: dict[str, str] = {}

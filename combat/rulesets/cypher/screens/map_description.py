@@ -6,7 +6,7 @@ from combat.services.cypher.combatant_view import combatant_views, range_band
 from combat.services.cypher.fight import Fight
 
 
-def survey(context: SeatContext, asked: str) -> MapDescription | None:
+def describe_map(context: SeatContext, asked: str) -> MapDescription | None:
     fight: Fight = context.current.state
     placed = {each.id: (each, each.at) for each in combatant_views(fight, context.viewer) if each.at}
     if not (fight.terrain and placed):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from combat.services.cerberus import changeables, commands, events
 from combat.services.cerberus.house_rules import HOUSE_RULES
+from combat.services.core.adjustments import describe_arrival, narrate_adjustment
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Line
 from combat.services.core.knowledge import Knowledge
@@ -28,12 +29,6 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
             return f"puts {name} at {square_name(edit.at)}"
         case commands.PinCover():
             return f"pins {name}'s cover: {edit.cover}" if edit.cover else f"leaves {name}'s cover to the map"
-        case commands.SetSecret():
-            return f"{'closes' if edit.secret else 'opens'} {name}'s numbers"
-        case commands.Mask() if known.gm:
-            return f"shows {name} as “{edit.name}”" if edit.name else f"unmasks {name}"
-        case commands.Hide() if known.gm or not edit.hidden:
-            return f"{'hides' if edit.hidden else 'reveals'} {name}"
         case commands.AddCondition():
             return f"gives {name} the condition {edit.effect.name}"
         case commands.RemoveCondition():
@@ -41,16 +36,10 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
         case commands.SetCasting():
             verb = "ends" if edit.damage is None else "starts" if event.before is None else "alters"
             return f"{verb} {name}'s {edit.spell}"
-        case commands.AllowRealDice():
-            return f"{'allows' if edit.allowed else 'stops'} real dice for {name}"
-        case commands.Rest():
-            return f"has {name} rest until whole"
         case commands.Provoke() if knows:
             return (
                 f"offers {name} an attack of opportunity on {known.names[edit.mover]}, as the tick resolves"
             )
-        case commands.Remove():
-            return f"takes {name} out of the fight"
     return ""
 
 
@@ -70,12 +59,8 @@ def _about_fight(event: events.Edited, edit: commands.OnFight, known: Knowledge)
             return f"{'opens' if edit.open else 'shuts'} a door"
         case commands.RemoveWall():
             return f"removes the {event.before}"
-        case commands.Reinforce() if known.gm or not edit.hidden:
-            return f"brings in {known.list_of(tuple(edit.sheets))}"
-        case commands.SetHouseRules():
-            values = asdict(edit.rules)
-            chosen = (f"{rule.label}: {dict(rule.choices)[values[rule.name]]}" for rule in HOUSE_RULES)
-            return f"sets the house rules ({'; '.join(chosen)})"
+        case commands.Reinforce():
+            return describe_arrival(edit.sheets, edit.hidden, known)
     return ""
 
 
@@ -86,10 +71,7 @@ def narrate_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
         if isinstance(edit, commands.OnOne)
         else _about_fight(event, edit, known)
     )
-    if isinstance(edit, commands.SetSheet) and known.knows(edit.who):
-        yield Line(f"{known.names[edit.who]}'s sheet is changed.", "quiet")
-    if words:
-        yield Line(f"The GM {words}.", "gm")
+    return narrate_adjustment(edit, known, HOUSE_RULES, words)
 
 
 def narrate_called_roll(event: events.CalledRoll, known: Knowledge) -> Iterator[Line]:

@@ -1,22 +1,7 @@
 """What a fight's summary reads from stored states and events."""
 
 from combat.services.cerberus import events
-from combat.services.cerberus.combatant_view import name_for
-from combat.services.cerberus.fight import Fight, round_and_tick
-from combat.services.cerberus.visibility import as_seen
-from combat.services.core.interfaces import Viewer, Vital
-
-
-def vitals(fight: Fight, viewer: Viewer) -> dict[str, Vital]:
-    return {
-        who: Vital(
-            name_for(each, viewer),
-            each.side,
-            each.hp if not each.secret or viewer.may_act_for(who) else None,
-            each.gone,
-        )
-        for who, each in as_seen(fight, viewer).combatants.items()
-    }
+from combat.services.cerberus.fight import round_and_tick
 
 
 def period_closed(event: events.Event) -> str:

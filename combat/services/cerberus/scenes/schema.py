@@ -200,14 +200,14 @@ def start_fight(
 ) -> Fight:
     combatants = {
         who: Combatant(
-            who,
-            each.side,
-            role.npc,
-            Shared(role.sheet),
-            (scene.map and each.at) or (0, 0),
-            each.hp if each.current_hp is None else each.current_hp,
-            each.reserves,
-            each.spell_slots if each.current_spell_slots is None else each.current_spell_slots,
+            id=who,
+            side=each.side,
+            npc=role.npc,
+            shared_sheet=Shared(role.sheet),
+            at=(scene.map and each.at) or (0, 0),
+            hp=each.hp if each.current_hp is None else each.current_hp,
+            left=each.reserves,
+            spell_slots=each.spell_slots if each.current_spell_slots is None else each.current_spell_slots,
             conditions=tuple(Condition(effect, effect.ticks) for effect in each.conditions),
         )
         for who, each, role in zip(ids, scene.combatants, scene.roles, strict=True)
@@ -218,4 +218,6 @@ def start_fight(
             who.hidden, who.mask = each.hidden, each.mask
             who.secret, who.shows = split_disclosure(each.shows, secret, who.shows)
     rules = convert({**house_rules, **scene.house_rules}, HouseRules)
-    return Fight(Shared(scene.map or _NO_MAP), rules, combatants, mapped=scene.map is not None)
+    return Fight(
+        terrain=Shared(scene.map or _NO_MAP), rules=rules, combatants=combatants, mapped=bool(scene.map)
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -14,15 +14,15 @@ from combat.services.cerberus.decide import decide
 from combat.services.cerberus.declaration import Action, Declaration, Move
 from combat.services.cerberus.fight import Fight, OpenTick
 from combat.services.cerberus.narration.chronicle import chronicle
-from combat.services.cerberus.secrecy import secrets
 from combat.services.cerberus.sheet import Reserves
 from combat.services.cerberus.tick import play_tick
 from combat.services.cerberus.tick_run import TickRun
 from combat.services.core.errors import Refused
-from combat.services.core.interfaces import GM, AnyRuleset, Change, Line, Step
+from combat.services.core.interfaces import GM, Change, Line, Step
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import DieRequest, Prompt, Record, Reply, Resolution, Source
 from combat.services.core.revision import PlayedCommand, ReusingSource, only_dice, rerun
+from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.scene_script import Frame, ScriptError, StepDice, UndoStack, undo_line
 from combat.services.core.wording import counted
 
@@ -194,7 +194,7 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
             [Line(f"The GM changes a die of {step.who}'s to {step.face}.", "heading")] if step.gm else []
         )
         lines = chronicle(
-            [events.TickBegan(tick.start.tick), *tick.told[:-1]], build_knowledge(secrets(tick.end), GM)
+            [events.TickBegan(tick.start.tick), *tick.told[:-1]], build_knowledge(tick.end.secrets, GM)
         )
         yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
 
@@ -241,7 +241,7 @@ def example(scene: CerberusScene) -> Iterator[Frame]:
 class ScriptedDice(Source):
     """A scene's dice for a live fight: each tick takes those of the step with its number."""
 
-    def __init__(self, scene: CerberusScene, fight: Fight, generator: Random) -> None:
+    def __init__(self, scene: CerberusScene, fight: Fight, generator: Random, thrown: Iterable[str]) -> None:
         super().__init__(generator)
         self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
         self._names = {who: each.sheet.name for who, each in fight.combatants.items()}

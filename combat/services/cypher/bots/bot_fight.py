@@ -48,12 +48,12 @@ TACTICS = (
 
 
 def sides(fight: Fight) -> dict[str, str]:
-    return {each.id: PARTY if isinstance(each, Pc) else FOES for each in fight.everyone}
+    return {each.id: PARTY if isinstance(each, Pc) else FOES for each in fight.present}
 
 
 def beyond_bots(fight: Fight) -> list[str]:
     unused = []
-    for each in fight.everyone:
+    for each in fight.present:
         if isinstance(each, Pc):
             names = [ability.name for ability in each.sheet.abilities if not each.sheet.mode(ability.name)]
             names += [f"{cypher.name} (a cypher)" for cypher in each.sheet.cyphers]
@@ -149,5 +149,5 @@ def play_bot_fight(begun: Fight, generator: Random, at_random: Container[str] = 
         }
         for who, pools in paid.items()
     }
-    fallen |= {each.id for each in fight.everyone if not each.standing}
+    fallen |= {each.id for each in fight.present if not each.standing}
     return BotFightResult(winner(fight), last_round, frozenset(fallen), spent)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import asdict
-
+from combat.services.core.adjustments import describe_arrival, narrate_adjustment
 from combat.services.core.animations import Animation
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Line
@@ -96,26 +95,8 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
             return f"marks {names[edit.who]} as {edit.condition.name}"
         case commands.RemoveCondition():
             return f"rules that {names[edit.who]} is no longer {edit.name}"
-        case commands.SetSecret():
-            return f"{'closes' if edit.secret else 'opens'} {names[edit.who]}'s numbers"
-        case commands.Mask() if known.gm:
-            return f"shows {names[edit.who]} as “{edit.name}”" if edit.name else f"unmasks {names[edit.who]}"
-        case commands.Hide() if known.gm or not edit.hidden:
-            return f"{'hides' if edit.hidden else 'reveals'} {names[edit.who]}"
-        case commands.Rest():
-            return f"has {names[edit.who]} rest until whole"
-        case commands.Remove():
-            return f"takes {names[edit.who]} out of the fight"
-        case commands.Reinforce() if known.gm or not edit.hidden:
-            return f"brings in {known.list_of(edit.sheets)}"
-        case commands.AllowRealDice():
-            return f"{'allows' if edit.allowed else 'stops'} real dice for {names[edit.who]}"
-        case commands.SetHouseRules():
-            values = "; ".join(
-                f"{rule.label}: {dict(rule.choices).get(value, value)}"
-                for rule, value in zip(HOUSE_RULES, asdict(edit.rules).values(), strict=True)
-            )
-            return f"sets the house rules ({values})"
+        case commands.Reinforce():
+            return describe_arrival(edit.sheets, edit.hidden, known)
     return ""
 
 
@@ -224,11 +205,8 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield from track_lines(event.who, shift, known)
         case events.IntrusionSettled():
             yield Line(_settled_words(event, known), "gm", "Y21")
-        case events.Edited(edit=commands.SetSheet() as edit) if edit.who not in known.secret:
-            yield Line(f"{names[edit.who]}'s sheet is changed.", "quiet")
         case events.Edited():
-            if words := _edit_words(event, known):
-                yield Line(f"The GM {words}.", "gm")
+            yield from narrate_adjustment(event.edit, known, HOUSE_RULES, _edit_words(event, known))
             yield from track_lines(getattr(event.edit, "who", ""), event.shift, known)
         case events.Dealt():
             yield from _narrate_dealt(event, known)

@@ -1,26 +1,7 @@
 """What a fight's summary reads from stored states and events."""
 
-from combat.services.core.interfaces import Viewer, Vital
 from combat.services.cypher import events
-from combat.services.cypher.fight import Fight
 from combat.services.cypher.sheet import STATS
-from combat.services.cypher.visibility import as_seen
-
-
-def vitals(fight: Fight, viewer: Viewer) -> dict[str, Vital]:
-    pcs = {
-        who: Vital(pc.name, "PCs", sum(pc.pools[stat] for stat in STATS), pc.gone)
-        for who, pc in fight.pcs.items()
-    }
-    return pcs | {
-        who: Vital(
-            npc.sheet.name if viewer.gm else npc.name,
-            "NPCs",
-            npc.health if viewer.gm or not npc.secret else None,
-            npc.gone,
-        )
-        for who, npc in as_seen(fight, viewer).npcs.items()
-    }
 
 
 def period_closed(event: events.Event) -> str:

@@ -182,10 +182,10 @@ def start_fight(
     scene: CypherScene, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool
 ) -> Fight:
     fight = Fight(
-        convert({**house_rules, **scene.chosen_rules}, HouseRules),
-        {},
-        {},
-        Shared(scene.map) if scene.map else None,
+        rules=convert({**house_rules, **scene.chosen_rules}, HouseRules),
+        pcs={},
+        npcs={},
+        terrain=Shared(scene.map) if scene.map else None,
         edition=EDITION,
         rules_for_all=False,
     )

@@ -18,7 +18,6 @@ from combat.services.cypher.decide import decide
 from combat.services.cypher.fight import TRACK, Fight
 from combat.services.cypher.narration.chronicle import chronicle
 from combat.services.cypher.roll_results import hits_of
-from combat.services.cypher.secrecy import secrets
 from combat.services.cypher.sheet import STATS, Edge, Stat
 
 from .schema import CypherScene, ScriptStep, start_fight
@@ -150,7 +149,7 @@ def replay(scene: CypherScene) -> Iterator[Step]:
         yield Step(
             _result(fight, exchange.told),
             step.expect,
-            chronicle(opening + exchange.told, build_knowledge(secrets(fight), GM)),
+            chronicle(opening + exchange.told, build_knowledge(fight.secrets, GM)),
         )
         opening = []
 

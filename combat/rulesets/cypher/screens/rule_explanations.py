@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from combat.services.cypher import events
 
-LESSONS = {
+RULE_EXPLANATIONS = {
     "Y1": ("Rounds", "Each PC has one action in a round, and they go in whatever order they like."),
     "Y2": (
         "Attacking",
@@ -39,6 +39,6 @@ LESSONS = {
 }
 
 
-def rules_in(event: events.Event) -> Iterator[str]:
+def rules_used_by(event: events.Event) -> Iterator[str]:
     if isinstance(event, events.RoundBegan):
         yield "Y1"

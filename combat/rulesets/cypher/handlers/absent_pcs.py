@@ -12,7 +12,7 @@ from combat.services.cypher.ruleset import Cypher
 
 def absent_pcs(context: SeatContext) -> list[Character]:
     fight: Fight = context.current.state
-    present = {each.id for each in fight.everyone}
+    present = {each.id for each in fight.present}
     return [
         each for each in context.table.characters if fight.ended and not (each.npc or each.key in present)
     ]
@@ -26,7 +26,7 @@ def with_arrivals(
     fight, ruleset = context.current.state, Cypher()
     carried = ruleset.carried(fight)
     arrivals = tuple(
-        ruleset.reinforce(
+        ruleset.reinforce_command(
             fight, {each.key: each.sheet}, Arrival(False, carried=carried.get(each.key, each.carried))
         )
         for each in absent_pcs(context)

@@ -48,7 +48,7 @@ def _open_board(
     )
 
 
-class Hand:
+class Prompts:
     def __init__(self, context: SeatContext, seen: list[CombatantView]) -> None:
         self._context, self._viewer = context, context.viewer
         self._seen = {each.id: each for each in seen}
@@ -82,7 +82,9 @@ class Hand:
         fight, viewer = self.fight, self._viewer
         if fight.ended:
             campaign = self._context.table.campaign.key
-            return {"prompts": render("cerberus/hand:ended", campaign, viewer.gm, list(self._seen.values()))}
+            return {
+                "prompts": render("cerberus/prompts:ended", campaign, viewer.gm, list(self._seen.values()))
+            }
         if self._called:
             return {"prompts": self._question(self._called)}
         if fight.open:
@@ -91,19 +93,19 @@ class Hand:
         if not (viewer.gm or self.who):
             return {
                 "prompts": render(
-                    "cerberus/hand:idle", own and f"{own[0].name} is down, and holds until healed."
+                    "cerberus/prompts:idle", own and f"{own[0].name} is down, and holds until healed."
                 )
             }
         several = viewer.gm or len(own) > 1
         made = {
             "prompts": render(
-                "cerberus/hand:declaring", several, viewer.gm, self._verdict(), shown_state(self._context)
+                "cerberus/prompts:declaring", several, viewer.gm, self._verdict(), shown_state(self._context)
             ),
             "board": self._board(),
         }
         if several:
             made["boards"] = render(
-                "cerberus/hand:boards", fight.tick, self._rows(), self.who and self.who.id, viewer.gm
+                "cerberus/prompts:boards", fight.tick, self._rows(), self.who and self.who.id, viewer.gm
             )
         if viewer.gm:
             mine = sum(
@@ -112,7 +114,7 @@ class Hand:
             )
             unseen = any(not self._seen[who].declaration for who in fight.declarations if who in self._seen)
             made["pace"] = render(
-                "cerberus/hand:pace",
+                "cerberus/prompts:pace",
                 fight.tick,
                 mine,
                 len(fight.undeclared),
@@ -137,9 +139,9 @@ class Hand:
     def _asking(self) -> str:
         fight, viewer = self.fight, self._viewer
         if fight.open and fight.open.stuck:
-            return render("cerberus/hand:stuck", fight.tick, viewer.gm)
+            return render("cerberus/prompts:stuck", fight.tick, viewer.gm)
         if not (fight.open and self.is_asked):
-            return render("cerberus/hand:idle", self._pause() if viewer.plays else "")
+            return render("cerberus/prompts:idle", self._pause() if viewer.plays else "")
         return self._question(fight.open.prompt)
 
     def _question(self, prompt: Prompt) -> str:
@@ -149,7 +151,7 @@ class Hand:
         )
         token = self._context.token_of(prompt.key)
         return render(
-            "cerberus/hand:question", token, question(fight, prompt, viewer), player and player.name
+            "cerberus/prompts:question", token, question(fight, prompt, viewer), player and player.name
         )
 
     def _pause(self) -> str:

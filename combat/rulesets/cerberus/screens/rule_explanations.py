@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from combat.services.cerberus import events
 
-LESSONS = {
+RULE_EXPLANATIONS = {
     "C4": (
         "Rounds and reserves",
         "A round is three ticks. Attacks, spells and dodges are counted out for the whole round, so what "
@@ -90,7 +90,7 @@ LESSONS = {
 }
 
 
-def rules_in(event: events.Event) -> Iterator[str]:
+def rules_used_by(event: events.Event) -> Iterator[str]:
     match event:
         case events.TickBegan():
             yield "C4"

@@ -14,7 +14,7 @@ from combat.services.core.grid.geometry import FEET, Corner, Path, Square
 from combat.services.core.grid.ground import Wall
 from combat.services.core.grid.paths import Pathfinder
 
-from .hand import Hand
+from .prompts import Prompts
 
 # Past this, an area is shaded only near its centre: it covers all that a screen shows.
 _WIDEST_SHADED = 30
@@ -24,7 +24,7 @@ _WIDEST_SHADED = 30
 Run = tuple[int, int, int]
 
 
-class Drawing(Struct):
+class PlanShapes(Struct):
     own: bool
     path: Path = ()
     shots: list[tuple[Square, Square]] = []
@@ -34,8 +34,8 @@ class Drawing(Struct):
     walls: list[Wall] = []
 
 
-class Plans(Struct):
-    drawings: list[Drawing] = []
+class Overlay(Struct):
+    drawings: list[PlanShapes] = []
     reachable: list[Run] = []
     corner: Corner | None = None
 
@@ -65,8 +65,8 @@ def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
     ]
 
 
-def _drawing(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> Drawing:
-    drawing = Drawing(own, (plan.start, *plan.path) if plan.path else ())
+def _plan_shapes(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> PlanShapes:
+    drawing = PlanShapes(own, (plan.start, *plan.path) if plan.path else ())
     for deed in plan.steps:
         action = deed.action
         targets = (fight.combatants[who].at for who in deed.aimed_at if who in fight.combatants)
@@ -80,28 +80,34 @@ def _drawing(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> Drawing
     return drawing
 
 
-def plans(fight: Fight, seen: list[CombatantView], hand: Hand) -> Plans:
+def build_overlay(fight: Fight, seen: list[CombatantView], prompts: Prompts) -> Overlay:
     if fight.ended:
-        return Plans()
+        return Overlay()
     if fight.open:
         prompt = fight.open.prompt
-        if not hand.is_asked or prompt.other not in fight.combatants:
-            return Plans()
+        if not prompts.is_asked or prompt.other not in fight.combatants:
+            return Overlay()
         who, other = fight.combatants[prompt.who].at, fight.combatants[prompt.other].at
         if prompt.kind != "retarget":
-            return Plans([Drawing(True, shots=[(other, who) if prompt.kind == "defence" else (who, other)])])
-        return Plans([Drawing(True, (who, *path)) for path in map(followed_path, prompt.options) if path])
-    drafter = hand.drafter
-    drawn = Plans(
+            return Overlay(
+                [PlanShapes(True, shots=[(other, who) if prompt.kind == "defence" else (who, other)])]
+            )
+        return Overlay(
+            [PlanShapes(True, (who, *path)) for path in map(followed_path, prompt.options) if path]
+        )
+    drafter = prompts.drafter
+    drawn = Overlay(
         [
-            _drawing(fight, Plan(fight, fight.combatants[each.id], each.declaration), False, bool(each.facts))
+            _plan_shapes(
+                fight, Plan(fight, fight.combatants[each.id], each.declaration), False, bool(each.facts)
+            )
             for each in seen
             if each.declaration and not (drafter and drafter.who.id == each.id)
         ]
     )
     if drafter:
-        drawn.drawings.append(_drawing(fight, drafter.plan, True, True))
-        drawn.corner = hand.drafts.corner
-        if hand.drafts.aimed(drafter) is None:
+        drawn.drawings.append(_plan_shapes(fight, drafter.plan, True, True))
+        drawn.corner = prompts.drafts.corner
+        if prompts.drafts.aimed(drafter) is None:
             drawn.reachable = _reachable(drafter.pathfinder, drafter.plan.speed)
     return drawn

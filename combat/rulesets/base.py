@@ -1,0 +1,78 @@
+"""The base of a ruleset's web side: how it reads presses, and how it renders a fight."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from importlib.resources import files
+from typing import Any, Self
+
+from msgspec import Struct
+
+from combat.presses import adjustments
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, unknown
+from combat.screens.map_description import MapDescription
+from combat.services.core.interfaces import Viewer
+from combat.services.core.ruleset import AnyRuleset
+from combat.sheets.layout import Fields, Sheets
+
+
+class BaseDrafts(Struct, omit_defaults=True):
+    """What one seat has half done. It is stored, and a ruleset's subclass adds the fields."""
+
+    def pruned(self, fight: Any) -> Self:
+        """Return the drafts without what the fight has left behind."""
+        return self
+
+    def focus_on(self, who: str, anchor: str) -> None:
+        """Show the GM what an awaited combatant is asked."""
+
+    def restore(self, command: Any) -> None:
+        """Make a draft of a command that was refused when the past was changed."""
+
+
+class WebRuleset:
+    engine: AnyRuleset
+    drafts_type: type[BaseDrafts] = BaseDrafts
+    # By the name of the press. The engine checks whose character a command is for.
+    handlers: Mapping[str, Handler] = {}
+    gm_handlers: Mapping[str, Handler] = {}
+    sheets: Sheets
+    # For the example: by a rule's number, its title and a line that explains it.
+    rule_explanations: Mapping[str, tuple[str, str]] = {}
+
+    def handle(self, press: Press, context: SeatContext) -> HandlerResult:
+        handler = self.gm_handlers.get(press.name) or adjustments.HANDLERS.get(press.name)
+        if handler:
+            context.require_gm()
+        elif not (handler := self.handlers.get(press.name)):
+            raise unknown(press)
+        self.check_not_stale(press, context)
+        result = handler(press, context)
+        if result.command is not None and not isinstance(result.command, self.engine.command_type):
+            raise unknown(press)
+        return result
+
+    def check_not_stale(self, press: Press, context: SeatContext) -> None:
+        """Refuse a press whose page showed another state of play."""
+
+    def render_table(self, context: SeatContext, present: dict[int, str], /) -> dict[str, str]:
+        """Return the parts `clock`, `field` and `prompts`, a GM's `settings`, and all that lie in them."""
+        raise NotImplementedError
+
+    def render_snapshot(
+        self, fight: Any, viewer: Viewer, portrait_of: Callable[[str], str], /
+    ) -> dict[str, str]:
+        """Return `clock` and `field` with nothing to press, for Relive."""
+        raise NotImplementedError
+
+    def describe_map(self, context: SeatContext, origin: str, /) -> MapDescription | None:
+        """Return the map in words, from that combatant or else the seat's own. None with no map."""
+        return None
+
+    def rules_used_by(self, event: Any, /) -> Iterable[str]:
+        """Return the rules at work in an event of the example, besides those that its lines name."""
+        return ()
+
+    def starting_foes(self) -> list[Fields]:
+        """Return the sheets in `foes.json` beside the subclass, with which a GM's bestiary starts."""
+        file = files(type(self).__module__.rpartition(".")[0]) / "foes.json"
+        return list(json.loads(file.read_text("utf-8"))) if file.is_file() else []

@@ -1,0 +1,42 @@
+"""Cerberus as the pages see it."""
+
+from combat.presses.press import HandlerResult, Press, SeatContext
+from combat.rulesets.base import WebRuleset
+from combat.services.cerberus.ruleset import Cerberus
+
+from .drafts import Drafts
+from .handlers import adjustments, board, gm, questions
+from .screens import table
+from .screens.map_description import describe_map
+from .screens.rule_explanations import RULE_EXPLANATIONS, rules_used_by
+from .sheet_editor import SHEETS
+
+_RULINGS_ON_A_TICK = ("order", "roller", "speaker", "provoke", "casting", "look")
+
+
+def _tap(press: Press, context: SeatContext) -> HandlerResult:
+    """A tap answers a question if it carries one's token, and otherwise drafts."""
+    return questions.answer(press, context) if press.text("token") else board.handle(press, context)
+
+
+class CerberusWeb(WebRuleset):
+    engine = Cerberus()
+    drafts_type = Drafts
+    handlers = {
+        **dict.fromkeys(board.PRESSES, board.handle),
+        "tap": _tap,
+        "answer": questions.answer,
+        "orders": questions.set_standing_orders,
+    }
+    gm_handlers = gm.HANDLERS | adjustments.HANDLERS
+    sheets = SHEETS
+    rule_explanations = RULE_EXPLANATIONS
+
+    render_table = staticmethod(table.render_table)
+    render_snapshot = staticmethod(table.render_snapshot)
+    describe_map = staticmethod(describe_map)
+    rules_used_by = staticmethod(rules_used_by)
+
+    def check_not_stale(self, press: Press, context: SeatContext) -> None:
+        if press.name in _RULINGS_ON_A_TICK:
+            board.check_tick(press, context.current.state, also_while_resolving=True)

@@ -1,0 +1,36 @@
+"""The Cypher System as the pages see it."""
+
+from msgspec.structs import replace
+
+from combat.presses.press import HandlerResult, Press, SeatContext
+from combat.rulesets.base import WebRuleset
+from combat.services.cypher.fight import EDITION
+from combat.services.cypher.ruleset import Cypher
+
+from .drafts import Drafts
+from .handlers import cards, gm, pc, staleness
+from .screens import table
+from .screens.map_description import describe_map
+from .screens.rule_explanations import RULE_EXPLANATIONS, rules_used_by
+from .sheet_editor import SHEETS
+
+
+class CypherWeb(WebRuleset):
+    engine = Cypher()
+    drafts_type = Drafts
+    handlers = pc.HANDLERS | cards.HANDLERS
+    gm_handlers = gm.HANDLERS
+    sheets = SHEETS
+    rule_explanations = RULE_EXPLANATIONS
+
+    render_table = staticmethod(table.render_table)
+    render_snapshot = staticmethod(table.render_snapshot)
+    describe_map = staticmethod(describe_map)
+    rules_used_by = staticmethod(rules_used_by)
+    check_not_stale = staticmethod(staleness.check_not_stale)
+
+    def handle(self, press: Press, context: SeatContext) -> HandlerResult:
+        result = super().handle(press, context)
+        if result.command is not None:
+            result.command = replace(result.command, edition=EDITION)
+        return result

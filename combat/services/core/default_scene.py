@@ -1,0 +1,39 @@
+"""The scene file of a ruleset that doesn't define its own: combatants with sheets, and no map or script."""
+
+from typing import Annotated, Any, Generic, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from .interfaces import Role
+from .scene_file import MOST_COMBATANTS, Name, Title
+from .secrecy import Disclosure, MaskName
+
+
+class BaseSheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: Name
+    # Only a scene's combatant has these.
+    npc: bool = False
+    hidden: bool = False
+    mask: MaskName = ""
+    shows: Disclosure | None = None
+
+
+Sheet = TypeVar("Sheet", bound=BaseSheet)
+
+
+class DefaultScene(Struct, Generic[Sheet], frozen=True, kw_only=True):
+    format: int
+    ruleset: str
+    title: Title = ""
+    house_rules: dict[str, Any] = {}
+    combatants: Annotated[tuple[Sheet, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+    map: None = None
+    script: tuple[()] = ()
+
+    @property
+    def roles(self) -> list[Role]:
+        return [
+            Role(each.name, each.npc, replace(each, npc=False, hidden=False, mask="", shows=None))
+            for each in self.combatants
+        ]

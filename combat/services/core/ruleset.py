@@ -1,0 +1,377 @@
+"""The base of every ruleset's engine, in one class for each kind of user.
+
+The defaults make a whole, simple game. `docs/tutorial.md` builds one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, TypeVar, get_args
+
+from msgspec import Struct, convert, to_builtins
+from msgspec.structs import replace
+
+from . import adjustments, commands, scene_file
+from .bot_fight import BotFightResult
+from .default_scene import DefaultScene
+from .errors import Forbidden, Refused
+from .interfaces import Arrival, Awaited, HouseRule, Line, Outcome, Step, Viewer, Vital
+from .knowledge import Knowledge, without_unseen
+from .resolution import Record, Resolution, Source
+from .scene_script import Frame
+from .secrecy import Meter, Secrets, conceal, split_disclosure
+from .state import BaseFight
+from .storage import Shared
+
+Fight = TypeVar("Fight", bound=BaseFight[Any])
+Command = TypeVar("Command", bound=commands.BaseCommand)
+Fields = dict[str, Any]
+
+
+class Adjusted(Struct, frozen=True, tag=True):
+    """The event of one of `commands.Adjustment`."""
+
+    command: commands.Adjustment
+
+
+@dataclass
+class Bots:
+    """For testing an encounter. Each function takes a fight that has just begun."""
+
+    # How they play, a sentence each.
+    tactics: tuple[str, ...]
+    # Each combatant's side by id, with the party's first.
+    sides: Callable[[Any], dict[str, str]]
+    # The narrated abilities, which bots can't use, each with its owner's name.
+    unused_abilities: Callable[[Any], list[str]]
+    play: Callable[[Any, Random], BotFightResult]
+
+
+@dataclass
+class Scripts:
+    """For scenes with a script. Each function takes the scene first."""
+
+    replay: Callable[[Any], Iterator[Step]]
+    # The script as finely as it can be watched.
+    frames: Callable[[Any], Iterator[Frame]]
+    # A live fight's dice, given its state, a generator for those that the script lacks, and the keys so far.
+    dice: Callable[[Any, Any, Random, Iterable[str]], Source]
+
+
+class Sheets(Generic[Fight]):
+    """Sheets and scenes, for the pages that edit, prepare and import them. `Fields` are a scene file's."""
+
+    # A subclass of `BaseSheet`, unless `read_sheet` and `read_scene` are overridden.
+    sheet_type: Any
+    house_rules: tuple[HouseRule, ...] = ()
+    # The house rules that one button sets, if the ruleset has a book to go by.
+    by_the_book: Mapping[str, Any] = {}
+    has_maps = False
+    has_sides = False
+    # Whether a scene lists the rulebook's conditions.
+    has_rulebook_conditions = False
+    # Whether PCs have things to do at the table with nobody to fight.
+    plays_between_fights = False
+    # The fields that a PC takes from fight to fight, and those that an NPC may start with.
+    carried_fields: tuple[str, ...] = ()
+    starting_fields: tuple[str, ...] = ()
+    # What an NPC's sheet needs besides a name and a level, or None if that is too much to assume.
+    quick_npc: Fields | None = None
+
+    def read_sheet(self, fields: Mapping[str, Any], warnings: list[str], /) -> Any:
+        """Return the checked sheet, or raise `Malformed`."""
+        return scene_file.convert(dict(fields), self.sheet_type, warnings)
+
+    def read_scene(self, document: Fields, warnings: list[str], /) -> Any:
+        """Return the checked `Scene`, or raise `Malformed`."""
+        read = scene_file.convert(document, DefaultScene[self.sheet_type], warnings)  # type: ignore[name-defined]
+        scene_file.check_unique((each.name for each in read.combatants), "combatants")
+        scene_file.check_house_rules(read.house_rules, self.house_rules)
+        return read
+
+    def scene_combatant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
+        """Return a combatant for a scene. What they carry is cut down to a maximum that has shrunk since."""
+        return {**sheet, **carried, "npc": npc}
+
+    def carried(self, fight: Fight, /) -> dict[str, Fields]:
+        """Return what each PC takes on to the next fight, by id. Whoever is listed can `Rest`."""
+        return {}
+
+    def merge_carried(self, old: Fields, new: Fields) -> Fields:
+        """Return what a PC outside a fight carries once the `new` fields are set."""
+        return old | new
+
+    def carried_commands(self, fight: Fight, who: str, fields: Mapping[str, Any], /) -> list[Any]:
+        """Return the commands that give a PC in the fight these carried fields."""
+        return []
+
+
+class Rules(Sheets[Fight]):
+    """Playing a fight, for the journal, the timers, undo and change."""
+
+    # The class of a fight, and the unions of all commands and of all events.
+    state_type: Any
+    command_type: Any
+    event_type: Any
+
+    def new_combatant(self, who: str, sheet: Any, npc: bool) -> Any:
+        """Return a fresh combatant, for the default `begin` and `decide`."""
+        raise NotImplementedError
+
+    def play(self, fight: Fight, command: Any, dice: Resolution) -> Iterable[Any]:
+        """Carry out a player's command and yield its events, for the default `decide`."""
+        raise NotImplementedError
+
+    def advance(self, fight: Fight) -> Iterable[Any]:
+        """Move the fight on after any command, as to a new round, for the default `decide`."""
+        return ()
+
+    def awaited(self, fight: Fight, /) -> list[Awaited]:
+        raise NotImplementedError
+
+    def numbers(self, who: Any, /) -> dict[str, Meter]:
+        """Return the numbers that the GM may set, each with its limit. By default the first is health."""
+        raise NotImplementedError
+
+    def begin(
+        self, read: Any, ids: Sequence[str], house_rules: Mapping[str, Any], secret: bool, /
+    ) -> Outcome[Fight, Any]:
+        """Start a fight from a scene, whose own house rules win over those given."""
+        combatants = {}
+        for key, role, written in zip(ids, read.roles, read.combatants, strict=True):
+            who = combatants[key] = self.new_combatant(key, role.sheet, role.npc)
+            if who.npc:
+                who.hidden, who.mask = written.hidden, written.mask
+                who.secret, who.shows = split_disclosure(written.shows, secret, who.shows)
+        defaults = {rule.name: rule.choices[0][0] for rule in self.house_rules}
+        fight = self.state_type(combatants=combatants, rules={**defaults, **house_rules, **read.house_rules})
+        return Outcome(fight, list(self.advance(fight)))
+
+    def decide(self, before: Fight, command: Any, actor: Viewer, source: Source, /) -> Outcome[Fight, Any]:
+        """Return the next state and its events, or raise `Refused`. It never changes `before`."""
+        is_adjustment = isinstance(command, commands.Adjustment)
+        only_gm = is_adjustment and not isinstance(command, commands.SetSheet)
+        if not (actor.gm if only_gm else actor.may_act_for(command.who)):
+            raise Forbidden("Only the GM can do that." if only_gm else "That isn't your character.")
+        if before.ended and not isinstance(command, commands.SecrecyCommand | commands.SetSheet):
+            raise Refused("This fight is over.")
+        fight, events = before.copy(), []
+        if is_adjustment:
+            events.append(self._adjust(fight, command))
+        else:
+            if fight.find(command.who).hidden:
+                events.append(self._adjust(fight, commands.Hide(command.who, hidden=False)))
+            # The rules don't see the hidden, so no result or refusal can give them away.
+            everyone, seen = fight.combatants, self.as_seen(fight, Viewer())
+            events += self.play(seen, command, Resolution(self.moment(fight), Record(), source))
+            fight = replace(seen, combatants=everyone)
+        return Outcome(fight, events if fight.ended else [*events, *self.advance(fight)])
+
+    def _adjust(self, fight: Any, command: commands.Adjustment) -> Adjusted:
+        match command:
+            case commands.SetNumber(key, number, value):
+                who = fight.find(key)
+                if not 0 <= value <= self.numbers(who).get(number, Meter(0, -1)).most:
+                    raise Refused(f"{who.name}'s {number} can't be {value}.")
+                setattr(who, number, value)
+            case commands.SetSheet(key, sheet):
+                fight.find(key).shared_sheet = Shared(self.read_sheet(to_builtins(sheet), []))
+            case commands.Remove(key):
+                fight.find(key).gone = True
+            case commands.Reinforce(sheets, npc, hidden, secret):
+                adjustments.check_room_in_fight(fight.present, sheets)
+                newcomers = [self.new_combatant(key, self.read_sheet(sheets[key], []), npc) for key in sheets]
+                fight.combatants |= {
+                    who.id: who for who in adjustments.admit(fight, newcomers, hidden, secret)
+                }
+            case commands.SetHouseRules(rules):
+                fight.rules = rules
+            case commands.End():
+                fight.ended = True
+            case _:
+                adjustments.set_secrecy(fight.find(command.who), command)
+        return Adjusted(command)
+
+    def own_command(self, shared: type[Command]) -> type[Command]:
+        """Return this ruleset's subclass of a shared command."""
+        own: type[Command] = next(each for each in get_args(self.command_type) if issubclass(each, shared))
+        return own
+
+    def sheet_command(self, who: str, sheet: Mapping[str, Any]) -> commands.SetSheet:
+        return self.own_command(commands.SetSheet)(who, self.read_sheet(sheet, []))
+
+    def house_rules_command(self, values: Mapping[str, Any]) -> commands.SetHouseRules:
+        return convert({"rules": values}, self.own_command(commands.SetHouseRules))
+
+    def reinforce_command(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival, /) -> Any:
+        """`sheets` are as a campaign keeps them, by id."""
+        return commands.Reinforce(dict(sheets), arrival.npc, arrival.hidden, arrival.secret)
+
+    def timeout_command(self, fight: Fight, key: str, who: str, /) -> Any:
+        """Return what is done for an awaited combatant whose time has run out."""
+        return commands.Pass(who, self.moment(fight))
+
+    def closing_command(self, fight: Fight, /) -> Any:
+        """Return what settles any open results before the next fight begins, or None."""
+        return None
+
+    def inherit_preferences(self, begun: Fight, last: Fight, /) -> Fight:
+        """Return a fight that has just begun, with the real dice, standing orders and pace of the last."""
+        return begun
+
+    def ended(self, fight: Fight) -> bool:
+        return fight.ended
+
+    def roster(self, fight: Fight) -> dict[str, str]:
+        """Return the names of those present, as players know them, by id."""
+        return {each.id: each.name for each in fight.present}
+
+    def true_names(self, fight: Fight) -> list[str]:
+        """Return the name of everyone who has been in the fight, including the removed."""
+        return [each.true_name for each in fight.combatants.values()]
+
+    def house_rules_in_force(self, fight: Fight) -> Fields:
+        return dict(to_builtins(fight.rules))
+
+    def secrets(self, fight: Fight) -> Secrets:
+        return fight.secrets
+
+    def with_secrets(self, fight: Fight, secrets: Secrets) -> Fight:
+        """Return a copy with these masks, hiding and secret numbers. It is only for showing."""
+        shown = fight.copy()
+        for who, each in shown.combatants.items():
+            if each.npc:
+                conceal(each, secrets[who])
+        return shown
+
+    def secrecy_target(self, command: Any) -> str:
+        """Return the NPC whom a command hides, masks or closes, or the opposite. Empty for any other."""
+        return command.who if isinstance(command, commands.SecrecyCommand) else ""
+
+    def as_seen(self, fight: Fight, viewer: Viewer, /) -> Fight:
+        """Return the fight without anyone who is hidden from this viewer."""
+        seen = {
+            who: each for who, each in fight.combatants.items() if viewer.may_act_for(who) or not each.hidden
+        }
+        return replace(fight, combatants=seen)
+
+    # When the GM changes the past, these say which later commands are given again, and when.
+
+    def moment(self, fight: Fight, /) -> int:
+        """Return the tick or round. A command isn't given again before the one in which it was given."""
+        return 0
+
+    def is_adjustment(self, command: Any, /) -> bool:
+        """Return whether the command is given again at once, even if play hasn't reached its moment."""
+        return isinstance(command, commands.Adjustment) and not isinstance(command, commands.End)
+
+    def is_under_way(self, fight: Fight, scope: str, /) -> bool:
+        """Return whether the changed tick or card has begun, so that play must start further back."""
+        return False
+
+    def as_answer(self, command: Any, /) -> tuple[str, str] | None:
+        """Return the question's key and the choice, if the command is an answer."""
+        return None
+
+    def without_card(self, command: Any, card: str, /) -> Any:
+        """Return the command with a card struck out of it, or None if nothing is left."""
+        return command
+
+
+class Narration(Rules[Fight]):
+    """Stored states and events in words and figures, for the chronicle, Relive and the summary."""
+
+    # The labels of the summary's chart: what `health` counts, and what `period_ended_by` names.
+    health_label = "HP"
+    period_label = "After round"
+
+    def narrate_event(self, event: Any, known: Knowledge) -> Iterable[Line]:
+        """Yield the lines of one of the ruleset's own events, for the default `narrate`."""
+        raise NotImplementedError
+
+    def narrate(self, events: Sequence[Any], known: Knowledge, /) -> list[Line]:
+        """Return the lines that a viewer with this knowledge may read."""
+        known, lines = known.marking_unseen(), list[Line]()
+        for event in events:
+            match event:
+                case Adjusted(commands.End()):
+                    lines.append(Line("The fight is over.", "grave"))
+                case Adjusted(commands.SetNumber(who, number, value)) if known.knows(who):
+                    lines.append(Line(f"The GM sets {known.names[who]}'s {number} to {value}.", "gm"))
+                case Adjusted(command):
+                    lines += adjustments.narrate_adjustment(command, known, self.house_rules)
+                case _:
+                    lines += self.narrate_event(event, known)
+        return without_unseen(lines)
+
+    def describe_command(self, fight: Fight, command: Any, /) -> str:
+        """Return a few words that follow “Take back”. They may name an NPC who is hidden."""
+        if isinstance(command, commands.Adjustment):
+            return "a ruling"
+        return f"{fight.combatants[command.who].name}'s action"
+
+    def is_result(self, event: Any, /) -> bool:
+        """Return whether review mode holds the event back."""
+        return self.damage_dealer(event) is not None
+
+    def has_secret_question(self, fight: Fight, viewer: Viewer, /) -> bool:
+        """Return whether play has stopped at a question of which this viewer may not know."""
+        return False
+
+    def key_numbers(self, fight: Fight) -> dict[str, dict[str, str]]:
+        return {
+            who.true_name: {label: str(value) for label, value in self.key_numbers_of(who).items()}
+            for who in fight.present
+        }
+
+    def key_numbers_of(self, who: Any, /) -> Mapping[str, object]:
+        """Return what the preview of a change compares, by label."""
+        return {name: each.value for name, each in self.numbers(who).items()}
+
+    def health(self, who: Any, /) -> int:
+        return next(iter(self.numbers(who).values())).value
+
+    def side(self, who: Any, /) -> str:
+        return "NPCs" if who.npc else "PCs"
+
+    def vitals(self, fight: Fight, viewer: Viewer, /) -> dict[str, Vital]:
+        """Return everyone who has been in the fight and isn't hidden from this viewer, by id."""
+        return {
+            who: Vital(
+                each.true_name if viewer.gm else each.name,
+                self.side(each),
+                self.health(each) if viewer.may_act_for(who) or not each.secret else None,
+                each.gone,
+            )
+            for who, each in self.as_seen(fight, viewer).combatants.items()
+        }
+
+    def period_ended_by(self, event: Any, /) -> str:
+        """Return a short name for the tick or round that ends with this event, if one does."""
+        return ""
+
+    def damage_dealer(self, event: Any, /) -> str | None:
+        """Return who deals the event's damage: empty for nobody in the fight, None if it deals none."""
+        return None
+
+    def overkill(self, event: Any, /) -> dict[str, int]:
+        """Return, by id, how much of the event's damage was more than its target had left."""
+        return {}
+
+
+class Ruleset(Narration[Fight]):
+    name: str
+    title: str
+    # The demo's file in `combat/scenes`, if there is one, and a line about it.
+    demo = ""
+    pitch = ""
+    bots: Bots | None = None
+    scripts: Scripts | None = None
+
+    def require_bots(self) -> Bots:
+        if self.bots is None:
+            raise Refused(f"{self.title} has no bots to test an encounter with.")
+        return self.bots
+
+
+AnyRuleset = Ruleset[Any]

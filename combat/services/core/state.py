@@ -1,0 +1,103 @@
+"""What the state of a fight has in every ruleset. A ruleset's own state extends these classes."""
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .errors import Refused
+from .grid.terrain import Door, Terrain
+from .secrecy import HealthDisplay, Secrecy, Secrets
+from .storage import Shared
+
+Sheet = TypeVar("Sheet")
+
+
+class BaseCombatant(Struct, Generic[Sheet], kw_only=True, omit_defaults=True):
+    """Every field holds an immutable value, so that a shallow copy is a whole one."""
+
+    # What players see of a secret NPC's health, unless the GM says otherwise.
+    usually_shows: ClassVar[HealthDisplay] = "band"
+
+    id: str
+    shared_sheet: Shared[Sheet]
+    npc: bool = False
+    # Removed. They stay on the list, because the chronicle speaks of them.
+    gone: bool = False
+    real_dice: bool = False
+    hidden: bool = False
+    secret: bool = False
+    shows: HealthDisplay = "band"
+    mask: str = ""
+    # The first mask that they have had since they were last hidden, if the GM has changed that one.
+    earlier_mask: str = ""
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.shared_sheet.value
+
+    @property
+    def true_name(self) -> str:
+        sheet: Any = self.sheet
+        return str(sheet.name)
+
+    @property
+    def name(self) -> str:
+        """The name by which players know them, so that no message gives a true name away."""
+        return self.mask or self.true_name
+
+    @property
+    def secrecy(self) -> Secrecy:
+        known_mask = self.earlier_mask if self.hidden and self.earlier_mask else self.mask
+        shows = self.shows if self.secret else "open"
+        return Secrecy(self.true_name, self.npc, self.mask, self.hidden, shows, known_mask)
+
+
+Combatant = TypeVar("Combatant", bound=BaseCombatant[Any])
+
+
+class BaseFight(Struct, Generic[Combatant], kw_only=True, omit_defaults=True):
+    rules: Any = {}
+    terrain: Shared[Terrain] | None = None
+    # The doors that are not as the map has them.
+    swung: tuple[int, ...] = ()
+    ended: bool = False
+
+    @property
+    def combatants(self) -> Mapping[str, Combatant]:
+        """Everyone who has been in the fight, by id. A subclass usually makes this a field."""
+        raise NotImplementedError
+
+    def copy(self) -> Self:
+        return replace(self, combatants={who: copy(each) for who, each in self.combatants.items()})
+
+    @property
+    def present(self) -> list[Combatant]:
+        """Everyone who hasn't been removed, including the hidden and the fallen."""
+        return [each for each in self.combatants.values() if not each.gone]
+
+    @property
+    def in_sight(self) -> list[Combatant]:
+        return [each for each in self.present if not each.hidden]
+
+    def find(self, who: str) -> Combatant:
+        found = self.combatants.get(who)
+        if found is None or found.gone:
+            raise Refused("That combatant isn't in this fight.")
+        return found
+
+    @property
+    def secrets(self) -> Secrets:
+        return {who: each.secrecy for who, each in self.combatants.items()}
+
+    @property
+    def doors(self) -> tuple[Door, ...]:
+        return self.terrain.value.doors if self.terrain else ()
+
+    def is_open(self, door: int) -> bool:
+        return self.doors[door].open != (door in self.swung)
+
+    def swing(self, door: int) -> None:
+        self.swung = tuple(sorted({*self.swung} ^ {door}))
