@@ -148,6 +148,10 @@ CSRF_FAILURE_VIEW = "combat.views.errors.csrf_failure"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "config.middleware.static_files.VersionedStorage"},
+}
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0
 

@@ -4,6 +4,8 @@ from random import Random
 import pytest
 from django.core.cache import caches
 
+from config import settings as site_settings
+
 
 @pytest.fixture(autouse=True)
 def _empty_cache():
@@ -65,6 +67,12 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _fail_skip_in_ci((yield))
+
+
+@pytest.fixture
+def static_files(settings):
+    """Let the test client fetch static files."""
+    settings.MIDDLEWARE = site_settings.MIDDLEWARE
 
 
 @pytest.fixture

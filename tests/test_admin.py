@@ -5,6 +5,7 @@ import re
 
 import pytest
 from django.db import connection
+from django.templatetags.static import static
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -116,13 +117,13 @@ def test_the_only_way_in_is_the_throttled_page(owner):
     assert b"Too many attempts" in client.post(sign_in, credentials).content
 
 
-def test_pages_keep_to_the_content_policy_and_their_files_are_served(game, owner):
+def test_pages_keep_to_the_content_policy_and_their_files_are_served(game, owner, static_files):
     files = set()
     for path in [*pages(game), "/admin/password_change/"]:
         page = owner.read(path)
         assert not re.search(r"<style|\sstyle=|\son\w+=|<script(?![^>]*\ssrc=)", page), path
         files.update(re.findall(r'(?:src|href)="(/static/[^"]+)"', page))
-    assert "/static/admin/css/base.css" in files
+    assert static("admin/css/base.css") in files
     for path in files:
         assert owner.head(path).status_code == 200, path
 

@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 import segno
+from django.templatetags.static import static
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from combat.services.core.storage import digest
-from config.middleware.static_files import static
 
 from .nesting import slot
 from .parts import op, piece

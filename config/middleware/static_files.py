@@ -1,70 +1,61 @@
-"""Static files, served from where they lie and versioned by their content."""
+"""Static files, served from where they lie and versioned by their content.
+
+A manifest storage would need `collectstatic` after each upgrade, and a folder that the server may write to.
+"""
 
 import gzip
 import hashlib
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.templatetags.static import static as plain_url
+from django.templatetags.static import static
 from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
 
 COMPRESSIBLE = (".css", ".js", ".json", ".svg")
-FOREVER = "max-age=31536000, public, immutable"
 
 
-@dataclass
-class Asset:
-    content: bytes
-
-    @cached_property
-    def version(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()[:12]
-
-    @cached_property
-    def gzipped(self) -> bytes:
-        return gzip.compress(self.content, mtime=0)
+def _read(name: str) -> bytes:
+    found = finders.find(name)
+    return Path(found).read_bytes() if found and Path(found).is_file() else b""
 
 
-def _read(path: str) -> Asset | None:
-    found = finders.find(path)
-    return Asset(Path(found).read_bytes()) if found else None
+@cache
+def _gzipped(name: str) -> bytes:
+    return gzip.compress(_read(name), mtime=0)
 
 
-_read_once = cache(_read)
+class VersionedStorage(StaticFilesStorage):
+    """Makes `static()` give a URL that changes whenever the file does."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._urls: dict[str | None, str] = {}
 
-def _asset(path: str) -> Asset | None:
-    return _read(path) if settings.DEBUG else _read_once(path)
-
-
-_plain_url = cache(plain_url)
-
-
-def static(path: str) -> str:
-    """A static file's URL, which changes whenever the file does."""
-    asset = _asset(path)
-    return f"{_plain_url(path)}?v={asset.version}" if asset else _plain_url(path)
+    def url(self, name: str | None) -> str:
+        if settings.DEBUG or name not in self._urls:
+            content = _read(name or "")
+            version = f"?v={hashlib.sha256(content).hexdigest()[:12]}" if content else ""
+            self._urls[name] = super().url(name) + version
+        return self._urls[name]
 
 
 class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
-    """Lets browsers keep a URL that `static` made, and sends it gzipped from memory."""
+    """Lets browsers keep the current version of a file for good, and sends it gzipped."""
 
     async def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        path = request.path_info
-        asset = _asset(path.removeprefix(self.static_prefix)) if path in self.files else None
-        if not asset or request.method != "GET" or request.GET.get("v") != asset.version:
-            response: HttpResponseBase = await super().__call__(request)
+        response: HttpResponseBase = await super().__call__(request)
+        name = request.path_info.removeprefix(settings.STATIC_URL or "")
+        is_file = name != request.path_info and request.method == "GET" and response.status_code == 200
+        if settings.DEBUG or not is_file or not static(name).endswith(f"?v={request.GET.get('v')}"):
             return response
-        if path.endswith(COMPRESSIBLE) and "gzip" in request.headers.get("Accept-Encoding", ""):
-            kind = f"{self.media_types.get_type(path)}; charset=utf-8"
-            headers = {"Content-Encoding": "gzip", "Content-Length": len(asset.gzipped)}
-            response = HttpResponse(asset.gzipped, content_type=kind, headers=headers)
-        else:
-            response = await super().__call__(request)
-        response["Cache-Control"] = FOREVER
+        if name.endswith(COMPRESSIBLE) and "gzip" in request.headers.get("Accept-Encoding", ""):
+            content = _gzipped(name)
+            headers = {"Content-Encoding": "gzip", "Content-Length": len(content)}
+            response = HttpResponse(content, content_type=response["Content-Type"], headers=headers)
+        response["Cache-Control"] = "max-age=31536000, public, immutable"
         response["Vary"] = "Accept-Encoding"
         return response

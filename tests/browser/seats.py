@@ -14,7 +14,22 @@ PHONE = {
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True, "is_mobile": True}
 # Not localhost, which browsers trust more than the plain-HTTP page of a real LAN.
 LAN_HOST = "table.test"
-LAUNCH_FLAGS = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server"]
+_DISABLED_FEATURES = [
+    # Each window would render the address bar's pop-ups and start a spare process: over a second of CPU.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    # This list replaces Playwright's own, so it repeats what that needs.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "MediaRouter"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "ThirdPartyStoragePartitioning", "LensOverlay"),
+    *("AvoidCorsURLLoaderRestartOnRedirect", "OptimizationHints", "NetworkTimeServiceQuerying"),
+    *("AimEnabled", "PreconnectToSearch"),
+]
+LAUNCH_FLAGS = [
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-gpu",
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+]
 SITE_ENVIRONMENT = {"TICKTABLE_SCRIPTED_DICE": "1", "TICKTABLE_ALLOWED_HOSTS": LAN_HOST}
 PASSWORD = "lantern-over-crates"
 

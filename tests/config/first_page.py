@@ -9,6 +9,7 @@ import django
 from django.conf import settings
 from django.db import connections
 from django.test import Client
+from jinja2 import FileSystemBytecodeCache
 
 
 def draw(cookie, paths):
@@ -21,6 +22,8 @@ def draw(cookie, paths):
 
 
 def main():
+    # The processes share compiled templates, and nothing else.
+    settings.TEMPLATES[0]["OPTIONS"]["bytecode_cache"] = FileSystemBytecodeCache(str(settings.DATA_DIR))
     django.setup()
     # Loaded here, as a server loads them before its first request.
     __import__(settings.ROOT_URLCONF)

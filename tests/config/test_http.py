@@ -5,12 +5,12 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 from django.template import engines
+from django.templatetags.static import static
 from django.test import Client
 from django.utils.functional import lazystr
 from jinja2 import UndefinedError
 from markupsafe import Markup, escape
 
-from config.middleware.static_files import static
 from config.middleware.websockets import origin_allowed
 
 pytestmark = pytest.mark.django_db
@@ -96,7 +96,7 @@ def test_socket_origins(settings, origin, host, allowed):
     assert origin_allowed(origin, host) is allowed
 
 
-def test_versioned_files_are_compressed_and_kept(client):
+def test_versioned_files_are_compressed_and_kept(client, static_files):
     plain = client.get(static(HTMX))
     packed = client.get(static(HTMX), headers={"Accept-Encoding": "gzip, br"})
     assert gzip.decompress(packed.content) == b"".join(plain)
@@ -105,7 +105,7 @@ def test_versioned_files_are_compressed_and_kept(client):
     assert "immutable" in packed["Cache-Control"]
 
 
-def test_a_file_under_another_version_is_not_kept(client):
+def test_a_file_under_another_version_is_not_kept(client, static_files):
     assert client.head(f"/static/{HTMX}?v=old")["Cache-Control"].startswith("max-age=0")
     assert client.get(f"/static/{HTMX}?v=old")["Cache-Control"].startswith("max-age=0")
 

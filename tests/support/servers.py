@@ -1,5 +1,6 @@
 """Real servers for tests, on free loopback ports. Each is a context manager, and is stopped by its pid."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import django
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -33,6 +35,8 @@ def is_site_variable(name):
 def site_environment(**variables):
     """The environment of a fresh `manage.py`, with none of the tests' or the developer's settings."""
     kept = {name: value for name, value in os.environ.items() if not is_site_variable(name)}
+    # Without bytecode, each process would compile the whole project again.
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)
     return {**kept, "DJANGO_SETTINGS_MODULE": "config.settings", **UNTHROTTLED, **variables}
 
 
@@ -132,10 +136,30 @@ SERVE = (sys.executable, ROOT / "manage.py", "serve")
 AS_IN_THE_README = (ROOT / "scripts" / "run",)
 
 
+def _migrated_database():
+    """Return an empty SQLite database with the current schema, kept between runs."""
+    migrations = sorted(ROOT.glob("*/migrations/*.py"))
+    digest = hashlib.sha256(b"".join([django.__version__.encode(), *map(Path.read_bytes, migrations)]))
+    file = ROOT / ".pytest_cache" / f"migrated-{digest.hexdigest()[:16]}.sqlite3"
+    if not file.exists():
+        file.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            command = [sys.executable, ROOT / "manage.py", "migrate", "--data", folder]
+            subprocess.run(command, env=site_environment(), check=True, stdout=subprocess.DEVNULL)
+            Path(folder, "ticktable.sqlite3").replace(file)
+    return file
+
+
 class Site(Server):
-    """`manage.py serve`, or another `program` that takes its flags."""
+    """`manage.py serve`, or another `program` that takes its flags.
+
+    Migrating takes most of a first start, so `manage.py serve` gets a ready database in an empty folder.
+    """
 
     def __init__(self, data_dir, *flags, env=None, port=None, program=SERVE, cwd=None):
+        on_sqlite = "DATABASE_URL" not in (env or {})
+        if program == SERVE and on_sqlite and Path(data_dir).is_dir() and not any(Path(data_dir).iterdir()):
+            shutil.copy(_migrated_database(), Path(data_dir, "ticktable.sqlite3"))
         port = port or free_port()
         command = [*program, "--port", port, "--data", data_dir, *flags]
         environment = site_environment(**{"PYTHONIOENCODING": "utf-8", **(env or {})})
