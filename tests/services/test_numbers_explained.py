@@ -23,7 +23,7 @@ FIGHTS = {
 LABEL = re.compile(r"\b[A-Z]\d+\b")
 # What a person chose, or a rule states outright, is not a sum. Nor is a count of reasons.
 CHOSEN = re.compile(r"×\d+|\d XP|\d assets?|(the|'s) 1\b|^Effect.*|and \d+ more\.")
-RULINGS = ("Opened", "Ruled")
+RULINGS = ("CardOpened", "Ruled")
 # A term of a sum, which must be followed by its name. Dice of one size share theirs.
 NAMELESS = re.compile(r"(?<![\d(])\d+(?: ft)? [+−×÷] \d+(?: ft)? \((?!\d+d\d)|[+−×÷] \d+(?: ft)?(?: [=→]|$)")
 

@@ -1,4 +1,4 @@
-"""One blow, from the defence to the damage (C15 to C20)."""
+"""Resolving one attack, from the defence to the damage (C15 to C20)."""
 
 from typing import Literal
 
@@ -24,7 +24,7 @@ Parry = Literal["stops", "halves"]
 
 
 def parry_against(target: Combatant, means: Weapon | Spell) -> Parry | None:
-    """What a won parry would do, going by equipment alone."""
+    """Return what a successful parry would do, or None if the target's equipment allows no parry."""
     sheet = target.sheet
     if isinstance(means, Weapon) and not means.melee:
         if sheet.shield_level is None or sheet.shield_level < means.level or not sheet.has(DEFLECT):
@@ -55,80 +55,80 @@ def possible_defences(fight: Fight, target: Combatant, means: Weapon | Spell) ->
 
 
 def _ask_defence(
-    play: TickRun, key: str, attacker: Combatant, target: Combatant, means: Weapon | Spell, cover: bool
+    run: TickRun, key: str, attacker: Combatant, target: Combatant, means: Weapon | Spell, cover: bool
 ) -> GivenAnswer | None:
-    defences = possible_defences(play.fight, target, means)
+    defences = possible_defences(run.fight, target, means)
     if not defences:
         return None
     facts = [
         parry_against(target, means) if "parry" in defences else "",
-        "cover" * cover,
-        "melee" * (isinstance(means, Weapon) and means.melee),
+        "cover" if cover else "",
+        "melee" if isinstance(means, Weapon) and means.melee else "",
     ]
     why = " ".join(filter(None, facts))
     prompt = Prompt(key, "defence", target.id, (*defences, "take"), attacker.id, means.name, why)
-    return GivenAnswer(key, play.ask(prompt).choice, prompt.options)
+    return GivenAnswer(key, run.ask(prompt).choice, prompt.options)
 
 
 def _roll_duel(
-    play: TickRun, key: str, attacker: Combatant, target: Combatant, choice: str, cover: bool
+    run: TickRun, key: str, attacker: Combatant, target: Combatant, choice: str, cover: bool
 ) -> Duel:
     defence: Defence = "dodge" if choice == "dodge" else "parry"
     if defence == "dodge":
         target.left = target.left.less(dodges=1)
     else:
         pay_attack(target)
-    attack = play.roll_reflex(key, attacker, "duel")
-    against = play.roll_reflex(key, target, "duel", Modifier("light cover", COVER_BONUS * cover))
-    wins_tie = attack.total == against.total and play.fight.rules.ties == "attacker"
+    attack = run.roll_reflex(key, attacker, "duel")
+    against = run.roll_reflex(key, target, "duel", Modifier("light cover", COVER_BONUS if cover else 0))
+    wins_tie = attack.total == against.total and run.fight.rules.ties == "attacker"
     return Duel(defence, attack, against, attack.total > against.total or wins_tie)
 
 
 def _deal_damage(
-    play: TickRun, key: str, blow: Blow, attacker: Combatant, target: Combatant, means: Weapon | Spell
+    run: TickRun, key: str, blow: Blow, attacker: Combatant, target: Combatant, means: Weapon | Spell
 ) -> Blow:
     critical_die, multiplier, duel = None, 1, blow.duel
     if isinstance(means, Spell):
-        damage = play.roll(key, attacker, "damage", attacker.sheet.spell_dice(means))
+        damage = run.roll(key, attacker, "damage", attacker.sheet.spell_dice(means))
     else:
-        damage = play.roll(key, attacker, "damage", parse_dice(means.dice), attacker.damage_bonus(means))
-        critical_die = None if duel else play.die(key, attacker, "critical", 20)
+        damage = run.roll(key, attacker, "damage", parse_dice(means.dice), attacker.damage_bonus(means))
+        critical_die = None if duel else run.die(key, attacker, "critical", 20)
         natural = critical_die or (duel.attack.dice[0] if duel and duel.attacker_won else None)
         multiplier = means.critical if natural and natural.face == 20 else 1
     harm = take_damage(
-        play.resolution, key, target, max(0, damage.total) * multiplier // (2 if blow.halved else 1)
+        run.resolution, key, target, max(0, damage.total) * multiplier // (2 if blow.halved else 1)
     )
     return replace(blow, damage=damage, critical_die=critical_die, multiplier=multiplier, harm=harm)
 
 
 def resolve_attack(
-    play: TickRun,
+    run: TickRun,
     key: str,
     attacker: Combatant,
     target: Combatant,
     means: Weapon | Spell,
     offer: GivenAnswer | None = None,
 ) -> None:
-    """`offer` is the answer that made it an attack of opportunity."""
+    """Resolve one attack or targeted spell. `offer` is the answer that made it an attack of opportunity."""
     key = f"{key}>{target.id}"
-    play.apply_edits_at(key)
+    run.apply_edits_at(key)
     if not (attacker.standing and target.standing):
         fallen = attacker if target.standing else target
-        play.emit(TargetLost(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
+        run.emit(TargetLost(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
         return
     melee = isinstance(means, Weapon) and means.melee
-    cover = not melee and reach.in_light_cover(play.fight, attacker, target)
-    defence = _ask_defence(play, key, attacker, target, means, cover)
-    duel = (
-        _roll_duel(play, key, attacker, target, defence.choice, cover)
-        if defence and defence.choice != "take"
-        else None
-    )
-    chance = play.die(key, attacker, "chance", CHANCE_DIE) if cover and not duel else None
+    cover = not melee and reach.in_light_cover(run.fight, attacker, target)
+    defence = _ask_defence(run, key, attacker, target, means, cover)
+    duel = None
+    if defence and defence.choice != "take":
+        duel = _roll_duel(run, key, attacker, target, defence.choice, cover)
+    chance = run.die(key, attacker, "chance", CHANCE_DIE) if cover and not duel else None
     parried = duel is not None and not duel.attacker_won and duel.defence == "parry"
     halved = parried and parry_against(target, means) == "halves"
     hits = (halved or duel.attacker_won) if duel else not (chance and chance.face > CHANCE_TO_HIT)
-    ruled = play.resolution.ruling(f"{key}/hits") not in (None, hits)
+    ruled = run.resolution.ruling(f"{key}/hits") not in (None, hits)
+    if ruled:
+        hits = not hits
     blow = Blow(
         attacker.id,
         target.id,
@@ -144,7 +144,8 @@ def resolve_attack(
         defence=defence,
         offer=offer,
     )
-    blow = _deal_damage(play, key, blow, attacker, target, means) if hits != ruled else blow
-    play.emit(blow)
+    if hits:
+        blow = _deal_damage(run, key, blow, attacker, target, means)
+    run.emit(blow)
     if blow.harm and (blow.harm.taken or isinstance(means, Spell)):
-        apply_effect(play, target, means.grants if isinstance(means, Spell) else means.inflicts, means.name)
+        apply_effect(run, target, means.grants if isinstance(means, Spell) else means.inflicts, means.name)

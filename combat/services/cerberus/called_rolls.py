@@ -21,28 +21,28 @@ def _added(who: Combatant, add: commands.Added) -> Modifiers:
     return (Modifier(add.capitalize(), getattr(who.sheet, add)),) if add else ()
 
 
-def _roll(play: TickRun, call: commands.CallRoll, who: Combatant, faces: Sequence[int] = ()) -> Roll:
+def _roll(run: TickRun, call: commands.CallRoll, who: Combatant, faces: Sequence[int] = ()) -> Roll:
     dice = parse_typed_dice(call.dice)
-    return play.resolution.roll_dice(call.key, who.id, "called", dice, _added(who, call.add), faces)
+    return run.resolution.roll_dice(call.key, who.id, "called", dice, _added(who, call.add), faces)
 
 
-def call_for(play: TickRun, call: commands.CallRoll) -> None:
-    """A secret roll and a hidden combatant's are made at once, because a question would give them away."""
-    fight, rolls = play.fight, []
+def call_for(run: TickRun, call: commands.CallRoll) -> None:
+    """Roll, or ask for real dice. A secret roll or a hidden combatant's never asks: that would reveal it."""
+    fight, rolls = run.fight, []
     may_ask = call.asks and not call.secret and parse_typed_dice(call.dice).sides
     for who in find_selected(call.who, fight.find):
         if may_ask and who.real_dice and not who.hidden:
             fight.calls += (OpenCall(who.id, call),)
         else:
-            rolls.append((who.id, _roll(play, call, who)))
+            rolls.append((who.id, _roll(run, call, who)))
     if len(fight.calls) > MOST_OPEN_CALLS:
         raise Refused(f"At most {MOST_OPEN_CALLS} called rolls can wait for their dice.")
     if rolls:
-        play.emit(events.CalledRoll(call.what, tuple(rolls), call.against, call.secret))
+        run.emit(events.CalledRoll(call.what, tuple(rolls), call.against, call.secret))
 
 
-def answer(play: TickRun, who: Combatant, command: commands.AnswerCalledRoll) -> None:
-    fight = play.fight
+def answer(run: TickRun, who: Combatant, command: commands.AnswerCalledRoll) -> None:
+    fight = run.fight
     waiting = next((each for each in fight.calls if (each.who, each.key) == (who.id, command.key)), None)
     if waiting is None:
         raise Refused("That roll has been made already.")
@@ -51,11 +51,11 @@ def answer(play: TickRun, who: Combatant, command: commands.AnswerCalledRoll) ->
         [] if command.faces == ROLL_FOR_ME else parse_faces(command.faces, parse_typed_dice(call.dice).sides)
     )
     fight.calls = tuple(each for each in fight.calls if each is not waiting)
-    play.emit(events.CalledRoll(call.what, ((who.id, _roll(play, call, who, faces)),), call.against))
+    run.emit(events.CalledRoll(call.what, ((who.id, _roll(run, call, who, faces)),), call.against))
 
 
 def prompts(fight: Fight) -> dict[str, Prompt]:
-    """The questions for called rolls, by their keys, oldest first."""
+    """Return the open questions for called rolls by key, oldest first."""
     in_sight = {each.id for each in fight.present if not each.hidden}
     return {each.key: _prompt(each) for each in fight.calls if each.who in in_sight}
 

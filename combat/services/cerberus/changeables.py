@@ -15,16 +15,15 @@ def of_dice(whose: str, dice: Iterable[Die]) -> Iterator[Changeable]:
     dice = list(dice)[:_MOST_DICE_OFFERED]
     for nth, die in enumerate(dice, 1):
         purpose = die.key.rpartition("/")[0].rpartition("/")[2]
-        label = f"{whose}'s d{die.sides} for {_PURPOSES.get(purpose, purpose)}" + f" ({nth})" * (
-            len(dice) > 1
-        )
+        number = f" ({nth})" if len(dice) > 1 else ""
+        label = f"{whose}'s d{die.sides} for {_PURPOSES.get(purpose, purpose)}{number}"
         yield Changeable("die", die.key, label, die.face, 1, die.sides)
 
 
 def of_answer(whose: str, answer: GivenAnswer | None, names: dict[str, str]) -> Iterator[Changeable]:
     if answer:
         options = tuple(
-            (each, f"attack {names[each[7:]]}" if each.startswith("target ") else each)
+            (each, f"attack {names[each.removeprefix('target ')]}" if each.startswith("target ") else each)
             for each in dict.fromkeys((*answer.options, answer.choice))
         )
         yield Changeable("answer", answer.key, f"{whose}'s answer", answer.choice, options=options)
@@ -33,9 +32,11 @@ def of_answer(whose: str, answer: GivenAnswer | None, names: dict[str, str]) -> 
 def of_harm(whose: str, harm: Harm | None) -> Iterator[Changeable]:
     if harm and harm.key:
         yield Changeable("outcome", harm.key, f"the damage to {whose}", harm.taken, 0, 1_000_000)
-        for strain in harm.strains:
-            label = f"whether {strain.spell} holds"
-            yield Changeable("outcome", strain.key, label, int(not strain.broken), options=YES_OR_NO)
+        for spell_damage in harm.spells:
+            label = f"whether {spell_damage.spell} holds"
+            yield Changeable(
+                "outcome", spell_damage.key, label, int(not spell_damage.broken), options=YES_OR_NO
+            )
 
 
 def of_blow(blow: Blow, names: dict[str, str]) -> Iterator[Changeable]:

@@ -1,4 +1,4 @@
-"""What one seat may know of a fight. Pages show the fight through this, and through nothing else."""
+"""Each combatant as one seat may see them. Pages show combatants only through this."""
 
 from functools import lru_cache
 from typing import Literal
@@ -33,7 +33,7 @@ class Tracker(Struct, frozen=True):
 class SpellUnderWay(Struct, frozen=True):
     spell: str
     ticks_left: int
-    strain: Meter
+    damage: Meter
 
 
 class CombatantView(Struct, frozen=True):
@@ -97,7 +97,7 @@ def _facts(who: Combatant) -> tuple[str, ...]:
 
 
 def declaration_seen(fight: Fight, who: str, viewer: Viewer, looking: bool = False) -> Declaration | None:
-    """A GM who isn't `looking` sees only the sealed declarations that are the GM's own."""
+    """Return the declaration if the viewer may see it. A GM sees players' sealed ones only when `looking`."""
     own = who in viewer.plays or (viewer.gm and (looking or who in fight.made_by_gm))
     return fight.declarations.get(who) if own or fight.open or who == fight.speaker else None
 
@@ -116,13 +116,9 @@ def _status(fight: Fight, who: Combatant, known: bool) -> Status:
         return "spoke"
     if fight.open or fight.ended or (who.hidden and who.id not in fight.declarations):
         return "playing"
-    return (
-        "confirming"
-        if who.id in fight.unconfirmed
-        else "ready"
-        if who.id in fight.declarations
-        else "deciding"
-    )
+    if who.id in fight.unconfirmed:
+        return "confirming"
+    return "ready" if who.id in fight.declarations else "deciding"
 
 
 def trackers(fight: Fight, who: Combatant, declaration: Declaration | None) -> tuple[Tracker, ...]:
@@ -151,11 +147,11 @@ def combatant_views(
     """Seats that look at the same moment may share `made`, in which each finds what it knows alike."""
     seen, made, found = as_seen(fight, viewer), {} if made is None else made, []
     names = {who: name_for(each, viewer) for who, each in seen.combatants.items()}
-    outlook = viewer.gm, *names
+    audience = viewer.gm, *names
     for who in seen.present:
         known = not who.secret or viewer.may_act_for(who.id)
         declaration = declaration_seen(seen, who.id, viewer, looking)
-        key = outlook, who.id, known, declaration is None
+        key = audience, who.id, known, declaration is None
         if key not in made:
             # Never replaced, even by another thread.
             made.setdefault(key, _build_view(seen, who, viewer.gm, known, declaration, names))
@@ -171,7 +167,7 @@ def _build_view(
     declaration: Declaration | None,
     names: dict[str, str],
 ) -> CombatantView:
-    strain_shown: HealthDisplay = "exact" if known else "none" if who.shows == "none" else "band"
+    damage_shown: HealthDisplay = "exact" if known else "none" if who.shows == "none" else "band"
     start = fight.open.start.combatants.get(who.id, who).at if fight.open else who.at
     feet = fight.ground.path_cost(start, declaration.path) if declaration else 0
     return CombatantView(
@@ -188,8 +184,8 @@ def _build_view(
             SpellUnderWay(
                 each.spell,
                 each.due - fight.tick,
-                build_meter(each.damage, who.sheet.spell_limit, strain_shown)
-                if strain_shown != "none"
+                build_meter(each.damage, who.sheet.spell_limit, damage_shown)
+                if damage_shown != "none"
                 else Meter(0, 1, "none"),
             )
             for each in who.casting

@@ -16,6 +16,7 @@ def go_down(combatant: Combatant) -> None:
 
 
 def regain_hp(target: Combatant, points: int) -> tuple[int, int]:
+    """Heal the target, and return their HP before and after."""
     before, target.hp = target.hp, min(target.sheet.hp, target.hp + max(0, points))
     return before, target.hp
 
@@ -23,21 +24,21 @@ def regain_hp(target: Combatant, points: int) -> tuple[int, int]:
 def _damage_spells(
     resolution: Resolution, key: str, target: Combatant, taken: int
 ) -> tuple[SpellDamage, ...]:
-    """A spell that the GM has hold doesn't count this damage against it."""
-    limit, strains, held = target.sheet.spell_limit, [], []
+    """Count damage against the target's spells under way, except any that the GM has ruled to hold."""
+    limit, spells, held = target.sheet.spell_limit, [], []
     for casting in target.casting:
         holds = resolution.ruling(f"{key}/holds/{casting.key}")
         damage = casting.damage + taken
         broken = damage > limit if holds is None else not holds
         ruled = broken != (damage > limit)
         if taken or ruled:
-            strains.append(
+            spells.append(
                 SpellDamage(casting.spell, damage, limit, broken, f"{key}/holds/{casting.key}", ruled)
             )
         if not broken:
             held.append(casting if ruled else replace(casting, damage=damage))
     target.casting = tuple(held)
-    return tuple(strains)
+    return tuple(spells)
 
 
 def take_damage(resolution: Resolution, key: str, target: Combatant, dealt: int, soaked: bool = True) -> Harm:
@@ -45,9 +46,9 @@ def take_damage(resolution: Resolution, key: str, target: Combatant, dealt: int,
     ruled = resolution.ruling(key)
     taken = max(0, dealt - total(dr)) if ruled is None else ruled
     before, target.hp = target.hp, max(0, target.hp - taken)
-    strains = _damage_spells(resolution, key, target, taken)
+    spells = _damage_spells(resolution, key, target, taken)
     lost: tuple[str, ...] = ()
     if not target.standing:
         lost = tuple(casting.spell for casting in target.casting)
         go_down(target)
-    return Harm(target.id, dealt, dr, taken, before, target.hp, strains, lost, key, ruled is not None)
+    return Harm(target.id, dealt, dr, taken, before, target.hp, spells, lost, key, ruled is not None)

@@ -244,10 +244,10 @@ def _resume(fight: Fight, tick: OpenTick, made: _Edits, source: Source) -> Resul
     if tick.stuck:
         raise Refused("The GM must first say how this tick goes on.")
     outcome = _run(tick.start, tick.record, made, source)
-    if _digest(outcome.events[: tick.told]) != tick.digest:
+    if _digest(outcome.events[: tick.published]) != tick.digest:
         notice = "The rules have changed since this tick began. The GM will say how it goes on."
         return Outcome(replace(fight, open=replace(tick, stuck=True)), [], notice)
-    return Outcome(outcome.state, outcome.events[tick.told :])
+    return Outcome(outcome.state, outcome.events[tick.published :])
 
 
 def _unstick(fight: Fight, command: commands.Unstick, source: Source) -> Result:

@@ -43,7 +43,7 @@ class Action(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_step(self) -> bool:
-        """Beginning a spell takes no place in the order of play (C13)."""
+        """Whether it takes a place in the order of play. Beginning a spell doesn't (C13)."""
         return self.do != "cast" or self.quickened
 
 

@@ -53,16 +53,16 @@ class Drafter:
 
     def first_unaimed(self) -> int | None:
         """The first action that has still to be aimed."""
-        for deed in self.plan.actions:
+        for planned in self.plan.actions:
             aims = {
-                "area": deed.action.at,
-                "wall": deed.action.wall,
-                "target": deed.target,
-                "heal": deed.target,
-                "condition": deed.target,
+                "area": planned.action.at,
+                "wall": planned.action.wall,
+                "target": planned.target,
+                "heal": planned.target,
+                "condition": planned.target,
             }
-            if not aims.get(deed.effect, True):
-                return deed.index
+            if not aims.get(planned.effect, True):
+                return planned.index
         return None
 
     def assess(self, action: Action) -> Candidate:
@@ -70,23 +70,23 @@ class Drafter:
         plan = self._plan(self._with(action))
         if cost := next(cost_problems(plan), None):
             return Candidate(action, cost)
-        deed = plan.actions[-1]
-        problem = None if deed.spell else action_problem(self.fight, plan, deed)
+        planned = plan.actions[-1]
+        problem = None if planned.spell else action_problem(self.fight, plan, planned)
         if action.quickened and not self.who.sheet.has(QUICKEN):
             return Candidate(action, f"{self.who.name} lacks the {QUICKEN} feat.")
-        if problem and problem.forceable and deed.weapon and (way := self._charge(plan)) is not None:
+        if problem and problem.forceable and planned.weapon and (way := self._charge(plan)) is not None:
             return Candidate(action, charge=way)
         return Candidate(action, problem.text if problem else "")
 
     def _charge(self, plan: Plan) -> Path | None:
         """The shortest move from whose end the newest attack, and all else on the board, can be made."""
-        fight, deed = self.fight, plan.actions[-1]
-        target = fight.combatants[deed.target]
+        fight, planned = self.fight, plan.actions[-1]
+        target = fight.combatants[planned.target]
         faulty = {problem.part for problem in find_problems(fight, self.plan)}
         for path in ((), *self.reachable):
             if fight.ground.path_cost(self.who.at, path) > plan.speed:
                 break
-            if not reach.to_hit(fight, path[-1] if path else self.who.at, target, deed.reach):
+            if not reach.to_hit(fight, path[-1] if path else self.who.at, target, planned.reach):
                 moved = self._plan(replace(plan.declaration, move=Move(path) if path else None))
                 if all(problem.part in faulty for problem in find_problems(fight, moved)):
                     return path
@@ -154,8 +154,8 @@ class Drafter:
                 )
             )
             if way and (path := self.pathfinder.cut_back(way, self.plan.speed)):
-                told = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
-                return replace(self.draft, move=Move(path)), told
+                emitted = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
+                return replace(self.draft, move=Move(path)), emitted
         return self.add(best), ""
 
     def _moving(self, path: Path) -> Declaration:

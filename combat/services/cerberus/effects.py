@@ -1,11 +1,11 @@
-"""Effects that a GM authors, and the conditions in which a combatant bears them."""
+"""The effects, feats and conditions that a GM defines."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from combat.services.core.dice import parse_dice
-from combat.services.core.errors import Malformed
+from combat.services.core.errors import Malformed, in_field
 from combat.services.core.scene_file import Name
 
 _Change = Annotated[int, Meta(ge=-1000, le=1000)]
@@ -35,10 +35,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
 
     def check(self, path: str) -> None:
         for field in ("harms", "heals"):
-            try:
+            with in_field(f"{path}.{field}".lstrip(".")):
                 parse_dice(getattr(self, field) or "0")
-            except Malformed as error:
-                raise Malformed(error.problem, f"{path}.{field}".lstrip(".")) from None
 
     @property
     def summary(self) -> str:
@@ -46,7 +44,10 @@ class Effect(Struct, frozen=True, omit_defaults=True):
         parts += [
             f"{verb} {dice} a tick" for verb, dice in (("harms", self.harms), ("heals", self.heals)) if dice
         ]
-        parts += ["can't act"] * self.forbids_acting + ["can't move"] * self.forbids_moving
+        if self.forbids_acting:
+            parts.append("can't act")
+        if self.forbids_moving:
+            parts.append("can't move")
         return ", ".join(parts).replace(" -", " −")
 
 
@@ -58,7 +59,7 @@ class Tokens(Struct, frozen=True, omit_defaults=True):
 
 
 class Trait(Effect, frozen=True):
-    """A feat of the GM's own. Using one that isn't permanent takes a board slot and its cost."""
+    """A feat that the GM defines. Using one that isn't permanent takes a board slot and its cost."""
 
     mode: Literal["permanent", "switchable", "timed"] = "permanent"
     cost: Tokens = Tokens()

@@ -1,8 +1,8 @@
-"""What happened, as facts with their working. The chronicle puts them into words."""
+"""The events of a Cerberus fight: facts and numbers only. The narration package words them."""
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from combat.services.core.grid.geometry import Path, Square
 from combat.services.core.grid.ground import Wall
@@ -40,23 +40,27 @@ class Contest(_Fact, frozen=True):
 
 
 class SpellDamage(_Fact, frozen=True):
+    """The damage taken so far while casting a spell, and whether it broke the spell (C24)."""
+
     spell: str
     damage: int
     limit: int
     broken: bool
-    # These name an outcome to the GM who would change it, and say whether the GM did.
+    # The key by which the GM can change the outcome, and whether they have.
     key: str = ""
     ruled: bool = False
 
 
 class Harm(_Fact, frozen=True):
+    """The damage that one combatant takes from one hit."""
+
     who: str
     dealt: int
     dr: Modifiers
     taken: int
     before: int
     after: int
-    strains: tuple[SpellDamage, ...] = ()
+    spells: tuple[SpellDamage, ...] = field(default=(), name="strains")
     # Spells under way that end because their caster fell.
     lost: tuple[str, ...] = ()
     key: str = ""
@@ -122,7 +126,7 @@ class SpellHeld(_Event, frozen=True):
     """A spell is still under way as the tick ends, in spite of damage."""
 
     who: str
-    strain: SpellDamage
+    spell_damage: SpellDamage = field(name="strain")
 
 
 class Moved(_Event, frozen=True):
@@ -199,7 +203,7 @@ class Ruled(_Event, frozen=True):
 
 
 class TargetLost(_Event, frozen=True, tag="Foiled"):
-    """An action found its aim gone. It is lost, let go, or turned on another."""
+    """An action's target or aim is no longer legal. The action is lost, let go, or given a new target."""
 
     who: str
     means: str
@@ -217,7 +221,7 @@ class OpportunityPassed(_Event, frozen=True, tag="Spared"):
 
 
 class DirectDamage(_Event, frozen=True, tag="Suffered"):
-    """Damage from a condition, or with no cause from the GM."""
+    """Damage from a condition or, with no `cause`, from the GM."""
 
     cause: str
     roll: Roll
@@ -225,7 +229,7 @@ class DirectDamage(_Event, frozen=True, tag="Suffered"):
 
 
 class ConditionGained(_Event, frozen=True, tag="Affected"):
-    """Someone takes on a condition: from a spell or weapon, or with no cause by using a feat."""
+    """A condition from a spell or weapon or, with no `cause`, from using a feat."""
 
     who: str
     condition: str
@@ -271,7 +275,7 @@ class Edited(_Event, frozen=True):
 
 
 class FightDecided(_Event, frozen=True, tag="Decided"):
-    """Only this side is left standing, or with no side, nobody."""
+    """Only this side is left standing. An empty `side` means that nobody is."""
 
     side: str
     # Enemies of that side who stand unseen. Only a GM is told of them.
@@ -315,3 +319,10 @@ Event = (
     | Unstuck
     | Ended
 )
+
+
+def harms_in(event: Event) -> tuple[Harm, ...]:
+    """Return the damage that each combatant takes in this event."""
+    if isinstance(event, AreaReleased):
+        return event.harms
+    return (event.harm,) if isinstance(event, Blow | DirectDamage) and event.harm else ()

@@ -1,6 +1,6 @@
 """The state of a Cerberus fight."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, Wall, get_ground
@@ -37,7 +37,7 @@ class RaisedWall(Struct, frozen=True):
 
 
 class Combatant(BaseCombatant[Sheet], kw_only=True):
-    """The hidden are out of the rules' sight too, until they act or are bumped into."""
+    """The rules ignore a hidden combatant until they act or someone walks into them."""
 
     side: str
     at: Square
@@ -139,10 +139,10 @@ class OpenTick(Struct, omit_defaults=True):
     # The GM's edits, by the question at which each was made.
     edits: dict[str, tuple[Edit, ...]]
     prompt: Prompt
-    # How many events the table has been told of, and their digest.
-    told: int
+    # How many of its events have been published, and their digest.
+    published: int = field(name="told")
     digest: str
-    # Running it again no longer gives what was told, as may happen after an upgrade.
+    # Running it again no longer gives those events, as may happen after an upgrade.
     stuck: bool = False
 
 
@@ -188,7 +188,7 @@ class Fight(BaseFight[Combatant], kw_only=True):
 
     @property
     def standing(self) -> list[Combatant]:
-        """Without the hidden."""
+        """Those who are standing and not hidden."""
         return [each for each in self.combatants.values() if each.hp > 0 and each.in_play]
 
     @property

@@ -1,4 +1,4 @@
-"""The declarations of a tick, and the first speaker's place among them (C7)."""
+"""Speaking first, and who must then confirm their declaration (C7)."""
 
 from combat.services.core.errors import Refused
 
@@ -8,7 +8,7 @@ from .plan import Plan
 
 
 def declared(fight: Fight, who: str) -> events.Declared:
-    """A declaration, as it is shown to all."""
+    """Return the event that shows a declaration to everyone."""
     plan = Plan(fight, fight.combatants[who], fight.declarations[who])
     feet = fight.ground.path_cost(plan.start, plan.path)
     return events.Declared(
@@ -17,14 +17,14 @@ def declared(fight: Fight, who: str) -> events.Declared:
 
 
 def speak(fight: Fight, who: str) -> events.Declared:
-    """Show the first speaker's declaration, and have opponents who had sealed look at theirs again."""
+    """Make `who` the first speaker, and ask opponents who had sealed to confirm or change."""
     fight.speaker = who
     fight.unconfirmed = tuple(other for other in fight.declarations if gets_to_confirm(fight, other))
     return declared(fight, who)
 
 
 def gets_to_confirm(fight: Fight, who: str) -> bool:
-    """Whether someone who sealed without having heard the first speaker is asked to confirm or change."""
+    """Return whether someone who sealed before the first speaker spoke is asked to confirm or change."""
     combatant = fight.combatants[who]
     has_spoken = fight.speaker in fight.declarations
     return has_spoken and combatant.opposes(fight.combatants[fight.speaker]) and not combatant.hidden
@@ -37,7 +37,7 @@ def forget_declaration(fight: Fight, who: str) -> None:
 
 
 def name_speaker(fight: Fight, who: str, mid_tick: bool) -> list[events.Event]:
-    """The GM may name someone who has spoken aloud but has yet to fill in their board."""
+    """Set the first speaker for the GM, who may name someone who has spoken aloud but not yet declared."""
     declaration = fight.declarations.get(who)
     if who and fight.find(who).hidden:
         raise Refused("Someone who is hidden can't speak first.")

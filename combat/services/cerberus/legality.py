@@ -46,20 +46,20 @@ def cost_problems(plan: Plan) -> Iterator[str]:
             yield f"That takes {counted(wanted, noun)}, and {who.name} has {left or 'none'} left."
 
 
-def _unforceable_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> str | None:
-    """A fault that leaves the action with no meaning, so that it can't be forced."""
-    who, action, terrain = plan.who, deed.action, fight.terrain.value
-    if action.do == "attack" and not deed.weapon:
+def _unforceable_problem(fight: Fight, plan: Plan, planned: PlannedAction) -> str | None:
+    """Return a problem that leaves the action with no meaning, so that even the GM can't force it."""
+    who, action, terrain = plan.who, planned.action, fight.terrain.value
+    if action.do == "attack" and not planned.weapon:
         return f"{who.name} has no weapon" + (f" called {action.weapon}." if action.weapon else ".")
-    if action.do in ("cast", "release") and not deed.spell:
+    if action.do in ("cast", "release") and not planned.spell:
         return f"{who.name} knows no spell called {action.spell}."
-    if action.do == "use" and (not deed.trait or deed.trait.mode == "permanent"):
+    if action.do == "use" and (not planned.trait or planned.trait.mode == "permanent"):
         return f"{who.name} has no feat called {action.trait} that can be used."
-    if deed.trait and any(each.trait is deed.trait for each in plan.actions[: deed.index]):
+    if planned.trait and any(each.trait is planned.trait for each in plan.actions[: planned.index]):
         return f"{action.trait} is on the board already."
     if action.door is not None and not 0 <= action.door < len(terrain.doors):
         return "There is no such door."
-    if action.do == "release" and not deed.casting:
+    if action.do == "release" and not planned.casting:
         early = any(casting.spell == action.spell for casting in plan.continuing)
         return f"{action.spell} isn't due yet." if early else f"{who.name} has no {action.spell} to release."
     if any(
@@ -67,23 +67,23 @@ def _unforceable_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> str |
         for name in (action.target, action.hinders, *(action.caught or ()))
     ):
         return "That target isn't in this fight."
-    if action.hinders and deed.effect not in ("general", "narrated"):
+    if action.hinders and planned.effect not in ("general", "narrated"):
         return "Only a general action or a narrated release can be meant to hinder."
-    if deed.effect in ("attack", "target", "heal", "condition") and not action.target:
-        return f"{deed.means} needs a target."
-    if deed.effect in ("attack", "target") and action.target == who.id:
+    if planned.effect in ("attack", "target", "heal", "condition") and not action.target:
+        return f"{planned.means} needs a target."
+    if planned.effect in ("attack", "target") and action.target == who.id:
         return f"{who.name} can't attack themselves."
-    if deed.effect == "area" and not fight.mapped and action.caught is None:
-        return f"{deed.means} needs to say whom it catches."
-    if deed.effect == "area" and not (action.at and terrain.contains(action.at)):
-        return f"{deed.means} needs a square on the map for its centre."
-    if deed.effect == "wall":
+    if planned.effect == "area" and not fight.mapped and action.caught is None:
+        return f"{planned.means} needs to say whom it catches."
+    if planned.effect == "area" and not (action.at and terrain.contains(action.at)):
+        return f"{planned.means} needs a square on the map for its centre."
+    if planned.effect == "wall":
         if (
             not action.wall
             or action.wall[0] == action.wall[1]
             or not all(map(terrain.contains_corner, action.wall))
         ):
-            return f"{deed.means} needs two different corners on the map."
+            return f"{planned.means} needs two different corners on the map."
         if fight.ground.wall_crosses_centre(action.wall):
             return "A wall can't pass through the centre of a square. Shift one end."
     if (action.at and not terrain.contains(action.at)) or not all(
@@ -93,36 +93,36 @@ def _unforceable_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> str |
     return None
 
 
-def _aim_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> str | None:
-    action = deed.action
-    if deed.effect == "door" and not reach.at_door(fight, plan.stand, action.door or 0):
+def _aim_problem(fight: Fight, plan: Plan, planned: PlannedAction) -> str | None:
+    action = planned.action
+    if planned.effect == "door" and not reach.at_door(fight, plan.stand, action.door or 0):
         return "That door is out of reach."
-    if deed.hinders and not fight.combatants[deed.hinders].opposes(plan.who):
+    if planned.hinders and not fight.combatants[planned.hinders].opposes(plan.who):
         return "Only an enemy can be hindered."
-    for target in (fight.combatants[who] for who in deed.aimed_at if who != plan.who.id):
-        gentle = deed.effect in ("heal", "narrated") and target.id != deed.hinders
-        if block := (reach.to_touch if gentle else reach.to_hit)(fight, plan.stand, target, deed.reach):
+    for target in (fight.combatants[who] for who in planned.aimed_at if who != plan.who.id):
+        gentle = planned.effect in ("heal", "narrated") and target.id != planned.hinders
+        if block := (reach.to_touch if gentle else reach.to_hit)(fight, plan.stand, target, planned.reach):
             return f"{block.explain(target.name)}."
     if (
-        deed.effect == "area"
+        planned.effect == "area"
         and action.at
-        and (block := reach.to_square(fight, plan.stand, action.at, deed.reach))
+        and (block := reach.to_square(fight, plan.stand, action.at, planned.reach))
     ):
         return f"{block.explain(square_name(action.at))}."
-    if deed.effect == "wall" and action.wall and deed.spell:
-        block = reach.to_wall(fight, plan.stand, action.wall, deed.spell)
+    if planned.effect == "wall" and action.wall and planned.spell:
+        block = reach.to_wall(fight, plan.stand, action.wall, planned.spell)
         if block:
             return f"{block.explain('The wall' if block.kind == 'long' else 'One end of the wall')}."
     return None
 
 
-def action_problem(fight: Fight, plan: Plan, deed: PlannedAction) -> Problem | None:
-    if text := _unforceable_problem(fight, plan, deed):
-        return Problem(text, deed.index, forceable=False)
-    if deed.action.quickened and not plan.who.sheet.has(QUICKEN):
-        return Problem(f"{plan.who.name} lacks the {QUICKEN} feat.", deed.index)
-    text = _aim_problem(fight, plan, deed)
-    return Problem(text, deed.index) if text else None
+def action_problem(fight: Fight, plan: Plan, planned: PlannedAction) -> Problem | None:
+    if text := _unforceable_problem(fight, plan, planned):
+        return Problem(text, planned.index, forceable=False)
+    if planned.action.quickened and not plan.who.sheet.has(QUICKEN):
+        return Problem(f"{plan.who.name} lacks the {QUICKEN} feat.", planned.index)
+    text = _aim_problem(fight, plan, planned)
+    return Problem(text, planned.index) if text else None
 
 
 def move_problem(fight: Fight, plan: Plan) -> Problem | None:
@@ -144,7 +144,7 @@ def find_problems(fight: Fight, plan: Plan) -> list[Problem]:
     found: list[Problem | None] = [Problem(text) for text in cost_problems(plan)]
     found.append(move_problem(fight, plan))
     if fight.terrain.value.contains(plan.stand):
-        found += [action_problem(fight, plan, deed) for deed in plan.actions]
+        found += [action_problem(fight, plan, planned) for planned in plan.actions]
     return [problem for problem in found if problem]
 
 
@@ -157,7 +157,7 @@ def _normalize_action(fight: Fight, who: Combatant, action: Action) -> Action:
 
 
 def validate_declaration(fight: Fight, who: Combatant, declaration: Declaration, force: bool) -> Declaration:
-    """The declaration as it will be played. Raises `Refused`."""
+    """Return the declaration as it will be played, or raise `Refused`."""
     tidy = replace(
         declaration, actions=tuple(_normalize_action(fight, who, action) for action in declaration.actions)
     )

@@ -11,53 +11,58 @@ from .sheet import Weapon
 from .tick_run import Board, TickRun
 
 
-def _can_strike(fight: Fight, watcher: Combatant, weapon: Weapon | None, mover: Combatant) -> bool:
-    affordable = fight.rules.opportunity_cost == "free" or can_pay_attack(watcher)
+def _can_strike(fight: Fight, threatener: Combatant, weapon: Weapon | None, mover: Combatant) -> bool:
+    affordable = fight.rules.opportunity_cost == "free" or can_pay_attack(threatener)
     return (
-        watcher.standing
+        threatener.standing
         and affordable
-        and not (weapon and reach.to_hit(fight, watcher.at, mover, weapon.reach))
+        and not (weapon and reach.to_hit(fight, threatener.at, mover, weapon.reach))
     )
 
 
-def reveal(play: TickRun, who: Combatant) -> None:
+def reveal(run: TickRun, who: Combatant) -> None:
     if who.hidden:
         who.hidden = False
-        play.emit(Revealed(who.id))
+        run.emit(Revealed(who.id))
 
 
-def _open_path(play: TickRun, mover: Combatant, path: Path) -> Path:
-    """Walking into someone hidden finds them. A hidden mover keeps off the others who hide."""
-    path = play.fight.pathfinder(mover).cut_back(path)
-    for other in (each for each in play.fight.present if each.hidden and each.standing and each is not mover):
+def _open_path(run: TickRun, mover: Combatant, path: Path) -> Path:
+    """Return the part of the path that can be walked. A mover in sight reveals anyone they walk into."""
+    path = run.fight.pathfinder(mover).cut_back(path)
+    for other in (each for each in run.fight.present if each.hidden and each.standing and each is not mover):
         if mover.hidden and path[-1:] == (other.at,):
-            path = play.fight.pathfinder(mover).cut_back(path[:-1])
+            path = run.fight.pathfinder(mover).cut_back(path[:-1])
         elif not mover.hidden and other.at in (path if other.opposes(mover) else path[-1:]):
-            reveal(play, other)
-            path = play.fight.pathfinder(mover).cut_back(path)
+            reveal(run, other)
+            path = run.fight.pathfinder(mover).cut_back(path)
     return path
 
 
 def _offer(
-    play: TickRun, key: str, watcher: Combatant, weapon: Weapon, mover: Combatant, on_trust: bool = False
+    run: TickRun,
+    key: str,
+    threatener: Combatant,
+    weapon: Weapon,
+    mover: Combatant,
+    ignore_reach: bool = False,
 ) -> None:
-    play.apply_edits_at(key)
-    if not _can_strike(play.fight, watcher, None if on_trust else weapon, mover):
+    run.apply_edits_at(key)
+    if not _can_strike(run.fight, threatener, None if ignore_reach else weapon, mover):
         return
-    cost = play.fight.rules.opportunity_cost
-    prompt = Prompt(key, "opportunity", watcher.id, ("strike", "pass"), mover.id, weapon.name, cost)
-    answer = GivenAnswer(key, play.ask(prompt).choice, prompt.options)
+    cost = run.fight.rules.opportunity_cost
+    prompt = Prompt(key, "opportunity", threatener.id, ("strike", "pass"), mover.id, weapon.name, cost)
+    answer = GivenAnswer(key, run.ask(prompt).choice, prompt.options)
     if answer.choice == "pass":
-        play.emit(OpportunityPassed(watcher.id, mover.id, answer))
+        run.emit(OpportunityPassed(threatener.id, mover.id, answer))
         return
-    reveal(play, watcher)
+    reveal(run, threatener)
     if cost == "attack":
-        pay_attack(watcher)
-    resolve_attack(play, key, watcher, mover, weapon, answer)
+        pay_attack(threatener)
+    resolve_attack(run, key, threatener, mover, weapon, answer)
 
 
 def walk(
-    play: TickRun,
+    run: TickRun,
     board: Board,
     key: str,
     path: Path,
@@ -66,51 +71,51 @@ def walk(
     following: str = "",
     answer: GivenAnswer | None = None,
 ) -> None:
-    fight, mover, start = play.fight, board.who, board.who.at
+    fight, mover, start = run.fight, board.who, board.who.at
     if mover.kept_from_moving and not forced:
-        play.emit(Prevented(mover.id, mover.kept_from_moving, moving=True))
+        run.emit(Prevented(mover.id, mover.kept_from_moving, moving=True))
         return
     # A path from where the GM has since moved them leads nowhere, forced or not.
-    open_path = path if forced and adjacent(start, path[0]) else _open_path(play, mover, path)
-    watchers = [
+    open_path = path if forced and adjacent(start, path[0]) else _open_path(run, mover, path)
+    threateners = [
         (each, weapon)
         for each in fight.present
         if each.opposes(mover) and not mover.hidden and (weapon := reach.opportunity_weapon(each))
     ]
     steps = 0
     for square in open_path:
-        for watcher, weapon in list(watchers):
-            if not mover.stopped and _can_strike(fight, watcher, weapon, mover):
-                watchers.remove((watcher, weapon))
-                _offer(play, f"{key}!{watcher.id}", watcher, weapon, mover)
+        for threatener, weapon in list(threateners):
+            if not mover.stopped and _can_strike(fight, threatener, weapon, mover):
+                threateners.remove((threatener, weapon))
+                _offer(run, f"{key}!{threatener.id}", threatener, weapon, mover)
         if mover.stopped or mover.at != (path[steps - 1] if steps else start):
             break
         mover.at = square
         steps += 1
     feet = fight.ground.path_cost(start, path[:steps])
     board.feet_left -= feet
-    play.emit(Moved(mover.id, start, path[:steps], feet, steps < len(path), following, answer, mover.hidden))
+    run.emit(Moved(mover.id, start, path[:steps], feet, steps < len(path), following, answer, mover.hidden))
 
 
-def offer_provoked(play: TickRun) -> None:
-    """The attacks of opportunity that the GM has offered by hand. They take feat and reach on trust."""
-    fight = play.fight
+def offer_provoked(run: TickRun) -> None:
+    """Offer the attacks of opportunity that the GM has granted by hand. They need neither feat nor reach."""
+    fight = run.fight
     while fight.provoked:
-        (watcher, mover), fight.provoked = (
-            (fight.combatants[who] for who in fight.provoked[0]),
-            fight.provoked[1:],
-        )
-        play.offers_made += 1
-        if watcher.sheet.melee_weapon and watcher.standing and mover.standing:
-            key = f"{play.key(mover, f'provoked{play.offers_made}')}!{watcher.id}"
-            if _can_strike(fight, watcher, None, mover):
-                _offer(play, key, watcher, watcher.sheet.melee_weapon, mover, on_trust=True)
+        threatener, mover = (fight.combatants[who] for who in fight.provoked[0])
+        fight.provoked = fight.provoked[1:]
+        run.offers_made += 1
+        if threatener.sheet.melee_weapon and threatener.standing and mover.standing:
+            key = f"{run.key(mover, f'provoked{run.offers_made}')}!{threatener.id}"
+            if _can_strike(fight, threatener, None, mover):
+                _offer(run, key, threatener, threatener.sheet.melee_weapon, mover, ignore_reach=True)
             else:
-                play.emit(Prevented(watcher.id, "no attack or slot is left for an opportunity", moving=False))
+                run.emit(
+                    Prevented(threatener.id, "no attack or slot is left for an opportunity", moving=False)
+                )
 
 
-def make_move(play: TickRun, board: Board) -> None:
+def make_move(run: TickRun, board: Board) -> None:
     move = board.plan.declaration.move
     if move and board.move_to_come and not board.who.stopped:
         board.move_to_come = False
-        walk(play, board, play.key(board.who, "move"), move.path, forced=move.forced)
+        walk(run, board, run.key(board.who, "move"), move.path, forced=move.forced)

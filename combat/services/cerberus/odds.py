@@ -258,43 +258,43 @@ class BoardOdds:
         self.raw: dict[int, tuple[int, int]] = {}
         self._fight.combatants[plan.who.id].at = plan.stand
         attacker = replace(plan.who, at=plan.stand)
-        for deed in plan.steps:
+        for planned in plan.steps:
             if not attacker.kept_from_acting or plan.declaration.forced:
-                attacker = self._follow(deed, attacker)
+                attacker = self._follow(planned, attacker)
 
-    def _reached(self, deed: PlannedAction, attacker: Combatant) -> list[Combatant]:
-        fight, action = self._fight, deed.action
-        if deed.effect == "area" and deed.spell and action.at:
-            if reach.to_square(fight, attacker.at, action.at, deed.reach) and not action.forced:
+    def _reached(self, planned: PlannedAction, attacker: Combatant) -> list[Combatant]:
+        fight, action = self._fight, planned.action
+        if planned.effect == "area" and planned.spell and action.at:
+            if reach.to_square(fight, attacker.at, action.at, planned.reach) and not action.forced:
                 return []
             near = (each for each in fight.present if action.may_catch(each.id))
-            return [each for each in near if reach.catches(fight, action.at, deed.spell, each, each.at)]
-        target = fight.combatants.get(deed.target or attacker.id * (deed.effect == "narrated"))
+            return [each for each in near if reach.catches(fight, action.at, planned.spell, each, each.at)]
+        target = fight.combatants.get(planned.target or attacker.id * (planned.effect == "narrated"))
         if not (target and target.standing):
             return []
-        blocked = deed.aimed_at and reach.to_hit(fight, attacker.at, target, deed.reach)
+        blocked = planned.aimed_at and reach.to_hit(fight, attacker.at, target, planned.reach)
         return [] if blocked and target.id != attacker.id and not action.forced else [target]
 
-    def _follow(self, deed: PlannedAction, attacker: Combatant) -> Combatant:
+    def _follow(self, planned: PlannedAction, attacker: Combatant) -> Combatant:
         """Gives the attacker as the deed leaves them."""
-        fight, means, after = self._fight, deed.weapon or deed.spell, copy(attacker)
-        if deed.trait and attacker.has_on(deed.trait):
-            remove(after, deed.trait.name)
-        elif deed.trait:
-            add(fight, after, deed.trait.effect, mid_tick=True)
-        harms = deed.effect in ("attack", "target", "area")
-        grants = deed.spell and deed.spell.grants
-        for target in self._reached(deed, attacker) if harms or grants else ():
+        fight, means, after = self._fight, planned.weapon or planned.spell, copy(attacker)
+        if planned.trait and attacker.has_on(planned.trait):
+            remove(after, planned.trait.name)
+        elif planned.trait:
+            add(fight, after, planned.trait.effect, mid_tick=True)
+        harms = planned.effect in ("attack", "target", "area")
+        grants = planned.spell and planned.spell.grants
+        for target in self._reached(planned, attacker) if harms or grants else ():
             if grants and target.id == attacker.id:
                 add(fight, after, grants, mid_tick=True)
             if not means:
                 continue
-            direct = deed.effect in ("attack", "target") and not (deed.weapon and deed.weapon.melee)
+            direct = planned.effect in ("attack", "target") and not (planned.weapon and planned.weapon.melee)
             cover = direct and reach.in_light_cover(fight, attacker, target)
-            self._steps.setdefault(target.id, []).append(_Step(deed.index, attacker, means, cover))
+            self._steps.setdefault(target.id, []).append(_Step(planned.index, attacker, means, cover))
             if harms:
                 dice, multiplier = _dice(attacker, means)
-                self.raw[deed.index] = max(0, lowest_total(dice)), max(0, dice.highest) * multiplier
+                self.raw[planned.index] = max(0, lowest_total(dice)), max(0, dice.highest) * multiplier
         return after
 
     @property
@@ -309,7 +309,7 @@ class BoardOdds:
         plan = self._plan if own else Plan(fight, who, spoken or due_releases(fight, who))
         who.left = who.left.less(attacks=plan.tokens.attacks, dodges=plan.tokens.dodges)
         who.free_slots = max(0, who.board_width - plan.board_slots)
-        begun = (Casting("", deed.means, 0) for deed in plan.actions if deed.effect == "begin")
+        begun = (Casting("", planned.means, 0) for planned in plan.actions if planned.effect == "begin")
         # Who is caught in their own spell has released it by then.
         kept = plan.continuing if own else (each for each in who.casting if each not in plan.lapsing)
         who.casting = (*kept, *begun)
@@ -329,9 +329,9 @@ def _means_of(fight: Fight, prompt: Prompt) -> Weapon | Spell | None:
     """A board keeps the weapons that it began the tick with, even if the GM has since changed the sheet."""
     start = fight.open.start if fight.open else fight
     if attacker := start.combatants.get(prompt.other):
-        for deed in Plan(start, attacker, start.declarations.get(attacker.id, HOLD)).actions:
-            if prompt.key == f"t{fight.tick}/{attacker.id}/{deed.index}>{prompt.who}":
-                return deed.weapon or deed.spell
+        for planned in Plan(start, attacker, start.declarations.get(attacker.id, HOLD)).actions:
+            if prompt.key == f"t{fight.tick}/{attacker.id}/{planned.index}>{prompt.who}":
+                return planned.weapon or planned.spell
     return fight.combatants[prompt.other].sheet.weapon(prompt.what)
 
 

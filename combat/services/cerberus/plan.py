@@ -1,4 +1,4 @@
-"""A declaration read against its maker's sheet: what it costs, and how fast it lets them go (C6, C8)."""
+"""A declaration matched to its maker's sheet, with its cost and the speed that it allows (C6, C8)."""
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ QUICKEN_SLOTS = 4
 
 
 class PlannedAction(Struct):
-    """One action on the board."""
+    """One declared action, with the weapon, spell or feat that it uses."""
 
     index: int
     action: Action
@@ -49,16 +49,14 @@ class PlannedAction(Struct):
     @property
     def hinders(self) -> str:
         if self.effect == "condition":
-            return self.target * self.at_enemy
+            return self.target if self.at_enemy else ""
         return self.action.hinders if self.effect in ("general", "narrated") else ""
 
     @property
     def aimed_at(self) -> list[str]:
-        """Those who must be within reach of it."""
-        ranged_tale = self.effect == "narrated" and self.spell is not None and self.spell.range is not None
-        target = (
-            self.target if self.effect in ("attack", "target", "heal", "condition") or ranged_tale else ""
-        )
+        """The ids of those who must be within its reach."""
+        has_range = self.effect == "narrated" and self.spell is not None and self.spell.range is not None
+        target = self.target if self.effect in ("attack", "target", "heal", "condition") or has_range else ""
         return [who for who in dict.fromkeys((target, self.hinders)) if who]
 
 
@@ -66,13 +64,14 @@ class Plan:
     def __init__(self, fight: Fight, who: Combatant, declaration: Declaration) -> None:
         self.who = who
         self.declaration = declaration
-        self._dos = [action.do for action in declaration.actions]
+
         self.continuing = [casting for casting in who.casting if casting.due > fight.tick]
         # Due, and not released.
         self.lapsing = [casting for casting in who.casting if casting.due <= fight.tick]
         self.actions = [self._read(fight, index, action) for index, action in enumerate(declaration.actions)]
         self.steps = sorted(
-            (deed for deed in self.actions if deed.action.is_step), key=lambda deed: not deed.action.quickened
+            (planned for planned in self.actions if planned.action.is_step),
+            key=lambda planned: not planned.action.quickened,
         )
         self.path: Path = declaration.path
         self.start: Square = who.at
@@ -95,22 +94,24 @@ class Plan:
         )
 
     def _count(self, do: Do) -> int:
-        return self._dos.count(do)
+        return sum(action.do == do for action in self.declaration.actions)
 
     @property
     def tokens(self) -> Reserves:
-        """Switching a feat off costs nothing but its slot."""
+        """The cost in each reserve. Switching a feat off costs only its board slot."""
         counts = [self._count("attack"), self._count("cast"), 0, self._count("general")]
-        for trait in (deed.trait for deed in self.actions if deed.trait and not self.who.has_on(deed.trait)):
+        for trait in (
+            planned.trait for planned in self.actions if planned.trait and not self.who.has_on(planned.trait)
+        ):
             counts = [count + getattr(trait.cost, name) for count, name in zip(counts, RESERVES, strict=True)]
         return Reserves(*counts)
 
     @property
     def spell_slots(self) -> int:
         return sum(
-            deed.spell.slots + QUICKEN_SLOTS * deed.action.quickened
-            for deed in self.actions
-            if deed.spell and deed.action.do == "cast"
+            planned.spell.slots + (QUICKEN_SLOTS if planned.action.quickened else 0)
+            for planned in self.actions
+            if planned.spell and planned.action.do == "cast"
         )
 
     @property

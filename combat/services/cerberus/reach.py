@@ -35,7 +35,7 @@ def to_square(fight: Fight, origin: Square, square: Square, limit: int) -> Obstr
 
 
 def to_touch(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
-    """As for healing, which reaches the fallen too."""
+    """Return what keeps the target out of reach, if anything. The fallen can be reached, as by healing."""
     if not target.in_play:
         return Obstruction("gone")
     return to_square(fight, origin, target.at, limit) or (
@@ -59,7 +59,7 @@ def to_wall(fight: Fight, origin: Square, wall: Wall, spell: Spell) -> Obstructi
 
 
 def catches(fight: Fight, centre: Square, spell: Spell, target: Combatant, at: Square) -> bool:
-    """Whether an area would hit the target, were they standing `at`."""
+    """Return whether an area would hit the target if they stood `at`."""
     return target.standing and target.cover != "total" and not to_square(fight, centre, at, spell.radius or 0)
 
 

@@ -1,11 +1,12 @@
 """A Cerberus character sheet, and the numbers that follow from it (C1 to C4)."""
 
+from math import ceil
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from combat.services.core.dice import Dice, parse_dice
-from combat.services.core.errors import Malformed
+from combat.services.core.errors import Malformed, in_field
 from combat.services.core.grid.geometry import FEET
 from combat.services.core.rolls import Modifier, Modifiers
 from combat.services.core.scene_file import Name, Notes, check_unique
@@ -34,10 +35,10 @@ class Reserves(Struct, frozen=True):
 
     @property
     def board_width(self) -> int:
-        return max(1, -(-max(self.attacks, self.spells, self.dodges, self.general) // TICKS_A_ROUND))
+        return max(1, ceil(max(self.attacks, self.spells, self.dodges, self.general) / TICKS_A_ROUND))
 
     def less(self, attacks: int = 0, spells: int = 0, dodges: int = 0, general: int = 0) -> "Reserves":
-        """Stops at 0, which only a forced declaration would pass."""
+        """Return the reserves after spending. Each stops at 0, which only a forced declaration would pass."""
         return Reserves(
             max(0, self.attacks - attacks),
             max(0, self.spells - spells),
@@ -114,7 +115,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spells: Annotated[tuple[Spell, ...], Meta(max_length=100)] = ()
     traits: Annotated[tuple[Trait, ...], Meta(max_length=50)] = ()
     notes: Notes = ""
-    # In the place of what C4 and C24 work out.
+    # Overrides of the board's width (C4) and of the damage that breaks a spell (C24).
     board: Annotated[int, Meta(ge=1, le=33)] | None = None
     breaks_over: Annotated[int, Meta(ge=0, le=MOST_HP)] | None = None
 
@@ -138,7 +139,7 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return any(own.casefold() == feat.casefold() for own in self.feats)
 
     def weapon(self, name: str) -> Weapon | None:
-        """With no name, the first on the sheet."""
+        """Return the weapon of this name or, for "", the first on the sheet."""
         return next((weapon for weapon in self.weapons if name in ("", weapon.name)), None)
 
     def spell(self, name: str) -> Spell | None:
@@ -171,10 +172,8 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
                 weapon.inflicts.check(f"{where}.inflicts")
             if not weapon.melee and weapon.range is None:
                 raise Malformed("a ranged weapon needs this field", f"{where}.range")
-            try:
+            with in_field(f"{where}.dice"):
                 parse_dice(weapon.dice)
-            except Malformed as error:
-                raise Malformed(error.problem, f"{where}.dice") from None
         for index, spell in enumerate(self.spells):
             where = f"{path}.spells[{index}]"
             if spell.grants:
@@ -182,7 +181,5 @@ class Sheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
             for field in _SPELL_NEEDS[spell.effect]:
                 if getattr(spell, field) is None:
                     raise Malformed(f"the effect “{spell.effect}” needs this field", f"{where}.{field}")
-            try:
+            with in_field(f"{where}.dice"):
                 self.spell_dice(spell)
-            except Malformed as error:
-                raise Malformed(error.problem, f"{where}.dice") from None

@@ -19,20 +19,20 @@ class StandingOrders(Struct, frozen=True, omit_defaults=True):
     ask_first: bool = False
 
     def choice(self, prompt: Prompt) -> str:
-        """Empty for "ask me". A defence that isn't possible falls back on taking the blow."""
+        """Return the answer to give, or "" to ask. If the defence isn't possible, take the blow."""
         if prompt.kind == "defence":
             order: str = self.melee if "melee" in prompt.why.split() else self.ranged
             possible = (each for each in (*order.split(", "), "take") if each in prompt.options)
             return "" if order == "ask" else next(possible)
         if prompt.kind == "opportunity":
-            return self.opportunity.replace("ask", "")
+            return "" if self.opportunity == "ask" else self.opportunity
         if prompt.kind == "retarget" and self.lost != "ask":
             following = [each for each in prompt.options if each.startswith("follow")]
             return prompt.options[-1] if self.lost == "let go" else (*following, *prompt.options)[0]
         return ""
 
     def when_time_runs_out(self, prompt: Prompt) -> str:
-        """With no order, the last option, which never spends anything."""
+        """Return the standing order's answer, or else the last option, which never spends anything."""
         return self.choice(prompt) or prompt.options[-1]
 
 

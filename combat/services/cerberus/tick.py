@@ -1,4 +1,4 @@
-"""A tick from its payment to its last move, in the order of the rulebook (C4, C6, C10, C13)."""
+"""Playing one tick, from paying for its actions to its last move (C4, C6, C10, C13)."""
 
 from collections.abc import Iterator
 
@@ -18,8 +18,8 @@ from .tick_run import Board, TickRun
 GO_ON, STOP_MOVE, STOP_BOARD = "go on", "stop move", "stop board"
 
 
-def play_tick(play: TickRun) -> None:
-    fight = play.fight
+def play_tick(run: TickRun) -> None:
+    fight = run.fight
     plans = {
         who: Plan(fight, fight.combatants[who], fight.declarations.get(who, HOLD))
         for who in dict.fromkeys([*fight.declarations, *fight.combatants])
@@ -27,39 +27,39 @@ def play_tick(play: TickRun) -> None:
     }
     for plan in plans.values():
         if plan.actions:
-            reveal(play, plan.who)
+            reveal(run, plan.who)
     sneaking = [Board(plans.pop(who)) for who in list(plans) if plans[who].who.hidden]
-    play.boards = {who: Board(plan) for who, plan in plans.items()}
-    _show_declarations(play, plans)
+    run.boards = {who: Board(plan) for who, plan in plans.items()}
+    _show_declarations(run, plans)
     stakes = Stakes(fight, plans)
-    _pay(play, plans)
-    settle_order(play, stakes.contests)
+    _pay(run, plans)
+    settle_order(run, stakes.contests)
     for plan in plans.values():
-        for deed in plan.actions:
-            if deed.effect == "begin" and deed.spell and not plan.who.stopped:
-                spells.begin(play, plan.who, deed, deed.spell)
-    for board in (*sneaking, *(board for who, board in play.boards.items() if stakes.quiet(who))):
-        make_move(play, board)
-    offer_provoked(play)
-    _play_boards(play)
-    conditions.apply_tick_effects(play)
-    offer_provoked(play)
-    play.events += close_tick(fight)
+        for planned in plan.actions:
+            if planned.effect == "begin" and planned.spell and not plan.who.stopped:
+                spells.begin(run, plan.who, planned, planned.spell)
+    for board in (*sneaking, *(board for who, board in run.boards.items() if stakes.quiet(who))):
+        make_move(run, board)
+    offer_provoked(run)
+    _play_boards(run)
+    conditions.apply_tick_effects(run)
+    offer_provoked(run)
+    run.events += close_tick(fight)
 
 
-def _show_declarations(play: TickRun, plans: dict[str, Plan]) -> None:
-    fight = play.fight
+def _show_declarations(run: TickRun, plans: dict[str, Plan]) -> None:
+    fight = run.fight
     if fight.speaker not in fight.declarations:
         fight.speaker = ""
     for who, plan in plans.items():
         if who != fight.speaker and not plan.declaration.holds:
-            play.emit(first_speaker.declared(fight, who))
+            run.emit(first_speaker.declared(fight, who))
     if holding := tuple(who for who, plan in plans.items() if plan.declaration.holds and not plan.continuing):
-        play.emit(events.Held(holding))
+        run.emit(events.Held(holding))
 
 
-def _pay(play: TickRun, plans: dict[str, Plan]) -> None:
-    for each in play.fight.combatants.values():
+def _pay(run: TickRun, plans: dict[str, Plan]) -> None:
+    for each in run.fight.combatants.values():
         each.free_slots, each.stopped = each.board_width, False
     for plan in plans.values():
         who, tokens = plan.who, plan.tokens
@@ -68,117 +68,118 @@ def _pay(play: TickRun, plans: dict[str, Plan]) -> None:
         who.free_slots = max(0, who.free_slots - plan.board_slots)
         for casting in plan.lapsing:
             who.casting = tuple(each for each in who.casting if each != casting)
-            play.emit(events.SpellLapsed(who.id, casting.spell))
+            run.emit(events.SpellLapsed(who.id, casting.spell))
 
 
-def _in_order(play: TickRun) -> Iterator[Board]:
-    """Each once. The GM may change the order on the way."""
+def _in_order(run: TickRun) -> Iterator[Board]:
+    """Yield each board once, in the order of play, which the GM may change meanwhile."""
     played: set[str] = set()
-    while who := next(
-        (each for each in play.fight.order if each in play.boards and each not in played), None
-    ):
+    while who := next((each for each in run.fight.order if each in run.boards and each not in played), None):
         played.add(who)
-        yield play.boards[who]
+        yield run.boards[who]
 
 
-def _play_boards(play: TickRun) -> None:
-    if play.fight.rules.board_order == "slot":
-        while not all(board.done for board in play.boards.values()):
-            for board in _in_order(play):
-                _play_step(play, board)
+def _play_boards(run: TickRun) -> None:
+    if run.fight.rules.board_order == "slot":
+        while not all(board.done for board in run.boards.values()):
+            for board in _in_order(run):
+                _play_step(run, board)
         return
     quickened = {
-        who: sum(deed.action.quickened for deed in board.to_play) for who, board in play.boards.items()
+        who: sum(planned.action.quickened for planned in board.to_play) for who, board in run.boards.items()
     }
     still_to_cut_in = sum(map(bool, quickened.values()))
-    for board in _in_order(play):
+    for board in _in_order(run):
         if not still_to_cut_in:
             break
         for _ in range(quickened[board.who.id] or 1):
-            _play_step(play, board)
-        still_to_cut_in -= bool(quickened[board.who.id])
-    for board in _in_order(play):
+            _play_step(run, board)
+        if quickened[board.who.id]:
+            still_to_cut_in -= 1
+    for board in _in_order(run):
         while not board.done:
-            _play_step(play, board)
+            _play_step(run, board)
 
 
-def _play_step(play: TickRun, board: Board) -> None:
+def _play_step(run: TickRun, board: Board) -> None:
     if board.plan.moves_first or not board.to_play:
-        make_move(play, board)
+        make_move(run, board)
     if board.to_play and not board.who.stopped:
-        _play_action(play, board, board.to_play.pop(0))
-    offer_provoked(play)
+        _play_action(run, board, board.to_play.pop(0))
+    offer_provoked(run)
 
 
-def _play_action(play: TickRun, board: Board, deed: PlannedAction) -> None:
-    who, action, spell = board.who, deed.action, deed.spell
-    if not spells.finish_casting(who, deed):
+def _play_action(run: TickRun, board: Board, planned: PlannedAction) -> None:
+    who, action, spell = board.who, planned.action, planned.spell
+    if not spells.finish_casting(who, planned):
         return
     if who.kept_from_acting and not board.plan.declaration.forced:
-        play.emit(events.Prevented(who.id, who.kept_from_acting, moving=False))
-    elif deed.effect in ("general", "narrated"):
-        _play_narrated(play, board, deed)
-    elif deed.effect in ("attack", "target") and (means := deed.weapon or spell):
-        if target := find_target(play, board, deed):
-            resolve_attack(play, play.key(who, deed.index), who, target, means)
-    elif spell and deed.effect == "area" and action.at:
-        spells.release_area(play, who, deed, spell, action.at)
-    elif spell and deed.effect == "wall" and action.wall:
-        spells.release_wall(play, who, deed, spell, action.wall)
-    elif spell and deed.effect == "heal":
-        spells.release_healing(play, who, deed, spell)
-    elif spell and deed.effect == "condition":
-        spells.release_condition(play, who, deed, spell)
-    elif deed.trait:
-        conditions.use_feat(play, who, deed.trait)
-    elif deed.effect == "door" and action.door is not None:
-        reached = action.forced or reach.at_door(play.fight, who.at, action.door)
+        run.emit(events.Prevented(who.id, who.kept_from_acting, moving=False))
+    elif planned.effect in ("general", "narrated"):
+        _play_narrated(run, board, planned)
+    elif planned.effect in ("attack", "target") and (means := planned.weapon or spell):
+        if target := find_target(run, board, planned):
+            resolve_attack(run, run.key(who, planned.index), who, target, means)
+    elif spell and planned.effect == "area" and action.at:
+        spells.release_area(run, who, planned, spell, action.at)
+    elif spell and planned.effect == "wall" and action.wall:
+        spells.release_wall(run, who, planned, spell, action.wall)
+    elif spell and planned.effect == "heal":
+        spells.release_healing(run, who, planned, spell)
+    elif spell and planned.effect == "condition":
+        spells.release_condition(run, who, planned, spell)
+    elif planned.trait:
+        conditions.use_feat(run, who, planned.trait)
+    elif planned.effect == "door" and action.door is not None:
+        reached = action.forced or reach.at_door(run.fight, who.at, action.door)
         if reached:
-            play.fight.swing(action.door)
-        play.emit(events.DoorTried(who.id, play.fight.is_open(action.door) if reached else None))
+            run.fight.swing(action.door)
+        run.emit(events.DoorTried(who.id, run.fight.is_open(action.door) if reached else None))
 
 
-def _play_narrated(play: TickRun, board: Board, deed: PlannedAction) -> None:
-    who, action = board.who, deed.action
-    play.emit(
-        events.Narrated(who.id, action.text, action.spell if deed.spell else "", action.target, deed.hinders)
-    )
-    key = play.key(who, deed.index)
-    if deed.spell:
-        conditions.apply_effect(
-            play, play.fight.combatants.get(action.target, who), deed.spell.grants, deed.spell.name
+def _play_narrated(run: TickRun, board: Board, planned: PlannedAction) -> None:
+    who, action = board.who, planned.action
+    run.emit(
+        events.Narrated(
+            who.id, action.text, action.spell if planned.spell else "", action.target, planned.hinders
         )
-    play.apply_edits_at(key)
-    if play.fight.waive_pauses:
+    )
+    key = run.key(who, planned.index)
+    if planned.spell:
+        conditions.apply_effect(
+            run, run.fight.combatants.get(action.target, who), planned.spell.grants, planned.spell.name
+        )
+    run.apply_edits_at(key)
+    if run.fight.waive_pauses:
         return
-    hindered = play.boards.get(deed.hinders)
+    hindered = run.boards.get(planned.hinders)
     options = [GO_ON]
     if hindered and not hindered.done:
         options += [STOP_MOVE, STOP_BOARD] if hindered.move_to_come else [STOP_BOARD]
-    what = deed.spell.name if deed.spell else action.text
-    ruling = play.resolution.ask(
-        Prompt(key, "ruling", who.id, tuple(options), deed.hinders, what, for_gm=True)
+    what = planned.spell.name if planned.spell else action.text
+    ruling = run.resolution.ask(
+        Prompt(key, "ruling", who.id, tuple(options), planned.hinders, what, for_gm=True)
     )
     if hindered and ruling.choice != GO_ON:
         hindered.move_to_come, hindered.feet_left = False, 0
         hindered.who.stopped = ruling.choice == STOP_BOARD
     if ruling.note or ruling.choice != GO_ON:
-        play.emit(events.Ruled(ruling.choice, ruling.note, deed.hinders))
+        run.emit(events.Ruled(ruling.choice, ruling.note, planned.hinders))
 
 
 def close_tick(fight: Fight) -> list[events.Event]:
-    told: list[events.Event] = []
+    emitted: list[events.Event] = []
     for each in fight.combatants.values():
         each.free_slots, each.stopped = 0, False
         each.casting = tuple(casting for casting in each.casting if casting.due > fight.tick)
-        told += [
+        emitted += [
             events.SpellHeld(
                 each.id, events.SpellDamage(casting.spell, casting.damage, each.sheet.spell_limit, False)
             )
             for casting in each.casting
             if casting.damage
         ]
-    told += conditions.expire(fight) + judge_victory(fight)
+    emitted += conditions.expire(fight) + judge_victory(fight)
     fight.previous, fight.declarations, fight.rollers = fight.declarations, {}, {}
     fight.speaker, fight.unconfirmed, fight.made_by_gm, fight.order = "", (), (), ()
     fight.open, fight.settled, fight.totals = None, False, {}
@@ -188,15 +189,14 @@ def close_tick(fight: Fight) -> list[events.Event]:
     if round_and_tick(fight.tick)[1] == 1:
         for each in fight.combatants.values():
             before_refill[each.id], each.left = each.left, each.reserves
-    return [*told, events.TickBegan(fight.tick, before_refill)]
+    return [*emitted, events.TickBegan(fight.tick, before_refill)]
 
 
 def judge_victory(fight: Fight) -> list[events.Event]:
     sides = {each.side for each in fight.standing}
     was_decided = fight.decided
-    fight.decided = len(sides) < 2 and len(
-        {each.side for each in fight.combatants.values() if each.in_play}
-    ) > len(sides)
+    all_sides = {each.side for each in fight.combatants.values() if each.in_play}
+    fight.decided = len(sides) < 2 and len(all_sides) > len(sides)
     if was_decided or not fight.decided:
         return []
     return [events.FightDecided(min(sides, default=""), tuple(each.id for each in fight.ambushers))]

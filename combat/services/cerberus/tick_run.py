@@ -1,4 +1,4 @@
-"""One run of a tick: the fight as it changes, its dice and questions, and what each has still to do."""
+"""What the rules work on during one run of a tick: the fight, its dice, questions and events."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,6 +22,8 @@ def speakers_bonus(rule: str, rolled: int) -> int:
 
 
 class Board:
+    """What one combatant still has to play in this tick."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.who = plan.who
@@ -45,7 +47,7 @@ def parse_faces(text: str, sides: Sequence[int]) -> list[int]:
 
 
 class TickRun:
-    """`at_question` is called with a question's key before the question is worked out."""
+    """`at_question` is called with each question's key, just before the question is built."""
 
     def __init__(
         self,
@@ -71,11 +73,11 @@ class TickRun:
         self.events.append(event)
 
     def apply_edits_at(self, key: str) -> None:
-        """Apply what the GM changed while this question was open. Work out the question only afterwards."""
+        """Apply the adjustments that the GM made while this question was open. Call it before asking."""
         if self._at_question:
             self._at_question(self, key)
 
-    def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None) -> Reply:
+    def ask(self, prompt: Prompt, check: Callable[[str], object] | None = None) -> Reply:
         orders = self.fight.combatants[prompt.who].orders
         return self.resolution.ask(prompt, check, "" if orders.ask_first else orders.choice(prompt))
 
@@ -85,11 +87,8 @@ class TickRun:
         if not (who.real_dice and sides):
             return []
 
-        def check(text: str) -> None:
-            parse_faces(text, sides)
-
         prompt = Prompt(key, "dice", who.id, (ROLL_FOR_ME,), what=str(Dice(tuple(sides))), why=purpose)
-        choice = self.ask(prompt, check).choice
+        choice = self.ask(prompt, lambda text: parse_faces(text, sides)).choice
         return [] if choice == ROLL_FOR_ME else parse_faces(choice, sides)
 
     def die(self, key: str, who: Combatant, purpose: str, sides: int) -> Die:

@@ -1,0 +1,1 @@
+"""What all rulesets share: dice, questions, secrets, the grid, scene files and the interfaces."""

@@ -12,7 +12,7 @@ AnimationKind = Literal[
 
 
 class Animation(Struct, frozen=True, omit_defaults=True):
-    """A beat holds only what its line tells, so it is exactly as secret as the words."""
+    """It holds only what its line says, so it gives away no more than the text does."""
 
     kind: AnimationKind
     who: str = ""
@@ -21,7 +21,7 @@ class Animation(Struct, frozen=True, omit_defaults=True):
     # Damage, healing, or a burst's radius in feet.
     amount: int | None = None
     word: str = ""
-    # A move's way, or a burst's centre.
+    # A move's path, or a burst's centre.
     squares: tuple[Square, ...] = ()
     # Each roller, with their d20's face.
     faces: tuple[tuple[str, int], ...] = ()

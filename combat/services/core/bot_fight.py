@@ -1,4 +1,4 @@
-"""A fight between bots, as far as testing an encounter cares."""
+"""The result of one fight between bots."""
 
 from msgspec import Struct
 

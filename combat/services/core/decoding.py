@@ -1,4 +1,4 @@
-"""Bytes as text, and text as JSON, with errors that name the line."""
+"""Decoding an uploaded file's text and JSON, with errors that name the line."""
 
 import json
 import math
@@ -42,7 +42,7 @@ def _likeliest_encoding(data: bytes) -> str:
 
 
 def _refuse_damaged_utf8(data: bytes) -> None:
-    """One stray byte would otherwise garble every accent in the file."""
+    """Refuse UTF-8 with a stray byte: read in another encoding, all of its accents would be garbled."""
     text = data.decode("utf_8", "replace")
     if 0 < 2 * text.count(UNREADABLE) <= len(re.findall(r"[^\0-\x7f]", text)):
         where = f"line {line_of(text, text.index(UNREADABLE))}"
@@ -50,7 +50,7 @@ def _refuse_damaged_utf8(data: bytes) -> None:
 
 
 def decode(data: bytes, encoding: str = "") -> Decoded:
-    """In the given encoding, or else the likeliest. A byte that doesn't fit becomes `UNREADABLE`."""
+    """Return the text in the given encoding, or else the likeliest. A bad byte becomes `UNREADABLE`."""
     if not encoding:
         encoding = _likeliest_encoding(data)
         if not encoding.startswith("utf"):
@@ -72,7 +72,7 @@ def _json_problem(error: json.JSONDecodeError) -> str:
 
 @contextmanager
 def reading_json() -> Iterator[None]:
-    """Turns the errors of `json` into `Malformed`."""
+    """Turn the errors of `json` into `Malformed`."""
     try:
         yield
     except json.JSONDecodeError as error:

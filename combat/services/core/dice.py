@@ -70,7 +70,7 @@ def parse_dice(text: str) -> Dice:
 
 
 def parse_typed_dice(text: str) -> Dice:
-    """For dice that come in a command, where a mistake is a refusal."""
+    """Return the dice that a user typed into a command. Raises `Refused`, not `Malformed`."""
     try:
         return parse_dice(text)
     except Malformed as error:

@@ -1,4 +1,7 @@
-"""What can be wrong with input. Each message is fit to show to whoever gave the input."""
+"""The errors for bad input. Each message can be shown to whoever gave the input."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Refused(Exception):
@@ -16,3 +19,12 @@ class Malformed(ValueError):
         super().__init__(f"{path}: {problem}" if path else problem)
         self.problem = problem
         self.path = path
+
+
+@contextmanager
+def in_field(path: str) -> Iterator[None]:
+    """Name this field in any `Malformed` that the block raises."""
+    try:
+        yield
+    except Malformed as error:
+        raise Malformed(error.problem, path) from None

@@ -1,6 +1,6 @@
-"""What one viewer knows of a fight's combatants, and keeping the rest out of their lines.
+"""What one viewer knows of a fight's combatants.
 
-A viewer's names lack whoever is hidden, so a line that speaks of one gets a mark for a name, and is dropped.
+A hidden combatant's name is `UNSEEN` to the viewer, and any line that contains it is dropped.
 """
 
 from collections import defaultdict
@@ -28,18 +28,18 @@ class Knowledge(Struct, frozen=True):
     secret_from_players: tuple[str, ...] = ()
 
     def marking_unseen(self, also: Iterable[str] = ()) -> "Knowledge":
-        """The same knowledge, giving `UNSEEN` as the name of anyone unknown, and of those in `also`."""
+        """Return a copy that gives `UNSEEN` as the name of anyone unknown, and of those in `also`."""
         return replace(self, names=defaultdict(lambda: UNSEEN, self.names | dict.fromkeys(also, UNSEEN)))
 
     def sees(self, who: str) -> bool:
         return self.names.get(who, UNSEEN) != UNSEEN
 
     def knows(self, *who: str) -> bool:
-        """Whether the viewer may know the numbers of all of these."""
+        """Return whether the viewer may know the numbers of all of these combatants."""
         return all(self.sees(each) and each not in self.secret for each in who if each)
 
     def list_of(self, who: Iterable[str]) -> str:
-        """The names of those who are seen."""
+        """Return the names of those who are seen, or `UNSEEN` if none is."""
         named = list(dict.fromkeys(who))
         return listed(self.names[each] for each in list(filter(self.sees, named)) or named)
 
@@ -51,7 +51,7 @@ class Knowledge(Struct, frozen=True):
         return (Animation("roll", faces=faces),) if faces else ()
 
     def offer(self, changes: Iterable[Changeable], *who: str) -> tuple[Changeable, ...]:
-        """The changes, for a GM alone. They are secret if the numbers of any of `who` are."""
+        """Return the changeables if the viewer is a GM, marked secret if any of `who` has secret numbers."""
         if not self.gm:
             return ()
         secret = any(each in self.secret_from_players for each in who)

@@ -1,7 +1,7 @@
 """Dice and questions for rules that are written as straight-line code.
 
-A rule calls `roll`, `ask` or `ruling`. Each tries the record, then the source. A question that neither
-answers suspends the rule; its answer is later put on the record, and the rule runs again from its start.
+A rule calls `roll_die`, `ask` or `ruling`. Each tries the record, then the source. A question that neither
+answers suspends the rule. Its answer is later put on the record, and the rule runs again from its start.
 """
 
 from collections import Counter
@@ -17,14 +17,13 @@ from .rolls import Die, Modifier, Modifiers, Roll, add_up
 
 
 class DieRequest(Struct, frozen=True):
-    """A die that the rules want. `key` says what it is for, never where it falls in a sequence."""
+    """A die that the rules ask for. `key` says what it is for, never where it falls in a sequence."""
 
     key: str
     who: str
     purpose: str
     sides: int
-    # The stretch of play that is resolved in one run, such as a tick, and how many dice of this
-    # purpose the roller has thrown in it before. Only a script needs them.
+    # For scripts: the number of the tick or round, and how many dice `who` has rolled in it for this purpose.
     step: int
     nth: int
 
@@ -62,30 +61,30 @@ class Source:
     def __init__(self, generator: Random) -> None:
         self.generator = generator
 
-    def face(self, throw: DieRequest) -> int:
-        return self.generator.randint(1, throw.sides)
+    def face(self, request: DieRequest) -> int:
+        return self.generator.randint(1, request.sides)
 
     def reply(self, prompt: Prompt) -> Reply | None:
         return None
 
     def earlier_reply(self, key: str) -> Reply | None:
-        """What was answered before a change. Unlike a new reply, it is dropped if it no longer fits."""
+        """Return the answer given before the GM's change. It is dropped if it is no longer legal."""
         return None
 
     def ruling(self, key: str) -> int | None:
-        """What the GM has put in the place of a die or an outcome."""
+        """Return the value with which the GM has replaced this die or outcome."""
         return None
 
 
 class SourceWithAnswer(Source):
-    """Gives one question its answer, and leaves all else to another source."""
+    """Answers one question, and passes everything else to another source."""
 
     def __init__(self, key: str, answer: Reply, rest: Source) -> None:
         super().__init__(rest.generator)
         self._key, self._answer, self._rest = key, answer, rest
 
-    def face(self, throw: DieRequest) -> int:
-        return self._rest.face(throw)
+    def face(self, request: DieRequest) -> int:
+        return self._rest.face(request)
 
     def reply(self, prompt: Prompt) -> Reply | None:
         return self._answer if prompt.key == self._key else self._rest.reply(prompt)
@@ -103,13 +102,13 @@ class Suspended(Exception):
 
 
 class Resolution:
-    """One run of the rules against a record, which it adds to."""
+    """One run of a rule. New dice, answers and rulings are added to its record."""
 
     def __init__(self, step: int, record: Record, source: Source) -> None:
         self.step = step
         self.record = record
         self.source = source
-        self._thrown: Counter[tuple[str, str]] = Counter()
+        self._rolled: Counter[tuple[str, str]] = Counter()
 
     def ruling(self, key: str) -> int | None:
         if key not in self.record.rulings and (ruled := self.source.ruling(key)) is not None:
@@ -117,15 +116,15 @@ class Resolution:
         return self.record.rulings.get(key)
 
     def roll_die(self, key: str, who: str, purpose: str, sides: int, typed: int | None = None) -> Die:
-        """Roll one die, or take a real one's face. Negative `sides` make it one that is subtracted."""
+        """Return one die, rolled or showing the `typed` face. One with negative `sides` is subtracted."""
         size = abs(sides)
         key = f"{key}/{who}/{purpose}/d{size}"
         if typed is not None:
             return Die(key, size, self.ruling(key) or typed, sides < 0, typed=True)
         if key not in self.record.dice:
-            throw = DieRequest(key, who, purpose, size, self.step, self._thrown[who, purpose])
-            self.record.dice[key] = self.source.face(throw)
-        self._thrown[who, purpose] += 1
+            request = DieRequest(key, who, purpose, size, self.step, self._rolled[who, purpose])
+            self.record.dice[key] = self.source.face(request)
+        self._rolled[who, purpose] += 1
         return Die(key, size, self.record.dice[key], sides < 0)
 
     def roll_dice(
@@ -137,8 +136,8 @@ class Resolution:
         ]
         return add_up(faces, (Modifier("flat", dice.flat), *bonus))
 
-    def ask(self, prompt: Prompt, check: Callable[[str], None] | None = None, standing: str = "") -> Reply:
-        """`check` judges a choice that isn't one of the options, and raises if it won't do."""
+    def ask(self, prompt: Prompt, check: Callable[[str], object] | None = None, standing: str = "") -> Reply:
+        """Return the answer, or raise `Suspended`. `check` validates a choice that isn't an option."""
         reply = None
         if earlier := self.record.replies.get(prompt.key) or self.source.earlier_reply(prompt.key):
             with suppress(Refused):
@@ -150,7 +149,7 @@ class Resolution:
         return reply
 
 
-def _checked(reply: Reply, prompt: Prompt, check: Callable[[str], None] | None) -> Reply:
+def _checked(reply: Reply, prompt: Prompt, check: Callable[[str], object] | None) -> Reply:
     if reply.choice not in prompt.options:
         if check is None:
             raise Refused(f"“{reply.choice}” isn't one of the choices.")

@@ -1,4 +1,4 @@
-"""Changing the past: replace one die, answer or outcome, and play all that followed once more."""
+"""The GM's change: replace one die, answer or outcome, and run all later commands again."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from .interfaces import Change, Outcome, Viewer
 from .resolution import DieRequest, Prompt, Reply, Source
 from .ruleset import AnyRuleset
 
-# Dice by their keys; answers and the GM's rulings by theirs, after these signs.
+# By key. The key of an answer starts with `ANSWER`, and that of a GM's ruling with `RULING`.
 Inputs = dict[str, int | str]
 ANSWER, RULING = "?", "!"
 
@@ -20,12 +20,15 @@ def only_dice(inputs: Mapping[str, int | str]) -> Inputs:
 
 
 def _stable_key(key: str) -> str:
-    """A key without what may shift when something earlier is struck out."""
-    return key[:1] * key.startswith(RULING) + key.partition("|")[2] if "|" in key else key
+    """Return the key without the part before its `|`, which shifts when an earlier card is struck out."""
+    if "|" not in key:
+        return key
+    stable = key.partition("|")[2]
+    return RULING + stable if key.startswith(RULING) else stable
 
 
 class ReusingSource(Source):
-    """Hands out what was kept from earlier play before anything fresh, and notes all that it hands out."""
+    """Hands out the inputs kept from earlier play before any new ones, and records them in `used`."""
 
     def __init__(self, kept: Mapping[str, int | str], fresh: Source) -> None:
         super().__init__(fresh.generator)
@@ -36,7 +39,7 @@ class ReusingSource(Source):
         self._own: dict[str, str] = {}
 
     def start_command(self, inputs: Iterable[str]) -> None:
-        """Start on a command whose inputs these were."""
+        """Clear `used`, and prefer these inputs, which the command used when it was first played."""
         self.used, self._own = {}, {_stable_key(key): key for key in inputs}
 
     def drop(self, inputs: Iterable[str]) -> None:
@@ -49,9 +52,9 @@ class ReusingSource(Source):
             self.used[key] = value
         return self.used.get(key)
 
-    def face(self, throw: DieRequest) -> int:
-        if (face := self._take(throw.key)) is None:
-            face = self.used[throw.key] = self._fresh.face(throw)
+    def face(self, request: DieRequest) -> int:
+        if (face := self._take(request.key)) is None:
+            face = self.used[request.key] = self._fresh.face(request)
             self.fresh_dice += 1
         return int(face)
 
@@ -68,7 +71,7 @@ class ReusingSource(Source):
 
 
 class PlayedCommand(Struct):
-    """A command as it was first carried out. `origin` is the caller's own handle on it."""
+    """A command as it was first played. `origin` is for the caller's own use."""
 
     command: Any
     inputs: Inputs
@@ -87,7 +90,7 @@ class RerunStep(Struct):
 class Rerun(Struct):
     state: Any
     steps: list[RerunStep]
-    # What is now refused, with the reason.
+    # The commands that are now refused, each with the reason.
     refused: list[tuple[PlayedCommand, str]]
     source: ReusingSource
 
@@ -100,14 +103,14 @@ def rerun(
     kept: Mapping[str, int | str],
     fresh: Source,
 ) -> Rerun:
-    """`state` is the one before the first of `history`. Nothing is saved, so this is the preview too."""
+    """Return `history` played again from `state` with the change. It saves nothing, so previews use it."""
     used = {key: value for played in history for key, value in played.inputs.items()}
     pool = {**kept, **used}
     if change.kind == "answer":
         pool[ANSWER + change.key] = change.value
     elif change.kind != "strike":
         pool[change.key if change.key in used else RULING + change.key] = int(change.value)
-    # An answer that was given by a command comes no sooner than that command, and so after the same edits.
+    # An answer that a command gave waits for that command, so that the same edits come before it.
     for answer in filter(None, (ruleset.as_answer(played.command) for played in history)):
         pool.pop(ANSWER + answer[0], None)
     run = Rerun(state, [], [], ReusingSource(pool, fresh))
@@ -123,7 +126,7 @@ def rerun(
 
 
 def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: Iterable[Any]) -> None:
-    """Refuse to go from one state to another if a secret is lost with one of the `refused` commands."""
+    """Raise `Refused` if dropping the `refused` commands would give away an NPC's secret."""
     old, new = ruleset.secrets(before), ruleset.secrets(after)
     for who in map(ruleset.secrecy_target, refused):
         if who in old and who in new and new[who].gives_away(old[who]):
@@ -134,6 +137,7 @@ def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: It
 
 
 def _is_due(ruleset: AnyRuleset, run: Rerun, played: PlayedCommand, change: Change) -> bool:
+    """Return whether the command can be played at this point of the rerun."""
     if answer := ruleset.as_answer(played.command):
         key, given = answer
         changed = change.kind == "answer" and key == change.key

@@ -1,7 +1,6 @@
-"""The working behind a number: its dice and its named modifiers, and how a sum is written."""
+"""A roll with its dice and its named modifiers."""
 
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -27,14 +26,13 @@ class Roll(Struct, frozen=True):
 
 
 Modifiers = tuple[Modifier, ...]
-_VALUE: Callable[[Modifier], int] = attrgetter("value")
 
 
 def total(modifiers: Iterable[Modifier]) -> int:
-    return sum(map(_VALUE, modifiers))
+    return sum(each.value for each in modifiers)
 
 
 def add_up(dice: Iterable[Die], modifiers: Iterable[Modifier]) -> Roll:
-    dice, modifiers = tuple(dice), tuple(filter(_VALUE, modifiers))
+    dice, modifiers = tuple(dice), tuple(each for each in modifiers if each.value)
     faces = sum(-die.face if die.subtracted else die.face for die in dice)
     return Roll(dice, modifiers, faces + total(modifiers))

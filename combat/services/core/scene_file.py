@@ -1,4 +1,4 @@
-"""Reading scene files: text as people save it, into typed values, with errors that name the field."""
+"""Reading a scene file into typed values, with errors that name the field."""
 
 import json
 import re
@@ -42,12 +42,12 @@ _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def clean_text(text: str) -> str:
-    """One spelling for each accented letter, and nothing that a database or a terminal would choke on."""
+    """Return the text stripped, in NFC form, and without control characters or surrogates."""
     return unicodedata.normalize("NFC", re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", "", text)).strip()
 
 
 def clean_json(value: Any, depth: int = 0) -> Any:
-    """Parsed JSON with clean text, and whole numbers as such."""
+    """Return parsed JSON with its strings cleaned, and whole floats as ints."""
     if depth > _DEEPEST:
         raise Malformed("the file is nested too deeply to be a scene")
     if isinstance(value, dict):
@@ -91,12 +91,13 @@ def _join(path: str, field: str) -> str:
 
 
 def _is_another_kind(value: Any, kind: inspect.Type) -> bool:
-    tagged = isinstance(kind, inspect.StructType) and kind.tag_field and isinstance(value, dict)
-    return bool(tagged and isinstance(kind, inspect.StructType) and value.get(kind.tag_field) != kind.tag)
+    if not (isinstance(kind, inspect.StructType) and kind.tag_field and isinstance(value, dict)):
+        return False
+    return bool(value.get(kind.tag_field) != kind.tag)
 
 
 def _check_fields(value: Any, kind: inspect.Type, path: str, warnings: list[str]) -> None:
-    """Refuse a field that looks misspelt, and warn of any other that this release doesn't know."""
+    """Refuse a field that looks misspelt, and warn of any other unknown field."""
     if isinstance(kind, inspect.UnionType):
         for member in kind.types:
             if not _is_another_kind(value, member):
@@ -138,7 +139,7 @@ def convert(value: Any, kind: type[T], warnings: list[str], path: str = "") -> T
 
 
 def check_unique(names: Iterable[str], path: str, key: Callable[[str], str] = str) -> None:
-    """The rules need only that no two are spelt alike, and stored fights may hold Bow beside bow."""
+    """Refuse a repeated name. By default case counts, because stored fights may hold Bow beside bow."""
     seen = set()
     for index, name in enumerate(names):
         if key(name) in seen:
@@ -147,7 +148,7 @@ def check_unique(names: Iterable[str], path: str, key: Callable[[str], str] = st
 
 
 def check_new_names(sheet: Mapping[str, Any]) -> None:
-    """For a valid sheet that someone has just typed: no two of its weapons, say, have the same name."""
+    """Refuse a newly typed sheet on which two weapons, spells, feats or attacks share a name."""
     for field in ("weapons", "spells", "traits", "attacks"):
         check_unique((each["name"] for each in sheet.get(field, ())), field, name_key)
 

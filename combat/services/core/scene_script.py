@@ -1,4 +1,4 @@
-"""What scripts share in every ruleset: their strictness, and how a result is held against `expect`."""
+"""What every ruleset's scene scripts share: their dice, undo, and the check against `expect`."""
 
 import json
 from collections import deque
@@ -19,19 +19,19 @@ class ScriptError(Exception):
 
 
 class Frame(NamedTuple):
-    """A moment of a script that is being watched: what has just happened, and the state after it."""
+    """One step of an animated example: its events, and the state after them."""
 
     state: Any
     events: Sequence[Any]
 
 
 class UndoStack(Generic[T]):
-    """The steps of a script that an undo can take back, each with what stood before it."""
+    """The state before each step of a script."""
 
     def __init__(self) -> None:
         self._before: list[T] = []
 
-    def note(self, before: T) -> None:
+    def push(self, before: T) -> None:
         self._before.append(before)
 
     def undo(self, steps: int) -> T:
@@ -54,14 +54,14 @@ class StepDice(Source):
         self._faces = {key: deque(each) for key, each in faces.items()}
         self._names = names
 
-    def face(self, throw: DieRequest) -> int:
-        name = self._names[throw.who]
-        faces = self._faces.get((throw.who, throw.purpose))
+    def face(self, request: DieRequest) -> int:
+        name = self._names[request.who]
+        faces = self._faces.get((request.who, request.purpose))
         if not faces:
-            raise ScriptError(f"{name} needs a d{throw.sides} for {throw.purpose}, which the step lacks")
-        if not 1 <= faces[0] <= throw.sides:
+            raise ScriptError(f"{name} needs a d{request.sides} for {request.purpose}, which the step lacks")
+        if not 1 <= faces[0] <= request.sides:
             raise ScriptError(
-                f"{name}'s die for {throw.purpose} is a d{throw.sides}: it can't show {faces[0]}"
+                f"{name}'s die for {request.purpose} is a d{request.sides}: it can't show {faces[0]}"
             )
         return faces.popleft()
 
@@ -72,7 +72,7 @@ class StepDice(Source):
 
 
 def mismatches(expected: Any, actual: Any, path: str = "expect") -> Iterator[str]:
-    """Objects match on the keys given; lists and everything else match whole."""
+    """Yield a message for each difference. Objects are compared only on the keys of `expected`."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         for key, value in expected.items():
             if key in actual:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from math import ceil
 from typing import Annotated, Literal, Protocol, get_args
 
 from msgspec import Meta, Struct
@@ -13,7 +14,7 @@ from .scene_file import LONGEST_NAME
 BANDS = 4
 
 HealthDisplay = Literal["exact", "band", "none"]
-# How much of its numbers a foe shows: all of them, or only its health, as `Shown` has it.
+# What players see of an NPC: all of its numbers (`open`), or only its health, as in `HealthDisplay`.
 Disclosure = Literal["open", "exact", "band", "none"]
 MaskName = Annotated[str, Meta(max_length=LONGEST_NAME)]
 
@@ -37,11 +38,11 @@ class Secrecy(Struct, frozen=True, omit_defaults=True):
     known_mask: str = ""
 
     def at_least(self, hidden: bool, shows: Disclosure) -> "Secrecy":
-        """This secrecy, made stricter wherever the given one is."""
+        """Return a copy that is at least as strict as the arguments."""
         return replace(self, hidden=self.hidden or hidden, shows=_strictest([self.shows, shows]))
 
     def gives_away(self, before: "Secrecy") -> bool:
-        """Whether players get anything that was kept from them before."""
+        """Return whether players now learn anything that `before` kept from them."""
         return self.at_least(before.hidden, before.shows) != self or bool(before.mask and not self.mask)
 
 
@@ -57,9 +58,9 @@ class Concealable(Protocol):
 
 
 def mask_problem(mask: str, unmasked: Iterable[str]) -> str:
-    """Why players couldn't tell this mask from someone who goes by their own name. NPCs may share a mask."""
+    """Return why the mask is refused, or "". It may match another mask, but not an unmasked name."""
     taken = next((name for name in unmasked if name_key(name) == name_key(mask)), "")
-    return taken and f"Another combatant is called “{taken}”. Choose another mask."
+    return f"Another combatant is called “{taken}”. Choose another mask." if taken else ""
 
 
 def conceal(npc: Concealable, secrecy: Secrecy) -> None:
@@ -68,12 +69,12 @@ def conceal(npc: Concealable, secrecy: Secrecy) -> None:
 
 
 def reference(who: str) -> str:
-    """What stands for an NPC in stored text, so that each reader gets the name that they may know."""
+    """Return the placeholder for an NPC in stored text. Each reader gets the name that they may know."""
     return f"\x02{who}\x03"
 
 
 def as_references(secrets: Secrets) -> Secrets:
-    """The secrets with a reference for each NPC's name and mask."""
+    """Return the secrets with a placeholder for each NPC's name and mask."""
     return {
         who: replace(each, name=reference(who), mask=reference(who)) if each.npc else each
         for who, each in secrets.items()
@@ -93,7 +94,7 @@ def resolve_references(text: str, name_of: Callable[[str], str]) -> str:
 
 
 class Meter(Struct, frozen=True):
-    """Exact, or in quarters rounded up, or only whether anything is left."""
+    """A value as a viewer may see it: exact, in quarters rounded up, or only whether it is above 0."""
 
     value: int
     most: int
@@ -104,13 +105,13 @@ def build_meter(value: int, most: int, shown: HealthDisplay) -> Meter:
     if shown == "exact":
         return Meter(value, most)
     steps = BANDS if shown == "band" else 1
-    return Meter(min(steps, -(-value * steps // max(1, most))), steps, shown)
+    return Meter(min(steps, ceil(value * steps / max(1, most))), steps, shown)
 
 
 def split_disclosure(
     shows: Disclosure | None, secret: bool, usual: HealthDisplay
 ) -> tuple[bool, HealthDisplay]:
-    """Whether a foe's numbers are secret, and what shows of its health. None goes by `secret`."""
+    """Return an NPC's `secret` and `shows` fields for a disclosure. None gives the defaults passed."""
     if shows is None:
         return secret, usual
     return (False, usual) if shows == "open" else (True, shows)
@@ -125,12 +126,12 @@ def same_kind(name: str, other: str) -> bool:
 
 
 def numbered_mask(name: str, mask: str) -> str:
-    """Another's mask for one more of its kind: “Guard” gives “Guard 2” for “Brant 2”."""
+    """Return the mask with the number of `name`: “Guard” gives “Guard 2” for “Brant 2”."""
     return (_kind(mask) + name.removeprefix(_kind(name)))[:LONGEST_NAME]
 
 
 def conceal_like_its_kind(npc: Concealable, name: str, others: Secrets) -> None:
-    """A new NPC wears the mask of its kind and shows as little as they do, or it would give them away."""
+    """Give a new NPC the mask and secrecy of others of its kind, so that it doesn't give them away."""
     kin = [each for each in others.values() if each.npc and same_kind(each.name, name)]
     if not npc.hidden:
         kin = [each for each in kin if not each.hidden] or kin

@@ -18,7 +18,7 @@ _Z = 1.959964
 
 
 class SimulationError(Exception):
-    """The rules or the bots failed in a fight. The message says in which."""
+    """The rules or the bots raised an exception. The message names the fight and the seed."""
 
 
 class CombatantTally(Struct):
@@ -38,16 +38,17 @@ class Tally(Struct):
     # How many fights took each number of rounds.
     rounds: dict[int, int] = {}
 
-    def add(self, bout: BotFightResult) -> None:
+    def add(self, result: BotFightResult) -> None:
         self.runs += 1
-        if bout.winner:
-            self.wins[bout.winner] += 1
+        if result.winner:
+            self.wins[result.winner] += 1
         else:
             self.draws += 1
-        self.rounds[bout.rounds] = self.rounds.get(bout.rounds, 0) + 1
+        self.rounds[result.rounds] = self.rounds.get(result.rounds, 0) + 1
         for who, fighter in self.fighters.items():
-            fighter.fell += who in bout.fallen
-            for resource, amount in bout.spent.get(who, {}).items():
+            if who in result.fallen:
+                fighter.fell += 1
+            for resource, amount in result.spent.get(who, {}).items():
                 fighter.spent[resource] = fighter.spent.get(resource, 0) + amount
 
     @property
@@ -60,11 +61,11 @@ class Tally(Struct):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%, for the party's share. Unlike the textbook's, it holds near 0 and 1."""
-        share, pull = self.share, _Z**2 / self.runs
-        middle = (share + pull / 2) / (1 + pull)
-        reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-        return 0.0 if share == 0 else middle - reach, 1.0 if share == 1 else middle + reach
+        """Return the 95% Wilson interval of the party's share of wins. It stays valid near 0 and 1."""
+        share, weight = self.share, _Z**2 / self.runs
+        middle = (share + weight / 2) / (1 + weight)
+        margin = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+        return 0.0 if share == 0 else middle - margin, 1.0 if share == 1 else middle + margin
 
     @property
     def mean_rounds(self) -> float:
@@ -72,13 +73,13 @@ class Tally(Struct):
 
 
 def initial_state(read: SceneFile, house_rules: Mapping[str, Any]) -> Any:
-    """The state from which every fight starts. Its ids are the places in the scene, so runs repeat."""
+    """Return the state from which every fight starts. Its ids are fixed, so that runs repeat."""
     ids = [f"c{place}" for place in range(len(read.scene.roles))]
     return read.ruleset.begin(read.scene, ids, house_rules, False).state
 
 
 def blank_tally(read: SceneFile, state: Any) -> Tally:
-    """Raises `Refused` if there would be no fight."""
+    """Return a tally of no fights. Raises `Refused` unless there are two sides."""
     sides, names = read.ruleset.require_bots().sides(state), read.ruleset.roster(state)
     if len(set(sides.values())) < 2:
         raise Refused("There is nobody to fight: a test needs combatants on two sides.")
@@ -87,16 +88,16 @@ def blank_tally(read: SceneFile, state: Any) -> Tally:
 
 
 def run_fights(read: SceneFile, house_rules: Mapping[str, Any], runs: int, seed: int) -> Iterator[Tally]:
-    """The one growing tally, after each fight. A fight's dice depend on the seed and its number alone."""
+    """Yield the running tally after each fight. A fight's dice depend only on the seed and its number."""
     state = initial_state(read, house_rules)
     tally = blank_tally(read, state)
     for number in range(1, runs + 1):
         try:
-            bout = read.ruleset.require_bots().play(state, Random(f"{seed}/{number}"))
+            result = read.ruleset.require_bots().play(state, Random(f"{seed}/{number}"))
         except Exception as error:
             raise SimulationError(
                 f"Fight {number} of seed {seed} broke off, by a fault in Ticktable and not in the encounter "
                 f"({type(error).__name__}: {error})."
             ) from error
-        tally.add(bout)
+        tally.add(result)
         yield tally

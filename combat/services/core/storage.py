@@ -45,7 +45,7 @@ _remembered: dict[str, Shared[Any]] = {}
 
 
 def dump(value: object) -> tuple[bytes, dict[str, bytes]]:
-    """The value's JSON, and that of each shared part that it refers to."""
+    """Return the value's JSON, and the JSON of each shared part by its digest."""
     parts: dict[str, bytes] = {}
 
     def refer(shared: Shared[Any]) -> str:
@@ -56,6 +56,8 @@ def dump(value: object) -> tuple[bytes, dict[str, bytes]]:
 
 
 def load(data: bytes, kind: Any, fetch: Callable[[str], bytes]) -> Any:
+    """Return the value in `data`. `fetch` gives the JSON of a shared part by its digest."""
+
     def resolve(shared_type: Any, key: str) -> Shared[Any]:
         shared = _remembered.get(key)
         if shared is None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from combat.services.core.rolls import Die, Modifiers
 
@@ -33,7 +33,7 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
 
 
 class Check(Struct, frozen=True, omit_defaults=True):
-    """What the player brings to a roll."""
+    """The skill, assets, bonus and Effort that the player adds to a roll."""
 
     skill: Skill = "practiced"
     assets: Small = 0
@@ -44,7 +44,7 @@ class Check(Struct, frozen=True, omit_defaults=True):
 
 
 class TargetDifficulty(Struct, frozen=True, omit_defaults=True):
-    """The difficulty against one NPC, or against no one in particular."""
+    """A check's difficulty against one NPC or, with an empty `who`, against nobody."""
 
     who: str
     steps: Modifiers
@@ -83,7 +83,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     who: str
     step: Step
-    # What its dice are for.
+    # The start of its dice's keys.
     dice_key: str = ""
     what: str = ""
     mode: AttackMode | None = None
@@ -94,8 +94,8 @@ class Card(Struct, frozen=True, omit_defaults=True):
     # The round whose action this spent, if it did.
     action_of: int = 0
     ruling: Ruling | None = None
-    # The Health that the ruling told of.
-    told: dict[str, int] = {}
+    # The Health of each target, if the ruling reveals it.
+    revealed_health: dict[str, int] = field(default={}, name="told")
     # The attacker's conditions as it attacked.
     easing: Modifiers = ()
     attempt: Attempt | None = None

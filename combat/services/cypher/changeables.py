@@ -1,4 +1,4 @@
-"""What the GM can change on a card's lines of the chronicle, and how those changes reach the card."""
+"""What the GM can change on a card's lines of the chronicle, and applying those changes."""
 
 from collections.abc import Iterator, Mapping
 
@@ -39,6 +39,7 @@ def apply_outcome_changes(card: Card, attempt: Attempt, source: Source) -> Attem
 
 
 def without(command: commands.Command, card: str) -> commands.Command | None:
+    """Return the command with this card struck out of it, or None if nothing is left."""
     if isinstance(command, commands.WithArrivals):
         rest = without(command.command, card)
         return replace(command, command=rest) if rest else None

@@ -18,27 +18,27 @@ def _without_zeros(*parts: Modifier) -> Modifiers:
 
 
 def task_of(card: Card) -> str:
-    """The name of the skill that serves a card's check."""
+    """Return the name of the skill that applies to a card's check."""
     return task_name(f"{card.ruling.stat} defence" if card.kind == "defence" and card.ruling else card.what)
 
 
 def easing_by(npc: Npc) -> Modifiers:
-    """Each step that hinders an NPC eases the defences against it, and the attacks on it (Y15)."""
+    """Return the steps by which an NPC's conditions ease attacks on it and defences against it (Y15)."""
     return tuple(Modifier(f"foe {each.name}", -each.hinders) for each in npc.conditions if each.hinders)
 
 
 def price(pc: Pc, card: Card, ruling: Ruling, levels: int) -> Modifiers:
     parts = _without_zeros(
-        Modifier(f"Effort {levels}", 2 * levels + bool(levels)),
-        Modifier("impaired", levels * (pc.track >= IMPAIRED)),
-        Modifier("armor", levels * pc.sheet.armor_cost * (ruling.stat == "speed")),
+        Modifier(f"Effort {levels}", 2 * levels + 1 if levels else 0),
+        Modifier("impaired", levels if pc.track >= IMPAIRED else 0),
+        Modifier("armor", levels * pc.sheet.armor_cost if ruling.stat == "speed" else 0),
         Modifier(card.what, card.ability_cost),
     )
     return (*parts, *_without_zeros(Modifier("Edge", -pc.sheet.edge[ruling.stat]))) if parts else ()
 
 
 def _own_steps(fight: Fight, pc: Pc, card: Card, ruling: Ruling, check: Check) -> Modifiers:
-    """All that is the same against every opponent."""
+    """Return the modifiers that are the same against every target."""
     assets = check.assets + max(0, check.bonus) // _BONUS_PER_ASSET
     assets += sum(chip.assets for chip in ruling.chips) + sum(each.assets for each in pc.conditions)
     cap = fight.rules.asset_cap
@@ -50,7 +50,7 @@ def _own_steps(fight: Fight, pc: Pc, card: Card, ruling: Ruling, check: Check) -
         *(Modifier(chip.name, chip.steps) for chip in ruling.chips),
         *(Modifier(each.name, each.hinders) for each in pc.conditions if each.name not in named),
         *card.easing,
-        Modifier("light weapon", -(card.mode is not None and card.mode.weight == "light")),
+        Modifier("light weapon", -1 if card.mode and card.mode.weight == "light" else 0),
         Modifier(card.what, -card.mode.eased if card.mode else 0),
         Modifier(check.skill, -SKILL_STEPS[check.skill]),
         Modifier(f"assets, of {assets}" if capped else "assets", -(cap or 0) if capped else -assets),
@@ -74,7 +74,7 @@ def _against(fight: Fight, card: Card, ruling: Ruling, npc: Npc | None, own: Mod
 
 
 def work_out(fight: Fight, card: Card, ruling: Ruling, check: Check) -> Attempt:
-    """The check as it would be made now. The form shows this, and the roll pays it."""
+    """Return the check's difficulties and cost as of now. The form shows them, and the roll uses them."""
     pc = fight.pcs[card.who]
     own = _own_steps(fight, pc, card, ruling, check)
     npcs = [fight.npcs[who] for who in card.npcs if card.kind != "attack" or fight.npcs[who].standing]
@@ -123,6 +123,6 @@ def succeeds(attempt: Attempt, against: TargetDifficulty, natural: int) -> bool:
 
 
 def difficulty_beaten(attempt: Attempt, natural: int) -> int:
-    """The highest difficulty that a check with none set would have passed."""
+    """Return the highest difficulty that a check with none set would have passed."""
     rolled = max(0, natural + attempt.die_bonus) // TARGET_PER_STEP if natural > 1 else 0
     return max(0, rolled - total(attempt.against[0].steps))

@@ -1,4 +1,4 @@
-"""What one seat may know of the combatants. Pages show them through this, and through nothing else."""
+"""Each combatant as one seat may see them. Pages show combatants only through this."""
 
 from msgspec import Struct
 
@@ -102,6 +102,7 @@ def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> C
     sheet, known = npc.sheet, viewer.gm or not npc.secret
     defends = f", defends as {sheet.difficulty_to_hit}" if sheet.difficulty_to_hit != sheet.level else ""
     health = build_meter(npc.health, max(npc.health, sheet.full_health), "exact" if known else npc.shows)
+    pool = Pool("health", health.value, health.most, 0, health.shown == "exact")
     return CombatantView(
         id=npc.id,
         name=sheet.name if viewer.gm else npc.name,
@@ -111,8 +112,7 @@ def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> C
         state="" if npc.standing else npc.fate,
         acted=npc.acted,
         conditions=conditions,
-        pools=(Pool("health", health.value, health.most, 0, health.shown == "exact"),)
-        * (health.shown != "none"),
+        pools=() if health.shown == "none" else (pool,),
         hidden=npc.hidden,
         mask=npc.mask if viewer.gm else "",
         facts=(f"Level {sheet.level}{defends} · Damage {sheet.usual_damage} · Armor {sheet.armor}",)

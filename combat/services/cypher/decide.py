@@ -7,7 +7,7 @@ from combat.services.core.interfaces import Awaited, Outcome, Viewer
 from combat.services.core.resolution import Source
 from combat.services.core.wording import listed
 
-from . import adjustments, commands, events, exchange, movement, recovery, rounds
+from . import adjustments, commands, events, exchange, intrusions, movement, recovery, rounds
 from .card import Card
 from .default_choices import usual_result, usual_roll
 from .fight import Fight, Npc
@@ -160,17 +160,17 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.CallForCheck():
             return exchange.call_for(fight, command)
         case commands.Help():
-            return recovery.help_other(fight, command)
+            return exchange.help_other(fight, command)
         case commands.Recover():
             return recovery.recover(fight, command, source)
         case commands.ShareRecovery():
             return recovery.share(fight, command)
         case commands.Intrude():
-            return recovery.intrude(fight, command)
+            return intrusions.intrude(fight, command)
         case commands.ProposeIntrusion():
-            return recovery.propose(fight, command)
+            return intrusions.propose(fight, command)
         case commands.SettleIntrusion():
-            return recovery.settle(fight, command)
+            return intrusions.settle(fight, command)
         case commands.Pass():
             rounds.check_round(fight, command.round)
             rounds.spend_action(fight, fight.pc(command.who))

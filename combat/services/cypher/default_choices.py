@@ -1,6 +1,6 @@
 """What a PC does on a card unless their player says otherwise.
 
-The form starts from these, and standing orders, timers and bots go by them, so all give the same numbers.
+Forms, standing orders, timers and bots all start from these, so they give the same numbers.
 """
 
 from msgspec.structs import replace
@@ -11,15 +11,15 @@ from . import commands, recovery
 from .card import Card, Check, Choices
 from .check import check_allowed, task_of, work_out
 from .fight import Fight, Pc
-from .roll_results import hits_of
+from .roll_results import finishes_anyone
 from .sheet import SPEED_DEFENCE, Skill
 
 
 def plain_check(pc: Pc, card: Card) -> Check:
-    """The check with no Effort.
+    """Return the PC's check with no Effort.
 
-    Its skill is the sheet's. Where the sheet is silent it is the usual defence's, for a Speed defence, or
-    else the one that the player last gave for this task.
+    The skill is the sheet's. If the sheet lists none, it is the usual defence's for a Speed defence, or else
+    the one that the player last gave for this task.
     """
     task = task_of(card)
     training = pc.sheet.training_in(task)
@@ -44,7 +44,7 @@ def _is_allowed(fight: Fight, card: Card, check: Check) -> bool:
 
 
 def usual_check(fight: Fight, card: Card) -> Check:
-    """The plain check, with the usual defence's Effort if that can be paid."""
+    """Return the plain check, with the usual defence's Effort if the PC can pay for it."""
     pc = fight.pcs[card.who]
     plain = plain_check(pc, card)
     full = replace(plain, effort=pc.usual_defence.effort if card.kind == "defence" else 0)
@@ -52,7 +52,7 @@ def usual_check(fight: Fight, card: Card) -> Check:
 
 
 def usual_roll(fight: Fight, card: Card) -> commands.Roll | None:
-    """None if the check can't be made at all."""
+    """Return the command that rolls the usual check, or None if the check can't be made."""
     check = usual_check(fight, card)
     if not fight.is_second_edition:
         # The first edition's standing order went by the usual defence alone, whatever the stat.
@@ -62,8 +62,8 @@ def usual_roll(fight: Fight, card: Card) -> commands.Roll | None:
 
 
 def usual_result(fight: Fight, card: Card) -> commands.Accept | commands.ShareRecovery:
-    """For a rolled card. It takes no effect, and kills nobody."""
+    """Return the command that closes a rolled card. It picks no effect, and kills nobody."""
     if card.kind == "recovery":
         return commands.ShareRecovery(card.id, recovery.usual_share(fight.pcs[card.who], card))
-    finishes = card.mode and any(hit.fate != "standing" for hit in hits_of(fight, card, Choices()))
+    finishes = finishes_anyone(fight, card, Choices())
     return commands.Accept(card.id, Choices(finish="incapacitate" if finishes else ""))

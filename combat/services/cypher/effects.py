@@ -55,7 +55,7 @@ CONDITIONS = {
 
 
 def effect_named(text: str) -> str:
-    """A listed effect, by any spelling of its name or its condition's, or else the player's own words."""
+    """Return the listed effect that the text names, in any spelling, or else the text itself."""
     squeezed = "".join(filter(str.isalpha, text)).casefold()
     for effect, condition in CONDITIONS.items():
         if squeezed in (effect.replace(" ", ""), condition.name.replace(" ", "")):

@@ -1,4 +1,4 @@
-"""What happened, as facts with their working. The chronicle puts them into words."""
+"""The events of a Cypher fight: facts and numbers only. The narration package words them."""
 
 from typing import Literal
 
@@ -104,7 +104,7 @@ class Withdrawn(_Event, frozen=True):
 
 
 class ActionCancelled(_Event, frozen=True, tag="Cancelled"):
-    """A stun took an NPC's action."""
+    """A stun cancelled an NPC's action."""
 
     who: str
 
@@ -126,7 +126,7 @@ class Moved(_Event, frozen=True):
 
 
 class DoorSwung(_Event, frozen=True):
-    """By a PC, or with nobody, by the GM."""
+    """A door was opened or shut by a PC or, with an empty `who`, by the GM."""
 
     who: str
     open: bool

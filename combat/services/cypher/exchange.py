@@ -8,8 +8,9 @@ from combat.services.core.resolution import Record, Resolution, Source
 from . import changeables, commands, events, movement, pools, rounds
 from .card import Attempt, Card, CardDie, Check, Choices, Ruling, Step, TargetDifficulty
 from .check import check_allowed, easing_by, needs_roll, task_of, work_out
+from .effects import Condition
 from .fight import DEBILITATED, Fight, Npc, Pc, StandingRuling
-from .roll_results import apply_roll, hits_of
+from .roll_results import apply_roll, finishes_anyone
 from .sheet import SPEED_DEFENCE
 
 Events = list[events.Event]
@@ -32,15 +33,13 @@ def roll_die(fight: Fight, card: Card, sides: int, typed: int | None, source: So
 
 
 def usual_ruling(fight: Fight, card: Card) -> Ruling:
-    """The ruling that the GM's form starts from, and that a standing ruling gives."""
+    """Return the ruling that the GM's form starts from, and that a standing ruling gives."""
     if not card.mode:
         return replace(card.ruling or Ruling("might"), chips=card.claims)
     npcs = [fight.npcs[who] for who in card.npcs]
     standing = npcs[0].standing_ruling or StandingRuling(tells_health=not any(npc.secret for npc in npcs))
-    damage = card.mode.base_damage
-    finishes = [
-        npc.id for npc in npcs if damage - npc.sheet.armor * (not card.mode.ignores_armor) >= npc.health
-    ]
+    mode = card.mode
+    finishes = [npc.id for npc in npcs if mode.base_damage - npc.armor_against(mode) >= npc.health]
     return Ruling(
         card.mode.usual_stat,
         standing.difficulty,
@@ -52,7 +51,7 @@ def usual_ruling(fight: Fight, card: Card) -> Ruling:
 
 
 def _for_defence(ruling: Ruling, npc: Npc | None) -> Ruling:
-    """What the GM leaves out comes from the attacker's sheet."""
+    """Return the ruling with any missing difficulty or damage taken from the attacker's sheet."""
     if npc:
         damage = npc.sheet.usual_damage if ruling.damage is None else ruling.damage
         level = npc.sheet.level if ruling.difficulty is None else ruling.difficulty
@@ -64,23 +63,24 @@ def _for_defence(ruling: Ruling, npc: Npc | None) -> Ruling:
 
 def _apply_ruling(fight: Fight, card: Card, ruling: Ruling, standing: bool = False) -> Events:
     ruling = replace(ruling, finishes=tuple(who for who in card.npcs if who in ruling.finishes))
-    told = {who: fight.npcs[who].health for who in card.npcs if ruling.tells_health and card.kind == "attack"}
-    fight.cards[card.id] = card = replace(card, step="check", ruling=ruling, told=told)
+    reveals = ruling.tells_health and card.kind == "attack"
+    health = {who: fight.npcs[who].health for who in card.npcs} if reveals else {}
+    fight.cards[card.id] = card = replace(card, step="check", ruling=ruling, revealed_health=health)
     return [events.Ruled(card, standing)]
 
 
 def _declared(fight: Fight, card: Card, force: bool) -> Events:
-    """Several targets go by a standing ruling only in an area attack, and only if it is the same for all."""
+    """Open the attack, and apply its targets' standing ruling if they share one and nothing is claimed."""
     if card.mode and not force:
         movement.check_lines(
             fight, fight.pcs[card.who], [fight.npcs[who] for who in card.npcs], card.mode.area
         )
     rulings = {fight.npcs[who].standing_ruling for who in card.npcs}
     plain = card.mode is not None and not card.claims and (card.mode.area or len(card.npcs) == 1)
-    told: Events = [events.CardOpened(card)]
+    emitted: Events = [events.CardOpened(card)]
     if plain and len(rulings) == 1 and None not in rulings:
-        told += _apply_ruling(fight, card, usual_ruling(fight, card), standing=True)
-    return told
+        emitted += _apply_ruling(fight, card, usual_ruling(fight, card), standing=True)
+    return emitted
 
 
 def _targets(fight: Fight, targets: tuple[str, ...]) -> tuple[str, ...]:
@@ -110,7 +110,9 @@ def retarget(fight: Fight, command: commands.Retarget) -> Events:
     card = fight.card(command.card, "ruling", "check")
     if card.kind != "attack":
         raise Refused("Only an attack has targets to change.")
-    card = replace(card, npcs=_targets(fight, command.targets), step="ruling", ruling=None, told={})
+    card = replace(
+        card, npcs=_targets(fight, command.targets), step="ruling", ruling=None, revealed_health={}
+    )
     fight.cards[card.id] = card
     return _declared(fight, card, command.force)
 
@@ -151,7 +153,7 @@ def _each_target(fight: Fight, targets: tuple[str, ...]) -> list[str]:
 
 
 def _open_for_each(fight: Fight, card: Card, targets: list[str]) -> Events:
-    """Opens a copy of the card for each PC."""
+    """Open a copy of the card for each PC."""
     return [
         events.CardOpened(rounds.open_card(fight, replace(card, id=f"{card.id}-{who}", who=who)))
         for who in targets
@@ -159,7 +161,7 @@ def _open_for_each(fight: Fight, card: Card, targets: list[str]) -> Events:
 
 
 def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") -> Events:
-    """`dice_tag` tells apart the dice of several defences that one command asks of one PC."""
+    """Open a defence for each target. `dice_tag` keeps apart the dice of one PC's defences in one command."""
     targets, npc = _each_target(fight, command.targets), fight.npc(command.npc) if command.npc else None
     card = Card(
         command.card,
@@ -170,7 +172,7 @@ def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") ->
         what=command.what,
         ruling=_for_defence(command.ruling, npc),
     )
-    told: Events = []
+    emitted: Events = []
     if npc:
         if not command.force:
             movement.check_lines(fight, npc, [fight.pcs[who] for who in targets])
@@ -182,12 +184,12 @@ def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") ->
         ):
             rounds.set_scene(fight, command.card, npcs_act=True)
         npc.hidden = False
-        happens, told = rounds.npc_acts(npc)
+        happens, emitted = rounds.npc_acts(npc)
         # Between fights actions aren't counted.
         npc.acted = not fight.ended
         if not happens:
-            return told
-    return _open_for_each(fight, card, targets) + told
+            return emitted
+    return _open_for_each(fight, card, targets) + emitted
 
 
 def call_for(fight: Fight, command: commands.CallForCheck) -> Events:
@@ -229,12 +231,13 @@ def _make_check(
     rolls = any(needs_roll(paid, each) for each in paid.against)
     faces = (roll_die(fight, card, 20, typed, source),) if rolls else ()
     fight.cards[card.id] = card = replace(card, step="rolled", attempt=paid, faces=faces)
-    ends = ["check"] * (paid.against != _NO_CHECK) + ["action"] * bool(card.action_of)
-    told: Events = [events.Rolled(card, shift), *rounds.expire(pc, *ends)]
-    finishes = card.kind == "attack" and any(
-        hit.fate != "standing" for hit in hits_of(fight, card, Choices())
-    )
-    return told if rolls or finishes else told + accept(fight, commands.Accept(card.id))
+    ends = [] if paid.against == _NO_CHECK else ["check"]
+    if card.action_of:
+        ends.append("action")
+    emitted: Events = [events.Rolled(card, shift), *rounds.expire(pc, *ends)]
+    if rolls or finishes_anyone(fight, card, Choices()):
+        return emitted
+    return emitted + accept(fight, commands.Accept(card.id))
 
 
 def _to_reroll(fight: Fight, command: commands.Reroll | commands.OfferReroll) -> tuple[Card, Pc]:
@@ -249,7 +252,7 @@ def _to_reroll(fight: Fight, command: commands.Reroll | commands.OfferReroll) ->
 
 
 def offer_reroll(fight: Fight, command: commands.OfferReroll) -> Events:
-    """The XP is paid only when the die is thrown."""
+    """Record who will pay for the reroll of a real die. The XP is paid when the die is rolled."""
     card, payer = _to_reroll(fight, command)
     if card.reroll_payer == payer.id:
         raise Refused(f"{payer.name} has offered that reroll already.")
@@ -285,3 +288,13 @@ def withdraw(fight: Fight, command: commands.Withdraw, by_gm: bool) -> Events:
     if card.action_of == fight.round:
         fight.pcs[card.who].acted = False
     return [events.Withdrawn(card)]
+
+
+def help_other(fight: Fight, command: commands.Help) -> Events:
+    pc, other = fight.pc(command.who), fight.pc(command.other)
+    if pc is other:
+        raise Refused(f"{pc.name} can't help themselves.")
+    rounds.spend_action(fight, pc)
+    assets = 2 if command.trained else 1
+    other.add_condition(Condition(f"helped by {pc.name}"[:80], "check", assets=assets))
+    return [events.Helped(pc.id, other.id, assets), *rounds.expire(pc, "action")]

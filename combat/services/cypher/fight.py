@@ -15,7 +15,7 @@ from combat.services.core.state import BaseCombatant, BaseFight, Sheet
 from .card import Card, Check
 from .effects import Condition
 from .house_rules import HouseRules
-from .sheet import NpcSheet, PcSheet, Pools, Skill
+from .sheet import AttackMode, NpcSheet, PcSheet, Pools, Skill
 
 TRACK = ("hale", "impaired", "debilitated", "dead")
 HALE, IMPAIRED, DEBILITATED, DEAD = range(4)
@@ -38,7 +38,7 @@ class _Combatant(BaseCombatant[Sheet], kw_only=True):
         return any(each.name == condition for each in self.conditions)
 
     def add_condition(self, condition: Condition) -> None:
-        """Only different conditions stack (Y15)."""
+        """Add a condition, in place of any of the same name (Y15)."""
         self.conditions = (*(each for each in self.conditions if each.name != condition.name), condition)
 
 
@@ -50,9 +50,9 @@ class Pc(_Combatant[PcSheet], kw_only=True):
     # Acts before the NPCs.
     first: bool = True
     usual_defence: Check = Check()
-    # Defends with it unasked.
+    # Defences are rolled with `usual_defence`, without asking the player.
     defends_alone: bool = False
-    # Checks begun this round, which tells one's dice from another's.
+    # How many checks the PC has begun this round. It makes their dice keys unique.
     checks: int = 0
     # By task, the latest skills that the player gave by hand where the sheet lists none.
     skills_given: tuple[tuple[str, Skill], ...] = ()
@@ -70,7 +70,7 @@ class PcPreferences(Struct, frozen=True, omit_defaults=True):
 
 
 class StandingRuling(Struct, frozen=True, omit_defaults=True):
-    """The ruling for any attack on an NPC that claims nothing."""
+    """The ruling for any attack on an NPC that claims no modifier."""
 
     difficulty: int | None = None
     hindrances: int = 0
@@ -93,6 +93,9 @@ class Npc(_Combatant[NpcSheet], kw_only=True):
     @property
     def in_play(self) -> bool:
         return self.standing and not self.hidden
+
+    def armor_against(self, mode: AttackMode) -> int:
+        return 0 if mode.ignores_armor else self.sheet.armor
 
 
 class Fight(BaseFight[Pc | Npc], kw_only=True):
@@ -127,7 +130,7 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
         return self.edition > FIRST_EDITION
 
     def up_to_date(self) -> "Fight":
-        """The fight as a command that is given now finds it."""
+        """Return the fight under the current edition of the rules."""
         return replace(self, edition=EDITION)
 
     @property
@@ -137,7 +140,7 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
         return get_ground(self.terrain, (), self.swung)
 
     def pc(self, who: str) -> Pc:
-        """A PC who is alive."""
+        """Return a living PC, or raise `Refused`."""
         found = self.find(who)
         if isinstance(found, Npc) and found.hidden:
             raise Refused("That combatant isn't in this fight.")
@@ -148,7 +151,7 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
         return found
 
     def npc(self, who: str) -> Npc:
-        """An NPC who is standing."""
+        """Return a standing NPC, or raise `Refused`."""
         found = self.find(who)
         if not isinstance(found, Npc):
             raise Refused(f"{found.name} isn't an NPC.")

@@ -10,7 +10,7 @@ from .fight import Fight, Npc, Pc
 
 
 def _detour(fight: Fight, start: Square, end: Square) -> Path:
-    """The squares passed on the way round walls, windows and shut doors. Empty for a straight move."""
+    """Return the squares passed on the way round walls, windows and shut doors, or () for a straight move."""
     ground = fight.ground
     if not (ground.wall_between(start, end) or ground.window_between(start, end)):
         return ()
@@ -55,7 +55,7 @@ def walled_off(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> bool:
 
 
 def check_lines(fight: Fight, attacker: Pc | Npc, targets: list[Pc | Npc], area: bool = False) -> None:
-    """Refuses an attack through a wall. An area spreads from any target that the attacker can reach."""
+    """Refuse an attack through a wall. An area spreads from any target that the attacker can reach."""
     if not fight.is_second_edition:
         return
     reached = [each for each in targets if not walled_off(fight, attacker, each)]

@@ -1,5 +1,7 @@
 """Points leaving and entering Pools, and the damage track that follows them (Y18, Y19)."""
 
+from msgspec.structs import astuple
+
 from .events import PoolChange
 from .fight import DEAD, HALE, Pc
 from .sheet import STATS, Pools, Stat
@@ -7,7 +9,7 @@ from .sheet import STATS, Pools, Stat
 
 def set_pools(pc: Pc, pools: Pools) -> PoolChange:
     before, track = pc.pools, pc.track
-    steps = sum((pools[stat] == 0) - (before[stat] == 0) for stat in STATS)
+    steps = astuple(pools).count(0) - astuple(before).count(0)
     pc.pools = pools
     if track != DEAD:
         pc.track = min(DEAD, max(HALE, track + steps))

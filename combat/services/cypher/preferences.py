@@ -1,4 +1,4 @@
-"""What the table has chosen once for all of a campaign's fights."""
+"""Standing orders, standing rulings and real dice, which carry over from fight to fight."""
 
 from .fight import Fight, Npc, Pc, PcPreferences, StandingRuling
 
@@ -10,7 +10,7 @@ def plain_ruling(npc: Npc) -> StandingRuling:
 
 
 def apply_to(fight: Fight, who: Pc | Npc) -> None:
-    """Gives someone who joins the fight what was chosen for them, or for their like, before."""
+    """Give a joining combatant the preferences kept for that PC, or for NPCs with the same sheet."""
     if isinstance(who, Pc):
         chosen = fight.absent.get(who.id, PcPreferences())
         who.real_dice, who.usual_defence, who.defends_alone = chosen.real_dice, chosen.defence, chosen.alone
@@ -23,7 +23,7 @@ def apply_to(fight: Fight, who: Pc | Npc) -> None:
 
 
 def of_pcs(fight: Fight) -> dict[str, PcPreferences]:
-    """By id, for those who are absent too."""
+    """Return each PC's preferences by id, including those of PCs who aren't in this fight."""
     own = {
         who: PcPreferences(pc.real_dice, pc.usual_defence, pc.defends_alone, pc.skills_given)
         for who, pc in fight.pcs.items()
@@ -32,14 +32,14 @@ def of_pcs(fight: Fight) -> dict[str, PcPreferences]:
 
 
 def rules_for_all(fight: Fight) -> bool:
-    """A fight of the first edition doesn't say, so its NPCs do."""
+    """Return whether every NPC gets a standing ruling. For a first-edition fight, infer it from the NPCs."""
     if fight.rules_for_all is None:
         return bool(fight.npcs) and all(npc.standing_ruling for npc in fight.npcs.values())
     return fight.rules_for_all
 
 
 def inherit(begun: Fight, last: Fight) -> Fight:
-    """A fight that has just begun, with the preferences of the campaign's last one."""
+    """Return a copy of a new fight with the preferences of the campaign's last one."""
     fight = begun.copy()
     rulings = last.earlier_rulings | {
         npc.shared_sheet.digest: npc.standing_ruling for npc in last.npcs.values()

@@ -1,4 +1,4 @@
-"""Recovery rolls, helping and intrusions (Y20, Y21)."""
+"""Recovery rolls (Y20)."""
 
 from msgspec.structs import replace
 
@@ -8,13 +8,11 @@ from combat.services.core.rolls import Modifier, Roll, add_up
 
 from . import commands, events, pools, rounds
 from .card import Card
-from .effects import Condition
 from .exchange import Events, roll_die
 from .fight import HALE, RECOVERIES, Fight, Pc
 from .sheet import STATS, Edge
 
 _RECOVERY_DIE = 6
-_INTRUSION_XP = 2
 
 
 def recovery_roll(pc: Pc, card: Card) -> Roll:
@@ -24,7 +22,7 @@ def recovery_roll(pc: Pc, card: Card) -> Roll:
 
 
 def usual_share(pc: Pc, card: Card) -> Edge:
-    """Fills the Pools in their order."""
+    """Return the roll shared out so as to fill Might, Speed and Intellect in that order."""
     left, shares = max(0, recovery_roll(pc, card).total), []
     for stat in STATS:
         shares.append(min(left, pc.sheet.pools[stat] - pc.pools[stat]))
@@ -70,49 +68,7 @@ def share(fight: Fight, command: commands.ShareRecovery) -> Events:
     for stat in STATS:
         after = pools.with_points_added(pc, after, stat, command.points[stat])
     shift = pools.set_pools(pc, after)
-    pc.track -= command.step_up
+    if command.step_up:
+        pc.track -= 1
     del fight.cards[card.id]
     return [events.Recovered(pc.id, replace(shift, track=pc.track))]
-
-
-def help_other(fight: Fight, command: commands.Help) -> Events:
-    pc, other = fight.pc(command.who), fight.pc(command.other)
-    if pc is other:
-        raise Refused(f"{pc.name} can't help themselves.")
-    rounds.spend_action(fight, pc)
-    assets = 1 + command.trained
-    other.add_condition(Condition(f"helped by {pc.name}"[:80], "check", assets=assets))
-    return [events.Helped(pc.id, other.id, assets), *rounds.expire(pc, "action")]
-
-
-def intrude(fight: Fight, command: commands.Intrude) -> Events:
-    card = Card(command.card, "intrusion", fight.pc(command.who).id, "offered")
-    return [events.CardOpened(rounds.open_card(fight, card))]
-
-
-def propose(fight: Fight, command: commands.ProposeIntrusion) -> Events:
-    pc = fight.pc(command.who)
-    if not pc.xp:
-        raise Refused(f"A player intrusion costs 1 XP, and {pc.name} has none.")
-    return [events.CardOpened(rounds.open_card(fight, Card(command.card, "proposal", pc.id, "ruling")))]
-
-
-def settle(fight: Fight, command: commands.SettleIntrusion) -> Events:
-    card = fight.card(command.card)
-    if card.kind not in ("intrusion", "proposal"):
-        raise Refused("That card isn't an intrusion.")
-    pc, xp = fight.pc(card.who), {}
-    if not card.free and command.taken == (card.kind == "proposal"):
-        if not pc.xp:
-            raise Refused(f"That costs 1 XP, and {pc.name} has none.")
-        xp[pc.id] = -1
-    elif not card.free and command.taken:
-        xp[pc.id] = _INTRUSION_XP - 1
-        if any(each.standing and each is not pc for each in fight.pcs.values()):
-            if command.share_with in ("", pc.id):
-                raise Refused("One of the two XP goes to another PC. Say which.")
-            xp[fight.pc(command.share_with).id] = 1
-    for who, change in xp.items():
-        fight.pcs[who].xp += change
-    del fight.cards[card.id]
-    return [events.IntrusionSettled(card, command.taken, xp)]

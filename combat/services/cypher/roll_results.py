@@ -19,7 +19,7 @@ _DAMAGE_PER_EFFORT, _AREA_DAMAGE_PER_EFFORT = 3, 2
 
 
 class SpecialRoll(Struct, frozen=True):
-    """What a roll lets its player choose."""
+    """The bonus damage, effects and conversions that a roll offers (Y11, Y12)."""
 
     bonus: int = 0
     effects: tuple[str, ...] = ()
@@ -52,7 +52,7 @@ def special_roll(fight: Fight, card: Card) -> SpecialRoll:
     if natural < LOWEST_SPECIAL or not (standing if attack else won) or card.kind == "initiative":
         return SpecialRoll()
     if attempt.impaired:
-        return SpecialRoll(bonus=int(attack))
+        return SpecialRoll(bonus=1 if attack else 0)
     on = standing[0] if standing else ""
     effects = {19: MINOR, 20: (*MAJOR, *MINOR)}.get(natural, ())
     if not attack:
@@ -68,7 +68,7 @@ def special_roll(fight: Fight, card: Card) -> SpecialRoll:
 
 
 def _bonus_and_price(fight: Fight, card: Card, choices: Choices) -> tuple[int, int]:
-    """The bonus damage that is kept, and the damage that the first target is spared. Refuses the unearned."""
+    """Return the bonus damage that is kept, and a conversion's price. Refuse an unearned choice."""
     allowed, rules = special_roll(fight, card), fight.rules
     effect, convert = effect_named(choices.effect), effect_named(choices.convert)
     if effect and not (allowed.effects and (effect in allowed.effects or effect not in MAJOR)):
@@ -87,9 +87,9 @@ def _bonus_and_price(fight: Fight, card: Card, choices: Choices) -> tuple[int, i
 
 
 def hits_of(fight: Fight, card: Card, choices: Choices) -> list[Hit]:
-    """An attack's hits as they would land now. A finished NPC's fate is left as `dead`."""
+    """Return the hits that an attack would deal if accepted now. A finished NPC's fate is `dead`."""
     ruling, attempt = ruling_and_attempt(card)
-    bonus, spared = _bonus_and_price(fight, card, choices)
+    bonus, price = _bonus_and_price(fight, card, choices)
     first, hits = special_roll(fight, card).on, []
     for against in attempt.against:
         npc, hit = fight.npcs[against.who], succeeds(attempt, against, card.natural)
@@ -98,16 +98,20 @@ def hits_of(fight: Fight, card: Card, choices: Choices) -> list[Hit]:
         damage = _plain_damage(card) if hit else (Modifier("area, on a miss", 1),)
         if hit and bonus and against.difficulty != 0:
             damage += (Modifier(f"natural {card.natural}", bonus),)
-        if spared and npc.id == first:
-            damage += (Modifier(effect_named(choices.convert), -spared),)
-        hits.append(
-            _hit(npc, damage, 0 if card.mode.ignores_armor else npc.sheet.armor, hit, ruling, against.taken)
-        )
+        if price and npc.id == first:
+            damage += (Modifier(effect_named(choices.convert), -price),)
+        hits.append(_hit(npc, damage, npc.armor_against(card.mode), hit, ruling, against.taken))
     return hits
 
 
+def finishes_anyone(fight: Fight, card: Card, choices: Choices) -> bool:
+    """Return whether the card is an attack that would finish an NPC if it were accepted now (Y4)."""
+    return card.kind == "attack" and any(hit.fate != "standing" for hit in hits_of(fight, card, choices))
+
+
 def _hit(npc: Npc, damage: Modifiers, armor: int, hit: bool, ruling: Ruling, ruled: int | None) -> Hit:
-    damage, armor = (damage, armor) if ruled is None else ((Modifier("as ruled", ruled),), 0)
+    if ruled is not None:
+        damage, armor = (Modifier("as ruled", ruled),), 0
     taken = max(0, total(damage) - armor)
     finished = hit and (taken >= npc.health or npc.id in ruling.finishes)
     after = 0 if finished else max(0, npc.health - taken)
@@ -115,7 +119,7 @@ def _hit(npc: Npc, damage: Modifiers, armor: int, hit: bool, ruling: Ruling, rul
 
 
 def failed_defence_hit(fight: Fight, card: Card) -> Hit:
-    """What a failed defence costs."""
+    """Return the hit that the PC takes if this defence fails."""
     ruling = card.ruling
     damage = (
         ruling.damage if ruling and ruling.damage is not None else fight.npcs[card.npcs[0]].sheet.usual_damage

@@ -33,7 +33,7 @@ def open_card(fight: Fight, card: Card) -> Card:
 
 
 def spend_action(fight: Fight, pc: Pc) -> int:
-    """Gives the round whose action is spent. Between fights actions aren't counted."""
+    """Spend the PC's action, and return the round's number. Between fights, spend nothing and return 0."""
     if fight.ended:
         return 0
     if pc.acted:
@@ -43,7 +43,7 @@ def spend_action(fight: Fight, pc: Pc) -> int:
 
 
 def npc_acts(npc: Npc) -> tuple[bool, list[events.Event]]:
-    """Whether the action happens, for a stun cancels it."""
+    """Spend the NPC's action. Return whether it happens (a stun cancels it), and the events."""
     stunned = npc.has(STUNNED)
     npc.acted = True
     return not stunned, [
@@ -73,15 +73,15 @@ def check_round(fight: Fight, number: int) -> None:
 
 
 def next_round(fight: Fight) -> list[events.Event]:
-    told = []
+    emitted = []
     for each in fight.present:
-        told += expire(each, "round")
+        emitted += expire(each, "round")
         each.conditions = tuple(replace(held, rounds=max(0, held.rounds - 1)) for held in each.conditions)
         each.acted = False
     for pc in fight.pcs.values():
         pc.checks = 0
     fight.round += 1
-    return [*told, events.RoundBegan(fight.round)]
+    return [*emitted, events.RoundBegan(fight.round)]
 
 
 def round_is_over(fight: Fight) -> bool:
@@ -91,13 +91,13 @@ def round_is_over(fight: Fight) -> bool:
 
 
 def is_decided(fight: Fight) -> bool:
-    """One side has nobody left. Hidden NPCs don't count, because players can tell whether this holds."""
+    """Return whether one side has nobody left. Hidden NPCs don't count, because players see the answer."""
     sides = (list(fight.pcs.values()), [npc for npc in fight.npcs.values() if not npc.hidden])
     return not fight.ended and any(side and not any(each.standing for each in side) for side in sides)
 
 
 def to_act(fight: Fight) -> list[Pc | Npc]:
-    """Whose move it is. Nothing holds anyone else back: the order is the table's to keep."""
+    """Return those who are awaited to act. Others may act too: the order isn't enforced."""
     if fight.ended or is_decided(fight) or any(card.kind == "initiative" for card in fight.cards.values()):
         return []
     pcs = [each for each in fight.pcs.values() if each.standing and not each.acted]

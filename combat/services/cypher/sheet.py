@@ -43,7 +43,7 @@ class Edge(Pools, frozen=True):
 
 
 class AttackMode(Struct, frozen=True, omit_defaults=True):
-    """A way of attacking."""
+    """One of a PC's attacks."""
 
     name: Name
     weight: Literal["light", "medium", "heavy", "none"] | None = None
@@ -63,7 +63,7 @@ class AttackMode(Struct, frozen=True, omit_defaults=True):
 
     @property
     def usual_stat(self) -> Stat:
-        """What a ruling starts from. Something with no weight and a cost is most likely a power."""
+        """The stat that a ruling starts from. An attack with a cost and no weight is taken for a power."""
         if self.stat:
             return self.stat
         if self.cost and self.weight in (None, "none"):
@@ -121,11 +121,11 @@ class PcSheet(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="pc", t
     notes: Notes = ""
 
     def training_in(self, task: str) -> Training:
-        """`task` is as `task_name` gives it. Anyone is practiced in what their sheet doesn't list."""
+        """Return the skill for a task as `task_name` spells it. An unlisted one is practiced."""
         return next((each for each in self.skills if task_name(each.name) == task), _UNLISTED)
 
     def mode(self, name: str) -> AttackMode | None:
-        """With no name, the first on the sheet."""
+        """Return the attack of this name or, for "", the first on the sheet."""
         return next((mode for mode in self.attacks if name in ("", mode.name)), None)
 
 

@@ -1,8 +1,12 @@
 """Mirror matches: the same party on both sides, one played sensibly and the other at random."""
 
 import json
+from functools import partial
 from random import Random
+from statistics import fmean
 
+from combat.services.cerberus.bots.bot_fight import play_bot_fight
+from tests.services.cerberus.random_bot import RandomBots
 from tests.support.servers import ROOT
 
 from .random_fights import CERBERUS, HOLDING, TRAITS
@@ -66,11 +70,12 @@ def matches():
 
 def win_rates(runs):
     """By match. The sides swap from run to run, and a draw is no win."""
+
+    def wins(title, fight, run):
+        tactical, at_random = SIDES[1 - run % 2], SIDES[run % 2]
+        bots = partial(RandomBots, [at_random])
+        return play_bot_fight(fight, Random(f"{title} {run}"), bots).winner == tactical
+
     return {
-        title: sum(
-            CERBERUS.bots.play(fight, Random(f"{title} {run}"), [SIDES[run % 2]]).winner == SIDES[1 - run % 2]
-            for run in range(runs)
-        )
-        / runs
-        for title, fight in matches().items()
+        title: fmean(wins(title, fight, run) for run in range(runs)) for title, fight in matches().items()
     }

@@ -9,7 +9,6 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from combat.services.cerberus import called_rolls, commands
-from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
 from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
@@ -20,6 +19,7 @@ from combat.services.core.resolution import Source
 from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.storage import dump
 from combat.services.rulesets import RULESETS
+from tests.services.cerberus.random_bot import random_declaration
 
 from .scenes import BOW, PIKE, SPELLS, SWORD, document, dummy, read
 

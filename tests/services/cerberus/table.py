@@ -29,8 +29,8 @@ class Threes(Source):
         super().__init__(Random(0))
         self.throws = []
 
-    def face(self, throw):
-        self.throws.append(throw)
+    def face(self, request):
+        self.throws.append(request)
         return 3
 
 

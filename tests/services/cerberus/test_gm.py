@@ -125,7 +125,7 @@ def test_waiving_pauses_at_a_pause_lets_the_tick_run_on():
 def test_an_answer_throws_no_die_twice_and_tells_nothing_twice():
     table = at_a_defence()
     table.answer("dodge")
-    assert [throw.purpose for throw in table.dice.throws] == ["damage", "critical", "duel", "duel"]
+    assert [request.purpose for request in table.dice.throws] == ["damage", "critical", "duel", "duel"]
     assert [bool(blow.harm) for blow in table.told(events.Blow)] == [True, False]
 
 
@@ -186,9 +186,9 @@ def test_felling_someone_between_ticks_ends_their_spells_and_declaration():
 
 @pytest.mark.parametrize(("rerun", "hp"), [(True, 86), (False, 94)])
 def test_a_tick_that_no_longer_replays_alike_waits_for_the_gm(monkeypatch, rerun, hp):
-    table, hurt = at_a_defence(), attack_rules.hurt
+    table, take_damage = at_a_defence(), attack_rules.take_damage
     monkeypatch.setattr(
-        attack_rules, "take_damage", lambda *arguments: hurt(*arguments[:-1], arguments[-1] + 1)
+        attack_rules, "take_damage", lambda *arguments: take_damage(*arguments[:-1], arguments[-1] + 1)
     )
     before = table.fight
     assert table.answer("take").events == []

@@ -7,13 +7,13 @@ import pytest
 from msgspec.structs import replace
 
 from combat.services.cerberus import commands, events
-from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.standing_orders import Defence, StandingOrders
 from combat.services.cerberus.tick import play_tick
 from combat.services.cerberus.tick_run import TickRun
 from combat.services.core.dice import parse_dice
 from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Record, Reply, Resolution, Source
+from tests.services.cerberus.random_bot import random_declaration
 
 from .random_fights import CERBERUS, opening
 
@@ -31,8 +31,8 @@ class BySize(Source):
     def face_of(self, who, sides):
         return Random(f"{self.seed} {who} {sides}").randint(1, sides)
 
-    def face(self, throw):
-        return self.face_of(throw.who, throw.sides)
+    def face(self, request):
+        return self.face_of(request.who, request.sides)
 
 
 def random_orders(generator):

@@ -6,7 +6,6 @@ import pytest
 from msgspec.structs import astuple, replace
 
 from combat.services.cerberus import commands
-from combat.services.cerberus.bots.random_bot import random_declaration
 from combat.services.cerberus.bots.tactical_bot import TacticalBot
 from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.cerberus.drafting import Drafter, due_releases
@@ -16,6 +15,7 @@ from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.resolution import Source
 from combat.services.core.secrecy import Meter
 from combat.services.core.storage import dump, load
+from tests.services.cerberus.random_bot import random_declaration
 
 from ..journal import play_and_revise
 from .random_fights import CERBERUS, any_command, opening

@@ -84,9 +84,9 @@ def _strain(strain):
 
 def _harm(harm, dealer, secret):
     if harm and harm.who in secret:
-        strains = tuple(map(_strain, harm.strains))
+        strains = tuple(map(_strain, harm.spells))
         return replace(
-            harm, dealt=90, dr=OTHER_ROLL.modifiers, before=93, after=harm.after and 94, strains=strains
+            harm, dealt=90, dr=OTHER_ROLL.modifiers, before=93, after=harm.after and 94, spells=strains
         )
     return replace(harm, dealt=90) if harm and dealer in secret else harm
 
@@ -124,7 +124,7 @@ def _scrambled(event, secret):
         case events.SpellBegun() if event.who in secret:
             return replace(event, level=84, limit=85)
         case events.SpellHeld() if event.who in secret:
-            return replace(event, strain=_strain(event.strain))
+            return replace(event, spell_damage=_strain(event.spell_damage))
         case events.TargetLost() if event.who in secret:
             return replace(event, obstruction=replace(event.obstruction, limit=83))
         case events.Edited(edit=commands.SetHP() as edit) if edit.who in secret:

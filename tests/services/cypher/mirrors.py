@@ -14,6 +14,8 @@ from combat.services.cypher.bots.bot_fight import FOES, PARTY, play, winner
 from combat.services.rulesets import read_scene
 from tests.support.servers import ROOT
 
+from .random_bot import RandomBots
+
 
 def ford():
     file = read_scene((ROOT / "combat" / "scenes" / "ford.json").read_bytes())
@@ -22,7 +24,8 @@ def ford():
 
 def standing(begun, seed, at_random=()):
     """How well the party has done. Higher is better."""
-    *_, last = play(begun, Random(seed), at_random)
+    generator = Random(seed)
+    *_, last = play(begun, generator, RandomBots(at_random, generator))
     fight = last.state
     return (
         {PARTY: 1, "": 0, FOES: -1}[winner(fight)],

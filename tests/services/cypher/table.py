@@ -28,7 +28,7 @@ class Loaded(Source):
         super().__init__(Random(0))
         self.faces = []
 
-    def face(self, throw):
+    def face(self, request):
         return self.faces.pop(0)
 
 

@@ -22,7 +22,7 @@ def armed(*names, **sheet):
 class Played(Table):
     def __init__(self, **options):
         super().__init__(**options)
-        self.bots = Bots(self.dice.generator)
+        self.bots = Bots()
 
     @property
     def choice(self):

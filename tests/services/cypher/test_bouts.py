@@ -9,7 +9,8 @@ import pytest
 
 from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
 from combat.services.core.storage import dump
-from combat.services.cypher.bots.bot_fight import FOES, PARTY
+from combat.services.cypher.bots.bot_fight import FOES, PARTY, play_bot_fight
+from tests.services.cypher.random_bot import RandomBots
 from tests.support.servers import ROOT
 
 from .mirrors import ford, win_rate
@@ -23,6 +24,11 @@ PLATED, SWORD = {"armor": 100}, {"attacks": [{"name": "Sword", "weight": "medium
 
 def bout(**options):
     return CYPHER.bots.play(Table(**options).fight, Random(1))
+
+
+def play_at_random(fight, seed, sides):
+    generator = Random(seed)
+    return play_bot_fight(fight, generator, RandomBots(sides, generator))
 
 
 def test_bots_beat_random_play():
@@ -71,14 +77,14 @@ def test_any_roster_under_any_house_rules_is_played_out_and_left_as_it_was(at_ra
     for seed in range(25):
         fight = opening(Random(seed))
         stored = dump(fight)
-        result = CYPHER.bots.play(fight, Random(seed), at_random)
+        result = play_at_random(fight, seed, at_random)
         losers = {who for who, side in CYPHER.bots.sides(fight).items() if side != result.winner}
         assert losers <= result.fallen if result.winner else result.rounds == MOST_ROUNDS
         assert dump(fight) == stored
 
 
 def account():
-    bouts = [CYPHER.bots.play(ford(), Random(seed), (PARTY,) * (seed % 2)) for seed in range(10)]
+    bouts = [play_at_random(ford(), seed, [PARTY] if seed % 2 else []) for seed in range(10)]
     return str([(each.winner, each.rounds, sorted(each.fallen), each.spent) for each in bouts])
 
 

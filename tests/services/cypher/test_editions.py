@@ -19,7 +19,7 @@ WALLED = {"width": 6, "height": 2, "walls": [[[3, 0], [3, 2]]]}
 
 
 class Twos(Source):
-    def face(self, throw):
+    def face(self, request):
         return 2
 
 

@@ -48,7 +48,7 @@ def by_timer(table, face):
 
 def by_bot(table, face):
     while table.fight.cards:
-        give(table, Bots(Random(0)).command(table.fight), face)
+        give(table, Bots().command(table.fight), face)
 
 
 def numbers(table):
@@ -129,7 +129,7 @@ def test_an_attack(seed):
     assert expected[0] == max(0, level - eased)
     assert played(by_hand, StandingRuling()) == expected
     assert played(by_timer, StandingRuling()) == expected
-    table, bots = deepcopy(start), Bots(Random(0))
+    table, bots = deepcopy(start), Bots()
     give(table, bots.command(table.fight), face)
     while table.fight.cards:
         give(table, bots.command(table.fight), face)

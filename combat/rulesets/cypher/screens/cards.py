@@ -14,7 +14,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.probability import format_percent
 from combat.services.core.rolls import total
-from combat.services.core.wording import counted, listed, signed, write_sum
+from combat.services.core.wording import counted, listed, signed, write_modifiers, write_sum
 from combat.services.cypher import check, movement, odds, pools, recovery, roll_results
 from combat.services.cypher.card import Attempt, Card, Check, Choices, Ruling, TargetDifficulty
 from combat.services.cypher.combatant_view import range_band
@@ -209,12 +209,12 @@ class Cards:
                 (
                     self._known.names[each.who] if several else "",
                     self._needs(attempt, each),
-                    cards.write_steps(each.steps),
+                    write_modifiers(each.steps),
                 )
                 for each in attempt.against
             ],
             attempt.cost,
-            cards.write_steps(attempt.price),
+            write_modifiers(attempt.price),
             self._fight.pcs[card.who].pools[ruling.stat] - attempt.cost,
             rolls,
             not (rolls or fault) and all(each.difficulty for each in attempt.against),

@@ -1,1 +1,1 @@
-"""Sensible bots. They see every sheet and tracker, but nobody who is hidden and no declaration of a foe."""
+"""Bots. They see every sheet and tracker, but no hidden combatant and no foe's declaration."""

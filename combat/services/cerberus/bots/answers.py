@@ -1,4 +1,4 @@
-"""A bot's answers in the middle of a tick."""
+"""How a bot answers the questions of a tick: defences, opportunities and lost targets."""
 
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT, COVER_BONUS
 from combat.services.cerberus.fight import Combatant, Fight, round_and_tick
@@ -11,7 +11,7 @@ from .estimates import best_attack, duel_chance, expected_damage, target_value
 from .positioning import Positioning
 from .side_plan import SidePlan
 
-# A last dodge is kept back from a blow that is this many times lighter than one that may yet come.
+# The last dodge is saved if a foe nearby could hit this many times harder.
 _FAR_HEAVIER = 2
 _USUAL_ROLL = 20
 
@@ -35,26 +35,28 @@ def _defence(fight: Fight, who: Combatant, prompt: Prompt) -> str:
     attacker, facts = fight.combatants[prompt.other], prompt.why.split()
     means = _means(attacker, prompt.what)
     blow = expected_damage(attacker, means, who) if means else 0
-    edge = COVER_BONUS * ("cover" in facts)
+    advantage = COVER_BONUS if "cover" in facts else 0
     bonus = speakers_bonus(fight.rules.declaration_bonus, _USUAL_ROLL)
-    edge += bonus * ((fight.speaker == who.id) - (fight.speaker == attacker.id))
+    advantage += {who.id: bonus, attacker.id: -bonus}.get(fight.speaker, 0)
     # Defending gives up the chance that cover spoils the shot.
-    luck = (1 - CHANCE_TO_HIT / CHANCE_DIE) * ("cover" in facts)
-    chance = duel_chance(who, attacker, edge)
-    if not blow or chance <= luck:
+    miss_chance = 1 - CHANCE_TO_HIT / CHANCE_DIE if "cover" in facts else 0
+    chance = duel_chance(who, attacker, advantage)
+    if not blow or chance <= miss_chance:
         return "take"
     ticks_to_come = TICKS_A_ROUND - round_and_tick(fight.tick)[1]
-    grave = blow >= who.hp or any(each.damage + blow > who.sheet.spell_limit for each in who.casting)
-    saved = blow * (chance / (2 if "halves" in facts else 1) - luck)
+    is_serious = blow >= who.hp or any(each.damage + blow > who.sheet.spell_limit for each in who.casting)
+    saved = blow * (chance / (2 if "halves" in facts else 1) - miss_chance)
     can_parry = "parry" in prompt.options and saved > 0
-    spare = who.left.attacks > who.board_width * ticks_to_come or not who.sheet.weapons
-    if can_parry and spare and "stops" in facts:
+    has_spare_attack = who.left.attacks > who.board_width * ticks_to_come or not who.sheet.weapons
+    if can_parry and has_spare_attack and "stops" in facts:
         return "parry"
     if "dodge" in prompt.options and (
-        grave or who.left.dodges > 1 or not ticks_to_come or not _worse_may_come(fight, who, blow)
+        is_serious or who.left.dodges > 1 or not ticks_to_come or not _worse_may_come(fight, who, blow)
     ):
         return "dodge"
-    return "parry" if can_parry and (spare or grave or saved > best_attack(who).blow) else "take"
+    return (
+        "parry" if can_parry and (has_spare_attack or is_serious or saved > best_attack(who).blow) else "take"
+    )
 
 
 def _retarget(fight: Fight, who: Combatant, prompt: Prompt) -> str:

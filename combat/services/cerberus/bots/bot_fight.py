@@ -1,12 +1,12 @@
 """A whole fight between bots, on the rules that a live table runs."""
 
 from collections import Counter
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from random import Random
 
 from combat.services.cerberus import events
 from combat.services.cerberus.declaration import Declaration
-from combat.services.cerberus.fight import Fight, round_and_tick
+from combat.services.cerberus.fight import Combatant, Fight, round_and_tick
 from combat.services.cerberus.legality import validate_declaration
 from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.sheet import RESERVES, TICKS_A_ROUND
@@ -16,7 +16,6 @@ from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
 from combat.services.core.resolution import Prompt, Record, Reply, Resolution, Source
 
 from .answers import choose_answer
-from .random_bot import random_declaration
 from .spell_targets import FEET_FOR_ANOTHER_FOE
 from .tactical_bot import TacticalBot, drafting_order, speaking_priority
 
@@ -50,47 +49,40 @@ def beyond_bots(fight: Fight) -> list[str]:
     ]
 
 
-class _Bots(Source):
-    """Answers each question as it comes, ahead of any standing order, so that a tick runs once."""
+class Bots(Source):
+    """Plays every combatant. It answers each question as it comes, so that a tick runs only once."""
 
-    def __init__(self, fight: Fight, generator: Random, at_random: Container[str]) -> None:
+    def __init__(self, fight: Fight, generator: Random) -> None:
         super().__init__(generator)
-        self._fight, self._at_random = fight, at_random
+        self.fight = fight
 
     def reply(self, prompt: Prompt) -> Reply:
-        if self._fight.combatants[prompt.who].side in self._at_random:
-            return Reply(self.generator.choice(prompt.options))
-        return Reply(choose_answer(self._fight, prompt))
+        return Reply(choose_answer(self.fight, prompt))
+
+    def draft(self, who: Combatant, bot: TacticalBot) -> Declaration:
+        return bot.draft(who)
+
+    def speaking_priority(self, who: Combatant, draft: Declaration) -> float:
+        return speaking_priority(who, draft)
 
     def _first_speaker(self, drafts: dict[str, Declaration]) -> str:
-        """Each side puts someone forward, and one of them is quickest."""
-        eager: dict[str, tuple[float, str]] = {}
-        for who in (self._fight.combatants[each] for each in drafts):
-            keen: float = speaking_priority(who, drafts[who.id])
-            if keen and who.side in self._at_random:
-                keen = self.generator.uniform(-1, 1)
-            if keen > eager.get(who.side, (0, ""))[0]:
-                eager[who.side] = keen, who.id
-        return self.generator.choice(list(eager.values()))[1] if eager else ""
+        """Return one of the sides' best candidates, picked at random."""
+        candidates: dict[str, tuple[float, str]] = {}
+        for who in (self.fight.combatants[each] for each in drafts):
+            priority = self.speaking_priority(who, drafts[who.id])
+            if priority > candidates.get(who.side, (0, ""))[0]:
+                candidates[who.side] = priority, who.id
+        return self.generator.choice(list(candidates.values()))[1] if candidates else ""
 
     def declare(self) -> None:
-        fight, drafts = self._fight, {}
-        tactician = TacticalBot(fight)
+        fight, drafts = self.fight, {}
+        bot = TacticalBot(fight)
         for who in drafting_order(each for each in fight.combatants.values() if each.standing):
-            chancy = who.side in self._at_random
-            draft = random_declaration(fight, who, self.generator) if chancy else tactician.draft(who)
-            drafts[who.id] = validate_declaration(fight, who, draft, force=False)
+            drafts[who.id] = validate_declaration(fight, who, self.draft(who, bot), force=False)
         fight.speaker = self._first_speaker(drafts)
         # The order of declaring settles ties, so it must favour no place on the roster.
         order = sorted(drafts, key=lambda who: (who != fight.speaker, self.generator.random()))
         fight.declarations = {who: drafts[who] for who in order}
-
-
-def _harms(event: events.Event) -> Iterator[events.Harm]:
-    if isinstance(event, events.AreaReleased):
-        yield from event.harms
-    elif isinstance(event, events.Blow | events.DirectDamage) and event.harm:
-        yield event.harm
 
 
 class _Tally:
@@ -98,9 +90,9 @@ class _Tally:
         self._fight = fight
         self.fallen = {each.id for each in fight.present if not each.standing}
         self.spent = {each.id: Counter(dict.fromkeys(_RESOURCES, 0)) for each in fight.present}
-        self._lulls: set[Hashable] = set()
+        self._seen_positions: set[Hashable] = set()
 
-    def charge(self) -> None:
+    def count_declarations(self) -> None:
         fight = self._fight
         for who, declaration in fight.declarations.items():
             if declaration.actions:
@@ -110,53 +102,55 @@ class _Tally:
                     spent[name] += getattr(tokens, reserve)
                 spent[_SPELL_SLOTS] += plan.spell_slots
 
-    def follow(self, told: list[events.Event]) -> None:
-        for event in told:
+    def count_events(self, emitted: list[events.Event]) -> None:
+        for event in emitted:
             if isinstance(event, events.Blow | events.AreaReleased | events.DirectDamage):
-                self._lulls.clear()
-                self.fallen.update(harm.who for harm in _harms(event) if not harm.after)
+                self._seen_positions.clear()
+                self.fallen.update(harm.who for harm in events.harms_in(event) if not harm.after)
             if isinstance(event, events.Blow):
                 if event.duel:
                     self.spent[event.target][_DODGES if event.duel.defence == "dodge" else _ATTACKS] += 1
                 if event.opportunity and self._fight.rules.opportunity_cost == "attack":
                     self.spent[event.attacker][_ATTACKS] += 1
 
-    def stalemate(self) -> bool:
-        """A round begins as an earlier one did, and nobody has struck a blow since."""
+    def is_stalemate(self) -> bool:
+        """Return whether this round begins as an earlier one did, with no attack or damage since."""
         fight = self._fight
         if round_and_tick(fight.tick)[1] > 1:
             return False
-        lull: list[Hashable] = [fight.swung]
+        position: list[Hashable] = [fight.swung]
         for each in fight.present:
             spells = tuple(casting.due - fight.tick for casting in each.casting)
             conditions = tuple(held.until and held.until - fight.tick for held in each.conditions)
-            lull.append((each.at, each.hp, each.spell_slots, each.hidden, spells, conditions))
-        seen = tuple(lull) in self._lulls
-        self._lulls.add(tuple(lull))
+            position.append((each.at, each.hp, each.spell_slots, each.hidden, spells, conditions))
+        seen = tuple(position) in self._seen_positions
+        self._seen_positions.add(tuple(position))
         return seen
 
 
 def _sides_standing(fight: Fight) -> set[str]:
-    """With the hidden, who may yet strike."""
+    """Return the sides that have someone standing, hidden or not."""
     return {each.side for each in fight.combatants.values() if each.standing}
 
 
-def play_bot_fight(start: Fight, generator: Random, at_random: Container[str] = ()) -> BotFightResult:
+def play_bot_fight(
+    start: Fight, generator: Random, make_bots: Callable[[Fight, Random], Bots] = Bots
+) -> BotFightResult:
     fight = start.copy()
     fight.waive_pauses = True
     for each in fight.present:
         each.real_dice = False
-    bots, tally = _Bots(fight, generator, at_random), _Tally(fight)
+    bots, tally = make_bots(fight, generator), _Tally(fight)
     while (
         len(_sides_standing(fight)) > 1
         and fight.tick <= MOST_ROUNDS * TICKS_A_ROUND
-        and not tally.stalemate()
+        and not tally.is_stalemate()
     ):
         bots.declare()
-        tally.charge()
-        play = TickRun(fight, Resolution(fight.tick, Record(), bots))
-        play_tick(play)
-        tally.follow(play.events)
+        tally.count_declarations()
+        run = TickRun(fight, Resolution(fight.tick, Record(), bots))
+        play_tick(run)
+        tally.count_events(run.events)
     standing = _sides_standing(fight)
     return BotFightResult(
         min(standing) if len(standing) == 1 else "",

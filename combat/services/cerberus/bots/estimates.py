@@ -1,4 +1,4 @@
-"""Rough worths, in HP, by which a bot compares its choices. They are quick rather than exact."""
+"""Quick estimates, in HP, by which a bot compares its choices."""
 
 from functools import lru_cache
 
@@ -23,7 +23,7 @@ def mean(dice: Dice) -> float:
 
 
 def _mean_after_dr(low: int, high: int, dr: int) -> float:
-    """The mean that gets past DR, taking every total to be as likely."""
+    """Return the mean damage after DR, taking every total from `low` to `high` to be equally likely."""
     if low >= dr:
         return (low + high) / 2 - dr
     return 0 if high <= dr else (high - dr) * (high - dr + 1) / 2 / (high - low + 1)
@@ -38,18 +38,18 @@ def _expected_damage(dice: Dice, bonus: int, critical: int, dr: int) -> float:
 
 
 def expected_damage(attacker: Combatant, means: Weapon | Spell, target: Combatant) -> float:
-    """Of one undefended blow, with the condition that comes with it."""
+    """Return the mean damage of an undefended hit, plus the value of the condition that it inflicts."""
     dr = total(target.dr)
     if isinstance(means, Spell):
         return _expected_damage(attacker.sheet.spell_dice(means), 0, 1, dr) + max(
             0, -effect_value(means.grants, target)
         )
     dealt = _expected_damage(parse_dice(means.dice), total(attacker.damage_bonus(means)), means.critical, dr)
-    return dealt and dealt + max(0, -effect_value(means.inflicts, target))
+    return dealt + max(0, -effect_value(means.inflicts, target)) if dealt else 0
 
 
 class BestAttack(Struct, frozen=True):
-    """The best that someone can do, against no DR."""
+    """The weapon or spell with which a combatant deals the most damage a tick, against no DR."""
 
     blow: float = 0
     blows_a_tick: float = 0
@@ -84,12 +84,12 @@ def best_attack(who: Combatant) -> BestAttack:
 
 
 def effect_value(effect: Effect | None, bearer: Combatant) -> float:
-    """To its bearer, over its whole life. The same name never stacks."""
+    """Return an effect's value to its bearer over its duration, or 0 if they have it already."""
     if not effect or any(each.name == effect.name for each in bearer.effects):
         return 0
     own = best_attack(bearer)
     a_tick = (
-        effect.damage * own.blows_a_tick * bool(bearer.sheet.weapons)
+        (effect.damage * own.blows_a_tick if bearer.sheet.weapons else 0)
         + 2 * effect.dr
         + (effect.reflex + effect.speed / 5) * (1 + own.a_tick) / 40
         + (effect.attacks + effect.spells + effect.dodges / 2) * own.blow / TICKS_A_ROUND
@@ -101,7 +101,7 @@ def effect_value(effect: Effect | None, bearer: Combatant) -> float:
 
 
 def target_value(foe: Combatant) -> float:
-    """The harm that a point of damage stops: most for the wounded, and for a spell that can break."""
+    """Return the value of 1 damage to this foe. It is highest for the wounded, and for casters."""
     threat = 1 + best_attack(foe).a_tick
     if not foe.casting:
         return threat / foe.hp
@@ -109,9 +109,9 @@ def target_value(foe: Combatant) -> float:
     return threat * _CASTER_WEIGHT / max(1, min(foe.hp, bearable + 1))
 
 
-def duel_chance(defender: Combatant, attacker: Combatant, edge: int) -> float:
-    """That the defender's d20 + Reflex + `edge` meets the attacker's."""
-    lead = max(-20, min(19, total(defender.reflex) + edge - total(attacker.reflex)))
+def duel_chance(defender: Combatant, attacker: Combatant, advantage: int) -> float:
+    """Return the chance that the defender's d20 + Reflex + `advantage` is at least the attacker's roll."""
+    lead = max(-20, min(19, total(defender.reflex) + advantage - total(attacker.reflex)))
     if lead < 0:
         return (20 + lead) * (21 + lead) / 800
     return 1 - (19 - lead) * (20 - lead) / 800

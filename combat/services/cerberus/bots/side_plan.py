@@ -1,4 +1,4 @@
-"""What a bot goes by: who stands where, and what its own side has planned so far."""
+"""What the bots of one side share while they draft a tick."""
 
 from combat.services.cerberus.declaration import Declaration
 from combat.services.cerberus.fight import Combatant, Fight
@@ -8,7 +8,7 @@ from .estimates import target_value
 
 
 class SidePlan:
-    """One side's picture of a tick. It never looks at the fight's declarations."""
+    """One side's friends, foes and drafts so far. It never reads the fight's declarations."""
 
     def __init__(self, fight: Fight, name: str) -> None:
         self.fight, self.ground = fight, fight.ground
@@ -38,7 +38,7 @@ class SidePlan:
         return target is who or (target.cover != "total" and self.sees(origin, target.at, feet))
 
     def is_free(self, square: Square) -> bool:
-        """No friend means to end there, or to drop an area on it."""
+        """Return whether no friend plans to end a move on the square, or to hit it with an area."""
         return square not in self.ends.values() and not (
             self.blasts and any(self.sees(centre, square, radius) for centre, radius in self.blasts)
         )

@@ -1,4 +1,4 @@
-"""Whom a bot's spell is for, and where an area should fall."""
+"""How a bot chooses a spell's target, or an area's centre."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -20,7 +20,7 @@ _REVIVAL = 3
 
 
 def _healing(who: Combatant, spell: Spell, friend: Combatant, due: bool) -> float:
-    """A spell is begun only for the badly hurt, but one that is due goes to anyone who can use it."""
+    """Return the value of healing a friend. Only a spell that is due is used on anyone above half HP."""
     if not due and friend.hp * 2 > friend.sheet.hp:
         return 0
     healed = min(mean(who.sheet.spell_dice(spell)), friend.sheet.hp - friend.hp)
@@ -28,7 +28,7 @@ def _healing(who: Combatant, spell: Spell, friend: Combatant, due: bool) -> floa
 
 
 def useful_targets(side: SidePlan, who: Combatant, spell: Spell, due: bool) -> list[tuple[float, Combatant]]:
-    """Everyone on whom the spell is worth something, wherever they are."""
+    """Return each combatant on whom the spell has a value, in range or not, with that value."""
     friends = [each for each in side.friends if each.in_play or each is who]
     found = []
     if spell.effect in HARMFUL:
@@ -42,7 +42,7 @@ def useful_targets(side: SidePlan, who: Combatant, spell: Spell, due: bool) -> l
 
 
 def _around(foes: list[Combatant], radius: int) -> Iterator[Square]:
-    """Centres that catch a foe at the rim, and so may miss the friend beside them."""
+    """Yield centres that put a foe at the area's edge, and so may miss a friend beside them."""
     straight = radius // FEET
     slant = round(straight * 0.7)
     for x, y in (each.at for each in foes):
@@ -83,7 +83,7 @@ def _area(side: SidePlan, who: Combatant, stand: Square, spell: Spell) -> Scored
 def best_release(
     side: SidePlan, who: Combatant, stand: Square, spell: Spell, due: bool
 ) -> ScoredAction | None:
-    """The best release from there, if any is worth making."""
+    """Return the most valuable release from `stand`, or None if none has a value."""
     if spell.effect == "area":
         return _area(side, who, stand, spell)
     within = [

@@ -1,0 +1,1 @@
+"""Turning Cerberus events into lines of the chronicle."""

@@ -1,8 +1,8 @@
-"""Blows and their harm in words, for one seat."""
+"""The chronicle's lines for attacks, damage and healing."""
 
 from collections.abc import Iterator
 
-from combat.services.cerberus import changeables as changing
+from combat.services.cerberus import changeables
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT
 from combat.services.cerberus.events import AreaReleased, Blow, DirectDamage, Harm, Healed, SpellDamage
 from combat.services.core.animations import Animation, AnimationKind
@@ -19,7 +19,7 @@ _ANIMATION_KINDS: dict[str, AnimationKind] = {"melee": "swing", "projectile": "s
 def _damage_working(
     attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
 ) -> Iterator[str]:
-    """Either side's numbers would give away the other's, so the sum needs both."""
+    """Yield the sum behind the damage, if the viewer may know the numbers of both sides."""
     if not known.knows(attacker, harm.who):
         yield f"Damage: {harm.taken}, from a sum that is secret"
     elif harm.ruled:
@@ -36,25 +36,25 @@ def _damage_working(
         yield f"{known.names[harm.who]}: {harm.before} → {harm.after} HP"
 
 
-def spell_damage_line(who: str, strain: SpellDamage, known: Knowledge) -> Line:
-    spell = f"{known.names[who]}'s {strain.spell}"
-    numbers = known.knows(who) and not strain.ruled
-    damage, limit = f"{strain.damage} (damage while casting)", f"{strain.limit} (what the spell can bear)"
-    if strain.broken:
-        working = (f"{damage} − {limit} = {strain.damage - strain.limit} too much",) * numbers
-        why = f": {strain.damage} damage is more than {strain.limit}" * numbers
+def spell_damage_line(who: str, casting: SpellDamage, known: Knowledge) -> Line:
+    spell = f"{known.names[who]}'s {casting.spell}"
+    numbers = known.knows(who) and not casting.ruled
+    damage, limit = f"{casting.damage} (damage while casting)", f"{casting.limit} (what the spell can bear)"
+    if casting.broken:
+        working = (f"{damage} − {limit} = {casting.damage - casting.limit} too much",) if numbers else ()
+        why = f": {casting.damage} damage is more than {casting.limit}" if numbers else ""
         return Line(
             f"{spell} breaks{why}.",
             "grave",
             "C24",
             working,
-            animations=(Animation("break", who, word=strain.spell),),
+            animations=(Animation("break", who, word=casting.spell),),
         )
     if not numbers:
         return Line(f"{spell} holds.", "spell", "C24")
-    margin = strain.limit - strain.damage + 1
+    margin = casting.limit - casting.damage + 1
     return Line(
-        f"{spell} holds at {strain.damage} of {strain.limit}. {margin} more would break it.",
+        f"{spell} holds at {casting.damage} of {casting.limit}. {margin} more would break it.",
         "spell",
         "C24",
         (f"{limit} + 1 (to exceed it) − {damage} = {margin}",),
@@ -63,7 +63,9 @@ def spell_damage_line(who: str, strain: SpellDamage, known: Knowledge) -> Line:
 
 def _consequences(harm: Harm, known: Knowledge) -> Iterator[Line]:
     yield from (
-        spell_damage_line(harm.who, strain, known) for strain in harm.strains if strain.broken or strain.ruled
+        spell_damage_line(harm.who, casting, known)
+        for casting in harm.spells
+        if casting.broken or casting.ruled
     )
     if not harm.after:
         lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
@@ -76,8 +78,10 @@ def _consequences(harm: Harm, known: Knowledge) -> Iterator[Line]:
 
 
 def _spell_working(harm: Harm, known: Knowledge) -> list[str]:
-    strains = harm.strains if known.knows(harm.who) else ()
-    return [f"{strain.spell}: {strain.damage} of {strain.limit}" for strain in strains if not strain.ruled]
+    spells = harm.spells if known.knows(harm.who) else ()
+    return [
+        f"{casting.spell}: {casting.damage} of {casting.limit}" for casting in spells if not casting.ruled
+    ]
 
 
 def _defence_words(blow: Blow, known: Knowledge) -> str:
@@ -109,7 +113,7 @@ def _blow_animations(blow: Blow, known: Knowledge) -> Iterator[Animation]:
     yield Animation(_ANIMATION_KINDS[blow.kind], blow.attacker, (blow.target,))
     if blow.harm and blow.damage:
         yield _damage_animation(
-            blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" * blow.halved
+            blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" if blow.halved else ""
         )
     elif duel:
         yield Animation("word", blow.target, word="Dodged" if duel.defence == "dodge" else "Parried")
@@ -127,7 +131,7 @@ def narrate_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
         if blow.kind == "spell"
         else [blow.means + (", as an attack of opportunity" if blow.opportunity else "")]
     )
-    offered = known.offer(changing.of_blow(blow, known.names), blow.attacker, blow.target)
+    offered = known.offer(changeables.of_blow(blow, known.names), blow.attacker, blow.target)
     if blow.ruled:
         if known.gm:
             working.append("The GM ruled on this")
@@ -138,9 +142,9 @@ def narrate_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     if blow.chance and not blow.ruled:
         working.append(f"Light cover: {blow.chance.face} (d{CHANCE_DIE}), and 1 to {CHANCE_TO_HIT} hits")
     rule = "C21" if blow.opportunity else "C18" if blow.duel else "C19" if blow.chance else "C20"
-    beats = tuple(_blow_animations(blow, known))
+    animations = tuple(_blow_animations(blow, known))
     if not (blow.harm and blow.damage):
-        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered, animations=beats)
+        yield Line(text.strip(), "miss", rule, tuple(working), changes=offered, animations=animations)
         return
     critical = blow.multiplier > 1
     if blow.critical_die:
@@ -148,27 +152,28 @@ def narrate_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
             f"Critical roll: {blow.critical_die.face} (d20), {'a critical' if critical else 'no critical'}"
         )
     changes = f", × {blow.multiplier} (critical)" if critical else ", halved" if blow.halved else ""
-    changes += changes and f" = {blow.harm.dealt}"
+    if changes:
+        changes += f" = {blow.harm.dealt}"
     working += [
         *_damage_working(blow.attacker, blow.damage, blow.harm, known, changes),
         *_spell_working(blow.harm, known),
     ]
     text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
-    yield Line(text, "hit", rule, tuple(working), changes=offered, animations=beats)
+    yield Line(text, "hit", rule, tuple(working), changes=offered, animations=animations)
     yield from _consequences(blow.harm, known)
 
 
-def narrate_area(blast: AreaReleased, known: Knowledge) -> Iterator[Line]:
-    where = f" at {square_name(blast.at)}, {blast.radius} ft around" if blast.at else ""
-    text = f"{known.names[blast.who]} releases {blast.spell}{where}."
-    catches = any(known.sees(harm.who) for harm in blast.harms)
-    offered = known.offer(changing.of_dice(known.names[blast.who], blast.damage.dice), blast.who)
+def narrate_area(area: AreaReleased, known: Knowledge) -> Iterator[Line]:
+    where = f" at {square_name(area.at)}, {area.radius} ft around" if area.at else ""
+    text = f"{known.names[area.who]} releases {area.spell}{where}."
+    catches = any(known.sees(harm.who) for harm in area.harms)
+    offered = known.offer(changeables.of_dice(known.names[area.who], area.damage.dice), area.who)
     burst = (
-        Animation("burst", blast.who, amount=blast.radius, squares=(blast.at,))
-        if blast.at
-        else Animation("burst", blast.who)
+        Animation("burst", area.who, amount=area.radius, squares=(area.at,))
+        if area.at
+        else Animation("burst", area.who)
     )
-    radius = (f"Radius: {blast.radius} ft ({blast.spell})",) * bool(blast.at)
+    radius = (f"Radius: {area.radius} ft ({area.spell})",) if area.at else ()
     yield Line(
         text + ("" if catches else " It catches nobody."),
         "spell",
@@ -177,10 +182,10 @@ def narrate_area(blast: AreaReleased, known: Knowledge) -> Iterator[Line]:
         changes=offered,
         animations=(burst,),
     )
-    for harm in blast.harms:
-        working = (*_damage_working(blast.who, blast.damage, harm, known), *_spell_working(harm, known))
+    for harm in area.harms:
+        working = (*_damage_working(area.who, area.damage, harm, known), *_spell_working(harm, known))
         name = known.names[harm.who]
-        offered = known.offer(changing.of_harm(name, harm), harm.who)
+        offered = known.offer(changeables.of_harm(name, harm), harm.who)
         yield Line(
             f"{name} is caught, and takes {harm.taken}.",
             "hit",
@@ -190,8 +195,8 @@ def narrate_area(blast: AreaReleased, known: Knowledge) -> Iterator[Line]:
             animations=(_damage_animation(harm),),
         )
         yield from _consequences(harm, known)
-    if blast.sheltered:
-        yield Line(f"Total cover shelters {known.list_of(blast.sheltered)}.", "miss", "G2")
+    if area.sheltered:
+        yield Line(f"Total cover shelters {known.list_of(area.sheltered)}.", "miss", "G2")
 
 
 def narrate_direct_damage(event: DirectDamage, known: Knowledge) -> Iterator[Line]:
@@ -202,8 +207,8 @@ def narrate_direct_damage(event: DirectDamage, known: Knowledge) -> Iterator[Lin
         if event.cause
         else f"The GM deals {harm.taken} to {name}."
     )
-    offered = known.offer(changing.of_harm(name, harm), harm.who)
-    offered += known.offer(changing.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
+    offered = known.offer(changeables.of_harm(name, harm), harm.who)
+    offered += known.offer(changeables.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
     yield Line(
         text,
         "hit" if event.cause else "gm",
@@ -227,8 +232,13 @@ def narrate_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
     else:
         text += "recovers"
     text += ", and stands." if healed.after and not healed.before else "."
-    offered = known.offer(changing.of_dice(source, healed.roll.dice), healed.who, healed.target)
-    beat = Animation("heal", healed.target, amount=regained)
+    offered = known.offer(changeables.of_dice(source, healed.roll.dice), healed.who, healed.target)
+    animation = Animation("heal", healed.target, amount=regained)
     yield Line(
-        text, "heal" if healed.spell else "gm", "C27", tuple(working), changes=offered, animations=(beat,)
+        text,
+        "heal" if healed.spell else "gm",
+        "C27",
+        tuple(working),
+        changes=offered,
+        animations=(animation,),
     )

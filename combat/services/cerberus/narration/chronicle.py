@@ -1,4 +1,4 @@
-"""Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
+"""The chronicle's lines for each event, for one viewer. It reads stored events, and runs no rule."""
 
 from collections.abc import Iterator, Sequence
 
@@ -36,12 +36,12 @@ _DENIALS = {
 }
 
 
-def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
-    """`known` is as of the last event, so whoever comes out of hiding is unseen until they do."""
-    hiding = set() if known.gm else {each.who for each in told if isinstance(each, events.Revealed)}
+def chronicle(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
+    """Return the lines for these events. A combatant who is revealed among them is unseen until then."""
+    hiding = set() if known.gm else {each.who for each in emitted if isinstance(each, events.Revealed)}
     lines: list[Line] = []
     known_so_far = known.marking_unseen(hiding)
-    for event in told:
+    for event in emitted:
         if isinstance(event, events.Revealed):
             hiding.discard(event.who)
             known_so_far = known.marking_unseen(hiding)
@@ -50,7 +50,7 @@ def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
 
 
 def _reasons(contests: Sequence[events.Contest], known: Knowledge) -> tuple[list[str], list[str]]:
-    """What is at stake, with those who share a stake named together; and the worst cases behind it."""
+    """Return a sentence for each stake, naming together those who share it, and the worst cases."""
     shared: dict[tuple[str, str, str, str], list[events.Contest]] = {}
     for contest in contests:
         shared.setdefault((contest.stake, contest.b, contest.what, contest.victim), []).append(contest)
@@ -132,13 +132,13 @@ def _narrate_move(event: events.Moved, known: Knowledge) -> Line:
     short = ", where the move is cut short" if event.cut_short else ""
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
-    beat = Animation("move", event.who, squares=(event.start, *event.path))
+    animation = Animation("move", event.who, squares=(event.start, *event.path))
     return Line(
         text,
         "quiet",
         "C14" if event.following else "G4",
         (route, _distance_phrase(event.feet, event.path)),
-        animations=(beat,),
+        animations=(animation,),
     )
 
 
@@ -211,7 +211,7 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 animations=(Animation("break", event.who, word=event.spell),),
             )
         case events.SpellHeld():
-            yield spell_damage_line(event.who, event.strain, known)
+            yield spell_damage_line(event.who, event.spell_damage, known)
         case events.Moved() if known.gm or not event.unseen:
             yield _with_changeable_answer(_narrate_move(event, known), event.who, event.answer, known)
         case events.Blow():
@@ -225,10 +225,10 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 f"{names[event.who]} raises {event.spell} from {wall_name(event.wall)}.", "spell", "C27"
             )
         case events.Narrated():
-            deed = f"releases {event.spell}" if event.spell else "acts"
+            verb = f"releases {event.spell}" if event.spell else "acts"
             aims = [f"on {names[event.target]}"] if event.target and event.target != event.hinders else []
             aims += [f"to hinder {names[event.hinders]}"] if event.hinders else []
-            text = f"{names[event.who]} {deed} {listed(aims)}".strip() + (
+            text = f"{names[event.who]} {verb} {listed(aims)}".strip() + (
                 f": “{event.text}”" if event.text else "."
             )
             yield Line(text, "spell" if event.spell else "plain", "C27")
@@ -251,15 +251,15 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.DirectDamage():
             yield from narrate_direct_damage(event, known)
         case events.ConditionGained():
-            deed = (
+            verb = (
                 f"is under {event.condition}, from {event.cause}"
                 if event.cause
                 else f"uses {event.condition}"
             )
-            facts = (event.summary, event.ticks and f"For {counted(event.ticks, 'tick')}")
+            facts = (event.summary, f"For {counted(event.ticks, 'tick')}" if event.ticks else "")
             working = tuple(fact for fact in facts if fact) if known.knows(event.who) else ()
             yield Line(
-                f"{names[event.who]} {deed}.",
+                f"{names[event.who]} {verb}.",
                 "spell",
                 GMS_OWN_RULES,
                 working,

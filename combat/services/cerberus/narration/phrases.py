@@ -48,9 +48,10 @@ def declaration_phrase(declaration: Declaration, names: Mapping[str, str], feet:
     )
     if move := declaration.move:
         way = f"{feet} ft to {square_name(move.path[-1])}"
-        text = (
-            f"{text}, then move {way}"
-            if text and move.when == "after"
-            else f"Move {way}{text and ', then '}{text}"
-        )
+        if not text:
+            text = f"Move {way}"
+        elif move.when == "after":
+            text = f"{text}, then move {way}"
+        else:
+            text = f"Move {way}, then {text}"
     return (text or "Hold") + (" (yields)" if declaration.yields else "")

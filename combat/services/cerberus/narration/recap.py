@@ -22,9 +22,4 @@ def dealer(event: events.Event) -> str | None:
 
 
 def overkill(event: events.Event) -> dict[str, int]:
-    harms: list[events.Harm] = []
-    if isinstance(event, events.AreaReleased):
-        harms += event.harms
-    elif isinstance(event, events.Blow | events.DirectDamage) and event.harm:
-        harms.append(event.harm)
-    return {harm.who: max(0, harm.taken - harm.before) for harm in harms}
+    return {harm.who: max(0, harm.taken - harm.before) for harm in events.harms_in(event)}

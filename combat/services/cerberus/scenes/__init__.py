@@ -1,0 +1,1 @@
+"""Cerberus scene files: their format, and playing their scripts."""

@@ -98,7 +98,7 @@ class CerberusScene(Struct, frozen=True, kw_only=True):
 
     @property
     def roles(self) -> list[Role]:
-        """Players take the side called `party`, or failing that the first side."""
+        """The combatants. The PCs are the side called `party`, or else the first side."""
         sides = [each.side for each in self.combatants]
         players = next((side for side in sides if side.casefold() == "party"), sides[0])
         return [
@@ -142,7 +142,7 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CerberusScene:
 
 
 def _misspelt_feats(sheet: Sheet, path: str) -> Iterator[str]:
-    """Any feat may be listed, so one that is nearly a feat of the rules gets only a warning."""
+    """Yield a warning for each feat whose name is nearly that of a feat in the rules."""
     for index, feat in enumerate(sheet.feats):
         meant = get_close_matches(feat.casefold(), _FEATS, 1, 0.8)
         if meant and feat.casefold() not in _FEATS:

@@ -30,7 +30,7 @@ from .schema import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
 
 
 def _declare(tick: int, written: ScriptDeclaration) -> commands.Declare:
-    """In a replay, a combatant's name serves as their id."""
+    """Return the command for a scripted declaration. In a script, a combatant's name is their id."""
     actions = tuple(
         Action(**{name: value for name, value in asdict(action).items() if value is not None})
         for action in written.actions
@@ -52,11 +52,11 @@ def _standings(fight: Fight, before_refill: Mapping[str, Reserves]) -> dict[str,
     }
 
 
-def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
+def _result(fight: Fight, emitted: list[events.Event]) -> dict[str, Any]:
     priority: list[list[Any]] = []
     hits: list[list[Any]] = []
     before_refill: dict[str, Reserves] = {}
-    for event in told:
+    for event in emitted:
         match event:
             case events.Priority():
                 priority = [[who, roll.total] for who, roll in event.rolls]
@@ -79,12 +79,12 @@ def _question(prompt: Prompt) -> str:
 
 
 class _Tick(Struct):
-    """A tick as it now stands: all that a change needs to run it again."""
+    """A tick that has been played, with all that a change needs to run it again."""
 
     start: Fight
     end: Fight
     played: list[PlayedCommand] = []
-    told: list[events.Event] = []
+    emitted: list[events.Event] = []
 
 
 class _StepInputs:
@@ -101,7 +101,7 @@ class _StepInputs:
         outcome = decide(tick.end, command, GM, self.source)
         tick.played.append(PlayedCommand(command, self.source.used, tick.start.tick, GM))
         tick.end = outcome.state
-        tick.told += outcome.events
+        tick.emitted += outcome.events
 
     def finish(self, tick: _Tick) -> _Tick:
         while tick.end.open:
@@ -171,7 +171,7 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
     history: UndoStack[_Tick | None] = UndoStack()
 
     def standings() -> Any:
-        return _result(latest.end, latest.told)["combatants"] if latest else _standings(first, {})
+        return _result(latest.end, latest.emitted)["combatants"] if latest else _standings(first, {})
 
     for step in scene.script:
         fight = latest.end if latest else first
@@ -188,22 +188,21 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
             result = {"refused": True, "reason": str(refusal), "combatants": standings()}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "heading")])
             continue
-        history.note(latest)
+        history.push(latest)
         latest = tick
-        changed = (
-            [Line(f"The GM changes a die of {step.who}'s to {step.face}.", "heading")] if step.gm else []
-        )
+        heading = f"The GM changes a die of {step.who}'s to {step.face}."
+        changed = [Line(heading, "heading")] if step.gm else []
         lines = chronicle(
-            [events.TickBegan(tick.start.tick), *tick.told[:-1]], build_knowledge(tick.end.secrets, GM)
+            [events.TickBegan(tick.start.tick), *tick.emitted[:-1]], build_knowledge(tick.end.secrets, GM)
         )
-        yield Step(_result(tick.end, tick.told), step.expect, changed + lines)
+        yield Step(_result(tick.end, tick.emitted), step.expect, changed + lines)
 
 
 class _RecordedRun(TickRun):
-    """A tick that keeps the fight as it stood after each event."""
+    """A run that keeps a copy of the fight after each event."""
 
     def __init__(self, start: Fight, record: Record, source: Source) -> None:
-        super().__init__(start.copy(), Resolution(start.tick, record, source), lambda play, key: None)
+        super().__init__(start.copy(), Resolution(start.tick, record, source), lambda run, key: None)
         self._under_way = OpenTick(start, record, {}, Prompt("", "", "", ()), 0, "")
         self.frames: list[Frame] = []
 
@@ -218,7 +217,7 @@ class _RecordedRun(TickRun):
 
 
 def example(scene: CerberusScene) -> Iterator[Frame]:
-    """The script's ticks, an event at a time. Each is played for its answers, and then again to be filmed."""
+    """Yield a frame for each event of the script. Each tick runs once for its answers, once to record."""
     fight = _initial_state(scene)
     yield Frame(fight, [events.TickBegan(fight.tick)])
     for step in scene.script:
@@ -231,11 +230,11 @@ def example(scene: CerberusScene) -> Iterator[Frame]:
                 fight = outcome.state
                 if outcome.events:
                     yield Frame(fight, outcome.events)
-        play = _RecordedRun(fight, record, dice)
-        play_tick(play)
-        fight = play.fight
-        yield from play.frames
-        yield Frame(fight, play.events[sum(len(frame.events) for frame in play.frames) :])
+        run = _RecordedRun(fight, record, dice)
+        play_tick(run)
+        fight = run.fight
+        yield from run.frames
+        yield Frame(fight, run.events[sum(len(frame.events) for frame in run.frames) :])
 
 
 class ScriptedDice(Source):
@@ -246,9 +245,9 @@ class ScriptedDice(Source):
         self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
         self._names = {who: each.sheet.name for who, each in fight.combatants.items()}
 
-    def face(self, throw: DieRequest) -> int:
-        dice = self._steps[throw.step - 1].dice if throw.step <= len(self._steps) else {}
-        faces: list[int] = dice.get(self._names.get(throw.who, ""), {}).get(throw.purpose, [])
-        if throw.nth < len(faces) and 1 <= faces[throw.nth] <= throw.sides:
-            return faces[throw.nth]
-        return super().face(throw)
+    def face(self, request: DieRequest) -> int:
+        dice = self._steps[request.step - 1].dice if request.step <= len(self._steps) else {}
+        faces: list[int] = dice.get(self._names.get(request.who, ""), {}).get(request.purpose, [])
+        if request.nth < len(faces) and 1 <= faces[request.nth] <= request.sides:
+            return faces[request.nth]
+        return super().face(request)

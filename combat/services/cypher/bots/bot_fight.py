@@ -1,6 +1,6 @@
 """Whole fights between bots, given to the engine one command at a time."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import count
 from random import Random
 
@@ -14,12 +14,11 @@ from combat.services.cypher.card import Card
 from combat.services.cypher.decide import decide
 from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
-from combat.services.cypher.roll_results import hits_of
+from combat.services.cypher.roll_results import finishes_anyone
 from combat.services.cypher.sheet import STATS
 
 from .npc_bot import USUAL_DEFENCE, choose_target
 from .pc_bot import TacticalPcBot
-from .random_bot import RandomPcBot
 from .ranges import AREA_TARGETS
 
 PARTY, FOES = "party", "foes"
@@ -58,22 +57,22 @@ def beyond_bots(fight: Fight) -> list[str]:
             names = [ability.name for ability in each.sheet.abilities if not each.sheet.mode(ability.name)]
             names += [f"{cypher.name} (a cypher)" for cypher in each.sheet.cyphers]
         else:
-            names = ["whatever its notes describe"] * bool(each.sheet.notes)
+            names = ["whatever its notes describe"] if each.sheet.notes else []
         unused += [f"{each.sheet.name}: {name}" for name in names]
     return unused
 
 
 def _sides_left(fight: Fight) -> list[str]:
     party = any(pc.standing and (pc.track < DEBILITATED or not pc.recoveries) for pc in fight.pcs.values())
-    return [PARTY] * party + [FOES] * any(npc.standing for npc in fight.npcs.values())
+    foes = any(npc.standing for npc in fight.npcs.values())
+    return [side for side, is_left in ((PARTY, party), (FOES, foes)) if is_left]
 
 
 class Bots:
-    """Every seat at a table."""
+    """Chooses the next command for whoever is awaited."""
 
-    def __init__(self, generator: Random, at_random: Container[str] = ()) -> None:
-        self._generator, self._wild_foes = generator, FOES in at_random
-        self._player = RandomPcBot(generator) if PARTY in at_random else TacticalPcBot()
+    def __init__(self) -> None:
+        self.pc_bot = TacticalPcBot()
         self._cards = count()
 
     def command(self, fight: Fight) -> commands.Command:
@@ -86,38 +85,33 @@ class Bots:
         if not due:
             return commands.NextRound(fight.round)
         if isinstance(due[0], Npc):
-            return self._for_npc(fight, due[0], card)
-        command = self._player.act(fight, due[0], card)
+            return self.npc_action(fight, due[0], card)
+        command = self.pc_bot.act(fight, due[0], card)
         return replace(command, force=True) if isinstance(command, commands.Attack) else command
 
-    def _for_npc(self, fight: Fight, npc: Npc, card: str) -> commands.Command:
-        pcs = [pc for pc in fight.pcs.values() if pc.standing]
-        pc = self._generator.choice([None, *pcs]) if self._wild_foes else choose_target(fight, npc, pcs, {})
-        if pc is None:
-            return commands.NpcsAct(fight.round, (npc.id,))
+    def npc_action(self, fight: Fight, npc: Npc, card: str) -> commands.Command:
+        pc = choose_target(fight, npc, [pc for pc in fight.pcs.values() if pc.standing], {})
         return commands.NpcAttack(card, npc.id, (pc.id,), USUAL_DEFENCE, force=True)
 
     def _on_card(self, fight: Fight, card: Card) -> commands.Command:
         pc = fight.pcs[card.who]
         if card.kind == "recovery":
-            return self._player.share(fight, card)
+            return self.pc_bot.share(fight, card)
         if card.ruling is None:
             return commands.Rule(card.id, usual_ruling(fight, card))
         if card.step == "check":
-            return commands.Roll(card.id, self._player.check(fight, card, card.ruling))
-        if card.faces and pc.xp and pc.standing and self._player.rerolls(fight, card):
+            return commands.Roll(card.id, self.pc_bot.check(fight, card, card.ruling))
+        if card.faces and pc.xp and pc.standing and self.pc_bot.rerolls(fight, card):
             return commands.Reroll(card.id, pc.id, len(card.faces))
-        choices = self._player.choices(fight, card)
-        if card.mode and any(hit.fate != "standing" for hit in hits_of(fight, card, choices)):
+        choices = self.pc_bot.choices(fight, card)
+        if finishes_anyone(fight, card, choices):
             choices = replace(choices, finish="incapacitate")
         return commands.Accept(card.id, choices)
 
 
-def play(
-    fight: Fight, generator: Random, at_random: Container[str] = ()
-) -> Iterator[Outcome[Fight, events.Event]]:
-    """What comes of each command, until one side is left or the rounds run out."""
-    bots, dice = Bots(generator, at_random), Source(generator)
+def play(fight: Fight, generator: Random, bots: Bots) -> Iterator[Outcome[Fight, events.Event]]:
+    """Yield each command's outcome, until one side is left or the rounds run out."""
+    dice = Source(generator)
     while not fight.ended and fight.round <= MOST_ROUNDS and (fight.cards or len(_sides_left(fight)) > 1):
         outcome = decide(fight, bots.command(fight), GM, dice)
         fight = outcome.state
@@ -129,10 +123,10 @@ def winner(fight: Fight) -> str:
     return left[0] if len(left) == 1 else ""
 
 
-def play_bot_fight(begun: Fight, generator: Random, at_random: Container[str] = ()) -> BotFightResult:
+def play_bot_fight(begun: Fight, generator: Random, bots: Bots | None = None) -> BotFightResult:
     paid = {pc.id: dict.fromkeys(STATS, 0) for pc in begun.pcs.values() if not pc.gone}
     fight, last_round, fallen = begun, begun.round, set()
-    for outcome in play(begun, generator, at_random):
+    for outcome in play(begun, generator, bots or Bots()):
         # The last command of a round begins the next, in which nothing may happen.
         fight, last_round = outcome.state, fight.round
         fallen |= {who for who in paid if fight.pcs[who].track >= DEBILITATED}

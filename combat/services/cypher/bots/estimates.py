@@ -1,4 +1,4 @@
-"""What things are worth to a bot, all in one coin: the Pool points that they cost or spare the party."""
+"""Quick estimates, in the party's Pool points, by which a bot compares its choices."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ from combat.services.core.bot_fight import MOST_ROUNDS
 from combat.services.cypher.check import TARGET_PER_STEP
 from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
 from combat.services.cypher.roll_results import LOWEST_SPECIAL
-from combat.services.cypher.sheet import SKILL_STEPS, SPEED_DEFENCE, STATS, AttackMode, Stat
+from combat.services.cypher.sheet import SKILL_STEPS, SPEED_DEFENCE, STATS, Stat
 
 _FACES = 20
 # So that harmless foes are still fought, and a fight that barely moves isn't taken for endless.
@@ -21,7 +21,7 @@ def chance(difficulty: int) -> float:
 
 @lru_cache(maxsize=1 << 14)
 def share_of_health(difficulty: int, damage: int, health: int, impaired: bool, graze: int = 0) -> float:
-    """How much of a foe an attack can expect to take, from 0 to 1. `damage` is after Armor, even below 0."""
+    """Return the expected share of a foe's Health that an attack takes. `damage` is after Armor."""
 
     def share(dealt: int) -> float:
         return min(1.0, max(0, dealt) / health) if health else 1.0
@@ -32,10 +32,6 @@ def share_of_health(difficulty: int, damage: int, health: int, impaired: bool, g
     bonuses = (min(max(0, face + 1 - LOWEST_SPECIAL), 1 if impaired else _FACES) for face in hits)
     grazes = (_FACES - len(hits)) * share(graze) if health and hits else 0
     return (sum(share(damage + bonus) for bonus in bonuses) + grazes) / _FACES
-
-
-def armor_against(mode: AttackMode, npc: Npc) -> int:
-    return 0 if mode.ignores_armor else npc.sheet.armor
 
 
 def fighters(fight: Fight) -> list[Pc]:
@@ -51,19 +47,19 @@ def damage_per_hit(npc: Npc, pc: Pc) -> int:
 
 
 def expected_damage(npc: Npc, pc: Pc, eased: int = 0) -> float:
-    """What an NPC's usual attack can expect to do to a PC who spends nothing."""
+    """Return the mean damage of an NPC's usual attack on a PC who spends nothing."""
     eased += pc.sheet.training_in(SPEED_DEFENCE).steps
     eased += sum(each.hinders for each in npc.conditions if each.until == "fight")
     return (1 - chance(npc.sheet.level - eased)) * damage_per_hit(npc, pc)
 
 
 def damage_per_round(pc: Pc, npc: Npc) -> float:
-    """Roughly the damage a round that a PC does to an NPC with no Effort."""
+    """Return roughly the damage a round that a PC does to an NPC with no Effort."""
     level = npc.sheet.difficulty_to_hit
     return max(
         (
-            chance(level - (mode.weight == "light") - mode.eased - SKILL_STEPS[mode.skill])
-            * max(_LEAST_DAMAGE, mode.base_damage - armor_against(mode, npc))
+            chance(level - (1 if mode.weight == "light" else 0) - mode.eased - SKILL_STEPS[mode.skill])
+            * max(_LEAST_DAMAGE, mode.base_damage - npc.armor_against(mode))
             for mode in pc.sheet.attacks
         ),
         default=0.0,
@@ -71,7 +67,7 @@ def damage_per_round(pc: Pc, npc: Npc) -> float:
 
 
 def threat(fight: Fight, npc: Npc, eased: int = 0) -> float:
-    """What an NPC costs the party each round."""
+    """Return the Pool points that an NPC costs the party each round."""
     return max((expected_damage(npc, pc, eased) for pc in fighters(fight)), default=0.0)
 
 
@@ -80,26 +76,22 @@ def rounds_to_finish(fight: Fight, npc: Npc) -> float:
 
 
 def kill_values(fight: Fight) -> dict[str, float]:
-    """What it is worth to fell each foe now: the harm that it would do over the rest of the fight."""
+    """Return, for each foe, the damage that it would do in the rest of the fight."""
     standing = foes(fight)
     rounds = min(MOST_ROUNDS, max(1.0, sum(rounds_to_finish(fight, npc) for npc in standing)))
     return {npc.id: rounds * max(_LEAST_THREAT, threat(fight, npc)) for npc in standing}
 
 
 def pools_with_points(pc: Pc) -> list[Stat]:
-    """The Pools that have points, in the order in which wounds take them."""
+    """Return the Pools that have points, in the order in which damage takes them."""
     return [stat for stat in STATS if pc.pools[stat]]
 
 
 def point_value(pc: Pc, stat: Stat) -> float:
-    empty = len(STATS) - len(pools_with_points(pc))
-    return (
-        _POINT_VALUES[STATS.index(stat)]
-        if not empty
-        else 1.0
-        if pools_with_points(pc)[:1] == [stat]
-        else _POINT_VALUES[-1]
-    )
+    pools = pools_with_points(pc)
+    if len(pools) == len(STATS):
+        return _POINT_VALUES[STATS.index(stat)]
+    return 1.0 if pools[:1] == [stat] else _POINT_VALUES[-1]
 
 
 def heaviest_hit(fight: Fight, pc: Pc) -> int:
@@ -107,11 +99,11 @@ def heaviest_hit(fight: Fight, pc: Pc) -> int:
 
 
 def spendable(fight: Fight, pc: Pc, stat: Stat) -> int:
-    """What a Pool can pay without emptying, now or, if wounds go to it, at the next blow."""
+    """Return the points that a Pool can pay without being emptied, now or by the next hit."""
     kept = 1 + (heaviest_hit(fight, pc) if pools_with_points(pc)[:1] == [stat] else 0)
     return max(0, pc.pools[stat] - kept)
 
 
 def endurance(pc: Pc) -> int:
-    """The wounds that would leave a PC debilitated, or, if they are already, dead."""
+    """Return the damage that would leave a PC debilitated or, if they are already, dead."""
     return sum(pc.pools[stat] for stat in pools_with_points(pc)[: max(1, DEBILITATED - pc.track)])

@@ -1,4 +1,4 @@
-"""How a sensible bot plays the NPCs, in a test fight or for the GM."""
+"""How a bot plays the NPCs, in a simulation or for the GM."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ USUAL_DEFENCE = Ruling("speed")
 
 
 def choose_target(fight: Fight, npc: Npc, pcs: Iterable[Pc], coming: Mapping[str, float]) -> Pc:
-    """`coming` is the harm that is already on its way to each PC, so that nobody is felled twice over."""
+    """Return the PC to attack. `coming` is the damage already aimed at each, so that none is wasted."""
 
     def appeal(pc: Pc) -> tuple[bool, bool, int, float]:
         harm, left = estimates.expected_damage(npc, pc), estimates.endurance(pc) - coming.get(pc.id, 0)
@@ -29,7 +29,7 @@ def choose_target(fight: Fight, npc: Npc, pcs: Iterable[Pc], coming: Mapping[str
 
 
 def plan_attacks(fight: Fight, card: str, number: int) -> commands.AllNpcsAttack:
-    """An attack by each NPC who is in sight, hasn't acted in round `number`, and has a PC to strike."""
+    """Return an attack for each NPC who is in sight, hasn't acted, and can reach a PC."""
     idle = [npc for npc in estimates.foes(fight) if not npc.acted]
     if not idle:
         raise Refused("Every NPC in sight has acted this round.")

@@ -1,4 +1,4 @@
-"""How a sensible bot plays a PC."""
+"""How a bot plays a PC."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -39,12 +39,12 @@ class AttackPlan(NamedTuple):
     check: Check
 
     def merit(self) -> tuple[float, float]:
-        """If no attack pays its way, the one that does most for each point is best."""
+        """Return the sort key: the net gain or, if no attack has one, the gain for each point spent."""
         return max(0, self.gain - self.cost), self.gain / (self.cost or 1)
 
 
 def effort_costs(pc: Pc, card: Card, ruling: Ruling) -> list[int]:
-    """By the levels of Effort, from none up."""
+    """Return the cost of each number of levels of Effort, from 0 up."""
     most = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, MOST_EFFORT_TO_EASE)
     return [max(0, total(price(pc, card, ruling, levels))) for levels in range(most + 1)]
 
@@ -53,44 +53,46 @@ def draft_card(pc: Pc, mode: AttackMode, targets: tuple[str, ...]) -> Card:
     return Card("", "attack", pc.id, "check", what=mode.name, mode=mode, npcs=targets, ability_cost=mode.cost)
 
 
-def _plans(fight: Fight, pc: Pc, mode: AttackMode, bounties: dict[str, float]) -> Iterator[AttackPlan]:
-    """The best target for each way of spending Effort that the PC can afford."""
-    card, ruling = draft_card(pc, mode, tuple(bounties)), Ruling(mode.usual_stat)
+def _plans(fight: Fight, pc: Pc, mode: AttackMode, kill_values: dict[str, float]) -> Iterator[AttackPlan]:
+    """Yield the best target for each way of spending Effort that the PC can afford."""
+    card, ruling = draft_card(pc, mode, tuple(kill_values)), Ruling(mode.usual_stat)
     plain, impaired = plain_check(pc, card), pc.track >= IMPAIRED
-    spare, worth = estimates.spendable(fight, pc, ruling.stat), estimates.point_value(pc, ruling.stat)
-    marks = []
+    spendable, value = estimates.spendable(fight, pc, ruling.stat), estimates.point_value(pc, ruling.stat)
+    candidates = []
     for each in work_out(fight, card, ruling, plain).against:
         npc = fight.npcs[each.who]
-        marks.append((npc.id, each.difficulty or 0, estimates.armor_against(mode, npc), npc.health))
+        candidates.append((npc.id, each.difficulty or 0, npc.armor_against(mode), npc.health))
     for levels, cost in enumerate(effort_costs(pc, card, ruling)):
         # An attack's own cost may eat into what is kept for the next blow, but never the last point.
-        if cost > (spare if levels else max(0, pc.pools[ruling.stat] - 1)):
+        if cost > (spendable if levels else max(0, pc.pools[ruling.stat] - 1)):
             break
-        for heavier in range(levels + 1):
-            easier, damage = levels - heavier, total(damage_of(mode, heavier))
-            graze = mode.area and heavier > 0
+        for for_damage in range(levels + 1):
+            to_ease, damage = levels - for_damage, total(damage_of(mode, for_damage))
+            graze = 1 if mode.area and for_damage else 0
             gains = {
-                who: bounties[who]
+                who: kill_values[who]
                 * estimates.share_of_health(
-                    difficulty - easier, damage - armor, health, impaired, graze - armor
+                    difficulty - to_ease, damage - armor, health, impaired, graze - armor
                 )
-                for who, difficulty, armor, health in marks
+                for who, difficulty, armor, health in candidates
             }
             targets = area_targets(fight, gains) if mode.area else (max(gains, key=gains.__getitem__),)
             if gain := sum(gains[who] for who in targets):
-                check = replace(plain, effort=easier, damage_effort=heavier)
-                yield AttackPlan(gain, cost * worth, mode, targets, check)
+                check = replace(plain, effort=to_ease, damage_effort=for_damage)
+                yield AttackPlan(gain, cost * value, mode, targets, check)
 
 
 def best_attack(fight: Fight, pc: Pc) -> AttackPlan | None:
-    """None if nothing that the PC can pay for could hurt anyone."""
-    bounties = estimates.kill_values(fight) if pc.track < DEBILITATED else {}
-    plans = (plan for mode in pc.sheet.attacks if bounties for plan in _plans(fight, pc, mode, bounties))
+    """Return the best attack, or None if none that the PC can pay for could hurt anyone."""
+    kill_values = estimates.kill_values(fight) if pc.track < DEBILITATED else {}
+    plans = (
+        plan for mode in pc.sheet.attacks if kill_values for plan in _plans(fight, pc, mode, kill_values)
+    )
     return max(plans, key=AttackPlan.merit, default=None)
 
 
 def _needs_recovery(pc: Pc) -> bool:
-    """Only the day's first recovery is quick enough for a fight."""
+    """Return whether to recover now. Only the day's first recovery is quick enough for a fight."""
     return not pc.recoveries and pc.track != HALE
 
 
@@ -117,17 +119,18 @@ class TacticalPcBot:
         plain = plain_check(pc, card)
         if card.kind == "defence":
             at_stake: float = failed_defence_hit(fight, card).taken
-            at_stake *= 1 + _empties_pool(pc, int(at_stake))
+            if _empties_pool(pc, int(at_stake)):
+                at_stake *= 2
         else:
             # Losing the initiative gives the foes one more round against this PC's share of the party.
             threat = sum(estimates.threat(fight, npc) for npc in estimates.foes(fight))
             at_stake = threat / max(1, len(estimates.fighters(fight)))
         difficulty = work_out(fight, card, ruling, plain).against[0].difficulty or 0
-        spare, worth = estimates.spendable(fight, pc, ruling.stat), estimates.point_value(pc, ruling.stat)
+        spendable, value = estimates.spendable(fight, pc, ruling.stat), estimates.point_value(pc, ruling.stat)
         gains = [
-            at_stake * estimates.chance(difficulty - levels) - cost * worth
+            at_stake * estimates.chance(difficulty - levels) - cost * value
             for levels, cost in enumerate(effort_costs(pc, card, ruling))
-            if cost <= spare
+            if cost <= spendable
         ]
         return replace(plain, effort=gains.index(max(gains)))
 
@@ -142,20 +145,20 @@ class TacticalPcBot:
         trades = [each for each in _USEFUL if each in allowed.conversions]
         if not (allowed.on and (effects or trades)):
             return Choices()
-        npc, bounties, worths = fight.npcs[allowed.on], estimates.kill_values(fight), {}
+        npc, kill_values, values = fight.npcs[allowed.on], estimates.kill_values(fight), {}
         for effect, trade in product(("", *effects), ("", *trades)):
             with suppress(Refused):
                 choices = Choices(effect, trade)
                 hits = hits_of(fight, card, choices) if card.mode else []
-                worth = sum(bounties[hit.who] * (1 - hit.after / max(1, hit.before)) for hit in hits)
+                value = sum(kill_values[hit.who] * (1 - hit.after / max(1, hit.before)) for hit in hits)
                 if not any(hit.who == npc.id and hit.fate != "standing" for hit in hits):
                     taken = dict.fromkeys(filter(None, (effect, trade)))
-                    worth += sum(_effect_value(fight, npc, each) for each in taken)
-                worths[choices] = worth
-        return max(worths, key=worths.__getitem__)
+                    value += sum(_effect_value(fight, npc, each) for each in taken)
+                values[choices] = value
+        return max(values, key=values.__getitem__)
 
     def share(self, fight: Fight, card: Card) -> commands.ShareRecovery:
-        """A point for each empty Pool is a step up the track. The rest goes where wounds will fall."""
+        """Share a recovery: first a point to each empty Pool, then the rest where damage will fall."""
         pc = fight.pcs[card.who]
         if recovery.can_step_up(pc):
             return commands.ShareRecovery(card.id, step_up=True)
@@ -170,7 +173,7 @@ class TacticalPcBot:
 
 
 def _empties_pool(pc: Pc, damage: int) -> bool:
-    """Whether this wound would move the PC down the damage track."""
+    """Return whether this damage would move the PC down the damage track."""
     return any(damage >= pc.pools[stat] for stat in estimates.pools_with_points(pc)[:1])
 
 

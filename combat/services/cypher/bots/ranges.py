@@ -1,4 +1,4 @@
-"""What bots make of a map. No rule limits an attack by range, so it only guides their aim."""
+"""How bots use a map. No rule limits an attack by range, so it only guides their aim."""
 
 from collections.abc import Mapping
 
@@ -11,13 +11,13 @@ _BANDS = {f"{name} range": rank for rank, name in enumerate(RANGES)}
 
 
 def bands_apart(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> int:
-    """0 at immediate range, and for anyone who isn't on a map. Behind a wall is farthest of all."""
+    """Return the range band's index: 0 for immediate or off the map, and highest behind a wall."""
     band = range_band(fight, one.at, other.at)
     return _BANDS.get(band, len(_BANDS)) if band else 0
 
 
 def area_targets(fight: Fight, gains: Mapping[str, float]) -> tuple[str, ...]:
-    """The best targets for an area, given what it would gain on each foe. Effects fall on the first."""
+    """Return the best targets for an area, given the gain on each foe. Effects fall on the first."""
     ranked = sorted(gains, key=gains.__getitem__, reverse=True)
     if not (fight.terrain and all(fight.npcs[who].at for who in ranked)):
         return tuple(ranked[:AREA_TARGETS])

@@ -1,0 +1,1 @@
+"""Turning Cypher events into lines of the chronicle."""

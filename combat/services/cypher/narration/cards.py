@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from combat.services.core.animations import Animation
 from combat.services.core.interfaces import Line, Subject, Tone
 from combat.services.core.knowledge import Knowledge
-from combat.services.core.rolls import Modifier, Modifiers, add_up
-from combat.services.core.wording import listed, signed, write_sum
+from combat.services.core.rolls import Modifier, add_up
+from combat.services.core.wording import counted, listed, signed, write_modifiers, write_sum
 from combat.services.cypher import changeables
 from combat.services.cypher.card import Attempt, Card, CardDie, TargetDifficulty
 from combat.services.cypher.check import TARGET_PER_STEP, difficulty_beaten, needs_roll
@@ -18,14 +18,8 @@ from combat.services.cypher.sheet import STATS
 MAY_NOT_MAIM = "This hit may not kill, maim or incapacitate the target or its possessions."
 
 
-def write_steps(parts: Modifiers) -> str:
-    """As in `4 (base) + 1 (hindrances) − 1 (Effort)`."""
-    terms = (f"{'−' if part.value < 0 else '+'} {abs(part.value)} ({part.name})" for part in parts)
-    return " ".join(terms).removeprefix("+ ") or "0"
-
-
 def chip_name(chip: Chip) -> str:
-    worth = f"{chip.assets} asset{'s' * (chip.assets > 1)}" if chip.assets else signed(chip.steps)
+    worth = counted(chip.assets, "asset") if chip.assets else signed(chip.steps)
     return f"{chip.name} ({worth})"
 
 
@@ -50,10 +44,10 @@ def ruling_words(card: Card, known: Knowledge) -> str:
     if not ruling:
         return ""
     parts = [ruling.stat.capitalize() + (" defence" if card.kind == "defence" else "")]
-    parts += [f"difficulty {ruling.difficulty}"] if ruling.difficulty is not None else []
-    parts += [f"{'hindered' if ruling.hindrances > 0 else 'eased'} {abs(ruling.hindrances)}"] * bool(
-        ruling.hindrances
-    )
+    if ruling.difficulty is not None:
+        parts.append(f"difficulty {ruling.difficulty}")
+    if ruling.hindrances:
+        parts.append(f"{'hindered' if ruling.hindrances > 0 else 'eased'} {abs(ruling.hindrances)}")
     parts += map(chip_name, ruling.chips)
     parts += (f"{each.name} ({signed(each.value)})" for each in card.easing)
     if card.kind == "defence":
@@ -64,7 +58,7 @@ def ruling_words(card: Card, known: Knowledge) -> str:
     sentences = [", ".join(parts)]
     if denied := [claim.name for claim in card.claims if claim not in ruling.chips]:
         sentences.append(f"No to {listed(denied)}")
-    sentences += [f"{known.names[who]} has {health} Health" for who, health in card.told.items()]
+    sentences += [f"{known.names[who]} has {health} Health" for who, health in card.revealed_health.items()]
     if ruling.finishes:
         sentences.append(f"A hit finishes {known.list_of(ruling.finishes)}")
     elif card.kind == "attack" and not ruling.tells_health and card.step != "rolled":
@@ -86,11 +80,14 @@ def needs_words(attempt: Attempt, against: TargetDifficulty) -> str:
 
 def attempt_working(attempt: Attempt, known: Knowledge) -> list[str]:
     working = [
-        f"{known.names.get(each.who, 'Difficulty')}: {write_steps(each.steps)} → {needs_words(attempt, each)}"
+        f"{known.names.get(each.who, 'Difficulty')}: "
+        f"{write_modifiers(each.steps)} → {needs_words(attempt, each)}"
         for each in attempt.against
         if each.steps
     ]
-    return working + [f"Cost: {write_steps(attempt.price)} → {attempt.cost}"] * bool(attempt.price)
+    if attempt.price:
+        working.append(f"Cost: {write_modifiers(attempt.price)} → {attempt.cost}")
+    return working
 
 
 def roll_working(attempt: Attempt, faces: Iterable[CardDie]) -> list[str]:
@@ -123,13 +120,15 @@ def pool_sums(shift: PoolChange) -> list[str]:
 def track_lines(who: str, shift: PoolChange | None, known: Knowledge) -> Iterator[Line]:
     if shift and shift.track != shift.track_before:
         name = known.names[who]
-        beat = (
+        animation = (
             Animation("fall", who)
             if shift.track == DEAD
             else Animation("word", who, word=TRACK[shift.track].capitalize())
         )
         text = f"{name} dies." if shift.track == DEAD else f"{name} is now {TRACK[shift.track]}."
-        yield Line(text, "grave" if shift.track > shift.track_before else "heal", "Y19", animations=(beat,))
+        yield Line(
+            text, "grave" if shift.track > shift.track_before else "heal", "Y19", animations=(animation,)
+        )
 
 
 def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
@@ -139,14 +138,14 @@ def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
         return [f"Damage to {name}: {hit.taken}, from a sum that is secret"]
     armor = f" − {hit.armor} (Armor)" if hit.armor else ""
     health = [f"{name}: {hit.before} → {hit.after} Health"] if hit.before else []
-    return [f"Damage to {name}: {write_steps(hit.damage)}{armor} → {hit.taken}", *health]
+    return [f"Damage to {name}: {write_modifiers(hit.damage)}{armor} → {hit.taken}", *health]
 
 
 def _open_check_working(card: Card, attempt: Attempt) -> list[str]:
-    """A check with no set difficulty shows the highest that it beats."""
+    """Return the sum for the highest difficulty that a check with none set has beaten."""
     shifts = tuple(Modifier(each.name, -each.value) for each in attempt.against[0].steps if each.value)
     rolled = f"{card.natural + attempt.die_bonus} (roll) ÷ {TARGET_PER_STEP} (for each step), rounded down"
-    terms = write_steps(shifts)
+    terms = write_modifiers(shifts)
     further = f", {'' if terms.startswith('−') else '+ '}{terms}" if shifts else ""
     return [f"Beats: {rolled}{further} → {difficulty_beaten(attempt, card.natural)}"]
 

@@ -1,4 +1,4 @@
-"""Events in words, for one seat. Nothing here runs a rule: it only reads what was stored."""
+"""The chronicle's lines for each event, for one viewer. It reads stored events, and runs no rule."""
 
 from collections.abc import Iterator, Sequence
 
@@ -35,9 +35,9 @@ _INITIATIVE = {
 }
 
 
-def chronicle(told: Sequence[events.Event], known: Knowledge) -> list[Line]:
+def chronicle(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
     known = known.marking_unseen()
-    return without_unseen(line for event in told for line in _narrate(event, known))
+    return without_unseen(line for event in emitted for line in _narrate(event, known))
 
 
 def _narrate_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
@@ -45,9 +45,9 @@ def _narrate_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
     if not (card.attempt and card.ruling):
         return
     attempt = card.attempt
-    deeds = [f"pays {attempt.cost} {card.ruling.stat.capitalize()}"] * bool(attempt.cost)
+    verbs = [f"pays {attempt.cost} {card.ruling.stat.capitalize()}"] if attempt.cost else []
     if card.faces:
-        deeds.append(
+        verbs.append(
             f"rolls {face_name(card.faces[0])}{signed(attempt.die_bonus) if attempt.die_bonus else ''}"
         )
     needs = "; ".join(dict.fromkeys(needs_words(attempt, each) for each in attempt.against if each.steps))
@@ -56,9 +56,9 @@ def _narrate_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
         *roll_working(attempt, card.faces[:1]),
         *pool_changes(event.paid),
     )
-    if deeds or needs:
+    if verbs or needs:
         yield Line(
-            f"{name} {listed(deeds) or 'tries'}{needs and f': {needs}'}.",
+            f"{name} {listed(verbs) or 'tries'}{f': {needs}' if needs else ''}.",
             "plain",
             "Y5",
             working,
@@ -76,7 +76,9 @@ def _settled_words(event: events.IntrusionSettled, known: Knowledge) -> str:
     if event.card.free:
         return f"The GM {'intrudes on' if event.taken else 'lets pass'} {name}'s 1."
     if event.card.kind == "proposal":
-        return f"The GM {'accepts' if event.taken else 'declines'} {name}'s intrusion{xp and f': {xp}'}."
+        return (
+            f"The GM {'accepts' if event.taken else 'declines'} {name}'s intrusion{f': {xp}' if xp else ''}."
+        )
     return f"{name} {'accepts' if event.taken else 'refuses'} the intrusion: {xp}."
 
 
@@ -102,7 +104,7 @@ def _edit_words(event: events.Edited, known: Knowledge) -> str:
 
 def _narrate_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     name = known.names[event.who]
-    deed = f"heals {name} by {-event.taken}" if event.taken < 0 else f"deals {event.taken} to {name}"
+    verb = f"heals {name} by {-event.taken}" if event.taken < 0 else f"deals {event.taken} to {name}"
     rolled = max(0, event.roll.total)
     sums = [write_sum(event.roll)]
     if 0 <= event.taken < rolled:
@@ -112,13 +114,11 @@ def _narrate_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     rule = "Y20" if event.taken < 0 else "Y18" if event.shift else "Y16"
     offered = known.offer((changeables.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
     working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
-    beats = (
-        Animation("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken)),
-        *[Animation("fall", event.who)] * event.fell,
-    )
-    yield Line(
-        f"The GM {deed}{', who falls' * event.fell}.", "gm", rule, working, changes=offered, animations=beats
-    )
+    animations = [Animation("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken))]
+    if event.fell:
+        verb += ", who falls"
+        animations.append(Animation("fall", event.who))
+    yield Line(f"The GM {verb}.", "gm", rule, working, changes=offered, animations=tuple(animations))
     yield from track_lines(event.who, event.shift, known)
 
 
@@ -149,7 +149,7 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
             for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
             text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
             offered = known.offer([changeables.of_die(names[event.who], event.face.die, event.card)])
-            beat = Animation("roll", faces=((event.who, event.face.die.face),))
+            animation = Animation("roll", faces=((event.who, event.face.die.face),))
             working = (f"Reroll: {event.face.die.face} (d20)", f"The best so far: {event.counts}")
             yield Line(
                 f"{text} The {event.counts} counts.",
@@ -157,7 +157,7 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
                 "Y9",
                 working,
                 changes=offered,
-                animations=(beat,),
+                animations=(animation,),
             )
         case events.RerollOffered():
             yield Line(f"{names[event.payer]} offers 1 XP for {names[event.who]} to reroll.", "speech", "Y9")
@@ -170,11 +170,13 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.Expired():
             yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
         case events.Moved():
-            beat = Animation("move", event.who, squares=(*event.via, event.to))
-            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", animations=(beat,))
+            animation = Animation("move", event.who, squares=(*event.via, event.to))
+            yield Line(
+                f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", animations=(animation,)
+            )
         case events.DoorSwung():
-            deed = f"{'opens' if event.open else 'shuts'} a door."
-            yield Line(f"{names[event.who]} {deed}") if event.who else Line(f"The GM {deed}", "gm")
+            verb = f"{'opens' if event.open else 'shuts'} a door."
+            yield Line(f"{names[event.who]} {verb}") if event.who else Line(f"The GM {verb}", "gm")
         case events.Passed():
             yield Line(f"{names[event.who]} passes.", "speech")
         case events.Helped():
@@ -187,7 +189,7 @@ def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
             took = RECOVERIES[event.nth - 1]
             text = f"{names[event.who]} takes {took} to recover {counted(event.roll.total, 'point')}"
             yield Line(
-                f"{text}{' (typed die)' * event.typed}.",
+                f"{text}{' (typed die)' if event.typed else ''}.",
                 "plain",
                 "Y20",
                 (write_sum(event.roll),),

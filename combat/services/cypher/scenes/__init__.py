@@ -1,0 +1,1 @@
+"""Cypher scene files: their format, and playing their scripts."""

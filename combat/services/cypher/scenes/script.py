@@ -17,7 +17,7 @@ from combat.services.cypher.card import Choices, Ruling
 from combat.services.cypher.decide import decide
 from combat.services.cypher.fight import TRACK, Fight
 from combat.services.cypher.narration.chronicle import chronicle
-from combat.services.cypher.roll_results import hits_of
+from combat.services.cypher.roll_results import finishes_anyone
 from combat.services.cypher.sheet import STATS, Edge, Stat
 
 from .schema import CypherScene, ScriptStep, start_fight
@@ -30,9 +30,9 @@ def _standings(fight: Fight) -> dict[str, Any]:
     return pcs | {npc.name: {"health": npc.health, "state": npc.fate} for npc in fight.npcs.values()}
 
 
-def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
+def _result(fight: Fight, emitted: list[events.Event]) -> dict[str, Any]:
     result: dict[str, Any] = {"refused": False, "cost": 0, "checks": [], "hits": []}
-    for event in (each for each in told if isinstance(each, events.RollAccepted)):
+    for event in (each for each in emitted if isinstance(each, events.RollAccepted)):
         card = event.card
         result["cost"] = card.attempt.cost if card.attempt else 0
         result["checks"] = [[each.who, each.difficulty, each.success] for each in event.verdicts]
@@ -42,20 +42,17 @@ def _result(fight: Fight, told: list[events.Event]) -> dict[str, Any]:
 
 
 class _Exchange:
-    """One step. In a replay, a combatant's name serves as their id.
-
-    A script has no moves, so its attacks overrule the walls.
-    """
+    """Plays one step of a script. Names are ids, and attacks ignore walls, because a script has no moves."""
 
     def __init__(self, fight: Fight, step: ScriptStep, who: str, dice: Source) -> None:
         self.fight, self.step, self.who, self.dice = fight, step, who, dice
-        self.told: list[events.Event] = []
+        self.emitted: list[events.Event] = []
         self.frames: list[Frame] = []
 
     def give(self, command: commands.Command) -> None:
         outcome = decide(self.fight, command, GM, self.dice)
         self.fight = outcome.state
-        self.told += outcome.events
+        self.emitted += outcome.events
         self.frames.append(Frame(outcome.state, outcome.events))
 
     def _ruling(self, usual: Stat, targets: tuple[str, ...] = ()) -> Ruling:
@@ -99,14 +96,14 @@ class _Exchange:
         if step.recover:
             self.give(commands.ShareRecovery(key, Edge(*(step.recover[stat] for stat in STATS))))
         elif card := self.fight.cards.get(key):
-            if step.attack and any(hit.fate != "standing" for hit in hits_of(self.fight, card, choices)):
+            if finishes_anyone(self.fight, card, choices):
                 choices = replace(choices, finish=choices.finish or "kill")
             self.give(commands.Accept(key, choices))
 
 
 class _BestDice(Source):
-    def face(self, throw: DieRequest) -> int:
-        return throw.sides
+    def face(self, request: DieRequest) -> int:
+        return request.sides
 
 
 def _play_step(fight: Fight, step: ScriptStep) -> _Exchange:
@@ -144,12 +141,12 @@ def replay(scene: CypherScene) -> Iterator[Step]:
             result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
             continue
-        history.note(fight)
+        history.push(fight)
         fight = exchange.fight
         yield Step(
-            _result(fight, exchange.told),
+            _result(fight, exchange.emitted),
             step.expect,
-            chronicle(opening + exchange.told, build_knowledge(fight.secrets, GM)),
+            chronicle(opening + exchange.emitted, build_knowledge(fight.secrets, GM)),
         )
         opening = []
 
@@ -163,7 +160,7 @@ def _by_id(written: Any, ids: dict[str, str]) -> Any:
 
 
 def example(scene: CypherScene) -> Iterator[Frame]:
-    """The script's exchanges, a command at a time. A page can't take a name with a space for an id."""
+    """Yield a frame for each command of the script. Ids replace names, which may contain spaces."""
     ids = {each.name: f"who{place}" for place, each in enumerate(scene.combatants)}
     fight = start_fight(scene, list(ids.values()), {}, secret=False)
     yield Frame(fight, [events.RoundBegan(1)])
@@ -187,10 +184,9 @@ class ScriptedDice(Source):
                 for step in scene.script
                 if (part := step.attack or step.defend or step.recover) and part.who == pc.name
             ]
-            self._faces[who] = [face for step in own for face in step.dice][
-                sum(f"/{who}/" in key for key in keys) :
-            ]
+            used = sum(f"/{who}/" in key for key in keys)
+            self._faces[who] = [face for step in own for face in step.dice][used:]
 
-    def face(self, throw: DieRequest) -> int:
-        faces = self._faces.get(throw.who)
-        return faces.pop(0) if faces and 1 <= faces[0] <= throw.sides else super().face(throw)
+    def face(self, request: DieRequest) -> int:
+        faces = self._faces.get(request.who)
+        return faces.pop(0) if faces and 1 <= faces[0] <= request.sides else super().face(request)

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
 from combat.services.cypher import commands, recovery
+from combat.services.cypher.bots import estimates
+from combat.services.cypher.bots.bot_fight import FOES, PARTY, Bots
+from combat.services.cypher.bots.npc_bot import USUAL_DEFENCE
+from combat.services.cypher.bots.pc_bot import draft_card, effort_costs
+from combat.services.cypher.bots.ranges import area_targets
 from combat.services.cypher.card import Card, Check, Choices, Ruling
 from combat.services.cypher.default_choices import plain_check
 from combat.services.cypher.fight import DEBILITATED, Fight, Pc
 from combat.services.cypher.roll_results import hits_of, special_roll
 from combat.services.cypher.sheet import STATS, Edge
-
-from . import estimates
-from .pc_bot import draft_card, effort_costs
-from .ranges import area_targets
 
 
 class RandomPcBot:
@@ -25,7 +26,8 @@ class RandomPcBot:
 
     def act(self, fight: Fight, pc: Pc, card: str) -> commands.Command:
         options: list[commands.Command] = [commands.Pass(pc.id, fight.round)]
-        options += [commands.Recover(card, pc.id)] * (not pc.recoveries)
+        if not pc.recoveries:
+            options.append(commands.Recover(card, pc.id))
         others = (each for each in fight.pcs.values() if each.standing and each is not pc)
         options += [commands.Help(pc.id, each.id) for each in others]
         foes = [npc.id for npc in estimates.foes(fight)]
@@ -73,3 +75,21 @@ class RandomPcBot:
             return commands.ShareRecovery(card.id, step_up=True)
         points = self._generator.choices(STATS, k=max(0, recovery.recovery_roll(pc, card).total))
         return commands.ShareRecovery(card.id, Edge(*map(points.count, STATS)))
+
+
+class RandomBots(Bots):
+    """Plays these sides at random."""
+
+    def __init__(self, sides, generator):
+        super().__init__()
+        self.sides, self.generator = sides, generator
+        if PARTY in sides:
+            self.pc_bot = RandomPcBot(generator)
+
+    def npc_action(self, fight, npc, card):
+        if FOES not in self.sides:
+            return super().npc_action(fight, npc, card)
+        pc = self.generator.choice([None, *(pc for pc in fight.pcs.values() if pc.standing)])
+        if pc is None:
+            return commands.NpcsAct(fight.round, (npc.id,))
+        return commands.NpcAttack(card, npc.id, (pc.id,), USUAL_DEFENCE, force=True)

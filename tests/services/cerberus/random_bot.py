@@ -4,11 +4,13 @@ from random import Random
 
 from msgspec.structs import replace
 
+from combat.services.cerberus.bots.bot_fight import Bots
 from combat.services.cerberus.declaration import Action, Declaration, Move
 from combat.services.cerberus.drafting import Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import find_problems
 from combat.services.cerberus.plan import Plan
+from combat.services.core.resolution import Reply
 
 _TRIES_AT_AIMING = 6
 
@@ -58,3 +60,25 @@ def random_declaration(fight: Fight, who: Combatant, generator: Random) -> Decla
         moving = replace(draft, move=Move(generator.choice(paths), generator.choice(("before", "after"))))
         return draft if find_problems(fight, Plan(fight, who, moving)) else moving
     return draft
+
+
+class RandomBots(Bots):
+    """Plays these sides at random."""
+
+    def __init__(self, sides, fight, generator):
+        super().__init__(fight, generator)
+        self.sides = sides
+
+    def reply(self, prompt):
+        if self.fight.combatants[prompt.who].side in self.sides:
+            return Reply(self.generator.choice(prompt.options))
+        return super().reply(prompt)
+
+    def draft(self, who, bot):
+        if who.side in self.sides:
+            return random_declaration(self.fight, who, self.generator)
+        return super().draft(who, bot)
+
+    def speaking_priority(self, who, draft):
+        priority = super().speaking_priority(who, draft)
+        return self.generator.uniform(-1, 1) if priority and who.side in self.sides else priority
