@@ -7,8 +7,8 @@ from unittest.mock import patch
 
 from combat.services.cerberus.bots import bot_fight
 from combat.services.rulesets import RULESETS
-from tests.services.cerberus.mirrors import warehouse, win_rates
-from tests.services.cypher.mirrors import ford, win_rate
+from tests.support.cerberus.mirror_matches import warehouse, win_rates
+from tests.support.cypher.mirror_matches import ford, win_rate
 
 FIGHTS, MIRRORS_EACH, FORD_MIRRORS = 1000, 40, 200
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from django.core.management import execute_from_command_line
 
-from tests.services.cerberus.scenes import attack, document, does, dummy, fighter, tick
+from tests.support.cerberus.scenes import attack, document, does, dummy, fighter, tick
 
 ROOT = Path(__file__).parent.parent
 SCENES = ROOT / "combat" / "scenes"

@@ -9,8 +9,8 @@ from combat.live import journal
 from combat.models import Awaiting, Entry
 from combat.services.cerberus import commands
 from combat.services.core.errors import Refused
-from tests.services.cerberus.random_bot import random_declaration
-from tests.services.cypher.random_commands import random_command
+from tests.support.cerberus.random_bot import random_declaration
+from tests.support.cypher.random_commands import random_command
 from tests.support.tables import ford, volley, warehouse
 
 

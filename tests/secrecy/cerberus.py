@@ -5,7 +5,7 @@ from random import Random
 from combat.services.cerberus import commands
 from combat.services.cerberus.declaration import HOLD
 from combat.services.core.interfaces import SPECTATOR
-from tests.services.cerberus.random_bot import random_declaration
+from tests.support.cerberus.random_bot import random_declaration
 from tests.support.tables import scene_file, warehouse
 
 # The kinds of foe that arrive in sight, and hidden.

@@ -5,7 +5,7 @@ from random import Random
 
 from combat.services.core.interfaces import SPECTATOR
 from combat.services.cypher import commands
-from tests.services.cypher.random_commands import random_command
+from tests.support.cypher.random_commands import random_command
 from tests.support.tables import ford, scene_file
 
 # The kinds of foe that arrive in sight, and hidden.

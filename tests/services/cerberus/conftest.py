@@ -1,8 +1,10 @@
+"""Random fights, played once and shared by the tests that read them."""
+
 from functools import cache
 
 import pytest
 
-from .random_fights import random_fight
+from tests.support.cerberus.random_fights import random_fight
 
 SEEDS = range(30)
 FIGHTS = [(seed, False) for seed in SEEDS] + [(seed, True) for seed in range(25)]
@@ -15,7 +17,7 @@ def turns(request):
     return _played(request.param, False)
 
 
-@pytest.fixture(params=FIGHTS, ids=lambda fight: f"seed{fight[0]}{'-adjusted' * fight[1]}")
+@pytest.fixture(params=FIGHTS, ids=lambda fight: f"seed{fight[0]}{'-adjusted' if fight[1] else ''}")
 def any_turns(request):
     """Also the fights in which the GM adjusts past what the rules would allow."""
     return _played(*request.param)

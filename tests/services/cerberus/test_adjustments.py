@@ -7,9 +7,9 @@ from combat.services.cerberus import commands, events
 from combat.services.cerberus.effects import Effect
 from combat.services.cerberus.standing_orders import FIGHT_ON
 from combat.services.core.errors import Refused
+from tests.support.cerberus.scenes import archer, attack, cast, does, fighter, mage, release
 
-from .scenes import archer, attack, cast, does, fighter, mage, release
-from .table import Table, player
+from .driver import Table, player
 
 ROSTER = [fighter("Ann", 0, 0), mage("Bob", 1, 0, dodges=2, dr=1), archer("Cy", 5, 0)]
 SWINGS = does("Ann", attack("Bob"), attack("Bob"))
@@ -30,7 +30,7 @@ def asked():
 def finish(table):
     while table.prompt:
         table.answer(table.prompt.options[-1])
-    return [blow.attacker for blow in table.told(events.Blow)]
+    return [blow.attacker for blow in table.events_of(events.Blow)]
 
 
 def test_numbers_and_places(table):
@@ -79,7 +79,7 @@ def test_a_condition_lasts_its_ticks_and_harms_through_dr(table):
     finish(table)
     while table.fight.tick < 5:
         table.resolve()
-    hurts = len(table.told(events.DirectDamage))
+    hurts = len(table.events_of(events.DirectDamage))
     assert (table["Bob"].hp, table["Bob"].conditions) == (100 - 3 * hurts, ())
     assert hurts == 2
 

@@ -1,8 +1,8 @@
-"""C15 to C22."""
+"""Defences, damage, attacks of opportunity and falling (C15 to C22)."""
 
 import pytest
 
-from .scenes import (
+from tests.support.cerberus.scenes import (
     BOW,
     PIKE,
     SWORD,

@@ -4,10 +4,10 @@ import pytest
 
 from combat.services.cerberus import commands
 from combat.services.cerberus.standing_orders import FIGHT_ON
+from tests.support.cerberus.scenes import attack, cast, does, fighter, mage
+from tests.support.engine_journal import Journal
 
-from ..journal import Journal
-from .scenes import attack, cast, does, fighter, mage
-from .table import Table, declaration
+from .driver import Table, declaration
 
 
 def resolve(journal, *written, answers=()):

@@ -1,8 +1,8 @@
-"""C5 to C9, as a script meets them."""
+"""Declarations: their cost, speed and legality (C5 to C9)."""
 
 import pytest
 
-from .scenes import (
+from tests.support.cerberus.scenes import (
     BOW,
     SPELLS,
     SWORD,

@@ -1,8 +1,8 @@
-"""G1 to G4, as a fight meets them."""
+"""Distance, cover and paths in a fight (G1 to G4)."""
 
 import pytest
 
-from .scenes import (
+from tests.support.cerberus.scenes import (
     BOW,
     PIKE,
     archer,

@@ -6,9 +6,9 @@ from combat.services.cerberus import commands
 from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM
+from tests.support.cerberus.scenes import attack, does, dummy, fighter, guard
 
-from .scenes import attack, does, dummy, fighter, guard
-from .table import Table, player
+from .driver import Table, player
 
 ANN = player("Ann")
 

@@ -14,9 +14,9 @@ from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.standing_orders import StandingOrders
 from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Source
+from tests.support.cerberus.scenes import BOW, SWORD, archer, attack, does, dummy, fighter, mage, quick
 
-from .scenes import BOW, SWORD, archer, attack, does, dummy, fighter, mage, quick
-from .table import Table, declaration
+from .driver import Table, declaration
 
 RUNS = 500
 VENOM = {"name": "Venom", "reflex": -8, "dr": -2}
@@ -105,7 +105,7 @@ def test_the_engine_does_what_the_odds_say(name):
     for _ in range(RUNS):
         table.fight, table.events = start, []
         table.resolve(board)
-        harm = table.told(events.Blow)[0].harm
+        harm = table.events_of(events.Blow)[0].harm
         assert not harm or first.least <= harm.taken <= first.most
         seen.update(hits=bool(harm), falls=not table["Bob"].hp, breaks=not table["Bob"].casting)
     expected = {"hits": first.hits, "falls": found.fate.falls, "breaks": found.fate.breaks[0][1]}

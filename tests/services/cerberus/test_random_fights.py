@@ -12,8 +12,7 @@ from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
 from combat.services.core.storage import dump, load
-
-from .random_fights import CERBERUS
+from tests.support.cerberus.random_fights import CERBERUS
 
 
 def test_nobody_overspends(turns):
@@ -31,17 +30,17 @@ def test_nobody_overspends(turns):
 
 
 def test_no_board_is_overfull_and_every_token_is_accounted_for(turns):
-    """Counted from what the table was told, since the state's own counters stop at 0."""
-    told, start = [], turns[0].before
+    """Counted from the events, since the state's own counters stop at 0."""
+    emitted, start = [], turns[0].before
     for turn in turns:
-        told += turn.outcome.events
+        emitted += turn.outcome.events
         after = turn.outcome.state
         if after.tick == start.tick:
             continue
-        if not any(map(_upsets_the_count, told)):
+        if not any(map(_upsets_the_count, emitted)):
             for who in start.combatants.values():
-                _check_spending(who, start, after, told)
-        told, start = [], after
+                _check_spending(who, start, after, emitted)
+        emitted, start = [], after
 
 
 def _upsets_the_count(event):
@@ -50,16 +49,16 @@ def _upsets_the_count(event):
     return isinstance(edit, events.Unstuck | commands.SetHP | commands.SetHouseRules)
 
 
-def _check_spending(who, start, after, told):
+def _check_spending(who, start, after, emitted):
     actions = [action.do for action in after.previous[who.id].actions] if who.id in after.previous else []
-    blows = [each for each in told if isinstance(each, events.Blow)]
+    blows = [each for each in emitted if isinstance(each, events.Blow)]
     defences = [blow.duel.defence for blow in blows if blow.duel and blow.target == who.id]
     reactions = defences.count("parry")
     if start.rules.opportunity_cost == "attack":
         reactions += sum(blow.opportunity and blow.attacker == who.id for blow in blows)
     continuing = sum(casting.due > start.tick for casting in who.casting)
     assert len(actions) + continuing + reactions <= who.sheet.board_width
-    left = told[-1].before_refill.get(who.id, after.combatants[who.id].left)
+    left = emitted[-1].before_refill.get(who.id, after.combatants[who.id].left)
     spent = [had - has for had, has in zip(astuple(who.left), astuple(left), strict=True)]
     attacks, spells, general = map(actions.count, ("attack", "cast", "general"))
     assert spent == [attacks + reactions, spells, defences.count("dodge"), general]
@@ -82,24 +81,24 @@ def test_a_fight_reloaded_before_any_command_goes_on_alike(any_turns):
         assert dump(outcome.state) == dump(turn.outcome.state)
 
 
-def test_events_survive_json_and_are_told_alike(any_turns):
-    told = [event for turn in any_turns for event in turn.outcome.events]
-    loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CERBERUS.event_type])
-    assert loaded == told
+def test_events_survive_json_and_are_narrated_alike(any_turns):
+    emitted = [event for turn in any_turns for event in turn.outcome.events]
+    loaded = msgspec.json.decode(msgspec.json.encode(emitted), type=list[CERBERUS.event_type])
+    assert loaded == emitted
     for viewer in (GM, SPECTATOR):
         known = build_knowledge(CERBERUS.secrets(any_turns[-1].before), viewer)
         lines = CERBERUS.narrate(loaded, known)
-        assert lines == CERBERUS.narrate(told, known)
+        assert lines == CERBERUS.narrate(emitted, known)
         for text in (part for line in lines for part in (line.text, *line.working)):
             assert text.strip()
             assert not any(word in text for word in ("None", "{", *known.names))
 
 
 def test_the_fights_reach_every_question_stake_and_event(all_turns):
-    told = [event for turn in all_turns for event in turn.outcome.events]
-    assert {type(event) for event in told} == set(get_args(events.Event))
+    emitted = [event for turn in all_turns for event in turn.outcome.events]
+    assert {type(event) for event in emitted} == set(get_args(events.Event))
     assert {type(turn.command) for turn in all_turns} >= set(get_args(commands.Edit))
-    contests = [each for event in told if isinstance(event, events.Priority) for each in event.contests]
+    contests = [each for event in emitted if isinstance(event, events.Priority) for each in event.contests]
     assert {each.stake for each in contests} == set(get_args(events.Stake))
     answers = {
         (turn.before.open.prompt.kind, re.sub(r"\d+", "typed", turn.command.choice.split()[0]))

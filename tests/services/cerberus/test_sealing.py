@@ -5,9 +5,9 @@ import pytest
 from combat.services.cerberus import combatant_view, commands, events
 from combat.services.core.errors import Forbidden, Refused
 from combat.services.core.interfaces import GM, SPECTATOR
+from tests.support.cerberus.scenes import archer, attack, does, general
 
-from .scenes import archer, attack, does, general
-from .table import Table, declaration, player
+from .driver import Table, declaration, player
 
 ROSTER = [archer("Ann", 0, 0), archer("Amy", 0, 1), archer("Bob", 5, 0)]
 SPEECH = does("Ann", attack("Bob"), speaks=True)
@@ -77,7 +77,7 @@ def test_only_opponents_who_had_sealed_must_confirm():
         table.declare(written)
     assert (table.fight.tick, awaited(table)) == (1, {"Bob": "confirm"})
     table.declare(does("Bob", general()))
-    assert table.told(events.Priority)[0].order == ("Bob", "Ann")
+    assert table.events_of(events.Priority)[0].order == ("Bob", "Ann")
 
 
 @pytest.mark.parametrize(

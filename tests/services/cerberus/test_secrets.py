@@ -13,16 +13,16 @@ from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
 from combat.services.core.rolls import Die, Modifier, add_up
 from combat.services.core.storage import Shared
+from tests.support.cerberus.random_fights import CERBERUS
 
-from .random_fights import CERBERUS
-from .table import player
+from .driver import player
 
 OUTSIDERS = (SPECTATOR, player("id0"))
 OTHER_ROLL = add_up([Die("", 97, 96)], [Modifier("other", 95)])
 
 
-def told_to(viewer, told, fight):
-    return CERBERUS.narrate(told, build_knowledge(CERBERUS.secrets(fight), viewer))
+def lines_for(viewer, emitted, fight):
+    return CERBERUS.narrate(emitted, build_knowledge(CERBERUS.secrets(fight), viewer))
 
 
 def test_a_sealed_declaration_shows_only_that_it_was_made(turns):
@@ -35,7 +35,7 @@ def test_a_sealed_declaration_shows_only_that_it_was_made(turns):
         twin = CERBERUS.decide(before, replace(command, declaration=HOLD), actor, Source(Random(0)))
         for viewer in (each for each in OUTSIDERS if not each.may_act_for(command.who)):
             assert combatant_views(twin.state, viewer) == combatant_views(after, viewer)
-            assert told_to(viewer, twin.events, twin.state) == told_to(viewer, outcome.events, after)
+            assert lines_for(viewer, twin.events, twin.state) == lines_for(viewer, outcome.events, after)
 
 
 def _with_other_numbers(who):
@@ -68,7 +68,7 @@ def _with_other_numbers(who):
     )
 
 
-def test_figures_do_not_depend_on_a_secret_npcs_numbers(turns):
+def test_views_do_not_depend_on_a_secret_npcs_numbers(turns):
     for turn in turns:
         fight, twin = turn.before, turn.before.copy()
         secret = {who.id: _with_other_numbers(who) for who in fight.combatants.values() if who.secret}
@@ -78,13 +78,13 @@ def test_figures_do_not_depend_on_a_secret_npcs_numbers(turns):
         assert (combatant_views(twin, GM) != combatant_views(fight, GM)) == bool(secret)
 
 
-def _strain(strain):
+def _other_spell_damage(strain):
     return replace(strain, damage=91, limit=92)
 
 
-def _harm(harm, dealer, secret):
+def _other_harm(harm, dealer, secret):
     if harm and harm.who in secret:
-        strains = tuple(map(_strain, harm.spells))
+        strains = tuple(map(_other_spell_damage, harm.spells))
         return replace(
             harm, dealt=90, dr=OTHER_ROLL.modifiers, before=93, after=harm.after and 94, spells=strains
         )
@@ -112,10 +112,10 @@ def _scrambled(event, secret):
                 event,
                 duel=duel,
                 damage=roll_of(attacker, event.damage),
-                harm=_harm(event.harm, attacker, secret),
+                harm=_other_harm(event.harm, attacker, secret),
             )
         case events.AreaReleased():
-            harms = tuple(_harm(harm, event.who, secret) for harm in event.harms)
+            harms = tuple(_other_harm(harm, event.who, secret) for harm in event.harms)
             return replace(event, damage=roll_of(event.who, event.damage), harms=harms)
         case events.Healed() if event.target in secret:
             return replace(event, roll=OTHER_ROLL, before=event.before and 86, after=event.after and 87)
@@ -124,7 +124,7 @@ def _scrambled(event, secret):
         case events.SpellBegun() if event.who in secret:
             return replace(event, level=84, limit=85)
         case events.SpellHeld() if event.who in secret:
-            return replace(event, spell_damage=_strain(event.spell_damage))
+            return replace(event, spell_damage=_other_spell_damage(event.spell_damage))
         case events.TargetLost() if event.who in secret:
             return replace(event, obstruction=replace(event.obstruction, limit=83))
         case events.Edited(edit=commands.SetHP() as edit) if edit.who in secret:
@@ -135,8 +135,8 @@ def _scrambled(event, secret):
 def test_the_chronicle_does_not_depend_on_a_secret_npcs_numbers(turns):
     fight = turns[0].before
     secret = [who.id for who in fight.combatants.values() if who.secret]
-    told = [event for turn in turns for event in turn.outcome.events]
-    twin = [_scrambled(event, secret) for event in told]
+    emitted = [event for turn in turns for event in turn.outcome.events]
+    twin = [_scrambled(event, secret) for event in emitted]
     for viewer in OUTSIDERS:
-        assert told_to(viewer, twin, fight) == told_to(viewer, told, fight)
-    assert (told_to(GM, twin, fight) == told_to(GM, told, fight)) == (twin == told)
+        assert lines_for(viewer, twin, fight) == lines_for(viewer, emitted, fight)
+    assert (lines_for(GM, twin, fight) == lines_for(GM, emitted, fight)) == (twin == emitted)

@@ -1,8 +1,20 @@
-"""C1 to C4."""
+"""The numbers of a sheet, and reserves (C1 to C4)."""
 
 import pytest
 
-from .scenes import BOW, SWORD, attack, does, dummy, fighter, general, play, play_all, refusal, tick
+from tests.support.cerberus.scenes import (
+    BOW,
+    SWORD,
+    attack,
+    does,
+    dummy,
+    fighter,
+    general,
+    play,
+    play_all,
+    refusal,
+    tick,
+)
 
 AXE = {**SWORD, "kind": "two-handed"}
 

@@ -1,8 +1,8 @@
-"""C23 to C27."""
+"""Spells (C23 to C27)."""
 
 import pytest
 
-from .scenes import (
+from tests.support.cerberus.scenes import (
     SPELLS,
     archer,
     attack,

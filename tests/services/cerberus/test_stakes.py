@@ -3,9 +3,21 @@
 import pytest
 
 from combat.services.cerberus import events
+from tests.support.cerberus.scenes import (
+    SWORD,
+    archer,
+    attack,
+    cast,
+    does,
+    dummy,
+    fighter,
+    general,
+    mage,
+    quick,
+    release,
+)
 
-from .scenes import SWORD, archer, attack, cast, does, dummy, fighter, general, mage, quick, release
-from .table import Table
+from .driver import Table
 
 SHOT = does("Ann", attack("Bob"))
 MIDWAY = [[3, 0], [3, 3]]
@@ -15,9 +27,9 @@ def stakes(roster, *declarations, earlier=(), **options):
     """The contested pairs, each as "stake A B". Checks that exactly their members roll."""
     table = Table(roster, **options).resolve(*earlier)
     table.events.clear()
-    told = table.resolve(*declarations).told(events.Priority)
-    contests = [contest for event in told for contest in event.contests]
-    rolled = sorted(who for event in told for who, _ in event.rolls)
+    emitted = table.resolve(*declarations).events_of(events.Priority)
+    contests = [contest for event in emitted for contest in event.contests]
+    rolled = sorted(who for event in emitted for who, _ in event.rolls)
     assert rolled == sorted({who for contest in contests for who in (contest.a, contest.b)})
     return sorted({f"{contest.stake} {contest.a} {contest.b}" for contest in contests})
 

@@ -9,9 +9,9 @@ from combat.services.cypher.card import Check, Choices, Ruling
 from combat.services.cypher.effects import Chip
 from combat.services.cypher.fight import DEAD, DEBILITATED, IMPAIRED, StandingRuling
 from combat.services.cypher.narration.cards import MAY_NOT_MAIM
+from tests.support.cypher.scenes import BOTH, left
 
-from .scenes import BOTH, left
-from .table import MIGHT, Table, player
+from .driver import MIGHT, Table, player
 
 ANN = player("Ann")
 HIGH_GROUND = Chip("higher ground", -1)
@@ -78,19 +78,19 @@ def test_only_a_finishing_hit_may_be_narrated_as_one(health, finish, hint):
 
 
 def test_each_target_defends_on_a_card_of_their_own():
-    table = Table(bo={"armor": 1}).assail("Ann", "Bo").roll("d-Bo", 2).roll("d-Ann", 9)
+    table = Table(bo={"armor": 1}).npc_attack("Ann", "Bo").roll("d-Bo", 2).roll("d-Ann", 9)
     table.accept("d-Ann").accept("d-Bo")
     assert (table.pools("Ann"), table.pools("Bo")) == ((20, 20, 20), (18, 20, 20))
 
 
 def test_an_amended_defence_keeps_the_npcs_numbers_where_it_gives_none():
-    table = Table().assail().give(commands.Rule("d-Ann", Ruling("might", hindrances=1)))
+    table = Table().npc_attack().give(commands.Rule("d-Ann", Ruling("might", hindrances=1)))
     assert table.text().endswith("Might defence, difficulty 3, hindered 1, 3 damage.")
 
 
 def test_a_hazard_needs_its_numbers():
     table = Table().refuses(commands.NpcAttack("d", "", ("Ann",), Ruling("speed", 4)), "needs a difficulty")
-    table.assail(by="", ruling=Ruling("speed", 4, damage=6))
+    table.npc_attack(by="", ruling=Ruling("speed", 4, damage=6))
     table.refuses(commands.Rule("d-Ann", Ruling("speed", damage=2)), "needs a difficulty")
     assert table.roll("d-Ann", 11).accept("d-Ann").pools() == (14, 20, 20)
 
@@ -151,14 +151,14 @@ def test_a_foe_knocked_down_meanwhile_counts_only_before_the_roll():
 
 
 def test_a_pool_that_empties_before_the_roll_leaves_a_roll_without_effort():
-    table = Table(ann=left(3, 20, 20)).aim().assail().roll("d-Ann", 2).accept("d-Ann")
+    table = Table(ann=left(3, 20, 20)).aim().npc_attack().roll("d-Ann", 2).accept("d-Ann")
     table.refuses(commands.Roll("Ann", Check(effort=1)), "costs 4, and Ann has 0 Might")
     assert table.roll("Ann", 20).accept("Ann")["Orc"].health == 45
 
 
 def test_a_pool_that_empties_after_the_roll_changes_nothing_of_it():
     table = Table(ann=left(6, 20, 20)).aim().roll("Ann", 20, effort=1)
-    assert table.assail().roll("d-Ann", 2).accept("d-Ann")["Ann"].track == IMPAIRED
+    assert table.npc_attack().roll("d-Ann", 2).accept("d-Ann")["Ann"].track == IMPAIRED
     table.accept("Ann", effect="stun")
     assert (table["Orc"].health, table.pools(), table["Ann"].track) == (42, (3, 20, 20), 0)
 
@@ -169,7 +169,7 @@ def test_a_refund_stops_at_the_maximum():
 
 
 def test_two_wounds_each_take_from_what_is_left():
-    table = Table(ann=left(4, 20, 20)).assail().roll("d-Ann", 2)
+    table = Table(ann=left(4, 20, 20)).npc_attack().roll("d-Ann", 2)
     table.give(commands.NpcAttack("e", "Imp", ("Ann",), Ruling("speed"))).roll("e-Ann", 2)
     assert table.accept("e-Ann").accept("d-Ann").pools() == (0, 18, 20)
 
@@ -187,7 +187,7 @@ def test_a_roll_that_was_made_lands_whatever_befalls_its_pc(track):
 
 @pytest.mark.parametrize("steps", [0, 1])
 def test_a_death_closes_the_pcs_unrolled_cards(steps):
-    table = attack_after(steps).assail().give(commands.Intrude("i", "Ann")).set("Ann", track=DEAD)
+    table = attack_after(steps).npc_attack().give(commands.Intrude("i", "Ann")).set("Ann", track=DEAD)
     assert (table.fight.cards, table.awaited) == ({}, [("Bo", "act")])
 
 
@@ -207,7 +207,7 @@ def test_a_rolled_card_cant_be_withdrawn():
 
 
 def test_a_player_escapes_a_defence_only_if_the_attacker_has_fallen():
-    table = Table().assail().refuses(commands.Withdraw("d-Ann"), "Only the GM", ANN)
+    table = Table().npc_attack().refuses(commands.Withdraw("d-Ann"), "Only the GM", ANN)
     assert not table.fell().give(commands.Withdraw("d-Ann"), actor=ANN).fight.cards
 
 

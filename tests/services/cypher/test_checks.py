@@ -4,9 +4,9 @@ import pytest
 
 from combat.services.cypher.card import Ruling
 from combat.services.cypher.effects import usual_chips
+from tests.support.cypher.scenes import IMPAIRED, attack, blast, defend, left, play, play_all, refusal
 
-from .scenes import IMPAIRED, attack, blast, defend, left, play, play_all, refusal
-from .table import Table
+from .driver import Table
 
 
 @pytest.mark.parametrize(
@@ -225,5 +225,5 @@ def test_the_usual_modifiers(name, ranged, steps):
 @pytest.mark.parametrize(("cap", "difficulty"), [(None, 2), (2, 3)])
 def test_a_shield_is_an_asset(cap, difficulty):
     shield = tuple(chip for chip in usual_chips("defence") if chip.name == "shield")
-    table = Table(rules={"asset_cap": cap}).assail(ruling=Ruling("speed", 5, chips=shield))
+    table = Table(rules={"asset_cap": cap}).npc_attack(ruling=Ruling("speed", 5, chips=shield))
     assert table.roll("d-Ann", 9, assets=2).difficulties("d-Ann") == [difficulty]

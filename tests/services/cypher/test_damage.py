@@ -2,7 +2,7 @@
 
 import pytest
 
-from .scenes import BOTH, DEBILITATED, attack, blast, defend, left, play, recover, refusal
+from tests.support.cypher.scenes import BOTH, DEBILITATED, attack, blast, defend, left, play, recover, refusal
 
 
 @pytest.mark.parametrize(

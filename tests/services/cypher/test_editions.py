@@ -10,10 +10,10 @@ from combat.services.core.resolution import Source
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices
 from combat.services.cypher.fight import EDITION, FIRST_EDITION
+from tests.support.cypher.random_fights import CYPHER
+from tests.support.engine_journal import Journal
 
-from ..journal import Journal
-from .random_fights import CYPHER
-from .table import MIGHT, SPEED, Table
+from .driver import MIGHT, SPEED, Table
 
 WALLED = {"width": 6, "height": 2, "walls": [[[3, 0], [3, 2]]]}
 

@@ -12,8 +12,7 @@ from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Kind, Ruling
 from combat.services.cypher.fight import DEAD, HALE
 from combat.services.cypher.sheet import STATS
-
-from .random_fights import CYPHER, decide, random_fight
+from tests.support.cypher.random_fights import CYPHER, decide, random_fight
 
 SEEDS = range(30)
 
@@ -76,14 +75,14 @@ def test_a_fight_reloaded_before_any_command_goes_on_alike(turns):
         assert decide(twin, command, turn.dice_seed) == turn.outcome
 
 
-def test_events_survive_json_and_are_told_alike(turns):
-    told = _events(turns)
-    loaded = msgspec.json.decode(msgspec.json.encode(told), type=list[CYPHER.event_type])
-    assert loaded == told
+def test_events_survive_json_and_are_narrated_alike(turns):
+    emitted = _events(turns)
+    loaded = msgspec.json.decode(msgspec.json.encode(emitted), type=list[CYPHER.event_type])
+    assert loaded == emitted
     for viewer in (GM, SPECTATOR):
         known = build_knowledge(CYPHER.secrets(turns[-1].before), viewer)
         lines = CYPHER.narrate(loaded, known)
-        assert lines == CYPHER.narrate(told, known)
+        assert lines == CYPHER.narrate(emitted, known)
         texts = [part for line in lines for part in (line.text, *line.working)]
         texts += [each.about for turn in turns for each in CYPHER.awaited(turn.before)]
         texts += [CYPHER.describe_command(turn.before, turn.command) for turn in turns if turn.outcome]

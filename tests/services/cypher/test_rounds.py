@@ -6,9 +6,9 @@ from combat.services.cypher import commands
 from combat.services.cypher.card import Ruling
 from combat.services.cypher.combatant_view import range_band
 from combat.services.cypher.effects import Condition
+from tests.support.cypher.scenes import BOTH
 
-from .scenes import BOTH
-from .table import Table
+from .driver import Table
 
 PCS, NPCS = [("Ann", "act"), ("Bo", "act")], [("", "npcs")]
 
@@ -44,14 +44,14 @@ def test_a_pc_has_one_action(second):
 
 
 def test_defences_and_called_checks_are_free():
-    table = Table().declare("Bo").assail().roll("d-Ann", 9).accept("d-Ann")
+    table = Table().declare("Bo").npc_attack().roll("d-Ann", 9).accept("d-Ann")
     table.give(commands.CallForCheck("c", ("Ann",), "Notice", Ruling("intellect", 2))).roll("c-Ann", 6)
     table.give(commands.Try("t", "Ann", "Recall", "intellect", action=False))
     assert ("Ann", "act") in table.awaited
 
 
 def test_a_round_ends_when_all_have_acted_and_their_cards_are_closed():
-    table = Table().fell("Imp").aim().give(commands.Pass("Bo", 1)).assail()
+    table = Table().fell("Imp").aim().give(commands.Pass("Bo", 1)).npc_attack()
     assert table.roll("Ann", 2).accept("Ann").fight.round == 1
     assert (table.roll("d-Ann", 9).accept("d-Ann").fight.round, table.awaited) == (2, PCS)
 
@@ -66,7 +66,7 @@ def test_a_card_outlives_its_round():
     assert (table["Orc"].health, table.awaited) == (46, PCS)
 
 
-def marked(who):
+def with_conditions(who):
     table = Table()
     for until in ("action", "check", "round", "fight", "removed"):
         table.give(commands.AddCondition(who, Condition(until, until)))
@@ -74,22 +74,24 @@ def marked(who):
 
 
 @pytest.mark.parametrize(
-    ("who", "deed", "ended"),
+    ("who", "step", "ended"),
     [
         ("Orc", Table.next_round, {"round"}),
-        ("Orc", Table.assail, {"action", "check"}),
+        ("Orc", Table.npc_attack, {"action", "check"}),
         ("Orc", lambda table: table.give(commands.NpcsAct(1, ("Orc",))), {"action", "check"}),
         ("Orc", lambda table: table.give(commands.RemoveCondition("Orc", "removed")), {"removed"}),
         ("Orc", lambda table: table.give(commands.End()), {"action", "check", "round", "fight"}),
         ("Ann", Table.aim, set()),
         ("Ann", lambda table: table.aim().roll("Ann", 9), {"action", "check"}),
-        ("Ann", lambda table: table.assail().roll("d-Ann", 9), {"check"}),
+        ("Ann", lambda table: table.npc_attack().roll("d-Ann", 9), {"check"}),
         ("Ann", lambda table: table.give(commands.Pass("Ann", 1)), {"action"}),
         ("Ann", lambda table: table.give(commands.Try("t", "Ann", "Ward", "might", 1, "pay")), {"action"}),
     ],
 )
-def test_conditions_end_by_themselves(who, deed, ended):
-    assert set(marked(who).conditions(who)) - set(deed(marked(who)).conditions(who)) == ended
+def test_conditions_end_by_themselves(who, step, ended):
+    assert (
+        set(with_conditions(who).conditions(who)) - set(step(with_conditions(who)).conditions(who)) == ended
+    )
 
 
 def test_a_condition_can_last_several_rounds():
@@ -99,19 +101,19 @@ def test_a_condition_can_last_several_rounds():
 
 
 def test_a_distracted_npc_is_hindered_against_every_target_of_one_action():
-    table = Table().aim().roll("Ann", 19).accept("Ann", effect="distract").assail("Ann", "Bo")
+    table = Table().aim().roll("Ann", 19).accept("Ann", effect="distract").npc_attack("Ann", "Bo")
     assert [table.roll(card, 9).difficulties(card) for card in ("d-Ann", "d-Bo")] == [[2], [2]]
 
 
 def test_the_end_of_a_fight_closes_its_unrolled_cards():
-    table = Table().aim().aim("Bo").roll("Bo", 9).assail().give(commands.Intrude("i", "Ann"))
+    table = Table().aim().aim("Bo").roll("Bo", 9).npc_attack().give(commands.Intrude("i", "Ann"))
     assert list(table.give(commands.End()).fight.cards) == ["Bo", "i"]
 
 
 def test_between_fights_nobody_counts_actions():
     table = Table().give(commands.End()).refuses(commands.End(), "over already")
     for _ in range(2):
-        table.aim().roll("Ann", 9).accept("Ann").assail().roll("d-Ann", 9).accept("d-Ann")
+        table.aim().roll("Ann", 9).accept("Ann").npc_attack().roll("d-Ann", 9).accept("d-Ann")
     table.refuses(commands.NextRound(1), "That round is over")
     assert (table["Orc"].health, table.fight.round, table.awaited) == (42, 1, [])
     assert not any(each.acted for each in table.fight.present)

@@ -11,8 +11,18 @@ import pytest
 
 from combat.services.core.errors import Malformed
 from combat.services.core.scene_script import ScriptError, mismatches
-
-from .scenes import attack, blast, defend, document, left, play, play_all, read, recover, refusal
+from tests.support.cypher.scenes import (
+    attack,
+    blast,
+    defend,
+    document,
+    left,
+    play,
+    play_all,
+    read,
+    recover,
+    refusal,
+)
 
 ROOT = Path(__file__).parents[3]
 FORD = json.loads((ROOT / "combat/scenes/ford.json").read_bytes())

@@ -13,9 +13,9 @@ from combat.services.cypher.card import Check
 from combat.services.cypher.effects import Condition
 from combat.services.cypher.house_rules import HouseRules
 from combat.services.cypher.sheet import NpcSheet, PcSheet, Pools
+from tests.support.cypher.random_fights import CYPHER
 
-from .random_fights import CYPHER
-from .table import MIGHT, SPEED, Table, player
+from .driver import MIGHT, SPEED, Table, player
 
 SEATS = {"gm": GM, "Ann": player("Ann"), "Bo": player("Bo"), "spectator": SPECTATOR}
 # Each command, with the one player who may give it besides the GM.
@@ -76,7 +76,7 @@ COMMANDS = [
 def busy_table():
     room = {"width": 3, "height": 3, "doors": [{"line": [[1, 0], [1, 1]]}]}
     table = Table(map=room, ann={"at": [0, 0]}).aim().next_round()
-    table.give(commands.Recover("recovery", "Ann"), 3).next_round().assail().roll("d-Ann", 2)
+    table.give(commands.Recover("recovery", "Ann"), 3).next_round().npc_attack().roll("d-Ann", 2)
     table.give(commands.Intrude("intrusion", "Ann")).give(commands.ProposeIntrusion("proposal", "Ann"))
     table.give(commands.AllowRealDice("Ann", True)).give(commands.AllowRealDice("Bo", True))
     return table.give(commands.AddCondition("Ann", Condition("cursed")))

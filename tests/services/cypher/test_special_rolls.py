@@ -2,7 +2,7 @@
 
 import pytest
 
-from .scenes import DEBILITATED, IMPAIRED, attack, blast, defend, left, play, refusal
+from tests.support.cypher.scenes import DEBILITATED, IMPAIRED, attack, blast, defend, left, play, refusal
 
 EITHER, BOOK = {"special_rolls": "either"}, {"by_the_book": True}
 PRICED, NO_TRADE = {"damage_for_effect": "priced"}, {"damage_for_effect": "none"}

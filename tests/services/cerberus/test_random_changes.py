@@ -15,11 +15,11 @@ from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.resolution import Source
 from combat.services.core.secrecy import Meter
 from combat.services.core.storage import dump, load
-from tests.services.cerberus.random_bot import random_declaration
+from tests.support.cerberus.random_bot import random_declaration
+from tests.support.cerberus.random_fights import CERBERUS, any_command, random_start
+from tests.support.engine_journal import play_and_revise
 
-from ..journal import play_and_revise
-from .random_fights import CERBERUS, any_command, opening
-from .table import player
+from .driver import player
 
 PLAYER = player("id0")
 HIDDEN_SECRETS = ("lurker", "Lurker", "Garrotte")
@@ -36,8 +36,8 @@ def _sheet(name, weapon, hp):
     return Sheet(name=name, reserves=Reserves(6, 0, 1, 0), weapons=weapons, feats=feats, **numbers)
 
 
-def _planted(seed):
-    fight = opening(Random(seed))
+def _fight_with_secrets(seed):
+    fight = random_start(Random(seed))
     for command in (
         commands.Reinforce({"lurker": _sheet("Lurker", "Garrotte", 30)}, "B", (3, 2), hidden=True),
         commands.Reinforce({"masked": _sheet("Truename", "Club", 7919)}, "B", (0, 0), secret=True),
@@ -59,7 +59,7 @@ def _keeping_secrets(fight, generator):
 
 @pytest.fixture(params=range(12), ids="seed{}".format)
 def journals(request):
-    return play_and_revise(CERBERUS, _planted(request.param), request.param, _keeping_secrets, 70)
+    return play_and_revise(CERBERUS, _fight_with_secrets(request.param), request.param, _keeping_secrets, 70)
 
 
 def test_the_fight_stays_sound_and_can_always_go_on(journals):
@@ -86,12 +86,12 @@ def _drafting(fight):
     if fight.open or not who.standing:
         return []
     drafter = Drafter(seen, who, due_releases(seen, who))
-    told = [drafter.reachable, *map(drafter.attack_candidates, who.sheet.weapons)]
+    emitted = [drafter.reachable, *map(drafter.attack_candidates, who.sheet.weapons)]
     board = random_declaration(seen, who, Random(0))
     try:
-        return [*told, _decide(fight, commands.Declare(fight.tick, who.id, board, True), PLAYER).notice]
+        return [*emitted, _decide(fight, commands.Declare(fight.tick, who.id, board, True), PLAYER).notice]
     except Refused as refusal:
-        return [*told, str(refusal)]
+        return [*emitted, str(refusal)]
 
 
 def _shown(journal, viewer):

@@ -6,9 +6,20 @@ from msgspec.structs import replace
 from combat.services.cerberus import attack as attack_rules
 from combat.services.cerberus import commands, events
 from combat.services.core.errors import Forbidden, Refused
+from tests.support.cerberus.scenes import (
+    archer,
+    attack,
+    cast,
+    does,
+    dummy,
+    fighter,
+    general,
+    guard,
+    mage,
+    quick,
+)
 
-from .scenes import archer, attack, cast, does, dummy, fighter, general, guard, mage, quick
-from .table import Table, declaration, player
+from .driver import Table, declaration, player
 
 SWING = does("Ann", attack("Bob"))
 
@@ -28,7 +39,7 @@ def at_a_defence(**options):
 
 def test_a_forced_attack_ignores_reach_and_so_cannot_be_denied():
     table = forced([fighter("Ann", 0, 0), dummy("Bob", 5, 0)], SWING, does("Bob", before="6,0"))
-    assert (table["Bob"].hp, table.told(events.Priority)[0].contests) == (95, ())
+    assert (table["Bob"].hp, table.events_of(events.Priority)[0].contests) == (95, ())
     assert "The GM allows Ann's" in table.text()
 
 
@@ -67,7 +78,7 @@ def test_the_gm_adds_and_removes_rollers_for_one_tick():
     boards = does("Ann", general(hinders="Bob")), does("Bob", general()), does("Bea", general())
     table.give(commands.SetRoller("Ann", False))
     table.give(commands.SetRoller("Bea", True))
-    first, second = table.resolve(*boards).resolve(*boards).told(events.Priority)
+    first, second = table.resolve(*boards).resolve(*boards).events_of(events.Priority)
     assert ([who for who, _ in first.rolls], first.order) == (["Bea", "Bob"], ("Bea", "Bob", "Ann"))
     assert [who for who, _ in second.rolls] == ["Ann", "Bob"]
 
@@ -78,7 +89,7 @@ def test_the_gm_adds_and_removes_rollers_for_one_tick():
 def test_pinned_cover_overrides_the_map(pin, obstacles, covered):
     table = Table([archer("Ann", 0, 0), dummy("Bob", 5, 0)], obstacles=obstacles)
     table.give(commands.PinCover("Bob", pin))
-    assert table.resolve(SWING).told(events.Blow)[0].light_cover is covered
+    assert table.resolve(SWING).events_of(events.Blow)[0].light_cover is covered
 
 
 def test_pinned_total_cover_stops_attacks_areas_and_opportunities():
@@ -87,7 +98,7 @@ def test_pinned_total_cover_stops_attacks_areas_and_opportunities():
     with pytest.raises(Refused, match="total cover"):
         table.declare(SWING)
     table.resolve(does("Amy", quick("Blast", at=[2, 0])), does("Bob", before="2,0"))
-    assert (table.fight.tick, table["Bob"].hp, table.told(events.AreaReleased)[0].sheltered) == (
+    assert (table.fight.tick, table["Bob"].hp, table.events_of(events.AreaReleased)[0].sheltered) == (
         2,
         100,
         ("Bob",),
@@ -119,14 +130,14 @@ def test_waiving_pauses_at_a_pause_lets_the_tick_run_on():
     table = Table([mage("Ann", 0, 0)], pauses=True).resolve(does("Ann", quick("Hold"), general()))
     assert (table.prompt.what, table.prompt.options) == ("Hold", ("go on",))
     table.give(commands.SetPace(waive_pauses=True, wait_for_gm=True))
-    assert (table.fight.tick, len(table.told(events.Narrated))) == (2, 2)
+    assert (table.fight.tick, len(table.events_of(events.Narrated))) == (2, 2)
 
 
-def test_an_answer_throws_no_die_twice_and_tells_nothing_twice():
+def test_an_answer_throws_no_die_twice_and_emits_nothing_twice():
     table = at_a_defence()
     table.answer("dodge")
-    assert [request.purpose for request in table.dice.throws] == ["damage", "critical", "duel", "duel"]
-    assert [bool(blow.harm) for blow in table.told(events.Blow)] == [True, False]
+    assert [request.purpose for request in table.dice.requests] == ["damage", "critical", "duel", "duel"]
+    assert [bool(blow.harm) for blow in table.events_of(events.Blow)] == [True, False]
 
 
 def test_what_a_question_refuses():
@@ -146,7 +157,7 @@ def test_an_edit_at_a_question_lands_between_the_blows():
     table.give(commands.SetHP("Bob", 50))
     table.give(commands.PinCover("Bob", "light"))
     table.answer("take")
-    assert [(blow.harm.after, blow.light_cover) for blow in table.told(events.Blow)] == [
+    assert [(blow.harm.after, blow.light_cover) for blow in table.events_of(events.Blow)] == [
         (94, False),
         (44, True),
     ]
@@ -156,7 +167,7 @@ def test_an_edit_at_a_question_lands_between_the_blows():
 def test_felling_either_party_withdraws_the_question(who):
     table = at_a_defence()
     table.give(commands.SetHP(who, 0))
-    assert (table.fight.tick, len(table.told(events.Blow)), table.fight.decided) == (2, 1, True)
+    assert (table.fight.tick, len(table.events_of(events.Blow)), table.fight.decided) == (2, 1, True)
 
 
 def test_a_house_rule_changed_at_a_question_counts_at_once():

@@ -1,10 +1,9 @@
-"""C10, C12 and C13."""
+"""The order of play within a tick (C10, C12, C13)."""
 
 import pytest
 
 from combat.services.cerberus import events
-
-from .scenes import (
+from tests.support.cerberus.scenes import (
     BOW,
     archer,
     attack,
@@ -20,7 +19,8 @@ from .scenes import (
     release,
     tick,
 )
-from .table import Table
+
+from .driver import Table
 
 BOLT = quick("Bolt", target="Bob")
 SHOT = attack("Bob")
@@ -32,7 +32,7 @@ def sequence(*declarations, earlier=(), **options):
     roster = [mage(name, 0, 2 * row, weapons=[BOW], attacks=9) for row, name in enumerate(names)]
     table = Table([*roster, dummy("Bob", 6, 3, hp=1000)], **options).resolve(*earlier).resolve(*declarations)
     steps = []
-    for event in table.told(events.Moved | events.Blow):
+    for event in table.events_of(events.Moved | events.Blow):
         moved = isinstance(event, events.Moved)
         steps.append(f"{event.who}>" if moved else event.attacker + "*" * (event.kind == "spell"))
     return " ".join(steps)

@@ -1,4 +1,4 @@
-"""Random legal play, which sensible bots are measured against. Each legal choice is as likely as the next."""
+"""Random legal play, which tactical bots are measured against. Each legal choice is as likely as the next."""
 
 from contextlib import suppress
 from itertools import product

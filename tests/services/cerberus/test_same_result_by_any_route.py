@@ -13,15 +13,14 @@ from combat.services.cerberus.tick_run import TickRun
 from combat.services.core.dice import parse_dice
 from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Record, Reply, Resolution, Source
-from tests.services.cerberus.random_bot import random_declaration
-
-from .random_fights import CERBERUS, opening
+from tests.support.cerberus.random_bot import random_declaration
+from tests.support.cerberus.random_fights import CERBERUS, random_start
 
 SEEDS = range(30)
 TICKS = 3
 
 
-class BySize(Source):
+class SameFaceBySize(Source):
     """All dice of one size show the same face, whoever throws them and however."""
 
     def __init__(self, seed):
@@ -43,11 +42,11 @@ def random_orders(generator):
     )
 
 
-def numbers(fight, told):
+def numbers(fight, emitted):
     harms = [
         (event.attacker, event.target, event.harm and event.harm.taken)
         + ((event.duel.attack.total, event.duel.against.total) if event.duel else ())
-        for event in told
+        for event in emitted
         if isinstance(event, events.Blow)
     ]
     return harms, [(each.hp, each.at, each.left, each.casting) for each in fight.combatants.values()]
@@ -69,11 +68,11 @@ class Tick:
 
     def resolved(self, fight, answer):
         outcome = CERBERUS.decide(fight, commands.Resolve(fight.tick), GM, self.dice)
-        told = outcome.events
+        emitted = outcome.events
         while outcome.state.open:
             outcome = CERBERUS.decide(outcome.state, answer(outcome.state), GM, self.dice)
-            told += outcome.events
-        return outcome.state, told
+            emitted += outcome.events
+        return outcome.state, emitted
 
     def with_orders(self, ask_first):
         fight = self.declared.copy()
@@ -101,11 +100,11 @@ class Tick:
 
     def by_bot(self):
         """As in a test fight: in one run, with a source that answers."""
-        source = BySize(self.dice.seed)
+        source = SameFaceBySize(self.dice.seed)
         source.reply = lambda prompt: Reply(self.choice(prompt))
-        play = TickRun(self.declared.copy(), Resolution(self.declared.tick, Record(), source))
-        play_tick(play)
-        return play.fight, play.events
+        run = TickRun(self.declared.copy(), Resolution(self.declared.tick, Record(), source))
+        play_tick(run)
+        return run.fight, run.events
 
 
 def declared(fight, generator, dice):
@@ -118,13 +117,13 @@ def declared(fight, generator, dice):
 def test_every_path_gives_the_same_tick():
     asked = set()
     for seed in SEEDS:
-        generator, dice = Random(seed), BySize(seed)
-        fight = replace(opening(generator), waive_pauses=True, wait_for_gm=True)
+        generator, dice = Random(seed), SameFaceBySize(seed)
+        fight = replace(random_start(generator), waive_pauses=True, wait_for_gm=True)
         orders = {who: random_orders(generator) for who in fight.combatants}
         for _ in range(TICKS):
             tick = Tick(declared(fight, generator, dice), orders, dice)
-            fight, told = tick.by_hand()
+            fight, emitted = tick.by_hand()
             paths = tick.by_standing_order(), tick.by_timer(), tick.by_bot(), tick.by_hand(real_dice=True)
-            assert [numbers(*each) for each in paths] == [numbers(fight, told)] * len(paths), seed
+            assert [numbers(*each) for each in paths] == [numbers(fight, emitted)] * len(paths), seed
             asked |= tick.asked
     assert asked == {"defence", "opportunity", "retarget", "dice"}

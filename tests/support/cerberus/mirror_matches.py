@@ -1,4 +1,4 @@
-"""Mirror matches: the same party on both sides, one played sensibly and the other at random."""
+"""Mirror matches: the same party on both sides, one played tactically and the other at random."""
 
 import json
 from functools import partial
@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 from combat.services.cerberus.bots.bot_fight import play_bot_fight
-from tests.services.cerberus.random_bot import RandomBots
+from tests.support.cerberus.random_bot import RandomBots
 from tests.support.servers import ROOT
 
 from .random_fights import CERBERUS, HOLDING, TRAITS
@@ -45,13 +45,13 @@ def _rosters():
     }
 
 
-def begun(scene):
+def start_fight(scene):
     file = read(scene).scene
     return CERBERUS.begin(file, [role.name for role in file.roles], {}, True).state
 
 
 def warehouse():
-    return begun(_warehouse())
+    return start_fight(_warehouse())
 
 
 def matches():
@@ -64,7 +64,7 @@ def matches():
             for row, sheet in enumerate(roster)
         ]
         for place, ground in GROUNDS.items():
-            fights[f"{title}, {place}"] = begun({**document(combatants), "map": ground})
+            fights[f"{title}, {place}"] = start_fight({**document(combatants), "map": ground})
     return fights
 
 

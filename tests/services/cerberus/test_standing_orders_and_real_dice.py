@@ -6,21 +6,21 @@ from combat.services.cerberus import commands, events
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
 from combat.services.core.errors import Forbidden, Refused
+from tests.support.cerberus.scenes import archer, attack, does, dummy, fighter, guard
 
-from .scenes import archer, attack, does, dummy, fighter, guard
-from .table import Table, player
+from .driver import Table, player
 
 DUELLISTS = [fighter("Ann", 0, 0), fighter("Bob", 1, 0, dodges=1)]
 SWINGS = does("Ann", attack("Bob"), attack("Bob"))
 
 
-def run_out(table, who):
+def expire_timer(table, who):
     awaited = next(each for each in table.ruleset.awaited(table.fight) if each.who == who)
     table.give(table.ruleset.timeout_command(table.fight, awaited.key, who))
 
 
 def defences(table):
-    return [blow.defence.choice for blow in table.told(events.Blow)]
+    return [blow.defence.choice for blow in table.events_of(events.Blow)]
 
 
 @pytest.mark.parametrize(
@@ -35,16 +35,16 @@ def test_a_standing_order_answers_the_open_question_and_the_next(order, choices)
     assert (table.prompt, defences(table)) == (None, choices)
 
 
-def test_orders_are_for_ones_own_characters():
+def test_standing_orders_are_for_ones_own_characters():
     with pytest.raises(Forbidden):
         Table(DUELLISTS).give(commands.SetStandingOrders(("Ann", "Bob"), FIGHT_ON), player("Ann"))
 
 
-def test_orders_strike_in_passing_and_press_on():
+def test_standing_orders_strike_in_passing_and_press_on():
     table = Table([guard("Ann", 0, 0), dummy("Bob", 1, 0, hp=5), dummy("Cy", 0, 1), archer("Al", 5, 5)])
     table.give(commands.SetStandingOrders(("Ann", "Al"), FIGHT_ON))
     table.resolve(does("Bob", before="2,0"), does("Al", attack("Bob")))
-    assert [(blow.attacker, blow.target) for blow in table.told(events.Blow)] == [
+    assert [(blow.attacker, blow.target) for blow in table.events_of(events.Blow)] == [
         ("Ann", "Bob"),
         ("Al", "Cy"),
     ]
@@ -56,7 +56,7 @@ def test_orders_strike_in_passing_and_press_on():
 def test_a_timer_answers_by_the_order_or_spends_nothing(orders, choice):
     table = Table(DUELLISTS)
     table.give(commands.SetStandingOrders(("Bob",), orders))
-    run_out(table.resolve(SWINGS), "Bob")
+    expire_timer(table.resolve(SWINGS), "Bob")
     assert defences(table) == [choice]
 
 
@@ -67,8 +67,8 @@ def test_a_timer_holds_or_confirms_what_was_sealed_even_if_its_target_is_lost(ed
     sealed = table.fight.declarations["Ann"]
     table.declare(does("Bob", attack("Ann"), speaks=True))
     table.give(edit)
-    run_out(table, "Ann")
-    run_out(table, "Al")
+    expire_timer(table, "Ann")
+    expire_timer(table, "Al")
     assert (table.fight.declarations["Ann"], table.fight.declarations["Al"]) == (sealed, HOLD)
     assert table.fight.undeclared == []
 
@@ -82,7 +82,7 @@ def test_real_dice_are_asked_for_checked_and_marked():
         with pytest.raises(Refused, match=why):
             table.answer(typed, player("Ann"))
     table.answer("20", player("Ann"))
-    run_out(table, "Ann")
+    expire_timer(table, "Ann")
     assert table["Bob"].hp == 90
     assert "Ann: 20 (d20, typed) + 5 (Reflex) = 25" in table.text()
 

@@ -11,7 +11,7 @@ from combat.services.core.storage import dump
 from combat.services.cypher.house_rules import HOUSE_RULES
 from combat.services.cypher.sheet import STATS
 from combat.services.rulesets import RULESETS
-from tests.services.cypher.random_commands import random_command
+from tests.support.cypher.random_commands import random_command
 
 from .scenes import document, read
 
@@ -42,7 +42,7 @@ def _npc(roll):
     return {"level": roll(1, 6), "health": roll(1, 40), "armor": roll(0, 2)}
 
 
-def opening(generator):
+def random_start(generator):
     roll = generator.randint
     rules = {rule.name: generator.choice(rule.choices)[0] for rule in HOUSE_RULES}
     sheets = {"ann": _pc(roll), "bo": _pc(roll), "orc": _npc(roll), "imp": _npc(roll)}
@@ -53,7 +53,7 @@ def opening(generator):
 @cache
 def random_fight(seed):
     generator = Random(seed)
-    fight, turns = opening(generator), []
+    fight, turns = random_start(generator), []
     for _ in range(COMMANDS):
         stored, command, dice_seed = dump(fight), random_command(fight, generator), generator.random()
         outcome = decide(fight, command, dice_seed)

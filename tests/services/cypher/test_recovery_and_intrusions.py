@@ -6,9 +6,9 @@ from combat.services.cypher import commands
 from combat.services.cypher.card import Choices
 from combat.services.cypher.fight import DEAD, DEBILITATED, HALE, IMPAIRED
 from combat.services.cypher.sheet import Edge
+from tests.support.cypher.scenes import left
 
-from .scenes import left
-from .table import Table
+from .driver import Table
 
 RECOVER, STEP_UP = commands.Recover("r", "Ann"), commands.ShareRecovery("r", step_up=True)
 INTRUDE, PROPOSE = commands.Intrude("i", "Ann"), commands.ProposeIntrusion("i", "Ann")
@@ -45,7 +45,7 @@ def test_a_recovery_can_buy_one_step_up():
 
 
 def test_a_pool_that_empties_under_a_recovery_must_be_refilled_instead():
-    table = Table(ann=left(3, 5, 5)).give(RECOVER, 2).assail().roll("d-Ann", 2).accept("d-Ann")
+    table = Table(ann=left(3, 5, 5)).give(RECOVER, 2).npc_attack().roll("d-Ann", 2).accept("d-Ann")
     table.refuses(STEP_UP, "points in every Pool").give(commands.ShareRecovery("r", Edge(3)))
     assert (table["Ann"].track, table.pools()) == (HALE, (3, 5, 5))
 
@@ -58,7 +58,7 @@ def test_a_death_closes_a_recovery():
 def test_help_is_an_asset_on_the_next_check_only(trained, cap, difficulty):
     table = Table(rules={"asset_cap": cap}, orc={"level": 5}).give(commands.Help("Bo", "Ann", trained))
     assert table.aim().roll("Ann", 9, assets=1).difficulties("Ann") == [difficulty]
-    assert table.assail().roll("d-Ann", 9).difficulties("d-Ann") == [5]
+    assert table.npc_attack().roll("d-Ann", 9).difficulties("d-Ann") == [5]
 
 
 @pytest.mark.parametrize(("other", "why"), [("Ann", "themselves"), ("Orc", "isn't a PC"), ("Bo", "is dead")])

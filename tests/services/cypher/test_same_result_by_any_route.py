@@ -15,7 +15,7 @@ from combat.services.cypher.exchange import usual_ruling
 from combat.services.cypher.fight import StandingRuling
 from combat.services.cypher.sheet import STATS
 
-from .table import Table
+from .driver import Table
 
 STEPS = {"inability": -1, "practiced": 0, "trained": 1, "specialized": 2}
 SEEDS = range(60)
@@ -52,8 +52,8 @@ def by_bot(table, face):
 
 
 def numbers(table):
-    (landed,) = (event for event in table.events if isinstance(event, events.RollAccepted))
-    attempt = landed.card.attempt
+    (accepted,) = (event for event in table.events if isinstance(event, events.RollAccepted))
+    attempt = accepted.card.attempt
     return attempt.against[0].difficulty, attempt.cost, table.pools(), table["Orc"].health
 
 

@@ -1,7 +1,7 @@
-"""Sensible bots against random legal play, at the ford.
+"""Tactical bots against random legal play, at the ford.
 
 PCs and NPCs follow different rules, so no side can face its own image. A mirror match is therefore two fights
-from one seed: the same party meets the same sensible foes, played once by bots and once at random. The bots
+from one seed: the same party meets the same tactical foes, played once by bots and once at random. The bots
 beat random play if their outcome is better (a win, a draw, a loss). With equal outcomes, they must leave the
 foes less Health, or failing that keep more points in their Pools. A tie is not a win.
 """
@@ -22,7 +22,7 @@ def ford():
     return file.ruleset.begin(file.scene, [role.name for role in file.scene.roles], {}, False).state
 
 
-def standing(begun, seed, at_random=()):
+def party_score(begun, seed, at_random=()):
     """How well the party has done. Higher is better."""
     generator = Random(seed)
     *_, last = play(begun, generator, RandomBots(at_random, generator))
@@ -36,4 +36,4 @@ def standing(begun, seed, at_random=()):
 
 def win_rate(runs: int) -> float:
     begun = ford()
-    return sum(standing(begun, seed) > standing(begun, seed, {PARTY}) for seed in range(runs)) / runs
+    return sum(party_score(begun, seed) > party_score(begun, seed, {PARTY}) for seed in range(runs)) / runs

@@ -13,7 +13,7 @@ from combat.services.core.probability import TooMuchWork, dice_distribution, for
     ("text", "die"),
     [("8d12", 8 @ d(12)), ("2d6 - 1d4 + 3", 2 @ d(6) - d(4) + 3), ("3d1 - 7", d(1) - 5), ("40d6", 40 @ d(6))],
 )
-def test_a_spread_has_icepools_counts(text, die):
+def test_a_distribution_has_icepools_counts(text, die):
     assert dice_distribution(parse_dice(text)).ways == tuple(die.items())
     assert lowest_total(parse_dice(text)) == die.min_outcome()
 

@@ -11,17 +11,17 @@ from combat.services.core.storage import dump, load
 from combat.services.cypher import commands
 from combat.services.cypher.combatant_view import combatant_views
 from combat.services.cypher.sheet import STATS, NpcSheet
-from tests.services.cypher.random_commands import random_command
+from tests.support.cypher.random_commands import random_command
+from tests.support.cypher.random_fights import CYPHER, decide, random_start
+from tests.support.engine_journal import play_and_revise
 
-from ..journal import play_and_revise
-from .random_fights import CYPHER, decide, opening
-from .table import player
+from .driver import player
 
 PLAYER = player("id0", "id1")
 
 
-def _planted(seed):
-    fight = opening(Random(seed))
+def _fight_with_secrets(seed):
+    fight = random_start(Random(seed))
     for command in (
         commands.Reinforce({"lurker": NpcSheet(name="Lurker", level=2)}, (2, 2), hidden=True),
         commands.Reinforce({"masked": NpcSheet(name="Truename", level=2, health=7919)}, secret=True),
@@ -32,7 +32,7 @@ def _planted(seed):
 
 
 def _keeping_secrets(fight, generator):
-    """A ruling may tell an NPC's Health, so the masked one's is planted only in the figures."""
+    """A ruling may tell an NPC's Health, so the masked one's is planted only in the combatant views."""
     command = random_command(fight, generator)
     if isinstance(command, commands.Mask | commands.SetSecret) and command.who == "masked":
         raise Refused
@@ -41,7 +41,7 @@ def _keeping_secrets(fight, generator):
 
 @pytest.fixture(params=range(12), ids="seed{}".format)
 def journals(request):
-    return play_and_revise(CYPHER, _planted(request.param), request.param, _keeping_secrets, 120)
+    return play_and_revise(CYPHER, _fight_with_secrets(request.param), request.param, _keeping_secrets, 120)
 
 
 def test_the_fight_stays_sound_and_can_always_go_on(journals):

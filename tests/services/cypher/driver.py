@@ -11,8 +11,7 @@ from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
 from combat.services.cypher import commands
 from combat.services.cypher.card import Check, Choices, Ruling
-
-from .scenes import document, read
+from tests.support.cypher.scenes import document, read
 
 MIGHT, SPEED = Ruling("might", tells_health=True), Ruling("speed")
 
@@ -21,7 +20,7 @@ def player(*names):
     return Viewer(plays=frozenset(names))
 
 
-class Loaded(Source):
+class QueuedDice(Source):
     """Shows the faces that a test has put in."""
 
     def __init__(self):
@@ -37,7 +36,7 @@ class Table:
 
     def __init__(self, secret=False, **options):
         file = read(document(**options))
-        self.ruleset, self.dice = file.ruleset, Loaded()
+        self.ruleset, self.dice = file.ruleset, QueuedDice()
         begun = file.ruleset.begin(file.scene, [role.name for role in file.scene.roles], {}, secret)
         self.fight, self.events = begun.state, begun.events
 
@@ -64,7 +63,7 @@ class Table:
         """Declare an attack, and rule on it."""
         return self.declare(who, **attack).give(commands.Rule(who, ruling))
 
-    def assail(self, *targets, by="Orc", ruling=SPEED):
+    def npc_attack(self, *targets, by="Orc", ruling=SPEED):
         """Each target's card is `d-` and their name."""
         return self.give(commands.NpcAttack("d", by, targets or ("Ann",), ruling))
 

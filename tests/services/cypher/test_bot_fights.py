@@ -10,19 +10,19 @@ import pytest
 from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
 from combat.services.core.storage import dump
 from combat.services.cypher.bots.bot_fight import FOES, PARTY, play_bot_fight
-from tests.services.cypher.random_bot import RandomBots
+from tests.support.cypher.mirror_matches import ford, win_rate
+from tests.support.cypher.random_bot import RandomBots
+from tests.support.cypher.random_fights import CYPHER, random_start
+from tests.support.cypher.scenes import left
 from tests.support.servers import ROOT
 
-from .mirrors import ford, win_rate
-from .random_fights import CYPHER, opening
-from .scenes import left
-from .table import Table
+from .driver import Table
 
 UNARMED, HARMLESS, FRAIL = {"attacks": []}, {"damage": 0}, {"health": 1, "level": 0}
 PLATED, SWORD = {"armor": 100}, {"attacks": [{"name": "Sword", "weight": "medium"}]}
 
 
-def bout(**options):
+def play_bots(**options):
     return CYPHER.bots.play(Table(**options).fight, Random(1))
 
 
@@ -35,21 +35,21 @@ def test_bots_beat_random_play():
     assert win_rate(60) >= 0.9
 
 
-def test_a_bout_tells_who_won_when_and_at_what_cost():
+def test_the_result_says_who_won_when_and_at_what_cost():
     bolt = {"attacks": [{"name": "Bolt", "damage": 4, "cost": 3}], "effort": 0}
     spent = {"Might": 0, "Speed": 0, "Intellect": 3, "XP": 0, "Recovery rolls": 0}
-    result = bout(ann=bolt, bo=bolt, orc=FRAIL, imp=FRAIL)
+    result = play_bots(ann=bolt, bo=bolt, orc=FRAIL, imp=FRAIL)
     assert result == BotFightResult(PARTY, 1, frozenset({"Orc", "Imp"}), {"Ann": spent, "Bo": spent})
 
 
 def test_a_party_can_lose():
     giant = {"level": 20, "damage": 99}
-    result = bout(orc=giant, imp=giant)
+    result = play_bots(orc=giant, imp=giant)
     assert (result.winner, result.fallen) == (FOES, {"Ann", "Bo"})
 
 
 def test_one_who_fell_and_recovered_has_fallen():
-    result = bout(ann=left(0, 0, 20), orc=FRAIL, imp=FRAIL)
+    result = play_bots(ann=left(0, 0, 20), orc=FRAIL, imp=FRAIL)
     assert (result.winner, result.spent["Ann"]["Recovery rolls"]) == (PARTY, 1)
     assert "Ann" in result.fallen
 
@@ -62,7 +62,7 @@ def test_one_who_fell_and_recovered_has_fallen():
     ],
 )
 def test_a_stalemate_is_a_draw(stalemate):
-    result = bout(**stalemate)
+    result = play_bots(**stalemate)
     assert (result.winner, result.rounds, result.fallen) == ("", MOST_ROUNDS, frozenset())
 
 
@@ -75,7 +75,7 @@ def test_hidden_npcs_and_real_dice_hold_nothing_up():
 @pytest.mark.parametrize("at_random", [(), (PARTY,), (FOES,), (PARTY, FOES)])
 def test_any_roster_under_any_house_rules_is_played_out_and_left_as_it_was(at_random):
     for seed in range(25):
-        fight = opening(Random(seed))
+        fight = random_start(Random(seed))
         stored = dump(fight)
         result = play_at_random(fight, seed, at_random)
         losers = {who for who, side in CYPHER.bots.sides(fight).items() if side != result.winner}
@@ -83,17 +83,19 @@ def test_any_roster_under_any_house_rules_is_played_out_and_left_as_it_was(at_ra
         assert dump(fight) == stored
 
 
-def account():
-    bouts = [play_at_random(ford(), seed, [PARTY] if seed % 2 else []) for seed in range(10)]
-    return str([(each.winner, each.rounds, sorted(each.fallen), each.spent) for each in bouts])
+def summarize_fights():
+    results = [play_at_random(ford(), seed, [PARTY] if seed % 2 else []) for seed in range(10)]
+    return str([(each.winner, each.rounds, sorted(each.fallen), each.spent) for each in results])
 
 
-def test_a_seed_gives_the_same_bout_in_any_process():
-    code = f"from {__name__} import account; print(account())"
+def test_a_seed_gives_the_same_fight_in_any_process():
+    code = f"from {__name__} import summarize_fights as run; print(run())"
     for order in ("1", "2"):
         run = [sys.executable, "-c", code]
-        told = subprocess.check_output(run, cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": order}, text=True)
-        assert told.strip() == account()
+        emitted = subprocess.check_output(
+            run, cwd=ROOT, env={**os.environ, "PYTHONHASHSEED": order}, text=True
+        )
+        assert emitted.strip() == summarize_fights()
 
 
 def test_sides_and_what_bots_cannot_use():

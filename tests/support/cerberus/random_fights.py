@@ -1,4 +1,4 @@
-"""Seeded fights between bots, on random rosters, maps and house rules, with a meddling GM."""
+"""Seeded fights between bots, on random rosters, maps and house rules, with a GM who adjusts things."""
 
 from collections import namedtuple
 from contextlib import suppress
@@ -19,7 +19,7 @@ from combat.services.core.resolution import Source
 from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.storage import dump
 from combat.services.rulesets import RULESETS
-from tests.services.cerberus.random_bot import random_declaration
+from tests.support.cerberus.random_bot import random_declaration
 
 from .scenes import BOW, PIKE, SPELLS, SWORD, document, dummy, read
 
@@ -101,7 +101,7 @@ def _scene(generator, authored):
     return scene if generator.random() < 0.9 else {**scene, "map": None}
 
 
-def _meddling(fight, generator):
+def _gm_command(fight, generator):
     who = generator.choice(list(fight.combatants.values()))
     return generator.choice(
         [
@@ -125,7 +125,7 @@ def _adjustment(fight, generator):
     square, coin = (roll(0, 5), roll(0, 4)), generator.random() < 0.5
     spell = pick(who.sheet.spells).name if who.sheet.spells else ""
     casting = next(iter(who.casting), None)
-    throwers = tuple(each.id for each in fight.present if each.real_dice)
+    real_dice_rollers = tuple(each.id for each in fight.present if each.real_dice)
     return pick(
         [
             commands.SetNumber(who.id, pick(get_args(commands.Number)), roll(0, 3)),
@@ -153,7 +153,8 @@ def _adjustment(fight, generator):
             ),
             commands.SetDoor(0, coin),
             *(commands.SetDoor(0, not fight.is_open(0)) for _ in fight.terrain.value.doors),
-            *[commands.CallRoll(key, throwers, "Notice", asks=True)] * (5 if throwers else 0),
+            *[commands.CallRoll(key, real_dice_rollers, "Notice", asks=True)]
+            * (5 if real_dice_rollers else 0),
             *(commands.Provoke(who.id, each.id) for each in fight.standing[:3]),
             commands.SetStandingOrders(
                 some,
@@ -172,11 +173,11 @@ def _adjustment(fight, generator):
 def any_command(fight, generator):
     """With its actor. The rules may refuse it."""
     if generator.random() < 0.3:
-        return generator.choice([_meddling, _adjustment, _adjustment])(fight, generator), GM
+        return generator.choice([_gm_command, _adjustment, _adjustment])(fight, generator), GM
     return _awaited_command(fight, generator)
 
 
-def opening(generator, authored=True):
+def random_start(generator, authored=True):
     """Authored feats and spells change reserves, so fights whose tokens are counted go without."""
     scene = read(_scene(generator, authored)).scene
     return CERBERUS.begin(scene, [f"id{n}" for n in range(len(scene.roles))], {}, True).state
@@ -201,9 +202,9 @@ def _awaited_command(fight, generator):
 
 
 def random_fight(seed, adjusted=False):
-    """Every turn of one fight. Only the GM's meddling may be refused: bots choose among what is offered."""
+    """Every turn of one fight. Only the GM's commands may be refused: bots choose among what is offered."""
     generator = Random(seed)
-    fight, turns, tick_began = opening(generator, adjusted), [], 0
+    fight, turns, tick_began = random_start(generator, adjusted), [], 0
 
     def give(command, actor=GM):
         nonlocal fight, tick_began
@@ -217,7 +218,9 @@ def random_fight(seed, adjusted=False):
         assert len(turns) - tick_began < MOST_COMMANDS_A_TICK, "a tick never ends"
         if generator.random() < (0.3 if adjusted else 0.1):
             with suppress(Refused):
-                give((_adjustment if adjusted and generator.random() < 0.7 else _meddling)(fight, generator))
+                give(
+                    (_adjustment if adjusted and generator.random() < 0.7 else _gm_command)(fight, generator)
+                )
         else:
             give(*_awaited_command(fight, generator))
     give(commands.End())

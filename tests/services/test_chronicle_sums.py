@@ -10,9 +10,8 @@ from combat.services.core.interfaces import GM, SPECTATOR, Viewer
 from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS
 from combat.views.docs import _read
-
-from .cerberus import random_fights as cerberus
-from .cypher import random_fights as cypher
+from tests.support.cerberus import random_fights as cerberus
+from tests.support.cypher import random_fights as cypher
 
 PLAYER = Viewer(plays=frozenset(["id0"]))
 FIGHTS = {
@@ -29,11 +28,11 @@ NAMELESS = re.compile(r"(?<![\d(])\d+(?: ft)? [+−×÷] \d+(?: ft)? \((?!\d+d\d
 
 
 @cache
-def told(name, viewer):
+def lines_for(name, viewer):
     ruleset = RULESETS[name]
     return [
         (type(event).__name__, line)
-        for event, state in happenings(name)
+        for event, state in events_with_states(name)
         for line in ruleset.narrate(
             [event], build_knowledge(ruleset.secrets(ruleset.as_seen(state, viewer)), viewer)
         )
@@ -42,7 +41,7 @@ def told(name, viewer):
 
 
 @cache
-def happenings(name):
+def events_with_states(name):
     outcomes = (turn.outcome for fight in FIGHTS[name]() for turn in fight if turn.outcome)
     return [(event, outcome.state) for outcome in outcomes for event in outcome.events]
 
@@ -56,7 +55,9 @@ def has_number(text):
 class TestEveryLine:
     def test_a_number_opens_to_its_rule_and_its_sum(self, name, viewer):
         numbered = [
-            (kind, line) for kind, line in told(name, viewer) if has_number(line.text) and kind != "Edited"
+            (kind, line)
+            for kind, line in lines_for(name, viewer)
+            if has_number(line.text) and kind != "Edited"
         ]
         assert len({kind for kind, _ in numbered}) >= 8
         assert {kind: line.text for kind, line in numbered if not (line.rule and line.opens)} == {}
@@ -69,10 +70,10 @@ class TestEveryLine:
 
     def test_its_rule_is_in_the_manual(self, name, viewer):
         anchors = set(re.findall(r'<h\d id="([^"]+)"', _read(settings.DOCS_DIR / f"{name}.md")[1]))
-        assert {line.rule for _, line in told(name, viewer) if line.rule} <= anchors
+        assert {line.rule for _, line in lines_for(name, viewer) if line.rule} <= anchors
 
     def test_each_term_of_a_sum_is_named(self, name, viewer):
-        sums = [(kind, each) for kind, line in told(name, viewer) for each in line.working]
+        sums = [(kind, each) for kind, line in lines_for(name, viewer) for each in line.working]
         assert {kind: each for kind, each in sums if NAMELESS.search(each)} == {}
 
 
@@ -83,6 +84,6 @@ def test_a_nameless_term_is_noticed():
 
 
 def test_only_the_first_speaker_has_a_bonus_to_explain():
-    plans = [line for kind, line in told("cerberus", GM) if kind == "Declared"]
+    plans = [line for kind, line in lines_for("cerberus", GM) if kind == "Declared"]
     with_bonus = [line for line in plans if any("Speaking first" in each for each in line.working)]
     assert with_bonus == [line for line in plans if "speaks first (" in line.text] != []

@@ -82,7 +82,7 @@ def play_and_revise(ruleset, fight, seed, next_command, commands):
     for _ in range(commands):
         if generator.random() < 0.1 and (offered := journal.offered(last=12)):
             chosen = generator.choice(offered)
-            _check_an_idle_change(journal, chosen)
+            _check_that_a_change_to_the_same_value_does_nothing(journal, chosen)
             what = chosen.what
             values = [value for value, _ in what.options] or range(max(-2, what.low), min(20, what.high) + 1)
             journal.revise(chosen, generator.choice(values))
@@ -95,7 +95,7 @@ def play_and_revise(ruleset, fight, seed, next_command, commands):
             yield journal
 
 
-def _check_an_idle_change(journal, offered):
+def _check_that_a_change_to_the_same_value_does_nothing(journal, offered):
     """A difficulty may be each target's own, which no one number stands for."""
     what, ruleset = offered.what, journal.ruleset
     if what.kind == "strike" or what.label == "the difficulty":

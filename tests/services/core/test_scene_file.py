@@ -1,3 +1,5 @@
+"""Reading scene files, and the errors for broken ones."""
+
 import json
 import unicodedata
 from contextlib import suppress
@@ -9,8 +11,7 @@ import pytest
 from combat.services.core.errors import Malformed
 from combat.services.core.scene_script import ScriptError, mismatches
 from combat.services.rulesets import read_scene
-
-from .cerberus.scenes import (
+from tests.support.cerberus.scenes import (
     BOW,
     SWORD,
     attack,

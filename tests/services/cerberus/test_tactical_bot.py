@@ -1,4 +1,4 @@
-"""What a sensible bot declares and answers. Every rolled die shows 3."""
+"""What a tactical bot declares and answers. Every rolled die shows 3."""
 
 import pytest
 from msgspec.structs import replace
@@ -8,10 +8,22 @@ from combat.services.cerberus.bots.answers import choose_answer
 from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD
 from combat.services.cerberus.legality import validate_declaration
+from tests.support.cerberus.random_fights import HOLDING, TRAITS
+from tests.support.cerberus.scenes import (
+    BOW,
+    SPELLS,
+    SWORD,
+    archer,
+    attack,
+    cast,
+    does,
+    dummy,
+    fighter,
+    guard,
+    mage,
+)
 
-from .random_fights import HOLDING, TRAITS
-from .scenes import BOW, SPELLS, SWORD, archer, attack, cast, does, dummy, fighter, guard, mage
-from .table import Table
+from .driver import Table
 
 BLAST, BOLT, _, CURE, *_ = SPELLS
 MAUL = {**SWORD, "name": "Maul", "dice": "6d10"}
@@ -37,7 +49,7 @@ def play(table, *names):
     table.give(commands.Resolve(table.fight.tick, boards))
 
 
-def deeds(board):
+def actions_of(board):
     return [(each.do, each.target or each.spell or each.trait) for each in board.actions]
 
 
@@ -68,19 +80,19 @@ def test_an_archer_steps_behind_a_crate_and_still_shoots():
     table = Table([archer("Ann", 0, 5), archer("Bob", 10, 3)], obstacles=[[9, 5]])
     board = draft(table)
     assert table.fight.ground.light_cover((0, 5), board.path[-1])
-    assert deeds(board) == [("attack", "Ann")] * 2
+    assert actions_of(board) == [("attack", "Ann")] * 2
 
 
 def test_it_goes_for_the_wounded_though_another_is_nearer():
     table = Table([dummy("Ann", 5, 0), dummy("Al", 0, 9, current_hp=30), archer("Bob", 8, 0)])
-    assert deeds(draft(table)) == [("attack", "Al")] * 2
+    assert actions_of(draft(table)) == [("attack", "Al")] * 2
 
 
 def test_it_turns_from_the_wounded_to_break_a_spell():
     table = Table([archer("Al", 0, 9, current_hp=40), caster("Ann", 0, 0, BOLT), archer("Bob", 8, 4)])
-    assert deeds(draft(table))[0] == ("attack", "Al")
+    assert actions_of(draft(table))[0] == ("attack", "Al")
     table.resolve(does("Ann", cast("Bolt")))
-    assert deeds(draft(table)) == [("attack", "Ann")] * 2
+    assert actions_of(draft(table)) == [("attack", "Ann")] * 2
 
 
 def test_it_picks_the_weapon_that_gets_through_armour():
@@ -97,7 +109,7 @@ def test_an_archer_backs_off_unless_that_would_provoke(kind, stays):
 def test_it_walks_round_a_guard_to_get_at_the_wounded():
     table = Table([guard("Al", 4, 5), archer("Ann", 2, 4, current_hp=5), fighter("Bob", 6, 4, speed=40)])
     board = draft(table)
-    assert deeds(board)[0] == ("attack", "Ann")
+    assert actions_of(board)[0] == ("attack", "Ann")
     assert all(table.fight.ground.distance((4, 5), square) > 5 for square in board.path[:-1])
 
 
@@ -105,7 +117,7 @@ def test_it_begins_a_spell_and_releases_it_on_foes_but_not_on_the_friend_among_t
     table = Table(
         [dummy("Ann", 6, 4), dummy("Al", 6, 5), caster("Bob", 0, 0, BLAST, tokens=1), dummy("Cy", 5, 4)]
     )
-    assert deeds(draft(table)) == [("cast", "Blast")]
+    assert actions_of(draft(table)) == [("cast", "Blast")]
     play(table, "Bob")
     play(table, "Bob")
     assert [table[name].hp for name in ("Ann", "Al", "Bob", "Cy")] == [94, 94, 100, 100]
@@ -138,15 +150,15 @@ def test_it_heals_a_fallen_friend_but_not_a_scratch():
 def test_it_binds_the_most_dangerous_foe():
     table = Table([fighter("Ann", 0, 0), fighter("Al", 0, 2, weapons=[MAUL]), caster("Bob", 4, 0, HOLDING)])
     play(table, "Bob")
-    assert deeds(draft(table))[0] == ("release", "Al")
+    assert actions_of(draft(table))[0] == ("release", "Al")
 
 
 def test_it_switches_a_good_feat_on_and_leaves_it_on():
     curse = {"name": "Curse", "mode": "switchable", "harms": "1d6"}
     table = Table([dummy("Ann", 0, 0), fighter("Bob", 1, 0, traits=[curse, TRAITS[0]])])
-    assert deeds(draft(table)) == [("use", "Rage"), ("attack", "Ann")]
+    assert actions_of(draft(table)) == [("use", "Rage"), ("attack", "Ann")]
     play(table, "Bob")
-    assert deeds(draft(table)) == [("attack", "Ann")] * 2
+    assert actions_of(draft(table)) == [("attack", "Ann")] * 2
 
 
 def test_it_knows_nothing_sealed_and_nobody_hidden():
@@ -186,4 +198,4 @@ def test_it_turns_a_lost_attack_on_the_wounded():
 
 def test_the_very_fast_charge_from_afar():
     board = draft(Table([dummy("Ann", 0, 0), fighter("Bob", 150, 0, speed=1000)], width=200, height=200))
-    assert (board.path[-1], deeds(board)) == ((1, 0), [("attack", "Ann")])
+    assert (board.path[-1], actions_of(board)) == ((1, 0), [("attack", "Ann")])

@@ -1,3 +1,5 @@
+"""Distances, lines, walls and paths on the grid."""
+
 from fractions import Fraction
 from itertools import product
 from math import floor, hypot

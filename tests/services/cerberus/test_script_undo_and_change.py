@@ -3,8 +3,7 @@
 import pytest
 
 from combat.services.core.scene_script import ScriptError
-
-from .scenes import archer, attack, does, dummy, fighter, play, play_all, refusal, tick
+from tests.support.cerberus.scenes import archer, attack, does, dummy, fighter, play, play_all, refusal, tick
 
 ROSTER = [fighter("Ann", 0, 0), dummy("Bob", 1, 0, dodges=2)]
 REFUSED = tick(does("Ann"), does("Ann"))

@@ -9,8 +9,7 @@ from combat.services.cerberus.declaration import Declaration
 from combat.services.core.interfaces import GM, Viewer
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import Source
-
-from .scenes import document, read
+from tests.support.cerberus.scenes import document, read
 
 
 def player(*names):
@@ -22,15 +21,15 @@ def declaration(written):
     return msgspec.convert(fields, Declaration)
 
 
-class Threes(Source):
+class AlwaysThree(Source):
     """Every die shows 3, so that ties fall to the rules' own order."""
 
     def __init__(self):
         super().__init__(Random(0))
-        self.throws = []
+        self.requests = []
 
     def face(self, request):
-        self.throws.append(request)
+        self.requests.append(request)
         return 3
 
 
@@ -39,7 +38,7 @@ class Table:
 
     def __init__(self, roster, *, wait=True, pauses=False, secret=False, **options):
         file = read(document(roster, **options))
-        self.ruleset, self.dice, self.events = file.ruleset, Threes(), []
+        self.ruleset, self.dice, self.events = file.ruleset, AlwaysThree(), []
         self.fight = file.ruleset.begin(file.scene, [each["name"] for each in roster], {}, secret).state
         self.give(commands.SetPace(waive_pauses=not pauses, wait_for_gm=wait))
 
@@ -69,7 +68,7 @@ class Table:
     def answer(self, choice, actor=GM, note=""):
         return self.give(commands.Answer(self.prompt.key, choice, note), actor)
 
-    def told(self, kind):
+    def events_of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
     def text(self, viewer=GM):

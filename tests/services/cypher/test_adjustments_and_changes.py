@@ -7,10 +7,10 @@ from combat.services.cypher import commands
 from combat.services.cypher.card import Check
 from combat.services.cypher.combatant_view import combatant_views
 from combat.services.cypher.sheet import NpcSheet
+from tests.support.cypher.scenes import attack, defend, left, play_all, refusal
+from tests.support.engine_journal import Journal
 
-from ..journal import Journal
-from .scenes import attack, defend, left, play_all, refusal
-from .table import MIGHT, SPEED, Table, player
+from .driver import MIGHT, SPEED, Table, player
 
 ANN = player("Ann")
 
@@ -135,7 +135,7 @@ def test_a_hidden_reinforcement_is_unknown_until_it_attacks():
     assert [each.name for each in combatant_views(table.fight, ANN)] == ["Ann", "Bo", "A shadow", "Imp"]
     assert table.text(ANN) == "Round 1"
     assert "Ann rolls 11 for Notice, in secret." in table.text()
-    assert "Rat attacks Ann" in table.assail(by="Rat").text(ANN)
+    assert "Rat attacks Ann" in table.npc_attack(by="Rat").text(ANN)
 
 
 def test_removing_a_pc_withdraws_their_card():

@@ -1,3 +1,5 @@
+"""Dice notation, and how a sum is written."""
+
 import pytest
 
 from combat.services.core.dice import Dice, parse_dice
