@@ -1,5 +1,6 @@
 """A page, rebuilt from frames as htmx and Idiomorph would."""
 
+import json
 from html.parser import HTMLParser
 from xml.etree.ElementTree import Element
 
@@ -70,12 +71,12 @@ class Page:
     def buttons(self):
         """The orders that the seat's hand offers."""
         return [
-            {**_fields(form), "op": button.get("value") if button.get("name") else form.get("data-order")}
+            _fields(form)
+            | json.loads(form.get("hx-vals", "{}"))
+            | ({"op": button.get("value")} if button.get("name") else {})
             for form in self._by_id().get("prompts", Element("div")).iter("form")
             for button in form.iter("button")
-            if "data-order" in form.attrib
-            and "disabled" not in button.attrib
-            and button.get("type") != "button"
+            if "hx-post" in form.attrib and "disabled" not in button.attrib and button.get("type") != "button"
         ]
 
     def matches(self, fresh):

@@ -33,7 +33,9 @@ urlpatterns = [
     path("example/<slug:ruleset>/", relive.example, name="example"),
     path("join/<slug:invitation>/", join.join, name="join"),
     path("t/<slug:key>/", table.page, name="table"),
-    path("t/<slug:key>/order", table.press, name="order"),
+    path("t/<slug:key>/press", table.press, name="press"),
+    # Pages that were opened under an older release send their waiting presses here.
+    path("t/<slug:key>/order", table.press),
     path("t/<slug:key>/dashboard/", table.dashboard, name="dashboard"),
     path("t/<slug:key>/screen/", shared_screen.page, name="screen"),
     path("t/<slug:key>/screen/poll", shared_screen.poll),

@@ -1,4 +1,4 @@
-// Telling a player that it is their move, and keeping their screen on while they play.
+// Chimes or vibrates when it becomes the player's move, and keeps their screen on.
 "use strict";
 
 const Alerts = (() => {
@@ -27,7 +27,7 @@ const Alerts = (() => {
     (await held)?.release();
   }
 
-  const cues = { sound: chime, vibration: () => navigator.vibrate?.([80, 60, 80]), awake: keepAwake };
+  const alerts = { sound: chime, vibration: () => navigator.vibrate?.([80, 60, 80]), awake: keepAwake };
   const supported = { sound: true, vibration: "vibrate" in navigator, awake: "wakeLock" in navigator };
 
   for (const [name, box] of Object.entries(boxes)) {
@@ -39,16 +39,16 @@ const Alerts = (() => {
       try {
         localStorage.setItem(`ticktable-${name}`, box.checked);
       } catch {}
-      if (box.checked || name === "awake") cues[name]();
+      if (box.checked || name === "awake") alerts[name]();
     });
   }
   document.addEventListener("visibilitychange", keepAwake);
   keepAwake();
 
   return {
-    // Only a change to "mine" is news: not the page loading, and not one's own next step.
-    turn(mine) {
-      if (mine && wasMine === false) for (const name of ["sound", "vibration"]) if (boxes[name]?.checked) cues[name]();
+    // Alerts only when it becomes the player's move: not on loading, nor on their own next step.
+    setMyTurn(mine) {
+      if (mine && wasMine === false) for (const name of ["sound", "vibration"]) if (boxes[name]?.checked) alerts[name]();
       wasMine = mine;
     },
   };

@@ -1,4 +1,4 @@
-// The passing sights of a blow, on a layer that takes no taps. A spot is a point on the screen, with a token's size.
+// Short visual effects, such as a missile or a die, on a layer that takes no taps. A spot is a point on the screen, with a token's size.
 "use strict";
 
 const Effects = (() => {
@@ -9,19 +9,19 @@ const Effects = (() => {
 
   // Its words are drawn by CSS, so that a search of the page finds only the chronicle's.
   function add(kind, { x, y, size }, keyframes, duration, text = "") {
-    const sight = Object.assign(document.createElement("i"), { className: kind });
-    sight.dataset.text = text;
-    Object.assign(sight.style, { left: `${x}px`, top: `${y}px` });
-    sight.style.setProperty("--size", `${size}px`);
-    layer.append(sight);
+    const effect = Object.assign(document.createElement("i"), { className: kind });
+    effect.dataset.text = text;
+    Object.assign(effect.style, { left: `${x}px`, top: `${y}px` });
+    effect.style.setProperty("--size", `${size}px`);
+    layer.append(effect);
     if (text) {
-      const half = sight.offsetWidth / 2 + MARGIN;
-      sight.style.left = `${Math.max(half, Math.min(x, layer.clientWidth - half))}px`;
+      const half = effect.offsetWidth / 2 + MARGIN;
+      effect.style.left = `${Math.max(half, Math.min(x, layer.clientWidth - half))}px`;
       const ceiling = (document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0) + MARGIN;
-      sight.style.top = `${Math.max(y, ceiling + sight.offsetHeight / 2)}px`;
+      effect.style.top = `${Math.max(y, ceiling + effect.offsetHeight / 2)}px`;
     }
-    const animation = sight.animate(keyframes, duration);
-    animation.onfinish = animation.oncancel = () => sight.remove();
+    const animation = effect.animate(keyframes, duration);
+    animation.onfinish = animation.oncancel = () => effect.remove();
   }
 
   const angle = (from, to) => `${Math.atan2(to.y - from.y, to.x - from.x)}rad`;

@@ -1,44 +1,44 @@
-// Orders that the server has not yet acknowledged. They outlast the tab, which a phone may close at any time.
+// Presses that the server has not yet acknowledged. They are kept in localStorage, as a phone may close the tab at any time.
 // Each has a key of its own, so that two tabs never overwrite each other's.
 "use strict";
 
 class Outbox {
-  // How many of the unanswered orders before it an order names.
-  static MOST_NAMED = 100;
+  // How many earlier unanswered presses a press lists in `after`.
+  static MAX_AFTER = 100;
 
   constructor(seat) {
     this.prefix = `ticktable-outbox-${seat}-`;
-    this.orders = [];
+    this.presses = [];
     try {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
       const kept = keys.map((key) => JSON.parse(localStorage.getItem(key)));
-      this.orders = kept.sort((one, other) => one.at - other.at).map(({ order }) => order);
+      this.presses = kept.sort((one, other) => one.at - other.at).map((each) => each.order);
     } catch {}
   }
 
   add(fields) {
     const id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
-    const after = this.orders.slice(-Outbox.MOST_NAMED).map((each) => each.id);
-    const order = { ...fields, id: `order-${id}`, after: after.join() };
-    this.orders.push(order);
+    const after = this.presses.slice(-Outbox.MAX_AFTER).map((each) => each.id);
+    const press = { ...fields, id: `press-${id}`, after: after.join() };
+    this.presses.push(press);
     try {
-      localStorage.setItem(this.prefix + order.id, JSON.stringify({ order, at: Date.now() + this.orders.length }));
+      localStorage.setItem(this.prefix + press.id, JSON.stringify({ order: press, at: Date.now() + this.presses.length }));
     } catch {}
-    return order;
+    return press;
   }
 
-  // An order as it is sent now. The server holds it back until the one before it has its result.
-  toSend(order) {
-    const before = this.orders[this.orders.indexOf(order) - 1];
-    return before ? { ...order, waits_for: before.id } : order;
+  // Returns the press to send now, which names the one that the server must answer first.
+  withPredecessor(press) {
+    const before = this.presses[this.presses.indexOf(press) - 1];
+    return before ? { ...press, waits_for: before.id } : press;
   }
 
-  take(id) {
-    const order = this.orders.find((each) => each.id === id);
-    this.orders = this.orders.filter((each) => each !== order);
+  remove(id) {
+    const press = this.presses.find((each) => each.id === id);
+    this.presses = this.presses.filter((each) => each !== press);
     try {
-      if (order) localStorage.removeItem(this.prefix + id);
+      if (press) localStorage.removeItem(this.prefix + id);
     } catch {}
-    return order;
+    return press;
   }
 }

@@ -1,17 +1,16 @@
-// One press gives one order, to the button that was seen. Three things stand in the way of a second:
-// a prompt is locked while its answer is on its way, a shield lies under the finger for a moment,
-// and a button that has just taken another's place can't be hit.
+// Guards against double and misplaced presses. A prompt is locked until its press is answered, an invisible cover
+// lies under the finger for a moment, and a button that has just taken another's place can't be pressed.
 "use strict";
 
 const PressGuard = (() => {
   const DOUBLE_TAP = 500;
   const SETTLING = 450;
-  const BUTTONS = "form[data-order] button";
+  const BUTTONS = "form[hx-post] button";
   // Turning to another combatant decides nothing.
   const BROWSING = '[value^="focus?"], [value^="panel?who="]';
   const table = document.getElementById("table");
 
-  // By the ids of their orders, those that the server hasn't answered.
+  // By the ids of their presses, those that the server hasn't answered.
   const pending = new Map();
   const movedUntil = new WeakMap();
 
@@ -20,14 +19,14 @@ const PressGuard = (() => {
   document.addEventListener("pointerdown", ({ clientX, clientY }) => (pointer = [clientX, clientY]), true);
   document.addEventListener("keydown", () => (pointer = null), true);
 
-  function shield([x, y], duration) {
-    const cover = Object.assign(document.createElement("div"), { className: "tap-guard" });
-    Object.assign(cover.style, { left: `${x}px`, top: `${y}px` });
+  function cover([x, y], duration) {
+    const guard = Object.assign(document.createElement("div"), { className: "tap-guard" });
+    Object.assign(guard.style, { left: `${x}px`, top: `${y}px` });
     // Focus stays where it is, and so does an open menu.
-    cover.addEventListener("mousedown", (event) => event.preventDefault());
-    cover.addEventListener("click", (event) => event.stopPropagation());
-    document.body.append(cover);
-    setTimeout(() => cover.remove(), duration);
+    guard.addEventListener("mousedown", (event) => event.preventDefault());
+    guard.addEventListener("click", (event) => event.stopPropagation());
+    document.body.append(guard);
+    setTimeout(() => guard.remove(), duration);
   }
 
   let settling;
@@ -58,7 +57,7 @@ const PressGuard = (() => {
     (!pointer || Boolean(button.closest("#prompts")));
 
   // A morph takes these attributes off, so they are put back after each.
-  function mark() {
+  function markButtons() {
     const pressed = (button) => Array.from(pending.values()).some(({ value }) => value && value === button.value);
     for (const button of document.querySelectorAll(BUTTONS)) {
       const locked = isLocked(button);
@@ -70,23 +69,23 @@ const PressGuard = (() => {
   }
 
   // `control` is a button, or the form of a question that a tap on the map has answered. Others lock nothing.
-  function sent(order, control) {
-    const press = { pointer };
-    if (control) Object.assign(press, { prompt: promptOf(control), value: control.value, decisive: decides(control) });
-    pending.set(order.id, press);
-    if (pointer) shield(pointer, DOUBLE_TAP);
-    mark();
+  function sent(press, control) {
+    const state = { pointer };
+    if (control) Object.assign(state, { prompt: promptOf(control), value: control.value, decisive: decides(control) });
+    pending.set(press.id, state);
+    if (pointer) cover(pointer, DOUBLE_TAP);
+    markButtons();
   }
 
-  // On a slow line, someone who saw nothing happen presses again just as the answer arrives.
-  function answered(order) {
-    const press = pending.get(order.id);
-    pending.delete(order.id);
-    if (press?.pointer) shield(press.pointer, SETTLING);
-    else if (press?.decisive && press.value) settle();
+  // On a slow connection, someone who saw nothing happen presses again just as the answer arrives.
+  function answered(press) {
+    const state = pending.get(press.id);
+    pending.delete(press.id);
+    if (state?.pointer) cover(state.pointer, SETTLING);
+    else if (state?.decisive && state.value) settle();
   }
 
-  // Call it before a swap that someone else has caused, and what it gives afterwards.
+  // Call it before a swap that someone else has caused, and the function that it returns afterwards.
   function watchPlaces() {
     const places = Array.from(document.querySelectorAll(`:is(#bar, #dock, #stage) ${BUTTONS}`), (button) => {
       const { left, top, width, height } = button.getBoundingClientRect();
@@ -97,9 +96,9 @@ const PressGuard = (() => {
     return () => {
       const moved = inSight.filter((place) => buttonAt(place)?.value !== place.value).map(buttonAt).filter(Boolean);
       for (const button of moved) movedUntil.set(button, performance.now() + SETTLING);
-      if (moved.length) setTimeout(mark, SETTLING + 10);
+      if (moved.length) setTimeout(markButtons, SETTLING + 10);
     };
   }
 
-  return { isLocked, tooSoon, settle, mark, sent, answered, watchPlaces };
+  return { isLocked, tooSoon, settle, markButtons, sent, answered, watchPlaces };
 })();

@@ -1,4 +1,4 @@
-// Reading the desk: what it asks, and what can be pressed. Focus, announcements and shortcuts share it.
+// Finds the prompts in the dock, and their controls. Focus, announcements and shortcuts share it.
 "use strict";
 
 const Prompts = {

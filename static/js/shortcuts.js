@@ -2,14 +2,14 @@
 "use strict";
 
 const Shortcuts = (() => {
-  const STORE = "ticktable-shortcuts";
+  const STORAGE_KEY = "ticktable-shortcuts";
   const table = document.getElementById("table");
-  const sheet = document.getElementById("shortcuts");
-  if (!sheet) return { label() {} };
-  const enabled = sheet.querySelector("input");
+  const dialog = document.getElementById("shortcuts");
+  if (!dialog) return { label() {} };
+  const enabled = dialog.querySelector("input");
 
   const one = (selector) => () => document.querySelector(selector);
-  const order = (...values) => one(values.map((value) => `#prompts button[value="${value}"]`).join());
+  const pressButton = (...values) => one(values.map((value) => `#prompts button[value="${value}"]`).join());
   const neighbour = (step) => () => {
     const tabs = Array.from(document.querySelectorAll('#prompts [aria-pressed]:is([value^="focus?"], [value^="panel?who="])'));
     const now = tabs.findIndex((each) => each.getAttribute("aria-pressed") === "true");
@@ -17,7 +17,7 @@ const Shortcuts = (() => {
   };
   const primary = () => Prompts.all()[0] && Prompts.find(".primary", Prompts.all()[0]);
 
-  // The sheet lists those that this seat has.
+  // The dialog lists those that this seat has.
   const TARGETS = {
     "?": one('[data-opens="shortcuts"]'),
     a: one('a[href="#dock"]'),
@@ -26,15 +26,15 @@ const Shortcuts = (() => {
     s: primary,
     j: neighbour(1),
     k: neighbour(-1),
-    f: order("fill"),
-    e: order("seal_all"),
+    f: pressButton("fill"),
+    e: pressButton("seal_all"),
     g: one('#prompts button:is([value="resolve"], [value^="next_round"])'),
     u: one("#undo > summary"),
     r: one('#undo button[value^="redo"]'),
     d: one('#bar button[value^="dashboard"]'),
     p: one('#bar button[value^="pause"]'),
   };
-  const listed = Array.from(sheet.querySelectorAll("kbd"), (each) => each.textContent.toLowerCase());
+  const listed = Array.from(dialog.querySelectorAll("kbd"), (each) => each.textContent.toLowerCase());
 
   function bindings() {
     if (!enabled.checked) return new Map();
@@ -52,24 +52,24 @@ const Shortcuts = (() => {
   document.addEventListener("keydown", (event) => {
     const altGraph = event.getModifierState?.("AltGraph");
     if (event.repeat || event.isComposing || event.metaKey || (!altGraph && (event.ctrlKey || event.altKey))) return;
-    if (event.key === "Escape" && event.target.id === "post") return Focus.land();
+    if (event.key === "Escape" && event.target.id === "post") return Focus.toPrompt();
     if (Prompts.takesText(event.target) || Focus.interrupted() || document.querySelector("dialog[open]")) return;
     const control = bindings().get(event.key.toLowerCase());
     if (!control) return;
     event.preventDefault();
     if (Prompts.takesText(control)) return control.focus();
-    // What is on the desk may be about to change. The table itself turns away orders to a new prompt.
+    // What is in the dock may be about to change. The table itself turns away presses to a new prompt.
     if (control.closest("#prompts") && table.hasAttribute("data-sending")) return;
     if (control.matches("summary")) control.focus();
     control.click();
   });
 
   try {
-    enabled.checked = localStorage.getItem(STORE) !== "false";
+    enabled.checked = localStorage.getItem(STORAGE_KEY) !== "false";
   } catch {}
   enabled.addEventListener("change", () => {
     try {
-      localStorage.setItem(STORE, enabled.checked);
+      localStorage.setItem(STORAGE_KEY, enabled.checked);
     } catch {}
     label();
   });

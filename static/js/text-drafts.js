@@ -1,4 +1,4 @@
-// Writing in progress is kept in the browser until it is posted, so that a reload never loses it.
+// Keeps the text of the table's fields in localStorage until it is posted, so that a reload never loses it.
 "use strict";
 
 const TextDrafts = (() => {
@@ -6,8 +6,8 @@ const TextDrafts = (() => {
   const { touched } = UserInput;
   const { seat } = document.getElementById("table").dataset;
   const keyOf = (field) => `ticktable-draft-${seat}-${field.id || `${field.form.id}-${field.name}`}`;
-  const kept = (field) => field.matches(FIELDS);
-  const quietly = (action) => {
+  const isDraftField = (field) => field.matches(FIELDS);
+  const tryStorage = (action) => {
     try {
       return action();
     } catch {}
@@ -17,8 +17,8 @@ const TextDrafts = (() => {
   // sequel never goes to all.
   const ADDRESS = `ticktable-address-${seat}`;
   const post = () => document.getElementById("post");
-  const address = quietly(() => JSON.parse(localStorage.getItem(ADDRESS))) ?? {};
-  const storeAddress = () => quietly(() => localStorage.setItem(ADDRESS, JSON.stringify(address)));
+  const address = tryStorage(() => JSON.parse(localStorage.getItem(ADDRESS))) ?? {};
+  const storeAddress = () => tryStorage(() => localStorage.setItem(ADDRESS, JSON.stringify(address)));
 
   // For a text that others can edit too, the version that the edit began from.
   const versions = new Map();
@@ -27,30 +27,30 @@ const TextDrafts = (() => {
   function setVersion(field, version) {
     if (!("version" in field.dataset)) return;
     versions.set(versionKey(field), version);
-    quietly(() => localStorage.setItem(versionKey(field), version));
+    tryStorage(() => localStorage.setItem(versionKey(field), version));
   }
 
   function forgetVersion(field) {
     versions.delete(versionKey(field));
-    quietly(() => localStorage.removeItem(versionKey(field)));
+    tryStorage(() => localStorage.removeItem(versionKey(field)));
   }
 
   function store(field) {
     touched.add(field);
-    quietly(() => localStorage.setItem(keyOf(field), field.value));
+    tryStorage(() => localStorage.setItem(keyOf(field), field.value));
     setVersion(field, versionOf(field));
   }
 
   document.addEventListener("input", ({ target }) => {
-    if (kept(target)) store(target);
+    if (isDraftField(target)) store(target);
     if (!target.matches("#composer select")) return;
     address[target.name] = [target.value, target.selectedOptions[0].text];
     storeAddress();
-    readdress();
+    showAddress();
   });
 
   // A reader who has left stays chosen, so that the server refuses the post.
-  function readdress() {
+  function showAddress() {
     const { elements } = post().form;
     for (const option of post().form.querySelectorAll(".gone")) option.remove();
     for (const [name, [value, label]] of Object.entries(address)) {
@@ -70,19 +70,19 @@ const TextDrafts = (() => {
   });
 
   function forget(field) {
-    if (!kept(field)) return;
+    if (!isDraftField(field)) return;
     forgetVersion(field);
-    quietly(() => localStorage.removeItem(keyOf(field)));
+    tryStorage(() => localStorage.removeItem(keyOf(field)));
     if (field !== post()) return;
     delete address.voice;
     storeAddress();
   }
 
-  // Call it when an order is given. What it gives is for a refusal: if the form has gone by then, its words
-  // move to the composer. That gives whether any did.
-  function insure(form) {
+  // Call it when a press is sent. The function that it returns is for a refusal: if the form has gone by then,
+  // it moves the form's text to the composer, and returns true.
+  function prepareRescue(form) {
     const written = Array.from(form.elements)
-      .filter((field) => kept(field) && field.value)
+      .filter((field) => isDraftField(field) && field.value)
       .map((field) => [keyOf(field), field.value]);
     return () => {
       const shown = Array.from(document.querySelectorAll(FIELDS), keyOf);
@@ -90,15 +90,15 @@ const TextDrafts = (() => {
       if (!lost.length || !post()) return false;
       post().value = [post().value, ...lost.map(([, text]) => text)].filter(Boolean).join("\n\n");
       store(post());
-      for (const [key] of lost) quietly(() => localStorage.removeItem(key));
+      for (const [key] of lost) tryStorage(() => localStorage.removeItem(key));
       return true;
     };
   }
 
-  // An order from before a reload has no form to reset, and its words must not wait to be posted again.
-  function posted(order) {
+  // A press from before a reload has no form to reset, so the fields that hold its text are cleared.
+  function clearPosted(press) {
     for (const field of document.querySelectorAll(FIELDS)) {
-      if (!field.value || field.value !== order[field.name]) continue;
+      if (!field.value || field.value !== press[field.name]) continue;
       field.value = field.defaultValue;
       touched.delete(field);
       forget(field);
@@ -107,15 +107,15 @@ const TextDrafts = (() => {
 
   function restore() {
     for (const field of document.querySelectorAll(FIELDS)) {
-      const draft = !touched.has(field) && quietly(() => localStorage.getItem(keyOf(field)));
+      const draft = !touched.has(field) && tryStorage(() => localStorage.getItem(keyOf(field)));
       if (!draft) continue;
       field.value = draft;
       touched.add(field);
       field.closest("details")?.setAttribute("open", "");
-      setVersion(field, quietly(() => localStorage.getItem(versionKey(field))) ?? "");
+      setVersion(field, tryStorage(() => localStorage.getItem(versionKey(field))) ?? "");
     }
-    if (post()) readdress();
+    if (post()) showAddress();
   }
 
-  return { forget, insure, posted, restore, versionOf, setVersion, forgetVersion };
+  return { forget, prepareRescue, clearPosted, restore, versionOf, setVersion, forgetVersion };
 })();

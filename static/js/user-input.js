@@ -1,4 +1,4 @@
-// What the user has typed, chosen or opened is theirs, whatever the server sends.
+// Keeps what the user has typed, chosen or opened when a push morphs the page.
 "use strict";
 
 const UserInput = (() => {
@@ -23,21 +23,21 @@ const UserInput = (() => {
     return !(["value", "checked", "selected"].includes(name) && touched.has(field));
   };
 
-  function reselect({ field, value }) {
+  function restoreSelect({ field, value }) {
     const options = Array.from(field.options);
     const same = options.find((each) => each.value === value);
     if (!same) touched.delete(field);
     field.value = (same ?? options.find((each) => each.defaultSelected) ?? options[0])?.value;
   }
 
-  function retick(boxes) {
+  function restoreBoxes(boxes) {
     const moved = boxes.filter(({ field, name, value }) => !field.isConnected || field.name !== name || field.value !== value);
     for (const { field } of moved) {
       touched.delete(field);
       field.checked = field.defaultChecked;
     }
-    // The server's default would take a radio's tick back. One that sends itself follows the server.
-    const held = boxes.filter((box) => moved.includes(box) || !("onChange" in box.field.dataset));
+    // The server's default would take a radio's tick back. One that posts itself follows the server.
+    const held = boxes.filter((box) => moved.includes(box) || !box.field.hasAttribute("hx-post"));
     for (const { form, name, value, checked } of held) {
       const same = Array.from(form?.querySelectorAll(BOXES) ?? []).find((each) => each.name === name && each.value === value);
       if (!same) continue;
@@ -47,16 +47,16 @@ const UserInput = (() => {
   }
 
   // A morph pairs options and boxes by their places, which shift when a foe falls or a seat leaves.
-  // Call this before a swap, and what it gives afterwards.
+  // Call this before a swap, and the function that it returns afterwards.
   function keep() {
-    const noted = (selector) =>
+    const snapshot = (selector) =>
       Array.from(document.querySelectorAll(selector))
         .filter((field) => touched.has(field))
         .map((field) => ({ field, form: field.form, name: field.name, value: field.value, checked: field.checked }));
-    const [selects, boxes] = [noted("select"), noted(BOXES)];
+    const [selects, boxes] = [snapshot("select"), snapshot(BOXES)];
     return () => {
-      selects.forEach(reselect);
-      retick(boxes);
+      selects.forEach(restoreSelect);
+      restoreBoxes(boxes);
     };
   }
 

@@ -57,7 +57,8 @@ class Person:
         self.page.on("console", self._note_violation)
 
     def _note_violation(self, message):
-        if "Content Security Policy" in message.text or "htmx:" in message.text:
+        # htmx also logs each request that gets no answer, which is no fault of the page.
+        if re.search("Content Security Policy|htmx:(?!afterRequest|sendError|sendAbort)", message.text):
             self.errors.append(message.text)
 
     def become_owner(self, link, name="Morgan"):

@@ -16,7 +16,7 @@ from .tour import Tour
 NOT_TOURED = {
     "the table, which has audits of its own": "table dashboard screen",
     "about notices, which have audits of their own": "notices confirm_mail stop_mail",
-    "only for POST": "demo order",
+    "only for POST": "demo press t/<slug:key>/order",
     "a part of the table's page": "poll earlier map_description push t/<slug:key>/screen/poll",
     "asked for by a page's script": "simulation_progress",
     "a file, not a page": """healthz worker.js picture docs/images/<slug:name>.png

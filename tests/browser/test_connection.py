@@ -60,7 +60,7 @@ def test_an_order_sent_into_silence_is_marked_and_then_applied_once(demo):
         )
 
     sera.page.route_web_socket("**/socket*", relay)
-    sera.page.route("**/t/*/{order,poll}*", lambda route: route.abort() if cut else route.continue_())
+    sera.page.route("**/t/*/{press,poll}*", lambda route: route.abort() if cut else route.continue_())
     sera.page.reload()
     sera.connected()
     cut.append(True)

@@ -23,7 +23,7 @@ def cut_off(person):
     """Until the returned list is cleared, nothing gets through, and no socket says so."""
     cut = [True]
     person.context.route_web_socket("**/socket*", lambda socket: cut or socket.connect_to_server())
-    person.context.route("**/t/*/{order,poll}*", lambda route: route.abort() if cut else route.continue_())
+    person.context.route("**/t/*/{press,poll}*", lambda route: route.abort() if cut else route.continue_())
     person.page.reload()
     return cut
 

@@ -59,7 +59,10 @@ def test_every_page_can_be_the_first(frozen_site, tmp_path):
     ]
     first = {"warehouse": general + pages_of(cerberus), "ford": of_cypher}
     routes = {resolve(path.partition("?")[0]).route for paths in first.values() for path in paths}
-    assert [each for each in all_routes(get_resolver()) if each not in routes] == ["t/<slug:key>/order"]
+    assert [each for each in all_routes(get_resolver()) if each not in routes] == [
+        "t/<slug:key>/press",
+        "t/<slug:key>/order",
+    ]
 
     User.objects.update(is_superuser=True)
     runs = [

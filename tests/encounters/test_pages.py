@@ -222,7 +222,7 @@ def test_looking_back_is_paged_read_only_and_keeps_secrets():
         assert len(pages) == 2
         whole = "".join(reversed(pages))
         assert re.findall(r"Post (\d+)\.", whole) == [str(number) for number in range(45)]
-        assert "data-order" not in whole
+        assert "hx-post" not in whole
         return "Guard" in whole, "Psst" in whole
 
     assert read(game.gm)[0]

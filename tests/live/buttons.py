@@ -21,8 +21,8 @@ _TYPED = {
 
 
 class _Form:
-    def __init__(self, press, state):
-        self.press, self.state = press, state
+    def __init__(self, state):
+        self.state = state
         self.choices, self.boxes, self.buttons = {}, [], []
 
 
@@ -38,13 +38,13 @@ class _Forms(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = {name: value or "" for name, value in attributes}
-        state = json.loads(given["data-state"]) if "data-state" in given else self.states[-1]
+        state = self.states[-1] | json.loads(given.get("hx-vals", "{}"))
         if tag not in _VOID:
             self.states.append(state)
-        if given.get("id") == "clock":
-            self.clock = state
+        if tag == "input" and not self.form and given.get("type") == "hidden":
+            self.clock[given["name"]] = given["value"]
         if tag == "form" and given.get("id") != "override":
-            self.form = self.by_id[given.get("id")] = _Form(given["data-order"], state)
+            self.form = self.by_id[given.get("id")] = _Form(state)
             self.forms.append(self.form)
             if "data-takes-taps" in given:
                 self.form.buttons.append({"op": "tap"})
@@ -55,7 +55,7 @@ class _Forms(HTMLParser):
 
     def _control(self, tag, given):
         form, name, value = self.form, given.get("name"), given.get("value", "")
-        if "data-on-change" in given and {} not in form.buttons:
+        if "hx-post" in given and {} not in form.buttons:
             form.buttons.append({})
         if "data-version" in given:
             form.choices["version"] = [given["data-version"]]
@@ -71,7 +71,7 @@ class _Forms(HTMLParser):
             form.choices.setdefault(name, []).extend([value] * (5 if "checked" in given else 1))
         elif tag in ("input", "textarea"):
             typed = _TYPED.get(name, [value])
-            form.choices[name] = typed if "data-on-change" in given or not value else [value]
+            form.choices[name] = typed if "hx-post" in given or not value else [value]
 
     def handle_data(self, text):
         options = self.form.choices.get(self.select) if self.form else None
@@ -100,7 +100,7 @@ def offered(table, seat, chance):
             for name, value in form.boxes:
                 if chance.random() < (0.6 if name == "ticked" else 0.15):
                     fields[name] = f"{fields[name]},{value}" if name in fields else value
-            fields |= {"op": form.press, **button, "fight": table.current.encounter.key}
+            fields |= {**button, "fight": table.current.encounter.key}
             if fields["op"] == "tap":
                 fields |= {"x": str(chance.randrange(1500)), "y": str(chance.randrange(800))}
             orders.setdefault(name_of(fields), []).append(fields)

@@ -110,7 +110,7 @@ def test_an_order_by_post_reaches_the_sockets(demo):
     with demo.socket(demo.gm) as gm, demo.socket(demo.player) as player:
         until(gm, "Brant")
         until(player, "Brant")
-        post(demo.gm, f"{demo.path}order", op="hp", id=new_key(), fight=demo.fight, who=demo.brant, hp="77")
+        post(demo.gm, f"{demo.path}press", op="hp", id=new_key(), fight=demo.fight, who=demo.brant, hp="77")
         until(gm, "<b>77</b>")
         until(player, "<b>77</b>")
 

@@ -48,8 +48,8 @@ def test_a_player_must_be_at_the_door_and_the_gm_need_not(game):
     assert "the door at D1" not in game.ysolde.text
     assert "isn't next to that door" in game.ysolde.refusal("door", who="Ysolde", door=0, on=1)
     assert "Only the GM" in game.ysolde.refusal("door", door=0, on=1)
-    assert 'data-op="door?door=0' in game.gm.html
-    assert "data-op" not in game.tam.html
+    assert 'hx-vals=\'{"op": "door?door=0' in game.gm.html
+    assert '"op": "door' not in game.tam.html
     game.gm.do("door", door=0, on=1)
     assert game.state.is_open(0)
     assert "Shut the door at D1" in game.gm.do("dashboard", on=1).html

@@ -53,7 +53,7 @@ class Sitter:
         }
         now = {"fight": game.table.current.encounter.key, "tick": getattr(game.state, "tick", 0)}
         response = self.client.post(
-            f"{game.url}order", {"op": op(name), "id": id or new_key(), **now, **fields}
+            f"{game.url}press", {"op": op(name), "id": id or new_key(), **now, **fields}
         )
         head, _, body = response.content.decode().partition("\n")
         return SimpleNamespace(**json.loads(head), html=body)

@@ -69,7 +69,7 @@ def test_each_step_has_the_map_trackers_and_lines_of_its_time():
 def test_nothing_can_be_ordered_from_it_and_the_finale_links_to_it(make):
     game = make()
     game.gm.do("end")
-    assert not re.search(r"<form|data-op|data-order|away", "".join(film(game.gm)))
+    assert not re.search(r"<form|hx-post|away", "".join(film(game.gm)))
     for sitter in (game.gm, game.spectator):
         assert f'href="{address(game)}"' in sitter.html
 

@@ -70,7 +70,7 @@ def test_no_order_is_taken_from_another_campaigns_gm_or_from_nobody(game):
     ]:
         fields = {"op": name, "id": "a-good-id", "fight": game.table.current.encounter.key}
         for client in (Client(), other.client):
-            assert client.post(f"{game.url}order", fields).status_code == 403
+            assert client.post(f"{game.url}press", fields).status_code == 403
         assert "another fight" in other.send(name, fight=fields["fight"]).notice
     assert game.table.current.stamp == before
 
