@@ -68,10 +68,12 @@ def save_update(table: Table, author: journal.Author, character: Character, upda
 
 
 def rest(table: Table, author: journal.Author, character: Character) -> None:
-    """Needs a locked table. It restores all but XP."""
+    """Needs a locked table. It restores all but the ruleset's `lasting_fields`."""
     author.require_gm()
     if table.current and character.key in table.ruleset.carried(table.current.state):
         journal.submit(table, author, Rest(character.key))
     else:
-        character.carried = {name: value for name, value in character.carried.items() if name == "xp"}
+        character.carried = {
+            name: value for name, value in character.carried.items() if name in table.ruleset.lasting_fields
+        }
         character.save(update_fields=["carried"])

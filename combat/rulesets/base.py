@@ -2,21 +2,28 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from importlib.resources import files
 from typing import Any, Self
 
+from django.conf import settings
 from msgspec import Struct
 
 from combat.presses import adjustments
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, unknown
+from combat.screens import default_table
 from combat.screens.map_description import MapDescription
 from combat.services.core.interfaces import Viewer
 from combat.services.core.ruleset import AnyRuleset
+from combat.sheets.default_layout import default_sheets
 from combat.sheets.layout import Fields, Sheets
 
 
 class BaseDrafts(Struct, omit_defaults=True):
-    """What one seat has half done. It is stored, and a ruleset's subclass adds the fields."""
+    """What one seat has half done. It is stored, and a ruleset's subclass adds fields."""
+
+    # The combatant whose prompt is showing.
+    focus: str = ""
 
     def pruned(self, fight: Any) -> Self:
         """Return the drafts without what the fight has left behind."""
@@ -24,6 +31,7 @@ class BaseDrafts(Struct, omit_defaults=True):
 
     def focus_on(self, who: str, anchor: str) -> None:
         """Show the GM what an awaited combatant is asked."""
+        self.focus = who
 
     def restore(self, command: Any) -> None:
         """Make a draft of a command that was refused when the past was changed."""
@@ -35,9 +43,18 @@ class WebRuleset:
     # By the name of the press. The engine checks whose character a command is for.
     handlers: Mapping[str, Handler] = {}
     gm_handlers: Mapping[str, Handler] = {}
-    sheets: Sheets
+    # Under `static/`.
+    stylesheets: tuple[str, ...] = ()
     # For the example: by a rule's number, its title and a line that explains it.
     rule_explanations: Mapping[str, tuple[str, str]] = {}
+
+    @cached_property
+    def sheets(self) -> Sheets:
+        return default_sheets(self.engine)
+
+    @cached_property
+    def has_manual(self) -> bool:
+        return bool((settings.DOCS_DIR / f"{self.engine.name}.md").is_file())
 
     def handle(self, press: Press, context: SeatContext) -> HandlerResult:
         handler = self.gm_handlers.get(press.name) or adjustments.HANDLERS.get(press.name)
@@ -54,15 +71,26 @@ class WebRuleset:
     def check_not_stale(self, press: Press, context: SeatContext) -> None:
         """Refuse a press whose page showed another state of play."""
 
-    def render_table(self, context: SeatContext, present: dict[int, str], /) -> dict[str, str]:
-        """Return the parts `clock`, `field` and `prompts`, a GM's `settings`, and all that lie in them."""
+    def render_prompt(self, fight: Any, who: Any) -> str:
+        """Return the form with which an awaited combatant acts, for the default `render_table`."""
         raise NotImplementedError
+
+    def render_table(self, context: SeatContext, present: dict[int, str], /) -> dict[str, str]:
+        """Return the parts `clock`, `field`, `prompts`, a GM's `settings` and `numbers`, and all within."""
+        fight, viewer = context.named_state, context.viewer
+        own = viewer.plays | {context.drafts.focus} if viewer.gm else viewer.plays
+        awaited = [
+            fight.find(each.who) for each in self.engine.awaited(fight) if each.who and each.who in own
+        ]
+        prompts = "".join(self.render_prompt(fight, who) for who in awaited)
+        snapshot = self.render_snapshot(context.current.state, viewer, context.table.portrait_of)
+        return snapshot | default_table.render_controls(context, prompts)
 
     def render_snapshot(
         self, fight: Any, viewer: Viewer, portrait_of: Callable[[str], str], /
     ) -> dict[str, str]:
         """Return `clock` and `field` with nothing to press, for Relive."""
-        raise NotImplementedError
+        return default_table.render_snapshot(self.engine, fight, viewer, portrait_of)
 
     def describe_map(self, context: SeatContext, origin: str, /) -> MapDescription | None:
         """Return the map in words, from that combatant or else the seat's own. None with no map."""

@@ -12,21 +12,13 @@ from .parts import render
 
 
 def _in_units(seconds: int) -> tuple[int, str]:
-    return (
-        next((seconds // size, unit) for unit, size in SECONDS_IN.items() if not seconds % size)
-        if seconds
-        else (0, "seconds")
-    )
-
-
-def seats_to_hand_to(context: SeatContext, who: str) -> tuple[list[tuple[int, str]], int]:
-    players = [(seat.pk, seat.name) for seat in context.table.players.values()]
-    holder = context.table.player_of(who)
-    return players, holder.pk if holder else 0
+    if not seconds:
+        return 0, "seconds"
+    return next((seconds // size, unit) for unit, size in SECONDS_IN.items() if not seconds % size)
 
 
 def held_lines(context: SeatContext) -> list[Line]:
-    """What has happened that players haven't been shown."""
+    """Return the lines that are held for review, which players haven't been shown."""
     current, ruleset = context.current, context.table.ruleset
     story_entries = [story_entry_of(each, ruleset) for each in current.held_entries()]
     lines = [line for story_entry in story_entries for line in context.perspective.told(story_entry).lines]
@@ -34,15 +26,13 @@ def held_lines(context: SeatContext) -> list[Line]:
 
 
 def _reinforcements(context: SeatContext) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Groups of names, each with its key."""
+    """Return whom the GM can bring in: titled groups of names, each with its key."""
     table, state = context.table, context.current.state
-    here, called = table.ruleset.roster(state), table.ruleset.true_names(state)
-    npcs = {
-        strip_number(each.name): each.key for each in table.characters if each.npc and each.name in called
-    }
-    pcs = [(each.name, each.key) for each in table.characters if not each.npc and each.key not in here]
-    beasts = bestiary_entries(context.seat.user, table.ruleset.name).values_list("name", "key")
-    return [("In this fight", list(npcs.items())), ("Characters", pcs), ("Bestiary", list(beasts))]
+    present, names = table.ruleset.roster(state), table.ruleset.true_names(state)
+    npcs = {strip_number(each.name): each.key for each in table.characters if each.npc and each.name in names}
+    pcs = [(each.name, each.key) for each in table.characters if not each.npc and each.key not in present]
+    foes = bestiary_entries(context.seat.user, table.ruleset.name).values_list("name", "key")
+    return [("In this fight", list(npcs.items())), ("Characters", pcs), ("Bestiary", list(foes))]
 
 
 def parts(context: SeatContext) -> dict[str, str]:

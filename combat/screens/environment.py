@@ -9,6 +9,7 @@ from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.storage import digest
 
 from .nesting import slot
@@ -43,4 +44,5 @@ def environment(**options: Any) -> Environment:
     jinja.globals.update(
         url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, piece=piece, digest=digest
     )
+    jinja.globals["web_rulesets"] = WEB_RULESETS
     return jinja

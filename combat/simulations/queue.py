@@ -53,7 +53,8 @@ def _read(scene: dict[str, Any]) -> SceneFile:
 
 def _rested(scene: dict[str, Any]) -> dict[str, Any]:
     """A rest restores all but XP."""
-    restored = set(RULESETS[scene["ruleset"]].carried_fields) - {"xp"}
+    ruleset = RULESETS[scene["ruleset"]]
+    restored = set(ruleset.carried_fields) - set(ruleset.lasting_fields)
     combatants = [
         fields if role.npc else {name: value for name, value in fields.items() if name not in restored}
         for role, fields in zip(_read(scene).scene.roles, scene["combatants"], strict=True)

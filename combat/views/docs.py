@@ -12,17 +12,9 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
-_FIRST_PAGES = (
-    "playing",
-    "gm",
-    "cerberus",
-    "cerberus-readings",
-    "cypher",
-    "alerts",
-    "by-post",
-    "scenes",
-    "cypher-scenes",
-)
+from combat.services.rulesets import RULESETS
+
+_FIRST_PAGES = ("playing", "gm")
 
 
 @lru_cache
@@ -51,8 +43,11 @@ def page(request: HttpRequest, name: str = _FIRST_PAGES[0]) -> HttpResponse:
     if name not in paths:
         raise Http404
     title, html = _read(paths[name])
+    rules = [each for ruleset in RULESETS for each in sorted(paths) if each.startswith(ruleset)]
     pages = [
-        (each, _read(paths[each])[0]) for each in dict.fromkeys((*_FIRST_PAGES, *paths)) if each in paths
+        (each, _read(paths[each])[0])
+        for each in dict.fromkeys((*_FIRST_PAGES, *rules, *paths))
+        if each in paths
     ]
     return render(request, "docs.html", {"name": name, "title": title, "html": html, "pages": pages})
 

@@ -80,7 +80,7 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         "past": Paginator(past, _FIGHTS_A_PAGE).get_page(request.GET.get("page")),
         "preparations": list(table.campaign.preparations.all()) if seat.is_gm else [],
         "pcs": [each.name for each in table.characters if not each.npc],
-        "offers_demo": seat.is_gm and may_make_campaigns(seat.user),
+        "offers_demo": seat.is_gm and table.ruleset.demo and may_make_campaigns(seat.user),
         "between_fights": table.ruleset.plays_between_fights,
     }
     return render(request, "encounters/list.html", context)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
@@ -19,6 +19,7 @@ from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
 from combat.screens.map_labels import column_names, initials
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.terrain import LARGEST_SIDE
+from combat.services.rulesets import RULESETS
 
 from .decorators import gm_only
 
@@ -109,6 +110,8 @@ def _page(request: HttpRequest, seat: Seat, preparation: Preparation, error: str
 @require_http_methods(["GET", "HEAD", "POST"])
 @gm_only
 def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpResponse:
+    if not RULESETS[seat.campaign.ruleset].has_maps:
+        raise Http404
     found = get_object_or_404(Preparation, campaign=seat.campaign, key=preparation_key)
     action = request.POST.get("do", "")
     if action in _ACTIONS:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
@@ -15,6 +15,7 @@ from combat.models.table import Table
 from combat.screens import simulation as screen
 from combat.services.core.errors import Refused
 from combat.services.core.wording import counted, listed
+from combat.services.rulesets import RULESETS
 from combat.simulations import queue, runner
 
 from .decorators import gm_only
@@ -42,6 +43,8 @@ def progress(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse
 @require_http_methods(["GET", "HEAD", "POST"])
 @gm_only
 def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
+    if not RULESETS[seat.campaign.ruleset].bots:
+        raise Http404
     prepared = get_object_or_404(seat.campaign.preparations, key=preparation)
     sent, refusal = request.POST if request.method == "POST" else None, ""
     if sent is not None:

@@ -23,7 +23,6 @@ class Drafts(BaseDrafts):
     next_action_id: int = 0
     # Those whose drafts came from Fill in or Repeat, and haven't been touched since.
     filled: set[str] = set()
-    focus: str = ""
     picking: bool = False
     # The place on the board of the spell being aimed, and the first corner of its wall.
     aiming: int | None = None
@@ -38,9 +37,8 @@ class Drafts(BaseDrafts):
     def pruned(self, fight: Fight) -> "Drafts":
         if self.tick == fight.tick:
             return self
-        return Drafts(
-            fight.tick, {tick: each for tick, each in self.boards.items() if tick >= fight.tick - _TICKS_KEPT}
-        )
+        recent = {tick: each for tick, each in self.boards.items() if tick >= fight.tick - _TICKS_KEPT}
+        return Drafts(tick=fight.tick, boards=recent)
 
     def close_panels(self) -> None:
         self.picking = self.extending = self.moving = False

@@ -30,6 +30,7 @@ class CerberusWeb(WebRuleset):
     }
     gm_handlers = gm.HANDLERS | adjustments.HANDLERS
     sheets = SHEETS
+    stylesheets = ("css/cerberus.css",)
     rule_explanations = RULE_EXPLANATIONS
 
     render_table = staticmethod(table.render_table)

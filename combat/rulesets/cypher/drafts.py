@@ -8,8 +8,7 @@ from combat.services.cypher.fight import Fight
 
 
 class Drafts(BaseDrafts):
-    # The PC or NPC whose actions are showing, and which of them is open.
-    focus: str = ""
+    # Which of the focused combatant's actions is open.
     panel: str = ""
     # Someone else's card, which the GM has taken up.
     held: str = ""

@@ -21,6 +21,7 @@ class CypherWeb(WebRuleset):
     handlers = pc.HANDLERS | cards.HANDLERS
     gm_handlers = gm.HANDLERS
     sheets = SHEETS
+    stylesheets = ("css/cypher.css",)
     rule_explanations = RULE_EXPLANATIONS
 
     render_table = staticmethod(table.render_table)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .animations import Animation
-from .interfaces import Changeable, Line, Viewer
+from .interfaces import Changeable, Line, Tone, Viewer
 from .rolls import Roll
 from .secrecy import Secrets
 from .wording import listed, write_sum
@@ -49,6 +49,20 @@ class Knowledge(Struct, frozen=True):
     def roll_animations(self, rolls: Iterable[tuple[str, Roll]]) -> tuple[Animation, ...]:
         faces = tuple((who, roll.dice[0].face) for who, roll in rolls if roll.dice and self.knows(who))
         return (Animation("roll", faces=faces),) if faces else ()
+
+    def roll_line(self, text: str, tone: Tone, who: str, roll: Roll, *animations: Animation) -> Line:
+        """Return a line with the roll's sum, if the viewer may know it, and its dice for a GM to change."""
+        dice = (
+            Changeable("die", die.key, f"{self.names[who]}'s d{die.sides}", die.face, 1, die.sides)
+            for die in roll.dice
+        )
+        return Line(
+            text,
+            tone,
+            working=(self.sum_of(who, roll),),
+            changes=self.offer(dice, who),
+            animations=(*self.roll_animations([(who, roll)]), *animations),
+        )
 
     def offer(self, changes: Iterable[Changeable], *who: str) -> tuple[Changeable, ...]:
         """Return the changeables if the viewer is a GM, marked secret if any of `who` has secret numbers."""

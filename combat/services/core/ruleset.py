@@ -75,6 +75,8 @@ class Sheets(Generic[Fight]):
     # The fields that a PC takes from fight to fight, and those that an NPC may start with.
     carried_fields: tuple[str, ...] = ()
     starting_fields: tuple[str, ...] = ()
+    # The carried fields that a rest leaves as they are.
+    lasting_fields: tuple[str, ...] = ()
     # What an NPC's sheet needs besides a name and a level, or None if that is too much to assume.
     quick_npc: Fields | None = None
 
@@ -130,7 +132,10 @@ class Rules(Sheets[Fight]):
         raise NotImplementedError
 
     def numbers(self, who: Any, /) -> dict[str, Meter]:
-        """Return the numbers that the GM may set, each with its limit. By default the first is health."""
+        """Return the numbers that the GM may set, each with its limit.
+
+        By default they are the combatant's fields of these names, and the first is health.
+        """
         raise NotImplementedError
 
     def begin(
@@ -159,8 +164,6 @@ class Rules(Sheets[Fight]):
         if is_adjustment:
             events.append(self._adjust(fight, command))
         else:
-            if fight.find(command.who).hidden:
-                events.append(self._adjust(fight, commands.Hide(command.who, hidden=False)))
             # The rules don't see the hidden, so no result or refusal can give them away.
             everyone, seen = fight.combatants, self.as_seen(fight, Viewer())
             events += self.play(seen, command, Resolution(self.moment(fight), Record(), source))
@@ -175,7 +178,10 @@ class Rules(Sheets[Fight]):
                     raise Refused(f"{who.name}'s {number} can't be {value}.")
                 setattr(who, number, value)
             case commands.SetSheet(key, sheet):
-                fight.find(key).shared_sheet = Shared(self.read_sheet(to_builtins(sheet), []))
+                who = fight.find(key)
+                who.shared_sheet = Shared(self.read_sheet(to_builtins(sheet), []))
+                for number, meter in self.numbers(who).items():
+                    setattr(who, number, min(meter.value, meter.most))
             case commands.Remove(key):
                 fight.find(key).gone = True
             case commands.Reinforce(sheets, npc, hidden, secret):

@@ -39,6 +39,7 @@ class Cypher(Ruleset[Fight]):
     by_the_book = BY_THE_BOOK
     has_maps = plays_between_fights = True
     carried_fields = ("current", "xp", "track", "recoveries")
+    lasting_fields = ("xp",)
     quick_npc = {"kind": "npc"}
     health_label = "Pools (all three) and Health"
     state_type = Fight

@@ -6,7 +6,8 @@ from django.conf import settings
 
 from combat.memo import Memo
 from combat.presses.press import SeatContext
-from combat.screens.map_labels import column_names, initials
+from combat.screens.battlefield import render_map
+from combat.screens.map_labels import initials
 from combat.screens.parts import remembered, render
 from combat.services.cerberus.combatant_view import CombatantView, combatant_views
 from combat.services.cerberus.fight import Fight, round_and_tick
@@ -46,25 +47,15 @@ def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
 
 
 def _field(fight: Fight, seen: list[CombatantView], carded: bool, doors_work: bool) -> dict[str, str]:
-    terrain = fight.terrain.value
+    terrain, fallen_first = fight.terrain.value, sorted(seen, key=lambda each: each.hp.value > 0)
     return {
-        "clock": render("cerberus/field:clock", fight.tick, *round_and_tick(fight.tick), fight.ended),
+        "clock": render("cerberus/battlefield:clock", fight.tick, *round_and_tick(fight.tick), fight.ended),
         "field": render(
-            "cerberus/field:field",
+            "cerberus/battlefield:field",
             (terrain.width, terrain.height) if fight.mapped else None,
             [each.id for each in seen if carded],
         ),
-        "terrain": render("table/map:terrain", fight.terrain, column_names(terrain.width)),
-        "raised": render(
-            "table/map:raised",
-            fight.walls,
-            [(door.line, fight.is_open(index)) for index, door in enumerate(terrain.doors)],
-            doors_work,
-        ),
-        "tokens": render(
-            "table/map:tokens",
-            [(each.id, each.hidden) for each in sorted(seen, key=lambda each: each.hp.value > 0)],
-        ),
+        **render_map(fight, fallen_first, doors_work, [(wall.spell, wall.line) for wall in fight.walls]),
     }
 
 
@@ -88,8 +79,8 @@ def _figure(
 ) -> dict[str, str]:
     who = figure.id
     made = {
-        f"trackers-{who}": render("cerberus/field:trackers", who, figure.trackers),
-        f"facts-{who}": render("cerberus/field:facts", who, figure.facts),
+        f"trackers-{who}": render("cerberus/battlefield:trackers", who, figure.trackers),
+        f"facts-{who}": render("cerberus/battlefield:facts", who, figure.facts),
         f"token-{who}": render(
             "table/map:token",
             figure.id,
@@ -101,17 +92,17 @@ def _figure(
             *look,
             own,
         ),
-        f"combatant-{who}": render("cerberus/field:figure", figure, *look, portrait),
+        f"combatant-{who}": render("cerberus/battlefield:roster_entry", figure, *look, portrait),
         f"more-{who}": render(
-            "cerberus/field:more",
-            *(who, side_name(figure.side), square_name(figure.at) * mapped, figure.cover),
+            "cerberus/battlefield:more",
+            *(who, side_name(figure.side), square_name(figure.at) if mapped else "", figure.cover),
             *(figure.secret, figure.hidden, figure.mask),
             *(played_by, ruling, bool(orders), opportunities),
         ),
     }
     if ruling:
         made[f"rulings-{who}"] = render(
-            "cerberus/field:rulings", who, figure.hp.value, figure.npc, figure.secret
+            "cerberus/battlefield:rulings", who, figure.hp.value, figure.npc, figure.secret
         )
     if orders:
         made[f"orders-{who}"] = render("cerberus/standing_orders:standing_orders", who, orders)
@@ -166,12 +157,12 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
         made["settings"] = render(
-            "cerberus/field:settings",
+            "cerberus/battlefield:settings",
             fight.waive_pauses,
             fight.wait_for_gm,
             walls,
             fight.ended,
             all(each.orders != StandingOrders() for each in fight.present if each.npc),
         )
-        made |= dashboard.parts(context, seen) if context.console.dashboard else {}
+        made |= dashboard.render_dashboard(context, seen) if context.console.dashboard else {}
     return made

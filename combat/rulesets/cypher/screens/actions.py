@@ -1,12 +1,10 @@
 """What a seat can begin: a PC's action, or for the GM an NPC's attack and the rest."""
 
-from collections.abc import Iterable
-
 from combat.presses.press import SeatContext
 from combat.rulesets.cypher.drafts import Drafts
 from combat.rulesets.cypher.handlers.absent_pcs import absent_pcs
+from combat.screens.battlefield import door_buttons
 from combat.screens.parts import render
-from combat.services.core.grid.terrain import square_name
 from combat.services.core.scene_file import MOST_COMBATANTS
 from combat.services.cypher import movement, rounds
 from combat.services.cypher.combatant_view import CombatantView, mode_facts, range_band
@@ -19,14 +17,6 @@ _GM_PANELS_ON_PCS = ("call", "intrude", "hazard")
 
 def chip_names(kind: str, ranged: bool = False) -> list[str]:
     return [chip_name(chip) for chip in usual_chips(kind, ranged)]
-
-
-def door_buttons(fight: Fight, doors: Iterable[int]) -> list[tuple[int, bool, str]]:
-    """Each door's number, whether it is open, and the name of a square beside it."""
-    if not fight.terrain:
-        return []
-    terrain = fight.terrain.value
-    return [(door, fight.is_open(door), square_name(terrain.door_square(door))) for door in doors]
 
 
 class Actions:

@@ -1,27 +1,23 @@
 """The GM's dashboard for a Cypher fight."""
 
 from combat.presses.press import SeatContext
-from combat.screens.dashboard import seats_to_hand_to
+from combat.screens.battlefield import door_buttons, render_numbers
 from combat.screens.parts import render
 from combat.services.cypher.combatant_view import CombatantView
 from combat.services.cypher.fight import Fight
 
-from .actions import door_buttons
+_HEADINGS = ("Might, Health", "Speed", "Intellect", "XP", "State")
 
 
-def parts(context: SeatContext, seen: list[CombatantView]) -> dict[str, str]:
+def render_dashboard(context: SeatContext, views: list[CombatantView]) -> dict[str, str]:
     fight: Fight = context.current.state
-    opened = next((each for each in seen if each.id == context.console.inspecting), None)
-    made = {
-        "numbers": render("cypher/dashboard:numbers", [each.id for each in seen], opened and opened.id),
-        "tools": render("cypher/dashboard:tools", door_buttons(fight, range(len(fight.doors)))),
-        **{f"row-{each.id}": render("cypher/dashboard:row", each, each is opened) for each in seen},
-    }
-    if opened:
-        npc, pc = fight.npcs.get(opened.id), fight.pcs.get(opened.id)
-        secrecy = npc.shows if npc and npc.secret else "open"
-        orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
-        made["inspector"] = render(
-            "cypher/dashboard:inspector", opened, secrecy, orders, *seats_to_hand_to(context, opened.id)
-        )
-    return made
+    parts = render_numbers(context, _HEADINGS)
+    parts["tools"] = render("cypher/dashboard:tools", door_buttons(fight, range(len(fight.doors))))
+    for view in views:
+        opened = view.id == context.console.inspecting
+        parts[f"row-{view.id}"] = render("cypher/dashboard:row", view, opened)
+        if opened:
+            pc = fight.pcs.get(view.id)
+            orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
+            parts["inspector"] = render("cypher/dashboard:inspector", view, orders)
+    return parts

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from combat.presses.press import SeatContext
-from combat.screens.map_labels import column_names, initials
+from combat.screens.battlefield import render_map
+from combat.screens.map_labels import initials
 from combat.screens.markdown import render_markdown
 from combat.screens.parts import render
 from combat.services.core.grid.geometry import FEET
@@ -50,17 +51,8 @@ def _map(
     if not fight.terrain:
         return {}
     rings = [(name, feet // FEET) for name, feet in RANGES.items()]
-    made = {
-        "terrain": render("table/map:terrain", fight.terrain, column_names(fight.terrain.value.width)),
-        "raised": render(
-            "table/map:raised",
-            (),
-            [(door.line, fight.is_open(index)) for index, door in enumerate(fight.doors)],
-            doors_work,
-        ),
-        "plans": render("cypher/field:bands", own and own.at, rings),
-        "tokens": render("table/map:tokens", [(each.id, each.hidden) for each in seen if each.at]),
-    }
+    made = render_map(fight, (each for each in seen if each.at), doors_work)
+    made["plans"] = render("cypher/battlefield:bands", own and own.at, rings)
     for each, label in zip(seen, labels, strict=True):
         if each.at:
             made[f"token-{each.id}"] = render(
@@ -82,8 +74,8 @@ def _field(fight: Fight, carded: list[CombatantView], viewer: Viewer) -> dict[st
     size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
     own_first = sorted(carded, key=lambda each: each.id not in viewer.plays)
     return {
-        "clock": render("cypher/field:clock", fight.round, _initiative(fight), fight.ended),
-        "field": render("cypher/field:field", size, [(each.id, each.npc) for each in own_first]),
+        "clock": render("cypher/battlefield:clock", fight.round, _initiative(fight), fight.ended),
+        "field": render("cypher/battlefield:field", size, [(each.id, each.npc) for each in own_first]),
     }
 
 
@@ -94,9 +86,19 @@ def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], s
     for figure, label in zip(seen, labels, strict=True):
         square = square_name(figure.at) if figure.at else ""
         made[f"combatant-{figure.id}"] = render(
-            "cypher/field:figure", figure, label, square, None, False, None, portrait_of(figure.id)
+            "cypher/battlefield:roster_entry",
+            figure,
+            label,
+            square,
+            None,
+            False,
+            None,
+            portrait_of(figure.id),
         )
-    return made | {"scene": render("cypher/field:scene", ""), "others": render("cypher/card:others", [])}
+    return made | {
+        "scene": render("cypher/battlefield:scene", ""),
+        "others": render("cypher/card:others", []),
+    }
 
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
@@ -107,10 +109,10 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
     scene = context.current.scene
     made = {
         **_field(fight, [] if context.console.dashboard else seen, viewer),
-        "scene": render("cypher/field:scene", render_markdown(scene.text) if scene else ""),
+        "scene": render("cypher/battlefield:scene", render_markdown(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
         "prompts": render(
-            "cypher/actions:hand",
+            "cypher/actions:prompts",
             cards.own,
             bool(actions.parts),
             fight.ended and _outcome(seen),
@@ -128,7 +130,7 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
         orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
         square = square_name(figure.at) if figure.at else ""
         made[f"combatant-{figure.id}"] = render(
-            "cypher/field:figure",
+            "cypher/battlefield:roster_entry",
             figure,
             label,
             square,
@@ -138,6 +140,8 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
             context.table.portrait_of(figure.id),
         )
     if viewer.gm:
-        made["settings"] = render("cypher/field:settings", preferences.rules_for_all(fight), fight.ended)
-        made |= dashboard.parts(context, seen) if context.console.dashboard else {}
+        made["settings"] = render(
+            "cypher/battlefield:settings", preferences.rules_for_all(fight), fight.ended
+        )
+        made |= dashboard.render_dashboard(context, seen) if context.console.dashboard else {}
     return made

@@ -1,0 +1,30 @@
+"""The sheet editor of a ruleset that doesn't lay out its own: one input for each field of its sheet."""
+
+from typing import Any
+
+from msgspec.inspect import BoolType, StrType, StructType, type_info
+
+from combat.services.core.default_scene import BaseSheet
+from combat.services.core.ruleset import AnyRuleset
+
+from .layout import NAME, Input, Layout, Section, Sheets
+
+_KINDS: dict[type, Any] = {StrType: "text", BoolType: "flag"}
+
+
+def default_sheets(ruleset: AnyRuleset) -> Sheets:
+    info = type_info(ruleset.sheet_type)
+    assert isinstance(info, StructType)
+    inputs = [
+        Input(field.name, field.name.replace("_", " ").capitalize(), _KINDS.get(type(field.type), "count"))
+        for field in info.fields
+        if field.name not in BaseSheet.__struct_fields__
+    ]
+    layout = Layout(
+        (Section("", (NAME, *inputs)),),
+        {},
+        lambda fields: ruleset.read_sheet(fields, []),
+        lambda sheet: {},
+        lambda sheet: " · ".join(f"{each.label} {getattr(sheet, each.path)}" for each in inputs),
+    )
+    return Sheets(layout, layout, lambda sheet, carried: [], lambda carried, old, new: carried)

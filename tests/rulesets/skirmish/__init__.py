@@ -1,0 +1,1 @@
+"""The tutorial's ruleset. Only tests register it."""
