@@ -8,13 +8,13 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.core.validators import RegexValidator
 from django.http import HttpRequest, QueryDict
 
-from accounts import throttle
+from accounts import rate_limits
 from accounts.fields import NameField
 from accounts.merging import MergingForm
 from accounts.models import User, fold
 
 USERNAME_TAKEN = "That username is taken."
-_TOO_MANY = f"Too many attempts. Wait {throttle.WINDOW_MINUTES} minutes, then try again."
+_TOO_MANY = f"Too many attempts. Wait {rate_limits.SIGN_IN_MINUTES} minutes, then try again."
 
 
 class SignInForm(AuthenticationForm):
@@ -24,10 +24,10 @@ class SignInForm(AuthenticationForm):
         username = self.cleaned_data.get("username")
         if self.request is None or not username or not self.cleaned_data.get("password"):
             return self.cleaned_data
-        if not throttle.allow(self.request, username):
+        if not rate_limits.allow_password_attempt(self.request, username):
             raise forms.ValidationError(_TOO_MANY)
         cleaned = super().clean()
-        throttle.forgive(self.request, username)
+        rate_limits.reset_password_attempts(self.request, username)
         return cleaned
 
 
@@ -110,11 +110,11 @@ class ProofForm(forms.Form):
             self.fields = {"sure": forms.BooleanField(label="I am sure")}
 
     def clean_current(self) -> str:
-        if not throttle.allow(self._request, self._user.username):
+        if not rate_limits.allow_password_attempt(self._request, self._user.username):
             raise forms.ValidationError(_TOO_MANY)
         if not self._user.check_password(self.cleaned_data["current"]):
             raise forms.ValidationError("That isn't your password.")
-        throttle.forgive(self._request, self._user.username)
+        rate_limits.reset_password_attempts(self._request, self._user.username)
         return ""
 
 

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import moves, owner, people, throttle
+from accounts import moves, owner, people, rate_limits
 from accounts.errors import AlreadySeatedError, DeadLinkError
 from accounts.forms import USERNAME_TAKEN, AccountForm, SignInForm
 from accounts.guests import signed_in
@@ -60,7 +60,7 @@ def owner_setup(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _make_account(request: HttpRequest, template: str, save: Callable[[User], None]) -> HttpResponse:
     form = AccountForm(request.POST if request.method == "POST" else None)
-    if form.is_valid() and (refusal := throttle.refuse_newcomer(request)):
+    if form.is_valid() and (refusal := rate_limits.refuse_newcomer(request)):
         form.add_error(None, refusal)
     if form.is_valid():
         user = form.account(signed_in(request))

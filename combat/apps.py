@@ -1,4 +1,4 @@
-from importlib import import_module
+"""Start-up of the app: registers the rulesets, and connects the signal receivers."""
 
 from django.apps import AppConfig
 
@@ -7,12 +7,11 @@ class CombatConfig(AppConfig):
     name = "combat"
 
     def ready(self) -> None:
+        # Importing these connects their receivers.
+        from combat.encounters import bestiary  # noqa: F401
+        from combat.live import cleanup, disconnect, whispers  # noqa: F401
+        from combat.notices import resets  # noqa: F401
         from combat.rulesets import registry
 
         for path in registry.INSTALLED:
             registry.register(path)
-        import_module("combat.encounters.bestiary")
-        import_module("combat.live.disconnect")
-        import_module("combat.live.cleanup")
-        import_module("combat.live.whispers")
-        import_module("combat.notices.resets")

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
+from combat.management.base import add_serve_flags
 from combat.ops import data_folder
 
 from . import __version__
@@ -39,17 +40,6 @@ options:
 
 Settings come from the environment. A running site lists them at /docs/settings/."""
 HELP_FLAGS = {"-h", "--help"}
-
-
-def add_serve_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", help="the port to listen on (default: 8000)")
-    parser.add_argument("--data", metavar="DIR", help="the folder for the database and the secret key")
-    parser.add_argument(
-        "--lan", action="store_const", const="true", help="let other devices on this network connect"
-    )
-    parser.add_argument(
-        "--public-url", metavar="URL", help="the address of the tunnel or HTTPS proxy that leads here"
-    )
 
 
 def serve_environment(arguments: list[str]) -> dict[str, str]:

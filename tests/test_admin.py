@@ -10,7 +10,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from accounts import moves, throttle
+from accounts import moves, rate_limits
 from accounts.models import Campaign, Seat, SeatMove, User
 from combat.live import broadcast, pubsub
 from combat.models import Character, Encounter, Entry, Webhook, Writing
@@ -112,7 +112,7 @@ def test_the_only_way_in_is_the_throttled_page(owner):
     sign_in = client.get(url(Entry), follow=True).redirect_chain[-1][0]
     assert client.post(sign_in, credentials).url == url(Entry)
     assert client.post("/admin/logout/").url == "/"
-    for _ in range(throttle.TRIES_PER_NAME):
+    for _ in range(rate_limits.TRIES_PER_NAME):
         client.post(sign_in, {**credentials, "password": "wrong"})
     assert b"Too many attempts" in client.post(sign_in, credentials).content
 

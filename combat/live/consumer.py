@@ -12,6 +12,7 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib.sessions.models import Session
 
+from accounts import rate_limits
 from accounts.models import Seat
 from combat.models.table import Table
 from combat.presses.press import LARGEST_PRESS
@@ -92,9 +93,9 @@ class TableConsumer(AsyncWebsocketConsumer):
         key = self.scope["url_route"]["kwargs"]["key"]
         self.seat_ref = seat_ref = await with_database(key, self._find_seat, key)
         others = rooms[seat_ref.campaign_id].sockets if seat_ref.campaign_id in rooms else ()
-        if sum(each.seat_ref == seat_ref for each in others) >= limits.MOST_SOCKETS or not limits.allow(
-            seat_ref.seat_id
-        ):
+        if sum(
+            each.seat_ref == seat_ref for each in others
+        ) >= limits.MOST_SOCKETS or not rate_limits.allow_press(seat_ref.seat_id):
             await self.close(_TOO_MANY)
             return
         self.line, self.session = secrets.token_hex(8), self.scope["session"].session_key
@@ -125,7 +126,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             fields = None
         if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
             await self.send(frame(self.shown, "", Receipt("", False, "The page sent something unreadable.")))
-        elif not limits.allow(self.seat_ref.seat_id):
+        elif not rate_limits.allow_press(self.seat_ref.seat_id):
             await self.send(frame(self.shown, "", limits.too_fast(fields.get("id", ""))))
         elif fields.get("op") == "heartbeat":
             await self._heartbeat(fields)

@@ -1,6 +1,7 @@
 """Failures that play must outlast: a database that is locked, full or away, and our own errors."""
 
 import logging
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ LOCKED, FULL, AWAY = "is locked by other work", "is full", "isn't answering"
 
 # By SQLite's primary result code, or PostgreSQL's SQLSTATE.
 _TROUBLES = {5: LOCKED, 6: LOCKED, 13: FULL, "55P03": LOCKED, "40P01": LOCKED, "53100": FULL}
+# A quota or a limit on file sizes makes SQLite report a failed write, and not a full disk.
+_WRITE_FAILURES = (sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
 # Many tables share a thread. A refusal must also come before the page tires, and sends again.
 _WAIT_MS, _SHORT_WAIT_MS = 2500, 50
 _REMEMBERED_SECONDS = {LOCKED: 10, FULL: 10, AWAY: 1}
@@ -32,8 +35,9 @@ def report(what: str) -> None:
 def trouble_of(error: Exception) -> str:
     """What is wrong with the database. It is remembered for a while, and logged once in a while."""
     cause, now = error.__cause__, time.monotonic()
-    code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorcode", 0) & 0xFF
-    trouble = _TROUBLES.get(code, AWAY)
+    sqlite_code = getattr(cause, "sqlite_errorcode", 0)
+    code = getattr(cause, "sqlstate", None) or sqlite_code & 0xFF
+    trouble = FULL if sqlite_code in _WRITE_FAILURES else _TROUBLES.get(code, AWAY)
     _met[trouble] = now
     if now > _logged.get(trouble, -_QUIET_SECONDS) + _QUIET_SECONDS:
         _logged[trouble] = now

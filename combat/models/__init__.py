@@ -1,7 +1,7 @@
 from .campaign import Character, HouseRules, Notes, SeatDrafts
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import BestiaryEntry, Picture, Preparation, RulebookEntry, StockedBestiary
-from .notices import Device, Mailbox, Mention, Notice, Tally, Webhook
+from .notices import Device, Mailbox, Mention, Notice, Webhook
 from .restoration import Restoration
 from .results import PressResult
 from .simulation import Simulation
@@ -28,7 +28,6 @@ __all__ = [
     "SeatDrafts",
     "Simulation",
     "StockedBestiary",
-    "Tally",
     "Visit",
     "Webhook",
     "Writing",

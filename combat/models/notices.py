@@ -1,4 +1,4 @@
-"""Where people want to be told that a table waits for them, and what they have been told."""
+"""Where people want to be notified that a table waits for them, and which notices were sent."""
 
 from django.contrib.sessions.models import Session
 from django.db import models
@@ -70,36 +70,23 @@ class Mention(models.Model):
 
 
 class Notice(models.Model):
-    """How far one seat has been told of one awaited thing, by one channel."""
+    """The messages that one seat was sent about one awaited thing, by one transport."""
 
-    # An `Awaiting`'s token. With a foreign key, a sender could make the gate's delete wait or fail.
+    # An `Awaiting`'s token. With a foreign key, a sender could make the journal's delete wait or fail.
     token = models.CharField(max_length=32)
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
-    channel = models.CharField(max_length=16)
+    transport = models.CharField(max_length=16)
     # The messages that were sent or given up: 1 after the notice, 2 after the reminder.
-    told = models.PositiveSmallIntegerField(default=0)
-    last_told = models.DateTimeField(null=True, blank=True)
+    sent_count = models.PositiveSmallIntegerField(default=0)
+    last_sent = models.DateTimeField(null=True, blank=True)
     tries = models.PositiveSmallIntegerField(default=0)
     # Set while a process is sending it, and between tries.
     held_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["token", "seat", "channel"], name="one_notice_per_channel")
+            models.UniqueConstraint(fields=["token", "seat", "transport"], name="one_notice_per_transport")
         ]
 
     def __str__(self) -> str:
-        return f"Notice to {self.seat} by {self.channel}"
-
-
-class Tally(models.Model):
-    """One use of something that is rationed, such as a confirmation mail."""
-
-    digest = models.CharField(max_length=64, db_index=True)
-    expires = models.DateTimeField()
-
-    class Meta:
-        verbose_name_plural = "tallies"
-
-    def __str__(self) -> str:
-        return self.digest
+        return f"Notice to {self.seat} by {self.transport}"

@@ -30,7 +30,7 @@ class Simulation(models.Model):
     # How often a server has taken it up. Only the latest to do so may write to it.
     attempts = models.PositiveSmallIntegerField(default=0)
     # When that server last showed that it was alive.
-    heard = models.DateTimeField(null=True)
+    last_heartbeat = models.DateTimeField(null=True)
     # JSON as text, because PostgreSQL's own would lose the order of the sides.
     tally = models.TextField(blank=True)
     failure = models.TextField(blank=True)

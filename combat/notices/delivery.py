@@ -11,7 +11,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from accounts.models import Seat
-from combat.models import Awaiting, Notice, Tally
+from combat.models import Awaiting, Notice
 
 from .awaited import awaited_from
 from .transport import Channel, D, Message, Pace, Undelivered, note_outcome
@@ -39,16 +39,15 @@ def send_due(channel: Channel[D], stopping: Event) -> None:
 
 def sweep() -> None:
     Notice.objects.exclude(token__in=Awaiting.objects.values("token")).delete()
-    Tally.objects.filter(expires__lte=timezone.now()).delete()
 
 
 def _pending(channel: str, seats: list[Seat]) -> dict[Seat, Pending]:
     awaited = awaited_from(seats)
-    notices = Notice.objects.filter(channel=channel, token__in=[wait.token for _, wait in awaited])
+    notices = Notice.objects.filter(transport=channel, token__in=[wait.token for _, wait in awaited])
     known = {(each.seat_id, each.token): each for each in notices}
     pending: dict[Seat, Pending] = defaultdict(list)
     for seat, wait in awaited:
-        notice = known.get((seat.pk, wait.token)) or Notice(token=wait.token, seat=seat, channel=channel)
+        notice = known.get((seat.pk, wait.token)) or Notice(token=wait.token, seat=seat, transport=channel)
         pending[seat].append((wait, notice))
     return pending
 
@@ -64,7 +63,7 @@ def _due(pace: Pace, seat: Seat, pending: Pending, now: datetime) -> Pending:
     """What one message to this seat should cover now, if anything."""
     if any(notice.held_until and notice.held_until > now for _, notice in pending):
         return []
-    if any(notice.last_told and now - notice.last_told < pace.gap for _, notice in pending):
+    if any(notice.last_sent and now - notice.last_sent < pace.gap for _, notice in pending):
         return []
     after = timedelta(hours=settings.REMINDER_HOURS)
 
@@ -72,10 +71,13 @@ def _due(pace: Pace, seat: Seat, pending: Pending, now: datetime) -> Pending:
         return [
             (wait, notice)
             for wait, notice in pending
-            if after and notice.told == 1 and notice.last_told and now + early >= notice.last_told + after
+            if after
+            and notice.sent_count == 1
+            and notice.last_sent
+            and now + early >= notice.last_sent + after
         ]
 
-    new = [(wait, notice) for wait, notice in pending if not notice.told]
+    new = [(wait, notice) for wait, notice in pending if not notice.sent_count]
     waited = max((now - wait.since for wait, _ in new), default=timedelta())
     overdue = pace.present is not None and waited >= pace.present
     ripe = overdue or (waited >= pace.away and not _present(pace, seat))
@@ -97,7 +99,9 @@ def _tell(channel: Channel[D], seat: Seat) -> None:
             notice.save()
     failure = ""
     try:
-        channel.send(destination, Message(seat, [wait for wait, _ in due], all(each.told for _, each in due)))
+        channel.send(
+            destination, Message(seat, [wait for wait, _ in due], all(each.sent_count for _, each in due))
+        )
     except Undelivered as error:
         failure = str(error)
     except Exception:
@@ -115,5 +119,5 @@ def _settle(notice: Notice, failed: bool) -> bool:
     if failed and notice.tries <= len(RETRY_PAUSES):
         row.update(held_until=now + RETRY_PAUSES[notice.tries - 1])
         return True
-    row.update(told=notice.told + 1, last_told=now, tries=0, held_until=None)
+    row.update(sent_count=notice.sent_count + 1, last_sent=now, tries=0, held_until=None)
     return False

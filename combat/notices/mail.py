@@ -14,10 +14,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import rate_limits
 from accounts.models import Seat
 from combat.models import Mailbox, Notice
 
-from . import rations
 from .awaited import card_path
 from .transport import BY_POST, Message, Undelivered, link
 
@@ -54,7 +54,7 @@ def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
         f"mail for {seat.campaign_id}": 20,
         "mail": 100,
     }
-    if not rations.take(limits, timedelta(hours=1)):
+    if not rate_limits.allow(limits, rate_limits.HOUR):
         raise Undelivered("Too many confirmation mails have been asked for. Try again in an hour.")
     mailbox = Mailbox(seat=seat, user_id=seat.user_id, address=address, origin=origin, asked=timezone.now())
     if earlier := mailboxes().filter(seat=seat, address=address).first():
@@ -65,7 +65,7 @@ def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
     with transaction.atomic():
         if Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk).first():
             Mailbox.objects.filter(seat=seat).delete()
-            Notice.objects.filter(seat=seat, channel=ByMail.name).delete()
+            Notice.objects.filter(seat=seat, transport=ByMail.name).delete()
             mailbox.save()
 
 

@@ -2,17 +2,17 @@
 
 import json
 import re
-from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
 
+from accounts import rate_limits
 from accounts.models import Campaign, Seat
 from combat.models import Mention, Notice, Webhook
 
-from . import http, rations
+from . import http
 from .awaited import card_path
 from .transport import BY_POST, Message, Undelivered, link, note_outcome
 
@@ -69,12 +69,12 @@ def set_up(campaign: Campaign, url: str, origin: str) -> None:
         if Webhook.objects.filter(campaign=campaign, url=url).update(origin=origin):
             return
         Webhook.objects.filter(campaign=campaign).delete()
-        Notice.objects.filter(seat__campaign=campaign, channel=ByWebhook.name).delete()
+        Notice.objects.filter(seat__campaign=campaign, transport=ByWebhook.name).delete()
         Webhook.objects.create(campaign=campaign, url=url, origin=origin)
 
 
 def send_test(hook: Webhook, gm: Seat) -> None:
-    if not rations.take({f"webhook test by {gm.user_id}": 5}, timedelta(minutes=1)):
+    if not rate_limits.allow({f"webhook test by {gm.user_id}": 5}, rate_limits.MINUTE):
         raise Undelivered("That is a lot of tests. Try again in a minute.")
     table = link(hook, reverse("table", args=[gm.campaign.key]))
     try:

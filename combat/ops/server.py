@@ -9,31 +9,25 @@ from typing import Any
 from channels.routing import get_default_application
 from daphne import server as daphne
 from django.core.management import CommandError
+from twisted.internet.defer import Deferred
 
-from config.middleware import request_limits
-
-from . import scheduler
+from . import request_limits, scheduler
 from .jobs import JOBS
 
 
 class Server(daphne.Server):  # type: ignore[misc]
     failure: OSError | None = None
 
-    def limit_intake(self) -> None:
-        """Daphne makes its factories as it starts, and has no setting for their classes."""
-        build = self.http_factory.buildProtocol
-
-        def build_limited(address: Any) -> Any:
-            channel = build(address)
-            channel.requestFactory = request_limits.Request
-            return channel
-
-        self.http_factory.buildProtocol = build_limited
-        self.ws_factory.protocol = request_limits.Socket
+    def install_limits(self) -> None:
+        """Call it once Daphne has made its factories, which it does as it starts."""
+        self.http_factory.protocol = request_limits.LimitedChannel
+        self.ws_factory.protocol = request_limits.LimitedSocket
+        # Close with a code that says why.
+        self.ws_factory.setProtocolOptions(failByDrop=False)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        if isinstance(protocol, request_limits.Request):
-            protocol.hand_over_body(scope)
+        if isinstance(protocol, request_limits.LimitedRequest):
+            protocol.detach_body(scope)
         return super().create_application(protocol, scope)
 
     def listen_error(self, failure: Any) -> None:
@@ -44,7 +38,7 @@ class Server(daphne.Server):  # type: ignore[misc]
         # Daphne's own trips over a connection that has no application, such as a request just upgraded.
         tasks = [details.get("application_instance") for details in self.connections.values()]
         ending = daphne.twisted_loop.create_task(_cancel([task for task in tasks if task]))
-        return daphne.defer.Deferred.fromFuture(ending)
+        return Deferred.fromFuture(ending)
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
@@ -58,15 +52,16 @@ def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
     """Serve until SIGINT or SIGTERM. There is no access log, because links carry secrets."""
 
     def ready() -> None:
-        server.limit_intake()
+        server.install_limits()
         daphne.reactor.callWhenRunning(when_listening)
 
     server = Server(
-        request_limits.reading_from_disk(get_default_application()),
+        request_limits.stream_body(get_default_application()),
         endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
+        websocket_max_message_size=request_limits.LARGEST_MESSAGE,
         ready_callable=ready,
     )
-    # The code and the templates live as long as the process, so collections needn't look at them.
+    # What start-up has loaded lives as long as the process, so collections needn't look at it.
     gc.collect()
     gc.freeze()
     with scheduler.running(JOBS):

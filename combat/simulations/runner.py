@@ -77,13 +77,15 @@ def working(task: Task) -> Iterator[Watch]:
 def claim() -> Simulation | None:
     """The oldest test that nobody is running. Of several servers, only one gets it."""
     now = timezone.now()
-    abandoned = Q(status=Simulation.Status.RUNNING, heard__lt=now - SILENCE)
+    abandoned = Q(status=Simulation.Status.RUNNING, last_heartbeat__lt=now - SILENCE)
     free = Simulation.objects.filter(Q(status=Simulation.Status.QUEUED) | abandoned)
     for trial in free.order_by("pk")[:1]:
         same = free.filter(pk=trial.pk, attempts=trial.attempts)
         if trial.attempts >= MOST_ATTEMPTS:
             same.update(status=Simulation.Status.FAILED, failure=_GIVEN_UP)
-        elif same.update(status=Simulation.Status.RUNNING, attempts=F("attempts") + 1, heard=now, tally=""):
+        elif same.update(
+            status=Simulation.Status.RUNNING, attempts=F("attempts") + 1, last_heartbeat=now, tally=""
+        ):
             trial.attempts += 1
             return trial
     return None
@@ -113,6 +115,8 @@ def run_next(stopping: Event) -> None:
             cut_off, report = stopping.is_set() or not watch.is_alive(), watch.report
             status = _status(trial, report, cut_off, late=time.monotonic() - began > LONGEST_SECONDS)
             tally = msgspec.json.encode(report.tally).decode() if report.tally else ""
-            held = own.update(status=status, tally=tally, failure=report.failure, heard=timezone.now())
+            held = own.update(
+                status=status, tally=tally, failure=report.failure, last_heartbeat=timezone.now()
+            )
             if not held or status != Simulation.Status.RUNNING:
                 return

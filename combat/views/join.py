@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import throttle
+from accounts import rate_limits
 from accounts.group import MOST_SEATS
 from accounts.guests import signed_in, user_for
 from accounts.models import Campaign, Seat
@@ -31,7 +31,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
         form = JoinForm(request.POST if posted else None, table.free_characters, user.name if user else "")
         if posted and len(table.seats) >= MOST_SEATS:
             form.add_error(None, f"This table is full: it has {MOST_SEATS} seats.")
-        if form.is_valid() and (refusal := throttle.refuse_newcomer(request, invitation)):
+        if form.is_valid() and (refusal := rate_limits.refuse_newcomer(request, invitation)):
             form.add_error(None, refusal)
         if not form.is_valid():
             context = {"campaign": campaign, "form": form, "free": table.free_characters}

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET
 
+from accounts import rate_limits
 from accounts.models import Seat
-from combat.live import limits
 from combat.models.table import Table
 from combat.screens.view import View
 
@@ -34,6 +34,6 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     """It has no socket, because pushes go to a seat and would carry that seat's secrets."""
-    if not limits.allow(seat.pk):
+    if not rate_limits.allow_press(seat.pk):
         return too_fast(request.GET)
     return caught_up(_view(seat), request.GET.get("mark", ""))[0]

@@ -11,6 +11,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET, require_POST
 from redis import RedisError
 
+from accounts import rate_limits
 from accounts.group import is_inviting
 from accounts.links import only_local, share_url
 from accounts.models import Seat, new_key
@@ -80,7 +81,7 @@ def too_fast(fields: QueryDict) -> HttpResponse:
 @gzip_page
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
-    if not limits.allow(seat.pk):
+    if not rate_limits.allow_press(seat.pk):
         return too_fast(request.GET)
     in_sight = "hidden" not in request.GET
     with suppress(RedisError):
@@ -96,7 +97,7 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
 @require_POST
 @seated
 def press(request: HttpRequest, seat: Seat) -> HttpResponse:
-    if not limits.allow(seat.pk):
+    if not rate_limits.allow_press(seat.pk):
         return too_fast(request.POST)
     fields = {name: request.POST.get(name, "") for name in request.POST}
     if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_PRESS:

@@ -7,8 +7,6 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-
 
 def _socket_sources(request: HttpRequest) -> list[str]:
     """Older Safari does not count sockets as 'self'."""
@@ -24,5 +22,5 @@ class ContentPolicyMiddleware(MiddlewareMixin):
         # Django's debugging pages are styled inline.
         if not (settings.DEBUG and response.status_code in (404, 500)):
             connect = " ".join(["connect-src 'self'", *_socket_sources(request)])
-            response.setdefault("Content-Security-Policy", f"{POLICY}; {connect}")
+            response.setdefault("Content-Security-Policy", f"{settings.CONTENT_SECURITY_POLICY}; {connect}")
         return response

@@ -16,9 +16,7 @@ def unavailable(error: Exception) -> HttpResponse:
     trouble = f"Redis {db_errors.AWAY}" if of_redis else f"database {db_errors.trouble_of(error)}"
     # Without the request, because its user is in the database.
     page = render_to_string("503.html", {"trouble": trouble})
-    response = HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
-    response._has_been_logged = True  # type: ignore[attr-defined]
-    return response
+    return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
 
 
 class OutageMiddleware(MiddlewareMixin):

@@ -8,6 +8,7 @@ from typing import Any
 
 from asgiref.sync import async_to_sync, iscoroutinefunction, markcoroutinefunction, sync_to_async
 from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
@@ -36,8 +37,13 @@ def _respond_first(request: HttpRequest, form: SentForm, get_response: View) -> 
 
 
 def _respond_once(request: HttpRequest, get_response: View) -> HttpResponse:
-    # The table's orders send the token as a header, and have ids of their own.
-    if TOKEN not in request.POST or settings.CSRF_COOKIE_NAME not in request.COOKIES:
+    try:
+        has_token = TOKEN in request.POST
+    except RequestDataTooBig:
+        # A route that takes a file admits a larger body, but not more text.
+        return HttpResponse(render_to_string("413.html", {"megabytes": 0}), status=413)
+    # The table's presses send the token as a header, and have ids of their own.
+    if not has_token or settings.CSRF_COOKIE_NAME not in request.COOKIES:
         return get_response(request)
     form = SentForm(request)
     try:

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from accounts import owner, throttle
+from accounts import owner, rate_limits
 from accounts.errors import DeadLinkError
 from accounts.models import User
 
@@ -83,7 +83,7 @@ def test_signing_in_never_leads_off_the_site(client, gil):
 
 
 def test_guessing_is_throttled_without_locking_out_other_sources(client, gil):
-    for _ in range(throttle.TRIES_PER_NAME):
+    for _ in range(rate_limits.TRIES_PER_NAME):
         assert "Wrong username" in sign_in(client, "wrong").text
     assert "Too many attempts" in sign_in(client, username="gil").text
     assert not get_user(client).is_authenticated
@@ -91,13 +91,13 @@ def test_guessing_is_throttled_without_locking_out_other_sources(client, gil):
 
 
 def test_trying_many_names_is_throttled(client):
-    for number in range(throttle.TRIES_PER_SOURCE):
+    for number in range(rate_limits.TRIES_PER_ADDRESS):
         sign_in(client, username=f"name{number}")
     assert "Too many attempts" in sign_in(client).text
 
 
 def test_success_clears_the_count(client, gil):
-    for _ in range(throttle.TRIES_PER_NAME + 1):
+    for _ in range(rate_limits.TRIES_PER_NAME + 1):
         assert sign_in(client).status_code == 302
 
 

@@ -4,7 +4,7 @@ from ipaddress import ip_network
 import pytest
 from django.test import Client
 
-from accounts import group, throttle
+from accounts import group, rate_limits
 from accounts.addresses import visitor_address
 from accounts.models import User
 
@@ -45,7 +45,7 @@ def test_joining_is_throttled_by_address(seat, settings, proxies, neighbour):
 
 
 def test_an_invitation_is_throttled_until_it_is_replaced(seat, monkeypatch):
-    monkeypatch.setattr(throttle, "JOINS_PER_INVITATION", 1)
+    monkeypatch.setattr(rate_limits, "JOINS_PER_INVITATION", 1)
     assert join(seat.campaign).status_code == 302
     assert "have used this invitation" in join(seat.campaign).text
     group.replace_invitation(seat.campaign, revoked=False)
@@ -83,7 +83,7 @@ def test_throttles_hold_while_redis_is_down(seat, settings):
     User.objects.create_user("gil", PASSWORD)
     assert Client().post("/sign-in/", {"username": "gil", "password": PASSWORD}).status_code == 302
     guess = {"username": "gil", "password": "wrong"}
-    for _ in range(throttle.TRIES_PER_NAME):
+    for _ in range(rate_limits.TRIES_PER_NAME):
         assert "Wrong username" in Client().post("/sign-in/", guess).text
     assert "Too many attempts" in Client().post("/sign-in/", guess).text
     assert join(seat.campaign).status_code == 302

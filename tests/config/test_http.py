@@ -3,7 +3,8 @@ import re
 from unittest import mock
 
 import pytest
-from django.db import OperationalError
+from django.core.cache import caches
+from django.db import OperationalError, connection
 from django.template import engines
 from django.templatetags.static import static
 from django.test import Client
@@ -11,6 +12,8 @@ from django.utils.functional import lazystr
 from jinja2 import UndefinedError
 from markupsafe import Markup, escape
 
+from accounts.models import Submission
+from combat.live import db_errors
 from config.middleware.websockets import origin_allowed
 
 pytestmark = pytest.mark.django_db
@@ -155,3 +158,19 @@ def test_a_qr_code_is_plain_inline_svg():
     assert svg.startswith("<svg ")
     assert all(part in svg for part in ("viewBox", 'class="qr"', "#000", "#fff"))
     assert "style" not in svg
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.django_db(transaction=True)
+def test_health_fails_until_a_full_database_has_room_and_leaves_no_row(client, monkeypatch):
+    cursor = connection.cursor()
+    cursor.execute("VACUUM")
+    cursor.execute("PRAGMA max_page_count = 1")
+    try:
+        assert client.get("/healthz").status_code == 503
+    finally:
+        cursor.execute("PRAGMA max_page_count = 1000000")
+    caches["local"].clear()
+    monkeypatch.setitem(db_errors._REMEMBERED_SECONDS, db_errors.FULL, 0)
+    assert client.get("/healthz").status_code == 200
+    assert not Submission.objects.exists()

@@ -4,6 +4,7 @@ import json
 import re
 import socket
 import sqlite3
+import sys
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPResponse
 
@@ -11,7 +12,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from combat.live.limits import MOST_SOCKETS
-from config.middleware.request_sizes import LARGEST_FORM, LARGEST_MESSAGE, MB, UPLOADS
+from combat.ops.request_limits import LARGEST_FORM, LARGEST_MESSAGE, MB, UPLOADS
 from tests.config.visitor import Visitor
 from tests.live.test_sockets import Demo, until
 from tests.support.servers import Site
@@ -145,3 +146,30 @@ def test_errors_reach_the_output_without_the_secrets_of_links(site, data, demo):
                 database.execute(damage.format(table), ["2020-12-01 00:00:00"])
             assert "ValueError" in site.output[before:]
             assert path.split("/")[-2] not in site.output
+
+
+def test_a_sockets_handshake_cannot_carry_an_upload(site):
+    with posting(site, "/import/", "Upgrade: websocket", f"Content-Length: {LARGEST_FORM + 1}") as line:
+        assert answer(line)[0] == 413
+
+
+def test_too_much_text_for_a_route_that_takes_files_is_refused_by_its_limit(site, demo):
+    status, page = demo.gm.fetch(f"{demo.path}import/", {"text": "a" * LARGEST_FORM})
+    assert (status, "2.5 MB of text" in page) == (413, True)
+    assert "RequestDataTooBig" not in site.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process's files.")
+def test_a_database_that_cannot_grow_is_called_full_and_fails_the_health_check(site, demo):
+    import resource
+
+    before = resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE)
+    with demo.socket(demo.gm) as gm:
+        until(gm, "Brant")
+        resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE, (1, before[1]))
+        try:
+            assert demo.gm.fetch("/healthz") == (503, "The database is full.\n")
+            assert "database is full, so nothing has changed" in demo.set_hp(gm, "5")
+        finally:
+            resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE, before)
+        assert '"ok": true' in demo.set_hp(gm, "5")

@@ -11,12 +11,13 @@ from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 from django.urls import reverse
 
-from accounts import group, throttle
+from accounts import group, rate_limits
 from accounts.fields import NAME_LENGTH
 from accounts.urls import urlpatterns as account_routes
 from combat.live import limits
 from combat.models.campaign import LONGEST_NOTES
 from combat.models.writing import LONGEST_WRITING
+from combat.ops import request_limits
 from combat.ops.log_redaction import Formatter
 from combat.pictures import MOST_PIXELS
 from combat.presses.press import LARGEST_PRESS
@@ -24,8 +25,7 @@ from combat.services.core import scene_file
 from combat.transfer.campaign_file import limited_zip
 from combat.transfer.formats.rosters.spreadsheets import LARGEST_ROSTER
 from combat.urls import urlpatterns as combat_routes
-from config import environment
-from config.middleware import request_sizes
+from config.settings import parsing
 from tests.support.servers import ROOT, site_environment
 
 PUBLIC = "https://table.test"
@@ -141,11 +141,11 @@ def test_the_sites_own_passwords_are_hidden_wherever_they_turn_up(tmp_path):
 @pytest.mark.parametrize(
     ("read", "value"),
     [
-        (environment.redis, f"redis://:{SECRET}/x@cache/0"),
-        (environment.redis, f"redis://:{SECRET}#x@cache/0"),
-        (environment.postgresql, f"postgres://gil:12/{SECRET}@db/name"),
-        (environment.public_url, f"https://gil:{SECRET}@table.test"),
-        (environment.webhook_origins, [f"https://chat.test/api/webhooks/{SECRET}"]),
+        (parsing.redis, f"redis://:{SECRET}/x@cache/0"),
+        (parsing.redis, f"redis://:{SECRET}#x@cache/0"),
+        (parsing.postgresql, f"postgres://gil:12/{SECRET}@db/name"),
+        (parsing.public_url, f"https://gil:{SECRET}@table.test"),
+        (parsing.webhook_origins, [f"https://chat.test/api/webhooks/{SECRET}"]),
     ],
 )
 def test_a_bad_setting_is_refused_without_its_secret(read, value):
@@ -157,40 +157,43 @@ def test_a_bad_setting_is_refused_without_its_secret(read, value):
 def test_bad_rates_and_proxies_are_refused_by_name(monkeypatch):
     monkeypatch.setenv("TICKTABLE_ORDERS_PER_SECOND", "0")
     with pytest.raises(ImproperlyConfigured, match="TICKTABLE_ORDERS_PER_SECOND"):
-        environment.rate("TICKTABLE_ORDERS_PER_SECOND", 20)
+        parsing.rate("TICKTABLE_ORDERS_PER_SECOND", 20)
     with pytest.raises(ImproperlyConfigured, match=r"TICKTABLE_TRUSTED_PROXIES.*nginx"):
-        environment.networks(["127.0.0.1", "nginx"])
+        parsing.networks(["127.0.0.1", "nginx"])
 
 
 def test_uploads_name_real_routes():
-    assert set(request_sizes.UPLOADS) <= {route.name for route in ROUTES}
+    assert set(request_limits.UPLOADS) <= {route.name for route in ROUTES}
 
 
 def test_the_manual_states_the_limits():
-    source, mb = (ROOT / "config" / "settings.py").read_text("utf-8"), request_sizes.MB
-    rate, newcomers = map(int, re.findall(r'environment\.rate\("\w+", (\d+)\)', source))
+    source, mb = (ROOT / "config/settings/__init__.py").read_text("utf-8"), request_limits.MB
+    rate, newcomers = map(int, re.findall(r'parsing\.rate\("\w+", (\d+)\)', source))
     manual = (configured.DOCS_DIR / "security.md").read_text("utf-8")
     stated = {
         what: [float(number.replace(",", "")) for number in re.findall(r"\d[\d,.]*", limit)]
         for what, limit in re.findall(r"^\| ([^|]+) \| (\d[^|]*) \|", manual, re.MULTILINE)
     }
     assert stated == {
-        "Passwords tried for one name, from one address": [throttle.TRIES_PER_NAME, throttle.WINDOW_MINUTES],
-        "Passwords tried from one address": [throttle.TRIES_PER_SOURCE, throttle.WINDOW_MINUTES],
+        "Passwords tried for one name, from one address": [
+            rate_limits.TRIES_PER_NAME,
+            rate_limits.SIGN_IN_MINUTES,
+        ],
+        "Passwords tried from one address": [rate_limits.TRIES_PER_ADDRESS, rate_limits.SIGN_IN_MINUTES],
         "New seats and accounts from one address": [newcomers],
-        "New seats by one invitation": [throttle.JOINS_PER_INVITATION],
+        "New seats by one invitation": [rate_limits.JOINS_PER_INVITATION],
         "Seats in a campaign": [group.MOST_SEATS],
-        "Orders, heartbeats, polls and new sockets of a seat": [rate, rate * limits.BURST_SECONDS],
+        "Orders, heartbeats, polls and new sockets of a seat": [rate, rate * rate_limits.BURST_SECONDS],
         "Sockets of a seat": [limits.MOST_SOCKETS],
-        "A socket's message": [request_sizes.LARGEST_MESSAGE / 1024],
-        "Messages waiting on a socket": [request_sizes.MOST_WAITING_MESSAGES],
+        "A socket's message": [request_limits.LARGEST_MESSAGE / 1024],
+        "Messages waiting on a socket": [request_limits.MOST_WAITING_MESSAGES],
         "An order": [LARGEST_PRESS],
         "A name": [NAME_LENGTH],
         "A post in the chronicle": [LONGEST_WRITING],
         "The GM's notes": [LONGEST_NOTES],
-        "A request, apart from its file": [request_sizes.LARGEST_FORM / mb],
+        "A request, apart from its file": [request_limits.LARGEST_FORM / mb],
         "A scene file": [scene_file.LARGEST_FILE / mb],
         "A roster": [LARGEST_ROSTER / mb],
-        "A picture or a map file": [request_sizes.UPLOADS["import"] / mb, MOST_PIXELS / 1e6],
+        "A picture or a map file": [request_limits.UPLOADS["import"] / mb, MOST_PIXELS / 1e6],
         "A campaign file": [limited_zip.LARGEST_FILE / mb, limited_zip.LARGEST_UNPACKED / mb],
     }

@@ -6,8 +6,8 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from combat.ops import data_folder
-from config import environment
 from config.cli import serve_environment
+from config.settings import parsing
 from tests.support.servers import ROOT, site_environment
 
 
@@ -65,7 +65,7 @@ def test_only_the_flags_given_reach_the_environment():
     ],
 )
 def test_the_public_url_becomes_an_origin(given, origin):
-    assert environment.public_url(given) == origin
+    assert parsing.public_url(given) == origin
 
 
 @pytest.mark.parametrize(
@@ -82,15 +82,15 @@ def test_the_public_url_becomes_an_origin(given, origin):
 )
 def test_a_bad_public_url_is_refused(given):
     with pytest.raises(ImproperlyConfigured, match="public URL"):
-        environment.public_url(given)
+        parsing.public_url(given)
 
 
 def test_allowed_hosts():
-    hosts = environment.allowed_hosts("https://table.test:8443", False, [" other.test"])
+    hosts = parsing.allowed_hosts("https://table.test:8443", False, [" other.test"])
     assert set(hosts) == {".localhost", "127.0.0.1", "[::1]", "table.test", "other.test"}
-    assert "*" in environment.allowed_hosts("", True, [])
+    assert "*" in parsing.allowed_hosts("", True, [])
 
 
 def test_only_postgresql_urls_are_taken():
     with pytest.raises(ImproperlyConfigured, match="postgres://"):
-        environment.postgresql("mysql://localhost/x")
+        parsing.postgresql("mysql://localhost/x")

@@ -2,21 +2,22 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from django.core.cache import caches
 
-from combat.live import limits
+from accounts import rate_limits
 
 
 @pytest.fixture
 def clock(game, settings, monkeypatch):
     clock = SimpleNamespace(now=0)
-    settings.ORDERS_PER_SECOND = 1
-    monkeypatch.setattr(limits, "_whole_at", {})
-    monkeypatch.setattr(limits, "monotonic", lambda: clock.now)
+    settings.PRESSES_PER_SECOND = 1
+    caches["local"].clear()
+    monkeypatch.setattr(rate_limits, "monotonic", lambda: clock.now)
     return clock
 
 
 def test_a_seat_that_is_too_quick_is_refused_until_it_has_waited(game, clock):
-    for hp in range(limits.BURST_SECONDS):
+    for hp in range(rate_limits.BURST_SECONDS):
         game.gm.do("hp", who="Brant", hp=50 + hp)
     for _ in range(3):
         assert "Wait a moment" in game.gm.refusal("hp", id="once-again", who="Brant", hp=7)
@@ -32,7 +33,9 @@ def test_a_seat_that_is_too_quick_is_refused_until_it_has_waited(game, clock):
 def test_a_refused_poll_leaves_the_page_its_mark(game, clock, route):
     mark = json.loads(game.gm.html.partition("\n")[0])["mark"]
     clock.now += 3600
-    polls = [game.gm.client.get(f"{game.url}{route}?mark={mark}") for _ in range(limits.BURST_SECONDS + 1)]
+    polls = [
+        game.gm.client.get(f"{game.url}{route}?mark={mark}") for _ in range(rate_limits.BURST_SECONDS + 1)
+    ]
     *_, allowed, refused = [json.loads(each.text.partition("\n")[0]) for each in polls]
     assert "ok" not in allowed
     assert (refused["ok"], refused["mark"]) == (False, mark)

@@ -1,11 +1,12 @@
 from datetime import timedelta
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
 from combat.ops.jobs import JOBS
-from config import environment
+from config.settings import parsing
 
 from .mocks import ChatServer, MailServer
 
@@ -13,7 +14,7 @@ from .mocks import ChatServer, MailServer
 @pytest.fixture
 def smtp(settings):
     with MailServer() as server:
-        for name, value in environment.smtp(f"smtp://127.0.0.1:{server.port}").items():
+        for name, value in parsing.smtp(f"smtp://127.0.0.1:{server.port}").items():
             setattr(settings, name, value)
         settings.SENDS_MAIL, settings.DEFAULT_FROM_EMAIL = True, "Ticktable <table@example.org>"
         yield server
@@ -22,7 +23,7 @@ def smtp(settings):
 @pytest.fixture
 def chat(settings):
     with ChatServer() as server:
-        settings.WEBHOOK_ORIGINS = environment.webhook_origins([server.origin])
+        settings.WEBHOOK_ORIGINS = parsing.webhook_origins([server.origin])
         yield server
 
 
@@ -31,6 +32,9 @@ def later(monkeypatch):
     """Moves Django's clock on, and runs each of the server's jobs once."""
     real, ahead = timezone.now, []
     monkeypatch.setattr(timezone, "now", lambda: real() + sum(ahead, timedelta()))
+    cache_clock = SimpleNamespace(time=lambda: timezone.now().timestamp())
+    for module in ("base", "locmem"):
+        monkeypatch.setattr(f"django.core.cache.backends.{module}.time", cache_clock)
 
     def move(**span):
         ahead.append(timedelta(**span))

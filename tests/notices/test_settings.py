@@ -1,11 +1,11 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from config import environment
+from config.settings import parsing
 
 
 def test_a_mail_url_gives_djangos_settings():
-    found = environment.smtp("smtp+tls://me%40example.org:p%2Fss@mail.example.org")
+    found = parsing.smtp("smtp+tls://me%40example.org:p%2Fss@mail.example.org")
     names = ("HOST", "PORT", "HOST_USER", "HOST_PASSWORD", "USE_TLS")
     assert [found[f"EMAIL_{name}"] for name in names] == [
         "mail.example.org",
@@ -18,20 +18,20 @@ def test_a_mail_url_gives_djangos_settings():
 
 def test_a_bare_host_means_https():
     hosts = [" Chat.example.org", "", "http://chat.example.org:8065/"]
-    assert environment.webhook_origins(hosts) == ["https://chat.example.org", "http://chat.example.org:8065"]
+    assert parsing.webhook_origins(hosts) == ["https://chat.example.org", "http://chat.example.org:8065"]
 
 
 @pytest.mark.parametrize(
     ("read", "value", "variable"),
     [
-        (environment.smtp, "mail.example.org", "EMAIL_URL"),
-        (environment.smtp, "smtp://me:hunter2@mail.example.org:port", "EMAIL_URL"),
-        (environment.sender, "", "EMAIL_FROM"),
-        (environment.sender, "a@example.org\nBcc: b@example.org", "EMAIL_FROM"),
-        (environment.webhook_origins, ["*"], "WEBHOOK_HOSTS"),
-        (environment.webhook_origins, ["example.org/api"], "WEBHOOK_HOSTS"),
-        (environment.reminder_hours, "-1", "REMINDER_HOURS"),
-        (environment.reminder_hours, "nan", "REMINDER_HOURS"),
+        (parsing.smtp, "mail.example.org", "EMAIL_URL"),
+        (parsing.smtp, "smtp://me:hunter2@mail.example.org:port", "EMAIL_URL"),
+        (parsing.sender, "", "EMAIL_FROM"),
+        (parsing.sender, "a@example.org\nBcc: b@example.org", "EMAIL_FROM"),
+        (parsing.webhook_origins, ["*"], "WEBHOOK_HOSTS"),
+        (parsing.webhook_origins, ["example.org/api"], "WEBHOOK_HOSTS"),
+        (parsing.reminder_hours, "-1", "REMINDER_HOURS"),
+        (parsing.reminder_hours, "nan", "REMINDER_HOURS"),
     ],
 )
 def test_a_bad_setting_is_named(read, value, variable):

@@ -87,7 +87,7 @@ class World:
             patch("secrets.token_bytes", token_bytes),
             # Presence lapses by the real clock.
             patch("combat.live.presence.lines_known", lambda campaign: []),
-            patch("combat.live.limits.allow", lambda seat: True),
+            patch("accounts.rate_limits.allow_press", lambda seat: True),
         ):
             yield
 

@@ -147,7 +147,7 @@ def test_an_idle_server_asks_one_question(django_assert_num_queries):
 def test_a_dead_servers_test_is_taken_up_again_but_not_for_ever(endless):
     for attempt in range(1, runner.MOST_ATTEMPTS + 1):
         assert runner.claim().attempts == attempt
-        Simulation.objects.update(heard=timezone.now() - 2 * runner.SILENCE)
+        Simulation.objects.update(last_heartbeat=timezone.now() - 2 * runner.SILENCE)
     assert runner.claim() is None
     assert "The test failed. The test was cut off 3 times." in endless.text
 

@@ -13,9 +13,8 @@ from django.db import connections
 
 from accounts import links, owner
 from combat.live import restores
-from combat.management.base import TicktableCommand
+from combat.management.base import TicktableCommand, add_serve_flags
 from combat.ops import data_folder, process_lock, startup
-from config.cli import add_serve_flags
 
 
 class Command(TicktableCommand):

@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
-_BATCH = 100
+_BATCH, _SOURCE = 100, "backup source"
 
 
 class Schema:
@@ -46,19 +46,26 @@ def standing_in(file: Path) -> Iterator[Database]:
 def copy_rows(models: Iterable[type[Model]], source: Database, target: Database) -> None:
     """Needs a transaction on the target. Unlike `save`, it keeps every time stamp and sends no signal."""
     quote = target.ops.quote_name
-    for model in models:
-        fields: Any = model._meta.local_concrete_fields
-        columns, marks = ", ".join(quote(each.column) for each in fields), ", ".join(["%s"] * len(fields))
-        query = model._base_manager.order_by().values_list(*(each.attname for each in fields)).query
-        rows = query.get_compiler(connection=source).results_iter(chunked_fetch=True, chunk_size=_BATCH)
-        values: Any = (
-            [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
-            for row in rows
-        )
-        with target.cursor() as cursor:
-            cursor.executemany(
-                f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})", values
+    connections[_SOURCE] = source
+    try:
+        for model in models:
+            fields: Any = [
+                each for each in model._meta.get_fields() if each.concrete and not each.many_to_many
+            ]
+            columns, marks = ", ".join(quote(each.column) for each in fields), ", ".join(["%s"] * len(fields))
+            rows = (
+                model._base_manager.using(_SOURCE).order_by().values_list(*(each.attname for each in fields))
             )
+            values: Any = (
+                [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
+                for row in rows.iterator(_BATCH)
+            )
+            with target.cursor() as cursor:
+                cursor.executemany(
+                    f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})", values
+                )
+    finally:
+        del connections[_SOURCE]
 
 
 def snapshot(file: Path) -> None:

@@ -7,11 +7,11 @@ import environ
 
 from combat.ops import data_folder
 
-from . import environment
+from . import parsing
 
 env = environ.Env()
 
-_package = Path(__file__).resolve().parent
+_package = Path(__file__).resolve().parents[1]
 _installed = (_package / "bundled").is_dir()
 ASSETS_DIR = _package / "bundled" if _installed else _package.parent
 DOCS_DIR = ASSETS_DIR / "docs"
@@ -26,15 +26,15 @@ _key: str = env.str("TICKTABLE_SECRET_KEY", "")
 SECRET_KEY_FILE: Path | None = None if _key else DATA_DIR / "secret-key"
 SECRET_KEY = _key or data_folder.stored_or_passing_key(DATA_DIR / "secret-key")
 
-PORT = environment.port(env.str("TICKTABLE_PORT", "8000"))
+PORT = parsing.port(env.str("TICKTABLE_PORT", "8000"))
 LAN: bool = env.bool("TICKTABLE_LAN", False)
 LAN_ADDRESS: str = env.str("TICKTABLE_LAN_ADDRESS", "")
-PUBLIC_URL = environment.public_url(env.str("TICKTABLE_PUBLIC_URL", ""))
-ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL, LAN, env.list("TICKTABLE_ALLOWED_HOSTS", default=[]))
+PUBLIC_URL = parsing.public_url(env.str("TICKTABLE_PUBLIC_URL", ""))
+ALLOWED_HOSTS = parsing.allowed_hosts(PUBLIC_URL, LAN, env.list("TICKTABLE_ALLOWED_HOSTS", default=[]))
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 # Not a header: config.middleware.proxy sets this key on each request that came by the public https address.
 SECURE_PROXY_SSL_HEADER = ("ticktable.scheme", "https")
-TRUSTED_PROXIES = environment.networks(env.list("TICKTABLE_TRUSTED_PROXIES", default=[]))
+TRUSTED_PROXIES = parsing.networks(env.list("TICKTABLE_TRUSTED_PROXIES", default=[]))
 if PUBLIC_URL.startswith("https://"):
     # config.middleware.proxy takes the flag off again for visitors at home, who come by plain HTTP.
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -46,12 +46,15 @@ if PUBLIC_URL.startswith("https://"):
         # Django's redirect to https would catch the GM at home. Our proxy middleware redirects.
         "security.W008",
     ]
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+)
 SECURE_REFERRER_POLICY = "same-origin"
 # Browsers ignore this header on a plain-HTTP LAN page, and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 
-ORDERS_PER_SECOND = environment.rate("TICKTABLE_ORDERS_PER_SECOND", 20)
-NEWCOMERS_PER_HOUR = environment.rate("TICKTABLE_NEWCOMERS_PER_HOUR", 60)
+PRESSES_PER_SECOND = parsing.rate("TICKTABLE_ORDERS_PER_SECOND", 20)
+NEWCOMERS_PER_HOUR = parsing.rate("TICKTABLE_NEWCOMERS_PER_HOUR", 60)
 
 INSTALLED_APPS = [
     # First, so that our commands take the place of Django's.
@@ -88,13 +91,13 @@ ASGI_APPLICATION = "config.asgi.application"
 _database_url: str = env.str("DATABASE_URL", "")
 USES_SQLITE = not _database_url
 DATABASES = {
-    "default": environment.sqlite(DATA_DIR / "ticktable.sqlite3")
+    "default": parsing.sqlite(DATA_DIR / "ticktable.sqlite3")
     if USES_SQLITE
-    else environment.postgresql(_database_url)
+    else parsing.postgresql(_database_url)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = environment.redis(env.str("REDIS_URL", ""))
+REDIS_URL = parsing.redis(env.str("REDIS_URL", ""))
 _memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
 _cache: dict[str, Any]
 if REDIS_URL:
@@ -107,14 +110,12 @@ CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}, "local": {**_memory,
 _mail_url: str = env.str("EMAIL_URL", "")
 SENDS_MAIL = bool(_mail_url)
 if SENDS_MAIL:
-    globals().update(environment.smtp(_mail_url))
-    DEFAULT_FROM_EMAIL = environment.sender(env.str("TICKTABLE_EMAIL_FROM", ""))
+    globals().update(parsing.smtp(_mail_url))
+    DEFAULT_FROM_EMAIL = parsing.sender(env.str("TICKTABLE_EMAIL_FROM", ""))
 EMAIL_TIMEOUT = 10
-WEBHOOK_ORIGINS = environment.webhook_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", default=[]))
-PUSH_ORIGINS = environment.webhook_origins(
-    env.list("TICKTABLE_PUSH_HOSTS", default=[]), "TICKTABLE_PUSH_HOSTS"
-)
-REMINDER_HOURS = environment.reminder_hours(env.str("TICKTABLE_REMINDER_HOURS", "") or "24")
+WEBHOOK_ORIGINS = parsing.webhook_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", default=[]))
+PUSH_ORIGINS = parsing.webhook_origins(env.list("TICKTABLE_PUSH_HOSTS", default=[]), "TICKTABLE_PUSH_HOSTS")
+REMINDER_HOURS = parsing.reminder_hours(env.str("TICKTABLE_REMINDER_HOURS", "") or "24")
 
 TEMPLATES = [
     {
@@ -171,16 +172,24 @@ CSRF_COOKIE_NAME = "ticktable_csrf"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-_secrets = [SECRET_KEY, *map(environment.password_in, (_database_url, REDIS_URL, _mail_url))]
+_secrets = [SECRET_KEY, *map(parsing.password_in, (_database_url, REDIS_URL, _mail_url))]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "combat.ops.log_redaction.Formatter", "secrets": _secrets}},
+    "filters": {
+        "no_503": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", None) != 503,
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         # Their warnings are about visitors' mistakes, such as each page not found.
         "django": {"handlers": [], "level": "ERROR"},
+        # An outage is logged once in a while, and not for each page.
+        "django.request": {"filters": ["no_503"]},
         "daphne": {"level": "ERROR"},
         # The 400 page explains this one to the person who can act on it.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
