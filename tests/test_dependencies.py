@@ -10,8 +10,8 @@ from tests.support.servers import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 APPS = ("accounts", "combat", "config")
-# redis-py finds its faster parser by itself.
-NOT_IMPORTED = {"hiredis"}
+# openpyxl, Django and redis-py load these themselves.
+LOADED_BY_LIBRARIES = {"defusedxml", "django-htmx", "hiredis"}
 
 
 def package_names(requirements):
@@ -28,12 +28,13 @@ def imported_packages(*folders):
                 modules.add(node.module)
     roots = {each.partition(".")[0] for each in modules} - {*sys.stdlib_module_names, *APPS, *folders}
     providers = packages_distributions()
-    return package_names(providers[root][0] for root in roots)
+    # Daphne puts a plug-in into Twisted's package, so a root may have several providers.
+    return package_names(root if len(set(providers[root])) > 1 else providers[root][0] for root in roots)
 
 
 def test_the_declared_packages_are_those_that_are_imported():
     declared = package_names(PROJECT["dependencies"])
-    assert imported_packages(*APPS) == declared - NOT_IMPORTED
+    assert imported_packages(*APPS) | LOADED_BY_LIBRARIES == declared
     for_development = declared | package_names(PROJECT["optional-dependencies"]["dev"])
     assert imported_packages("tests", "benchmarks") - for_development == set()
 
