@@ -45,6 +45,8 @@ class WebRuleset:
     gm_handlers: Mapping[str, Handler] = {}
     # Under `static/`.
     stylesheets: tuple[str, ...] = ()
+    # For the list of shortcuts: the keys that its buttons name in `data-shortcut`, and what they do.
+    gm_shortcuts: list[tuple[list[str], str]] = []
     # For the example: by a rule's number, its title and a line that explains it.
     rule_explanations: Mapping[str, tuple[str, str]] = {}
 

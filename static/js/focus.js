@@ -5,7 +5,7 @@ const Focus = (() => {
   const FOCUS_TARGETS = [
     ".options :is(button, input)",
     ".choices button",
-    '.slots [value^="panel"]',
+    "[data-next-step]",
     "textarea, input[required]",
     ".primary",
     "button",
@@ -30,7 +30,7 @@ const Focus = (() => {
 
   // A switch is the same control whichever way it points.
   const identity = (control) =>
-    control.matches("button") ? control.value.replace(/\b(on|after|extending)=\w+/, "") : control.name;
+    control.matches("button") ? control.value.replace(/\bon=\w+|=(True|False)\b/, "") : control.name;
 
   function toPrompt(prompt = Prompts.find("#prompts .verdict") ?? Prompts.all()[0] ?? dock()) {
     // A field would raise a phone's keyboard over the map.

@@ -9,7 +9,7 @@ const FormReset = (() => {
   function prepare(form, press) {
     const sent = new Map(Array.from(form.elements, (field) => [field, contents(field)]));
     const name = press.op.split("?")[0];
-    const keepsInput = name === "panel" || includesName(form.dataset.keeps, name);
+    const keepsInput = Array.from(form.querySelectorAll("[data-panel]")).some(({ value }) => value === press.op) || includesName(form.dataset.keeps, name);
 
     // A refusal leaves what was typed, but a field that shows a stored value goes back to it.
     function shouldReset(field, ok) {

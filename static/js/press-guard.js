@@ -7,7 +7,7 @@ const PressGuard = (() => {
   const SETTLING = 450;
   const BUTTONS = "form[hx-post] button";
   // Turning to another combatant decides nothing.
-  const BROWSING = '[value^="focus?"], [value^="panel?who="]';
+  const BROWSING = "[data-browses]";
   const table = document.getElementById("table");
 
   // By the ids of their presses, those that the server hasn't answered.

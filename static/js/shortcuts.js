@@ -9,15 +9,14 @@ const Shortcuts = (() => {
   const enabled = dialog.querySelector("input");
 
   const one = (selector) => () => document.querySelector(selector);
-  const pressButton = (...values) => one(values.map((value) => `#prompts button[value="${value}"]`).join());
   const neighbour = (step) => () => {
-    const tabs = Array.from(document.querySelectorAll('#prompts [aria-pressed]:is([value^="focus?"], [value^="panel?who="])'));
+    const tabs = Array.from(document.querySelectorAll("#prompts [aria-pressed][data-browses]"));
     const now = tabs.findIndex((each) => each.getAttribute("aria-pressed") === "true");
     return tabs.at(now < 0 ? 0 : (now + step) % tabs.length);
   };
   const primary = () => Prompts.all()[0] && Prompts.find(".primary", Prompts.all()[0]);
 
-  // The dialog lists those that this seat has.
+  // The dialog lists those that this seat has. A ruleset gives its own buttons a key with `data-shortcut`.
   const TARGETS = {
     "?": one('[data-opens="shortcuts"]'),
     a: one('a[href="#dock"]'),
@@ -26,9 +25,6 @@ const Shortcuts = (() => {
     s: primary,
     j: neighbour(1),
     k: neighbour(-1),
-    f: pressButton("fill"),
-    e: pressButton("seal_all"),
-    g: one('#prompts button:is([value="resolve"], [value^="next_round"])'),
     u: one("#undo > summary"),
     r: one('#undo button[value^="redo"]'),
     d: one('#bar button[value^="dashboard"]'),
@@ -38,7 +34,7 @@ const Shortcuts = (() => {
 
   function bindings() {
     if (!enabled.checked) return new Map();
-    const letters = listed.filter((key) => key in TARGETS).map((key) => [key, TARGETS[key]()]);
+    const letters = listed.filter((key) => !/\d/.test(key)).map((key) => [key, (TARGETS[key] ?? one(`[data-shortcut="${key}"]`))()]);
     return new Map([...Prompts.choices().map((each, index) => [String(index + 1), each]), ...letters]);
   }
 

@@ -8,7 +8,6 @@
   const title = document.title;
   const MAX_ENTRIES = 150;
   const SMALLEST_SQUARE = 15;
-  const DRAFTING = /^(tap|typed|add|remove|repeat|stay|when|safe|yields|target|catch)\b/;
   const STATE_LABELS = {
     live: "Live",
     connecting: "Connecting",
@@ -34,7 +33,7 @@
     if (promptKeys().some((each, index) => !lastPrompts.includes(each) || (!index && each !== lastPrompts[0]))) {
       PressGuard.settle();
     }
-    const fresh = document.querySelector(".exchange.own");
+    const fresh = document.querySelector("[data-scrolls-up]");
     if (fresh && !lastPrompts.includes(fresh.dataset.prompt)) byId("dock").scrollTop = 0;
     lastPrompts = promptKeys();
     if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
@@ -105,7 +104,7 @@
     if (html) swap(html, press);
     else if (press) TextDrafts.restore();
     if (html || press) PressGuard.markButtons();
-    labelSeal();
+    labelCommit();
     Timers.set(head.now);
     const rescued = sentForm && !head.ok && sentForm.rescue();
     if (rescued) Toast.show(`${head.notice} What you wrote is in the box under the chronicle.`, { refused: true, lasting: true });
@@ -123,19 +122,19 @@
 
   const connection = new Connection(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, showState }, "polls" in table.dataset);
 
-  // Until the presses that change a board are answered, nobody knows that it still holds or is as it was sealed.
-  function labelSeal() {
-    const button = document.querySelector('[data-drafting] :is([data-label="Hold"], [data-label="Confirm"])');
+  // `data-drafting` lists the presses that change a form's draft. Until they are answered, a label that describes it may be wrong.
+  function labelCommit() {
+    const button = document.querySelector("[data-drafting] [data-label-while-drafting]");
     if (!button) return;
-    const who = button.form.elements.who.value;
-    const changing = connection.outbox.presses.some((press) => press.who === who && DRAFTING.test(press.op));
-    const label = changing ? "Seal" : button.dataset.label;
+    const { elements, dataset } = button.form;
+    const changesDraft = (press) => press.who === elements.who.value && dataset.drafting.split(" ").includes(press.op.split("?")[0]);
+    const label = connection.outbox.presses.some(changesDraft) ? button.dataset.labelWhileDrafting : button.dataset.label;
     if (button.firstChild.data !== label) button.firstChild.data = label;
   }
 
   function send(fields) {
     const press = connection.send({ ...fields, fight: byId("bar").dataset.fight });
-    labelSeal();
+    labelCommit();
     return press;
   }
 
@@ -152,7 +151,8 @@
       // Enter in a field that posts itself has raised a change already.
       if (!submitter || PressGuard.isLocked(submitter) || PressGuard.tooSoon(submitter)) return;
       if (submitter.value === "end") form.closest(".menu")?.removeAttribute("open");
-      if (submitter.dataset.label && submitter.firstChild.data === "Hold") fields.hold = "1";
+      const { label, labelFlag } = submitter.dataset;
+      if (labelFlag && submitter.firstChild.data === label) fields[labelFlag] = "1";
       const press = sendForm(form, fields);
       if (press) PressGuard.sent(press, submitter);
     },
@@ -203,6 +203,6 @@
   byId("scroll").scrollTop = unreadTop ?? byId("scroll").scrollHeight;
   TextDrafts.restore();
   afterSwap();
-  labelSeal();
+  labelCommit();
   byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });
 })();

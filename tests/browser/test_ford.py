@@ -47,8 +47,8 @@ def test_an_attack_and_a_defence_through_every_step(ford, site):
     for each in (gm, ysolde, tam):
         each.connected()
 
-    ysolde.sees("Difficulty 3, target 9", ".weighing")
-    ysolde.sees("Costs 2, leaving 12 Might", ".weighing")
+    ysolde.sees("Difficulty 3, target 9", ".check-preview")
+    ysolde.sees("Costs 2, leaving 12 Might", ".check-preview")
     ysolde.press("Roll")
     tam.press("Roll")
     tam.sees("You take 6", "#prompts")

@@ -76,7 +76,7 @@ def test_undo_leaves_what_was_written(game):
     assert game["Raider 1"].health == 6
 
 
-def test_a_refused_order_posts_nothing(game):
+def test_a_refused_press_posts_nothing(game):
     game.tam.refusal("attack", who="Tam", target="Ysolde", text="Oops.")
     assert "limit is 10,000" in game.tam.refusal("post", text="x" * 10_001)
     assert not Writing.objects.exists()

@@ -18,7 +18,7 @@ _TICKS_KEPT = 3
 class Drafts(BaseDrafts):
     tick: int = 0
     boards: dict[int, dict[str, Declaration]] = field(default_factory=dict, name="drafts")
-    # By combatant, the ids of this tick's drafted actions. An order names one by id, because places shift.
+    # By combatant, the ids of this tick's drafted actions. A press names one by id, because places shift.
     action_ids: dict[str, tuple[int, ...]] = {}
     next_action_id: int = 0
     # Those whose drafts came from Fill in or Repeat, and haven't been touched since.
@@ -44,7 +44,7 @@ class Drafts(BaseDrafts):
         self.picking = self.extending = self.moving = False
         self.aiming = self.corner = None
 
-    def focused(self, fight: Fight, viewer: Viewer) -> Combatant | None:
+    def focused_combatant(self, fight: Fight, viewer: Viewer) -> Combatant | None:
         chosen = fight.combatants.get(self.focus)
         if chosen and chosen.standing and viewer.may_act_for(chosen.id):
             return chosen
@@ -57,8 +57,8 @@ class Drafts(BaseDrafts):
         )
         return Drafter(fight, who, draft or due_releases(fight, who), self.force and viewer.gm)
 
-    def aimed(self, drafter: Drafter) -> int | None:
-        """A spell that has no aim yet takes the next tap by itself."""
+    def aimed_index(self, drafter: Drafter) -> int | None:
+        """Return the place of the spell that the next tap aims: the chosen one, or else the first unaimed."""
         deeds = drafter.plan.actions
         if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
             return self.aiming
@@ -77,16 +77,16 @@ class Drafts(BaseDrafts):
             return
         if command.tick == self.tick:
             for who, declaration in returned.items():
-                self.keep(who, declaration)
+                self.save(who, declaration)
         else:
             self.boards.setdefault(command.tick, {}).update(returned)
 
-    def ids_of(self, who: str, draft: Declaration) -> tuple[int, ...]:
-        """The id of each action in the draft. One that it starts with, like a due release, is negative."""
+    def action_ids_of(self, who: str, draft: Declaration) -> tuple[int, ...]:
+        """Return the id of each action. Those that a draft starts with, like a due release, are negative."""
         ids = self.action_ids.get(who, ())
         return ids if len(ids) == len(draft.actions) else tuple(range(-len(draft.actions), 0))
 
-    def keep(self, who: str, draft: Declaration, kept_ids: tuple[int, ...] = ()) -> None:
+    def save(self, who: str, draft: Declaration, kept_ids: tuple[int, ...] = ()) -> None:
         """`kept_ids` are those of its first actions, which were there before. The rest get new ones."""
         first_new = self.next_action_id
         self.next_action_id += len(draft.actions) - len(kept_ids)

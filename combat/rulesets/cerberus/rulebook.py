@@ -91,7 +91,7 @@ TRAITS = Section(
 _CONDITION = Section("", (NAME, Input("ticks", "Lasts (ticks)", placeholder="until ended"), *_CHANGES))
 
 
-def _bears(verb: str, effect: Effect | None) -> list[str]:
+def _condition_note(verb: str, effect: Effect | None) -> list[str]:
     return [f"{verb} {effect.name} ({_condition_summary(effect)})"] if effect else []
 
 
@@ -101,18 +101,24 @@ def _condition_summary(effect: Effect) -> str:
 
 
 def weapon_notes(weapon: Weapon) -> list[str]:
-    return [f"{weapon.reach} ft", *_bears("inflicts", weapon.inflicts)]
+    return [f"{weapon.reach} ft", *_condition_note("inflicts", weapon.inflicts)]
 
 
 def spell_notes(spell: Spell) -> list[str]:
-    return [counted(spell.ticks, "tick"), counted(spell.slots, "slot"), *_bears("grants", spell.grants)]
+    return [
+        counted(spell.ticks, "tick"),
+        counted(spell.slots, "slot"),
+        *_condition_note("grants", spell.grants),
+    ]
 
 
 def trait_summary(trait: Trait) -> str:
     costs = [f"costs {count} from {name}" for name in RESERVES if (count := getattr(trait.cost, name))]
     if trait.mode == "timed":
         return " · ".join([_condition_summary(trait.effect), *costs])
-    return " · ".join([trait.summary or "a name only", trait.mode, *costs * (trait.mode != "permanent")])
+    return " · ".join(
+        [trait.summary or "a name only", trait.mode, *([] if trait.mode == "permanent" else costs)]
+    )
 
 
 def _weapon_summary(weapon: Weapon) -> str:
@@ -120,7 +126,8 @@ def _weapon_summary(weapon: Weapon) -> str:
 
 
 def _spell_summary(spell: Spell) -> str:
-    dice = [spell.dice + " per caster level" * spell.per_caster_level] if spell.dice else []
+    scaled = " per caster level" if spell.per_caster_level else ""
+    dice = [spell.dice + scaled] if spell.dice else []
     return " · ".join([_EFFECTS[spell.effect], *dice, *spell_notes(spell)])
 
 
@@ -130,8 +137,8 @@ def _read_condition(fields: Fields) -> Effect:
     return effect
 
 
-def _entry(section: Section, summary: Callable[[Any], str]) -> Layout:
-    """An entry is checked on a bare sheet, so it passes just where a row would."""
+def _entry_layout(section: Section, summary: Callable[[Any], str]) -> Layout:
+    """Return a rulebook entry's layout. It is checked on a bare sheet, so it passes where a row would."""
 
     def read(fields: Fields) -> Any:
         bare = {"name": "-", "level": 1, "strength": 0, "dexterity": 0, "hp": 1, "reserves": {}}
@@ -148,11 +155,11 @@ def _layout(section: Section, read: Callable[[Fields], Any], summary: Callable[[
     return Layout((section,), section.initial, read, lambda entry: {"": summary(entry)}, summary)
 
 
-LORE = {
+RULEBOOK_LAYOUTS = {
     "condition": _layout(_CONDITION, _read_condition, _condition_summary),
-    "weapon": _entry(WEAPONS, _weapon_summary),
-    "spell": _entry(SPELLS, _spell_summary),
-    "trait": _entry(TRAITS, trait_summary),
+    "weapon": _entry_layout(WEAPONS, _weapon_summary),
+    "spell": _entry_layout(SPELLS, _spell_summary),
+    "trait": _entry_layout(TRAITS, trait_summary),
 }
 
 _HELD = {"name": "Held", "forbids_acting": True, "forbids_moving": True, "ticks": 3}

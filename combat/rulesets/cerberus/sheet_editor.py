@@ -116,7 +116,7 @@ def _working(sheet: Sheet) -> dict[str, str]:
     for index, weapon in enumerate(sheet.weapons):
         working[f"weapons.{index}"] = _weapon_working(sheet, weapon)
     for index, spell in enumerate(sheet.spells):
-        scaled = f" = {spell.dice} × {sheet.caster_level} (caster level)" * spell.per_caster_level
+        scaled = f" = {spell.dice} × {sheet.caster_level} (caster level)" if spell.per_caster_level else ""
         dice = [f"{sheet.spell_dice(spell)}{scaled}"] if spell.dice else []
         working[f"spells.{index}"] = " · ".join(
             [*dice, *rulebook.spell_notes(spell), *_why_uncastable(sheet, spell)]
@@ -127,17 +127,19 @@ def _working(sheet: Sheet) -> dict[str, str]:
 
 
 def _summary(sheet: Sheet) -> str:
-    arms = [each.name for each in sheet.weapons] + [counted(len(sheet.spells), "spell")] * bool(sheet.spells)
-    return " · ".join([f"Level {sheet.level}", f"{sheet.hp} HP", f"DR {sheet.dr}", *arms[:4]])
+    attacks = [each.name for each in sheet.weapons]
+    if sheet.spells:
+        attacks.append(counted(len(sheet.spells), "spell"))
+    return " · ".join([f"Level {sheet.level}", f"{sheet.hp} HP", f"DR {sheet.dr}", *attacks[:4]])
 
 
-def _stores(sheet: Sheet) -> dict[str, int]:
+def _maximums(sheet: Sheet) -> dict[str, int]:
     return {"current_hp": sheet.hp, "current_spell_slots": sheet.spell_slots}
 
 
-def _standing(sheet: Sheet, carried: Fields) -> list[str]:
-    stores = zip(("HP", "Spell slots"), _stores(sheet).items(), strict=True)
-    return [f"{label} {carried.get(name, most)} of {most}" for label, (name, most) in stores if most]
+def _describe_carried(sheet: Sheet, carried: Fields) -> list[str]:
+    maximums = zip(("HP", "Spell slots"), _maximums(sheet).items(), strict=True)
+    return [f"{label} {carried.get(name, most)} of {most}" for label, (name, most) in maximums if most]
 
 
 def _carried_over(carried: Fields, old: Sheet, new: Sheet) -> Fields:
@@ -150,4 +152,6 @@ def _carried_over(carried: Fields, old: Sheet, new: Sheet) -> Fields:
 
 
 _LAYOUT = Layout(_SECTIONS, _NEW, lambda fields: read_sheet(fields, []), _working, _summary)
-SHEETS = Sheets(_LAYOUT, _LAYOUT, _standing, _carried_over, rulebook.LORE, rulebook.EXAMPLES)
+SHEETS = Sheets(
+    _LAYOUT, _LAYOUT, _describe_carried, _carried_over, rulebook.RULEBOOK_LAYOUTS, rulebook.EXAMPLES
+)

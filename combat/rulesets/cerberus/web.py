@@ -31,6 +31,11 @@ class CerberusWeb(WebRuleset):
     gm_handlers = gm.HANDLERS | adjustments.HANDLERS
     sheets = SHEETS
     stylesheets = ("css/cerberus.css",)
+    gm_shortcuts = [
+        (["F"], "Fill in the NPCs' boards"),
+        (["E"], "Seal every board of yours"),
+        (["G"], "Go on: resolve the tick"),
+    ]
     rule_explanations = RULE_EXPLANATIONS
 
     render_table = staticmethod(table.render_table)

@@ -108,7 +108,7 @@ _NPC = (
 
 def _attack_working(mode: AttackMode) -> str:
     source = f"{mode.weight} weapon" if mode.damage is None else "set by hand"
-    light = ["eased, as it is light"] * (mode.weight == "light")
+    light = ["eased, as it is light"] if mode.weight == "light" else []
     return " · ".join([f"{mode.base_damage} damage ({source})", mode.usual_stat.capitalize(), *light])
 
 
@@ -139,8 +139,8 @@ def _npc_working(sheet: NpcSheet) -> dict[str, str]:
 
 
 def _pc_summary(sheet: PcSheet) -> str:
-    arms = [each.name for each in sheet.attacks[:4]]
-    return " · ".join([f"Tier {sheet.tier}", f"Effort {sheet.effort}", f"Armor {sheet.armor}", *arms])
+    attacks = [each.name for each in sheet.attacks[:4]]
+    return " · ".join([f"Tier {sheet.tier}", f"Effort {sheet.effort}", f"Armor {sheet.armor}", *attacks])
 
 
 def _npc_summary(sheet: NpcSheet) -> str:
@@ -148,7 +148,7 @@ def _npc_summary(sheet: NpcSheet) -> str:
     return f"Level {sheet.level} · {derived} · Armor {sheet.armor}"
 
 
-def _standing(sheet: PcSheet, carried: Fields) -> list[str]:
+def _describe_carried(sheet: PcSheet, carried: Fields) -> list[str]:
     now, track = carried.get("current", {}), carried.get("track", "hale")
     lines = [
         f"{stat.capitalize()} {now.get(stat, sheet.pools[stat])} of {sheet.pools[stat]}" for stat in STATS
@@ -156,7 +156,7 @@ def _standing(sheet: PcSheet, carried: Fields) -> list[str]:
     lines.append(f"{carried.get('xp', 0)} XP")
     if used := carried.get("recoveries"):
         lines.append(f"{counted(used, 'recovery roll')} used")
-    return lines + [track.capitalize()] * (track != "hale")
+    return lines if track == "hale" else [*lines, track.capitalize()]
 
 
 def _carried_over(carried: Fields, old: PcSheet, new: PcSheet) -> Fields:
@@ -177,6 +177,6 @@ SHEETS = Sheets(
         _npc_working,
         _npc_summary,
     ),
-    _standing,
+    _describe_carried,
     _carried_over,
 )

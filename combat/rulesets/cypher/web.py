@@ -22,6 +22,7 @@ class CypherWeb(WebRuleset):
     gm_handlers = gm.HANDLERS
     sheets = SHEETS
     stylesheets = ("css/cypher.css",)
+    gm_shortcuts = [(["G"], "Go on: begin the next round")]
     rule_explanations = RULE_EXPLANATIONS
 
     render_table = staticmethod(table.render_table)

@@ -1,4 +1,4 @@
-"""The orders of the GM's dashboard."""
+"""Handlers of the GM's dashboard."""
 
 from typing import get_args
 

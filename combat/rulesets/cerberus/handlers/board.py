@@ -1,4 +1,4 @@
-"""Orders that fill in, seal or take back one combatant's board."""
+"""Handlers that fill in, seal or take back one combatant's board."""
 
 from collections.abc import Callable
 from typing import Any
@@ -24,7 +24,7 @@ def standing_at(fight: Fight, square: Square) -> Combatant | None:
     return next((each for each in fight.standing if each.at == square), None)
 
 
-class _Editor:
+class _BoardEditor:
     def __init__(self, press: Press, context: SeatContext) -> None:
         self.press, self.context, self.viewer = press, context, context.viewer
         self.fight: Fight = context.current.state
@@ -37,16 +37,16 @@ class _Editor:
     def _read_draft(self) -> None:
         self.drafter = self.drafts.drafter(self.fight, self.who, self.viewer)
         self.draft = self.drafter.draft
-        self.ids = self.drafts.ids_of(self.who.id, self.draft)
+        self.ids = self.drafts.action_ids_of(self.who.id, self.draft)
 
-    def keep(self, draft: Declaration, notice: str = "") -> HandlerResult:
-        """For a draft that has the old one's actions in their places, and perhaps more after them."""
-        self.drafts.keep(self.who.id, draft, self.ids[: len(draft.actions)])
+    def save(self, draft: Declaration, notice: str = "") -> HandlerResult:
+        """Save a draft that has the old one's actions in their places, and perhaps more after them."""
+        self.drafts.save(self.who.id, draft, self.ids[: len(draft.actions)])
         self.drafts.close_panels()
         return HandlerResult(notice=notice)
 
-    def _index(self) -> int:
-        """The place on the board of the action that the order names."""
+    def _action_index(self) -> int:
+        """Return the place on the board of the action that the press names."""
         action = self.press.number("action", -(10**9), 10**9)
         if action not in self.ids:
             raise Refused("That action is off the board already.")
@@ -80,20 +80,20 @@ class _Editor:
                 "general", text=press.text("text", LONGEST_TEXT), hinders=press.text("hinders")
             ),
         }
-        handled = self.keep(self.drafter.add(self.drafter.assess(press.choice("do", actions))))
+        result = self.save(self.drafter.add(self.drafter.assess(press.choice("do", actions))))
         spell = self.who.sheet.spell(press.text("spell"))
         if spell and spell.effect == "narrated" and press.choice("do", actions).releases:
             self.drafts.aiming = len(self.draft.actions)
-        return handled
+        return result
 
     def remove(self) -> HandlerResult:
-        index, actions = self._index(), self.draft.actions
+        index, actions = self._action_index(), self.draft.actions
         self.ids = self.ids[:index] + self.ids[index + 1 :]
-        return self.keep(replace(self.draft, actions=actions[:index] + actions[index + 1 :]))
+        return self.save(replace(self.draft, actions=actions[:index] + actions[index + 1 :]))
 
     def aim(self) -> HandlerResult:
         self.drafts.close_panels()
-        self.drafts.aiming = self._index()
+        self.drafts.aiming = self._action_index()
         return HandlerResult()
 
     def _aim_at(self, index: int, **aim: Any) -> HandlerResult:
@@ -104,22 +104,22 @@ class _Editor:
         problem = action_problem(self.fight, plan, plan.actions[index])
         if problem and not (problem.forceable and self.drafter.force):
             raise Refused(problem.text)
-        return self.keep(draft)
+        return self.save(draft)
 
     def target(self) -> HandlerResult:
         target, hinders = self.press.text("target"), self.press.flag("hinders")
         if target:
             self.fight.find(target)
         text = self.press.text("text", LONGEST_TEXT)
-        return self._aim_at(self._index(), target=target, hinders=target if hinders else "", text=text)
+        return self._aim_at(self._action_index(), target=target, hinders=target if hinders else "", text=text)
 
     def catch(self) -> HandlerResult:
         return self._aim_at(
-            self._index(), at=self.who.at, caught=tuple(dict.fromkeys(self.press.several("caught")))
+            self._action_index(), at=self.who.at, caught=tuple(dict.fromkeys(self.press.several("caught")))
         )
 
-    def _point(self, square: Square, corner: Corner) -> HandlerResult:
-        fight, index = self.fight, self.drafts.aimed(self.drafter)
+    def _pick_square(self, square: Square, corner: Corner) -> HandlerResult:
+        fight, index = self.fight, self.drafts.aimed_index(self.drafter)
         effect = "" if index is None else self.drafter.plan.actions[index].effect
         if not (
             fight.terrain.value.contains_corner(corner)
@@ -132,8 +132,8 @@ class _Editor:
         other = standing_at(fight, square)
         if index is None:
             if other and other.opposes(self.who):
-                return self.keep(*self.drafter.attack_or_approach(other))
-            return self.keep(*self.drafter.walk_to(square, self.drafts.extending))
+                return self.save(*self.drafter.attack_or_approach(other))
+            return self.save(*self.drafter.walk_to(square, self.drafts.extending))
         if effect == "area":
             return self._aim_at(index, at=square)
         if effect == "wall":
@@ -148,53 +148,53 @@ class _Editor:
 
     def tap(self) -> HandlerResult:
         check_squares(self.press, self.context)
-        return self._point(*self.press.tapped())
+        return self._pick_square(*self.press.tapped())
 
     def typed(self) -> HandlerResult:
-        """The map is never required: squares can be named instead, several for a wall or a winding path."""
+        """Take named squares in place of taps, several for a wall or a winding path."""
         if self.press.flag("moving"):
             self.drafts.aiming, self.drafts.moving = None, True
-        handled, aiming = HandlerResult(), self.drafts.aimed(self.drafter) is not None
+        result, aiming = HandlerResult(), self.drafts.aimed_index(self.drafter) is not None
         self.drafts.corner = None
         for number, square in enumerate(self.press.squares()[: 2 if aiming else None]):
             self._read_draft()
             self.drafts.extending |= bool(number) and not aiming
-            handled = self._point(square, square)
-        return handled
+            result = self._pick_square(square, square)
+        return result
 
     def when(self) -> HandlerResult:
         move = self.draft.move
-        return self.keep(
+        return self.save(
             replace(
                 self.draft, move=move and Move(move.path, "after" if self.press.flag("after") else "before")
             )
         )
 
     def stay(self) -> HandlerResult:
-        return self.keep(replace(self.draft, move=None))
+        return self.save(replace(self.draft, move=None))
 
     def safe(self) -> HandlerResult:
         way = self.drafter.safe_path(self.viewer)
         if not (way and self.draft.move):
             raise Refused("There is no safe way there.")
-        return self.keep(replace(self.draft, move=Move(way, self.draft.move.when)))
+        return self.save(replace(self.draft, move=Move(way, self.draft.move.when)))
 
     def yields(self) -> HandlerResult:
-        return self.keep(replace(self.draft, yields=self.press.flag("on")))
+        return self.save(replace(self.draft, yields=self.press.flag("on")))
 
     def repeat(self) -> HandlerResult:
         draft = self.drafter.repeat_attacks()
         if not draft:
             raise Refused("None of last tick's attacks can be made now.")
         self.ids = ()
-        return self.keep(draft)
+        return self.save(draft)
 
     def declare(self) -> HandlerResult:
         check_drafts(self.press, self.context)
         if self.press.flag("hold"):
-            # The button said Hold, whatever has reached the board since the page was drawn.
+            # The button said Hold, whatever has reached the board since the page was rendered.
             self.draft = replace(self.draft, actions=(), move=None)
-        self.keep(self.draft)
+        self.save(self.draft)
         command = commands.Declare(
             self.fight.tick,
             self.who.id,
@@ -207,7 +207,7 @@ class _Editor:
         return HandlerResult(command, uses_drafts=True)
 
     def change(self) -> HandlerResult:
-        self.keep(declaration_seen(self.fight, self.who.id, self.viewer, self.drafts.looking) or self.draft)
+        self.save(declaration_seen(self.fight, self.who.id, self.viewer, self.drafts.looking) or self.draft)
         return HandlerResult(commands.Withdraw(self.fight.tick, self.who.id))
 
 
@@ -226,7 +226,7 @@ def check_tick(press: Press, fight: Fight, also_while_resolving: bool = False) -
 
 
 def handle(press: Press, context: SeatContext) -> HandlerResult:
-    editor = _Editor(press, context)
+    editor = _BoardEditor(press, context)
     check_tick(press, editor.fight)
     who = editor.who
     if is_sealed(editor.fight, who.id) and press.name not in ("focus", "change"):

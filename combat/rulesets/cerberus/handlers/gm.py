@@ -1,4 +1,4 @@
-"""Orders that are the GM's alone."""
+"""Handlers of the presses that only a GM may make."""
 
 from msgspec.structs import replace
 
@@ -57,7 +57,7 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
             draft = Drafter(crowded, who, HOLD).repeat_attacks() or due_releases(fight, who)
         else:
             draft = tactician.draft(who)
-        drafts.keep(who.id, draft)
+        drafts.save(who.id, draft)
         drafts.filled.add(who.id)
         reserve_square(who, draft)
     drafts.close_panels()

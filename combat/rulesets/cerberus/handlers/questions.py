@@ -1,4 +1,4 @@
-"""Answering the question at which a tick waits, or that of a called roll."""
+"""Handlers that answer a tick's question or a called roll, and that set standing orders."""
 
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.services.cerberus import called_rolls, commands
@@ -29,7 +29,7 @@ def set_standing_orders(press: Press, context: SeatContext) -> HandlerResult:
 
 
 def _tapped_choice(press: Press, context: SeatContext) -> str:
-    """When a target is gone, a tap picks another foe, or the square to follow to."""
+    """Return the answer that a tap means when a target is gone: another foe, or a square to follow to."""
     fight: Fight = context.current.state
     if not fight.open or not context.viewer.may_act_for(fight.open.prompt.who):
         raise Forbidden("That question isn't yours to answer.")

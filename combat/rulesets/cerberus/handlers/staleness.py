@@ -1,4 +1,4 @@
-"""What a page showed while its seat was declaring. Its orders say so, and may arrive much later."""
+"""Detecting a press that was made on an outdated board, since presses may arrive late."""
 
 import msgspec
 
@@ -10,8 +10,8 @@ from combat.services.core.storage import digest
 _DIGEST_LENGTH = 8
 
 
-def shown_state(context: SeatContext) -> dict[str, str]:
-    """The fields that each order from the seat's boards carries: digests of what the seat can see."""
+def page_digests(context: SeatContext) -> dict[str, str]:
+    """Return digests of what the seat can see, which each press on its boards sends back."""
     fight: Fight = context.current.state
     shown = {
         "drafts": context.drafts.boards.get(fight.tick),
@@ -22,11 +22,11 @@ def shown_state(context: SeatContext) -> dict[str, str]:
 
 
 def _has_changed(press: Press, context: SeatContext, name: str) -> bool:
-    return press.text(name) not in ("", shown_state(context)[name])
+    return press.text(name) not in ("", page_digests(context)[name])
 
 
 def check_drafts(press: Press, context: SeatContext) -> None:
-    """A page with orders on their way can't know the drafts yet. Those must all be carried out instead."""
+    """Refuse to seal drafts that changed elsewhere. A page with unanswered presses can't know them yet."""
     if not press.after and _has_changed(press, context, "drafts"):
         raise Refused("Nothing is sealed: the board was changed on another screen. Check it.")
 

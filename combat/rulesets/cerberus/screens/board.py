@@ -70,7 +70,7 @@ class Board(Struct):
     armed: bool
     acts: bool
     holds: bool
-    faults: list[str]
+    errors: list[str]
     warnings: list[str]
     provokes: str
     safe_way: bool
@@ -105,11 +105,13 @@ def _other_option(drafter: Drafter, candidate: Candidate) -> Option:
 
 
 def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
-    """With no map to tap, each foe is a button."""
+    """With no map to tap, return a button for each foe."""
     fight, weapons = drafter.fight, drafter.who.sheet.weapons
     if fight.mapped or not weapons:
         return []
-    in_hand = next((deed.weapon for deed in reversed(drafter.plan.actions) if deed.weapon), weapons[0])
+    in_hand = next(
+        (planned.weapon for planned in reversed(drafter.plan.actions) if planned.weapon), weapons[0]
+    )
     candidates = [
         (candidate, fight.combatants[candidate.action.target])
         for candidate in drafter.attack_candidates(in_hand)
@@ -131,7 +133,7 @@ def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
     ]
 
 
-def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
+def _action_options(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
     fight, who, sheet = drafter.fight, drafter.who, drafter.who.sheet
     groups = []
     for weapon in sheet.weapons:
@@ -140,7 +142,7 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
             target = fight.combatants[candidate.action.target]
             if candidate.why_not and not target.opposes(who) and not drafter.force:
                 continue
-            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] * fight.mapped
+            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] if fight.mapped else []
             if candidate.charge:
                 feet = fight.ground.path_cost(who.at, candidate.charge)
                 facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
@@ -156,8 +158,8 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
     for candidate in drafter.spell_candidates():
         if spell := sheet.spell(candidate.action.spell):
             quick = f"at once, for {QUICKEN_SLOTS} more spell slots"
-            facts_of = quick if candidate.action.quickened else spell_facts(sheet, spell)
-            spells.append(_option(drafter, candidate, action_name(candidate.action), facts_of))
+            detail = quick if candidate.action.quickened else spell_facts(sheet, spell)
+            spells.append(_option(drafter, candidate, action_name(candidate.action), detail))
     others = [_other_option(drafter, candidate) for candidate in drafter.other_candidates()]
     return [
         group
@@ -165,20 +167,20 @@ def _picker(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
             ("Spells", spells),
             ("Feats and doors" if fight.terrain.value.doors else "Feats", others),
             *groups,
-            ("Too far to attack", _approaches(drafter)),
+            ("Too far to attack", _approach_options(drafter)),
         )
         if group[1]
     ]
 
 
-def _aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aiming:
-    fight, deed = drafter.fight, drafter.plan.actions[index]
-    action = drafts.ids_of(drafter.who.id, drafter.draft)[index]
-    targets = _centres(drafter, deed)
-    likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (deed.effect == "heal"))
-    for each in likely if deed.effect in ("target", "heal", "narrated", "condition") else ():
+def _build_aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aiming:
+    fight, planned = drafter.fight, drafter.plan.actions[index]
+    action = drafts.action_ids_of(drafter.who.id, drafter.draft)[index]
+    targets = _centre_options(drafter, planned)
+    likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (planned.effect == "heal"))
+    for each in likely if planned.effect in ("target", "heal", "narrated", "condition") else ():
         actions = list(drafter.draft.actions)
-        actions[index] = replace(deed.action, target=each.id, hinders="")
+        actions[index] = replace(planned.action, target=each.id, hinders="")
         plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
         why_not = next((problem.text for problem in find_problems(fight, plan) if problem.part == index), "")
         press = op("target", action=action, target=each.id)
@@ -186,51 +188,53 @@ def _aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aim
         detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
         targets.append(Option(press, each.name, detail, drafter.force or not why_not))
     corner = square_name(drafts.corner) if drafts.corner else ""
-    ticks = [(each.id, each.name, each.id in (deed.action.caught or ())) for each in fight.standing]
-    ticks = ticks if deed.effect == "area" and not fight.mapped else []
-    return Aiming(action, deed.means, deed.effect, corner, drafter.first_unaimed() == index, targets, ticks)
+    ticks = [(each.id, each.name, each.id in (planned.action.caught or ())) for each in fight.standing]
+    ticks = ticks if planned.effect == "area" and not fight.mapped else []
+    return Aiming(
+        action, planned.means, planned.effect, corner, drafter.first_unaimed() == index, targets, ticks
+    )
 
 
-def _provokes(drafter: Drafter, viewer: Viewer) -> str:
+def _provoke_warning(drafter: Drafter, viewer: Viewer) -> str:
     watchers = drafter.provoked_enemies(viewer)
     sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
     names = listed(each.name for each in watchers)
     return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
 
 
-def _caught(fight: Fight, plan: Plan, deed: PlannedAction, centre: Square) -> str:
+def _caught_names(fight: Fight, plan: Plan, planned: PlannedAction, centre: Square) -> str:
     caught = [
         each.name + ("" if each.opposes(plan.who) else " (your side)")
         for each in fight.standing
-        if deed.spell
-        and deed.action.may_catch(each.id)
-        and reach.catches(fight, centre, deed.spell, each, plan.stand if each is plan.who else each.at)
+        if planned.spell
+        and planned.action.may_catch(each.id)
+        and reach.catches(fight, centre, planned.spell, each, plan.stand if each is plan.who else each.at)
     ]
     return listed(caught) or "nobody"
 
 
-def areas(fight: Fight, plan: Plan) -> list[str]:
+def describe_areas(fight: Fight, plan: Plan) -> list[str]:
     return [
-        f"{deed.means} would catch {_caught(fight, plan, deed, deed.action.at)}."
-        for deed in plan.steps
-        if deed.effect == "area" and deed.action.at and deed.spell
+        f"{planned.means} would catch {_caught_names(fight, plan, planned, planned.action.at)}."
+        for planned in plan.steps
+        if planned.effect == "area" and planned.action.at and planned.spell
     ]
 
 
-def _centres(drafter: Drafter, deed: PlannedAction) -> list[Option]:
-    """The nearest foes as the centre of an area, each with who would be in it."""
+def _centre_options(drafter: Drafter, planned: PlannedAction) -> list[Option]:
+    """Return a button to centre an area on each of the nearest foes, with who would be in it."""
     fight, plan = drafter.fight, drafter.plan
-    if not (fight.mapped and deed.effect == "area" and deed.spell):
+    if not (fight.mapped and planned.effect == "area" and planned.spell):
         return []
     return [
         Option(
             op("typed", squares=square_name(foe.at)),
             f"On {foe.name}",
-            f"catches {_caught(fight, plan, deed, foe.at)}",
+            f"catches {_caught_names(fight, plan, planned, foe.at)}",
             True,
         )
         for foe in _nearest_foes(drafter)
-        if not reach.to_square(fight, plan.stand, foe.at, deed.spell.reach)
+        if not reach.to_square(fight, plan.stand, foe.at, planned.spell.reach)
     ]
 
 
@@ -240,8 +244,8 @@ def _nearest_foes(drafter: Drafter) -> list[Combatant]:
     return sorted(foes, key=lambda each: fight.ground.distance(drafter.plan.stand, each.at))[:_NEAREST]
 
 
-def _approaches(drafter: Drafter) -> list[Option]:
-    """What a tap on a foe does when no attack can reach them."""
+def _approach_options(drafter: Drafter) -> list[Option]:
+    """Return a button to close in on each of the nearest foes whom no attack can reach."""
     fight, who = drafter.fight, drafter.who
     if not (fight.mapped and who.sheet.weapons) or drafter.draft.actions or drafter.force:
         return []
@@ -257,11 +261,11 @@ def _approaches(drafter: Drafter) -> list[Option]:
     ]
 
 
-def board_of(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: bool) -> Board:
+def build_board(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: bool) -> Board:
     fight, who, plan, draft = drafter.fight, drafter.who, drafter.plan, drafter.draft
     names = {key: each.name for key, each in fight.combatants.items()}
     found = find_problems(fight, plan)
-    aimed, ids = drafts.aimed(drafter), drafts.ids_of(who.id, draft)
+    aimed, ids = drafts.aimed_index(drafter), drafts.action_ids_of(who.id, draft)
     faulty = {problem.part for problem in found}
     slots = [Slot(each.spell, "under way") for each in plan.continuing] + [
         Slot(
@@ -297,15 +301,15 @@ def board_of(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: bool) 
         armed=bool(who.sheet.weapons),
         acts=bool(draft.actions),
         holds=draft.holds,
-        faults=[problem.text for problem in found if aimed is None or problem.part != aimed],
+        errors=[problem.text for problem in found if aimed is None or problem.part != aimed],
         warnings=[f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
-        + areas(fight, plan),
-        provokes=_provokes(drafter, viewer),
+        + describe_areas(fight, plan),
+        provokes=_provoke_warning(drafter, viewer),
         safe_way=bool(drafter.provoked_enemies(viewer) and drafter.safe_path(viewer)),
         can_repeat=draft.holds and drafter.repeat_attacks() is not None,
         force=drafter.force,
-        aiming=None if aimed is None else _aiming(drafter, drafts, viewer, aimed),
-        picker=_picker(drafter, viewer) if drafts.picking else None,
+        aiming=None if aimed is None else _build_aiming(drafter, drafts, viewer, aimed),
+        picker=_action_options(drafter, viewer) if drafts.picking else None,
         foes=[(each.id, each.name) for each in fight.standing if drafts.picking and each.opposes(who)],
         no_general="" if drafter.force else drafter.assess(Action("general")).why_not,
         odds=OddsText()

@@ -7,7 +7,7 @@ from combat.services.cerberus.combatant_view import combatant_views
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.plan import Plan
 
-from .board import areas
+from .board import describe_areas
 from .prompts import Prompts
 
 
@@ -22,28 +22,28 @@ def _facts(fight: Fight, who: Combatant, other: Combatant) -> list[str]:
 
 def describe_map(context: SeatContext, asked: str) -> MapDescription | None:
     fight: Fight = context.current.state
-    seen = combatant_views(fight, context.viewer, context.drafts.looking)
-    if not (fight.mapped and seen):
+    views = combatant_views(fight, context.viewer, context.drafts.looking)
+    if not (fight.mapped and views):
         return None
-    names, prompts = {each.id: each.name for each in seen}, Prompts(context, seen)
+    names, prompts = {each.id: each.name for each in views}, Prompts(context, views)
     likely = [asked, prompts.who.id if prompts.who else "", *sorted(context.viewer.plays), *names]
     who = fight.combatants[next(each for each in likely if each in names)]
-    lookout = MapDescriber(fight.terrain.value, fight.ground, who.at)
+    describer = MapDescriber(fight.terrain.value, fight.ground, who.at)
     others = [
         (each.name, each.at, _facts(fight, who, fight.combatants[each.id]))
-        for each in seen
+        for each in views
         if each.id != who.id
     ]
     # As on the map, an area's size is known only to those who may read its caster's sheet.
     plans = {
         each.id: Plan(fight, fight.combatants[each.id], each.declaration)
-        for each in seen
+        for each in views
         if each.declaration and each.facts
     }
     if prompts.drafter:
         plans[prompts.drafter.who.id] = prompts.drafter.plan
-    aimed = [f"{names[key]}: {text}" for key, plan in plans.items() for text in areas(fight, plan)]
+    aimed = [f"{names[key]}: {text}" for key, plan in plans.items() for text in describe_areas(fight, plan)]
     doors = map(fight.is_open, range(len(fight.terrain.value.doors)))
-    scenery = lookout.scenery(doors, [(wall.spell, wall.line) for wall in fight.walls])
-    groups = [("Combatants", lookout.others(others)), ("Areas", aimed), *scenery]
-    return MapDescription(who.id, list(names.items()), lookout.place(names[who.id]), groups)
+    scenery = describer.scenery(doors, [(wall.spell, wall.line) for wall in fight.walls])
+    groups = [("Combatants", describer.others(others)), ("Areas", aimed), *scenery]
+    return MapDescription(who.id, list(names.items()), describer.place(names[who.id]), groups)

@@ -40,7 +40,7 @@ class Overlay(Struct):
     corner: Corner | None = None
 
 
-def _runs(squares: Iterable[Square]) -> list[Run]:
+def _to_runs(squares: Iterable[Square]) -> list[Run]:
     runs: list[Run] = []
     for y, x in sorted((y, x) for x, y in squares):
         if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
@@ -52,10 +52,10 @@ def _runs(squares: Iterable[Square]) -> list[Run]:
 
 @lru_cache(1024)
 def _reachable(pathfinder: Pathfinder, feet: int) -> list[Run]:
-    return _runs([pathfinder.at, *(path[-1] for path in pathfinder.reachable_paths(feet))])
+    return _to_runs([pathfinder.at, *(path[-1] for path in pathfinder.reachable_paths(feet))])
 
 
-def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
+def _squares_in_area(fight: Fight, centre: Square, radius: int) -> list[Square]:
     span = range(-min(radius // FEET + 1, _WIDEST_SHADED), min(radius // FEET + 1, _WIDEST_SHADED) + 1)
     near = ((centre[0] + dx, centre[1] + dy) for dy in span for dx in span)
     return [
@@ -66,21 +66,25 @@ def _area(fight: Fight, centre: Square, radius: int) -> list[Square]:
 
 
 def _plan_shapes(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> PlanShapes:
-    drawing = PlanShapes(own, (plan.start, *plan.path) if plan.path else ())
-    for deed in plan.steps:
-        action = deed.action
-        targets = (fight.combatants[who].at for who in deed.aimed_at if who in fight.combatants)
-        lines = drawing.heals if deed.effect == "heal" else drawing.shots
+    shapes = PlanShapes(own, (plan.start, *plan.path) if plan.path else ())
+    for planned in plan.steps:
+        action = planned.action
+        targets = (fight.combatants[who].at for who in planned.aimed_at if who in fight.combatants)
+        lines = shapes.heals if planned.effect == "heal" else shapes.shots
         lines += [(plan.stand, at) for at in targets if (plan.stand, at) not in lines]
         if action.wall:
-            drawing.walls.append(action.wall)
-        if action.at and deed.spell:
-            drawing.centres.append(action.at)
-            drawing.area += _runs(_area(fight, action.at, deed.spell.radius or 0)) if knows_spells else []
-    return drawing
+            shapes.walls.append(action.wall)
+        if action.at and planned.spell:
+            shapes.centres.append(action.at)
+            shapes.area += (
+                _to_runs(_squares_in_area(fight, action.at, planned.spell.radius or 0))
+                if knows_spells
+                else []
+            )
+    return shapes
 
 
-def build_overlay(fight: Fight, seen: list[CombatantView], prompts: Prompts) -> Overlay:
+def build_overlay(fight: Fight, views: list[CombatantView], prompts: Prompts) -> Overlay:
     if fight.ended:
         return Overlay()
     if fight.open:
@@ -96,18 +100,18 @@ def build_overlay(fight: Fight, seen: list[CombatantView], prompts: Prompts) -> 
             [PlanShapes(True, (who, *path)) for path in map(followed_path, prompt.options) if path]
         )
     drafter = prompts.drafter
-    drawn = Overlay(
+    overlay = Overlay(
         [
             _plan_shapes(
                 fight, Plan(fight, fight.combatants[each.id], each.declaration), False, bool(each.facts)
             )
-            for each in seen
+            for each in views
             if each.declaration and not (drafter and drafter.who.id == each.id)
         ]
     )
     if drafter:
-        drawn.drawings.append(_plan_shapes(fight, drafter.plan, True, True))
-        drawn.corner = prompts.drafts.corner
-        if prompts.drafts.aimed(drafter) is None:
-            drawn.reachable = _reachable(drafter.pathfinder, drafter.plan.speed)
-    return drawn
+        overlay.drawings.append(_plan_shapes(fight, drafter.plan, True, True))
+        overlay.corner = prompts.drafts.corner
+        if prompts.drafts.aimed_index(drafter) is None:
+            overlay.reachable = _reachable(drafter.pathfinder, drafter.plan.speed)
+    return overlay

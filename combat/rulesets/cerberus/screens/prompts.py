@@ -1,10 +1,10 @@
-"""The one thing that asks for this seat's attention: a board to fill, a question, or nothing."""
+"""What a seat is asked for: a board to fill, a question, or nothing."""
 
 from msgspec.structs import replace
 
 from combat.presses.press import SeatContext
 from combat.rulesets.cerberus.drafts import Drafts, is_sealed
-from combat.rulesets.cerberus.handlers.staleness import shown_state
+from combat.rulesets.cerberus.handlers.staleness import page_digests
 from combat.screens.parts import remembered, render, render_afresh
 from combat.services.cerberus import called_rolls
 from combat.services.cerberus.combatant_view import CombatantView
@@ -16,20 +16,20 @@ from combat.services.core.interfaces import Viewer
 from combat.services.core.resolution import Prompt
 from combat.services.core.wording import listed
 
-from .board import board_of
-from .question import question
+from .board import build_board
+from .question import build_question
 
 _MOST_NAMED = 4
 
 
-def _unsealed(fight: Fight) -> Fight:
-    """Without what others have sealed, so that a board stays the same while they declare."""
+def _without_sealed(fight: Fight) -> Fight:
+    """Return the fight without others' sealed declarations, so a board doesn't change as they declare."""
     spoken = {who: each for who, each in fight.declarations.items() if who == fight.speaker}
     return replace(fight, declarations=spoken, made_by_gm=(), unconfirmed=())
 
 
 @remembered(most=1024)
-def _open_board(
+def _render_open_board(
     fight: Fight,
     who: str,
     draft: Declaration,
@@ -37,21 +37,29 @@ def _open_board(
     drafts: Drafts,
     viewer: Viewer,
     may_speak: bool,
-    heard: tuple[str, str] | None,
+    first_speech: tuple[str, str] | None,
     bonus: str | None,
     confirming: bool,
-    counts: str,
+    unsealed_warning: str,
 ) -> str:
-    board = board_of(Drafter(fight, fight.combatants[who], draft, force), drafts, viewer, may_speak)
+    board = build_board(Drafter(fight, fight.combatants[who], draft, force), drafts, viewer, may_speak)
     return render_afresh(
-        "cerberus/board:board", fight.tick, who, board, heard, bonus, confirming, counts, viewer.gm
+        "cerberus/board:board",
+        fight.tick,
+        who,
+        board,
+        first_speech,
+        bonus,
+        confirming,
+        unsealed_warning,
+        viewer.gm,
     )
 
 
 class Prompts:
-    def __init__(self, context: SeatContext, seen: list[CombatantView]) -> None:
+    def __init__(self, context: SeatContext, views: list[CombatantView]) -> None:
         self._context, self._viewer = context, context.viewer
-        self._seen = {each.id: each for each in seen}
+        self._views = {each.id: each for each in views}
         self.fight: Fight = context.named_state
         self.drafts: Drafts = context.drafts
         fight, viewer = self.fight, self._viewer
@@ -60,22 +68,26 @@ class Prompts:
             viewer.gm or (prompt.who in viewer.plays and not prompt.for_gm)
         )
         self._called = self._called_roll()
-        self.who = None if fight.open or fight.ended or self._called else self.drafts.focused(fight, viewer)
+        self.who = (
+            None
+            if fight.open or fight.ended or self._called
+            else self.drafts.focused_combatant(fight, viewer)
+        )
         self.drafter = (
-            self.drafts.drafter(fight, self.who, viewer) if self.who and self._editable(self.who) else None
+            self.drafts.drafter(fight, self.who, viewer) if self.who and self._is_editable(self.who) else None
         )
 
     def _called_roll(self) -> Prompt | None:
-        """The oldest that awaits this seat. A GM also gets that of a player whom they act for."""
+        """Return the oldest called roll that awaits this seat, or the player whom a GM acts for."""
         asked = self._viewer.plays | ({self.drafts.focus} if self._viewer.gm else set())
         prompts = called_rolls.prompts(self.fight).values()
         return next(
             (each for each in prompts if each.who in asked and self._context.token_of(each.key)), None
         )
 
-    def _editable(self, who: Combatant) -> bool:
+    def _is_editable(self, who: Combatant) -> bool:
         """A GM who hasn't looked at a player's declaration can't confirm it either."""
-        unseen = who.id in self.fight.declarations and not self._seen[who.id].declaration
+        unseen = who.id in self.fight.declarations and not self._views[who.id].declaration
         return not (is_sealed(self.fight, who.id) or unseen)
 
     def parts(self) -> dict[str, str]:
@@ -83,13 +95,13 @@ class Prompts:
         if fight.ended:
             campaign = self._context.table.campaign.key
             return {
-                "prompts": render("cerberus/prompts:ended", campaign, viewer.gm, list(self._seen.values()))
+                "prompts": render("cerberus/prompts:ended", campaign, viewer.gm, list(self._views.values()))
             }
         if self._called:
-            return {"prompts": self._question(self._called)}
+            return {"prompts": self._render_question(self._called)}
         if fight.open:
-            return {"prompts": self._asking()}
-        own = [each for each in self._seen.values() if each.id in viewer.plays]
+            return {"prompts": self._render_open_tick()}
+        own = [each for each in self._views.values() if each.id in viewer.plays]
         if not (viewer.gm or self.who):
             return {
                 "prompts": render(
@@ -99,24 +111,28 @@ class Prompts:
         several = viewer.gm or len(own) > 1
         made = {
             "prompts": render(
-                "cerberus/prompts:declaring", several, viewer.gm, self._verdict(), shown_state(self._context)
+                "cerberus/prompts:declaring",
+                several,
+                viewer.gm,
+                self._victory_text(),
+                page_digests(self._context),
             ),
-            "board": self._board(),
+            "board": self._render_board(),
         }
         if several:
             made["boards"] = render(
-                "cerberus/prompts:boards", fight.tick, self._rows(), self.who and self.who.id, viewer.gm
+                "cerberus/prompts:boards", fight.tick, self._board_tabs(), self.who and self.who.id, viewer.gm
             )
         if viewer.gm:
-            mine = sum(
+            own_unsealed = sum(
                 each.standing and each.id in viewer.plays and not is_sealed(fight, each.id)
                 for each in fight.present
             )
-            unseen = any(not self._seen[who].declaration for who in fight.declarations if who in self._seen)
+            unseen = any(not self._views[who].declaration for who in fight.declarations if who in self._views)
             made["pace"] = render(
                 "cerberus/prompts:pace",
                 fight.tick,
-                mine,
+                own_unsealed,
                 len(fight.undeclared),
                 unseen,
                 self.drafts.looking,
@@ -125,7 +141,7 @@ class Prompts:
             )
         return made
 
-    def _verdict(self) -> str:
+    def _victory_text(self) -> str:
         fight = self.fight
         if not fight.decided:
             return ""
@@ -136,37 +152,37 @@ class Prompts:
             return f"{listed(standing[:_MOST_NAMED])} and their side won the field."
         return f"{listed(standing)} won the field." if standing else "All are down."
 
-    def _asking(self) -> str:
+    def _render_open_tick(self) -> str:
         fight, viewer = self.fight, self._viewer
         if fight.open and fight.open.stuck:
             return render("cerberus/prompts:stuck", fight.tick, viewer.gm)
         if not (fight.open and self.is_asked):
-            return render("cerberus/prompts:idle", self._pause() if viewer.plays else "")
-        return self._question(fight.open.prompt)
+            return render("cerberus/prompts:idle", self._waiting_text() if viewer.plays else "")
+        return self._render_question(fight.open.prompt)
 
-    def _question(self, prompt: Prompt) -> str:
+    def _render_question(self, prompt: Prompt) -> str:
         fight, viewer = self.fight, self._viewer
         player = (
             None if prompt.for_gm or prompt.who in viewer.plays else self._context.table.player_of(prompt.who)
         )
         token = self._context.token_of(prompt.key)
         return render(
-            "cerberus/prompts:question", token, question(fight, prompt, viewer), player and player.name
+            "cerberus/prompts:question", token, build_question(fight, prompt, viewer), player and player.name
         )
 
-    def _pause(self) -> str:
+    def _waiting_text(self) -> str:
         prompt = self.fight.open.prompt if self.fight.open else None
         if prompt and prompt.for_gm:
             return f"The GM is ruling on {self.fight.combatants[prompt.who].name}'s “{prompt.what}”."
         return "The tick is resolving."
 
-    def _rows(self) -> list[tuple[str, str, str, str, bool]]:
+    def _board_tabs(self) -> list[tuple[str, str, str, str, bool]]:
         fight, viewer = self.fight, self._viewer
-        names = {who: each.name for who, each in self._seen.items()}
+        names = {who: each.name for who, each in self._views.items()}
         rows: list[tuple[str, str, str, str, bool]] = []
         for who in (each for each in fight.present if each.standing and viewer.may_act_for(each.id)):
-            figure, own = self._seen[who.id], who.id in viewer.plays
-            text = figure.declared
+            view, own = self._views[who.id], who.id in viewer.plays
+            text = view.declared
             if own and not is_sealed(fight, who.id):
                 draft = self.drafts.drafter(fight, who, viewer).draft
                 feet = fight.ground.path_cost(who.at, draft.path)
@@ -174,49 +190,47 @@ class Prompts:
                 text = (
                     "Nothing drafted" if draft.holds else f"{label}: {declaration_phrase(draft, names, feet)}"
                 )
-            rows.append((who.id, figure.name, figure.status, text, own))
+            rows.append((who.id, view.name, view.status, text, own))
         return rows
 
-    def _board(self) -> str:
+    def _render_board(self) -> str:
         fight, who = self.fight, self.who
         if who is None:
             return render("cerberus/board:nobody")
-        figure = self._seen[who.id]
+        view = self._views[who.id]
         if self.drafter is None:
-            return render(
-                "cerberus/board:sealed", fight.tick, who.id, who.name, figure.status, figure.declared
-            )
-        speaker = self._seen.get(fight.speaker)
-        heard = (speaker.name, speaker.declared) if speaker and speaker.declared else None
+            return render("cerberus/board:sealed", fight.tick, who.id, who.name, view.status, view.declared)
+        speaker = self._views.get(fight.speaker)
+        first_speech = (speaker.name, speaker.declared) if speaker and speaker.declared else None
         may_speak = fight.speaker == who.id or (
             not speaker and (fight.rules.first_speaker == "race" or self._viewer.gm)
         )
         bonus = fight.rules.declaration_bonus.replace("none", "") if may_speak else None
-        confirming = who.id in fight.unconfirmed and self.drafter.draft == figure.declaration
+        confirming = who.id in fight.unconfirmed and self.drafter.draft == view.declaration
         draft, force = self.drafter.draft, self.drafter.force
-        return _open_board(
-            _unsealed(fight),
+        return _render_open_board(
+            _without_sealed(fight),
             who.id,
             draft,
             force,
             self.drafts,
             self._viewer,
             may_speak,
-            heard,
+            first_speech,
             bonus,
             confirming,
-            self._what_counts(who, draft),
+            self._unsealed_warning(who, draft),
         )
 
-    def _what_counts(self, who: Combatant, draft: Declaration) -> str:
-        """What is played if the tick resolves now, when that isn't the draft on the board."""
+    def _unsealed_warning(self, who: Combatant, draft: Declaration) -> str:
+        """Say what is played if the tick resolves now, when that isn't the draft on the board."""
         if self._viewer.gm and who.id in self._viewer.plays:
             return ""
-        figure = self._seen[who.id]
+        view = self._views[who.id]
         if who.id in self.fight.declarations:
             return (
                 ""
-                if draft == figure.declaration
-                else f"Until you seal this, what you sealed counts: {figure.declared}."
+                if draft == view.declaration
+                else f"Until you seal this, what you sealed counts: {view.declared}."
             )
         return "" if draft.holds else f"Not sealed yet. If the tick resolves now, {who.name} holds."

@@ -109,7 +109,7 @@ def _dice(fight: Fight, prompt: Prompt, names: Names) -> Question:
     return Question(prompt.kind, title, "", choices, one_die=bool(re.fullmatch(r"1d\d+", prompt.what)))
 
 
-def question(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
+def build_question(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
     names = {who: name_for(each, viewer) for who, each in fight.combatants.items()}
     if prompt.kind == "defence":
         return _defence(fight, prompt, names, viewer)

@@ -23,7 +23,7 @@ from .map_overlay import Overlay, build_overlay
 from .prompts import Prompts
 
 # A token's initials, and the number of its side.
-_Look = tuple[str, int]
+_TokenStyle = tuple[str, int]
 
 
 class _Moment:
@@ -31,7 +31,7 @@ class _Moment:
 
     def __init__(self) -> None:
         self.figures: dict[object, CombatantView] = {}
-        self.fields: dict[object, tuple[dict[str, str], list[_Look]]] = {}
+        self.fields: dict[object, tuple[dict[str, str], list[_TokenStyle]]] = {}
         self.drawn: dict[object, dict[str, str]] = {}
 
 
@@ -39,37 +39,39 @@ _moments: Memo[_Moment] = Memo(0 if settings.DEBUG else 256)
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
-    """With no map, those at whom the GM can offer this combatant an attack of opportunity."""
+    """With no map, return those at whom the GM can offer this combatant an attack of opportunity."""
     watcher = fight.combatants[who]
     if fight.mapped or not (watcher.standing and opportunity_weapon(watcher)):
         return []
     return [(each.id, each.sheet.name) for each in fight.standing if each.opposes(watcher)]
 
 
-def _field(fight: Fight, seen: list[CombatantView], carded: bool, doors_work: bool) -> dict[str, str]:
-    terrain, fallen_first = fight.terrain.value, sorted(seen, key=lambda each: each.hp.value > 0)
+def _render_battlefield(
+    fight: Fight, views: list[CombatantView], with_roster: bool, doors_work: bool
+) -> dict[str, str]:
+    terrain, fallen_first = fight.terrain.value, sorted(views, key=lambda each: each.hp.value > 0)
     return {
         "clock": render("cerberus/battlefield:clock", fight.tick, *round_and_tick(fight.tick), fight.ended),
         "field": render(
             "cerberus/battlefield:field",
             (terrain.width, terrain.height) if fight.mapped else None,
-            [each.id for each in seen if carded],
+            [each.id for each in views if with_roster],
         ),
         **render_map(fight, fallen_first, doors_work, [(wall.spell, wall.line) for wall in fight.walls]),
     }
 
 
-def _looks(seen: list[CombatantView]) -> list[_Look]:
-    sides = list(dict.fromkeys(each.side for each in sorted(seen, key=lambda each: each.npc)))
-    labels = initials(tuple(each.name for each in seen))
-    return [(label, sides.index(each.side) % 4) for each, label in zip(seen, labels, strict=True)]
+def _token_styles(views: list[CombatantView]) -> list[_TokenStyle]:
+    sides = list(dict.fromkeys(each.side for each in sorted(views, key=lambda each: each.npc)))
+    labels = initials(tuple(each.name for each in views))
+    return [(label, sides.index(each.side) % 4) for each, label in zip(views, labels, strict=True)]
 
 
 @remembered(most=5120)
-def _figure(
+def _render_combatant(
     mapped: bool,
-    figure: CombatantView,
-    look: _Look,
+    view: CombatantView,
+    style: _TokenStyle,
     portrait: str,
     own: bool = False,
     played_by: tuple[str, bool] | None = None,
@@ -77,86 +79,93 @@ def _figure(
     orders: StandingOrders | None = None,
     opportunities: Sequence[tuple[str, str]] = (),
 ) -> dict[str, str]:
-    who = figure.id
-    made = {
-        f"trackers-{who}": render("cerberus/battlefield:trackers", who, figure.trackers),
-        f"facts-{who}": render("cerberus/battlefield:facts", who, figure.facts),
+    who = view.id
+    parts = {
+        f"trackers-{who}": render("cerberus/battlefield:trackers", who, view.trackers),
+        f"facts-{who}": render("cerberus/battlefield:facts", who, view.facts),
         f"token-{who}": render(
             "table/map:token",
-            figure.id,
-            figure.name,
-            figure.at,
-            figure.hp.value > 0,
-            None if figure.hp.shown == "none" else figure.hp.value / figure.hp.most,
-            bool(figure.casting),
-            *look,
+            view.id,
+            view.name,
+            view.at,
+            view.hp.value > 0,
+            None if view.hp.shown == "none" else view.hp.value / view.hp.most,
+            bool(view.casting),
+            *style,
             own,
         ),
-        f"combatant-{who}": render("cerberus/battlefield:roster_entry", figure, *look, portrait),
+        f"combatant-{who}": render("cerberus/battlefield:roster_entry", view, *style, portrait),
         f"more-{who}": render(
             "cerberus/battlefield:more",
-            *(who, side_name(figure.side), square_name(figure.at) if mapped else "", figure.cover),
-            *(figure.secret, figure.hidden, figure.mask),
+            *(who, side_name(view.side), square_name(view.at) if mapped else "", view.cover),
+            *(view.secret, view.hidden, view.mask),
             *(played_by, ruling, bool(orders), opportunities),
         ),
     }
     if ruling:
-        made[f"rulings-{who}"] = render(
-            "cerberus/battlefield:rulings", who, figure.hp.value, figure.npc, figure.secret
+        parts[f"rulings-{who}"] = render(
+            "cerberus/battlefield:rulings", who, view.hp.value, view.npc, view.secret
         )
     if orders:
-        made[f"orders-{who}"] = render("cerberus/standing_orders:standing_orders", who, orders)
-    return made
+        parts[f"orders-{who}"] = render("cerberus/standing_orders:standing_orders", who, orders)
+    return parts
 
 
 def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
-    seen = combatant_views(fight, viewer)
-    made = _field(fight, seen, carded=True, doors_work=False)
-    for figure, look in zip(seen, _looks(seen), strict=True):
-        made |= _figure(fight.mapped, figure, look, portrait_of(figure.id))
-    return made | {"plans": render("cerberus/map_overlay:overlay", Overlay())}
+    views = combatant_views(fight, viewer)
+    parts = _render_battlefield(fight, views, with_roster=True, doors_work=False)
+    for view, style in zip(views, _token_styles(views), strict=True):
+        parts |= _render_combatant(fight.mapped, view, style, portrait_of(view.id))
+    return parts | {"plans": render("cerberus/map_overlay:overlay", Overlay())}
 
 
-def _field_for(
-    context: SeatContext, moment: _Moment, seen: list[CombatantView], own: str | None, present: dict[int, str]
+def _render_battlefield_for(
+    context: SeatContext,
+    moment: _Moment,
+    views: list[CombatantView],
+    own: str | None,
+    present: dict[int, str],
 ) -> dict[str, str]:
     fight: Fight = context.current.state
-    table, gm, carded = context.table, context.viewer.gm, not context.console.dashboard
-    outlook = gm, carded, *[each.id for each in seen]
+    table, gm, with_roster = context.table, context.viewer.gm, not context.console.dashboard
+    outlook = gm, with_roster, *[each.id for each in views]
     if outlook not in moment.fields:
-        moment.fields[outlook] = _field(fight, seen, carded, doors_work=gm), _looks(seen)
-    field, looks = moment.fields[outlook]
-    made = field.copy()
-    for figure, look in zip(seen, looks, strict=True):
-        who, player = figure.id, table.player_of(figure.id)
+        moment.fields[outlook] = (
+            _render_battlefield(fight, views, with_roster, doors_work=gm),
+            _token_styles(views),
+        )
+    field, styles = moment.fields[outlook]
+    parts = field.copy()
+    for view, style in zip(views, styles, strict=True):
+        who, player = view.id, table.player_of(view.id)
         played_by = (player.name, player.id in present) if player else None
-        shown, plays = (look, table.portrait_of(who), who == own, played_by), who in context.viewer.plays
+        shown, plays = (style, table.portrait_of(who), who == own, played_by), who in context.viewer.plays
         # The moment keeps its figures, so no other takes one's id.
-        key = id(figure), shown, plays
+        key = id(view), shown, plays
         if key not in moment.drawn:
-            moment.drawn[key] = _figure(
+            moment.drawn[key] = _render_combatant(
                 fight.mapped,
-                figure,
+                view,
                 *shown,
                 ruling=gm and not fight.ended,
                 orders=fight.combatants[who].orders if plays and not gm else None,
                 opportunities=_opportunities(fight, who) if gm else (),
             )
-        made |= moment.drawn[key]
-    return made
+        parts |= moment.drawn[key]
+    return parts
 
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
     viewer, moment = context.viewer, _moments.get(context.current.head.key, _Moment)
-    seen = combatant_views(fight, viewer, context.drafts.looking, moment.figures)
-    prompts = Prompts(context, seen)
-    made = _field_for(context, moment, seen, prompts.who.id if prompts.who else None, present)
-    made["plans"] = render("cerberus/map_overlay:overlay", build_overlay(fight, seen, prompts))
-    made |= prompts.parts()
+    views = combatant_views(fight, viewer, context.drafts.looking, moment.figures)
+    prompts = Prompts(context, views)
+    parts = _render_battlefield_for(context, moment, views, prompts.who.id if prompts.who else None, present)
+    parts["plans"] = render("cerberus/map_overlay:overlay", build_overlay(fight, views, prompts))
+    parts |= prompts.parts()
     if viewer.gm:
         walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
-        made["settings"] = render(
+        parts["settings"] = render(
             "cerberus/battlefield:settings",
             fight.waive_pauses,
             fight.wait_for_gm,
@@ -164,5 +173,5 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
             fight.ended,
             all(each.orders != StandingOrders() for each in fight.present if each.npc),
         )
-        made |= dashboard.render_dashboard(context, seen) if context.console.dashboard else {}
-    return made
+        parts |= dashboard.render_dashboard(context, views) if context.console.dashboard else {}
+    return parts

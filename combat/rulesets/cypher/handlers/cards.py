@@ -1,4 +1,4 @@
-"""Orders that move an open card on."""
+"""Handlers of the steps of an open card."""
 
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.services.core.errors import Forbidden
@@ -11,7 +11,7 @@ from combat.services.cypher.fight import Fight
 from combat.services.cypher.narration.cards import card_title
 from combat.services.cypher.sheet import MOST_POINTS, SKILL_STEPS, STATS, Edge
 
-from .fields import narration
+from .fields import read_narration
 
 
 def _own_card(press: Press, context: SeatContext) -> Card:
@@ -22,12 +22,12 @@ def _own_card(press: Press, context: SeatContext) -> Card:
     return card
 
 
-def _face(press: Press) -> int | None:
+def _real_die(press: Press) -> int | None:
     return press.optional_number("face", 1, 20, "A d20")
 
 
-def check_of(press: Press, shown: Check | None = None) -> Check:
-    """An order that names no skill comes without the form, and goes by what the form has `shown`."""
+def read_check(press: Press, shown: Check | None = None) -> Check:
+    """Read a check from the press. One that names no skill came without the form, and takes `shown`."""
     start = shown if shown and not press.text("skill") else Check()
     return Check(
         press.choice("skill", {"": start.skill, **{str(skill): skill for skill in SKILL_STEPS}}),
@@ -39,22 +39,22 @@ def check_of(press: Press, shown: Check | None = None) -> Check:
     )
 
 
-def _weigh(press: Press, context: SeatContext) -> HandlerResult:
-    """The form sends itself on each change, and gets its numbers back."""
-    context.drafts.checks[_own_card(press, context).id] = check_of(press)
+def _preview_check(press: Press, context: SeatContext) -> HandlerResult:
+    """Keep the check as typed so far, so that the card shows its cost and odds."""
+    context.drafts.checks[_own_card(press, context).id] = read_check(press)
     return HandlerResult()
 
 
 def _roll(press: Press, context: SeatContext) -> HandlerResult:
     card = _own_card(press, context)
-    check = check_of(press, context.drafts.check_for(context.current.state, card))
-    return HandlerResult(commands.Roll(card.id, check, _face(press)))
+    check = read_check(press, context.drafts.check_for(context.current.state, card))
+    return HandlerResult(commands.Roll(card.id, check, _real_die(press)))
 
 
 def _reroll(press: Press, context: SeatContext) -> HandlerResult:
-    """Whoever pays for another's real die leaves its throw to them."""
+    """Reroll, or only offer the XP if another player must throw a real die."""
     fight: Fight = context.current.state
-    card, viewer, face = fight.card(press.text("card")), context.viewer, _face(press)
+    card, viewer, face = fight.card(press.text("card")), context.viewer, _real_die(press)
     payer, seen = press.text("payer"), press.number("seen", 0, 10**6)
     throws = card.who in viewer.plays or (viewer.gm and (face is not None or context.drafts.held == card.id))
     if fight.pcs[card.who].real_dice and not throws:
@@ -72,7 +72,7 @@ def _accept(press: Press, context: SeatContext) -> HandlerResult:
     )
     title = card_title(card, build_knowledge(as_references(context.current.state.secrets), SPECTATOR))
     return HandlerResult(
-        commands.Accept(card.id, choices), writing=narration(press, context, card.who, card.id, title)
+        commands.Accept(card.id, choices), writing=read_narration(press, context, card.who, card.id, title)
     )
 
 
@@ -90,7 +90,7 @@ def _share(press: Press, context: SeatContext) -> HandlerResult:
 def _settle(press: Press, context: SeatContext) -> HandlerResult:
     card = _own_card(press, context)
     command = commands.SettleIntrusion(card.id, press.flag("taken"), press.text("share_with"))
-    return HandlerResult(command, writing=narration(press, context, "", card.id))
+    return HandlerResult(command, writing=read_narration(press, context, "", card.id))
 
 
 def _retarget(press: Press, context: SeatContext) -> HandlerResult:
@@ -103,7 +103,7 @@ def _withdraw(press: Press, context: SeatContext) -> HandlerResult:
 
 
 HANDLERS = {
-    "weigh": _weigh,
+    "weigh": _preview_check,
     "roll": _roll,
     "reroll": _reroll,
     "accept": _accept,

@@ -10,13 +10,13 @@ from combat.services.cypher.sheet import MOST_POINTS, STATS
 STAT_CHOICES = {str(stat): stat for stat in STATS}
 
 
-def chips_of(press: Press, name: str, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
-    """Those ticked, which the form gives by their place in `offered`."""
+def read_chips(press: Press, name: str, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
+    """Return the ticked chips, which the form gives by their place in `offered`."""
     ticked = press.several(name)
     return tuple(chip for index, chip in enumerate(offered) if str(index) in ticked)
 
 
-def ruling_of(press: Press, chips: tuple[Chip, ...]) -> Ruling:
+def read_ruling(press: Press, chips: tuple[Chip, ...]) -> Ruling:
     return Ruling(
         press.choice("stat", STAT_CHOICES),
         press.optional_number("difficulty", 0, 100),
@@ -28,6 +28,8 @@ def ruling_of(press: Press, chips: tuple[Chip, ...]) -> Ruling:
     )
 
 
-def narration(press: Press, context: SeatContext, voice: str, card: str, about: str = "") -> Writing | None:
+def read_narration(
+    press: Press, context: SeatContext, voice: str, card: str, about: str = ""
+) -> Writing | None:
     text = press.text("text", LONGEST_WRITING)
     return context.write(Writing.Kind.NARRATION, text, voice, card, about) if text else None

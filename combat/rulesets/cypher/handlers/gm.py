@@ -1,4 +1,4 @@
-"""Orders that are the GM's alone."""
+"""Handlers of the presses that only a GM may make."""
 
 from typing import get_args
 
@@ -13,8 +13,8 @@ from combat.services.cypher.bots import npc_bot
 from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
 from combat.services.cypher.fight import Fate, Fight
 
-from .absent_pcs import with_arrivals
-from .fields import STAT_CHOICES, chips_of, narration, ruling_of
+from .absent_pcs import CommandOnPcs, with_arrivals
+from .fields import STAT_CHOICES, read_chips, read_narration, read_ruling
 
 # Those that the rules know by name keep their meaning when the GM types them.
 _KNOWN_CONDITIONS = {"dazed": 1, "distracted": 1, "impaired": 1, PRONE: 0, STUNNED: 0}
@@ -24,7 +24,9 @@ def _rule(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     card = fight.card(press.text("card"))
     offered = usual_chips(card.kind, card.mode is not None and card.mode.ranged)
-    ruling = ruling_of(press, chips_of(press, "granted", card.claims) + chips_of(press, "chips", offered))
+    ruling = read_ruling(
+        press, read_chips(press, "granted", card.claims) + read_chips(press, "chips", offered)
+    )
     tells_health = press.flag("tells_health")
     finishes = () if tells_health else tuple(who for who in card.npcs if who in press.several("finishes"))
     context.drafts.held = ""
@@ -35,48 +37,40 @@ def _rule(press: Press, context: SeatContext) -> HandlerResult:
     )
 
 
-def _closing(context: SeatContext, handled: HandlerResult) -> HandlerResult:
+def _close_panel(context: SeatContext, result: HandlerResult) -> HandlerResult:
     context.drafts.focus = context.drafts.panel = ""
-    return handled
+    return result
+
+
+def _ask_pcs(
+    press: Press, context: SeatContext, command: CommandOnPcs, pcs: tuple[str, ...]
+) -> HandlerResult:
+    narration = read_narration(press, context, "", command.card)
+    return _close_panel(context, HandlerResult(with_arrivals(context, command, pcs), writing=narration))
 
 
 def _targets(press: Press) -> tuple[str, ...]:
     return (*press.several("target"), *press.several("targets"))
 
 
-def _assail(press: Press, context: SeatContext) -> HandlerResult:
-    card, ruling = short_id(), ruling_of(press, chips_of(press, "chips", usual_chips("defence")))
+def _npc_attack(press: Press, context: SeatContext) -> HandlerResult:
+    card, ruling = short_id(), read_ruling(press, read_chips(press, "chips", usual_chips("defence")))
     command = commands.NpcAttack(
         card, press.text("who"), _targets(press), ruling, press.text("what", 80), press.flag("force")
     )
-    return _closing(
-        context,
-        HandlerResult(
-            with_arrivals(context, command, command.targets), writing=narration(press, context, "", card)
-        ),
-    )
+    return _ask_pcs(press, context, command, command.targets)
 
 
 def _call(press: Press, context: SeatContext) -> HandlerResult:
     card = short_id()
-    command = commands.CallForCheck(card, _targets(press), press.text("what", 80), ruling_of(press, ()))
-    return _closing(
-        context,
-        HandlerResult(
-            with_arrivals(context, command, command.targets), writing=narration(press, context, "", card)
-        ),
-    )
+    command = commands.CallForCheck(card, _targets(press), press.text("what", 80), read_ruling(press, ()))
+    return _ask_pcs(press, context, command, command.targets)
 
 
 def _intrude(press: Press, context: SeatContext) -> HandlerResult:
     card = short_id()
     command = commands.Intrude(card, press.text("target"))
-    return _closing(
-        context,
-        HandlerResult(
-            with_arrivals(context, command, (command.who,)), writing=narration(press, context, "", card)
-        ),
-    )
+    return _ask_pcs(press, context, command, (command.who,))
 
 
 def _scene(press: Press, context: SeatContext) -> HandlerResult:
@@ -85,22 +79,22 @@ def _scene(press: Press, context: SeatContext) -> HandlerResult:
         raise Malformed("Describe the situation first.")
     writing = context.write(Writing.Kind.SCENE, situation + (deeds and f"\n\n**The NPCs:** {deeds}"))
     command = commands.SetScene(short_id(), bool(deeds)) if press.flag("initiative") else None
-    return _closing(context, HandlerResult(command, writing=writing))
+    return _close_panel(context, HandlerResult(command, writing=writing))
 
 
 def _npcs_act(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     idle = tuple(who for who, npc in fight.npcs.items() if npc.in_play and not npc.acted)
     command = commands.NpcsAct(press.number("round", 1, 10**9), tuple(press.several("npc")) or idle)
-    return _closing(context, HandlerResult(command, writing=narration(press, context, "", "")))
+    return _close_panel(context, HandlerResult(command, writing=read_narration(press, context, "", "")))
 
 
-def _npcs_attack(press: Press, context: SeatContext) -> HandlerResult:
+def _all_npcs_attack(press: Press, context: SeatContext) -> HandlerResult:
     command = npc_bot.plan_attacks(context.current.state, short_id(), press.number("round", 1, 10**9))
-    return _closing(context, HandlerResult(command))
+    return _close_panel(context, HandlerResult(command))
 
 
-def _hold(press: Press, context: SeatContext) -> HandlerResult:
+def _take_over_card(press: Press, context: SeatContext) -> HandlerResult:
     context.drafts.held = press.text("card", 40)
     return HandlerResult()
 
@@ -118,7 +112,7 @@ def _condition(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(commands.AddCondition(press.text("who"), Condition(name, until, rounds, hinders)))  # type: ignore[arg-type]
 
 
-def _standing(press: Press, context: SeatContext) -> HandlerResult:
+def _standing_ruling(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     if not press.text("who"):
         return HandlerResult(commands.SetAllStandingRulings(press.flag("on")))
@@ -137,15 +131,15 @@ def _deal(press: Press) -> commands.Deal:
 
 HANDLERS: dict[str, Handler] = {
     "rule": _rule,
-    "assail": _assail,
+    "assail": _npc_attack,
     "call": _call,
     "intrude": _intrude,
     "scene": _scene,
     "npcs_act": _npcs_act,
-    "npcs_attack": _npcs_attack,
-    "hold": _hold,
+    "npcs_attack": _all_npcs_attack,
+    "hold": _take_over_card,
     "condition": _condition,
-    "standing": _standing,
+    "standing": _standing_ruling,
     "fate": commanding(
         lambda press: commands.SetFate(
             press.text("who"), press.choice("fate", {each: each for each in get_args(Fate)})

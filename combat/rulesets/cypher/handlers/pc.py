@@ -1,4 +1,4 @@
-"""Orders with which a PC acts."""
+"""Handlers of a PC's actions."""
 
 from combat.presses.press import HandlerResult, Press, SeatContext, short_id
 from combat.services.core.errors import Forbidden, Malformed, Refused
@@ -8,8 +8,8 @@ from combat.services.cypher.effects import Chip, usual_chips
 from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import MOST_POINTS
 
-from .cards import check_of
-from .fields import STAT_CHOICES, chips_of, narration
+from .cards import read_check
+from .fields import STAT_CHOICES, read_chips, read_narration
 
 PANELS = ("", "check", "help", "recover", "propose", "move", "place", "scene", "call", "intrude", "hazard")
 
@@ -24,7 +24,7 @@ def _own_pc(press: Press, context: SeatContext) -> Pc:
 
 def _claims(press: Press, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
     own = press.text("claim", 80)
-    return (*chips_of(press, "claims", offered), *([Chip(own, -1)] if own else []))
+    return (*read_chips(press, "claims", offered), *([Chip(own, -1)] if own else []))
 
 
 def _panel(press: Press, context: SeatContext) -> HandlerResult:
@@ -45,7 +45,7 @@ def _attack(press: Press, context: SeatContext) -> HandlerResult:
     targets = tuple(dict.fromkeys([*press.several("target"), *press.several("targets")]))
     context.drafts.focus = ""
     command = commands.Attack(card, pc.id, press.text("mode"), targets, claims, press.flag("force"))
-    return HandlerResult(command, writing=narration(press, context, pc.id, card))
+    return HandlerResult(command, writing=read_narration(press, context, pc.id, card))
 
 
 def _try(press: Press, context: SeatContext) -> HandlerResult:
@@ -61,7 +61,7 @@ def _try(press: Press, context: SeatContext) -> HandlerResult:
         press.flag("action"),
         _claims(press, usual_chips("check")),
     )
-    return HandlerResult(command, writing=narration(press, context, pc.id, card))
+    return HandlerResult(command, writing=read_narration(press, context, pc.id, card))
 
 
 def _pass(press: Press, context: SeatContext) -> HandlerResult:
@@ -83,7 +83,7 @@ def _recover(press: Press, context: SeatContext) -> HandlerResult:
 
 def _propose(press: Press, context: SeatContext) -> HandlerResult:
     pc, card = _own_pc(press, context), short_id()
-    writing = narration(press, context, pc.id, card)
+    writing = read_narration(press, context, pc.id, card)
     if writing is None:
         raise Malformed("Say what you would have happen.")
     return HandlerResult(commands.ProposeIntrusion(card, pc.id), writing=writing)
@@ -108,7 +108,7 @@ def _door(press: Press, context: SeatContext) -> HandlerResult:
 
 def _orders(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(
-        commands.SetStandingOrders(_own_pc(press, context).id, check_of(press), press.flag("alone"))
+        commands.SetStandingOrders(_own_pc(press, context).id, read_check(press), press.flag("alone"))
     )
 
 

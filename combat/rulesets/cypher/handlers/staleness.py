@@ -1,4 +1,4 @@
-"""Refusing an order whose page showed another state of play than the present one."""
+"""Refusing a press whose page showed an earlier state of play."""
 
 import msgspec
 
@@ -17,12 +17,12 @@ _CHANGES_TO_A_CARD = {
 
 
 def card_version(card: Card) -> str:
-    """Differs when the targets, the ruling or the dice do. Every seat is told all of these."""
+    """Return a digest of the card's targets, ruling and dice, all of which every seat is told."""
     return digest(msgspec.json.encode((card.npcs, card.ruling, len(card.faces))))[:8]
 
 
 def check_not_stale(press: Press, context: SeatContext) -> None:
-    """The page names its round (0 between fights), a card's version, and whether an NPC had acted."""
+    """Compare the press's round (0 between fights), card version and NPC's action with the fight's."""
     fight: Fight = context.current.state
     if press.name in _OF_A_ROUND and press.text("in_round") not in (
         "",

@@ -20,10 +20,10 @@ def chip_names(kind: str, ranged: bool = False) -> list[str]:
 
 
 class Actions:
-    def __init__(self, context: SeatContext, seen: list[CombatantView]) -> None:
+    def __init__(self, context: SeatContext, views: list[CombatantView]) -> None:
         self._fight: Fight = context.current.state
         self._drafts: Drafts = context.drafts
-        self._viewer, self._seen = context.viewer, {each.id: each for each in seen}
+        self._viewer, self._views = context.viewer, {each.id: each for each in views}
         self._context = context
         viewer, fight = self._viewer, self._fight
         mine = [each for each in fight.present if each.standing and viewer.may_act_for(each.id)]
@@ -35,7 +35,7 @@ class Actions:
         due.sort(key=lambda each: each.acted)
         who = next((each for each in mine if each.id == self._drafts.focus), due[0] if due else None)
         self._idle = sum(npc.in_play and not npc.acted for npc in fight.npcs.values())
-        self.figure = self._seen[who.id] if who else None
+        self.view = self._views[who.id] if who else None
         self.parts: dict[str, str] = {}
         if viewer.gm or who:
             tabs = [
@@ -51,36 +51,36 @@ class Actions:
                     0 if fight.ended else fight.round,
                     self._idle,
                 ),
-                "action": self._panel(who),
+                "action": self._render_panel(who),
             }
 
     def _pcs(self, but: str = "") -> list[Pc]:
         return [pc for pc in self._fight.pcs.values() if pc.standing and pc.id != but]
 
-    def _callable(self) -> list[tuple[str, str, bool]]:
-        """Whom the GM can ask for a roll, and whether a call goes to them unless the GM says otherwise."""
+    def _callable_pcs(self) -> list[tuple[str, str, bool]]:
+        """Return whom the GM can ask for a roll, and whether each is ticked by default."""
         present = [(pc.id, pc.name, True) for pc in self._pcs()]
         absent = [(each.key, each.name, each.seat_id is not None) for each in absent_pcs(self._context)]
         return [*present, *absent][:MOST_COMBATANTS]
 
     def _target(self, attacker: Pc | Npc, target: Pc | Npc) -> tuple[str, str, str, bool]:
-        figure = self._seen[target.id]
-        health = [f"{pool.points} Health" for pool in figure.pools if pool.exact and figure.npc]
+        view = self._views[target.id]
+        health = [f"{pool.points} Health" for pool in view.pools if pool.exact and view.npc]
         detail = ", ".join(filter(None, [*health, range_band(self._fight, attacker.at, target.at)]))
-        return target.id, figure.name, detail, movement.walled_off(self._fight, attacker, target)
+        return target.id, view.name, detail, movement.walled_off(self._fight, attacker, target)
 
     def _doors(self, who: Pc | Npc) -> list[tuple[int, bool, str]] | None:
-        """None with no map."""
+        """Return the doors within reach, or None with no map."""
         fight = self._fight
         return door_buttons(fight, movement.adjacent_doors(fight, who)) if fight.terrain else None
 
-    def _panel(self, who: Pc | Npc | None) -> str:
+    def _render_panel(self, who: Pc | Npc | None) -> str:
         fight, panel = self._fight, self._drafts.panel
         if self._viewer.gm and panel == "scene":
             fresh = not fight.ended and not any(each.acted for each in fight.present) and fight.round == 1
             return render("cypher/gm:scene", fresh)
         if self._viewer.gm and panel in _GM_PANELS_ON_PCS:
-            return render(f"cypher/gm:{panel}", self._callable())
+            return render(f"cypher/gm:{panel}", self._callable_pcs())
         if who is None:
             return render("cypher/actions:nobody")
         if panel in ("move", "place"):
@@ -101,9 +101,9 @@ class Actions:
                 chip_names("defence"),
             )
             return render("cypher/gm:npc", *arguments, moment, self._doors(who), self._idle)
-        return self._pc_panel(who, panel)
+        return self._render_pc_panel(who, panel)
 
-    def _pc_panel(self, pc: Pc, panel: str) -> str:
+    def _render_pc_panel(self, pc: Pc, panel: str) -> str:
         fight = self._fight
         if panel == "check":
             abilities = [(each.name, f"{each.cost} {each.stat.capitalize()}") for each in pc.sheet.abilities]
@@ -121,11 +121,11 @@ class Actions:
             return render("cypher/actions:propose", pc.id)
         mode = pc.sheet.mode(self._drafts.modes.get(pc.id, "")) or pc.sheet.mode("")
         targets = [
-            self._target(pc, npc) for npc in fight.npcs.values() if npc.standing and npc.id in self._seen
+            self._target(pc, npc) for npc in fight.npcs.values() if npc.standing and npc.id in self._views
         ]
         attack = None
         if mode and targets and not pc.acted and pc.track < DEBILITATED:
             modes = [(each.name, mode_facts(each)) for each in pc.sheet.attacks]
             attack = modes, mode.name, mode.area, targets, chip_names("attack", mode.ranged), self._viewer.gm
         moment = 0 if fight.ended or rounds.is_decided(fight) else fight.round
-        return render("cypher/actions:pc", self._seen[pc.id], attack, moment, self._doors(pc))
+        return render("cypher/actions:pc", self._views[pc.id], attack, moment, self._doors(pc))

@@ -1,4 +1,4 @@
-"""The open cards: with its form for whoever's step it is, and to read for all others."""
+"""The open cards: a form for the seat whose step it is, and read-only for all others."""
 
 from copy import copy
 
@@ -29,7 +29,7 @@ from .actions import chip_names
 _DEMANDING = 3
 
 
-class Head(Struct):
+class CardHeader(Struct):
     id: str
     kind: str
     title: str
@@ -37,14 +37,14 @@ class Head(Struct):
     ruling: str
     words: list[tuple[str, str]]
     # What has changed under the card since it was opened.
-    news: list[str]
+    changes: list[str]
     waits_for: str
     version: str
     # The name of whoever has offered to pay for a reroll.
     reroll_payer: str
 
 
-class Weighing(Struct):
+class CheckPreview(Struct):
     stat: str
     needs: list[tuple[str, str, str]]
     cost: int
@@ -52,12 +52,12 @@ class Weighing(Struct):
     left: int
     rolls: bool
     hopeless: bool
-    fault: str
+    refusal_text: str
     damage: int | None
     before_armor: bool
 
 
-class Outcome(Struct):
+class RollOutcome(Struct):
     faces: list[str]
     natural: int
     bonus: str
@@ -87,33 +87,33 @@ class Cards:
             own = self._viewer.gm if card.step == "ruling" else card.who in self._viewer.plays
             own = own or (self._viewer.gm and self._drafts.held == card.id)
             (self.own if own else self.others).append(card.id)
-            self.parts[f"card-{card.id}"] = self._form(card) if own else self._to_read(card)
+            self.parts[f"card-{card.id}"] = self._render_form(card) if own else self._render_read_only(card)
 
-    def _head(self, card: Card) -> Head:
+    def _header(self, card: Card) -> CardHeader:
         fight, known, voice_of = self._fight, self._known, self._context.perspective.voice_of
         writings = self._context.current.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
         npcs = [fight.npcs[who] for who in card.npcs]
-        news = [
+        changes = [
             f"{npc.name} has {'left' if npc.gone else 'fallen'} since." for npc in npcs if not npc.standing
         ]
-        return Head(
+        return CardHeader(
             card.id,
             card.kind,
             cards.card_title(card, known),
             card.step,
-            "" if card.step == "ruling" or news else cards.ruling_words(card, known),
+            "" if card.step == "ruling" or changes else cards.ruling_words(card, known),
             [
                 (voice_of(each), render_markdown(each.text))
                 for each in writings
                 if each.card == card.id.partition("-")[0]
             ],
-            news,
+            changes,
             "the GM" if card.step == "ruling" else known.names[card.who],
             card_version(card),
             known.names[card.reroll_payer] if card.reroll_payer else "",
         )
 
-    def _payers(self, card: Card, throws: bool) -> list[tuple[str, str, int]]:
+    def _reroll_payers(self, card: Card, throws: bool) -> list[tuple[str, str, int]]:
         if not (card.attempt and card.faces) or card.natural == 20:
             return []
         pcs = sorted(self._fight.pcs.values(), key=lambda pc: pc.id != card.who)
@@ -121,45 +121,47 @@ class Cards:
         own = own | {card.reroll_payer} if throws else own - {card.reroll_payer}
         return [(pc.id, pc.name, pc.xp) for pc in pcs if pc.xp and pc.standing and pc.id in own]
 
-    def _to_read(self, card: Card) -> str:
+    def _render_read_only(self, card: Card) -> str:
         faces = [cards.face_name(face) for face in card.faces]
         claims = listed(map(cards.chip_name, card.claims)) if card.step == "ruling" else ""
         may_withdraw = card.step == "ruling" and card.who in self._viewer.plays and not card.free
-        arguments = self._head(card), claims, faces, self._payers(card, throws=False), may_withdraw
-        return render("cypher/card:to_read", *arguments, self._viewer.gm)
+        arguments = self._header(card), claims, faces, self._reroll_payers(card, throws=False), may_withdraw
+        return render("cypher/card:read_only", *arguments, self._viewer.gm)
 
-    def _form(self, card: Card) -> str:
-        fight, head, pc = self._fight, self._head(card), self._fight.pcs[card.who]
+    def _render_form(self, card: Card) -> str:
+        fight, header, pc = self._fight, self._header(card), self._fight.pcs[card.who]
         if card.kind in ("intrusion", "proposal"):
             others = [(each.id, each.name) for each in fight.pcs.values() if each.standing and each is not pc]
-            return render("cypher/card:intrusion", head, card.kind, card.free, pc.xp, others)
+            return render("cypher/card:intrusion", header, card.kind, card.free, pc.xp, others)
         if card.kind == "recovery":
             roll = recovery.recovery_roll(pc, card)
             usual = recovery.usual_share(pc, card)
             shares = [(stat, pc.pools[stat], pc.sheet.pools[stat], usual[stat]) for stat in STATS]
-            return render("cypher/card:recovery", head, write_sum(roll), shares, recovery.can_step_up(pc))
+            return render("cypher/card:recovery", header, write_sum(roll), shares, recovery.can_step_up(pc))
         if card.step == "ruling":
-            return self._ruling(card, head)
+            return self._render_ruling(card, header)
         if card.attempt:
             outcome = self._outcome(card, card.attempt)
-            return render("cypher/card:rolled", head, outcome, self._payers(card, throws=True), pc.real_dice)
+            return render(
+                "cypher/card:rolled", header, outcome, self._reroll_payers(card, throws=True), pc.real_dice
+            )
         drafted = self._drafts.check_for(fight, card)
         ruling = card.ruling or usual_ruling(fight, card)
         effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
         drafted = drafted if effort else replace(drafted, effort=0, damage_effort=0)
-        weighing = self._weighing(card, ruling, check.work_out(fight, card, ruling, drafted))
+        preview = self._preview_check(card, ruling, check.work_out(fight, card, ruling, drafted))
         targets = [
             (npc.id, npc.name)
             for npc in fight.npcs.values()
-            if npc.in_play and head.news and card.mode and not movement.walled_off(fight, pc, npc)
+            if npc.in_play and header.changes and card.mode and not movement.walled_off(fight, pc, npc)
         ]
-        may_withdraw = self._viewer.gm or card.kind in ("attack", "check") or bool(head.news)
-        levels = [self._level(card, ruling, drafted, each) for each in range(effort + 1) if effort]
-        arguments = head, drafted, levels, card.kind == "attack", weighing, targets, may_withdraw
+        may_withdraw = self._viewer.gm or card.kind in ("attack", "check") or bool(header.changes)
+        levels = [self._effort_odds(card, ruling, drafted, each) for each in range(effort + 1) if effort]
+        arguments = header, drafted, levels, card.kind == "attack", preview, targets, may_withdraw
         return render("cypher/card:check", *arguments, pc.real_dice)
 
-    def _level(self, card: Card, ruling: Ruling, drafted: Check, effort: int) -> list[str]:
-        """What stands under one level of Effort to ease."""
+    def _effort_odds(self, card: Card, ruling: Ruling, drafted: Check, effort: int) -> list[str]:
+        """Return the chance and the cost at one level of Effort to ease."""
         if self._fight.rules.odds == "off":
             return []
         level = odds.effort_odds(self._fight, card, ruling, drafted, effort)
@@ -175,7 +177,7 @@ class Cards:
             else f"{words}: {format_percent(chance)}"
         )
 
-    def _ruling(self, card: Card, head: Head) -> str:
+    def _render_ruling(self, card: Card, header: CardHeader) -> str:
         ruling, npcs = usual_ruling(self._fight, card), [self._fight.npcs[who] for who in card.npcs]
         ranged = card.mode is not None and card.mode.ranged
         names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
@@ -186,7 +188,7 @@ class Cards:
         ]
         claims = [cards.chip_name(claim) for claim in card.claims]
         ruling = ruling if npcs else replace(ruling, difficulty=_DEMANDING)
-        return render("cypher/card:ruling", head, ruling, targets, claims, chips)
+        return render("cypher/card:ruling", header, ruling, targets, claims, chips)
 
     def _circumstances(self, card: Card, npc: Npc) -> str:
         band = range_band(self._fight, self._fight.pcs[card.who].at, npc.at)
@@ -195,15 +197,15 @@ class Cards:
             filter(None, [band, f"{listed(counting)}, which counts by itself" if counting else ""])
         )
 
-    def _weighing(self, card: Card, ruling: Ruling, attempt: Attempt) -> Weighing:
-        fault = ""
+    def _preview_check(self, card: Card, ruling: Ruling, attempt: Attempt) -> CheckPreview:
+        refusal_text = ""
         try:
             check.check_allowed(self._fight, card, ruling, attempt)
         except Refused as refusal:
-            fault = str(refusal)
+            refusal_text = str(refusal)
         several = len(attempt.against) > 1
         rolls = any(check.needs_roll(attempt, each) for each in attempt.against)
-        return Weighing(
+        return CheckPreview(
             ruling.stat.capitalize(),
             [
                 (
@@ -217,28 +219,28 @@ class Cards:
             write_modifiers(attempt.price),
             self._fight.pcs[card.who].pools[ruling.stat] - attempt.cost,
             rolls,
-            not (rolls or fault) and all(each.difficulty for each in attempt.against),
-            fault,
+            not (rolls or refusal_text) and all(each.difficulty for each in attempt.against),
+            refusal_text,
             total(roll_results.damage_of(card.mode, attempt.check.damage_effort)) if card.mode else None,
             card.mode is not None and not card.mode.ignores_armor,
         )
 
-    def _wound(self, card: Card) -> str:
+    def _damage_text(self, card: Card) -> str:
         hit = roll_results.failed_defence_hit(self._fight, card)
         shift = pools.take_damage(
             copy(self._fight.pcs[card.who]), hit.taken, roll_results.ruling_and_attempt(card)[0].pool
         )
         worse = f", and are {TRACK[shift.track]}" if shift.track != shift.track_before else ""
-        return f"You take {hit.taken}{' after Armor' * bool(hit.armor)}{worse}"
+        return f"You take {hit.taken}{' after Armor' if hit.armor else ''}{worse}"
 
-    def _verdicts(self, card: Card, attempt: Attempt) -> list[tuple[str, bool]]:
+    def _result_lines(self, card: Card, attempt: Attempt) -> list[tuple[str, bool]]:
         fight, lines = self._fight, []
         hits = {hit.who: hit for hit in roll_results.hits_of(fight, card, Choices())} if card.mode else {}
         for against in attempt.against:
             won, hit = check.succeeds(attempt, against, card.natural), hits.get(against.who)
             name, needs = self._known.names.get(against.who, ""), cards.needs_words(attempt, against)
             if card.kind == "defence":
-                text = "Avoided" if won else self._wound(card)
+                text = "Avoided" if won else self._damage_text(card)
             elif against.difficulty is None:
                 text = (
                     f"Beats difficulty {check.difficulty_beaten(attempt, card.natural)}"
@@ -248,9 +250,8 @@ class Cards:
             elif not card.mode:
                 text = "A success" if won else "A failure"
             elif hit and against.who not in self._known.secret:
-                text = (
-                    f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}{' after Armor' * bool(hit.armor)}"
-                )
+                armor = " after Armor" if hit.armor else ""
+                text = f"{'Hits' if won else 'Grazes'} {name} for {hit.taken}{armor}"
             elif fight.npcs[against.who].standing:
                 text = f"{'Hits' if won else 'Misses'} {name}"
             else:
@@ -258,16 +259,16 @@ class Cards:
             lines.append((text if against.difficulty is None else f"{text} ({needs})", won))
         return lines
 
-    def _outcome(self, card: Card, attempt: Attempt) -> Outcome:
+    def _outcome(self, card: Card, attempt: Attempt) -> RollOutcome:
         fight, earned = self._fight, roll_results.special_roll(self._fight, card)
         hits = roll_results.hits_of(fight, card, Choices()) if card.mode else []
         finishes = any(hit.fate != "standing" for hit in hits)
         survives = bool(earned.on) and all(hit.fate == "standing" for hit in hits if hit.who == earned.on)
-        return Outcome(
+        return RollOutcome(
             [cards.face_name(face) for face in card.faces],
             card.natural,
             signed(attempt.die_bonus) if attempt.die_bonus else "",
-            self._verdicts(card, attempt),
+            self._result_lines(card, attempt),
             finishes,
             bool(hits) and not finishes,
             [(each, _meaning(each)) for each in earned.effects if survives],

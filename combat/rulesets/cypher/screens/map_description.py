@@ -13,14 +13,14 @@ def describe_map(context: SeatContext, asked: str) -> MapDescription | None:
         return None
     likely = [asked, context.drafts.focus, *sorted(context.viewer.plays), *placed]
     who, origin = placed[next(each for each in likely if each in placed)]
-    lookout = MapDescriber(fight.terrain.value, fight.ground, origin)
+    describer = MapDescriber(fight.terrain.value, fight.ground, origin)
     others = [
         (each.name, at, [range_band(fight, origin, at), "" if each.standing else each.state])
         for each, at in placed.values()
         if each is not who
     ]
-    scenery = lookout.scenery(map(fight.is_open, range(len(fight.doors))))
+    scenery = describer.scenery(map(fight.is_open, range(len(fight.doors))))
     choices = [(key, each.name) for key, (each, _) in placed.items()]
     return MapDescription(
-        who.id, choices, lookout.place(who.name), [("Combatants", lookout.others(others)), *scenery]
+        who.id, choices, describer.place(who.name), [("Combatants", describer.others(others)), *scenery]
     )

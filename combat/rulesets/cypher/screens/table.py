@@ -27,35 +27,35 @@ def _initiative(fight: Fight) -> str:
     return "split initiative" if len(first) > 1 else "NPCs first" if first == {False} else "PCs first"
 
 
-def _outcome(seen: list[CombatantView]) -> tuple[list[str], list[str]] | None:
-    """Who stands and who is down. A table opened between fights has no foes, and so no outcome."""
-    if not any(each.npc for each in seen):
+def _outcome(views: list[CombatantView]) -> tuple[list[str], list[str]] | None:
+    """Return who stands and who is down, or None for a table that was opened between fights."""
+    if not any(each.npc for each in views):
         return None
-    return [each.name for each in seen if each.standing], [each.name for each in seen if not each.standing]
+    return [each.name for each in views if each.standing], [each.name for each in views if not each.standing]
 
 
-def _verdict(fight: Fight, seen: list[CombatantView]) -> tuple[str, bool] | None:
-    """What is said of a fight that one side has lost, and whether a hidden foe remains for this seat."""
+def _victory_text(fight: Fight, views: list[CombatantView]) -> tuple[str, bool] | None:
+    """If one side has lost, return the words for it, and whether this seat knows of a hidden foe."""
     if not rounds.is_decided(fight):
         return None
-    if not any(each.standing for each in seen if not each.npc):
+    if not any(each.standing for each in views if not each.npc):
         return "No PC is left standing.", False
-    if hidden := [each.name for each in seen if each.npc and each.standing]:
+    if hidden := [each.name for each in views if each.npc and each.standing]:
         return f"No foe in sight is left standing. Still hidden: {listed(hidden)}.", True
     return "No foe in sight is left standing.", False
 
 
-def _map(
-    fight: Fight, seen: list[CombatantView], labels: list[str], own: CombatantView | None, doors_work: bool
+def _render_map(
+    fight: Fight, views: list[CombatantView], labels: list[str], own: CombatantView | None, doors_work: bool
 ) -> dict[str, str]:
     if not fight.terrain:
         return {}
     rings = [(name, feet // FEET) for name, feet in RANGES.items()]
-    made = render_map(fight, (each for each in seen if each.at), doors_work)
-    made["plans"] = render("cypher/battlefield:bands", own and own.at, rings)
-    for each, label in zip(seen, labels, strict=True):
+    rendered = render_map(fight, (each for each in views if each.at), doors_work)
+    rendered["plans"] = render("cypher/battlefield:bands", own and own.at, rings)
+    for each, label in zip(views, labels, strict=True):
         if each.at:
-            made[f"token-{each.id}"] = render(
+            rendered[f"token-{each.id}"] = render(
                 "table/map:token",
                 each.id,
                 each.name,
@@ -67,12 +67,12 @@ def _map(
                 int(each.npc),
                 each is own,
             )
-    return made
+    return rendered
 
 
-def _field(fight: Fight, carded: list[CombatantView], viewer: Viewer) -> dict[str, str]:
+def _render_battlefield(fight: Fight, in_roster: list[CombatantView], viewer: Viewer) -> dict[str, str]:
     size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
-    own_first = sorted(carded, key=lambda each: each.id not in viewer.plays)
+    own_first = sorted(in_roster, key=lambda each: each.id not in viewer.plays)
     return {
         "clock": render("cypher/battlefield:clock", fight.round, _initiative(fight), fight.ended),
         "field": render("cypher/battlefield:field", size, [(each.id, each.npc) for each in own_first]),
@@ -80,22 +80,24 @@ def _field(fight: Fight, carded: list[CombatantView], viewer: Viewer) -> dict[st
 
 
 def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
-    seen = combatant_views(fight, viewer)
-    labels = initials(tuple(each.name for each in seen))
-    made = _field(fight, seen, viewer) | _map(fight, seen, labels, None, doors_work=False)
-    for figure, label in zip(seen, labels, strict=True):
-        square = square_name(figure.at) if figure.at else ""
-        made[f"combatant-{figure.id}"] = render(
+    views = combatant_views(fight, viewer)
+    labels = initials(tuple(each.name for each in views))
+    rendered = _render_battlefield(fight, views, viewer) | _render_map(
+        fight, views, labels, None, doors_work=False
+    )
+    for view, label in zip(views, labels, strict=True):
+        square = square_name(view.at) if view.at else ""
+        rendered[f"combatant-{view.id}"] = render(
             "cypher/battlefield:roster_entry",
-            figure,
+            view,
             label,
             square,
             None,
             False,
             None,
-            portrait_of(figure.id),
+            portrait_of(view.id),
         )
-    return made | {
+    return rendered | {
         "scene": render("cypher/battlefield:scene", ""),
         "others": render("cypher/card:others", []),
     }
@@ -103,45 +105,45 @@ def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], s
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
-    viewer, seen = context.viewer, combatant_views(fight, context.viewer)
-    labels = initials(tuple(each.name for each in seen))
-    cards, actions = Cards(context), Actions(context, seen)
+    viewer, views = context.viewer, combatant_views(fight, context.viewer)
+    labels = initials(tuple(each.name for each in views))
+    cards, actions = Cards(context), Actions(context, views)
     scene = context.current.scene
-    made = {
-        **_field(fight, [] if context.console.dashboard else seen, viewer),
+    rendered = {
+        **_render_battlefield(fight, [] if context.console.dashboard else views, viewer),
         "scene": render("cypher/battlefield:scene", render_markdown(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
         "prompts": render(
             "cypher/actions:prompts",
             cards.own,
             bool(actions.parts),
-            fight.ended and _outcome(seen),
-            _verdict(fight, seen),
+            fight.ended and _outcome(views),
+            _victory_text(fight, views),
             viewer.gm,
         ),
-        **_map(fight, seen, labels, actions.figure, doors_work=viewer.gm),
+        **_render_map(fight, views, labels, actions.view, doors_work=viewer.gm),
         **cards.parts,
         **actions.parts,
     }
-    for figure, label in zip(seen, labels, strict=True):
-        player = context.table.player_of(figure.id)
+    for view, label in zip(views, labels, strict=True):
+        player = context.table.player_of(view.id)
         played_by = (player.name, player.pk in present) if player else None
-        pc = fight.pcs.get(figure.id) if figure.id in viewer.plays and not viewer.gm else None
+        pc = fight.pcs.get(view.id) if view.id in viewer.plays and not viewer.gm else None
         orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
-        square = square_name(figure.at) if figure.at else ""
-        made[f"combatant-{figure.id}"] = render(
+        square = square_name(view.at) if view.at else ""
+        rendered[f"combatant-{view.id}"] = render(
             "cypher/battlefield:roster_entry",
-            figure,
+            view,
             label,
             square,
             played_by,
             viewer.gm,
             orders,
-            context.table.portrait_of(figure.id),
+            context.table.portrait_of(view.id),
         )
     if viewer.gm:
-        made["settings"] = render(
+        rendered["settings"] = render(
             "cypher/battlefield:settings", preferences.rules_for_all(fight), fight.ended
         )
-        made |= dashboard.render_dashboard(context, seen) if context.console.dashboard else {}
-    return made
+        rendered |= dashboard.render_dashboard(context, views) if context.console.dashboard else {}
+    return rendered

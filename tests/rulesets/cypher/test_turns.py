@@ -158,7 +158,7 @@ def test_the_gm_can_turn_to_a_character_made_between_fights(press, fields):
     assert (game.state.cards[game.card].who, game["Vex"].xp) == (game.ids["Vex"], 4)
 
 
-def test_an_order_names_the_round_the_action_and_the_die_that_it_saw():
+def test_a_press_names_the_round_the_action_and_the_die_that_it_saw():
     game = ford()
     attack = {"who": "Reaver", "target": "Ysolde", "stat": "speed", "acted": 0}
     game.gm.do("assail", **attack)

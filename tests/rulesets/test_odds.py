@@ -13,7 +13,7 @@ pytestmark = pytest.mark.django_db
 SECRETS = {"dexterity": 1, "dr": 9, "hp": 12, "strength": 9, "reserves": {"attacks": 3}}
 
 
-def hand(sitter):
+def prompts(sitter):
     """Without the keys that differ from game to game."""
     html = sitter.html
     for name, key in sitter.game.ids.items():
@@ -53,14 +53,14 @@ def twin(secret, who="", **changes):
 
 def all_that_sera_decides(game):
     game.sera.tap("Séra", 10, 2)
-    shown = hand(game.sera)
+    shown = prompts(game.sera)
     game.sera.do("panel", who="Séra", picking=1)
-    shown += hand(game.sera)
+    shown += prompts(game.sera)
     game.gm.do("force", who="Brant", on=1)
     game.gm.do("add", who="Brant", do="attack", target="Séra")
     game.gm.do("declare", who="Brant")
     game.gm.do("resolve")
-    shown += hand(game.sera)
+    shown += prompts(game.sera)
     assert len(shown) == 3
     return shown
 
@@ -79,12 +79,12 @@ def test_a_sealed_declaration_changes_no_odds_even_for_the_gm():
     game.gm.do("add", who="Brant", do="attack", target="Osseur")
     game.gm.do("add", who="Brant", do="attack", target="Osseur")
     game.gm.do("focus", who="Brant")
-    before = hand(game.gm)
+    before = prompts(game.gm)
     assert "dodges, then parries" in before[0]
     for _ in range(2):
         game.osseur.do("add", who="Osseur", do="general", text="Shout")
     game.osseur.do("declare", who="Osseur")
-    assert hand(game.gm) == before
+    assert prompts(game.gm) == before
 
 
 def test_an_area_gives_no_hidden_combatant_away():
@@ -99,7 +99,7 @@ def test_an_area_gives_no_hidden_combatant_away():
         game.gm.do("hide", who="Brant", on=1)
         player.do("add", who="Séra", do="cast", spell="Fireball", quickened=1)
         player.tap("Séra", 12, 2)
-        shown += hand(player)
+        shown += prompts(player)
     assert shown[0] == shown[1]
     assert "Maelis falls <1%" in text_of(shown[0])
 
@@ -126,7 +126,7 @@ def test_a_house_rule_turns_odds_off():
     game = Game(scene_file(house_rules={"odds": "off"}))
     game.sera, game.osseur = game.player("Séra"), game.player("Osseur")
     game.sera.tap("Séra", 13, 2)
-    assert "%" not in text_of(hand(game.sera)[0])
+    assert "%" not in text_of(prompts(game.sera)[0])
     game.sera.do("remove", who="Séra", action=0)
     volley(game)
     assert "Dodge 2 dodges left Take it hits 4 in 5" in game.gm.text

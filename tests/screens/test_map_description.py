@@ -3,7 +3,7 @@
 from tests.support.tables import ford, text_of, volley
 
 
-def around(sitter, who=""):
+def describe_map(sitter, who=""):
     game = sitter.game
     return text_of(
         sitter.client.get(f"{game.url}map-description", {"who": game.ids.get(who, who)}).content.decode()
@@ -13,14 +13,14 @@ def around(sitter, who=""):
 def test_it_gives_distances_cover_and_scenery(game):
     volley(game)
     game.gm.answer("dodge", "dodge")
-    words = around(game.sera)
+    words = describe_map(game.sera)
     assert "Séra is at B13, 15 ft up." in words
     assert "Brant: 70 ft north-east, at K3, foe, no cover.Maelis" in words
     assert "Maelis: 75 ft north-east, at N5, foe, light cover." in words
     assert "An obstacle from L6 to O6, to the north-east." in words
-    assert "Brant: 15 ft east, at K3, foe" in around(game.spectator, "Osseur")
+    assert "Brant: 15 ft east, at K3, foe" in describe_map(game.spectator, "Osseur")
     game.gm.do("wall", squares="J1 to J6")
-    words = around(game.osseur)
+    words = describe_map(game.osseur)
     assert "Brant: 15 ft east, at K3, foe, total cover." in words
     assert "from J1 to J6, to the east." in words
 
@@ -31,11 +31,11 @@ def test_it_keeps_the_hidden_and_the_sealed_secret(game):
     assert "On Osseur catches Osseur and Brant (your side)" in game.gm.text
     game.gm.do("typed", who="Maelis", squares="B13")
     game.gm.do("declare", who="Maelis")
-    assert "Maelis: Fireball would catch Séra." in around(game.gm)
-    assert "Fireball" not in around(game.sera)
+    assert "Maelis: Fireball would catch Séra." in describe_map(game.gm)
+    assert "Fireball" not in describe_map(game.sera)
     game.gm.do("hide", who="Brant", on=1)
-    assert "Brant is at K3" in around(game.gm, "Brant")
-    assert "Brant" not in around(game.sera, "Brant")
+    assert "Brant is at K3" in describe_map(game.gm, "Brant")
+    assert "Brant" not in describe_map(game.sera, "Brant")
 
 
 def test_a_named_move_is_not_taken_for_the_aim_of_a_due_spell(game):
@@ -61,11 +61,11 @@ def test_a_square_to_follow_to_can_be_named(game):
 
 
 def test_cypher_gives_range_bands_if_it_has_a_map(db):
-    assert around(ford().tam).strip() == "Nobody is on a map."
+    assert describe_map(ford().tam).strip() == "Nobody is on a map."
     game = ford(map={"width": 20, "height": 10, "doors": [{"line": [[3, 0], [3, 1]]}]})
     for name, square in (("Tam", "A1"), ("Reaver", "A7")):
         game.gm.do("tap", who=name, squares=square)
-    words = around(game.tam)
+    words = describe_map(game.tam)
     assert "Reaver: 30 ft south, at A7, short range." in words
     assert "A shut door from D1 to D2, to the east." in words
 
@@ -73,4 +73,4 @@ def test_cypher_gives_range_bands_if_it_has_a_map(db):
 def test_it_tells_of_windows(db):
     game = ford(map={"width": 20, "height": 10, "windows": [[[3, 0], [3, 1]]]})
     game.gm.do("tap", who="Tam", squares="A1")
-    assert "A window from D1 to D2, to the east." in around(game.tam)
+    assert "A window from D1 to D2, to the east." in describe_map(game.tam)

@@ -168,7 +168,7 @@ def test_a_player_is_told_that_the_wait_is_for_them(game):
     assert "Waiting for Séra, Osseur and the GM" in game.spectator.text
 
 
-def test_a_pause_is_on_every_desk_and_the_gm_can_end_it_there(game):
+def test_a_pause_is_on_every_dock_and_the_gm_can_end_it_there(game):
     game.gm.do("pause", on=1)
     assert re.search("The game is paused ?Play on", game.gm.text)
     assert "The game is paused" in game.sera.text

@@ -6,14 +6,14 @@ import re
 from tests.support.tables import ford, volley, warehouse
 
 
-def beats(sitter):
+def animations(sitter):
     return [
         beat for found in re.findall(r"data-animations='([^']*)'", sitter.html) for beat in json.loads(found)
     ]
 
 
 def of_kind(sitter, kind):
-    return [beat for beat in beats(sitter) if beat["kind"] == kind]
+    return [beat for beat in animations(sitter) if beat["kind"] == kind]
 
 
 def test_a_secret_npcs_die_is_shown_to_the_gm_alone(db, settings):
@@ -30,10 +30,10 @@ def test_a_secret_npcs_die_is_shown_to_the_gm_alone(db, settings):
 def test_a_spell_breaks_before_its_caster_falls(game):
     volley(game)
     game.gm.answer("dodge", "dodge")
-    told = len(beats(game.sera))
+    told = len(animations(game.sera))
     game.gm.do("deal", ticked="Maelis", amount="27")
     game.gm.do("deal", ticked="Maelis", amount="99")
-    assert [(beat["kind"], beat.get("word")) for beat in beats(game.sera)[told:]] == [
+    assert [(beat["kind"], beat.get("word")) for beat in animations(game.sera)[told:]] == [
         ("hurt", None),
         ("break", "Fireball"),
         ("hurt", None),
@@ -41,7 +41,7 @@ def test_a_spell_breaks_before_its_caster_falls(game):
     ]
 
 
-def test_the_hidden_and_secret_rolls_have_no_beats_for_players(db):
+def test_the_hidden_and_secret_rolls_have_no_animations_for_players(db):
     for game, npc, pc, roll in (
         (warehouse(), "Brant", "Séra", "call"),
         (ford(), "Reaver", "Tam", "secret_roll"),
@@ -50,4 +50,4 @@ def test_the_hidden_and_secret_rolls_have_no_beats_for_players(db):
         game.gm.do("deal", ticked=f"{npc} 2", amount="9", pool="might")
         game.gm.do(roll, ticked=pc, what="noticing", secret=1)
         assert [beat["who"] for beat in of_kind(game.gm, "hurt")] == [game.ids[f"{npc} 2"]]
-        assert beats(game.spectator) == []
+        assert animations(game.spectator) == []

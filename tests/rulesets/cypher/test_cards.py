@@ -124,7 +124,7 @@ def test_one_switch_sets_the_house_rules_by_the_book(game):
     assert (game.state.rules.asset_cap, game.state.rules.special_rolls) == (2, "either")
 
 
-def test_every_order_checks_the_seat(game):
+def test_every_press_checks_the_seat(game):
     card = ruled_attack(game, game.ysolde, "Ysolde", "Reaver")
     for name in gm.HANDLERS:
         assert "Only the GM" in game.tam.refusal(name)
@@ -134,7 +134,7 @@ def test_every_order_checks_the_seat(game):
         )
 
 
-def test_no_order_crashes_on_missing_or_absurd_fields(game):
+def test_no_press_crashes_on_missing_or_absurd_fields(game):
     names = [
         "target",
         "targets",
