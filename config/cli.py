@@ -38,7 +38,7 @@ options:
   --version       Print the version
   -h, --help      Print this. After a command, print that command's flags.
 
-Settings come from the environment. A running site lists them at /docs/settings/."""
+Settings come from the environment. A running site lists them at /docs/hosting/#settings."""
 HELP_FLAGS = {"-h", "--help"}
 
 

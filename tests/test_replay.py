@@ -142,7 +142,7 @@ def test_it_writes_nothing_and_survives_a_plain_console(tmp_path):
 
 
 def test_the_example_in_the_docs_checks_itself(replay):
-    page = (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
     code, out, err = replay(json.loads(page.split("```json")[1].split("```")[0]))
     assert (code, err) == (0, "")
     assert "The dodge fails, 17 against 20. Bandit takes 8." in out

@@ -1,5 +1,6 @@
-"""The manual, served from the Markdown in `docs/`."""
+"""The manual, served from the Markdown in `docs/`. Its `moved.json` says where former pages have gone."""
 
+import json
 import re
 from functools import lru_cache
 from itertools import pairwise
@@ -7,19 +8,21 @@ from pathlib import Path
 
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
 from combat.services.rulesets import RULESETS
 
+# The rulesets' pages go between these, and any others after them.
 _FIRST_PAGES = ("playing", "gm")
+_LATER_PAGES = ("hosting", "formats", "performance", "architecture", "glossary", "tutorial")
 
 
 @lru_cache
 def _read(path: Path) -> tuple[str, str]:
-    """A page's title and HTML. A heading that starts with a rule's number has that number as its anchor."""
+    """Return a page's title and HTML. A heading that starts with a rule's number has that as its anchor."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(path.read_text(encoding="utf-8"))
     for token, inside in pairwise(tokens):
@@ -41,14 +44,13 @@ def _read(path: Path) -> tuple[str, str]:
 def page(request: HttpRequest, name: str = _FIRST_PAGES[0]) -> HttpResponse:
     paths = {path.stem: path for path in sorted(settings.DOCS_DIR.glob("*.md"))}
     if name not in paths:
-        raise Http404
+        moved = json.loads((settings.DOCS_DIR / "moved.json").read_bytes())
+        if name not in moved:
+            raise Http404
+        return redirect(f"/docs/{moved[name]}", permanent=True)
     title, html = _read(paths[name])
-    rules = [each for ruleset in RULESETS for each in sorted(paths) if each.startswith(ruleset)]
-    pages = [
-        (each, _read(paths[each])[0])
-        for each in dict.fromkeys((*_FIRST_PAGES, *rules, *paths))
-        if each in paths
-    ]
+    order = dict.fromkeys((*_FIRST_PAGES, *RULESETS, *_LATER_PAGES, *paths))
+    pages = [(each, _read(paths[each])[0]) for each in order if each in paths]
     return render(request, "docs.html", {"name": name, "title": title, "html": html, "pages": pages})
 
 

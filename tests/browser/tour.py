@@ -52,7 +52,7 @@ class Tour:
         yield self.refused(guest, "sign in, refused", "Sign in")
         yield self.at(guest, "forgotten password", "/sign-in/forgotten/")
         yield self.at(guest, "manual", "/docs/")
-        yield self.at(guest, "manual, with tables and code", "/docs/scenes/")
+        yield self.at(guest, "manual, with tables and code", "/docs/formats/")
         yield self.at(guest, "example", "/example/cerberus/?step=3")
         yield self.at(guest, "dead invitation", "/join/gone/", 404)
         yield self.at(guest, "404", "/nowhere/", 404)

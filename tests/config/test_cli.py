@@ -60,5 +60,5 @@ def test_the_settings_page_has_every_variable_and_no_other():
     source = "".join(file.read_text("utf-8") for file in files)
     reading = r'\b(?:env(?:\.\w+)?\(|environ\[|environ\.get\(|getenv\()\s*"(\w+)"'
     read = {*re.findall(reading, source), *re.findall(r'"(TICKTABLE_\w+)"', source)}
-    listed = re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs/settings.md").read_text("utf-8"), re.MULTILINE)
+    listed = re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs/hosting.md").read_text("utf-8"), re.MULTILINE)
     assert read - {"CI"} == set(listed)

@@ -169,7 +169,7 @@ def test_uploads_name_real_routes():
 def test_the_manual_states_the_limits():
     source, mb = (ROOT / "config/settings/__init__.py").read_text("utf-8"), request_limits.MB
     rate, newcomers = map(int, re.findall(r'parsing\.rate\("\w+", (\d+)\)', source))
-    manual = (configured.DOCS_DIR / "security.md").read_text("utf-8")
+    manual = (configured.DOCS_DIR / "hosting.md").read_text("utf-8")
     stated = {
         what: [float(number.replace(",", "")) for number in re.findall(r"\d[\d,.]*", limit)]
         for what, limit in re.findall(r"^\| ([^|]+) \| (\d[^|]*) \|", manual, re.MULTILINE)

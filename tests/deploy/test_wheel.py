@@ -120,7 +120,7 @@ def test_the_installed_wheel_plays_the_demo(clean, tmp_path):
             "/example/cypher/",
         ):
             assert gil.fetch(path)[0] == 200, path
-        assert "TICKTABLE_DATA" in gil.fetch("/docs/settings/")[1]
+        assert "TICKTABLE_DATA" in gil.fetch("/docs/hosting/")[1]
         assert "Guard" in gil.fetch(f"{table['path']}bestiary/")[1]
     assert "Traceback" not in site.output
 

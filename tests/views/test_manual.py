@@ -25,7 +25,9 @@ def _github_anchors(path):
     return {re.sub(r"<[^>]+>|&\w+;|[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES], ids=lambda path: path.name
+)
 def test_no_link_is_dead_on_github(page):
     for file, anchor in _links(_on_github(page)):
         target = page.parent / file if file else page
@@ -51,3 +53,26 @@ def test_no_link_is_dead_on_the_site(db, client):
 )
 def test_every_rule_has_its_anchor(db, client, page, rules):
     assert set(rules) <= set(re.findall(r'id="([^"]+)"', client.get(f"/docs/{page}/").text))
+
+
+FORMER_PAGES = """alerts backups by-post cerberus-readings characters cypher-scenes encounters group import
+    keyboard maps odds reliving scenes security settings testing-encounters"""
+
+
+def test_a_former_page_leads_to_its_section(db, client):
+    for name in FORMER_PAGES.split():
+        url, anchor = urldefrag(client.get(f"/docs/{name}/")["Location"])
+        page = client.get(url)
+        assert page.status_code == 200, name
+        assert not anchor or f'id="{anchor}"' in page.text, name
+    assert client.get("/docs/no-such-page/").status_code == 404
+
+
+def test_the_templates_link_to_sections_that_exist(db, client):
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "templates").rglob("*.html"))
+    links = re.findall(r"url\('docs', '([\w-]+)'\) }}(?:#([\w-]+))?", source)
+    assert links
+    for name, anchor in links:
+        page = client.get(f"/docs/{name}/")
+        assert page.status_code == 200, name
+        assert not anchor or f'id="{anchor}"' in page.text, f"{name}#{anchor}"

@@ -26,7 +26,7 @@ from tests.support.cypher.scenes import (
 
 ROOT = Path(__file__).parents[3]
 FORD = json.loads((ROOT / "combat/scenes/ford.json").read_bytes())
-DOCS = (ROOT / "docs/cypher-scenes.md").read_text(encoding="utf-8")
+DOCS = (ROOT / "docs/formats.md").read_text(encoding="utf-8").partition("### Cypher scenes")[2]
 MISSING = object()
 
 
