@@ -45,6 +45,7 @@ def test_any_fight_is_played_legally_to_an_end_and_leaves_its_start_alone(seed):
 
 def test_a_seed_gives_the_same_fights_whatever_the_hash_order():
     script = (
+        "import django; django.setup()\n"
         "from random import Random; from tests.support.cerberus.mirror_matches import CERBERUS, matches\n"
         "for fight in list(matches().values())[::2]:\n"
         "    b = CERBERUS.bots.play(fight, Random(1))\n"

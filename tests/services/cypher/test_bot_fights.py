@@ -89,7 +89,7 @@ def summarize_fights():
 
 
 def test_a_seed_gives_the_same_fight_in_any_process():
-    code = f"from {__name__} import summarize_fights as run; print(run())"
+    code = f"import django; django.setup(); from {__name__} import summarize_fights as run; print(run())"
     for order in ("1", "2"):
         run = [sys.executable, "-c", code]
         emitted = subprocess.check_output(
