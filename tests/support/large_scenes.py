@@ -1,0 +1,55 @@
+"""Scenes at the stated limits: 100 combatants, fifty weapons, and maps of 200 × 200 with 10,000 walls."""
+
+from random import Random
+
+SIDE, WALLS = 200, 10_000
+SWORD = {"name": "Sword", "kind": "one-handed", "dice": "1d8"}
+
+
+def short_walls(count=WALLS):
+    """Each is one side of a square."""
+    random = Random(1)
+    corners = [(random.randrange(1, SIDE - 1), random.randrange(1, SIDE - 1)) for _ in range(count)]
+    return [[[x, y], [x + nth % 2, y + 1 - nth % 2]] for nth, (x, y) in enumerate(corners)]
+
+
+def crossing_walls(count=WALLS):
+    """Each runs from one edge of the map to the opposite one."""
+    random = Random(2)
+    ends = [(random.randrange(SIDE), random.randrange(SIDE)) for _ in range(count)]
+    return [[[0, a], [SIDE, b]] if nth % 2 else [[a, 0], [b, SIDE]] for nth, (a, b) in enumerate(ends)]
+
+
+def large_map(walls=()):
+    return {"width": SIDE, "height": SIDE, "walls": list(walls)}
+
+
+def big_bows(count):
+    """Weapons of about 100d10, no two alike."""
+    return [
+        {"name": f"Bow {nth}", "kind": "ranged", "dice": f"{100 - nth % 5}d10+{nth}", "range": 2000}
+        for nth in range(count)
+    ]
+
+
+def crowd(ruleset, drawn, pcs=1, npcs=99, weapons=(SWORD,), **sheet):
+    """Hero 0 and the other PCs stand in the top left corner, and Orc 0 and the rest all over the map."""
+    squares = [[x, y] for x in range(drawn["width"]) for y in range(4, drawn["height"])] if drawn else []
+    places = Random(3).sample(squares, npcs) if drawn else [None] * npcs
+    combatants = [(f"Hero {nth}", False, [nth // 2, nth % 2]) for nth in range(pcs)]
+    combatants += [(f"Orc {nth}", True, at) for nth, at in enumerate(places)]
+
+    def combatant(nth, name, npc, at):
+        fields = {"name": name, "at": at} if drawn else {"name": name}
+        if ruleset == "cypher" and npc:
+            return fields | {"kind": "npc", "level": 2 + nth % 5}
+        if ruleset == "cypher":
+            attacks = [{"name": each["name"], "weight": "medium"} for each in weapons]
+            return fields | {"kind": "pc", "pools": {"might": 12, "speed": 12, "intellect": 12}, "attacks": attacks}
+        fields |= {"side": "foes" if npc else "party", "level": 3, "strength": 2, "dexterity": nth}
+        reserves = {"attacks": 6, "dodges": 1, "general": 1, "spells": 1}
+        return fields | {"hp": 900 + nth, "dr": nth % 3, "reserves": reserves, "weapons": list(weapons), **sheet}
+
+    scene = {"format": 1, "ruleset": ruleset, "title": "A crowd"}
+    scene["combatants"] = [combatant(nth, *each) for nth, each in enumerate(combatants)]
+    return scene | {"map": drawn} if drawn else scene
