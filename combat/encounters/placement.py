@@ -7,6 +7,7 @@ from itertools import chain, cycle, islice, product
 
 import msgspec
 
+from combat.services.core.budget import Budget
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground
@@ -21,22 +22,31 @@ _APART = 3
 _DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 # How many squares are searched for the one nearest to where a side would gather.
 _MOST_SEARCHED = 2000
+# How many are searched for good squares in all. After that, any square in reach will do.
+_MOST_SEARCHED_IN_ALL = 15_000
 
 
 def _distance(a: Square, b: Square) -> int:
-    """Weighted, so that a side spreads along its column sooner than towards the other."""
+    """Return a weighted distance, so that a side spreads along its column sooner than towards the other."""
     return 3 * abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
-def _reachable(
-    ground: Ground, start: Square, goal: Square, passable: Callable[[Square], bool] = lambda square: True
+def _flood(
+    ground: Ground,
+    start: Square,
+    goal: Square,
+    budget: Budget,
+    passable: Callable[[Square], bool] = lambda square: True,
 ) -> Iterator[Square]:
-    """Every square that can be walked to from `start`, heading for `goal` first."""
+    """Yield each square that can be walked to from `start`, heading for `goal` first."""
     found, frontier = {start}, [(0, start)]
     while frontier:
         square = heappop(frontier)[1]
         yield square
-        for step in ground.steps_from(square):
+        steps, work = ground.steps_from(square)
+        if not budget.spend(work):
+            return
+        for step, _ in steps:
             if step not in found and passable(step):
                 found.add(step)
                 heappush(frontier, (_distance(step, goal), step))
@@ -47,7 +57,8 @@ class _Placement:
         self._members, self._terrain = members, terrain
         self._middle = terrain.width // 2, terrain.height // 2
         self._obstacles = frozenset(terrain.obstacles)
-        # Each taken square, with the index of its member.
+        self._budget = Budget(_MOST_SEARCHED_IN_ALL)
+        # Each taken square, with the index of its participant.
         self.taken: dict[Square, int] = {}
         for index, each in enumerate(members):
             if each.at and terrain.contains(each.at):
@@ -63,19 +74,21 @@ class _Placement:
         return Ground(self._terrain, shut) if shut else self._doors_open
 
     def _starts(self) -> Iterator[Square]:
-        """Squares to look for room from. Someone's square or a door's is surely no solid rock."""
+        """Yield squares to look for room from. Someone's square or a door's is surely no solid rock."""
         yield from self.taken
         ends = ((int(x), int(y)) for door in self._terrain.doors for x, y in door.line)
         everywhere = product(range(self._terrain.width), range(self._terrain.height))
         for squares in (filter(self._terrain.contains, ends), everywhere):
             yield from sorted(squares, key=lambda square: _distance(square, self._middle))
 
-    def _in_the_arena(self) -> Square:
-        """A square from which there are enough squares in reach for everyone."""
+    def _roomy_square(self) -> Square:
+        """Return a square from which there are enough squares in reach for everyone."""
         tried: set[Square] = set()
         for start in self._starts():
+            if self._budget.left < 0:
+                break
             if start not in tried:
-                room = set(islice(_reachable(self._doors_open, start, start), len(self._members)))
+                room = set(islice(_flood(self._doors_open, start, start, self._budget), len(self._members)))
                 if len(room) == len(self._members):
                     return start
                 tried |= room
@@ -87,20 +100,23 @@ class _Placement:
                 return square
         goal = self._middle[0] + direction[0] * _APART, self._middle[1] + direction[1] * _APART
         searched = []
-        for square in islice(_reachable(self._doors_open, self._in_the_arena(), goal), _MOST_SEARCHED):
+        for square in islice(
+            _flood(self._doors_open, self._roomy_square(), goal, self._budget), _MOST_SEARCHED
+        ):
             searched.append(square)
             if square == goal and square not in self.taken:
                 break
         return min(searched, key=lambda square: (square in self.taken, _distance(square, goal)))
 
     def _free_squares(self, side: str, start: Square) -> Iterator[Square]:
-        """First those with no shut door or foe between, then those beyond, and last any obstacles."""
+        """Yield first those with no shut door or foe between, then those beyond, and last any obstacles."""
 
         def no_foe_on(square: Square) -> bool:
             return square not in self.taken or self._members[self.taken[square]].side == side
 
-        near = _reachable(self._doors_shut, start, start, no_foe_on)
-        beyond, anywhere = (_reachable(self._doors_open, start, start) for _ in range(2))
+        near = _flood(self._doors_shut, start, start, self._budget, no_foe_on)
+        beyond = _flood(self._doors_open, start, start, self._budget)
+        anywhere = _flood(self._doors_open, start, start, Budget(_MOST_SEARCHED))
         clear = (square for square in chain(near, beyond) if square not in self._obstacles)
         return (square for square in chain(clear, anywhere) if square not in self.taken)
 
@@ -123,7 +139,7 @@ class _Placement:
 
 
 def assign_squares(members: list[Participant], drawn: Fields) -> list[Square]:
-    """Each member's own square or, if that is missing, taken or off the map, one in reach of their side."""
+    """Return each one's square. If it is missing, taken or off the map, they get one near their side."""
     terrain = msgspec.convert(drawn, Terrain)
     if len(members) > terrain.width * terrain.height:
         size = f"{terrain.width} × {terrain.height}"

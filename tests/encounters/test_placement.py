@@ -9,6 +9,8 @@ from combat.encounters.placement import assign_squares
 from combat.services.core.errors import Refused
 from combat.services.core.grid.ground import Ground
 from combat.services.core.grid.terrain import Terrain
+from tests.support.counting import count_calls
+from tests.support.large_scenes import crossing_walls, large_map
 
 
 def room(left, top, right, bottom):
@@ -26,7 +28,7 @@ def cast(party, foes, **squares):
 def reach(drawn, start):
     ground, found, edge = Ground(msgspec.convert(drawn, Terrain)), {start}, [start]
     while edge:
-        new = set(ground.steps_from(edge.pop())) - found
+        new = {step for step, _ in ground.steps_from(edge.pop())[0]} - found
         found |= new
         edge += new
     return found
@@ -78,3 +80,10 @@ def test_those_in_sight_start_where_they_would_if_nobody_were_hidden(lair, side)
     first, *rest = assign_squares([ambusher, *cast(2, 3)], drawn)
     assert rest == assign_squares(cast(2, 3), drawn)
     assert first == (1, 1) if lair else first not in rest
+
+
+def test_on_a_map_with_no_room_anywhere_the_search_gives_up_early(monkeypatch):
+    searched = count_calls(monkeypatch, Ground, "steps_from")
+    with pytest.raises(Refused, match="No free square is within reach"):
+        assign_squares(cast(50, 50), large_map(crossing_walls()))
+    assert len(searched) < 5000

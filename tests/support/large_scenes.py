@@ -45,10 +45,20 @@ def crowd(ruleset, drawn, pcs=1, npcs=99, weapons=(SWORD,), **sheet):
             return fields | {"kind": "npc", "level": 2 + nth % 5}
         if ruleset == "cypher":
             attacks = [{"name": each["name"], "weight": "medium"} for each in weapons]
-            return fields | {"kind": "pc", "pools": {"might": 12, "speed": 12, "intellect": 12}, "attacks": attacks}
+            return fields | {
+                "kind": "pc",
+                "pools": {"might": 12, "speed": 12, "intellect": 12},
+                "attacks": attacks,
+            }
         fields |= {"side": "foes" if npc else "party", "level": 3, "strength": 2, "dexterity": nth}
         reserves = {"attacks": 6, "dodges": 1, "general": 1, "spells": 1}
-        return fields | {"hp": 900 + nth, "dr": nth % 3, "reserves": reserves, "weapons": list(weapons), **sheet}
+        return fields | {
+            "hp": 900 + nth,
+            "dr": nth % 3,
+            "reserves": reserves,
+            "weapons": list(weapons),
+            **sheet,
+        }
 
     scene = {"format": 1, "ruleset": ruleset, "title": "A crowd"}
     scene["combatants"] = [combatant(nth, *each) for nth, each in enumerate(combatants)]

@@ -24,6 +24,8 @@ class Drafts(BaseDrafts):
     # Those whose drafts came from Fill in or Repeat, and haven't been touched since.
     filled: set[str] = set()
     picking: bool = False
+    # The weapon whose targets the picker lists first.
+    weapon: str = ""
     # The place on the board of the spell being aimed, and the first corner of its wall.
     aiming: int | None = None
     corner: Corner | None = None

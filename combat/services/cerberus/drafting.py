@@ -1,11 +1,9 @@
-"""Filling in a board: what is on offer, why the rest is not, and what a tap on the map means."""
-
-from collections.abc import Callable
-from functools import cached_property
+"""Drafting a declaration: which actions can be added, why others can't, and what a tap on the map does."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from combat.services.core.budget import Budget
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import FEET, Path, Square
 from combat.services.core.grid.terrain import square_name
@@ -18,8 +16,15 @@ from .legality import action_problem, cost_problems, find_problems
 from .plan import Plan
 from .sheet import QUICKEN, Weapon
 
+# How many squares one press or view may try as the end of a charge.
+MOST_CHARGE_SQUARES = 100_000
+# Checking a whole declaration from a square is as much work as trying so many.
+_SQUARES_PER_CHECK = 50
+
 
 class Candidate(Struct, frozen=True):
+    """An action that might be added to a draft."""
+
     action: Action
     why_not: str = ""
     # The move that an attack needs first, if the drafted one won't do.
@@ -27,7 +32,7 @@ class Candidate(Struct, frozen=True):
 
 
 def due_releases(fight: Fight, who: Combatant) -> Declaration:
-    """Where a draft starts from."""
+    """Return the draft that a tick starts with: a release of each spell that is due."""
     return Declaration(
         tuple(Action("release", spell=each.spell) for each in who.casting if each.due <= fight.tick)
     )
@@ -36,23 +41,27 @@ def due_releases(fight: Fight, who: Combatant) -> Declaration:
 class Drafter:
     """One combatant's draft. Each change gives a new declaration, or is refused unless `force` is on."""
 
-    def __init__(self, fight: Fight, who: Combatant, draft: Declaration, force: bool = False) -> None:
+    def __init__(
+        self,
+        fight: Fight,
+        who: Combatant,
+        draft: Declaration,
+        force: bool = False,
+        budget: Budget | None = None,
+    ) -> None:
         self.fight, self.who, self.draft, self.force = fight, who, draft, force
+        self._budget = budget or Budget(MOST_CHARGE_SQUARES)
         self.plan = Plan(fight, who, draft)
         self.pathfinder = fight.pathfinder(who)
 
-    def _with(self, action: Action) -> Declaration:
+    def _with_action(self, action: Action) -> Declaration:
         return replace(self.draft, actions=(*self.draft.actions, action))
 
     def _plan(self, declaration: Declaration) -> Plan:
         return Plan(self.fight, self.who, declaration)
 
-    @cached_property
-    def reachable(self) -> list[Path]:
-        return self.pathfinder.reachable_paths(self.plan.speed)
-
     def first_unaimed(self) -> int | None:
-        """The first action that has still to be aimed."""
+        """Return the index of the first action that has still to be aimed."""
         for planned in self.plan.actions:
             aims = {
                 "area": planned.action.at,
@@ -66,31 +75,49 @@ class Drafter:
         return None
 
     def assess(self, action: Action) -> Candidate:
-        """A spell is aimed once it is on the board, so only its cost is judged here."""
-        plan = self._plan(self._with(action))
+        """Judge whether an action can be added. A spell is aimed later, so only its cost is judged."""
+        plan = self._plan(self._with_action(action))
         if cost := next(cost_problems(plan), None):
             return Candidate(action, cost)
         planned = plan.actions[-1]
         problem = None if planned.spell else action_problem(self.fight, plan, planned)
         if action.quickened and not self.who.sheet.has(QUICKEN):
             return Candidate(action, f"{self.who.name} lacks the {QUICKEN} feat.")
-        if problem and problem.forceable and planned.weapon and (way := self._charge(plan)) is not None:
-            return Candidate(action, charge=way)
+        if (
+            problem
+            and problem.forceable
+            and planned.weapon
+            and (route := self._find_charge(plan)) is not None
+        ):
+            return Candidate(action, charge=route)
         return Candidate(action, problem.text if problem else "")
 
-    def _charge(self, plan: Plan) -> Path | None:
-        """The shortest move from whose end the newest attack, and all else on the board, can be made."""
-        fight, planned = self.fight, plan.actions[-1]
-        target = fight.combatants[planned.target]
+    def _find_charge(self, plan: Plan) -> Path | None:
+        """Return the shortest move from whose end the newest attack, and the whole board, is legal."""
+        fight, ground, attack = self.fight, self.pathfinder.ground, plan.actions[-1]
+        target = fight.combatants[attack.target]
+        # Each of the three distances is rounded to 5 ft.
+        if (
+            ground.distance(self.who.at, target.at) > plan.speed + attack.reach + 2 * FEET
+            or self._budget.left < 0
+        ):
+            return None
         faulty = {problem.part for problem in find_problems(fight, self.plan)}
-        for path in ((), *self.reachable):
-            if fight.ground.path_cost(self.who.at, path) > plan.speed:
-                break
-            if not reach.to_hit(fight, path[-1] if path else self.who.at, target, planned.reach):
+        paths = self.pathfinder.reachable_paths(plan.speed)
+        self._budget.spend(len(paths))
+        for path in ((), *paths):
+            if self._can_hit(path[-1] if path else self.who.at, target, attack.reach):
+                if not self._budget.spend(_SQUARES_PER_CHECK):
+                    break
                 moved = self._plan(replace(plan.declaration, move=Move(path) if path else None))
                 if all(problem.part in faulty for problem in find_problems(fight, moved)):
                     return path
         return None
+
+    def _can_hit(self, origin: Square, target: Combatant, feet: int) -> bool:
+        # Searches ask of thousands of squares, and distance alone rules out most.
+        in_range = self.pathfinder.ground.distance(origin, target.at) <= feet
+        return in_range and not reach.to_hit(self.fight, origin, target, feet)
 
     def attack_candidates(self, weapon: Weapon) -> list[Candidate]:
         ground, who = self.fight.ground, self.who
@@ -110,7 +137,7 @@ class Drafter:
         return [self.assess(action) for action in actions]
 
     def other_candidates(self) -> list[Candidate]:
-        """Feats that can be used, and doors within reach of where they will stand."""
+        """Return the feats that can be used, and the doors within reach of where they will stand."""
         fight, doors = self.fight, range(len(self.fight.terrain.value.doors))
         actions = [
             Action("use", trait=each.name) for each in self.who.sheet.traits if each.mode != "permanent"
@@ -125,14 +152,14 @@ class Drafter:
             raise Refused(candidate.why_not)
         if len(self.draft.actions) >= MOST_ACTIONS:
             raise Refused(f"A declaration holds {MOST_ACTIONS} actions at most.")
-        declaration = self._with(candidate.action)
+        declaration = self._with_action(candidate.action)
         if candidate.charge is None:
             return declaration
         return replace(declaration, move=Move(candidate.charge) if candidate.charge else None)
 
     def attack_or_approach(self, target: Combatant) -> tuple[Declaration, str]:
-        """Attack, charging if need be; failing that, close in. Also gives what the player should be told."""
-        fight, weapons = self.fight, self.who.sheet.weapons
+        """Attack, charging if need be, or else close in. Return the draft and a notice."""
+        weapons = self.who.sheet.weapons
         if not weapons:
             raise Refused(f"{self.who.name} has no weapon. Tap an empty slot for a spell or another action.")
         in_hand = [action.weapon for action in self.draft.actions if action.do == "attack"][-1:]
@@ -144,22 +171,16 @@ class Drafter:
             best.why_not
             and not self.force
             and not self.draft.actions
-            and not any(cost_problems(self._plan(self._with(best.action))))
+            and not any(cost_problems(self._plan(self._with_action(best.action))))
         ):
-            ground, feet = fight.ground, weapons[0].reach
-            # The search asks of thousands of squares, and distance alone rules out most.
-            way = self.pathfinder.shortest_path(
-                lambda at: (
-                    ground.distance(at, target.at) <= feet and not reach.to_hit(fight, at, target, feet)
-                )
-            )
-            if way and (path := self.pathfinder.cut_back(way, self.plan.speed)):
+            route = self.pathfinder.route(target.at, lambda at: self._can_hit(at, target, weapons[0].reach))
+            if route and (path := self.pathfinder.cut_back(route, self.plan.speed)):
                 emitted = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
                 return replace(self.draft, move=Move(path)), emitted
         return self.add(best), ""
 
-    def _moving(self, path: Path) -> Declaration:
-        """The move comes first, unless only coming last keeps the board legal."""
+    def _with_move(self, path: Path) -> Declaration:
+        """Return the draft with this move. It comes first, unless only coming last keeps the board legal."""
         if not path:
             return replace(self.draft, move=None)
         moves = [Move(path), Move(path, "after")]
@@ -169,60 +190,53 @@ class Drafter:
         return min(drafts, key=lambda draft: len(find_problems(self.fight, self._plan(draft))))
 
     def walk_to(self, square: Square, extend: bool = False) -> tuple[Declaration, str]:
+        """Move to a square, or as far towards it as speed allows. Return the draft and a notice."""
         via = self.plan.path if extend else ()
         if not self.fight.terrain.value.contains(square):
             raise Refused(f"{square_name(square)} is off the map.")
         if not self.pathfinder.can_stop(square):
             raise Refused(f"Someone stands at {square_name(square)}.")
-        way = self.pathfinder.shortest_path(lambda end: end == square, via=via)
-        if way is None:
+        route = self.pathfinder.route(square, via=via)
+        if route is None:
             raise Refused(f"There is no way through to {square_name(square)}.")
-        path = way[:LONGEST_PATH] if self.force else self.pathfinder.cut_back(way, self.plan.speed)
-        if path != way and self.draft.actions:
+        path = route[:LONGEST_PATH] if self.force else self.pathfinder.cut_back(route, self.plan.speed)
+        if path != route and self.draft.actions:
             # More likely a missed tap on a foe than a wish to walk.
             raise Refused(f"{square_name(square)} is beyond this tick's {self.plan.speed} ft.")
-        if path == way:
-            return self._moving(path), ""
-        far = f"{square_name(square)} is {self.fight.ground.path_cost(self.who.at, way)} ft away"
-        return self._moving(path), f"{far}. This is as far as {self.plan.speed} ft goes."
+        if path == route:
+            return self._with_move(path), ""
+        far = f"{square_name(square)} is {self.fight.ground.path_cost(self.who.at, route)} ft away"
+        return self._with_move(path), f"{far}. This is as far as {self.plan.speed} ft goes."
 
-    def _watchers(self, viewer: Viewer) -> list[tuple[Combatant, Callable[[Square], bool]]]:
-        """Of a secret NPC, the viewer may know only that anyone can reach the squares next to them."""
-
-        def threatens(enemy: Combatant, feet: int) -> Callable[[Square], bool]:
-            return lambda square: not reach.to_square(self.fight, enemy.at, square, feet)
-
-        watchers = []
+    def _threats(self, viewer: Viewer) -> list[tuple[Combatant, int]]:
+        """Return the enemies whom this tick's move could provoke, each with their reach."""
+        threats = []
         for enemy in (each for each in self.fight.standing if each.opposes(self.who)):
+            # Of a secret NPC, the viewer may know only that anyone can reach the squares next to them.
             if enemy.secret and not viewer.may_act_for(enemy.id):
-                watchers.append((enemy, threatens(enemy, FEET)))
+                threats.append((enemy, FEET))
             elif weapon := reach.opportunity_weapon(enemy):
-                watchers.append((enemy, threatens(enemy, weapon.reach)))
-        return watchers
+                threats.append((enemy, weapon.reach))
+        return threats
 
     def provoked_enemies(self, viewer: Viewer) -> list[Combatant]:
-        left = (self.who.at, *self.plan.path)[:-1]
-        return [enemy for enemy, threatens in self._watchers(viewer) if any(map(threatens, left))]
+        left, ground = (self.who.at, *self.plan.path)[:-1], self.pathfinder.ground
+        threats = self._threats(viewer)
+        return [enemy for enemy, feet in threats if any(ground.in_sight(enemy.at, at, feet) for at in left)]
 
     def safe_path(self, viewer: Viewer) -> Path | None:
-        """A way to the same square, within speed, that provokes nobody."""
-        squares = [self.who.at, *(path[-1] for path in self.reachable), *self.pathfinder.others]
-        avoid = frozenset(
-            each for _, threatens in self._watchers(viewer) for each in filter(threatens, squares)
-        )
-        return (
-            self.pathfinder.shortest_path(lambda end: end == self.plan.end, self.plan.speed, avoid=avoid)
-            or None
-        )
+        """Return a path to the same square, within speed, that provokes nobody."""
+        pathfinder, threats, speed = self.pathfinder, self._threats(viewer), self.plan.speed
+        avoid = pathfinder.threatened_squares([(enemy.at, feet) for enemy, feet in threats], speed)
+        return pathfinder.shortest_path(self.plan.end.__eq__, speed, avoid=avoid) or None
 
     def repeat_attacks(self) -> Declaration | None:
-        """Last tick's attacks, as many of them as can still be made."""
-        last = self.fight.previous.get(self.who.id)
-        drafter = Drafter(self.fight, self.who, due_releases(self.fight, self.who))
-        for action in last.actions if last else ():
-            if (
-                action.do == "attack"
-                and not (candidate := drafter.assess(replace(action, forced=False))).why_not
-            ):
-                drafter = Drafter(self.fight, self.who, drafter.add(candidate))
-        return drafter.draft if any(action.do == "attack" for action in drafter.draft.actions) else None
+        """Return last tick's attacks, as many of them as can still be made."""
+        last, draft = self.fight.previous.get(self.who.id), due_releases(self.fight, self.who)
+        attacks = [action for action in last.actions if action.do == "attack"] if last else []
+        for attack in attacks:
+            drafter = Drafter(self.fight, self.who, draft, budget=self._budget)
+            candidate = drafter.assess(replace(attack, forced=False))
+            if not candidate.why_not:
+                draft = drafter.add(candidate)
+        return draft if any(action.do == "attack" for action in draft.actions) else None

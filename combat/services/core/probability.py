@@ -11,8 +11,9 @@ from msgspec import Struct
 from .dice import Dice
 from .interfaces import HouseRule
 
-# Additions or multiplications that one answer may take. It lets 100d10 through.
+# How many additions or multiplications one answer may take. It lets 100d10 through.
 MOST_WORK = 100_000
+_MOST_TOTALS = 5000
 
 ODDS_RULE = HouseRule(
     "odds",
@@ -23,10 +24,10 @@ ODDS_RULE = HouseRule(
 
 
 class TooMuchWork(Exception):
-    """Odds are exact or absent, never sampled."""
+    """The odds would take too long to count. They are exact or absent, never sampled."""
 
 
-class Distribution(Struct, frozen=True, cache_hash=True):
+class Distribution(Struct, frozen=True):
     # Each value that can come up, from the lowest, with its number of ways.
     ways: tuple[tuple[int, int], ...]
 
@@ -37,19 +38,22 @@ class Distribution(Struct, frozen=True, cache_hash=True):
             merged[value] += count
         return cls(tuple(sorted((+merged).items())))
 
+    @property
+    def total_ways(self) -> int:
+        return sum(count for _, count in self.ways)
+
     def at_least(self, least: int) -> Fraction:
-        return Fraction(
-            sum(count for value, count in self.ways if value >= least), sum(count for _, count in self.ways)
-        )
+        return Fraction(sum(count for value, count in self.ways if value >= least), self.total_ways)
 
 
 def lowest_total(dice: Dice) -> int:
     return dice.flat + sum(min(1, sides) for sides in dice.sides)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def dice_distribution(dice: Dice) -> Distribution:
-    if len(dice.sides) * (dice.highest - lowest_total(dice)) > MOST_WORK:
+    span = dice.highest - lowest_total(dice)
+    if span >= _MOST_TOTALS or len(dice.sides) * span > MOST_WORK:
         raise TooMuchWork
     counts = [1]
     for sides in map(abs, dice.sides):
@@ -60,7 +64,7 @@ def dice_distribution(dice: Dice) -> Distribution:
 
 
 def format_percent(chance: Fraction) -> str:
-    """Only what is certain is 0% or 100%."""
+    """Return a whole percentage. Only what is certain is 0% or 100%."""
     rounded = int(chance * 100 + Fraction(1, 2))
     if 0 < chance < 1 and rounded in (0, 100):
         return ">99%" if rounded else "<1%"

@@ -14,7 +14,7 @@ def _detour(fight: Fight, start: Square, end: Square) -> Path:
     ground = fight.ground
     if not (ground.wall_between(start, end) or ground.window_between(start, end)):
         return ()
-    path = Pathfinder(ground, start, frozenset(), frozenset()).shortest_path(lambda at: at == end, toward=end)
+    path = Pathfinder(ground, start, frozenset(), frozenset()).route(end)
     if path is None:
         raise Refused(f"There is no way to {square_name(end)} past the walls, windows and shut doors.")
     return path[:-1]

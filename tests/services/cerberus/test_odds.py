@@ -12,6 +12,7 @@ from combat.services.cerberus import events, odds
 from combat.services.cerberus.fight import Casting
 from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.standing_orders import StandingOrders
+from combat.services.core.budget import Budget
 from combat.services.core.interfaces import GM
 from combat.services.core.resolution import Source
 from tests.support.cerberus.scenes import BOW, SWORD, archer, attack, does, dummy, fighter, mage, quick
@@ -32,9 +33,11 @@ def table_of(attacker, target, *, cover=None, strained=None, **rules):
     return table
 
 
-def forecast(table, board):
+def forecast(table, board, hits_only=False):
     plan = Plan(table.fight, table["Ann"], declaration(board))
-    return odds.BoardOdds(table.fight, plan, GM, board["open"]).against("Bob")
+    return odds.BoardOdds(table.fight, plan, GM, Budget(odds.MOST_WORK_A_VIEW), board["open"]).against(
+        "Bob", hits_only
+    )
 
 
 @pytest.mark.parametrize("ties", ["defender", "attacker"])
@@ -52,17 +55,19 @@ def test_a_volley_has_icepools_odds(bonus, ties):
         return (chance < 5) * ((roll + 3) * (1 + (critical == 20)) - 2)
 
     first, second = icepool.map(dodged, d(20), d(20), d(6)), icepool.map(taken, d(5), d(20), d(6))
-    assert found.risks == {
+    assert found.hit_odds == {
         index: odds.HitOdds(each.probability(">", 0), 0, 2, 16) for index, each in enumerate((first, second))
     }
     both = first + second
-    assert found.fate == odds.FallOdds(both.probability(">=", 24), (("Storm", both.probability(">", 9)),))
+    assert found.fall_odds == odds.FallOdds(
+        both.probability(">=", 24), (("Storm", both.probability(">", 9)),)
+    )
 
 
 def test_an_area_has_icepools_odds():
     table = table_of(mage("Ann", 0, 0), dummy("Bob", 5, 0, hp=6, dr=2, dodges=2), cover="light")
     found = forecast(table, does("Ann", quick("Blast", at=[5, 1])))
-    assert (found.fate.falls, found.defences) == ((2 @ d(6)).probability(">=", 8), ())
+    assert (found.fall_odds.falls, found.defences) == ((2 @ d(6)).probability(">=", 8), ())
 
 
 BOARDS = {
@@ -100,15 +105,16 @@ def test_the_engine_does_what_the_odds_say(name):
     table, board = table_of(ann, bob, cover="light", strained=2), does("Ann", *actions)
     table["Bob"].orders = StandingOrders("dodge, parry", "dodge, parry")
     found, start, seen = forecast(table, board), table.fight, Counter()
+    assert forecast(table, board, hits_only=True).hit_odds == found.hit_odds
     table.dice = Source(Random(7))
-    first = found.risks[min(found.risks)]
+    first = found.hit_odds[min(found.hit_odds)]
     for _ in range(RUNS):
         table.fight, table.events = start, []
         table.resolve(board)
         harm = table.events_of(events.Blow)[0].harm
         assert not harm or first.least <= harm.taken <= first.most
         seen.update(hits=bool(harm), falls=not table["Bob"].hp, breaks=not table["Bob"].casting)
-    expected = {"hits": first.hits, "falls": found.fate.falls, "breaks": found.fate.breaks[0][1]}
+    expected = {"hits": first.hits, "falls": found.fall_odds.falls, "breaks": found.fall_odds.breaks[0][1]}
     for what, chance in expected.items():
         assert abs(seen[what] - RUNS * chance) <= 3.5 * (RUNS * chance * (1 - chance)) ** 0.5, what
 
@@ -132,7 +138,7 @@ def test_a_first_speakers_board_counts():
     assert forecast(table, board).defences == ("parry",)
     table.declare(does("Bob", attack("Ann"), {"do": "cast", "spell": "Bolt"}, speaks=True))
     found = forecast(table, board)
-    assert (found.defences, found.fate.breaks) == ((), (("Bolt", 1),))
+    assert (found.defences, found.fall_odds.breaks) == ((), (("Bolt", 1),))
 
 
 @pytest.mark.parametrize("dice", ["1000d1000", "10d1000", "60d10"])

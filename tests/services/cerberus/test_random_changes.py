@@ -86,7 +86,10 @@ def _drafting(fight):
     if fight.open or not who.standing:
         return []
     drafter = Drafter(seen, who, due_releases(seen, who))
-    emitted = [drafter.reachable, *map(drafter.attack_candidates, who.sheet.weapons)]
+    emitted = [
+        drafter.pathfinder.reachable_paths(drafter.plan.speed),
+        *map(drafter.attack_candidates, who.sheet.weapons),
+    ]
     board = random_declaration(seen, who, Random(0))
     try:
         return [*emitted, _decide(fight, commands.Declare(fight.tick, who.id, board, True), PLAYER).notice]

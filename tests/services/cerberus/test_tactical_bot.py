@@ -199,3 +199,13 @@ def test_it_turns_a_lost_attack_on_the_wounded():
 def test_the_very_fast_charge_from_afar():
     board = draft(Table([dummy("Ann", 0, 0), fighter("Bob", 150, 0, speed=1000)], width=200, height=200))
     assert (board.path[-1], actions_of(board)) == ((1, 0), [("attack", "Ann")])
+
+
+def test_on_a_large_map_bots_find_the_door_though_it_is_out_of_their_way():
+    ground = {"walls": [[[5, 0], [5, 20]], [[5, 21], [5, 100]]], "doors": [{"line": [[5, 20], [5, 21]]}]}
+    table = Table(
+        [dummy("Ann", 0, 0), fighter("Bob", 6, 0), fighter("Cy", 7, 0)], width=99, height=100, **ground
+    )
+    for _ in range(10):
+        play(table, "Bob", "Cy")
+    assert table["Ann"].hp < 100

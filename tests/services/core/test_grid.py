@@ -3,14 +3,17 @@
 from fractions import Fraction
 from itertools import product
 from math import floor, hypot
+from random import Random
 
 import pytest
 
 from combat.services.core import storage
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import (
+    centre,
     crosses_centre,
     intersects,
+    neighbours,
     nudge_off_centres,
     passes_inside,
     point,
@@ -150,3 +153,28 @@ def test_a_map_stored_without_windows_keeps_its_digest():
     shared = storage.load(f'"{key}"'.encode(), storage.Shared[Terrain], {key: data}.__getitem__)
     assert shared.value.windows == ()
     assert storage.dump(shared)[1] == {key: data}
+
+
+def test_crossing_a_centre_agrees_with_trying_every_centre():
+    random, centres = Random(1), list(map(centre, SQUARES))
+    for _ in range(2000):
+        a, b = ((random.randrange(21) * 250, random.randrange(21) * 250) for _ in range(2))
+        assert crosses_centre((a, b)) == any(intersects((a, b), (each, each)) for each in centres)
+
+
+def test_the_wall_index_agrees_with_trying_every_wall():
+    random = Random(2)
+    starts = [(random.randrange(140) / 4, random.randrange(140) / 4) for _ in range(30)]
+    walls = [((x, y), (x + random.randrange(1, 20) / 4, random.randrange(160) / 4)) for x, y in starts]
+    segments = [each for a, b in walls for each in nudge_off_centres((point(a), point(b)))]
+    ground = Ground(Terrain(40, 40, walls=tuple(walls)))
+
+    def blocked(a, b):
+        return any(intersects((centre(a), centre(b)), each) for each in segments)
+
+    for _ in range(300):
+        a, b = ((random.randrange(1, 39), random.randrange(1, 39)) for _ in range(2))
+        assert ground.wall_between(a, b) == blocked(a, b)
+        assert [step for step, _ in ground.steps_from(a)[0]] == [
+            x for x in neighbours(a) if not blocked(a, x)
+        ]

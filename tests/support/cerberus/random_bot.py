@@ -55,7 +55,7 @@ def random_declaration(fight: Fight, who: Combatant, generator: Random) -> Decla
         ]
         if legal := [offer.action for offer in offers if not offer.why_not]:
             draft = _extended(drafter, generator.choice(legal), generator)
-    paths = Drafter(fight, who, draft).reachable
+    paths = fight.pathfinder(who).reachable_paths(Plan(fight, who, draft).speed)
     if paths and not draft.move and generator.random() < 0.6:
         moving = replace(draft, move=Move(generator.choice(paths), generator.choice(("before", "after"))))
         return draft if find_problems(fight, Plan(fight, who, moving)) else moving

@@ -60,6 +60,7 @@ class _BoardEditor:
     def panel(self) -> HandlerResult:
         self.drafts.close_panels()
         self.drafts.picking = self.press.flag("picking")
+        self.drafts.weapon = self.press.text("weapon") or self.drafts.weapon
         self.drafts.extending = self.press.flag("extending")
         self.drafts.moving = self.press.flag("moving")
         return HandlerResult()

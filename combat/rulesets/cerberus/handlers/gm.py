@@ -7,12 +7,13 @@ from combat.rulesets.cerberus.drafts import Drafts, is_sealed
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD, Declaration
-from combat.services.cerberus.drafting import Drafter, due_releases
+from combat.services.cerberus.drafting import MOST_CHARGE_SQUARES, Drafter, due_releases
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import find_problems
 from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.sheet import MOST_HP
 from combat.services.cerberus.standing_orders import FIGHT_ON, StandingOrders
+from combat.services.core.budget import Budget
 from combat.services.core.errors import Refused
 from combat.services.core.wording import listed
 
@@ -52,9 +53,10 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
         if not (draft.holds or find_problems(fight, Plan(fight, who, draft))):
             tactician.record_draft(who, draft)
             reserve_square(who, draft)
+    budget = Budget(MOST_CHARGE_SQUARES)
     for who in drafting_order(wanted):
         if press.flag("repeat"):
-            draft = Drafter(crowded, who, HOLD).repeat_attacks() or due_releases(fight, who)
+            draft = Drafter(crowded, who, HOLD, budget=budget).repeat_attacks() or due_releases(fight, who)
         else:
             draft = tactician.draft(who)
         drafts.save(who.id, draft)

@@ -36,7 +36,7 @@ def _tapped_choice(press: Press, context: SeatContext) -> str:
     square = press.square()
     if other := standing_at(fight, square):
         return f"target {other.id}"
-    way = fight.pathfinder(fight.combatants[fight.open.prompt.who]).shortest_path(lambda end: end == square)
+    way = fight.pathfinder(fight.combatants[fight.open.prompt.who]).route(square)
     if not way:
         raise Refused("There is no way through to that square.")
     return follow_choice(way)

@@ -12,8 +12,10 @@ from combat.services.cerberus.drafting import Candidate, Drafter
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import find_problems
 from combat.services.cerberus.narration.phrases import action_name, aim_of
+from combat.services.cerberus.odds import MOST_WORK_A_VIEW
 from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan, PlannedAction
-from combat.services.cerberus.sheet import RESERVES
+from combat.services.cerberus.sheet import RESERVES, Weapon
+from combat.services.core.budget import Budget
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Viewer
@@ -22,6 +24,7 @@ from combat.services.core.wording import listed
 from .odds import OddsText, describe_attack_odds, describe_board_odds
 
 _NEAREST = 4
+_MOST_ATTACKS_LISTED = 150
 
 
 class Slot(Struct):
@@ -109,51 +112,47 @@ def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
     fight, weapons = drafter.fight, drafter.who.sheet.weapons
     if fight.mapped or not weapons:
         return []
-    in_hand = next(
-        (planned.weapon for planned in reversed(drafter.plan.actions) if planned.weapon), weapons[0]
-    )
-    candidates = [
-        (candidate, fight.combatants[candidate.action.target])
-        for candidate in drafter.attack_candidates(in_hand)
-    ]
-    usable = [
-        (candidate, foe)
-        for candidate, foe in candidates
-        if foe.opposes(drafter.who) and not candidate.why_not
-    ]
-    return [
-        _option(
-            drafter,
-            candidate,
-            f"Attack {foe.name}",
-            in_hand.name,
-            describe_attack_odds(drafter, candidate, viewer),
-        )
-        for candidate, foe in usable
-    ]
+    in_hand = next((each.weapon for each in reversed(drafter.plan.actions) if each.weapon), weapons[0])
+    options, budget = [], Budget(MOST_WORK_A_VIEW)
+    for candidate in drafter.attack_candidates(in_hand):
+        foe = fight.combatants[candidate.action.target]
+        if foe.opposes(drafter.who) and not candidate.why_not:
+            odds = describe_attack_odds(drafter, candidate, viewer, budget)
+            options.append(_option(drafter, candidate, f"Attack {foe.name}", in_hand.name, odds))
+    return options
 
 
-def _action_options(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Option]]]:
-    fight, who, sheet = drafter.fight, drafter.who, drafter.who.sheet
-    groups = []
-    for weapon in sheet.weapons:
-        options = []
-        for candidate in drafter.attack_candidates(weapon):
-            target = fight.combatants[candidate.action.target]
-            if candidate.why_not and not target.opposes(who) and not drafter.force:
-                continue
-            facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] if fight.mapped else []
-            if candidate.charge:
-                feet = fight.ground.path_cost(who.at, candidate.charge)
-                facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
-            elif not weapon.melee and reach.in_light_cover(
-                fight, replace(who, at=drafter.plan.stand), target
-            ):
-                facts.append("light cover")
-            facts += [] if target.opposes(who) else ["ally"]
-            odds = describe_attack_odds(drafter, candidate, viewer)
-            options.append(_option(drafter, candidate, target.name, ", ".join(facts), odds))
-        groups.append((f"{weapon.name} · {weapon_facts(sheet, weapon)}", options))
+def _attack_options(drafter: Drafter, weapon: Weapon, viewer: Viewer, budget: Budget) -> list[Option]:
+    fight, who, options = drafter.fight, drafter.who, []
+    for candidate in drafter.attack_candidates(weapon):
+        target = fight.combatants[candidate.action.target]
+        if candidate.why_not and not target.opposes(who) and not drafter.force:
+            continue
+        facts = [f"{fight.ground.distance(drafter.plan.stand, target.at)} ft"] if fight.mapped else []
+        if candidate.charge:
+            feet = fight.ground.path_cost(who.at, candidate.charge)
+            facts = [f"{'charge' if weapon.melee else 'move'} {feet} ft"]
+        elif not weapon.melee and reach.in_light_cover(fight, replace(who, at=drafter.plan.stand), target):
+            facts.append("light cover")
+        facts += [] if target.opposes(who) else ["ally"]
+        odds = describe_attack_odds(drafter, candidate, viewer, budget)
+        options.append(_option(drafter, candidate, target.name, ", ".join(facts), odds))
+    return options
+
+
+def _action_options(drafter: Drafter, viewer: Viewer, chosen_weapon: str) -> list[tuple[str, list[Option]]]:
+    """Return the titled groups of actions to add. A weapon whose targets don't fit is one tap further."""
+    fight, sheet, budget = drafter.fight, drafter.who.sheet, Budget(MOST_WORK_A_VIEW)
+    weapons = sorted(sheet.weapons, key=lambda each: each.name != chosen_weapon)
+    shown = max(1, _MOST_ATTACKS_LISTED // max(1, len(fight.standing)))
+    groups = [
+        (f"{each.name} · {weapon_facts(sheet, each)}", _attack_options(drafter, each, viewer, budget))
+        for each in weapons[:shown]
+    ]
+    other_weapons = [
+        Option(op("panel", picking=1, weapon=each.name), each.name, weapon_facts(sheet, each), True)
+        for each in weapons[shown:]
+    ]
     spells = []
     for candidate in drafter.spell_candidates():
         if spell := sheet.spell(candidate.action.spell):
@@ -166,6 +165,7 @@ def _action_options(drafter: Drafter, viewer: Viewer) -> list[tuple[str, list[Op
         for group in (
             ("Spells", spells),
             ("Feats and doors" if fight.terrain.value.doors else "Feats", others),
+            ("Other weapons", other_weapons),
             *groups,
             ("Too far to attack", _approach_options(drafter)),
         )
@@ -309,7 +309,7 @@ def build_board(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: boo
         can_repeat=draft.holds and drafter.repeat_attacks() is not None,
         force=drafter.force,
         aiming=None if aimed is None else _build_aiming(drafter, drafts, viewer, aimed),
-        picker=_action_options(drafter, viewer) if drafts.picking else None,
+        picker=_action_options(drafter, viewer, drafts.weapon) if drafts.picking else None,
         foes=[(each.id, each.name) for each in fight.standing if drafts.picking and each.opposes(who)],
         no_general="" if drafter.force else drafter.assess(Action("general")).why_not,
         odds=OddsText()

@@ -1,14 +1,10 @@
-"""Where a bot stands, and how it gets to those who are out of its reach."""
-
-from functools import lru_cache
-
-from msgspec.structs import replace
+"""Where a bot should stand: how dangerous a square is, and what moving there would cost."""
 
 from combat.services.cerberus import reach
 from combat.services.cerberus.fight import Combatant
+from combat.services.core.budget import Budget
 from combat.services.core.grid.geometry import FEET, Path, Square
-from combat.services.core.grid.ground import get_ground, wall_crosses_path
-from combat.services.core.grid.paths import Pathfinder
+from combat.services.core.grid.ground import wall_crosses_path
 from combat.services.core.rolls import total
 
 from .estimates import best_attack, expected_damage
@@ -17,19 +13,15 @@ from .side_plan import SidePlan
 _MOST_FOES_FEARED = 4
 # What is left of a foe's harm behind light cover, and behind a wall that they must first walk round.
 _IN_COVER, _OUT_OF_SIGHT = 0.8, 0.5
-# So that nobody walks for next to nothing.
-_A_STEP = 0.05
+# What a step costs, so that nobody walks for next to nothing.
+_STEP_COST = 0.05
 # Squares are compared only so far away. The very fast go further by the shortest way.
-_MOST_FEET_WEIGHED = 60
+_MOST_FEET_COMPARED = 60
+# How many moves all of a tick's bots may compare, in equal shares.
+_MOST_MOVES_COMPARED = 200_000
 
 
-@lru_cache(maxsize=64)
-def _ways(pathfinder: Pathfinder, feet: int, avoid: frozenset[Square]) -> list[Path]:
-    """The fights of one test pass through the same positions again and again."""
-    return pathfinder.reachable_paths(feet, avoid)
-
-
-def half(speed: int) -> int:
+def half_speed(speed: int) -> int:
     return speed // (2 * FEET) * FEET
 
 
@@ -51,15 +43,17 @@ class Positioning:
             and (weapon := reach.opportunity_weapon(each))
             and self.ground.distance(who.at, each.at) <= self.speed + weapon.reach
         ]
+        self._budget = Budget(_MOST_MOVES_COMPARED // (len(side.friends) + len(side.foes)))
+        self._moves_by_feet: dict[int, tuple[Path, ...]] = {0: ()}
 
     def danger(self, square: Square, by_weapons: bool = False) -> float:
-        """The harm that the nearest foes could do there this tick, if all of them went for this bot."""
+        """Return the harm that the nearest foes could do there this tick, if all went for this bot."""
         ground, harm = self.ground, 0.0
         for at, blow, own, speed in self._feared:
             short = ground.distance(at, square) - own.feet
             if short > speed or (by_weapons and own.spell):
                 continue
-            dealt = blow * (own.blows_a_tick if short <= half(speed) else min(1, own.blows_a_tick))
+            dealt = blow * (own.blows_a_tick if short <= half_speed(speed) else min(1, own.blows_a_tick))
             if ground.wall_between(at, square):
                 dealt *= _OUT_OF_SIGHT
             elif not own.melee and ground.light_cover(at, square):
@@ -67,27 +61,27 @@ class Positioning:
             harm += dealt
         return harm
 
-    def toll(self, path: Path) -> float:
-        """The attacks of opportunity along a path."""
+    def opportunity_damage(self, path: Path) -> float:
+        """Return the expected damage of the attacks of opportunity along a path."""
         left = (self.who.at, *path)[:-1]
-        return sum(blow for at, feet, blow in self._guards if any(self.side.sees(at, x, feet) for x in left))
-
-    def _paths(self, feet: int) -> list[Path]:
-        """With guards about, the ways that keep out of their reach come too."""
-        if not (feet := min(feet, _MOST_FEET_WEIGHED)):
-            return []
-        pathfinder = self.side.fight.pathfinder(self.who)
-        paths = _ways(pathfinder, feet, frozenset())
-        if not self._guards:
-            return paths
-        squares = (self.who.at, *(path[-1] for path in paths), *pathfinder.others)
-        avoid = frozenset(
-            x for x in squares if any(self.side.sees(at, x, far) for at, far, _ in self._guards)
+        return sum(
+            blow for at, feet, blow in self._guards if any(self.ground.in_sight(at, x, feet) for x in left)
         )
-        return paths + _ways(pathfinder, feet, avoid)
 
-    def spot(self, target: Combatant, within: int, feet: int) -> Path | None:
-        """The safest move of so many feet, or none, from whose end the target is in reach."""
+    def _moves(self, feet: int) -> tuple[Path, ...]:
+        """Return the moves to compare. With guards about, those that keep out of their reach come too."""
+        feet = min(feet, _MOST_FEET_COMPARED)
+        if feet not in self._moves_by_feet:
+            pathfinder = self.side.fight.pathfinder(self.who)
+            moves = pathfinder.reachable_paths(feet)
+            if self._guards:
+                avoid = pathfinder.threatened_squares([(at, far) for at, far, _ in self._guards], feet)
+                moves += pathfinder.reachable_paths(feet, avoid)
+            self._moves_by_feet[feet] = moves
+        return self._moves_by_feet[feet]
+
+    def best_move(self, target: Combatant, within: int, feet: int) -> Path | None:
+        """Return the safest move of so many feet from whose end the target is in reach. It may be empty."""
         side, who = self.side, self.who
         if self.ground.distance(who.at, target.at) > within + feet + FEET:
             return None
@@ -95,63 +89,43 @@ class Positioning:
         least = float("inf")
         if side.reaches(who, who.at, target, within):
             best, least = (), self.danger(who.at)
-        for path in self._paths(feet) if least else ():
+        moves = self._moves(feet) if least and self._budget.left > 0 else ()
+        self._budget.spend(len(moves))
+        for path in moves:
             end = path[-1]
             if side.reaches(who, end, target, within) and side.is_free(end):
-                cost = self.danger(end) + _A_STEP * len(path)
+                cost = self.danger(end) + _STEP_COST * len(path)
                 # A blow that is sure to come counts double.
-                if cost < least and (cost := cost + 2 * self.toll(path)) < least:
+                if cost < least and (cost := cost + 2 * self.opportunity_damage(path)) < least:
                     best, least = path, cost
         return best
 
-    def way_to(self, goals: list[tuple[Combatant, int]]) -> Path:
-        """Into reach of the nearest goal, or failing that of any. It may lead through shut doors."""
-        fight, who, ground = self.side.fight, self.who, self.ground
-        goals = [goal for goal in goals if goal[0].cover != "total"]
-        if not (goals and self.speed):
-            return ()
-        if who.reserves.general:
-            shut = tuple(index for index, door in enumerate(ground.terrain.doors) if not door.open)
-            ground = get_ground(fight.terrain, tuple(wall.line for wall in fight.walls), shut)
-        pathfinder = replace(fight.pathfinder(who), ground=ground)
-
-        def near(at: Square, target: Combatant, feet: int) -> bool:
-            return ground.distance(at, target.at) <= feet and not ground.wall_between(at, target.at)
-
-        goals.sort(key=lambda goal: (ground.distance(who.at, goal[0].at), -goal[1]))
-        way = pathfinder.shortest_path(lambda at: near(at, *goals[0]), toward=goals[0][0].at)
-        if way is None and len(goals) > 1:
-            way = pathfinder.shortest_path(lambda at: any(near(at, *goal) for goal in goals))
-        if way is None:
-            return ()
-        end = way[-1] if way else who.at
-        target = next(goal[0] for goal in goals if near(end, *goal))
-        if not self.ground.wall_between(end, target.at):
-            return way
-        # Only a shut door is in the way of the blow, so the way goes on through it.
-        return (
-            *(pathfinder.shortest_path(lambda at: near(at, target, FEET), via=way, toward=target.at) or way),
-            target.at,
-        )
-
-    def along(self, way: Path, feet: int) -> Path:
-        """As far along a way as can be walked, or to the same square by a safer one."""
+    def follow_route(self, route: Path, feet: int) -> Path:
+        """Return as much of a route as can be walked, or a safer path to the same square."""
         pathfinder = self.side.fight.pathfinder(self.who)
-        path = pathfinder.cut_back(way, feet)
+        path = pathfinder.cut_back(route, feet)
         while path and not self.side.is_free(path[-1]):
             path = pathfinder.cut_back(path[:-1])
-        if not (path and self.toll(path)):
+        if not (path and self.opportunity_damage(path)):
             return path
-        return min((each for each in self._paths(feet) if each[-1] == path[-1]), key=self.toll, default=path)
+        return min(
+            (each for each in self._moves(feet) if each[-1] == path[-1]),
+            key=self.opportunity_damage,
+            default=path,
+        )
 
-    def door_on(self, way: Path, stand: Square) -> int | None:
-        """A shut door across the way that can be opened from there."""
+    def door_to_open(self, route: Path, stand: Square) -> int | None:
+        """Return the index of a shut door across the route that can be opened from `stand`."""
         fight, who = self.side.fight, self.who
         for index, door in enumerate(self.ground.terrain.doors):
-            if fight.is_open(index) or index in self.side.doors or not reach.at_door(fight, stand, index):
+            if (
+                not self.ground.is_beside(stand, door.line)
+                or fight.is_open(index)
+                or index in self.side.doors
+            ):
                 continue
             # If two sides pulled at once it would shut again, so they take turns.
             rivals = sorted({who.side, *(x.side for x in self.nearest if reach.at_door(fight, x.at, index))})
-            if wall_crosses_path(door.line, who.at, *way) and rivals[fight.tick % len(rivals)] == who.side:
+            if wall_crosses_path(door.line, who.at, *route) and rivals[fight.tick % len(rivals)] == who.side:
                 return index
         return None

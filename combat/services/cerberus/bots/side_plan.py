@@ -31,14 +31,12 @@ class SidePlan:
             if action.at and (spell := who.sheet.spell(action.spell)):
                 self.blasts.append((action.at, spell.radius or 0))
 
-    def sees(self, origin: Square, square: Square, feet: int) -> bool:
-        return self.ground.distance(origin, square) <= feet and not self.ground.wall_between(origin, square)
-
     def reaches(self, who: Combatant, origin: Square, target: Combatant, feet: int) -> bool:
-        return target is who or (target.cover != "total" and self.sees(origin, target.at, feet))
+        return target is who or (target.cover != "total" and self.ground.in_sight(origin, target.at, feet))
 
     def is_free(self, square: Square) -> bool:
         """Return whether no friend plans to end a move on the square, or to hit it with an area."""
         return square not in self.ends.values() and not (
-            self.blasts and any(self.sees(centre, square, radius) for centre, radius in self.blasts)
+            self.blasts
+            and any(self.ground.in_sight(centre, square, radius) for centre, radius in self.blasts)
         )

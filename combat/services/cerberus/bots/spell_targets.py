@@ -70,10 +70,12 @@ def _area(side: SidePlan, who: Combatant, stand: Square, spell: Spell) -> Scored
     between = [((a.at[0] + b.at[0]) // 2, (a.at[1] + b.at[1]) // 2) for a, b in combinations(chief, 2)]
     best, everyone = None, sum(value for value, _ in foes)
     for centre in (*(each.at for each in chief), *between, *_around(chief, radius)):
-        if not ground.terrain.contains(centre) or any(side.sees(centre, each, radius) for each in spared):
+        if not ground.terrain.contains(centre) or any(
+            side.ground.in_sight(centre, each, radius) for each in spared
+        ):
             continue
-        caught = sum(value for value, each in foes if side.sees(centre, each.at, radius))
-        if caught > (best[0] if best else 0) and side.sees(stand, centre, spell.reach):
+        caught = sum(value for value, each in foes if side.ground.in_sight(centre, each.at, radius))
+        if caught > (best[0] if best else 0) and side.ground.in_sight(stand, centre, spell.reach):
             best = caught, Action("release", spell=spell.name, at=centre)
             if caught == everyone:
                 break

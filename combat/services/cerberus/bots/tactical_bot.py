@@ -1,4 +1,4 @@
-"""A bot's board: where to stand for its best job, and what is worth most from there."""
+"""The bot behind Fill in and simulations: it picks where to stand, and the best actions from there."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,12 +13,16 @@ from combat.services.cerberus.sheet import QUICKEN, Spell
 from combat.services.core.grid.geometry import Path, Square
 
 from .estimates import HARMFUL, best_attack, effect_value, expected_damage
-from .positioning import Positioning, half
+from .positioning import Positioning, half_speed
+from .routing import Router
 from .side_plan import SidePlan
 from .spell_targets import ScoredAction, best_release, useful_targets
 
+# How many weapons, and how many spells, all of a tick's bots may compare, in equal shares.
+_MOST_MEANS_COMPARED = 400
 
-class _Job(Struct, frozen=True):
+
+class _Objective(Struct, frozen=True):
     """Something worth doing to someone, from within so many feet."""
 
     value: float
@@ -29,53 +33,63 @@ class _Job(Struct, frozen=True):
 
 
 class _Bot:
+    """Drafts one combatant's declaration."""
+
     def __init__(self, side: SidePlan, who: Combatant) -> None:
         self.side, self.who, self.fight = side, who, side.fight
-        self.legs = Positioning(side, who)
+        self.positioning = Positioning(side, who)
         sheet, tick = who.sheet, side.fight.tick
         self.due = [spell for each in who.casting if each.due <= tick and (spell := sheet.spell(each.spell))]
         self.slots = min(MOST_ACTIONS, who.board_width - sum(each.due > tick for each in who.casting))
-        self.spells = [each for each in sheet.spells if each.slots <= who.spell_slots and who.reserves.spells]
-        self.blows = [
+        most = max(1, _MOST_MEANS_COMPARED // (len(side.friends) + len(side.foes)))
+        castable = [each for each in sheet.spells if each.slots <= who.spell_slots and who.reserves.spells]
+        self.spells = castable[:most]
+        self.attacks = [
             (value, foe, weapon)
-            for foe in self.legs.nearest
-            for weapon in sheet.weapons
+            for foe in self.positioning.nearest
+            for weapon in sheet.weapons[:most]
             if who.reserves.attacks and (value := expected_damage(who, weapon, foe) * side.weights[foe.id])
         ]
 
-    def _jobs(self) -> list[_Job]:
+    def _objectives(self) -> list[_Objective]:
         side, who = self.side, self.who
         times = max(1, min(self.slots, who.left.attacks))
-        jobs = [_Job(value, times, foe, weapon.reach) for value, foe, weapon in self.blows]
+        objectives = [_Objective(value, times, foe, weapon.reach) for value, foe, weapon in self.attacks]
         for spell in dict.fromkeys((*self.due, *self.spells)):
             due = spell in self.due
             for value, target in useful_targets(side, who, spell, due):
                 # What is due is paid for, and lost unless it is released.
                 value *= self.slots if due else min(self.slots, who.left.spells or 1) / spell.ticks
-                jobs.append(_Job(value, 1, target, spell.reach, casting=True))
-        return sorted(jobs, key=lambda job: -job.value * job.times)
+                objectives.append(_Objective(value, 1, target, spell.reach, casting=True))
+        return sorted(objectives, key=lambda objective: -objective.value * objective.times)
 
-    def _stance(self, jobs: list[_Job]) -> Path | None:
-        """The move for the job that pays best, counting the blows that a long run or a guard would cost."""
-        legs = self.legs
+    def _choose_move(self, objectives: list[_Objective]) -> Path | None:
+        """Return the move for the objective that pays best, less what a long run or a guard would cost."""
+        positioning = self.positioning
         best: Path | None = None
         most = float("-inf")
-        for job in jobs:
-            if job.value * job.times <= most:
+        for objective in objectives:
+            if objective.value * objective.times <= most:
                 break
-            times, path = job.times, legs.spot(job.target, job.feet, half(legs.speed))
-            if path is None and not (job.casting or self.who.casting) and job.value > most:
-                times, path = 1, legs.spot(job.target, job.feet, legs.speed)
-            if path is not None and (gain := job.value * times - legs.toll(path)) > most:
+            times, path = (
+                objective.times,
+                positioning.best_move(objective.target, objective.feet, half_speed(positioning.speed)),
+            )
+            if path is None and not (objective.casting or self.who.casting) and objective.value > most:
+                times, path = 1, positioning.best_move(objective.target, objective.feet, positioning.speed)
+            if (
+                path is not None
+                and (gain := objective.value * times - positioning.opportunity_damage(path)) > most
+            ):
                 best, most = path, gain
         return best
 
-    def _quickenings(self, spell: Spell, stand: Square) -> int:
-        """All that can be paid for if a slower spell would break. Else only what the fight won't need."""
+    def _times_to_quicken(self, spell: Spell, stand: Square) -> int:
+        """Return how often to quicken: all it can if a slow spell would break, else with slots to spare."""
         who, cost = self.who, spell.slots + QUICKEN_SLOTS
         if cost > who.spell_slots or not who.sheet.has(QUICKEN):
             return 0
-        if self.legs.danger(stand, by_weapons=True) > who.sheet.spell_limit:
+        if self.positioning.danger(stand, by_weapons=True) > who.sheet.spell_limit:
             return who.spell_slots // cost
         needed = sum(foe.hp for foe in self.side.foes) / max(1, best_attack(who).blow) * spell.slots
         return max(0, int(who.spell_slots - needed) // cost)
@@ -88,20 +102,20 @@ class _Bot:
                 continue
             if found := best_release(self.side, who, stand, spell, due=False):
                 value, times = found[0], who.left.spells if harmful else 1
-                if quick := self._quickenings(spell, stand):
+                if quick := self._times_to_quicken(spell, stand):
                     yield value, replace(found[1], do="cast", quickened=True), min(times, quick)
                 if harmful or not quick:
                     yield value / spell.ticks, Action("cast", spell=spell.name), times
 
     def _choices(self, stand: Square) -> list[Action]:
-        """All that is worth doing from there, best first, each as often as it might be done."""
+        """Return all that is worth doing from there, best first, each as often as it might be done."""
         side, who = self.side, self.who
         choices = list(self._casts(stand))
-        within = [each for each in self.blows if side.reaches(who, stand, each[1], each[2].reach)]
+        within = [each for each in self.attacks if side.reaches(who, stand, each[1], each[2].reach)]
         if within:
             value, foe, weapon = max(within, key=lambda each: each[0])
             choices.append((value, Action("attack", foe.id, weapon.name), who.left.attacks))
-        if choices or (not who.hidden and self.legs.danger(stand)):
+        if choices or (not who.hidden and self.positioning.danger(stand)):
             usable = (each for each in who.sheet.traits if each.mode != "permanent")
             gains = ((effect_value(each.effect, who), each.name) for each in usable)
             choices += [(gain, Action("use", trait=name), 1) for gain, name in gains if gain > 0]
@@ -109,7 +123,7 @@ class _Bot:
         return [action for _, action, times in choices for _ in range(min(times, self.slots))]
 
     def _releases(self, stand: Square) -> list[Action]:
-        """A narrated spell that the GM has begun is released too, and left to their ruling."""
+        """Return a release for each spell that is due. A narrated one is left to the GM's ruling."""
         aims: Iterable[ScoredAction | None] = (
             (0, Action("release", spell=spell.name))
             if spell.effect == "narrated"
@@ -118,7 +132,7 @@ class _Bot:
         )
         return [each[1] for each in aims if each]
 
-    def _board(self, path: Path, first: Iterable[Action] = ()) -> Declaration:
+    def _fill_board(self, path: Path, first: Iterable[Action] = ()) -> Declaration:
         who, stand = self.who, path[-1] if path else self.who.at
         feet = self.side.ground.path_cost(who.at, path)
         draft, refused = Declaration(move=Move(path) if path else None), None
@@ -133,14 +147,21 @@ class _Bot:
                     draft = plan.declaration
         return draft
 
-    def declaration(self) -> Declaration:
-        who, legs, jobs = self.who, self.legs, self._jobs()
-        if (path := self._stance(jobs)) is not None:
-            return self._board(path)
-        way = legs.way_to([(job.target, job.feet) for job in jobs])
-        path = legs.along(way, half(legs.speed) if who.casting else legs.speed)
-        door = legs.door_on(way, path[-1] if path else who.at) if way else None
-        return self._board(path, () if door is None else [Action("general", door=door)])
+    def declaration(self, router: Router) -> Declaration:
+        who, positioning, objectives = self.who, self.positioning, self._objectives()
+        if (path := self._choose_move(objectives)) is not None:
+            return self._fill_board(path)
+        goals = [
+            (objective.target, objective.feet)
+            for objective in objectives
+            if objective.target.cover != "total"
+        ]
+        route = router.route(who, goals) if goals and positioning.speed else ()
+        path = positioning.follow_route(
+            route, half_speed(positioning.speed) if who.casting else positioning.speed
+        )
+        door = positioning.door_to_open(route, path[-1] if path else who.at) if route else None
+        return self._fill_board(path, () if door is None else [Action("general", door=door)])
 
 
 class TacticalBot:
@@ -148,6 +169,7 @@ class TacticalBot:
 
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
+        self._router = Router(fight)
         self._sides: dict[str, SidePlan] = {}
 
     def _side(self, who: Combatant) -> SidePlan:
@@ -159,16 +181,16 @@ class TacticalBot:
         self._side(who).note(who, draft)
 
     def draft(self, who: Combatant) -> Declaration:
-        draft = HOLD if who.kept_from_acting else _Bot(self._side(who), who).declaration()
+        draft = HOLD if who.kept_from_acting else _Bot(self._side(who), who).declaration(self._router)
         self.record_draft(who, draft)
         return draft
 
 
 def drafting_order(group: Iterable[Combatant]) -> list[Combatant]:
-    """Those with areas draft last, when they know where their friends are going."""
+    """Sort those with area spells last, so that they know where their friends are going."""
     return sorted(group, key=lambda who: any(spell.effect == "area" for spell in who.sheet.spells))
 
 
 def speaking_priority(who: Combatant, draft: Declaration) -> int:
-    """How much the bonus for speaking first means to them. A spell that can still break counts most."""
+    """Return how much the bonus for speaking first means to them. A spell that can break counts most."""
     return 0 if who.hidden else sum(3 if each.do == "release" else 1 for each in draft.actions)

@@ -1,0 +1,1 @@
+"""The square grid that rulesets share: maps, distances, walls and paths."""

@@ -13,7 +13,7 @@ Segment = tuple[Point, Point]
 
 FEET = 5
 UNIT = 1000
-_NUDGE = 20
+_NUDGE, LARGEST_NUDGE = 20, UNIT // 4
 
 
 def centre(square: Square) -> Point:
@@ -35,6 +35,7 @@ def distance_feet(columns: int, rows: int, rise: int) -> int:
 
 
 def flat_feet(a: Point, b: Point) -> int:
+    """The distance between two points, ignoring height."""
     return sqrt_to_five_feet(FEET**2 * ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2), UNIT)
 
 
@@ -48,19 +49,12 @@ def neighbours(square: Square) -> list[Square]:
 
 
 def _side(a: Point, b: Point, p: Point) -> int:
+    """Positive on one side of the line from a to b, negative on the other, and 0 on it."""
     return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
-def box_contains(segment: Segment, p: Point, margin: int) -> bool:
-    """Whether the box around a segment, grown by a margin, holds a point."""
-    ((ax, ay), (bx, by)), (x, y) = segment, p
-    return (
-        min(ax, bx) - margin <= x <= max(ax, bx) + margin
-        and min(ay, by) - margin <= y <= max(ay, by) + margin
-    )
-
-
 def intersects(one: Segment, other: Segment) -> bool:
+    """Whether two segments share a point. Touching counts."""
     (a, b), (c, d) = one, other
     if _side(a, b, c) * _side(a, b, d) > 0 or _side(c, d, a) * _side(c, d, b) > 0:
         return False
@@ -83,25 +77,28 @@ def _is_centre(p: Point) -> bool:
     return p[0] % UNIT == p[1] % UNIT == UNIT // 2
 
 
-@lru_cache(maxsize=2**15)
 def crosses_centre(segment: Segment) -> bool:
+    """Whether a segment passes exactly through the centre of any square."""
     (ax, ay), (bx, by) = segment
-    if (ax == bx and ax % UNIT != UNIT // 2) or (ay == by and ay % UNIT != UNIT // 2):
-        return False
     steps = gcd(bx - ax, by - ay) or 1
     dx, dy = (bx - ax) // steps, (by - ay) // steps
-    # The whole-number points along a line repeat their place within a square after UNIT steps.
-    return any(_is_centre((ax + dx * step, ay + dy * step)) for step in range(min(steps, UNIT) + 1))
+    # Its whole-number points repeat their place within a square after UNIT steps.
+    # With u·dx + v·dy = 1, only one step of those can be at a centre.
+    u = pow(dx, -1, dy) if dy else dx
+    v = (1 - u * dx) // dy if dy else 0
+    step = (u * (UNIT // 2 - ax) + v * (UNIT // 2 - ay)) % UNIT
+    return step <= steps and _is_centre((ax + dx * step, ay + dy * step))
 
 
 def nudge_off_centres(segment: Segment) -> list[Segment]:
-    """A wall bent just enough to miss every centre (G2). Its ends stay, so no gap opens at a joint."""
+    """Bend a wall just enough to miss every centre (G2). Its ends stay, so no gap opens at a joint."""
     if not crosses_centre(segment):
         return [segment]
     a, b = ((x + _NUDGE, y + _NUDGE // 2) if _is_centre((x, y)) else (x, y) for x, y in segment)
+    x, y = (a[0] + b[0]) // 2, (a[1] + b[1]) // 2
     steep = abs(b[1] - a[1]) >= abs(b[0] - a[0])
-    for offset in range(_NUDGE, UNIT // 4):
-        middle = (a[0] + b[0]) // 2 + offset * steep, (a[1] + b[1]) // 2 + offset * (not steep)
+    for offset in range(_NUDGE, LARGEST_NUDGE):
+        middle = (x + offset, y) if steep else (x, y + offset)
         if not crosses_centre((a, middle)) and not crosses_centre((middle, b)):
             break
     return [(a, middle), (middle, b)]

@@ -1,23 +1,25 @@
-"""The ground of a fight: all that the rules may ask about distance, cover and steps (G1 to G4)."""
+"""What the rules may ask of a map: distance, cover and the cost of steps (G1 to G4)."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 from math import floor, sqrt
 
 from combat.services.core.storage import Shared
 
 from . import geometry
-from .geometry import FEET, UNIT, Corner, Path, Segment, Square, centre
+from .geometry import FEET, UNIT, Corner, Path, Square, centre
 from .terrain import DrawnWall, Terrain
+from .wall_index import WallIndex
 
 Wall = tuple[Corner, Corner]
-_Filed = dict[tuple[int, int], list[Segment]]
+# The squares that can be stepped to, each with its cost in feet.
+Steps = list[tuple[Square, float]]
 
-_BUCKET = 2 * UNIT
-_MOST_REMEMBERED_LINES = 50_000
-_MOST_REMEMBERED_SQUARES = 10_000
+_DIRECTIONS = [(dx, dy, FEET * sqrt(2) if dx and dy else FEET) for dx, dy in geometry.neighbours((0, 0))]
+_MOST_CACHED_LINES = 20_000
+_MOST_CACHED_SQUARES = 5000
+# Testing so many walls is as much work as searching one square.
+_WALLS_PER_SQUARE = 16
 
 
 def round_feet(feet: float) -> int:
@@ -30,43 +32,28 @@ def wall_crosses_path(wall: DrawnWall, *squares: Square) -> bool:
     return any(geometry.intersects(segment, (centre(a), centre(b))) for a, b in pairwise(squares))
 
 
-def _buckets(segment: Segment) -> Iterator[tuple[int, int]]:
-    """Every bucket that holds a point of the segment, and few others."""
-    (ax, ay), (bx, by) = sorted(segment)
-    for column in range(ax // _BUCKET, bx // _BUCKET + 1):
-        ends = ay, by
-        if ax != bx:
-            left, right = max(ax, column * _BUCKET), min(bx, (column + 1) * _BUCKET)
-            ends = ay + (by - ay) * (left - ax) // (bx - ax), ay + (by - ay) * (right - ax) // (bx - ax)
-        for row in range(min(ends) // _BUCKET, max(ends) // _BUCKET + 1):
-            yield column, row
-
-
-def _filed(lines: Iterable[DrawnWall]) -> _Filed:
-    """The lines, nudged off the centres of squares, under each bucket that they pass through."""
-    filed: _Filed = defaultdict(list)
-    for a, b in lines:
-        for segment in geometry.nudge_off_centres((geometry.point(a), geometry.point(b))):
-            for bucket in _buckets(segment):
-                filed[bucket].append(segment)
-    return filed
-
-
-def _cut(filed: _Filed, a: Square, b: Square) -> bool:
-    """Whether any of the filed lines touches the line between two centres."""
-    line = centre(a), centre(b)
-    return any(geometry.intersects(line, each) for bucket in _buckets(line) for each in filed.get(bucket, ()))
+@lru_cache(maxsize=2**12)
+def _blocked_directions(ax: int, ay: int, bx: int, by: int) -> frozenset[tuple[int, int]]:
+    """Return the directions in which a wall blocks a step. Its ends are measured from the square's centre."""
+    if min(ax, bx) > UNIT or max(ax, bx) < -UNIT or min(ay, by) > UNIT or max(ay, by) < -UNIT:
+        return frozenset()
+    wall = (ax, ay), (bx, by)
+    return frozenset(
+        (dx, dy) for dx, dy, _ in _DIRECTIONS if geometry.intersects(((0, 0), (dx * UNIT, dy * UNIT)), wall)
+    )
 
 
 class Ground:
+    """A map with its doors and raised walls as they stand. Threads may share one."""
+
     def __init__(self, terrain: Terrain, raised: tuple[DrawnWall, ...] = ()) -> None:
         self.terrain = terrain
         self._obstacles = frozenset(terrain.obstacles)
         self._heights = {square: each.feet for each in terrain.platforms for square in each.squares}
-        self._walls = _filed((*terrain.walls, *raised))
-        self._windows = _filed(terrain.windows)
+        self._walls = WallIndex((*terrain.walls, *raised))
+        self._windows = WallIndex(terrain.windows)
         self._lines: dict[tuple[Square, Square], bool] = {}
-        self._moves: dict[Square, list[tuple[Square, float]]] = {}
+        self._steps: dict[Square, tuple[Steps, int]] = {}
 
     def height(self, square: Square) -> int:
         return self._heights.get(square, 0)
@@ -76,18 +63,22 @@ class Ground:
         return geometry.distance_feet(a[0] - b[0], a[1] - b[1], heights.get(a, 0) - heights.get(b, 0))
 
     def wall_between(self, a: Square, b: Square) -> bool:
-        """Total cover: the line between the centres touches a wall."""
-        if not self._walls:
+        """Whether the line between two centres touches a wall, which gives total cover."""
+        if not self._walls.walls:
             return False
         known = self._lines.get((a, b))
         if known is None:
-            if len(self._lines) > _MOST_REMEMBERED_LINES:
+            if len(self._lines) > _MOST_CACHED_LINES:
                 self._lines.clear()
-            known = self._lines[a, b] = _cut(self._walls, a, b)
+            known = self._lines[a, b] = self._walls.any_between(a, b)
         return known
 
+    def in_sight(self, a: Square, b: Square, feet: int) -> bool:
+        """Whether two squares are within so many feet of each other, with no wall between."""
+        return self.distance(a, b) <= feet and not self.wall_between(a, b)
+
     def window_between(self, a: Square, b: Square) -> bool:
-        return bool(self._windows) and _cut(self._windows, a, b)
+        return self._windows.any_between(a, b)
 
     def light_cover(self, attacker: Square, target: Square) -> bool:
         return any(
@@ -95,36 +86,40 @@ class Ground:
             for square in geometry.neighbours(target)
         )
 
-    def steps_from(self, square: Square) -> list[Square]:
-        return [near for near, _ in self.moves_from(square)]
+    def steps_from(self, square: Square) -> tuple[Steps, int]:
+        """Return the steps that can be taken, and what finding them counts for in a search's budget."""
+        found = self._steps.get(square)
+        if found is None:
+            if len(self._steps) > _MOST_CACHED_SQUARES:
+                self._steps.clear()
+            found = self._steps[square] = self._find_steps(square)
+        return found
 
-    def moves_from(self, square: Square) -> list[tuple[Square, float]]:
-        """Each step that can be taken, with its cost. Every search for a path asks, so it is remembered."""
-        moves = self._moves.get(square)
-        if moves is None:
-            if len(self._moves) > _MOST_REMEMBERED_SQUARES:
-                self._moves.clear()
-            x, y = start = centre(square)
-            columns, rows = ({(axis - UNIT) // _BUCKET, (axis + UNIT) // _BUCKET} for axis in (x, y))
-            near = product((self._walls, self._windows), product(columns, rows))
-            walls = {wall for filed, bucket in near for wall in filed.get(bucket, ())}
-            steps = list(filter(self.terrain.contains, geometry.neighbours(square)))
-            for wall in walls:
-                if geometry.box_contains(wall, start, UNIT):
-                    steps = [step for step in steps if not geometry.intersects((start, centre(step)), wall)]
-            moves = self._moves[square] = [(step, self.step_cost(square, step)) for step in steps]
-        return moves
+    def _find_steps(self, square: Square) -> tuple[Steps, int]:
+        (x, y), (cx, cy) = square, centre(square)
+        walls = self._walls.near(square) | self._windows.near(square)
+        blocked: set[tuple[int, int]] = set()
+        for (ax, ay), (bx, by) in walls:
+            blocked |= _blocked_directions(ax - cx, ay - cy, bx - cx, by - cy)
+            if len(blocked) == len(_DIRECTIONS):
+                break
+        width, height = self.terrain.width, self.terrain.height
+        steps = [
+            ((x + dx, y + dy), feet)
+            for dx, dy, feet in _DIRECTIONS
+            if (dx, dy) not in blocked and 0 <= x + dx < width and 0 <= y + dy < height
+        ]
+        if self._obstacles or self._heights:
+            steps = [(step, self.step_cost(square, step)) for step, _ in steps]
+        return steps, 1 + len(walls) // _WALLS_PER_SQUARE
 
     def step_cost(self, a: Square, b: Square) -> float:
         flat = FEET * sqrt(2) if a[0] != b[0] and a[1] != b[1] else FEET
         climb = abs(self._heights.get(a, 0) - self._heights.get(b, 0))
         return flat * (2 if b in self._obstacles else 1) + climb
 
-    def exact_cost(self, start: Square, path: Path) -> float:
-        return sum(self.step_cost(a, b) for a, b in pairwise((start, *path)))
-
     def path_cost(self, start: Square, path: Path) -> int:
-        return round_feet(self.exact_cost(start, path))
+        return round_feet(sum(self.step_cost(a, b) for a, b in pairwise((start, *path))))
 
     def wall_length(self, wall: Wall) -> int:
         return geometry.flat_feet(geometry.point(wall[0]), geometry.point(wall[1]))
@@ -134,8 +129,10 @@ class Ground:
         return max(geometry.flat_feet(centre(square), geometry.point(end)) for end in wall)
 
     def is_beside(self, square: Square, line: DrawnWall) -> bool:
-        """Whether someone here can lay a hand on a door."""
+        """Whether someone on this square can reach a door."""
         (ax, ay), (bx, by) = line
+        if abs(ax - square[0]) > abs(ax - bx) + 2 or abs(ay - square[1]) > abs(ay - by) + 2:
+            return False
         points = ((ax + (bx - ax) * part / 8, ay + (by - ay) * part / 8) for part in range(9))
         return any(max(abs(x - square[0] - 0.5), abs(y - square[1] - 0.5)) <= 1 for x, y in points)
 
@@ -147,6 +144,6 @@ class Ground:
 def get_ground(
     terrain: Shared[Terrain], raised: tuple[DrawnWall, ...], swung: tuple[int, ...] = ()
 ) -> Ground:
-    """`swung` are the doors that are not as the map has them."""
+    """Return the cached ground of a map. `swung` are the doors that are not as the map has them."""
     shut = (door.line for index, door in enumerate(terrain.value.doors) if door.open == (index in swung))
     return Ground(terrain.value, (*shut, *raised))

@@ -13,6 +13,7 @@ LARGEST_SIDE = 200
 MOST_WALLS = 10_000
 MOST_DOORS = 1000
 MOST_WINDOWS = 1000
+_MOST_ORDINARY_SQUARES = 64 * 64
 
 _Side = Annotated[int, Meta(ge=1, le=LARGEST_SIDE)]
 _Squares = Annotated[tuple[Square, ...], Meta(max_length=LARGEST_SIDE**2)]
@@ -40,6 +41,11 @@ class Terrain(Struct, frozen=True):
     picture: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{0,32}\Z")] = ""
     # They stop people as walls do, but not sight, and give no cover (G2).
     windows: Annotated[tuple[DrawnWall, ...], Meta(max_length=MOST_WINDOWS)] = ()
+
+    @property
+    def is_large(self) -> bool:
+        """Whether searching all of it would take too long."""
+        return self.width * self.height > _MOST_ORDINARY_SQUARES
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
