@@ -15,7 +15,7 @@ from django.urls import reverse
 
 from accounts.fields import NameField
 from accounts.models import Campaign, Seat, User
-from accounts.signals import announce_seat
+from accounts.signals import send_seat_changed
 from accounts.views import sign_out
 
 M = TypeVar("M", bound=models.Model)
@@ -28,7 +28,7 @@ class OwnerSite(admin.AdminSite):
     enable_nav_sidebar = False
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """The stock form would take guesses at a password without our throttle."""
+        """Redirect to our sign-in page, because the stock form has no rate limit."""
         if self.has_permission(request):
             return redirect("admin:index")
         if request.user.is_authenticated:
@@ -44,7 +44,7 @@ site = OwnerSite()
 
 # Django's admin classes take type arguments in the stubs only.
 class Admin(admin.ModelAdmin, Generic[M]):  # type: ignore[type-arg]
-    """Nothing is added here: the site's own pages make things whole."""
+    """A base that forbids adding, which only the site's own pages do properly."""
 
     formfield_overrides = {models.CharField: {"form_class": NameField}}
     ordering = ["-id"]
@@ -58,20 +58,20 @@ class Admin(admin.ModelAdmin, Generic[M]):  # type: ignore[type-arg]
 
 
 class DeletingAdmin(Admin[M]):
-    """Deletes a thing with all that hangs on it, even what can't be deleted singly."""
+    """Deletes an object with all that depends on it, even rows that are otherwise read-only."""
 
-    def losses(self, obj: M) -> list[str]:
+    def describe_losses(self, obj: M) -> list[str]:
         raise NotImplementedError
 
-    def campaigns_of(self, queryset: QuerySet[M]) -> QuerySet[Campaign]:
+    def campaigns_to_lock(self, queryset: QuerySet[M]) -> QuerySet[Campaign]:
         raise NotImplementedError
 
     def get_deleted_objects(self, objs: Iterable[M], request: HttpRequest) -> Any:
-        """The stock list would load every entry of a journal, and quote whispers."""
-        doomed = list(objs)
-        listed = [item for each in doomed for item in (str(each), self.losses(each))]
-        kept = {f"{each} (you)" for each in doomed if each == request.user}
-        return listed, {self.opts.verbose_name_plural: len(doomed)}, kept, []
+        """Summarize the losses: the stock list would load a whole journal, and quote whispers."""
+        deleting = list(objs)
+        listed = [item for each in deleting for item in (str(each), self.describe_losses(each))]
+        kept = {f"{each} (you)" for each in deleting if each == request.user}
+        return listed, {self.opts.verbose_name_plural: len(deleting)}, kept, []
 
     def delete_model(self, request: HttpRequest, obj: M) -> None:
         self.delete_queryset(request, self.model.objects.filter(pk=obj.pk))
@@ -79,10 +79,10 @@ class DeletingAdmin(Admin[M]):
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[M]) -> None:
         # A search makes the list distinct, which can be neither locked nor deleted.
-        doomed = self.model.objects.filter(pk__in=[each.pk for each in queryset])
+        deleting = self.model.objects.filter(pk__in=[each.pk for each in queryset])
         # The lock that every writer of a table takes, so that no entry is written for what is going.
-        list(self.campaigns_of(doomed).select_for_update(no_key=True).order_by("id"))
-        doomed.delete()
+        list(self.campaigns_to_lock(deleting).select_for_update(no_key=True).order_by("id"))
+        deleting.delete()
 
 
 class SeatsInline(admin.StackedInline):  # type: ignore[type-arg]
@@ -139,14 +139,14 @@ class UserAdmin(DeletingAdmin[User]):
         super().save_model(request, obj, form, change)
         if not obj.is_active:
             for seat in obj.seats.all():
-                announce_seat(seat)
+                send_seat_changed(seat)
 
-    def losses(self, obj: User) -> list[str]:
+    def describe_losses(self, obj: User) -> list[str]:
         seats = obj.seats.select_related("campaign")
         return [
             f"Their seat in {each.campaign} ({each.get_role_display()}), and any whispers to it"
             for each in seats
         ]
 
-    def campaigns_of(self, queryset: QuerySet[User]) -> QuerySet[Campaign]:
+    def campaigns_to_lock(self, queryset: QuerySet[User]) -> QuerySet[Campaign]:
         return Campaign.objects.filter(pk__in=Seat.objects.filter(user__in=queryset).values("campaign"))

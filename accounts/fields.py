@@ -11,7 +11,7 @@ JOINERS = "\u200c\u200d"
 
 
 def clean_name(text: str) -> str:
-    """One line in NFC, free of control characters and of those that hide or reorder text."""
+    """Return one line in NFC, without control characters or any that hide or reorder text."""
     kept = (
         c for c in text if c.isspace() or c in JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
     )

@@ -10,8 +10,9 @@ from django.http import HttpRequest, QueryDict
 
 from accounts import rate_limits
 from accounts.fields import NameField
-from accounts.merging import MergingForm
-from accounts.models import User, fold
+from accounts.models import User, fold_username
+
+from .form_merging import MergingForm
 
 USERNAME_TAKEN = "That username is taken."
 _TOO_MANY = f"Too many attempts. Wait {rate_limits.SIGN_IN_MINUTES} minutes, then try again."
@@ -65,14 +66,14 @@ class AccountForm(NewPasswordForm):
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
         # Folding can spell one letter as many.
-        if len(fold(username)) > 150:
+        if len(fold_username(username)) > 150:
             raise forms.ValidationError("That username is too long.")
-        if User.objects.filter(username=fold(username)).exists():
+        if User.objects.filter(username=fold_username(username)).exists():
             raise forms.ValidationError(USERNAME_TAKEN)
         return username
 
-    def account(self, current: User | None) -> User:
-        """The account, unsaved. A guest becomes it, and so keeps their seats."""
+    def build_user(self, current: User | None) -> User:
+        """Return the new account, unsaved. A guest becomes it, and so keeps their seats."""
         user = User.objects.get(pk=current.pk) if current and current.is_guest else User()
         user.username = self.cleaned_data["username"]
         user.name = self.cleaned_data["name"] or user.username
@@ -88,14 +89,14 @@ class NameForm(MergingForm):
         self.merge_fields(["name"])
 
 
-class ForgottenForm(forms.Form):
+class ForgotPasswordForm(forms.Form):
     username = forms.CharField(
         max_length=150, widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
     )
 
 
-class ProofForm(forms.Form):
-    """Asks for the password before a grave change. A guest has none, and ticks a box."""
+class ConfirmPasswordForm(forms.Form):
+    """Asks for the password before a change that can't be undone. A guest has none, and ticks a box."""
 
     current = forms.CharField(
         label="Your present password",
@@ -118,7 +119,7 @@ class ProofForm(forms.Form):
         return ""
 
 
-class ChangePasswordForm(ProofForm, NewPasswordForm):
+class ChangePasswordForm(ConfirmPasswordForm, NewPasswordForm):
     password = _new_password("New password", "At least 8 characters.")
 
     field_order = ["current"]

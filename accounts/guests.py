@@ -1,4 +1,4 @@
-"""Playing without an account."""
+"""The user behind a request, who may be a guest without an account."""
 
 from django.contrib.auth import login
 from django.http import HttpRequest
@@ -6,13 +6,13 @@ from django.http import HttpRequest
 from accounts.models import User
 
 
-def signed_in(request: HttpRequest) -> User | None:
+def current_user(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
-def user_for(request: HttpRequest, name: str) -> User:
-    """Whoever is signed in, or else a new guest of this name, signed in from now on."""
-    user = signed_in(request)
+def get_or_create_guest(request: HttpRequest, name: str) -> User:
+    """Return whoever is signed in, or else sign in a new guest of this name."""
+    user = current_user(request)
     if user is None:
         user = User.objects.create_guest(name)
         login(request, user)

@@ -19,14 +19,14 @@ def new_secret() -> str:
     return secrets.token_urlsafe(18)
 
 
-def fold(username: str) -> str:
-    """Usernames are stored folded, because SQLite ignores the case of ASCII letters only."""
+def fold_username(username: str) -> str:
+    """Return a username as it is stored. SQLite would ignore the case of ASCII letters only."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold())
 
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username=fold(username or ""))
+        return self.get(username=fold_username(username or ""))
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(username=username, **{"name": username[:NAME_LENGTH], **fields})
@@ -57,7 +57,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.username = fold(self.username)
+        self.username = fold_username(self.username)
         super().save(*args, **kwargs)
 
     @property

@@ -13,7 +13,7 @@ def exists() -> bool:
 
 
 def setup_path() -> str | None:
-    """The link's path, while there is no owner. It stays the same across restarts."""
+    """Return the link's path, or None once there is an owner. It stays the same across restarts."""
     if exists():
         OwnerLink.objects.all().delete()
         return None

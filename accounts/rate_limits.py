@@ -11,8 +11,9 @@ from django.core.cache import BaseCache, cache, caches
 from django.http import HttpRequest
 from redis import RedisError
 
-from accounts.addresses import visitor_address
-from accounts.models import fold
+from accounts.models import fold_username
+
+from .client_address import client_address
 
 MINUTE, HOUR = 60, 3600
 SIGN_IN_MINUTES, TRIES_PER_NAME, TRIES_PER_ADDRESS = 5, 10, 50
@@ -75,11 +76,11 @@ def refuse_newcomer(request: HttpRequest, invitation: str = "") -> str:
 
 def _source(request: HttpRequest) -> str:
     # A tunnel's visitors may all come from loopback. The scheme keeps them from locking out the GM at home.
-    return f"{request.scheme}:{visitor_address(request)}"
+    return f"{request.scheme}:{client_address(request)}"
 
 
 def _attempts_name(request: HttpRequest, username: str) -> str:
-    return f"sign-in:{_source(request)}:{fold(username)}"
+    return f"sign-in:{_source(request)}:{fold_username(username)}"
 
 
 def _cache_key(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What other apps can listen for."""
+"""Signals through which other apps hear of changes to seats and passwords."""
 
 from typing import TYPE_CHECKING
 
@@ -8,15 +8,15 @@ from django.dispatch import Signal
 if TYPE_CHECKING:
     from accounts.models import Seat
 
-# Sent after commit, with `seat_id` and `campaign_id`, when a seat must be taken up afresh, or is gone.
+# Sent after commit, with `seat_id` and `campaign_id`, when a seat's sockets must reconnect or close.
 seat_changed = Signal()
-# Sent within the transaction, with the `seat` and the `maker` of the link that moved it, if they still sit.
+# Sent within the transaction, with the `seat` and the `maker` of the link that moved it, if they have a seat.
 seat_moved = Signal()
 # Sent with `user` and the `path` of a link that resets their password, for whoever knows their address.
-reset_asked = Signal()
+password_reset_requested = Signal()
 
 
-def announce_seat(instance: "Seat", **kwargs: object) -> None:
+def send_seat_changed(instance: "Seat", **kwargs: object) -> None:
     # Read now: by the time of the commit, a deleted seat has lost its id.
     ids = {"seat_id": instance.pk, "campaign_id": instance.campaign_id}
     transaction.on_commit(lambda: seat_changed.send_robust(type(instance), **ids))

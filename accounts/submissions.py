@@ -1,6 +1,6 @@
 """A record of each form that was sent, so that a repeat gets the first response and does nothing more.
 
-Django masks its CSRF token afresh for every form that it draws, so the token tells one drawn form from all
+Django masks its CSRF token afresh for every form that it renders, so the token tells one form from all
 others. A repeat has the same token, address and contents.
 """
 
@@ -39,7 +39,7 @@ class ResponseLostError(Exception):
     """The form was sent before, and its response can't be given again."""
 
 
-class _Stored(msgspec.Struct):
+class _StoredResponse(msgspec.Struct):
     status: int
     headers: dict[str, str]
     cookies: list[str]
@@ -48,12 +48,12 @@ class _Stored(msgspec.Struct):
     browsers: list[list[str]]
 
 
-def _browser(cookies: dict[str, str]) -> list[str]:
+def _browser_cookies(cookies: dict[str, str]) -> list[str]:
     return [cookies.get(name, "") for name in (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME)]
 
 
 class SentForm:
-    """A response may hold a one-time link, so it is encrypted with a key that only its request gives."""
+    """One POST of a form. Its response may hold a secret, so it is encrypted by the request."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._cookies = request.COOKIES
@@ -65,7 +65,7 @@ class SentForm:
         self._key, self._cipher = sha256(secret).hexdigest(), Fernet(urlsafe_b64encode(secret))
 
     def claim(self) -> HttpResponse | None:
-        """None if this is the first, which must then `record` or `release`. A repeat waits for the first."""
+        """Wait for the first request's response. The first gets None, and must `record` or `release`."""
         while True:
             row, first = Submission.objects.get_or_create(key=self._key)
             if first or self._take_over():
@@ -94,17 +94,21 @@ class SentForm:
     def record(self, response: HttpResponse, user_id: int | None) -> None:
         after = self._cookies | {name: cookie.value for name, cookie in response.cookies.items()}
         cookies = [each.OutputString() for each in response.cookies.values()]
-        browsers = [_browser(self._cookies), _browser(after)]
-        stored = _Stored(response.status_code, dict(response.items()), cookies, response.content, browsers)
-        sealed = self._cipher.encrypt(zlib.compress(msgspec.msgpack.encode(stored)))
+        browsers = [_browser_cookies(self._cookies), _browser_cookies(after)]
+        stored = _StoredResponse(
+            response.status_code, dict(response.items()), cookies, response.content, browsers
+        )
+        encrypted = self._cipher.encrypt(zlib.compress(msgspec.msgpack.encode(stored)))
         # A query, because the form may have deleted its sender.
         user = User.objects.filter(pk=user_id or 0).values("pk")
-        Submission.objects.filter(key=self._key).update(response=sealed, user=user)
+        Submission.objects.filter(key=self._key).update(response=encrypted, user=user)
 
-    def _replay(self, sealed: bytes) -> HttpResponse:
-        stored = msgspec.msgpack.decode(zlib.decompress(self._cipher.decrypt(sealed)), type=_Stored)
+    def _replay(self, encrypted: bytes) -> HttpResponse:
+        stored = msgspec.msgpack.decode(
+            zlib.decompress(self._cipher.decrypt(encrypted)), type=_StoredResponse
+        )
         # Whoever uses this browser after a sign-out must not get the response.
-        if _browser(self._cookies) not in stored.browsers:
+        if _browser_cookies(self._cookies) not in stored.browsers:
             raise ResponseLostError
         response = HttpResponse(stored.content, status=stored.status, headers=stored.headers)
         for cookie in stored.cookies:
@@ -112,12 +116,12 @@ class SentForm:
         return response
 
 
-def sweep_anonymous() -> None:
-    """Forget what was sent by nobody with an account or a seat."""
+def delete_old_anonymous() -> None:
+    """Delete old submissions of visitors who weren't signed in."""
     Submission.objects.filter(user=None, sent__lt=timezone.now() - ANONYMOUS_KEPT).delete()
 
 
-def sweep_pages() -> None:
-    """Forget old pages, but not that their forms were sent."""
+def clear_old_responses() -> None:
+    """Drop old responses that are whole pages, and keep the record that their forms were sent."""
     old = Submission.objects.filter(sent__lt=timezone.now() - PAGES_KEPT)
     old.alias(size=Length("response")).filter(size__gte=_SMALLEST_PAGE).update(response=b"")

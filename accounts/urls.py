@@ -1,3 +1,5 @@
+"""The routes for signing in and for accounts."""
+
 from django.urls import path
 
 from accounts import account_views, views
@@ -7,8 +9,8 @@ urlpatterns = [
     path("sign-out/", views.sign_out, name="sign_out"),
     path("sign-up/", views.sign_up, name="sign_up"),
     path("account/", account_views.account, name="account"),
-    path("people/", account_views.everyone, name="people"),
-    path("sign-in/forgotten/", account_views.forgotten, name="forgotten"),
+    path("people/", account_views.people, name="people"),
+    path("sign-in/forgotten/", account_views.forgot_password, name="forgotten"),
     path("reset/<int:user_id>/<slug:token>/", account_views.reset_password, name="reset_password"),
     path("setup/<slug:secret>/", views.owner_setup, name="owner_setup"),
     path("move/<slug:secret>/", views.move_seat, name="move_seat"),

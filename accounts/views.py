@@ -1,4 +1,4 @@
-"""The pages for getting in and out."""
+"""The pages for signing in, out and up, for the owner's first account, and for moving a seat."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,11 +12,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from accounts import moves, owner, people, rate_limits
 from accounts.errors import AlreadySeatedError, DeadLinkError
 from accounts.forms import USERNAME_TAKEN, AccountForm, SignInForm
-from accounts.guests import signed_in
+from accounts.guests import current_user
 from accounts.models import User
+
+from . import owner, rate_limits, seat_moves, users
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -32,7 +33,7 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
 @form_page
 @never_cache
 def sign_out(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST" and signed_in(request):
+    if request.method != "POST" and current_user(request):
         return render(request, "accounts/sign_out.html")
     if request.method == "POST":
         logout(request)
@@ -42,10 +43,10 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @form_page
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     if not (settings.OPEN_SIGNUP or (user and user.is_guest)):
         raise Http404
-    return _make_account(request, "accounts/sign_up.html", people.register)
+    return _make_account(request, "accounts/sign_up.html", users.register)
 
 
 @form_page
@@ -63,7 +64,7 @@ def _make_account(request: HttpRequest, template: str, save: Callable[[User], No
     if form.is_valid() and (refusal := rate_limits.refuse_newcomer(request)):
         form.add_error(None, refusal)
     if form.is_valid():
-        user = form.account(signed_in(request))
+        user = form.build_user(current_user(request))
         try:
             with transaction.atomic():
                 save(user)
@@ -78,13 +79,13 @@ def _make_account(request: HttpRequest, template: str, save: Callable[[User], No
 @form_page
 @never_cache
 def move_seat(request: HttpRequest, secret: str) -> HttpResponse:
-    """GET only asks, because chat apps fetch the links that they preview."""
-    user = signed_in(request)
+    """Hand a seat to the visitor. GET only asks, because chat apps fetch the links that they preview."""
+    user = current_user(request)
     try:
-        move = moves.find(secret)
+        move = seat_moves.find(secret)
         if request.method == "POST":
             with suppress(AlreadySeatedError):
-                holder = moves.redeem(move, user)
+                holder = seat_moves.redeem(move, user)
                 if user is None:
                     login(request, holder)
                 return redirect("table", move.seat.campaign.key)

@@ -47,11 +47,11 @@ def _play(scene, times):
     player, gm, who = game.player("Osseur"), game.gm, game.ids["Osseur"]
     fight = {"fight": game.table.current.encounter.key, "tick": str(game.state.tick), "who": who}
 
-    def press(label, sitter, name, **fields):
+    def press(label, seat_client, name, **fields):
         start = perf_counter()
-        receipt = carry_out(SeatRef.of(sitter.seat), {"op": name, "id": new_key(), **fight, **fields})
+        receipt = carry_out(SeatRef.of(seat_client.seat), {"op": name, "id": new_key(), **fight, **fields})
         assert receipt.ok, f"{name}: {receipt.notice}"
-        for each in (player, gm) if receipt.public else (sitter,):
+        for each in (player, gm) if receipt.public else (seat_client,):
             view_of(receipt.table, receipt.table.seats[each.seat.pk], {})
         times[label].append(1000 * (perf_counter() - start))
 

@@ -1,0 +1,1 @@
+"""The combat table: the rules engine, and the web app around it."""

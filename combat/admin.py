@@ -1,4 +1,4 @@
-"""The owner's pages for campaigns and fights. They change a fight only through the gate."""
+"""The owner's pages for campaigns and fights. They change a fight only through the journal."""
 
 import zlib
 from collections.abc import Callable
@@ -33,8 +33,8 @@ def _author(request: HttpRequest) -> Author:
     return Author(str(request.user), GM)
 
 
-def _unnamed(text: str) -> str:
-    """An NPC's name is in the fight's state, which a list doesn't load."""
+def _without_npc_names(text: str) -> str:
+    """Replace references to NPCs: their names are in the fight's state, which a list doesn't load."""
     return resolve_references(text, lambda who: "an NPC")
 
 
@@ -47,7 +47,7 @@ def _list_link(model: str, words: str, **owner: int) -> str:
     return _link(f"{reverse(f'admin:combat_{model}_changelist')}?{field}__id__exact={pk}", words)
 
 
-def _readable(json: bytes) -> str:
+def _pretty_json(json: bytes) -> str:
     return format_html("<pre>{}</pre>", msgspec.json.format(json).decode()) if json else "-"
 
 
@@ -62,8 +62,8 @@ def _dashboard_link(campaign: Campaign, is_gm: bool) -> str:
     return _link(reverse("admin:take_seat", args=[campaign.pk]), "Take a GM's seat…")
 
 
-def _note(table: Table, request: HttpRequest, remark: str) -> None:
-    """Before the first fight there is no journal, and only the admin's history tells."""
+def _add_remark(table: Table, request: HttpRequest, remark: str) -> None:
+    """Add a remark to the journal, if the campaign has had a fight."""
     if table.current:
         journal.note(table, _author(request), remark)
 
@@ -124,7 +124,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
         )
 
     def take_seat(self, request: HttpRequest, pk: int) -> HttpResponse:
-        """The owner runs a table in the open, from a seat that everyone there can see."""
+        """Give the owner a GM's seat, which everyone at the table can see."""
         campaign = get_object_or_404(Campaign, pk=pk)
         own = campaign.seats.filter(user_id=request.user.pk or 0)
         if request.method == "POST":
@@ -136,7 +136,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
                     seat.save()
                     if was_seated:
                         leave_old_role(seat)
-                    _note(table, request, f"{seat.name}, the site's owner, takes a GM's seat.")
+                    _add_remark(table, request, f"{seat.name}, the site's owner, takes a GM's seat.")
                     self.log_change(request, campaign, "Took a GM's seat.")
             broadcast.announce(pk)
         held = own.first()
@@ -157,12 +157,12 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
             if "role" in changed:
                 leave_old_role(seat)
                 role = "GM" if seat.is_gm else seat.role
-                _note(table, request, f"The site's owner makes {seat.name} a {role}.")
+                _add_remark(table, request, f"The site's owner makes {seat.name} a {role}.")
         for seat in formset.deleted_objects:
             seat.delete()
         broadcast.announce(table.campaign.pk)
 
-    def losses(self, obj: Campaign) -> list[str]:
+    def describe_losses(self, obj: Campaign) -> list[str]:
         return [
             f"Seats: {obj.seats.count()}",
             f"Characters: {obj.characters.count()}",
@@ -171,7 +171,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
             f"Things that people wrote: {Writing.objects.filter(encounter__campaign=obj).count()}",
         ]
 
-    def campaigns_of(self, queryset: QuerySet[Campaign]) -> QuerySet[Campaign]:
+    def campaigns_to_lock(self, queryset: QuerySet[Campaign]) -> QuerySet[Campaign]:
         return queryset
 
 
@@ -185,7 +185,7 @@ class ReadOnlyAdmin(Admin[M]):
 
 @admin.register(Character, site=site)
 class CharacterAdmin(ReadOnlyAdmin[Character]):
-    """Even the name is fixed: a fight has its own copy, and the next scene finds a character by it."""
+    """Read-only, even the name: a fight has its own copy, and the next scene finds a character by it."""
 
     columns = ["name", "campaign", "npc", "seat"]
     list_display = [*columns]
@@ -199,7 +199,7 @@ class CharacterAdmin(ReadOnlyAdmin[Character]):
 
     @admin.display(description="Sheet")
     def sheet_json(self, character: Character) -> str:
-        return _readable(msgspec.json.encode(character.sheet))
+        return _pretty_json(msgspec.json.encode(character.sheet))
 
 
 def _set_paused(table: Table, author: Author, paused: bool) -> None:
@@ -241,17 +241,17 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
 
     @admin.action(description="Pause")
     def pause(self, request: HttpRequest, queryset: QuerySet[Encounter]) -> None:
-        self._rule(request, queryset, partial(_set_paused, paused=True))
+        self._apply(request, queryset, partial(_set_paused, paused=True))
 
     @admin.action(description="Resume")
     def resume(self, request: HttpRequest, queryset: QuerySet[Encounter]) -> None:
-        self._rule(request, queryset, partial(_set_paused, paused=False))
+        self._apply(request, queryset, partial(_set_paused, paused=False))
 
     @admin.action(description="Undo the last step")
     def undo(self, request: HttpRequest, queryset: QuerySet[Encounter]) -> None:
-        self._rule(request, queryset, partial(undo.undo, step_key=None, same_dice=True))
+        self._apply(request, queryset, partial(undo.undo, step_key=None, same_dice=True))
 
-    def _rule(
+    def _apply(
         self,
         request: HttpRequest,
         queryset: QuerySet[Encounter],
@@ -292,20 +292,20 @@ class EntryAdmin(ReadOnlyAdmin[Entry]):
 
     @admin.display(description="Summary")
     def step(self, entry: Entry) -> str:
-        return _unnamed(entry.summary)
+        return _without_npc_names(entry.summary)
 
     @admin.display(description="Remark")
     def words(self, entry: Entry) -> str:
-        return _unnamed(entry.remark)
+        return _without_npc_names(entry.remark)
 
     @admin.display(description="Command")
     def command_json(self, entry: Entry) -> str:
-        return _readable(bytes(entry.command))
+        return _pretty_json(bytes(entry.command))
 
     @admin.display(description="Dice")
     def dice_json(self, entry: Entry) -> str:
-        return _readable(msgspec.json.encode(entry.dice) if entry.dice else b"")
+        return _pretty_json(msgspec.json.encode(entry.dice) if entry.dice else b"")
 
     @admin.display(description="Events")
     def events_json(self, entry: Entry) -> str:
-        return _readable(zlib.decompress(entry.events) if entry.events else b"")
+        return _pretty_json(zlib.decompress(entry.events) if entry.events else b"")

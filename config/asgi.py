@@ -16,14 +16,14 @@ pages = get_asgi_application()
 
 # These import models, so Django has to be set up first.
 from combat.live.routing import websocket_urlpatterns  # noqa: E402
-from config.middleware.database_errors import closing_in_outage  # noqa: E402
+from config.middleware.database_errors import refuse_during_outage  # noqa: E402
 from config.middleware.websockets import socket_application  # noqa: E402
 
-sockets = closing_in_outage(socket_application(websocket_urlpatterns))
+sockets = refuse_during_outage(socket_application(websocket_urlpatterns))
 application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
 
 
 @receiver(request_finished, sender=type(pages))
 def close_connections(**kwargs: object) -> None:
-    """A request's thread ends with it. Only the sockets' thread has use for a lasting connection."""
+    """Close a request's database connections, because its thread ends with it."""
     connections.close_all()

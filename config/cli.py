@@ -43,7 +43,7 @@ HELP_FLAGS = {"-h", "--help"}
 
 
 def serve_environment(arguments: list[str]) -> dict[str, str]:
-    """The variables that serve's flags stand for. Settings load before a command parses its flags."""
+    """Turn serve's flags into variables, because settings load before a command parses its flags."""
     parser = argparse.ArgumentParser(prog="ticktable serve", add_help=False)
     add_serve_flags(parser)
     flags = vars(parser.parse_known_args(arguments)[0])
@@ -51,7 +51,7 @@ def serve_environment(arguments: list[str]) -> dict[str, str]:
 
 
 def _take_data_flag(arguments: list[str]) -> list[str]:
-    """Every command has --data, Django's own too, so none of them is shown it."""
+    """Move --data into the environment, so that every command has it, and return the rest."""
     parser = argparse.ArgumentParser(
         prog="ticktable", usage="%(prog)s COMMAND --data DIR", add_help=False, allow_abbrev=False
     )

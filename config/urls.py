@@ -1,3 +1,5 @@
+"""The site's routes: health, the admin, and those of each app."""
+
 from django.urls import include, path
 
 from accounts.admin import site

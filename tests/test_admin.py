@@ -10,11 +10,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from accounts import moves, rate_limits
+from accounts import rate_limits, seat_moves
 from accounts.models import Campaign, Seat, SeatMove, User
 from combat.live import broadcast, pubsub
 from combat.models import Character, Encounter, Entry, Webhook, Writing
-from tests.support.tables import Sitter, ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import SeatClient, ford, play_to_dodge_prompt, scene_file, text_of, warehouse
 
 PASSWORD = "a long password"
 MODELS = (User, Campaign, Character, Encounter, Entry)
@@ -72,7 +72,7 @@ def owner(db):
 
 
 @pytest.fixture
-def told(monkeypatch):
+def broadcasts(monkeypatch):
     """The news for tables' sockets."""
     sent = []
     monkeypatch.setattr(broadcast, "_spread", lambda campaign_id, word: sent.append(word))
@@ -84,8 +84,8 @@ def committing(django_capture_on_commit_callbacks):
     return lambda: django_capture_on_commit_callbacks(execute=True)
 
 
-def unseated(told):
-    return [word["seat"] for word in told if word["type"] == pubsub.UNSEAT]
+def unseated(broadcasts):
+    return [word["seat"] for word in broadcasts if word["type"] == pubsub.UNSEAT]
 
 
 def test_only_the_owner_gets_in(game, owner):
@@ -105,7 +105,7 @@ def test_only_the_owner_gets_in(game, owner):
         assert b"/admin/" not in client.get("/").content
 
 
-def test_the_only_way_in_is_the_throttled_page(owner):
+def test_the_only_way_in_is_the_rate_limited_page(owner):
     client, credentials = Client(), {"username": "olive", "password": PASSWORD}
     assert client.post("/admin/login/", credentials).url.startswith("/sign-in/")
     assert "_auth_user_id" not in client.session
@@ -152,8 +152,8 @@ def test_lists_cost_the_same_however_long_and_load_no_blobs(game, owner):
 
     queries()
     few = queries()
-    volley(game)
-    Sitter(game, "Pat", "player")
+    play_to_dodge_prompt(game)
+    SeatClient(game, "Pat", "player")
     Seat.objects.create(campaign=ford().campaign, user=game.gm.user, role="player", name="Gil")
     many = queries()
     assert len(many) == len(few)
@@ -191,13 +191,13 @@ def test_nothing_of_a_fight_can_be_added_edited_or_deleted(game, owner):
         assert owner.get(f"{url(model)}add/").status_code == 403
 
 
-def test_pause_and_resume_go_through_the_gate(game, owner, told, committing):
+def test_pause_and_resume_go_through_the_journal(game, owner, broadcasts, committing):
     game.gm.do("timers", declaring=5, declaring_unit="minutes", answering_unit="minutes")
     encounter = game.table.current.encounter
-    told.clear()
+    broadcasts.clear()
     with committing():
         assert "pauses the game" in owner.act("pause", encounter)
-    assert told == [{"type": pubsub.CHANGE}]
+    assert broadcasts == [{"type": pubsub.CHANGE}]
     current = game.table.current
     assert (current.encounter.paused, current.head.author) == (True, "Olive")
     assert not any(each.deadline for each in current.awaiting)
@@ -242,13 +242,13 @@ def test_an_owner_who_plays_is_promoted_even_before_any_fight(owner):
     assert "Took a GM" in owner.read(url(campaign, "history"))
 
 
-def test_a_new_role_closes_the_seats_sockets(game, owner, told, committing):
+def test_a_new_role_closes_the_seats_sockets(game, owner, broadcasts, committing):
     seat = game.sera.seat
-    moves.issue(seat, seat)
+    seat_moves.create_link(seat, seat)
     with committing():
         changes = {seat: {"role": "gm"}, game.osseur.seat: {"name": "Oz\u202e"}}
         assert owner.save(game.campaign, changes).status_code == 302
-    assert unseated(told) == [seat.pk]
+    assert unseated(broadcasts) == [seat.pk]
     assert not seat.characters.exists()
     assert not SeatMove.objects.exists()
     assert game.table.seats[game.osseur.seat.pk].name == "Oz"
@@ -271,10 +271,10 @@ def test_a_form_for_a_seat_that_has_gone_changes_nothing(game, owner):
     assert game.table.campaign.name == "A campaign"
 
 
-def test_deactivating_shuts_a_user_out(game, owner, told, committing):
+def test_deactivating_shuts_a_user_out(game, owner, broadcasts, committing):
     with committing():
         assert owner.save(game.sera.user, is_active=None).status_code == 302
-    assert unseated(told) == [game.sera.seat.pk]
+    assert unseated(broadcasts) == [game.sera.seat.pk]
     assert game.sera.client.get(game.url).status_code == 403
 
 
@@ -285,24 +285,24 @@ def test_the_owner_cannot_lock_themselves_out(owner):
     assert User.objects.get(is_active=True, is_superuser=True).name == "Liv"
 
 
-def test_deleting_a_user_keeps_the_fight(game, owner, told, committing):
-    volley(game)
+def test_deleting_a_user_keeps_the_fight(game, owner, broadcasts, committing):
+    play_to_dodge_prompt(game)
     before = game.table.current.stamp
     with committing():
         assert owner.post(url(game.sera.user, "delete"), {"post": "yes"}).status_code == 302
         owner.act("delete_selected", game.gm.user, post="yes")
-    assert unseated(told) == [game.sera.seat.pk, game.gm.seat.pk]
+    assert unseated(broadcasts) == [game.sera.seat.pk, game.gm.seat.pk]
     assert game.table.current.stamp == before
     assert "Maelis" in game.osseur.text
     connection.check_constraints()
 
 
-def test_deleting_a_campaign_takes_all_of_it_and_nothing_else(game, owner, told, committing):
-    volley(game)
+def test_deleting_a_campaign_takes_all_of_it_and_nothing_else(game, owner, broadcasts, committing):
+    play_to_dodge_prompt(game)
     second, kept, seats = ford(), warehouse(), [*game.table.seats]
     with committing():
         assert owner.post(url(game.campaign, "delete"), {"post": "yes"}).status_code == 302
-    assert sorted(unseated(told)) == seats
+    assert sorted(unseated(broadcasts)) == seats
     fields = {"action": "delete_selected", "_selected_action": second.campaign.pk, "post": "yes"}
     owner.post(f"{url(Campaign)}?q=Gil", fields)
     assert Campaign.objects.get() == kept.campaign

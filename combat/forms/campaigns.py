@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from accounts.fields import NameField
-from accounts.merging import MergingForm
+from accounts.form_merging import MergingForm
 from combat.models import Character
 from combat.services.core.interfaces import HouseRule
 from combat.services.rulesets import RULESETS

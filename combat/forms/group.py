@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from accounts.fields import NameField, clean_name
-from accounts.merging import MergingForm
+from accounts.form_merging import MergingForm
 from accounts.models import Seat
 from combat.models import Character
 from combat.services.core.names import name_key

@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 
-from accounts.merging import MergingForm
+from accounts.form_merging import MergingForm
 from combat.encounters.participants import Participant, check_names, numbered, strip_number
 from combat.encounters.sides import foes_side, list_sides, side_key, unused_side
 from combat.models import Preparation

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.models import Seat, SeatMove, User
-from accounts.signals import announce_seat, seat_changed
+from accounts.signals import seat_changed, send_seat_changed
 from combat.models import SeatDrafts
 
 from . import broadcast
@@ -20,7 +20,7 @@ def leave_old_role(seat: Seat) -> None:
     # A GM's drafts hold secrets, and a link made for a player must not hand on a GM's seat.
     SeatDrafts.objects.filter(seat=seat).delete()
     SeatMove.objects.filter(seat=seat).delete()
-    announce_seat(seat)
+    send_seat_changed(seat)
 
 
 @receiver(seat_changed)

@@ -1,0 +1,1 @@
+"""The commands of `ticktable`, and their base classes."""

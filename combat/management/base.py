@@ -5,6 +5,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
+# Exit statuses.
+FAILED, MALFORMED = 1, 2
+
 
 def add_serve_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--port", help="the port to listen on (default: 8000)")

@@ -1,1 +1,1 @@
-"""Telling people that a table waits for them, by push, by e-mail or through a webhook."""
+"""Notices that a table waits for someone: by push, by e-mail or through a webhook."""

@@ -1,4 +1,4 @@
-"""Which seat each awaited thing is wanted from."""
+"""What each seat is awaited for, as notices and the home page list it."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,8 +12,8 @@ from combat.models import Awaiting, Character
 from combat.services.core.wording import counted
 
 
-def awaited_from(seats: Iterable[Seat]) -> list[tuple[Seat, Awaiting]]:
-    """Oldest first, in one query. A character with no seat is every GM's."""
+def list_awaited(seats: Iterable[Seat]) -> list[tuple[Seat, Awaiting]]:
+    """Return what awaits these seats, oldest first, in one query. A character with no seat is every GM's."""
     holders: dict[tuple[int, int | None], list[Seat]] = defaultdict(list)
     for seat in seats:
         holders[seat.campaign_id, seat.pk].append(seat)
@@ -29,7 +29,7 @@ def card_path(seat: Seat, wait: Awaiting) -> str:
     return reverse("table", args=[seat.campaign.key]) + (f"#{wait.anchor}" if wait.anchor else "")
 
 
-def how_long(span: timedelta) -> str:
+def format_duration(span: timedelta) -> str:
     for unit, seconds in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if (count := int(span.total_seconds() // seconds)) > 0:
             return counted(count, unit)

@@ -1,4 +1,4 @@
-"""When to tell whom. A message is claimed in the database, then sent with no lock held."""
+"""Sends the notices that are due. A message is claimed in the database, then sent with no lock held."""
 
 import logging
 from collections import defaultdict
@@ -13,8 +13,8 @@ from redis import RedisError
 from accounts.models import Seat
 from combat.models import Awaiting, Notice
 
-from .awaited import awaited_from
-from .transport import Channel, D, Message, Pace, Undelivered, note_outcome
+from .awaited import list_awaited
+from .base import D, DeliveryError, Message, Timing, Transport, record_outcome
 
 logger = logging.getLogger(__name__)
 
@@ -25,49 +25,51 @@ CLAIM = timedelta(minutes=10)
 Pending = list[tuple[Awaiting, Notice]]
 
 
-def send_due(channel: Channel[D], stopping: Event) -> None:
+def send_due(transport: Transport[D], stopping: Event) -> None:
     # The first look takes no lock, so an idle round never holds up a command.
-    seats = list(channel.destinations())
+    seats = list(transport.destinations())
     if not seats:
         return
-    for seat, pending in _pending(channel.name, seats).items():
+    for seat, pending in _pending(transport.name, seats).items():
         if stopping.is_set():
             return
-        if _due(channel.pace, seat, pending, timezone.now()):
-            _tell(channel, seat)
+        if _due(transport.timing, seat, pending, timezone.now()):
+            _send_to(transport, seat)
 
 
-def sweep() -> None:
+def delete_finished() -> None:
     Notice.objects.exclude(token__in=Awaiting.objects.values("token")).delete()
 
 
-def _pending(channel: str, seats: list[Seat]) -> dict[Seat, Pending]:
-    awaited = awaited_from(seats)
-    notices = Notice.objects.filter(transport=channel, token__in=[wait.token for _, wait in awaited])
+def _pending(transport_name: str, seats: list[Seat]) -> dict[Seat, Pending]:
+    awaited = list_awaited(seats)
+    notices = Notice.objects.filter(transport=transport_name, token__in=[wait.token for _, wait in awaited])
     known = {(each.seat_id, each.token): each for each in notices}
     pending: dict[Seat, Pending] = defaultdict(list)
     for seat, wait in awaited:
-        notice = known.get((seat.pk, wait.token)) or Notice(token=wait.token, seat=seat, transport=channel)
+        notice = known.get((seat.pk, wait.token)) or Notice(
+            token=wait.token, seat=seat, transport=transport_name
+        )
         pending[seat].append((wait, notice))
     return pending
 
 
-def _present(pace: Pace, seat: Seat) -> bool:
+def _is_present(timing: Timing, seat: Seat) -> bool:
     try:
-        return pace.is_present(seat)
+        return timing.is_present(seat)
     except RedisError:  # the longer wait is the safer guess
         return True
 
 
-def _due(pace: Pace, seat: Seat, pending: Pending, now: datetime) -> Pending:
-    """What one message to this seat should cover now, if anything."""
+def _due(timing: Timing, seat: Seat, pending: Pending, now: datetime) -> Pending:
+    """Return what a message to this seat should cover now, if anything."""
     if any(notice.held_until and notice.held_until > now for _, notice in pending):
         return []
-    if any(notice.last_sent and now - notice.last_sent < pace.gap for _, notice in pending):
+    if any(notice.last_sent and now - notice.last_sent < timing.gap for _, notice in pending):
         return []
     after = timedelta(hours=settings.REMINDER_HOURS)
 
-    def to_remind(early: timedelta) -> Pending:
+    def reminders(early: timedelta) -> Pending:
         return [
             (wait, notice)
             for wait, notice in pending
@@ -79,19 +81,19 @@ def _due(pace: Pace, seat: Seat, pending: Pending, now: datetime) -> Pending:
 
     new = [(wait, notice) for wait, notice in pending if not notice.sent_count]
     waited = max((now - wait.since for wait, _ in new), default=timedelta())
-    overdue = pace.present is not None and waited >= pace.present
-    ripe = overdue or (waited >= pace.away and not _present(pace, seat))
-    remind = to_remind(timedelta()) and (pace.present is not None or not _present(pace, seat))
+    overdue = timing.present is not None and waited >= timing.present
+    new_due = overdue or (waited >= timing.away and not _is_present(timing, seat))
+    reminder_due = reminders(timedelta()) and (timing.present is not None or not _is_present(timing, seat))
     # Reminders that are nearly due go along, to save a second message.
-    return [*(new if ripe else []), *to_remind(after / 10)] if ripe or remind else []
+    return [*(new if new_due else []), *reminders(after / 10)] if new_due or reminder_due else []
 
 
-def _tell(channel: Channel[D], seat: Seat) -> None:
+def _send_to(transport: Transport[D], seat: Seat) -> None:
     with transaction.atomic():
-        # Senders queue on the seat, and each looks again: it may have been told, or have answered.
+        # Senders queue on the seat, and each looks again: it may have been notified, or have answered.
         list(Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk))
-        destination, now = channel.destinations(seat).get(seat), timezone.now()
-        due = _due(channel.pace, seat, _pending(channel.name, [seat])[seat], now)
+        destination, now = transport.destinations(seat).get(seat), timezone.now()
+        due = _due(transport.timing, seat, _pending(transport.name, [seat])[seat], now)
         if destination is None or not due:
             return
         for _, notice in due:
@@ -99,22 +101,22 @@ def _tell(channel: Channel[D], seat: Seat) -> None:
             notice.save()
     failure = ""
     try:
-        channel.send(
+        transport.send(
             destination, Message(seat, [wait for wait, _ in due], all(each.sent_count for _, each in due))
         )
-    except Undelivered as error:
+    except DeliveryError as error:
         failure = str(error)
     except Exception:
-        logger.exception("A notice by %s failed for seat %s", channel.name, seat.pk)
+        logger.exception("A notice by %s failed for seat %s", transport.name, seat.pk)
         failure = "Ticktable hit an error, which is in its log."
     with transaction.atomic():
-        again = [_settle(notice, bool(failure)) for _, notice in due]
+        again = [_record_attempt(notice, bool(failure)) for _, notice in due]
         outlook = "It will be tried again." if any(again) else "It was given up after several tries."
-        note_outcome(destination, failure and f"{failure} {outlook}")
+        record_outcome(destination, failure and f"{failure} {outlook}")
 
 
-def _settle(notice: Notice, failed: bool) -> bool:
-    """True if it will be tried again."""
+def _record_attempt(notice: Notice, failed: bool) -> bool:
+    """Store the outcome of one try, and return whether there will be another."""
     row, now = Notice.objects.filter(pk=notice.pk), timezone.now()
     if failed and notice.tries <= len(RETRY_PAUSES):
         row.update(held_until=now + RETRY_PAUSES[notice.tries - 1])

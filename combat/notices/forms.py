@@ -7,7 +7,7 @@ from django.core.validators import RegexValidator
 from combat.models import Device
 
 from . import push
-from .transport import Undelivered
+from .base import DeliveryError
 from .webhook import allowed_target
 
 _BAD_KEY = "The browser gave a key that is not one for Web Push."
@@ -45,7 +45,7 @@ class WebhookForm(forms.Form):
     def clean_url(self) -> str:
         try:
             return "".join(allowed_target(self.cleaned_data["url"]))
-        except Undelivered as error:
+        except DeliveryError as error:
             raise forms.ValidationError(str(error)) from None
 
 
@@ -74,13 +74,13 @@ class DeviceForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_endpoint(self) -> str:
         try:
             return "".join(push.allowed_target(self.cleaned_data["endpoint"]))
-        except Undelivered as error:
+        except DeliveryError as error:
             raise forms.ValidationError(str(error)) from None
 
     def clean_p256dh(self) -> str:
         key: str = self.cleaned_data["p256dh"]
         try:
-            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decoded(key))
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decode_base64(key))
         except ValueError:
             raise forms.ValidationError(_BAD_KEY) from None
         return key

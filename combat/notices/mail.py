@@ -19,7 +19,7 @@ from accounts.models import Seat
 from combat.models import Mailbox, Notice
 
 from .awaited import card_path
-from .transport import BY_POST, Message, Undelivered, link
+from .base import MAIL_AND_WEBHOOK_TIMING, DeliveryError, Message, absolute_url
 
 logger = logging.getLogger(__name__)
 
@@ -30,9 +30,9 @@ def mailboxes() -> QuerySet[Mailbox]:
     return Mailbox.objects.filter(user=F("seat__user"), user__is_active=True).select_related("seat__campaign")
 
 
-class ByMail:
+class MailTransport:
     name = "mail"
-    pace = BY_POST
+    timing = MAIL_AND_WEBHOOK_TIMING
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, Mailbox]:
         if not settings.SENDS_MAIL:
@@ -42,12 +42,14 @@ class ByMail:
 
     def send(self, destination: Mailbox, message: Message) -> None:
         subject = "Reminder: it is still your move" if message.reminder else "It is your move"
-        cards = [(wait.about, link(destination, card_path(message.seat, wait))) for wait in message.waits]
+        cards = [
+            (wait.about, absolute_url(destination, card_path(message.seat, wait))) for wait in message.waits
+        ]
         send(destination, subject, "waiting", message=message, cards=cards)
 
 
-def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
-    """The seat's earlier address stays unless the mail goes out."""
+def send_confirmation(seat: Seat, address: str, origin: str) -> None:
+    """Mail a link that confirms this address. If that fails, the seat keeps its earlier one."""
     limits = {
         f"mail from {seat.user_id}": 5,
         f"mail to {address.lower()}": 5,
@@ -55,22 +57,22 @@ def ask_to_confirm(seat: Seat, address: str, origin: str) -> None:
         "mail": 100,
     }
     if not rate_limits.allow(limits, rate_limits.HOUR):
-        raise Undelivered("Too many confirmation mails have been asked for. Try again in an hour.")
+        raise DeliveryError("Too many confirmation mails have been asked for. Try again in an hour.")
     mailbox = Mailbox(seat=seat, user_id=seat.user_id, address=address, origin=origin, asked=timezone.now())
     if earlier := mailboxes().filter(seat=seat, address=address).first():
         # Whichever of the mails they open, its links work.
         mailbox.confirm_secret, mailbox.stop_secret = earlier.confirm_secret, earlier.stop_secret
-    confirm_link = link(mailbox, reverse("confirm_mail", args=[mailbox.confirm_secret]))
+    confirm_link = absolute_url(mailbox, reverse("confirm_mail", args=[mailbox.confirm_secret]))
     send(mailbox, "Confirm your address", "confirm", confirm=confirm_link, days=CONFIRM_WITHIN.days)
     with transaction.atomic():
         if Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk).first():
             Mailbox.objects.filter(seat=seat).delete()
-            Notice.objects.filter(seat=seat, transport=ByMail.name).delete()
+            Notice.objects.filter(seat=seat, transport=MailTransport.name).delete()
             mailbox.save()
 
 
 def send(mailbox: Mailbox, subject: str, template: str, **context: object) -> None:
-    stop = link(mailbox, reverse("stop_mail", args=[mailbox.stop_secret]))
+    stop = absolute_url(mailbox, reverse("stop_mail", args=[mailbox.stop_secret]))
     headers = {
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
@@ -87,15 +89,15 @@ def send(mailbox: Mailbox, subject: str, template: str, **context: object) -> No
         )
     except OSError as error:
         logger.warning("Mail for seat %s failed: %r", mailbox.seat_id, error)
-        raise Undelivered(_reason(error)) from error
+        raise DeliveryError(_describe_failure(error)) from error
     finally:
-        # A server that took the mail and then fumbles its goodbye must not get it twice.
+        # A server that took the mail and then fails to close must not get it twice.
         with suppress(OSError):
             connection.close()
 
 
-def _reason(error: OSError) -> str:
-    """The server's own words go to the log, because any guest can read these."""
+def _describe_failure(error: OSError) -> str:
+    """Describe the error without the server's own words, because any guest can read this."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return "The mail server refused this address."
     if isinstance(error, smtplib.SMTPResponseException):

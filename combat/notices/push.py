@@ -1,4 +1,4 @@
-"""Notices by Web Push. Only the device can read one: its push service carries it sealed (RFC 8291)."""
+"""Notices by Web Push. Only the device can read one: its push service carries it encrypted (RFC 8291)."""
 
 import json
 import re
@@ -24,8 +24,8 @@ from combat.live import presence
 from combat.models import Device
 
 from . import http
-from .awaited import awaited_from, card_path
-from .transport import Message, Pace, Undelivered
+from .awaited import card_path, list_awaited
+from .base import DeliveryError, Message, Timing
 
 MOST_DEVICES = 5
 TIMEOUT_SECONDS = 5
@@ -38,28 +38,30 @@ _SERVICES = re.compile(
 )
 
 
-def decoded(text: str) -> bytes:
+def decode_base64(text: str) -> bytes:
     return urlsafe_b64decode(text + "==")
 
 
-def _encoded(raw: bytes) -> str:
+def _encode_base64(raw: bytes) -> str:
     return urlsafe_b64encode(raw).decode().rstrip("=")
 
 
 def _site_key() -> ec.EllipticCurvePrivateKey:
-    """From the secret key, so that every process has the same. 31 bytes always fit the curve."""
+    """Derive the key from the secret key, so that all processes share it. 31 bytes fit the curve."""
     seed = salted_hmac("ticktable.push", "vapid", algorithm="sha256").digest()[:31]
     return ec.derive_private_key(int.from_bytes(seed, "big") + 1, ec.SECP256R1())
 
 
 def public_key() -> str:
-    return _encoded(_site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
+    return _encode_base64(
+        _site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    )
 
 
 def allowed_target(endpoint: str) -> tuple[str, str]:
     target = http.split(endpoint)
     if not target or not (_SERVICES.fullmatch(target[0]) or target[0] in settings.PUSH_ORIGINS):
-        raise Undelivered("This browser's push service is not one that this site sends to.")
+        raise DeliveryError("This browser's push service is not one that this site sends to.")
     return target
 
 
@@ -69,7 +71,7 @@ def devices() -> QuerySet[Device]:
 
 
 def subscribe(device: Device) -> None:
-    """It replaces this browser's earlier subscription, and at the limit the one that is longest unused."""
+    """Save a subscription in place of this browser's earlier one, and drop the oldest beyond the limit."""
     with transaction.atomic():
         if not Seat.objects.select_for_update(no_key=True).filter(pk=device.seat_id).first():
             return
@@ -79,41 +81,41 @@ def subscribe(device: Device) -> None:
         own.exclude(pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[:MOST_DEVICES])).delete()
 
 
-class ByPush:
+class PushTransport:
     name = "push"
-    pace = Pace(
+    timing = Timing(
         away=timedelta(seconds=1), present=None, gap=timedelta(seconds=10), is_present=presence.is_looking
     )
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, Device]:
-        """A seat's newest device stands for them all."""
+        """Return each seat's newest device, which stands for all of them."""
         found = devices().select_related("seat__campaign")
         return {each.seat: each for each in (found.filter(seat=only) if only else found)}
 
     def send(self, destination: Device, message: Message) -> None:
-        """It has failed only if no device took it, so that none is buzzed twice."""
-        content, failure, taken = _content(message), None, False
+        """Push to all the seat's devices. Fail only if none took it, so that none gets it twice."""
+        content, failure, taken = _build_payload(message), None, False
         for device in devices().filter(seat=message.seat).select_related("session", "user"):
             try:
-                if _signed_in(device) and _post(device, content):
+                if _is_signed_in(device) and _post(device, content):
                     taken = True
                 else:
                     device.delete()
-            except Undelivered as error:
+            except DeliveryError as error:
                 failure = error
         if failure and not taken:
             raise failure
 
 
-def _signed_in(device: Device) -> bool:
-    """A new password signs other devices out, but their sessions stay until they are next used."""
+def _is_signed_in(device: Device) -> bool:
+    """Whether the device's session is valid: a new password leaves it in place until its next use."""
     return bool(device.session.get_decoded().get(HASH_SESSION_KEY) == device.user.get_session_auth_hash())
 
 
-def _content(message: Message) -> dict[str, str]:
-    """It replaces the last notification, so it also lists what that one did, if that still waits."""
+def _build_payload(message: Message) -> dict[str, str]:
+    """List all that awaits the seat, because this notification replaces the last."""
     seat = message.seat
-    waits = dict.fromkeys([*message.waits, *(wait for _, wait in awaited_from([seat]))])
+    waits = dict.fromkeys([*message.waits, *(wait for _, wait in list_awaited([seat]))])
     lines = [Truncator(wait.about).chars(120)[:160] for wait in waits]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more"]
@@ -126,13 +128,13 @@ def _content(message: Message) -> dict[str, str]:
 
 
 def _post(device: Device, content: dict[str, str]) -> bool:
-    """False if the subscription has ended."""
+    """Send one push. Return False if the subscription has ended."""
     origin, path = allowed_target(device.endpoint)
     body = http_ece.encrypt(
         json.dumps(content, ensure_ascii=False).encode(),
         private_key=ec.generate_private_key(ec.SECP256R1()),
-        dh=decoded(device.p256dh),
-        auth_secret=decoded(device.auth),
+        dh=decode_base64(device.p256dh),
+        auth_secret=decode_base64(device.auth),
     )
     # The subject is whom a push service may contact. The library's check of it refuses a port.
     site = re.sub("^http:", "https:", settings.PUBLIC_URL or device.origin)
@@ -144,9 +146,11 @@ def _post(device: Device, content: dict[str, str]) -> bool:
         "TTL": str(_DAY),
         "Urgency": "high",
         # The service can read this one, so it is not the table's address.
-        "Topic": _encoded(salted_hmac("ticktable.topic", content["table"], algorithm="sha256").digest()[:24]),
+        "Topic": _encode_base64(
+            salted_hmac("ticktable.topic", content["table"], algorithm="sha256").digest()[:24]
+        ),
     }
     status = http.post(origin, path, body, headers, "The push service", TIMEOUT_SECONDS)
     if status not in (404, 410) and not 200 <= status < 300:
-        raise Undelivered(f"The push service answered {status}.")
+        raise DeliveryError(f"The push service answered {status}.")
     return status < 300

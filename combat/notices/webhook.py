@@ -14,7 +14,7 @@ from combat.models import Mention, Notice, Webhook
 
 from . import http
 from .awaited import card_path
-from .transport import BY_POST, Message, Undelivered, link, note_outcome
+from .base import MAIL_AND_WEBHOOK_TIMING, DeliveryError, Message, absolute_url, record_outcome
 
 TIMEOUT_SECONDS = 10
 
@@ -24,23 +24,23 @@ def mentions() -> QuerySet[Mention]:
 
 
 def allowed_target(url: str) -> tuple[str, str]:
-    """The origin, as the site's owner listed it, and the rest of the URL."""
+    """Return the URL's origin and the rest, if the site's owner allows that origin."""
     target = http.split(url)
     if not target:
-        raise Undelivered("That is not a webhook's URL. One looks like https://host/api/webhooks/123/abc.")
+        raise DeliveryError("That is not a webhook's URL. One looks like https://host/api/webhooks/123/abc.")
     if target[0] not in settings.WEBHOOK_ORIGINS:
-        raise Undelivered("The site's owner does not allow webhooks to that host.")
+        raise DeliveryError("The site's owner does not allow webhooks to that host.")
     return target
 
 
 def escape(text: str) -> str:
-    """The zero-width space also stops a mention on a service that ignores `allowed_mentions`."""
+    """Escape Markdown. The zero-width space stops mentions even where `allowed_mentions` is ignored."""
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split())).replace("@", "@\u200b")
 
 
-class ByWebhook:
+class WebhookTransport:
     name = "webhook"
-    pace = BY_POST
+    timing = MAIL_AND_WEBHOOK_TIMING
 
     def destinations(self, only: Seat | None = None) -> dict[Seat, Webhook]:
         if not settings.WEBHOOK_ORIGINS:
@@ -58,31 +58,33 @@ class ByWebhook:
         wait = next((each for each in message.waits if each.anchor), message.waits[0])
         still = "still " if message.reminder else ""
         _post(
-            destination, f"{who}, it is {still}your move: <{link(destination, card_path(seat, wait))}>", ids
+            destination,
+            f"{who}, it is {still}your move: <{absolute_url(destination, card_path(seat, wait))}>",
+            ids,
         )
 
 
-def set_up(campaign: Campaign, url: str, origin: str) -> None:
-    """A new URL is told of all that is awaited now."""
+def save_url(campaign: Campaign, url: str, origin: str) -> None:
+    """Save the campaign's webhook. A new URL gets notices of all that is awaited now."""
     with transaction.atomic():
         Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
         if Webhook.objects.filter(campaign=campaign, url=url).update(origin=origin):
             return
         Webhook.objects.filter(campaign=campaign).delete()
-        Notice.objects.filter(seat__campaign=campaign, transport=ByWebhook.name).delete()
+        Notice.objects.filter(seat__campaign=campaign, transport=WebhookTransport.name).delete()
         Webhook.objects.create(campaign=campaign, url=url, origin=origin)
 
 
 def send_test(hook: Webhook, gm: Seat) -> None:
     if not rate_limits.allow({f"webhook test by {gm.user_id}": 5}, rate_limits.MINUTE):
-        raise Undelivered("That is a lot of tests. Try again in a minute.")
-    table = link(hook, reverse("table", args=[gm.campaign.key]))
+        raise DeliveryError("That is a lot of tests. Try again in a minute.")
+    table = absolute_url(hook, reverse("table", args=[gm.campaign.key]))
     try:
         _post(hook, f"This is a test. Ticktable will say here whose move it is: <{table}>", [])
-    except Undelivered as error:
-        note_outcome(hook, str(error))
+    except DeliveryError as error:
+        record_outcome(hook, str(error))
         raise
-    note_outcome(hook, "")
+    record_outcome(hook, "")
 
 
 def _post(hook: Webhook, content: str, user_ids: list[str]) -> None:
@@ -91,10 +93,10 @@ def _post(hook: Webhook, content: str, user_ids: list[str]) -> None:
     headers = {"Content-Type": "application/json"}
     status = http.post(origin, path, body.encode(), headers, "The webhook's server", TIMEOUT_SECONDS)
     if not 200 <= status < 300:
-        raise Undelivered(f"The webhook's server answered {status}.{_advice(status)}")
+        raise DeliveryError(f"The webhook's server answered {status}.{_status_hint(status)}")
 
 
-def _advice(status: int) -> str:
+def _status_hint(status: int) -> str:
     if 300 <= status < 400:
         return " Redirects are not followed."
     return " Check that the webhook still exists." if status in (401, 403, 404) else ""

@@ -1,0 +1,1 @@
+"""Running a site: the server, its jobs, its health and its backups."""

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 
-def stored_or_passing_key(file: Path) -> str:
-    """Commands that sign nothing must run where there is no key, and where none can be written."""
+def stored_or_temporary_key(file: Path) -> str:
+    """Return the stored key, or a throwaway one: commands that sign nothing must run without any."""
     try:
         stored = file.read_text().strip()
     except OSError:
@@ -28,7 +28,7 @@ def prepare() -> None:
     try:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         if file is not None:
-            settings.SECRET_KEY = _lasting_key(file)
+            settings.SECRET_KEY = _read_or_create_key(file)
     except OSError as error:
         raise ImproperlyConfigured(
             f"The data folder {settings.DATA_DIR} cannot be used: {error.strerror}. "
@@ -36,27 +36,27 @@ def prepare() -> None:
         ) from error
 
 
-def moved_mark() -> Path:
-    """The file whose presence says that the data folder's SQLite database is no longer the site's."""
+def moved_marker() -> Path:
+    """Return the file that, if it exists, marks the folder's SQLite database as out of date."""
     return Path(settings.DATA_DIR, "moved-to-postgresql")
 
 
-def note_database() -> None:
+def update_moved_marker() -> None:
     """Remember which database the site runs on, for commands that are run without its settings."""
     if settings.USES_SQLITE:
-        moved_mark().unlink(missing_ok=True)
-    elif Path(settings.DATA_DIR, "ticktable.sqlite3").exists() and not moved_mark().exists():
-        moved_mark().write_text("This site has moved to PostgreSQL, so ticktable.sqlite3 is out of date.\n")
+        moved_marker().unlink(missing_ok=True)
+    elif Path(settings.DATA_DIR, "ticktable.sqlite3").exists() and not moved_marker().exists():
+        moved_marker().write_text("This site has moved to PostgreSQL, so ticktable.sqlite3 is out of date.\n")
 
 
 @contextmanager
 def changing_key() -> Iterator[Callable[[str], None]]:
-    """A change is taken back if the block fails. A key from the environment stays as it is."""
+    """Yield a function that replaces the stored key, which is put back if the block fails."""
     file, before = settings.SECRET_KEY_FILE, settings.SECRET_KEY
 
     def change(key: str) -> None:
         if file is not None and key != settings.SECRET_KEY:
-            _draft(file, key).replace(file)
+            _write_temporary(file, key).replace(file)
             settings.SECRET_KEY = key
 
     try:
@@ -66,8 +66,8 @@ def changing_key() -> Iterator[Callable[[str], None]]:
         raise
 
 
-def _draft(file: Path, key: str) -> Path:
-    """So that the key appears whole, and with mode 600."""
+def _write_temporary(file: Path, key: str) -> Path:
+    """Write the key beside its file, with mode 600, so that it can be moved into place whole."""
     with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as stream:
         stream.write(f"{key}\n")
         stream.flush()
@@ -75,18 +75,18 @@ def _draft(file: Path, key: str) -> Path:
     return Path(stream.name)
 
 
-def _lasting_key(file: Path) -> str:
+def _read_or_create_key(file: Path) -> str:
     if not file.exists():
         # Of two processes starting at once, the first wins.
-        draft = _draft(file, secrets.token_urlsafe(50))
+        temporary = _write_temporary(file, secrets.token_urlsafe(50))
         try:
-            file.hardlink_to(draft)
+            file.hardlink_to(temporary)
         except FileExistsError:
             pass
         except OSError:  # a file system without hard links
-            draft.replace(file)
+            temporary.replace(file)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     if key := file.read_text().strip():
         return key
     raise ImproperlyConfigured(f"{file} is empty. Delete it to get a new key, which signs everyone out.")

@@ -1,4 +1,4 @@
-"""What the server's clock runs."""
+"""The jobs that the server's scheduler runs."""
 
 from functools import partial
 from threading import Event
@@ -6,16 +6,16 @@ from threading import Event
 from accounts import submissions
 from combat.live import disconnect, restores, timers
 from combat.notices import delivery
-from combat.notices.mail import ByMail
-from combat.notices.push import ByPush
-from combat.notices.webhook import ByWebhook
+from combat.notices.mail import MailTransport
+from combat.notices.push import PushTransport
+from combat.notices.webhook import WebhookTransport
 from combat.simulations import runner
 
 from . import data_folder
 from .scheduler import Job
 
 
-def _follow_commands(stopping: Event) -> None:
+def _follow_management_commands(stopping: Event) -> None:
     """Notice what `restore` and `changepassword` have done from their own processes."""
     if restores.happened():
         # The backup may have brought its own secret key.
@@ -25,18 +25,18 @@ def _follow_commands(stopping: Event) -> None:
         disconnect.close_ended_sessions()
 
 
-def _sweep(stopping: Event) -> None:
-    delivery.sweep()
-    submissions.sweep_anonymous()
-    submissions.sweep_pages()
+def _clean_up(stopping: Event) -> None:
+    delivery.delete_finished()
+    submissions.delete_old_anonymous()
+    submissions.clear_old_responses()
 
 
 JOBS = [
-    Job("commands", 1, _follow_commands),
+    Job("management commands", 1, _follow_management_commands),
     Job("timers", 1, timers.fire_due),
-    Job("notices by push", 1, partial(delivery.send_due, ByPush())),
-    Job("notices by mail", 5, partial(delivery.send_due, ByMail())),
-    Job("notices by webhook", 5, partial(delivery.send_due, ByWebhook())),
-    Job("tests of encounters", 1, runner.run_next),
-    Job("sweeps", 600, _sweep),
+    Job("notices by push", 1, partial(delivery.send_due, PushTransport())),
+    Job("notices by mail", 5, partial(delivery.send_due, MailTransport())),
+    Job("notices by webhook", 5, partial(delivery.send_due, WebhookTransport())),
+    Job("simulations", 1, runner.run_next),
+    Job("cleanup", 600, _clean_up),
 ]

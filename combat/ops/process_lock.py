@@ -1,4 +1,4 @@
-"""Refuses to serve beside a process that this one couldn't share its tables with."""
+"""Stops start-up if another server uses this database without Redis, or with another secret key."""
 
 import hashlib
 import sqlite3
@@ -13,7 +13,7 @@ from . import startup
 # Advisory locks of PostgreSQL. Any numbers will do, so long as every release uses the same.
 SERVING, KEYS = 0x74696301, 0x74696302
 # Long enough for a process that has just been killed to let go.
-PATIENCE = 2
+WAIT_SECONDS = 2
 HINT = "To run several processes, give them all the same DATABASE_URL and REDIS_URL: see docs/hosting.md."
 OTHER_KEYS = """
 SELECT 1 FROM pg_locks JOIN pg_database ON pg_database.oid = database
@@ -21,17 +21,17 @@ WHERE datname = current_database() AND locktype = 'advisory' AND classid = %s AN
 """
 
 
-def admitted() -> AbstractContextManager[None]:
-    """Holds this process's place. However the process ends, the system gives the place up."""
-    return _alone_in_folder() if settings.USES_SQLITE else _among_equals()
+def acquire() -> AbstractContextManager[None]:
+    """Take the lock, or raise `CommandError`. The system releases it however the process ends."""
+    return _lock_data_folder() if settings.USES_SQLITE else _lock_postgresql()
 
 
 @contextmanager
-def _alone_in_folder() -> Iterator[None]:
+def _lock_data_folder() -> Iterator[None]:
     # An empty database, because SQLite knows how to lock a file on every system.
     file = settings.DATA_DIR / "serving.lock"
     try:
-        lock = sqlite3.connect(file, timeout=PATIENCE, isolation_level=None)
+        lock = sqlite3.connect(file, timeout=WAIT_SECONDS, isolation_level=None)
         lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
@@ -45,14 +45,14 @@ def _alone_in_folder() -> Iterator[None]:
 
 
 @contextmanager
-def _among_equals() -> Iterator[None]:
+def _lock_postgresql() -> Iterator[None]:
     from psycopg.errors import LockNotAvailable
 
     fingerprint = int.from_bytes(hashlib.sha256(settings.SECRET_KEY.encode()).digest()[:3])
     with closing(startup.connect_directly()) as direct:
-        # The keepalives free the place of a machine that has lost its power.
+        # The keepalives release the lock of a machine that has lost its power.
         direct.execute(
-            f"SET lock_timeout = '{PATIENCE}s'; SET tcp_keepalives_idle = 15; "
+            f"SET lock_timeout = '{WAIT_SECONDS}s'; SET tcp_keepalives_idle = 15; "
             "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
         )
         take = "pg_advisory_lock_shared" if settings.REDIS_URL else "pg_advisory_lock"

@@ -1,4 +1,4 @@
-"""Work that no request sets off. Only the server runs it, with the jobs of `combat.ops.jobs`."""
+"""Runs jobs at intervals, each in a thread. Only `serve` starts it."""
 
 import logging
 import time
@@ -18,7 +18,7 @@ _GRACE_SECONDS = 5
 
 @dataclass(frozen=True)
 class Job:
-    """Every process runs every job, so a job claims its work in the database."""
+    """A repeated task. Every process runs every job, so a job claims its work in the database."""
 
     name: str
     # The pause before each run, the first included.
@@ -45,7 +45,7 @@ def _repeat(job: Job, stopping: Event) -> None:
 
 @contextmanager
 def running(jobs: Iterable[Job]) -> Iterator[None]:
-    """Each job has a thread of its own, so a slow one holds up neither the others nor the exit."""
+    """Run the jobs during the block. A slow one holds up neither the others nor the exit."""
     stopping = Event()
     threads = [Thread(target=_repeat, args=(job, stopping), name=job.name, daemon=True) for job in jobs]
     for thread in threads:

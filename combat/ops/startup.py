@@ -1,4 +1,4 @@
-"""Readies the database and Redis before the server listens, or says what stands in the way."""
+"""Checks Redis, and checks and migrates the database, before the server listens."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -33,7 +33,7 @@ def check_redis() -> None:
 
 
 def schema() -> Schema:
-    with _reached():
+    with _checked_connection():
         return Schema(connection)
 
 
@@ -47,21 +47,21 @@ def refuse_newer(found: Schema) -> None:
 
 
 def migrate() -> None:
-    with _reached() as direct:
+    with _checked_connection() as direct:
         if direct:
             # Processes that start together migrate in turn.
             direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         call_command("migrate", interactive=False, verbosity=0)
         call_command("clearsessions")
     try:
-        data_folder.note_database()
+        data_folder.update_moved_marker()
     except OSError as error:
-        raise CommandError(f"{data_folder.moved_mark()} cannot be changed: {error.strerror}.") from error
+        raise CommandError(f"{data_folder.moved_marker()} cannot be changed: {error.strerror}.") from error
 
 
 @contextmanager
-def _reached() -> Iterator[Any]:
-    """Gives a connection of its own to PostgreSQL, or None on SQLite."""
+def _checked_connection() -> Iterator[Any]:
+    """Yield a separate connection to PostgreSQL, or None on SQLite, and explain any database error."""
     try:
         with nullcontext() if connection.vendor == "sqlite" else connect_directly() as direct:
             yield direct

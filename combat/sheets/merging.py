@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from accounts.merging import merge
+from accounts.form_merging import merge
 from combat.services.core.names import name_key
 
 from .layout import Fields, Input, Layout

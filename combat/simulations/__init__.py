@@ -1,1 +1,1 @@
-"""Tests of encounters. The worker imports this package without Django, so it stays empty."""
+"""Simulations of encounters by bots. The worker imports this without Django, so it stays empty."""

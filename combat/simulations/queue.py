@@ -1,4 +1,4 @@
-"""Putting a test in the queue, and what its page says about it."""
+"""Queues and cancels simulations, and finds the caveats that their page shows."""
 
 import json
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ LONGEST_QUEUE = 20
 
 @dataclass(frozen=True)
 class Caveats:
-    """What to bear in mind about a test's figures."""
+    """What to bear in mind about a simulation's figures."""
 
     # The PCs who start hurt or spent.
     worn: list[str]
@@ -31,12 +31,12 @@ def _unfinished() -> QuerySet[Simulation]:
     return Simulation.objects.filter(status__in=Simulation.UNFINISHED)
 
 
-def latest(prepared: Preparation) -> Simulation | None:
-    return Simulation.objects.filter(preparation=prepared).defer("scene").first()
+def latest(preparation: Preparation) -> Simulation | None:
+    return Simulation.objects.filter(preparation=preparation).defer("scene").first()
 
 
-def ahead_of(trial: Simulation) -> int:
-    return _unfinished().filter(pk__lt=trial.pk).count()
+def count_ahead(simulation: Simulation) -> int:
+    return _unfinished().filter(pk__lt=simulation.pk).count()
 
 
 def _house_rules(table: Table) -> dict[str, Any]:
@@ -44,67 +44,69 @@ def _house_rules(table: Table) -> dict[str, Any]:
     return rules.chosen if rules else {}
 
 
-def _read(scene: dict[str, Any]) -> SceneFile:
+def _parse(scene: dict[str, Any]) -> SceneFile:
     try:
         return read_scene(json.dumps(scene, ensure_ascii=False).encode())
     except Malformed as error:
         raise Refused(f"The encounter can't be played: {error}") from None
 
 
-def _rested(scene: dict[str, Any]) -> dict[str, Any]:
-    """A rest restores all but XP."""
+def _with_rested_party(scene: dict[str, Any]) -> dict[str, Any]:
+    """Return the scene with the party's wounds and spending undone."""
     ruleset = RULESETS[scene["ruleset"]]
     restored = set(ruleset.carried_fields) - set(ruleset.lasting_fields)
     combatants = [
         fields if role.npc else {name: value for name, value in fields.items() if name not in restored}
-        for role, fields in zip(_read(scene).scene.roles, scene["combatants"], strict=True)
+        for role, fields in zip(_parse(scene).scene.roles, scene["combatants"], strict=True)
     ]
     return {**scene, "combatants": combatants}
 
 
-def _scene(table: Table, prepared: Preparation, rested: bool) -> dict[str, Any]:
-    # A new title doesn't outdate a test.
-    scene = {**scene_builder.build_scene(table, prepared), "title": "A test"}
-    if all(not each.character or not each.present for each in scene_builder.load_participants(prepared)):
+def _build_scene(table: Table, preparation: Preparation, rested: bool) -> dict[str, Any]:
+    # A new title doesn't outdate a simulation.
+    scene = {**scene_builder.build_scene(table, preparation), "title": "A test"}
+    if all(not each.character or not each.present for each in scene_builder.load_participants(preparation)):
         raise Refused("There is no party to test. Add a character first.")
-    return _rested(scene) if rested else scene
+    return _with_rested_party(scene) if rested else scene
 
 
-def ask(table: Table, prepared: Preparation, wish: SimulationOptions) -> None:
-    """Needs a locked table. The new test takes the place of this encounter's last."""
-    scene, house_rules = _scene(table, prepared, wish.rested), _house_rules(table)
-    read = _read(scene)
-    blank_tally(read, initial_state(read, house_rules))
+def enqueue(table: Table, preparation: Preparation, options: SimulationOptions) -> None:
+    """Queue a simulation in place of this encounter's last. The table must be locked."""
+    scene, house_rules = _build_scene(table, preparation, options.rested), _house_rules(table)
+    scene_file = _parse(scene)
+    blank_tally(scene_file, initial_state(scene_file, house_rules))
     if other := _unfinished().filter(preparation__campaign=table.campaign).first():
         raise Refused(f"“{other.preparation.title}” is being tested. Wait for that, or cancel it.")
     if _unfinished().count() >= LONGEST_QUEUE:
         raise Refused(
             f"{LONGEST_QUEUE} tests are waiting on this server already. Try again in a few minutes."
         )
-    Simulation.objects.filter(preparation=prepared).delete()
+    Simulation.objects.filter(preparation=preparation).delete()
     Simulation.objects.create(
-        preparation=prepared,
+        preparation=preparation,
         scene=json.dumps(scene, ensure_ascii=False),
         house_rules=house_rules,
-        runs=wish.runs,
-        seed=wish.seed,
-        rested=wish.rested,
+        runs=options.runs,
+        seed=options.seed,
+        rested=options.rested,
     )
 
 
-def cancel(prepared: Preparation) -> None:
-    _unfinished().filter(preparation=prepared).update(status=Simulation.Status.CANCELLED)
+def cancel(preparation: Preparation) -> None:
+    _unfinished().filter(preparation=preparation).update(status=Simulation.Status.CANCELLED)
 
 
-def caveats(table: Table, prepared: Preparation, trial: Simulation) -> Caveats:
-    """Raises `Refused` if the tested scene can no longer be read."""
-    ruleset, scene = table.ruleset, json.loads(trial.scene)
-    state = initial_state(_read(scene), trial.house_rules)
-    fresh = ruleset.carried(initial_state(_read(_rested(scene)), trial.house_rules))
+def find_caveats(table: Table, preparation: Preparation, simulation: Simulation) -> Caveats:
+    """Compare the simulated scene with today's. Raise `Refused` if it can no longer be read."""
+    ruleset, scene = table.ruleset, json.loads(simulation.scene)
+    state = initial_state(_parse(scene), simulation.house_rules)
+    fresh = ruleset.carried(initial_state(_parse(_with_rested_party(scene)), simulation.house_rules))
     names = ruleset.roster(state)
     worn = [names[who] for who, carried in ruleset.carried(state).items() if carried != fresh[who]]
     try:
-        outdated = state != initial_state(_read(_scene(table, prepared, trial.rested)), _house_rules(table))
+        outdated = state != initial_state(
+            _parse(_build_scene(table, preparation, simulation.rested)), _house_rules(table)
+        )
     except Refused:
         outdated = True
     return Caveats(worn, ruleset.require_bots().unused_abilities(state), outdated)

@@ -1,4 +1,4 @@
-"""The job that takes tests from the queue, and watches over the worker that runs each."""
+"""The job that takes simulations from the queue, and runs each in a worker process."""
 
 import subprocess
 import sys
@@ -20,10 +20,10 @@ from . import worker
 from .worker import Report, Task
 
 LONGEST_SECONDS = 180
-# A server that has been silent about its test for this long is taken for dead.
-SILENCE = timedelta(seconds=30)
+# A server that has been silent about its simulation for this long is taken for dead.
+HEARTBEAT_TIMEOUT = timedelta(seconds=30)
 MOST_ATTEMPTS = 3
-_BEAT_SECONDS = 1
+_HEARTBEAT_SECONDS = 1
 _GIVEN_UP = f"The test was cut off {MOST_ATTEMPTS} times. The server may be restarting, or short of memory."
 
 if sys.platform == "win32":
@@ -33,27 +33,27 @@ else:
     _FLAGS = 0
 
 
-class Watch(Thread):
+class WorkerMonitor(Thread):
     """Gives a worker its task, and keeps its latest report. It ends when the worker does."""
 
     def __init__(self, process: subprocess.Popen[bytes], task: Task) -> None:
-        super().__init__(name="watch over a test", daemon=True)
+        super().__init__(name="simulation monitor", daemon=True)
         self.process, self._task, self.report = process, task, Report()
 
     def run(self) -> None:
-        orders, reports = self.process.stdin, self.process.stdout
-        assert orders
+        tasks, reports = self.process.stdin, self.process.stdout
+        assert tasks
         assert reports
         # A worker that is killed breaks its pipe, perhaps in the middle of a line.
         with suppress(OSError, msgspec.DecodeError):
-            orders.write(msgspec.json.encode(self._task) + b"\n")
-            orders.flush()
+            tasks.write(msgspec.json.encode(self._task) + b"\n")
+            tasks.flush()
             for line in reports:
                 self.report = msgspec.json.decode(line, type=Report)
 
 
 @contextmanager
-def working(task: Task) -> Iterator[Watch]:
+def start_worker(task: Task) -> Iterator[WorkerMonitor]:
     engines = [f"{type(each).__module__}:{type(each).__name__}" for each in RULESETS.values()]
     process = subprocess.Popen(
         [sys.executable, "-m", worker.__name__, *engines],
@@ -63,38 +63,38 @@ def working(task: Task) -> Iterator[Watch]:
         cwd=Path(__file__).parents[2],
         creationflags=_FLAGS,
     )
-    watch = Watch(process, task)
-    watch.start()
+    monitor = WorkerMonitor(process, task)
+    monitor.start()
     try:
-        yield watch
+        yield monitor
     finally:
         process.kill()
-        watch.join()
+        monitor.join()
         with suppress(OSError):
             process.communicate()
 
 
 def claim() -> Simulation | None:
-    """The oldest test that nobody is running. Of several servers, only one gets it."""
+    """Take the oldest simulation that nobody is running. Of several servers, only one gets it."""
     now = timezone.now()
-    abandoned = Q(status=Simulation.Status.RUNNING, last_heartbeat__lt=now - SILENCE)
+    abandoned = Q(status=Simulation.Status.RUNNING, last_heartbeat__lt=now - HEARTBEAT_TIMEOUT)
     free = Simulation.objects.filter(Q(status=Simulation.Status.QUEUED) | abandoned)
-    for trial in free.order_by("pk")[:1]:
-        same = free.filter(pk=trial.pk, attempts=trial.attempts)
-        if trial.attempts >= MOST_ATTEMPTS:
+    for simulation in free.order_by("pk")[:1]:
+        same = free.filter(pk=simulation.pk, attempts=simulation.attempts)
+        if simulation.attempts >= MOST_ATTEMPTS:
             same.update(status=Simulation.Status.FAILED, failure=_GIVEN_UP)
         elif same.update(
             status=Simulation.Status.RUNNING, attempts=F("attempts") + 1, last_heartbeat=now, tally=""
         ):
-            trial.attempts += 1
-            return trial
+            simulation.attempts += 1
+            return simulation
     return None
 
 
-def _status(trial: Simulation, report: Report, cut_off: bool, late: bool) -> Simulation.Status:
+def _status(simulation: Simulation, report: Report, cut_off: bool, late: bool) -> Simulation.Status:
     if report.failure:
         return Simulation.Status.FAILED
-    if report.tally and report.tally.runs == trial.runs:
+    if report.tally and report.tally.runs == simulation.runs:
         return Simulation.Status.DONE
     if cut_off:
         return Simulation.Status.QUEUED
@@ -102,18 +102,22 @@ def _status(trial: Simulation, report: Report, cut_off: bool, late: bool) -> Sim
 
 
 def run_next(stopping: Event) -> None:
-    trial = claim()
-    if trial is None:
+    simulation = claim()
+    if simulation is None:
         return
-    # It matches nothing once the test is cancelled, deleted or taken over.
-    own = Simulation.objects.filter(pk=trial.pk, attempts=trial.attempts, status=Simulation.Status.RUNNING)
+    # It matches nothing once the simulation is cancelled, deleted or taken over.
+    own = Simulation.objects.filter(
+        pk=simulation.pk, attempts=simulation.attempts, status=Simulation.Status.RUNNING
+    )
     began = time.monotonic()
-    with working(Task(trial.scene, trial.house_rules, trial.runs, trial.seed)) as watch:
+    with start_worker(
+        Task(simulation.scene, simulation.house_rules, simulation.runs, simulation.seed)
+    ) as monitor:
         while True:
-            watch.join(_BEAT_SECONDS)
-            # In this order, so that the last words of a worker that has ended aren't missed.
-            cut_off, report = stopping.is_set() or not watch.is_alive(), watch.report
-            status = _status(trial, report, cut_off, late=time.monotonic() - began > LONGEST_SECONDS)
+            monitor.join(_HEARTBEAT_SECONDS)
+            # In this order, so that the last report of a worker that has ended isn't missed.
+            cut_off, report = stopping.is_set() or not monitor.is_alive(), monitor.report
+            status = _status(simulation, report, cut_off, late=time.monotonic() - began > LONGEST_SECONDS)
             tally = msgspec.json.encode(report.tally).decode() if report.tally else ""
             held = own.update(
                 status=status, tally=tally, failure=report.failure, last_heartbeat=timezone.now()

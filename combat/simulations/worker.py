@@ -30,8 +30,8 @@ class Report(msgspec.Struct):
     failure: str = ""
 
 
-def _end_with_the_server() -> None:
-    """However the server ends, the system closes its end of this pipe."""
+def _exit_with_server() -> None:
+    """Exit when stdin closes, which it does however the server ends."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 
@@ -52,7 +52,7 @@ def main() -> None:
     line = sys.stdin.buffer.readline()
     if not line.endswith(b"\n"):
         return
-    Thread(target=_end_with_the_server, daemon=True).start()
+    Thread(target=_exit_with_server, daemon=True).start()
     task, due, tally = msgspec.json.decode(line, type=Task), 0.0, None
     # The arguments name the engines' classes, because the registry needs Django.
     RULESETS.update({engine.name: engine() for engine in map(resolve_name, sys.argv[1:])})

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts import group, moves
+from accounts import group, seat_moves
 from accounts.errors import RefusedError
 from accounts.forms import NameForm
-from accounts.links import share_url
 from accounts.models import Seat
+from accounts.share_links import share_url
 from combat.forms.group import DeletionForm, PlayersForm
 from combat.live import awaiting, broadcast, journal
 from combat.live.disconnect import leave_old_role
@@ -83,7 +83,9 @@ class _Page:
         seat = self._chosen_seat()
         own = seat == self.seat
         group.remove(seat)
-        way_back = " The invitation would still let them back." * group.is_inviting(self.table.campaign)
+        way_back = " The invitation would still let them back." * group.has_open_invitation(
+            self.table.campaign
+        )
         messages.success(self.request, f"{seat.name} has left the table.{way_back}")
         return "home" if own else "campaign"
 
@@ -91,7 +93,7 @@ class _Page:
         seat = self._chosen_seat()
         if seat.is_gm and not seat.user.is_guest:
             raise Refused("A GM with an account signs in on the other device.")
-        self.move_link = seat, share_url(self.request, moves.issue(seat, self.seat))
+        self.move_link = seat, share_url(self.request, seat_moves.create_link(seat, self.seat))
         return ""
 
     def renew(self) -> str:
@@ -115,7 +117,7 @@ class _Page:
     def delete(self) -> str:
         if not self.deletion_form.is_valid():
             return ""
-        group.disband(self.table.campaign)
+        group.delete_campaign(self.table.campaign)
         messages.success(self.request, f"“{self.table.campaign.name}” is deleted.")
         return "home"
 

@@ -10,9 +10,9 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_http_methods
 
-from accounts.guests import signed_in
+from accounts.guests import current_user
 from accounts.models import Seat
-from accounts.people import may_make_campaigns
+from accounts.users import may_make_campaigns
 from combat.forms.group import ArchiveForm
 from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.exporting import export
@@ -39,7 +39,7 @@ def export_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     if user is None or user.is_guest:
         return redirect("sign_in")
     if not may_make_campaigns(user):

@@ -14,8 +14,8 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.links import share_url
 from accounts.models import Seat
+from accounts.share_links import share_url
 from combat.models import Device
 from combat.notices import push
 from combat.notices.forms import DeviceForm

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
-from accounts.people import may_make_campaigns
+from accounts.users import may_make_campaigns
 from combat.encounters import lifecycle, scene_builder
 from combat.live import broadcast
 from combat.models import Preparation

@@ -13,15 +13,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import owner
-from accounts.guests import signed_in
+from accounts.guests import current_user
 from accounts.models import Campaign, Seat, User
-from accounts.people import may_make_campaigns
+from accounts.users import may_make_campaigns
 from combat.forms.campaigns import CampaignForm
 from combat.forms.group import ArchiveForm
 from combat.live import journal
 from combat.models import Awaiting
 from combat.models.table import Table
-from combat.notices.awaited import awaited_from, card_path, how_long
+from combat.notices.awaited import card_path, format_duration, list_awaited
 from combat.services.rulesets import RULESETS, read_scene
 from combat.transfer.scene_import import import_encounter
 
@@ -42,13 +42,13 @@ class _Card:
 
     @property
     def waited(self) -> str:
-        return how_long(timezone.now() - self.waits[0].since)
+        return format_duration(timezone.now() - self.waits[0].since)
 
 
 def _tables(user: User) -> list[_Card]:
     """Those that wait for me come first."""
     cards = {seat: _Card(seat) for seat in user.seats.select_related("campaign").order_by("-id")}
-    for seat, wait in awaited_from(cards):
+    for seat, wait in list_awaited(cards):
         cards[seat].waits.append(wait)
     return sorted(cards.values(), key=lambda card: not card.waits)
 
@@ -62,7 +62,7 @@ def _found(user: User, name: str, ruleset: str) -> Seat:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if form.is_bound and (user is None or user.is_guest):
         return redirect("sign_in")
@@ -83,7 +83,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     if ruleset not in RULESETS or not RULESETS[ruleset].demo:
         raise Http404
     if user is None or user.is_guest:

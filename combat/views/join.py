@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import rate_limits
 from accounts.group import MOST_SEATS
-from accounts.guests import signed_in, user_for
+from accounts.guests import current_user, get_or_create_guest
 from accounts.models import Campaign, Seat
 from combat.forms.campaigns import LATER, OWN, WATCH, JoinForm
 from combat.live import broadcast
@@ -23,7 +23,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
     campaign = Campaign.objects.filter(invitation=invitation).first()
     if campaign is None:
         return render(request, "campaigns/dead_invitation.html", status=404)
-    user, posted = signed_in(request), request.method == "POST"
+    user, posted = current_user(request), request.method == "POST"
     with transaction.atomic():
         table = Table.load(campaign.pk, lock=posted)
         if user and any(seat.user_id == user.pk for seat in table.seats.values()):
@@ -38,7 +38,9 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
             return render(request, "campaigns/join.html", context)
         name, choice = form.cleaned_data["name"], form.cleaned_data["character"]
         role = Seat.Role.SPECTATOR if choice == WATCH else Seat.Role.PLAYER
-        seat = Seat.objects.create(campaign=campaign, user=user_for(request, name), role=role, name=name)
+        seat = Seat.objects.create(
+            campaign=campaign, user=get_or_create_guest(request, name), role=role, name=name
+        )
         if choice not in (WATCH, LATER, OWN):
             claim(table, seat, choice)
     broadcast.announce(campaign.pk)

@@ -14,13 +14,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from accounts.links import only_local, share_url
 from accounts.models import Seat
+from accounts.share_links import only_local, share_url
 from combat.models import Mailbox, Mention, Webhook
 from combat.notices import mail, push, webhook
-from combat.notices.awaited import how_long
+from combat.notices.awaited import format_duration
+from combat.notices.base import DeliveryError
 from combat.notices.forms import AddressForm, MentionForm, WebhookForm
-from combat.notices.transport import Undelivered
 
 from .decorators import seated
 
@@ -48,7 +48,7 @@ class _Page:
 
     def subscribe(self) -> str:
         if not settings.SENDS_MAIL:
-            raise Undelivered("This site is not set up to send e-mail.")
+            raise DeliveryError("This site is not set up to send e-mail.")
         if not self.address_form.is_valid():
             return ""
         address = self.address_form.cleaned_data["address"]
@@ -56,8 +56,8 @@ class _Page:
             Mailbox.objects.filter(pk=self.mailbox.pk).update(origin=self.origin)
             return "That address is confirmed already."
         try:
-            mail.ask_to_confirm(self.seat, address, self.origin)
-        except Undelivered as error:
+            mail.send_confirmation(self.seat, address, self.origin)
+        except DeliveryError as error:
             self.address_form.add_error("address", str(error))
             return ""
         return f"A link is on its way to {address}."
@@ -79,16 +79,16 @@ class _Page:
     def save_hook(self) -> str:
         self._need_gm()
         if not settings.WEBHOOK_ORIGINS:
-            raise Undelivered("The site's owner does not allow webhooks.")
+            raise DeliveryError("The site's owner does not allow webhooks.")
         if not self.hook_form.is_valid():
             return ""
-        webhook.set_up(self.seat.campaign, self.hook_form.cleaned_data["url"], self.origin)
+        webhook.save_url(self.seat.campaign, self.hook_form.cleaned_data["url"], self.origin)
         return "The webhook is saved."
 
     def test_hook(self) -> str:
         self._need_gm()
         if self.hook is None:
-            raise Undelivered("Save a webhook first.")
+            raise DeliveryError("Save a webhook first.")
         webhook.send_test(self.hook, self.seat)
         return "The test message was accepted."
 
@@ -119,7 +119,7 @@ def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
         if done := action and action(page):
             messages.success(request, done)
             return redirect("notices", seat.campaign.key)
-    except Undelivered as error:
+    except DeliveryError as error:
         messages.error(request, str(error))
         return redirect("notices", seat.campaign.key)
     context = {
@@ -130,8 +130,8 @@ def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
         "hosts": [each.removeprefix("https://") for each in settings.WEBHOOK_ORIGINS],
         # The rest of the URL is its password.
         "hook_host": page.hook and urlsplit(page.hook.url).netloc,
-        "reminder": settings.REMINDER_HOURS and how_long(timedelta(hours=settings.REMINDER_HOURS)),
-        "ago": lambda moment: how_long(timezone.now() - moment),
+        "reminder": settings.REMINDER_HOURS and format_duration(timedelta(hours=settings.REMINDER_HOURS)),
+        "ago": lambda moment: format_duration(timezone.now() - moment),
         "only_local": only_local(request),
     }
     return render(request, "campaigns/notices.html", context)

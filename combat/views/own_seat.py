@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts import group, moves
+from accounts import group, seat_moves
 from accounts.errors import RefusedError
-from accounts.links import share_url
 from accounts.models import Seat
+from accounts.share_links import share_url
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 
@@ -21,7 +21,7 @@ from .decorators import seated
 def move(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Only a guest needs it. With an account, one signs in on the other device."""
     asked = request.method == "POST" and seat.user.is_guest
-    link = share_url(request, moves.issue(seat, seat)) if asked else ""
+    link = share_url(request, seat_moves.create_link(seat, seat)) if asked else ""
     return render(request, "campaigns/move.html", {"seat": seat, "link": link})
 
 
@@ -37,4 +37,4 @@ def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
         else:
             messages.success(request, f"You have left “{seat.campaign.name}”.")
             return redirect("home")
-    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_needed(seat)})
+    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_last_gm(seat)})

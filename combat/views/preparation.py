@@ -55,7 +55,7 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
         lifecycle.start_fight(table, seat, prepared, request.POST.get("replaces", ""))
         broadcast.announce(seat.campaign_id)
     elif action == "test":
-        queue.ask(table, prepared, SimulationForm(request.POST).options())
+        queue.enqueue(table, prepared, SimulationForm(request.POST).options())
     elif action in ("save", "export", "leave"):
         messages.success(request, "The encounter is saved.")
     elsewhere = {

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from accounts.merging import BASE, read_base
+from accounts.form_merging import BASE, read_base
 from accounts.models import Seat
 from combat.forms.sheet import SheetForm
 from combat.models.table import Table

@@ -25,7 +25,7 @@ def _progress(trial: Simulation | None) -> dict[str, Any]:
     if trial is None or not trial.unfinished:
         return {"finished": True}
     if trial.status == Simulation.Status.QUEUED:
-        ahead = queue.ahead_of(trial)
+        ahead = queue.count_ahead(trial)
         words = f"Waiting behind {counted(ahead, 'other test')}…" if ahead else "Starting…"
         return {"finished": False, "done": 0, "words": words}
     tally = trial.read_tally()
@@ -55,7 +55,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
                 if sent.get("do") == "cancel":
                     queue.cancel(prepared)
                 else:
-                    queue.ask(table, prepared, SimulationForm(sent).options())
+                    queue.enqueue(table, prepared, SimulationForm(sent).options())
             return redirect(request.path)
         except Refused as error:
             refusal = str(error)
@@ -63,7 +63,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     form, caveats = SimulationForm(sent, trial), None
     if trial:
         with suppress(Refused):
-            caveats = queue.caveats(table, prepared, trial)
+            caveats = queue.find_caveats(table, prepared, trial)
     context = {
         "seat": seat,
         "tab": "encounters",

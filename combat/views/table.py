@@ -12,9 +12,9 @@ from django.views.decorators.http import require_GET, require_POST
 from redis import RedisError
 
 from accounts import rate_limits
-from accounts.group import is_inviting
-from accounts.links import only_local, share_url
+from accounts.group import has_open_invitation
 from accounts.models import Seat, new_key
+from accounts.share_links import only_local, share_url
 from combat.live import broadcast, limits, presence
 from combat.live.commands import Receipt, SeatRef, carry_out
 from combat.live.frames import frame
@@ -28,7 +28,7 @@ from .decorators import gm_only, seated
 
 
 def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
-    inviting = seat.is_gm and is_inviting(seat.campaign)
+    inviting = seat.is_gm and has_open_invitation(seat.campaign)
     link = share_url(request, reverse("join", args=[seat.campaign.invitation])) if inviting else ""
     return {"invitation": link, "only_local": seat.is_gm and only_local(request)}
 

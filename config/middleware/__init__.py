@@ -1,0 +1,1 @@
+"""Middleware for pages and for sockets."""

@@ -9,7 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 
 def _socket_sources(request: HttpRequest) -> list[str]:
-    """Older Safari does not count sockets as 'self'."""
+    """Return this site's socket origins, which older Safari does not count as 'self'."""
     origins = {settings.PUBLIC_URL} if settings.PUBLIC_URL else set()
     with suppress(DisallowedHost):
         origins.add(f"{request.scheme}://{request.get_host()}")

@@ -10,8 +10,8 @@ from redis import RedisError
 from combat.live import db_errors
 
 
-def unavailable(error: Exception) -> HttpResponse:
-    """The page for an error of the database or of Redis."""
+def unavailable_page(error: Exception) -> HttpResponse:
+    """Return the 503 page for an error of the database or of Redis."""
     of_redis = isinstance(error, RedisError)
     trouble = f"Redis {db_errors.AWAY}" if of_redis else f"database {db_errors.trouble_of(error)}"
     # Without the request, because its user is in the database.
@@ -19,13 +19,15 @@ def unavailable(error: Exception) -> HttpResponse:
     return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
 
 
-class OutageMiddleware(MiddlewareMixin):
+class DatabaseErrorMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return unavailable(error) if isinstance(error, (*db_errors.DATABASE_ERRORS, RedisError)) else None
+        return (
+            unavailable_page(error) if isinstance(error, (*db_errors.DATABASE_ERRORS, RedisError)) else None
+        )
 
 
-def closing_in_outage(application: Any) -> Any:
-    """A socket's session is looked up before any consumer runs. Its page will try again."""
+def refuse_during_outage(application: Any) -> Any:
+    """Wrap the sockets' application, to close a new socket whose session can't be looked up."""
 
     async def guarded(scope: dict[str, Any], receive: Any, send: Any) -> None:
         try:

@@ -6,11 +6,11 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
 
-from accounts.addresses import is_trusted_proxy
+from accounts.client_address import is_trusted_proxy
 
 
 def came_by_public_https(request: HttpRequest) -> bool:
-    """Proxies differ in what they pass on, so any one sign will do.
+    """Whether any header points to the public address. Proxies differ in which they pass on.
 
     The browser's own Origin is on every POST, and so on every request that signs someone in.
     Forging a sign gains nothing: it only makes the forger's own cookies Secure.
@@ -27,15 +27,15 @@ def came_by_public_https(request: HttpRequest) -> bool:
     )
 
 
-def _sent_in_the_clear(request: HttpRequest) -> bool:
-    """Only a trusted proxy is believed: one behind a tunnel says http of every visitor."""
+def _came_by_plain_http(request: HttpRequest) -> bool:
+    """Whether a trusted proxy says so. One behind a tunnel would say it of every visitor."""
     return request.headers.get("X-Forwarded-Proto") == "http" and is_trusted_proxy(
         request.META.get("REMOTE_ADDR", "")
     )
 
 
-def _has_name_to_itself() -> bool:
-    """HSTS binds every port of a name, and so would shut the plain port beside an https one."""
+def _hsts_is_safe() -> bool:
+    """Whether the host name serves https alone: HSTS would also shut any plain port beside it."""
     public = urlsplit(settings.PUBLIC_URL)
     return public.port is None and public.hostname != "localhost"
 
@@ -45,7 +45,7 @@ class PublicAddressMiddleware(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
         if came_by_public_https(request):
-            if _sent_in_the_clear(request):
+            if _came_by_plain_http(request):
                 return HttpResponseRedirect(
                     settings.PUBLIC_URL + "/" + request.get_full_path().lstrip("/"), preserve_request=True
                 )
@@ -55,6 +55,6 @@ class PublicAddressMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         for cookie in response.cookies.values():
             cookie["secure"] = request.is_secure()
-        if not _has_name_to_itself():
+        if not _hsts_is_safe():
             del response["Strict-Transport-Security"]
         return response

@@ -15,7 +15,7 @@ from django.template.loader import render_to_string
 from accounts.submissions import TOKEN, ResponseLostError, SentForm
 from combat.live.db_errors import DATABASE_ERRORS
 
-from .database_errors import unavailable
+from .database_errors import unavailable_page
 
 # Names the draft that was just saved, so that static/js/form-drafts.js can drop its copy.
 SAVED_COOKIE = "ticktable_saved"
@@ -27,7 +27,7 @@ def _respond_first(request: HttpRequest, form: SentForm, get_response: View) -> 
     response, draft = get_response(request), request.POST.get("draft", "")
     if response.status_code == 302 and re.fullmatch(r"[0-9a-z]{1,40}", draft):
         response.set_cookie(SAVED_COOKIE, draft, max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
-    # The view has had its say, which trouble with the record must not hide.
+    # The view's work is done, so a failure to record it must not hide its response.
     with suppress(*DATABASE_ERRORS):
         if response.status_code in (403, 404) or response.status_code >= 500:
             form.release()
@@ -51,11 +51,11 @@ def _respond_once(request: HttpRequest, get_response: View) -> HttpResponse:
     except ResponseLostError:
         return HttpResponse(render_to_string("409.html"), status=409, headers={"Cache-Control": "no-store"})
     except DATABASE_ERRORS as error:
-        return unavailable(error)
+        return unavailable_page(error)
     return earlier or _respond_first(request, form, get_response)
 
 
-async def _to_the_end(work: Awaitable[HttpResponse]) -> HttpResponse:
+async def _uncancellable(work: Awaitable[HttpResponse]) -> HttpResponse:
     """Finish the work even if Django cancels it, as it does when a second tap hangs up on the first."""
     task = asyncio.ensure_future(work)
     while not task.done():
@@ -65,7 +65,7 @@ async def _to_the_end(work: Awaitable[HttpResponse]) -> HttpResponse:
 
 
 class SubmissionMiddleware:
-    """It stands outside sessions, CSRF and messages, so that a repeat gets their cookies too."""
+    """Gives a repeat the first response. It wraps sessions, CSRF and messages, to repeat their cookies."""
 
     sync_capable = async_capable = True
 
@@ -78,5 +78,5 @@ class SubmissionMiddleware:
         if request.method != "POST":
             return self.get_response(request)
         if iscoroutinefunction(self):
-            return _to_the_end(sync_to_async(_respond_once)(request, async_to_sync(self.get_response)))
+            return _uncancellable(sync_to_async(_respond_once)(request, async_to_sync(self.get_response)))
         return _respond_once(request, self.get_response)

@@ -12,7 +12,7 @@ Application = Callable[..., Awaitable[None]]
 
 
 def origin_allowed(origin: str, host: str) -> bool:
-    """Channels' own validator refuses LAN addresses that are not listed, and admits any port."""
+    """Whether the origin is this site. Channels' validator refuses LAN addresses, and admits any port."""
     origin, host = origin.lower(), host.lower()
     own = {f"http://{host.removesuffix(':80')}", f"https://{host.removesuffix(':443')}"} if host else set()
     return bool(origin) and (origin in own or origin == settings.PUBLIC_URL)

@@ -24,7 +24,7 @@ OPEN_SIGNUP: bool = env.bool("TICKTABLE_OPEN_SIGNUP", False)
 
 _key: str = env.str("TICKTABLE_SECRET_KEY", "")
 SECRET_KEY_FILE: Path | None = None if _key else DATA_DIR / "secret-key"
-SECRET_KEY = _key or data_folder.stored_or_passing_key(DATA_DIR / "secret-key")
+SECRET_KEY = _key or data_folder.stored_or_temporary_key(DATA_DIR / "secret-key")
 
 PORT = parsing.port(env.str("TICKTABLE_PORT", "8000"))
 LAN: bool = env.bool("TICKTABLE_LAN", False)
@@ -83,7 +83,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "config.middleware.database_errors.OutageMiddleware",
+    "config.middleware.database_errors.DatabaseErrorMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -113,8 +113,8 @@ if SENDS_MAIL:
     globals().update(parsing.smtp(_mail_url))
     DEFAULT_FROM_EMAIL = parsing.sender(env.str("TICKTABLE_EMAIL_FROM", ""))
 EMAIL_TIMEOUT = 10
-WEBHOOK_ORIGINS = parsing.webhook_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", default=[]))
-PUSH_ORIGINS = parsing.webhook_origins(env.list("TICKTABLE_PUSH_HOSTS", default=[]), "TICKTABLE_PUSH_HOSTS")
+WEBHOOK_ORIGINS = parsing.allowed_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", default=[]))
+PUSH_ORIGINS = parsing.allowed_origins(env.list("TICKTABLE_PUSH_HOSTS", default=[]), "TICKTABLE_PUSH_HOSTS")
 REMINDER_HOURS = parsing.reminder_hours(env.str("TICKTABLE_REMINDER_HOURS", "") or "24")
 
 TEMPLATES = [
@@ -122,7 +122,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
-            "environment": "combat.screens.environment.environment",
+            "environment": "combat.screens.jinja.environment",
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",

@@ -24,7 +24,7 @@ def port(value: str) -> int:
 
 
 def public_url(value: str) -> str:
-    """The origin exactly as a browser will send it: lower case, ASCII, no default port, no slash."""
+    """Return the origin as a browser sends it: lower case, ASCII, no default port, no slash."""
     if not value:
         return ""
     malformed = ImproperlyConfigured(
@@ -70,13 +70,13 @@ def sqlite(file: Path) -> dict[str, Any]:
 
 
 def _check_address(url: str, variable: str, example: str) -> None:
-    """A stray sign turns part of a password into a port or a path, which a driver's error would quote."""
+    """Refuse a URL in which part of the password reads as a port or path: errors would quote it."""
     try:
         parts = urlsplit(url)
-        sound = "@" not in parts.path + parts.fragment and ("," in parts.netloc or parts.port != 0)
+        valid = "@" not in parts.path + parts.fragment and ("," in parts.netloc or parts.port != 0)
     except ValueError:
-        sound = False
-    if not sound:
+        valid = False
+    if not valid:
         raise ImproperlyConfigured(
             f"{variable} must look like {example}. In a password, write / as %2F, ? as %3F and # as %23."
         )
@@ -108,7 +108,7 @@ def postgresql(url: str) -> dict[str, Any]:
 
 
 def smtp(url: str) -> dict[str, Any]:
-    """Django's mail settings. The error doesn't quote the URL, which holds a password."""
+    """Return Django's mail settings. The error doesn't quote the URL, which holds a password."""
     malformed = ImproperlyConfigured(
         "EMAIL_URL must look like smtp+tls://user:password@host:587, or start with smtp+ssl:// or smtp://."
     )
@@ -133,8 +133,8 @@ def sender(value: str) -> str:
     return value
 
 
-def webhook_origins(hosts: list[str], variable: str = "TICKTABLE_WEBHOOK_HOSTS") -> list[str]:
-    """A bare host name allows HTTPS on its usual port, and nothing else."""
+def allowed_origins(hosts: list[str], variable: str = "TICKTABLE_WEBHOOK_HOSTS") -> list[str]:
+    """Return the hosts as origins. A bare host name means HTTPS on its usual port."""
     origins = []
     for host in filter(None, map(str.strip, hosts)):
         try:

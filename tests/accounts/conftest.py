@@ -1,3 +1,5 @@
+"""Fixtures for the tests of accounts."""
+
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -15,19 +17,19 @@ def seat(db):
 
 
 @pytest.fixture
-def announced():
-    heard = []
+def seat_changes():
+    changes = []
 
     def listen(seat_id, campaign_id, **kwargs):
-        heard.append((seat_id, campaign_id))
+        changes.append((seat_id, campaign_id))
 
     seat_changed.connect(listen)
-    yield heard
+    yield changes
     seat_changed.disconnect(listen)
 
 
 @pytest.fixture
-def at_once(transactional_db):
+def concurrently(transactional_db):
     """Runs `act(n)` in four threads that start together."""
 
     def run(act):

@@ -1,10 +1,12 @@
+"""Users, campaigns, seats and names."""
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import IntegrityError
 
 from accounts.fields import NameField
-from accounts.guests import user_for
+from accounts.guests import get_or_create_guest
 from accounts.models import Campaign, Seat, User
 
 
@@ -26,20 +28,20 @@ def test_one_seat_for_each_user_in_a_campaign(seat):
         seat.campaign.seats.create(user=seat.user, role=Seat.Role.GM, name="Again")
 
 
-def test_deleting_a_seat_is_announced_after_commit(seat, announced, django_capture_on_commit_callbacks):
+def test_deleting_a_seat_is_announced_after_commit(seat, seat_changes, django_capture_on_commit_callbacks):
     ids = (seat.pk, seat.campaign_id)
     with django_capture_on_commit_callbacks(execute=True):
         seat.campaign.delete()
-        assert announced == []
-    assert announced == [ids]
+        assert seat_changes == []
+    assert seat_changes == [ids]
 
 
 def test_a_visitor_becomes_a_guest_once(db, client):
     request = client.get("/sign-in/").wsgi_request
-    guest = user_for(request, "Ana")
+    guest = get_or_create_guest(request, "Ana")
     assert (guest.name, guest.is_guest) == ("Ana", True)
     assert request.session["_auth_user_id"] == str(guest.pk)
-    assert user_for(request, "Another name") == guest
+    assert get_or_create_guest(request, "Another name") == guest
 
 
 def test_migrations_match_the_models(db):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.notices.mocks import PushService
+from tests.support.mock_services import PushService
 from tests.support.servers import Site
 
 from . import audit

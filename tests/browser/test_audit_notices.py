@@ -1,4 +1,4 @@
-from tests.notices.mocks import MailServer
+from tests.support.mock_services import MailServer
 from tests.support.servers import Site
 
 from . import audit

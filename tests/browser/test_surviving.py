@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.ops.commands import done
+from tests.support.commands import run_command
 from tests.support.servers import Site
 
 from .seats import LAPTOP
@@ -86,9 +86,9 @@ def test_an_open_page_says_that_the_site_was_restored(person, tmp_path):
     with Site(data) as site:
         gm.become_owner(site.owner_link)
         gm.start_demo()
-        done("backup", backup, TICKTABLE_DATA=data)
+        run_command("backup", backup, TICKTABLE_DATA=data)
         set_hp(gm, "Brant", 60)
-        done("restore", backup, "--yes", TICKTABLE_DATA=data)
+        run_command("restore", backup, "--yes", TICKTABLE_DATA=data)
         gm.sees("turned back to a backup", "#toast")
         gm.sees_hp(Brant=120)
         gm.page.clock.fast_forward(10_000)

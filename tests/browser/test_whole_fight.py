@@ -9,7 +9,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.servers import AS_IN_THE_README, Site
+from tests.support.servers import RUN_SCRIPT, Site
 from tests.transfer.files import actor, creature, points, vtt_map
 
 from .seats import LAN_HOST, LAPTOP
@@ -36,7 +36,7 @@ POST = "Who is under that veil?"
 @pytest.fixture
 def gm(person, tmp_path):
     """The owner of a server of their own, on which no page has been opened yet."""
-    with Site(tmp_path, env={"TICKTABLE_ALLOWED_HOSTS": LAN_HOST}, program=AS_IN_THE_README) as site:
+    with Site(tmp_path, env={"TICKTABLE_ALLOWED_HOSTS": LAN_HOST}, program=RUN_SCRIPT) as site:
         gm = person(LAPTOP)
         gm.become_owner(site.owner_link)
         yield gm

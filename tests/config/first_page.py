@@ -1,4 +1,4 @@
-"""Draws each page as the first of a process, and then the pages with maps. `test_first_page` runs it."""
+"""Renders each page as the first of a process, and then the pages with maps. `test_first_page` runs it."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from django.test import Client
 from jinja2 import FileSystemBytecodeCache
 
 
-def draw(cookie, paths):
+def render(cookie, paths):
     client = Client(headers={"host": "localhost"})
     client.cookies[settings.SESSION_COOKIE_NAME] = cookie
     for path in paths:
@@ -32,7 +32,7 @@ def main():
     for cookie, paths in json.load(sys.stdin):
         if not (child := os.fork()):
             try:
-                draw(cookie, paths)
+                render(cookie, paths)
             except BaseException:
                 traceback.print_exc()
                 os._exit(1)

@@ -1,3 +1,5 @@
+"""The `ticktable` command's help, hints and flags."""
+
 import re
 import subprocess
 import sys

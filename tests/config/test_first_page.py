@@ -1,4 +1,4 @@
-"""A page works whichever page the process drew first, because nothing is set up on first use."""
+"""A page works whichever page the process rendered first, because nothing is set up on first use."""
 
 import json
 import re
@@ -14,14 +14,26 @@ from tests.frozen.thawing import SITE, frozen_game
 from tests.support.servers import ROOT, site_environment
 from tests.support.tables import warehouse
 
-# These need a guest or a one-time secret, take only a POST, or send a file that no template draws.
-NOT_DRAWN = ("demo/", "sign-up/", "mail/", "setup/", "move/", "reset/", "pictures/", "docs/images/", "admin/")
+# These need a guest or a one-time secret, take only a POST, or send a file that no template renders.
+NOT_RENDERED = (
+    "demo/",
+    "sign-up/",
+    "mail/",
+    "setup/",
+    "move/",
+    "reset/",
+    "pictures/",
+    "docs/images/",
+    "admin/",
+)
 
 
 def pages_of(game):
     fight, prepared = game.table.current.encounter.key, game.campaign.preparations.get().key
     pc = game.campaign.characters.filter(npc=False).first().key
-    beast = BestiaryEntry.objects.filter(ruleset=game.campaign.ruleset, owner=game.gm.seat.user).first().key
+    creature = (
+        BestiaryEntry.objects.filter(ruleset=game.campaign.ruleset, owner=game.gm.seat.user).first().key
+    )
     own = [
         *(
             "",
@@ -34,7 +46,7 @@ def pages_of(game):
         ),
         *("campaign/", "house-rules/", "leave/", "export", "import/", "roster.csv", "notices/", "push"),
         *(f"characters/{each}" for each in ("", "new/", f"{pc}/", f"{pc}/export")),
-        *(f"bestiary/{each}" for each in ("", "new/", f"{beast}/")),
+        *(f"bestiary/{each}" for each in ("", "new/", f"{creature}/")),
         *("rulebook/", "encounters/", "move/"),
         *(f"encounters/{prepared}/{each}" for each in ("", "map/", "export", "test/", "test/progress")),
         *(f"fights/{fight}/{each}" for each in ("", "relive/", "export", "print/")),
@@ -70,7 +82,7 @@ def test_every_page_can_be_the_first(frozen_site, tmp_path):
         for name, paths in first.items()
         for path in paths
     ]
-    drawn = subprocess.run(
+    rendered = subprocess.run(
         [sys.executable, "-m", "tests.config.first_page"],
         input=json.dumps(runs),
         env=site_environment(TICKTABLE_DATA=str(tmp_path)),
@@ -78,13 +90,13 @@ def test_every_page_can_be_the_first(frozen_site, tmp_path):
         capture_output=True,
         text=True,
     )
-    assert drawn.returncode == 0, drawn.stderr[-3000:]
+    assert rendered.returncode == 0, rendered.stderr[-3000:]
 
 
 def all_routes(resolver, prefix=""):
     for each in resolver.url_patterns:
         route = prefix + str(each.pattern)
-        if not route.startswith(NOT_DRAWN):
+        if not route.startswith(NOT_RENDERED):
             yield from all_routes(each, route) if hasattr(each, "url_patterns") else [route]
 
 

@@ -1,3 +1,5 @@
+"""Health, headers, error pages, static files and templates."""
+
 import gzip
 import re
 from unittest import mock

@@ -1,3 +1,5 @@
+"""HTTPS, CSRF, secrets in logs, and the limits that the manual states."""
+
 import logging
 import re
 import subprocess
@@ -145,7 +147,7 @@ def test_the_sites_own_passwords_are_hidden_wherever_they_turn_up(tmp_path):
         (parsing.redis, f"redis://:{SECRET}#x@cache/0"),
         (parsing.postgresql, f"postgres://gil:12/{SECRET}@db/name"),
         (parsing.public_url, f"https://gil:{SECRET}@table.test"),
-        (parsing.webhook_origins, [f"https://chat.test/api/webhooks/{SECRET}"]),
+        (parsing.allowed_origins, [f"https://chat.test/api/webhooks/{SECRET}"]),
     ],
 )
 def test_a_bad_setting_is_refused_without_its_secret(read, value):

@@ -1,3 +1,5 @@
+"""Settings, the data folder and the secret key."""
+
 import stat
 import subprocess
 import sys

@@ -1,3 +1,5 @@
+"""Two processes behind the manual's nginx configuration."""
+
 import asyncio
 import re
 from contextlib import ExitStack
@@ -5,13 +7,13 @@ from contextlib import ExitStack
 from benchmarks.crowd import hosting
 from benchmarks.seeding import seed
 from benchmarks.warehouse import PRESSES, SCENE
-from tests.config.visitor import Visitor
-from tests.deploy.playing import Gathering
+from tests.deploy.remote_party import RemoteParty
 from tests.support.servers import ROOT, free_port, nginx_server
 from tests.support.tables import text_of
+from tests.support.visitor import Visitor
 
 # Outside the recipe, so that the test can see which process answered.
-TELLTALE = "add_header X-Process $upstream_addr always;"
+PROCESS_HEADER = "add_header X-Process $upstream_addr always;"
 
 
 def recipe(plain_port, tls_port, sites):
@@ -37,13 +39,13 @@ def processes_of(party):
 
 
 async def fight(origin, table, one, two):
-    party = await Gathering.by(origin, table)
+    party = await RemoteParty.connect(origin, table)
     assert processes_of(party) == {one.port, two.port}
     await party.play_through(PRESSES[:-1])
 
     one.kill()  # while Brant is asked about the last blow
     await party.leave()
-    party = await Gathering.by(origin, table)
+    party = await RemoteParty.connect(origin, table)
     assert processes_of(party) == {two.port}
     await party.play_through(PRESSES[-1:])
     await party.leave()
@@ -60,7 +62,7 @@ def test_a_fight_is_played_across_two_processes_and_outlives_one():
         (table,) = seed(host.variables, [SCENE])
         plain_port = free_port()
         proxy = stack.enter_context(
-            nginx_server(tls_port, TELLTALE + recipe(plain_port, tls_port, host.sites))
+            nginx_server(tls_port, PROCESS_HEADER + recipe(plain_port, tls_port, host.sites))
         )
         assert Visitor(f"http://127.0.0.1:{plain_port}").fetch(table["path"])[0] == 308
         assert "Round 2" in asyncio.run(fight(origin, table, *host.sites))

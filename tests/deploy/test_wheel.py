@@ -15,10 +15,10 @@ import pytest
 
 from benchmarks.warehouse import PRESSES
 from config import __version__
-from tests.config.visitor import Visitor
-from tests.deploy.playing import Gathering
+from tests.deploy.remote_party import RemoteParty
 from tests.support.servers import ROOT, Site, site_environment
 from tests.support.tables import text_of
+from tests.support.visitor import Visitor
 
 PACKAGES, BUNDLED = ("accounts", "combat", "config"), ("docs", "static", "templates")
 KINDS = {".css", ".html", ".js", ".json", ".md", ".png", ".py", ".svg", ".txt"}
@@ -96,7 +96,7 @@ def demo_table(gil, data):
 
 
 async def play_alone(origin, table):
-    party = await Gathering.by(origin, table)
+    party = await RemoteParty.connect(origin, table)
     await party.play_through(PRESSES, "GM")
     await party.leave()
     return party.page_of("GM")

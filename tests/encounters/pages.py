@@ -6,7 +6,7 @@ from accounts.models import Campaign
 from combat.encounters.bestiary import bestiary_entries
 from combat.models import Preparation
 from combat.transfer.scene_import import import_encounter
-from tests.support.tables import Game, Sitter, scene_file, text_of
+from tests.support.tables import Game, SeatClient, scene_file, text_of
 
 
 class _Inputs(HTMLParser):
@@ -39,7 +39,7 @@ class Home(Game):
         document = scene_file(scene)
         self.campaign = Campaign.objects.create(name="Ours", ruleset=document["ruleset"])
         self.url = f"/t/{self.campaign.key}/"
-        self.gm, self.spectator = Sitter(self, "Gil", "gm"), Sitter(self, "Sam", "spectator")
+        self.gm, self.spectator = SeatClient(self, "Gil", "gm"), SeatClient(self, "Sam", "spectator")
         import_encounter(self.campaign, document).delete()
         self.page = self.act("new").request["PATH_INFO"]
 

@@ -3,13 +3,13 @@ import re
 
 import pytest
 
-from accounts.people import allow_campaigns
+from accounts.users import allow_campaigns
 from combat.encounters.bestiary import bestiary_entries
 from combat.live import journal
 from combat.models import BestiaryEntry
 from combat.services.cerberus import commands as cerberus
 from combat.services.cypher import commands as cypher
-from tests.support.tables import Sitter, volley, warehouse
+from tests.support.tables import SeatClient, play_to_dodge_prompt, warehouse
 
 from .pages import Home, words
 
@@ -164,7 +164,7 @@ def test_an_npc_handed_to_a_player_is_the_gms_again_in_the_next_fight():
     home = Home()
     home.add()
     home.press("start")
-    player = Sitter(home, "Pat", "player")
+    player = SeatClient(home, "Pat", "player")
     home.gm.do("hand_over", who="Guard", seat=player.seat.pk)
     assert home.table.player_of(home.ids["Guard"]) == player.seat
     home.press("start")
@@ -190,7 +190,7 @@ def test_duplicate_start_end_and_delete():
 @pytest.mark.parametrize("role", ["player", "spectator"])
 def test_only_the_gm_sees_or_changes_what_is_prepared(role):
     home = Home()
-    client = Sitter(home, "Pat", role).client
+    client = SeatClient(home, "Pat", role).client
     listing = client.get(f"{home.url}encounters/")
     assert "Past fights" in words(listing)
     assert "Encounter 1" not in words(listing)
@@ -204,7 +204,7 @@ def test_only_the_gm_sees_or_changes_what_is_prepared(role):
 
 def test_looking_back_is_paged_read_only_and_keeps_secrets():
     game = warehouse(secret=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.do("reinforce", model=bestiary_entries(game.gm.user, "cerberus").get(name="Guard").key, hidden=1)
     game.sera.do("post", text="Psst", to=game.osseur.seat.pk)
     for number in range(45):
@@ -212,11 +212,13 @@ def test_looking_back_is_paged_read_only_and_keeps_secrets():
     old = game.table.current.encounter
     journal.begin(game.table, game.gm.seat, bytes(old.scene.data), secret=False)
 
-    def read(sitter):
+    def read(seat_client):
         pages, query = [], [""]
         while query:
             pages.append(
-                sitter.client.get(f"{game.url}fights/{old.key}/{html.unescape(query[0])}").content.decode()
+                seat_client.client.get(
+                    f"{game.url}fights/{old.key}/{html.unescape(query[0])}"
+                ).content.decode()
             )
             query = re.findall(r'href="(\?[^"]+)">Earlier', pages[-1])
         assert len(pages) == 2

@@ -13,7 +13,7 @@ from combat.screens.markdown import render_markdown
 from combat.screens.summary import MOST_MOMENTS
 from combat.screens.transcript_formats import TRANSCRIPT_FORMATS
 from combat.services.cerberus.events import TickBegan
-from tests.support.tables import Game, ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import Game, ford, play_to_dodge_prompt, scene_file, text_of, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -36,24 +36,24 @@ TYPED = [
 READER = MarkdownIt("commonmark").enable("strikethrough")
 
 
-def read(sitter, form=""):
-    game = sitter.game
-    response = sitter.client.get(f"{game.url}fights/{game.table.current.encounter.key}/{form}")
+def read(seat_client, form=""):
+    game = seat_client.game
+    response = seat_client.client.get(f"{game.url}fights/{game.table.current.encounter.key}/{form}")
     assert response.status_code == 200
     return response.text
 
 
-def course(sitter):
+def course(seat_client):
     """The line chart's figures, by name."""
     rows = [
         [html.unescape(cell) for cell in re.findall(r"<t[hd][^>]*>([^<]*)", row)]
-        for row in re.findall(r"<tr>(.*?)</tr>", read(sitter), re.DOTALL)
+        for row in re.findall(r"<tr>(.*?)</tr>", read(seat_client), re.DOTALL)
     ]
     return {name: values for name, *values in zip(*rows, strict=True)}
 
 
-def damage(sitter, title):
-    label = re.search(rf'Damage {title}</figcaption>\s*<svg[^>]*aria-label="([^"]*)', read(sitter))
+def damage(seat_client, title):
+    label = re.search(rf'Damage {title}</figcaption>\s*<svg[^>]*aria-label="([^"]*)', read(seat_client))
     return (
         {name: int(n) for name, n in re.findall(r"(\S[^:]*): (\d+)\. ", label[1]) if n != "0"}
         if label
@@ -62,7 +62,7 @@ def damage(sitter, title):
 
 
 def first_tick(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     while game.state.open:
         game.gm.answer(game.state.open.prompt.options[-1])
 

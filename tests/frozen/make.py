@@ -30,17 +30,17 @@ def _warehouse():
 
     from combat.models import Notes, Picture
     from combat.pictures import reencode
-    from tests.support.tables import volley, warehouse
+    from tests.support.tables import play_to_dodge_prompt, warehouse
 
     game, drawn = warehouse(), BytesIO()
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.change("Dodged, 30 against 22", "Maelis's d20 for duel", 8)
     game.gm.undo()
     game.gm.do("end")
     _next_fight(game, "warehouse")
     game.sera.do("post", voice="Séra", text="Loose **arrows**!")
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     game.gm.undo()
     Image.new("RGB", (8, 6), "red").save(drawn, "PNG")
@@ -52,10 +52,10 @@ def _warehouse():
 
 def _drafts():
     """In secret, the second tick is half declared: Osseur's charge is only a draft."""
-    from tests.support.tables import volley, warehouse
+    from tests.support.tables import play_to_dodge_prompt, warehouse
 
     game = warehouse(secret=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.osseur.tap("Osseur", 13, 4)
     game.sera.do("repeat", who="Séra")
@@ -90,14 +90,14 @@ def freeze(folder, makers):
 
     from combat.ops import data_folder
     from combat.ops.backups.databases import snapshot
-    from tests.support.tables import Sitter
+    from tests.support.tables import SeatClient
 
     data_folder.prepare()
     call_command("migrate", verbosity=0)
     games = {name: make() for name, make in makers.items()}
     tables = {}
     for name, game in games.items():
-        sitters = {role: each for role, each in vars(game).items() if isinstance(each, Sitter)}
+        sitters = {role: each for role, each in vars(game).items() if isinstance(each, SeatClient)}
         seats = {role: [each.seat.pk, each.client.session.session_key] for role, each in sitters.items()}
         tables[name] = {"key": game.campaign.key, "seats": seats}
     folder.mkdir()

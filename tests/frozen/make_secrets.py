@@ -9,7 +9,7 @@ from .make import main
 
 
 def _warehouse():
-    from tests.support.tables import volley, warehouse
+    from tests.support.tables import play_to_dodge_prompt, warehouse
 
     game = warehouse()
     game.gm.do("secrecy", who="Maelis", shows="none")
@@ -20,7 +20,7 @@ def _warehouse():
     game.sera.do("post", text="/secret 2+3 # a hunch")
     game.gm.do("post", voice="Maelis", text="Leave now.")
     game.gm.do("post", voice="Brant", text="Who goes there?")
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.change("Dodged, 30 against 22", "Maelis's d20 for duel", 8)
     game.gm.do("mask", who="Maelis", mask="The stranger")

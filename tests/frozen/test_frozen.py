@@ -15,8 +15,8 @@ from .thawing import FROZEN, SITE, frozen_game, resumed
 pytestmark = pytest.mark.usefixtures("frozen_site")
 
 
-def read(sitter, path):
-    response = sitter.client.get(f"{sitter.game.url}{path}")
+def read(seat_client, path):
+    response = seat_client.client.get(f"{seat_client.game.url}{path}")
     assert response.status_code == 200, path
     return text_of(response.text)
 
@@ -38,11 +38,11 @@ def test_every_seat_sees_its_table_and_the_old_fights(name, fights, words):
     keys = list(game.campaign.encounters.order_by("id").values_list("key", flat=True))
     assert len(keys) == fights
     for role in SITE["tables"][name]["seats"]:
-        sitter = getattr(game, role)
-        assert "Waiting for" in read(sitter, "")
-        assert words in read(sitter, f"fights/{keys[0]}/")
-        assert words in read(sitter, f"fights/{keys[0]}/export")
-        read(sitter, f"fights/{keys[0]}/relive/")
+        seat_client = getattr(game, role)
+        assert "Waiting for" in read(seat_client, "")
+        assert words in read(seat_client, f"fights/{keys[0]}/")
+        assert words in read(seat_client, f"fights/{keys[0]}/export")
+        read(seat_client, f"fights/{keys[0]}/relive/")
     for path in ("characters/", "encounters/", "campaign/"):
         read(game.gm, path)
 

@@ -12,8 +12,8 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Campaign, Seat
-from combat.ops.backups.databases import standing_in
-from tests.support.tables import Game, Sitter
+from combat.ops.backups.databases import scratch_database
+from tests.support.tables import Game, SeatClient
 
 FROZEN = Path(__file__).parent / "0.1"
 SITE = json.loads((FROZEN / "site.json").read_text())
@@ -24,21 +24,21 @@ def thawed(folder, frozen=FROZEN):
     """Not yet migrated."""
     file = folder / "ticktable.sqlite3"
     file.write_bytes(lzma.decompress((frozen / "ticktable.sqlite3.xz").read_bytes()))
-    with standing_in(file):
+    with scratch_database(file):
         # However many years have passed.
         Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
         yield file
 
 
 def resumed(campaign, seats):
-    """`seats` gives each sitter's seat and session key."""
+    """`seats` gives each seat_client's seat and session key."""
     game = object.__new__(Game)
     game.campaign, game.url = campaign, f"/t/{campaign.key}/"
     for name, (seat, session) in seats.items():
-        sitter = object.__new__(Sitter)
-        sitter.game, sitter.seat, sitter.client = game, Seat.objects.get(pk=seat), Client()
-        sitter.client.cookies[settings.SESSION_COOKIE_NAME] = session
-        setattr(game, name, sitter)
+        seat_client = object.__new__(SeatClient)
+        seat_client.game, seat_client.seat, seat_client.client = game, Seat.objects.get(pk=seat), Client()
+        seat_client.client.cookies[settings.SESSION_COOKIE_NAME] = session
+        setattr(game, name, seat_client)
     return game
 
 

@@ -9,7 +9,7 @@ from django.db.backends.base.operations import BaseDatabaseOperations
 from hypothesis.internal.conjecture import providers
 
 from tests.support.fuzzing import seeded
-from tests.support.tables import ford, scene_file, volley, warehouse
+from tests.support.tables import ford, play_to_dodge_prompt, scene_file, warehouse
 from tests.views.test_archive import exported
 
 from .pages import import_file
@@ -78,7 +78,7 @@ def fight(request, strict_db):
     if request.param == "cerberus":
         game = warehouse()
         game.players = [game.sera, game.osseur]
-        volley(game)
+        play_to_dodge_prompt(game)
     else:
         game = ford()
         game.players = [game.ysolde, game.tam]

@@ -89,5 +89,5 @@ def import_file(game, data):
 
 
 def look_around(game):
-    for sitter in (game.gm, game.players[0]):
-        assert sitter.client.get(game.url).status_code == 200
+    for seat_client in (game.gm, game.players[0]):
+        assert seat_client.client.get(game.url).status_code == 200

@@ -10,7 +10,7 @@ from hypothesis import event
 from accounts.models import Campaign
 from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.limited_zip import Zip
-from tests.support.fuzzing import by_chance, undone
+from tests.support.fuzzing import random_examples, rolled_back
 from tests.views.test_archive import JOURNAL, send, zipped
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_zip
@@ -28,7 +28,7 @@ def spoiled_archive(chance, data):
     return spoiled_zip(chance, data, spoil, wanted)
 
 
-@by_chance(200)
+@random_examples(200)
 def test_a_damaged_zip_gives_what_was_put_in_or_is_refused(chance):
     parts = {"campaign.json": b"{}", JOURNAL: b"{}\n" * 50}
     with suppress(Malformed):
@@ -39,9 +39,9 @@ def test_a_damaged_zip_gives_what_was_put_in_or_is_refused(chance):
         assert b"".join(line for _, line in archive.lines(JOURNAL)) == parts[JOURNAL]
 
 
-@by_chance(6)
+@random_examples(6)
 def test_a_campaign_file_is_refused_or_its_pages_open(fight, archives, chance):
-    with undone(chance):
+    with rolled_back(chance):
         response = send(fight.gm, spoiled_archive(chance, chance.choice(archives)))
         event(f"status {response.status_code}")
         if response.status_code != 302:

@@ -14,7 +14,7 @@ from PIL import Image
 from combat.pictures import reencode
 from combat.services.core.errors import Malformed
 from combat.transfer.formats import detection
-from tests.support.fuzzing import by_chance, undone
+from tests.support.fuzzing import random_examples, rolled_back
 from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_pieces, spoiled_zip
@@ -68,16 +68,16 @@ def is_read(data, ruleset):
 
 
 @pytest.mark.parametrize("make", [roster, xlsx, foundry, vtt])
-@by_chance(60)
+@random_examples(60)
 def test_a_file_is_read_or_refused(make, chance):
     event(f"read: {is_read(make(chance), chance.choice(['cerberus', 'cypher']))}")
 
 
-@by_chance(6)
+@random_examples(6)
 def test_a_file_that_is_read_is_saved_and_shown(fight, chance):
     while not is_read(data := chance.choice([roster, roster, foundry, vtt])(chance), fight.campaign.ruleset):
         pass
-    with undone(chance):
+    with rolled_back(chance):
         import_file(fight, data)
         assert fight.gm.client.get(f"{fight.url}roster.csv").status_code == 200
 
@@ -90,7 +90,7 @@ def picture(kind, mode="RGB", size=(24, 16)):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:PIL")
-@by_chance(100)
+@random_examples(100)
 def test_a_picture_is_reencoded_or_refused(chance):
     kinds = [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("JPEG", "RGB"), ("JPEG", "CMYK"), ("GIF", "P")]
     data = picture(*chance.choice([*kinds, ("WEBP", "RGB")]), chance.choice([(24, 16), (1, 900), (900, 1)]))
@@ -100,10 +100,10 @@ def test_a_picture_is_reencoded_or_refused(chance):
 
 
 @pytest.mark.parametrize("fight", ["cerberus"], indirect=True)
-@by_chance(12)
+@random_examples(12)
 def test_the_map_editor_saves_or_refuses(fight, prepared, chance):
     client, url = fight.gm.client, f"{fight.url}encounters/{prepared.key}/map/"
-    with undone(chance):
+    with rolled_back(chance):
         opening = json.loads(html.unescape(re.search(r"data-opening='([^']*)'", client.get(url).text)[1]))
         drawn = detection.read(json.dumps(vtt_map(image="")).encode()).map
         sent = {"map": drawn, "places": {each["id"]: [at, 0] for at, each in enumerate(opening["cast"])}}

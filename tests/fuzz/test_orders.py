@@ -21,7 +21,7 @@ from combat.rulesets.cypher.handlers import cards, pc
 from combat.rulesets.cypher.handlers import gm as cypher_rulings
 from combat.screens.table import view_of
 from combat.screens.view import PageState
-from tests.support.fuzzing import by_chance, undone
+from tests.support.fuzzing import random_examples, rolled_back
 from tests.support.servers import ROOT
 from tests.support.tables import warehouse
 
@@ -85,9 +85,9 @@ def an_order(chance, table, buttons):
     return {**now, **fields, "op": name, "id": new_key()}
 
 
-@by_chance(4)
+@random_examples(4)
 def test_any_order_is_carried_out_or_refused(fight, chance):
-    with undone(chance):
+    with rolled_back(chance):
         fight.gm.do("dashboard", on=1)
         seats, table = [each.seat for each in (fight.gm, fight.gm, *fight.players)], fight.table
         buttons = {}
@@ -128,7 +128,7 @@ async def _exchange(game, session, frames):
     await socket.disconnect(timeout=60)
 
 
-@by_chance(5)
+@random_examples(5)
 def test_a_socket_outlives_any_frame(served, chance):
     frames, fight = [], served.table.current.encounter.key
     for _ in range(10):

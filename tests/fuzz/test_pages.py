@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import resolve
 from hypothesis import note
 
-from tests.support.fuzzing import by_chance, undone
+from tests.support.fuzzing import random_examples, rolled_back
 
 from .mutations import TEXTS
 from .pages import Page, answered, encoded, post, spoiled_fields
@@ -57,9 +57,9 @@ def _spoiled_link(chance, link):
     return "/" + "/".join(parts).lstrip("/")
 
 
-@by_chance(30)
+@random_examples(30)
 def test_any_link_or_form_is_answered(fight, site, chance):
-    with undone(chance):
+    with rolled_back(chance):
         by_form = chance.random() < 0.7
         visitor, link, forms = chance.choice([each for each in site if each[2] or not by_form])
         client = Client()

@@ -11,7 +11,7 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.scene_script import ScriptError, mismatches
 from combat.services.core.simulation import blank_tally, initial_state
 from combat.services.rulesets import read_scene
-from tests.support.fuzzing import by_chance, undone
+from tests.support.fuzzing import random_examples, rolled_back
 from tests.support.servers import ROOT
 from tests.support.tables import scene_file
 from tests.transfer.files import inspect
@@ -43,7 +43,7 @@ def read_or_none(data):
         return read_scene(data)
 
 
-@by_chance(100)
+@random_examples(100)
 def test_a_scene_that_is_read_replays_and_plays_a_bout(chance):
     read = read_or_none(spoiled_scene(chance, chance.choice(["cerberus", "cypher"])))
     event("read" if read else "refused")
@@ -60,11 +60,11 @@ def test_a_scene_that_is_read_replays_and_plays_a_bout(chance):
     tally.add(read.ruleset.bots.play(state, Random(1)))
 
 
-@by_chance(3)
+@random_examples(3)
 def test_a_scene_that_is_read_begins_and_is_shown(fight, chance):
     while not read_or_none(data := spoiled_scene(chance, fight.campaign.ruleset)):
         pass
-    with undone(chance):
+    with rolled_back(chance):
         journal.begin(fight.table, fight.gm.seat, data, chance.random() < 0.5)
         fight.gm.do("dashboard", on=1)
         look_around(fight)

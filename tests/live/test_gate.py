@@ -8,7 +8,7 @@ from combat.live.commands import SeatRef, carry_out
 from combat.models import Entry, story
 from combat.models import table as table_module
 from combat.models.statements import unsaved
-from tests.support.tables import forget_caches, volley, warehouse
+from tests.support.tables import forget_caches, play_to_dodge_prompt, warehouse
 
 
 def test_a_writer_with_a_stale_table_overwrites_nothing(game):
@@ -29,7 +29,7 @@ def test_a_repeated_order_is_carried_out_once(game):
 
 
 def test_a_double_tap_pays_once_and_says_so(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     token = game.token
     game.gm.answer("dodge")
     assert (
@@ -62,7 +62,7 @@ def test_losing_the_race_leaves_the_declaration_sealed(game):
 
 
 def test_undo_gives_back_each_earlier_state_exactly(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     states = []
     for choice in ("dodge", "take"):
         states.append(game.state)
@@ -77,7 +77,7 @@ def test_undo_gives_back_each_earlier_state_exactly(game):
 
 
 def test_a_question_asked_again_after_an_undo_has_a_new_token(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     token = game.token
     game.gm.answer("dodge")
     game.gm.undo()
@@ -86,7 +86,7 @@ def test_a_question_asked_again_after_an_undo_has_a_new_token(game):
 
 @pytest.mark.parametrize(("fresh", "words"), [("", "the same dice"), ("1", "fresh dice")])
 def test_undo_keeps_the_dice_or_not(game, settings, fresh, words):
-    volley(game)
+    play_to_dodge_prompt(game)
     settings.SCRIPTED_DICE = False
     throws = set()
     for _ in range(6):
@@ -109,7 +109,7 @@ def test_the_start_cannot_be_undone(game):
 
 
 def test_hp_set_during_a_question_stays_set(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.do("hp", who="Maelis", hp="50")
     game.gm.answer("dodge", "dodge")
     assert game["Maelis"].hp == 34
@@ -128,7 +128,7 @@ def test_an_order_for_an_earlier_tick_or_fight_is_refused(game):
 
 def test_dice_are_not_scripted_unless_the_server_says_so(db):
     game = warehouse()
-    volley(game)
+    play_to_dodge_prompt(game)
     faces = set()
     for _ in range(6):
         game.gm.do("answer", token=game.token, choice="dodge", scripted="1")
@@ -141,7 +141,7 @@ def test_simultaneous_declarations_all_succeed(transactional_db):
     game = warehouse()
     fight, ids = game.table.current.encounter.key, game.ids
 
-    def declare(sitter, name):
+    def declare(seat_client, name):
         try:
             fields = {
                 "op": "declare",
@@ -150,7 +150,7 @@ def test_simultaneous_declarations_all_succeed(transactional_db):
                 "tick": "1",
                 "who": ids[name],
             }
-            return carry_out(SeatRef.of(sitter.seat), fields).ok
+            return carry_out(SeatRef.of(seat_client.seat), fields).ok
         finally:
             connection.close()
 

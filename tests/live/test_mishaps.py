@@ -13,7 +13,7 @@ from combat.live import db_errors, render, timers
 from combat.models import Awaiting
 from combat.services.core.resolution import Resolution
 from combat.services.rulesets import RULESETS
-from tests.support.tables import ford, volley, warehouse
+from tests.support.tables import ford, play_to_dodge_prompt, warehouse
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_locked_database_is_waited_for_once_and_still_read(committed, monkeypa
 
 @pytest.mark.parametrize("way_on", ["undo", "adjust", "end"])
 def test_an_error_in_the_midst_of_a_tick_changes_nothing_and_leaves_a_way_on(game, monkeypatch, way_on):
-    volley(game)
+    play_to_dodge_prompt(game)
     before, token = game.state, game.token
     monkeypatch.setattr(Resolution, "roll_dice", lambda *arguments, **options: 1 / 0)
     assert "nothing has changed" in game.gm.refusal("answer", token=token, choice="dodge")

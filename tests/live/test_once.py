@@ -5,22 +5,22 @@ from random import Random
 import pytest
 
 from combat.models import Notes, Writing
-from tests.support.tables import Sitter, ford, scene_file
+from tests.support.tables import SeatClient, ford, scene_file
 
 from .buttons import offered
 
 
-def buttons(sitter, name):
+def buttons(seat_client, name):
     """As the seat's page offers them now."""
-    return offered(sitter.game.table, sitter.seat, Random(0))[name]
+    return offered(seat_client.game.table, seat_client.seat, Random(0))[name]
 
 
-def press(sitter, fields, **more):
-    return sitter.send("", **fields | more)
+def press(seat_client, fields, **more):
+    return seat_client.send("", **fields | more)
 
 
-def seal_button(sitter):
-    return next(each for each in buttons(sitter, "declare") if each["op"] == "declare")
+def seal_button(seat_client):
+    return next(each for each in buttons(seat_client, "declare") if each["op"] == "declare")
 
 
 def two_shots(game):
@@ -169,7 +169,7 @@ def test_a_double_tap_on_reroll_costs_one_xp(db):
 
 
 def test_two_gms_who_edit_the_notes_at_once_lose_nothing(game):
-    other = Sitter(game, "Cora", "gm")
+    other = SeatClient(game, "Cora", "gm")
     game.gm.do("notes", id="the-first", text="Brant lies.")
     game.gm.do("notes", version="the-first", text="Brant lies.\nThe key is in the crate.")
     receipt = other.do("notes", version="the-first", text="Brant lies.\nMaelis flees at 20 HP.")

@@ -11,9 +11,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from accounts.models import new_key
 from benchmarks import faults
 from benchmarks.crowd import hosting
-from tests.config.visitor import Visitor
-
-from .test_sockets import Demo
+from tests.support.demo import Demo
+from tests.support.visitor import Visitor
 
 PATIENCE = 120
 

@@ -5,14 +5,14 @@ import re
 import pytest
 
 from combat.live.overrides import numbered
-from tests.support.tables import Game, ford, scene_file, text_of, volley
+from tests.support.tables import Game, ford, play_to_dodge_prompt, scene_file, text_of
 
 SECOND_ARROW = "Dodged, 30 against 22"
 
 
 @pytest.fixture
 def dodged(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     return game
 
@@ -109,7 +109,7 @@ def test_undoing_a_killing_blow_gives_back_the_whole_state(game):
 
 
 def test_everything_can_be_adjusted_while_a_question_is_open(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     gm = game.gm
     gm.do("dashboard", on=1, who="Maelis")
     gm.do("number", who="Maelis", number="dodges", value="+1")
@@ -170,8 +170,8 @@ def test_twelve_npcs_take_three_taps(db):
     sera, osseur = game.player("Séra"), game.player("Osseur")
     osseur.do("orders", who="Osseur", melee="take")
     sera.tap("Séra", 3, 3)
-    for sitter, who in ((sera, "Séra"), (osseur, "Osseur")):
-        sitter.do("declare", who=who)
+    for seat_client, who in ((sera, "Séra"), (osseur, "Osseur")):
+        seat_client.do("declare", who=who)
     game.gm.do("npc_orders", on=1)
     game.gm.do("fill")
     game.gm.do("seal_all")
@@ -182,7 +182,7 @@ def test_twelve_npcs_take_three_taps(db):
 
 def test_real_dice_are_asked_for_and_marked(game):
     game.gm.do("real_dice", who="Séra", on=1)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     assert "Séra rolls 1d20 for the duel" in game.sera.text
     assert "A d20 shows 1 to 20, not “21”." in game.sera.refusal("answer", token=game.token, choice="21")
@@ -196,12 +196,15 @@ def fought(db, settings):
     """Ysolde hits the Reaver with a 9 and Effort, and then Tam hits it with an 11."""
     settings.SCRIPTED_DICE = True
     game = ford()
-    for sitter, who, stat, effort in ((game.ysolde, "Ysolde", "might", 1), (game.tam, "Tam", "speed", 0)):
-        sitter.do("attack", who=who, target="Reaver", text=f"{who} lunges.")
+    for seat_client, who, stat, effort in (
+        (game.ysolde, "Ysolde", "might", 1),
+        (game.tam, "Tam", "speed", 0),
+    ):
+        seat_client.do("attack", who=who, target="Reaver", text=f"{who} lunges.")
         card = game.card
         game.gm.do("rule", card=card, stat=stat)
-        sitter.do("roll", card=card, effort=effort)
-        sitter.do("accept", card=card)
+        seat_client.do("roll", card=card, effort=effort)
+        seat_client.do("accept", card=card)
     assert (game["Reaver"].health, game["Ysolde"].pools.might) == (16, 12)
     return game
 

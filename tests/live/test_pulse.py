@@ -8,11 +8,11 @@ from combat.live import heartbeat
 from combat.live.commands import SeatRef
 from combat.screens.table import view_of
 from combat.screens.view import PageState
-from tests.support.tables import scene_file, volley
+from tests.support.tables import play_to_dodge_prompt, scene_file
 
 CHANGES = {
     "a tap in another tab": lambda game: game.sera.tap("Séra", 13, 2),
-    "a tick": volley,
+    "a tick": play_to_dodge_prompt,
     "a post": lambda game: game.osseur.do("post", text="Hold the door."),
     "another fight": lambda game: game.play(scene_file()),
     "a seat moved": lambda game: Seat.objects.filter(pk=game.sera.seat.pk).update(user=game.stranger),

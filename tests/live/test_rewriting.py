@@ -2,11 +2,11 @@
 
 from combat.live import characters, journal
 from tests.secrecy.reading import of_fight
-from tests.support.tables import volley
+from tests.support.tables import play_to_dodge_prompt
 
 
 def test_later_edits_stay_when_a_change_reopens_a_question(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.do("hp", who="Osseur", hp=150)
     game.gm.do("condition", who="Séra", name="Winded")
@@ -23,7 +23,7 @@ def test_later_edits_stay_when_a_change_reopens_a_question(game):
 
 
 def test_editing_a_pc_after_a_fight_leaves_its_chronicle(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.do("end")
     before = [of_fight(game.osseur, path) for path in ("", "export?sums=1")]

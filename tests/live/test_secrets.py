@@ -11,11 +11,14 @@ from combat.services.cerberus import commands
 from combat.services.core.errors import Refused
 from tests.support.cerberus.random_bot import random_declaration
 from tests.support.cypher.random_commands import random_command
-from tests.support.tables import ford, volley, warehouse
+from tests.support.tables import ford, play_to_dodge_prompt, warehouse
 
 
-def all_that_reaches(sitter):
-    return "".join(sitter.client.get(url).content.decode() for url in (sitter.game.url, "/")) + sitter.html
+def all_that_reaches(seat_client):
+    return (
+        "".join(seat_client.client.get(url).content.decode() for url in (seat_client.game.url, "/"))
+        + seat_client.html
+    )
 
 
 def test_an_ambusher_changes_nothing_that_players_are_sent(game):
@@ -44,12 +47,12 @@ def test_an_ambusher_changes_nothing_that_players_are_sent(game):
 def test_a_mask_and_unseen_health_hold_everywhere(game):
     game.gm.do("mask", who="Maelis", mask="The stranger")
     game.gm.do("secrecy", who="Maelis", shows="none")
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.change("Maelis takes 9", "Maelis's d20 for duel", 13)
     game.gm.undo()
-    for sitter in (game.sera, game.spectator):
-        sent = all_that_reaches(sitter)
+    for seat_client in (game.sera, game.spectator):
+        sent = all_that_reaches(seat_client)
         assert "The stranger takes 9" in sent
         assert not re.search(r"Maelis|/80|to 13|badly hurt|strong(?!>)", sent)
 
@@ -75,7 +78,7 @@ def test_reinforcements_wear_the_mask_of_their_kind(game):
 
 def test_review_holds_a_result_until_the_gm_accepts_it(game):
     game.gm.do("review", on=1)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     assert "Players haven't seen this yet" in game.gm.text
     assert "The GM is reviewing" in game.sera.text
@@ -91,7 +94,7 @@ def test_review_holds_a_result_until_the_gm_accepts_it(game):
 
 def test_undoing_a_held_result_lets_play_go_on(game):
     game.gm.do("review", on=1)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     game.gm.undo()
     assert "reviewing" not in game.sera.text

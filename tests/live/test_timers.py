@@ -8,7 +8,7 @@ from django.utils import timezone
 from combat.live.timers import fire_due
 from combat.models import Awaiting
 from tests.support.sheets import Editor
-from tests.support.tables import Sitter, ford, warehouse
+from tests.support.tables import SeatClient, ford, warehouse
 
 
 def set_timers(game):
@@ -52,7 +52,7 @@ def test_a_character_who_changes_hands_gains_or_loses_a_deadline(game):
     Editor(game.gm, sheet).save({"player": game.sera.seat.pk})
     assert deadline("Séra")
     Editor(game.gm, sheet).save({"player": ""})
-    Sitter(game, "Ana", "player").do("claim", who="Séra")
+    SeatClient(game, "Ana", "player").do("claim", who="Séra")
     assert deadline("Séra")
     assert deadline("Osseur") == osseurs
 

@@ -1,3 +1,5 @@
+"""Mock services, and a clock that tests can move."""
+
 from datetime import timedelta
 from threading import Event
 from types import SimpleNamespace
@@ -7,8 +9,7 @@ from django.utils import timezone
 
 from combat.ops.jobs import JOBS
 from config.settings import parsing
-
-from .mocks import ChatServer, MailServer
+from tests.support.mock_services import ChatServer, MailServer
 
 
 @pytest.fixture
@@ -23,12 +24,12 @@ def smtp(settings):
 @pytest.fixture
 def chat(settings):
     with ChatServer() as server:
-        settings.WEBHOOK_ORIGINS = parsing.webhook_origins([server.origin])
+        settings.WEBHOOK_ORIGINS = parsing.allowed_origins([server.origin])
         yield server
 
 
 @pytest.fixture
-def later(monkeypatch):
+def advance_time(monkeypatch):
     """Moves Django's clock on, and runs each of the server's jobs once."""
     real, ahead = timezone.now, []
     monkeypatch.setattr(timezone, "now", lambda: real() + sum(ahead, timedelta()))

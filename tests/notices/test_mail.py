@@ -1,74 +1,76 @@
+"""Notices by e-mail."""
+
 import pytest
 from django.test import Client
 from django.utils.html import escape
 
-from accounts import moves
+from accounts import seat_moves
 from accounts.models import Campaign, Seat
 from combat.models import Mailbox
 from tests.support.servers import free_port
 
-from .pages import page, press, subscribe, wait_for
+from .pages import add_awaiting, page, submit, subscribe
 
 
 def test_without_smtp_nobody_can_opt_in(game):
     assert "sends no e-mail" in page(game.sera)
-    assert "not set up" in press(game.sera, "subscribe", address="ana@example.org").text
+    assert "not set up" in submit(game.sera, "subscribe", address="ana@example.org").text
     assert not Mailbox.objects.exists()
 
 
-def test_nothing_is_sent_until_the_link_is_confirmed(game, smtp, later):
-    press(game.sera, "subscribe", address="ana@example.org")
+def test_nothing_is_sent_until_the_link_is_confirmed(game, smtp, advance_time):
+    submit(game.sera, "subscribe", address="ana@example.org")
     assert game.sera.seat.name not in smtp.text
     assert game.campaign.name not in smtp.text
     first = smtp.path("confirm")
-    press(game.sera, "subscribe", address="ana@example.org")
+    submit(game.sera, "subscribe", address="ana@example.org")
     assert "Confirm your address" in Client().get(first).text
-    later(hours=1)
+    advance_time(hours=1)
     assert len(smtp.mails) == 2
     Client().post(first)
-    later()
+    advance_time()
     assert smtp.mails[2]["Subject"] == "Ticktable: It is your move"
     assert "ana@example.org" not in page(game.gm)
 
 
-def test_a_link_dies_with_age_or_a_new_address(game, smtp, later):
-    press(game.sera, "subscribe", address="ana@example.org")
+def test_a_link_dies_with_age_or_a_new_address(game, smtp, advance_time):
+    submit(game.sera, "subscribe", address="ana@example.org")
     first = smtp.path("confirm")
-    press(game.sera, "subscribe", address="stranger@example.org")
+    submit(game.sera, "subscribe", address="stranger@example.org")
     assert Client().post(first).status_code == 404
-    later(days=8)
+    advance_time(days=8)
     assert Client().post(smtp.path("confirm")).status_code == 404
     assert not Mailbox.objects.get().confirmed
 
 
-def test_every_mail_can_be_stopped_in_one_click(game, smtp, later, settings):
+def test_every_mail_can_be_stopped_in_one_click(game, smtp, advance_time, settings):
     settings.PUBLIC_URL = "https://a-rather-long-name-for-a-tunnel-to-the-table.example.org"
     subscribe(game.sera, smtp)
-    later(minutes=1)
+    advance_time(minutes=1)
     stop, client = smtp.path("stop"), Client(enforce_csrf_checks=True)
     assert len(smtp.raw) == 2
     for raw in smtp.raw:
         assert f"List-Unsubscribe: <{settings.PUBLIC_URL}{stop}>" in " ".join(raw.split())
     assert "Stop these mails?" in client.get(stop).text
     assert "unsubscribed" in client.post(stop, {"List-Unsubscribe": "One-Click"}).text
-    later(days=2)
+    advance_time(days=2)
     assert len(smtp.mails) == 1
     assert not Mailbox.objects.exists()
 
 
-def test_the_page_stops_mail_too(game, smtp, later):
+def test_the_page_stops_mail_too(game, smtp, advance_time):
     subscribe(game.sera, smtp)
-    press(game.sera, "unsubscribe")
-    later(minutes=1)
+    submit(game.sera, "unsubscribe")
+    advance_time(minutes=1)
     assert not smtp.mails
 
 
-def test_users_text_stays_in_the_body(game, smtp, later):
+def test_users_text_stays_in_the_body(game, smtp, advance_time):
     subscribe(game.sera, smtp)
     Campaign.objects.update(name="Tom & Zoë\r\nBcc: x@example.org")
     Seat.objects.update(name="Zoë <x@example.org>")
-    wait_for(game, "Séra", "Zoë's roll")
-    later(minutes=1)
+    add_awaiting(game, "Séra", "Zoë's roll")
+    advance_time(minutes=1)
     assert "Tom & Zoë" in smtp.text
     assert not any("Zoë" in value or "x@example" in value for value in smtp.mails[0].values())
 
@@ -87,38 +89,38 @@ def test_users_text_stays_in_the_body(game, smtp, later):
     ],
 )
 def test_a_bad_address_is_explained_and_kept(game, smtp, address):
-    shown = press(game.sera, "subscribe", address=address).text
+    shown = submit(game.sera, "subscribe", address=address).text
     assert 'class="error"' in shown
     assert f'value="{escape(address)}"' in shown.replace("&#34;", "&quot;")
     assert not smtp.mails
 
 
-def test_confirmations_are_rationed_by_sender_and_by_address(game, smtp, later):
+def test_confirmations_are_rate_limited_by_sender_and_by_address(game, smtp, advance_time):
     for _ in range(5):
-        press(game.sera, "subscribe", address="ana@example.org")
-    assert "Too many" in press(game.sera, "subscribe", address="bo@example.org").text
-    assert "Too many" in press(game.osseur, "subscribe", address="ANA@example.org").text
+        submit(game.sera, "subscribe", address="ana@example.org")
+    assert "Too many" in submit(game.sera, "subscribe", address="bo@example.org").text
+    assert "Too many" in submit(game.osseur, "subscribe", address="ANA@example.org").text
     assert len(smtp.mails) == 5
-    later(hours=1)
-    assert "on its way" in press(game.sera, "subscribe", address="bo@example.org").text
+    advance_time(hours=1)
+    assert "on its way" in submit(game.sera, "subscribe", address="bo@example.org").text
 
 
 def test_a_dead_server_leaves_the_old_address(game, smtp, settings):
     subscribe(game.sera, smtp)
     settings.EMAIL_PORT = free_port()
-    shown = press(game.sera, "subscribe", address="bo@example.org").text
+    shown = submit(game.sera, "subscribe", address="bo@example.org").text
     assert "could not be reached" in shown
     assert 'value="bo@example.org"' in shown
     assert Mailbox.objects.get(confirmed=True).address == "ana@example.org"
 
 
-def test_an_address_does_not_pass_on_with_its_seat(game, smtp, later):
+def test_an_address_does_not_pass_on_with_its_seat(game, smtp, advance_time):
     subscribe(game.sera, smtp)
     game.sera.client = Client()
-    game.sera.client.post(moves.issue(game.sera.seat, game.sera.seat))
-    later(minutes=1)
+    game.sera.client.post(seat_moves.create_link(game.sera.seat, game.sera.seat))
+    advance_time(minutes=1)
     assert not smtp.mails
     assert "ana@example.org" not in page(game.sera)
     subscribe(game.sera, smtp, "guest@example.org")
-    later(minutes=1)
+    advance_time(minutes=1)
     assert smtp.mails[0]["To"] == "guest@example.org"

@@ -1,3 +1,5 @@
+"""Notices by Web Push."""
+
 import json
 import time
 
@@ -11,10 +13,10 @@ from combat.live import presence
 from combat.live.commands import SeatRef
 from combat.models import Awaiting, Device
 from combat.notices import push
-from tests.support.tables import ford, volley
+from tests.support.mock_services import PushService
+from tests.support.tables import ford, play_to_dodge_prompt
 
-from .mocks import PushService
-from .pages import page, wait_for
+from .pages import add_awaiting, page
 
 
 @pytest.fixture
@@ -24,13 +26,15 @@ def service(settings):
         yield server
 
 
-def subscribe(sitter, service, client=None, **changes):
-    return (client or sitter.client).post(f"{sitter.game.url}push", service.subscription() | changes)
+def subscribe(seat_client, service, client=None, **changes):
+    return (client or seat_client.client).post(
+        f"{seat_client.game.url}push", service.subscription() | changes
+    )
 
 
-def another_browser(sitter):
+def another_browser(seat_client):
     client = Client()
-    client.force_login(sitter.user)
+    client.force_login(seat_client.user)
     return client
 
 
@@ -40,9 +44,9 @@ def sera(game, service):
     return game.sera
 
 
-def test_an_awaited_seat_is_told_once_within_seconds_sealed_and_signed(game, sera, service, later):
-    later(seconds=1)
-    later(minutes=5)
+def test_an_awaited_seat_is_notified_once_within_seconds_sealed_and_signed(game, sera, service, advance_time):
+    advance_time(seconds=1)
+    advance_time(minutes=5)
     [post] = service.posts
     about = Awaiting.objects.get(who=game.ids["Séra"]).about
     assert post.content == {
@@ -58,10 +62,10 @@ def test_an_awaited_seat_is_told_once_within_seconds_sealed_and_signed(game, ser
     token, key = post.headers["Authorization"].removeprefix("vapid t=").split(",k=")
     assert key == sera.client.get(f"{game.url}push").json()["key"]
     signed, _, signature = token.rpartition(".")
-    halves = (int.from_bytes(push.decoded(signature)[start : start + 32], "big") for start in (0, 32))
-    public = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decoded(key))
+    halves = (int.from_bytes(push.decode_base64(signature)[start : start + 32], "big") for start in (0, 32))
+    public = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decode_base64(key))
     public.verify(utils.encode_dss_signature(*halves), signed.encode(), ec.ECDSA(hashes.SHA256()))
-    claims = json.loads(push.decoded(signed.split(".")[1]))
+    claims = json.loads(push.decode_base64(signed.split(".")[1]))
     assert (claims["aud"], claims["sub"]) == (service.origin, "https://testserver")
     assert 0 < claims["exp"] - time.time() < 24 * 3600
 
@@ -73,17 +77,17 @@ def test_the_sites_key_depends_on_its_secret_alone(settings):
     assert push.public_key() != ours
 
 
-def test_whoever_is_looking_is_told_only_on_looking_away(sera, service, later):
+def test_whoever_is_looking_is_notified_only_on_looking_away(sera, service, advance_time):
     presence.note(SeatRef.of(sera.seat), "a socket")
-    later(minutes=10)
+    advance_time(minutes=10)
     assert service.posts == []
     presence.note(SeatRef.of(sera.seat), "a socket", in_sight=False)
-    later(seconds=1)
+    advance_time(seconds=1)
     presence.note(SeatRef.of(sera.seat), "a socket")
-    later(days=1)
+    advance_time(days=1)
     assert len(service.posts) == 1
     presence.note(SeatRef.of(sera.seat), "a socket", connected=False)
-    later(seconds=1)
+    advance_time(seconds=1)
     assert service.posts[1].content["title"].startswith("Still your move")
 
 
@@ -101,10 +105,10 @@ def test_a_phone_that_falls_silent_stops_looking_while_it_still_counts_as_connec
     assert (presence.is_looking(game.gm.seat), presence.is_connected(game.gm.seat)) == (False, True)
 
 
-def test_a_notification_replaces_the_last_and_lists_all_that_waits(game, sera, service, later):
-    later(seconds=1)
-    wait_for(game, "Séra", "Roll", "card-3")
-    later(seconds=10)
+def test_a_notification_replaces_the_last_and_lists_all_that_waits(game, sera, service, advance_time):
+    advance_time(seconds=1)
+    add_awaiting(game, "Séra", "Roll", "card-3")
+    advance_time(seconds=10)
     first, second = service.posts
     assert first.headers["Topic"] == second.headers["Topic"]
     assert len(first.headers["Topic"]) <= 32
@@ -112,91 +116,91 @@ def test_a_notification_replaces_the_last_and_lists_all_that_waits(game, sera, s
     assert second.content["path"] == f"{game.url}#card-3"
 
 
-def test_the_longest_notification_fits_a_push(game, sera, service, later):
+def test_the_longest_notification_fits_a_push(game, sera, service, advance_time):
     Awaiting.objects.all().delete()
     for number in range(40):
-        wait_for(game, "Séra", f"{number}" + "🐉" * 2000)
-    later(seconds=1)
+        add_awaiting(game, "Séra", f"{number}" + "🐉" * 2000)
+    advance_time(seconds=1)
     assert len(service.posts[0].sealed) <= 4096
     assert service.posts[0].content["body"].endswith("and 37 more")
 
 
-def test_only_the_awaited_seat_is_told(game, sera, service, later):
+def test_only_the_awaited_seat_is_notified(game, sera, service, advance_time):
     subscribe(game.gm, service)
     subscribe(game.spectator, service)
-    volley(game)
-    later(seconds=1)
+    play_to_dodge_prompt(game)
+    advance_time(seconds=1)
     assert [post.to for post in service.posts] == ["/send/1"]
 
 
-def test_a_masked_foe_keeps_their_mask(db, service, later):
+def test_a_masked_foe_keeps_their_mask(db, service, advance_time):
     game = ford()
     subscribe(game.tam, service)
     game.gm.do("mask", who="Reaver", mask="Someone")
     game.tam.do("attack", who="Tam", target="Reaver")
     game.gm.do("rule", card=game.card, stat="might")
-    later(seconds=1)
+    advance_time(seconds=1)
     assert "Someone" in service.posts[0].content["body"]
     assert "Reaver" not in str(service.posts[0].content)
 
 
 @pytest.mark.parametrize("status", [404, 410])
-def test_an_ended_subscription_is_dropped(sera, service, later, status):
+def test_an_ended_subscription_is_dropped(sera, service, advance_time, status):
     service.status = status
-    later(seconds=1)
+    advance_time(seconds=1)
     assert (len(service.posts), Device.objects.count()) == (1, 0)
 
 
 @pytest.mark.parametrize("status", [302, 503])
-def test_a_failure_is_shown_and_tried_again_and_no_redirect_is_followed(sera, service, later, status):
+def test_a_failure_is_shown_and_tried_again_and_no_redirect_is_followed(sera, service, advance_time, status):
     service.status = status
-    later(seconds=1)
+    advance_time(seconds=1)
     assert f"The push service answered {status}. It will be tried again." in page(sera)
     service.status = 201
-    later(minutes=1)
+    advance_time(minutes=1)
     assert [post.to for post in service.posts] == ["/send/0"] * 2
     assert "push service answered" not in page(sera)
 
 
-def change_password(sitter):
-    sitter.user.set_password("another long password")
-    sitter.user.save()
+def change_password(seat_client):
+    seat_client.user.set_password("another long password")
+    seat_client.user.save()
 
 
-def pass_the_seat_on(sitter):
-    heir = type(sitter.user).objects.create_user("heir")
-    Seat.objects.filter(pk=sitter.seat.pk).update(user=heir)
+def pass_the_seat_on(seat_client):
+    heir = type(seat_client.user).objects.create_user("heir")
+    Seat.objects.filter(pk=seat_client.seat.pk).update(user=heir)
 
 
 ENDINGS = {
-    "unticking": lambda sitter: sitter.client.delete(f"{sitter.game.url}push"),
-    "signing out": lambda sitter: sitter.client.logout(),
-    "removal": lambda sitter: sitter.seat.delete(),
+    "unticking": lambda seat_client: seat_client.client.delete(f"{seat_client.game.url}push"),
+    "signing out": lambda seat_client: seat_client.client.logout(),
+    "removal": lambda seat_client: seat_client.seat.delete(),
     "a new password": change_password,
     "a move": pass_the_seat_on,
 }
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_a_device_is_told_nothing_after(ending, sera, service, later):
+def test_a_device_is_notified_nothing_after(ending, sera, service, advance_time):
     ENDINGS[ending](sera)
-    later(seconds=1)
+    advance_time(seconds=1)
     assert (service.posts, push.devices().count()) == ([], 0)
 
 
-def test_signing_out_elsewhere_ends_only_that_device(sera, service, later):
+def test_signing_out_elsewhere_ends_only_that_device(sera, service, advance_time):
     other = another_browser(sera)
     subscribe(sera, service, other)
     other.logout()
-    later(seconds=1)
+    advance_time(seconds=1)
     assert [post.to for post in service.posts] == ["/send/0"]
 
 
-def test_a_seat_keeps_its_five_latest_browsers_once_each(sera, service, later):
+def test_a_seat_keeps_its_five_latest_browsers_once_each(sera, service, advance_time):
     for client in [another_browser(sera) for _ in range(5)]:
         subscribe(sera, service, client)
     subscribe(sera, service, client)
-    later(seconds=1)
+    advance_time(seconds=1)
     assert [post.to for post in service.posts] == [f"/send/{number}" for number in (1, 2, 3, 4, 6)]
 
 
@@ -220,14 +224,14 @@ def test_only_the_browsers_push_services_are_known(endpoint, allowed):
     if allowed:
         assert "".join(push.allowed_target(endpoint)) == endpoint
     else:
-        with pytest.raises(push.Undelivered):
+        with pytest.raises(push.DeliveryError):
             push.allowed_target(endpoint)
 
 
-def test_a_service_must_be_allowed_when_saved_and_when_sent_to(sera, service, settings, later):
+def test_a_service_must_be_allowed_when_saved_and_when_sent_to(sera, service, settings, advance_time):
     settings.PUSH_ORIGINS = []
     assert "not one that this site sends to" in subscribe(sera, service).json()["error"]
-    later(seconds=1)
+    advance_time(seconds=1)
     assert service.posts == []
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from combat.live import characters, journal
 from combat.models import RulebookEntry
-from tests.support.tables import Game, Sitter, ford, scene_file, text_of
+from tests.support.tables import Game, SeatClient, ford, scene_file, text_of
 
 POISON = {"name": "Poison", "harms": "3", "ticks": 2}
 RAGE = {"name": "Rage", "mode": "switchable", "damage": 5, "dr": 1, "cost": {"general": 2}}
@@ -164,7 +164,7 @@ def test_a_pc_who_left_keeps_what_they_had_and_can_rest(db):
 
 def test_a_character_made_during_a_fight_is_told_so_and_brought_in_with_a_tap(db):
     game = ford()
-    late = Sitter(game, "Ana", "player")
+    late = SeatClient(game, "Ana", "player")
     sheet = {"kind": "pc", "name": "Kit", "pools": {"might": 9, "speed": 9, "intellect": 9}}
     game.campaign.characters.create(name="Kit", npc=False, sheet=sheet, seat=late.seat)
     assert "Kit isn't in this fight." in late.text

@@ -6,17 +6,17 @@ import pytest
 from icepool import d
 
 from combat.services.cerberus import odds
-from tests.support.tables import Game, ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import Game, ford, play_to_dodge_prompt, scene_file, text_of, warehouse
 
 pytestmark = pytest.mark.django_db
 
 SECRETS = {"dexterity": 1, "dr": 9, "hp": 12, "strength": 9, "reserves": {"attacks": 3}}
 
 
-def prompts(sitter):
+def prompts(seat_client):
     """Without the keys that differ from game to game."""
-    html = sitter.html
-    for name, key in sitter.game.ids.items():
+    html = seat_client.html
+    for name, key in seat_client.game.ids.items():
         html = html.replace(key, name)
     html = re.sub(r'(question-|data-prompt="|name="token" value=")[\w-]+', r"\1", html)
     return re.findall(r'<form[^>]* id="(?:draft|picker|question)-.*?</form>', html, re.S)
@@ -24,7 +24,7 @@ def prompts(sitter):
 
 def test_seras_first_arrow_beats_the_dodge_309_times_in_400():
     game = warehouse()
-    volley(game)
+    play_to_dodge_prompt(game)
     found = odds.opposed_roll(game.state, game["Séra"], game["Maelis"], cover=True)
     assert (found.beats, found.ties) == (309, 13)
     assert "Dodge 2 dodges left hit 77% 6–26 damage loses Fireball 3%" in game.gm.text
@@ -128,7 +128,7 @@ def test_a_house_rule_turns_odds_off():
     game.sera.tap("Séra", 13, 2)
     assert "%" not in text_of(prompts(game.sera)[0])
     game.sera.do("remove", who="Séra", action=0)
-    volley(game)
+    play_to_dodge_prompt(game)
     assert "Dodge 2 dodges left Take it hits 4 in 5" in game.gm.text
     game = ford(house_rules={"odds": "off"})
     game.ysolde.do("attack", who="Ysolde", target="Reaver")

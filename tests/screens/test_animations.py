@@ -3,32 +3,34 @@
 import json
 import re
 
-from tests.support.tables import ford, volley, warehouse
+from tests.support.tables import ford, play_to_dodge_prompt, warehouse
 
 
-def animations(sitter):
+def animations(seat_client):
     return [
-        beat for found in re.findall(r"data-animations='([^']*)'", sitter.html) for beat in json.loads(found)
+        beat
+        for found in re.findall(r"data-animations='([^']*)'", seat_client.html)
+        for beat in json.loads(found)
     ]
 
 
-def of_kind(sitter, kind):
-    return [beat for beat in animations(sitter) if beat["kind"] == kind]
+def of_kind(seat_client, kind):
+    return [beat for beat in animations(seat_client) if beat["kind"] == kind]
 
 
 def test_a_secret_npcs_die_is_shown_to_the_gm_alone(db, settings):
     settings.SCRIPTED_DICE = True
     game = warehouse(secret=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     sera, maelis = game.ids["Séra"], game.ids["Maelis"]
     assert of_kind(game.gm, "roll")[-1]["faces"] == [[sera, 11], [maelis, 14]]
-    for sitter in (game.sera, game.spectator):
-        assert [beat["faces"] for beat in of_kind(sitter, "roll")] == [[[sera, 11]]]
+    for seat_client in (game.sera, game.spectator):
+        assert [beat["faces"] for beat in of_kind(seat_client, "roll")] == [[[sera, 11]]]
 
 
 def test_a_spell_breaks_before_its_caster_falls(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     told = len(animations(game.sera))
     game.gm.do("deal", ticked="Maelis", amount="27")

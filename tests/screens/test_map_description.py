@@ -1,17 +1,17 @@
 """Whatever the map shows or takes has a way in words."""
 
-from tests.support.tables import ford, text_of, volley
+from tests.support.tables import ford, play_to_dodge_prompt, text_of
 
 
-def describe_map(sitter, who=""):
-    game = sitter.game
+def describe_map(seat_client, who=""):
+    game = seat_client.game
     return text_of(
-        sitter.client.get(f"{game.url}map-description", {"who": game.ids.get(who, who)}).content.decode()
+        seat_client.client.get(f"{game.url}map-description", {"who": game.ids.get(who, who)}).content.decode()
     )
 
 
 def test_it_gives_distances_cover_and_scenery(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     words = describe_map(game.sera)
     assert "Séra is at B13, 15 ft up." in words
@@ -26,7 +26,7 @@ def test_it_gives_distances_cover_and_scenery(game):
 
 
 def test_it_keeps_the_hidden_and_the_sealed_secret(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     assert "On Osseur catches Osseur and Brant (your side)" in game.gm.text
     game.gm.do("typed", who="Maelis", squares="B13")
@@ -39,7 +39,7 @@ def test_it_keeps_the_hidden_and_the_sealed_secret(game):
 
 
 def test_a_named_move_is_not_taken_for_the_aim_of_a_due_spell(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     assert "typed?moving=1" in game.gm.do("panel", who="Maelis", picking=1).html
     game.gm.do("typed", who="Maelis", squares="O5", moving=1)

@@ -6,7 +6,7 @@ import pytest
 
 from combat.memo import Memo
 from combat.screens.table import view_of
-from tests.support.tables import ford, volley, warehouse
+from tests.support.tables import ford, play_to_dodge_prompt, warehouse
 
 from .test_writing import landed_hit
 
@@ -20,7 +20,7 @@ def drafting():
 
 def asking():
     game = warehouse(secret=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     return game
 
 

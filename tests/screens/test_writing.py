@@ -58,8 +58,8 @@ def test_narration_can_come_later_from_its_player_or_the_gm(game):
 def test_only_the_author_edits(game):
     game.tam.do("post", voice="Tam", text="Halt!")
     key = Writing.objects.get().key
-    for sitter in (game.ysolde, game.gm):
-        assert "Only its author" in sitter.refusal("edit", writing=key, text="Charge!")
+    for seat_client in (game.ysolde, game.gm):
+        assert "Only its author" in seat_client.refusal("edit", writing=key, text="Charge!")
     game.tam.do("edit", writing=key, text="Hold!")
     assert "edited Hold!" in game.ysolde.text
 

@@ -44,19 +44,19 @@ def play(world, chance):
     if not fight.undeclared:
         return world.submit(commands.Resolve(fight.tick))
     who = chance.choice(fight.undeclared)
-    sitter = {"Osseur": game.watcher, "Séra": game.other}.get(who.sheet.name)
-    if sitter is game.watcher:
+    seat_client = {"Osseur": game.watcher, "Séra": game.other}.get(who.sheet.name)
+    if seat_client is game.watcher:
         world.press(game.watcher, "panel", who="Osseur", picking=1, tick=fight.tick)
         world.then("odds")
     elif len(fight.undeclared) > 1 and chance.random() < 0.4:
         decoy = random_declaration(fight, who, world.secret)
-        if not world.submit(commands.Declare(fight.tick, who.id, decoy), sitter):
-            world.submit(commands.Declare(fight.tick, who.id, HOLD), sitter)
+        if not world.submit(commands.Declare(fight.tick, who.id, decoy), seat_client):
+            world.submit(commands.Declare(fight.tick, who.id, HOLD), seat_client)
         world.then("sealed plan")
         assert world.gm("undo", step=game.table.current.head.key)
         world.then("unsealed plan")
     declaration = world.noted(lambda: random_declaration(fight, who, Random(f"{world.seed} {world.step}")))
-    return world.submit(commands.Declare(fight.tick, who.id, declaration), sitter)
+    return world.submit(commands.Declare(fight.tick, who.id, declaration), seat_client)
 
 
 def secret(world, hidden, words):

@@ -63,8 +63,8 @@ def play(world, chance):
 
     command = world.noted(choose)
     players = {game.ids["Ysolde"]: game.watcher, game.ids["Tam"]: game.other}
-    sitter = players.get(command.who) if isinstance(command, commands.ByPlayer) else None
-    return world.submit(command, sitter)
+    seat_client = players.get(command.who) if isinstance(command, commands.ByPlayer) else None
+    return world.submit(command, seat_client)
 
 
 def secret(world, hidden, words):

@@ -7,7 +7,7 @@ import pytest
 from accounts import group
 from combat.screens.fight_history import FightHistory
 from combat.screens.summary import build_summary
-from tests.support.tables import Game, ford, scene_file, text_of, volley
+from tests.support.tables import Game, ford, play_to_dodge_prompt, scene_file, text_of
 
 from .reading import everything_sent, of_fight, relived
 
@@ -30,14 +30,14 @@ def strike(game, target="Raider 1", **fields):
     return card
 
 
-def narrate(sitter, card, text):
-    entry = re.search(rf"narrate\?entry=([\w-]+)&amp;card={card}", sitter.html)[1]
-    sitter.do("narrate", entry=entry, card=card, text=text)
+def narrate(seat_client, card, text):
+    entry = re.search(rf"narrate\?entry=([\w-]+)&amp;card={card}", seat_client.html)[1]
+    seat_client.do("narrate", entry=entry, card=card, text=text)
 
 
-def damage(sitter):
-    table = sitter.game.table
-    summary = build_summary(FightHistory.for_seat(table, table.current.encounter, sitter.seat))
+def damage(seat_client):
+    table = seat_client.game.table
+    summary = build_summary(FightHistory.for_seat(table, table.current.encounter, seat_client.seat))
     return tuple(
         {bar.label: bar.value for bar in bars if bar.value} for bars in (summary.dealt, summary.taken)
     )
@@ -68,7 +68,7 @@ def test_an_embellishment_names_a_foe_as_each_reader_knows_it(cypher):
 
 def test_a_later_mask_covers_the_gms_remarks_and_the_foes_own_words(game):
     game.gm.do("post", voice="Maelis", text="Leave now.")
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.change("Dodged, 30 against 22", "Maelis's d20 for duel", 8)
     game.gm.do("mask", who="Maelis", mask="The stranger")
@@ -117,7 +117,7 @@ def test_a_reinforcement_in_sight_takes_nothing_from_the_hidden(game):
 
 def test_a_result_that_is_undone_and_redone_under_review_is_held_again(game):
     game.gm.do("review", on=1)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     game.gm.undo()
     game.gm.redo()
@@ -150,7 +150,7 @@ def test_what_is_done_in_hiding_stays_untold_after_the_reveal(game):
 
 
 def test_secrets_stand_through_undo_redo_and_change(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     game.gm.do("hide", who="Brant", on=1)
     game.gm.do("mask", who="Maelis", mask="The stranger")
@@ -274,8 +274,8 @@ def test_whispers_stay_with_their_sender_when_their_reader_leaves(game):
 def test_an_edited_whisper_reaches_its_readers_open_page_alone(game):
     game.sera.do("post", text="Cover me.", to=game.osseur.seat.pk)
 
-    def mark(sitter):
-        return re.search(r'"mark": "\w+\.(\w+)', sitter.html)[1]
+    def mark(seat_client):
+        return re.search(r'"mark": "\w+\.(\w+)', seat_client.html)[1]
 
     before = [mark(each) for each in (game.osseur, game.gm, game.spectator)]
     game.sera.do("edit", writing=game.table.current.encounter.writings.get().key, text="Run.")
@@ -305,7 +305,7 @@ def test_a_rounds_last_narration_is_filed_under_that_round(cypher, when):
 
 def test_a_change_to_a_held_result_tells_players_only_the_new_one(game):
     game.gm.do("review", on=1)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     game.gm.change("Maelis takes 9", "the damage to Maelis", 3)
     game.gm.do("publish", head=game.table.current.head.key)

@@ -115,9 +115,9 @@ class World:
         self.done[what] += 1
         self.now += timedelta(milliseconds=10)
         table = self.game.table
-        for name, sitter in self.watchers.items():
+        for name, seat_client in self.watchers.items():
             shown, before = self.shown[name], self.shown[name].mark
-            html = shown.advance(view_to_follow(shown, table, sitter.seat, {}))
+            html = shown.advance(view_to_follow(shown, table, seat_client.seat, {}))
             if html or shown.mark != before:
                 self.pushes[self.step, name] += 1
                 label = f"step {self.step}, push {self.pushes[self.step, name]} to the {name}"
@@ -133,19 +133,19 @@ class World:
             if label.startswith(f"step {self.step},"):
                 _compare(label, self.first.sent[label], self.sent.get(label, ""))
 
-    def press(self, sitter, name, /, **fields):
+    def press(self, seat_client, name, /, **fields):
         """Whether it was carried out. A combatant's name stands for their id."""
         table = self.game.table
         ids = {each.name: each.key for each in table.characters}
         fields = {key: str(ids.get(value, value)) for key, value in fields.items()}
         sent = {"op": name, "id": new_key(), "fight": table.current.encounter.key, **fields}
-        return carry_out(SeatRef.of(sitter.seat), sent).ok
+        return carry_out(SeatRef.of(seat_client.seat), sent).ok
 
     def gm(self, name, /, **fields):
         return self.press(self.game.gm, name, **fields)
 
-    def submit(self, command, sitter=None, **aside):
-        table, seat = self.game.table, (sitter or self.game.gm).seat
+    def submit(self, command, seat_client=None, **aside):
+        table, seat = self.game.table, (seat_client or self.game.gm).seat
         try:
             with transaction.atomic():
                 journal.submit(table, journal.Author.at(table, seat, **aside), command)
@@ -293,10 +293,10 @@ class World:
             f"{fight}print/?sums=1",
         ]
         paths += [f"{fight}export?sums=1", f"{fight}export?as=txt"]
-        for name, sitter in self.watchers.items():
+        for name, seat_client in self.watchers.items():
 
-            def read(path, name=name, sitter=sitter):
-                page = sitter.client.get(self.game.url + path)
+            def read(path, name=name, seat_client=seat_client):
+                page = seat_client.client.get(self.game.url + path)
                 self._send(f"step {self.step}, /{path} for the {name}", f"{page.status_code} {page.text}")
                 return page.text
 

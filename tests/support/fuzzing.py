@@ -18,7 +18,7 @@ def examples(count):
     return settings(_STEADY, max_examples=count * TIMES)
 
 
-def by_chance(count):
+def random_examples(count):
     """Gives a test `chance`, a seeded generator. A smaller seed is no simpler, so nothing is shrunk."""
     unshrunk = settings(examples(count), phases=[Phase.generate])
     return lambda test: unshrunk(given(chance=st.randoms(use_true_random=True))(test))
@@ -36,7 +36,7 @@ def seeded(seed):
 
 
 @contextmanager
-def undone(chance):
+def rolled_back(chance):
     """One example's writes, which the next doesn't see."""
     cache.clear()
     with seeded(chance.random()), transaction.atomic():

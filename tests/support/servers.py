@@ -80,12 +80,12 @@ class Server:
         self._log = Path(self._folder.name, "output")
         self._log.touch()
         self._earlier = 0
-        self._last_words = None
+        self._final_output = None
 
     @property
     def output(self):
         """Everything it has printed, on either stream, over all its starts."""
-        return self._log.read_text("utf-8", "replace") if self._last_words is None else self._last_words
+        return self._log.read_text("utf-8", "replace") if self._final_output is None else self._final_output
 
     def ready(self):
         with socket.socket() as probe:
@@ -128,12 +128,12 @@ class Server:
     def __exit__(self, *exception):
         if self.process:
             self.stop()
-        self._last_words = self.output
+        self._final_output = self.output
         self._folder.cleanup()
 
 
 SERVE = (sys.executable, ROOT / "manage.py", "serve")
-AS_IN_THE_README = (ROOT / "scripts" / "run",)
+RUN_SCRIPT = (ROOT / "scripts" / "run",)
 
 
 def _migrated_database():

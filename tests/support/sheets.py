@@ -30,8 +30,8 @@ class Inputs(HTMLParser):
 
 
 class Editor:
-    def __init__(self, sitter, path):
-        self.client, self.url = sitter.client, sitter.game.url + path
+    def __init__(self, seat_client, path):
+        self.client, self.url = seat_client.client, seat_client.game.url + path
         self.response = self.client.get(self.url)
         self.values = Inputs(self.response).values
 
@@ -52,9 +52,9 @@ class Editor:
         return text_of(self.response.content.decode())
 
 
-def read(sitter, path):
-    return text_of(sitter.client.get(sitter.game.url + path).content.decode())
+def read(seat_client, path):
+    return text_of(seat_client.client.get(seat_client.game.url + path).content.decode())
 
 
-def send(sitter, path, **fields):
-    return sitter.client.post(sitter.game.url + path, fields, follow=True)
+def send(seat_client, path, **fields):
+    return seat_client.client.post(seat_client.game.url + path, fields, follow=True)

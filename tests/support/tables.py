@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import Campaign, Seat, User, new_key
-from accounts.people import allow_campaigns
+from accounts.users import allow_campaigns
 from combat.live import journal
 from combat.memo import Memo
 from combat.models.table import Table
@@ -37,7 +37,7 @@ def text_of(markup):
     return re.sub(r"\s+", " ", html.unescape(re.sub(r"<[^>]+>", "", markup)))
 
 
-class Sitter:
+class SeatClient:
     def __init__(self, game, name, role):
         self.game, self.client = game, Client()
         self.user = User.objects.create_user(f"{name}-{new_key()}", "a long password", name=name)
@@ -116,15 +116,15 @@ class Game:
     def __init__(self, scene, secret=False):
         self.campaign = Campaign.objects.create(name="A campaign", ruleset=scene["ruleset"])
         self.url = f"/t/{self.campaign.key}/"
-        self.gm = Sitter(self, "Gil", "gm")
+        self.gm = SeatClient(self, "Gil", "gm")
         allow_campaigns(self.gm.user)
         journal.begin(self.table, self.gm.seat, json.dumps(scene).encode(), secret)
-        self.spectator = Sitter(self, "Sam", "spectator")
+        self.spectator = SeatClient(self, "Sam", "spectator")
 
     def player(self, character):
-        sitter = Sitter(self, f"Player of {character[:2]}", "player")
-        sitter.do("claim", who=character)
-        return sitter
+        seat_client = SeatClient(self, f"Player of {character[:2]}", "player")
+        seat_client.do("claim", who=character)
+        return seat_client
 
     def play(self, scene):
         """The GM imports a scene file, and starts it in place of the fight that is open."""
@@ -175,7 +175,7 @@ def ford(secret=False, **changes):
     return game
 
 
-def volley(game):
+def play_to_dodge_prompt(game):
     """The warehouse's first tick, as far as the question whether Maelis dodges."""
     for _ in range(3):
         game.sera.tap("Séra", 13, 2)

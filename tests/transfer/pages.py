@@ -8,13 +8,13 @@ from types import SimpleNamespace
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import Campaign
-from tests.support.tables import Sitter
+from tests.support.tables import SeatClient
 
 
 def empty(ruleset="cerberus"):
     campaign = Campaign.objects.create(name='Été "1"', ruleset=ruleset)
     game = SimpleNamespace(campaign=campaign, url=f"/t/{campaign.key}/")
-    game.gm = Sitter(game, "Gil", "gm")
+    game.gm = SeatClient(game, "Gil", "gm")
     return game
 
 

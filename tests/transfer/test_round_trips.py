@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from accounts.people import allow_campaigns
+from accounts.users import allow_campaigns
 from combat.live import journal
 from combat.models import BestiaryEntry, Character, Entry, Preparation, RulebookEntry
 from combat.models.table import Table

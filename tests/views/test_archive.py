@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from accounts.models import Campaign, User
-from accounts.people import allow_campaigns
+from accounts.users import allow_campaigns
 from combat.models import (
     Blob,
     Entry,
@@ -25,7 +25,7 @@ from combat.models import (
 from combat.pictures import reencode
 from combat.transfer.campaign_file import limited_zip
 from tests.encounters.pages import Home
-from tests.support.tables import Game, Sitter, ford, scene_file, text_of, volley
+from tests.support.tables import Game, SeatClient, ford, play_to_dodge_prompt, scene_file, text_of
 
 JOURNAL = "encounters/1/journal.jsonl"
 
@@ -47,8 +47,8 @@ def zipped(parts, method=ZIP_DEFLATED):
     return file.getvalue()
 
 
-def send(sitter, data):
-    return sitter.client.post("/import/", {"archive": SimpleUploadedFile("campaign.zip", data)})
+def send(seat_client, data):
+    return seat_client.client.post("/import/", {"archive": SimpleUploadedFile("campaign.zip", data)})
 
 
 def moved(game):
@@ -61,7 +61,7 @@ def moved(game):
     copy = object.__new__(Game)
     copy.campaign = Campaign.objects.get()
     copy.url = f"/t/{copy.campaign.key}/"
-    copy.gm = object.__new__(Sitter)
+    copy.gm = object.__new__(SeatClient)
     vars(copy.gm).update(vars(game.gm), game=copy, seat=copy.campaign.seats.get(user=game.gm.user))
     return copy
 
@@ -85,7 +85,7 @@ def test_an_opened_fight_stays_open_and_a_file_that_does_not_say_is_closed(game)
 
 
 def test_a_cerberus_fight_goes_on_from_its_question(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     game.gm.undo()
     before, keys = story(), set(Entry.objects.values_list("key", flat=True))
@@ -158,9 +158,9 @@ def test_an_export_is_the_gms_and_holds_nothing_private(game):
     user = game.sera.user
     for secret in ("between us", "chat.invalid", game.campaign.invitation, user.password, user.username):
         assert secret not in everything
-    for sitter in (game.sera, game.spectator):
-        assert sitter.client.get(f"{game.url}export").status_code == 403
-        assert send(sitter, exported(game)).status_code == 403
+    for seat_client in (game.sera, game.spectator):
+        assert seat_client.client.get(f"{game.url}export").status_code == 403
+        assert send(seat_client, exported(game)).status_code == 403
     copy = moved(game)
     assert (Writing.objects.get().text, Writing.objects.get().to) == ("for the GM", copy.gm.seat)
 
@@ -210,7 +210,7 @@ def a_blob(parts):
     ],
 )
 def test_a_bad_file_names_its_fault_and_imports_nothing(game, edit, words):
-    volley(game)
+    play_to_dodge_prompt(game)
     parts, users = parts_of(exported(game)), User.objects.count()
     edit(parts)
     assert words in text_of(send(game.gm, zipped(parts)).text)

@@ -3,7 +3,7 @@ import pytest
 from combat.encounters.bestiary import bestiary_entries
 from combat.models import BestiaryEntry
 from tests.support.sheets import Editor, read, send
-from tests.support.tables import Sitter, ford, warehouse
+from tests.support.tables import SeatClient, ford, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -44,10 +44,14 @@ def test_copies_are_numbered_and_a_deleted_foe_stays_deleted():
 def test_a_bestiary_is_its_gms_alone():
     game = warehouse()
     guard = bestiary_entries(game.gm.user, "cerberus").get(name="Guard")
-    for sitter in (game.sera, game.spectator):
+    for seat_client in (game.sera, game.spectator):
         for path in ("bestiary/", "bestiary/new/", f"bestiary/{guard.key}/"):
-            assert sitter.client.get(game.url + path).status_code == send(sitter, path).status_code == 403
-    other = Sitter(game, "Cora", "gm")
+            assert (
+                seat_client.client.get(game.url + path).status_code
+                == send(seat_client, path).status_code
+                == 403
+            )
+    other = SeatClient(game, "Cora", "gm")
     assert send(other, f"bestiary/{guard.key}/").status_code == 404
     assert b"That foe is gone" in send(other, "bestiary/", do="delete", which=guard.key).content
 

@@ -8,7 +8,7 @@ from combat.live import journal
 from combat.models import Character, Picture, Preparation
 from combat.services.cerberus import commands
 from tests.support.sheets import Editor, read, send
-from tests.support.tables import Sitter, ford, warehouse
+from tests.support.tables import SeatClient, ford, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -18,8 +18,8 @@ def game():
     return warehouse()
 
 
-def sheet_of(sitter, name):
-    return Editor(sitter, f"characters/{sitter.game.ids[name]}/")
+def sheet_of(seat_client, name):
+    return Editor(seat_client, f"characters/{seat_client.game.ids[name]}/")
 
 
 def stored(name):
@@ -28,7 +28,7 @@ def stored(name):
 
 @pytest.mark.parametrize(("start", "arms"), [(warehouse, "weapons"), (ford, "attacks")])
 def test_a_name_alone_makes_a_players_own_armed_character(start, arms):
-    player = Sitter(start(), "Ana", "player")
+    player = SeatClient(start(), "Ana", "player")
     Editor(player, "characters/new/").save({"name": " <b>Wren</b> "})
     made = stored("<b>Wren</b>")
     assert (made.seat, made.npc, made.sheet[arms][0]["name"]) == (player.seat, False, "Sword")
@@ -37,14 +37,18 @@ def test_a_name_alone_makes_a_players_own_armed_character(start, arms):
 
 def test_a_sheet_is_for_its_player_and_the_gm_and_an_npcs_for_nobody(game):
     osseur, maelis = (f"{game.url}characters/{game.ids[name]}/" for name in ("Osseur", "Maelis"))
-    for sitter, status in ((game.gm, 200), (game.osseur, 200), (game.sera, 403), (game.spectator, 403)):
-        assert sitter.client.get(osseur).status_code == sitter.client.post(osseur).status_code == status
-        assert sitter.client.get(maelis).status_code == 404
-        assert "HP 200 of 200" in read(sitter, "characters/")
-        assert "Maelis" not in read(sitter, "characters/")
+    for seat_client, status in ((game.gm, 200), (game.osseur, 200), (game.sera, 403), (game.spectator, 403)):
+        assert (
+            seat_client.client.get(osseur).status_code
+            == seat_client.client.post(osseur).status_code
+            == status
+        )
+        assert seat_client.client.get(maelis).status_code == 404
+        assert "HP 200 of 200" in read(seat_client, "characters/")
+        assert "Maelis" not in read(seat_client, "characters/")
     assert send(game.spectator, "characters/new/").status_code == 403
-    for sitter in (game.osseur, game.spectator):
-        assert send(sitter, "characters/", do="rest_all").status_code == 403
+    for seat_client in (game.osseur, game.spectator):
+        assert send(seat_client, "characters/", do="rest_all").status_code == 403
 
 
 def test_derived_numbers_show_their_working_and_can_be_overridden(game):
@@ -152,8 +156,8 @@ def test_a_character_is_deleted_only_outside_a_running_fight(game):
     send(game.gm, "characters/", do="delete", who=key)
     prepared.refresh_from_db()
     assert ("Osseur" in game.ids, prepared.cast) == (False, [])
-    for sitter in (game.gm, game.osseur):
-        assert sitter.client.get(game.url).status_code == 200
+    for seat_client in (game.gm, game.osseur):
+        assert seat_client.client.get(game.url).status_code == 200
 
 
 def test_only_the_gm_hands_a_character_over(game):

@@ -53,10 +53,10 @@ def test_no_link_works_between_revoking_and_renewing(game):
 
 
 def test_those_who_leave_free_their_characters(game):
-    for sitter in (game.sera, game.spectator):
-        assert "Leave A campaign?" in sitter.client.get(f"{game.url}leave/").text
-        assert sitter.client.post(f"{game.url}leave/").url == "/"
-        assert sitter.client.get(game.url).status_code == 403
+    for seat_client in (game.sera, game.spectator):
+        assert "Leave A campaign?" in seat_client.client.get(f"{game.url}leave/").text
+        assert seat_client.client.post(f"{game.url}leave/").url == "/"
+        assert seat_client.client.get(game.url).status_code == 403
     assert [each.name for each in game.table.free_characters] == ["Séra"]
 
 
@@ -88,8 +88,8 @@ def test_everyone_reads_the_house_rules_and_only_the_gm_sets_them(game):
     chosen = {rule.name: rule.choices[-1][0] for rule in rules}
     assert "Select a valid choice" in game.gm.client.post(url, {**chosen, "ties": "nobody"}).text
     game.gm.client.post(url, chosen)
-    for sitter in (game.sera, game.spectator):
-        assert sitter.client.post(url, chosen).status_code == 403
-        page = text_of(sitter.client.get(url).text)
+    for seat_client in (game.sera, game.spectator):
+        assert seat_client.client.post(url, chosen).status_code == 403
+        page = text_of(seat_client.client.get(url).text)
         for rule in rules:
             assert f"{rule.label}: {rule.choices[-1][1]} {rule.explanation}" in page

@@ -160,12 +160,12 @@ def test_who_may_import_and_export(game):
     scene, ids = bring(game, scene_file()) + "export", game.ids
     sera, osseur, maelis = (f"characters/{ids[name]}/export" for name in ("Séra", "Osseur", "Maelis"))
     paths = [sera, osseur, maelis, scene, "roster.csv", "import/"]
-    for sitter, statuses in [
+    for seat_client, statuses in [
         (game.gm, [200, 200, 404, 200, 200, 200]),
         (game.sera, [200, 403, 403, 403, 403, 403]),
         (game.spectator, [403] * 6),
     ]:
-        assert [sitter.client.get(game.url + path).status_code for path in paths] == statuses
+        assert [seat_client.client.get(game.url + path).status_code for path in paths] == statuses
     assert game.sera.client.post(f"{game.url}import/", {"pasted": ROSTER}).status_code == 403
 
 

@@ -65,9 +65,9 @@ def editor():
 
 
 def test_only_this_campaigns_gm_may_look_or_draw(editor):
-    for sitter in (editor.game.sera, editor.game.spectator):
-        assert sitter.client.get(editor.url).status_code == 403
-        assert sitter.client.post(editor.url, {"do": "no_picture"}).status_code == 403
+    for seat_client in (editor.game.sera, editor.game.spectator):
+        assert seat_client.client.get(editor.url).status_code == 403
+        assert seat_client.client.post(editor.url, {"do": "no_picture"}).status_code == 403
     other = warehouse()
     assert other.gm.client.get(f"{other.url}encounters/{editor.row.key}/map/").status_code == 404
 

@@ -15,7 +15,7 @@ from combat.services.core.interfaces import GM
 from combat.services.core.knowledge import build_knowledge
 from combat.services.rulesets import RULESETS, read_scene
 from tests.support.servers import ROOT
-from tests.support.tables import ford, scene_file, text_of, volley, warehouse
+from tests.support.tables import ford, play_to_dodge_prompt, scene_file, text_of, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -34,11 +34,11 @@ def stepper(client, url, step):
     return page[page.index('<div id="stepper">') : page.index("<noscript>")]
 
 
-def film(sitter):
+def film(seat_client):
     """Every step, with the combatants' ids numbered, so that two fights can be compared."""
-    url = address(sitter.game)
-    count = int(re.search(r"Step 1 of (\d+)", stepper(sitter.client, url, 1))[1])
-    steps = [stepper(sitter.client, url, step) for step in range(1, count + 1)]
+    url = address(seat_client.game)
+    count = int(re.search(r"Step 1 of (\d+)", stepper(seat_client.client, url, 1))[1])
+    steps = [stepper(seat_client.client, url, step) for step in range(1, count + 1)]
     for number, who in enumerate(dict.fromkeys(re.findall(r'id="combatant-([\w-]+)"', "".join(steps)))):
         steps = [step.replace(who, f"who{number}") for step in steps]
     return steps
@@ -49,7 +49,7 @@ def hp(step, name):
 
 
 def first_tick(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     return game
 
@@ -70,8 +70,8 @@ def test_nothing_can_be_ordered_from_it_and_the_finale_links_to_it(make):
     game = make()
     game.gm.do("end")
     assert not re.search(r"<form|hx-post|away", "".join(film(game.gm)))
-    for sitter in (game.gm, game.spectator):
-        assert f'href="{address(game)}"' in sitter.html
+    for seat_client in (game.gm, game.spectator):
+        assert f'href="{address(game)}"' in seat_client.html
 
 
 def test_what_was_undone_is_left_out():
@@ -85,7 +85,7 @@ def test_what_was_undone_is_left_out():
 def test_a_result_under_review_is_no_step_yet():
     game = warehouse()
     game.campaign.encounters.update(review=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge")
     assert hp(film(game.gm)[-1], "Maelis") == 71
     assert {hp(step, "Maelis") for step in film(game.sera)} == {80}

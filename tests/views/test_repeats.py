@@ -16,16 +16,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 from django.utils import timezone
 
-from accounts import moves, owner, resets, submissions
+from accounts import owner, password_resets, seat_moves, submissions
 from accounts.models import Seat, Submission, User
 from combat.encounters import lifecycle
 from combat.models import Mailbox
 from combat.notices import mail as notices
 from combat.transfer.scene_import import import_encounter
-from tests.config.visitor import Visitor
 from tests.support.forms import Page
 from tests.support.servers import Site
 from tests.support.tables import scene_file, text_of, warehouse
+from tests.support.visitor import Visitor
 from tests.views.test_archive import exported
 
 PASSWORD = "a long password"
@@ -120,7 +120,7 @@ def presses(db, settings):
     lifecycle.end_fight(game.table, game.gm.seat)
     prepared = import_encounter(game.campaign, scene_file())
     game.campaign.rulebook.create(kind="condition", name="Slow", data={"name": "Slow"})
-    notices.ask_to_confirm(game.sera.seat, "sera@example.org", "http://testserver")
+    notices.send_confirmation(game.sera.seat, "sera@example.org", "http://testserver")
     guest = User.objects.create_guest("Gus")
     gm, page = browser_of(game.gm.user), f"{game.url}encounters/{prepared.key}/"
     bare = f"{game.url}encounters/{game.campaign.preparations.create(title='Bare').key}/"
@@ -142,8 +142,8 @@ def presses(db, settings):
     for link in (
         *("/sign-in/", "/sign-in/forgotten/", f"/join/{game.campaign.invitation}/"),
         *(
-            moves.issue(game.osseur.seat, game.osseur.seat),
-            resets.issue(User.objects.get(pk=game.spectator.user.pk)),
+            seat_moves.create_link(game.osseur.seat, game.osseur.seat),
+            password_resets.create_link(User.objects.get(pk=game.spectator.user.pk)),
         ),
         f"/mail/confirm/{Mailbox.objects.get().confirm_secret}/",
     ):
@@ -242,8 +242,8 @@ def test_a_repeat_does_nothing_a_year_later_or_after_a_crash(game):
     link.send()
     press_of(browser_of(), "/sign-in/").send()
     Submission.objects.update(sent=timezone.now() - timedelta(days=365))
-    submissions.sweep_anonymous()
-    submissions.sweep_pages()
+    submissions.delete_old_anonymous()
+    submissions.clear_old_responses()
     assert (Submission.objects.count(), new.send()["Location"], link.send().status_code) == (2, made, 409)
     Submission.objects.update(response=b"")
     assert "That form was sent already" in new.send().text

@@ -68,9 +68,13 @@ def test_a_faulty_entry_is_explained_and_kept(game, kind, typed, words):
 
 def test_the_rulebook_is_the_gms(game):
     haste = f"rulebook/condition/{RulebookEntry.objects.get(name='Haste').pk}/"
-    for sitter in (game.sera, game.spectator):
+    for seat_client in (game.sera, game.spectator):
         for path in ("rulebook/", "rulebook/spell/new/", haste):
-            assert sitter.client.get(game.url + path).status_code == send(sitter, path).status_code == 403
+            assert (
+                seat_client.client.get(game.url + path).status_code
+                == send(seat_client, path).status_code
+                == 403
+            )
     assert send(warehouse().gm, haste).status_code == 404
 
 

@@ -31,12 +31,12 @@ def test_outsiders_are_turned_away_from_every_route(game, route):
 def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
     assert 'id="dashboard"' in game.gm.client.get(f"{game.url}dashboard/", follow=True).content.decode()
     assert game.campaign.invitation in game.gm.client.get(game.url).content.decode()
-    for sitter in (game.sera, game.spectator):
-        assert sitter.client.get(f"{game.url}campaign/").status_code == 403
-        assert sitter.client.get(f"{game.url}dashboard/").status_code == 403
-        assert 'id="dashboard"' not in sitter.html
-        assert sitter.client.post(f"{game.url}campaign/", {"do": "renew"}).status_code == 403
-        assert game.campaign.invitation not in sitter.client.get(game.url).content.decode()
+    for seat_client in (game.sera, game.spectator):
+        assert seat_client.client.get(f"{game.url}campaign/").status_code == 403
+        assert seat_client.client.get(f"{game.url}dashboard/").status_code == 403
+        assert 'id="dashboard"' not in seat_client.html
+        assert seat_client.client.post(f"{game.url}campaign/", {"do": "renew"}).status_code == 403
+        assert game.campaign.invitation not in seat_client.client.get(game.url).content.decode()
 
 
 def test_the_gms_orders_are_refused_to_all_others(game):

@@ -15,8 +15,8 @@ from tests.support.tables import ford, warehouse
 pytestmark = pytest.mark.django_db
 
 
-def sheet_of(sitter, name):
-    return Editor(sitter, f"characters/{sitter.game.ids[name]}/")
+def sheet_of(seat_client, name):
+    return Editor(seat_client, f"characters/{seat_client.game.ids[name]}/")
 
 
 def test_two_people_edit_different_parts_of_one_sheet():

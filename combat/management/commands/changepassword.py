@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from accounts import people
+from accounts import users
 from accounts.forms import NewPasswordForm
 from accounts.models import User
 from combat.management.base import TicktableCommand
@@ -29,7 +29,7 @@ class Command(TicktableCommand):
             except (EOFError, KeyboardInterrupt):
                 break
             if form.is_valid():
-                people.set_password(user, form.cleaned_data["password"])
+                users.set_password(user, form.cleaned_data["password"])
                 self.stdout.write(f"The password is changed, and {user.username} is signed out everywhere.")
                 return
             self.stderr.write(" ".join(str(each) for errors in form.errors.values() for each in errors))

@@ -1,3 +1,5 @@
+"""`inspect`: what a file would import, as JSON."""
+
 import json
 from argparse import ArgumentParser
 from pathlib import Path
@@ -5,12 +7,10 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from combat.management.base import TicktableCommand
+from combat.management.base import MALFORMED, TicktableCommand
 from combat.services.core.decoding import ENCODINGS
 from combat.services.core.errors import Malformed
 from combat.transfer.formats import detection
-
-MALFORMED = 2
 
 
 class Command(TicktableCommand):

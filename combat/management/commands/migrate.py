@@ -6,7 +6,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from combat.ops import startup
-from combat.ops.backups import files
+from combat.ops.backups import archive
 
 KEPT = 5
 
@@ -23,7 +23,7 @@ class Command(migrate.Command):
         super().handle(*args, **options)
 
     def _back_up(self, label: str) -> None:
-        path = files.write(files.new_path(label))
+        path = archive.write(archive.new_path(label))
         self.stdout.write(f"The database is about to be upgraded. It is backed up in {path}")
         # One for each schema, or a migration that fails at every start would push out all the others.
         for retried in set(path.parent.glob(f"{label}-*.zip")) - {path}:

@@ -1,10 +1,13 @@
+"""`replay`: plays a scene's script, and checks what it expects."""
+
 import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
 
-from combat.management.scenes import FAILED, SceneCommand
+from combat.management.base import FAILED
+from combat.management.scene_command import SceneCommand
 from combat.services.core.interfaces import Line
 from combat.services.core.scene_script import ScriptError, mismatches
 
@@ -17,12 +20,12 @@ class Command(SceneCommand):
         parser.add_argument("--json", action="store_true", help="print only the result of each step, as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        read = self.read(options["scene"])
+        scene_file = self.load_scene(options["scene"])
         results: list[dict[str, Any]] = []
         failures: list[str] = []
-        scripts = read.ruleset.scripts
+        scripts = scene_file.ruleset.scripts
         try:
-            for number, step in enumerate(scripts.replay(read.scene) if scripts else (), 1):
+            for number, step in enumerate(scripts.replay(scene_file.scene) if scripts else (), 1):
                 results.append(step.result)
                 failures += [f"step {number}: {each}" for each in mismatches(step.expect, step.result)]
                 if not options["json"]:
@@ -41,4 +44,4 @@ class Command(SceneCommand):
                 if line.tone == "heading"
                 else "\n      ".join([f"  {line.text}", *line.working])
             )
-            self.say(text)
+            self.write_text(text)

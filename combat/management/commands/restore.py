@@ -12,7 +12,7 @@ from django.db import connection
 
 from combat.management.base import TicktableCommand
 from combat.ops import data_folder, startup
-from combat.ops.backups import files, restoring
+from combat.ops.backups import archive, restoring
 from combat.services.core.wording import counted
 
 
@@ -24,7 +24,7 @@ class Command(TicktableCommand):
         parser.add_argument("--yes", action="store_true", help="replace what is there without asking")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with restoring.opened(options["file"]) as backup:
+        with restoring.open_backup(options["file"]) as backup:
             what = f"{counted(backup.campaigns, 'campaign')} as of {backup.manifest.made:%Y-%m-%d %H:%M} UTC"
             data_folder.prepare()
             startup.refuse_newer(startup.schema())
@@ -39,7 +39,7 @@ class Command(TicktableCommand):
         if backup.manifest.secret_key != settings.SECRET_KEY:
             self.stdout.write(
                 "TICKTABLE_SECRET_KEY is not the backup's key, so everyone is signed out. To let them keep "
-                f"their seats, set it to the secret_key in the zip's {files.MANIFEST} and restart."
+                f"their seats, set it to the secret_key in the zip's {archive.MANIFEST} and restart."
             )
 
 

@@ -11,7 +11,7 @@ import segno
 from django.conf import settings
 from django.db import connections
 
-from accounts import links, owner
+from accounts import owner, share_links
 from combat.live import restores
 from combat.management.base import TicktableCommand, add_serve_flags
 from combat.ops import data_folder, process_lock, startup
@@ -33,21 +33,23 @@ class Command(TicktableCommand):
         with suppress(KeyboardInterrupt), ExitStack() as held:
             data_folder.prepare()
             startup.check_redis()
-            held.enter_context(process_lock.admitted())
+            held.enter_context(process_lock.acquire())
             startup.migrate()
-            restores.happened()  # those before this start are no news
+            restores.happened()  # forget the restores from before this start
             welcome = _welcome(owner.setup_path())
             connections.close_all()
-            server.run("0.0.0.0" if settings.LAN else "127.0.0.1", settings.PORT, lambda: self._say(welcome))
+            server.run(
+                "0.0.0.0" if settings.LAN else "127.0.0.1", settings.PORT, lambda: self._print_now(welcome)
+            )
 
-    def _say(self, text: str) -> None:
+    def _print_now(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()
 
 
 def _welcome(setup_path: str | None) -> str:
     local = f"http://localhost:{settings.PORT}"
-    lan = links.lan_origin(settings.PORT)
+    lan = share_links.lan_origin(settings.PORT)
     shared = settings.PUBLIC_URL or lan
     lines = [f"Ticktable is running at {local}/"]
     if lan:

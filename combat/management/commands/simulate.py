@@ -1,10 +1,13 @@
+"""`simulate`: has bots fight a scene many times."""
+
 import json
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
 
-from combat.management.scenes import FAILED, MALFORMED, SceneCommand
+from combat.management.base import FAILED, MALFORMED
+from combat.management.scene_command import SceneCommand
 from combat.screens.simulation import in_words
 from combat.services.core.errors import Refused
 from combat.services.core.simulation import (
@@ -67,17 +70,17 @@ class Command(SceneCommand):
         runs, seed = options["runs"], options["seed"]
         if not 1 <= runs <= MOST_RUNS:
             raise CommandError(f"--runs must be from 1 to {MOST_RUNS:,}, not {runs}.", returncode=MALFORMED)
-        read = self.read(options["scene"])
+        scene_file = self.load_scene(options["scene"])
         try:
-            *_, tally = run_fights(read, {}, runs, seed)
+            *_, tally = run_fights(scene_file, {}, runs, seed)
         except Refused as refusal:
             raise CommandError(f"{options['scene']}: {refusal}", returncode=MALFORMED) from None
         except SimulationError as fault:
             raise CommandError(str(fault), returncode=FAILED) from fault
-        unused = read.ruleset.require_bots().unused_abilities(initial_state(read, {}))
+        unused = scene_file.ruleset.require_bots().unused_abilities(initial_state(scene_file, {}))
         if options["json"]:
             self.stdout.write(json.dumps({**_figures(tally), "seed": seed, "unused": unused}))
             return
-        self.say(in_words(tally))
+        self.write_text(in_words(tally))
         if unused:
-            self.say("\n  ".join(["\nWhat the bots can't use", *unused]))
+            self.write_text("\n  ".join(["\nWhat the bots can't use", *unused]))

@@ -30,8 +30,8 @@ class Schema:
 
 
 @contextmanager
-def standing_in(file: Path) -> Iterator[Database]:
-    """A scratch file as this thread's default database, so that no migration can reach the real one."""
+def scratch_database(file: Path) -> Iterator[Database]:
+    """Make a file this thread's default database, so that no migration can reach the real one."""
     options = {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
     options |= {"OPTIONS": {"init_command": "PRAGMA journal_mode=MEMORY; PRAGMA synchronous=OFF"}}
     real, scratch = connections[DEFAULT_DB_ALIAS], ConnectionHandler({"default": options})["default"]
@@ -44,7 +44,7 @@ def standing_in(file: Path) -> Iterator[Database]:
 
 
 def copy_rows(models: Iterable[type[Model]], source: Database, target: Database) -> None:
-    """Needs a transaction on the target. Unlike `save`, it keeps every time stamp and sends no signal."""
+    """Copy rows within the target's transaction. Unlike `save`, keep time stamps and send no signal."""
     quote = target.ops.quote_name
     connections[_SOURCE] = source
     try:
@@ -69,7 +69,7 @@ def copy_rows(models: Iterable[type[Model]], source: Database, target: Database)
 
 
 def snapshot(file: Path) -> None:
-    """One moment of the site. It is read on a connection of its own, for which no writer waits."""
+    """Copy the database as of one moment into a SQLite file, without making any writer wait."""
     live = connections[DEFAULT_DB_ALIAS]
     if live.vendor == "sqlite":
         with closing(sqlite3.connect(live.settings_dict["NAME"], timeout=20)) as reader:
@@ -77,7 +77,7 @@ def snapshot(file: Path) -> None:
         return
     # The site may not have been migrated to this release yet.
     applied = Schema(live).applied
-    with closing(live.copy()) as source, standing_in(file) as target:
+    with closing(live.copy()) as source, scratch_database(file) as target:
         source.set_autocommit(False)
         with source.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")

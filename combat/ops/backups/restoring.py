@@ -18,37 +18,37 @@ from accounts.models import Campaign, User
 from combat.live import restores
 from combat.ops import data_folder
 
-from . import files
-from .databases import Schema, copy_rows, standing_in
+from . import archive
+from .databases import Schema, copy_rows, scratch_database
 
 
 @dataclass(frozen=True)
 class Backup:
-    manifest: files.Manifest
+    manifest: archive.Manifest
     database: Database
     campaigns: int
 
 
 def _check(path: Path, database: Database) -> None:
     with database.cursor() as cursor:
-        (verdict,) = cursor.execute("PRAGMA integrity_check(1)").fetchone()
-    if verdict != "ok":
-        raise CommandError(f"{path} is damaged: {verdict}")
+        (integrity,) = cursor.execute("PRAGMA integrity_check(1)").fetchone()
+    if integrity != "ok":
+        raise CommandError(f"{path} is damaged: {integrity}")
     schema = Schema(database)
     if not schema.applied:
         raise CommandError(f"{path} holds no Ticktable database.")
     if schema.unknown:
-        raise files.newer(path, f"migration {schema.unknown}")
+        raise archive.newer_release_error(path, f"migration {schema.unknown}")
     database.check_constraints()
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Backup]:
-    """A copy, checked and migrated to this release. The site is not touched."""
+def open_backup(path: Path) -> Iterator[Backup]:
+    """Yield a copy of the backup, checked and migrated to this release. The site is not touched."""
     with tempfile.TemporaryDirectory(prefix="ticktable-restore-") as folder:
-        file = Path(folder, files.DATABASE)
-        manifest = files.unpack(path, file)
-        with files.explained(f"{path} is damaged"), standing_in(file) as database:
+        file = Path(folder, archive.DATABASE)
+        manifest = archive.unpack(path, file)
+        with archive.reporting_errors(f"{path} is damaged"), scratch_database(file) as database:
             _check(path, database)
             call_command(migrate.Command(), interactive=False, verbosity=0)
             ContentType.objects.clear_cache()
@@ -67,7 +67,7 @@ def _table(model: type[Model]) -> str:
 
 
 def _raise_sequences(models: list[type[Model]]) -> None:
-    """They never fall, so no id that a server remembers is given to a new row. SQLite does this itself."""
+    """Move PostgreSQL's sequences past every id, old or restored, as SQLite does by itself."""
     with connection.cursor() as cursor:
         for model in models:
             if isinstance(key := model._meta.pk, AutoField):
@@ -79,12 +79,12 @@ def _raise_sequences(models: list[type[Model]]) -> None:
 
 
 def restore(backup: Backup) -> Path | None:
-    """Gives the backup of what was replaced, if there was anything."""
+    """Replace all rows. Return the path of a backup of what was there, if anything was."""
     # Every command locks its campaign first, and taking locks in its order avoids a deadlock.
     models = sorted(apps.get_models(include_auto_created=True), key=lambda model: model is not Campaign)
     postgresql = connection.vendor == "postgresql"
     with (
-        files.explained("Nothing was restored"),
+        archive.reporting_errors("Nothing was restored"),
         data_folder.changing_key() as change_key,
         transaction.atomic(),
         connection.cursor() as cursor,
@@ -92,7 +92,7 @@ def restore(backup: Backup) -> Path | None:
         # On SQLite, any transaction shuts out all other writers.
         if postgresql:
             cursor.execute(f"LOCK TABLE {', '.join(map(_table, models))} IN EXCLUSIVE MODE")
-        kept = files.write(files.new_path("before-restore")) if is_in_use() else None
+        kept = archive.write(archive.new_path("before-restore")) if is_in_use() else None
         with restores.turning_back_to(backup.manifest.made):
             for model in models:
                 cursor.execute(f"DELETE FROM {_table(model)}")

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from combat.screens.map_labels import initials
-from tests.support.tables import Game, scene_file, text_of, volley, warehouse
+from tests.support.tables import Game, play_to_dodge_prompt, scene_file, text_of, warehouse
 
 
 def test_tapping_a_foe_charges_and_warns(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     board = text_of(game.osseur.tap("Osseur", 13, 4).html)
     assert "Move 25 of 30 ft to M4" in board
@@ -44,7 +44,7 @@ def test_the_picker_says_why_an_option_is_not_legal(game):
 
 
 def test_a_due_release_is_filled_in_and_previewed(game):
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     assert "Aim Fireball" in game.gm.text
     assert "16 of 20" in game.spectator.text
@@ -78,8 +78,8 @@ def test_every_token_has_a_label_of_its_own():
 
 
 def test_only_the_gm_can_force(game):
-    for sitter in (game.osseur, game.gm):
-        sitter.do("force", who="Osseur", on=1)
+    for seat_client in (game.osseur, game.gm):
+        seat_client.do("force", who="Osseur", on=1)
     assert "beyond 5 ft" in game.osseur.refusal("add", who="Osseur", do="attack", target="Maelis")
     game.gm.do("add", who="Osseur", do="attack", target="Maelis")
     game.gm.do("declare", who="Osseur")
@@ -124,7 +124,7 @@ def test_the_gm_sees_a_sealed_declaration_only_while_looking(game):
 def test_a_secret_npcs_numbers_reach_no_player(db, settings):
     settings.SCRIPTED_DICE = True
     game = warehouse(secret=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.answer("dodge", "dodge")
     secrets = [
         "64/80",
@@ -138,9 +138,9 @@ def test_a_secret_npcs_numbers_reach_no_player(db, settings):
         "= 13",
     ]
     assert [each for each in secrets if each not in game.gm.text] == []
-    for sitter in (game.sera, game.spectator):
-        assert [each for each in secrets if each in sitter.text] == []
-        assert "The dodge fails. Maelis takes 9." in sitter.text
+    for seat_client in (game.sera, game.spectator):
+        assert [each for each in secrets if each in seat_client.text] == []
+        assert "The dodge fails. Maelis takes 9." in seat_client.text
     assert "may provoke Brant" in text_of(game.osseur.tap("Osseur", 13, 4).html)
     game.gm.do("secret", who="Maelis")
     # Her numbers are open from now on. The sums of earlier lines were secret when they were told.

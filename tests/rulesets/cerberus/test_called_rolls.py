@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.tables import volley, warehouse
+from tests.support.tables import play_to_dodge_prompt, warehouse
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def tokens(game):
 def test_the_face_is_asked_for_and_the_rest_roll_at_once(game, mid_tick):
     if mid_tick:
         game.gm.do("real_dice", who="Séra")
-        volley(game)
+        play_to_dodge_prompt(game)
         game.gm.do("real_dice", who="Séra", on=1)
     question = game.state.open and game.state.open.prompt
     call(game, "Séra", "Osseur")

@@ -1,6 +1,6 @@
 """The GM's ways to draft for NPCs and to change their HP."""
 
-from tests.support.tables import volley, warehouse
+from tests.support.tables import play_to_dodge_prompt, warehouse
 
 
 def sealed(game, name):
@@ -57,6 +57,6 @@ def test_players_are_not_told_a_secret_foes_new_maximum(db):
 def test_the_gms_question_names_a_masked_foe_as_the_rest_of_their_page_does(db):
     game = warehouse()
     game.gm.do("mask", who="Maelis", mask="A stranger")
-    volley(game)
+    play_to_dodge_prompt(game)
     assert "Séra attacks Maelis with Shortbow Maelis has 80 HP." in game.gm.text
     assert "Maelis" not in game.sera.text

@@ -14,8 +14,8 @@ def game(db, settings):
     return ford()
 
 
-def ruled_attack(game, sitter, who, target, **ruling):
-    sitter.do("attack", who=who, target=target)
+def ruled_attack(game, seat_client, who, target, **ruling):
+    seat_client.do("attack", who=who, target=target)
     game.gm.do("rule", card=game.card, **{"stat": "might", "tells_health": 1, **ruling})
     return game.card
 

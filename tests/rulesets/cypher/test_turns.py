@@ -23,8 +23,8 @@ def rolled_attack(game, face=12):
     return game.card
 
 
-def shown_card(sitter, card):
-    version = re.search(rf'value="{card}"><input [^>]*"card_version" value="([^"]+)"', sitter.html)[1]
+def shown_card(seat_client, card):
+    version = re.search(rf'value="{card}"><input [^>]*"card_version" value="([^"]+)"', seat_client.html)[1]
     return {"card": card, "card_version": version}
 
 

@@ -1,0 +1,48 @@
+"""The Jinja2 environment of everything in `templates/`."""
+
+from functools import lru_cache
+from typing import Any
+
+import segno
+from django.templatetags.static import static
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from combat.rulesets.registry import WEB_RULESETS
+from combat.services.core.storage import digest
+
+from .nesting import slot
+from .parts import op, piece
+
+
+@lru_cache(4096)
+def url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def qr(text: str) -> Markup:
+    """Return a QR code as inline SVG of the class `qr`. It is black on white in any theme, for cameras."""
+    code = segno.make_qr(text, error="m")
+    svg = code.svg_inline(dark="#000", light="#fff", omitsize=True, svgclass="qr", lineclass=None)
+    return Markup(svg.replace("<svg ", '<svg role="img" aria-label="QR code" ', 1))
+
+
+@lru_cache(256)
+def _symbol(sprite: str, name: str) -> Markup:
+    return Markup('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>').format(sprite, name)
+
+
+def icon(name: str) -> Markup:
+    """Return an icon from `static/vendor/icons.svg`. It is decoration: words beside it must say the same."""
+    return _symbol(static("vendor/icons.svg"), name)
+
+
+def environment(**options: Any) -> Environment:
+    options.update(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja = Environment(**options)
+    jinja.globals.update(
+        url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, piece=piece, digest=digest
+    )
+    jinja.globals["web_rulesets"] = WEB_RULESETS
+    return jinja
