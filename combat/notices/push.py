@@ -120,7 +120,7 @@ def _build_payload(message: Message) -> dict[str, str]:
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more"]
     return {
-        "title": f"{'RenderedStep your' if message.reminder else 'Your'} move · {seat.campaign.name}",
+        "title": f"{'Still your' if message.reminder else 'Your'} move · {seat.campaign.name}",
         "body": "\n".join(lines),
         "table": reverse("table", args=[seat.campaign.key]),
         "path": card_path(seat, message.waits[0]),

@@ -4,14 +4,13 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from django.core.management import execute_from_command_line
 
 from tests.support.cerberus.scenes import attack, document, does, dummy, fighter, tick
+from tests.support.servers import ROOT
 
-ROOT = Path(__file__).parent.parent
 SCENES = ROOT / "combat" / "scenes"
 ROSTER = [fighter("Ann", 0, 0), dummy("Bob", 1, 0, dodges=1)]
 DICE = "Ann damage 4 critical 1"
