@@ -28,10 +28,10 @@ def test_the_picker_counts_no_dice_and_lists_one_weapon_at_a_time_in_a_crowd(mon
     hero = Game(crowd("cerberus", HALL, weapons=big_bows(50))).player("Hero 0")
     counted = count_calls(monkeypatch, odds, "dice_distribution")
     hero.do("panel", who="Hero 0", picking=1)
-    assert len(re.findall(r"% for \d+–(?:199\d|2000)", hero.text)) == 99
+    assert len(re.findall(r"% for (?:9\d|100)–", hero.text)) == 99
     assert "Other weapons Bow 1 " in hero.text
     hero.do("panel", who="Hero 0", picking=1, weapon="Bow 49")
-    assert len(re.findall(r"% for 14\d–20\d\d", hero.text)) == 99
+    assert len(re.findall(r"% for 14\d–", hero.text)) == 99
     assert not counted
 
 

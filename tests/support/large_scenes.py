@@ -50,7 +50,7 @@ def crowd(ruleset, drawn, pcs=1, npcs=99, weapons=(SWORD,), **sheet):
                 "pools": {"might": 12, "speed": 12, "intellect": 12},
                 "attacks": attacks,
             }
-        fields |= {"side": "foes" if npc else "party", "level": 3, "strength": 2, "dexterity": nth}
+        fields |= {"side": "foes" if npc else "party", "level": 3, "strength": 2, "dexterity": nth % 15}
         reserves = {"attacks": 6, "dodges": 1, "general": 1, "spells": 1}
         return fields | {
             "hp": 900 + nth,
