@@ -3,10 +3,11 @@
 import secrets
 import unicodedata
 from typing import Any, ClassVar
+from uuid import uuid4
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models
+from django.db import models, transaction
 
 from accounts.fields import NAME_LENGTH
 
@@ -75,12 +76,39 @@ class Campaign(models.Model):
     ruleset = models.CharField(max_length=32)
     invitation = models.CharField(max_length=64, unique=True, default=new_secret)
     created = models.DateTimeField(auto_now_add=True)
+    # New after each change to the campaign or its table, so that a loaded copy is checked by one row.
+    version = models.UUIDField(default=uuid4, editable=False)
 
     def __str__(self) -> str:
         return self.name
 
+    def save(self, **options: Any) -> None:
+        self.version = uuid4()
+        if options.get("update_fields"):
+            options["update_fields"] = [*options["update_fields"], "version"]
+        super().save(**options)
 
-class Seat(models.Model):
+    @classmethod
+    def renew_version(cls, *campaign_ids: int) -> None:
+        """Mark campaigns as changed. Within a transaction, this also locks them until its end."""
+        cls.objects.filter(pk__in=campaign_ids).update(version=uuid4())
+
+
+class CampaignPart(models.Model):
+    """A row that a loaded table holds, so saving it renews its campaign's version."""
+
+    campaign_id: int
+
+    class Meta:
+        abstract = True
+
+    def save(self, **options: Any) -> None:
+        with transaction.atomic(savepoint=False):
+            Campaign.renew_version(self.campaign_id)
+            super().save(**options)
+
+
+class Seat(CampaignPart):
     """A place at a campaign's table. It keeps its name and role when it passes to another user."""
 
     class Role(models.TextChoices):

@@ -38,6 +38,7 @@ def register(user: User) -> None:
 @transaction.atomic
 def rename(user: User, name: str) -> None:
     """Rename a user and their seats, except those that were given another name."""
+    Campaign.renew_version(*user.seats.values_list("campaign", flat=True))
     user.seats.filter(name=user.name).update(name=name)
     user.name = name
     user.save(update_fields=["name"])

@@ -23,7 +23,6 @@ def read(site_variables):
 
 def _effects(orders, held, wounded):
     """For each effect: how often it must have come about, how often it may have, and how often it did."""
-    done = [press for press in orders if press.ok]
     journal, posts = Counter(held["journal"]), Counter(held["posts"])
     # An order refused once may have been carried out at a sending whose receipt was cut off.
     possible = {press: press.ok or press.receipts < press.sendings for press in orders}
@@ -32,10 +31,12 @@ def _effects(orders, held, wounded):
         yield press.ok and name in JOURNALLED, possible[press], journal[press.id]
         if name == "post":
             yield press.ok, possible[press], posts[press.fields["text"]]
-    # A desk's version rises with every order that is carried out, be it only a tap.
+        # A draft is saved in one transaction with its press's result.
+        if name not in (*JOURNALLED, "post"):
+            yield press.ok, 1, press.id in held["results"]
+    # The version of a seat's drafts rises with each press that changes them.
     for seat in {press.seat for press in orders}:
-        most = sum(possible[press] for press in orders if press.seat == seat)
-        yield sum(press.seat == seat for press in done), most, held["desks"].get(seat, 0)
+        yield 0, sum(possible[press] for press in orders if press.seat == seat), held["drafts"].get(seat, 0)
     if wounded:
         wounds = [
             press for press in orders if press.fields.get("who") == wounded and "-1" in press.fields.values()
@@ -57,13 +58,16 @@ def judge(orders, held, wounded=None):
 
 
 def held_at(table):
-    current = table.current
+    from combat.models import PressResult
+
+    current, results = table.current, PressResult.objects.filter(seat__campaign=table.campaign, ok=True)
     commands = current.encounter.entries.values_list("command_id", flat=True)
     figures = {who: current.state.find(who) for who in table.ruleset.roster(current.state)}
     return {
         "journal": [each.partition(":")[2] for each in commands],
         "posts": list(current.encounter.writings.values_list("text", flat=True)),
-        "desks": {table.seats[seat].name: drafts.version for seat, drafts in current.drafts.items()},
+        "results": list(results.values_list("press_id", flat=True)),
+        "drafts": {table.seats[seat].name: drafts.version for seat, drafts in current.drafts.items()},
         "health": {who: getattr(each, "hp", getattr(each, "health", 0)) for who, each in figures.items()},
     }
 

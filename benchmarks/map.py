@@ -7,7 +7,7 @@ from time import perf_counter
 
 from accounts.models import new_key
 from combat.live.commands import SeatRef, carry_out
-from combat.screens.table import view_of
+from combat.screens.table import build_view
 from tests.support.tables import Game, scene_file
 
 SIDE, ROOM, WALLS, PCS, COMBATANTS = 60, 10, 500, 6, 30
@@ -52,7 +52,7 @@ def _play(scene, times):
         receipt = carry_out(SeatRef.of(seat_client.seat), {"op": name, "id": new_key(), **fight, **fields})
         assert receipt.ok, f"{name}: {receipt.notice}"
         for each in (player, gm) if receipt.public else (seat_client,):
-            view_of(receipt.table, receipt.table.seats[each.seat.pk], {})
+            build_view(receipt.table, receipt.table.seats[each.seat.pk], {})
         times[label].append(1000 * (perf_counter() - start))
 
     def tap(label, x, y):

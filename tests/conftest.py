@@ -28,7 +28,7 @@ def _nobody_present(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _no_trouble_lately(monkeypatch):
-    monkeypatch.setattr("combat.live.db_errors._met", {})
+    monkeypatch.setattr("combat.live.db_errors._last_seen", {})
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +45,7 @@ def _bugs_surface(request, monkeypatch):
         raise
 
     if "planted_bug" not in request.fixturenames:
-        monkeypatch.setattr("combat.live.db_errors.report", raise_again)
+        monkeypatch.setattr("combat.live.db_errors.log_bug", raise_again)
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ def owner(db):
 def broadcasts(monkeypatch):
     """The news for tables' sockets."""
     sent = []
-    monkeypatch.setattr(broadcast, "_spread", lambda campaign_id, word: sent.append(word))
+    monkeypatch.setattr(broadcast, "notify", lambda campaign_id, word: sent.append(word))
     return sent
 
 

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from combat.models import Awaiting
-from combat.models.statements import delete, insert, unsaved
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Awaited
 
@@ -29,9 +28,8 @@ def sync(table: Table, current: CurrentFight) -> None:
         # What is held back may have raised new questions, which nobody may hear of yet.
         now = [Awaited(REVIEW, "", REVIEW, "Review a result")]
     awaited = {each.key: each for each in now}
-    for each in current.awaiting:
-        if each.key not in awaited:
-            delete(Awaiting, "token", each.token)
+    if over := [each.pk for each in current.awaiting if each.key not in awaited]:
+        Awaiting.objects.filter(pk__in=over).delete()
     still = [each for each in current.awaiting if each.key in awaited]
     for each in still:
         # Its words name an NPC by its mask, which may have changed.
@@ -39,8 +37,7 @@ def sync(table: Table, current: CurrentFight) -> None:
             each.about = about
             Awaiting.objects.filter(token=each.token).update(about=about)
     new = [
-        unsaved(
-            Awaiting,
+        Awaiting(
             encounter_id=current.encounter.pk,
             key=key,
             who=each.who,
@@ -51,7 +48,7 @@ def sync(table: Table, current: CurrentFight) -> None:
         )
         for key, each in awaited.items()
     ]
-    current.awaiting = still + [insert(each) for each in new]
+    current.awaiting = still + Awaiting.objects.bulk_create(new)
 
 
 def restart_timers(table: Table, current: CurrentFight) -> None:

@@ -1,27 +1,32 @@
-"""Carrying out an order from a page, the same for a socket and for a POST."""
+"""Carrying out a press, whether it came by socket or by POST.
 
-from collections.abc import Callable, Mapping
+The handler and the rules run with no lock. A short transaction then saves the result, if the table is
+unchanged. If it isn't, the press is handled again.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from uuid import UUID
 
 from accounts.models import Seat
-from combat.models import PressResult
-from combat.models.statements import at_once
-from combat.models.table import Table
+from combat.models.table import StaleTableError, Table
 from combat.presses import writing
 from combat.presses.context import build_context
-from combat.presses.press import HandlerResult, Press
+from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Forbidden, Malformed, Refused
 
 from . import awaiting, db_errors, journal, notes, overrides, results
 from .drafts import save_drafts
 
-_SHARED_BUT_UNSTAMPED = ("claim", "notes")
+_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
 class SeatRef:
-    """Who is asking: a seat, and the user who held it when they connected."""
+    """A seat, and the user who held it when they connected."""
 
     campaign_id: int
     seat_id: int
@@ -34,18 +39,22 @@ class SeatRef:
 
 @dataclass
 class Receipt:
+    """The answer to a press."""
+
     id: str
     ok: bool
     notice: str
-    # The table after the order, and whether others have anything new to see.
+    # If the press was carried out just now: the table after it, and the table's version before it.
     table: Table | None = None
+    version_before: UUID | None = None
+    # Whether other seats have anything new to see.
     public: bool = False
     # It is neither carried out nor refused yet, so the page keeps it.
     resend: bool = False
 
 
 def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
-    """Returns after the commit. A refused order changes nothing, and a repeated one gets its first result.
+    """Return after the commit. A refused press changes nothing, and a repeated one gets its first result.
 
     A database that doesn't answer raises its error: this or an earlier sending may have been committed.
     """
@@ -54,94 +63,106 @@ def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
     except Malformed as refusal:
         return Receipt(fields.get("id", "")[:40], False, str(refusal))
     try:
-        return _carry_out_or_refuse(seat_ref, press)
-    except db_errors.DATABASE_ERRORS as error:
-        if (trouble := db_errors.trouble_of(error)) == db_errors.AWAY:
-            raise
-        if first := results.find(seat_ref.seat_id, press.id):
-            return Receipt(press.id, first.ok, first.notice)
-        why = f"The server's database {trouble}, so nothing has changed. Try again later."
-        return Receipt(press.id, False, why)
-
-
-def _carry_out_or_refuse(seat_ref: SeatRef, press: Press) -> Receipt:
-    try:
-        return _once(seat_ref, press, _carry_out)
-    except (Refused, Malformed) as refusal:
-        why = str(refusal)
-    except db_errors.DATABASE_ERRORS:
-        raise
-    except Exception:
-        # A page sends an unanswered order for ever, ahead of all its others.
-        db_errors.report(f"An order in campaign {seat_ref.campaign_id}")
-        why = journal.FAILED
-    # A refusal is final too, or a copy that was held up could be carried out after its sender had given up.
-    try:
-        return _once(seat_ref, press, lambda table, seat, press: results.record(seat.pk, press, False, why))
+        for _ in range(_ATTEMPTS):
+            with suppress(StaleTableError):
+                return _attempt(seat_ref, press)
+        return Receipt(press.id, False, "", resend=True)
     except Forbidden as refusal:
         return Receipt(press.id, False, str(refusal))
+    except db_errors.DATABASE_ERRORS as error:
+        if (problem := db_errors.classify(error)) == db_errors.UNAVAILABLE:
+            raise
+        why = f"The server's database {problem}, so nothing has changed. Try again later."
+        return _first_result(seat_ref, press) or Receipt(press.id, False, why)
 
 
-def _once(seat_ref: SeatRef, press: Press, settle: Callable[[Table, Seat, Press], PressResult]) -> Receipt:
-    """Call `settle` under the table's lock, unless the order has a result already or has come too early."""
-    with db_errors.brief_transaction():
-        table = Table.load(seat_ref.campaign_id, lock=True)
-        seat = table.seat(seat_ref.seat_id, seat_ref.user_id)
-        if seat.role == Seat.Role.SPECTATOR:
-            raise Forbidden("A spectator can only watch.")
-        if first := results.find(seat.pk, press.id):
-            return Receipt(press.id, first.ok, first.notice, table)
-        if press.waits_for and not results.find(seat.pk, press.waits_for):
-            return Receipt(press.id, False, "", table, resend=True)
-        if first := results.of_first_press(seat.pk, press):
-            results.record(seat.pk, press, first.ok, first.notice)
-            return Receipt(press.id, first.ok, first.notice, table)
-        before = table.current and table.current.stamp
-        result = settle(table, seat, press)
-    public = result.ok and (
-        journal.current_fight(table).stamp != before or press.name in _SHARED_BUT_UNSTAMPED
-    )
-    return Receipt(press.id, result.ok, result.notice, table, public)
+def _first_result(seat_ref: SeatRef, press: Press) -> Receipt | None:
+    """Return the first result if this press is a retry."""
+    first = results.find(seat_ref.seat_id, press.id)
+    return Receipt(press.id, first.ok, first.notice) if first else None
 
 
-def _carry_out(table: Table, seat: Seat, press: Press) -> PressResult:
+def _attempt(seat_ref: SeatRef, press: Press) -> Receipt:
+    table = Table.load(seat_ref.campaign_id)
+    seat, version = table.seat(seat_ref.seat_id, seat_ref.user_id), table.campaign.version
+    if seat.role == Seat.Role.SPECTATOR:
+        raise Forbidden("A spectator can only watch.")
+    if receipt := _first_result(seat_ref, press):
+        return receipt
+    if press.waits_for and not results.find(seat.pk, press.waits_for):
+        return Receipt(press.id, False, "", resend=True)
+    if first := results.of_first_press(seat.pk, press):
+        return _record_only(seat_ref, press, version, first.ok, first.notice)
+    try:
+        return _handle_and_save(table, seat, press)
+    except (Refused, Malformed) as refusal:
+        why = str(refusal)
+    except (StaleTableError, *db_errors.DATABASE_ERRORS):
+        raise
+    except Exception:
+        # Left unanswered, the page would send it for ever, ahead of all its other presses.
+        db_errors.log_bug(f"A press in campaign {seat_ref.campaign_id}")
+        why = journal.FAILED
+    # A refusal is final too, or a copy that was held up could be carried out after its sender had given up.
+    return _record_only(seat_ref, press, version, False, why)
+
+
+def _record_only(seat_ref: SeatRef, press: Press, version: UUID, ok: bool, notice: str) -> Receipt:
+    """Record the result of a press that changes nothing, as judged at this version of the table."""
+    table = Table.load(seat_ref.campaign_id)
+    if table.campaign.version != version:
+        raise StaleTableError
+    with db_errors.short_transaction():
+        table.lock()
+        results.record(seat_ref.seat_id, press, ok, notice)
+    table.cache()
+    return Receipt(press.id, ok, notice, table, version)
+
+
+def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
     current = journal.current_fight(table)
     if press.text("fight") != current.encounter.key:
         raise Refused("That was meant for another fight.")
-    context, handled, command_id = (
-        build_context(table, current, seat),
-        HandlerResult(),
-        f"{seat.pk}:{press.id}",
-    )
-    author = journal.Author.at(table, seat, command_id, press.text("reason", 300), press.flag("private"))
-    if press.name in overrides.HANDLERS:
-        context.require_gm()
-        overrides.HANDLERS[press.name](press, context, author)
-    elif press.name == "notes":
-        handled = HandlerResult(notice=notes.save(press, context))
-    elif press.name == "claim":
-        claim(table, seat, press.text("who"))
-    else:
-        handled = writing.HANDLERS.get(press.name, WEB_RULESETS[table.ruleset.name].handle)(press, context)
+    version, stamp, context = table.campaign.version, current.stamp, build_context(table, current, seat)
+    reason, private = press.text("reason", 300), press.flag("private")
+    author = journal.Author.at(table, seat, f"{seat.pk}:{press.id}", reason, private)
+    handled = _handle(press, context, author)
     if handled.uses_drafts and press.after and not results.all_carried_out(seat.pk, press.after):
         raise Refused("Nothing is sealed: something that you pressed before was refused. Check the board.")
-    with at_once():
-        notice = handled.notice if handled.command is None else journal.submit(table, author, handled.command)
+    decided = None if handled.command is None else journal.decide(table, author, handled.command)
+    notice = decided[1].notice if decided else handled.notice
+    with db_errors.short_transaction():
+        table.lock()
+        if handled.save:
+            notice = handled.save() or notice
+        if decided:
+            journal.append(table, *decided)
+        if handled.writing:
+            after = current.head.told if decided else handled.filed_after
+            journal.write(table, handled.writing, after, late=bool(handled.filed_after))
         save_drafts(context)
-        result = results.record(seat.pk, press, True, notice)
-    if handled.writing and handled.command is not None:
-        journal.write(table, handled.writing, after=current.head.told)
-    elif handled.writing:
-        journal.write(table, handled.writing, handled.filed_after, late=bool(handled.filed_after))
-    return result
+        results.record(seat.pk, press, True, notice)
+    table.cache()
+    return Receipt(press.id, True, notice, table, version, bool(handled.save) or current.stamp != stamp)
+
+
+def _handle(press: Press, context: SeatContext, author: journal.Author) -> HandlerResult:
+    if press.name in overrides.HANDLERS:
+        context.require_gm()
+        return overrides.HANDLERS[press.name](press, context, author)
+    if press.name == "notes":
+        return HandlerResult(save=partial(notes.save, press, context))
+    if press.name == "claim":
+        return HandlerResult(save=partial(claim, context.table, context.seat, press.text("who")))
+    return writing.HANDLERS.get(press.name, WEB_RULESETS[context.table.ruleset.name].handle)(press, context)
 
 
 def claim(table: Table, seat: Seat, who: str) -> None:
+    """Give a free character to a player who has none."""
     if any(each.seat_id == seat.pk and not each.npc for each in table.characters):
         raise Refused("You have a character already. The GM can give you another.")
     character = next((each for each in table.free_characters if each.key == who), None)
     if character is None:
         raise Refused("Someone has just taken that character.")
-    character.seat = seat
-    character.save(update_fields=["seat"])
+    table.assign(character, seat)
     awaiting.changed_hands(table, who)

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
 from django.contrib.sessions.models import Session
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.models import Seat, SeatMove, User
+from accounts.models import Campaign, Seat, SeatMove, User
 from accounts.signals import seat_changed, send_seat_changed
 from combat.models import SeatDrafts
 
@@ -21,6 +22,11 @@ def leave_old_role(seat: Seat) -> None:
     SeatDrafts.objects.filter(seat=seat).delete()
     SeatMove.objects.filter(seat=seat).delete()
     send_seat_changed(seat)
+
+
+@receiver(pre_delete, sender=Seat)
+def renew_campaign_version(instance: Seat, **kwargs: Any) -> None:
+    Campaign.renew_version(instance.campaign_id)
 
 
 @receiver(seat_changed)

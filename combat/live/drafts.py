@@ -1,21 +1,23 @@
-"""Saving what a seat has half done."""
+"""Saving a seat's drafts."""
 
 import msgspec
 
 from combat.models import SeatDrafts
-from combat.models.statements import delete, insert, update
 from combat.presses.press import SeatContext
 
 
 def save_drafts(context: SeatContext) -> None:
-    current, seat = context.current, context.seat
-    row = current.drafts.get(seat.pk)
-    if row is None:
-        delete(SeatDrafts, "seat_id", seat.pk)
-        row = current.drafts[seat.pk] = SeatDrafts(seat=seat, encounter=current.encounter)
-    row.data, row.console = msgspec.json.encode(context.drafts), msgspec.to_builtins(context.console)
-    row.version += 1
-    if row.pk:
-        update(row, ("data", "console", "version"))
+    """Save the seat's drafts and its dashboard's state, if they have changed."""
+    current, seat_id = context.current, context.seat.pk
+    data, console = msgspec.json.encode(context.drafts), msgspec.to_builtins(context.console)
+    old, rows = current.drafts.get(seat_id), SeatDrafts.objects.filter(seat_id=seat_id)
+    if old and (bytes(old.data), old.console) == (data, console):
+        return
+    fields = {"data": data, "console": console, "version": old.version + 1 if old else 1}
+    row = current.drafts[seat_id] = SeatDrafts(seat_id=seat_id, encounter_id=current.encounter.pk, **fields)
+    if old:
+        rows.update(**fields)
     else:
-        insert(row)
+        # Those of an earlier fight, if any.
+        rows.delete()
+        row.save()

@@ -1,4 +1,4 @@
-"""The only writer of a fight. Each function needs a table that was loaded under lock."""
+"""The only writer of a fight's journal. Every function but `decide` must run inside a transaction."""
 
 import logging
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ import msgspec
 
 from accounts.models import Seat, new_key
 from combat.models import Awaiting, Blob, Character, Encounter, Entry, HouseRules, Writing
-from combat.models.statements import at_once, insert, rows, unsaved, update
 from combat.models.story import StoryEntry
 from combat.models.table import CurrentFight, Table
 from combat.models.writing import BEFORE_HEADING
@@ -61,14 +60,16 @@ class Author:
         return cls(seat.name, table.viewer(seat), seat, command_id, reason, private and seat.is_gm)
 
     def entry(self, kind: str, parent: str, **fields: Any) -> Entry:
-        signed = {
-            "seat_id": self.seat and self.seat.pk,
-            "author": self.name,
-            "by_gm": self.viewer.gm,
-            "command_id": self.command_id or new_key(),
-        }
-        return unsaved(
-            Entry, kind=kind, parent=parent, reason=self.reason, private=self.private, **signed, **fields
+        return Entry(
+            kind=kind,
+            parent=parent,
+            seat_id=self.seat.pk if self.seat else None,
+            author=self.name,
+            by_gm=self.viewer.gm,
+            command_id=self.command_id or new_key(),
+            reason=self.reason,
+            private=self.private,
+            **fields,
         )
 
     def require_gm(self) -> None:
@@ -80,12 +81,6 @@ def current_fight(table: Table) -> CurrentFight:
     if not table.current:
         raise Refused("No fight has begun.")
     return table.current
-
-
-def earlier_result(table: Table, command_id: str) -> str | None:
-    """The notice of a command that is in the journal already."""
-    sql = "SELECT notice FROM combat_entry WHERE encounter_id = ? AND command_id = ?"
-    return next((notice for (notice,) in rows(sql, current_fight(table).encounter.pk, command_id)), None)
 
 
 @contextmanager
@@ -103,6 +98,7 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     """Start a fight. A PC whose name the campaign knows keeps their player, and every NPC is new."""
     author = Author.at(table, seat)
     author.require_gm()
+    table.lock()
     campaign, scene = table.campaign, read_scene(scene_file).scene
     known = {each.name: each for each in table.characters if not each.npc}
     campaign.characters.filter(npc=True).delete()
@@ -130,11 +126,8 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     append(table, author.entry(Entry.Kind.BEGIN, "", summary="the start"), outcome)
 
 
-def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
-    """Decide a command and journal it. Gives the notice for its sender, or raises `Refused`.
-
-    The journal takes each id once. Whoever may send one twice asks for its `earlier_result`.
-    """
+def decide(table: Table, author: Author, command: Any, remark: str = "") -> tuple[Entry, Outcome[Any, Any]]:
+    """Run the rules, and return the entry and outcome to `append`. Raises `Refused`, and saves nothing."""
     current, ruleset = current_fight(table), table.ruleset
     encounter = current.encounter
     if not author.viewer.gm and (encounter.paused or encounter.published):
@@ -164,8 +157,12 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> str:
         encounter.public_revision += 1
     if conceals:
         secrecy.withhold_past(table, current, story_entry)
-    append(table, entry, outcome)
-    return outcome.notice
+    return entry, outcome
+
+
+def submit(table: Table, author: Author, command: Any, remark: str = "") -> None:
+    """Decide a command and append it to the journal. Raises `Refused`."""
+    append(table, *decide(table, author, command, remark))
 
 
 def note(table: Table, author: Author, remark: str, public: bool = True) -> None:
@@ -193,6 +190,7 @@ def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool
 
 def write(table: Table, writing: Writing, after: datetime | None = None, late: bool = False) -> None:
     """`after` is the time of an entry, to file it just after. It is `late` if pages have moved on."""
+    table.lock()
     encounter = current_fight(table).encounter
     if after:
         filed = encounter.writings.filter(created__range=(after, after + BEFORE_HEADING)).count()
@@ -203,11 +201,17 @@ def write(table: Table, writing: Writing, after: datetime | None = None, late: b
         encounter.revision += 1
         encounter.public_revision += 1
     encounter.written += 1
-    encounter.save(update_fields=["revision", "public_revision", "written"])
+    _update(encounter, "revision", "public_revision", "written")
+
+
+def _update(encounter: Encounter, *names: str) -> None:
+    """Unlike `save`, this leaves the campaign's version as the lock set it, so the table can be cached."""
+    Encounter.objects.filter(pk=encounter.pk).update(**{name: getattr(encounter, name) for name in names})
 
 
 def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
     """Only the `last` entry of a command is one at which anyone is awaited."""
+    table.lock()
     current = current_fight(table)
     encounter = current.encounter
     entry.encounter_id, entry.number = encounter.pk, encounter.version + 1
@@ -219,9 +223,8 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     if new:
         Blob.objects.bulk_create(new, ignore_conflicts=True)
     encounter.version = entry.number
-    with at_once():
-        # The journal takes each number once, so not even a writer who forgot the lock could overwrite one.
-        current.head, current.state = insert(entry), outcome.state
-        update(encounter, ("version", *_SAVED))
-        if last:
-            awaiting.sync(table, current)
+    entry.save()
+    current.head, current.state = entry, outcome.state
+    _update(encounter, "version", *_SAVED)
+    if last:
+        awaiting.sync(table, current)

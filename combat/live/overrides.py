@@ -1,39 +1,44 @@
 """The GM's orders that are the same in every ruleset."""
 
 from collections.abc import Callable
+from functools import partial
 
 from combat.encounters.bestiary import bestiary_entries
 from combat.encounters.participants import numbered
 from combat.models import Character
+from combat.models.table import Table
 from combat.presses.context import build_context
 from combat.presses.dashboard_state import SECONDS_IN
-from combat.presses.press import Press, SeatContext
+from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.presses.revision import Revision
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import Arrival
 from combat.services.core.scene_file import LONGEST_NAME
 
 from . import awaiting, characters, journal, timers, undo
+from .dice import fresh_dice
 from .drafts import save_drafts
 from .journal import Author
 
 _MOST_ARRIVING = 30
 
 
-def _undo(press: Press, context: SeatContext, author: Author) -> None:
-    undo.undo(context.table, author, press.text("step"), same_dice=not press.flag("fresh"))
+def _undo(press: Press, context: SeatContext, author: Author) -> HandlerResult:
+    step, same_dice = press.text("step"), not press.flag("fresh")
+    return HandlerResult(save=partial(undo.undo, context.table, author, step, same_dice))
 
 
-def _undo_from(press: Press, context: SeatContext, author: Author) -> None:
-    undo.undo_from(context.table, author, press.text("entry"), same_dice=not press.flag("fresh"))
+def _undo_from(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     context.console.stop_changing()
+    entry, same_dice = press.text("entry"), not press.flag("fresh")
+    return HandlerResult(save=partial(undo.undo_from, context.table, author, entry, same_dice))
 
 
-def _redo(press: Press, context: SeatContext, author: Author) -> None:
-    undo.redo(context.table, author, press.text("step"))
+def _redo(press: Press, context: SeatContext, author: Author) -> HandlerResult:
+    return HandlerResult(save=partial(undo.redo, context.table, author, press.text("step")))
 
 
-def _revise(press: Press, context: SeatContext, author: Author) -> None:
+def _revise(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     """Open a line, preview a change to it, or with no entry close it."""
     console = context.console
     console.entry, console.line = press.text("entry"), press.number("line", 0, 10**6, default=0)
@@ -41,79 +46,94 @@ def _revise(press: Press, context: SeatContext, author: Author) -> None:
     if console.entry:
         revision = Revision(context)
         _ = (revision.change, revision.start) if console.key else revision.line
+    return HandlerResult()
 
 
-def _make_change(press: Press, context: SeatContext, author: Author) -> None:
+def _make_change(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     if press.text("head") != context.current.head.key:
         raise Refused("Play has moved on since that preview. Look at the new one.")
-    run = undo.change(context.table, author, Revision(context))
-    context.console.stop_changing()
-    for played, _ in run.refused:
-        seat = context.table.seats.get(played.origin.seat_id)
-        if seat:
-            theirs = context if seat == context.seat else build_context(context.table, context.current, seat)
-            theirs.drafts.restore(played.command)
-            save_drafts(theirs)
+    table, revision = context.table, Revision(context)
+    with journal.guarded_rules(context.current):
+        run = revision.run(fresh_dice(context.current))
+
+    def save() -> None:
+        undo.change(table, author, revision, run)
+        context.console.stop_changing()
+        for played, _ in run.refused:
+            if seat := table.seats.get(played.origin.seat_id):
+                theirs = context if seat == context.seat else build_context(table, context.current, seat)
+                theirs.drafts.restore(played.command)
+                save_drafts(theirs)
+
+    return HandlerResult(save=save)
 
 
-def _dashboard(press: Press, context: SeatContext, author: Author) -> None:
+def _dashboard(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     context.console.dashboard, context.console.inspecting = press.flag("on"), press.text("who", 40)
+    return HandlerResult()
 
 
-def _pause(press: Press, context: SeatContext, author: Author) -> None:
-    encounter = context.current.encounter
-    encounter.paused = press.flag("on")
-    journal.note(context.table, author, "The GM pauses the game." if encounter.paused else "Play goes on.")
-    awaiting.restart_timers(context.table, context.current)
+def _note_and_restart_timers(table: Table, author: Author, remark: str, public: bool = True) -> None:
+    journal.note(table, author, remark, public)
+    awaiting.restart_timers(table, journal.current_fight(table))
 
 
-def _review(press: Press, context: SeatContext, author: Author) -> None:
+def _pause(press: Press, context: SeatContext, author: Author) -> HandlerResult:
+    paused = context.current.encounter.paused = press.flag("on")
+    remark = "The GM pauses the game." if paused else "Play goes on."
+    return HandlerResult(save=partial(_note_and_restart_timers, context.table, author, remark))
+
+
+def _review(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     encounter = context.current.encounter
     encounter.review = press.flag("on")
-    encounter.published *= encounter.review
-    journal.note(
-        context.table, author, f"Review mode is {'on' if encounter.review else 'off'}.", public=False
-    )
+    if not encounter.review:
+        encounter.published = ""
+    remark = f"Review mode is {'on' if encounter.review else 'off'}."
+    return HandlerResult(save=partial(journal.note, context.table, author, remark, public=False))
 
 
-def _publish(press: Press, context: SeatContext, author: Author) -> None:
+def _publish(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     if not context.current.encounter.published or press.text("head") != context.current.head.key:
         raise Refused("That result has been dealt with already.")
-    journal.publish(context.table, author)
+    return HandlerResult(save=partial(journal.publish, context.table, author))
 
 
-def _timers(press: Press, context: SeatContext, author: Author) -> None:
+def _timers(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     encounter, words = context.current.encounter, []
     for name in ("declaring", "answering"):
         count = press.number(name, 0, 3650, f"The time for {name}", default=0)
         setattr(encounter, f"{name}_seconds", count * press.choice(f"{name}_unit", SECONDS_IN))
         words.append(f"{count} {press.text(f'{name}_unit')} for {name}" if count else f"none for {name}")
-    journal.note(context.table, author, f"Time limits: {', '.join(words)}.")
-    awaiting.restart_timers(context.table, context.current)
+    remark = f"Time limits: {', '.join(words)}."
+    return HandlerResult(save=partial(_note_and_restart_timers, context.table, author, remark))
 
 
-def _awaited(press: Press, context: SeatContext, author: Author) -> None:
+def _awaited(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     key = context.awaited_key(press)
     awaited = next(each for each in context.current.awaiting if each.key == key)
     if press.flag("run_out"):
-        timers.run_out(context.table, awaited, author.name)
-    else:
-        context.drafts.focus_on(awaited.who, awaited.anchor)
+        return HandlerResult(save=partial(timers.run_out, context.table, awaited, author.name))
+    context.drafts.focus_on(awaited.who, awaited.anchor)
+    return HandlerResult()
 
 
-def _hand_over(press: Press, context: SeatContext, author: Author) -> None:
+def _hand_over(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     table = context.table
     character = next((each for each in table.cast if each.key == press.text("who")), None)
     if character is None:
         raise Refused("That combatant isn't in this fight.")
-    character.seat = press.choice("seat", {"": None, **table.players})
-    character.save(update_fields=["seat"])
-    to = f"to {character.seat.name}" if character.seat else "back"
-    journal.note(table, author, f"The GM hands {character.name} {to}.", public=not character.npc)
-    awaiting.restart_timers(table, context.current)
+    seat = press.choice("seat", {"": None, **table.players})
+    remark = f"The GM hands {character.name} {f'to {seat.name}' if seat else 'back'}."
+
+    def save() -> None:
+        table.assign(character, seat)
+        _note_and_restart_timers(table, author, remark, public=not character.npc)
+
+    return HandlerResult(save=save)
 
 
-def _reinforce(press: Press, context: SeatContext, author: Author) -> None:
+def _reinforce(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     table, state = context.table, context.current.state
     models = {each.key: each for each in table.characters}
     for beast in bestiary_entries(context.seat.user, table.ruleset.name).filter(key=press.text("model")):
@@ -127,7 +147,6 @@ def _reinforce(press: Press, context: SeatContext, author: Author) -> None:
             Character(campaign=table.campaign, name=name, npc=True, sheet={**model.sheet, "name": name})
             for name in names
         ]
-        table.characters += Character.objects.bulk_create(arriving)
     near = press.squares()[0] if press.text("squares") else None
     arrival = Arrival(
         model.npc,
@@ -137,14 +156,15 @@ def _reinforce(press: Press, context: SeatContext, author: Author) -> None:
         not press.flag("open"),
         {} if model.npc else characters.carried(table, model),
     )
-    journal.submit(
-        table,
-        author,
-        table.ruleset.reinforce_command(state, {each.key: each.sheet for each in arriving}, arrival),
-    )
+    command = table.ruleset.reinforce_command(state, {each.key: each.sheet for each in arriving}, arrival)
+
+    def save_new_npcs() -> None:
+        table.characters += Character.objects.bulk_create(arriving if model.npc else [])
+
+    return HandlerResult(command, save=save_new_npcs)
 
 
-HANDLERS: dict[str, Callable[[Press, SeatContext, Author], None]] = {
+HANDLERS: dict[str, Callable[[Press, SeatContext, Author], HandlerResult]] = {
     handler.__name__.lstrip("_"): handler
     for handler in (
         *(_undo, _undo_from, _redo, _revise, _make_change, _dashboard, _pause, _review, _publish),

@@ -1,14 +1,10 @@
-"""Who is connected. It lapses by itself, so a crash leaves nobody behind.
-
-Each socket of a seat is a line, and so is its polling. With Redis, a table's lines are one hash.
-"""
+"""Who is connected to a table. A connection lapses unless it is renewed, so a crash leaves nobody behind."""
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import redis
@@ -25,13 +21,15 @@ from .commands import SeatRef
 
 # A hidden tab's timers run once a minute.
 _SECONDS = {SOCKET: 150, POLLING: 12}
-# A little over a heartbeat, because a phone may be locked without a last word.
+# A little over a heartbeat, because a phone may be locked without telling the server.
 _LOOKING_SECONDS = {SOCKET: 25, POLLING: 6}
 # For so long after Redis has hung, nobody waits for it again.
-_SHUNNED_SECONDS = 5
+_BACK_OFF_SECONDS = 5
 
 
-class Line(NamedTuple):
+class Connection(NamedTuple):
+    """One socket of a seat, or its polling."""
+
     seat_id: int
     # A socket's name, or POLLING.
     name: str
@@ -41,117 +39,117 @@ class Line(NamedTuple):
 
 class _InMemory:
     def __init__(self) -> None:
-        self.tables: dict[int, dict[str, Line]] = defaultdict(dict)
+        self.tables: dict[int, dict[str, Connection]] = defaultdict(dict)
 
-    def exchange(self, campaign_id: int, changes: dict[str, Line | None]) -> dict[str, Line]:
-        """Gives the lines as they were. None removes one."""
-        lines = self.tables[campaign_id]
-        before = lines.copy()
-        for key, line in changes.items():
-            if line:
-                lines[key] = line
+    def exchange(self, campaign_id: int, changes: dict[str, Connection | None]) -> dict[str, Connection]:
+        """Apply the changes, where None removes a connection, and return the connections as they were."""
+        connections = self.tables[campaign_id]
+        before = connections.copy()
+        for key, connection in changes.items():
+            if connection:
+                connections[key] = connection
             else:
-                lines.pop(key, None)
+                connections.pop(key, None)
         return before
 
 
 class _InRedis:
-    shunned_until = 0.0
+    """The same, in one hash for each table."""
+
+    back_off_until = 0.0
 
     def __init__(self, url: str) -> None:
         self._client = redis.Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1)
-        self._decode = msgspec.json.Decoder(Line).decode
 
-    @contextmanager
-    def _unless_hanging(self) -> Iterator[Any]:
-        if time.monotonic() < _InRedis.shunned_until:
+    def exchange(self, campaign_id: int, changes: dict[str, Connection | None]) -> dict[str, Connection]:
+        if time.monotonic() < _InRedis.back_off_until:
             raise redis.ConnectionError("Redis hung a moment ago")
+        table = f"ticktable:connections:{campaign_id}"
+        pipeline = self._client.pipeline(transaction=False)
+        pipeline.hgetall(table)
+        for key, connection in changes.items():
+            if connection:
+                pipeline.hset(table, key, msgspec.json.encode(connection))
+                pipeline.expire(table, _SECONDS[SOCKET])
+            else:
+                pipeline.hdel(table, key)
         try:
-            yield self._client.pipeline(transaction=False)
+            before = pipeline.execute()[0]
         except redis.TimeoutError:
-            _InRedis.shunned_until = time.monotonic() + _SHUNNED_SECONDS
+            _InRedis.back_off_until = time.monotonic() + _BACK_OFF_SECONDS
             raise
-
-    def exchange(self, campaign_id: int, changes: dict[str, Line | None]) -> dict[str, Line]:
-        table = f"ticktable:lines:{campaign_id}"
-        with self._unless_hanging() as together:
-            together.hgetall(table)
-            for key, line in changes.items():
-                if line:
-                    together.hset(table, key, msgspec.json.encode(line)).expire(table, _SECONDS[SOCKET])
-                else:
-                    together.hdel(table, key)
-            return {key.decode(): self._decode(line) for key, line in together.execute()[0].items()}
+        return {key.decode(): msgspec.json.decode(value, type=Connection) for key, value in before.items()}
 
 
 _store = _InRedis(settings.REDIS_URL) if settings.REDIS_URL else _InMemory()
 
 
-def trust_redis_again() -> None:
-    _InRedis.shunned_until = 0
+def end_back_off() -> None:
+    _InRedis.back_off_until = 0
 
 
-def _exchange(campaign_id: int, changes: dict[str, Line | None]) -> dict[str, Line]:
+def _exchange(campaign_id: int, changes: dict[str, Connection | None]) -> dict[str, Connection]:
     found, now = _store.exchange(campaign_id, changes), time.time()
-    if lapsed := [key for key, line in found.items() if line.connected_until <= now and key not in changes]:
+    if lapsed := [key for key, each in found.items() if each.connected_until <= now and key not in changes]:
         _store.exchange(campaign_id, dict.fromkeys(lapsed))
-    return {key: line for key, line in found.items() if line.connected_until > now}
+    return {key: each for key, each in found.items() if each.connected_until > now}
 
 
-def lines_at(campaign_id: int) -> list[Line]:
+def connections_at(campaign_id: int) -> list[Connection]:
+    """Raises `RedisError` while Redis is away."""
     return list(_exchange(campaign_id, {}).values())
 
 
-def lines_known(campaign_id: int) -> list[Line]:
-    """Empty while Redis is away."""
+def connections_if_known(campaign_id: int) -> list[Connection]:
     try:
-        return lines_at(campaign_id)
+        return connections_at(campaign_id)
     except redis.RedisError:
         return []
 
 
-def modes(lines: list[Line]) -> dict[int, str]:
-    """How each connected seat is connected."""
-    polling = {line.seat_id: POLLING for line in lines}
-    return polling | {line.seat_id: SOCKET for line in lines if line.name != POLLING}
+def modes(connections: list[Connection]) -> dict[int, str]:
+    """Return SOCKET or POLLING for each connected seat, by its id."""
+    polling = {each.seat_id: POLLING for each in connections}
+    return polling | {each.seat_id: SOCKET for each in connections if each.name != POLLING}
 
 
-def note(
+def record(
     seat_ref: SeatRef, name: str, connected: bool = True, in_sight: bool = True
-) -> tuple[list[Line], bool]:
-    """Gives the table's lines, and whether this changes what the others see."""
+) -> tuple[list[Connection], bool]:
+    """Renew or remove a connection. Return the table's connections, and whether others see a change."""
     kind, now, key = POLLING if name == POLLING else SOCKET, time.time(), f"{seat_ref.seat_id}:{name}"
-    line = Line(seat_ref.seat_id, name, now + _SECONDS[kind], now + _LOOKING_SECONDS[kind] if in_sight else 0)
-    before = _exchange(seat_ref.campaign_id, {key: line if connected else None})
-    after = [each for other, each in before.items() if other != key] + [line] * connected
+    looking_until = now + _LOOKING_SECONDS[kind] if in_sight else 0
+    own = Connection(seat_ref.seat_id, name, now + _SECONDS[kind], looking_until) if connected else None
+    before = _exchange(seat_ref.campaign_id, {key: own})
+    after = [each for each in {**before, key: own}.values() if each]
     return after, modes(after) != modes(list(before.values()))
 
 
 def is_connected(seat: Seat) -> bool:
-    return seat.pk in modes(lines_at(seat.campaign_id))
+    return seat.pk in modes(connections_at(seat.campaign_id))
 
 
-def _looks(seat: Seat, lines: list[Line]) -> bool:
+def _is_looking(seat: Seat, connections: list[Connection]) -> bool:
     now = time.time()
-    return any(line.seat_id == seat.pk and line.looking_until > now for line in lines)
+    return any(each.seat_id == seat.pk and each.looking_until > now for each in connections)
 
 
 def is_looking(seat: Seat) -> bool:
-    """Whether the seat has the table on a screen, and not merely in a hidden tab."""
-    return _looks(seat, lines_at(seat.campaign_id))
+    """Return whether the seat has the table on a screen, and not merely in a hidden tab."""
+    return _is_looking(seat, connections_at(seat.campaign_id))
 
 
-def last_seen(seat: Seat, lines: list[Line]) -> datetime | None:
+def last_visit(seat: Seat, connections: list[Connection]) -> datetime | None:
     """None for a seat that is looking still: on a reload, the new page comes before the old socket goes."""
-    if _looks(seat, lines):
+    if _is_looking(seat, connections):
         return None
     return Visit.objects.filter(seat=seat).values_list("seen", flat=True).first()
 
 
-def note_seen(seat_id: int) -> None:
-    """Nothing fails for want of it. The seat may just have been removed, or the database be full."""
+def record_visit(seat_id: int) -> None:
+    """It never fails, though the seat may just have been removed, or the database be full."""
     try:
-        with suppress(IntegrityError), db_errors.brief_transaction():
+        with suppress(IntegrityError), db_errors.short_transaction():
             Visit.objects.update_or_create(seat_id=seat_id, defaults={"seen": timezone.now()})
     except db_errors.DATABASE_ERRORS as error:
-        db_errors.trouble_of(error)
+        db_errors.classify(error)

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
 from django.db.models import F, Max
 from django.utils import timezone
 
+from accounts.models import Campaign
 from combat.models import Awaiting, Encounter, Restoration
 
 RESTORED = 4409
@@ -31,6 +33,7 @@ def turning_back_to(made: datetime) -> Iterator[None]:
     )
     # Players have the time that they had left.
     Awaiting.objects.update(deadline=F("deadline") + (timezone.now() - made))
+    Campaign.objects.update(version=uuid4())
     Restoration.objects.all().delete()
     Restoration.objects.create()
 

@@ -1,19 +1,15 @@
 """Recording what came of an order, and finding it again when the order is repeated."""
 
 from combat.models import PressResult
-from combat.models.statements import Select, insert, unsaved
 from combat.presses.press import Press
-
-_RESULT = Select(PressResult, "WHERE seat_id = ? AND press_id = ?")
 
 
 def find(seat_id: int, press_id: str) -> PressResult | None:
-    return next(iter(_RESULT(seat_id, press_id)), None)
+    return next(iter(PressResult.objects.filter(seat_id=seat_id, press_id=press_id)), None)
 
 
-def record(seat_id: int, press: Press, ok: bool, notice: str) -> PressResult:
-    fields = {"press_id": press.id, "digest": press.digest, "ok": ok, "notice": notice}
-    return insert(unsaved(PressResult, seat_id=seat_id, **fields))
+def record(seat_id: int, press: Press, ok: bool, notice: str) -> None:
+    PressResult.objects.create(seat_id=seat_id, press_id=press.id, digest=press.digest, ok=ok, notice=notice)
 
 
 def of_first_press(seat_id: int, press: Press) -> PressResult | None:

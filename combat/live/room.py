@@ -1,55 +1,34 @@
-"""The sockets that one table has in this process. Each process draws the views of its own."""
+"""A table's sockets in this process, and the queue in which their work is done, one piece at a time."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from django.conf import settings
 
-from combat.models.table import Table
-from combat.screens.view import SOCKET, View
-from combat.services.core.errors import Forbidden
-
-from . import db_errors, presence, pubsub
-from .attendance import Attendance
-from .commands import SeatRef
-from .database import Unanswered, with_database
-from .render import view_for
-
-T = TypeVar("T")
-
-
-class Socket(Protocol):
-    seat_ref: SeatRef
-    line: str
-    session: str | None
-
-    async def show(self, view: View) -> None: ...
-
-    async def catch_up(self, trusting: bool) -> None: ...
-
-    async def unseat(self) -> None: ...
-
+from . import db_errors, pubsub
+from .threads import DatabaseUnavailableError, run_in_thread
+from .updates import Frames, Socket, Updater
 
 # By their campaigns' ids.
 rooms: dict[int, "Room"] = {}
 
 
 class Room:
-    """Whatever reads the database or `attendance` is run by `work`, and so one at a time."""
-
     def __init__(self, campaign_id: int, key: str) -> None:
         self.campaign_id, self.key, self.loop = campaign_id, key, asyncio.get_running_loop()
         # Replaced and never changed, because other threads read it.
         self.sockets: tuple[Socket, ...] = ()
-        self.attendance = Attendance(campaign_id)
-        self._behind, self._lines_changed = asyncio.Event(), False
-        self._following = asyncio.Event()
-        self._tasks = [asyncio.create_task(each) for each in (self._follow(), self._keep_up())]
+        self.updater = Updater(campaign_id, key, lambda: self.sockets)
+        # Set once no message from another process can be missed.
+        self.subscribed = asyncio.Event()
+        self._queue = asyncio.Lock()
+        self._behind, self._presence_changed = asyncio.Event(), False
+        self._tasks = [asyncio.create_task(each) for each in (self._listen(), self._keep_up())]
 
     @classmethod
-    def entered_by(cls, socket: Socket, key: str) -> "Room":
+    def join(cls, socket: Socket, key: str) -> "Room":
         campaign_id = socket.seat_ref.campaign_id
         room = rooms.get(campaign_id)
         # After a restore, an id may have passed to another campaign.
@@ -57,10 +36,6 @@ class Room:
             room = rooms[campaign_id] = cls(campaign_id, key)
         room.sockets += (socket,)
         return room
-
-    async def ready(self) -> None:
-        """From now on, no news is missed."""
-        await self._following.wait()
 
     def leave(self, socket: Socket) -> None:
         # Cancelling the tasks a second time would cut off their unsubscribing.
@@ -73,82 +48,57 @@ class Room:
             for task in self._tasks:
                 task.cancel()
 
-    async def work(self, task: Callable[..., T], *arguments: Any, push: bool = False) -> T:
-        return await with_database(self.key, task, *arguments, push=push)
+    async def run(self, work: Callable[..., Frames], *arguments: Any) -> None:
+        """Wait for this table's earlier work, run `work` on a thread, and send the frames that it returns."""
 
-    async def show(self, views: dict[SeatRef, View], but: Socket | None = None) -> None:
-        for socket in self.sockets:
-            if socket is not but and (view := views.get(socket.seat_ref)):
-                await socket.show(view)
+        async def in_turn() -> None:
+            async with self._queue:
+                for socket, text in (await run_in_thread(work, *arguments)).items():
+                    await (socket.unseat() if text is None else socket.send(text))
 
-    async def hear(self, word: dict[str, Any]) -> None:
-        if word["type"] == pubsub.UNSEAT:
+        # A thread can't be cancelled, so the queue must stay taken until it is done.
+        await asyncio.shield(in_turn())
+
+    async def receive(self, message: pubsub.Message) -> None:
+        """Act on a message from another process, or from a request or job in this one."""
+        if message["type"] == pubsub.UNSEAT:
+            seat_id, session = message["seat"], message["session"]
             for socket in self.sockets:
-                if socket.seat_ref.seat_id == word["seat"] and word["session"] in (None, socket.session):
+                if socket.seat_ref.seat_id == seat_id and session in (None, socket.session):
                     await socket.unseat()
-        elif word["type"] == pubsub.RESYNC:
-            # Redis may be empty. Catching up notes presence, and checks the session and the seat.
-            presence.trust_redis_again()
-            for socket in self.sockets:
-                await socket.catch_up(trusting=True)
-            await self.hear({"type": pubsub.CHANGE})
+        elif message["type"] == pubsub.RESYNC:
+            await self.run(self.updater.resync)
         else:
-            self._lines_changed |= word["type"] == pubsub.CHANGE
+            self._presence_changed |= message["type"] == pubsub.CHANGE
             self._behind.set()
 
-    async def _follow(self) -> None:
+    async def _listen(self) -> None:
         if not settings.REDIS_URL:
-            self._following.set()
+            self.subscribed.set()
             return
-        async with pubsub.subscribe(self.campaign_id) as next_word:
-            self._following.set()
+        async with pubsub.subscribe(self.campaign_id) as next_message:
+            self.subscribed.set()
             while True:
                 try:
-                    await self.hear(await next_word())
+                    with suppress(DatabaseUnavailableError):
+                        await self.receive(await next_message())
                 except Exception:
-                    db_errors.report(f"News of campaign {self.campaign_id}")
+                    db_errors.log_bug(f"A message to campaign {self.campaign_id}")
 
     async def _keep_up(self) -> None:
-        """However much news comes while views are being drawn, they are drawn once more."""
+        """However many messages come during a push, one more push follows."""
         while await self._behind.wait():
             self._behind.clear()
-            lines_changed, self._lines_changed = self._lines_changed, False
+            presence_changed, self._presence_changed = self._presence_changed, False
             try:
-                with suppress(Forbidden, Unanswered):
-                    await self.show(await self.work(self._draw_afresh, lines_changed, push=True))
+                with suppress(DatabaseUnavailableError):
+                    await self.run(self.updater.refresh, presence_changed)
             except Exception:
-                db_errors.report(f"A push in campaign {self.campaign_id}")
+                db_errors.log_bug(f"A push in campaign {self.campaign_id}")
 
-    def _draw_afresh(self, lines_changed: bool) -> dict[SeatRef, View]:
-        if lines_changed:
-            self.attendance.doubt()
-        return self.views(self.load())
 
-    def load(self) -> Table:
-        return self.checked(Table.load(self.campaign_id))
-
-    def checked(self, table: Table) -> Table:
-        if table.campaign.key != self.key:
-            raise Forbidden("This campaign is gone.")
-        return table
-
-    def views(self, table: Table) -> dict[SeatRef, View]:
-        """Brief ones, for all here who still hold their seats."""
-        present, views = self.present(), {}
-        for seat_ref in {socket.seat_ref for socket in self.sockets}:
-            with suppress(Forbidden):
-                views[seat_ref] = view_for(
-                    table, table.seat(seat_ref.seat_id, seat_ref.user_id), present, brief=True
-                )
-        return views
-
-    def present(self) -> dict[int, str]:
-        return self.with_those_here(self.attendance.modes())
-
-    def with_those_here(self, modes: dict[int, str]) -> dict[int, str]:
-        """They are known to be present even while Redis is away."""
-        return modes | {socket.seat_ref.seat_id: SOCKET for socket in self.sockets}
-
-    def is_elsewhere_too(self, seat_id: int) -> bool:
-        """Whether the seat may have a socket in another process."""
-        return self.attendance.may_have_socket(seat_id, besides={socket.line for socket in self.sockets})
+def notify(campaign_id: int, message: pubsub.Message) -> None:
+    """Pass a message to the table's room in every process. It is safe in any thread."""
+    if room := rooms.get(campaign_id):
+        asyncio.run_coroutine_threadsafe(room.receive(message), room.loop)
+    pubsub.publish(campaign_id, message)

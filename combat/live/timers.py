@@ -16,7 +16,7 @@ from . import broadcast, db_errors, journal
 def run_out(table: Table, awaited: Awaiting, name: str) -> None:
     """The command's id comes from the question's token, so it is given once however many ask for it."""
     current, command_id = journal.current_fight(table), f"timeout:{awaited.token}"
-    if journal.earlier_result(table, command_id) is not None:
+    if current.encounter.entries.filter(command_id=command_id).exists():
         return
     command = table.ruleset.timeout_command(current.state, awaited.key, awaited.who) if awaited.who else None
     if command is None:
@@ -42,7 +42,7 @@ def _fire(campaign_id: int, token: str) -> bool:
         except db_errors.DATABASE_ERRORS:
             raise
         except Exception:
-            db_errors.report(f"A timer in campaign {campaign_id}")
+            db_errors.log_bug(f"A timer in campaign {campaign_id}")
             return False
     return True
 

@@ -21,7 +21,7 @@ from combat.services.core.secrecy import references_in
 from combat.services.core.wording import counted
 
 from .dice import fresh_dice
-from .journal import Author, append, current_fight, guarded_rules
+from .journal import Author, append, current_fight
 from .secrecy import renames_anyone_seen, shows_result
 
 _TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
@@ -203,12 +203,11 @@ def _with_returned(words: str, count: int) -> str:
     return f"The GM {words}.{again}"
 
 
-def change(table: Table, author: Author, revision: Revision) -> Rerun:
+def change(table: Table, author: Author, revision: Revision, run: Rerun) -> None:
+    """Rewrite the story from the revision's start, with the steps of its run."""
     author.require_gm()
     current = current_fight(table)
     encounter, old_head = current.encounter, current.head
-    with guarded_rules(current):
-        run = revision.run(fresh_dice(current))
     returned = [played.origin for played, _ in run.refused]
     public_words = "changes a result" if revision.changeable.secret else revision.words
     remarks = (
@@ -230,4 +229,3 @@ def change(table: Table, author: Author, revision: Revision) -> Rerun:
         head, state = entry, outcome.state
     encounter.kept_dice = run.source.kept
     _finish(table, author, Entry.Kind.CHANGE, old_head, head, *remarks)
-    return run

@@ -4,7 +4,7 @@ import secrets
 
 from django.db import models
 
-from accounts.models import Campaign, Seat
+from accounts.models import Campaign, CampaignPart, Seat
 from combat.services.core.scene_file import LONGEST_NAME
 
 LONGEST_NOTES = 50_000
@@ -14,7 +14,7 @@ def new_character_key() -> str:
     return secrets.token_hex(4)
 
 
-class Character(models.Model):
+class Character(CampaignPart):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     # Their id in every fight. It is random, so that it tells a player nothing.
     key = models.CharField(max_length=16, default=new_character_key)

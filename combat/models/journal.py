@@ -8,15 +8,15 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from accounts.models import Campaign, Seat, new_key
-from combat.memo import Memo
+from accounts.models import Campaign, CampaignPart, Seat, new_key
+from combat.lru import LRUCache
 from combat.services.core import storage
 from combat.services.core.ruleset import AnyRuleset
 
 # In format 1, an entry's words held NPCs' names. `models/upgrading.py` turns them into references.
 FORMAT = 2
 
-_states: Memo[Any] = Memo(512)
+_states: LRUCache[Any] = LRUCache(512)
 
 
 @cache
@@ -35,7 +35,7 @@ class Blob(models.Model):
         return self.digest
 
 
-class Encounter(models.Model):
+class Encounter(CampaignPart):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="encounters")
     key = models.CharField(max_length=32, unique=True, default=new_key)
     title = models.CharField(max_length=200)
@@ -143,7 +143,7 @@ class Entry(models.Model):
         def fetch(digest: str) -> bytes:
             return bytes(Blob.objects.get(pk=digest).data)
 
-        return _states.get(
+        return _states.get_or_set(
             self.key, lambda: storage.load(zlib.decompress(self.state), ruleset.state_type, fetch)
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Secrets
 
@@ -70,7 +70,7 @@ class Page:
         return Page(story_entries[-_REMEMBERED:], self.more or len(story_entries) > _REMEMBERED, step, undo)
 
 
-_pages: Memo[Page] = Memo(768)
+_pages: LRUCache[Page] = LRUCache(768)
 
 
 def story_entry_of(entry: Entry, ruleset: AnyRuleset) -> StoryEntry:
@@ -110,7 +110,7 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
             unread.append(story_entry_of(each, ruleset))
             telling += unread[-1].tells
             # Taken out, or a busy table's old pages would crowd out a quiet one's latest.
-            if known := _pages.take(each.parent):
+            if known := _pages.pop(each.parent):
                 page = known
                 break
             if telling > _REMEMBERED and any(story_entry.kind in _STEPS for story_entry in unread):
@@ -119,7 +119,7 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
             page = page.followed_by(story_entry)
         return page
 
-    return _pages.get(entry.key, make)
+    return _pages.get_or_set(entry.key, make)
 
 
 def story_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = None) -> Iterator[StoryEntry]:

@@ -1,16 +1,19 @@
 """A campaign's table as it stands at one moment."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
+from uuid import uuid4
 
 import msgspec
+from django.db import IntegrityError, connection
 from django.db.models import Q, QuerySet
 
 from accounts.models import Campaign, Seat
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.services.core.errors import Forbidden
 from combat.services.core.interfaces import SPECTATOR, Viewer
 from combat.services.core.ruleset import AnyRuleset
@@ -19,28 +22,16 @@ from combat.services.rulesets import RULESETS
 from .campaign import Character, SeatDrafts
 from .journal import Awaiting, Encounter, Entry
 from .perspective import Perspective, Withheld
-from .statements import Select, rows, together
 from .story import PAGE, ancestry, diverging
 from .writing import Writing
 
-_LATEST = "combat_encounter WHERE campaign_id = ? ORDER BY id DESC LIMIT 1"
-_TABLE: list[Select[Any]] = [
-    Select(Campaign, "WHERE id = ?", without=("created",)),
-    Select(Encounter, "WHERE campaign_id = ? ORDER BY id DESC LIMIT 1", without=("created",)),
-    Select(
-        Entry, f"WHERE (encounter_id, number) = (SELECT id, version FROM {_LATEST})", without=("created",)
-    ),
-    Select(SeatDrafts, f"WHERE encounter_id = (SELECT id FROM {_LATEST})"),
-    Select(Awaiting, f"WHERE encounter_id = (SELECT id FROM {_LATEST}) ORDER BY id"),
-    Select(Seat, "WHERE campaign_id = ? ORDER BY id"),
-    Select(Character, "WHERE campaign_id = ? ORDER BY id", without=("sheet", "carried")),
-]
-_PORTRAITS = """SELECT c."key", p."key" FROM combat_character c JOIN combat_picture p ON p.id = c.portrait_id
-    WHERE c.campaign_id = ?"""
-_LATEST_SCENE = Select(Writing, "WHERE encounter_id = ? AND kind = ? ORDER BY id DESC LIMIT 1")
-_LATEST_WRITINGS = Select(Writing, f"WHERE encounter_id = ? ORDER BY created DESC LIMIT {PAGE + 1}")
+# As many as a process is expected to have in play at once.
+_tables: LRUCache["Table"] = LRUCache(512)
+_written: LRUCache[list[Writing]] = LRUCache(768)
 
-_written: Memo[list[Writing]] = Memo(768)
+
+class StaleTableError(IntegrityError):
+    """The table has been changed by someone else since it was loaded."""
 
 
 @dataclass
@@ -65,7 +56,7 @@ class CurrentFight:
         """A query serves every seat's view, until someone writes again. Nobody may change what it gives."""
         encounter = self.encounter
         key = encounter.key, encounter.revision, encounter.written, self.seat_ids, purpose
-        return _written.get(key, lambda: list(query()))
+        return _written.get_or_set(key, lambda: list(query()))
 
     def writings_before(self, moment: datetime | None, seat: Seat) -> list[Writing]:
         """One more than a page of what this seat may read, newest first."""
@@ -74,7 +65,7 @@ class CurrentFight:
             earlier = Q(created__lt=moment) if moment else Q()
             return self.encounter.writings.filter(earlier, condition).order_by("-created")[: PAGE + 1]
 
-        found = self._writings(moment, lambda: read(Q()) if moment else _LATEST_WRITINGS(self.encounter.pk))
+        found = self._writings(moment, lambda: read(Q()))
         if len(found) > PAGE and not all(each.is_for(seat) for each in found):
             found = list(read(Writing.readable_by(seat)))
         return [each for each in found if each.is_for(seat)]
@@ -121,42 +112,89 @@ class CurrentFight:
 
     @property
     def scene(self) -> Writing | None:
-        scenes = self._writings("scene", lambda: _LATEST_SCENE(self.encounter.pk, Writing.Kind.SCENE.value))
+        written = self.encounter.writings.filter
+        scenes = self._writings("scene", lambda: written(kind=Writing.Kind.SCENE).order_by("-id")[:1])
         return next(iter(scenes), None)
 
 
 @dataclass
 class Table:
+    """Unless it was loaded with `lock`, it shares its seats and characters with other threads' copies."""
+
     campaign: Campaign
     seats: dict[int, Seat]
     characters: list[Character]
     current: CurrentFight | None
     # The keys of pictures, by their characters' keys.
     portraits: dict[str, str]
+    locked: bool = False
 
     @classmethod
     def load(cls, campaign_id: int, lock: bool = False) -> "Table":
-        """With `lock`, inside a transaction, every other writer of this table waits for its end."""
-        found, encounters, heads, drafts, awaiting, seats, characters = together(_TABLE, campaign_id, lock)
-        if not found:
-            raise Forbidden("This campaign is gone.")
-        campaign, current = found[0], None
-        for encounter in encounters:
-            same_fight = all(each.encounter_id == encounter.pk for each in (*heads, *drafts, *awaiting))
-            if not (same_fight and [each.number for each in heads] == [encounter.version]):
-                # With no lock, a command may fall between the statements.
-                heads = [encounter.entries.get(number=encounter.version)]
-                drafts, awaiting = list(encounter.drafts.all()), list(encounter.awaiting.all())
-            encounter.campaign = campaign
-            state = heads[0].read_state(RULESETS[campaign.ruleset])
-            by_seat = {each.seat_id: each for each in drafts}
-            current = CurrentFight(
-                encounter, heads[0], state, awaiting, by_seat, tuple(each.id for each in seats)
-            )
-        portraits: dict[Any, Any] = (
-            dict(rows(_PORTRAITS, campaign_id)) if any(each.portrait_id for each in characters) else {}
+        """Return the table, from the cache if its version hasn't changed.
+
+        With `lock`, inside a transaction, every other writer of this table waits for its end.
+        """
+        if lock:
+            Campaign.renew_version(campaign_id)
+        try:
+            campaign = Campaign.objects.get(pk=campaign_id)
+        except Campaign.DoesNotExist:
+            raise Forbidden("This campaign is gone.") from None
+        table = _tables.get(campaign_id)
+        if table and table.campaign.version == campaign.version:
+            return table.copy_for(campaign)
+        table = cls._read(campaign)
+        table.locked = lock
+        # A transaction may go on to change rows under the same version.
+        if not connection.in_atomic_block:
+            table.cache()
+        return table
+
+    @classmethod
+    def _read(cls, campaign: Campaign) -> "Table":
+        """The version is read first, so a write that falls between these queries makes the result stale."""
+        seats = {seat.pk: seat for seat in campaign.seats.all()}
+        characters = list(campaign.characters.defer("sheet", "carried"))
+        portraits, current = {}, None
+        if any(each.portrait_id for each in characters):
+            portraits = dict(campaign.characters.exclude(portrait=None).values_list("key", "portrait__key"))
+        if encounter := campaign.encounters.last():
+            head = encounter.entries.get(number=encounter.version)
+            state = head.read_state(RULESETS[campaign.ruleset])
+            drafts = {each.seat_id: each for each in encounter.drafts.all()}
+            current = CurrentFight(encounter, head, state, list(encounter.awaiting.all()), drafts, (*seats,))
+        return cls(campaign, seats, characters, current, portraits)
+
+    def copy_for(self, campaign: Campaign) -> "Table":
+        """Return a copy in which a press may change the fight."""
+        current = self.current and replace(
+            self.current,
+            encounter=copy(self.current.encounter),
+            awaiting=[copy(each) for each in self.current.awaiting],
+            drafts=dict(self.current.drafts),
         )
-        return cls(campaign, {seat.pk: seat for seat in seats}, characters, current, portraits)
+        return Table(campaign, self.seats, list(self.characters), current, self.portraits)
+
+    def cache(self) -> None:
+        """Keep the table for later loads. Call it only when all its changes are committed."""
+        _tables.put(self.campaign.pk, self.copy_for(self.campaign))
+
+    def lock(self) -> None:
+        """Lock the table until the transaction ends. Raises `StaleTableError` if it is out of date."""
+        if not self.locked:
+            campaign, version = self.campaign, uuid4()
+            if not Campaign.objects.filter(pk=campaign.pk, version=campaign.version).update(version=version):
+                raise StaleTableError
+            self.campaign = copy(campaign)
+            self.campaign.version, self.locked = version, True
+
+    def assign(self, character: Character, seat: Seat | None) -> None:
+        """Give a character to a seat, or with none to the GM."""
+        changed = copy(character)
+        changed.seat = seat
+        changed.save(update_fields=["seat"])
+        self.characters[self.characters.index(character)] = changed
 
     @property
     def ruleset(self) -> AnyRuleset:

@@ -19,12 +19,12 @@ _PROBE_BYTES, _PROBE_SECONDS = 64 * 1024, 5
 def _probe_write() -> None:
     """Write a row and delete it, because only a commit shows whether the database can grow."""
     try:
-        with db_errors.brief_transaction():
+        with db_errors.short_transaction():
             row = Submission.objects.create(key=new_secret(), response=os.urandom(_PROBE_BYTES))
-        with db_errors.brief_transaction():
+        with db_errors.short_transaction():
             row.delete()
     except db_errors.DATABASE_ERRORS as error:
-        db_errors.trouble_of(error)
+        db_errors.classify(error)
 
 
 @require_safe
@@ -38,7 +38,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
             _probe_write()
     except Error:
         return HttpResponse("The database does not answer.\n", status=503, content_type="text/plain")
-    if db_errors.lately(db_errors.FULL):
+    if db_errors.seen_recently(db_errors.FULL):
         return HttpResponse("The database is full.\n", status=503, content_type="text/plain")
     return HttpResponse("ok\n", content_type="text/plain")
 

@@ -35,7 +35,7 @@ def _repeat(job: Job, stopping: Event) -> None:
             close_old_connections()
         except Exception as error:
             if isinstance(error, db_errors.DATABASE_ERRORS):
-                db_errors.trouble_of(error)
+                db_errors.classify(error)
             else:
                 logger.exception("The job %r failed, and will run again", job.name)
             with suppress(*db_errors.DATABASE_ERRORS):

@@ -180,6 +180,8 @@ class HandlerResult:
     filed_after: datetime | None = None
     # Its command is made of the seat's drafts, which the orders before it were meant to shape.
     uses_drafts: bool = False
+    # Writes that a handler may not make itself, since it runs outside the transaction. It may give a notice.
+    save: Callable[[], str | None] | None = None
 
 
 Handler = Callable[[Press, SeatContext], HandlerResult]

@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec import Struct
 
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.presses.press import SeatContext
 from combat.presses.revision import Revision
 from combat.services.core.errors import Malformed, Refused
@@ -46,7 +46,7 @@ class _Loaded(Source):
         return throw.sides if self._high else 1
 
 
-_previews: Memo[Preview] = Memo(64)
+_previews: LRUCache[Preview] = LRUCache(64)
 
 
 def _spanned(one: str, other: str) -> str | None:
@@ -107,7 +107,7 @@ def panel(context: SeatContext) -> str | None:
     try:
         line = revision.line
         key = head, console.entry, console.line, console.key, console.value
-        preview = _previews.get(key, lambda: _preview(revision)) if console.key else None
+        preview = _previews.get_or_set(key, lambda: _preview(revision)) if console.key else None
     except (Refused, Malformed):
         return None
     return render("table/revision:panel", console.entry, console.line, line, preview, head)

@@ -11,7 +11,7 @@ import msgspec
 from markupsafe import escape
 
 from accounts.models import Seat
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.models import Writing
 from combat.models.perspective import Perspective, Told
 from combat.models.story import PAGE, StoryEntry, story_before
@@ -37,7 +37,7 @@ class _Item:
     html: str
 
 
-_items: Memo[list[_Item]] = Memo(10_240)
+_items: LRUCache[list[_Item]] = LRUCache(10_240)
 
 
 def quoted(writing: Writing, perspective: Perspective, editable: bool = False) -> str:
@@ -100,7 +100,7 @@ class Chronicle:
         """Newest first."""
         for story_entry in story_entries:
             shared, own = (story_entry.key, self._outlook), (story_entry.key, self._outlook, self._plays)
-            if (items := _items.peek(shared)) is None and (items := _items.peek(own)) is None:
+            if (items := _items.get(shared)) is None and (items := _items.get(own)) is None:
                 items = self._tell(story_entry)
                 _items.put(
                     own if any(line.subject for each in items for line in each.lines) else shared, items

@@ -12,13 +12,10 @@ from .view import ROOTS, View
 def stand_in(table: Table, seat: Seat) -> View:
     current = table.current
     step = page_ending_at(current.head, table.ruleset).last_step if current and seat.is_gm else None
-    drafts = current.drafts.get(seat.pk) if current else None
     parts = {
         "bar": render("table/render_error:bar", current.encounter.key if current else ""),
         "stage": render("table/render_error:stage", table.campaign.key, seat.is_gm, step and step.key),
         "dock": render("table/regions:empty_dock"),
         "composer": render("table/chronicle:composer", None, []),
     }
-    return View(
-        (*current.stamp, drafts.version if drafts else 0) if current else (), nested(ROOTS, parts), [], "", ""
-    )
+    return View(nested(ROOTS, parts), [], "", "")

@@ -13,7 +13,7 @@ from django.template import engines
 from jinja2 import Environment
 from markupsafe import Markup
 
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.services.core.storage import Shared
 
 P = ParamSpec("P")
@@ -40,14 +40,14 @@ def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """For a function of plain values, whose result nobody changes. In debugging, templates may."""
 
     def decorate(make: Callable[P, T]) -> Callable[P, T]:
-        memo: Memo[T] = Memo(0 if settings.DEBUG else most)
+        memo: LRUCache[T] = LRUCache(0 if settings.DEBUG else most)
 
         @wraps(make)
         def remembering(*arguments: P.args, **named: P.kwargs) -> T:
             key = _encode((arguments, named))
             if len(key) > _LONGEST_KEY:
                 key = sha256(key).digest()
-            made = memo.peek(key)
+            made = memo.get(key)
             return memo.put(key, make(*arguments, **named)) if made is None else made
 
         return remembering

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from accounts.models import Seat
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.models import Encounter, Entry, Writing
 from combat.models.perspective import Perspective
 from combat.models.story import ancestry, story_entry_of
@@ -43,7 +43,7 @@ def _picture(
     ruleset: AnyRuleset, state: Any, viewer: Viewer, portrait_of: Callable[[str], str]
 ) -> tuple[str, str]:
     parts = WEB_RULESETS[ruleset.name].render_snapshot(state, viewer, portrait_of)
-    view = View((), nested(("clock", "field"), parts), [], "", "")
+    view = View(nested(("clock", "field"), parts), [], "", "")
     return view.html("clock"), view.html("field")
 
 
@@ -63,7 +63,7 @@ class _Step:
     unfinished: bool
 
 
-_reels: Memo[tuple[_Step, ...]] = Memo(64)
+_reels: LRUCache[tuple[_Step, ...]] = LRUCache(64)
 
 
 def _add(steps: list[_Step], entry: Entry, perspective: Perspective) -> None:
@@ -92,14 +92,14 @@ def _steps(head: Entry, perspective: Perspective) -> tuple[_Step, ...]:
         unread = []
         for entry in ancestry(head):
             unread.append(entry)
-            if known := _reels.peek((entry.parent, outlook)):
+            if known := _reels.get((entry.parent, outlook)):
                 steps += known
                 break
         for entry in reversed(unread):
             _add(steps, entry, perspective)
         return tuple(steps)
 
-    return _reels.get((head.key, outlook), make)
+    return _reels.get_or_set((head.key, outlook), make)
 
 
 class ReliveSteps:

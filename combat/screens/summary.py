@@ -7,7 +7,7 @@ from math import ceil
 from markupsafe import Markup
 from msgspec.structs import replace as replace_fields
 
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.models import Entry
 from combat.models.story import ancestry
 from combat.services.core.interfaces import GM, Vital
@@ -37,7 +37,7 @@ class Summary:
         return [charts.bars(title, rows, most) for title, rows in both if most]
 
 
-_summaries: Memo[Summary] = Memo(64)
+_summaries: LRUCache[Summary] = LRUCache(64)
 
 
 def _end(reading: FightHistory) -> Entry:
@@ -133,4 +133,4 @@ def build_summary(reading: FightHistory) -> Summary:
             _bars(cast, taken),
         )
 
-    return _summaries.get((reading.current.head.key, reading.perspective.fingerprint), make)
+    return _summaries.get_or_set((reading.current.head.key, reading.perspective.fingerprint), make)

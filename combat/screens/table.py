@@ -121,7 +121,7 @@ def _frame(
     }
 
 
-def view_of(
+def build_view(
     table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None, brief: bool = False
 ) -> View:
     campaign, current = table.campaign, table.current
@@ -131,7 +131,7 @@ def view_of(
         parts["stage"] = render("table/regions:empty_stage", campaign.key, seat.is_gm)
         parts["dock"] = render("table/regions:empty_dock")
         parts["composer"] = render("table/chronicle:composer", None, [])
-        return View((), nested(ROOTS, parts), [], "", "")
+        return View(nested(ROOTS, parts), [], "", "")
     context = build_context(table, current, seat)
     current, roster = context.current, table.ruleset.roster(context.current.state)
     chronicle = Chronicle(table, current, seat, brief=brief)
@@ -165,8 +165,6 @@ def view_of(
         parts |= _for_gm(context)
     elif encounter.published:
         parts["prompts"] = render("table/revision:under_review")
-    drafts = current.drafts.get(seat.pk)
-    stamp = *current.stamp, drafts.version if drafts else 0
     entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
     earlier = None if chronicle.cut_short else chronicle.earlier
-    return View(stamp, nested(ROOTS, parts), entries, chronicle.basis, earlier, present)
+    return View(nested(ROOTS, parts), entries, chronicle.basis, earlier)

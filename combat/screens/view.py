@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from time import monotonic
 
 from msgspec import Struct, msgpack
 
@@ -16,16 +15,12 @@ ROOTS = ("bar", "stage", "dock", "composer")
 
 
 class View(Struct, frozen=True):
-    # Orders views in time. It stays on the server, because it counts secret moves too.
-    stamp: tuple[int, ...]
     parts: Nested
     # The chronicle's latest entries by key, and the digest of all else that their words depend on.
     entries: list[tuple[str, str]]
     basis: str
     # What stands above the first entry; None in a brief view, which has only the last few.
     earlier: str | None
-    # How each connected seat was connected.
-    present: dict[int, str] = {}
 
     def html(self, name: str) -> str:
         return SLOT.sub(lambda slot: self.html(slot[1]), self.parts.html[name])
@@ -49,10 +44,6 @@ class PageState:
     def __init__(self, whole: str = "", basis: str = "", last: str = "") -> None:
         self._whole, self._basis, self._last = whole, basis, last
         self._prints: dict[str, int] = {}
-        # Of the last view, and when it came.
-        self.stamp: tuple[int, ...] = ()
-        self.present: dict[int, str] = {}
-        self.since = 0.0
 
     @classmethod
     def from_mark(cls, mark: str) -> "PageState":
@@ -61,6 +52,11 @@ class PageState:
     @property
     def mark(self) -> str:
         return f"{self._whole}.{self._basis}.{self._last}"
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the page has yet to be brought up to any view."""
+        return not self._prints
 
     def _abridged(self, view: View, name: str, changed: Container[str], sent: set[str]) -> str:
         """A changed part. Those within it that the page has are stubs, which the page fills in."""
@@ -89,24 +85,23 @@ class PageState:
         keys = [key for key, _ in view.entries]
         return view.basis == self._basis and (self._last in keys or not (keys or self._last))
 
-    def _new_lines(self, view: View) -> str | None:
+    def can_advance_to(self, view: View) -> bool:
+        """Return whether the view has all the entries that the page lacks, as a brief one may not."""
+        return view.earlier is not None or self.leads_on_to(view)
+
+    def _new_lines(self, view: View) -> str:
         if self.leads_on_to(view):
             keys = [key for key, _ in view.entries]
             new = "".join(html for _, html in view.entries[keys.index(self._last) + 1 :]) if keys else ""
             return new and f'<div hx-swap-oob="beforeend:#lines">{new}</div>'
-        return None if view.earlier is None else _swap(f'<div id="lines">{view.chronicle}</div>')
+        return _swap(f'<div id="lines">{view.chronicle}</div>')
 
-    def advance(self, view: View) -> str | None:
-        """The partials that bring the page up to this view, or None if a push lacks entries that it needs."""
-        if view.stamp < self.stamp:
-            return ""
+    def advance(self, view: View) -> str:
+        """Return the partials that bring the page up to this view."""
         lines = self._new_lines(view)
-        if lines is None:
-            return None
         prints = view.parts.prints
         whole = digest(msgpack.encode(list(prints.values())))
         parts = self._swaps(view, prints) if whole != self._whole else ""
         self._whole, self._prints, self._basis = whole, prints, view.basis
-        self.stamp, self.present, self.since = view.stamp, view.present, monotonic()
         self._last = view.entries[-1][0] if view.entries else ""
         return parts + lines

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from redis import RedisError
 
 from accounts import rate_limits
@@ -18,7 +18,7 @@ from accounts.share_links import only_local, share_url
 from combat.live import broadcast, limits, presence
 from combat.live.commands import Receipt, SeatRef, carry_out
 from combat.live.frames import frame
-from combat.live.render import view_for
+from combat.live.render import render_view
 from combat.models.table import CurrentFight, Table
 from combat.presses.press import LARGEST_PRESS
 from combat.screens.chronicle import Chronicle
@@ -41,9 +41,9 @@ def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, obj
 
 
 def view_now(table: Table, seat: Seat, marking_news: bool = False) -> View:
-    lines = presence.lines_known(table.campaign.pk)
-    last_visit = presence.last_seen(seat, lines) if marking_news else None
-    return view_for(table, seat, broadcast.present_at(table.campaign.pk, lines), last_visit)
+    lines = presence.connections_if_known(table.campaign.pk)
+    last_visit = presence.last_visit(seat, lines) if marking_news else None
+    return render_view(table, seat, broadcast.present_at(table.campaign.pk, lines), last_visit)
 
 
 @require_GET
@@ -52,7 +52,6 @@ def view_now(table: Table, seat: Seat, marking_news: bool = False) -> View:
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     view = view_now(Table.load(seat.campaign_id), seat, marking_news=True)
-    presence.note_seen(seat.pk)
     return whole_page(request, seat, view, invitation(request, seat))
 
 
@@ -68,7 +67,7 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
 def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[HttpResponse, bool]:
     """The frame that brings a page from its mark to this view, and whether anything in it is new."""
     shown = PageState.from_mark(mark)
-    html = shown.advance(view) or ""
+    html = shown.advance(view)
     return HttpResponse(frame(shown, html, receipt), content_type="text/plain; charset=utf-8"), bool(html)
 
 
@@ -77,20 +76,22 @@ def too_fast(fields: QueryDict) -> HttpResponse:
     return HttpResponse(refusal, content_type="text/plain; charset=utf-8")
 
 
-@require_GET
+@require_http_methods(["GET", "POST"])
 @gzip_page
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Return what the page lacks. A POST also says that the seat is present, as a socket's heartbeat does."""
     if not rate_limits.allow_press(seat.pk):
         return too_fast(request.GET)
-    in_sight = "hidden" not in request.GET
-    with suppress(RedisError):
-        _, arrived = presence.note(SeatRef.of(seat), POLLING, in_sight=in_sight)
-        if arrived:
-            broadcast.announce(seat.campaign_id)
-    response, news = caught_up(view_now(Table.load(seat.campaign_id), seat), request.GET.get("mark", ""))
-    if in_sight and news:
-        presence.note_seen(seat.pk)
+    present, in_sight, arrived = request.method == "POST", "hidden" not in request.GET, False
+    if present:
+        with suppress(RedisError):
+            _, arrived = presence.record(SeatRef.of(seat), POLLING, in_sight=in_sight)
+    if arrived:
+        broadcast.announce(seat.campaign_id)
+    response, changed = caught_up(view_now(Table.load(seat.campaign_id), seat), request.GET.get("mark", ""))
+    if present and in_sight and (arrived or changed):
+        presence.record_visit(seat.pk)
     return response
 
 

@@ -13,7 +13,7 @@ from combat.live import db_errors
 def unavailable_page(error: Exception) -> HttpResponse:
     """Return the 503 page for an error of the database or of Redis."""
     of_redis = isinstance(error, RedisError)
-    trouble = f"Redis {db_errors.AWAY}" if of_redis else f"database {db_errors.trouble_of(error)}"
+    trouble = f"Redis {db_errors.UNAVAILABLE}" if of_redis else f"database {db_errors.classify(error)}"
     # Without the request, because its user is in the database.
     page = render_to_string("503.html", {"trouble": trouble})
     return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
@@ -31,11 +31,11 @@ def refuse_during_outage(application: Any) -> Any:
 
     async def guarded(scope: dict[str, Any], receive: Any, send: Any) -> None:
         try:
-            if not db_errors.lately(db_errors.AWAY):
+            if not db_errors.seen_recently(db_errors.UNAVAILABLE):
                 await application(scope, receive, send)
                 return
         except db_errors.DATABASE_ERRORS as error:
-            db_errors.trouble_of(error)
+            db_errors.classify(error)
         await send({"type": "websocket.close"})
 
     return guarded

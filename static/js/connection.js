@@ -11,7 +11,7 @@ class Connection {
 
   // `page` has show(head, html, press) and showState(name, waiting).
   constructor(url, mark, seat, page, pollsOnly) {
-    Object.assign(this, { url, mark, page, socket: null, failures: 0, frames: 0, busy: false, reachable: true });
+    Object.assign(this, { url, mark, page, pollsOnly, socket: null, failures: 0, frames: 0, busy: false, reachable: true });
     this.outbox = new Outbox(seat);
     if (!pollsOnly) this.connect();
     setInterval(() => this.heartbeat(), Connection.HEARTBEAT);
@@ -95,7 +95,7 @@ class Connection {
     const post = { method: "POST", headers: { "X-CSRFToken": token }, body: new URLSearchParams({ ...press, mark }) };
     try {
       const response = await fetch(press ? `${this.url}press` : `${this.url}poll?mark=${mark}${document.hidden ? "&hidden" : ""}`, {
-        ...(press ? post : {}),
+        ...(press || !this.pollsOnly ? post : {}),
         signal: AbortSignal.timeout(3 * Connection.TIMEOUT),
       });
       if (response.status === 403) return this.leave();

@@ -12,14 +12,14 @@ from django.db import connections
 from hypothesis import event, note
 
 from accounts.models import new_key
-from combat.live import database, overrides, routing
+from combat.live import overrides, routing, threads
 from combat.live.commands import SeatRef, carry_out
 from combat.presses import writing
 from combat.rulesets.cerberus.handlers import adjustments, board
 from combat.rulesets.cerberus.handlers import gm as cerberus_rulings
 from combat.rulesets.cypher.handlers import cards, pc
 from combat.rulesets.cypher.handlers import gm as cypher_rulings
-from combat.screens.table import view_of
+from combat.screens.table import build_view
 from combat.screens.view import PageState
 from tests.support.fuzzing import random_examples, rolled_back
 from tests.support.servers import ROOT
@@ -56,7 +56,7 @@ FIELDS = sorted(
 
 def offered(table, seat):
     """Each button that the seat has now, by its order's name, with its form."""
-    html, buttons = PageState().advance(view_of(table, seat, {})), {}
+    html, buttons = PageState().advance(build_view(table, seat, {})), {}
     html.encode()
     for form in Page(html).forms:
         for button in form.buttons:
@@ -111,7 +111,7 @@ def test_any_order_is_carried_out_or_refused(fight, chance):
 def served(transactional_db):
     yield warehouse()
     # Or the test database could not be dropped.
-    for lane in database._lanes:
+    for lane in threads._lanes:
         lane._thread.submit(connections.close_all).result()
 
 

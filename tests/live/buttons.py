@@ -3,7 +3,7 @@
 import json
 from html.parser import HTMLParser
 
-from combat.screens.table import view_of
+from combat.screens.table import build_view
 from combat.screens.view import ROOTS
 
 _VOID = {"input", "br", "img"}
@@ -90,7 +90,7 @@ def name_of(fields):
 
 def offered(table, seat, chance):
     """By an order's name, its fields for each button that gives it."""
-    view = view_of(table, table.seats[seat.pk], {})
+    view = build_view(table, table.seats[seat.pk], {})
     page, orders = _Forms("".join(map(view.html, ROOTS)) + view.chronicle), {}
     for form in page.forms:
         for button in form.buttons:

@@ -141,8 +141,7 @@ def test_a_bad_line_changes_no_answer_and_nothing_that_is_stored(game, seed):
 
 
 def _forget_ids(monkeypatch):
-    monkeypatch.setattr(results, "find", lambda seat_id, press_id: None)
-    monkeypatch.setattr(results, "insert", lambda result: result)
+    monkeypatch.setattr(results, "record", lambda *arguments: None)
     _ignore_sequence(monkeypatch)
 
 

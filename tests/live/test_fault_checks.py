@@ -16,7 +16,7 @@ from tests.support.tables import Game
 PRESSES = {
     "wound": {"op": "hp", "hp": "-1"},
     "post": {"op": "post", "text": "A word"},
-    "tap": {"op": "tap", "x": "550", "y": "250"},
+    "tap": {"op": "add", "do": "general", "text": "Shout"},
 }
 
 
@@ -47,23 +47,22 @@ def test_an_acknowledgement_with_no_commit_counts_as_lost(sturdy, kind):
     assert verdict(sturdy, press)["lost"]
 
 
-@pytest.mark.parametrize(("kind", "effects"), [("wound", 2), ("post", 2), ("tap", 1)])
+@pytest.mark.parametrize(("kind", "effects"), [("wound", 1), ("post", 1), ("tap", 1)])
 def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, effects):
-    submit = journal.submit
+    decide = journal.decide
 
     def under_a_new_id(table, author, command):
-        return submit(table, replace(author, command_id=new_key()), command)
+        return decide(table, replace(author, command_id=new_key()), command)
 
-    monkeypatch.setattr("combat.live.results.find", lambda *arguments: None)
-    monkeypatch.setattr("combat.live.results.insert", lambda result: result)
-    monkeypatch.setattr(journal, "submit", under_a_new_id)
+    monkeypatch.setattr("combat.live.results.record", lambda *arguments: None)
+    monkeypatch.setattr(journal, "decide", under_a_new_id)
     assert verdict(sturdy, sent_twice(sturdy, kind))["doubled"] == effects
 
 
 @pytest.mark.parametrize("dropped", [None, "wound", "post"])
 def test_a_push_that_never_arrives_counts_as_diverged(sturdy, dropped):
     def pushed(shown):
-        return shown.advance(render.view_for(sturdy.table, sturdy.gm.seat, {}))
+        return shown.advance(render.render_view(sturdy.table, sturdy.gm.seat, {}))
 
     page, fresh, shown = Page(), Page(), PageState()
     page.swap(pushed(shown))

@@ -76,7 +76,7 @@ def test_an_order_by_post_reaches_the_sockets(demo):
 def test_a_page_that_polls_is_present_to_the_sockets(demo):
     with demo.socket(demo.gm) as gm:
         until(gm, "· away")
-        demo.player.fetch(f"{demo.path}poll")
+        post(demo.player, f"{demo.path}poll", page="/account/")
         assert "· away" not in until(gm, 'id="people"')
 
 

@@ -45,7 +45,7 @@ def test_the_reminder_is_a_setting(mails, advance_time, settings, hours, count):
 
 
 def test_a_connected_seat_gets_two_minutes(game, mails, advance_time):
-    presence.note(SeatRef.of(game.sera.seat), "a socket")
+    presence.record(SeatRef.of(game.sera.seat), "a socket")
     advance_time(seconds=90)
     assert not mails
     advance_time(seconds=30)

@@ -78,15 +78,15 @@ def test_the_sites_key_depends_on_its_secret_alone(settings):
 
 
 def test_whoever_is_looking_is_notified_only_on_looking_away(sera, service, advance_time):
-    presence.note(SeatRef.of(sera.seat), "a socket")
+    presence.record(SeatRef.of(sera.seat), "a socket")
     advance_time(minutes=10)
     assert service.posts == []
-    presence.note(SeatRef.of(sera.seat), "a socket", in_sight=False)
+    presence.record(SeatRef.of(sera.seat), "a socket", in_sight=False)
     advance_time(seconds=1)
-    presence.note(SeatRef.of(sera.seat), "a socket")
+    presence.record(SeatRef.of(sera.seat), "a socket")
     advance_time(days=1)
     assert len(service.posts) == 1
-    presence.note(SeatRef.of(sera.seat), "a socket", connected=False)
+    presence.record(SeatRef.of(sera.seat), "a socket", connected=False)
     advance_time(seconds=1)
     assert service.posts[1].content["title"].startswith("Still your move")
 
@@ -94,12 +94,12 @@ def test_whoever_is_looking_is_notified_only_on_looking_away(sera, service, adva
 def test_a_hidden_tab_that_polls_is_not_looking(game, monkeypatch):
     monkeypatch.setitem(presence._LOOKING_SECONDS, presence.POLLING, 600)
     for query, looking in (("", True), ("?hidden", False)):
-        game.sera.client.get(f"{game.url}poll{query}")
+        game.sera.client.post(f"{game.url}poll{query}")
         assert presence.is_looking(game.sera.seat) is looking
 
 
 def test_a_phone_that_falls_silent_stops_looking_while_it_still_counts_as_connected(game, monkeypatch):
-    presence.note(SeatRef.of(game.gm.seat), "a socket")
+    presence.record(SeatRef.of(game.gm.seat), "a socket")
     soon = time.time() + 26
     monkeypatch.setattr(time, "time", lambda: soon)
     assert (presence.is_looking(game.gm.seat), presence.is_connected(game.gm.seat)) == (False, True)

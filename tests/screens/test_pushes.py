@@ -1,8 +1,7 @@
 import re
 
-from combat.live.render import view_to_follow
 from combat.screens.nesting import nested
-from combat.screens.table import view_of
+from combat.screens.table import build_view
 from combat.screens.view import ROOTS, PageState, View
 
 
@@ -11,7 +10,7 @@ def view(drafts, **parts):
         "dock": f'<div id="dock">{drafts}</div>',
         **parts,
     }
-    return View((), nested(ROOTS, made), [], "", "")
+    return View(nested(ROOTS, made), [], "", "")
 
 
 def push(before, after):
@@ -44,11 +43,11 @@ def test_a_part_that_returns_or_moves_is_sent_whole():
 
 def test_a_brief_view_adds_to_a_page_and_an_undo_needs_a_whole_one(game):
     def brief():
-        return view_of(game.table, game.sera.seat, {}, brief=True)
+        return build_view(game.table, game.sera.seat, {}, brief=True)
 
     for hp in range(100, 112):
         game.gm.do("hp", who="Brant", hp=str(hp))
-    shown, whole = PageState(), view_of(game.table, game.sera.seat, {})
+    shown, whole = PageState(), build_view(game.table, game.sera.seat, {})
     shown.advance(whole)
     assert (brief().parts, brief().entries) == (whole.parts, whole.entries[-8:])
 
@@ -60,5 +59,5 @@ def test_a_brief_view_adds_to_a_page_and_an_undo_needs_a_whole_one(game):
     assert "from 89 to 77" in shown.advance(brief())
 
     game.gm.undo()
-    assert shown.advance(brief()) is None
-    assert "from 110 to 111" in shown.advance(view_to_follow(shown, game.table, game.sera.seat, {}, brief()))
+    assert not shown.can_advance_to(brief())
+    assert "from 110 to 111" in shown.advance(build_view(game.table, game.sera.seat, {}))

@@ -4,8 +4,8 @@ import gc
 
 import pytest
 
-from combat.memo import Memo
-from combat.screens.table import view_of
+from combat.lru import LRUCache
+from combat.screens.table import build_view
 from tests.support.tables import ford, play_to_dodge_prompt, warehouse
 
 from .test_writing import landed_hit
@@ -34,12 +34,12 @@ def narrating():
 def test_a_view_is_the_same_whoever_looked_first(db, settings, moment):
     settings.SCRIPTED_DICE = True
     table = moment().table
-    memos = [each for each in gc.get_objects() if type(each) is Memo]
+    memos = [each for each in gc.get_objects() if type(each) is LRUCache]
 
     def last_view(*seats):
         for memo in memos:
             memo._values.clear()
-        return [view_of(table, seat, {}) for seat in seats][-1]
+        return [build_view(table, seat, {}) for seat in seats][-1]
 
     for seat in table.seats.values():
         alone = last_view(seat)

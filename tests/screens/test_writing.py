@@ -84,14 +84,17 @@ def test_a_refused_press_posts_nothing(game):
 
 def test_what_is_new_since_the_last_visit_is_marked(game):
     def visit():
-        return text_of(game.tam.client.get(game.url).content.decode())
+        page = text_of(game.tam.client.get(game.url).content.decode())
+        # As the page's socket does when it connects.
+        presence.record_visit(game.tam.seat.pk)
+        return page
 
     game.gm.do("post", text="Old news.")
     visit()
     game.gm.do("post", text="Fresh news.")
     assert re.search("Old news.*New since your last visit.*Fresh news", visit())
     assert "New since" not in visit()
-    presence.note(SeatRef.of(game.tam.seat), "the socket of a page that is being reloaded")
+    presence.record(SeatRef.of(game.tam.seat), "the socket of a page that is being reloaded")
     game.gm.do("post", text="Read as it came.")
     assert "New since" not in visit()
 

@@ -21,7 +21,7 @@ from accounts.models import new_key
 from combat.live import journal
 from combat.live.commands import SeatRef, carry_out
 from combat.live.frames import frame
-from combat.live.render import view_to_follow
+from combat.live.render import render_view
 from combat.models import Entry
 from combat.models.story import ancestry, story_entry_of
 from combat.screens.view import PageState
@@ -86,7 +86,7 @@ class World:
             patch("combat.live.dice.Source", Dice),
             patch("secrets.token_bytes", token_bytes),
             # Presence lapses by the real clock.
-            patch("combat.live.presence.lines_known", lambda campaign: []),
+            patch("combat.live.presence.connections_if_known", lambda campaign: []),
             patch("accounts.rate_limits.allow_press", lambda seat: True),
         ):
             yield
@@ -117,7 +117,10 @@ class World:
         table = self.game.table
         for name, seat_client in self.watchers.items():
             shown, before = self.shown[name], self.shown[name].mark
-            html = shown.advance(view_to_follow(shown, table, seat_client.seat, {}))
+            view = render_view(table, sitter.seat, {}, brief=True)
+            html = shown.advance(
+                view if shown.can_advance_to(view) else render_view(table, seat_client.seat, {})
+            )
             if html or shown.mark != before:
                 self.pushes[self.step, name] += 1
                 label = f"step {self.step}, push {self.pushes[self.step, name]} to the {name}"

@@ -12,7 +12,7 @@ from django.test import Client
 from accounts.models import Campaign, Seat, User, new_key
 from accounts.users import allow_campaigns
 from combat.live import journal
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.models.table import Table
 from combat.presses.context import build_context
 from combat.presses.revision import Revision
@@ -29,7 +29,7 @@ def forget_caches():
     """As a restart would. A test that repeats its keys needs it, since caches go by them."""
     for name, module in list(sys.modules.items()):
         for each in vars(module).values() if name.startswith("combat.") else ():
-            if isinstance(each, Memo):
+            if isinstance(each, LRUCache):
                 each._values.clear()
 
 

@@ -10,13 +10,16 @@ from tests.support.tables import warehouse
 def test_a_poll_counts_as_a_visit_only_if_it_shows_something_new(db):
     game = warehouse()
     client, url, seat = game.sera.client, f"{game.url}poll", game.sera.seat
-    mark = json.loads(game.sera.html.partition("\n")[0])["mark"]
+    client.get(game.url)
+    client.get(url)
+    assert not Visit.objects.exists()
+    mark = json.loads(client.post(url).text.partition("\n")[0])["mark"]
     visit = Visit.objects.get(seat=seat).seen
-    client.get(url, {"mark": mark})
+    client.post(f"{url}?mark={mark}")
     game.gm.do("post", text="News.")
-    client.get(url, {"mark": mark, "hidden": 1})
+    client.post(f"{url}?mark={mark}&hidden")
     assert Visit.objects.get(seat=seat).seen == visit
-    client.get(url, {"mark": mark})
+    client.post(f"{url}?mark={mark}")
     assert Visit.objects.get(seat=seat).seen > visit
 
 

@@ -17,7 +17,7 @@ from combat.rulesets.registry import WEB_RULESETS
 from combat.screens.fight_history import FightHistory
 from combat.screens.relive import ReliveSteps
 from combat.screens.summary import build_summary
-from combat.screens.table import view_of
+from combat.screens.table import build_view
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.ruleset import AnyRuleset
@@ -135,7 +135,7 @@ def _resume(campaign: Campaign) -> None:
         if table.current:
             awaiting.sync(table, table.current)
         for seat in table.seats.values():
-            view_of(table, seat, {})
+            build_view(table, seat, {})
     except Exception as error:
         raise Malformed("the latest fight contradicts itself, and can't be shown") from error
     # No timer may answer for players who have yet to be given their seats.

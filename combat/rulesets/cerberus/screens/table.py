@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.conf import settings
 
-from combat.memo import Memo
+from combat.lru import LRUCache
 from combat.presses.press import SeatContext
 from combat.screens.battlefield import render_map
 from combat.screens.map_labels import initials
@@ -35,7 +35,7 @@ class _Moment:
         self.drawn: dict[object, dict[str, str]] = {}
 
 
-_moments: Memo[_Moment] = Memo(0 if settings.DEBUG else 256)
+_moments: LRUCache[_Moment] = LRUCache(0 if settings.DEBUG else 256)
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
@@ -157,7 +157,7 @@ def _render_battlefield_for(
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
-    viewer, moment = context.viewer, _moments.get(context.current.head.key, _Moment)
+    viewer, moment = context.viewer, _moments.get_or_set(context.current.head.key, _Moment)
     views = combatant_views(fight, viewer, context.drafts.looking, moment.figures)
     prompts = Prompts(context, views)
     parts = _render_battlefield_for(context, moment, views, prompts.who.id if prompts.who else None, present)

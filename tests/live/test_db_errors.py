@@ -96,13 +96,13 @@ def test_an_error_around_the_rules_is_a_refusal_too(game, monkeypatch, planted_b
 
 
 def test_a_view_that_fails_keeps_the_receipt_and_offers_undo(game, monkeypatch, planted_bug):
-    view_of, brant = render.view_of, game.ids["Brant"]
+    build_view, brant = render.build_view, game.ids["Brant"]
 
     def fails_at_13(table, *more):
         assert table.current.state.find(brant).hp != 13
-        return view_of(table, *more)
+        return build_view(table, *more)
 
-    monkeypatch.setattr(render, "view_of", fails_at_13)
+    monkeypatch.setattr(render, "build_view", fails_at_13)
     assert "can't be shown" in game.gm.do("hp", who="Brant", hp="13").html
     assert "can't be shown" in game.sera.client.get(game.url).text
     assert "undo?step" not in game.sera.html

@@ -1,13 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 from django.db import IntegrityError, connection, transaction
 
 from combat.live import journal
 from combat.live.commands import SeatRef, carry_out
-from combat.models import Entry, story
-from combat.models import table as table_module
-from combat.models.statements import unsaved
+from combat.models import story
+from combat.services.core.errors import Refused
 from tests.support.tables import forget_caches, play_to_dodge_prompt, warehouse
 
 
@@ -177,29 +177,20 @@ def test_a_long_chronicle_is_paged_and_costs_no_more_queries(game, django_assert
     assert told == 101
 
 
-def test_a_command_that_falls_between_a_loads_statements_tears_nothing(game, monkeypatch):
-    together = table_module.together
+def test_a_command_that_falls_between_a_loads_queries_tears_nothing(game):
+    brant, interrupted = game.ids["Brant"], []
 
-    def torn(*arguments):
-        monkeypatch.undo()
-        before = together(*arguments)
-        game.gm.do("hp", who="Brant", hp="77")
-        return [*before[:2], *together(*arguments)[2:]]
+    def interrupt(execute, sql, *arguments):
+        if 'FROM "combat_entry"' in sql and not interrupted:
+            interrupted.append(sql)
+            game.gm.do("hp", who="Brant", hp="77")
+        return execute(sql, *arguments)
 
-    brant = game.ids["Brant"]
-    monkeypatch.setattr(table_module, "together", torn)
-    current = game.table.current
+    forget_caches()
+    with connection.execute_wrapper(interrupt):
+        current = game.table.current
     assert (current.head.number, current.state.find(brant).hp) == (current.encounter.version, 120)
-
-
-def test_an_unsaved_row_has_the_constructors_defaults():
-    first, second, usual = unsaved(Entry, author="Gil"), unsaved(Entry), Entry(author="Gil")
-    columns = [each.attname for each in Entry._meta.concrete_fields if each.name not in ("key", "told")]
-    assert [getattr(first, name) for name in columns] == [getattr(usual, name) for name in columns]
-    assert first.key != second.key
-    assert first.dice is not second.dice
-    with pytest.raises(TypeError, match="no column seat"):
-        unsaved(Entry, seat=None)
+    assert game["Brant"].hp == 77
 
 
 def test_a_busy_table_keeps_only_its_latest_page(game):
@@ -207,3 +198,26 @@ def test_a_busy_table_keeps_only_its_latest_page(game):
     for _ in range(5):
         game.gm.do("hp", who="Brant", hp="-1")
     assert list(story._pages._values) == [game.table.current.head.key]
+
+
+def test_the_rules_run_with_no_lock_and_again_if_the_table_has_changed(transactional_db, monkeypatch):
+    game, decide, in_transaction = warehouse(), journal.decide, []
+
+    def interrupted(*arguments):
+        in_transaction.append(connection.in_atomic_block)
+        if len(in_transaction) == 1:
+            game.gm.do("hp", who="Brant", hp="-20")
+        return decide(*arguments)
+
+    monkeypatch.setattr(journal, "decide", interrupted)
+    game.gm.do("hp", who="Brant", hp="-1")
+    assert (game["Brant"].hp, in_transaction) == (99, [False] * 3)
+
+
+def test_a_refused_press_leaves_the_cached_table_as_it_was(game, monkeypatch):
+    game.gm.do("hp", who="Brant", hp="-1")
+    monkeypatch.setattr(journal.awaiting, "restart_timers", Mock(side_effect=Refused("No.")))
+    game.gm.refusal("pause", on=1)
+    game.gm.refusal("hand_over", who="Brant", seat=game.sera.seat.pk)
+    table = game.table
+    assert (table.current.encounter.paused, table.player_of(game.ids["Brant"])) == (False, None)
