@@ -1,11 +1,15 @@
 """Handlers of the GM's adjustments that are alike in every ruleset."""
 
+from typing import TypeVar
+
 from combat.services.core import commands
 from combat.services.core.errors import Refused
 from combat.services.core.scene_file import LONGEST_NAME
 from combat.services.core.secrecy import HealthDisplay, mask_problem
 
-from .press import Handler, HandlerResult, Press, SeatContext, commanding
+from .press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
+
+Deal = TypeVar("Deal", bound=commands.Deal)
 
 # Whether an NPC's numbers are secret, and what players see of its health if they are.
 _SECRECY: dict[str, tuple[bool, HealthDisplay]] = {
@@ -14,6 +18,11 @@ _SECRECY: dict[str, tuple[bool, HealthDisplay]] = {
     "band": (True, "band"),
     "none": (True, "none"),
 }
+
+
+def read_deal(press: Press, kind: type[Deal]) -> Deal:
+    who = tuple(press.several("ticked"))
+    return kind(short_id(), who, press.text("amount"), press.flag("heals"), not press.flag("pierces"))
 
 
 def _set_number(press: Press, context: SeatContext) -> HandlerResult:

@@ -9,6 +9,7 @@ from combat.presses.press import SeatContext
 from combat.services.core.interfaces import Viewer
 from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Meter, build_meter
+from combat.services.core.wording import field_label
 
 from .battlefield import render_numbers
 from .map_labels import initials
@@ -65,7 +66,7 @@ def render_controls(context: SeatContext, prompts: str) -> dict[str, str]:
         parts["settings"] = render("table/default:settings", fight.ended)
     if context.console.dashboard:
         numbers = {who.id: ruleset.numbers(who) for who in fight.present}
-        parts |= render_numbers(context, list(next(iter(numbers.values()), ())))
+        parts |= render_numbers(context, [field_label(name) for name in next(iter(numbers.values()), ())])
         parts["tools"] = render("table/default:tools")
         for view in views:
             opened = view.id == context.console.inspecting

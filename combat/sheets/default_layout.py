@@ -6,6 +6,7 @@ from msgspec.inspect import BoolType, StrType, StructType, type_info
 
 from combat.services.core.default_scene import BaseSheet
 from combat.services.core.ruleset import AnyRuleset
+from combat.services.core.wording import field_label
 
 from .layout import NAME, Input, Layout, Section, Sheets
 
@@ -16,7 +17,7 @@ def default_sheets(ruleset: AnyRuleset) -> Sheets:
     info = type_info(ruleset.sheet_type)
     assert isinstance(info, StructType)
     inputs = [
-        Input(field.name, field.name.replace("_", " ").capitalize(), _KINDS.get(type(field.type), "count"))
+        Input(field.name, field_label(field.name), _KINDS.get(type(field.type), "count"))
         for field in info.fields
         if field.name not in BaseSheet.__struct_fields__
     ]

@@ -84,8 +84,3 @@ class Sheets:
     rulebook: Mapping[str, Layout] = field(default_factory=dict)
     # Rulebook entries to start from, each with its kind.
     examples: tuple[tuple[str, Fields], ...] = ()
-
-
-def remaining_under_new_maximum(left: int, old_most: int, most: int) -> int:
-    """What is left under a new maximum, which alone neither empties a store nor fills an empty one."""
-    return left and min(most, max(1, left + most - old_most))

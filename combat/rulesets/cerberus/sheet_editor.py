@@ -11,18 +11,10 @@ from combat.services.cerberus.sheet import (
     Spell,
     Weapon,
 )
+from combat.services.core.adjustments import under_new_maximum
 from combat.services.core.rolls import Modifier, Modifiers, add_up, total
 from combat.services.core.wording import counted, signed, write_sum
-from combat.sheets.layout import (
-    NAME,
-    NOTES,
-    Fields,
-    Input,
-    Layout,
-    Section,
-    Sheets,
-    remaining_under_new_maximum,
-)
+from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, Sheets
 
 from . import rulebook
 
@@ -145,7 +137,7 @@ def _describe_carried(sheet: Sheet, carried: Fields) -> list[str]:
 def _carried_over(carried: Fields, old: Sheet, new: Sheet) -> Fields:
     kept = dict(carried)
     if "current_hp" in kept:
-        kept["current_hp"] = remaining_under_new_maximum(kept["current_hp"], old.hp, new.hp)
+        kept["current_hp"] = under_new_maximum(kept["current_hp"], old.hp, new.hp)
     if "current_spell_slots" in kept:
         kept["current_spell_slots"] = max(0, kept["current_spell_slots"] + new.spell_slots - old.spell_slots)
     return kept

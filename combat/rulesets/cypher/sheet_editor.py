@@ -1,21 +1,12 @@
 """Cypher System sheets in the editor, with the working of their derived numbers."""
 
+from combat.services.core.adjustments import under_new_maximum
 from combat.services.core.rolls import Modifier, add_up
 from combat.services.core.wording import counted, write_sum
 from combat.services.cypher.combatant_view import training_facts
 from combat.services.cypher.scenes.schema import read_sheet
 from combat.services.cypher.sheet import STATS, AttackMode, NpcSheet, PcSheet
-from combat.sheets.layout import (
-    NAME,
-    NOTES,
-    Fields,
-    Input,
-    Layout,
-    Section,
-    Sheets,
-    choice,
-    remaining_under_new_maximum,
-)
+from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, Sheets, choice
 
 _TEXT = Input("text", "What it does", "textarea")
 _WEIGHTS = {"": "Not a weapon", "light": "Light", "medium": "Medium", "heavy": "Heavy", "none": "No weight"}
@@ -161,10 +152,7 @@ def _describe_carried(sheet: PcSheet, carried: Fields) -> list[str]:
 
 def _carried_over(carried: Fields, old: PcSheet, new: PcSheet) -> Fields:
     now = carried.get("current", {})
-    kept = {
-        stat: remaining_under_new_maximum(left, old.pools[stat], new.pools[stat])
-        for stat, left in now.items()
-    }
+    kept = {stat: under_new_maximum(left, old.pools[stat], new.pools[stat]) for stat, left in now.items()}
     return {**carried, "current": kept} if kept else carried
 
 

@@ -33,17 +33,17 @@ def numbers(who: Combatant) -> dict[str, Meter]:
     return reserves | {"spell_slots": Meter(who.spell_slots, 1000)}
 
 
-def apply(play: TickRun, edit: commands.Edit) -> None:
-    fight = play.fight
-    standing, place = len(fight.standing), len(play.events)
+def apply(run: TickRun, edit: commands.Edit) -> None:
+    fight = run.fight
+    standing, place = len(fight.standing), len(run.events)
     if isinstance(edit, commands.OnOne):
         # Someone who has left the fight still carries its wounds, until they rest.
         left = fight.combatants.get(edit.who) if isinstance(edit, commands.OnCarried) else None
-        before = _edit_one(play, left or fight.find(edit.who), edit)
+        before = _edit_one(run, left or fight.find(edit.who), edit)
     else:
-        before = _edit_fight(play, edit)
-    play.events.insert(place, events.Edited(edit, before, len(fight.standing) < standing))
-    if not play.mid_tick:
+        before = _edit_fight(run, edit)
+    run.events.insert(place, events.Edited(edit, before, len(fight.standing) < standing))
+    if not run.mid_tick:
         for who in (each for each in fight.combatants.values() if each.gone or not each.standing):
             first_speaker.forget_declaration(fight, who.id)
             fight.speaker = "" if fight.speaker == who.id else fight.speaker
@@ -54,14 +54,14 @@ def cannot_hide_yet(who: Combatant) -> Refused:
 
 
 def _takes_part(fight: Fight, who: Combatant) -> bool:
-    """Whether someone in sight does more than hold in this tick, or has an action aimed at them."""
+    """Return whether someone in sight does more than hold in this tick, or has an action aimed at them."""
     actions = [action for declaration in fight.declarations.values() for action in declaration.actions]
     aimed_at = any(who.id in (each.target, each.hinders, *(each.caught or ())) for each in actions)
     return not who.hidden and (aimed_at or not fight.declarations.get(who.id, HOLD).holds)
 
 
-def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
-    fight = play.fight
+def _edit_one(run: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
+    fight = run.fight
     before: Before = None
     match edit:
         case commands.SetHP():
@@ -69,7 +69,7 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
             if edit.hp > who.sheet.hp:
                 if not who.npc:
                     raise Refused(f"{who.name} has {who.sheet.hp} HP at most.")
-                apply(play, commands.SetMaxHP(who.id, edit.hp))
+                apply(run, commands.SetMaxHP(who.id, edit.hp))
             who.hp = edit.hp
             if not who.hp:
                 go_down(who)
@@ -93,14 +93,14 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
         case commands.PinCover():
             before, who.cover = who.cover, edit.cover
         case commands.Hide(hidden=True) if who.id == fight.speaker or (
-            play.mid_tick and _takes_part(fight, who)
+            run.mid_tick and _takes_part(fight, who)
         ):
             raise cannot_hide_yet(who)
         case commands.Hide() | commands.Mask() | commands.SetSecret():
             before = set_secrecy(who, edit)
         case commands.AddCondition():
             check_room_for_condition(who.conditions)
-            conditions.add(fight, who, edit.effect, play.mid_tick)
+            conditions.add(fight, who, edit.effect, run.mid_tick)
         case commands.RemoveCondition():
             if all(each.effect.name != edit.name for each in who.conditions):
                 raise Refused("That condition has ended already.")
@@ -108,7 +108,7 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
         case commands.SetCasting():
             before = _set_casting(fight, who, edit)
         case commands.SetRoller():
-            _set_roller(play, who, edit.rolls)
+            _set_roller(run, who, edit.rolls)
         case commands.AllowRealDice():
             who.real_dice = edit.allowed
         case commands.SetSheet():
@@ -120,7 +120,7 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
                 raise Refused(f"{who.name} needs to be standing, with a melee weapon, and at an enemy.")
             fight.provoked = tuple(dict.fromkeys((*fight.provoked, (who.id, edit.mover))))
         case commands.AnswerCalledRoll():
-            called_rolls.answer(play, who, edit)
+            called_rolls.answer(run, who, edit)
         case commands.Remove():
             who.gone = who.stopped = True
             who.casting = ()
@@ -128,7 +128,7 @@ def _edit_one(play: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
 
 
 def _set_sheet(who: Combatant, sheet: Sheet) -> None:
-    """What is spent stays spent, but a new sheet alone neither fells anyone nor raises them."""
+    """Change the sheet. What is spent stays spent, but this alone neither downs nor revives anyone."""
     old, full = who.sheet, who.reserves
     who.shared_sheet = Shared(sheet)
     who.hp = who.hp and max(1, who.hp + sheet.hp - old.hp)
@@ -159,29 +159,29 @@ def _set_casting(fight: Fight, who: Combatant, edit: commands.SetCasting) -> Bef
     return old.damage if old else None
 
 
-def _set_roller(play: TickRun, who: Combatant, rolls: bool | None) -> None:
-    fight = play.fight
+def _set_roller(run: TickRun, who: Combatant, rolls: bool | None) -> None:
+    fight = run.fight
     fight.rollers.pop(who.id, None)
     if rolls is not None:
         fight.rollers[who.id] = rolls
-    if rolls is None or who.id not in play.boards or not fight.settled:
+    if rolls is None or who.id not in run.boards or not fight.settled:
         return
     totals = {key: value for key, value in fight.totals.items() if key != who.id}
     if rolls:
-        roll = play.with_reflex(play.resolution.roll_die(f"t{fight.tick}", who.id, "priority", 20), who)
+        roll = run.with_reflex(run.resolution.roll_die(f"t{fight.tick}", who.id, "priority", 20), who)
         totals[who.id] = roll.total
-        play.emit(events.CalledRoll("priority", ((who.id, roll),)))
+        run.emit(events.CalledRoll("priority", ((who.id, roll),)))
     fight.totals = totals
     fight.order = tuple(sorted(fight.order, key=lambda key: (key not in totals, -totals.get(key, 0))))
 
 
-def _edit_fight(play: TickRun, edit: commands.OnFight) -> Before:
-    fight = play.fight
+def _edit_fight(run: TickRun, edit: commands.OnFight) -> Before:
+    fight = run.fight
     before: Before = None
     match edit:
         case commands.NameSpeaker():
             before = fight.speaker
-            play.events += first_speaker.name_speaker(fight, edit.who, play.mid_tick)
+            run.events += first_speaker.name_speaker(fight, edit.who, run.mid_tick)
         case commands.SetOrder():
             named = tuple(fight.find(who).id for who in dict.fromkeys(edit.order))
             before = " ".join(fight.order)
@@ -204,11 +204,11 @@ def _edit_fight(play: TickRun, edit: commands.OnFight) -> Before:
             for each in find_selected(edit.who, fight.find):
                 each.orders = edit.orders
         case commands.Deal():
-            _deal(play, edit)
+            _deal(run, edit)
         case commands.CallRoll():
-            called_rolls.call_for(play, edit)
+            called_rolls.call_for(run, edit)
         case commands.Reinforce():
-            _reinforce(play, edit)
+            _reinforce(run, edit)
         case commands.SetPace():
             fight.waive_pauses, fight.wait_for_gm = edit.waive_pauses, edit.wait_for_gm
         case commands.SetHouseRules():
@@ -221,16 +221,16 @@ def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
         raise Refused("A wall needs two different corners on the map.")
 
 
-def _deal(play: TickRun, edit: commands.Deal) -> None:
-    targets = find_selected(edit.who, play.fight.find)
-    roll = play.resolution.roll_dice(edit.key, "gm", "damage", parse_typed_dice(edit.dice))
+def _deal(run: TickRun, edit: commands.Deal) -> None:
+    targets = find_selected(edit.who, run.fight.find)
+    roll = run.resolution.roll_dice(edit.key, "gm", "damage", parse_typed_dice(edit.dice))
     for who in targets:
         if edit.heals:
-            play.emit(events.Healed("", who.id, "", roll, *regain_hp(who, min(roll.total, MOST_HP))))
+            run.emit(events.Healed("", who.id, "", roll, *regain_hp(who, min(roll.total, MOST_HP))))
         elif who.standing:
-            play.emit(
+            run.emit(
                 events.DirectDamage(
-                    "", roll, take_damage(play.resolution, edit.key, who, roll.total, edit.soaked)
+                    "", roll, take_damage(run.resolution, edit.key, who, roll.total, edit.soaked)
                 )
             )
 
@@ -247,8 +247,8 @@ def _free_square_near(fight: Fight, square: Square) -> Square:
     return way[-1] if way else square
 
 
-def _reinforce(play: TickRun, edit: commands.Reinforce) -> None:
-    fight = play.fight
+def _reinforce(run: TickRun, edit: commands.Reinforce) -> None:
+    fight = run.fight
     check_room_in_fight(fight.combatants, edit.sheets)
     if fight.mapped and not fight.terrain.value.contains(edit.near):
         raise Refused(f"{square_name(edit.near)} is off the map.")
@@ -269,5 +269,5 @@ def _reinforce(play: TickRun, edit: commands.Reinforce) -> None:
     )
     for who in admit(fight, newcomers, edit.hidden, edit.secret):
         who.at, who.left = _free_square_near(fight, edit.near), who.reserves
-        who.free_slots = who.board_width if play.mid_tick else 0
+        who.free_slots = who.board_width if run.mid_tick else 0
         fight.combatants[who.id] = who

@@ -8,12 +8,15 @@ from combat.services.core import commands as shared
 from combat.services.core.commands import (
     AllowRealDice,
     BaseCommand,
+    Deal,
     End,
     Hide,
     Mask,
+    Place,
     Remove,
     RemoveCondition,
     Rest,
+    SetDoor,
     SetSecret,
 )
 from combat.services.core.grid.geometry import Square
@@ -97,11 +100,6 @@ class SetNumber(shared.SetNumber, frozen=True):
     value: Count
 
 
-class Place(BaseCommand, frozen=True):
-    who: str
-    at: Square
-
-
 class AddCondition(BaseCommand, frozen=True):
     who: str
     effect: Effect
@@ -119,11 +117,6 @@ class SetCasting(BaseCommand, frozen=True):
 
 class SetSheet(shared.SetSheet, frozen=True):
     sheet: Sheet
-
-
-class SetDoor(BaseCommand, frozen=True):
-    door: int
-    open: bool
 
 
 class Provoke(BaseCommand, frozen=True):
@@ -149,14 +142,6 @@ class SetOrder(BaseCommand, frozen=True):
 class AddWall(BaseCommand, frozen=True):
     key: str
     line: Wall
-
-
-class Deal(BaseCommand, frozen=True):
-    key: str
-    who: tuple[str, ...]
-    dice: str
-    heals: bool = False
-    soaked: bool = True
 
 
 class CallRoll(BaseCommand, frozen=True):

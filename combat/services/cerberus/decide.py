@@ -1,4 +1,4 @@
-"""Commands in, a new fight and its events out."""
+"""Carrying out a Cerberus command, and listing whom the fight awaits."""
 
 import msgspec
 from msgspec.structs import replace
@@ -91,12 +91,12 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
     elif tick := fight.open:
         if isinstance(command, commands.Hide) and command.hidden and command.who in _named_in(tick.prompt):
             raise adjustments.cannot_hide_yet(fight.combatants[command.who])
-        made = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
-        return _resume(before, tick, made, source)
+        edits = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
+        return _resume(before, tick, edits, source)
     else:
-        play = TickRun(fight, Resolution(fight.tick, Record(), source))
-        adjustments.apply(play, command)
-        outcome = Outcome(fight, play.events + judge_victory(fight))
+        run = TickRun(fight, Resolution(fight.tick, Record(), source))
+        adjustments.apply(run, command)
+        outcome = Outcome(fight, run.events + judge_victory(fight))
         if fight.ended:
             # A sheet that is edited afterwards is no part of the fight's story.
             return Outcome(fight, []) if isinstance(command, commands.SetSheet) else outcome
@@ -113,7 +113,7 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
 
 
 def _named_in(prompt: Prompt) -> set[str]:
-    """Whom a question is about. After `!`, its key names whoever strikes in passing."""
+    """Return whom a question is about. After `!`, its key names whoever makes an opportunity attack."""
     return {prompt.who, prompt.other, prompt.key.partition("!")[2].partition("/")[0]} - {""}
 
 
@@ -150,7 +150,7 @@ def _change_declarations(
     _check_declaring(fight, command.tick)
     if isinstance(command, commands.Declare):
         return _declare(fight, command, actor)
-    told: list[events.Event] = []
+    emitted: list[events.Event] = []
     if isinstance(command, commands.Withdraw):
         if _declarer(fight, command.who, actor).id not in fight.declarations:
             raise Refused("There is no declaration to take back.")
@@ -158,8 +158,8 @@ def _change_declarations(
     else:
         for who, declaration in command.declarations.items():
             one = commands.Declare(command.tick, who, declaration, missed_speech=command.missed_speech)
-            told += _declare(fight, one, actor).events
-    return Outcome(fight, told)
+            emitted += _declare(fight, one, actor).events
+    return Outcome(fight, emitted)
 
 
 def _seal(fight: Fight, who: str, declaration: Declaration, actor: Viewer) -> None:
@@ -218,32 +218,32 @@ def _answer(fight: Fight, command: commands.Answer, actor: Viewer, source: Sourc
     )
 
 
-def _digest(told: list[events.Event]) -> str:
-    return digest(msgspec.json.encode(told))
+def _digest(emitted: list[events.Event]) -> str:
+    return digest(msgspec.json.encode(emitted))
 
 
-def _run(start: Fight, record: Record, made: _Edits, source: Source) -> Result:
+def _run(start: Fight, record: Record, edits: _Edits, source: Source) -> Result:
     """Play the tick from its start, as far as the first question that has no answer."""
 
-    def apply_edits(play: TickRun, key: str) -> None:
-        for edit in made.get(key, ()):
-            adjustments.apply(play, edit)
+    def apply_edits(run: TickRun, key: str) -> None:
+        for edit in edits.get(key, ()):
+            adjustments.apply(run, edit)
 
-    play = TickRun(start.copy(), Resolution(start.tick, record.copy(), source), apply_edits)
+    run = TickRun(start.copy(), Resolution(start.tick, record.copy(), source), apply_edits)
     try:
-        play_tick(play)
+        play_tick(run)
     except Suspended as pause:
-        told = play.events
-        play.fight.open = OpenTick(
-            start, play.resolution.record, made, pause.prompt, len(told), _digest(told)
+        emitted = run.events
+        run.fight.open = OpenTick(
+            start, run.resolution.record, edits, pause.prompt, len(emitted), _digest(emitted)
         )
-    return Outcome(play.fight, play.events)
+    return Outcome(run.fight, run.events)
 
 
-def _resume(fight: Fight, tick: OpenTick, made: _Edits, source: Source) -> Result:
+def _resume(fight: Fight, tick: OpenTick, edits: _Edits, source: Source) -> Result:
     if tick.stuck:
         raise Refused("The GM must first say how this tick goes on.")
-    outcome = _run(tick.start, tick.record, made, source)
+    outcome = _run(tick.start, tick.record, edits, source)
     if _digest(outcome.events[: tick.published]) != tick.digest:
         notice = "The rules have changed since this tick began. The GM will say how it goes on."
         return Outcome(replace(fight, open=replace(tick, stuck=True)), [], notice)

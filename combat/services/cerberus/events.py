@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import field
 
+from combat.services.core.events import BaseEvent, EventPart
 from combat.services.core.grid.geometry import Path, Square
 from combat.services.core.grid.ground import Wall
 from combat.services.core.rolls import Die, Modifiers, Roll
@@ -17,15 +18,7 @@ Stake = Literal["break", "drop", "deny", "save", "hinder"]
 Defence = Literal["dodge", "parry"]
 
 
-class _Fact(Struct, frozen=True, omit_defaults=True):
-    pass
-
-
-class _Event(_Fact, frozen=True, tag=True):
-    pass
-
-
-class Contest(_Fact, frozen=True):
+class Contest(EventPart, frozen=True):
     """A contested pair of C11, in which `a` and `b` are that rule's A and B."""
 
     stake: Stake
@@ -39,7 +32,7 @@ class Contest(_Fact, frozen=True):
     bearable: int = 0
 
 
-class SpellDamage(_Fact, frozen=True):
+class SpellDamage(EventPart, frozen=True):
     """The damage taken so far while casting a spell, and whether it broke the spell (C24)."""
 
     spell: str
@@ -51,7 +44,7 @@ class SpellDamage(_Fact, frozen=True):
     ruled: bool = False
 
 
-class Harm(_Fact, frozen=True):
+class Harm(EventPart, frozen=True):
     """The damage that one combatant takes from one hit."""
 
     who: str
@@ -67,26 +60,26 @@ class Harm(_Fact, frozen=True):
     ruled: bool = False
 
 
-class GivenAnswer(_Fact, frozen=True):
+class GivenAnswer(EventPart, frozen=True):
     key: str
     choice: str
     options: tuple[str, ...]
 
 
-class Duel(_Fact, frozen=True):
+class Duel(EventPart, frozen=True):
     defence: Defence
     attack: Roll
     against: Roll
     attacker_won: bool
 
 
-class TickBegan(_Event, frozen=True):
+class TickBegan(BaseEvent, frozen=True):
     tick: int
     # At the start of a round, what each had left before the refill.
     before_refill: dict[str, Reserves] = {}
 
 
-class Declared(_Event, frozen=True):
+class Declared(BaseEvent, frozen=True):
     who: str
     declaration: Declaration
     feet: int = 0
@@ -94,11 +87,11 @@ class Declared(_Event, frozen=True):
     bonus: str = ""
 
 
-class Held(_Event, frozen=True):
+class Held(BaseEvent, frozen=True):
     who: tuple[str, ...]
 
 
-class Priority(_Event, frozen=True):
+class Priority(BaseEvent, frozen=True):
     contests: tuple[Contest, ...]
     # Pairs that were dropped because one of the two yields.
     conceded: tuple[Contest, ...]
@@ -109,7 +102,7 @@ class Priority(_Event, frozen=True):
     fixed: bool = False
 
 
-class SpellBegun(_Event, frozen=True):
+class SpellBegun(BaseEvent, frozen=True):
     who: str
     spell: str
     level: int
@@ -117,19 +110,19 @@ class SpellBegun(_Event, frozen=True):
     limit: int
 
 
-class SpellLapsed(_Event, frozen=True):
+class SpellLapsed(BaseEvent, frozen=True):
     who: str
     spell: str
 
 
-class SpellHeld(_Event, frozen=True):
+class SpellHeld(BaseEvent, frozen=True):
     """A spell is still under way as the tick ends, in spite of damage."""
 
     who: str
     spell_damage: SpellDamage = field(name="strain")
 
 
-class Moved(_Event, frozen=True):
+class Moved(BaseEvent, frozen=True):
     who: str
     start: Square
     path: Path
@@ -141,7 +134,7 @@ class Moved(_Event, frozen=True):
     unseen: bool = False
 
 
-class Blow(_Event, frozen=True):
+class Blow(BaseEvent, frozen=True):
     """An attack or a targeted damage spell, from its defence to its damage."""
 
     attacker: str
@@ -163,7 +156,7 @@ class Blow(_Event, frozen=True):
     offer: GivenAnswer | None = None
 
 
-class AreaReleased(_Event, frozen=True, tag="Blast"):
+class AreaReleased(BaseEvent, frozen=True, tag="Blast"):
     who: str
     spell: str
     at: Square | None
@@ -173,13 +166,13 @@ class AreaReleased(_Event, frozen=True, tag="Blast"):
     sheltered: tuple[str, ...] = ()
 
 
-class WallRaised(_Event, frozen=True):
+class WallRaised(BaseEvent, frozen=True):
     who: str
     spell: str
     wall: Wall
 
 
-class Healed(_Event, frozen=True):
+class Healed(BaseEvent, frozen=True):
     who: str
     target: str
     spell: str
@@ -188,7 +181,7 @@ class Healed(_Event, frozen=True):
     after: int
 
 
-class Narrated(_Event, frozen=True):
+class Narrated(BaseEvent, frozen=True):
     who: str
     text: str
     spell: str = ""
@@ -196,13 +189,13 @@ class Narrated(_Event, frozen=True):
     hinders: str = ""
 
 
-class Ruled(_Event, frozen=True):
+class Ruled(BaseEvent, frozen=True):
     choice: str
     note: str
     hindered: str = ""
 
 
-class TargetLost(_Event, frozen=True, tag="Foiled"):
+class TargetLost(BaseEvent, frozen=True, tag="Foiled"):
     """An action's target or aim is no longer legal. The action is lost, let go, or given a new target."""
 
     who: str
@@ -214,13 +207,13 @@ class TargetLost(_Event, frozen=True, tag="Foiled"):
     answer: GivenAnswer | None = None
 
 
-class OpportunityPassed(_Event, frozen=True, tag="Spared"):
+class OpportunityPassed(BaseEvent, frozen=True, tag="Spared"):
     who: str
     mover: str
     answer: GivenAnswer | None = None
 
 
-class DirectDamage(_Event, frozen=True, tag="Suffered"):
+class DirectDamage(BaseEvent, frozen=True, tag="Suffered"):
     """Damage from a condition or, with no `cause`, from the GM."""
 
     cause: str
@@ -228,7 +221,7 @@ class DirectDamage(_Event, frozen=True, tag="Suffered"):
     harm: Harm
 
 
-class ConditionGained(_Event, frozen=True, tag="Affected"):
+class ConditionGained(BaseEvent, frozen=True, tag="Affected"):
     """A condition from a spell or weapon or, with no `cause`, from using a feat."""
 
     who: str
@@ -238,18 +231,18 @@ class ConditionGained(_Event, frozen=True, tag="Affected"):
     ticks: int | None = None
 
 
-class DoorTried(_Event, frozen=True):
+class DoorTried(BaseEvent, frozen=True):
     who: str
     # How it now stands; None if it was out of reach by then.
     open: bool | None
 
 
-class ConditionEnded(_Event, frozen=True, tag="WoreOff"):
+class ConditionEnded(BaseEvent, frozen=True, tag="WoreOff"):
     who: str
     condition: str
 
 
-class Prevented(_Event, frozen=True, tag="Hampered"):
+class Prevented(BaseEvent, frozen=True, tag="Hampered"):
     """A condition stopped a move, or an action."""
 
     who: str
@@ -257,24 +250,24 @@ class Prevented(_Event, frozen=True, tag="Hampered"):
     moving: bool
 
 
-class Revealed(_Event, frozen=True):
+class Revealed(BaseEvent, frozen=True):
     who: str
 
 
-class CalledRoll(_Event, frozen=True, tag="Called"):
+class CalledRoll(BaseEvent, frozen=True, tag="Called"):
     what: str
     rolls: tuple[tuple[str, Roll], ...]
     against: int | None = None
     secret: bool = False
 
 
-class Edited(_Event, frozen=True):
+class Edited(BaseEvent, frozen=True):
     edit: Edit
     before: int | str | None = None
     fell: bool = False
 
 
-class FightDecided(_Event, frozen=True, tag="Decided"):
+class FightDecided(BaseEvent, frozen=True, tag="Decided"):
     """Only this side is left standing. An empty `side` means that nobody is."""
 
     side: str
@@ -282,11 +275,11 @@ class FightDecided(_Event, frozen=True, tag="Decided"):
     hidden: tuple[str, ...] = ()
 
 
-class Unstuck(_Event, frozen=True):
+class Unstuck(BaseEvent, frozen=True):
     rerun: bool
 
 
-class Ended(_Event, frozen=True):
+class Ended(BaseEvent, frozen=True):
     pass
 
 

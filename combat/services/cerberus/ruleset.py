@@ -41,7 +41,7 @@ class Cerberus(Ruleset[Fight]):
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
     as_seen = staticmethod(visibility.as_seen)
-    timeout_command = staticmethod(visibility.fall_back)
+    timeout_command = staticmethod(visibility.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
     narrate = staticmethod(chronicle.chronicle)
     period_ended_by = staticmethod(recap.period_closed)

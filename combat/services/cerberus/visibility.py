@@ -12,7 +12,7 @@ from .tick_run import ROLL_FOR_ME
 
 
 def as_seen(fight: Fight, viewer: Viewer) -> Fight:
-    """Without those who are hidden, so that no option, path or refusal can give them away."""
+    """Return the fight without the hidden, so that no option, path or refusal can give them away."""
     unseen = {who for who, each in fight.combatants.items() if each.hidden and not viewer.may_act_for(who)}
     if not unseen:
         return fight
@@ -25,7 +25,7 @@ def as_seen(fight: Fight, viewer: Viewer) -> Fight:
     return seen
 
 
-def fall_back(fight: Fight, key: str, who: str) -> commands.Command | None:
+def timeout_command(fight: Fight, key: str, who: str) -> commands.Command | None:
     if key in called_rolls.prompts(fight):
         return commands.AnswerCalledRoll(who, key, ROLL_FOR_ME)
     if fight.open:

@@ -9,7 +9,7 @@ from . import commands
 from .errors import Refused
 from .interfaces import HouseRule, Line
 from .knowledge import Knowledge
-from .secrecy import conceal_like_its_kind
+from .secrecy import Secrets, numbered_mask, same_kind, strictest
 from .state import BaseCombatant, BaseFight, Combatant
 
 MOST_IN_A_FIGHT = 200
@@ -35,6 +35,11 @@ def check_room_for_condition(conditions: Sized) -> None:
         raise Refused(f"A combatant can have {MOST_CONDITIONS} conditions at most.")
 
 
+def under_new_maximum(left: int, old_most: int, most: int) -> int:
+    """Return what is left once a maximum changes. That alone never empties a store, or fills an empty one."""
+    return min(most, max(1, left + most - old_most)) if left else 0
+
+
 def set_secrecy(npc: BaseCombatant[Any], command: commands.SecrecyCommand) -> str | None:
     """Hide, mask or close an NPC, or the opposite. Return the mask or the `shows` that it had before."""
     if not npc.npc:
@@ -56,6 +61,16 @@ def set_secrecy(npc: BaseCombatant[Any], command: commands.SecrecyCommand) -> st
     return None
 
 
+def _conceal_like_its_kind(who: BaseCombatant[Any], others: Secrets, hidden: bool, secret: bool) -> None:
+    """Give a new NPC the mask and secrecy of others of its kind, so that it doesn't give them away."""
+    kin = [each for each in others.values() if each.npc and same_kind(each.name, who.true_name)]
+    if not hidden:
+        kin = [each for each in kin if not each.hidden] or kin
+    mask = next((numbered_mask(who.true_name, each.mask) for each in reversed(kin) if each.mask), "")
+    closed = [each.shows for each in kin if each.shows != "open"]
+    who.conceal(hidden, mask, strictest(closed) if secret and closed else None, secret)
+
+
 def admit(
     fight: BaseFight[Combatant], newcomers: Iterable[Combatant], hidden: bool, secret: bool
 ) -> Iterator[Combatant]:
@@ -64,9 +79,7 @@ def admit(
     for who in newcomers:
         if who.id in present:
             raise Refused(f"{who.true_name} is in this fight already.")
-        if who.npc:
-            who.hidden, who.secret = hidden, secret
-            conceal_like_its_kind(who, who.true_name, others)
+        _conceal_like_its_kind(who, others, hidden, secret)
         yield who
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from .grid.geometry import Square
 from .secrecy import HealthDisplay, MaskName
 
 
@@ -66,6 +67,26 @@ class AllowRealDice(BaseCommand, frozen=True):
 
 class Remove(BaseCommand, frozen=True):
     who: str
+
+
+class Place(BaseCommand, frozen=True):
+    who: str
+    at: Square
+
+
+class SetDoor(BaseCommand, frozen=True):
+    door: int
+    open: bool
+
+
+class Deal(BaseCommand, frozen=True):
+    """Damage or healing from the GM. `key` tells its dice from any others."""
+
+    key: str
+    who: tuple[str, ...]
+    dice: str
+    heals: bool = False
+    soaked: bool = True
 
 
 class Reinforce(BaseCommand, frozen=True):

@@ -1,4 +1,4 @@
-"""The scene file of a ruleset that doesn't define its own: combatants with sheets, and no map or script."""
+"""The fields that every scene file has, and the scene of a ruleset that defines none of its own."""
 
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -19,15 +19,21 @@ class BaseSheet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     shows: Disclosure | None = None
 
 
+Entry = TypeVar("Entry")
 Sheet = TypeVar("Sheet", bound=BaseSheet)
 
 
-class DefaultScene(Struct, Generic[Sheet], frozen=True, kw_only=True):
+class BaseScene(Struct, Generic[Entry], frozen=True, kw_only=True):
     format: int
     ruleset: str
     title: Title = ""
     house_rules: dict[str, Any] = {}
-    combatants: Annotated[tuple[Sheet, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+    combatants: Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
+
+
+class DefaultScene(BaseScene[Sheet], frozen=True, kw_only=True):
+    """Combatants with sheets, and no map or script."""
+
     map: None = None
     script: tuple[()] = ()
 

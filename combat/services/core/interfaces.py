@@ -96,12 +96,12 @@ class Line(Struct, frozen=True):
 
     @property
     def opens(self) -> bool:
-        """A number that was given, not worked out, has no sum, but still leads to its rule."""
+        """Whether the line unfolds: it has sums, or a number and a rule to link to."""
         return bool(self.working or (self.rule and any(map(str.isdigit, self.text))))
 
     @property
     def rule_name(self) -> str:
-        """A rule with no number goes by the anchor of its heading."""
+        """The text of the link to its rule. A rule with no number is stored as its heading's anchor."""
         return f"Rule {self.rule}" if self.rule[1:].isdigit() else "The rule"
 
 

@@ -8,30 +8,25 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar, get_args
 
-from msgspec import Struct, convert, to_builtins
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from . import adjustments, commands, scene_file
 from .bot_fight import BotFightResult
 from .default_scene import DefaultScene
 from .errors import Forbidden, Refused
+from .events import Adjusted
 from .interfaces import Arrival, Awaited, HouseRule, Line, Outcome, Step, Viewer, Vital
 from .knowledge import Knowledge, without_unseen
 from .resolution import Record, Resolution, Source
 from .scene_script import Frame
-from .secrecy import Meter, Secrets, conceal, split_disclosure
+from .secrecy import Meter, Secrets
 from .state import BaseFight
 from .storage import Shared
 
 Fight = TypeVar("Fight", bound=BaseFight[Any])
 Command = TypeVar("Command", bound=commands.BaseCommand)
 Fields = dict[str, Any]
-
-
-class Adjusted(Struct, frozen=True, tag=True):
-    """The event of one of `commands.Adjustment`."""
-
-    command: commands.Adjustment
 
 
 @dataclass
@@ -145,9 +140,7 @@ class Rules(Sheets[Fight]):
         combatants = {}
         for key, role, written in zip(ids, read.roles, read.combatants, strict=True):
             who = combatants[key] = self.new_combatant(key, role.sheet, role.npc)
-            if who.npc:
-                who.hidden, who.mask = written.hidden, written.mask
-                who.secret, who.shows = split_disclosure(written.shows, secret, who.shows)
+            who.conceal(written.hidden, written.mask, written.shows, secret)
         defaults = {rule.name: rule.choices[0][0] for rule in self.house_rules}
         fight = self.state_type(combatants=combatants, rules={**defaults, **house_rules, **read.house_rules})
         return Outcome(fight, list(self.advance(fight)))
@@ -247,7 +240,7 @@ class Rules(Sheets[Fight]):
         shown = fight.copy()
         for who, each in shown.combatants.items():
             if each.npc:
-                conceal(each, secrets[who])
+                each.conceal(secrets[who].hidden, secrets[who].mask, secrets[who].shows)
         return shown
 
     def secrecy_target(self, command: Any) -> str:

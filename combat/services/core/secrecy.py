@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from math import ceil
-from typing import Annotated, Literal, Protocol, get_args
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ MaskName = Annotated[str, Meta(max_length=LONGEST_NAME)]
 _REFERENCE = re.compile(r"\x02([\w-]*)\x03?")
 
 
-def _strictest(shows: Iterable[Disclosure]) -> Disclosure:
+def strictest(shows: Iterable[Disclosure]) -> Disclosure:
     return max(shows, key=get_args(Disclosure).index)
 
 
@@ -39,7 +39,7 @@ class Secrecy(Struct, frozen=True, omit_defaults=True):
 
     def at_least(self, hidden: bool, shows: Disclosure) -> "Secrecy":
         """Return a copy that is at least as strict as the arguments."""
-        return replace(self, hidden=self.hidden or hidden, shows=_strictest([self.shows, shows]))
+        return replace(self, hidden=self.hidden or hidden, shows=strictest([self.shows, shows]))
 
     def gives_away(self, before: "Secrecy") -> bool:
         """Return whether players now learn anything that `before` kept from them."""
@@ -50,22 +50,10 @@ class Secrecy(Struct, frozen=True, omit_defaults=True):
 Secrets = Mapping[str, Secrecy]
 
 
-class Concealable(Protocol):
-    mask: str
-    hidden: bool
-    secret: bool
-    shows: HealthDisplay
-
-
 def mask_problem(mask: str, unmasked: Iterable[str]) -> str:
     """Return why the mask is refused, or "". It may match another mask, but not an unmasked name."""
     taken = next((name for name in unmasked if name_key(name) == name_key(mask)), "")
     return f"Another combatant is called “{taken}”. Choose another mask." if taken else ""
-
-
-def conceal(npc: Concealable, secrecy: Secrecy) -> None:
-    npc.mask, npc.hidden = secrecy.mask, secrecy.hidden
-    npc.secret, npc.shows = split_disclosure(secrecy.shows, npc.secret, npc.shows)
 
 
 def reference(who: str) -> str:
@@ -108,15 +96,6 @@ def build_meter(value: int, most: int, shown: HealthDisplay) -> Meter:
     return Meter(min(steps, ceil(value * steps / max(1, most))), steps, shown)
 
 
-def split_disclosure(
-    shows: Disclosure | None, secret: bool, usual: HealthDisplay
-) -> tuple[bool, HealthDisplay]:
-    """Return an NPC's `secret` and `shows` fields for a disclosure. None gives the defaults passed."""
-    if shows is None:
-        return secret, usual
-    return (False, usual) if shows == "open" else (True, shows)
-
-
 def _kind(name: str) -> str:
     return name.rstrip("0123456789 ")
 
@@ -128,13 +107,3 @@ def same_kind(name: str, other: str) -> bool:
 def numbered_mask(name: str, mask: str) -> str:
     """Return the mask with the number of `name`: “Guard” gives “Guard 2” for “Brant 2”."""
     return (_kind(mask) + name.removeprefix(_kind(name)))[:LONGEST_NAME]
-
-
-def conceal_like_its_kind(npc: Concealable, name: str, others: Secrets) -> None:
-    """Give a new NPC the mask and secrecy of others of its kind, so that it doesn't give them away."""
-    kin = [each for each in others.values() if each.npc and same_kind(each.name, name)]
-    if not npc.hidden:
-        kin = [each for each in kin if not each.hidden] or kin
-    npc.mask = next((numbered_mask(name, each.mask) for each in reversed(kin) if each.mask), "")
-    if npc.secret and (closed := [each.shows for each in kin if each.shows != "open"]):
-        npc.secret, npc.shows = split_disclosure(_strictest(closed), npc.secret, npc.shows)

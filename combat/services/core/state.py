@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from .errors import Refused
 from .grid.terrain import Door, Terrain
-from .secrecy import HealthDisplay, Secrecy, Secrets
+from .secrecy import Disclosure, HealthDisplay, Secrecy, Secrets
 from .storage import Shared
 
 Sheet = TypeVar("Sheet")
@@ -53,6 +53,14 @@ class BaseCombatant(Struct, Generic[Sheet], kw_only=True, omit_defaults=True):
         known_mask = self.earlier_mask if self.hidden and self.earlier_mask else self.mask
         shows = self.shows if self.secret else "open"
         return Secrecy(self.true_name, self.npc, self.mask, self.hidden, shows, known_mask)
+
+    def conceal(self, hidden: bool, mask: str, shows: Disclosure | None, secret: bool = False) -> None:
+        """Set an NPC's secrets. With no `shows`, `secret` says whether its numbers are closed as usual."""
+        if self.npc:
+            self.hidden, self.mask = hidden, mask
+            self.secret = secret if shows is None else shows != "open"
+            if shows is not None and shows != "open":
+                self.shows = shows
 
 
 Combatant = TypeVar("Combatant", bound=BaseCombatant[Any])

@@ -38,3 +38,8 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def field_label(name: str) -> str:
+    """Return a field's name as a label: `HP` for `hp`, and `Spell slots` for `spell_slots`."""
+    return name.upper() if len(name) <= 2 else name.replace("_", " ").capitalize()

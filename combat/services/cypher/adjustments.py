@@ -6,6 +6,7 @@ from combat.services.core.adjustments import (
     check_room_in_fight,
     find_selected,
     set_secrecy,
+    under_new_maximum,
 )
 from combat.services.core.dice import Dice, parse_typed_dice
 from combat.services.core.errors import Refused
@@ -51,18 +52,14 @@ def _npc(fight: Fight, who: str) -> Npc:
 
 
 def _set_sheet(who: Pc | Npc, sheet: PcSheet | NpcSheet) -> None:
-    """What is spent stays spent, but a new sheet alone neither empties a Pool nor fills an empty one."""
-
-    def kept(now: int, old_most: int, most: int) -> int:
-        return now and min(most, max(1, now + most - old_most))
-
+    """Change the sheet. What is spent stays spent."""
     if isinstance(who, Pc) and isinstance(sheet, PcSheet):
         who.pools = Pools(
-            *(kept(who.pools[stat], who.sheet.pools[stat], sheet.pools[stat]) for stat in STATS)
+            *(under_new_maximum(who.pools[stat], who.sheet.pools[stat], sheet.pools[stat]) for stat in STATS)
         )
         who.shared_sheet = Shared(sheet)
     elif isinstance(who, Npc) and isinstance(sheet, NpcSheet):
-        who.health = kept(who.health, who.sheet.full_health, sheet.full_health)
+        who.health = under_new_maximum(who.health, who.sheet.full_health, sheet.full_health)
         who.shared_sheet = Shared(sheet)
     else:
         raise Refused("A PC can't become an NPC, nor the other way round.")

@@ -128,17 +128,13 @@ class SettleIntrusion(BaseCommand, frozen=True, tag="Settle"):
     share_with: str = ""
 
 
-class Place(BaseCommand, frozen=True):
-    who: str
-    at: Square
+class Place(shared.Place, frozen=True):
     force: bool = False
 
 
-class SetDoor(BaseCommand, frozen=True):
+class SetDoor(shared.SetDoor, frozen=True):
     """By a PC who is next to it, or with nobody, by the GM."""
 
-    door: int
-    open: bool
     who: str = ""
 
 
@@ -219,12 +215,7 @@ class Reinforce(BaseCommand, frozen=True):
     recoveries: int = 0
 
 
-class Deal(BaseCommand, frozen=True):
-    key: str
-    who: tuple[str, ...]
-    dice: str
-    heals: bool = False
-    soaked: bool = True
+class Deal(shared.Deal, frozen=True):
     pool: Stat = "might"
 
 

@@ -1,4 +1,4 @@
-"""Commands in, a new fight and its events out."""
+"""Carrying out a Cypher command, and listing whom the fight awaits."""
 
 from msgspec.structs import replace
 
@@ -77,52 +77,52 @@ def decide(
     _check_seat(before, command, actor)
     fight = before.copy()
     fight.edition = max(fight.edition, command.edition)
-    told = _play(fight, command, actor, source)
+    emitted = _play(fight, command, actor, source)
     # A roll that was paid for with a PC's last points still lands.
     for card in [
         each for each in fight.cards.values() if not fight.pcs[each.who].standing and not each.attempt
     ]:
-        told.append(events.Withdrawn(fight.cards.pop(card.id)))
+        emitted.append(events.Withdrawn(fight.cards.pop(card.id)))
     if rounds.round_is_over(fight):
-        told += rounds.next_round(fight)
-    return Outcome(fight, told)
+        emitted += rounds.next_round(fight)
+    return Outcome(fight, emitted)
 
 
-def _play_standing_defences(fight: Fight, told: exchange.Events, source: Source) -> exchange.Events:
-    """Plays the new defences of those who have left a standing order."""
-    for card in [event.card for event in told if isinstance(event, events.CardOpened)]:
+def _play_standing_defences(fight: Fight, emitted: exchange.Events, source: Source) -> exchange.Events:
+    """Play the new defences of those who have left a standing order."""
+    for card in [event.card for event in emitted if isinstance(event, events.CardOpened)]:
         if fight.pcs[card.who].defends_alone and (roll := usual_roll(fight, card)):
-            told += exchange.roll(fight, roll, source)
-            told += exchange.accept(fight, commands.Accept(card.id)) if card.id in fight.cards else []
-    return told
+            emitted += exchange.roll(fight, roll, source)
+            emitted += exchange.accept(fight, commands.Accept(card.id)) if card.id in fight.cards else []
+    return emitted
 
 
 def _all_npcs_attack(fight: Fight, command: commands.AllNpcsAttack, source: Source) -> exchange.Events:
-    """Leaves out an attack by or on someone who has fallen since, to a standing order or through a change."""
+    """Make the attacks, except those by or on someone who has fallen since they were chosen."""
     rounds.check_round(fight, command.round)
-    told: exchange.Events = []
+    emitted: exchange.Events = []
     for attack in command.attacks:
         if all(fight.find(who).standing for who in (attack.npc, *attack.targets)):
-            told += _play_standing_defences(
+            emitted += _play_standing_defences(
                 fight, exchange.npc_attack(fight, attack, f"-{attack.npc}"), source
             )
-    return told
+    return emitted
 
 
 def _close(fight: Fight, cards: list[Card]) -> exchange.Events:
-    """What is rolled lands as a timer would have it, and the rest is withdrawn."""
-    told: exchange.Events = []
+    """Close the cards: accept each roll as a timer would, and withdraw the rest."""
+    emitted: exchange.Events = []
     for card in cards:
         if card.attempt or (card.step == "rolled" and fight.pcs[card.who].standing):
             result = usual_result(fight, card)
-            told += (
+            emitted += (
                 recovery.share(fight, result)
                 if isinstance(result, commands.ShareRecovery)
                 else exchange.accept(fight, result)
             )
         else:
-            told.append(events.Withdrawn(fight.cards.pop(card.id)))
-    return told
+            emitted.append(events.Withdrawn(fight.cards.pop(card.id)))
+    return emitted
 
 
 def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Events:

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
+from combat.services.core.events import BaseEvent, EventPart
 from combat.services.core.grid.geometry import Path, Square
 from combat.services.core.rolls import Modifiers, Roll
 
@@ -13,15 +12,7 @@ from .fight import Fate
 from .sheet import Pools
 
 
-class _Fact(Struct, frozen=True, omit_defaults=True):
-    pass
-
-
-class _Event(_Fact, frozen=True, tag=True):
-    pass
-
-
-class PoolChange(_Fact, frozen=True):
+class PoolChange(EventPart, frozen=True):
     """A PC's Pools and damage track, before and after."""
 
     before: Pools
@@ -30,7 +21,7 @@ class PoolChange(_Fact, frozen=True):
     track: int
 
 
-class Hit(_Fact, frozen=True):
+class Hit(EventPart, frozen=True):
     who: str
     damage: Modifiers
     armor: int
@@ -43,35 +34,35 @@ class Hit(_Fact, frozen=True):
     grazed: bool = False
 
 
-class CheckResult(_Fact, frozen=True):
+class CheckResult(EventPart, frozen=True):
     who: str
     difficulty: int | None
     success: bool
 
 
-class RoundBegan(_Event, frozen=True):
+class RoundBegan(BaseEvent, frozen=True):
     round: int
 
 
-class SceneSet(_Event, frozen=True):
+class SceneSet(BaseEvent, frozen=True):
     initiative: Literal["pcs", "npcs", "rolled"]
 
 
-class CardOpened(_Event, frozen=True, tag="Opened"):
+class CardOpened(BaseEvent, frozen=True, tag="Opened"):
     card: Card
 
 
-class Ruled(_Event, frozen=True):
+class Ruled(BaseEvent, frozen=True):
     card: Card
     standing: bool = False
 
 
-class Rolled(_Event, frozen=True):
+class Rolled(BaseEvent, frozen=True):
     card: Card
     paid: PoolChange
 
 
-class Rerolled(_Event, frozen=True):
+class Rerolled(BaseEvent, frozen=True):
     card: str
     who: str
     payer: str
@@ -79,12 +70,12 @@ class Rerolled(_Event, frozen=True):
     counts: int
 
 
-class RerollOffered(_Event, frozen=True):
+class RerollOffered(BaseEvent, frozen=True):
     who: str
     payer: str
 
 
-class RollAccepted(_Event, frozen=True, tag="Landed"):
+class RollAccepted(BaseEvent, frozen=True, tag="Landed"):
     card: Card
     verdicts: tuple[CheckResult, ...]
     hits: tuple[Hit, ...] = ()
@@ -99,46 +90,46 @@ class RollAccepted(_Event, frozen=True, tag="Landed"):
     left: tuple[str, ...] = ()
 
 
-class Withdrawn(_Event, frozen=True):
+class Withdrawn(BaseEvent, frozen=True):
     card: Card
 
 
-class ActionCancelled(_Event, frozen=True, tag="Cancelled"):
+class ActionCancelled(BaseEvent, frozen=True, tag="Cancelled"):
     """A stun cancelled an NPC's action."""
 
     who: str
 
 
-class Expired(_Event, frozen=True):
+class Expired(BaseEvent, frozen=True):
     who: str
     conditions: tuple[str, ...]
 
 
-class Passed(_Event, frozen=True):
+class Passed(BaseEvent, frozen=True):
     who: str
 
 
-class Moved(_Event, frozen=True):
+class Moved(BaseEvent, frozen=True):
     who: str
     to: Square
     # The way round walls.
     via: Path = ()
 
 
-class DoorSwung(_Event, frozen=True):
+class DoorSwung(BaseEvent, frozen=True):
     """A door was opened or shut by a PC or, with an empty `who`, by the GM."""
 
     who: str
     open: bool
 
 
-class Helped(_Event, frozen=True):
+class Helped(BaseEvent, frozen=True):
     who: str
     other: str
     assets: int
 
 
-class RecoveryRolled(_Event, frozen=True):
+class RecoveryRolled(BaseEvent, frozen=True):
     card: str
     who: str
     nth: int
@@ -146,24 +137,24 @@ class RecoveryRolled(_Event, frozen=True):
     typed: bool = False
 
 
-class Recovered(_Event, frozen=True):
+class Recovered(BaseEvent, frozen=True):
     who: str
     shift: PoolChange
 
 
-class IntrusionSettled(_Event, frozen=True, tag="Settled"):
+class IntrusionSettled(BaseEvent, frozen=True, tag="Settled"):
     card: Card
     taken: bool
     xp: dict[str, int]
 
 
-class Edited(_Event, frozen=True):
+class Edited(BaseEvent, frozen=True):
     edit: Edit
     before: int | None = None
     shift: PoolChange | None = None
 
 
-class Dealt(_Event, frozen=True):
+class Dealt(BaseEvent, frozen=True):
     """The GM's damage to one combatant, or with a negative amount, healing."""
 
     who: str
@@ -175,12 +166,12 @@ class Dealt(_Event, frozen=True):
     overkill: int = 0
 
 
-class SecretlyRolled(_Event, frozen=True):
+class SecretlyRolled(BaseEvent, frozen=True):
     what: str
     rolls: tuple[tuple[str, Roll], ...]
 
 
-class Ended(_Event, frozen=True):
+class Ended(BaseEvent, frozen=True):
     # False for a table that is opened between fights.
     fought: bool = True
 

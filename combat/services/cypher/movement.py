@@ -1,4 +1,4 @@
-"""Moves, doors and lines of attack on a map. Walls count as they do in Cerberus (G2, G4)."""
+"""Moves, doors and lines of attack on a map."""
 
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Path, Square

@@ -54,7 +54,7 @@ class Cypher(Ruleset[Fight]):
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
     as_seen = staticmethod(visibility.as_seen)
-    timeout_command = staticmethod(visibility.fall_back)
+    timeout_command = staticmethod(visibility.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
     without_card = staticmethod(changeables.without)
     narrate = staticmethod(chronicle.chronicle)

@@ -10,7 +10,7 @@ from .fight import EDITION, Fight
 
 
 def as_seen(fight: Fight, viewer: Viewer) -> Fight:
-    """Without those who are hidden, so that no option or refusal can give them away."""
+    """Return the fight without the hidden, so that no option or refusal can give them away."""
     if viewer.gm or not any(npc.hidden for npc in fight.npcs.values()):
         return fight
     return replace(fight, npcs={who: npc for who, npc in fight.npcs.items() if not npc.hidden})
@@ -31,5 +31,5 @@ def _in_place_of(fight: Fight, key: str, who: str) -> commands.Command:
     return usual_result(fight, card)
 
 
-def fall_back(fight: Fight, key: str, who: str) -> commands.Command | None:
+def timeout_command(fight: Fight, key: str, who: str) -> commands.Command | None:
     return replace(_in_place_of(fight.up_to_date(), key, who), edition=EDITION)

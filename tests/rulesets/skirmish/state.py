@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from combat.services.core.commands import BaseCommand
 from combat.services.core.default_scene import BaseSheet
+from combat.services.core.events import BaseEvent
 from combat.services.core.rolls import Roll
 from combat.services.core.state import BaseCombatant, BaseFight
 
@@ -42,15 +43,15 @@ class Attack(BaseCommand, frozen=True):
     target: str
 
 
-class RoundBegan(Struct, tag=True):
+class RoundBegan(BaseEvent, frozen=True):
     round: int
 
 
-class Passed(Struct, tag=True):
+class Passed(BaseEvent, frozen=True):
     who: str
 
 
-class Attacked(Struct, tag=True):
+class Attacked(BaseEvent, frozen=True):
     who: str
     target: str
     roll: Roll

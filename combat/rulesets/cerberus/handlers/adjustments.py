@@ -3,6 +3,7 @@
 from typing import get_args
 
 from combat.models import RulebookEntry
+from combat.presses.adjustments import read_deal
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
 from combat.services.cerberus import commands
 from combat.services.cerberus.effects import CHANGES, Effect
@@ -66,13 +67,6 @@ def _order(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(commands.SetOrder(tuple(ranks)))
 
 
-def _deal(press: Press) -> commands.Deal:
-    who = tuple(press.several("ticked"))
-    return commands.Deal(
-        short_id(), who, press.text("amount"), press.flag("heals"), not press.flag("pierces")
-    )
-
-
 def _call(press: Press) -> commands.CallRoll:
     return commands.CallRoll(
         short_id(),
@@ -94,7 +88,7 @@ HANDLERS: dict[str, Handler] = {
     "provoke": commanding(lambda press: commands.Provoke(press.text("who"), press.text("mover"))),
     "known_condition": _known_condition,
     "wall": commanding(_wall),
-    "deal": commanding(_deal),
+    "deal": commanding(lambda press: read_deal(press, commands.Deal)),
     "call": commanding(_call),
     "place": commanding(lambda press: commands.Place(press.text("who"), press.squares()[0])),
 }

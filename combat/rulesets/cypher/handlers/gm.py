@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
+from combat.presses.adjustments import read_deal
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
 from combat.services.core.errors import Malformed
 from combat.services.cypher import commands, preferences
@@ -123,10 +124,7 @@ def _standing_ruling(press: Press, context: SeatContext) -> HandlerResult:
 
 
 def _deal(press: Press) -> commands.Deal:
-    who, pool = tuple(press.several("ticked")), press.choice("pool", STAT_CHOICES)
-    return commands.Deal(
-        short_id(), who, press.text("amount"), press.flag("heals"), not press.flag("pierces"), pool
-    )
+    return replace(read_deal(press, commands.Deal), pool=press.choice("pool", STAT_CHOICES))
 
 
 HANDLERS: dict[str, Handler] = {

@@ -45,59 +45,38 @@ def _victory_text(fight: Fight, views: list[CombatantView]) -> tuple[str, bool] 
     return "No foe in sight is left standing.", False
 
 
-def _render_map(
-    fight: Fight, views: list[CombatantView], labels: list[str], own: CombatantView | None, doors_work: bool
+def _render_battlefield(
+    fight: Fight, viewer: Viewer, views: list[CombatantView], own: CombatantView | None, with_roster: bool
 ) -> dict[str, str]:
-    if not fight.terrain:
-        return {}
-    rings = [(name, feet // FEET) for name, feet in RANGES.items()]
-    rendered = render_map(fight, (each for each in views if each.at), doors_work)
-    rendered["plans"] = render("cypher/battlefield:bands", own and own.at, rings)
-    for each, label in zip(views, labels, strict=True):
-        if each.at:
-            rendered[f"token-{each.id}"] = render(
-                "table/map:token",
-                each.id,
-                each.name,
-                each.at,
-                each.standing,
-                None,
-                False,
-                label,
-                int(each.npc),
-                each is own,
-            )
-    return rendered
-
-
-def _render_battlefield(fight: Fight, in_roster: list[CombatantView], viewer: Viewer) -> dict[str, str]:
     size = (fight.terrain.value.width, fight.terrain.value.height) if fight.terrain else None
-    own_first = sorted(in_roster, key=lambda each: each.id not in viewer.plays)
+    own_first = sorted(views, key=lambda each: each.id not in viewer.plays) if with_roster else []
+    rings = [(name, feet // FEET) for name, feet in RANGES.items()]
     return {
         "clock": render("cypher/battlefield:clock", fight.round, _initiative(fight), fight.ended),
         "field": render("cypher/battlefield:field", size, [(each.id, each.npc) for each in own_first]),
+        "plans": render("cypher/battlefield:bands", own and own.at, rings),
     }
+
+
+def _render_combatant(
+    view: CombatantView, label: str, portrait: str, own: bool = False, controls: tuple[object, ...] = ()
+) -> dict[str, str]:
+    """`controls` are the roster entry's last arguments, which a snapshot goes without."""
+    square = square_name(view.at) if view.at else ""
+    entry = render("cypher/battlefield:roster_entry", view, label, square, portrait, *controls)
+    if not view.at:
+        return {f"combatant-{view.id}": entry}
+    token = view.id, view.name, view.at, view.standing, None, False, label, int(view.npc), own
+    return {f"combatant-{view.id}": entry, f"token-{view.id}": render("table/map:token", *token)}
 
 
 def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], str]) -> dict[str, str]:
     views = combatant_views(fight, viewer)
-    labels = initials(tuple(each.name for each in views))
-    rendered = _render_battlefield(fight, views, viewer) | _render_map(
-        fight, views, labels, None, doors_work=False
-    )
-    for view, label in zip(views, labels, strict=True):
-        square = square_name(view.at) if view.at else ""
-        rendered[f"combatant-{view.id}"] = render(
-            "cypher/battlefield:roster_entry",
-            view,
-            label,
-            square,
-            None,
-            False,
-            None,
-            portrait_of(view.id),
-        )
-    return rendered | {
+    parts = _render_battlefield(fight, viewer, views, None, with_roster=True)
+    parts |= render_map(fight, (each for each in views if each.at), doors_work=False)
+    for view, label in zip(views, initials(tuple(each.name for each in views)), strict=True):
+        parts |= _render_combatant(view, label, portrait_of(view.id))
+    return parts | {
         "scene": render("cypher/battlefield:scene", ""),
         "others": render("cypher/card:others", []),
     }
@@ -105,45 +84,28 @@ def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], s
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
-    viewer, views = context.viewer, combatant_views(fight, context.viewer)
-    labels = initials(tuple(each.name for each in views))
-    cards, actions = Cards(context), Actions(context, views)
-    scene = context.current.scene
-    rendered = {
-        **_render_battlefield(fight, [] if context.console.dashboard else views, viewer),
+    table, viewer, views = context.table, context.viewer, combatant_views(fight, context.viewer)
+    cards, actions, scene = Cards(context), Actions(context, views), context.current.scene
+    outcome, victory = fight.ended and _outcome(views), _victory_text(fight, views)
+    parts = {
+        **_render_battlefield(fight, viewer, views, actions.view, with_roster=not context.console.dashboard),
+        **render_map(fight, (each for each in views if each.at), doors_work=viewer.gm),
+        **cards.parts,
+        **actions.parts,
         "scene": render("cypher/battlefield:scene", render_markdown(scene.text) if scene else ""),
         "others": render("cypher/card:others", cards.others),
         "prompts": render(
-            "cypher/actions:prompts",
-            cards.own,
-            bool(actions.parts),
-            fight.ended and _outcome(views),
-            _victory_text(fight, views),
-            viewer.gm,
+            "cypher/actions:prompts", cards.own, bool(actions.parts), outcome, victory, viewer.gm
         ),
-        **_render_map(fight, views, labels, actions.view, doors_work=viewer.gm),
-        **cards.parts,
-        **actions.parts,
     }
-    for view, label in zip(views, labels, strict=True):
-        player = context.table.player_of(view.id)
+    for view, label in zip(views, initials(tuple(each.name for each in views)), strict=True):
+        player = table.player_of(view.id)
         played_by = (player.name, player.pk in present) if player else None
         pc = fight.pcs.get(view.id) if view.id in viewer.plays and not viewer.gm else None
-        orders = pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
-        square = square_name(view.at) if view.at else ""
-        rendered[f"combatant-{view.id}"] = render(
-            "cypher/battlefield:roster_entry",
-            view,
-            label,
-            square,
-            played_by,
-            viewer.gm,
-            orders,
-            context.table.portrait_of(view.id),
-        )
+        controls = played_by, viewer.gm, pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
+        parts |= _render_combatant(view, label, table.portrait_of(view.id), view is actions.view, controls)
     if viewer.gm:
-        rendered["settings"] = render(
+        parts["settings"] = render(
             "cypher/battlefield:settings", preferences.rules_for_all(fight), fight.ended
         )
-        rendered |= dashboard.render_dashboard(context, views) if context.console.dashboard else {}
-    return rendered
+    return parts | dashboard.render_dashboard(context, views) if context.console.dashboard else parts

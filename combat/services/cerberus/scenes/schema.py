@@ -11,14 +11,15 @@ from combat.services.cerberus.effects import Condition, Effect
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
 from combat.services.cerberus.sheet import DEFLECT, OPPORTUNITY, QUICKEN, Count, Sheet
+from combat.services.core.default_scene import BaseScene
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Wall
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.interfaces import Role
-from combat.services.core.scene_file import MOST_COMBATANTS, Name, Title, check_house_rules, check_unique
+from combat.services.core.scene_file import Name, check_house_rules, check_unique
 from combat.services.core.scene_file import convert as read
-from combat.services.core.secrecy import Disclosure, MaskName, split_disclosure
+from combat.services.core.secrecy import Disclosure, MaskName
 from combat.services.core.storage import Shared
 
 # With no map everyone shares one square, which puts everyone in reach of everything.
@@ -85,15 +86,10 @@ class ScriptStep(Struct, frozen=True):
     face: int | None = None
 
 
-class CerberusScene(Struct, frozen=True, kw_only=True):
-    format: int
-    ruleset: str
-    title: Title = ""
-    house_rules: dict[str, Any] = {}
+class CerberusScene(BaseScene[SceneCombatant], frozen=True, kw_only=True):
     map: Terrain | None = None
     # For the GM to hand out.
     conditions: Annotated[tuple[Effect, ...], Meta(max_length=500)] = ()
-    combatants: Annotated[tuple[SceneCombatant, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
     script: tuple[ScriptStep, ...] = ()
 
     @property
@@ -214,9 +210,7 @@ def start_fight(
     }
     for who, each in zip(combatants.values(), scene.combatants, strict=True):
         who.left = who.reserves
-        if who.npc:
-            who.hidden, who.mask = each.hidden, each.mask
-            who.secret, who.shows = split_disclosure(each.shows, secret, who.shows)
+        who.conceal(each.hidden, each.mask, each.shows, secret)
     rules = convert({**house_rules, **scene.house_rules}, HouseRules)
     return Fight(
         terrain=Shared(scene.map or _NO_MAP), rules=rules, combatants=combatants, mapped=bool(scene.map)

@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, convert, field
 
+from combat.services.core.default_scene import BaseScene
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.interfaces import Role
-from combat.services.core.scene_file import MOST_COMBATANTS, Title, check_house_rules, check_unique
+from combat.services.core.scene_file import check_house_rules, check_unique
 from combat.services.core.scene_file import convert as read
-from combat.services.core.secrecy import Disclosure, MaskName, split_disclosure
+from combat.services.core.secrecy import Disclosure, MaskName
 from combat.services.core.storage import Shared
 from combat.services.cypher.card import Check, Words
 from combat.services.cypher.fight import EDITION, TRACK, Fight, Npc, Pc
@@ -105,13 +106,8 @@ class ScriptStep(Struct, frozen=True):
     steps: int = 1
 
 
-class CypherScene(Struct, frozen=True, kw_only=True):
-    format: int
-    ruleset: str
-    title: Title = ""
-    house_rules: dict[str, Any] = {}
+class CypherScene(BaseScene[ScenePc | SceneNpc], frozen=True, kw_only=True):
     map: Terrain | None = None
-    combatants: Annotated[tuple[ScenePc | SceneNpc, ...], Meta(min_length=1, max_length=MOST_COMBATANTS)]
     script: tuple[ScriptStep, ...] = ()
 
     @property
@@ -204,14 +200,7 @@ def start_fight(
                 recoveries=each.recoveries,
             )
         else:
-            sheet = each.sheet
-            npc = fight.npcs[who] = Npc(
-                id=who,
-                at=at,
-                shared_sheet=Shared(sheet),
-                health=sheet.full_health,
-                hidden=each.hidden,
-                mask=each.mask,
-            )
-            npc.secret, npc.shows = split_disclosure(each.shows, secret, npc.shows)
+            npc = Npc(id=who, at=at, shared_sheet=Shared(each.sheet), health=each.sheet.full_health)
+            npc.conceal(each.hidden, each.mask, each.shows, secret)
+            fight.npcs[who] = npc
     return fight
