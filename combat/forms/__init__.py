@@ -1,1 +1,1 @@
-"""From what a page sends to what the gate is asked."""
+"""The Django forms of the pages around the table. The table's own presses are read in `combat.presses`."""

@@ -1,18 +1,22 @@
-"""A sheet as it is being typed: text by input name, until it reads as scene fields."""
+"""The form of the sheet editor, whose fields come from a ruleset's layout."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
+from django import forms
 
 from combat.models import RulebookEntry
 from combat.services.core.dice import MINUS_SIGNS
 from combat.services.core.errors import Malformed
 from combat.services.core.names import name_key
 from combat.services.core.scene_file import check_new_names, clean_text
-from combat.sheets.layout import Fields, Input, Layout, Section
+from combat.sheets.layout import Fields, Input, Section
+from combat.sheets.text import SheetText, encode_condition
+
+from .fields import CleanTextField
 
 _PLAIN_WORDS = {
     "this field is missing": "this is needed",
@@ -23,195 +27,149 @@ _PLAIN_WORDS = {
     "<=": "of at most",
 }
 
-Typed = dict[str, str]
 
-
-def _as_text(boxes: Sequence[Input], fields: Fields) -> Typed:
-    typed: Typed = {}
-    for box in boxes:
-        value = box.value_in(fields)
-        if value is None or value is False:
-            continue
-        if box.kind == "names":
-            ticked = {option.casefold(): option for option in box.options}
-            typed |= {f"{box.path}:{ticked[key]}": "on" for key in map(str.casefold, value) if key in ticked}
-            typed[box.path] = "\n".join(each for each in value if each.casefold() not in ticked)
-        else:
-            typed[box.path] = _condition_text(value) if box.kind == "condition" else str(value)
-    return typed
-
-
-def _condition_text(effect: Fields) -> str:
-    """The whole condition is its option's value, so a copy outlives its rulebook entry."""
-    return json.dumps(effect, sort_keys=True)
-
-
-def _read_condition(text: str) -> Fields:
-    try:
-        effect = msgspec.json.decode(text.encode(), type=dict[str, str | int | bool | None])
-    except msgspec.DecodeError:
-        raise Malformed("choose a condition from the list") from None
-    return {name: clean_text(value) if isinstance(value, str) else value for name, value in effect.items()}
-
-
-def _value(box: Input, typed: Typed) -> Any:
-    """None leaves the field out."""
-    text = clean_text(typed.get(box.path, ""))
-    if box.kind == "names":
-        ticked = [option for option in box.options if typed.get(f"{box.path}:{option}")]
-        return list(dict.fromkeys(ticked + [line.strip() for line in text.splitlines() if line.strip()]))
-    if not text:
-        return None
-    if box.kind in ("count", "signed"):
-        if not (number := re.fullmatch(r"([+-]?)\s*([0-9]{1,12})", text.translate(MINUS_SIGNS))):
-            raise Malformed(f"“{text[:40]}” isn't a whole number")
-        return int(number[1] + number[2])
-    if box.kind == "condition":
-        return _read_condition(text)
-    return True if box.kind == "flag" else text
-
-
-class SheetForm:
-    """An input is named by its path, as in `weapons.0.dice`. A row's `open` keeps it unfolded."""
-
-    def __init__(self, layout: Layout, fields: Fields, lore: Sequence[RulebookEntry] = ()) -> None:
-        self.layout, self.lore = layout, lore
-        self.lists = {section.rows: section for section in layout.sections if section.rows}
-        self.boxes = [box for section in layout.sections if not section.rows for box in section.inputs]
-        self.typed: Typed = {}
-        self.errors: dict[str, str] = {}
-        self.focus = ""
-        self.show(fields)
-
-    def show(self, fields: Fields) -> None:
-        """Put these fields in the sheet's inputs. Any other inputs of the page keep their text."""
-        paths = {box.path for box in self.boxes}
-        others = {name: text for name, text in self.typed.items() if name.partition(":")[0] not in paths}
-        self.typed = others | _as_text(self.boxes, fields)
-        self.rows = {
-            name: [_as_text(section.inputs, row) for row in fields.get(name, ())]
-            for name, section in self.lists.items()
-        }
-
-    def take(self, posted: Mapping[str, Any]) -> None:
-        self.typed = {}
-        numbered: dict[str, dict[int, Typed]] = {name: {} for name in self.lists}
-        for name, text in posted.items():
-            if (cell := re.fullmatch(r"(\w+)\.([0-9]{1,3})\.(.+)", name)) and cell[1] in numbered:
-                numbered[cell[1]].setdefault(int(cell[2]), {})[cell[3]] = text
-            else:
-                self.typed[name] = text
-        self.rows = {name: [rows[index] for index in sorted(rows)] for name, rows in numbered.items()}
-
-    def rearrange(self, action: str) -> None:
-        """Carry out `add:weapons`, `remove:weapons:0` or `copy:weapons:<rulebook entry>`."""
-        verb, name, which = (*action.split(":"), "", "")[:3]
-        if name not in self.lists:
-            return
-        section, rows = self.lists[name], self.rows[name]
-        if not rows and verb != "remove":
-            for path, text in section.needs.items():
-                if self.typed.get(path, "").strip() in ("", "0"):
-                    self.typed[path] = text
-        if verb == "remove":
-            self.rows[name] = [row for index, row in enumerate(rows) if str(index) != which]
-        elif len(rows) >= section.max_rows:
-            self.errors[name] = f"A sheet holds {section.max_rows} of these at most."
-        elif verb == "add":
-            self.focus = f"{name}.{len(rows)}.name"
-            rows.append({**_as_text(section.inputs, section.initial), "open": "1"})
-        else:
-            rows += [
-                _as_text(section.inputs, each.data) for each in self.offers(section) if str(each.pk) == which
-            ]
-
-    def offers(self, section: Section) -> list[RulebookEntry]:
-        held = {name_key(row.get("name", "")) for row in self.rows[section.rows]}
-        return [
-            each
-            for each in self.lore
-            if each.kind == section.rulebook_kind and name_key(each.name) not in held
-        ]
-
-    def conditions(self, chosen: str) -> dict[str, str]:
-        options = {_condition_text(each.data): each.name for each in self.lore if each.kind == "condition"}
-        if chosen and chosen not in options:
-            try:
-                options[chosen] = f"{_read_condition(chosen).get('name')} (its own copy)"
-            except Malformed:
-                return {"": "Nothing", **options}
-        return {"": "Nothing", **options}
-
-    def _inputs(self) -> Iterator[tuple[str, str]]:
-        yield from ((box.path, box.label) for box in self.boxes)
-        for name, section in self.lists.items():
-            yield name, section.title
-            for index, row in enumerate(self.rows[name]):
-                title = row.get("name") or f"{section.noun.capitalize()} {index + 1}"
-                yield from ((f"{name}.{index}.{box.path}", f"{title}, {box.label}") for box in section.inputs)
-
-    def is_faulty(self, row: str) -> bool:
-        return any(name.startswith(f"{row}.") for name in self.errors)
-
-    @property
-    def problems(self) -> list[tuple[str, str]]:
-        """Each faulty input's name, with a sentence that stands alone."""
-        labels = dict(self._inputs())
-        return [
-            (name, f"{labels[name]}: {words}" if name in labels else words)
-            for name, words in self.errors.items()
-        ]
-
-    def _fields(self, errors: dict[str, str]) -> Fields:
-        def gather(boxes: Sequence[Input], typed: Typed, prefix: str = "") -> Fields:
-            fields: Fields = {}
-            for box in boxes:
-                group, _, name = box.path.rpartition(".")
-                into = fields.setdefault(group, {}) if group else fields
-                try:
-                    if (value := _value(box, typed)) is not None:
-                        into[name] = value
-                except Malformed as error:
-                    errors[prefix + box.path] = sentence(error.problem)
-            return fields
-
-        return gather(self.boxes, self.typed) | {
-            name: [gather(self.lists[name].inputs, row, f"{name}.{index}.") for index, row in enumerate(rows)]
-            for name, rows in self.rows.items()
-        }
-
-    def read(self) -> Fields | None:
-        """The checked scene fields, or None with the reasons in `errors`."""
-        fields = self._fields(self.errors)
-        if self.errors:
-            return None
-        try:
-            checked = self.layout.checked(fields)
-            check_new_names({name: checked.get(name, ()) for name in self.lists})
-        except Malformed as error:
-            path, inputs = (
-                re.sub(r"\[(\d+)]", r".\1", error.path).removeprefix("sheet."),
-                dict(self._inputs()),
-            )
-            while path and path not in inputs:
-                path = path.rpartition(".")[0]
-            self.errors[path] = sentence(error.problem)
-            return None
-        return checked
-
-    def working(self) -> dict[str, str]:
-        """No sum depends on a name, so none waits for one."""
-        errors: dict[str, str] = {}
-        fields = self._fields(errors)
-        for index, each in enumerate([fields, *(row for name in self.lists for row in fields[name])]):
-            each["name"] = str(index)
-        try:
-            return {} if errors else self.layout.working(self.layout.read(fields))
-        except Malformed:
-            return {}
-
-
-def sentence(problem: str) -> str:
+def as_sentence(error: Malformed) -> str:
+    problem = error.problem
     for jargon, words in _PLAIN_WORDS.items():
         problem = problem.replace(jargon, words)
     return f"{problem[0].upper()}{problem[1:]}."
+
+
+class _NumberField(forms.Field):
+    """A whole number as players write it, such as “+4” or “−2”."""
+
+    def to_python(self, value: Any) -> int | None:
+        if not (text := clean_text(value or "")):
+            return None
+        if not (number := re.fullmatch(r"([+-]?)\s*([0-9]{1,12})", text.translate(MINUS_SIGNS))):
+            raise forms.ValidationError(f"“{text[:40]}” isn't a whole number.")
+        return int(number[1] + number[2])
+
+
+class _ConditionField(forms.Field):
+    """A condition of the rulebook, or the copy that the sheet holds already."""
+
+    def __init__(self, rulebook: Sequence[RulebookEntry], chosen: str) -> None:
+        options = {encode_condition(each.data): each.name for each in rulebook if each.kind == "condition"}
+        if chosen and chosen not in options:
+            with suppress(forms.ValidationError):
+                options[chosen] = f"{(self.to_python(chosen) or {}).get('name')} (its own copy)"
+        super().__init__(widget=forms.Select(choices=[("", "Nothing"), *options.items()]))
+
+    def to_python(self, value: Any) -> Fields | None:
+        if not (text := clean_text(value or "")):
+            return None
+        try:
+            condition = msgspec.json.decode(text, type=dict[str, str | int | bool | None])
+        except msgspec.DecodeError:
+            raise forms.ValidationError("Choose a condition from the list.") from None
+        return {name: clean_text(each) if isinstance(each, str) else each for name, each in condition.items()}
+
+
+class SheetForm(forms.Form):
+    """Without `validate`, it only shows the text. Once it is valid, `sheet` has the checked fields."""
+
+    def __init__(self, text: SheetText, rulebook: Sequence[RulebookEntry], validate: bool = False) -> None:
+        self.text, self.layout, self.rulebook = text, text.layout, rulebook
+        groups = [
+            (section, *group) for section in self.layout.sections for group in text.groups(section).items()
+        ]
+        values = {prefix + path: each for _, prefix, texts in groups for path, each in texts.items()}
+        super().__init__(values if validate else None, initial=values, auto_id="in-%s")
+        for name, section in self.layout.lists.items():
+            # It has no input, and carries the errors of the list as a whole.
+            self.fields[name] = forms.Field(label=section.title, required=False)
+        for section, prefix, _ in groups:
+            for spec in section.inputs:
+                self._add_field(prefix + spec.path, spec)
+
+    def _add_field(self, name: str, spec: Input) -> None:
+        field: forms.Field
+        match spec.kind:
+            case "flag":
+                field = forms.BooleanField()
+            case "choice":
+                field = forms.ChoiceField(choices=list(spec.options.items()))
+            case "condition":
+                field = _ConditionField(self.rulebook, self.initial.get(name, ""))
+            case "textarea" | "names":
+                field = CleanTextField(widget=forms.Textarea({"rows": 3}))
+                for index, option in enumerate(spec.options):
+                    box = forms.CheckboxInput({"id": f"in-{name}-{index}"})
+                    self.fields[f"{name}:{option}"] = forms.BooleanField(
+                        label=option, required=False, widget=box
+                    )
+            case _:
+                field = CleanTextField() if spec.kind == "text" else _NumberField()
+                # A phone's number pad has no minus sign.
+                keyboard = "numeric" if spec.kind == "count" else "text"
+                field.widget.attrs.update(placeholder=spec.placeholder, inputmode=keyboard)
+        field.label, field.required = spec.label, False
+        self.fields[name] = field
+
+    def _read_group(self, inputs: Sequence[Input], prefix: str = "") -> Fields:
+        """Return the inputs as scene fields, leaving out the empty ones. Raises `ValidationError`."""
+        fields: Fields = {}
+        for spec in inputs:
+            name = prefix + spec.path
+            value = self.fields[name].clean(self[name].value())
+            if spec.kind == "names":
+                ticked = [option for option in spec.options if self[f"{name}:{option}"].value()]
+                value = list(
+                    dict.fromkeys(ticked + [line.strip() for line in value.splitlines() if line.strip()])
+                )
+            group, _, key = spec.path.rpartition(".")
+            into = fields.setdefault(group, {}) if group else fields
+            if value is not False and value not in (None, ""):
+                into[key] = value
+        return fields
+
+    def _read_sheet(self) -> Fields:
+        return self._read_group(self.layout.single_inputs) | {
+            name: [self._read_group(section.inputs, prefix) for prefix in self.text.groups(section)]
+            for name, section in self.layout.lists.items()
+        }
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        try:
+            self.sheet = self.layout.checked(self._read_sheet())
+            check_new_names({name: self.sheet.get(name, ()) for name in self.layout.lists})
+        except Malformed as error:
+            name = re.sub(r"\[(\d+)]", r".\1", error.path).removeprefix("sheet.")
+            while name and name not in self.fields:
+                name = name.rpartition(".")[0]
+            self.add_error(name or None, as_sentence(error))
+
+    def working(self) -> dict[str, str]:
+        """Return the sums behind the sheet's derived numbers, or nothing while it is invalid."""
+        try:
+            sheet = self._read_sheet()
+            # No sum depends on a name, so none need wait for one.
+            for index, each in enumerate(
+                [sheet, *(row for name in self.layout.lists for row in sheet[name])]
+            ):
+                each["name"] = str(index)
+            return self.layout.working(self.layout.read(sheet))
+        except (forms.ValidationError, Malformed):
+            return {}
+
+    def copyable_entries(self, section: Section) -> list[RulebookEntry]:
+        """Return the rulebook's entries for this section that it has no row for."""
+        taken = {name_key(row.get("name", "")) for row in self.text.rows[section.rows]}
+        entries = [each for each in self.rulebook if each.kind == section.rulebook_kind]
+        return [each for each in entries if name_key(each.name) not in taken]
+
+    def row_has_errors(self, prefix: str) -> bool:
+        return any(name.startswith(prefix) for name in self.errors)
+
+    def full_label(self, name: str) -> str:
+        """Return a field's label, after the name of its row if it is in one."""
+        label = self.fields[name].label
+        for section in self.layout.lists.values():
+            for number, (prefix, row) in enumerate(self.text.groups(section).items(), 1):
+                if name.startswith(prefix):
+                    title = row.get("name") or f"{section.noun.capitalize()} {number}"
+                    return f"{title}, {label}"
+        return str(label)

@@ -1,1 +1,1 @@
-"""What the sheet editor needs besides its form: each ruleset's layout of a sheet, and merging two edits."""
+"""Sheets in the editor: how a ruleset lays one out, its text while it is typed, and merging two edits."""

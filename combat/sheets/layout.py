@@ -11,7 +11,7 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Input:
-    """One input. `path` is its scene field, as in `reserves.attacks`."""
+    """One input of the editor. `path` is its scene field, as in `reserves.attacks`."""
 
     path: str
     label: str
@@ -39,7 +39,7 @@ def choice(path: str, label: str, *values: str, hint: str = "") -> Input:
 
 @dataclass(frozen=True)
 class Section:
-    """With `rows`, the name of a list, its boxes repeat for each item, and a new item is `initial`."""
+    """With `rows`, the name of a list, its inputs repeat for each item, and a new item is `initial`."""
 
     title: str
     inputs: tuple[Input, ...]
@@ -50,7 +50,7 @@ class Section:
     # The kind of rulebook entry that can be copied into it.
     rulebook_kind: str = ""
     hint: str = ""
-    # Boxes without which its rows are useless. The first row fills those that are empty or 0.
+    # Inputs without which its rows are useless. The first row fills those that are empty or 0.
     needs: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -58,14 +58,24 @@ class Section:
 class Layout:
     sections: tuple[Section, ...]
     initial: Fields
-    # Gives the checked struct, or raises `Malformed`.
+    # Returns the checked struct, or raises `Malformed`.
     read: Callable[[Fields], Any]
-    # The sums behind that struct's derived numbers, by the path of a box or a row, or a section's title.
+    # The sums behind that struct's derived numbers, by the path of an input or a row, or a section's title.
     working: Callable[[Any], dict[str, str]]
     summary: Callable[[Any], str]
 
+    @property
+    def lists(self) -> dict[str, Section]:
+        """The sections that have rows, by their list's name."""
+        return {section.rows: section for section in self.sections if section.rows}
+
+    @property
+    def single_inputs(self) -> list[Input]:
+        """The inputs that are in no row."""
+        return [each for section in self.sections if not section.rows for each in section.inputs]
+
     def checked(self, fields: Fields) -> Fields:
-        """The fields as they are stored. Raises `Malformed`."""
+        """Return the fields as they are stored. Raises `Malformed`."""
         stored: Fields = msgspec.json.decode(msgspec.json.encode(self.read(fields)))
         return stored
 

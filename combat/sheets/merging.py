@@ -1,4 +1,4 @@
-"""Merging a typed sheet with what was saved while it was open, box by box and row by row."""
+"""Merging a typed sheet with what was saved while it was open, input by input and row by row."""
 
 from collections import Counter
 from typing import Any
@@ -8,21 +8,18 @@ from combat.services.core.names import name_key
 
 from .layout import Fields, Input, Layout
 
-# A box's path; or a list's name, a row's name, and how many rows above it have that name.
+# An input's path; or a list's name, a row's name, and how many rows above it have that name.
 Key = tuple[str, str, int]
 
 
 def _by_key(layout: Layout, fields: Fields) -> dict[Key, Any]:
-    parts: dict[Key, Any] = {}
-    for section in layout.sections:
-        if section.rows:
-            seen = Counter[str]()
-            for row in fields.get(section.rows, ()):
-                name = name_key(row["name"])
-                parts[section.rows, name, seen[name]] = row
-                seen[name] += 1
-        else:
-            parts |= {(box.path, "", 0): box.value_in(fields) for box in section.inputs}
+    parts = {(each.path, "", 0): each.value_in(fields) for each in layout.single_inputs}
+    for list_name in layout.lists:
+        seen = Counter[str]()
+        for row in fields.get(list_name, ()):
+            name = name_key(row["name"])
+            parts[list_name, name, seen[name]] = row
+            seen[name] += 1
     return parts
 
 
@@ -37,41 +34,43 @@ def _as_fields(parts: dict[Key, Any]) -> Fields:
     return fields
 
 
-def _change(box: Input, value: Any) -> str:
+def _describe_change(spec: Input, value: Any) -> str:
     if value in (None, "", []):
         return "emptied this"
-    if box.kind == "flag":
+    if spec.kind == "flag":
         return "ticked this" if value else "unticked this"
-    if box.kind == "condition":
+    if spec.kind == "condition":
         value = value["name"]
-    shown = ", ".join(value) if box.kind == "names" else box.options.get(str(value), value)
+    shown = ", ".join(value) if spec.kind == "names" else spec.options.get(str(value), value)
     return f"changed this to “{shown}”"
 
 
-def _row_change(boxes: tuple[Input, ...], mine: Fields, theirs: Fields) -> str:
-    differing = [box for box in boxes if box.value_in(mine) != box.value_in(theirs)]
-    return "; ".join(_change(box, box.value_in(theirs)).replace("this", box.label, 1) for box in differing)
+def _describe_row_change(inputs: tuple[Input, ...], mine: Fields, theirs: Fields) -> str:
+    differing = [spec for spec in inputs if spec.value_in(mine) != spec.value_in(theirs)]
+    return "; ".join(
+        _describe_change(spec, spec.value_in(theirs)).replace("this", spec.label, 1) for spec in differing
+    )
 
 
 def merge_sheets(
     layout: Layout, base: Fields, typed: Fields, stored: Fields
 ) -> tuple[Fields, dict[str, str]]:
-    """The merged fields, and an error for each input that both changed. It takes checked fields."""
+    """Return the merged fields, and an error for each input that both changed. All three must be checked."""
     was, mine, theirs = (_by_key(layout, each) for each in (base, typed, stored))
     merged, conflicting = merge(was, mine, theirs)
-    boxes = {box.path: box for section in layout.sections if not section.rows for box in section.inputs}
-    row_boxes = {section.rows: section.inputs for section in layout.sections}
+    inputs = {each.path: each for each in layout.single_inputs}
     conflicts: dict[str, list[str]] = {}
     for key in conflicting:
         path = key[0]
-        if path in boxes:
-            words = _change(boxes[path], theirs.get(key))
+        if path in inputs:
+            words = _describe_change(inputs[path], theirs.get(key))
         elif key not in theirs:
             words = f"removed {mine[key]['name']}"
         elif key not in mine:
             words = f"changed {theirs[key]['name']}, which you removed,"
         else:
-            words = f"edited {mine[key]['name']} ({_row_change(row_boxes[path], mine[key], theirs[key])})"
+            changes = _describe_row_change(layout.lists[path].inputs, mine[key], theirs[key])
+            words = f"edited {mine[key]['name']} ({changes})"
         conflicts.setdefault(path, []).append(words)
     return _as_fields(merged), {
         path: f"Someone else {' and '.join(words)} while you had the sheet open. Save again to keep yours."

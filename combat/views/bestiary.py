@@ -16,18 +16,19 @@ from combat.services.core.names import name_key
 from combat.services.core.scene_file import LONGEST_NAME, clean_text
 from combat.sheets.layout import Fields
 
-from .decorators import gm_only
-from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
+from .decorators import get_or_post, gm_only
+from .htmx import HtmxRequest
+from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
 
-MOST_SHOWN = 200
+_MAX_SHOWN = 200
 
 
-def _beasts(seat: Seat) -> QuerySet[BestiaryEntry]:
+def _entries(seat: Seat) -> QuerySet[BestiaryEntry]:
     return bestiary_entries(seat.user, seat.campaign.ruleset)
 
 
-def _duplicate(original: BestiaryEntry, beasts: QuerySet[BestiaryEntry]) -> BestiaryEntry:
-    taken = set(map(name_key, beasts.values_list("name", flat=True)))
+def _duplicate(original: BestiaryEntry, entries: QuerySet[BestiaryEntry]) -> BestiaryEntry:
+    taken = set(map(name_key, entries.values_list("name", flat=True)))
     endings = (" (copy)" if number == 1 else f" (copy {number})" for number in count(1))
     names = (original.name[: LONGEST_NAME - len(ending)] + ending for ending in endings)
     name = next(name for name in names if name_key(name) not in taken)
@@ -40,44 +41,44 @@ def _duplicate(original: BestiaryEntry, beasts: QuerySet[BestiaryEntry]) -> Best
 @get_or_post
 @gm_only
 def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
-    beasts = _beasts(seat)
+    entries = _entries(seat)
     if request.method == "POST":
-        chosen = beasts.filter(key=clean_text(request.POST.get("which", ""))).first()
+        chosen = entries.filter(key=clean_text(request.POST.get("which", ""))).first()
         if chosen is None:
             messages.error(request, "That foe is gone.")
         elif request.POST.get("do") == "duplicate":
-            return redirect("bestiary_entry", seat.campaign.key, _duplicate(chosen, beasts).key)
+            return redirect("bestiary_entry", seat.campaign.key, _duplicate(chosen, entries).key)
         elif request.POST.get("do") == "delete":
             chosen.delete()
             messages.success(request, f"{chosen.name} is deleted.")
         return redirect("bestiary", seat.campaign.key)
     search = clean_text(request.GET.get("q", ""))[:LONGEST_NAME]
-    beasts = search_entries(beasts, search)
+    entries = search_entries(entries, search)
     layout = WEB_RULESETS[seat.campaign.ruleset].sheets.npc
-    listed = [(each, layout.describe(each.sheet)) for each in beasts[:MOST_SHOWN]]
-    page = {"seat": seat, "tab": "bestiary", "listed": listed, "search": search, "found": beasts.count()}
+    listed = [(each, layout.describe(each.sheet)) for each in entries[:_MAX_SHOWN]]
+    page = {"seat": seat, "tab": "bestiary", "listed": listed, "search": search, "found": entries.count()}
     return render(request, "sheets/bestiary.html", page)
 
 
 @get_or_post
 @gm_only
-def beast(request: HttpRequest, seat: Seat, which: str = "") -> HttpResponse:
-    ruleset, beasts = seat.campaign.ruleset, _beasts(seat)
-    found = beasts.filter(key=which).first()
+def entry(request: HtmxRequest, seat: Seat, which: str = "") -> HttpResponse:
+    ruleset, entries = seat.campaign.ruleset, _entries(seat)
+    found = entries.filter(key=which).first()
     if which and not (found or is_open_sheet(request)):
         raise Http404
 
     def load() -> Fields | None:
-        return beasts.filter(key=which).values_list("sheet", flat=True).first()
+        return entries.filter(key=which).values_list("sheet", flat=True).first()
 
     def save(sheet: Fields) -> None:
         saved = found or BestiaryEntry(owner=seat.user, ruleset=ruleset)
-        others = beasts.exclude(key=which).values_list("name", flat=True)
+        others = entries.exclude(key=which).values_list("name", flat=True)
         check_name_is_free(sheet["name"], saved.name, others, "Your bestiary has a foe")
         saved.name, saved.sheet = sheet["name"], sheet
         saved.save()
 
-    return edit(
+    return edit_sheet(
         request,
         seat,
         WEB_RULESETS[ruleset].sheets.npc,

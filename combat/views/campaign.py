@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from accounts import group, seat_moves
 from accounts.errors import RefusedError
@@ -20,7 +19,7 @@ from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 
-from .decorators import gm_only
+from .decorators import get_or_post, gm_only
 from .table import invitation
 
 
@@ -131,7 +130,7 @@ _ACTIONS: dict[str, Callable[[_Page], str]] = {
 }
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @gm_only
 def campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
     action = _ACTIONS.get(request.POST.get("do", ""))

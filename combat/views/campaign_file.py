@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from accounts.guests import current_user
 from accounts.models import Seat
@@ -18,7 +18,7 @@ from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.exporting import export
 from combat.transfer.campaign_file.importing import check_limits, restore
 
-from .decorators import gm_only
+from .decorators import get_or_post, gm_only
 from .home import NOT_ALLOWED
 
 
@@ -37,7 +37,7 @@ def export_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
     return HttpResponse(data, content_type="application/zip", headers=headers)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def import_campaign(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     if user is None or user.is_guest:

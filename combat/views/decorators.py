@@ -1,37 +1,52 @@
-"""Every page of a campaign begins by finding the visitor's seat."""
+"""View decorators that find the visitor's seat in a campaign, and check its role."""
 
 from collections.abc import Callable
 from functools import wraps
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import Seat
+
+from .htmx import HtmxRequest
 
 # Called with the request, the seat, and the route's other arguments.
 SeatView = Callable[..., HttpResponse]
 
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
 
 def seated(view: SeatView) -> SeatView:
-    """An outsider gets the same answer whether or not the campaign exists."""
+    """Pass the visitor's seat to the view. Without one, answer 403 whether or not the campaign exists."""
 
     @never_cache
     @wraps(view)
-    def checked(request: HttpRequest, key: str, **more: object) -> HttpResponse:
+    def checked(request: HtmxRequest, key: str, **more: object) -> HttpResponse:
         seats = Seat.objects.select_related("campaign")
         seat = seats.filter(campaign__key=key, user_id=request.user.pk or 0).first()
-        return view(request, seat, **more) if seat else render(request, "campaigns/no_seat.html", status=403)
+        if seat:
+            return view(request, seat, **more)
+        if request.htmx:
+            # The reloaded page says why.
+            return HttpResponseClientRefresh()
+        return render(request, "campaigns/no_seat.html", status=403)
 
     return checked
 
 
 def gm_only(view: SeatView) -> SeatView:
+    """Like `seated`, but only for a GM."""
+
     @wraps(view)
-    def checked(request: HttpRequest, seat: Seat, **more: object) -> HttpResponse:
-        if not seat.is_gm:
-            raise PermissionDenied("Only the GM can open this page.")
-        return view(request, seat, **more)
+    def checked(request: HtmxRequest, seat: Seat, **more: object) -> HttpResponse:
+        if seat.is_gm:
+            return view(request, seat, **more)
+        if request.htmx:
+            return HttpResponseClientRefresh()
+        raise PermissionDenied("Only the GM can open this page.")
 
     return seated(checked)

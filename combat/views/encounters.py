@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
 from accounts.users import may_make_campaigns
@@ -17,7 +16,7 @@ from combat.models.table import Table
 from combat.services.core.errors import Refused
 from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 
-from .decorators import seated
+from .decorators import get_or_post, seated
 
 _FIGHTS_A_PAGE = 25
 _COPY = " (copy)"
@@ -55,7 +54,7 @@ def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
     return redirect("encounters", campaign.key)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @seated
 def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":

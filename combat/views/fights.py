@@ -1,9 +1,9 @@
-"""A fight's own page, running or past: its summary, its chronicle, and the chronicle to take away."""
+"""A fight's own page, running or past: its summary, its chronicle, and the chronicle's exports."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
 from combat.models.table import Table
@@ -14,24 +14,25 @@ from combat.screens.transcript import transcript
 from combat.screens.transcript_formats import TRANSCRIPT_FORMATS
 from combat.services.core.interfaces import Line
 
-from .decorators import seated
+from .decorators import get_or_post, seated
 from .exports import download
+from .htmx import HtmxRequest
 from .relive import open_or_close
 from .table import earlier_page
 
 
-def _reading(table: Table, seat: Seat, fight: str) -> FightHistory:
+def _load_history(table: Table, seat: Seat, fight: str) -> FightHistory:
     return FightHistory.for_seat(table, get_object_or_404(table.campaign.encounters, key=fight), seat)
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @seated
-def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+def page(request: HtmxRequest, seat: Seat, fight: str) -> HttpResponse:
     if request.method == "POST":
         return open_or_close(request, seat, fight)
     table = Table.load(seat.campaign_id)
-    reading = _reading(table, seat, fight)
-    current, latest = reading.current, "before" not in request.GET
+    history = _load_history(table, seat, fight)
+    current, latest = history.current, "before" not in request.GET
     if latest:
         chronicle = Chronicle(table, current, seat, read_only=True)
     else:
@@ -43,9 +44,11 @@ def look_back(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         "ruleset": table.ruleset,
         "over": table.is_over(current.encounter),
         "chronicle": chronicle,
-        "summary": build_summary(reading) if latest else None,
+        "summary": build_summary(history) if latest else None,
     }
-    return render(request, "encounters/fight.html", context)
+    return render(
+        request, "encounters/chronicle_page.html" if request.htmx else "encounters/fight.html", context
+    )
 
 
 @require_GET
@@ -54,24 +57,27 @@ def export(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     extension = request.GET.get("as", "md")
     if extension not in TRANSCRIPT_FORMATS:
         raise Http404
-    reading, markup = _reading(Table.load(seat.campaign_id), seat, fight), TRANSCRIPT_FORMATS[extension]
-    manual = request.build_absolute_uri(reverse("docs", args=[reading.ruleset.name]))
-    text = transcript(reading, markup, manual, "sums" in request.GET)
-    return download(text.encode(), reading.current.encounter.title, extension)
+    history, text_format = (
+        _load_history(Table.load(seat.campaign_id), seat, fight),
+        TRANSCRIPT_FORMATS[extension],
+    )
+    manual = request.build_absolute_uri(reverse("docs", args=[history.ruleset.name]))
+    text = transcript(history, text_format, manual, "sums" in request.GET)
+    return download(text.encode(), history.current.encounter.title, extension)
 
 
 @require_GET
 @seated
 def printed(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
-    reading = _reading(Table.load(seat.campaign_id), seat, fight)
+    history = _load_history(Table.load(seat.campaign_id), seat, fight)
     context = {
         "seat": seat,
-        "fight": reading.current.encounter,
-        "ruleset": reading.ruleset,
-        "summary": build_summary(reading),
+        "fight": history.current.encounter,
+        "ruleset": history.ruleset,
+        "summary": build_summary(history),
         "passages": [
-            each if isinstance(each, Line) else quoted(each, reading.perspective)
-            for each in reading.passages()
+            each if isinstance(each, Line) else quoted(each, history.perspective)
+            for each in history.passages()
         ],
         "sums": "sums" in request.GET,
     }

@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from accounts import owner
 from accounts.guests import current_user
@@ -24,6 +24,8 @@ from combat.models.table import Table
 from combat.notices.awaited import card_path, format_duration, list_awaited
 from combat.services.rulesets import RULESETS, read_scene
 from combat.transfer.scene_import import import_encounter
+
+from .decorators import get_or_post
 
 NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
@@ -60,7 +62,7 @@ def _found(user: User, name: str, ruleset: str) -> Seat:
     return Seat.objects.create(campaign=campaign, user=user, role=Seat.Role.GM, name=user.name)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def home(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     form = CampaignForm(request.POST if request.method == "POST" else None)

@@ -7,7 +7,6 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
 from combat.forms.campaigns import HouseRulesForm
@@ -16,7 +15,7 @@ from combat.models import HouseRules
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 
-from .decorators import seated
+from .decorators import get_or_post, seated
 
 
 def _of_open_fight(table: Table) -> dict[str, Any] | None:
@@ -35,7 +34,7 @@ def _save(table: Table, seat: Seat, chosen: dict[str, Any]) -> None:
         journal.submit(table, journal.Author.at(table, seat), table.ruleset.house_rules_command(chosen))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @seated
 def house_rules(request: HttpRequest, seat: Seat) -> HttpResponse:
     posted = request.method == "POST"

@@ -10,7 +10,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat, new_key
 from combat.encounters import prepared_map
@@ -25,7 +24,7 @@ from combat.transfer import import_plan
 from combat.transfer.formats import detection, uvtt_map
 from combat.transfer.formats.parsed_file import ParsedFile
 
-from .decorators import gm_only
+from .decorators import get_or_post, gm_only
 
 _DRAFT_SECONDS = 2 * 60 * 60
 # In bytes. With a preview's choices, it fits the largest form that Django takes.
@@ -182,7 +181,7 @@ def _read_and_preview(request: HttpRequest, seat: Seat, draft: _Draft) -> HttpRe
     return _preview(request, seat, draft, imported)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @gm_only
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":

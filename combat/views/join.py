@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from accounts import rate_limits
 from accounts.group import MOST_SEATS
@@ -16,9 +15,11 @@ from combat.live import broadcast
 from combat.live.commands import claim
 from combat.models.table import Table
 
+from .decorators import get_or_post
+
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
     campaign = Campaign.objects.filter(invitation=invitation).first()
     if campaign is None:

@@ -1,7 +1,6 @@
 """The map in words, for the dialog that asks for it."""
 
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
@@ -14,12 +13,11 @@ from .decorators import seated
 
 
 @require_GET
-@never_cache
 @seated
-def bearings(request: HttpRequest, seat: Seat) -> HttpResponse:
-    table, survey = Table.load(seat.campaign_id), None
+def describe(request: HttpRequest, seat: Seat) -> HttpResponse:
+    table, description = Table.load(seat.campaign_id), None
     if table.current:
-        survey = WEB_RULESETS[table.ruleset.name].describe_map(
+        description = WEB_RULESETS[table.ruleset.name].describe_map(
             build_context(table, table.current, seat), request.GET.get("who", "")
         )
-    return HttpResponse(render("table/accessibility:map_description", survey))
+    return HttpResponse(render("table/accessibility:map_description", description))

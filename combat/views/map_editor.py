@@ -9,7 +9,6 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
 from combat.encounters import prepared_map
@@ -21,7 +20,7 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.terrain import LARGEST_SIDE
 from combat.services.rulesets import RULESETS
 
-from .decorators import gm_only
+from .decorators import get_or_post, gm_only
 
 
 @contextmanager
@@ -107,7 +106,7 @@ def _page(request: HttpRequest, seat: Seat, preparation: Preparation, error: str
     return render(request, "maps/editor.html", context, status=400 if error else 200)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @gm_only
 def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpResponse:
     if not RULESETS[seat.campaign.ruleset].has_maps:

@@ -12,7 +12,6 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
 from accounts.share_links import only_local, share_url
@@ -22,7 +21,7 @@ from combat.notices.awaited import format_duration
 from combat.notices.base import DeliveryError
 from combat.notices.forms import AddressForm, MentionForm, WebhookForm
 
-from .decorators import seated
+from .decorators import get_or_post, seated
 
 
 class _Page:
@@ -111,7 +110,7 @@ _ACTIONS: dict[str, Callable[[_Page], str]] = {
 }
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @seated
 def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
     page, action = _Page(request, seat), _ACTIONS.get(request.POST.get("do", ""))
@@ -147,7 +146,7 @@ def _link_page(request: HttpRequest, state: str, mailbox: Mailbox | None, status
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def confirm_mail(request: HttpRequest, secret: str) -> HttpResponse:
     found = mail.mailboxes().filter(confirm_secret=secret)
     if request.method == "POST":
@@ -162,7 +161,7 @@ def confirm_mail(request: HttpRequest, secret: str) -> HttpResponse:
 
 @csrf_exempt  # a mail program's own Unsubscribe button posts here, with no cookie
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def stop_mail(request: HttpRequest, secret: str) -> HttpResponse:
     found = Mailbox.objects.filter(stop_secret=secret)
     if request.method == "POST":

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from accounts import group, seat_moves
 from accounts.errors import RefusedError
@@ -13,10 +12,10 @@ from accounts.share_links import share_url
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 
-from .decorators import seated
+from .decorators import get_or_post, seated
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @seated
 def move(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Only a guest needs it. With an account, one signs in on the other device."""
@@ -25,7 +24,7 @@ def move(request: HttpRequest, seat: Seat) -> HttpResponse:
     return render(request, "campaigns/move.html", {"seat": seat, "link": link})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @seated
 def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":

@@ -5,51 +5,66 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods
 
 from accounts.models import Seat
-from combat.encounters import lifecycle, scene_builder
+from combat.encounters import lifecycle
 from combat.encounters.bestiary import bestiary_entries, search_entries
-from combat.forms.preparation import PreparationForm
+from combat.encounters.editor import EncounterEditor
+from combat.forms.preparation import LONGEST_SEARCH, PreparationForm
 from combat.forms.simulation import SimulationForm
 from combat.live import broadcast
-from combat.models import BestiaryEntry, Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 from combat.services.core.scene_file import clean_text
 from combat.services.core.wording import listed
+from combat.sheets.layout import Fields
 from combat.simulations import queue
 
-from .decorators import gm_only
+from .decorators import get_or_post, gm_only
+from .htmx import HtmxRequest
 
-_MOST_SHOWN = 30
-
-
-def _add(request: HttpRequest, form: PreparationForm, beasts: QuerySet[BestiaryEntry], key: str) -> None:
-    beast = beasts.filter(key=key).first()
-    if key and beast is None:
-        raise Refused("That NPC is no longer in your bestiary.")
-    names = form.add({**beast.sheet, "name": beast.name}) if beast else form.add_by_level()
-    form.check()
-    messages.success(request, f"Added {listed(names)}.")
+_MAX_SHOWN = 30
+# “4 × Guard” is a search and a count in one.
+_COUNT_AND_SEARCH = re.compile(r"([0-9]{1,3}) ?(?:[×*]|[xX] ) ?(.*)")
 
 
-def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, form: PreparationForm) -> str:
-    """Do what the button asks, and give the address to go on to."""
+def _sheet_to_add(seat: Seat, form: PreparationForm, key: str) -> Fields:
+    """Return the sheet of this bestiary entry or, with no key, one of the name and level that were typed."""
+    if key:
+        if not (entry := bestiary_entries(seat.user, form.ruleset.name).filter(key=key).first()):
+            raise Refused("That NPC is no longer in your bestiary.")
+        return {**entry.sheet, "name": entry.name}
+    name, level = form.cleaned_data["name"], form.cleaned_data["level"]
+    if form.ruleset.quick_npc is None:
+        raise Refused("These rules need a whole sheet. Make it in the bestiary.")
+    if not name or level is None:
+        raise Refused("Give the NPC a name and a level.")
+    return {**form.ruleset.quick_npc, "name": name, "level": level}
+
+
+def _save(
+    request: HttpRequest, seat: Seat, table: Table, editor: EncounterEditor, form: PreparationForm
+) -> str:
+    """Save a valid form, do what its button asks, and return the address to go to."""
     action, _, subject = clean_text(request.POST.get("do", "")).partition(":")
+    prepared, added = editor.preparation, []
     if action == "add" or (action == "enter" and form.cleaned_data["name"]):
-        _add(request, form, bestiary_entries(seat.user, table.ruleset.name), subject)
+        added = editor.add_npcs(_sheet_to_add(seat, form, subject), form.cleaned_data["count"] or 1)
     elif action == "remove":
-        form.remove(subject)
-    elif action in ("blank", "no-map"):
-        form.set_map(blank=action == "blank")
-    form.check()
-    prepared.save()
+        for row in form.rows:
+            if row.id == subject and not row.participant.character:
+                editor.remove_npc(row.participant)
+    elif action == "blank":
+        editor.add_blank_map(form.cleaned_data["width"], form.cleaned_data["height"])
+    elif action == "no-map":
+        editor.remove_map()
+    editor.save()
+    if added:
+        messages.success(request, f"Added {listed(added)}.")
     table_url = reverse("table", args=[seat.campaign.key])
     if action == "start":
         lifecycle.start_fight(table, seat, prepared, request.POST.get("replaces", ""))
@@ -76,42 +91,45 @@ def _act(request: HttpRequest, seat: Seat, table: Table, prepared: Preparation, 
     return elsewhere.get(action, f"{request.path}{query and '?'}{query}{anchor}")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+def _add_npcs_initial(request: HttpRequest) -> Fields:
+    """Return what the fields under “Add NPCs” start with, which the address carries."""
+    query = request.POST or request.GET
+    initial = {name: clean_text(query[name]) for name in ("count", "name", "level") if name in query}
+    initial["search"] = clean_text(query.get("search", ""))[:LONGEST_SEARCH]
+    if found := _COUNT_AND_SEARCH.fullmatch(initial["search"]):
+        initial["count"], initial["search"] = found.groups()
+    return initial
+
+
+@get_or_post
 @gm_only
-def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
+def page(request: HtmxRequest, seat: Seat, preparation: str) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
-    search = clean_text((sent or request.GET).get("search", ""))[:200]
-    # “4 × Guard” is a search and a count in one.
-    counted = re.fullmatch(r"([0-9]{1,3}) ?(?:[×*]|[xX] ) ?(.*)", search)
     with transaction.atomic():
         table = Table.load(seat.campaign_id, lock=sent is not None)
         prepared = get_object_or_404(table.campaign.preparations, key=preparation)
-        form = PreparationForm(
-            sent, prepared, scene_builder.load_participants(prepared), counted[2] if counted else search
-        )
+        editor = EncounterEditor(prepared)
+        form = PreparationForm(sent, editor, _add_npcs_initial(request))
         try:
             with transaction.atomic():
-                if form.apply():
-                    return HttpResponseRedirect(_act(request, seat, table, prepared, form))
+                if form.is_valid():
+                    return HttpResponseRedirect(_save(request, seat, table, editor, form))
         except Refused as refusal:
             form.add_error(None, str(refusal))
             table = Table.load(seat.campaign_id)
             prepared.refresh_from_db()
-    form.initial["count"], search = counted.groups() if counted else (request.GET.get("count", 1), search)
-    form.initial.update(
-        {name: clean_text(request.GET[name]) for name in ("name", "level") if name in request.GET}
-    )
-    beasts = search_entries(bestiary_entries(seat.user, table.ruleset.name), search)
-    trial = queue.latest(prepared)
+    entries = search_entries(bestiary_entries(seat.user, table.ruleset.name), form.initial["search"])
+    simulation = queue.latest(prepared)
     context = {
         "seat": seat,
         "tab": "encounters",
         "prepared": prepared,
         "form": form,
-        "trial": trial,
-        "trial_form": SimulationForm(sent if sent and "runs" in sent else None, trial),
-        "beasts": beasts[:_MOST_SHOWN],
-        "unshown": max(0, beasts.count() - _MOST_SHOWN),
+        "simulation": simulation,
+        "simulation_form": SimulationForm(sent if sent and "runs" in sent else None, simulation),
+        "entries": entries[:_MAX_SHOWN],
+        "unshown": max(0, entries.count() - _MAX_SHOWN),
         "fight": table.open_fight and table.open_fight.encounter,
     }
-    return render(request, "encounters/preparation.html", context)
+    searching = request.htmx.target == "bestiary-results"
+    return render(request, f"encounters/{'bestiary_results' if searching else 'preparation'}.html", context)

@@ -8,8 +8,10 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.cache import patch_vary_headers
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
+from django_htmx.http import trigger_client_event
 
 from accounts.models import Seat
 from combat.live import journal
@@ -18,19 +20,26 @@ from combat.screens.relive import ReliveSteps, RenderedStep, example_steps
 from combat.services.core.errors import Refused
 from combat.services.rulesets import RULESETS
 
-from .decorators import seated
+from .decorators import get_or_post, seated
+from .htmx import HtmxRequest
 
 
-def _stepper(request: HttpRequest, stills: ReliveSteps | list[RenderedStep]) -> dict[str, Any]:
-    """A step that isn't there gives the nearest, because an undo can shorten a story under a link to it."""
-    asked, count = request.GET.get("step", "1"), len(stills)
-    number = int(asked) if re.fullmatch(r"[0-9]{1,9}", asked) else 0
-    step = min(max(number, 1), count)
-    problem = "" if step == number else f"There is no step “{asked[:20]}”: they go from 1 to {count}."
-    return {"still": stills[step - 1], "step": step, "count": count, "problem": problem}
+def _render_step(
+    request: HtmxRequest, template: str, steps: ReliveSteps | list[RenderedStep], context: dict[str, Any]
+) -> HttpResponse:
+    """Render the step that the query names, or the nearest: an undo can shorten a fight under a link."""
+    asked, count = request.GET.get("step", "1"), len(steps)
+    wanted = int(asked) if re.fullmatch(r"[0-9]{1,9}", asked) else 0
+    number = min(max(wanted, 1), count)
+    problem = "" if number == wanted else f"There is no step “{asked[:20]}”: they go from 1 to {count}."
+    context |= {"step": steps[number - 1], "number": number, "count": count, "problem": problem}
+    response = render(request, "relive/step.html" if request.htmx else template, context)
+    patch_vary_headers(response, ["HX-Request"])
+    return trigger_client_event(response, "stepShown", {"number": number, "count": count}, after="settle")
 
 
 def open_or_close(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+    """Open a finished fight's secrets to all seats, or close them again."""
     if not seat.is_gm:
         raise PermissionDenied("Only the GM can do that.")
     try:
@@ -45,25 +54,23 @@ def open_or_close(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     return redirect(request.get_full_path())
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @gzip_page
 @seated
-def relive(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
+def relive(request: HtmxRequest, seat: Seat, fight: str) -> HttpResponse:
     if request.method == "POST":
         return open_or_close(request, seat, fight)
     table = Table.load(seat.campaign_id)
     encounter = get_object_or_404(table.campaign.encounters, key=fight)
     context = {"seat": seat, "fight": encounter, "over": table.is_over(encounter), "ruleset": table.ruleset}
-    return render(
-        request, "relive/fight.html", context | _stepper(request, ReliveSteps(table, encounter, seat))
-    )
+    return _render_step(request, "relive/fight.html", ReliveSteps(table, encounter, seat), context)
 
 
 @require_safe
 @gzip_page
-def example(request: HttpRequest, ruleset: str) -> HttpResponse:
+def example(request: HtmxRequest, ruleset: str) -> HttpResponse:
     if ruleset not in RULESETS or not (RULESETS[ruleset].demo and RULESETS[ruleset].scripts):
         raise Http404
-    title, stills = example_steps(ruleset)
+    title, steps = example_steps(ruleset)
     context = {"title": title, "ruleset": RULESETS[ruleset]}
-    return render(request, "relive/example.html", context | _stepper(request, stills))
+    return _render_step(request, "relive/example.html", steps, context)

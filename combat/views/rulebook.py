@@ -11,50 +11,51 @@ from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.names import name_key
 from combat.sheets.layout import Fields
 
-from .decorators import gm_only
-from .sheet_editor import check_name_is_free, edit, get_or_post, is_open_sheet
+from .decorators import get_or_post, gm_only
+from .htmx import HtmxRequest
+from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
 
 
 def _noun(kind: str) -> str:
     return RulebookEntry.Kind(kind).label.lower()
 
 
-def _start_from(seat: Seat, kind: str, data: Fields) -> None:
-    """A condition that the entry bears joins the rulebook too, for others to use."""
+def _add_example(seat: Seat, kind: str, data: Fields) -> None:
+    """Add an example to the rulebook, and the condition that it grants."""
     names = seat.campaign.rulebook.filter(kind=kind).values_list("name", flat=True)
     if name_key(data["name"]) not in map(name_key, names):
         seat.campaign.rulebook.get_or_create(kind=kind, name=data["name"], defaults={"data": data})
-    if borne := data.get("grants"):
-        _start_from(seat, RulebookEntry.Kind.CONDITION, borne)
+    if condition := data.get("grants"):
+        _add_example(seat, RulebookEntry.Kind.CONDITION, condition)
 
 
 @get_or_post
 @gm_only
 def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
-    sheets, lore = WEB_RULESETS[seat.campaign.ruleset].sheets, list(seat.campaign.rulebook.all())
-    held = {(each.kind, name_key(each.name)) for each in lore}
-    examples = [(kind, data) for kind, data in sheets.examples if (kind, name_key(data["name"])) not in held]
+    sheets, entries = WEB_RULESETS[seat.campaign.ruleset].sheets, list(seat.campaign.rulebook.all())
+    taken = {(each.kind, name_key(each.name)) for each in entries}
+    examples = [(kind, data) for kind, data in sheets.examples if (kind, name_key(data["name"])) not in taken]
     if request.method == "POST":
         for kind, data in examples:
             if data["name"] == request.POST.get("example"):
-                _start_from(seat, kind, data)
+                _add_example(seat, kind, data)
                 messages.success(request, f"{data['name']} is in the rulebook. Open it to make it your own.")
-        for each in lore:
+        for each in entries:
             if str(each.pk) == request.POST.get("delete"):
                 each.delete()
                 messages.success(request, f"{each.name} is deleted. Sheets keep their copies.")
         return redirect("rulebook", seat.campaign.key)
-    chapters = [
-        (kind, _noun(kind), [(each, layout.describe(each.data)) for each in lore if each.kind == kind])
+    sections = [
+        (kind, _noun(kind), [(each, layout.describe(each.data)) for each in entries if each.kind == kind])
         for kind, layout in sheets.rulebook.items()
     ]
-    page = {"seat": seat, "tab": "rulebook", "chapters": chapters, "examples": examples}
+    page = {"seat": seat, "tab": "rulebook", "sections": sections, "examples": examples}
     return render(request, "sheets/rulebook.html", page)
 
 
 @get_or_post
 @gm_only
-def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None) -> HttpResponse:
+def entry(request: HtmxRequest, seat: Seat, kind: str, number: int | None = None) -> HttpResponse:
     layout = WEB_RULESETS[seat.campaign.ruleset].sheets.rulebook.get(kind)
     if layout is None:
         raise Http404
@@ -75,7 +76,7 @@ def entry(request: HttpRequest, seat: Seat, kind: str, number: int | None = None
         saved.name, saved.data = data["name"], data
         saved.save()
 
-    return edit(
+    return edit_sheet(
         request,
         seat,
         layout,

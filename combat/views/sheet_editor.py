@@ -1,4 +1,4 @@
-"""The round trip that the editors of characters, beasts and rulebook entries share."""
+"""The view logic that the editors of characters, bestiary entries and rulebook entries share."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -6,9 +6,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from accounts.form_merging import BASE, read_base
 from accounts.models import Seat
@@ -18,46 +18,49 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.names import name_key
 from combat.sheets.layout import Fields, Layout
 from combat.sheets.merging import merge_sheets
+from combat.sheets.text import SheetText
 
-get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+from .htmx import HtmxRequest
 
 _DELETED = "Someone else deleted this while you had it open. Save again to make it anew."
 
 
 def is_open_sheet(request: HttpRequest) -> bool:
-    """Whether this is sent by a page that was drawn from a stored sheet, which may be gone by now."""
+    """Return whether a page that was rendered from a stored sheet sent this. The sheet may be gone by now."""
     return bool(request.POST.get(BASE))
 
 
 def check_name_is_free(name: str, old_name: str, others: Iterable[str], holder: str) -> None:
-    """An unchanged name passes, because older data may hold it twice."""
+    """Raise `Malformed` if another has the name. An unchanged one passes: older data may have twins."""
     taken = {name_key(each): each for each in others}
     if name_key(name) != name_key(old_name) and name_key(name) in taken:
         raise Malformed(f"{holder} called {taken[name_key(name)]} already.", "name")
 
 
-def _base(request: HttpRequest, layout: Layout) -> Fields | None:
+def _posted_base(request: HttpRequest, layout: Layout) -> Fields | None:
+    """Return the stored sheet that the page was rendered from, if it had one."""
     try:
         return layout.checked(read_base(request.POST.get(BASE, ""), Fields) or {})
     except Malformed:
         return None
 
 
-def _merge(form: SheetForm, base: Fields | None, typed: Fields, stored: Fields | None) -> Fields | None:
-    """What to save. Or None, with the merged sheet and its conflicts in the form."""
+def _merge(form: SheetForm, base: Fields | None, stored: Fields | None) -> SheetForm:
+    """Return a valid form merged with what others have saved since `base`. Conflicts become its errors."""
     if base is None or base == stored:
-        return typed
+        return form
     if stored is None:
-        form.errors[""] = _DELETED
-        return None
-    merged, conflicts = merge_sheets(form.layout, base, typed, stored)
-    form.show(merged)
-    form.errors |= conflicts
-    return form.read()
+        form.add_error(None, _DELETED)
+        return form
+    merged, conflicts = merge_sheets(form.layout, base, form.sheet, stored)
+    form = SheetForm(SheetText.from_sheet(form.layout, merged), form.rulebook, validate=True)
+    for name, message in conflicts.items():
+        form.add_error(name, message)
+    return form
 
 
-def edit(
-    request: HttpRequest,
+def edit_sheet(
+    request: HtmxRequest,
     seat: Seat,
     layout: Layout,
     load: Callable[[], Fields | None],
@@ -66,39 +69,44 @@ def edit(
     tab: str,
     new_url: str,
     template: str = "sheets/editor.html",
+    extra_form: Form | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """`load` gives the stored sheet, if there is one. `save` runs with the table locked.
+    """Show the editor, change its rows, work out its sums or save it, as the request's `do` says.
 
-    `save` may raise `Refused`, or `Malformed` with an input as its path.
+    `load` returns the stored sheet, if there is one. `save` runs with the table locked, once `extra_form`
+    is valid too. It may raise `Refused`, or `Malformed` with a field's name as its path.
     """
 
-    def stored() -> Fields | None:
+    def load_checked() -> Fields | None:
         fields = load()
         return layout.checked(fields) if fields else None
 
-    base = _base(request, layout) if request.method == "POST" else stored()
-    form = SheetForm(layout, base or layout.initial, list(seat.campaign.rulebook.all()))
     if request.method == "POST":
-        form.take(request.POST)
         action = request.POST.get("do", "save")
-        if action == "working":
-            return JsonResponse(form.working())
-        if action != "save":
-            form.rearrange(action)
-        elif typed := form.read():
-            try:
-                with transaction.atomic():
-                    Table.load(seat.campaign_id, lock=True)
-                    opened, base = base, stored()
-                    if fields := _merge(form, opened, typed, base):
-                        save(fields)
-                        messages.success(request, f"{fields['name']} is saved.")
-                        return redirect(tab, seat.campaign.key)
-            except Malformed as error:
-                form.errors[error.path] = error.problem
-            except Refused as refusal:
-                form.errors[""] = str(refusal)
-    page = {"seat": seat, "tab": tab, "form": form, "working": form.working()}
-    page |= {"base": json.dumps(base) if base else "", "action": request.path if base else new_url}
-    return render(request, template, page | context)
+        base, text = _posted_base(request, layout), SheetText.from_post(layout, request.POST)
+    else:
+        action, base = "", load_checked()
+        text = SheetText.from_sheet(layout, base or layout.initial)
+    rulebook = list(seat.campaign.rulebook.all())
+    focus = text.change_rows(action, rulebook)
+    form = SheetForm(text, rulebook, validate=action == "save")
+    if form.is_valid() and (extra_form is None or extra_form.is_valid()):
+        try:
+            with transaction.atomic():
+                Table.load(seat.campaign_id, lock=True)
+                stored = load_checked()
+                form, base = _merge(form, base, stored), stored
+                if form.is_valid():
+                    save(form.sheet)
+                    messages.success(request, f"{form.sheet['name']} is saved.")
+                    return redirect(tab, seat.campaign.key)
+        except Malformed as error:
+            form.add_error(error.path if error.path in form.fields else None, error.problem)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    if request.htmx.target in ("sheet-sections", "sheet-working"):
+        template = "sheets/working.html" if action == "working" else "sheets/sections.html"
+    context |= {"seat": seat, "tab": tab, "form": form, "extra_form": extra_form, "focus": focus}
+    context |= {"base": json.dumps(base) if base else "", "action": request.path if base else new_url}
+    return render(request, template, {**context, "working": form.working()})

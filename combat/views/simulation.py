@@ -1,12 +1,14 @@
-"""The page of an encounter's test: its progress, and then its results."""
+"""The page of an encounter's simulation (its “test”): its progress, and then its results."""
 
 from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_http_methods
+from django.urls import reverse
+from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import Seat
 from combat.forms.simulation import SimulationForm
@@ -18,29 +20,35 @@ from combat.services.core.wording import counted, listed
 from combat.services.rulesets import RULESETS
 from combat.simulations import queue, runner
 
-from .decorators import gm_only
+from .decorators import get_or_post, gm_only
 
 
-def _progress(trial: Simulation | None) -> dict[str, Any]:
-    if trial is None or not trial.unfinished:
-        return {"finished": True}
-    if trial.status == Simulation.Status.QUEUED:
-        ahead = queue.count_ahead(trial)
-        words = f"Waiting behind {counted(ahead, 'other test')}…" if ahead else "Starting…"
-        return {"finished": False, "done": 0, "words": words}
-    tally = trial.read_tally()
+def _progress(simulation: Simulation) -> dict[str, Any]:
+    """Return the context of the progress bar of an unfinished simulation."""
+    if simulation.status == Simulation.Status.QUEUED:
+        ahead = queue.count_ahead(simulation)
+        return {
+            "done": 0,
+            "label": f"Waiting behind {counted(ahead, 'other test')}…" if ahead else "Starting…",
+        }
+    tally = simulation.read_tally()
     done = tally.runs if tally else 0
-    return {"finished": False, "done": done, "words": f"{done:,} of {trial.runs:,} fought"}
+    return {"done": done, "label": f"{done:,} of {simulation.runs:,} fought"}
 
 
 @require_GET
 @gm_only
 def progress(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
+    """Answer the page's polling with the progress bar, and at the end send it to the results."""
     prepared = seat.campaign.preparations.only("pk", "campaign").filter(key=preparation).first()
-    return JsonResponse(_progress(queue.latest(prepared) if prepared else None))
+    simulation = queue.latest(prepared) if prepared else None
+    if not (simulation and simulation.unfinished):
+        return HttpResponseClientRedirect(reverse("simulation", args=[seat.campaign.key, preparation]))
+    context = {"simulation": simulation, "progress": _progress(simulation)}
+    return render(request, "encounters/simulation_progress.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @gm_only
 def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     if not RULESETS[seat.campaign.ruleset].bots:
@@ -59,11 +67,11 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             return redirect(request.path)
         except Refused as error:
             refusal = str(error)
-    table, trial = Table.load(seat.campaign_id), Simulation.objects.filter(preparation=prepared).first()
-    form, caveats = SimulationForm(sent, trial), None
-    if trial:
+    table, simulation = Table.load(seat.campaign_id), Simulation.objects.filter(preparation=prepared).first()
+    form, caveats = SimulationForm(sent, simulation), None
+    if simulation:
         with suppress(Refused):
-            caveats = queue.find_caveats(table, prepared, trial)
+            caveats = queue.find_caveats(table, prepared, simulation)
     context = {
         "seat": seat,
         "tab": "encounters",
@@ -71,9 +79,9 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
         "form": form,
         # A field's own error stands beside it.
         "refusal": "" if form.errors else refusal,
-        "trial": trial,
-        "progress": _progress(trial),
-        "tally": trial.read_tally() if trial and not trial.unfinished else None,
+        "simulation": simulation,
+        "progress": _progress(simulation) if simulation and simulation.unfinished else None,
+        "tally": simulation.read_tally() if simulation and not simulation.unfinished else None,
         "screen": screen,
         "caveats": caveats,
         "worn": listed(caveats.worn) if caveats else "",

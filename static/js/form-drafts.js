@@ -1,15 +1,15 @@
-// What is typed into a page's form stays in this browser until the server has saved it.
+// Keeps what is typed into a page's form in localStorage, until the server has saved it.
 // A form opts in with data-draft, which names it on its page, and data-user. A page's own script may call FormDrafts.track instead.
 "use strict";
 
 const FormDrafts = (() => {
   const PREFIX = "ticktable-unsaved-";
   // `sent` means that this page answers a form, and so already shows what was typed.
-  const { sent } = document.currentScript.dataset;
+  let { sent } = document.currentScript.dataset;
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   // A browser may refuse all storage, or have none left. The form then works as a plain one.
-  function quietly(action) {
+  function tryStorage(action) {
     try {
       return action();
     } catch {}
@@ -33,8 +33,8 @@ const FormDrafts = (() => {
   class Draft {
     constructor(user, name, path = location.pathname) {
       this.form = `${PREFIX}${user}-${path}-${name}`;
-      const versions = quietly(() => versionsOf(this.form)) ?? [];
-      const own = versions.find(({ key }) => key === quietly(() => sessionStorage.getItem(this.form)));
+      const versions = tryStorage(() => versionsOf(this.form)) ?? [];
+      const own = versions.find(({ key }) => key === tryStorage(() => sessionStorage.getItem(this.form)));
       // A tab with no draft takes up the newest, whose tab may be closed. A page that answers a form wouldn't show it.
       Object.assign(this, { id: "", key: "", content: null }, own ?? (sent ? null : versions[0]));
     }
@@ -50,23 +50,23 @@ const FormDrafts = (() => {
         sessionStorage.setItem(this.form, key);
         return true;
       };
-      return quietly(store) ?? false;
+      return tryStorage(store) ?? false;
     }
 
     drop() {
-      quietly(() => localStorage.removeItem(this.key));
+      tryStorage(() => localStorage.removeItem(this.key));
       [this.id, this.key, this.content] = ["", "", null];
     }
   }
 
   // A new request, even if this page answers a form.
-  const reopen = () => location.replace(location.pathname + location.search);
+  const reloadByGet = () => location.replace(location.pathname + location.search);
 
   function announce(form, draft, remarks = []) {
     const discard = element("button", { type: "button", textContent: "Discard them" });
     discard.addEventListener("click", () => {
       draft.drop();
-      reopen();
+      reloadByGet();
     });
     const notice = element("div", { className: "notice restored" });
     notice.setAttribute("role", "status");
@@ -81,20 +81,21 @@ const FormDrafts = (() => {
     const draft = new Draft(form.dataset.user, name, new URL(form.action).pathname);
     const id = form.appendChild(element("input", { type: "hidden", name: "draft" }));
     form.addEventListener("submit", () => (id.value = draft.id));
+    form.addEventListener("htmx:configRequest", ({ detail }) => detail.verb === "post" && detail.formData.set("draft", draft.id));
     form.addEventListener("click", ({ target }) => target.closest("[data-discards]") && draft.drop());
     // The back button may bring back a page whose changes have been saved since.
-    addEventListener("pageshow", ({ persisted }) => persisted && id.value && reopen());
+    addEventListener("pageshow", ({ persisted }) => persisted && id.value && reloadByGet());
     return draft;
   }
 
   const isBox = (field) => field.type === "checkbox";
   const valueOf = (field) => (isBox(field) ? field.checked : field.value);
-  const inWords = (field, value) => {
+  const describeValue = (field, value) => {
     if (typeof value === "boolean") return value ? "ticked" : "unticked";
     return `“${Array.from(field?.options ?? []).find((each) => each.value === value)?.text ?? value}”`;
   };
 
-  function drawnWith(field) {
+  function renderedValue(field) {
     if (field.options) return (Array.from(field.options).find((each) => each.defaultSelected) ?? field.options[0]).value;
     return isBox(field) ? field.defaultChecked : field.defaultValue;
   }
@@ -115,7 +116,7 @@ const FormDrafts = (() => {
 
     form.addEventListener("input", ({ target: field }) => {
       if (stored ? !(field.name in stored) : ["password", "file"].includes(field.type)) return;
-      const was = changes[field.name]?.was ?? drawnWith(field);
+      const was = changes[field.name]?.was ?? renderedValue(field);
       changes[field.name] = { label: labelOf(field), was, now: valueOf(field) };
       if (valueOf(field) === was) delete changes[field.name];
       store();
@@ -125,7 +126,7 @@ const FormDrafts = (() => {
     if (form.hasAttribute("data-saves-before-links") && !sent) {
       document.addEventListener("click", (event) => {
         const link = event.target.closest("a[href]:not([download])");
-        if (!link || link.origin !== location.origin || !draft.content || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        if (!form.isConnected || !link || link.origin !== location.origin || !draft.content || event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
         const button = form.appendChild(element("button", { name: "do", value: `leave:${link.pathname}${link.search}`, hidden: true }));
         button.click();
@@ -138,10 +139,10 @@ const FormDrafts = (() => {
       const field = form.elements.namedItem(name);
       const offered = field && (!field.options || Array.from(field.options).some((each) => each.value === now));
       if (!offered) {
-        if (!sent) remarks.push(`${label} can no longer be ${inWords(field, now)}: it was changed or removed meanwhile.`);
+        if (!sent) remarks.push(`${label} can no longer be ${describeValue(field, now)}: it was changed or removed meanwhile.`);
         delete changes[name];
-      } else if (drawnWith(field) !== now) {
-        if (drawnWith(field) !== was) remarks.push(`${label} was changed to ${inWords(field, drawnWith(field))} meanwhile. Saving replaces that.`);
+      } else if (renderedValue(field) !== now) {
+        if (renderedValue(field) !== was) remarks.push(`${label} was changed to ${describeValue(field, renderedValue(field))} meanwhile. Saving replaces that.`);
         field[isBox(field) ? "checked" : "value"] = now;
         restored = true;
       } else if (!sent) {
@@ -152,7 +153,14 @@ const FormDrafts = (() => {
     if (restored || remarks.length) announce(form, draft, remarks);
   }
 
-  quietly(dropSaved);
+  tryStorage(dropSaved);
   document.querySelectorAll("form[data-draft]").forEach(trackFields);
+  // A form that htmx has replaced starts again, as on a new page.
+  document.addEventListener("htmx:load", ({ target }) => {
+    if (!target.matches("form[data-draft]")) return;
+    sent = "sent" in target.dataset;
+    tryStorage(dropSaved);
+    trackFields(target);
+  });
   return { Draft, track, announce, sent: Boolean(sent) };
 })();

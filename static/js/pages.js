@@ -41,6 +41,14 @@
     }
   });
 
+  // Enter would press the form's first button, which may have nothing to do with this part of it.
+  document.addEventListener("keydown", (event) => {
+    const part = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-enter-presses]");
+    if (!part) return;
+    event.preventDefault();
+    part.querySelector(`button[value="${part.dataset.enterPresses}"]`).click();
+  });
+
   // The server never sees an anchor, such as that of the decision which a notice links to.
   for (const link of document.querySelectorAll("a[data-keeps-anchor][href*='?next=']")) link.href += encodeURIComponent(location.hash);
 

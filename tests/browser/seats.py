@@ -74,6 +74,7 @@ class Person:
     def push(self, name):
         """Press a button on any page but the table's."""
         self.page.get_by_role("button", name=name, exact=True).click()
+        expect(self.page.locator("[inert]")).to_have_count(0)
 
     def start_demo(self, button="Try the demo"):
         self.page.get_by_role("button", name=button, exact=True).click()

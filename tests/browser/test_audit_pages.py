@@ -95,7 +95,7 @@ def test_the_campaigns_tabs_are_one_row_with_the_open_one_in_view(site, person):
     gm = person(storage_state=site.owner)
     gm.page.goto(site.url)
     gm.start_demo()
-    gm.page.goto(gm.page.url.removesuffix("dashboard/") + "import/")
+    gm.page.goto(gm.page.url + "import/")
     tabs = gm.page.get_by_role("navigation", name="Campaign").get_by_role("link")
     assert len({tab.bounding_box()["y"] for tab in tabs.all()}) == 1
     expect(tabs.last).to_be_in_viewport(ratio=0.9)

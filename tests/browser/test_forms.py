@@ -12,7 +12,7 @@ from .seats import PASSWORD, PHONE
 @pytest.fixture
 def table(gm):
     gm.start_demo()
-    return gm.page.url.removesuffix("dashboard/")
+    return gm.page.url
 
 
 def test_a_double_tap_at_800_ms_makes_one_foe_and_one_message(gm, table):

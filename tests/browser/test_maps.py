@@ -68,7 +68,7 @@ def prepared(gm):
     page, invitation = gm.page, gm.start_demo()
     page.goto(f"{page.url}encounters/")
     page.click("[value=new]")
-    page.locator("[value^='add:']").first.click()
+    gm.push("Add Guard")
     page.fill("[name=width]", "20")
     page.fill("[name=height]", "14")
     page.click("[value=blank]")

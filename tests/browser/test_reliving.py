@@ -16,6 +16,11 @@ def test_a_stranger_steps_through_the_example_on_a_phone(site, person):
     page.wait_for_url("**?step=1")
 
     slider = page.get_by_role("slider")
+    visitor.context.set_offline(True)
+    page.keyboard.press("ArrowRight")
+    visitor.sees("The step didn't load.", "#problem")
+    expect(slider).to_have_value("1")
+    visitor.context.set_offline(False)
     slider.fill("7")
     page.wait_for_url("**?step=7")
     page.evaluate("""new MutationObserver(() => (window.acted ||= effects.querySelector(".die")))

@@ -10,7 +10,7 @@ def test_a_gm_cancels_a_long_test_and_reads_a_short_one(site, person):
     page = gm.page
     page.goto(site.url)
     gm.start_demo()
-    page.goto(page.url.removesuffix("dashboard/") + "encounters/")
+    page.goto(page.url + "encounters/")
     page.locator(".listing .entry").first.click()
     page.get_by_label("Fights").fill("10000")
     page.keyboard.press("Enter")

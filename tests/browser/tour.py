@@ -38,7 +38,7 @@ class Tour:
     def demo(self, button):
         self.gm.page.goto(self.home)
         self.invitation = self.gm.start_demo(button)
-        self.table = self.gm.page.url.removesuffix("dashboard/")
+        self.table = self.gm.page.url
 
     def outside(self):
         guest = self.guest
@@ -97,10 +97,9 @@ class Tour:
         yield self.by(gm, "import's preview", "Preview")
         self.at(gm, "", f"{self.table}encounters/")
         self.by(gm, "", "New encounter")
-        with gm.page.expect_navigation():
-            gm.page.locator(".bestiary-entries button").first.click()
+        gm.push("Add Guard")
         yield gm, "preparation"
-        self.by(gm, "", "Add a blank map")
+        gm.push("Add a blank map")
         self.by(gm, "", "Draw and place")
         self.map_editor = gm.page.url
         yield gm, "map editor"

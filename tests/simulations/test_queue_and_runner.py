@@ -52,7 +52,9 @@ class SimulationPage:
 
     @property
     def progress(self):
-        return self.client.get(f"{self.url}test/progress").json()
+        """The progress bar's label, or where the page is sent once the simulation is over."""
+        response = self.client.get(f"{self.url}test/progress")
+        return response.get("HX-Redirect") or text_of(response.text).strip()
 
 
 class AfterFirstReport(Event):
@@ -93,14 +95,14 @@ def test_the_encounters_page_saves_and_tests(name):
     page = SimulationPage(name)
     before = page.game.table.current.stamp
     assert "Test of “Typed”" in text_of(page.ask(at="").text)
-    assert page.progress == {"finished": False, "done": 0, "words": "Starting…"}
+    assert page.progress == "Starting…"
     runner.run_next(Event())
     simulation, text = page.simulation, page.text
     *_, expected = run_fights(read_scene(simulation.scene.encode()), {}, 2, 5)
     assert (simulation.status, simulation.read_tally(), page.progress) == (
         "done",
         expected,
-        {"finished": True},
+        f"{page.url}test/",
     )
     for words in ("Who wins", "Chance to fall", "unhurt and rested", *page.game.table.ruleset.bots.tactics):
         assert words in text
@@ -188,7 +190,7 @@ def test_a_tested_encounter_can_be_exported_copied_and_deleted(endless):
     client.post(f"{home}encounters/", {"do": f"duplicate:{endless.prepared.key}"})
     client.post(f"{home}encounters/", {"do": f"delete:{endless.prepared.key}"})
     assert (Preparation.objects.count(), Simulation.objects.count()) == (1, 0)
-    assert endless.progress == {"finished": True}
+    assert endless.progress == f"{endless.url}test/"
 
 
 def test_the_admin_deletes_a_campaign_with_a_test(endless):

@@ -1,44 +1,38 @@
 """The sheet editor, filled in and sent as a browser would."""
 
-from html.parser import HTMLParser
+import re
 
+from tests.support.forms import form_with
 from tests.support.tables import text_of
-
-
-class Inputs(HTMLParser):
-    def __init__(self, response):
-        super().__init__()
-        self.values, self.open = {}, None
-        self.feed(response.content.decode())
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        if tag in ("select", "textarea"):
-            self.open = tag, given["name"]
-        elif tag == "option" and ("selected" in given or self.open[1] not in self.values):
-            self.values[self.open[1]] = given["value"]
-        elif tag == "input" and (given.get("type") not in ("checkbox", "file") or "checked" in given):
-            self.values[given["name"]] = given.get("value", "on")
-
-    def handle_data(self, text):
-        if self.open and self.open[0] == "textarea":
-            self.values[self.open[1]] = text.replace("\n", "\r\n")
-
-    def handle_endtag(self, tag):
-        if tag in ("select", "textarea"):
-            self.open = None
 
 
 class Editor:
     def __init__(self, seat_client, path):
         self.client, self.url = seat_client.client, seat_client.game.url + path
         self.response = self.client.get(self.url)
-        self.values = Inputs(self.response).values
+        self._read_values()
+
+    def _read_values(self):
+        self.values = form_with(self.response, "base")
+        # With it, a second save of the same values would count as a repeat.
+        del self.values["csrfmiddlewaretoken"]
 
     def press(self, action, changes=()):
         self.response = self.client.post(self.url, {**self.values, **dict(changes), "do": action})
-        self.values = Inputs(self.response).values
+        if self.response.status_code == 200:
+            self._read_values()
         return self
+
+    def working(self, changes=()):
+        """Return the text of each element that htmx swaps in as these changes are typed, by its id."""
+        typed = {**self.values, **dict(changes), "do": "working"}
+        html = self.client.post(
+            self.url, typed, headers={"HX-Request": "true", "HX-Target": "sheet-working"}
+        ).text
+        return {
+            id: text_of(inside)
+            for id, inside in re.findall(r'id="([^"]+)"[^>]*oob="true">(.*?)</span>', html)
+        }
 
     def save(self, changes=()):
         assert self.press("save", changes).response.status_code == 302, self.text

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pytest
@@ -63,8 +64,8 @@ def test_derived_numbers_show_their_working_and_can_be_overridden(game):
     editor.save({"reflex": "−2", "strength": "+4", "feats:Quicken Spell": "on", "feats": "Cook\r\n\r\nSwim"})
     sheet = game["Osseur"].sheet
     assert (sheet.reflex, sheet.strength, sheet.feats) == (-2, 4, ("Quicken Spell", "Cook", "Swim"))
-    working = sheet_of(game.osseur, "Osseur").press("working").response.json()
-    assert working["Numbers"] == "Reflex −2, set by hand in place of +11"
+    working = sheet_of(game.osseur, "Osseur").working()
+    assert working["working-2"] == "Reflex −2, set by hand in place of +11"
 
 
 def test_rows_come_and_go_without_losing_what_was_typed(game):
@@ -107,8 +108,8 @@ def test_a_first_spell_can_be_cast_or_the_sheet_says_why_not(game):
     game.osseur.do("target", who="Osseur", action=0, target="Brant")
     game.osseur.do("declare", who="Osseur")
     assert (game["Osseur"].spell_slots, game["Osseur"].sheet.caster_level) == (3, 1)
-    working = sheet_of(game.osseur, "Osseur").press("working", {"spell_slots": ""}).response.json()
-    assert working["spells.0"].endswith("can't be cast: Spell slots is 0")
+    working = sheet_of(game.osseur, "Osseur").working({"spell_slots": ""})
+    assert working["heading-spells.0."].endswith("can't be cast: Spell slots is 0")
 
 
 def test_damage_outlasts_a_save_but_not_a_rest(game):
@@ -178,3 +179,19 @@ def test_a_portrait_is_squared_replaced_and_removed(game):
     assert (editor.values["dr"], stored("Séra").sheet["dr"]) == ("9", 2)
     editor.save({"no_portrait": "on"})
     assert not Picture.objects.exists()
+
+
+def test_htmx_gets_only_the_sections_with_focus_on_the_new_row_or_the_limit(game):
+    editor = sheet_of(game.osseur, "Osseur")
+
+    def add_weapon(values):
+        headers = {"HX-Request": "true", "HX-Target": "sheet-sections"}
+        return editor.client.post(
+            editor.url, {**editor.values, **values, "do": "add:weapons"}, headers=headers
+        ).text
+
+    html = add_weapon({})
+    assert "<form" not in html
+    assert re.findall(r'name="([^"]+)"[^>]* autofocus', html) == ["weapons.1.name"]
+    html = add_weapon({f"weapons.{index}.name": f"Knife {index}" for index in range(49)})
+    assert ("A sheet holds 50 of these at most" in html, "add:weapons" in html) == (True, False)

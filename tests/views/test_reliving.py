@@ -31,7 +31,7 @@ def address(game):
 
 def stepper(client, url, step):
     page = client.get(url, {"step": step}).text
-    return page[page.index('<div id="stepper">') : page.index("<noscript>")]
+    return page[page.index('<div id="stepper"') : page.index("<noscript>")]
 
 
 def film(seat_client):

@@ -80,7 +80,7 @@ def test_the_rulebook_is_the_gms(game):
 
 def test_the_cypher_system_has_none():
     game = ford()
-    assert "abilities and cyphers live on" in read(game.gm, "rulebook/")
+    assert "These rules need no rulebook" in read(game.gm, "rulebook/")
     assert send(game.gm, "rulebook/spell/new/").status_code == 404
 
 
