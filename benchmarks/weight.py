@@ -6,8 +6,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
-from tests.browser.warehouse import whole_round
+from tests.browser.person import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
+from tests.browser.warehouse_round import whole_round
 from tests.support.servers import Site, chromium_path
 
 SLOW_LINE = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}

@@ -1,15 +1,16 @@
+"""The routes of the campaigns, the table and the manual."""
+
 from django.urls import path
 
 from combat.views import (
     bestiary,
-    campaign,
     campaign_file,
     characters,
-    devices,
     docs,
     encounters,
     exports,
     fights,
+    group,
     home,
     house_rules,
     imports,
@@ -22,6 +23,7 @@ from combat.views import (
     preparation,
     relive,
     rulebook,
+    service_worker,
     shared_screen,
     simulation,
     table,
@@ -42,7 +44,7 @@ urlpatterns = [
     path("t/<slug:key>/poll", table.poll, name="poll"),
     path("t/<slug:key>/earlier", table.earlier, name="earlier"),
     path("t/<slug:key>/map-description", map_description.describe, name="map_description"),
-    path("t/<slug:key>/campaign/", campaign.campaign, name="campaign"),
+    path("t/<slug:key>/campaign/", group.page, name="campaign"),
     path("t/<slug:key>/characters/", characters.characters, name="characters"),
     path("t/<slug:key>/characters/new/", characters.character, name="new_character"),
     path("t/<slug:key>/characters/<slug:who>/", characters.character, name="character"),
@@ -75,9 +77,9 @@ urlpatterns = [
     path("t/<slug:key>/encounters/<slug:preparation>/export", exports.scene, name="export_scene"),
     path("t/<slug:key>/encounters/<slug:preparation_key>/map/", map_editor.editor, name="map_editor"),
     path("t/<slug:key>/notices/", notices.notices, name="notices"),
-    path("t/<slug:key>/push", devices.subscription, name="push"),
-    path("worker.js", devices.worker),
-    path("offline/", devices.offline, name="offline"),
+    path("t/<slug:key>/push", service_worker.subscription, name="push"),
+    path("worker.js", service_worker.worker),
+    path("offline/", service_worker.offline, name="offline"),
     path("mail/confirm/<slug:secret>/", notices.confirm_mail, name="confirm_mail"),
     path("mail/stop/<slug:secret>/", notices.stop_mail, name="stop_mail"),
     path("pictures/<slug:key>.webp", pictures.picture, name="picture"),

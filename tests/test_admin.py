@@ -230,7 +230,7 @@ def test_the_owner_takes_a_gms_seat_in_the_open(game, owner):
         assert owner.post(seat_url(game)).url == dashboard
     assert "Olive, the site's owner, takes a GM's seat." in game.sera.text
     assert Entry.objects.filter(author="Olive").count() == 1
-    assert b'id="dashboard"' in owner.get(dashboard, follow=True).content
+    assert owner.get(dashboard).url == f"{game.url}#dashboard"
     assert all(dashboard in owner.read(url(each)) for each in linking)
 
 
@@ -258,7 +258,7 @@ def test_a_new_role_closes_the_seats_sockets(game, owner, broadcasts, committing
 def test_a_campaign_keeps_a_gm(game, owner):
     for change in ({"role": "player"}, {"DELETE": "on"}):
         assert b"needs a GM" in owner.save(game.campaign, {game.gm.seat: change}).content
-    game.gm.client.get(f"{game.url}dashboard/")
+    game.gm.do("dashboard", on=1)
     swap = {game.gm.seat: {"role": "player"}, game.sera.seat: {"role": "gm"}}
     assert owner.save(game.campaign, {**swap, game.spectator.seat: {"DELETE": "on"}}).status_code == 302
     assert [seat.role for seat in game.table.seats.values()] == ["player", "gm", "player"]

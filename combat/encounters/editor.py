@@ -6,15 +6,14 @@ from combat.services.core.secrecy import numbered_mask, same_kind
 from combat.sheets.layout import Fields
 
 from .participants import Participant, check_names, numbered, strip_number
-from .scene_builder import load_participants
 from .sides import foes_side
 
 
 class EncounterEditor:
     """It changes the preparation in memory only, until `save`."""
 
-    def __init__(self, preparation: Preparation) -> None:
-        self.preparation, self.participants = preparation, load_participants(preparation)
+    def __init__(self, preparation: Preparation, participants: list[Participant]) -> None:
+        self.preparation, self.participants = preparation, participants
 
     def _append(self, entry: Fields) -> None:
         self.preparation.cast.append(entry)

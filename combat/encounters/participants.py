@@ -13,13 +13,13 @@ from combat.services.core.scene_file import LONGEST_NAME, MOST_COMBATANTS
 from combat.sheets.layout import Fields
 
 PARTY, FOES = "party", "foes"
-# What is kept from the players about an NPC. A cast's entry and a scene's combatant use the same fields.
+# What is kept from the players about an NPC. A participant and a scene's combatant use these fields.
 SECRETS = ("hidden", "mask", "shows")
 
 
 @dataclass
 class Participant:
-    """One entry of a cast, with the PC that it stands for."""
+    """One entry of `Preparation.cast`, with the PC that it stands for."""
 
     entry: Fields
     character: Character | None = None
@@ -64,7 +64,7 @@ def strip_number(name: str) -> str:
 
 
 def numbered(name: str, count: int, taken: Iterable[str]) -> list[str]:
-    """Numbers go on from the highest that the fight has had, so that none is ever used twice."""
+    """Return names for copies. Numbers go on from the highest taken, so that none is used twice."""
     stem, taken = strip_number(name), set(map(name_key, taken))
     found = (re.fullmatch(rf"{re.escape(name_key(stem))}(?: (\d{{1,5}}))?", each) for each in taken)
     highest = max((int(match[1] or 1) for match in found if match), default=0)

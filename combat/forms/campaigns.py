@@ -1,4 +1,4 @@
-"""The forms of the pages around the table."""
+"""The forms that create a campaign, join it, and set its house rules."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -41,9 +41,9 @@ class HouseRulesForm(MergingForm):
         for rule in rules:
             # A scene file may have set a value that the list lacks.
             now = chosen.get(rule.name, rule.choices[0][0])
-            choices = (
-                {now: str(now), **dict(rule.choices)} if now not in dict(rule.choices) else dict(rule.choices)
-            )
+            choices = dict(rule.choices)
+            if now not in choices:
+                choices = {now: str(now), **choices}
             self._values[rule.name] = {str(value): value for value in choices}
             self.fields[rule.name] = forms.ChoiceField(
                 label=rule.label,

@@ -1,4 +1,4 @@
-"""The forms that hand out a campaign's characters, end it, and bring one in from a file."""
+"""The forms that assign a campaign's characters to players, delete it, and import one from a file."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,1 +1,1 @@
-"""From a table and a seat to the HTML that this seat may see."""
+"""Renders what a seat may see: the table's parts, the chronicle, Relive, summaries and exports."""

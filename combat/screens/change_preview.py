@@ -18,7 +18,7 @@ from combat.services.core.revision import Rerun
 
 from .parts import render
 
-_MOST_LINES_SHOWN = 30
+_MAX_LINES = 30
 _NUMBER = re.compile(r"\d+")
 
 
@@ -35,8 +35,8 @@ class Preview(Struct):
     refusal: str = ""
 
 
-class _Loaded(Source):
-    """A preview draws no dice. It is worked out with all new ones at their lowest, and at their highest."""
+class _ExtremeDice(Source):
+    """Gives every die its lowest face, or its highest, so that a preview rolls nothing."""
 
     def __init__(self, high: bool) -> None:
         super().__init__(Random(0))
@@ -49,24 +49,24 @@ class _Loaded(Source):
 _previews: LRUCache[Preview] = LRUCache(64)
 
 
-def _spanned(one: str, other: str) -> str | None:
-    """Two texts as one with ranges, if they differ in their numbers alone."""
+def _merge_as_ranges(one: str, other: str) -> str | None:
+    """Return two texts as one with ranges, as in “3–8”, or None if they differ in more than numbers."""
     if _NUMBER.sub("", one) != _NUMBER.sub("", other):
         return None
     others = iter(_NUMBER.findall(other))
     return _NUMBER.sub(lambda found: "–".join(sorted({found[0], next(others, found[0])}, key=int)), one)
 
 
-def _preview(revision: Revision) -> Preview:
+def _build_preview(revision: Revision) -> Preview:
     context = revision.context
     ruleset, state = context.table.ruleset, context.current.state
     known, named = build_knowledge(ruleset.secrets(state), GM), context.perspective.named
 
-    def told(run: Rerun) -> list[str]:
+    def texts(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.narrate(step.outcome.events, known)]
 
     try:
-        low, high = revision.run(_Loaded(high=False)), revision.run(_Loaded(high=True))
+        low, high = revision.run(_ExtremeDice(high=False)), revision.run(_ExtremeDice(high=True))
     except Refused as refusal:
         return Preview(named(revision.words), refusal=str(refusal))
     old = [
@@ -74,7 +74,9 @@ def _preview(revision: Revision) -> Preview:
         for entry in revision.start[1]
         for line in ruleset.narrate(entry.read_events(ruleset), known)
     ]
-    spans = [_spanned(one, other) for one, other in zip_longest(told(low), told(high), fillvalue="")]
+    spans = [
+        _merge_as_ranges(one, other) for one, other in zip_longest(texts(low), texts(high), fillvalue="")
+    ]
     uncertain = None in spans
     new = [line for line in (spans[: spans.index(None)] if uncertain else spans) if line]
     lines: list[tuple[str, str]] = []
@@ -83,7 +85,7 @@ def _preview(revision: Revision) -> Preview:
             lines += [("−", line) for line in old[a:b]] + [("+", line) for line in new[c:d]]
     now, least, most = (ruleset.key_numbers(each) for each in (state, low.state, high.state))
     numbers = [
-        (name, number, value, _spanned(*after) or " or ".join(after))
+        (name, number, value, _merge_as_ranges(*after) or " or ".join(after))
         for name, own in now.items()
         for number, value in own.items()
         if (after := [each.get(name, {}).get(number, "gone") for each in (least, most)]) != [value, value]
@@ -91,7 +93,7 @@ def _preview(revision: Revision) -> Preview:
     returned = [f"{named(played.origin.summary)}: {why}" for played, why in low.refused]
     return Preview(
         named(revision.words),
-        lines[:_MOST_LINES_SHOWN],
+        lines[:_MAX_LINES],
         numbers,
         returned,
         low.source.fresh_dice,
@@ -107,7 +109,7 @@ def panel(context: SeatContext) -> str | None:
     try:
         line = revision.line
         key = head, console.entry, console.line, console.key, console.value
-        preview = _previews.get_or_set(key, lambda: _preview(revision)) if console.key else None
+        preview = _previews.get_or_set(key, lambda: _build_preview(revision)) if console.key else None
     except (Refused, Malformed):
         return None
     return render("table/revision:panel", console.entry, console.line, line, preview, head)

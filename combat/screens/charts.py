@@ -1,4 +1,4 @@
-"""Charts as SVG, each with its figures in a table. Places are percentages, so text never shrinks."""
+"""Charts as SVG, each with its figures in a table. Positions are percentages, so text never shrinks."""
 
 from collections.abc import Sequence
 from math import ceil, floor, log10
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from .parts import render
 
-_MOST_LABELS = 7
+_MAX_LABELS = 7
 
 
 class Bar(Struct, frozen=True):
@@ -29,13 +29,13 @@ class Series(Struct, frozen=True):
 
 
 def _round_up(most: float) -> float:
-    """An even number at or just above `most`, so that the axis's middle is a round one too."""
+    """Return an even number at or just above `most`, so that the axis's middle is a round one too."""
     step = max(2, 2 * 10 ** floor(log10(max(most, 1)) - 1))
     return float(max(1, ceil(most / step)) * step)
 
 
-def _labelled(labels: Sequence[str]) -> list[int]:
-    return list(range(0, len(labels), max(1, ceil(len(labels) / _MOST_LABELS))))
+def _indexes_to_label(labels: Sequence[str]) -> list[int]:
+    return list(range(0, len(labels), max(1, ceil(len(labels) / _MAX_LABELS))))
 
 
 def bars(title: str, rows: Sequence[Bar], most: float = 0) -> Markup:
@@ -46,7 +46,9 @@ def bars(title: str, rows: Sequence[Bar], most: float = 0) -> Markup:
 
 def columns(title: str, across: str, rows: Sequence[Bar]) -> Markup:
     most = max((row.value for row in rows), default=0) or 1
-    return Markup(render("charts:columns", title, across, rows, most, _labelled([row.label for row in rows])))
+    return Markup(
+        render("charts:columns", title, across, rows, most, _indexes_to_label([row.label for row in rows]))
+    )
 
 
 def lines(title: str, across: str, moments: Sequence[str], series: Sequence[Series]) -> Markup:
@@ -63,5 +65,5 @@ def lines(title: str, across: str, moments: Sequence[str], series: Sequence[Seri
 
     paths = [path(each.values) for each in series]
     return Markup(
-        render("charts:lines", title, across, moments, series, paths, int(most), _labelled(moments))
+        render("charts:lines", title, across, moments, series, paths, int(most), _indexes_to_label(moments))
     )

@@ -1,9 +1,11 @@
-"""A whole fight as one seat may read it, for the summary and the exports."""
+"""A whole fight as one seat may read it, for Relive, the summary and the exports."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 from operator import itemgetter
+from typing import TypeVar
 
 from accounts.models import Seat
 from combat.models import Encounter, Entry, Writing
@@ -12,6 +14,8 @@ from combat.models.story import StoryEntry, ancestry, story_entry_of
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line, Viewer
 from combat.services.core.ruleset import AnyRuleset
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -35,18 +39,30 @@ class FightHistory:
 
     @cached_property
     def story(self) -> list[tuple[Entry, StoryEntry]]:
-        """Oldest first, and only entries with something to tell."""
+        """The entries that have events or a remark, oldest first."""
         entries = [each for each in ancestry(self.current.head) if each.events or each.remark]
         return [(each, story_entry_of(each, self.ruleset)) for each in reversed(entries)]
 
-    def passages(self) -> list[Line | Writing]:
-        story_entries = (story_entry for _, story_entry in self.story)
-        told = [
-            part
-            for story_entry in story_entries
-            for part in self.perspective.told(story_entry).timed(story_entry.created)
-        ]
-        timed: list[tuple[datetime, Line | Writing]] = [(at, line) for at, part in told for line in part.all]
+    def with_writings(
+        self, timed: list[tuple[datetime, T]], since: datetime | None = None, until: datetime | None = None
+    ) -> list[T | Writing]:
+        """Return these items and what the seat may read of a period's writings, in the order of time."""
         writings = self.current.encounter.writings.order_by("id")
-        timed += [(each.created, each) for each in writings if each.is_for(self.seat)]
-        return [passage for _, passage in sorted(timed, key=itemgetter(0))]
+        if since:
+            writings = writings.filter(created__gte=since)
+        if until:
+            writings = writings.filter(created__lt=until)
+        written: list[tuple[datetime, T | Writing]] = [
+            (each.created, each) for each in writings if each.is_for(self.seat)
+        ]
+        return [item for _, item in sorted(chain(timed, written), key=itemgetter(0))]
+
+    def passages(self) -> list[Line | Writing]:
+        """Return every line and writing of the fight, oldest first."""
+        lines = [
+            (moment, line)
+            for _, story_entry in self.story
+            for moment, told in self.perspective.told(story_entry).timed(story_entry.created)
+            for line in told.all
+        ]
+        return self.with_writings(lines)

@@ -9,7 +9,7 @@ from combat.services.core.grid.geometry import FEET, Square
 from combat.services.core.grid.ground import Ground
 from combat.services.core.grid.terrain import DrawnWall, Terrain, square_name
 
-_WINDS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+_DIRECTIONS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 _NEAREST = 12
 
 Point = tuple[float, float]
@@ -22,12 +22,12 @@ class MapDescription(Struct):
     groups: list[tuple[str, list[str]]]
 
 
-def _wind(origin: Point, point: Point) -> str:
-    return _WINDS[round(atan2(point[1] - origin[1], point[0] - origin[0]) / (pi / 4)) % len(_WINDS)]
+def _direction(origin: Point, point: Point) -> str:
+    return _DIRECTIONS[round(atan2(point[1] - origin[1], point[0] - origin[0]) / (pi / 4)) % len(_DIRECTIONS)]
 
 
-def _blocks(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
-    """Rectangles that cover the squares, each as its first and last."""
+def _rectangles(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
+    """Yield rectangles that cover the squares, each as its first and last square."""
     left = set(squares)
     for x, y in sorted(left):
         if (x, y) in left:
@@ -42,16 +42,21 @@ def _blocks(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
 
 def _nearest(found: list[tuple[float, str]]) -> list[str]:
     lines = [text for _, text in sorted(found)]
-    return lines[:_NEAREST] + [f"And {len(lines) - _NEAREST} more, further off."] * (len(lines) > _NEAREST)
+    if len(lines) > _NEAREST:
+        lines[_NEAREST:] = [f"And {len(lines) - _NEAREST} more, further off."]
+    return lines
 
 
 class MapDescriber:
+    """Puts into words where things are, as seen from one square."""
+
     def __init__(self, terrain: Terrain, ground: Ground, at: Square) -> None:
         self._terrain, self._ground, self._at = terrain, ground, at
 
     def _square(self, square: Square) -> str:
         feet = self._ground.height(square)
-        return square_name(square) + f", {abs(feet)} ft {'up' if feet > 0 else 'down'}" * bool(feet)
+        height = f", {abs(feet)} ft {'up' if feet > 0 else 'down'}" if feet else ""
+        return square_name(square) + height
 
     def place(self, name: str) -> str:
         last = square_name((self._terrain.width - 1, self._terrain.height - 1))
@@ -61,20 +66,20 @@ class MapDescriber:
         )
 
     def others(self, others: Iterable[tuple[str, Square, list[str]]]) -> list[str]:
-        """Each comes as a name, a square, and what the ruleset has to add."""
+        """Describe the others, nearest first. Each comes as a name, a square, and the ruleset's facts."""
         lines = []
         for name, at, facts in sorted(others, key=lambda each: self._ground.distance(self._at, each[1])):
             way = (
                 "here"
                 if at == self._at
-                else f"{self._ground.distance(self._at, at)} ft {_wind(self._at, at)}"
+                else f"{self._ground.distance(self._at, at)} ft {_direction(self._at, at)}"
             )
             lines.append(f"{name}: {', '.join([way, f'at {self._square(at)}', *filter(None, facts)])}.")
         return lines
 
     def _towards(self, point: Point, text: str) -> tuple[float, str]:
         away = dist(self._at, point)
-        return away, f"{text}, {f'to the {_wind(self._at, point)}' if away else 'here'}."
+        return away, f"{text}, {f'to the {_direction(self._at, point)}' if away else 'here'}."
 
     def _block(self, name: str, first: Square, last: Square) -> tuple[float, str]:
         x, y = (min(max(self._at[axis], first[axis]), last[axis]) for axis in (0, 1))
@@ -96,10 +101,10 @@ class MapDescriber:
         self, doors_open: Iterable[bool], raised: Iterable[tuple[str, DrawnWall]] = ()
     ) -> list[tuple[str, list[str]]]:
         terrain = self._terrain
-        blocks = [self._block("An obstacle", *each) for each in _blocks(terrain.obstacles)]
+        blocks = [self._block("An obstacle", *each) for each in _rectangles(terrain.obstacles)]
         for platform in terrain.platforms:
             name = f"Ground {abs(platform.feet)} ft {'up' if platform.feet >= 0 else 'down'}"
-            blocks += [self._block(name, *each) for each in _blocks(platform.squares)]
+            blocks += [self._block(name, *each) for each in _rectangles(platform.squares)]
         doors = [
             self._line("An open door" if is_open else "A shut door", door.line)
             for door, is_open in zip(terrain.doors, doors_open, strict=True)

@@ -1,4 +1,4 @@
-"""The lettering of the map."""
+"""The map's labels: each token's initials, and the columns' letters."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from itertools import count
 from combat.services.core.grid.terrain import column_name
 
 
-def _spellings(name: str) -> Iterator[str]:
+def _candidate_labels(name: str) -> Iterator[str]:
     words = re.findall(r"\w+", name) or [name]
     first = words[0][0]
     if number := re.search(r"(?<=\D)\d{1,2}$", name):
@@ -21,10 +21,10 @@ def _spellings(name: str) -> Iterator[str]:
 
 @lru_cache(maxsize=256)
 def initials(names: tuple[str, ...]) -> list[str]:
-    """A different label for each token: `Maelis` is Ma, `Goblin Archer` GA, and `Guard 12` G12."""
+    """Return a different label for each token: `Maelis` is Ma, `Goblin Archer` GA, and `Guard 12` G12."""
     labels: list[str] = []
     for name in names:
-        labels.append(next(each for each in _spellings(name) if each not in labels))
+        labels.append(next(each for each in _candidate_labels(name) if each not in labels))
     return labels
 
 

@@ -10,7 +10,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting
 _MARKDOWN.enable("strikethrough").disable(["image", "heading", "lheading"])
 
 
-def parsed(text: str) -> SyntaxTreeNode:
+def parse_markdown(text: str) -> SyntaxTreeNode:
     return SyntaxTreeNode(_MARKDOWN.parse(text))
 
 

@@ -1,4 +1,4 @@
-"""The tally of an encounter's test, as a verdict, as charts and as plain text."""
+"""The tally of a simulation, as a verdict, as charts and as plain text."""
 
 from markupsafe import Markup
 
@@ -21,7 +21,7 @@ _WIDEST_INTERVAL = 0.35
 
 
 def percent(share: float) -> str:
-    """Only what never or always happened is 0% or 100%."""
+    """Format a share. Only what never or always happened is 0% or 100%."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
@@ -38,13 +38,14 @@ def verdict(tally: Tally) -> str:
 def findings(tally: Tally) -> list[str]:
     low, high = tally.interval
     party = [each for each in tally.fighters.values() if each.side == tally.party]
-    frailest = max(party, key=lambda each: each.fell)
+    most_at_risk = max(party, key=lambda each: each.fell)
+    falls = percent(most_at_risk.fell / tally.runs)
     sentences = [
         f"The party won {tally.wins[tally.party]:,} of {tally.runs:,}, or {percent(tally.share)}. "
         f"With 95% confidence, its chance is between {low:.1%} and {high:.1%}.",
         f"A fight took {tally.mean_rounds:.1f} rounds on average.",
-        f"{frailest.name} is most at risk, and fell in {percent(frailest.fell / tally.runs)} of the fights."
-        if frailest.fell
+        f"{most_at_risk.name} is most at risk, and fell in {falls} of the fights."
+        if most_at_risk.fell
         else "Nobody in the party ever fell.",
     ]
     if tally.draws:
@@ -100,13 +101,13 @@ def outcome_charts(tally: Tally) -> list[Markup]:
 
 
 def spending_charts(tally: Tally) -> list[Markup]:
-    """All on one scale, so that a trifle doesn't fill its bar."""
+    """Return a chart for each resource, all on one scale, so that a trifle doesn't fill its bar."""
     spending = _spending(tally)
     most = max((row.value for rows in spending.values() for row in rows), default=0)
     return [bars(resource, rows, most) for resource, rows in spending.items()]
 
 
-def in_words(tally: Tally) -> str:
+def format_as_text(tally: Tally) -> str:
     tables = {"Who wins": _wins(tally), "Rounds": _rounds(tally), "Chance to fall": _falls(tally)}
     tables |= {f"Spent in an average fight: {name}": rows for name, rows in _spending(tally).items()}
     lines = [f"{verdict(tally)}.", *findings(tally)]

@@ -28,10 +28,10 @@ class Summary:
     dealt: list[charts.Bar]
     taken: list[charts.Bar]
 
-    def course(self, title: str, across: str) -> Markup:
+    def health_chart(self, title: str, across: str) -> Markup:
         return charts.lines(title, across, self.moments, self.series)
 
-    def damage(self) -> list[Markup]:
+    def damage_charts(self) -> list[Markup]:
         most = max((each.value for each in self.dealt + self.taken), default=0)
         both = (("Damage dealt", self.dealt), ("Damage taken", self.taken))
         return [charts.bars(title, rows, most) for title, rows in both if most]
@@ -40,9 +40,9 @@ class Summary:
 _summaries: LRUCache[Summary] = LRUCache(64)
 
 
-def _end(reading: FightHistory) -> Entry:
-    """The entry that ended the fight, or else the latest. A rest afterwards is no part of it."""
-    ruleset, last = reading.ruleset, reading.current.head
+def _last_entry(history: FightHistory) -> Entry:
+    """Return the entry that ended the fight, or else the latest. A rest afterwards is no part of it."""
+    ruleset, last = history.ruleset, history.current.head
     for entry in ancestry(last):
         if not ruleset.ended(entry.read_state(ruleset)):
             break
@@ -50,22 +50,22 @@ def _end(reading: FightHistory) -> Entry:
     return last
 
 
-def _moments(reading: FightHistory, end: Entry) -> list[tuple[str, Entry]]:
-    ruleset = reading.ruleset
+def _moments(history: FightHistory, end: Entry) -> list[tuple[str, Entry]]:
+    ruleset = history.ruleset
     closed = [
         (period, entry)
-        for entry, story_entry in reading.story
+        for entry, story_entry in history.story
         for period in filter(None, map(ruleset.period_ended_by, story_entry.events))
     ]
     step = max(1, ceil(len(closed) / (MOST_MOMENTS - 2)))
-    last = "End" if ruleset.ended(reading.current.state) else "Latest"
-    return [("Start", reading.story[0][0]), *closed[step - 1 :: step], (last, end)]
+    last = "End" if ruleset.ended(history.current.state) else "Latest"
+    return [("Start", history.story[0][0]), *closed[step - 1 :: step], (last, end)]
 
 
-def _cast(reading: FightHistory, end: Entry) -> dict[str, Vital]:
-    """Everyone whom the seat has seen, even if they are hidden now."""
-    ruleset, perspective = reading.ruleset, reading.perspective
-    story_entries = [story_entry for _, story_entry in reading.story if story_entry.created <= end.told]
+def _combatants_seen(history: FightHistory, end: Entry) -> dict[str, Vital]:
+    """Return everyone whom the seat has seen, even if they are hidden now."""
+    ruleset, perspective = history.ruleset, history.perspective
+    story_entries = [story_entry for _, story_entry in history.story if story_entry.created <= end.told]
     names = {
         who: name
         for story_entry in story_entries
@@ -75,62 +75,66 @@ def _cast(reading: FightHistory, end: Entry) -> dict[str, Vital]:
     return {who: replace_fields(each, name=names[who]) for who, each in everyone.items() if who in names}
 
 
-def _left_at(entry: Entry, reading: FightHistory) -> dict[str, int | None]:
-    """Of those who were in sight then, and as far as the seat knew it then."""
-    vitals = reading.ruleset.vitals(reading.perspective.state_at(entry), reading.viewer)
+def _health_at(entry: Entry, history: FightHistory) -> dict[str, int | None]:
+    """Return the health of those in sight at this entry, as far as the seat knew it then."""
+    vitals = history.ruleset.vitals(history.perspective.state_at(entry), history.viewer)
     return {who: each.left for who, each in vitals.items() if not each.gone}
 
 
-def _damage(reading: FightHistory) -> tuple[Counter[str], Counter[str]]:
-    """Counted from the seat's own lines, so the totals hold nothing that its chronicle doesn't."""
-    ruleset, perspective = reading.ruleset, reading.perspective
+def _total_damage(history: FightHistory) -> tuple[Counter[str], Counter[str]]:
+    """Return damage dealt and taken. It comes from the seat's own lines, so it reveals nothing new."""
+    ruleset, perspective = history.ruleset, history.perspective
     dealt, taken = Counter[str](), Counter[str]()
-    for _, story_entry in reading.story:
+    for _, story_entry in history.story:
         for event in story_entry.events:
             if (dealer := ruleset.damage_dealer(event)) is None:
                 continue
             known, overkill = perspective.knowledge(story_entry), ruleset.overkill(event)
             lines = perspective.told(replace(story_entry, events=[event])).lines
-            for beat in (beat for line in lines for beat in line.animations if beat.kind == "hurt"):
+            for animation in (
+                animation for line in lines for animation in line.animations if animation.kind == "hurt"
+            ):
                 # To leave out the overkill would show how much a secret foe had left.
-                points = (beat.amount or 0) - (overkill.get(beat.who, 0) if known.knows(beat.who) else 0)
+                points = (animation.amount or 0) - (
+                    overkill.get(animation.who, 0) if known.knows(animation.who) else 0
+                )
                 dealt[dealer] += points
-                taken[beat.who] += points
+                taken[animation.who] += points
     return dealt, taken
 
 
-def _side(cast: dict[str, Vital], who: Vital) -> int:
-    return list(dict.fromkeys(each.side for each in cast.values())).index(who.side)
+def _side_index(combatants: dict[str, Vital], who: Vital) -> int:
+    return list(dict.fromkeys(each.side for each in combatants.values())).index(who.side)
 
 
-def _bars(cast: dict[str, Vital], points: Counter[str]) -> list[charts.Bar]:
+def _bars(combatants: dict[str, Vital], points: Counter[str]) -> list[charts.Bar]:
     return [
-        charts.Bar(each.name, points[who], str(points[who]), side=_side(cast, each))
-        for who, each in cast.items()
+        charts.Bar(each.name, points[who], str(points[who]), side=_side_index(combatants, each))
+        for who, each in combatants.items()
     ]
 
 
-def build_summary(reading: FightHistory) -> Summary:
+def build_summary(history: FightHistory) -> Summary:
     def make() -> Summary:
-        end = _end(reading)
-        cast, moments = _cast(reading, end), _moments(reading, end)
-        left = [_left_at(entry, reading) for _, entry in moments]
+        end = _last_entry(history)
+        combatants, moments = _combatants_seen(history, end), _moments(history, end)
+        left = [_health_at(entry, history) for _, entry in moments]
         known = {who for then in left for who, value in then.items() if value is not None}
-        dealt, taken = _damage(reading)
+        dealt, taken = _total_damage(history)
         return Summary(
             [label for label, _ in moments],
             [
-                charts.Series(each.name, [then.get(who) for then in left], _side(cast, each))
-                for who, each in cast.items()
+                charts.Series(each.name, [then.get(who) for then in left], _side_index(combatants, each))
+                for who, each in combatants.items()
                 if who in known
             ],
             [
                 each.name
-                for who, each in cast.items()
+                for who, each in combatants.items()
                 if who not in known and any(who in then for then in left)
             ],
-            _bars(cast, dealt),
-            _bars(cast, taken),
+            _bars(combatants, dealt),
+            _bars(combatants, taken),
         )
 
-    return _summaries.get_or_set((reading.current.head.key, reading.perspective.fingerprint), make)
+    return _summaries.get_or_set((history.current.head.key, history.perspective.fingerprint), make)

@@ -4,33 +4,39 @@ from combat.models import Writing
 from combat.services.core.interfaces import Line
 
 from .fight_history import FightHistory
-from .transcript_formats import Markup
+from .transcript_formats import TranscriptFormat
 
 
-def _line(line: Line, markup: Markup, manual: str, sums: bool) -> str:
-    text = markup.text(line.text.strip())
+def _format_line(line: Line, text_format: TranscriptFormat, manual: str, sums: bool) -> str:
+    text = text_format.text(line.text.strip())
     if line.tone == "heading":
-        return markup.marked("heading", text)
+        return text_format.marked("heading", text)
     if line.tone == "grave":
-        text = markup.marked("strong", text)
+        text = text_format.marked("strong", text)
     if not (sums and line.opens):
         return text
-    rule = [markup.link(line.rule_name, f"{manual}#{line.rule}")] if line.rule else []
-    return f"{text}\n{markup.items([*map(markup.text, line.working), *rule])}"
+    rule = [text_format.link(line.rule_name, f"{manual}#{line.rule}")] if line.rule else []
+    return f"{text}\n{text_format.items([*map(text_format.text, line.working), *rule])}"
 
 
-def _writing(writing: Writing, reading: FightHistory, markup: Markup) -> str:
-    voice = "The scene" if writing.kind == Writing.Kind.SCENE else reading.perspective.voice_of(writing)
-    about = reading.perspective.about_of(writing)
-    head = f"{markup.marked('strong', markup.text(voice))} {markup.text(about)}".strip()
-    words = markup.text(writing.text) if writing.kind == Writing.Kind.ROLL else markup.prose(writing.text)
-    return markup.quote(f"{head}\n\n{words}")
+def _format_writing(writing: Writing, history: FightHistory, text_format: TranscriptFormat) -> str:
+    voice = "The scene" if writing.kind == Writing.Kind.SCENE else history.perspective.voice_of(writing)
+    about = history.perspective.about_of(writing)
+    head = f"{text_format.marked('strong', text_format.text(voice))} {text_format.text(about)}".strip()
+    words = (
+        text_format.text(writing.text)
+        if writing.kind == Writing.Kind.ROLL
+        else text_format.from_markdown(writing.text)
+    )
+    return text_format.quote(f"{head}\n\n{words}")
 
 
-def transcript(reading: FightHistory, markup: Markup, manual: str, sums: bool) -> str:
-    """`manual` is the full address of the ruleset's rules."""
+def transcript(history: FightHistory, text_format: TranscriptFormat, manual: str, sums: bool) -> str:
+    """Return the whole chronicle as text. `manual` is the full address of the ruleset's rules."""
     blocks = [
-        _line(each, markup, manual, sums) if isinstance(each, Line) else _writing(each, reading, markup)
-        for each in reading.passages()
+        _format_line(each, text_format, manual, sums)
+        if isinstance(each, Line)
+        else _format_writing(each, history, text_format)
+        for each in history.passages()
     ]
-    return "\n\n".join([markup.title(reading.current.encounter.title), *blocks]) + "\n"
+    return "\n\n".join([text_format.title(history.current.encounter.title), *blocks]) + "\n"

@@ -1,4 +1,4 @@
-"""Markdown and BBCode: how each keeps text as text, and how each writes what people emphasised."""
+"""The formats of an exported chronicle, Markdown and BBCode: their escaping, links, quotes and lists."""
 
 import re
 from abc import ABC, abstractmethod
@@ -7,15 +7,15 @@ from urllib.parse import quote
 
 from markdown_it.tree import SyntaxTreeNode
 
-from .markdown import parsed
+from .markdown import parse_markdown
 
 
-def _address(url: str) -> str:
-    """With no bracket or quote that could end the link early."""
+def _quote_url(url: str) -> str:
+    """Escape any bracket or quote that could end the link early."""
     return quote(url, safe="%/:?#@&=+,;~!$")
 
 
-class Markup(ABC):
+class TranscriptFormat(ABC):
     # Around `em`, `strong`, `s` and `heading`.
     marks: dict[str, tuple[str, str]]
     divider: str
@@ -31,7 +31,7 @@ class Markup(ABC):
 
     @abstractmethod
     def items(self, items: Sequence[str], first: int | None = None) -> str:
-        """A list, which is numbered if `first` is given."""
+        """Return a list, which is numbered if `first` is given."""
 
     @abstractmethod
     def title(self, typed: str) -> str: ...
@@ -42,12 +42,12 @@ class Markup(ABC):
     def marked(self, mark: str, inside: str) -> str:
         return inside.join(self.marks[mark])
 
-    def prose(self, source: str) -> str:
-        """Read as the table reads it, so that what is plain text there is plain text here."""
-        return self._node(parsed(source))
+    def from_markdown(self, source: str) -> str:
+        """Convert a user's Markdown, parsed as the table parses it, so that plain text stays plain."""
+        return self._format_node(parse_markdown(source))
 
-    def _node(self, node: SyntaxTreeNode) -> str:
-        parts = [self._node(each) for each in node.children]
+    def _format_node(self, node: SyntaxTreeNode) -> str:
+        parts = [self._format_node(each) for each in node.children]
         match node.type:
             case "root" | "list_item":
                 return "\n\n".join(parts)
@@ -72,7 +72,7 @@ class Markup(ABC):
         return self.text(node.content.rstrip("\n"))
 
 
-class Markdown(Markup):
+class Markdown(TranscriptFormat):
     marks = {"em": ("*", "*"), "strong": ("**", "**"), "s": ("~~", "~~"), "heading": ("## ", "")}
     divider = "***"
 
@@ -89,7 +89,7 @@ class Markdown(Markup):
         return f"{fence} {typed} {fence}" if "`" in typed else f"`{typed}`"
 
     def link(self, inside: str, url: str) -> str:
-        return f"[{inside}]({_address(url)})"
+        return f"[{inside}]({_quote_url(url)})"
 
     def quote(self, inside: str) -> str:
         return "\n".join(f"> {line}".rstrip(" ") for line in inside.split("\n"))
@@ -111,7 +111,7 @@ class Markdown(Markup):
         return super().marked(mark, inside.strip(" "))
 
 
-class BBCode(Markup):
+class BBCode(TranscriptFormat):
     marks = {
         "em": ("[i]", "[/i]"),
         "strong": ("[b]", "[/b]"),
@@ -125,7 +125,7 @@ class BBCode(Markup):
         return typed.replace("[", "[[b][/b]")
 
     def link(self, inside: str, url: str) -> str:
-        return f"[url={_address(url)}]{inside}[/url]"
+        return f"[url={_quote_url(url)}]{inside}[/url]"
 
     def quote(self, inside: str) -> str:
         return f"[quote]{inside}[/quote]"
@@ -138,4 +138,4 @@ class BBCode(Markup):
 
 
 # By the file's extension.
-TRANSCRIPT_FORMATS: dict[str, Markup] = {"md": Markdown(), "txt": BBCode()}
+TRANSCRIPT_FORMATS: dict[str, TranscriptFormat] = {"md": Markdown(), "txt": BBCode()}

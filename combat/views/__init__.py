@@ -1,1 +1,1 @@
-"""The pages."""
+"""The views of every page under a campaign, and of the home page and the manual."""

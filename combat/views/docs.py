@@ -21,7 +21,7 @@ _LATER_PAGES = ("hosting", "formats", "performance", "architecture", "glossary",
 
 
 @lru_cache
-def _read(path: Path) -> tuple[str, str]:
+def _render_page(path: Path) -> tuple[str, str]:
     """Return a page's title and HTML. A heading that starts with a rule's number has that as its anchor."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(path.read_text(encoding="utf-8"))
@@ -48,9 +48,9 @@ def page(request: HttpRequest, name: str = _FIRST_PAGES[0]) -> HttpResponse:
         if name not in moved:
             raise Http404
         return redirect(f"/docs/{moved[name]}", permanent=True)
-    title, html = _read(paths[name])
+    title, html = _render_page(paths[name])
     order = dict.fromkeys((*_FIRST_PAGES, *RULESETS, *_LATER_PAGES, *paths))
-    pages = [(each, _read(paths[each])[0]) for each in order if each in paths]
+    pages = [(each, _render_page(paths[each])[0]) for each in order if each in paths]
     return render(request, "docs.html", {"name": name, "title": title, "html": html, "pages": pages})
 
 

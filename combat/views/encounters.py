@@ -18,11 +18,12 @@ from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 
 from .decorators import get_or_post, seated
 
-_FIGHTS_A_PAGE = 25
+_FIGHTS_PER_PAGE = 25
 _COPY = " (copy)"
 
 
-def _act(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
+def _handle_button(request: HttpRequest, table: Table, seat: Seat) -> HttpResponse:
+    """Do what the pressed button says, such as `new` or `start:<key>`, and redirect."""
     campaign, replaces = table.campaign, request.POST.get("replaces", "")
     action, _, key = clean_text(request.POST.get("do", "")).partition(":")
     prepared = campaign.preparations.filter(key=key).first()
@@ -62,7 +63,7 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
             raise PermissionDenied("Only the GM can do that.")
         try:
             with transaction.atomic():
-                response = _act(request, Table.load(seat.campaign_id, lock=True), seat)
+                response = _handle_button(request, Table.load(seat.campaign_id, lock=True), seat)
         except Refused as refusal:
             messages.error(request, str(refusal))
             return redirect("encounters", seat.campaign.key)
@@ -76,7 +77,7 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         "seat": seat,
         "tab": "encounters",
         "fight": fight,
-        "past": Paginator(past, _FIGHTS_A_PAGE).get_page(request.GET.get("page")),
+        "past": Paginator(past, _FIGHTS_PER_PAGE).get_page(request.GET.get("page")),
         "preparations": list(table.campaign.preparations.all()) if seat.is_gm else [],
         "pcs": [each.name for each in table.characters if not each.npc],
         "offers_demo": seat.is_gm and table.ruleset.demo and may_make_campaigns(seat.user),

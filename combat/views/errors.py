@@ -1,4 +1,4 @@
-"""The one error page that Django does not find by its status."""
+"""The page for a failed CSRF check. Django finds the other error pages by their status."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

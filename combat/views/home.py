@@ -1,4 +1,4 @@
-"""The home page: what awaits me, my campaigns, the demos, and a new campaign."""
+"""The home page: the user's campaigns and what awaits them, the demos, and a new campaign."""
 
 import json
 from dataclasses import dataclass, field
@@ -31,8 +31,8 @@ NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
 
 @dataclass
-class _Card:
-    """One of my tables, and what it awaits from me, oldest first."""
+class _TableSummary:
+    """One of the user's tables, and what it awaits from them, oldest first."""
 
     seat: Seat
     waits: list[Awaiting] = field(default_factory=list)
@@ -47,15 +47,15 @@ class _Card:
         return format_duration(timezone.now() - self.waits[0].since)
 
 
-def _tables(user: User) -> list[_Card]:
-    """Those that wait for me come first."""
-    cards = {seat: _Card(seat) for seat in user.seats.select_related("campaign").order_by("-id")}
-    for seat, wait in list_awaited(cards):
-        cards[seat].waits.append(wait)
-    return sorted(cards.values(), key=lambda card: not card.waits)
+def _tables(user: User) -> list[_TableSummary]:
+    """Return the user's tables, with those that wait for them first."""
+    summaries = {seat: _TableSummary(seat) for seat in user.seats.select_related("campaign").order_by("-id")}
+    for seat, wait in list_awaited(summaries):
+        summaries[seat].waits.append(wait)
+    return sorted(summaries.values(), key=lambda each: not each.waits)
 
 
-def _found(user: User, name: str, ruleset: str) -> Seat:
+def _create_campaign(user: User, name: str, ruleset: str) -> Seat:
     if not may_make_campaigns(user):
         raise PermissionDenied(NOT_ALLOWED)
     campaign = Campaign.objects.create(name=name, ruleset=ruleset)
@@ -70,7 +70,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("sign_in")
     if user and form.is_valid():
         with transaction.atomic():
-            seat = _found(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
+            seat = _create_campaign(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
         return redirect("encounters", seat.campaign.key)
     context = {
         "form": form,
@@ -92,7 +92,7 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
         return redirect("sign_in")
     scene = files("combat").joinpath("scenes", RULESETS[ruleset].demo).read_bytes()
     with transaction.atomic():
-        seat = _found(user, read_scene(scene).scene.title, ruleset)
+        seat = _create_campaign(user, read_scene(scene).scene.title, ruleset)
         journal.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
         import_encounter(seat.campaign, json.loads(scene))
     return redirect("table", seat.campaign.key)

@@ -18,19 +18,19 @@ from combat.services.core.errors import Refused
 from .decorators import get_or_post, seated
 
 
-def _of_open_fight(table: Table) -> dict[str, Any] | None:
+def _rules_of_open_fight(table: Table) -> dict[str, Any] | None:
     return table.ruleset.house_rules_in_force(table.open_fight.state) if table.open_fight else None
 
 
-def _in_force(table: Table) -> dict[str, Any]:
+def _current_rules(table: Table) -> dict[str, Any]:
     saved = HouseRules.objects.filter(campaign=table.campaign).first()
-    return _of_open_fight(table) or (saved.chosen if saved else {})
+    return _rules_of_open_fight(table) or (saved.chosen if saved else {})
 
 
 @transaction.atomic
 def _save(table: Table, seat: Seat, chosen: dict[str, Any]) -> None:
     HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
-    if _of_open_fight(table) not in (None, chosen):
+    if _rules_of_open_fight(table) not in (None, chosen):
         journal.submit(table, journal.Author.at(table, seat), table.ruleset.house_rules_command(chosen))
 
 
@@ -43,7 +43,7 @@ def house_rules(request: HttpRequest, seat: Seat) -> HttpResponse:
     with transaction.atomic():
         table = Table.load(seat.campaign_id, lock=posted)
         ruleset = table.ruleset
-        form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _in_force(table))
+        form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _current_rules(table))
         if form.is_valid():
             try:
                 _save(table, seat, {**form.chosen, **(ruleset.by_the_book if "book" in request.POST else {})})

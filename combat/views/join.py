@@ -1,4 +1,4 @@
-"""From an invitation to a seat."""
+"""The page that an invitation leads to, where a visitor takes a seat."""
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse

@@ -1,6 +1,5 @@
 """A seat's page for notices, and the pages that the links in a mail lead to."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -24,8 +23,8 @@ from combat.notices.forms import AddressForm, MentionForm, WebhookForm
 from .decorators import get_or_post, seated
 
 
-class _Page:
-    """Each action gives what to say of its success, or nothing to show its form's errors."""
+class _NoticesPage:
+    """The page's forms, and a method for each button. It returns a message, or nothing if its form failed."""
 
     def __init__(self, request: HttpRequest, seat: Seat) -> None:
         self.seat, self.origin = seat, share_url(request, "")
@@ -41,7 +40,7 @@ class _Page:
             sent.get("mention"), initial={"discord_id": mention and mention.discord_id}
         )
 
-    def _need_gm(self) -> None:
+    def _require_gm(self) -> None:
         if not self.seat.is_gm:
             raise PermissionDenied("Only the GM can change the webhook.")
 
@@ -76,7 +75,7 @@ class _Page:
         return "The webhook will not ping you."
 
     def save_hook(self) -> str:
-        self._need_gm()
+        self._require_gm()
         if not settings.WEBHOOK_ORIGINS:
             raise DeliveryError("The site's owner does not allow webhooks.")
         if not self.hook_form.is_valid():
@@ -85,37 +84,27 @@ class _Page:
         return "The webhook is saved."
 
     def test_hook(self) -> str:
-        self._need_gm()
+        self._require_gm()
         if self.hook is None:
             raise DeliveryError("Save a webhook first.")
         webhook.send_test(self.hook, self.seat)
         return "The test message was accepted."
 
     def remove_hook(self) -> str:
-        self._need_gm()
+        self._require_gm()
         Webhook.objects.filter(campaign=self.seat.campaign).delete()
         return "The webhook is removed."
 
 
-_ACTIONS: dict[str, Callable[[_Page], str]] = {
-    each.__name__: each
-    for each in (
-        _Page.subscribe,
-        _Page.unsubscribe,
-        _Page.mention,
-        _Page.save_hook,
-        _Page.test_hook,
-        _Page.remove_hook,
-    )
-}
+_ACTIONS = ("subscribe", "unsubscribe", "mention", "save_hook", "test_hook", "remove_hook")
 
 
 @get_or_post
 @seated
 def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
-    page, action = _Page(request, seat), _ACTIONS.get(request.POST.get("do", ""))
+    page, action = _NoticesPage(request, seat), request.POST.get("do", "")
     try:
-        if done := action and action(page):
+        if action in _ACTIONS and (done := getattr(page, action)()):
             messages.success(request, done)
             return redirect("notices", seat.campaign.key)
     except DeliveryError as error:
@@ -136,7 +125,9 @@ def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
     return render(request, "campaigns/notices.html", context)
 
 
-def _link_page(request: HttpRequest, state: str, mailbox: Mailbox | None, status: int = 200) -> HttpResponse:
+def _render_link_page(
+    request: HttpRequest, state: str, mailbox: Mailbox | None, status: int = 200
+) -> HttpResponse:
     context = {"state": state, "mailbox": mailbox}
     return render(request, "campaigns/notices_link.html", context, status=status)
 
@@ -153,10 +144,10 @@ def confirm_mail(request: HttpRequest, secret: str) -> HttpResponse:
         found.filter(asked__gt=timezone.now() - mail.CONFIRM_WITHIN).update(confirmed=True)
     mailbox = found.first()
     if mailbox and mailbox.confirmed:
-        return _link_page(request, "confirmed", mailbox)
+        return _render_link_page(request, "confirmed", mailbox)
     if mailbox and mailbox.asked > timezone.now() - mail.CONFIRM_WITHIN:
-        return _link_page(request, "confirm", mailbox)
-    return _link_page(request, "dead", None, 404)
+        return _render_link_page(request, "confirm", mailbox)
+    return _render_link_page(request, "dead", None, 404)
 
 
 @csrf_exempt  # a mail program's own Unsubscribe button posts here, with no cookie
@@ -167,4 +158,4 @@ def stop_mail(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST":
         found.delete()
     mailbox = found.first()
-    return _link_page(request, "stop" if mailbox else "stopped", mailbox)
+    return _render_link_page(request, "stop" if mailbox else "stopped", mailbox)

@@ -18,7 +18,7 @@ from .decorators import get_or_post, seated
 @get_or_post
 @seated
 def move(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """Only a guest needs it. With an account, one signs in on the other device."""
+    """Make a link that moves a guest's seat. With an account, one signs in on the other device."""
     asked = request.method == "POST" and seat.user.is_guest
     link = share_url(request, seat_moves.create_link(seat, seat)) if asked else ""
     return render(request, "campaigns/move.html", {"seat": seat, "link": link})

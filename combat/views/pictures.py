@@ -1,4 +1,4 @@
-"""Pictures, for their campaign's members alone."""
+"""Serves portraits and maps' pictures, to their campaign's members only."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control

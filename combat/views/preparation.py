@@ -14,6 +14,7 @@ from accounts.models import Seat
 from combat.encounters import lifecycle
 from combat.encounters.bestiary import bestiary_entries, search_entries
 from combat.encounters.editor import EncounterEditor
+from combat.encounters.scene_builder import load_participants
 from combat.forms.preparation import LONGEST_SEARCH, PreparationForm
 from combat.forms.simulation import SimulationForm
 from combat.live import broadcast
@@ -108,7 +109,7 @@ def page(request: HtmxRequest, seat: Seat, preparation: str) -> HttpResponse:
     with transaction.atomic():
         table = Table.load(seat.campaign_id, lock=sent is not None)
         prepared = get_object_or_404(table.campaign.preparations, key=preparation)
-        editor = EncounterEditor(prepared)
+        editor = EncounterEditor(prepared, load_participants(prepared))
         form = PreparationForm(sent, editor, _add_npcs_initial(request))
         try:
             with transaction.atomic():

@@ -13,27 +13,27 @@ from .decorators import seated
 from .table import caught_up, too_fast, view_now, whole_page
 
 
-def _onlooker(seat: Seat) -> Seat:
-    """No seat has this id, so no desk and no whisper is theirs."""
+def _anonymous_spectator(seat: Seat) -> Seat:
+    """Return an unsaved seat, which has no drafts and no whispers."""
     return Seat(pk=0, campaign=seat.campaign, role=Seat.Role.SPECTATOR)
 
 
 def _view(seat: Seat) -> View:
-    return view_now(Table.load(seat.campaign_id), _onlooker(seat))
+    return view_now(Table.load(seat.campaign_id), _anonymous_spectator(seat))
 
 
 @require_GET
 @gzip_page
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return whole_page(request, _onlooker(seat), _view(seat), {"shared": True})
+    return whole_page(request, _anonymous_spectator(seat), _view(seat), {"shared": True})
 
 
 @require_GET
 @gzip_page
 @seated
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """It has no socket, because pushes go to a seat and would carry that seat's secrets."""
+    """Answer the screen's polling. A socket would carry the secrets of the seat that opened it."""
     if not rate_limits.allow_press(seat.pk):
         return too_fast(request.GET)
     return caught_up(_view(seat), request.GET.get("mark", ""))[0]

@@ -13,7 +13,7 @@ from redis import RedisError
 
 from accounts import rate_limits
 from accounts.group import has_open_invitation
-from accounts.models import Seat, new_key
+from accounts.models import Seat
 from accounts.share_links import only_local, share_url
 from combat.live import broadcast, limits, presence
 from combat.live.commands import Receipt, SeatRef, carry_out
@@ -58,10 +58,8 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @require_GET
 @gm_only
 def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """The table, with the dashboard open."""
-    if current := Table.load(seat.campaign_id).current:
-        carry_out(SeatRef.of(seat), {"op": "dashboard?on=1", "id": new_key(), "fight": current.encounter.key})
-    return redirect("table", seat.campaign.key)
+    """Redirect to the table, whose script opens the dashboard for this anchor."""
+    return redirect(reverse("table", args=[seat.campaign.key]) + "#dashboard")
 
 
 def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[HttpResponse, bool]:

@@ -5,14 +5,14 @@
   const byId = (id) => document.getElementById(id);
   const editor = byId("editor");
   const fields = byId("tools").elements;
-  const opening = JSON.parse(editor.dataset.opening);
+  const initial = JSON.parse(editor.dataset.opening);
   const RETRY = 4000;
-  const MOST_UNDOS = 200;
-  const { same, holds } = MapEdits;
+  const MAX_UNDOS = 200;
+  const { same, contains } = MapEdits;
 
-  let { map, cast, base } = opening;
-  // The member of the cast whom the next tap places, and the corner where a line was begun with a tap.
-  let chosen, begun;
+  let { map, cast, base } = initial;
+  // The participant whom the next tap places, and the corner where a line was begun with a tap.
+  let chosen, firstCorner;
   const undos = [];
 
   // Saving. Only those who were moved here are sent, so the rest of the cast stays as the server has it.
@@ -22,7 +22,7 @@
   // The map as the server last had it, and the browser's copy of what it hasn't got yet.
   let stored = map;
   const draft = new FormDrafts.Draft(editor.dataset.user, "map");
-  let remark = "";
+  let savedNote = "";
 
   function keepDraft() {
     draft.keep({ stored, map, moved: { ...sending?.moved, ...moved } });
@@ -31,9 +31,9 @@
   // Makes this page's changes, and its undos, to a map that was saved elsewhere.
   function rebase(theirs) {
     const was = stored;
-    for (const step of undos) step[0] = MapEdits.merged(was, step[0], theirs);
-    [stored, map] = [theirs, MapEdits.merged(was, map, theirs)];
-    moved = Object.fromEntries(Object.entries(moved).filter(([, at]) => !at || holds(map, at)));
+    for (const step of undos) step[0] = MapEdits.mergeMaps(was, step[0], theirs);
+    [stored, map] = [theirs, MapEdits.mergeMaps(was, map, theirs)];
+    moved = Object.fromEntries(Object.entries(moved).filter(([, at]) => !at || contains(map, at)));
     showSize();
     apply(map, moved);
   }
@@ -70,7 +70,7 @@
     if (answer.error) moved = { ...sent.moved, ...moved };
     if (answer.map) {
       ({ base, cast } = answer);
-      remark = ", with changes from another page";
+      savedNote = ", with changes from another page";
       showPicture(answer.picture);
       rebase(answer.map);
     } else if (answer.error) {
@@ -78,13 +78,13 @@
     } else {
       [base, stored] = [answer.base, sent.map];
       cast = answer.cast.map((each) => (each.id in moved ? { ...each, at: moved[each.id] } : each));
-      drawCast();
+      drawParticipants();
       if (unsaved) {
         keepDraft();
       } else {
         draft.drop();
-        status("saved", `Saved${remark}`);
-        remark = "";
+        status("saved", `Saved${savedNote}`);
+        savedNote = "";
       }
     }
     save();
@@ -126,36 +126,36 @@
   function change(next, places = {}) {
     if (JSON.stringify(next) === JSON.stringify(map) && !Object.keys(places).length) return draw();
     undos.push([map, Object.fromEntries(cast.filter(({ id }) => id in places).map(({ id, at }) => [id, at]))]);
-    if (undos.length > MOST_UNDOS) undos.shift();
+    if (undos.length > MAX_UNDOS) undos.shift();
     apply(next, places);
   }
 
   function undo() {
-    begun = null;
+    firstCorner = null;
     if (undos.length) apply(...undos.pop());
     showSize();
   }
 
   // Drawing.
-  function drawCast() {
+  function drawParticipants() {
     MapCanvas.tokens(cast, chosen);
     const buttons = byId("cast").children;
     while (buttons.length > cast.length) buttons[0].remove();
     cast.forEach(({ id, name, at }, index) => {
-      const button = buttons[index] ?? byId("cast").appendChild(byId("member").content.firstElementChild.cloneNode(true));
+      const button = buttons[index] ?? byId("cast").appendChild(byId("participant").content.firstElementChild.cloneNode(true));
       button.value = id;
       button.setAttribute("aria-pressed", id === chosen);
       button.firstChild.textContent = name;
-      button.lastChild.textContent = at ? `${opening.columns[at[0]]}${at[1] + 1}` : "not placed";
+      button.lastChild.textContent = at ? `${initial.columns[at[0]]}${at[1] + 1}` : "not placed";
     });
-    const member = cast.find(({ id }) => id === chosen);
-    byId("advice").textContent = member ? `Tap a square for ${member.name}.` : editor.querySelector("[name=tool]:checked").dataset.advice;
+    const participant = cast.find(({ id }) => id === chosen);
+    byId("advice").textContent = participant ? `Tap a square for ${participant.name}.` : editor.querySelector("[name=tool]:checked").dataset.advice;
   }
 
   function draw() {
-    MapCanvas.terrain(map, opening.columns);
-    MapCanvas.sketch(begun && [begun, begun]);
-    drawCast();
+    MapCanvas.terrain(map, initial.columns);
+    MapCanvas.sketch(firstCorner && [firstCorner, firstCorner]);
+    drawParticipants();
     viewport.show();
     byId("undo").disabled = !undos.length;
     editor.dataset.tool = fields.tool.value;
@@ -172,14 +172,14 @@
 
   const lineTool = (add, tapped) => (start) => {
     let end = cornerAt(start);
-    MapCanvas.sketch([begun ?? end, end]);
+    MapCanvas.sketch([firstCorner ?? end, end]);
     return {
       move: (point) => MapCanvas.sketch([cornerAt(start), (end = cornerAt(point))]),
       cancel: draw,
       end(dragged) {
-        const from = dragged ? cornerAt(start) : begun;
+        const from = dragged ? cornerAt(start) : firstCorner;
         const instead = !from && tapped?.(start);
-        begun = from || instead ? null : end;
+        firstCorner = from || instead ? null : end;
         change(instead || (from && !same(from, end) ? add([from, end]) : map));
       },
     };
@@ -188,71 +188,71 @@
   const brush = (paint) => (start) => {
     let [painted, last] = [map, start];
     function move(point) {
-      const steps = Math.ceil(MapEdits.apart(last, point) * 4) || 1;
+      const steps = Math.ceil(MapEdits.distanceBetween(last, point) * 4) || 1;
       for (let step = 1; step <= steps; step++) painted = paint(painted, MapEdits.along([last, point], step / steps));
       last = point;
-      MapCanvas.terrain(painted, opening.columns);
+      MapCanvas.terrain(painted, initial.columns);
     }
     move(start);
     return { move, cancel: draw, end: () => change(painted) };
   };
 
-  const squareBrush = (paint) => brush((on, point) => (holds(on, point) ? paint(on, squareAt(point)) : on));
+  const squareBrush = (paint) => brush((on, point) => (contains(on, point) ? paint(on, squareAt(point)) : on));
 
   // Someone who is put on another's square changes places with them.
-  function carry(member, start) {
+  function dragToken(participant, start) {
     let square = squareAt(start);
     return {
       move(point) {
         square = squareAt(point);
-        MapCanvas.tokens(cast.map((each) => (each.id === member.id ? { ...each, at: square } : each)), member.id);
+        MapCanvas.tokens(cast.map((each) => (each.id === participant.id ? { ...each, at: square } : each)), participant.id);
       },
       cancel: draw,
       end() {
-        if (!holds(map, square)) return draw();
+        if (!contains(map, square)) return draw();
         const other = standingAt(square);
-        if (same(member.at, square)) {
-          chosen = chosen === member.id ? null : member.id;
+        if (same(participant.at, square)) {
+          chosen = chosen === participant.id ? null : participant.id;
           return draw();
         }
-        chosen = member.at ? null : cast.find(({ id, at }) => !at && id !== member.id)?.id;
-        change(map, { ...(other && { [other.id]: member.at }), [member.id]: square });
+        chosen = participant.at ? null : cast.find(({ id, at }) => !at && id !== participant.id)?.id;
+        change(map, { ...(other && { [other.id]: participant.at }), [participant.id]: square });
       },
     };
   }
 
   const TOOLS = {
     move(start) {
-      const member = standingAt(squareAt(start)) ?? cast.find(({ id }) => id === chosen);
-      return member ? carry(member, start) : null;
+      const participant = standingAt(squareAt(start)) ?? cast.find(({ id }) => id === chosen);
+      return participant ? dragToken(participant, start) : null;
     },
     wall: lineTool((line) => MapEdits.wall(map, line)),
     door: lineTool(
       (line) => MapEdits.door(map, line, fields.open.checked),
       (point) => {
-        const door = MapEdits.apart(point, cornerAt(point)) > 0.25 && MapEdits.doorNear(map, point);
-        return door && MapEdits.swung(map, door);
+        const door = MapEdits.distanceBetween(point, cornerAt(point)) > 0.25 && MapEdits.doorNear(map, point);
+        return door && MapEdits.toggleDoor(map, door);
       },
     ),
     window: lineTool((line) => MapEdits.window(map, line)),
     obstacle: squareBrush(MapEdits.obstacle),
     platform: (start) =>
       fields.feet.reportValidity() ? squareBrush((on, square) => MapEdits.platform(on, square, fields.feet.valueAsNumber))(start) : null,
-    erase: brush(MapEdits.erased),
+    erase: brush(MapEdits.erase),
   };
 
   const viewport = new Viewport(editor, (point) => TOOLS[fields.tool.value](point));
 
   byId("tools").addEventListener("submit", (event) => event.preventDefault());
   byId("tools").addEventListener("change", () => {
-    chosen = begun = null;
+    chosen = firstCorner = null;
     draw();
   });
 
   byId("cast").addEventListener("click", ({ target }) => {
     const id = target.closest("button")?.value;
     if (!id) return;
-    [chosen, begun, fields.tool.value] = [id === chosen ? null : id, null, "move"];
+    [chosen, firstCorner, fields.tool.value] = [id === chosen ? null : id, null, "move"];
     draw();
     byId("map").scrollIntoView({ block: "nearest" });
   });
@@ -260,16 +260,16 @@
   byId("size").addEventListener("submit", (event) => {
     event.preventDefault();
     const { width, height } = event.target.elements;
-    const sized = MapEdits.resized(map, width.valueAsNumber, height.valueAsNumber);
-    begun = null;
-    change(sized, Object.fromEntries(cast.filter(({ at }) => at && !holds(sized, at)).map(({ id }) => [id, null])));
+    const sized = MapEdits.resize(map, width.valueAsNumber, height.valueAsNumber);
+    firstCorner = null;
+    change(sized, Object.fromEntries(cast.filter(({ at }) => at && !contains(sized, at)).map(({ id }) => [id, null])));
   });
 
   byId("undo").addEventListener("click", undo);
   document.addEventListener("keydown", (event) => {
     if (event.key === "z" && (event.ctrlKey || event.metaKey) && event.target.type !== "number") undo();
     if (event.key !== "Escape") return;
-    chosen = begun = null;
+    chosen = firstCorner = null;
     draw();
   });
 
@@ -289,12 +289,12 @@
   byId("upload").addEventListener("change", ({ target: { files } }) => files[0] && changePicture({ do: "picture", picture: files[0] }));
   byId("remove-picture").addEventListener("click", () => changePicture({ do: "no_picture" }));
 
-  showPicture(opening.picture);
+  showPicture(initial.picture);
   showSize();
   draw();
   if (draft.content) {
     ({ stored, map, moved } = draft.content);
-    remark = ", with what you drew here earlier";
-    rebase(opening.map);
+    savedNote = ", with what you drew here earlier";
+    rebase(initial.map);
   }
 })();

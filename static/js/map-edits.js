@@ -1,15 +1,15 @@
-// Changes to a map in the scene format. Each gives a new map, so that an old one serves for undo.
+// Changes to a map in the scene format. Each returns a new map, so that an old one serves for undo.
 "use strict";
 
 const MapEdits = (() => {
   const TINY = 1e-6;
   const same = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
-  const holds = (map, [x, y]) => x >= 0 && y >= 0 && x < map.width && y < map.height;
+  const contains = (map, [x, y]) => x >= 0 && y >= 0 && x < map.width && y < map.height;
   const along = ([a, b], part) => a.map((start, axis) => Math.round((start + (b[axis] - start) * part) * 1000) / 1000);
   const partAt = ([a, b], [x, y]) =>
     ((x - a[0]) * (b[0] - a[0]) + (y - a[1]) * (b[1] - a[1])) / ((b[0] - a[0]) ** 2 + (b[1] - a[1]) ** 2);
-  const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-  const distance = (line, point) => apart(point, along(line, Math.min(1, Math.max(0, partAt(line, point)))));
+  const distanceBetween = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+  const distance = (line, point) => distanceBetween(point, along(line, Math.min(1, Math.max(0, partAt(line, point)))));
   const piece = (line, from, to) => [[along(line, from), along(line, to)]].filter((ends) => to - from > TINY && !same(...ends));
 
   // Replaces each wall, window and door by the pieces that `change` leaves of it.
@@ -27,14 +27,14 @@ const MapEdits = (() => {
   });
 
   // A new line takes the place of what lies along it, or a door in a wall would open on to the wall.
-  const cleared = (map, gap) =>
+  const clearAlong = (map, gap) =>
     withLines(map, (line) => {
       const parts = gap.map((end) => partAt(line, end));
-      if (gap.some((end, index) => apart(end, along(line, parts[index])) > 0.01)) return [line];
+      if (gap.some((end, index) => distanceBetween(end, along(line, parts[index])) > 0.01)) return [line];
       return [...piece(line, 0, Math.min(1, ...parts)), ...piece(line, Math.max(0, Math.max(...parts)), 1)];
     });
 
-  function clipped(line, limits) {
+  function clip(line, limits) {
     let [from, to] = [0, 1];
     for (const [axis, limit] of limits.entries()) {
       const [a, b] = line.map((end) => end[axis]);
@@ -47,9 +47,9 @@ const MapEdits = (() => {
 
   const countLines = (map) => map.walls.length + map.windows.length + map.doors.length;
 
-  function resized(map, width, height) {
-    const sized = withLines({ ...map, width, height }, (line) => clipped(line, [width, height]));
-    return withSquares(sized, (square) => holds(sized, square));
+  function resize(map, width, height) {
+    const sized = withLines({ ...map, width, height }, (line) => clip(line, [width, height]));
+    return withSquares(sized, (square) => contains(sized, square));
   }
 
   // Their list, less what I removed from the base and with what I added. Mine wins where two have one place.
@@ -62,7 +62,7 @@ const MapEdits = (() => {
   }
 
   // The changes that led from `base` to `mine`, made to a map that another page has saved meanwhile.
-  function merged(base, mine, theirs) {
+  function mergeMaps(base, mine, theirs) {
     const merge = (listOf, placeOf = (each) => each) => mergedList(...[base, mine, theirs].map(listOf), placeOf);
     const raised = merge((map) => map.platforms.flatMap(({ feet, squares }) => squares.map((square) => ({ feet, square }))), (each) => each.square);
     const heights = [...new Set(raised.map((each) => each.feet))];
@@ -75,28 +75,28 @@ const MapEdits = (() => {
       obstacles: merge((map) => map.obstacles),
       platforms: heights.map((feet) => ({ feet, squares: raised.filter((each) => each.feet === feet).map((each) => each.square) })),
     };
-    return resized(whole, side("width"), side("height"));
+    return resize(whole, side("width"), side("height"));
   }
 
   return {
     same,
-    holds,
-    apart,
+    contains,
+    distanceBetween,
     along,
     wall(map, line) {
-      const rest = cleared(map, line);
+      const rest = clearAlong(map, line);
       return { ...rest, walls: [...rest.walls, line] };
     },
     window(map, line) {
-      const rest = cleared(map, line);
+      const rest = clearAlong(map, line);
       return { ...rest, windows: [...rest.windows, line] };
     },
     door(map, line, open) {
-      const rest = cleared(map, line);
+      const rest = clearAlong(map, line);
       return { ...rest, doors: [...rest.doors, { line, open }] };
     },
     doorNear: (map, point) => map.doors.find(({ line }) => distance(line, point) < 0.25),
-    swung: (map, door) => ({ ...map, doors: map.doors.map((each) => (each === door ? { ...door, open: !door.open } : each)) }),
+    toggleDoor: (map, door) => ({ ...map, doors: map.doors.map((each) => (each === door ? { ...door, open: !door.open } : each)) }),
     obstacle: (map, square) =>
       map.obstacles.some((each) => same(each, square)) ? map : { ...map, obstacles: [...map.obstacles, square] },
     platform(map, square, feet) {
@@ -106,12 +106,12 @@ const MapEdits = (() => {
       return { ...map, platforms: [...platforms.filter((each) => each !== level), ...raised] };
     },
     // The lines at a point or, if there are none, what is in its square.
-    erased(map, point) {
+    erase(map, point) {
       const rest = withLines(map, (line) => (distance(line, point) < 0.25 ? [] : [line]));
       if (countLines(rest) < countLines(map)) return rest;
       return point.some((axis) => Math.abs(axis - Math.round(axis)) < 0.15) ? map : withSquares(map, (each) => !same(each, point.map(Math.floor)));
     },
-    resized,
-    merged,
+    resize,
+    mergeMaps,
   };
 })();

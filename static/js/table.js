@@ -204,5 +204,9 @@
   TextDrafts.restore();
   afterSwap();
   labelCommit();
+  if (location.hash === "#dashboard" && document.querySelector("#bar .switch")) {
+    history.replaceState(null, "", location.pathname);
+    send({ op: "dashboard?on=1" });
+  }
   byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });
 })();

@@ -43,4 +43,6 @@ def faults(person):
     page, found = person.page, violations(person)
     if page.evaluate("matchMedia('(pointer: coarse)').matches"):
         found += page.evaluate(_SMALL_TARGETS)
-    return found + ["scrolls sideways"] * (not person.fits())
+    if not person.fits():
+        found.append("scrolls sideways")
+    return found

@@ -5,7 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.servers import Site, chromium_path
 
-from .seats import LAN_HOST, LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
+from .person import LAN_HOST, LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.servers import ROOT, Site, chromium_path
 
-from .seats import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
-from .warehouse import preview_the_changed_dodge, whole_round
+from .person import LAPTOP, LAUNCH_FLAGS, PHONE, SITE_ENVIRONMENT, Person
+from .warehouse_round import preview_the_changed_dodge, whole_round
 
 # A blow in mid-flight would hide the table.
 LOOK = {"color_scheme": "dark", "reduced_motion": "reduce"}

@@ -10,7 +10,7 @@ from tests.support.mock_services import PushService
 from tests.support.servers import Site
 
 from . import audit
-from .seats import LAPTOP, PHONE, SITE_ENVIRONMENT, Person
+from .person import LAPTOP, PHONE, SITE_ENVIRONMENT, Person
 
 SUBSCRIBING = """PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
     window.keyLength = applicationServerKey.length;

@@ -1,3 +1,5 @@
+"""The notices page and the pages of a mail's links pass the accessibility audit."""
+
 from tests.support.mock_services import MailServer
 from tests.support.servers import Site
 

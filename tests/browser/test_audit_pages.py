@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from tests.support.servers import Site
 
 from . import audit
-from .seats import SITE_ENVIRONMENT
-from .tour import Tour
+from .page_tour import PageTour
+from .person import SITE_ENVIRONMENT
 
 # Routes go by their name, or by their pattern if they have none.
 NOT_TOURED = {
@@ -49,7 +49,7 @@ def new_site(tmp_path):
 
 
 def test_every_page_passes_the_audit(new_site, person):
-    tour, found, toured = Tour(new_site, person(), person()), {}, set()
+    tour, found, toured = PageTour(new_site, person(), person()), {}, set()
     for who, name in tour:
         found[name] = audit.faults(who)
         toured.add(route_at(who.page.url))

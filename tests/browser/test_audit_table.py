@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from .audit import faults
-from .seats import PHONE, TABLET
-from .warehouse import first_tick, preview_the_changed_dodge
+from .person import PHONE, TABLET
+from .warehouse_round import first_tick, preview_the_changed_dodge
 
 TABLET_ON_ITS_SIDE = {"width": 1180, "height": 820}
 
@@ -55,7 +55,7 @@ def test_a_cerberus_fight_from_the_first_board_to_its_end(demo, person):
             in_reach(gm, "Dodge", "Take it")
             passes(gm)
     sera.sees("Tick 2", "#clock")
-    sera.figure("Séra").locator("summary").click()
+    sera.combatant("Séra").locator("summary").click()
     sera.unfold("Dodged, 30 against 22", "#lines")
     sera.page.locator("#alerts > summary").click()
     passes(sera)
@@ -77,7 +77,7 @@ def test_a_cerberus_fight_from_the_first_board_to_its_end(demo, person):
     passes(gm)
 
 
-def test_the_dashboard_a_pause_the_invitation_and_a_dead_line(demo, site):
+def test_the_dashboard_a_pause_the_invitation_and_a_dead_connection(demo, site):
     gm, sera = demo.gm, demo.sera
     from_the_menu(gm, "Open the dashboard")
     passes(gm)

@@ -1,19 +1,19 @@
-"""The Connection, Typing and Devices checks."""
+"""What pushes, lost connections and proxies do to an open table."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.servers import Site, free_port, https_proxy
 
-from .seats import LAPTOP
+from .person import LAPTOP
 
 
 def set_hp(gm, name, hp):
-    figure = gm.figure(name)
-    if not figure.get_by_label("Set HP").is_visible():
-        figure.get_by_text("Sheet and rulings").click()
-    figure.get_by_label("Set HP").fill(str(hp))
-    figure.get_by_label("Set HP").press("Enter")
+    combatant = gm.combatant(name)
+    if not combatant.get_by_label("Set HP").is_visible():
+        combatant.get_by_text("Sheet and rulings").click()
+    combatant.get_by_label("Set HP").fill(str(hp))
+    combatant.get_by_label("Set HP").press("Enter")
     gm.settle()
 
 
@@ -35,7 +35,7 @@ def test_typing_survives_what_others_do(demo):
 def test_a_refusal_keeps_what_was_typed(demo):
     set_hp(demo.gm, "Brant", "12o")
     demo.gm.sees("Brant's HP must be a whole number from 0 to 1,000,000, not “12o”.", "#toast")
-    expect(demo.gm.figure("Brant").get_by_label("Set HP")).to_have_value("12o")
+    expect(demo.gm.combatant("Brant").get_by_label("Set HP")).to_have_value("12o")
 
 
 def test_damage_dealt_while_a_page_loads_is_shown(demo):
@@ -48,12 +48,12 @@ def test_damage_dealt_while_a_page_loads_is_shown(demo):
     demo.sera.sees_hp(Brant=60)
 
 
-def test_an_order_sent_into_silence_is_marked_and_then_applied_once(demo):
+def test_an_press_sent_into_silence_is_marked_and_then_applied_once(demo):
     sera, cut = demo.sera, []
 
     def relay(page_side):
         lost = []
-        # The order gets through and its receipt doesn't, which is when a resend could double it.
+        # The press gets through and its receipt doesn't, which is when a resend could double it.
         # As with TCP, nothing arrives after a frame that didn't.
         page_side.connect_to_server().on_message(
             lambda frame: lost.append(frame) if cut or lost else page_side.send(frame)
@@ -64,7 +64,7 @@ def test_an_order_sent_into_silence_is_marked_and_then_applied_once(demo):
     sera.page.reload()
     sera.connected()
     cut.append(True)
-    sera.figure("Séra").wait_for()
+    sera.combatant("Séra").wait_for()
     sera.page.locator(".token", has_text="Maelis").click()
     sera.connected("unsent")
     cut.clear()
@@ -106,9 +106,9 @@ def test_copying_the_invitation_works_on_plain_http(demo, site, person):
     gm.press("Invite", within=".top")
     gm.press("Copy the link", within="dialog")
     gm.press("Done", within="dialog")
-    gm.figure("Brant").get_by_text("Sheet and rulings").click()
-    gm.figure("Brant").get_by_label("Set HP").press("Control+V")
-    expect(gm.figure("Brant").get_by_label("Set HP")).to_have_value(demo.invitation)
+    gm.combatant("Brant").get_by_text("Sheet and rulings").click()
+    gm.combatant("Brant").get_by_label("Set HP").press("Control+V")
+    expect(gm.combatant("Brant").get_by_label("Set HP")).to_have_value(demo.invitation)
 
 
 @pytest.mark.parametrize(("websockets", "state"), [(True, "live"), (False, "polling")])

@@ -1,7 +1,9 @@
+"""The GM's dashboard: changing a result, editing numbers, notes and timers."""
+
 from playwright.sync_api import expect
 
-from .seats import LAPTOP
-from .warehouse import first_tick, preview_the_changed_dodge
+from .person import LAPTOP
+from .warehouse_round import first_tick, preview_the_changed_dodge
 
 
 def test_the_changed_dodge_is_seen_on_a_players_phone(demo, person):
@@ -23,7 +25,7 @@ def test_the_changed_dodge_is_seen_on_a_players_phone(demo, person):
 
 def test_numbers_are_edited_in_place_and_a_half_typed_one_keeps_the_rest_live(demo):
     gm, page = demo.gm, demo.gm.page
-    gm.press("Dashboard", within="#bar")
+    page.goto(f"{page.url}dashboard/")
     page.get_by_label("Brant's HP").fill("-20")
     page.get_by_label("Brant's HP").press("Enter")
     demo.sera.sees_hp(Brant=100)

@@ -9,18 +9,18 @@ def prepare(gm, rules):
     """As far as a new encounter, with one character who was given only a name."""
     gm.page.get_by_label("Name").fill("Tuesdays")
     gm.page.get_by_label("Rules").select_option(rules)
-    gm.push("Make the campaign")
+    gm.click_button("Make the campaign")
     gm.follow("Make characters")
     gm.follow("New character")
     gm.page.locator("#in-name").fill("Wren")
-    gm.push("Save")
+    gm.click_button("Save")
     gm.follow("Encounters")
-    gm.push("New encounter")
+    gm.click_button("New encounter")
     gm.page.get_by_label("Title").fill("At the gate")
 
 
 def start(gm):
-    gm.push("Start")
+    gm.click_button("Start")
     gm.connected()
 
 
@@ -28,7 +28,7 @@ def look_back(gm, words):
     gm.page.locator("#gm-menu > summary").click()
     gm.follow("Encounters and campaign")
     gm.page.get_by_text("End the fight").click()
-    gm.push("End it now")
+    gm.click_button("End it now")
     gm.page.get_by_role("link", name="At the gate").last.click()
     gm.sees(words, ".chronicle-page")
 
@@ -38,18 +38,18 @@ def test_cerberus(gm):
     gm.page.get_by_label("Search your bestiary").fill("2 × guard")
     expect(gm.page.get_by_label("How many")).to_have_value("2")
     expect(gm.page.locator("#bestiary-results button")).to_have_count(1)
-    gm.push("Add Guard")
+    gm.click_button("Add Guard")
     gm.sees("Added Guard 1 and Guard 2.", "#messages")
     expect(gm.page.get_by_role("button", name="Add Guard")).to_be_focused()
     expect(gm.page.locator(".restored")).to_have_count(0)
-    gm.push("Add a blank map")
+    gm.click_button("Add a blank map")
     gm.page.get_by_role("group", name="Wren").get_by_label("Square").fill("B2")
     gm.page.get_by_role("group", name="Guard 1").get_by_label("Square").fill("C2")
     start(gm)
     gm.press("Wren")
     gm.tap(2, 1)
     gm.press("Seal", "Guard 1", "Hold", "Guard 2", "Hold", "Take it")
-    expect(gm.figure("Guard 1").locator(".hp b")).not_to_have_text("60")
+    expect(gm.combatant("Guard 1").locator(".hp b")).not_to_have_text("60")
     look_back(gm, re.compile("Wren strikes at Guard 1.*Guard 1 takes"))
 
 

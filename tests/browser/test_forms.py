@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from .seats import PASSWORD, PHONE
+from .person import PASSWORD, PHONE
 
 
 @pytest.fixture

@@ -1,12 +1,14 @@
+"""Playing by keyboard and screen reader."""
+
 from playwright.sync_api import expect
 
 from .audit import faults
-from .seats import LAPTOP
-from .typist import Typist
+from .keyboard_user import KeyboardUser
+from .person import LAPTOP
 
 
 def seat(person, invitation, character):
-    return Typist(person(LAPTOP).join(invitation, f"Player of {character[0]}", f"Play {character}"))
+    return KeyboardUser(person(LAPTOP).join(invitation, f"Player of {character[0]}", f"Play {character}"))
 
 
 def first_tick(gm, sera, osseur):
@@ -16,40 +18,40 @@ def first_tick(gm, sera, osseur):
         sera.press("Add an action", "Maelis")
     assert sera.focused == "Seal"
     sera.press("Speak first", back=True)
-    gm.hears("Séra speaks first")
+    gm.expect_announcement("Séra speaks first")
     gm.press("Skip to your desk", "Add an action", "Begin Fireball", "Add an action")
     gm.enter("To a square", "N5")
     gm.press("Seal")
-    osseur.hears("Séra speaks first")
+    osseur.expect_announcement("Séra speaks first")
     osseur.press("Skip to your desk", "Add an action", "Close in on Maelis")
-    osseur.hears("Move 30 of 30 ft to H3")
+    osseur.expect_announcement("Move 30 of 30 ft to H3")
     osseur.press("Seal")
     gm.press("Hold")
-    gm.hears("Séra attacks Maelis")
+    gm.expect_announcement("Séra attacks Maelis")
     assert gm.focused.startswith("Dodge")
     gm.keys("Enter", "Space")
 
 
 def second_tick(gm, sera, osseur):
-    osseur.hears("Tick 2")
+    osseur.expect_announcement("Tick 2")
     osseur.press("Add an action", "Maelis charge 25 ft")
-    osseur.hears("This path provokes an attack from Brant.")
+    osseur.expect_announcement("This path provokes an attack from Brant.")
     osseur.press("Speak first")
-    sera.hears("Osseur speaks first")
+    sera.expect_announcement("Osseur speaks first")
     sera.press("Same again", "Seal")
-    gm.hears("Osseur speaks first")
+    gm.expect_announcement("Osseur speaks first")
     gm.press("On Séra catches Séra")
-    gm.hears("Fireball would catch Séra.")
+    gm.expect_announcement("Fireball would catch Séra.")
     gm.press("Seal", "Hold", "Strike")
-    osseur.hears("Brant attacks Osseur")
+    osseur.expect_announcement("Brant attacks Osseur")
     osseur.press("Take it")
 
 
 def third_tick(gm, sera, osseur):
-    osseur.hears("Tick 3")
+    osseur.expect_announcement("Tick 3")
     osseur.press("Add an action", "Maelis", "Add an action", "Maelis")
     osseur.press("Speak first", back=True)
-    gm.hears("Tick 3")
+    gm.expect_announcement("Tick 3")
     gm.sees("Osseur spoke first", "#prompts")
     gm.press("Add an action", "Quickened Wall of Stone")
     gm.enter("Or name two squares", "N3 to N9")
@@ -59,22 +61,22 @@ def third_tick(gm, sera, osseur):
     sera.sees("Osseur spoke first", "#prompts")
     sera.press("Add an action", "Maelis", "Add an action", "Maelis", "Yield", "Seal")
     gm.press("Hold")
-    sera.hears("Maelis is behind total cover")
+    sera.expect_announcement("Maelis is behind total cover")
     sera.press("Attack Brant")
-    gm.hears("Séra attacks Brant")
+    gm.expect_announcement("Séra attacks Brant")
     gm.press("Parry", "Parry")
 
 
 def test_the_warehouse_to_its_end_by_keyboard_without_the_map(gm, person):
     invitation = gm.start_demo()
-    gm, sera, osseur = Typist(gm), seat(person, invitation, "Séra"), seat(person, invitation, "Osseur")
+    gm, sera, osseur = KeyboardUser(gm), seat(person, invitation, "Séra"), seat(person, invitation, "Osseur")
     for tick in (first_tick, second_tick, third_tick):
         tick(gm, sera, osseur)
-    sera.hears("Round 2")
+    sera.expect_announcement("Round 2")
     sera.person.sees_hp(Séra=110, Osseur=191, Maelis=6, Brant=109)
-    results = [text for text in sera.heard if " shoots at " in text]
+    results = [text for text in sera.announcements if " shoots at " in text]
     assert results == sera.page.locator("#lines summary", has_text=" shoots at ").all_text_contents()
-    assert not [text for text in sera.heard if "Dodge (" in text], "another seat's question"
+    assert not [text for text in sera.announcements if "Dodge (" in text], "another seat's question"
 
     gm.press("Dashboard", back=True)
     gm.enter("Maelis's square", "L5")
@@ -92,21 +94,21 @@ def test_the_warehouse_to_its_end_by_keyboard_without_the_map(gm, person):
     gm.press("Seal my 2 boards")
     gm.sees("attacks", "#prompts.question")
     gm.press("Take it", "Take it")
-    sera.hears("Séra and Osseur won the field.")
+    sera.expect_announcement("Séra and Osseur won the field.")
     assert gm.focused == "End the fight"
     gm.keys("Enter")
-    sera.hears("The fight is over")
+    sera.expect_announcement("The fight is over")
 
 
 def test_a_cypher_exchange_and_defence_by_keyboard(gm, person):
     invitation = gm.start_demo("Try the demo of Cypher System")
-    gm, tam = Typist(gm), seat(person, invitation, "Tam")
+    gm, tam = KeyboardUser(gm), seat(person, invitation, "Tam")
     gm.press("Skip to your desk")
     tam.press("Skip to your desk", "Attack Reaver")
-    gm.hears("Choices: 1, Rule;")
+    gm.expect_announcement("Choices: 1, Rule;")
     assert gm.focused == "Rule"
     gm.keys("Enter")
-    tam.hears("Choices: 1, Roll")
+    tam.expect_announcement("Choices: 1, Roll")
     assert tam.focused == "Roll"
     tam.reach("0", back=True)
     tam.keys("ArrowRight")
@@ -114,39 +116,39 @@ def test_a_cypher_exchange_and_defence_by_keyboard(gm, person):
         tam.page.get_by_role("radio", name="1", exact=True).and_(tam.page.locator(":focus"))
     ).to_be_checked()
     tam.press("Roll")
-    tam.hears("1, Accept")
+    tam.expect_announcement("1, Accept")
     tam.keys("Space")
-    gm.hears("Tam hits Reaver")
+    gm.expect_announcement("Tam hits Reaver")
     gm.press("Reaver", "Attack Tam")
     tam.sees("Roll", ".exchange.own")
     assert tam.focused == "Roll"
     tam.keys("Enter", "Enter")
     expect(tam.page.locator(".exchange")).to_have_count(0)
-    tam.hears("Tam pays 2 Speed")
-    assert "Tam takes 6 from Reaver." in tam.heard
+    tam.expect_announcement("Tam pays 2 Speed")
+    assert "Tam takes 6 from Reaver." in tam.announcements
 
 
 def test_a_resync_or_an_undo_tells_only_what_is_new(demo):
-    gm, sera = Typist(demo.gm), Typist(demo.sera)
-    assert sera.heard == []
+    gm, sera = KeyboardUser(demo.gm), KeyboardUser(demo.sera)
+    assert sera.announcements == []
     gm.keys("g")
-    sera.hears("Declare for Séra")
-    heard = sera.heard
-    assert len(heard) == 3
+    sera.expect_announcement("Declare for Séra")
+    announcements = sera.announcements
+    assert len(announcements) == 3
     gm.keys("u")
     gm.press("Undo, and keep the dice")
     sera.sees("Tick 1", "#clock")
     gm.keys("Escape", "r")
     sera.sees("Tick 2", "#clock")
-    assert "The GM takes back resolving the tick." in sera.heard
-    assert sera.heard.count(heard[0]) == 1
-    heard = sera.heard
+    assert "The GM takes back resolving the tick." in sera.announcements
+    assert sera.announcements.count(announcements[0]) == 1
+    announcements = sera.announcements
     gm.keys("w")
     gm.page.keyboard.type("Fog rolls in")
     gm.press("Post")
-    sera.hears("Fog")
-    assert sera.heard == [*heard, "The GM: Fog rolls in"]
-    assert not [text for text in gm.heard if "Fog" in text]
+    sera.expect_announcement("Fog")
+    assert sera.announcements == [*announcements, "The GM: Fog rolls in"]
+    assert not [text for text in gm.announcements if "Fog" in text]
     for region in ("#scroll", "#waiting"):
         assert not sera.page.locator(region).evaluate(
             "each => (each.ariaLive ?? each.role ?? 'off') !== 'off'"
@@ -155,7 +157,7 @@ def test_a_resync_or_an_undo_tells_only_what_is_new(demo):
 
 def test_the_gms_shortcuts(gm):
     gm.start_demo()
-    gm = Typist(gm)
+    gm = KeyboardUser(gm)
     expect(gm.page.locator("[value=resolve]")).to_have_attribute("aria-keyshortcuts", "G")
     for key, name in (("j", "Osseur"), ("k", "Séra"), ("k", "Brant")):
         gm.keys(key)
@@ -164,7 +166,7 @@ def test_the_gms_shortcuts(gm):
     expect(gm.page.locator("#dashboard")).to_be_visible()
     gm.keys("d", "p")
     gm.sees("The GM has paused the game", "#waiting")
-    gm.hears("pauses")
+    gm.expect_announcement("pauses")
     expect(gm.page.locator("#dashboard")).to_have_count(0)
     gm.keys("p", "s")
     gm.sees("Waiting for Séra, Osseur and Maelis", "#waiting")
@@ -203,13 +205,13 @@ def test_the_gms_shortcuts(gm):
     gm.sees("Séra attacks Maelis", "#prompts")
 
 
-def test_typing_is_never_taken_for_an_order(demo):
-    gm, sera = Typist(demo.gm), Typist(demo.sera)
+def test_typing_is_never_taken_for_a_press(demo):
+    gm, sera = KeyboardUser(demo.gm), KeyboardUser(demo.sera)
     sera.press("Skip to your desk", "Add an action")
     sera.reach("What you do")
     sera.page.keyboard.type("I hi")
     gm.keys("s")
-    expect(sera.person.figure("Osseur")).to_have_attribute("data-status", "ready")
+    expect(sera.person.combatant("Osseur")).to_have_attribute("data-status", "ready")
     sera.page.keyboard.type("de")
     expect(sera.page.get_by_label("What you do")).to_have_value("I hide")
     gm.keys("g")
@@ -218,4 +220,4 @@ def test_typing_is_never_taken_for_an_order(demo):
     expect(sera.page.locator("#dock")).to_be_focused()
     sera.sees("Declare for Séra", "#prompts")
     sera.keys("Escape", "s")
-    sera.hears("Séra has sealed")
+    sera.expect_announcement("Séra has sealed")

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from .seats import LAPTOP, PHONE
+from .person import LAPTOP, PHONE
 
 
-class Hand:
+class MapPointer:
     """A mouse and fingers on someone's map. Points are in squares."""
 
     def __init__(self, person):
@@ -68,7 +68,7 @@ def prepared(gm):
     page, invitation = gm.page, gm.start_demo()
     page.goto(f"{page.url}encounters/")
     page.click("[value=new]")
-    gm.push("Add Guard")
+    gm.click_button("Add Guard")
     page.fill("[name=width]", "20")
     page.fill("[name=height]", "14")
     page.click("[value=blank]")
@@ -95,10 +95,10 @@ def start(gm):
 @pytest.mark.parametrize(("device", "means"), [(LAPTOP, "mouse"), (PHONE, "finger")])
 def test_drawing(site, person, prepared, device, means):
     gm = person(device, storage_state=site.owner)
-    page, hand = gm.page, Hand(gm)
+    page, pointer = gm.page, MapPointer(gm)
     page.goto(prepared.url)
-    hand.place("Osseur", 1, 2)
-    drag = getattr(hand, means)
+    pointer.place("Osseur", 1, 2)
+    drag = getattr(pointer, means)
 
     def draw(tool, start, end):
         page.get_by_role("radio", name=tool).check()
@@ -127,8 +127,8 @@ def test_drawing(site, person, prepared, device, means):
     assert gm.fits()
 
     if means == "finger":
-        hand.touch(((10.5, 9.5), (13, 9.5)), ((8.5, 9.5), (6, 9.5)))
-        assert hand.view[2] < 400
+        pointer.touch(((10.5, 9.5), (13, 9.5)), ((8.5, 9.5), (6, 9.5)))
+        assert pointer.view[2] < 400
         assert saved(page) == now
 
     gm.context.set_offline(True)
@@ -142,7 +142,7 @@ def test_drawing(site, person, prepared, device, means):
 def test_two_tabs_draw_on_one_map_and_what_was_drawn_offline_outlasts_its_tab(gm, prepared):
     def wall(column):
         gm.page.get_by_role("radio", name="Wall").check()
-        Hand(gm).mouse((column, 1), (column, 3))
+        MapPointer(gm).mouse((column, 1), (column, 3))
 
     def columns():
         expect(gm.page.locator("#saving")).to_have_attribute("data-state", "saved")
@@ -174,21 +174,21 @@ def test_two_tabs_draw_on_one_map_and_what_was_drawn_offline_outlasts_its_tab(gm
 def test_looking_around_a_pictured_map(gm, person, prepared):
     file = BytesIO()
     Image.effect_mandelbrot((1000, 700), (-2, -1, 1, 1), 40).save(file, "PNG")
-    Hand(gm).place("Séra", 1, 12)
+    MapPointer(gm).place("Séra", 1, 12)
     gm.page.set_input_files("#upload", {"name": "a.png", "mimeType": "image/png", "buffer": file.getvalue()})
     expect(gm.page.locator("#picture-note")).to_have_text("The picture is saved.")
     start(gm)
     sera, fetched = person(), []
     sera.page.on("request", lambda request: "/pictures/" in request.url and fetched.append(request.url))
-    hand = Hand(sera.join(prepared.invitation, "Ana", "Play Séra"))
-    whole = hand.view
+    pointer = MapPointer(sera.join(prepared.invitation, "Ana", "Play Séra"))
+    whole = pointer.view
 
-    hand.touch(((3, 10), (1, 10)), ((5, 10), (9, 10)))
-    pinched = hand.view
+    pointer.touch(((3, 10), (1, 10)), ((5, 10), (9, 10)))
+    pinched = pointer.view
     assert pinched[2] == pytest.approx(whole[2] / 4, abs=2)
-    hand.finger((3, 10), (4, 9))
-    hand.mouse((3, 11), (3.5, 11))
-    panned = hand.view
+    pointer.finger((3, 10), (4, 9))
+    pointer.mouse((3, 11), (3.5, 11))
+    panned = pointer.view
     assert (panned[0] - pinched[0], panned[1] - pinched[1]) == pytest.approx((-60, 40), abs=2)
     sera.settle()
     expect(sera.page.locator("#map .way")).to_have_count(0)
@@ -199,18 +199,18 @@ def test_looking_around_a_pictured_map(gm, person, prepared):
     expect(sera.page.locator("#map .way")).to_have_count(1)
     gm.press("Resolve")
     sera.sees("Tick 2")
-    assert hand.view == panned
+    assert pointer.view == panned
     assert len(fetched) == 1
     assert not any("<image" in frame for frame in sera.frames[caught_up:])
     assert not any("data:image" in frame for frame in sera.frames)
 
     for _ in range(3):
         sera.page.get_by_role("button", name="Zoom out").click()
-    assert hand.view == whole
+    assert pointer.view == whole
     # Last, because the page goes on gliding after the finger lifts, and would shift any later stroke.
-    hand.finger((10, 12), (10, 6))
+    pointer.finger((10, 12), (10, 6))
     sera.page.wait_for_function("() => document.querySelector('.middle').scrollTop > 0")
-    assert hand.view == whole
+    assert pointer.view == whole
 
     gm.page.hover("#map")
     gm.page.mouse.wheel(0, -200)
@@ -221,8 +221,8 @@ def test_a_large_map_opens_around_ones_own_token(gm, person, prepared):
     for side in ("Columns", "Rows"):
         gm.page.get_by_label(side).fill("60")
     gm.page.get_by_role("button", name="Resize").click()
-    Hand(gm).place("Séra", 40, 45)
+    MapPointer(gm).place("Séra", 40, 45)
     start(gm)
-    left, top, width, height = Hand(person().join(prepared.invitation, "Ana", "Play Séra")).view
+    left, top, width, height = MapPointer(person().join(prepared.invitation, "Ana", "Play Séra")).view
     assert width < 20 * 40
     assert (left + width / 2, top + height / 2) == pytest.approx((40.5 * 40, 45.5 * 40), abs=10)

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.tables import scene_file
 
-from .seats import LAPTOP
-from .warehouse import MAELIS_AT_FIRST, MAELIS_IN_COVER
+from .person import LAPTOP
+from .warehouse_round import MAELIS_AT_FIRST, MAELIS_IN_COVER
 
 COUNTING = """
     addEventListener("pointerdown", () => (sessionStorage.taps = Number(sessionStorage.taps ?? 0) + 1), true);
@@ -76,8 +76,8 @@ def test_hold_and_seal_stay_in_view_with_no_map_and_four_foes(demo):
     expect(sera.button("Hold")).to_be_in_viewport(ratio=1)
     sera.page.locator("#board .options button").first.click()
     sera.sees("Not sealed yet", "#board")
-    assert sera.page.locator("#dock").evaluate("(desk) => desk.scrollHeight > desk.clientHeight")
-    sera.page.locator("#dock").evaluate("(desk) => desk.scrollTo(0, 0)")
+    assert sera.page.locator("#dock").evaluate("(dock) => dock.scrollHeight > dock.clientHeight")
+    sera.page.locator("#dock").evaluate("(dock) => dock.scrollTo(0, 0)")
     expect(sera.button("Seal")).to_be_in_viewport(ratio=1)
 
 
@@ -111,23 +111,23 @@ def test_the_browser_can_read_the_manifest(gm):
     assert '"standalone"' in manifest["data"]
 
 
-def test_the_desk_never_hides_the_button_that_posts(gm, person):
+def test_the_dock_never_hides_the_button_that_posts(gm, person):
     invitation, sera = gm.start_demo(), person()
     sera.join(invitation, "Ana", "Play Séra")
-    post, desk = sera.page.locator("#post"), sera.page.locator("#dock")
+    post, dock = sera.page.locator("#post"), sera.page.locator("#dock")
     post.evaluate("field => { field.style.scrollMargin = 0; field.scrollIntoView({block: 'end'}); }")
     box = post.bounding_box()
     sera.page.mouse.click(box["x"] + 20, box["y"] + 10)
     sera.page.keyboard.type("Hold the door.")
     expect(sera.button("Post", "#composer")).to_be_in_viewport(ratio=1)
     button = sera.button("Post", "#composer").bounding_box()
-    assert button["y"] + button["height"] <= desk.bounding_box()["y"]
+    assert button["y"] + button["height"] <= dock.bounding_box()["y"]
     sera.page.keyboard.press("Control+Enter")
     expect(gm.page.locator("#lines")).to_contain_text("Hold the door.")
 
 
-def test_a_sheet_that_is_opened_comes_out_from_behind_the_desk(demo):
+def test_a_sheet_that_is_opened_comes_out_from_behind_the_dock(demo):
     sera = demo.sera
     sera.unfold("Sheet and orders", "#roster")
-    expect(sera.figure("Séra").locator("header")).to_be_in_viewport(ratio=1)
-    expect(sera.figure("Séra").locator("details li").first).to_be_in_viewport(ratio=1)
+    expect(sera.combatant("Séra").locator("header")).to_be_in_viewport(ratio=1)
+    expect(sera.combatant("Séra").locator("details li").first).to_be_in_viewport(ratio=1)

@@ -1,3 +1,5 @@
+"""The sheet editor."""
+
 from playwright.sync_api import expect
 
 
@@ -20,11 +22,11 @@ def test_a_player_edits_their_sheet_on_a_phone_from_the_gms_rulebook(demo):
     demo.sera.sees("Spark", "details[open] summary")
 
     demo.sera.context.set_offline(True)
-    demo.sera.push("Add Rage from the rulebook")
+    demo.sera.click_button("Add Rage from the rulebook")
     demo.sera.sees("The server can't be reached.", "#sheet-error")
     expect(phone.get_by_role("button", name="Add Rage")).to_be_focused()
     demo.sera.context.set_offline(False)
-    demo.sera.push("Add Rage from the rulebook")
+    demo.sera.click_button("Add Rage from the rulebook")
     expect(phone.get_by_label("Radius")).to_have_value("10")
     expect(phone.locator("#sheet-error")).to_be_empty()
     demo.sera.sees("damage +4 · switchable", "#sheet")

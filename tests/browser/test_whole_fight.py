@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from tests.support.servers import RUN_SCRIPT, Site
 from tests.transfer.files import actor, creature, points, vtt_map
 
-from .seats import LAN_HOST, LAPTOP
-from .witness import Witness, bbcode_lines, markdown_lines
+from .person import LAN_HOST, LAPTOP
+from .table_recorder import TableRecorder, bbcode_lines, markdown_lines
 
 PC, MASKED, MASK, HIDDEN = "Wren", "Duchess Orlaith", "A veiled rider", "Cellar lurker"
 # The hidden foe waits behind the door, and comes through it to the player's side.
@@ -46,7 +46,7 @@ def gm(person, tmp_path):
 def make_campaign(gm, rules):
     gm.page.get_by_label("Name").fill("Tuesdays")
     gm.page.get_by_label("Rules").select_option(rules)
-    gm.push("Make the campaign")
+    gm.click_button("Make the campaign")
 
 
 def preview(gm, name, content):
@@ -54,14 +54,14 @@ def preview(gm, name, content):
     text = content if isinstance(content, str) else json.dumps(content)
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()}
     gm.page.get_by_label("A file").set_input_files(file)
-    gm.push("Preview")
+    gm.click_button("Preview")
 
 
 def import_map(gm):
     preview(gm, "cellar.dd2vtt", TWO_ROOMS)
     gm.sees("Wall segments: 2. Doors: 1.", "#preview")
     gm.page.get_by_label("Title of the new encounter").fill("The cellar")
-    gm.push("Import")
+    gm.click_button("Import")
 
 
 def prepare_and_start(gm):
@@ -69,25 +69,25 @@ def prepare_and_start(gm):
     gm.page.get_by_role("link", name="The cellar").click()
     for name in (MASKED, HIDDEN):
         gm.page.get_by_label("Search your bestiary").fill(name)
-        gm.push("Search")
-        gm.push(f"Add {name}")
+        gm.click_button("Search")
+        gm.click_button(f"Add {name}")
     rows = {name: gm.page.get_by_role("group", name=name) for name in SQUARES}
     for name, square in SQUARES.items():
         rows[name].get_by_label("Square").fill(square)
     rows[MASKED].get_by_label("Masked as").fill(MASK)
     rows[HIDDEN].get_by_label("Hidden").check()
-    gm.push("Start")
+    gm.click_button("Start")
     gm.connected()
 
 
 def seat_player(gm, person):
     invitation = gm.page.input_value("#invitation").replace("localhost", LAN_HOST)
     player = person().join(invitation, "Ana", f"Play {PC}")
-    witness = Witness(player)
+    recorder = TableRecorder(player)
     player.page.get_by_label("Write to the table").fill(POST)
     player.press("Post", within="#composer")
     gm.sees(POST, "#lines")
-    return player, witness
+    return player, recorder
 
 
 def standing_foes(player):
@@ -103,44 +103,44 @@ def mentions(text, name):
     return name.split()[-1].lower() in text.lower()
 
 
-def end_and_compare(gm, witness, before_reveal):
-    player, page = witness.player, witness.page
+def end_and_compare(gm, recorder, before_reveal):
+    player, page = recorder.player, recorder.page
     gm.press("End the fight")
     player.sees("The fight is over", "#prompts")
     assert player.fits()
-    live = witness.sights()
+    live = recorder.snapshots()
     lines, sums = live[-1].lines, live[-1].sums
     assert POST in lines
     assert any(MASK in line for line in lines)
     assert any(HIDDEN in line for line in lines)
     assert not mentions(before_reveal, HIDDEN)
 
-    steps = witness.relive()
-    relived = [sight for _, sight in steps]
+    steps = recorder.relive()
+    relived = [snapshot for _, snapshot in steps]
     assert relived[-1].lines == lines
     assert relived[-1].sums == sums
     # Two steps can reach the table in one update, so the table may have skipped some.
-    compared = [sight for sight in relived if any(each.lines == sight.lines for each in live)]
+    compared = [snapshot for snapshot in relived if any(each.lines == snapshot.lines for each in live)]
     assert len(compared) > len(relived) / 2
-    for sight in compared:
-        assert sight in live
-    revealed_at = next(number for number, sight in enumerate(relived) if HIDDEN in sight.names)
+    for snapshot in compared:
+        assert snapshot in live
+    revealed_at = next(number for number, snapshot in enumerate(relived) if HIDDEN in snapshot.names)
     assert any(MASK in line for line in relived[revealed_at - 1].lines)
     assert revealed_at > 1
-    for html, sight in steps[:revealed_at]:
-        assert sorted(sight.names) == [MASK, PC]
+    for html, snapshot in steps[:revealed_at]:
+        assert sorted(snapshot.names) == [MASK, PC]
         assert not mentions(html, HIDDEN)
 
     player.follow("The whole story")
     story = page.content()
-    assert markdown_lines(witness.export("Markdown")) == lines
-    assert bbcode_lines(witness.export("BBCode")) == lines
+    assert markdown_lines(recorder.export("Markdown")) == lines
+    assert bbcode_lines(recorder.export("BBCode")) == lines
     page.get_by_label("With the sums").check()
-    with_sums = witness.export("Markdown")
-    player.push("Page to print")
+    with_sums = recorder.export("Markdown")
+    player.click_button("Page to print")
     expect(page.locator(".printed :is(h2, .said, .voice, .words)")).to_have_text(lines)
     expect(page.locator(".sums li:not(:has(a))")).to_have_text(sums)
-    for text in (witness.received(), *(html for html, _ in steps), story, with_sums, page.content()):
+    for text in (recorder.received(), *(html for html, _ in steps), story, with_sums, page.content()):
         assert MASK in text
         assert not mentions(text, MASKED)
 
@@ -172,9 +172,9 @@ def test_cypher(gm, person):
     wren["system"]["combat"]["damageTrack"]["state"] = "Hale"
     for each in (wren, creature(MASKED, level=3, health=3), creature(HIDDEN, level=3, health=2)):
         preview(gm, "actor.json", each)
-        gm.push("Import")
+        gm.click_button("Import")
     prepare_and_start(gm)
-    player, witness = seat_player(gm, person)
+    player, recorder = seat_player(gm, person)
 
     gm.press(HIDDEN, "Move")
     gm.tap(*BY_THE_DOOR)
@@ -183,13 +183,13 @@ def test_cypher(gm, person):
     gm.press(HIDDEN, "Open the door", "Move")
     gm.tap(*BY_THE_PLAYER)
     player.sees("An open door", "#raised")
-    before_reveal = witness.received()
+    before_reveal = recorder.received()
     foe_attacks(gm, player, HIDDEN)
     while standing_foes(player):
         if foes_yet_to_act(player).count():
             gm.press("NPCs are done")
         player_attacks(gm, player)
-    end_and_compare(gm, witness, before_reveal)
+    end_and_compare(gm, recorder, before_reveal)
 
 
 def play_tick(gm, player, *targets):
@@ -218,9 +218,9 @@ def test_cerberus(gm, person):
     preview(gm, "roster.csv", ROSTER)
     for name in (MASKED, HIDDEN):
         gm.page.get_by_label(name).select_option("bestiary")
-    gm.push("Import")
+    gm.click_button("Import")
     prepare_and_start(gm)
-    player, witness = seat_player(gm, person)
+    player, recorder = seat_player(gm, person)
 
     gm.page.locator("#gm-menu > summary").click()
     gm.press("Let NPCs defend and strike unasked", within="#gm-menu")
@@ -237,10 +237,10 @@ def test_cerberus(gm, person):
     gm.tap(*BY_THE_PLAYER)
     gm.tap(*AT_PC)
     gm.press("Seal", MASKED, "Hold")
-    before_reveal = witness.received()
+    before_reveal = recorder.received()
     play_tick(gm, player, AT_MASKED, AT_MASKED)
     while standing_foes(player):
         gm.press("Seal my 2 boards" if len(standing_foes(player)) == 2 else "Hold")
         target = AT_MASKED if MASK in standing_foes(player) else BY_THE_PLAYER
         play_tick(gm, player, target, target)
-    end_and_compare(gm, witness, before_reveal)
+    end_and_compare(gm, recorder, before_reveal)

@@ -7,7 +7,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from combat.screens.simulation import findings, in_words, percent, verdict
+from combat.screens.simulation import findings, format_as_text, percent, verdict
 from combat.services.core.bot_fight import BotFightResult
 from combat.services.core.simulation import CombatantTally, Tally
 from combat.services.rulesets import RULESETS
@@ -53,7 +53,7 @@ def test_the_interval_is_wilsons(won, runs, interval):
 
 def test_words_never_claim_more_than_the_figures():
     assert [percent(each) for each in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
-    assert "100% (99.6–100.0%)" in in_words(tally_of(1000, 0))
+    assert "100% (99.6–100.0%)" in format_as_text(tally_of(1000, 0))
     assert verdict(tally_of(3, 0)) == "Too few fights to tell"
     assert verdict(tally_of(99, 1)) == "The party should win"
     assert verdict(tally_of(30, 30, 40)) == "It could go either way"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.encounters.pages import Home, words
+from tests.support.preparation import NewCampaign, words
 from tests.support.tables import ford, warehouse
 
 pytestmark = pytest.mark.django_db
@@ -33,7 +33,7 @@ def test_a_masked_foes_name_may_be_borrowed_until_it_is_unmasked(make, pc, foe, 
 
 @pytest.mark.parametrize(("scene", "pc"), [("warehouse", "Séra"), ("ford", "Tam")])
 def test_a_prepared_mask_is_not_the_name_of_another_combatant(scene, pc):
-    home = Home(scene)
+    home = NewCampaign(scene)
     home.add("Guard")
     response = home.press("start", {"Guard": {"mask": pc.upper()}})
     assert f"Another combatant is called “{pc}”" in words(response)

@@ -24,7 +24,7 @@ from combat.models import (
 )
 from combat.pictures import reencode
 from combat.transfer.campaign_file import limited_zip
-from tests.encounters.pages import Home
+from tests.support.preparation import NewCampaign
 from tests.support.tables import Game, SeatClient, ford, play_to_dodge_prompt, scene_file, text_of
 
 JOURNAL = "encounters/1/journal.jsonl"
@@ -228,7 +228,7 @@ def test_other_files_and_those_past_a_limit_are_refused(game, monkeypatch):
 
 
 def test_a_full_encounter_comes_along_after_one_foe_is_swapped(db):
-    home = Home("ford")
+    home = NewCampaign("ford")
     allow_campaigns(home.gm.user)
     home.campaign.characters.exclude(name="Tam").delete()
     orc = {"sheet": {"kind": "npc", "level": 2}, "side": "foes", "at": None, "hidden": False}

@@ -1,3 +1,5 @@
+"""The bestiary's list and editor."""
+
 import pytest
 
 from combat.encounters.bestiary import bestiary_entries

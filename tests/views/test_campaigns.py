@@ -1,3 +1,5 @@
+"""Joining, the demos, and starting a campaign."""
+
 import json
 import re
 

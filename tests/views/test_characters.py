@@ -1,3 +1,5 @@
+"""The list of characters, and their sheets."""
+
 import re
 from io import BytesIO
 

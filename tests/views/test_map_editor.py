@@ -1,3 +1,5 @@
+"""Saving from the map editor."""
+
 import html
 import json
 import re

@@ -50,7 +50,7 @@ WITH_FORMS = {
 
 
 @dataclass
-class Press:
+class FormPost:
     client: Client
     path: str
     fields: dict
@@ -71,17 +71,17 @@ def browser_of(user=None):
     return client
 
 
-def presses_on(client, path, response=None):
+def posts_on(client, path, response=None):
     for form in Page(response or client.get(path)).forms:
         typed = {name: TYPED[name] for name in form.editable if name in TYPED}
         for button in form.buttons:
-            yield Press(
+            yield FormPost(
                 client, urljoin(path, form.attributes.get("action", "")), form.values | typed | button
             )
 
 
-def press_of(client, path, **button):
-    return next(each for each in presses_on(client, path) if button.items() <= each.fields.items())
+def find_post(client, path, **button):
+    return next(each for each in posts_on(client, path) if button.items() <= each.fields.items())
 
 
 def route_of(path):
@@ -90,7 +90,7 @@ def route_of(path):
 
 def crawl(client, paths):
     """Each kind of button on each kind of page that links lead to."""
-    seen, presses = {"docs", "manual", "example", "dashboard", "index"}, {}
+    seen, posts = {"docs", "manual", "example", "dashboard", "index"}, {}
     while paths:
         path = paths.pop(0)
         if route_of(path) in seen:
@@ -101,10 +101,10 @@ def crawl(client, paths):
             continue
         if not path.startswith("/admin/"):
             paths += [each for each in Page(response).links if each.startswith("/")]
-        for each in presses_on(client, path, response):
+        for each in posts_on(client, path, response):
             verb = each.fields.get("do", "").partition(":")[0]
-            presses[route_of(each.path), verb, frozenset(each.fields)] = each
-    return list(presses.values())
+            posts[route_of(each.path), verb, frozenset(each.fields)] = each
+    return list(posts.values())
 
 
 def outcome(response):
@@ -113,7 +113,7 @@ def outcome(response):
 
 
 @pytest.fixture
-def presses(db, settings):
+def posts(db, settings):
     settings.SENDS_MAIL = True
     game = warehouse()
     User.objects.filter(pk=game.gm.user.pk).update(is_superuser=True)
@@ -127,18 +127,18 @@ def presses(db, settings):
     fight = f"{game.url}fights/{game.table.current.encounter.key}/"
     found = crawl(gm, [page, f"{page}test/", f"{bare}map/", f"{fight}relive/", "/", f"{game.url}campaign/"])
     found += crawl(gm, [f"/admin/accounts/campaign/{game.campaign.pk}/change/"])
-    found += presses_on(gm, bare)
+    found += posts_on(gm, bare)
     pasting = next(each for each in found if "pasted" in each.fields)
     # It goes first, because a later preview takes its place.
     preview = gm.post(pasting.path, pasting.fields | {"once": "more"})
     assert preview.status_code == 200, text_of(preview.text)
-    found[:0] = presses_on(gm, pasting.path, preview)
+    found[:0] = posts_on(gm, pasting.path, preview)
     next(each for each in found if route_of(each.path) == "import_campaign").upload = exported(game)
     found += crawl(browser_of(guest), ["/account/"])
     mover = User.objects.create_guest("Mo")
     game.campaign.seats.create(user=mover, role="player", name="Mo")
-    found += presses_on(browser_of(mover), f"{game.url}move/")
-    found += presses_on(browser_of(game.sera.user), f"{game.url}leave/")
+    found += posts_on(browser_of(mover), f"{game.url}move/")
+    found += posts_on(browser_of(game.sera.user), f"{game.url}leave/")
     for link in (
         *("/sign-in/", "/sign-in/forgotten/", f"/join/{game.campaign.invitation}/"),
         *(
@@ -147,30 +147,30 @@ def presses(db, settings):
         ),
         f"/mail/confirm/{Mailbox.objects.get().confirm_secret}/",
     ):
-        found += presses_on(browser_of(), link)
+        found += posts_on(browser_of(), link)
     next(each for each in found if route_of(each.path) == "sign_in").fields["username"] = (
         game.gm.user.username
     )
     return found
 
 
-def test_every_form_counts_once_in_any_order(presses):
-    assert {route_of(each.path) for each in presses} == WITH_FORMS
+def test_every_form_counts_once_in_any_order(posts):
+    assert {route_of(each.path) for each in posts} == WITH_FORMS
     chance, changed = Random(3), set()
     # A request carries the cookies that its page had, as when earlier responses are late or lost.
-    jars = {each.client: deepcopy(each.client.cookies) for each in presses}
-    others = [each for each in presses if route_of(each.path) not in ("join", "import")]
-    for press in presses:
+    jars = {each.client: deepcopy(each.client.cookies) for each in posts}
+    others = [each for each in posts if route_of(each.path) not in ("join", "import")]
+    for post in posts:
         other, first = chance.choice(others), {}
         with transaction.atomic():
-            for each in [press, *chance.sample([press, other, other], 3)]:
+            for each in [post, *chance.sample([post, other, other], 3)]:
                 with CaptureQueriesContext(connection) as queries:
                     response = each.send(jars[each.client])
                 statements = [query["sql"] for query in queries if "accounts_submission" not in query["sql"]]
                 if id(each) in first:
                     assert (statements, outcome(response)) == ([], first[id(each)]), each
                 # The first press may have taken away the other's seat or object.
-                elif each is press or response.status_code not in (403, 404):
+                elif each is post or response.status_code not in (403, 404):
                     assert response.status_code in (200, 302, 400), each
                     first[id(each)] = outcome(response)
                     if any(sql.startswith(("INSERT", "UPDATE", "DELETE")) for sql in statements):
@@ -181,29 +181,29 @@ def test_every_form_counts_once_in_any_order(presses):
 
 
 def test_the_owners_link_is_used_once_and_a_second_tap_is_signed_in(db):
-    press = press_of(browser_of(), owner.setup_path())
-    assert [press.send()["Location"], press.send()["Location"], User.objects.count()] == ["/", "/", 1]
-    assert "You sign in as typed" in press.client.get("/account/").text
+    post = find_post(browser_of(), owner.setup_path())
+    assert [post.send()["Location"], post.send()["Location"], User.objects.count()] == ["/", "/", 1]
+    assert "You sign in as typed" in post.client.get("/account/").text
 
 
 def test_a_double_tapped_save_makes_one_foe_and_one_message(game):
     gm = browser_of(game.gm.user)
-    press = press_of(gm, f"{game.url}bestiary/new/", do="save")
-    press.send()
-    page = text_of(gm.get(press.send()["Location"]).text)
+    post = find_post(gm, f"{game.url}bestiary/new/", do="save")
+    post.send()
+    page = text_of(gm.get(post.send()["Location"]).text)
     assert (page.count("Typed is saved."), game.gm.user.bestiary.filter(name="Typed").count()) == (1, 1)
 
 
 def test_the_same_button_on_a_fresh_page_counts_again(game):
     gm = browser_of(game.gm.user)
     for _ in range(2):
-        press_of(gm, f"{game.url}encounters/", do="new").send()
+        find_post(gm, f"{game.url}encounters/", do="new").send()
     assert game.campaign.preparations.count() == 2
 
 
 def test_two_buttons_of_one_invitation_make_one_guest(game):
     guest = browser_of()
-    first, *_, last = presses_on(guest, f"/join/{game.campaign.invitation}/")
+    first, *_, last = posts_on(guest, f"/join/{game.campaign.invitation}/")
     first.send(guest.cookies)
     assert guest.get(last.send()["Location"]).status_code == 200
     assert Seat.objects.filter(name="Typed").count() == 1
@@ -211,11 +211,11 @@ def test_two_buttons_of_one_invitation_make_one_guest(game):
 
 def test_a_one_time_link_is_not_stored_in_the_clear_or_given_again_after_signing_out(game):
     gm = browser_of(game.gm.user)
-    press = press_of(gm, f"{game.url}campaign/", do="move")
-    secret = re.search(r"/move/([\w-]+)/", press.send().text)[1]
+    post = find_post(gm, f"{game.url}campaign/", do="move")
+    secret = re.search(r"/move/([\w-]+)/", post.send().text)[1]
     assert secret.encode() not in bytes(Submission.objects.get().response)
-    press_of(gm, "/sign-out/").send()
-    again = press.send()
+    find_post(gm, "/sign-out/").send()
+    again = post.send()
     assert (again.status_code, secret in again.text) == (409, False)
 
 
@@ -223,24 +223,24 @@ def test_a_form_that_met_an_outage_can_be_sent_again(game, monkeypatch):
     def away(*arguments, **options):
         raise OperationalError
 
-    press = press_of(browser_of(game.gm.user), f"{game.url}encounters/", do="new")
+    post = find_post(browser_of(game.gm.user), f"{game.url}encounters/", do="new")
     with monkeypatch.context() as outage:
         outage.setattr("combat.encounters.scene_builder.load_participants", away)
         outage.setattr("django.db.models.QuerySet.delete", away)
-        assert press.send().status_code == 503
-    assert [press.send().status_code, press.send().status_code] == [302, 302]
+        assert post.send().status_code == 503
+    assert [post.send().status_code, post.send().status_code] == [302, 302]
     assert game.campaign.preparations.count() == 1
 
 
 def test_a_repeat_does_nothing_a_year_later_or_after_a_crash(game):
     gm = browser_of(game.gm.user)
     new, link = (
-        press_of(gm, f"{game.url}encounters/", do="new"),
-        press_of(gm, f"{game.url}campaign/", do="move"),
+        find_post(gm, f"{game.url}encounters/", do="new"),
+        find_post(gm, f"{game.url}campaign/", do="move"),
     )
     made = new.send()["Location"]
     link.send()
-    press_of(browser_of(), "/sign-in/").send()
+    find_post(browser_of(), "/sign-in/").send()
     Submission.objects.update(sent=timezone.now() - timedelta(days=365))
     submissions.delete_old_anonymous()
     submissions.clear_old_responses()

@@ -1,3 +1,5 @@
+"""The rulebook's list and editor."""
+
 import json
 
 import pytest

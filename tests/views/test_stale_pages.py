@@ -7,8 +7,8 @@ import pytest
 from accounts.models import Campaign
 from combat.encounters.bestiary import bestiary_entries
 from combat.models import Character, HouseRules
-from tests.encounters.pages import Home, words
 from tests.support.forms import form_with
+from tests.support.preparation import NewCampaign, page_text
 from tests.support.sheets import Editor
 from tests.support.tables import ford, warehouse
 
@@ -59,44 +59,44 @@ def test_a_sheet_that_was_deleted_meanwhile_can_be_saved_anew(path):
 
 
 def test_a_stale_encounter_page_undoes_no_secret_and_shows_a_conflict():
-    home = Home()
-    home.add()
-    stale = home.form
-    home.press(
+    game = NewCampaign()
+    game.add()
+    stale = game.form
+    game.press(
         "save", {"Guard": {"hidden": "on", "mask": "A shape"}, "Séra": {"present": None}}, title="Theirs"
     )
-    response = home.press("start", {"Guard": {"shows": "none"}}, form=stale, title="Mine")
-    assert "Someone else changed this to “Theirs”" in words(response)
-    assert (home.prepared.title, home.table.current) == ("Theirs", None)
-    home.gm.client.post(home.page, form_with(response, "title") | {"do": "start"})
-    guard = home["Guard"]
-    assert (home.prepared.title, home.roster) == ("Mine", ["Osseur", "A shape"])
+    response = game.press("start", {"Guard": {"shows": "none"}}, form=stale, title="Mine")
+    assert "Someone else changed this to “Theirs”" in page_text(response)
+    assert (game.prepared.title, game.table.current) == ("Theirs", None)
+    game.gm.client.post(game.page, form_with(response, "title") | {"do": "start"})
+    guard = game["Guard"]
+    assert (game.prepared.title, game.roster) == ("Mine", ["Osseur", "A shape"])
     assert (guard.hidden, guard.mask, guard.shows) == (True, "A shape", "none")
 
 
 def test_a_change_to_a_foe_that_was_renamed_meanwhile_is_named():
-    home = Home()
-    home.add()
-    stale = home.form
-    home.press("save", {"Guard": {"name": "Captain"}})
-    response = home.press("start", {"Guard": {"mask": "A shape"}}, form=stale)
-    assert "renamed or removed what you changed to “A shape”" in words(response)
-    assert home.table.current is None
+    game = NewCampaign()
+    game.add()
+    stale = game.form
+    game.press("save", {"Guard": {"name": "Captain"}})
+    response = game.press("start", {"Guard": {"mask": "A shape"}}, form=stale)
+    assert "renamed or removed what you changed to “A shape”" in page_text(response)
+    assert game.table.current is None
 
 
 def test_export_and_links_save_the_encounter_first():
-    home = Home()
-    assert "data-follow" in home.gm.client.get(home.press("export", title="Typed").url).text
-    assert home.prepared.title == "Typed"
-    assert home.press(f"leave:{home.url}bestiary/", title="Again").url == f"{home.url}bestiary/"
-    assert (home.prepared.title, home.press("leave://example.org/").url) == ("Again", home.page)
+    game = NewCampaign()
+    assert "data-follow" in game.gm.client.get(game.press("export", title="Typed").url).text
+    assert game.prepared.title == "Typed"
+    assert game.press(f"leave:{game.url}bestiary/", title="Again").url == f"{game.url}bestiary/"
+    assert (game.prepared.title, game.press("leave://example.org/").url) == ("Again", game.page)
 
 
 def test_an_npc_that_is_typed_but_not_added_outlasts_a_save():
-    home = Home("ford")
-    after = form_with(home.gm.client.get(home.press("save", name="Boar", level=5).url), "title")
+    game = NewCampaign("ford")
+    after = form_with(game.gm.client.get(game.press("save", name="Boar", level=5).url), "title")
     assert (after["name"], after["level"]) == ("Boar", "5")
-    assert "Boar" not in home.press("add", name="Boar").url
+    assert "Boar" not in game.press("add", name="Boar").url
 
 
 def test_house_rules_the_name_and_the_players_are_merged_too():
@@ -111,13 +111,13 @@ def test_house_rules_the_name_and_the_players_are_merged_too():
 
     stale = form_with(gm.get(group), "name") | {"do": "rename"}
     gm.post(group, stale | {"name": "Theirs"})
-    assert "changed this to “Theirs”" in words(gm.post(group, stale | {"name": "Mine"}))
+    assert "changed this to “Theirs”" in page_text(gm.post(group, stale | {"name": "Mine"}))
     assert Campaign.objects.get().name == "Theirs"
 
     sera = f"player-{game.ids['Séra']}"
     stale = form_with(gm.get(group), sera) | {"do": "assign"}
     gm.post(group, stale | {sera: game.osseur.seat.pk})
-    assert "changed this to “Player of Os”" in words(gm.post(group, stale | {sera: ""}))
+    assert "changed this to “Player of Os”" in page_text(gm.post(group, stale | {sera: ""}))
 
 
 @pytest.mark.parametrize("page", ["sheet", "encounter"])
@@ -130,7 +130,7 @@ def test_no_change_is_lost_unasked_in_any_order_of_opening_and_saving(page):
             ["pools.might", "pools.speed", "attacks.0.damage"],
         )
     else:
-        game = Home()
+        game = NewCampaign()
         game.add()
         url, boxes = game.page, ["title", f"mask-{game.form.rows['Guard']}"]
     chance, client, conflicts = Random(4), game.gm.client, 0
@@ -148,7 +148,7 @@ def test_no_change_is_lost_unasked_in_any_order_of_opening_and_saving(page):
         assert (response.status_code == 200) == (seen[box] != expected[box])
         if response.status_code == 200:
             conflicts += 1
-            assert f"“{expected[box]}”" in words(response)
+            assert f"“{expected[box]}”" in page_text(response)
             assert client.post(url, form_with(response, "base") | {"do": "save"}).status_code == 302
         expected[box] = str(number)
         tabs[tab] = opened()

@@ -8,7 +8,7 @@ from django.core.management.base import CommandError
 
 from combat.management.base import FAILED, MALFORMED
 from combat.management.scene_command import SceneCommand
-from combat.screens.simulation import in_words
+from combat.screens.simulation import format_as_text
 from combat.services.core.errors import Refused
 from combat.services.core.simulation import (
     DEFAULT_RUNS,
@@ -81,6 +81,6 @@ class Command(SceneCommand):
         if options["json"]:
             self.stdout.write(json.dumps({**_figures(tally), "seed": seed, "unused": unused}))
             return
-        self.write_text(in_words(tally))
+        self.write_text(format_as_text(tally))
         if unused:
             self.write_text("\n  ".join(["\nWhat the bots can't use", *unused]))

@@ -149,15 +149,15 @@ def _look_back(campaign: Campaign) -> None:
     for number, encounter in enumerate(campaign.encounters.order_by("id"), 1):
         try:
             for seat in one_of_each_role:
-                story, reel = (
+                story, steps = (
                     FightHistory.for_seat(table, encounter, seat),
                     ReliveSteps(table, encounter, seat),
                 )
                 story.passages()
                 summary = build_summary(story)
-                summary.course("", "")
-                summary.damage()
-                reel[len(reel) - 1]
+                summary.health_chart("", "")
+                summary.damage_charts()
+                steps[len(steps) - 1]
         except Exception as error:
             raise Malformed(f"encounter {number} contradicts itself, and can't be shown") from error
 

@@ -1,9 +1,11 @@
+"""The animations of attacks, spells and moves."""
+
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from .warehouse import MAELIS_AT_FIRST, first_tick, second_tick
+from .warehouse_round import MAELIS_AT_FIRST, first_tick, second_tick
 
 # Every animation waits for the test, so nothing here depends on time.
 HOLD_STILL = """(() => {
@@ -16,17 +18,17 @@ HOLD_STILL = """(() => {
 })()"""
 STEP = """async () => {
     const layer = document.getElementById("effects");
-    const beat = [layer.dataset.playing, ...Array.from(layer.children, (each) => each.dataset.text)];
+    const animation = [layer.dataset.playing, ...Array.from(layer.children, (each) => each.dataset.text)];
     const paused = document.getAnimations().filter((each) => each.playState === "paused");
     await Promise.all(paused.map((each) => new Promise((done) => {
         each.addEventListener("finish", done);
         each.finish();
     })));
-    return beat.filter(Boolean).join(" ");
+    return animation.filter(Boolean).join(" ");
 }"""
 
 
-def watcher(person, invitation):
+def paused_spectator(person, invitation):
     sam = person()
     sam.context.add_init_script(HOLD_STILL)
     return sam.join(invitation, "Sam", "Just watch")
@@ -42,7 +44,7 @@ def play_out(person):
 
 def shown_life(person, name):
     return (
-        person.figure(name)
+        person.combatant(name)
         .locator("meter")
         .first.evaluate("(meter) => getComputedStyle(meter).getPropertyValue('--life')")
     )
@@ -50,7 +52,7 @@ def shown_life(person, name):
 
 def test_the_warehouse_plays_in_order_while_the_page_is_already_final(demo, person):
     osseur = person().join(demo.invitation, "Ben", "Play Osseur")
-    sam = watcher(person, demo.invitation)
+    sam = paused_spectator(person, demo.invitation)
     list(first_tick(demo.gm, demo.sera, osseur))
     sam.sees_hp(Maelis=64)
     assert [step(sam) for _ in range(4)] == ["cast Fireball", "move", "move", "roll 11 14"]
@@ -62,9 +64,9 @@ def test_the_warehouse_plays_in_order_while_the_page_is_already_final(demo, pers
 
     list(second_tick(demo.gm, demo.sera, osseur))
     sam.sees("Tick 3", "#clock")
-    beats = play_out(sam)
-    assert beats[1:3] == ["burst", "hurt −50"]
-    assert beats[-5:] == ["swing", "hurt −9", "move", "swing", "hurt −23"]
+    animations = play_out(sam)
+    assert animations[1:3] == ["burst", "hurt −50"]
+    assert animations[-5:] == ["swing", "hurt −9", "move", "swing", "hurt −23"]
 
 
 def test_the_dashboard_keeps_its_numbers_clear_of_dice_and_its_waiting_time_whole(demo):
@@ -80,9 +82,9 @@ def test_the_dashboard_keeps_its_numbers_clear_of_dice_and_its_waiting_time_whol
     gm.page.locator("#inspector").evaluate("(each) => each.scrollIntoView()")
     expect(gm.page.locator("#map")).not_to_be_in_viewport()
     gm.press("Dodge")
-    beats = play_out(gm)
-    assert "roll" in beats
-    assert not any(re.search(r"^roll .*[0-9]", beat) for beat in beats)
+    animations = play_out(gm)
+    assert "roll" in animations
+    assert not any(re.search(r"^roll .*[0-9]", animation) for animation in animations)
 
 
 def test_taps_go_through_a_blow_and_neither_undo_nor_a_reload_plays_one(demo):
@@ -112,8 +114,10 @@ def test_taps_go_through_a_blow_and_neither_undo_nor_a_reload_plays_one(demo):
     assert play_out(sera) == []
 
 
-@pytest.mark.parametrize(("motion", "beats"), [("no-preference", ["roll", "swing", "hurt"]), ("reduce", [])])
-def test_a_cypher_attack_plays_unless_motion_is_reduced(gm, person, motion, beats):
+@pytest.mark.parametrize(
+    ("motion", "animations"), [("no-preference", ["roll", "swing", "hurt"]), ("reduce", [])]
+)
+def test_a_cypher_attack_plays_unless_motion_is_reduced(gm, person, motion, animations):
     invitation = gm.start_demo("Try the demo of Cypher System")
     ysolde = person(reduced_motion=motion).join(invitation, "Ana", "Play Ysolde")
     ysolde.page.evaluate(HOLD_STILL)
@@ -121,4 +125,4 @@ def test_a_cypher_attack_plays_unless_motion_is_reduced(gm, person, motion, beat
     gm.press("Give every NPC a standing ruling", within="#gm-menu")
     ysolde.press("Attack Raider 1", "Roll", "Accept")
     ysolde.sees("Ysolde hits Raider 1", "#lines")
-    assert [beat.split()[0] for beat in play_out(ysolde)] == beats
+    assert [animation.split()[0] for animation in play_out(ysolde)] == animations

@@ -8,26 +8,26 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 from threading import Event, Thread
 
 
-class SlowLine(ThreadingTCPServer):
+class SlowProxy(ThreadingTCPServer):
     daemon_threads = True
 
     def __init__(self, site_port, delay):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.site_port, self.delay, self.port = site_port, delay, self.server_address[1]
-        self.is_cut, self.ends = False, []
+        self.is_down, self.ends = False, []
         # A websocket's handshake waits for the first, and sets the second.
         self.sockets_pass, self.socket_waits = Event(), Event()
         self.sockets_pass.set()
         Thread(target=self.serve_forever, daemon=True).start()
 
     def cut(self):
-        self.is_cut = True
+        self.is_down = True
         while self.ends:
             with suppress(OSError):
                 self.ends.pop().shutdown(socket.SHUT_RDWR)
 
-    def mend(self):
-        self.is_cut = False
+    def reconnect(self):
+        self.is_down = False
 
     def __exit__(self, *error):
         self.sockets_pass.set()
@@ -38,11 +38,11 @@ class SlowLine(ThreadingTCPServer):
 
 class _Relay(BaseRequestHandler):
     def handle(self):
-        line, browser = self.server, self.request
-        if line.is_cut:
+        proxy, browser = self.server, self.request
+        if proxy.is_down:
             return
-        with socket.create_connection(("127.0.0.1", line.site_port)) as site:
-            line.ends += [browser, site]
+        with socket.create_connection(("127.0.0.1", proxy.site_port)) as site:
+            proxy.ends += [browser, site]
             back = Thread(target=self._carry, args=(site, browser), daemon=True)
             back.start()
             self._carry(browser, site)

@@ -4,10 +4,10 @@ from django.template.loader import render_to_string
 
 from tests.transfer.files import PASTED
 
-from .seats import PASSWORD
+from .person import PASSWORD
 
 
-class Tour:
+class PageTour:
     def __init__(self, site, gm, guest):
         self.site, self.gm, self.guest = site, gm, guest
         self.home = site.url.rstrip("/")
@@ -97,9 +97,9 @@ class Tour:
         yield self.by(gm, "import's preview", "Preview")
         self.at(gm, "", f"{self.table}encounters/")
         self.by(gm, "", "New encounter")
-        gm.push("Add Guard")
+        gm.click_button("Add Guard")
         yield gm, "preparation"
-        gm.push("Add a blank map")
+        gm.click_button("Add a blank map")
         self.by(gm, "", "Draw and place")
         self.map_editor = gm.page.url
         yield gm, "map editor"

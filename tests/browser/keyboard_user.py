@@ -11,7 +11,7 @@ _FOCUSED = """() => {
 _MOST_TABS = 150
 
 
-class Typist:
+class KeyboardUser:
     def __init__(self, person):
         self.person, self.page, self.sees = person, person.page, person.sees
         self.page.evaluate(
@@ -52,8 +52,8 @@ class Typist:
         self.keys("Enter")
 
     @property
-    def heard(self):
+    def announcements(self):
         return self.page.locator("#announcer p").all_text_contents()
 
-    def hears(self, text):
+    def expect_announcement(self, text):
         expect(self.page.locator("#announcer")).to_contain_text(text)

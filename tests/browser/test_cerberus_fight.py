@@ -1,7 +1,9 @@
+"""The Cerberus demo, played through its boards and questions."""
+
 from playwright.sync_api import expect
 
-from .seats import LAPTOP
-from .warehouse import first_tick, whole_round
+from .person import LAPTOP
+from .warehouse_round import first_tick, whole_round
 
 # For each moment at which declarations lie sealed: whose they are, and words that would give them away.
 SEALED = {
@@ -45,9 +47,9 @@ def test_the_example_round_through_the_real_forms(demo, person):
 def test_a_gm_alone_fights_to_the_end(gm):
     gm.start_demo()
     for name in ("Brant", "Maelis"):
-        gm.figure(name).get_by_text("Sheet and rulings").click()
-        gm.figure(name).get_by_label("Set HP").fill("1")
-        gm.figure(name).get_by_role("button", name="Set").click()
+        gm.combatant(name).get_by_text("Sheet and rulings").click()
+        gm.combatant(name).get_by_label("Set HP").fill("1")
+        gm.combatant(name).get_by_role("button", name="Set").click()
         gm.sees_hp(**{name: 1})
     gm.tap(10, 2)
     gm.tap(13, 2)

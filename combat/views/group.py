@@ -1,7 +1,5 @@
 """The Group page: the invitation, the seats, who plays whom, and the campaign's name and end."""
 
-from collections.abc import Callable
-
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -24,14 +22,14 @@ from .table import invitation
 
 
 def _restart_timers(table: Table) -> None:
-    """Only players are timed, so a character who changes hands gains or loses a deadline."""
+    """Restart the timers: only players are timed, so a character who changes hands may gain or lose one."""
     table = Table.load(table.campaign.pk)
     if table.current:
         awaiting.restart_timers(table, table.current)
 
 
-class _Page:
-    """Each action gives the name of the page to go to, or nothing to show this one as it now is."""
+class _GroupPage:
+    """The page's forms, and a method for each button. It returns the route to go to, or nothing to stay."""
 
     def __init__(self, request: HttpRequest, table: Table, seat: Seat) -> None:
         # The role is read again, because another GM may have changed it before the lock was taken.
@@ -82,9 +80,8 @@ class _Page:
         seat = self._chosen_seat()
         own = seat == self.seat
         group.remove(seat)
-        way_back = " The invitation would still let them back." * group.has_open_invitation(
-            self.table.campaign
-        )
+        inviting = group.has_open_invitation(self.table.campaign)
+        way_back = " The invitation would still let them back." if inviting else ""
         messages.success(self.request, f"{seat.name} has left the table.{way_back}")
         return "home" if own else "campaign"
 
@@ -121,30 +118,24 @@ class _Page:
         return "home"
 
 
-_ACTIONS: dict[str, Callable[[_Page], str]] = {
-    each.__name__: each
-    for each in (
-        *(_Page.assign, _Page.role, _Page.remove, _Page.move),
-        *(_Page.renew, _Page.revoke, _Page.rename, _Page.delete),
-    )
-}
+_ACTIONS = ("assign", "role", "remove", "move", "renew", "revoke", "rename", "delete")
 
 
 @get_or_post
 @gm_only
-def campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
-    action = _ACTIONS.get(request.POST.get("do", ""))
+def page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    action = request.POST.get("do", "")
     try:
         with transaction.atomic():
-            page = _Page(request, Table.load(seat.campaign_id, lock=bool(action)), seat)
-            onward = action(page) if action else ""
+            group_page = _GroupPage(request, Table.load(seat.campaign_id, lock=action in _ACTIONS), seat)
+            next_route = getattr(group_page, action)() if action in _ACTIONS else ""
     except (Refused, RefusedError) as refusal:
         messages.error(request, str(refusal))
         return redirect("campaign", seat.campaign.key)
-    if onward == "home":
+    if next_route == "home":
         return redirect("home")
-    if onward:
+    if next_route:
         broadcast.announce(seat.campaign_id)
-        return redirect(onward, seat.campaign.key)
-    context = {"page": page, "seats": seat.campaign.seats.select_related("user"), "tab": "campaign"}
+        return redirect(next_route, seat.campaign.key)
+    context = {"page": group_page, "seats": seat.campaign.seats.select_related("user"), "tab": "campaign"}
     return render(request, "campaigns/campaign.html", {**context, "seat": seat, **invitation(request, seat)})

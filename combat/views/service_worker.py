@@ -1,4 +1,4 @@
-"""What a phone needs to act as an app: the service worker, its offline page, and a push subscription."""
+"""The service worker, its offline page, and the push subscription that it receives notices by."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ from .decorators import seated
 
 
 def _offline_page() -> str:
-    """Browsers keep it, so it is made without a request, and can hold nothing of the visitor's."""
+    """Render the offline page. Browsers keep it, so it gets no request, and holds nothing personal."""
     return render_to_string("offline.html")
 
 
@@ -37,7 +37,7 @@ def offline(request: HttpRequest) -> HttpResponse:
 @gzip_page
 @cache_control(no_cache=True)
 def worker(request: HttpRequest) -> HttpResponse:
-    """It changes whenever the offline page or one of its files does, and browsers then install it anew."""
+    """Serve the script. It changes with the offline page and its files, so browsers install it anew."""
     page = _offline_page()
     kept = {
         "cache": f"offline-{hashlib.sha256(page.encode()).hexdigest()[:12]}",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from playwright.sync_api import expect
 
 # The chronicle's lines, their sums, and each combatant's name, health and place on the map.
-_SIGHT = """() => {
+_SNAPSHOT = """() => {
     const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
     const words = (each) => each.textContent.replace(/\\s+/g, " ").trim();
     return {
@@ -18,15 +18,15 @@ _SIGHT = """() => {
     };
 }"""
 _WATCH = f"""() => {{
-    const look = {_SIGHT};
-    window.sights = [look()];
-    new MutationObserver(() => sights.push(look()))
+    const look = {_SNAPSHOT};
+    window.snapshots = [look()];
+    new MutationObserver(() => snapshots.push(look()))
         .observe(document.getElementById("table"), {{ subtree: true, childList: true, characterData: true }});
 }}"""
 
 
 @dataclass
-class Sight:
+class Snapshot:
     lines: list
     sums: list
     roster: list
@@ -38,8 +38,8 @@ class Sight:
         return [name for name, *_ in self.roster]
 
 
-class Witness:
-    """Records a player's table from now on. The page must not be reloaded before `sights` is called."""
+class TableRecorder:
+    """Records a player's table from now on. The page must not be reloaded before `snapshots` is called."""
 
     def __init__(self, player):
         self.player, self.page = player, player.page
@@ -49,11 +49,11 @@ class Witness:
     def received(self):
         return self._first_page + "".join(self.player.frames)
 
-    def sights(self):
-        return [Sight(**each) for each in self.page.evaluate("sights")]
+    def snapshots(self):
+        return [Snapshot(**each) for each in self.page.evaluate("snapshots")]
 
     def relive(self):
-        """Each step's HTML and sight. The sight has the lines of the earlier steps too, as the table had."""
+        """Return each step's HTML and snapshot. That has the lines of earlier steps too, as the table had."""
         self.page.get_by_role("link", name="Relive it").click()
         count = int(self.page.get_by_role("slider").get_attribute("max"))
         steps, lines, sums = [], [], []
@@ -62,10 +62,10 @@ class Witness:
                 self.page.get_by_role("button", name="Next step").click()
                 expect(self.page.locator("#lines > div").first).to_have_id(f"entry-{number - 1}")
             assert self.player.fits(), number
-            sight = Sight(**self.page.evaluate(_SIGHT))
-            sight.lines = lines = lines + sight.lines
-            sight.sums = sums = sums + sight.sums
-            steps.append((self.page.content(), sight))
+            snapshot = Snapshot(**self.page.evaluate(_SNAPSHOT))
+            snapshot.lines = lines = lines + snapshot.lines
+            snapshot.sums = sums = sums + snapshot.sums
+            steps.append((self.page.content(), snapshot))
         return steps
 
     def export(self, button):

@@ -1,3 +1,5 @@
+"""Stepping through a fight."""
+
 from playwright.sync_api import expect
 
 from . import audit

@@ -32,7 +32,7 @@ class _Inputs(HTMLParser):
                 self.values[attrs["name"]] = "on"
 
 
-class Home(Game):
+class NewCampaign(Game):
     """It has the PCs of a scene, and one encounter with no NPCs."""
 
     def __init__(self, scene="warehouse"):
@@ -77,5 +77,5 @@ class Home(Game):
         return list(self.table.ruleset.roster(self.state).values())
 
 
-def words(response):
+def page_text(response):
     return text_of(response.content.decode())

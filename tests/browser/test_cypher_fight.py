@@ -1,9 +1,11 @@
+"""The Cypher demo, played through its cards."""
+
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
-from .seats import LAN_HOST
+from .person import LAN_HOST
 
 
 @pytest.fixture
@@ -17,7 +19,7 @@ def ford(gm, person):
 
 
 def points(person, name, pool):
-    return expect(person.figure(name).locator(f"[data-pool={pool}] b"))
+    return expect(person.combatant(name).locator(f"[data-pool={pool}] b"))
 
 
 def test_an_attack_and_a_defence_through_every_step(ford, site):
@@ -63,7 +65,7 @@ def test_an_attack_and_a_defence_through_every_step(ford, site):
         points(each, "Reaver", "health").to_have_text("17")
         points(each, "Ysolde", "might").to_have_text("12")
         points(each, "Tam", "might").to_have_text("2")
-        expect(each.figure("Tam")).to_contain_text("XP 0")
+        expect(each.combatant("Tam")).to_contain_text("XP 0")
     gm.unfold("Embellish or amend", "#lines")
     gm.page.locator("#lines textarea").last.fill("He bares his teeth.")
     gm.page.locator("#lines").get_by_role("button", name="Post").click()
@@ -113,7 +115,7 @@ def test_a_choice_stays_with_its_target_when_the_list_shifts(ford):
     ysolde.choose("Also at", "Raider 2")
     also = ysolde.page.get_by_role("group", name="Also at")
     value = also.get_by_label("Raider 2").get_attribute("value")
-    raider = ford.gm.figure("Raider 1")
+    raider = ford.gm.combatant("Raider 1")
     raider.get_by_text("Sheet and rulings").click()
     raider.get_by_label("To", exact=True).fill("0")
     ford.gm.page.keyboard.press("Enter")
@@ -142,4 +144,4 @@ def test_a_double_click_makes_one_attack_and_one_reroll(ford):
     ysolde.settle()
     ysolde.press("Accept")
     expect(ysolde.page.locator(".exchange")).to_have_count(0)
-    expect(ysolde.figure("Ysolde")).to_contain_text("XP 1")
+    expect(ysolde.combatant("Ysolde")).to_contain_text("XP 1")

@@ -1,3 +1,5 @@
+"""From a prepared encounter to a scene."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""Relive, and the rulesets' examples."""
+
 import re
 
 import pytest
@@ -25,7 +27,7 @@ def scripted(settings):
     settings.SCRIPTED_DICE = True
 
 
-def address(game):
+def relive_url(game):
     return f"{game.url}fights/{game.campaign.encounters.earliest('id').key}/relive/"
 
 
@@ -34,9 +36,9 @@ def stepper(client, url, step):
     return page[page.index('<div id="stepper"') : page.index("<noscript>")]
 
 
-def film(seat_client):
+def all_steps(seat_client):
     """Every step, with the combatants' ids numbered, so that two fights can be compared."""
-    url = address(seat_client.game)
+    url = relive_url(seat_client.game)
     count = int(re.search(r"Step 1 of (\d+)", stepper(seat_client.client, url, 1))[1])
     steps = [stepper(seat_client.client, url, step) for step in range(1, count + 1)]
     for number, who in enumerate(dict.fromkeys(re.findall(r'id="combatant-([\w-]+)"', "".join(steps)))):
@@ -56,7 +58,7 @@ def first_tick(game):
 
 def test_each_step_has_the_map_trackers_and_lines_of_its_time():
     game = first_tick(warehouse())
-    steps = film(game.sera)
+    steps = all_steps(game.sera)
     assert [hp(step, "Maelis") for step in steps] == [80, 80, 80, 71, 64]
     assert "Séra speaks first" in steps[1]
     assert "speaks first" not in steps[2]
@@ -66,20 +68,20 @@ def test_each_step_has_the_map_trackers_and_lines_of_its_time():
 
 
 @pytest.mark.parametrize("make", [warehouse, ford])
-def test_nothing_can_be_ordered_from_it_and_the_finale_links_to_it(make):
+def test_nothing_can_be_pressed_from_it_and_the_finale_links_to_it(make):
     game = make()
     game.gm.do("end")
-    assert not re.search(r"<form|hx-post|away", "".join(film(game.gm)))
+    assert not re.search(r"<form|hx-post|away", "".join(all_steps(game.gm)))
     for seat_client in (game.gm, game.spectator):
-        assert f'href="{address(game)}"' in seat_client.html
+        assert f'href="{relive_url(game)}"' in seat_client.html
 
 
 def test_what_was_undone_is_left_out():
     game = warehouse()
     game.gm.do("hp", who="Brant", hp="33")
-    assert hp(film(game.sera)[-1], "Brant") == 33
+    assert hp(all_steps(game.sera)[-1], "Brant") == 33
     game.gm.undo()
-    assert [hp(step, "Brant") for step in film(game.sera)] == [120, 120]
+    assert [hp(step, "Brant") for step in all_steps(game.sera)] == [120, 120]
 
 
 def test_a_result_under_review_is_no_step_yet():
@@ -87,8 +89,8 @@ def test_a_result_under_review_is_no_step_yet():
     game.campaign.encounters.update(review=True)
     play_to_dodge_prompt(game)
     game.gm.answer("dodge")
-    assert hp(film(game.gm)[-1], "Maelis") == 71
-    assert {hp(step, "Maelis") for step in film(game.sera)} == {80}
+    assert hp(all_steps(game.gm)[-1], "Maelis") == 71
+    assert {hp(step, "Maelis") for step in all_steps(game.sera)} == {80}
 
 
 def test_twin_fights_that_differ_only_in_secrets_look_alike():
@@ -99,9 +101,9 @@ def test_twin_fights_that_differ_only_in_secrets_look_alike():
     twin.sera.do("post", text="Psst", to=twin.gm.seat.pk)
     for game in (plain, twin):
         first_tick(game)
-    assert film(plain.osseur) == film(twin.osseur)
-    assert film(plain.spectator) == film(twin.spectator)
-    assert len(film(twin.gm)) == len(film(plain.gm)) + 3
+    assert all_steps(plain.osseur) == all_steps(twin.osseur)
+    assert all_steps(plain.spectator) == all_steps(twin.spectator)
+    assert len(all_steps(twin.gm)) == len(all_steps(plain.gm)) + 3
 
 
 def test_twin_cypher_fights_look_alike():
@@ -109,8 +111,8 @@ def test_twin_cypher_fights_look_alike():
     twin.gm.do("reinforce", model="Reaver", hidden=1)
     for game in (plain, twin):
         game.gm.do("end")
-    assert film(plain.tam) == film(twin.tam)
-    assert len(film(twin.gm)) > len(film(plain.gm))
+    assert all_steps(plain.tam) == all_steps(twin.tam)
+    assert len(all_steps(twin.gm)) > len(all_steps(plain.gm))
 
 
 def test_a_question_to_a_hidden_foe_leaves_no_seam():
@@ -123,7 +125,7 @@ def test_a_question_to_a_hidden_foe_leaves_no_seam():
         game.gm.do("seal_all")
     assert twin.state.open.prompt.kind == "opportunity"
     twin.gm.answer("pass")
-    assert film(plain.sera) == film(twin.sera)
+    assert all_steps(plain.sera) == all_steps(twin.sera)
 
 
 def test_a_foe_is_masked_until_the_step_that_unmasks_them_even_when_their_row_is_gone():
@@ -133,38 +135,38 @@ def test_a_foe_is_masked_until_the_step_that_unmasks_them_even_when_their_row_is
     game.gm.do("hide", who="Reaver 2")
     game.gm.do("mask", who="Reaver 2", mask="")
     game.gm.do("end")
-    before = film(game.tam)
+    before = all_steps(game.tam)
     assert [("A shadow" in step, "Reaver 2" in step) for step in (*before[:2], before[-1])] == [
         (False, False),
         (True, False),
         (False, True),
     ]
     game.play(scene_file("ford"))
-    assert film(game.tam) == before
+    assert all_steps(game.tam) == before
 
 
 def test_the_gm_opens_a_fight_that_is_over_and_closes_it_again():
     game = warehouse(secret=True)
-    url = address(game)
+    url = relive_url(game)
     game.gm.do("reinforce", model="Brant", hidden=1)
     game.sera.do("post", text="Psst", to=game.gm.seat.pk)
     game.sera.do("post", text="<b>Aloud</b>")
     assert "isn't over" in text_of(game.gm.client.post(url, {"do": "open"}, follow=True).text)
     game.gm.do("end")
     assert game.osseur.client.post(url, {"do": "open"}).status_code == 403
-    closed = film(game.osseur)
+    closed = all_steps(game.osseur)
     assert "Brant 2" not in "".join(closed)
 
     game.gm.client.post(url, {"do": "open"})
-    opened = "".join(film(game.osseur))
+    opened = "".join(all_steps(game.osseur))
     assert "Brant 2" in opened
     assert "&lt;b&gt;Aloud" in opened
     assert "Psst" not in opened
-    assert "Psst" in "".join(film(game.gm))
+    assert "Psst" in "".join(all_steps(game.gm))
     assert "Brant 2" not in game.osseur.html
 
     game.gm.client.post(url, {"do": "close"})
-    assert film(game.osseur) == closed
+    assert all_steps(game.osseur) == closed
 
 
 def test_the_gm_opens_a_fight_that_is_over_from_its_own_page():
@@ -183,10 +185,10 @@ def test_undoing_the_end_closes_it_for_good():
     game = warehouse()
     game.gm.do("reinforce", model="Brant", hidden=1)
     game.gm.do("end")
-    game.gm.client.post(address(game), {"do": "open"})
+    game.gm.client.post(relive_url(game), {"do": "open"})
     game.gm.undo()
     game.gm.do("end")
-    assert "Brant 2" not in "".join(film(game.sera))
+    assert "Brant 2" not in "".join(all_steps(game.sera))
 
 
 def test_a_step_reads_no_more_of_a_long_fight(monkeypatch):
@@ -198,12 +200,12 @@ def test_a_step_reads_no_more_of_a_long_fight(monkeypatch):
         table = game.table
         for _ in range(notes):
             journal.note(table, journal.Author.at(table, game.gm.seat), "A note")
-        stepper(game.sera.client, address(game), 1)
+        stepper(game.sera.client, relive_url(game), 1)
         journal.note(table, journal.Author.at(table, game.gm.seat), "One more")
-        stepper(game.sera.client, address(game), 1)
+        stepper(game.sera.client, relive_url(game), 1)
         read.clear()
         with CaptureQueriesContext(connection) as queries:
-            stepper(game.sera.client, address(game), 2)
+            stepper(game.sera.client, relive_url(game), 2)
         return len(queries), len(read)
 
     assert cost(2) == cost(150)
@@ -213,14 +215,14 @@ def test_a_step_reads_no_more_of_a_long_fight(monkeypatch):
 def test_a_step_that_is_not_there_gives_the_nearest(asked, shown):
     game = warehouse()
     game.gm.do("end")
-    text = text_of(stepper(game.sera.client, address(game), asked))
+    text = text_of(stepper(game.sera.client, relive_url(game), asked))
     assert f"There is no step “{asked}”: they go from 1 to 2." in text
     assert f"Step {shown} of 2" in text
 
 
 def test_another_campaigns_fight_is_not_found():
     game, other = warehouse(), warehouse()
-    url = address(other).replace(other.url, game.url)
+    url = relive_url(other).replace(other.url, game.url)
     assert game.gm.client.get(url).status_code == game.gm.client.post(url, {"do": "open"}).status_code == 404
 
 
@@ -249,7 +251,7 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
             if line.rule
         }
         came_up |= {rule for event in events for rule in screens.rules_used_by(event)}
-    taught = [lesson for still in example_steps(name)[1] for lesson in still.lessons]
+    taught = [lesson for step in example_steps(name)[1] for lesson in step.lessons]
     assert sorted(rule for rule, _, _ in taught) == sorted(came_up) == sorted(screens.rule_explanations)
     manual = (settings.DOCS_DIR / f"{name}.md").read_text("utf-8")
     for rule, _, words in taught:
@@ -259,7 +261,7 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
 
 @pytest.mark.parametrize(("name", "cast"), [("cerberus", 4), ("cypher", 5)])
 def test_every_step_of_an_example_shows_its_whole_cast(name, cast):
-    assert {still.field.count("<article") for still in example_steps(name)[1]} == {cast}
+    assert {step.field.count("<article") for step in example_steps(name)[1]} == {cast}
 
 
 def test_the_examples_are_linked_from_home_and_the_manual():

@@ -43,7 +43,7 @@ def read(seat_client, form=""):
     return response.text
 
 
-def course(seat_client):
+def health_figures(seat_client):
     """The line chart's figures, by name."""
     rows = [
         [html.unescape(cell) for cell in re.findall(r"<t[hd][^>]*>([^<]*)", row)]
@@ -76,14 +76,14 @@ def test_the_summary_follows_the_story_and_forgets_what_is_undone(game):
     first_tick(game)
     left = game["Maelis"].hp
     assert left < full
-    assert course(game.sera)["After round · tick"] == ["Start", "1·1", "Latest"]
-    assert course(game.sera)["Maelis"] == [str(full), str(left), str(left)]
+    assert health_figures(game.sera)["After round · tick"] == ["Start", "1·1", "Latest"]
+    assert health_figures(game.sera)["Maelis"] == [str(full), str(left), str(left)]
     assert damage(game.sera, "dealt") == {"Séra": full - left}
     deal(game, "Osseur", 9)
     assert damage(game.sera, "taken") == {"Maelis": full - left, "Osseur": 9}
     game.gm.undo()
     assert damage(game.sera, "taken") == {"Maelis": full - left}
-    assert len(set(course(game.sera)["Osseur"])) == 1
+    assert len(set(health_figures(game.sera)["Osseur"])) == 1
 
 
 def test_cypher_charts_pools_and_health():
@@ -92,8 +92,8 @@ def test_cypher_charts_pools_and_health():
     pools = sum(game["Tam"].pools[stat] for stat in ("might", "speed", "intellect"))
     deal(game, "Tam", 3)
     deal(game, foe.name, 2)
-    assert course(game.gm)["Tam"] == [str(pools), str(pools - 3)]
-    assert course(game.gm)[foe.name] == [str(foe.health), str(foe.health - 2)]
+    assert health_figures(game.gm)["Tam"] == [str(pools), str(pools - 3)]
+    assert health_figures(game.gm)[foe.name] == [str(foe.health), str(foe.health - 2)]
     assert damage(game.gm, "taken") == {"Tam": 3, foe.name: 2}
 
 
@@ -136,7 +136,7 @@ def test_fights_that_differ_only_in_secrets_read_the_same(name, number):
             words in read(twins[0][0].gm, form) for words in ("Truename 1", "Lurker 1", "Psst 1", "Note 1")
         )
     player = twins[0][1]
-    assert "A shadow" not in course(player)
+    assert "A shadow" not in health_figures(player)
     assert damage(player, "taken") == {"A shadow": 4}
 
 
@@ -149,7 +149,7 @@ def test_an_opened_fight_shows_its_secrets_but_no_whisper():
         text = read(player, form)
         assert "Truename 1" in text
         assert not any(words in text for words in ("Psst", "rolls in secret"))
-    assert course(player)["Truename 1"][-1] == "46"
+    assert health_figures(player)["Truename 1"][-1] == "46"
     assert damage(player, "taken")["Truename 1"] == 5
 
 
@@ -165,7 +165,7 @@ def test_a_long_fight_is_read_whole_in_few_queries(django_assert_max_num_queries
     Entry.objects.bulk_create(entries)
     Encounter.objects.update(version=5000)
     with django_assert_max_num_queries(300):
-        assert MOST_MOMENTS / 2 < len(course(game.sera)["Séra"]) <= MOST_MOMENTS
+        assert MOST_MOMENTS / 2 < len(health_figures(game.sera)["Séra"]) <= MOST_MOMENTS
     assert read(game.sera, "export").count("\n## Round") == len(entries) + 1
 
 
@@ -217,8 +217,11 @@ def test_text_comes_out_as_typed(typed):
 )
 def test_a_narration_reads_in_markdown_as_it_does_at_the_table(source):
     at_table = re.sub(r' target="_blank" rel="[^"]*"', "", render_markdown(source))
-    assert READER.render(TRANSCRIPT_FORMATS["md"].prose(source)) == at_table
+    assert READER.render(TRANSCRIPT_FORMATS["md"].from_markdown(source)) == at_table
 
 
 def test_a_link_cannot_break_out_of_its_tag():
-    assert TRANSCRIPT_FORMATS["txt"].prose("[a](<http://b/][img]>)") == "[url=http://b/%5D%5Bimg%5D]a[/url]"
+    assert (
+        TRANSCRIPT_FORMATS["txt"].from_markdown("[a](<http://b/][img]>)")
+        == "[url=http://b/%5D%5Bimg%5D]a[/url]"
+    )

@@ -71,7 +71,7 @@ class Person:
     def follow(self, name):
         self.page.get_by_role("link", name=name, exact=True).click()
 
-    def push(self, name):
+    def click_button(self, name):
         """Press a button on any page but the table's."""
         self.page.get_by_role("button", name=name, exact=True).click()
         expect(self.page.locator("[inert]")).to_have_count(0)
@@ -119,13 +119,13 @@ class Person:
                 const point = new DOMPoint(x * 40, y * 40).matrixTransform(map.getScreenCTM());
                 return [point.x, point.y];
             }""",
-            [column + 0.5 * (not corner), row + 0.5 * (not corner)],
+            [column, row] if corner else [column + 0.5, row + 0.5],
         )
         self.page.mouse.click(x, y)
         if wait:
             self.settle()
 
-    def figure(self, name):
+    def combatant(self, name):
         return self.page.get_by_role("article", name=name, exact=True)
 
     def sees(self, text, within="#table"):
@@ -133,7 +133,7 @@ class Person:
 
     def sees_hp(self, **hp):
         for name, value in hp.items():
-            expect(self.figure(name).locator(".hp b")).to_have_text(str(value))
+            expect(self.combatant(name).locator(".hp b")).to_have_text(str(value))
 
     def fits(self):
         """Whether nothing makes the page, or a part that should only scroll down, scroll sideways."""

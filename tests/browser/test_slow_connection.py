@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 import pytest
 from playwright.sync_api import expect
 
-from .slow_line import SlowLine
+from .slow_proxy import SlowProxy
 
 NOTE_DOUBLES = """() => new MutationObserver(() => {
     const ids = Array.from(document.querySelectorAll("#lines [id]"), (each) => each.id);
@@ -15,13 +15,13 @@ NOTE_DOUBLES = """() => new MutationObserver(() => {
 
 
 @pytest.fixture
-def line(site):
-    with SlowLine(site.port, delay=0.2) as line:
-        yield line
+def proxy(site):
+    with SlowProxy(site.port, delay=0.2) as proxy:
+        yield proxy
 
 
-def slow_down(person, line):
-    person.page.goto(person.page.url.replace(f":{line.site_port}/", f":{line.port}/"))
+def slow_down(person, proxy):
+    person.page.goto(person.page.url.replace(f":{proxy.site_port}/", f":{proxy.port}/"))
     person.connected()
 
 
@@ -41,20 +41,20 @@ def post(person, text):
     person.sees(text, "#lines")
 
 
-def test_a_cerberus_player_on_a_slow_line_that_drops(demo, line):
+def test_a_cerberus_player_on_a_slow_connection_that_drops(demo, proxy):
     gm, sera, slots = demo.gm, demo.sera, demo.sera.page.locator(".slots .filled")
-    slow_down(sera, line)
+    slow_down(sera, proxy)
     for _ in range(3):
         sera.tap(13, 2)
     double_tap(sera, slots.first)
     expect(slots).to_have_count(2)
 
-    line.cut()
+    proxy.cut()
     for slot in slots.all():
         slot.click()
     sera.button("Seal").click()
     sera.connected("unsent")
-    line.mend()
+    proxy.reconnect()
     expect(sera.page.locator("#board .declared")).to_have_text("Hold")
 
     sera.press("Change")
@@ -63,63 +63,63 @@ def test_a_cerberus_player_on_a_slow_line_that_drops(demo, line):
 
     # A poll brings the missed lines, and then a socket that began before it brings them too.
     sera.page.evaluate(NOTE_DOUBLES)
-    line.sockets_pass.clear()
-    line.cut()
+    proxy.sockets_pass.clear()
+    proxy.cut()
     post(gm, "The lamp gutters.")
-    line.mend()
-    assert line.socket_waits.wait(20)
+    proxy.reconnect()
+    assert proxy.socket_waits.wait(20)
     sera.sees("The lamp gutters.", "#lines")
-    line.sockets_pass.set()
+    proxy.sockets_pass.set()
     sera.connected()
     post(gm, "It goes out.")
     sera.sees("It goes out.", "#lines")
     assert sera.page.evaluate("window.doubled") is False
 
 
-def test_the_boards_main_button_does_what_it_says_offline(demo, line):
+def test_the_boards_main_button_does_what_it_says_offline(demo, proxy):
     sera, declared = demo.sera, demo.sera.page.locator("#board .declared")
-    slow_down(sera, line)
-    line.cut()
+    slow_down(sera, proxy)
+    proxy.cut()
     expect(sera.button("Hold")).to_be_visible()
     sera.tap(13, 2, wait=False)
     expect(sera.button("Hold")).to_have_count(0)
     sera.button("Seal").click()
-    line.mend()
+    proxy.reconnect()
     expect(declared).to_contain_text("Shortbow")
 
     sera.press("Change")
     sera.page.locator(".slots .filled").click()
     sera.settle()
-    line.cut()
+    proxy.cut()
     with sera.page.expect_request(lambda request: request.method == "POST") as sent:
         sera.button("Hold").click()
     assert parse_qs(sent.value.post_data)["hold"] == ["1"]
-    line.mend()
+    proxy.reconnect()
     expect(declared).to_have_text("Hold")
 
 
-def test_a_prompt_that_is_answered_offline_offers_no_second_answer(demo, line):
+def test_a_prompt_that_is_answered_offline_offers_no_second_answer(demo, proxy):
     gm = demo.gm
     for _ in range(2):
         demo.sera.tap(13, 2)
     demo.sera.press("Seal")
     gm.press("Resolve now")
-    slow_down(gm, line)
-    line.cut()
+    slow_down(gm, proxy)
+    proxy.cut()
     gm.button("Dodge").click()
     expect(gm.button("Take it")).to_be_disabled()
     gm.page.keyboard.press("2")
     gm.button("Take it").click(force=True)
-    line.mend()
+    proxy.reconnect()
     gm.sees("1 dodge left", "#prompts")
     gm.settle()
     expect(gm.button("Take it")).to_be_enabled()
     expect(gm.page.locator("#toast")).to_be_empty()
 
 
-def test_double_taps_at_a_cypher_table(gm, line):
+def test_double_taps_at_a_cypher_table(gm, proxy):
     gm.start_demo("Try the demo of Cypher System")
-    slow_down(gm, line)
+    slow_down(gm, proxy)
     gm.press("Dashboard", within="#bar")
     gm.page.get_by_label("Tam's XP").fill("3")
     gm.page.keyboard.press("Enter")

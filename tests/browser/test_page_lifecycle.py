@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from tests.support.commands import run_command
 from tests.support.servers import Site
 
-from .seats import LAPTOP
+from .person import LAPTOP
 from .test_connection import set_hp
-from .warehouse import whole_round
+from .warehouse_round import whole_round
 
 AS_IF_FRESH = r"""() => {
     const asked = new XMLHttpRequest();

@@ -1,4 +1,4 @@
-"""Every route and order, tried by each kind of visitor."""
+"""Every route and press, tried by each kind of visitor."""
 
 import re
 
@@ -29,7 +29,8 @@ def test_outsiders_are_turned_away_from_every_route(game, route):
 
 
 def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
-    assert 'id="dashboard"' in game.gm.client.get(f"{game.url}dashboard/", follow=True).content.decode()
+    assert game.gm.client.get(f"{game.url}dashboard/").url == f"{game.url}#dashboard"
+    assert 'id="dashboard"' not in game.gm.html
     assert game.campaign.invitation in game.gm.client.get(game.url).content.decode()
     for seat_client in (game.sera, game.spectator):
         assert seat_client.client.get(f"{game.url}campaign/").status_code == 403
@@ -39,30 +40,31 @@ def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
         assert game.campaign.invitation not in seat_client.client.get(game.url).content.decode()
 
 
-def test_the_gms_orders_are_refused_to_all_others(game):
+def test_the_gms_presses_are_refused_to_all_others(game):
     for name in (*gm.HANDLERS, *adjustments.HANDLERS, *overrides.HANDLERS):
         assert "Only the GM" in game.sera.refusal(name, who="Séra")
         assert "only watch" in game.spectator.refusal(name, who="Séra")
 
 
-def test_no_two_orders_share_a_name():
-    cerberus, cypher = (board, gm, adjustments), (pc, cards, cypher_rulings)
-    for modules in (cerberus, cypher):
-        names = [name for module in (*modules, overrides, writing) for name in module.HANDLERS]
+def test_no_two_presses_share_a_name():
+    cerberus = board.PRESSES, gm.HANDLERS, adjustments.HANDLERS
+    cypher = pc.HANDLERS, cards.HANDLERS, cypher_rulings.HANDLERS
+    for groups in (cerberus, cypher):
+        names = [name for group in (*groups, overrides.HANDLERS, writing.HANDLERS) for name in group]
         assert len(names) == len(set(names))
 
 
 def test_nobody_touches_anothers_board(game):
-    for name in board.HANDLERS:
+    for name in board.PRESSES:
         assert game.sera.refusal("orders", who="Osseur") == "That isn't your character."
         for who in ("Osseur", "Maelis"):
             assert game.sera.refusal(name, who=who) == "That isn't your character."
 
 
-def test_no_order_is_taken_from_another_campaigns_gm_or_from_nobody(game):
+def test_no_press_is_taken_from_another_campaigns_gm_or_from_nobody(game):
     before, other = game.table.current.stamp, Game(scene_file()).gm
     for name in [
-        *board.HANDLERS,
+        *board.PRESSES,
         *gm.HANDLERS,
         *adjustments.HANDLERS,
         *overrides.HANDLERS,
@@ -75,10 +77,10 @@ def test_no_order_is_taken_from_another_campaigns_gm_or_from_nobody(game):
     assert game.table.current.stamp == before
 
 
-def test_no_order_crashes_on_missing_or_absurd_fields(game):
+def test_no_press_crashes_on_missing_or_absurd_fields(game):
     names = ["index", "do", "target", "spell", "x", "y", "squares", "hp", "cover", "rolls", "wall", "token"]
     for name in [
-        *board.HANDLERS,
+        *board.PRESSES,
         *gm.HANDLERS,
         *overrides.HANDLERS,
         *adjustments.HANDLERS,
@@ -94,7 +96,7 @@ def test_no_order_crashes_on_missing_or_absurd_fields(game):
             game.play(scene_file())
 
 
-def test_an_order_past_the_limit_is_refused(game):
+def test_an_press_past_the_limit_is_refused(game):
     assert "limit is 500" in game.sera.refusal("add", who="Séra", do="general", text="x" * 501)
     assert "more than 65,536" in game.sera.refusal("add", who="Séra", do="general", text="x" * 70_000)
 
