@@ -53,6 +53,12 @@ class Receipt:
     resend: bool = False
 
 
+def too_fast_receipt(press_id: str) -> Receipt:
+    """Ask the page to send a press again. It isn't refused, because it may repeat one that was done."""
+    notice = "Too many orders at once. Wait a moment: this page will send them again."
+    return Receipt(press_id[:40], False, notice, resend=True)
+
+
 def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
     """Return after the commit. A refused press changes nothing, and a repeated one gets its first result.
 

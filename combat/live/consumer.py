@@ -15,12 +15,14 @@ from accounts.models import Seat
 from combat.presses.press import LARGEST_PRESS
 from combat.screens.view import PageState
 
-from . import limits, pubsub
-from .commands import Receipt, SeatRef
+from . import pubsub
+from .commands import Receipt, SeatRef, too_fast_receipt
 from .frames import frame
 from .room import Room, notify, rooms
 from .threads import DatabaseUnavailableError, run_in_thread
 
+# For one seat, in one process.
+MOST_SOCKETS = 12
 # The page reloads on this code, and so learns why it has no seat.
 UNSEATED = 4403
 _TOO_LARGE = 4413
@@ -88,7 +90,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.seat_ref = SeatRef.of(seat)
         others = rooms[seat.campaign_id].sockets if seat.campaign_id in rooms else ()
         own_sockets = sum(each.seat_ref == self.seat_ref for each in others)
-        if own_sockets >= limits.MOST_SOCKETS or not rate_limits.allow_press(seat.pk):
+        if own_sockets >= MOST_SOCKETS or not rate_limits.allow_press(seat.pk):
             await self.close(_TOO_MANY)
             return
         self.name, self.session = secrets.token_hex(8), self.scope["session"].session_key
@@ -121,7 +123,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
             await self._reply(Receipt("", False, "The page sent something unreadable."))
         elif not rate_limits.allow_press(self.seat_ref.seat_id):
-            await self._reply(limits.too_fast(fields.get("id", "")))
+            await self._reply(too_fast_receipt(fields.get("id", "")))
         elif fields.get("op") == "heartbeat":
             await self._heartbeat(fields)
         else:

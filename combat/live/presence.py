@@ -16,7 +16,7 @@ from accounts.models import Seat
 from combat.models import Visit
 from combat.screens.view import POLLING, SOCKET
 
-from . import db_errors
+from . import db_errors, pubsub
 from .commands import SeatRef
 
 # A hidden tab's timers run once a minute.
@@ -62,7 +62,7 @@ class _InRedis:
         self._client = redis.Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1)
 
     def exchange(self, campaign_id: int, changes: dict[str, Connection | None]) -> dict[str, Connection]:
-        if time.monotonic() < _InRedis.back_off_until:
+        if pubsub.redis_down.is_set() or time.monotonic() < _InRedis.back_off_until:
             raise redis.ConnectionError("Redis hung a moment ago")
         table = f"ticktable:connections:{campaign_id}"
         pipeline = self._client.pipeline(transaction=False)

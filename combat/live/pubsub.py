@@ -32,6 +32,9 @@ _THIS_PROCESS = secrets.token_hex(8)
 _TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 _RETRY_SECONDS, _PING_SECONDS = 0.5, 2
 
+# Set while the listener can't reach Redis, so that nobody else need wait for it.
+redis_down = threading.Event()
+
 
 class _Publisher:
     """A thread that sends each message in turn, and keeps trying while Redis is away."""
@@ -68,7 +71,6 @@ class _Listener:
         self.inboxes: dict[int, list[asyncio.Queue[Message]]] = {}
         # Set once the first try to subscribe has worked or failed.
         self.started = asyncio.Event()
-        self._down = False
         self._task = asyncio.create_task(self._listen_forever())
 
     async def _listen_forever(self) -> None:
@@ -79,9 +81,9 @@ class _Listener:
                     await subscription.subscribe(_CHANNEL)
                     while event := await _next_event(subscription):
                         self._handle(event)
-            if not self._down:
+            if not redis_down.is_set():
                 logger.warning("Redis doesn't answer. Until it does, other processes get no pushes.")
-            self._down = True
+            redis_down.set()
             self.started.set()
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -95,7 +97,7 @@ class _Listener:
                 logger.warning("Redis answers again")
                 for campaign_id in self.inboxes:
                     self._deliver(campaign_id, {"type": RESYNC})
-            self._down = False
+            redis_down.clear()
             self.started.set()
 
     def _deliver(self, campaign_id: int, message: Message) -> None:

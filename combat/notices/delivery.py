@@ -47,10 +47,8 @@ def _pending(transport_name: str, seats: list[Seat]) -> dict[Seat, Pending]:
     known = {(each.seat_id, each.token): each for each in notices}
     pending: dict[Seat, Pending] = defaultdict(list)
     for seat, wait in awaited:
-        notice = known.get((seat.pk, wait.token)) or Notice(
-            token=wait.token, seat=seat, transport=transport_name
-        )
-        pending[seat].append((wait, notice))
+        unsent = Notice(token=wait.token, seat=seat, transport=transport_name)
+        pending[seat].append((wait, known.get((seat.pk, wait.token), unsent)))
     return pending
 
 
@@ -70,14 +68,9 @@ def _due(timing: Timing, seat: Seat, pending: Pending, now: datetime) -> Pending
     after = timedelta(hours=settings.REMINDER_HOURS)
 
     def reminders(early: timedelta) -> Pending:
-        return [
-            (wait, notice)
-            for wait, notice in pending
-            if after
-            and notice.sent_count == 1
-            and notice.last_sent
-            and now + early >= notice.last_sent + after
-        ]
+        sent_once = [(wait, notice) for wait, notice in pending if after and notice.sent_count == 1]
+        cutoff = now + early - after
+        return [(wait, each) for wait, each in sent_once if each.last_sent and each.last_sent <= cutoff]
 
     new = [(wait, notice) for wait, notice in pending if not notice.sent_count]
     waited = max((now - wait.since for wait, _ in new), default=timedelta())
@@ -99,11 +92,9 @@ def _send_to(transport: Transport[D], seat: Seat) -> None:
         for _, notice in due:
             notice.tries, notice.held_until = notice.tries + 1, now + CLAIM
             notice.save()
-    failure = ""
+    failure, is_reminder = "", all(notice.sent_count for _, notice in due)
     try:
-        transport.send(
-            destination, Message(seat, [wait for wait, _ in due], all(each.sent_count for _, each in due))
-        )
+        transport.send(destination, Message(seat, [wait for wait, _ in due], is_reminder))
     except DeliveryError as error:
         failure = str(error)
     except Exception:

@@ -15,8 +15,8 @@ from accounts import rate_limits
 from accounts.group import has_open_invitation
 from accounts.models import Seat
 from accounts.share_links import only_local, share_url
-from combat.live import broadcast, limits, presence
-from combat.live.commands import Receipt, SeatRef, carry_out
+from combat.live import broadcast, presence
+from combat.live.commands import Receipt, SeatRef, carry_out, too_fast_receipt
 from combat.live.frames import frame
 from combat.live.render import render_view
 from combat.models.table import CurrentFight, Table
@@ -70,7 +70,7 @@ def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[Ht
 
 
 def too_fast(fields: QueryDict) -> HttpResponse:
-    refusal = frame(PageState.from_mark(fields.get("mark", "")), "", limits.too_fast(fields.get("id", "")))
+    refusal = frame(PageState.from_mark(fields.get("mark", "")), "", too_fast_receipt(fields.get("id", "")))
     return HttpResponse(refusal, content_type="text/plain; charset=utf-8")
 
 

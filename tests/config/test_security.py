@@ -16,7 +16,7 @@ from django.urls import reverse
 from accounts import group, rate_limits
 from accounts.fields import NAME_LENGTH
 from accounts.urls import urlpatterns as account_routes
-from combat.live import limits
+from combat.live.consumer import MOST_SOCKETS
 from combat.models.campaign import LONGEST_NOTES
 from combat.models.writing import LONGEST_WRITING
 from combat.ops import request_limits
@@ -186,7 +186,7 @@ def test_the_manual_states_the_limits():
         "New seats by one invitation": [rate_limits.JOINS_PER_INVITATION],
         "Seats in a campaign": [group.MOST_SEATS],
         "Orders, heartbeats, polls and new sockets of a seat": [rate, rate * rate_limits.BURST_SECONDS],
-        "Sockets of a seat": [limits.MOST_SOCKETS],
+        "Sockets of a seat": [MOST_SOCKETS],
         "A socket's message": [request_limits.LARGEST_MESSAGE / 1024],
         "Messages waiting on a socket": [request_limits.MOST_WAITING_MESSAGES],
         "An order": [LARGEST_PRESS],

@@ -11,7 +11,7 @@ from http.client import HTTPResponse
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from combat.live.limits import MOST_SOCKETS
+from combat.live.consumer import MOST_SOCKETS
 from combat.ops.request_limits import LARGEST_FORM, LARGEST_MESSAGE, MB, UPLOADS
 from tests.support.demo import Demo, until
 from tests.support.servers import Site

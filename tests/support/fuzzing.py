@@ -37,7 +37,7 @@ def seeded(seed):
 
 @contextmanager
 def rolled_back(chance):
-    """One example's writes, which the next doesn't see."""
+    """Run one example in a transaction that is rolled back."""
     cache.clear()
     with seeded(chance.random()), transaction.atomic():
         yield

@@ -41,7 +41,7 @@ def site_environment(**variables):
 
 
 def free_port():
-    """It is left in TIME_WAIT: a server can take it, but for a minute the system offers it to nobody else."""
+    """Return a port in TIME_WAIT: a server can take it, but for a minute it is offered to nobody else."""
     with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
         probe.accept()[0].close()
         return probe.getsockname()[1]

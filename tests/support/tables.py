@@ -78,7 +78,7 @@ class SeatClient:
             self.do("answer", token=self.game.token, choice=choice)
 
     def open_line(self, words):
-        """Open the last line of the chronicle with these words. Gives its changes, by label."""
+        """Open the last line of the chronicle with these words. Returns its changes, by label."""
         found = re.findall(
             r"<summary>([^<]*)</summary>(?:(?!</details>).)*?revise\?entry=([\w-]+)&amp;line=(\d+)", self.html
         )
@@ -89,7 +89,7 @@ class SeatClient:
         return {each.label: {"entry": entry, "line": line, "key": each.key} for each in offered}
 
     def change(self, words, label, value="", **fields):
-        """Gives the preview."""
+        """Make a change through a line of the chronicle, and return its preview."""
         preview = self.do("revise", **self.open_line(words)[label], value=value).html
         self.do("make_change", head=self.game.table.current.head.key, **fields)
         return text_of(preview)
