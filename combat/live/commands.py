@@ -69,6 +69,8 @@ def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
     except Malformed as refusal:
         return Receipt(fields.get("id", "")[:40], False, str(refusal))
     try:
+        if receipt := _attempt_without_reading(seat_ref, press):
+            return receipt
         for _ in range(_ATTEMPTS):
             with suppress(StaleTableError):
                 return _attempt(seat_ref, press)
@@ -88,11 +90,30 @@ def _first_result(seat_ref: SeatRef, press: Press) -> Receipt | None:
     return Receipt(press.id, first.ok, first.notice) if first else None
 
 
-def _attempt(seat_ref: SeatRef, press: Press) -> Receipt:
-    table = Table.load(seat_ref.campaign_id)
-    seat, version = table.seat(seat_ref.seat_id, seat_ref.user_id), table.campaign.version
+def _attempt_without_reading(seat_ref: SeatRef, press: Press) -> Receipt | None:
+    """Try the usual case: a new press, on a table that is as it was cached. Saving proves both."""
+    table = Table.cached(seat_ref.campaign_id)
+    if table is None or press.after or press.waits_for:
+        return None
+    try:
+        return _handle_and_save(table, _playing_seat(table, seat_ref), press)
+    except db_errors.DATABASE_ERRORS:
+        raise
+    except Exception:
+        # Whatever went wrong, `_attempt` judges it on the table as it really is.
+        return None
+
+
+def _playing_seat(table: Table, seat_ref: SeatRef) -> Seat:
+    seat = table.seat(seat_ref.seat_id, seat_ref.user_id)
     if seat.role == Seat.Role.SPECTATOR:
         raise Forbidden("A spectator can only watch.")
+    return seat
+
+
+def _attempt(seat_ref: SeatRef, press: Press) -> Receipt:
+    table = Table.load(seat_ref.campaign_id)
+    seat, version = _playing_seat(table, seat_ref), table.campaign.version
     if receipt := _first_result(seat_ref, press):
         return receipt
     if press.waits_for and not results.find(seat.pk, press.waits_for):

@@ -29,16 +29,6 @@ logger = logging.getLogger(__name__)
 FAILED = "The rules hit an error, and nothing has changed. The GM can undo, adjust, or end the fight."
 
 _CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
-_SAVED = (
-    *_CARRIED_OVER,
-    "kept_dice",
-    "revision",
-    "public_revision",
-    "withheld",
-    "paused",
-    "published",
-    "opened",
-)
 
 
 @dataclass(frozen=True)
@@ -201,12 +191,7 @@ def write(table: Table, writing: Writing, after: datetime | None = None, late: b
         encounter.revision += 1
         encounter.public_revision += 1
     encounter.written += 1
-    _update(encounter, "revision", "public_revision", "written")
-
-
-def _update(encounter: Encounter, *names: str) -> None:
-    """Unlike `save`, this leaves the campaign's version as the lock set it, so the table can be cached."""
-    Encounter.objects.filter(pk=encounter.pk).update(**{name: getattr(encounter, name) for name in names})
+    current_fight(table).save_encounter()
 
 
 def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
@@ -224,7 +209,7 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
         Blob.objects.bulk_create(new, ignore_conflicts=True)
     encounter.version = entry.number
     entry.save()
-    current.head, current.state = entry, outcome.state
-    _update(encounter, "version", *_SAVED)
+    current.head, current.state, current.derived = entry, outcome.state, {}
+    current.save_encounter()
     if last:
         awaiting.sync(table, current)

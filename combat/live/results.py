@@ -5,7 +5,7 @@ from combat.presses.press import Press
 
 
 def find(seat_id: int, press_id: str) -> PressResult | None:
-    return next(iter(PressResult.objects.filter(seat_id=seat_id, press_id=press_id)), None)
+    return PressResult.objects.filter(seat_id=seat_id, press_id=press_id).first()
 
 
 def record(seat_id: int, press: Press, ok: bool, notice: str) -> None:

@@ -1,11 +1,11 @@
 """A campaign's table as it stands at one moment."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import msgspec
@@ -25,6 +25,9 @@ from .perspective import Perspective, Withheld
 from .story import PAGE, ancestry, diverging
 from .writing import Writing
 
+T = TypeVar("T")
+
+_ENCOUNTER_FIELDS = [each.attname for each in Encounter._meta.concrete_fields]
 # As many as a process is expected to have in play at once.
 _tables: LRUCache["Table"] = LRUCache(512)
 _written: LRUCache[list[Writing]] = LRUCache(768)
@@ -47,10 +50,28 @@ class CurrentFight:
     seat_ids: tuple[int, ...] = ()
     # The fight itself, if this is only as much of it as a player sees.
     whole: "CurrentFight | None" = None
+    # What views have worked out from the state, for other seats' views. The next entry starts it afresh.
+    derived: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._saved = dict(vars(self.encounter))
+
+    def save_encounter(self) -> None:
+        """Save the fields that have changed. Unlike `save`, this keeps the version that the lock set."""
+        now = {name: getattr(self.encounter, name) for name in _ENCOUNTER_FIELDS}
+        changed = {name: value for name, value in now.items() if value != self._saved[name]}
+        Encounter.objects.filter(pk=self.encounter.pk).update(**changed)
+        self._saved = now
 
     @property
     def stamp(self) -> tuple[int, ...]:
         return self.encounter.pk, self.encounter.version, self.encounter.written
+
+    def derive(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return `make()`, worked out once for this state. The key must hold all else that it depends on."""
+        key = self.head.key, key
+        value: T = self.derived[key] if key in self.derived else self.derived.setdefault(key, make())
+        return value
 
     def _writings(self, purpose: object, query: Callable[[], Iterable[Writing]]) -> list[Writing]:
         """A query serves every seat's view, until someone writes again. Nobody may change what it gives."""
@@ -72,9 +93,9 @@ class CurrentFight:
 
     def last_whisper_edit(self, seat: Seat) -> datetime | None:
         """Of those that this seat may read."""
-        whispers = self.encounter.writings.filter
         edited = self._writings(
-            "edited", lambda: whispers(whispered=True, edited__isnull=False).defer("text")
+            "edited",
+            lambda: self.encounter.writings.filter(whispered=True).exclude(edited=None).defer("text"),
         )
         return max((each.edited for each in edited if each.edited and each.is_for(seat)), default=None)
 
@@ -87,11 +108,13 @@ class CurrentFight:
             state = masks_alone.state_at(head)
         else:
             head, state = self.head, ruleset.as_seen(self.state, viewer)
-        return CurrentFight(self.encounter, head, state, self.awaiting, self.drafts, self.seat_ids, self)
+        return replace(self, head=head, state=state, whole=self)
 
     def perspective(self, viewer: Viewer, ruleset: AnyRuleset) -> Perspective:
-        withheld = msgspec.convert(self.encounter.withheld, list[Withheld])
-        return Perspective(ruleset, viewer, ruleset.secrets((self.whole or self).state), withheld)
+        whole = self.whole or self
+        secrets = whole.derive("secrets", lambda: ruleset.secrets(whole.state))
+        withheld = [msgspec.convert(each, Withheld) for each in self.encounter.withheld]
+        return Perspective(ruleset, viewer, secrets, withheld)
 
     @cached_property
     def _published(self) -> Entry:
@@ -112,14 +135,15 @@ class CurrentFight:
 
     @property
     def scene(self) -> Writing | None:
-        written = self.encounter.writings.filter
-        scenes = self._writings("scene", lambda: written(kind=Writing.Kind.SCENE).order_by("-id")[:1])
+        scenes = self._writings(
+            "scene", lambda: self.encounter.writings.filter(kind=Writing.Kind.SCENE).order_by("-id")[:1]
+        )
         return next(iter(scenes), None)
 
 
 @dataclass
 class Table:
-    """Unless it was loaded with `lock`, it shares its seats and characters with other threads' copies."""
+    """Unless loaded with `lock`, it shares its campaign, seats and characters with other threads."""
 
     campaign: Campaign
     seats: dict[int, Seat]
@@ -141,15 +165,20 @@ class Table:
             campaign = Campaign.objects.get(pk=campaign_id)
         except Campaign.DoesNotExist:
             raise Forbidden("This campaign is gone.") from None
-        table = _tables.get(campaign_id)
-        if table and table.campaign.version == campaign.version:
-            return table.copy_for(campaign)
+        if (cached := _tables.get(campaign_id)) and cached.campaign.version == campaign.version:
+            return cached.copy()
         table = cls._read(campaign)
         table.locked = lock
         # A transaction may go on to change rows under the same version.
         if not connection.in_atomic_block:
             table.cache()
         return table
+
+    @staticmethod
+    def cached(campaign_id: int) -> "Table | None":
+        """Return the table as this process last saw it, with no query. It may be stale."""
+        table = _tables.get(campaign_id)
+        return table and table.copy()
 
     @classmethod
     def _read(cls, campaign: Campaign) -> "Table":
@@ -166,7 +195,7 @@ class Table:
             current = CurrentFight(encounter, head, state, list(encounter.awaiting.all()), drafts, (*seats,))
         return cls(campaign, seats, characters, current, portraits)
 
-    def copy_for(self, campaign: Campaign) -> "Table":
+    def copy(self) -> "Table":
         """Return a copy in which a press may change the fight."""
         current = self.current and replace(
             self.current,
@@ -174,11 +203,11 @@ class Table:
             awaiting=[copy(each) for each in self.current.awaiting],
             drafts=dict(self.current.drafts),
         )
-        return Table(campaign, self.seats, list(self.characters), current, self.portraits)
+        return Table(self.campaign, self.seats, list(self.characters), current, self.portraits)
 
     def cache(self) -> None:
         """Keep the table for later loads. Call it only when all its changes are committed."""
-        _tables.put(self.campaign.pk, self.copy_for(self.campaign))
+        _tables.put(self.campaign.pk, self.copy())
 
     def lock(self) -> None:
         """Lock the table until the transaction ends. Raises `StaleTableError` if it is out of date."""

@@ -74,6 +74,12 @@ def _stored():
     )
 
 
+def _carry_out_repeatably(seat_ref, press):
+    """A press draws the same keys and dice, however many tries have gone before it."""
+    with seeded(press["id"].removesuffix("-again")):
+        return carry_out(seat_ref, press)
+
+
 def _play_cleanly(game, chance, turns):
     """In a turn, one seat presses up to three buttons before it hears of the first."""
     script, outcomes, ids = [], {}, count()
@@ -84,7 +90,7 @@ def _play_cleanly(game, chance, turns):
             after = ",".join(each["id"] for each in orders)
             orders.append(_choose(buttons, chance) | {"id": f"order-{next(ids):04}", "after": after})
         for press in orders:
-            receipt = carry_out(SeatRef.of(seat), press)
+            receipt = _carry_out_repeatably(SeatRef.of(seat), press)
             outcomes[press["id"]] = receipt.ok, receipt.notice
         script.append((SeatRef.of(seat), orders))
     return script, outcomes
@@ -103,7 +109,7 @@ def _play_over_a_bad_line(script, chance):
     in_flight, answers = [], []
 
     def deliver(seat_ref, press):
-        receipt = carry_out(seat_ref, press)
+        receipt = _carry_out_repeatably(seat_ref, press)
         if not receipt.resend:
             answers.append((press["id"].removesuffix("-again"), (receipt.ok, receipt.notice)))
         return not receipt.resend

@@ -1,10 +1,8 @@
 """The parts of a Cerberus table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from django.conf import settings
-
-from combat.lru import LRUCache
 from combat.presses.press import SeatContext
 from combat.screens.battlefield import render_map
 from combat.screens.map_labels import initials
@@ -24,18 +22,6 @@ from .prompts import Prompts
 
 # A token's initials, and the number of its side.
 _TokenStyle = tuple[str, int]
-
-
-class _Moment:
-    """What has been made of one entry's fight. Seats find it by keys that cost less than `remembered`'s."""
-
-    def __init__(self) -> None:
-        self.figures: dict[object, CombatantView] = {}
-        self.fields: dict[object, tuple[dict[str, str], list[_TokenStyle]]] = {}
-        self.drawn: dict[object, dict[str, str]] = {}
-
-
-_moments: LRUCache[_Moment] = LRUCache(0 if settings.DEBUG else 256)
 
 
 def _opportunities(fight: Fight, who: str) -> list[tuple[str, str]]:
@@ -120,47 +106,33 @@ def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], s
 
 
 def _render_battlefield_for(
-    context: SeatContext,
-    moment: _Moment,
-    views: list[CombatantView],
-    own: str | None,
-    present: dict[int, str],
+    context: SeatContext, views: list[CombatantView], own: str | None, present: dict[int, str]
 ) -> dict[str, str]:
     fight: Fight = context.current.state
-    table, gm, with_roster = context.table, context.viewer.gm, not context.console.dashboard
-    outlook = gm, with_roster, *[each.id for each in views]
-    if outlook not in moment.fields:
-        moment.fields[outlook] = (
-            _render_battlefield(fight, views, with_roster, doors_work=gm),
-            _token_styles(views),
-        )
-    field, styles = moment.fields[outlook]
-    parts = field.copy()
-    for view, style in zip(views, styles, strict=True):
+    table, gm, derive = context.table, context.viewer.gm, context.current.derive
+    with_roster, audience = not context.console.dashboard, (gm, *fight.combatants)
+    parts = derive(
+        (audience, with_roster), partial(_render_battlefield, fight, views, with_roster, gm)
+    ).copy()
+    for view, style in zip(views, derive(("styles", audience), partial(_token_styles, views)), strict=True):
         who, player = view.id, table.player_of(view.id)
-        played_by = (player.name, player.id in present) if player else None
-        shown, plays = (style, table.portrait_of(who), who == own, played_by), who in context.viewer.plays
-        # The moment keeps its figures, so no other takes one's id.
-        key = id(view), shown, plays
-        if key not in moment.drawn:
-            moment.drawn[key] = _render_combatant(
-                fight.mapped,
-                view,
-                *shown,
-                ruling=gm and not fight.ended,
-                orders=fight.combatants[who].orders if plays and not gm else None,
-                opportunities=_opportunities(fight, who) if gm else (),
-            )
-        parts |= moment.drawn[key]
+        played_by = (player.name, player.pk in present) if player else None
+        orders = fight.combatants[who].orders if who in context.viewer.plays and not gm else None
+        arguments = style, table.portrait_of(who), who == own, played_by, gm and not fight.ended, orders
+        opportunities = _opportunities(fight, who) if gm else ()
+        # Seats that know the same of a combatant have the same view object, which lives as long as this key.
+        parts |= derive(
+            (id(view), arguments), partial(_render_combatant, fight.mapped, view, *arguments, opportunities)
+        )
     return parts
 
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
-    viewer, moment = context.viewer, _moments.get_or_set(context.current.head.key, _Moment)
-    views = combatant_views(fight, viewer, context.drafts.looking, moment.figures)
+    viewer = context.viewer
+    views = combatant_views(fight, viewer, context.drafts.looking, context.current.derive("views", dict))
     prompts = Prompts(context, views)
-    parts = _render_battlefield_for(context, moment, views, prompts.who.id if prompts.who else None, present)
+    parts = _render_battlefield_for(context, views, prompts.who.id if prompts.who else None, present)
     parts["plans"] = render("cerberus/map_overlay:overlay", build_overlay(fight, views, prompts))
     parts |= prompts.parts()
     if viewer.gm:

@@ -1,6 +1,7 @@
 """The parts of a Cypher table."""
 
 from collections.abc import Callable
+from functools import partial
 
 from combat.presses.press import SeatContext
 from combat.screens.battlefield import render_map
@@ -84,7 +85,10 @@ def render_snapshot(fight: Fight, viewer: Viewer, portrait_of: Callable[[str], s
 
 def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str]:
     fight: Fight = context.current.state
-    table, viewer, views = context.table, context.viewer, combatant_views(fight, context.viewer)
+    table, viewer, derive = context.table, context.viewer, context.current.derive
+    # The state holds only those whom this seat sees.
+    audience = viewer.gm, *fight.combatants
+    views = derive(("views", audience), partial(combatant_views, fight, viewer))
     cards, actions, scene = Cards(context), Actions(context, views), context.current.scene
     outcome, victory = fight.ended and _outcome(views), _victory_text(fight, views)
     parts = {
@@ -103,7 +107,8 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
         played_by = (player.name, player.pk in present) if player else None
         pc = fight.pcs.get(view.id) if view.id in viewer.plays and not viewer.gm else None
         controls = played_by, viewer.gm, pc and (pc.usual_defence, pc.defends_alone, pc.sheet.effort)
-        parts |= _render_combatant(view, label, table.portrait_of(view.id), view is actions.view, controls)
+        arguments = label, table.portrait_of(view.id), view is actions.view, controls
+        parts |= derive((audience, view.id, arguments), partial(_render_combatant, view, *arguments))
     if viewer.gm:
         parts["settings"] = render(
             "cypher/battlefield:settings", preferences.rules_for_all(fight), fight.ended
