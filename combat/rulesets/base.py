@@ -17,6 +17,7 @@ from combat.services.core.interfaces import Viewer
 from combat.services.core.ruleset import AnyRuleset
 from combat.sheets.default_layout import default_sheets
 from combat.sheets.layout import Fields, Sheets
+from combat.transfer.formats.importer import Importer
 
 
 class BaseDrafts(Struct, omit_defaults=True):
@@ -43,6 +44,8 @@ class WebRuleset:
     # By the name of the press. The engine checks whose character a command is for.
     handlers: Mapping[str, Handler] = {}
     gm_handlers: Mapping[str, Handler] = {}
+    # For rosters, Foundry actors and fuller previews. Scene files are imported without one.
+    importer: Importer | None = None
     # Under `static/`.
     stylesheets: tuple[str, ...] = ()
     # For the list of shortcuts: the keys that its buttons name in `data-shortcut`, and what they do.

@@ -18,10 +18,10 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
 from combat.services.rulesets import RULESETS
 
-from .formats.combatants import read_combatant, worked_out
-from .formats.importer import DIALECTS
+from .formats.combatants import read_combatant, with_derived
+from .formats.importer import get_importer
 from .formats.name_index import NameIndex
-from .formats.parsed_file import Fields, ParsedFile, given
+from .formats.parsed_file import Fields, ParsedFile, without_none
 from .formats.rosters import reader
 from .scene_import import as_stored, import_encounter
 
@@ -64,9 +64,9 @@ class ConditionOffer:
     row: RulebookEntry | None
 
 
-def existing(seat: Seat) -> reader.Existing:
+def existing(seat: Seat) -> reader.ExistingSheets:
     ruleset, pcs = seat.campaign.ruleset, seat.campaign.characters.filter(npc=False)
-    return reader.Existing(
+    return reader.ExistingSheets(
         ruleset,
         NameIndex(pcs.values_list("name", "sheet")),
         NameIndex(bestiary_entries(seat.user, ruleset).values_list("name", "sheet")),
@@ -75,7 +75,7 @@ def existing(seat: Seat) -> reader.Existing:
 
 def is_encounter(imported: ParsedFile) -> bool:
     """A scene that holds no more than a character's export isn't one."""
-    alone = len(imported.combatants) == 1 and not imported.map and not imported.setting.get("title")
+    alone = len(imported.combatants) == 1 and not imported.map and not imported.scene_fields.get("title")
     return imported.kind == "scene" and not alone
 
 
@@ -85,7 +85,7 @@ class Plan:
     def __init__(self, table: Table, seat: Seat, imported: ParsedFile) -> None:
         self._table, self._seat, self._imported = table, seat, imported
         self._ruleset = name = table.ruleset.name
-        self._dialect, self._engine = DIALECTS[name], RULESETS[name]
+        self._importer, self._engine = get_importer(name), RULESETS[name]
         self._pcs = NameIndex((each.name, each) for each in table.campaign.characters.filter(npc=False))
         self._beasts = NameIndex((each.name, each) for each in bestiary_entries(seat.user, name))
         self.conditions = self._conditions()
@@ -96,7 +96,7 @@ class Plan:
 
     def _lines(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
         fields = self._engine.scene_combatant(sheet, carried, FOES if npc else PARTY, npc)
-        lines = self._dialect.summary(worked_out(self._ruleset, read_combatant(self._ruleset, fields)))
+        lines = self._importer.summarize(with_derived(self._ruleset, read_combatant(self._ruleset, fields)))
         notes = " ".join(sheet.get("notes", "").split())
         return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
 
@@ -105,14 +105,14 @@ class Plan:
         fields = self._imported.combatants[index]
         if self._imported.records:
             record, old = self._imported.records[index], row.sheet if row else None
-            fields = reader.combatant(self._ruleset, record, old, npc, ParsedFile("roster"))
-        fields = self._dialect.cast_as(fields, npc) or fields
+            fields = reader.read_record(self._ruleset, record, old, npc, ParsedFile("roster"))
+        fields = self._importer.as_role(fields, npc) or fields
         fields = fields | {"name": row.name} if row else fields
         return fields, as_stored(read_combatant(self._ruleset, fields).sheet)
 
     def _as_pc(self, index: int, pc: Character | None) -> Option:
         fields, sheet = self._read(index, pc, npc=False)
-        numbers = given(**{name: fields.get(name) for name in self._engine.carried_fields})
+        numbers = without_none(**{name: fields.get(name) for name in self._engine.carried_fields})
         row = pc or Character(campaign=self._table.campaign, npc=False, sheet=sheet)
         update = characters.plan_update(self._table, row, sheet, numbers)
         lines, before = self._lines(sheet, update.carried, npc=False), self._lines_now(pc)
@@ -145,15 +145,15 @@ class Plan:
             fields, _ = self._read(index, None, npc=False)
             return Option("The campaign's PC, unchanged", self._lines_now(self._pcs.get(name)), [], fields)
         fields, sheet = self._read(index, None, npc=True)
-        starting = given(**{name: fields.get(name) for name in self._engine.starting_fields})
+        starting = without_none(**{name: fields.get(name) for name in self._engine.starting_fields})
         return Option("In this encounter only", self._lines(sheet, starting, npc=True), [], fields)
 
     def _choices(self, fields: Fields, npc: bool) -> list[str]:
         """The usual one comes first."""
         encounter, as_pc, as_npc = is_encounter(self._imported), [], []
-        if self._dialect.cast_as(fields, False):
+        if self._importer.as_role(fields, False):
             as_pc = [KEEP, PC] if encounter and self._pcs.get(fields["name"]) else [PC]
-        if self._dialect.cast_as(fields, True):
+        if self._importer.as_role(fields, True):
             as_npc = [CAST, BESTIARY] if encounter else [BESTIARY]
         return as_npc + as_pc if npc else as_pc + as_npc
 
@@ -202,7 +202,7 @@ class Plan:
         if not is_encounter(imported):
             return None
         return import_encounter(
-            self._table.campaign, imported.setting | {"map": imported.map, "combatants": cast}
+            self._table.campaign, imported.scene_fields | {"map": imported.map, "combatants": cast}
         )
 
 

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.text import slugify
@@ -21,7 +21,9 @@ from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.rulesets import RULESETS
+from combat.transfer.formats import scene_file
 from combat.transfer.formats.combatants import scene_document
+from combat.transfer.formats.importer import roster_formats
 from combat.transfer.formats.parsed_file import Fields
 from combat.transfer.formats.rosters import writer
 
@@ -43,7 +45,7 @@ def download(data: bytes, title: str, extension: str) -> HttpResponse:
 
 
 def _scene_file(scene: Fields, title: str) -> HttpResponse:
-    return download(writer.scene_file(scene), title, "json")
+    return download(scene_file.write(scene), title, "json")
 
 
 def _roster_download(files: list[bytes], title: str) -> HttpResponse:
@@ -75,6 +77,8 @@ def character(request: HttpRequest, seat: Seat, character: str) -> HttpResponse:
 def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
     ruleset = table.ruleset.name
+    if ruleset not in roster_formats():
+        raise Http404
     if "bestiary" in request.GET:
         beasts = bestiary_entries(seat.user, ruleset)
         title, sheets = (
@@ -84,7 +88,7 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     else:
         pcs = seat.campaign.characters.filter(npc=False)
         title, sheets = f"{seat.campaign.name} roster", [_entrant(table, seat, each) for each in pcs]
-    return _roster_download(writer.roster_files(ruleset, sheets), title)
+    return _roster_download(writer.write_rosters(ruleset, sheets), title)
 
 
 @require_safe

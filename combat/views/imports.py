@@ -22,6 +22,7 @@ from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 from combat.services.rulesets import RULESETS
 from combat.transfer import import_plan
 from combat.transfer.formats import detection, uvtt_map
+from combat.transfer.formats.importer import get_importer
 from combat.transfer.formats.parsed_file import ParsedFile
 
 from .decorators import get_or_post, gm_only
@@ -86,11 +87,11 @@ def _read(seat: Seat, draft: _Draft) -> ParsedFile:
     if len(pasted) > LONGEST_PASTE:
         raise Malformed(f"pasted text may be {LONGEST_PASTE / 10**6} MB at most; save it as a file")
     if draft.name:
-        imported = detection.read(draft.data, import_plan.existing(seat), draft.encoding, draft.name)
+        imported = detection.read_file(draft.data, import_plan.existing(seat), draft.encoding, draft.name)
         if pasted.strip():
             imported.left_out.append("The pasted text, because a file was chosen too.")
     elif pasted.strip():
-        imported = detection.read(pasted, import_plan.existing(seat), "utf_8")
+        imported = detection.read_file(pasted, import_plan.existing(seat), "utf_8")
     else:
         raise Malformed("choose a file, or paste a table")
     own = RULESETS[seat.campaign.ruleset]
@@ -147,7 +148,17 @@ def _render(request: HttpRequest, seat: Seat, page: str, error: str, **context: 
 
 def _choose(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") -> HttpResponse:
     limits = {"largest_file": detection.LARGEST_FILE, "longest_paste": LONGEST_PASTE}
-    return _render(request, seat, "choose", error, draft=draft, target=_target(request, seat), **limits)
+    importer = get_importer(seat.campaign.ruleset)
+    return _render(
+        request,
+        seat,
+        "choose",
+        error,
+        importer=importer,
+        draft=draft,
+        target=_target(request, seat),
+        **limits,
+    )
 
 
 def _preview(

@@ -59,11 +59,11 @@ def vtt(chance):
 
 def is_read(data, ruleset):
     try:
-        imported = detection.read(data, detection.Existing(ruleset))
+        imported = detection.read_file(data, detection.Existing(ruleset))
     except Malformed as error:
         str(error).encode()
         return False
-    json.dumps(detection.report(imported), allow_nan=False, ensure_ascii=False).encode()
+    json.dumps(detection.describe(imported), allow_nan=False, ensure_ascii=False).encode()
     return imported.ruleset in (None, ruleset)
 
 
@@ -105,7 +105,7 @@ def test_the_map_editor_saves_or_refuses(fight, prepared, chance):
     client, url = fight.gm.client, f"{fight.url}encounters/{prepared.key}/map/"
     with rolled_back(chance):
         opening = json.loads(html.unescape(re.search(r"data-opening='([^']*)'", client.get(url).text)[1]))
-        drawn = detection.read(json.dumps(vtt_map(image="")).encode()).map
+        drawn = detection.read_file(json.dumps(vtt_map(image="")).encode()).map
         sent = {"map": drawn, "places": {each["id"]: [at, 0] for at, each in enumerate(opening["cast"])}}
         name = chance.choice(["map", "map", "places"])
         fields = {each: json.dumps(sent[each]) for each in sent} | {name: spoiled_json(chance, sent[name])}

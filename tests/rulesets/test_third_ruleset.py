@@ -17,6 +17,7 @@ from combat.rulesets import registry
 from combat.services.rulesets import RULESETS
 from tests.support.servers import ROOT
 from tests.support.tables import Game, text_of
+from tests.transfer.pages import preview
 
 FOLDER = Path(__file__).parent / "skirmish"
 FILES = [FOLDER / name for name in ("state.py", "ruleset.py", "web.py", "templates/skirmish/prompt.html")]
@@ -152,6 +153,14 @@ def test_the_campaign_file_brings_the_fight_back(game):
     assert game.gm.client.post("/import/", {"archive": file}).status_code == 302
     copy = Campaign.objects.exclude(pk=game.campaign.pk).get()
     assert Table.load(copy.pk).current.state == game.state
+
+
+def test_a_scene_file_is_imported_and_no_roster_is_offered(game):
+    assert "Hp 731 · Defence 2 · Damage 5" in preview(game, SCENE)
+    game.play(SCENE | {"title": "The bridge again"})
+    assert game.table.current.encounter.title == "The bridge again"
+    assert "roster.csv" not in game.gm.client.get(f"{game.url}import/").text
+    assert game.gm.client.get(f"{game.url}roster.csv").status_code == 404
 
 
 def test_sheets_are_edited_and_an_encounter_is_prepared_and_started(game):

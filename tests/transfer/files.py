@@ -35,8 +35,8 @@ Boar;3 (9);;1
 
 def inspect(content, **options):
     content = json.dumps(content) if isinstance(content, dict | list) else content
-    return detection.report(
-        detection.read(content.encode() if isinstance(content, str) else content, **options)
+    return detection.describe(
+        detection.read_file(content.encode() if isinstance(content, str) else content, **options)
     )
 
 

@@ -44,17 +44,17 @@ def sheets(game):
 def test_a_roster(ruleset):
     for seed in range(150):
         combatants = Maker(Random(seed)).combatants(ruleset)
-        (file,) = writer.roster_files(ruleset, combatants)
-        read = detection.read(file)
-        assert read.entrants == [read_combatant(ruleset, each) for each in combatants], seed
+        (file,) = writer.write_rosters(ruleset, combatants)
+        read = detection.read_file(file)
+        assert read.validated == [read_combatant(ruleset, each) for each in combatants], seed
         assert (read.guessed, read.left_out) == ([], []), seed
 
 
 def test_a_sheet_too_long_for_one_cell():
     abilities = [{"name": f"Power {number}", "text": '"é"' * 666} for number in range(100)]
     pc = scene_file("ford")["combatants"][0] | {"abilities": abilities}
-    (file,) = writer.roster_files("cypher", [pc])
-    assert detection.read(file).entrants[0].sheet == read_combatant("cypher", pc).sheet
+    (file,) = writer.write_rosters("cypher", [pc])
+    assert detection.read_file(file).validated[0].sheet == read_combatant("cypher", pc).sheet
 
 
 def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch):

@@ -26,8 +26,8 @@ class Command(TicktableCommand):
         try:
             with path.open("rb") as file:
                 data = file.read(detection.LARGEST_FILE + 1)
-            imported = detection.read(data, encoding=options["encoding"], name=path.name)
+            imported = detection.read_file(data, encoding=options["encoding"], name=path.name)
         except (OSError, Malformed) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CommandError(f"{path}: {cause}", returncode=MALFORMED) from None
-        self.stdout.write(json.dumps(detection.report(imported), indent=2))
+        self.stdout.write(json.dumps(detection.describe(imported), indent=2))

@@ -3,9 +3,12 @@
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.base import WebRuleset
 from combat.services.cerberus.ruleset import Cerberus
+from combat.transfer.formats.importer import Importer
 
 from .drafts import Drafts
 from .handlers import adjustments, board, gm, questions
+from .importers import preview
+from .importers.roster import ROSTER
 from .screens import table
 from .screens.map_description import describe_map
 from .screens.rule_explanations import RULE_EXPLANATIONS, rules_used_by
@@ -30,6 +33,9 @@ class CerberusWeb(WebRuleset):
     }
     gm_handlers = gm.HANDLERS | adjustments.HANDLERS
     sheets = SHEETS
+    importer = Importer(
+        roster=ROSTER, as_role=preview.as_role, fill_derived=preview.fill_derived, summarize=preview.summarize
+    )
     stylesheets = ("css/cerberus.css",)
     gm_shortcuts = [
         (["F"], "Fill in the NPCs' boards"),

@@ -6,9 +6,13 @@ from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.base import WebRuleset
 from combat.services.cypher.fight import EDITION
 from combat.services.cypher.ruleset import Cypher
+from combat.transfer.formats.importer import Importer
 
 from .drafts import Drafts
 from .handlers import cards, gm, pc, staleness
+from .importers import preview
+from .importers.foundry_actors import read_actors
+from .importers.roster import ROSTER
 from .screens import table
 from .screens.map_description import describe_map
 from .screens.rule_explanations import RULE_EXPLANATIONS, rules_used_by
@@ -21,6 +25,13 @@ class CypherWeb(WebRuleset):
     handlers = pc.HANDLERS | cards.HANDLERS
     gm_handlers = gm.HANDLERS
     sheets = SHEETS
+    importer = Importer(
+        roster=ROSTER,
+        read_foundry_actors=read_actors,
+        as_role=preview.as_role,
+        fill_derived=preview.fill_derived,
+        summarize=preview.summarize,
+    )
     stylesheets = ("css/cypher.css",)
     gm_shortcuts = [(["G"], "Go on: begin the next round")]
     rule_explanations = RULE_EXPLANATIONS

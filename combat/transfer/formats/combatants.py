@@ -11,7 +11,7 @@ from combat.services.core.names import name_key
 from combat.services.core.scene_file import FORMAT, MOST_COMBATANTS
 from combat.services.rulesets import RULESETS
 
-from .importer import DIALECTS
+from .importer import get_importer
 from .parsed_file import Fields, ParsedFile
 
 
@@ -20,7 +20,7 @@ def scene_document(ruleset: str, combatants: list[Fields]) -> Fields:
 
 
 def unify_sides(combatants: list[Fields]) -> list[str]:
-    """Spell each side as it is first spelt. Gives a remark for each other spelling."""
+    """Spell each side as it is first spelt. Return a remark for each other spelling."""
     first: dict[str, str] = {}
     remarks = []
     for combatant in (each for each in combatants if isinstance(each.get("side"), str)):
@@ -32,52 +32,44 @@ def unify_sides(combatants: list[Fields]) -> list[str]:
 
 
 def read_combatant(ruleset: str, combatant: Fields) -> Any:
-    """One combatant as the ruleset reads them. Raises `Malformed`."""
+    """Return one combatant as the ruleset reads them. Raises `Malformed`."""
     return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).combatants[0]
 
 
-def check(imported: ParsedFile, where: Callable[[int, str], str]) -> None:
+def validate(parsed: ParsedFile, where: Callable[[int, str], str]) -> None:
     """Have the ruleset read the combatants. `where` turns an index and a field into a place in the file."""
-    ruleset = RULESETS[imported.ruleset or ""]
-    for start in range(0, len(imported.combatants), MOST_COMBATANTS):
-        batch = imported.combatants[start : start + MOST_COMBATANTS]
+    ruleset = RULESETS[parsed.ruleset or ""]
+    for start in range(0, len(parsed.combatants), MOST_COMBATANTS):
+        batch = parsed.combatants[start : start + MOST_COMBATANTS]
         warnings: list[str] = []
         try:
             scene = ruleset.read_scene(scene_document(ruleset.name, batch), warnings)
         except Malformed as error:
-            index, path = _parted(error.path)
+            index, path = _split_path(error.path)
             problem = f"{batch[index]['name'][:80]}'s {path}: {error.problem}"
             raise Malformed(problem, where(start + index, path)) from None
-        imported.entrants += scene.combatants
-        imported.npcs += [role.npc for role in scene.roles]
-        imported.left_out += [f"{batch[index]['name']}: {text}" for index, text in map(_parted, warnings)]
+        parsed.validated += scene.combatants
+        parsed.npcs += [role.npc for role in scene.roles]
+        parsed.left_out += [f"{batch[index]['name']}: {text}" for index, text in map(_split_path, warnings)]
 
 
-def _parted(path: str) -> tuple[int, str]:
+def _split_path(path: str) -> tuple[int, str]:
     found = re.match(r"combatants\[(\d+)\]\.?", path)
     return (int(found[1]), path[found.end() :]) if found else (0, path)
 
 
-def in_full(value: Any) -> Any:
-    """As JSON, with the defaults too."""
+def with_defaults(value: Any) -> Any:
+    """Return a struct as JSON values, with the fields that are at their default too."""
     if isinstance(value, Struct):
         config = value.__struct_config__
         fields = zip(value.__struct_fields__, structs.astuple(value), strict=True)
         tag = {config.tag_field: config.tag} if config.tag_field else {}
-        return tag | {name: in_full(each) for name, each in fields}
-    return [in_full(each) for each in value] if isinstance(value, tuple | list) else value
+        return tag | {name: with_defaults(each) for name, each in fields}
+    return [with_defaults(each) for each in value] if isinstance(value, tuple | list) else value
 
 
-def worked_out(ruleset: str, entrant: Any) -> Fields:
-    """With every field, and the numbers that the rules derive."""
-    sheet: Fields = in_full(entrant)
-    DIALECTS[ruleset].derive(sheet, entrant)
+def with_derived(ruleset: str, combatant: Any) -> Fields:
+    """Return a combatant with every field, and the numbers that the rules derive."""
+    sheet: Fields = with_defaults(combatant)
+    get_importer(ruleset).fill_derived(sheet, combatant)
     return sheet
-
-
-def written_out(imported: ParsedFile) -> list[Fields]:
-    sheets = [worked_out(imported.ruleset or "", entrant) for entrant in imported.entrants]
-    for sheet, npc in zip(sheets, imported.npcs, strict=True):
-        if "npc" in sheet:
-            sheet["npc"] = npc
-    return sheets

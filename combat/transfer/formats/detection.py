@@ -4,21 +4,21 @@ import json
 import re
 from typing import Any
 
-from combat.pictures import LARGEST_FILE
-from combat.rulesets.cypher.importers import foundry
+from combat import pictures
 from combat.services.core.decoding import ENCODINGS, UNREADABLE, decode, line_of, reading_json
 from combat.services.core.errors import Malformed
 
-from . import scene_file, uvtt_map
-from .combatants import written_out
-from .json_field import Node
+from . import foundry, scene_file, uvtt_map
+from .combatants import with_derived
+from .importer import IMPORTERS, get_importer
+from .json_field import JsonField
 from .parsed_file import Fields, ParsedFile
 from .rosters import reader
-from .rosters.reader import Existing
-from .rosters.spreadsheets import LARGEST_ROSTER, MOST_ROWS, TOO_MANY
+from .rosters.reader import ExistingSheets
+from .rosters.spreadsheets import LARGEST_ROSTER, MOST_ROWS, TOO_MANY_ROWS
 
-__all__ = ["LARGEST_ACTORS", "LARGEST_FILE", "Existing", "read", "report"]
-
+# Only a map with its picture is this large.
+LARGEST_FILE = pictures.LARGEST_FILE
 LARGEST_ACTORS = 2 * LARGEST_ROSTER
 # Parsed, each costs far more memory than its few bytes.
 _MOST_JSON_VALUES = 1_500_000
@@ -40,8 +40,8 @@ _OTHER_FILES = {
 }
 
 
-def _documents(text: str) -> list[Any]:
-    """One JSON value, or several in a row as in a Foundry pack."""
+def _parse_json(text: str) -> list[Any]:
+    """Return one JSON value, or several in a row as in a Foundry pack."""
     if sum(map(text.count, ",[{")) > _MOST_JSON_VALUES:
         raise Malformed(f"a JSON file may have {_MOST_JSON_VALUES:,} values at most")
     decoder, documents, end = json.JSONDecoder(), [], 0
@@ -51,15 +51,17 @@ def _documents(text: str) -> list[Any]:
             documents.append(document)
             # A pack may hold older versions of its actors too.
             if len(documents) > 10 * MOST_ROWS:
-                raise Malformed(TOO_MANY)
+                raise Malformed(TOO_MANY_ROWS)
     return documents
 
 
-def _json(text: str, size: int, name: str) -> ParsedFile:
-    first, *others = documents = _documents(text)
-    document = Node(first)
+def _read_json(text: str, size: int, existing: ExistingSheets, name: str) -> ParsedFile:
+    first, *others = documents = _parse_json(text)
+    document = JsonField(first)
     if others:
-        actors = foundry.current([Node(each, f"[{index}]") for index, each in enumerate(documents)])
+        actors = foundry.latest_versions(
+            [JsonField(each, f"[{index}]") for index, each in enumerate(documents)]
+        )
     elif document.at("ruleset", "combatants"):
         return scene_file.read(text, first)
     elif uvtt_map.is_map(document):
@@ -69,64 +71,74 @@ def _json(text: str, size: int, name: str) -> ParsedFile:
         actors = document.items() if isinstance(first, list) else [document]
     if not any(map(foundry.is_actor, actors)):
         raise Malformed("this JSON isn't a scene, a Foundry actor or a Universal VTT map")
-    _within(size, LARGEST_ACTORS, "a file of actors")
-    return foundry.read(actors)
+    _check_size(size, LARGEST_ACTORS, "a file of actors")
+    # The campaign's own ruleset is asked first.
+    for ruleset in (existing.ruleset or "", *IMPORTERS):
+        if read_actors := get_importer(ruleset).read_foundry_actors:
+            return read_actors(actors)
+    raise Malformed("no ruleset here reads Foundry actors")
 
 
-def _within(size: int, largest: int, what: str) -> None:
+def _check_size(size: int, largest: int, what: str) -> None:
     if size > largest:
         raise Malformed(f"{what} may be {largest // 2**20} MB at most")
 
 
-def _text(text: str, size: int, existing: Existing, name: str) -> ParsedFile:
+def _read_text(text: str, size: int, existing: ExistingSheets, name: str) -> ParsedFile:
     if fenced := re.match(r"\s*```\w*\r?\n", text):
         text = text[fenced.end() :].rstrip().removesuffix("```")
     if not text.strip():
         raise Malformed("the file is empty")
     if _JSON.match(text):
-        return _json(text, size, name)
-    _within(size, LARGEST_ROSTER, "a roster")
+        return _read_json(text, size, existing, name)
+    _check_size(size, LARGEST_ROSTER, "a roster")
     return reader.read_text(text, existing)
 
 
-def read(data: bytes, existing: Existing | None = None, encoding: str = "", name: str = "") -> ParsedFile:
-    """Raises `Malformed`. A roster that could be of either ruleset is taken for the `existing` one."""
-    existing = existing or Existing()
-    _within(len(data), LARGEST_FILE, "a file")
+def read_file(
+    data: bytes, existing: ExistingSheets | None = None, encoding: str = "", name: str = ""
+) -> ParsedFile:
+    """Read a file of any kind, or raise `Malformed`. A roster is read as changing `existing` sheets."""
+    existing = existing or ExistingSheets()
+    _check_size(len(data), LARGEST_FILE, "a file")
     for marks, advice in _OTHER_FILES.items():
         if data.startswith(marks):
             raise Malformed(advice)
     if data.startswith(b"PK\x03\x04"):
-        _within(len(data), LARGEST_ROSTER, "a workbook")
+        _check_size(len(data), LARGEST_ROSTER, "a workbook")
         return reader.read_workbook(data, existing)
     # Only a map may be larger, and finding the encoding of so much text takes seconds.
     if len(data) > LARGEST_ACTORS and not data[:1000].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
-        _within(len(data), LARGEST_ROSTER, "a roster")
+        _check_size(len(data), LARGEST_ROSTER, "a roster")
     text, used = decode(data, encoding)
-    imported = _text(text, len(data), existing, name)
-    imported.encoding = used
+    parsed = _read_text(text, len(data), existing, name)
+    parsed.encoding = used
     if not encoding and not used.startswith("utf"):
         advice = "If the names look wrong, choose another encoding."
-        imported.guessed.insert(0, f"The text is taken to be in {ENCODINGS[used]}. {advice}")
+        parsed.guessed.insert(0, f"The text is taken to be in {ENCODINGS[used]}. {advice}")
     if UNREADABLE in text:
         line = line_of(text, text.index(UNREADABLE))
-        imported.left_out.append(
+        parsed.left_out.append(
             f"What isn't {ENCODINGS[used]} text shows as {UNREADABLE}, first in line {line}."
         )
-    return imported
+    return parsed
 
 
-def report(imported: ParsedFile) -> Fields:
-    """What `inspect` prints."""
-    picture = imported.picture
+def describe(parsed: ParsedFile) -> Fields:
+    """Return what `inspect` prints."""
+    picture = parsed.picture
+    sheets = [with_derived(parsed.ruleset or "", each) for each in parsed.validated]
+    for sheet, npc in zip(sheets, parsed.npcs, strict=True):
+        if "npc" in sheet:
+            sheet["npc"] = npc
     return {
-        "kind": imported.kind,
-        "ruleset": imported.ruleset,
-        "encoding": imported.encoding,
-        **imported.setting,
-        "combatants": written_out(imported),
-        "map": imported.map,
+        "kind": parsed.kind,
+        "ruleset": parsed.ruleset,
+        "encoding": parsed.encoding,
+        **parsed.scene_fields,
+        "combatants": sheets,
+        "map": parsed.map,
         "picture": {"width": picture.width, "height": picture.height} if picture else None,
-        "guessed": imported.guessed,
-        "left_out": imported.left_out,
+        "guessed": parsed.guessed,
+        "left_out": parsed.left_out,
     }

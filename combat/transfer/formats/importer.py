@@ -1,42 +1,64 @@
-"""What importing and exporting need to know of each ruleset. They deal in the scene format alone."""
+"""What a ruleset may add to importing and exporting. All of it deals in the scene format's fields."""
 
-from typing import Any, Protocol
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
-from combat.rulesets.cerberus.importers import roster as cerberus
-from combat.rulesets.cypher.importers import roster as cypher
-
-from .parsed_file import Fields
+from .json_field import JsonField
+from .parsed_file import Fields, ParsedFile
 from .rosters.record import Record
 
 
-class Dialect(Protocol):
-    # Fields by the plain spelling of their headings.
-    COLUMNS: dict[str, str]
+@dataclass(frozen=True, kw_only=True)
+class RosterFormat:
+    """How a ruleset's sheets are written in a spreadsheet."""
+
+    # Fields, by the normalized spelling of their headings.
+    columns: dict[str, str]
     # Those that each weapon has, and those that no other ruleset's roster would have.
-    REPEATED: tuple[str, ...]
-    TELLTALES: tuple[str, ...]
-    # What a new PC lacks if they come from a roster that isn't an export.
-    LACKS: str
+    weapon_columns: tuple[str, ...]
+    distinctive_columns: tuple[str, ...]
+    # Whether a roster with no distinctive column is taken for this ruleset's, outside a campaign.
+    is_default: bool = False
+    # Says what a new PC lacks if they come from a roster that isn't an export.
+    missing_note: str
     # The fields that an export may put under More, and a sheet on which to check them.
-    BEYOND_CELLS: tuple[str, ...]
-    BARE_SHEET: Fields
-
-    def is_npc(self, record: Record, /) -> bool | None:
-        """None if the cells don't say."""
-
-    def from_record(self, record: Record, old: Fields, npc: bool | None, /) -> Fields:
-        """A scene's combatant: the `old` sheet, which is empty for a new one, as the cells change it."""
-
-    def to_row(self, combatant: Fields, /) -> tuple[Fields, Fields]:
-        """From a combatant with every field: cells by heading, and the fields that they can't hold."""
-
-    def cast_as(self, combatant: Fields, npc: bool, /) -> Fields | None:
-        """As a scene's PC or NPC, or None if the sheet can't be one."""
-
-    def derive(self, written: Fields, entrant: Any, /) -> None:
-        """Fill in the numbers that the rules work out."""
-
-    def summary(self, written: Fields, /) -> list[str]: ...
+    more_fields: tuple[str, ...]
+    minimal_sheet: Fields
+    # None if the cells don't say.
+    is_npc: Callable[[Record], bool | None] = Record.is_npc
+    # From a record, the old sheet (empty for a new one) and `is_npc`, to a scene's combatant.
+    from_record: Callable[[Record, Fields, bool | None], Fields]
+    # From a combatant with every field, to cells by heading and the fields that those can't hold.
+    to_row: Callable[[Fields], tuple[Fields, Fields]]
 
 
-DIALECTS: dict[str, Dialect] = {"cerberus": cerberus, "cypher": cypher}
+def _list_numbers(fields: Fields) -> list[str]:
+    numbers = {name: value for name, value in fields.items() if type(value) is int}
+    return [" · ".join(f"{name.replace('_', ' ').capitalize()} {value}" for name, value in numbers.items())]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Importer:
+    """The defaults import and preview scene files, and nothing else."""
+
+    roster: RosterFormat | None = None
+    read_foundry_actors: Callable[[list[JsonField]], ParsedFile] | None = None
+    # Returns a combatant as an NPC or as a PC, or None if their sheet can't be one.
+    as_role: Callable[[Fields, bool], Fields | None] = lambda fields, npc: fields | {"npc": npc}
+    # Fills in a combatant's fields with the numbers that the rules work out from their struct.
+    fill_derived: Callable[[Fields, Any], None] = lambda fields, combatant: None
+    # Returns the lines that a preview shows.
+    summarize: Callable[[Fields], list[str]] = _list_numbers
+
+
+# By ruleset, for those that have their own. `combat.rulesets.registry` fills it.
+IMPORTERS: dict[str, Importer] = {}
+
+
+def get_importer(ruleset: str) -> Importer:
+    return IMPORTERS.get(ruleset) or Importer()
+
+
+def roster_formats() -> dict[str, RosterFormat]:
+    return {name: each.roster for name, each in IMPORTERS.items() if each.roster}

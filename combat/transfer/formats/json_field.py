@@ -7,26 +7,28 @@ from typing import Any
 from combat.services.core.errors import Malformed
 from combat.services.core.scene_file import clean_text
 
-from .rosters.cell_text import SIGNS, whole_number
+from .rosters.cell_text import SIGNS, parse_integer
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class JsonField:
+    """A value in a document, with its path. It is false if the value is missing."""
+
     value: Any
     path: str = ""
 
     def __bool__(self) -> bool:
         return self.value is not None and self.value != ""
 
-    def _child(self, name: str) -> "Node":
+    def _child(self, name: str) -> "JsonField":
         if self and not isinstance(self.value, dict):
-            return Node(None, f"{self.path}.{name}")
+            return JsonField(None, f"{self.path}.{name}")
         fields = self.value or {}
         key = name if name in fields else next((key for key in fields if key.lower() == name.lower()), name)
-        return Node(fields.get(key), f"{self.path}.{name}".lstrip("."))
+        return JsonField(fields.get(key), f"{self.path}.{name}".lstrip("."))
 
-    def at(self, *paths: str) -> "Node":
-        """The first of these dotted paths that holds something, in any letter case."""
+    def at(self, *paths: str) -> "JsonField":
+        """Return the first of these dotted paths that holds something, in any letter case."""
         nodes = []
         for path in paths:
             node = self
@@ -37,10 +39,10 @@ class Node:
             nodes.append(node)
         return nodes[0]
 
-    def items(self) -> list["Node"]:
+    def items(self) -> list["JsonField"]:
         if self and not isinstance(self.value, list):
             raise Malformed("expected a list", self.path)
-        return [Node(each, f"{self.path}[{index}]") for index, each in enumerate(self.value or ())]
+        return [JsonField(each, f"{self.path}[{index}]") for index, each in enumerate(self.value or ())]
 
     def text(self) -> str:
         if isinstance(self.value, dict | list):
@@ -50,9 +52,9 @@ class Node:
     def flag(self, default: bool) -> bool:
         return self.text().lower() not in ("false", "0", "no") if self else default
 
-    def whole(self, default: int | None = None) -> int:
+    def integer(self, default: int | None = None) -> int:
         if self:
-            return whole_number(self.text(), self.path)
+            return parse_integer(self.text(), self.path)
         if default is None:
             raise Malformed("this field is missing", self.path)
         return default

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class NameIndex(Generic[T]):
-    """Of several with the same name, the first that is spelt exactly so is found, or else the first."""
+    """Finds a value by name, ignoring case. Among namesakes, an exact spelling wins, or else the first."""
 
     def __init__(self, named: Iterable[tuple[str, T]] = ()) -> None:
         self._found: dict[str, list[tuple[str, T]]] = {}
@@ -26,8 +26,8 @@ class NameIndex(Generic[T]):
         return (exact or alike)[0][1] if alike else None
 
 
-def distinct(names: Sequence[str]) -> list[str]:
-    """The names, with a number after each that repeats an earlier one."""
+def make_unique(names: Sequence[str]) -> list[str]:
+    """Return the names, with a number after each that repeats an earlier one."""
     taken, found = set(map(name_key, names)), []
     numbers: dict[str, count[int]] = {}
     for name in names:
@@ -41,10 +41,10 @@ def distinct(names: Sequence[str]) -> list[str]:
     return found
 
 
-def number_repeats(combatants: Sequence[Fields]) -> list[str]:
-    """Rename each who has an earlier one's name. Gives a remark for each."""
+def rename_duplicates(combatants: Sequence[Fields]) -> list[str]:
+    """Rename each who has an earlier one's name. Return a remark for each."""
     remarks = []
-    for combatant, name in zip(combatants, distinct([each["name"] for each in combatants]), strict=True):
+    for combatant, name in zip(combatants, make_unique([each["name"] for each in combatants]), strict=True):
         if name != combatant["name"]:
             remarks.append(f"Another “{combatant['name']}” is called “{name}”, to tell them apart.")
             combatant["name"] = name

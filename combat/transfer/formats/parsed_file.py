@@ -18,7 +18,7 @@ class ParsedFile:
     # In the scene format, with only the fields that the file gives, or that a roster's sheet had already.
     combatants: list[Fields] = field(default_factory=list)
     # The same, as the ruleset has read them.
-    entrants: list[Any] = field(default_factory=list)
+    validated: list[Any] = field(default_factory=list)
     npcs: list[bool] = field(default_factory=list)
     # A roster's `Record` for each combatant.
     records: list[Any] = field(default_factory=list)
@@ -27,11 +27,11 @@ class ParsedFile:
     # A scene's, as the ruleset has read them.
     conditions: list[Any] = field(default_factory=list)
     # A scene's other top-level fields.
-    setting: Fields = field(default_factory=dict)
+    scene_fields: Fields = field(default_factory=dict)
     guessed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
 
 
-def given(**fields: Any) -> Fields:
-    """Without those that are None."""
+def without_none(**fields: Any) -> Fields:
+    """Return the fields that aren't None."""
     return {name: value for name, value in fields.items() if value is not None}

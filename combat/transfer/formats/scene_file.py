@@ -5,11 +5,11 @@ import re
 from typing import Any
 
 from combat.services.core.errors import Malformed
-from combat.services.core.scene_file import read_document
+from combat.services.core.scene_file import LARGEST_FILE, read_document
 from combat.services.rulesets import read_scene
 
-from .combatants import in_full, unify_sides
-from .name_index import number_repeats
+from .combatants import unify_sides, with_defaults
+from .name_index import rename_duplicates
 from .parsed_file import Fields, ParsedFile
 from .rosters.cell_text import SIGNS
 
@@ -18,25 +18,27 @@ _VERBATIM = {"name", "side", "title", "dice", "harms", "heals", "text", "notes",
 _VERBATIM |= {"house_rules", "script", "mask"}
 
 
-def _strictly(document: Fields) -> ParsedFile:
-    file = read_scene(_encoded(document))
+def _read_strictly(document: Fields) -> ParsedFile:
+    file = read_scene(_encode(document))
     scene: Any = file.scene
     # Only now is it known to have the shape that these need.
-    remarks = number_repeats(document["combatants"]) + unify_sides(document["combatants"])
+    remarks = rename_duplicates(document["combatants"]) + unify_sides(document["combatants"])
     scripted = bool(scene.script)
     if remarks:
-        scene = read_scene(_encoded(document | {"script": []})).scene
-    apart = ("combatants", "map", "script")
+        scene = read_scene(_encode(document | {"script": []})).scene
+    kept_apart = ("combatants", "map", "script")
     return ParsedFile(
         "scene",
         file.ruleset.name,
         combatants=document["combatants"],
-        entrants=list(scene.combatants),
+        validated=list(scene.combatants),
         npcs=[role.npc for role in scene.roles],
-        map=in_full(scene.map),
+        map=with_defaults(scene.map),
         conditions=list(getattr(scene, "conditions", ())),
-        setting={
-            name: document[name] for name in scene.__struct_fields__ if name in document and name not in apart
+        scene_fields={
+            name: document[name]
+            for name in scene.__struct_fields__
+            if name in document and name not in kept_apart
         },
         guessed=remarks,
         left_out=[
@@ -46,18 +48,18 @@ def _strictly(document: Fields) -> ParsedFile:
     )
 
 
-def _encoded(document: Any) -> bytes:
+def _encode(document: Any) -> bytes:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
-def _tidied(value: Any, field: str = "") -> Any:
+def _normalize(value: Any, field: str = "") -> Any:
     if field in _VERBATIM:
         return value
     if isinstance(value, dict):
-        fields = {name.lower(): _tidied(each, name.lower()) for name, each in value.items()}
+        fields = {name.lower(): _normalize(each, name.lower()) for name, each in value.items()}
         return fields if len(fields) == len(value) else value
     if isinstance(value, list):
-        return [_tidied(each) for each in value]
+        return [_normalize(each) for each in value]
     if isinstance(value, str) and re.fullmatch(r"[-+]?[0-9]{1,9}", number := value.translate(SIGNS).strip()):
         return int(number)
     return value.lower() if isinstance(value, str) and field in _CHOICES else value
@@ -65,9 +67,18 @@ def _tidied(value: Any, field: str = "") -> Any:
 
 def read(text: str, document: Any) -> ParsedFile:
     try:
-        return _strictly(read_document(text.encode(errors="replace")))
+        return _read_strictly(read_document(text.encode(errors="replace")))
     except Malformed as error:
         # Without a path, the fault is the whole file's: its size, its depth or a repeated field.
         if not error.path:
             raise
-    return _strictly(read_document(_encoded(_tidied(document))))
+    return _read_strictly(read_document(_encode(_normalize(document))))
+
+
+def write(scene: Fields) -> bytes:
+    """Return a scene as a file. Raises `Malformed` if that couldn't be read again."""
+    data = json.dumps(scene, ensure_ascii=False, indent=1).encode()
+    if len(data) > LARGEST_FILE:
+        data = _encode(scene)
+    read_scene(data)
+    return data

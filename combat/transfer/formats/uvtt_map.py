@@ -11,8 +11,8 @@ from combat.services.core.errors import Malformed
 from combat.services.core.grid.terrain import LARGEST_SIDE, MOST_DOORS, MOST_WALLS, Terrain
 from combat.services.core.scene_file import convert
 
-from .combatants import in_full
-from .json_field import Node
+from .combatants import with_defaults
+from .json_field import JsonField
 from .parsed_file import Fields, ParsedFile
 
 MOST_POINTS = 100_000
@@ -22,20 +22,20 @@ Point = tuple[float, float]
 Segment = tuple[Point, Point]
 
 
-def is_map(node: Node) -> bool:
+def is_map(node: JsonField) -> bool:
     return bool(node.at("resolution", "line_of_sight"))
 
 
-def _point(node: Node) -> Point:
+def _read_point(node: JsonField) -> Point:
     return node.at("x").decimal(), node.at("y").decimal()
 
 
-class _Frame:
+class _Viewport:
     """The part of the drawing that the picture shows."""
 
-    def __init__(self, resolution: Node) -> None:
+    def __init__(self, resolution: JsonField) -> None:
         origin, size = resolution.at("map_origin"), resolution.at("map_size")
-        self.origin, self.exact = _point(origin) if origin else (0, 0), _point(size)
+        self.origin, self.exact = _read_point(origin) if origin else (0, 0), _read_point(size)
         self.width, self.height = (math.ceil(round(side, 2)) for side in self.exact)
         if not (1 <= self.width <= LARGEST_SIDE and 1 <= self.height <= LARGEST_SIDE):
             limit = f"{LARGEST_SIDE} × {LARGEST_SIDE}"
@@ -44,17 +44,17 @@ class _Frame:
             )
         self.points = 0
 
-    def line(self, node: Node) -> list[Point]:
+    def line(self, node: JsonField) -> list[Point]:
         self.points += 1 + (len(node.value) if isinstance(node.value, list) else 0)
         if self.points > MOST_POINTS:
             raise Malformed(f"a map's lines may have {MOST_POINTS:,} points at most")
         # The picture is stretched over whole squares, and so are its lines.
         across, down = self.width / self.exact[0], self.height / self.exact[1]
-        points = map(_point, node.items())
+        points = map(_read_point, node.items())
         return [((x - self.origin[0]) * across, (y - self.origin[1]) * down) for x, y in points]
 
     def clip(self, start: Point, end: Point) -> Segment | None:
-        """Liang and Barsky's method. None if nothing of any length is left."""
+        """Return the part of a segment that is on the map, if any, by Liang and Barsky's method."""
         enters, leaves = 0.0, 1.0
         for begin, finish, side in zip(start, end, (self.width, self.height), strict=True):
             if begin != finish:
@@ -74,8 +74,8 @@ class _Frame:
     def segments(self, line: list[Point]) -> list[Segment]:
         return [segment for pair in pairwise(line) if (segment := self.clip(*pair))]
 
-    def _enclosed(self, outline: list[Point]) -> Iterator[tuple[int, int, int]]:
-        """A row, and the first column and the one past the last whose middles are inside."""
+    def _runs_inside(self, outline: list[Point]) -> Iterator[tuple[int, int, int]]:
+        """Yield each run of squares inside an outline: its row, first column and the one past its last."""
         crossings = defaultdict(list)
         for (x1, y1), (x2, y2) in pairwise(outline):
             top, bottom = (math.ceil(y - 0.5) for y in sorted((y1, y2)))
@@ -87,7 +87,7 @@ class _Frame:
                 (row, *pair) for pair in zip(columns[::2], columns[1::2], strict=True) if pair[0] < pair[1]
             )
 
-    def _crossed(self, line: list[Point]) -> Iterator[tuple[int, int, int]]:
+    def _runs_along(self, line: list[Point]) -> Iterator[tuple[int, int, int]]:
         for (x1, y1), (x2, y2) in self.segments(line):
             steps = math.ceil(max(abs(x2 - x1), abs(y2 - y1)))
             for part in ((step + 0.5) / steps for step in range(steps)):
@@ -95,7 +95,7 @@ class _Frame:
                 yield min(self.height - 1, int(y1 + (y2 - y1) * part)), column, column + 1
 
     def obstacles(self, outlines: list[list[Point]]) -> list[tuple[int, int]]:
-        """The squares whose middles an object covers. One that covers none takes those that it crosses."""
+        """Return the squares whose middles an object covers, or if there are none those it crosses."""
         if sum(map(len, outlines)) > _MOST_OUTLINE:
             raise Malformed(
                 f"a map's objects may have {_MOST_OUTLINE:,} points at most", "objects_line_of_sight"
@@ -103,13 +103,13 @@ class _Frame:
         rows = [bytearray(self.width) for _ in range(self.height)]
         for outline in outlines:
             closed = len(outline) > 3 and math.dist(outline[0], outline[-1]) < 0.1
-            inside = list(self._enclosed([*outline, outline[0]])) if closed else []
-            for row, first, past in inside or self._crossed(outline):
+            inside = list(self._runs_inside([*outline, outline[0]])) if closed else []
+            for row, first, past in inside or self._runs_along(outline):
                 rows[row][first:past] = b"\1" * (past - first)
         return [(column, row) for row, taken in enumerate(rows) for column, each in enumerate(taken) if each]
 
 
-def _picture(image: Node) -> EncodedPicture:
+def _read_picture(image: JsonField) -> EncodedPicture:
     try:
         text = image.value.rpartition(",")[2] if isinstance(image.value, str) else ""
         return reencode(base64.b64decode(text + "=="), MAP_SIDE)
@@ -120,7 +120,7 @@ def _picture(image: Node) -> EncodedPicture:
 
 
 def with_windows(terrain: Fields, windows: bool) -> Fields:
-    """The map, with all the portals that let light through as windows, or else as open doors."""
+    """Return the map, with all the portals that let light through as windows, or else as open doors."""
     lines = [*terrain["windows"], *(door["line"] for door in terrain["doors"] if door["open"])]
     shut = [door for door in terrain["doors"] if not door["open"]]
     if windows:
@@ -128,15 +128,15 @@ def with_windows(terrain: Fields, windows: bool) -> Fields:
     return terrain | {"doors": shut + [{"line": line, "open": True} for line in lines], "windows": []}
 
 
-def read(document: Node, windows: bool) -> ParsedFile:
-    imported, frame = ParsedFile("map"), _Frame(document.at("resolution"))
-    lines = [frame.line(each) for each in document.at("line_of_sight").items()]
-    walls = [segment for line in lines for segment in frame.segments(line)]
+def read(document: JsonField, windows: bool) -> ParsedFile:
+    parsed, viewport = ParsedFile("map"), _Viewport(document.at("resolution"))
+    lines = [viewport.line(each) for each in document.at("line_of_sight").items()]
+    walls = [segment for line in lines for segment in viewport.segments(line)]
     portals = document.at("portals").items()
     doors = [
         {"line": segment, "open": not portal.at("closed").flag(True)}
         for portal in portals
-        for segment in frame.segments(frame.line(portal.at("bounds")))
+        for segment in viewport.segments(viewport.line(portal.at("bounds")))
     ]
     for what, count, most in (
         ("wall segments", len(walls), MOST_WALLS),
@@ -144,34 +144,34 @@ def read(document: Node, windows: bool) -> ParsedFile:
     ):
         if count > most:
             raise Malformed(f"a map may have {most:,} {what} at most, and this has {count:,}")
-    outlines = [frame.line(each) for each in document.at("objects_line_of_sight").items()]
-    obstacles = frame.obstacles(outlines)
+    outlines = [viewport.line(each) for each in document.at("objects_line_of_sight").items()]
+    obstacles = viewport.obstacles(outlines)
     drawn = {
-        "width": frame.width,
-        "height": frame.height,
+        "width": viewport.width,
+        "height": viewport.height,
         "walls": walls,
         "doors": doors,
         "obstacles": obstacles,
     }
     terrain = convert(drawn, Terrain, [], "map")
     terrain.check("map")
-    imported.map = with_windows(in_full(terrain), windows)
+    parsed.map = with_windows(with_defaults(terrain), windows)
     if lit := sum(bool(door["open"]) for door in doors):
         taken = "windows, which people can't pass" if windows else "open doors"
-        imported.guessed.append(f"Openings that let light through are taken for {taken}: {lit}.")
+        parsed.guessed.append(f"Openings that let light through are taken for {taken}: {lit}.")
     if image := document.at("image"):
-        imported.picture = _picture(image)
+        parsed.picture = _read_picture(image)
     if obstacles:
-        imported.guessed.append(
+        parsed.guessed.append(
             f"The outlines of objects are taken for low obstacles, on {len(obstacles)} squares."
         )
-    if frame.exact != (frame.width, frame.height):
-        imported.guessed.append(f"The map is stretched to {frame.width} × {frame.height} whole squares.")
+    if viewport.exact != (viewport.width, viewport.height):
+        parsed.guessed.append(f"The map is stretched to {viewport.width} × {viewport.height} whole squares.")
     dropped = {
         "Wall segments that lie off the picture or have no length": sum(len(each[1:]) for each in lines)
         - len(walls),
         "Doors and windows that lie off the picture": len(portals) - len(doors),
         "Lights": len(document.at("lights").items()),
     }
-    imported.left_out = [f"{what}: {count}." for what, count in dropped.items() if count > 0]
-    return imported
+    parsed.left_out = [f"{what}: {count}." for what, count in dropped.items() if count > 0]
+    return parsed

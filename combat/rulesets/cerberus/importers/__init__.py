@@ -1,0 +1,1 @@
+"""Reading Cerberus sheets from rosters, and previewing them."""

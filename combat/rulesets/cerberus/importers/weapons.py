@@ -1,13 +1,13 @@
 """Cerberus weapons from a roster's cells, such as `greataxe, 1d12+19, ×3`."""
 
 import re
-from dataclasses import replace
+from functools import partial
 
 from combat.services.core.dice import Dice, parse_dice
 from combat.services.core.errors import Malformed
 from combat.transfer.formats.parsed_file import Fields
-from combat.transfer.formats.rosters.cell_text import SIGNS, plain, quoted, synonyms
-from combat.transfer.formats.rosters.merging import Slots, patched
+from combat.transfer.formats.rosters.cell_text import SIGNS, index_spellings, normalize, quote
+from combat.transfer.formats.rosters.merging import WeaponSlots, merge_fields, merge_weapons
 from combat.transfer.formats.rosters.record import Record
 
 FIELDS = ("weapon", "damage", "kind", "critical", "range", "style_bonus", "damage_bonus", "weapon_level")
@@ -19,7 +19,7 @@ _NUMBERS = {
 }
 _KINDS = {
     word: kind.replace("_", "-")
-    for word, kind in synonyms(
+    for word, kind in index_spellings(
         ranged="missile,thrown,projectile",
         one_handed="1h,1 handed,one hand",
         two_handed="2h,2 handed,two hands",
@@ -36,32 +36,36 @@ _EXTRA = re.compile(
 )
 
 
-def _take_dice(record: Record, source: str, slot: str) -> str:
-    """Spread a cell over the weapon's fields. Gives what stands before its dice."""
+def _extract_dice(record: Record, source: str, suffix: str) -> str:
+    """Split a cell into the weapon's fields, and return what stands before its dice."""
     text = " ".join(record.text(source).split())
     found = _DICE.search(text.translate(SIGNS)) if len(text) <= 400 else None
     if not found:
         return text
     rest = text[found.end() :]
     if _EXTRA.sub("", rest).strip(" ,()/"):
-        raise record.error(source, f"{quoted(text)} isn't dice; write something like 1d12+19, ×3")
+        raise record.error(source, f"{quote(text)} isn't dice; write something like 1d12+19, ×3")
     for extra in _EXTRA.finditer(rest):
         if extra.lastgroup:
-            record.put(extra.lastgroup + slot, extra[extra.lastgroup], source)
-    record.put("damage" + slot, text[found.start() : found.end()], source)
+            record.put(extra.lastgroup + suffix, extra[extra.lastgroup], source)
+    record.put("damage" + suffix, text[found.start() : found.end()], source)
     return text[: found.start()].strip(" ,(:-–—")
 
 
-def _ability(kind: str, sheet: Fields) -> int:
-    """C3."""
+def _ability_bonus(kind: str, sheet: Fields) -> int:
+    """Return what Strength or Dexterity adds to this kind of weapon (C3)."""
     bonuses = {"ranged": sheet["dexterity"], "two-handed": sheet["strength"] * 3 // 2}
     return int({"one-handed": sheet["strength"], **bonuses}[kind])
 
 
-def _kind_and_range(record: Record, slot: str, name: str, old: Fields) -> tuple[str, int | None]:
-    said, reach, words = record.choice("kind" + slot, _KINDS), record.number("range" + slot), plain(name)
+def _read_kind_and_range(record: Record, suffix: str, name: str, old: Fields) -> tuple[str, int | None]:
+    said, reach, words = (
+        record.choice("kind" + suffix, _KINDS),
+        record.number("range" + suffix),
+        normalize(name),
+    )
     if old and said in (None, old["kind"], "melee" if old["kind"] != "ranged" else None):
-        said, reach = old["kind"], reach if record.written("range" + slot) else old.get("range")
+        said, reach = old["kind"], reach if record.raw("range" + suffix) else old.get("range")
     usual = next((feet for word, feet in _RANGES.items() if word in words), None)
     kind = said or ("ranged" if usual or (reach or 0) > 15 else "melee")
     if kind == "melee":
@@ -77,19 +81,19 @@ def _kind_and_range(record: Record, slot: str, name: str, old: Fields) -> tuple[
     return kind, reach
 
 
-def _damage(record: Record, slot: str, weapon: Fields, ability: int, bonuses: Fields) -> Fields:
-    """The dice, and the bonuses that a printed total implies. `bonuses` are those with cells of their own."""
-    written, name = record.text("damage" + slot), weapon["name"]
+def _read_damage(record: Record, suffix: str, weapon: Fields, ability: int, bonuses: Fields) -> Fields:
+    """Return the dice, and the bonuses that a printed total implies. `bonuses` have cells of their own."""
+    written, name = record.text("damage" + suffix), weapon["name"]
     try:
         dice = parse_dice(written)
     except Malformed as error:
-        raise record.error("damage" + slot, error.problem) from None
+        raise record.error("damage" + suffix, error.problem) from None
     style, whole = bonuses.get("style_bonus"), bonuses.get("damage_bonus")
     bare = str(Dice(dice.sides))
     if style is not None or whole is not None:
         # The cells beside a total only explain it. An export, which has a weapon level, never prints one.
         explained = dice.flat and dice.flat in (whole, ability + (style or 0))
-        return {"dice": bare if explained and "weapon_level" + slot not in record.cells else written}
+        return {"dice": bare if explained and "weapon_level" + suffix not in record.cells else written}
     if dice.flat or not dice.sides or re.search(r"\+ ?0$", written):
         # The total stays as printed. What the ability doesn't explain shows in the working as style.
         rest = dice.flat - ability
@@ -103,53 +107,46 @@ def _damage(record: Record, slot: str, weapon: Fields, ability: int, bonuses: Fi
     return {"dice": str(dice)}
 
 
-def _name(record: Record, slot: str) -> str:
-    """Also spreads a cell that says more than the name or the dice."""
-    damage = "damage" + slot
+def _read_name(record: Record, suffix: str) -> str:
+    """Return a weapon's name, after splitting up any cell that says more than the name or the dice."""
+    damage = "damage" + suffix
     if record.text(damage):
         if _DICE.match(record.text(damage)):
-            _take_dice(record, damage, slot)
-        return record.text("weapon" + slot)
-    name = _take_dice(record, "weapon" + slot, slot)
+            _extract_dice(record, damage, suffix)
+        return record.text("weapon" + suffix)
+    name = _extract_dice(record, "weapon" + suffix, suffix)
     return name[:1].upper() + name[1:]
 
 
-def _take_weapon(record: Record, slot: str, place: int, sheet: Fields, slots: Slots) -> None:
-    name, damage = _name(record, slot), "damage" + slot
+def _read_weapon(sheet: Fields, record: Record, suffix: str, place: int, slots: WeaponSlots) -> None:
+    name, damage = _read_name(record, suffix), "damage" + suffix
     old = slots.old(place, name)
     if not (old or name or record.text(damage)):
-        record.leave_cells_out([field + slot for field in FIELDS], "because it belongs to no weapon")
+        record.leave_cells_out([field + suffix for field in FIELDS], "because it belongs to no weapon")
         return
     if not (old or record.text(damage)):
-        where = damage if damage in record.cells else "weapon" + slot
-        raise record.error(where, f"{quoted(name)} needs its damage, such as 1d8+6")
-    name = old.get("name") or name or f"Weapon{slot}"
-    kind, reach = _kind_and_range(record, slot, name, old)
+        where = damage if damage in record.cells else "weapon" + suffix
+        raise record.error(where, f"{quote(name)} needs its damage, such as 1d8+6")
+    name = old.get("name") or name or f"Weapon{suffix}"
+    kind, reach = _read_kind_and_range(record, suffix, name, old)
     numbers = {
-        field: record.number(column + slot)
+        field: record.number(column + suffix)
         for column, field in _NUMBERS.items()
-        if record.written(column + slot)
+        if record.raw(column + suffix)
     }
-    weapon = patched(old, {"name": name, "kind": kind, "range": reach, **numbers})
+    weapon = merge_fields(old, {"name": name, "kind": kind, "range": reach, **numbers})
     if record.text(damage):
-        weapon = patched(weapon, _damage(record, slot, weapon, _ability(kind, sheet), numbers))
+        weapon = merge_fields(
+            weapon, _read_damage(record, suffix, weapon, _ability_bonus(kind, sheet), numbers)
+        )
     slots.put(place, weapon)
 
 
+def _split_cell(record: Record, suffix: str) -> list[str]:
+    parts = [part for part in re.split(r"[;\n]", record.text("weapon" + suffix)) if part.strip()]
+    return [] if record.text("damage" + suffix) else parts
+
+
 def read_weapons(record: Record, sheet: Fields) -> list[Fields]:
-    """The sheet's weapons, as the record changes them."""
-    slots, shift = Slots(sheet.get("weapons", ())), 0
-    for place, slot in record.slots().items():
-        source = "weapon" + slot
-        several = [part for part in re.split(r"[;\n]", record.text(source)) if part.strip()]
-        if len(several) > 1 and not record.text("damage" + slot):
-            record.forbid_sharing([name + slot for name in FIELDS[1:]])
-            for nth, text in enumerate(several):
-                cells = {"name": record.cells["name"], source: replace(record.cells[source], text=text)}
-                _take_weapon(replace(record, cells=cells), slot, place + shift + nth, sheet, slots)
-            shift += len(several) - 1
-        elif any(record.text(name + slot) for name in FIELDS):
-            _take_weapon(record, slot, place + shift, sheet, slots)
-        elif record.written(source):
-            slots.clear(place + shift)
-    return slots.weapons()
+    """Return the sheet's weapons as the record changes them."""
+    return merge_weapons(record, sheet.get("weapons", ()), FIELDS, _split_cell, partial(_read_weapon, sheet))

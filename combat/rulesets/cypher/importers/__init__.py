@@ -1,0 +1,1 @@
+"""Reading Cypher System sheets from rosters and Foundry actors, and previewing them."""

@@ -1,17 +1,24 @@
 """Cypher System attacks from a roster's cells, such as `Bow (medium, ranged)`."""
 
 import re
-from dataclasses import replace
 
-from combat.transfer.formats.parsed_file import Fields, given
-from combat.transfer.formats.rosters.cell_text import bracketed, listed, plain, quoted, synonyms
-from combat.transfer.formats.rosters.merging import Slots, patched
+from combat.transfer.formats.parsed_file import Fields, without_none
+from combat.transfer.formats.rosters.cell_text import (
+    index_spellings,
+    normalize,
+    quote,
+    split_brackets,
+    split_list,
+)
+from combat.transfer.formats.rosters.merging import WeaponSlots, merge_fields, merge_weapons
 from combat.transfer.formats.rosters.record import YES, Record
 
-RATINGS = synonyms(inability="", practiced="practised,untrained", trained="", specialized="specialised")
-WEIGHTS = synonyms(light="light weapon", medium="medium weapon", heavy="heavy weapon")
-STAT_WORDS = synonyms(might="mgt", speed="spd", intellect="int")
-FLAG_WORDS = synonyms(ranged="", area="", ignores_armor="ignores armour")
+RATINGS = index_spellings(
+    inability="", practiced="practised,untrained", trained="", specialized="specialised"
+)
+WEIGHTS = index_spellings(light="light weapon", medium="medium weapon", heavy="heavy weapon")
+STAT_WORDS = index_spellings(might="mgt", speed="spd", intellect="int")
+FLAG_WORDS = index_spellings(ranged="", area="", ignores_armor="ignores armour")
 FLAGS = ("ranged", "area", "ignores_armor")
 FIELDS = ("weapon", "weight", "damage", "cost", "stat", "attack_skill", "eased", "range", *FLAGS)
 
@@ -36,105 +43,94 @@ def is_far(reach: str) -> bool | None:
 
 
 def sounds_ranged(name: str) -> bool:
-    return bool(_SHOOTS.search(plain(name)))
+    return bool(_SHOOTS.search(normalize(name)))
 
 
-def _take_detail(record: Record, slot: str, detail: str) -> None:
-    words, source = plain(detail), "weapon" + slot
+def _extract_detail(record: Record, suffix: str, detail: str) -> None:
+    words, source = normalize(detail), "weapon" + suffix
     if words in WEIGHTS:
-        record.put("weight" + slot, words, source)
+        record.put("weight" + suffix, words, source)
     elif found := re.fullmatch(r"(?:damage )?(\d+)(?: damage| dmg| points?)?", words):
-        record.put("damage" + slot, found[1], source)
+        record.put("damage" + suffix, found[1], source)
     elif found := re.fullmatch(r"costs? (\d+)|(\d+) (might|speed|intellect)(?: points?)?", words):
-        record.put("cost" + slot, found[1] or found[2], source)
-        record.put("stat" + slot, found[3] or "", source)
+        record.put("cost" + suffix, found[1] or found[2], source)
+        record.put("stat" + suffix, found[3] or "", source)
     elif words in RATINGS:
-        record.put("attack_skill" + slot, words, source)
+        record.put("attack_skill" + suffix, words, source)
     elif words in FLAG_WORDS:
-        record.put(FLAG_WORDS[words] + slot, "yes", source)
+        record.put(FLAG_WORDS[words] + suffix, "yes", source)
     elif re.fullmatch(r"(?:range )?(?:(?:very )?[a-z]+|\d+ (?:ft|feet|m))(?: range)?", words) and (
         is_far(words) is not None
     ):
-        record.put("range" + slot, words, source)
+        record.put("range" + suffix, words, source)
     else:
-        record.leave_out(f"{quoted(detail)} in {record.where(source)}.")
+        record.leave_out(f"{quote(detail)} in {record.where(source)}.")
 
 
-def _name(record: Record, slot: str) -> str:
-    """Also spreads a cell that says more than the name."""
-    name = record.text("weapon" + slot)
-    if record.text("weight" + slot) or record.text("damage" + slot):
+def _read_name(record: Record, suffix: str) -> str:
+    """Return an attack's name, after splitting up a cell that says more than the name."""
+    name = record.text("weapon" + suffix)
+    if record.text("weight" + suffix) or record.text("damage" + suffix):
         return name
     first, _, rest = name.partition(",")
-    name, details = bracketed(name) if "(" in name else (first.strip(), listed(rest))
+    name, details = split_brackets(name) if "(" in name else (first.strip(), split_list(rest))
     for detail in details:
-        _take_detail(record, slot, detail)
+        _extract_detail(record, suffix, detail)
     return name
 
 
 def _guess_weight(record: Record, name: str, damage: int | None) -> str | None:
-    by_name = "light" if _LIGHT.search(plain(name)) else "heavy" if _HEAVY.search(plain(name)) else "medium"
+    by_name = (
+        "light" if _LIGHT.search(normalize(name)) else "heavy" if _HEAVY.search(normalize(name)) else "medium"
+    )
     weight = by_name if damage is None else {2: "light", 4: "medium", 6: "heavy"}.get(damage)
     if weight:
         record.guess(f"{name} is taken to be a {weight} weapon.")
     return weight
 
 
-def _take_attack(record: Record, slot: str, place: int, slots: Slots) -> None:
-    name = _name(record, slot)
+def _read_attack(record: Record, suffix: str, place: int, slots: WeaponSlots) -> None:
+    name = _read_name(record, suffix)
     old = slots.old(place, name)
-    if not (old or name or record.text("weight" + slot) or record.text("damage" + slot)):
-        record.leave_cells_out([field + slot for field in FIELDS], "because it belongs to no attack")
+    if not (old or name or record.text("weight" + suffix) or record.text("damage" + suffix)):
+        record.leave_cells_out([field + suffix for field in FIELDS], "because it belongs to no attack")
         return
-    name = old.get("name") or name or f"Attack{slot}"
-    new = given(
+    name = old.get("name") or name or f"Attack{suffix}"
+    new = without_none(
         name=name,
-        weight=record.choice("weight" + slot, WEIGHTS),
-        stat=record.choice("stat" + slot, STAT_WORDS),
-        skill=record.choice("attack_skill" + slot, RATINGS),
-        **{flag: record.choice(flag + slot, YES) for flag in FLAGS},
+        weight=record.choice("weight" + suffix, WEIGHTS),
+        stat=record.choice("stat" + suffix, STAT_WORDS),
+        skill=record.choice("attack_skill" + suffix, RATINGS),
+        **{flag: record.choice(flag + suffix, YES) for flag in FLAGS},
     )
     new |= {
-        each: record.number(each + slot)
+        each: record.number(each + suffix)
         for each in ("damage", "cost", "eased")
-        if record.written(each + slot)
+        if record.raw(each + suffix)
     }
-    weightless = new.get("damage") is not None and "weight" + slot in record.cells
+    weightless = new.get("damage") is not None and "weight" + suffix in record.cells
     if not (old or "weight" in new or weightless or new.get("cost")):
         new["weight"] = _guess_weight(record, name, new.get("damage"))
-    if "ranged" not in new and (reach := record.text("range" + slot)):
+    if "ranged" not in new and (reach := record.text("range" + suffix)):
         if is_far(reach) is None:
-            problem = f"{quoted(reach)} isn't a range; write immediate, short, long or a number of feet"
-            raise record.error("range" + slot, problem)
+            problem = f"{quote(reach)} isn't a range; write immediate, short, long or a number of feet"
+            raise record.error("range" + suffix, problem)
         new["ranged"] = is_far(reach)
-    elif not old and "ranged" + slot not in record.cells and sounds_ranged(name):
+    elif not old and "ranged" + suffix not in record.cells and sounds_ranged(name):
         new["ranged"] = True
         record.guess(f"{name} is taken to be ranged.")
-    slots.put(place, patched(old, new))
+    slots.put(place, merge_fields(old, new))
 
 
-def _several(record: Record, slot: str) -> list[str]:
-    """The attacks that one cell lists."""
-    text = record.text("weapon" + slot)
-    parts = listed(text)
+def _split_cell(record: Record, suffix: str) -> list[str]:
+    """Return the attacks that one cell lists."""
+    text = record.text("weapon" + suffix)
+    parts = split_list(text)
     # “Spear, medium” is one attack.
-    is_one = any(plain(part) in WEIGHTS or part[0].isdigit() for part in parts)
-    return [text] if is_one or record.text("weight" + slot) or record.text("damage" + slot) else parts
+    is_one = any(normalize(part) in WEIGHTS or part[0].isdigit() for part in parts)
+    return [text] if is_one or record.text("weight" + suffix) or record.text("damage" + suffix) else parts
 
 
-def attacks(record: Record, old: list[Fields]) -> list[Fields]:
-    """A sheet's attacks, as the record changes them."""
-    slots, shift = Slots(old), 0
-    for place, slot in record.slots().items():
-        source, several = "weapon" + slot, _several(record, slot)
-        if len(several) > 1:
-            record.forbid_sharing([name + slot for name in FIELDS[1:]])
-            for nth, text in enumerate(several):
-                cells = {"name": record.cells["name"], source: replace(record.cells[source], text=text)}
-                _take_attack(replace(record, cells=cells), slot, place + shift + nth, slots)
-            shift += len(several) - 1
-        elif any(record.text(name + slot) for name in FIELDS):
-            _take_attack(record, slot, place + shift, slots)
-        elif record.written(source):
-            slots.clear(place + shift)
-    return slots.weapons()
+def read_attacks(record: Record, old: list[Fields]) -> list[Fields]:
+    """Return a sheet's attacks as the record changes them."""
+    return merge_weapons(record, old, FIELDS, _split_cell, _read_attack)

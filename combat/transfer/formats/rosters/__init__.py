@@ -1,0 +1,1 @@
+"""Rosters: spreadsheets with a row or a column for each combatant."""

@@ -16,8 +16,8 @@ DATE = re.compile(
 FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL|ERROR)!)")
 
 
-def plain(text: str) -> str:
-    """Without case, accents or punctuation."""
+def normalize(text: str) -> str:
+    """Return text without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", bare))
@@ -28,40 +28,42 @@ def is_blank(text: str) -> bool:
     return bool(re.fullmatch(r"[-−–—]*|n/a|none", text, re.IGNORECASE))
 
 
-def quoted(text: str) -> str:
+def quote(text: str) -> str:
     return f"“{text}”" if len(text) <= 60 else f"“{text[:60]}…”"
 
 
-def whole_number(text: str, where: str) -> int:
+def parse_integer(text: str, where: str) -> int:
     if re.fullmatch(r"-?[0-9](?:\.[0-9]{1,15})?[eE]\+0?[0-8]", text) and float(text).is_integer():
         return int(float(text))
     found = _WHOLE.fullmatch(text.translate(SIGNS).strip())
     if not found:
-        raise Malformed(f"{quoted(text)} isn't a whole number; write one such as 4, −2 or 1200", where)
+        raise Malformed(f"{quote(text)} isn't a whole number; write one such as 4, −2 or 1200", where)
     return int(found[1] + re.sub(r"\D", "", found[2]))
 
 
-def listed(text: str) -> list[str]:
-    """Parted by semicolons or lines, or failing those by commas outside brackets."""
+def split_list(text: str) -> list[str]:
+    """Split at semicolons or lines, or failing those at commas outside brackets."""
     parts = re.split(r"[;\n]" if re.search(r"[;\n]", text) else r",(?![^()]{0,200}\))", text)
     return [part.strip() for part in parts if part.strip()]
 
 
-def bracketed(text: str) -> tuple[str, list[str]]:
-    """`Bow (medium, ranged)` as a name and its details."""
+def split_brackets(text: str) -> tuple[str, list[str]]:
+    """Split `Bow (medium, ranged)` into a name and its details."""
     found = re.fullmatch(r"(.+)\(([^()]*)\)", text[:400], re.DOTALL)
-    return (found[1].strip(), listed(found[2])) if found else (text, [])
+    return (found[1].strip(), split_list(found[2])) if found else (text, [])
 
 
-def can_be_listed(names: Iterable[str]) -> bool:
+def can_join(names: Iterable[str]) -> bool:
     return not any(is_blank(name) or re.search(r"[;\n]", name) for name in names)
 
 
-def joined(names: list[str]) -> str:
-    """What `listed` reads back."""
-    return "; ".join(names) + ";" * (len(names) == 1 and "," in names[0])
+def join_list(names: list[str]) -> str:
+    """Join names so that `split_list` reads them back."""
+    return f"{names[0]};" if len(names) == 1 and "," in names[0] else "; ".join(names)
 
 
-def synonyms(**names: str) -> dict[str, str]:
-    """From each spelling to its field. A field's own name is one of its spellings."""
-    return {plain(word): name for name, words in names.items() for word in (name, *words.split(",")) if word}
+def index_spellings(**names: str) -> dict[str, str]:
+    """Map each spelling to its field. A field's own name is one of its spellings."""
+    return {
+        normalize(word): name for name, words in names.items() for word in (name, *words.split(",")) if word
+    }

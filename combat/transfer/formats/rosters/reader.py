@@ -1,4 +1,4 @@
-"""A roster: a table with a row or a column for each combatant."""
+"""Reading a roster's rows as combatants, for whichever ruleset its headings suit."""
 
 import json
 import re
@@ -10,17 +10,15 @@ from combat.services.core.names import name_key
 from combat.services.core.scene_file import clean_json
 from combat.services.rulesets import RULESETS
 from combat.transfer.formats import combatants
-from combat.transfer.formats.importer import DIALECTS
+from combat.transfer.formats.importer import get_importer, roster_formats
 from combat.transfer.formats.name_index import NameIndex
 from combat.transfer.formats.parsed_file import Fields, ParsedFile
 
 from . import layout
 from .record import Record
-from .spreadsheets import DELIMITERS, MOST_ROWS, TOO_MANY, Grid, text_grid, workbook_grids
+from .spreadsheets import DELIMITERS, MOST_ROWS, TOO_MANY_ROWS, Grid, read_text_grid, read_workbook_grids
 
 _SAMPLE = 20_000
-# The one ruleset in which a name and a level make a sheet.
-_PLAINEST = "cypher"
 _UNKNOWN = (
     "this isn't a roster, a Foundry actor, a scene or a Universal VTT map. "
     "A roster needs headings such as Name and Level, along its top or down its side"
@@ -29,7 +27,7 @@ _COLUMN_OF = {"dice": "damage", "name": "weapon", "level": "weapon_level"}
 
 
 @dataclass(frozen=True)
-class Existing:
+class ExistingSheets:
     """The campaign that a roster is read for: its ruleset, and the sheets that a row may update."""
 
     ruleset: str | None = None
@@ -37,35 +35,43 @@ class Existing:
     beasts: NameIndex[Fields] = field(default_factory=NameIndex)
 
 
-def read_workbook(data: bytes, existing: Existing) -> ParsedFile:
-    imported = ParsedFile("roster")
-    return _read(workbook_grids(data, imported.left_out), existing, imported)
+def read_workbook(data: bytes, existing: ExistingSheets) -> ParsedFile:
+    parsed = ParsedFile("roster")
+    return _read_grids(read_workbook_grids(data, parsed.left_out), existing, parsed)
 
 
-def read_text(text: str, existing: Existing) -> ParsedFile:
-    """The separator is the one that brings out most headings."""
+def read_text(text: str, existing: ExistingSheets) -> ParsedFile:
+    """Read a roster from text, with the separator that brings out most headings."""
     sample = "\n".join(line[:1000] for line in text.splitlines()[:400] if line.strip())[:_SAMPLE]
-    delimiter = max(DELIMITERS, key=lambda each: layout.score(text_grid(sample, each, strict=False)))
-    return _read([text_grid(text, delimiter)], existing, ParsedFile("roster"))
+    delimiter = max(
+        DELIMITERS, key=lambda each: layout.heading_score(read_text_grid(sample, each, strict=False))
+    )
+    return _read_grids([read_text_grid(text, delimiter)], existing, ParsedFile("roster"))
 
 
-def _telltales(tables: list[Grid], name: str) -> int:
-    """How many of the headings only this ruleset has."""
-    fields = {field for table in tables for cell in table[0] for field in layout.fields_of(cell.text, name)}
-    return len(fields & set(DIALECTS[name].TELLTALES))
+def _count_distinctive(tables: list[Grid], name: str) -> int:
+    """Count the headings that only this ruleset has."""
+    fields = {
+        field for table in tables for cell in table[0] for field in layout.match_heading(cell.text, name)
+    }
+    return len(fields & set(roster_formats()[name].distinctive_columns))
 
 
-def _ruleset(tables: list[Grid], expected: str | None) -> str:
-    return max(DIALECTS, key=lambda name: (_telltales(tables, name), name == (expected or _PLAINEST)))
+def _guess_ruleset(tables: list[Grid], expected: str | None) -> str:
+    formats = roster_formats()
+    return max(
+        formats,
+        key=lambda name: (_count_distinctive(tables, name), name == expected, formats[name].is_default),
+    )
 
 
-def _cell_of(record: Record, path: str) -> str:
-    """The place of a sheet's field, such as `weapons[1].range`."""
+def _locate_field(record: Record, path: str) -> str:
+    """Return which cell a sheet's field, such as `weapons[1].range`, came from."""
     if found := re.match(r"(?:weapons|attacks)\[(\d+)\]\.(\w+)", path):
         slots = [
             each
-            for each in record.slots().values()
-            if record.written("weapon" + each) or record.written("damage" + each)
+            for each in record.weapon_suffixes().values()
+            if record.raw("weapon" + each) or record.raw("damage" + each)
         ] or [""]
         slot = slots[min(int(found[1]), len(slots) - 1)]
         names = [_COLUMN_OF.get(found[2], found[2]) + slot, "weapon" + slot]
@@ -75,20 +81,20 @@ def _cell_of(record: Record, path: str) -> str:
     return record.where(next((name for name in names if name in record.cells), "name"))
 
 
-def _more(record: Record, ruleset: str) -> Fields:
-    """The fields under More, More 2 and so on, where an export puts as JSON what other cells can't hold."""
-    dialect = DIALECTS[ruleset]
+def _read_more_cells(record: Record, ruleset: str) -> Fields:
+    """Read More, More 2 and so on, where an export puts as JSON what other cells can't hold."""
+    roster = roster_formats()[ruleset]
     fields: Fields = {}
-    for name in (name for slot in record.slots().values() if record.text(name := "more" + slot)):
+    for name in (name for slot in record.weapon_suffixes().values() if record.text(name := "more" + slot)):
         if not record.text(name).startswith("{"):
             record.leave_cells_out([name], "because only an export's More is read")
             continue
         try:
             with reading_json():
                 part = clean_json(json.loads(record.text(name)))
-            if unknown := part.keys() - set(dialect.BEYOND_CELLS):
+            if unknown := part.keys() - set(roster.more_fields):
                 raise Malformed(f"“{min(unknown)[:80]}” has no place here")
-            RULESETS[ruleset].read_sheet(dialect.BARE_SHEET | part, [])
+            RULESETS[ruleset].read_sheet(roster.minimal_sheet | part, [])
         except Malformed as error:
             raise record.error(name, str(error)) from None
         for key, value in part.items():
@@ -96,24 +102,28 @@ def _more(record: Record, ruleset: str) -> Fields:
     return fields
 
 
-def combatant(
+def read_record(
     ruleset: str, record: Record, old: Fields | None, npc: bool | None, remarks: ParsedFile
 ) -> Fields:
-    """A row as a scene's combatant, laid over the `old` sheet if there is one. Raises `Malformed`."""
-    record = replace(record, imported=remarks, cells=dict(record.cells))
-    return DIALECTS[ruleset].from_record(record, (old or {}) | _more(record, ruleset), npc)
+    """Return a row as a scene's combatant, laid over any `old` sheet. Raises `Malformed`."""
+    record = replace(record, parsed=remarks, cells=dict(record.cells))
+    return roster_formats()[ruleset].from_record(record, (old or {}) | _read_more_cells(record, ruleset), npc)
 
 
-def _likeliest(ruleset: str, record: Record, existing: Existing, imported: ParsedFile) -> Fields:
-    """A row that doesn't say whether it is a PC's goes by whose name it has."""
-    dialect, pc, beast = DIALECTS[ruleset], existing.pcs.get(record.name), existing.beasts.get(record.name)
-    npc = dialect.is_npc(record)
+def _guess_combatant(ruleset: str, record: Record, existing: ExistingSheets, parsed: ParsedFile) -> Fields:
+    """Read a row. If it doesn't say whether it is a PC's, go by whose name it has."""
+    roster, pc, beast = (
+        roster_formats()[ruleset],
+        existing.pcs.get(record.name),
+        existing.beasts.get(record.name),
+    )
+    npc = roster.is_npc(record)
     if npc is None and (pc or beast):
         npc = not pc
     old = beast if npc else pc
-    fields = combatant(ruleset, record, old, npc, imported)
-    if not old and "more" not in record.cells and dialect.cast_as(fields, False):
-        imported.left_out.insert(0, dialect.LACKS)
+    fields = read_record(ruleset, record, old, npc, parsed)
+    if not old and "more" not in record.cells and get_importer(ruleset).as_role(fields, False):
+        parsed.left_out.insert(0, roster.missing_note)
     return fields
 
 
@@ -125,43 +135,47 @@ def _check_names(records: list[Record]) -> None:
             raise record.error("name", f"{problem}; number or rename them")
 
 
-def _read(grids: list[Grid], existing: Existing, imported: ParsedFile) -> ParsedFile:
+def _read_grids(grids: list[Grid], existing: ExistingSheets, parsed: ParsedFile) -> ParsedFile:
     tables: list[Grid] = []
     for grid in filter(None, grids):
-        if layout.score(grid) >= 2:
-            tables += layout.tables(grid, imported)
+        if layout.heading_score(grid) >= 2:
+            tables += layout.find_tables(grid, parsed)
         else:
-            imported.left_out.append(f"The sheet “{grid[0][0].sheet}” holds no roster.")
+            parsed.left_out.append(f"The sheet “{grid[0][0].sheet}” holds no roster.")
     if not tables:
         raise Malformed(_UNKNOWN)
     tables = [table for table in tables if len(table) > 1]
     if not tables:
         raise Malformed("this roster has headings, but no combatants")
     if sum(len(table) - 1 for table in tables) > MOST_ROWS:
-        raise Malformed(TOO_MANY)
+        raise Malformed(TOO_MANY_ROWS)
     try:
-        return _read_rows(tables, _ruleset(tables, existing.ruleset), existing, imported)
+        return _read_rows(tables, _guess_ruleset(tables, existing.ruleset), existing, parsed)
     except Malformed as error:
-        likeliest, own = _ruleset(tables, None), existing.ruleset
-        if own is None or likeliest == own or _telltales(tables, likeliest) == _telltales(tables, own) > 0:
+        likeliest, own = _guess_ruleset(tables, None), existing.ruleset
+        if (
+            own not in roster_formats()
+            or likeliest == own
+            or _count_distinctive(tables, likeliest) == _count_distinctive(tables, own) > 0
+        ):
             raise
         titles = f"{RULESETS[likeliest].title}, and the campaign plays {RULESETS[own].title}"
         raise Malformed(f"this looks like a roster for {titles} ({error})") from None
 
 
-def _read_rows(tables: list[Grid], ruleset: str, existing: Existing, imported: ParsedFile) -> ParsedFile:
-    imported.ruleset = ruleset
-    records = [record for table in tables for record in layout.records(table, ruleset, imported)]
+def _read_rows(tables: list[Grid], ruleset: str, existing: ExistingSheets, parsed: ParsedFile) -> ParsedFile:
+    parsed.ruleset = ruleset
+    records = [record for table in tables for record in layout.read_records(table, ruleset, parsed)]
     _check_names(records)
     if ruleset != existing.ruleset:
-        existing = Existing()
-    imported.records = records
-    imported.combatants = [_likeliest(ruleset, record, existing, imported) for record in records]
-    imported.guessed += combatants.unify_sides(imported.combatants)
-    combatants.check(imported, lambda index, path: _cell_of(records[index], path))
-    if any(record.written("side") for record in records):
-        imported.left_out.append(
+        existing = ExistingSheets()
+    parsed.records = records
+    parsed.combatants = [_guess_combatant(ruleset, record, existing, parsed) for record in records]
+    parsed.guessed += combatants.unify_sides(parsed.combatants)
+    combatants.validate(parsed, lambda index, path: _locate_field(records[index], path))
+    if any(record.raw("side") for record in records):
+        parsed.left_out.append(
             "Sides, which are chosen in each encounter. Here they only tell PCs from NPCs."
         )
-    imported.left_out = list(dict.fromkeys(imported.left_out))
-    return imported
+    parsed.left_out = list(dict.fromkeys(parsed.left_out))
+    return parsed

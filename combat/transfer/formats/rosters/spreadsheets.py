@@ -20,7 +20,7 @@ from .cell_text import DATE, FORMULA_ERROR
 MOST_ROWS = 2000
 LARGEST_ROSTER = 5 * 2**20
 LARGEST_UNPACKED = 20 * 2**20
-TOO_MANY = f"a roster may have {MOST_ROWS:,} rows of combatants at most"
+TOO_MANY_ROWS = f"a roster may have {MOST_ROWS:,} rows of combatants at most"
 DELIMITERS = ("\t", ";", ",", "|", "  ")
 # Room for titles, headers and notes.
 _MOST_LINES = MOST_ROWS + 200
@@ -48,23 +48,23 @@ class Cell:
 Grid = list[list[Cell]]
 
 
-def _is_misread(text: str) -> bool:
+def _needs_escaping(text: str) -> bool:
     """Whether a spreadsheet would take it for a formula, a date or an error."""
     bare = text.lstrip("'")
     return bare.startswith(tuple("=+-@\t\r")) or bool(DATE.fullmatch(bare) or FORMULA_ERROR.fullmatch(bare))
 
 
-def harmless(text: str) -> str:
-    """A spreadsheet shows this as text. Reading takes the apostrophe off again."""
-    return f"'{text}" if _is_misread(text) else text
+def escape_cell(text: str) -> str:
+    """Make a spreadsheet show this as text. Reading takes the apostrophe off again."""
+    return f"'{text}" if _needs_escaping(text) else text
 
 
-def _cell(text: str, row: int, column: int, sheet: str) -> Cell:
-    verbatim = text.startswith("'") and _is_misread(text)
+def _build_cell(text: str, row: int, column: int, sheet: str) -> Cell:
+    verbatim = text.startswith("'") and _needs_escaping(text)
     return Cell(text[1:] if verbatim else text, row, column, sheet, verbatim)
 
 
-def _grid(rows: Iterable[Sequence[str]], sheet: str = "") -> Grid:
+def _build_grid(rows: Iterable[Sequence[str]], sheet: str = "") -> Grid:
     kept: dict[int, list[str]] = {}
     seen = width = 0
     for number, row in enumerate(rows):
@@ -80,17 +80,17 @@ def _grid(rows: Iterable[Sequence[str]], sheet: str = "") -> Grid:
         if texts and not all(re.fullmatch(r":?[-=+]{3,}:?|:-+:?|", each) for each in texts):
             kept[number], width = texts, max(width, len(texts))
         if len(kept) > _MOST_LINES:
-            raise Malformed(TOO_MANY)
+            raise Malformed(TOO_MANY_ROWS)
     return [
         [
-            _cell(text, number, column, sheet)
+            _build_cell(text, number, column, sheet)
             for column, text in enumerate(texts + [""] * (width - len(texts)))
         ]
         for number, texts in kept.items()
     ]
 
 
-def _split(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
+def _split_rows(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
     lines = StringIO(text.replace("\0", ""), newline=None)
     if delimiter == "  ":
         yield from (re.split(r" {2,}", line.strip()) for line in lines)
@@ -99,10 +99,10 @@ def _split(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
             cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
             yield [re.sub(r"^\*\*(.+)\*\*$", r"\1", cell.strip()).replace("\\|", "|") for cell in cells]
     else:
-        yield from _quoted_rows(lines, delimiter, strict)
+        yield from _read_csv_rows(lines, delimiter, strict)
 
 
-def _quoted_rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator[list[str]]:
+def _read_csv_rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator[list[str]]:
     number = 0
     try:
         # An open quotation mark swallows the end mark.
@@ -119,12 +119,12 @@ def _quoted_rows(lines: Iterable[str], delimiter: str, strict: bool) -> Iterator
         raise Malformed("a quotation mark isn't closed, or a cell is far too long", f"row {number + 1}")
 
 
-def text_grid(text: str, delimiter: str, strict: bool = True) -> Grid:
-    return _grid(_split(text, delimiter, strict))
+def read_text_grid(text: str, delimiter: str, strict: bool = True) -> Grid:
+    return _build_grid(_split_rows(text, delimiter, strict))
 
 
-def _shown(stored: Any, written: Any) -> str:
-    """From a cell as it was last worked out, and as it was typed."""
+def _displayed_text(stored: Any, written: Any) -> str:
+    """Return a cell's text, given the cell as it was last worked out and as it was typed."""
     value = stored.value
     if value is None:
         # A formula whose result is empty text is stored with the type of text.
@@ -134,7 +134,7 @@ def _shown(stored: Any, written: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _sheet_grids(data: bytes, left_out: list[str]) -> Iterator[Grid]:
+def _read_sheets(data: bytes, left_out: list[str]) -> Iterator[Grid]:
     # Imported late, because it is slow and most starts never need it.
     from openpyxl import load_workbook
 
@@ -150,13 +150,13 @@ def _sheet_grids(data: bytes, left_out: list[str]) -> Iterator[Grid]:
             written.reset_dimensions()
             rows = zip(sheet.iter_rows(), written.iter_rows(), strict=True)
             title = sheet.title if len(values.worksheets) > 1 else ""
-            yield _grid((list(map(_shown, *each)) for each in rows), title)
+            yield _build_grid((list(map(_displayed_text, *each)) for each in rows), title)
         else:
             left_out.append(f"The hidden sheet “{sheet.title}”.")
 
 
-def workbook_grids(data: bytes, left_out: list[str]) -> list[Grid]:
-    """A zip never gives more than the sizes that it states, so those are judged before it is unpacked."""
+def read_workbook_grids(data: bytes, left_out: list[str]) -> list[Grid]:
+    """Read a workbook's visible sheets. Its stated sizes are checked before it is unpacked."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
             parts = archive.infolist()
@@ -169,7 +169,7 @@ def workbook_grids(data: bytes, left_out: list[str]) -> list[Grid]:
         grids: list[Grid] = []
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for grid in _sheet_grids(data, left_out):
+            for grid in _read_sheets(data, left_out):
                 grids.append(grid)
                 if sum(len(each) * len(each[0]) for each in grids if each) > MOST_CELLS:
                     raise Malformed(f"a workbook may have {MOST_CELLS:,} cells at most")

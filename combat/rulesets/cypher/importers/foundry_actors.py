@@ -6,14 +6,15 @@ from collections import defaultdict
 from combat.services.core.errors import Malformed
 from combat.services.core.scene_file import LONGEST_NAME
 from combat.transfer.formats import combatants
-from combat.transfer.formats.json_field import Node
-from combat.transfer.formats.name_index import distinct, number_repeats
-from combat.transfer.formats.parsed_file import Fields, ParsedFile, given
-from combat.transfer.formats.rosters.cell_text import SIGNS, plain, quoted
-from combat.transfer.formats.rosters.spreadsheets import MOST_ROWS, TOO_MANY
+from combat.transfer.formats.foundry import is_actor, text_of
+from combat.transfer.formats.json_field import JsonField
+from combat.transfer.formats.name_index import make_unique, rename_duplicates
+from combat.transfer.formats.parsed_file import Fields, ParsedFile, without_none
+from combat.transfer.formats.rosters.cell_text import SIGNS, normalize, quote
+from combat.transfer.formats.rosters.spreadsheets import MOST_ROWS, TOO_MANY_ROWS
 
 from .attacks import RATINGS, WEIGHTS, is_far, sounds_ranged
-from .foundry_text import defences, text_of
+from .foundry_defences import find_defences
 from .roster import STATS, TRACK
 
 _LONGEST_NOTES, _LONGEST_TEXT = 10_000, 2000
@@ -36,29 +37,19 @@ _BUTTON_EXTRAS = {
 }
 
 
-def is_actor(node: Node) -> bool:
-    return bool(node.at("type") and node.at("system", "data"))
-
-
-def current(pack: list[Node]) -> list[Node]:
-    """A pack is a log: a later line replaces, or deletes, an earlier one with its id."""
-    latest = {node.at("_id").text() or node.path: node for node in pack}
-    return [node for node in latest.values() if not node.at("$$deleted", "$$indexCreated")]
-
-
-def _button(item: Node) -> Node:
+def _roll_button(item: JsonField) -> JsonField:
     return item.at("settings.rollButton", "rollButton")
 
 
-def _eased(steps: Node, modifier: Node) -> int:
-    return -steps.whole(0) if plain(modifier.text()) == "hindered" else steps.whole(0)
+def _steps_eased(steps: JsonField, modifier: JsonField) -> int:
+    return -steps.integer(0) if normalize(modifier.text()) == "hindered" else steps.integer(0)
 
 
-class _Actor:
-    def __init__(self, actor: Node, imported: ParsedFile) -> None:
-        self.actor, self.imported = actor, imported
+class _ActorReader:
+    def __init__(self, actor: JsonField, parsed: ParsedFile) -> None:
+        self.actor, self.parsed = actor, parsed
         self.name, self.system = actor.at("name").text(), actor.at("system", "data")
-        self.items: dict[str, list[tuple[str, Node]]] = defaultdict(list)
+        self.items: dict[str, list[tuple[str, JsonField]]] = defaultdict(list)
         self.notes = [text_of(self.system.at(each).text()) for each in ("description", "biography", "notes")]
         # What the sheet has no field for, and the table may need.
         self.added_notes: list[str] = []
@@ -66,9 +57,9 @@ class _Actor:
         if len(items) > _MOST_ITEMS:
             raise Malformed(f"an actor may have {_MOST_ITEMS:,} items at most", "items")
         for item in items:
-            kind, name = plain(item.at("type").text()), item.at("name").text()[:LONGEST_NAME].strip()
+            kind, name = normalize(item.at("type").text()), item.at("name").text()[:LONGEST_NAME].strip()
             system = item.at("system", "data")
-            form = plain(system.at("settings.general.unmaskedForm").text())
+            form = normalize(system.at("settings.general.unmaskedForm").text())
             if system.at("archived").flag(False) or form == "teen" or kind.startswith("teen"):
                 skipped.append(name)
             else:
@@ -77,10 +68,10 @@ class _Actor:
             self.leave_out(f"archived or Teen items: {'; '.join(skipped)}.")
 
     def leave_out(self, text: str) -> None:
-        self.imported.left_out.append(f"{self.name}: {text}")
+        self.parsed.left_out.append(f"{self.name}: {text}")
 
     def guess(self, text: str) -> None:
-        self.imported.guessed.append(f"{self.name}: {text}")
+        self.parsed.guessed.append(f"{self.name}: {text}")
 
     def render_markdown(self, what: str, longest: int, *parts: str) -> str:
         text = "\n".join(filter(None, parts))
@@ -88,24 +79,26 @@ class _Actor:
             self.leave_out(f"the text of {what} beyond {longest:,} characters.")
         return text[:longest].strip()
 
-    def rating(self, name: str, node: Node, default: str) -> str:
-        word = plain(node.text()) or default
+    def rating(self, name: str, node: JsonField, default: str) -> str:
+        word = normalize(node.text()) or default
         if word not in RATINGS:
             nearest = "specialized" if word == "expert" else default
-            self.leave_out(f"the rating {quoted(node.text())} of {name}, which counts as {nearest} here.")
+            self.leave_out(f"the rating {quote(node.text())} of {name}, which counts as {nearest} here.")
             return nearest
         return RATINGS[word]
 
-    def cost(self, name: str, node: Node) -> int:
-        """Costs are text, such as `2+`."""
+    def cost(self, name: str, node: JsonField) -> int:
+        """Read a cost, which is text such as `2+`."""
         text = node.text()
         found = re.match(r"\+?([0-9]{1,4})", text)
         if text and not re.fullmatch(r"\+?[0-9]+(?:\.0)? ?\+?", text):
-            self.guess(f"{name} costs {quoted(text)}, which is taken as {found[1] if found else 0}.")
+            self.guess(f"{name} costs {quote(text)}, which is taken as {found[1] if found else 0}.")
         return int(found[1]) if found else 0
 
-    def leave_button_out(self, name: str, item: Node, *kept: str) -> None:
-        numbers = {field: _button(item).at(field).text() for field in _BUTTON_EXTRAS if field not in kept}
+    def leave_button_out(self, name: str, item: JsonField, *kept: str) -> None:
+        numbers = {
+            field: _roll_button(item).at(field).text() for field in _BUTTON_EXTRAS if field not in kept
+        }
         extras = [_BUTTON_EXTRAS[field].format(text) for field, text in numbers.items() if text.strip("+0.")]
         if extras:
             self.leave_out(f"on the roll button of {name}, {', '.join(extras)}. Claim that when you roll.")
@@ -113,40 +106,40 @@ class _Actor:
     def is_ranged(self, name: str, reach: str) -> bool:
         far = is_far(reach)
         if far is None and (reach or sounds_ranged(name)):
-            said = f"the range {quoted(reach)}" if reach else "no range"
+            said = f"the range {quote(reach)}" if reach else "no range"
             self.guess(
                 f"{name} has {said}, and is taken to be {'ranged' if sounds_ranged(name) else 'melee'}."
             )
         return sounds_ranged(name) if far is None else far
 
-    def attack(self, name: str, item: Node) -> Fields:
-        weight = WEIGHTS.get(plain(item.at("basic.type", "attackType").text()))
-        steps = _eased(item.at("basic.steps", "modifiedBy"), item.at("basic.modifier", "modified"))
+    def attack(self, name: str, item: JsonField) -> Fields:
+        weight = WEIGHTS.get(normalize(item.at("basic.type", "attackType").text()))
+        steps = _steps_eased(item.at("basic.steps", "modifiedBy"), item.at("basic.modifier", "modified"))
         # The rules ease a light weapon, and Foundry's sheet holds that step already.
         if weight == "light" and steps > 0:
             steps -= 1
         reach, notes = item.at("basic.range", "range").text(), item.at("basic.notes", "notes").text()
-        remarks = plain(f"{reach} {notes}")
+        remarks = normalize(f"{reach} {notes}")
         area = bool(_AREA.search(remarks))
         piercing = bool(_PIERCING.search(remarks))
         if area:
             self.guess(f"{name} is taken to cover an area.")
         if piercing:
             self.guess(f"{name} is taken to ignore Armor.")
-        if notes and not _PIERCING.fullmatch(plain(notes)):
+        if notes and not _PIERCING.fullmatch(normalize(notes)):
             self.leave_out(
-                f"the note on {name}, {quoted(notes)}, is for the GM to rule on. It is in the notes."
+                f"the note on {name}, {quote(notes)}, is for the GM to rule on. It is in the notes."
             )
         if notes:
             self.added_notes.append(f"{name}: {notes}")
         self.leave_button_out(name, item, "additionalCost")
         damage = item.at("basic.damage", "damage")
-        return given(
+        return without_none(
             name=name,
             weight=weight,
-            damage=damage.whole(0) if damage or not weight else None,
-            cost=self.pool_cost(name, _button(item).at("additionalCost"), _button(item).at("pool")),
-            stat=_stat(_button(item).at("pool")),
+            damage=damage.integer(0) if damage or not weight else None,
+            cost=self.pool_cost(name, _roll_button(item).at("additionalCost"), _roll_button(item).at("pool")),
+            stat=_read_stat(_roll_button(item).at("pool")),
             skill=self.rating(name, item.at("basic.skillRating", "skillRating"), "practiced"),
             eased=steps,
             ranged=self.is_ranged(name, reach),
@@ -157,21 +150,21 @@ class _Actor:
     def attacks(self) -> list[Fields]:
         items = self.items.pop("attack", [])
         self.leave_descriptions_out("attacks", items)
-        names = distinct([name for name, _ in items])
+        names = make_unique([name for name, _ in items])
         return [self.attack(name, item) for name, (_, item) in zip(names, items, strict=True)]
 
-    def leave_descriptions_out(self, what: str, items: list[tuple[str, Node]]) -> None:
+    def leave_descriptions_out(self, what: str, items: list[tuple[str, JsonField]]) -> None:
         if described := [name for name, item in items if text_of(item.at("description").text())]:
             self.leave_out(f"the descriptions of these {what}: {'; '.join(described)}.")
 
-    def skill(self, name: str, item: Node) -> Fields:
-        button = _button(item)
+    def skill(self, name: str, item: JsonField) -> Fields:
+        button = _roll_button(item)
         self.leave_button_out(name, item, "assets", "additionalSteps")
         return {
             "name": name,
             "rating": self.rating(name, item.at("basic.rating", "skillLevel"), "trained"),
-            "assets": button.at("assets").whole(0),
-            "eased": _eased(button.at("additionalSteps"), button.at("stepModifier")),
+            "assets": button.at("assets").integer(0),
+            "eased": _steps_eased(button.at("additionalSteps"), button.at("stepModifier")),
         }
 
     def skills(self) -> list[Fields]:
@@ -179,25 +172,25 @@ class _Actor:
         self.leave_descriptions_out("skills", items)
         return [self.skill(*each) for each in items]
 
-    def pool_cost(self, name: str, points: Node, pool: Node) -> int:
-        """A cost in XP isn't paid from a Pool."""
+    def pool_cost(self, name: str, points: JsonField, pool: JsonField) -> int:
+        """Read a cost in Pool points. One in XP goes into the notes instead."""
         cost = self.cost(name, points)
-        if cost and plain(pool.text()) == "xp":
+        if cost and normalize(pool.text()) == "xp":
             self.leave_out(f"{name} costs {cost} XP, which the GM takes off by hand. It is in the notes.")
             self.added_notes.append(f"{name}: costs {cost} XP.")
             return 0
         return cost
 
-    def ability(self, name: str, item: Node) -> Fields:
+    def ability(self, name: str, item: JsonField) -> Fields:
         pool = item.at("basic.pool", "costPool")
         cost = self.pool_cost(name, item.at("basic.cost", "costPoints"), pool)
-        if cost and not _stat(pool):
+        if cost and not _read_stat(pool):
             self.guess(f"{name} is taken to be paid from Intellect.")
         self.leave_button_out(name, item)
         text = self.render_markdown(name, _LONGEST_TEXT, text_of(item.at("description").text()))
-        return given(name=name, cost=cost, stat=_stat(pool), text=text)
+        return without_none(name=name, cost=cost, stat=_read_stat(pool), text=text)
 
-    def cypher(self, name: str, item: Node) -> Fields:
+    def cypher(self, name: str, item: JsonField) -> Fields:
         if not item.at("basic.identified", "identified").flag(True):
             self.leave_out(f"all about {name}, which its player hasn't identified.")
             return {"name": "Unidentified cypher"}
@@ -205,7 +198,7 @@ class _Actor:
         found = re.fullmatch(r"(1?d\d+)? ?\+? ?([0-9]{1,2})?", level, re.IGNORECASE)
         lowest = (bool(found[1]) + int(found[2] or 0) if found else 0) or 1
         if level != str(lowest):
-            self.guess(f"{name}'s level, {quoted(level)}, is taken as {lowest}.")
+            self.guess(f"{name}'s level, {quote(level)}, is taken as {lowest}.")
         return {
             "name": name,
             "level": lowest,
@@ -219,12 +212,12 @@ class _Actor:
             self.leave_out(f"armor that isn't worn: {'; '.join(unworn)}.")
         if worn:
             return {
-                "armor": sum(item.at("basic.rating", "armorValue").whole(0) for item in worn),
-                "armor_cost": sum(item.at("basic.cost", "speedCost").whole(0) for item in worn),
+                "armor": sum(item.at("basic.rating", "armorValue").integer(0) for item in worn),
+                "armor_cost": sum(item.at("basic.cost", "speedCost").integer(0) for item in worn),
             }
         return {
-            "armor": self.system.at("combat.armor.ratingTotal", "armor.armorValueTotal").whole(0),
-            "armor_cost": self.system.at("combat.armor.costTotal", "armor.speedCostTotal").whole(0),
+            "armor": self.system.at("combat.armor.ratingTotal", "armor.armorValueTotal").integer(0),
+            "armor_cost": self.system.at("combat.armor.costTotal", "armor.speedCostTotal").integer(0),
         }
 
     def recovery(self, tier: int) -> Fields:
@@ -234,11 +227,11 @@ class _Actor:
         bonus = int(found[1] or 0) - tier if found else 0
         # A new sheet says 1d6+1, and many stay so as the tier rises.
         if bonus < 0 or (roll and not found):
-            self.guess(f"the recovery roll {quoted(roll)} is taken as the usual 1d6+{tier}.")
+            self.guess(f"the recovery roll {quote(roll)} is taken as the usual 1d6+{tier}.")
         extra = self.system.at("settings.combat")
         if (
-            extra.at("numberOneActionRecoveries").whole(1) > 1
-            or extra.at("numberTenMinuteRecoveries").whole(1) > 1
+            extra.at("numberOneActionRecoveries").integer(1) > 1
+            or extra.at("numberTenMinuteRecoveries").integer(1) > 1
         ):
             self.leave_out("recovery rolls beyond the usual four.")
         used = sum(recoveries.at(name).flag(False) for name in _RECOVERIES)
@@ -246,30 +239,30 @@ class _Actor:
 
     def pc(self) -> Fields:
         system = self.system
-        pools = {stat: system.at(f"pools.{stat}.max").whole() for stat in STATS}
-        current = {stat: system.at(f"pools.{stat}.value").whole(pools[stat]) for stat in STATS}
+        pools = {stat: system.at(f"pools.{stat}.max").integer() for stat in STATS}
+        current = {stat: system.at(f"pools.{stat}.value").integer(pools[stat]) for stat in STATS}
         for stat in STATS:
             if not 0 <= current[stat] <= pools[stat]:
                 self.leave_out(f"{stat.title()} at {current[stat]}, outside its Pool of {pools[stat]}.")
-        tier = system.at("basic.tier").whole(1)
+        tier = system.at("basic.tier").integer(1)
         track = system.at("combat.damageTrack.state", "damage.damageTrack")
-        if track and plain(track.text()) not in TRACK:
-            self.leave_out(f"{quoted(track.text())} on the damage track.")
+        if track and normalize(track.text()) not in TRACK:
+            self.leave_out(f"{quote(track.text())} on the damage track.")
         if re.search(r"\bwounds?\b", text_of(system.at("notes").text()), re.IGNORECASE):
             self.leave_out("wounds, as in the 2026 edition. They stay in the notes, and have no effect.")
         if system.at("settings.general.additionalPool.active", "additionalPool.active").flag(False):
             self.leave_out("the additional Pool.")
         if sentence := " ".join(filter(None, (system.at(f"basic.{each}").text() for each in _SENTENCE))):
-            self.leave_out(f"the descriptor, type and focus, {quoted(sentence)}.")
-        return given(
+            self.leave_out(f"the descriptor, type and focus, {quote(sentence)}.")
+        return without_none(
             kind="pc",
             tier=tier,
-            effort=system.at("basic.effort").whole(1),
-            xp=system.at("basic.xp").whole(0),
+            effort=system.at("basic.effort").integer(1),
+            xp=system.at("basic.xp").integer(0),
             pools=pools,
             current={stat: max(0, min(current[stat], pools[stat])) for stat in STATS},
-            edge={stat: system.at(f"pools.{stat}.edge", f"pools.{stat}Edge").whole(0) for stat in STATS},
-            track=TRACK.get(plain(track.text())),
+            edge={stat: system.at(f"pools.{stat}.edge", f"pools.{stat}Edge").integer(0) for stat in STATS},
+            track=TRACK.get(normalize(track.text())),
             attacks=self.attacks(),
             skills=self.skills(),
             abilities=[self.ability(*each) for each in self.items.pop("ability", [])],
@@ -279,41 +272,41 @@ class _Actor:
         )
 
     def defends_as(self) -> int | None:
-        """The level of its Speed defence, which physical attacks meet (Y27)."""
+        """Return the level of its Speed defence, which physical attacks meet (Y27)."""
         level = None
-        for defence in defences("\n".join(self.notes)):
+        for defence in find_defences("\n".join(self.notes)):
             if defence.against_weapons and defence.always and level is None:
                 level = defence.level
-                self.guess(f"{quoted(defence.words)} in the notes is taken as its level against attacks.")
+                self.guess(f"{quote(defence.words)} in the notes is taken as its level against attacks.")
             else:
-                self.leave_out(f"{quoted(defence.words)} is for the GM to rule on. It stays in the notes.")
+                self.leave_out(f"{quote(defence.words)} is for the GM to rule on. It stays in the notes.")
         return level
 
     def npc(self) -> Fields:
         system = self.system
-        level = system.at("basic.level", "level").whole()
+        level = system.at("basic.level", "level").integer()
         most, now = (
             system.at("pools.health.max", "health.max"),
             system.at("pools.health.value", "health.value"),
         )
-        health = most.whole(0) or max(0, now.whole(0))
+        health = most.integer(0) or max(0, now.integer(0))
         if not health and (most or now):
             self.guess(f"Health is 0 of 0, so it is taken from the level: {3 * level}.")
-        elif now.whole(health) != health:
-            self.leave_out(f"Health at {now.whole()} of {health}, because an NPC starts each fight unhurt.")
-        return given(
+        elif now.integer(health) != health:
+            self.leave_out(f"Health at {now.integer()} of {health}, because an NPC starts each fight unhurt.")
+        return without_none(
             kind="npc",
             level=level,
             health=health or None,
-            damage=system.at("combat.damage", "damage").whole(level),
-            armor=system.at("combat.armor", "armor").whole(0),
+            damage=system.at("combat.damage", "damage").integer(level),
+            armor=system.at("combat.armor", "armor").integer(0),
             defends_as=self.defends_as(),
         )
 
     def sheet(self) -> Fields:
         if not self.name:
             raise Malformed("this field is missing", self.actor.at("name").path)
-        sheet = self.pc() if plain(self.actor.at("type").text()) == "pc" else self.npc()
+        sheet = self.pc() if normalize(self.actor.at("type").text()) == "pc" else self.npc()
         notes = self.render_markdown("the notes", _LONGEST_NOTES, *self.added_notes, *self.notes)
         if self.system.at("gmNotes"):
             self.leave_out("the GM's notes, which a player could read on the sheet.")
@@ -324,24 +317,24 @@ class _Actor:
         return {"name": self.name, **sheet, "notes": notes}
 
 
-def _stat(node: Node) -> str | None:
-    return plain(node.text()) if plain(node.text()) in STATS else None
+def _read_stat(node: JsonField) -> str | None:
+    return normalize(node.text()) if normalize(node.text()) in STATS else None
 
 
-def read(documents: list[Node]) -> ParsedFile:
-    """Documents of other kinds, such as vehicles, are named and left out, unless there is nothing else."""
+def read_actors(documents: list[JsonField]) -> ParsedFile:
+    """Read the PCs and NPCs. Other documents, such as vehicles, are named and left out."""
     if len(documents) > MOST_ROWS:
-        raise Malformed(TOO_MANY)
-    imported, actors = ParsedFile("actor", "cypher"), []
+        raise Malformed(TOO_MANY_ROWS)
+    parsed, actors = ParsedFile("actor", "cypher"), []
     for node in documents:
-        if is_actor(node) and plain(node.at("type").text()) in _KINDS:
+        if is_actor(node) and normalize(node.at("type").text()) in _KINDS:
             actors.append(node)
         else:
-            imported.left_out.append(f"{node.at('name').text() or node.path}: it is neither a PC nor an NPC.")
+            parsed.left_out.append(f"{node.at('name').text() or node.path}: it is neither a PC nor an NPC.")
     if not actors:
         kind = documents[0].at("type")
-        raise Malformed(f"only Cypher System PCs and NPCs are read, not {quoted(kind.text())}", kind.path)
-    imported.combatants = [_Actor(actor, imported).sheet() for actor in actors]
-    imported.guessed += number_repeats(imported.combatants)
-    combatants.check(imported, lambda index, _: actors[index].path)
-    return imported
+        raise Malformed(f"only Cypher System PCs and NPCs are read, not {quote(kind.text())}", kind.path)
+    parsed.combatants = [_ActorReader(actor, parsed).sheet() for actor in actors]
+    parsed.guessed += rename_duplicates(parsed.combatants)
+    combatants.validate(parsed, lambda index, _: actors[index].path)
+    return parsed
