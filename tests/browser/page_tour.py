@@ -2,7 +2,7 @@
 
 from django.template.loader import render_to_string
 
-from tests.transfer.files import PASTED
+from tests.support.sample_files import PASTED
 
 from .person import PASSWORD
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.transfer.files import PASTED
+from tests.support.sample_files import PASTED
 
 
 def test_a_gm_pastes_a_roster_on_a_phone(site, person):

@@ -9,8 +9,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.sample_files import actor, creature, points, vtt_map
 from tests.support.servers import RUN_SCRIPT, Site
-from tests.transfer.files import actor, creature, points, vtt_map
 
 from .person import LAN_HOST, LAPTOP
 from .table_recorder import TableRecorder, bbcode_lines, markdown_lines

@@ -10,7 +10,7 @@ from hypothesis.internal.conjecture import providers
 
 from tests.support.fuzzing import seeded
 from tests.support.tables import ford, play_to_dodge_prompt, scene_file, warehouse
-from tests.views.test_archive import exported
+from tests.transfer.test_campaign_file import exported
 
 from .pages import import_file
 

@@ -11,7 +11,7 @@ from accounts.models import Campaign
 from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.limited_zip import Zip
 from tests.support.fuzzing import random_examples, rolled_back
-from tests.views.test_archive import JOURNAL, send, zipped
+from tests.transfer.test_campaign_file import JOURNAL, send, zipped
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_zip
 from .pages import answered

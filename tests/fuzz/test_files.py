@@ -15,7 +15,7 @@ from combat.pictures import reencode
 from combat.services.core.errors import Malformed
 from combat.transfer.formats import detection
 from tests.support.fuzzing import random_examples, rolled_back
-from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
+from tests.support.sample_files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 
 from .mutations import spoiled_bytes, spoiled_json, spoiled_pieces, spoiled_zip
 from .pages import import_file, post

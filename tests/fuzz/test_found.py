@@ -10,7 +10,7 @@ from accounts.models import Campaign, User
 from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.limited_zip import Zip, storable
 from tests.support.tables import text_of
-from tests.views.test_archive import JOURNAL, parts_of, send, zipped
+from tests.transfer.test_campaign_file import JOURNAL, parts_of, send, zipped
 
 from .pages import import_file
 

@@ -12,9 +12,9 @@ from combat.services.core.scene_script import ScriptError, mismatches
 from combat.services.core.simulation import blank_tally, initial_state
 from combat.services.rulesets import read_scene
 from tests.support.fuzzing import random_examples, rolled_back
+from tests.support.sample_files import inspect
 from tests.support.servers import ROOT
 from tests.support.tables import scene_file
-from tests.transfer.files import inspect
 
 from .mutations import spoiled_bytes, spoiled_json
 from .pages import answered, import_file, look_around, post

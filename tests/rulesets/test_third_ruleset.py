@@ -15,9 +15,9 @@ from combat.models import Awaiting
 from combat.models.table import Table
 from combat.rulesets import registry
 from combat.services.rulesets import RULESETS
+from tests.support.import_page import preview
 from tests.support.servers import ROOT
 from tests.support.tables import Game, text_of
-from tests.transfer.pages import preview
 
 FOLDER = Path(__file__).parent / "skirmish"
 FILES = [FOLDER / name for name in ("state.py", "ruleset.py", "web.py", "templates/skirmish/prompt.html")]

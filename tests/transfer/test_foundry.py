@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from .files import actor_with, creature, inspect
+from tests.support.sample_files import actor_with, creature, inspect
 
 
 def lines(*documents):

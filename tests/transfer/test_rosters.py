@@ -1,3 +1,5 @@
+"""Reading rosters, however they are laid out, typed and encoded."""
+
 import zipfile
 from datetime import date
 from io import BytesIO
@@ -5,8 +7,7 @@ from io import BytesIO
 import pytest
 
 from combat.services.core.errors import Malformed
-
-from .files import CYPHER_ROSTER, PASTED, ROSTER, inspect, workbook
+from tests.support.sample_files import CYPHER_ROSTER, PASTED, ROSTER, inspect, workbook
 
 ROWS = [line.split(",") for line in ROSTER.splitlines()]
 

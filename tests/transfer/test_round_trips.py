@@ -15,11 +15,11 @@ from combat.services.rulesets import RULESETS
 from combat.transfer.formats import detection
 from combat.transfer.formats.combatants import read_combatant
 from combat.transfer.formats.rosters import writer
+from tests.support.import_page import empty_campaign, fetch, import_file
+from tests.support.sample_files import inspect
 from tests.support.tables import scene_file
-from tests.views.test_archive import exported, moved, parts_of
+from tests.transfer.test_campaign_file import exported, moved, parts_of
 
-from .files import inspect
-from .pages import bring, empty, fetch
 from .random_sheets import Maker
 
 by_ruleset = pytest.mark.parametrize("ruleset", ["cerberus", "cypher"])
@@ -59,7 +59,7 @@ def test_a_sheet_too_long_for_one_cell():
 
 def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch):
     monkeypatch.setattr(writer, "MOST_ROWS", 3)
-    game = empty("cypher")
+    game = empty_campaign("cypher")
     with ZipFile(BytesIO(fetch(game, "roster.csv?bestiary").content)) as archive:
         parts = [inspect(archive.read(name))["combatants"] for name in archive.namelist()]
     assert max(map(len, parts)) <= 3
@@ -71,15 +71,19 @@ def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch)
 @by_ruleset
 @pytest.mark.parametrize("seed", range(4))
 def test_an_encounter_its_roster_and_a_character(db, ruleset, seed):
-    scene, first, second = Maker(Random(seed)).scene(ruleset), empty(ruleset), empty(ruleset)
-    file = fetch(first, bring(first, scene) + "export").content
+    scene, first, second = (
+        Maker(Random(seed)).scene(ruleset),
+        empty_campaign(ruleset),
+        empty_campaign(ruleset),
+    )
+    file = fetch(first, import_file(first, scene) + "export").content
     given, read = inspect(scene), inspect(file)
     for each in given["combatants"] if "map" not in scene else ():
         each["at"] = None
     assert [read[part] for part in ("title", "map", "combatants")] == [
         given[part] for part in ("title", "map", "combatants")
     ]
-    assert json.loads(fetch(second, bring(second, file) + "export").content) == json.loads(file)
+    assert json.loads(fetch(second, import_file(second, file) + "export").content) == json.loads(file)
     roster, before = fetch(first, "roster.csv").content, sheets(first)
     characters = [
         fetch(first, f"characters/{each.key}/export").content for each in first.campaign.characters.all()
@@ -88,13 +92,13 @@ def test_an_encounter_its_roster_and_a_character(db, ruleset, seed):
     for exports in ([roster], characters):
         second.campaign.characters.all().delete()
         for each in exports * 2:
-            bring(second, each)
+            import_file(second, each)
         assert (sheets(second), fetch(second, "roster.csv").content) == (before, roster)
 
 
 def test_an_encounter_with_open_numbers_keeps_them(db):
-    game = empty("cypher")
-    page = bring(game, scene_file("ford"))
+    game = empty_campaign("cypher")
+    page = import_file(game, scene_file("ford"))
     Preparation.objects.update(open_numbers=True)
     combatants = inspect(fetch(game, page + "export").content)["combatants"]
     assert {each["shows"] for each in combatants if each["kind"] == "npc"} == {"open"}
@@ -103,10 +107,10 @@ def test_an_encounter_with_open_numbers_keeps_them(db):
 @by_ruleset
 @pytest.mark.parametrize("seed", range(3))
 def test_a_campaign(db, ruleset, seed):
-    maker, game = Maker(Random(seed)), empty(ruleset)
+    maker, game = Maker(Random(seed)), empty_campaign(ruleset)
     allow_campaigns(game.gm.user)
     for _ in range(2):
-        scene = fetch(game, bring(game, maker.scene(ruleset)) + "export").content
+        scene = fetch(game, import_file(game, maker.scene(ruleset)) + "export").content
         journal.begin(Table.load(game.campaign.pk), game.gm.seat, scene, secret=True)
     before, file = stored(), parts_of(exported(game))
     copy = moved(game)

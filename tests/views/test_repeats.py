@@ -26,7 +26,7 @@ from tests.support.forms import Page
 from tests.support.servers import Site
 from tests.support.tables import scene_file, text_of, warehouse
 from tests.support.visitor import Visitor
-from tests.views.test_archive import exported
+from tests.transfer.test_campaign_file import exported
 
 PASSWORD = "a long password"
 TYPED = {

@@ -7,9 +7,9 @@ import pytest
 from combat.live import characters
 from combat.models import BestiaryEntry, Character, Preparation, RulebookEntry
 from combat.models.table import Table
+from tests.support.import_page import confirm, empty_campaign, fetch, import_file, preview
+from tests.support.sample_files import actor
 from tests.support.tables import ford, scene_file, text_of
-from tests.transfer.files import actor
-from tests.transfer.pages import bring, confirm, empty, fetch, preview
 
 pytestmark = pytest.mark.django_db
 VEX = "Name,Pools,Edge,Weapon,Weapon 2,XP\nVex,10/10/10,1/2/3,Bow (medium),Knife (light),4"
@@ -33,19 +33,19 @@ def shown(page):
 
 
 def test_a_cypher_roster_changes_only_what_has_a_heading():
-    game = empty("cypher")
-    bring(game, VEX)
+    game = empty_campaign("cypher")
+    import_file(game, VEX)
     before = pc("Vex").sheet
-    bring(game, "Name,Might,Speed,Intellect,Might Edge\nVex,13,14,11,2")
+    import_file(game, "Name,Might,Speed,Intellect,Might Edge\nVex,13,14,11,2")
     pools, edge = {"might": 13, "speed": 14, "intellect": 11}, {"might": 2, "speed": 2, "intellect": 3}
     assert (pc("Vex").sheet, carried("Vex")) == (before | {"pools": pools, "edge": edge}, {"xp": 4})
 
 
 def test_a_cerberus_roster_changes_only_what_has_a_heading():
-    game = empty()
-    bring(game, BRUTE)
+    game = empty_campaign()
+    import_file(game, BRUTE)
     before = pc("Brute").sheet
-    bring(game, "Name,HP,Attacks,Weapon,Damage\nBrute,70,9,Greataxe,2d8")
+    import_file(game, "Name,HP,Attacks,Weapon,Damage\nBrute,70,9,Greataxe,2d8")
     axe, sling = before["weapons"]
     changed = {
         "hp": 70,
@@ -57,9 +57,9 @@ def test_a_cerberus_roster_changes_only_what_has_a_heading():
 
 
 def test_one_pools_points_leave_the_others_as_they_are():
-    game = empty("cypher")
-    bring(game, actor())
-    bring(game, "Name,Current Might\nWren,5")
+    game = empty_campaign("cypher")
+    import_file(game, actor())
+    import_file(game, "Name,Current Might\nWren,5")
     assert (carried("Wren")["current"], carried("Wren")["track"]) == (
         {"might": 5, "speed": 11, "intellect": 10},
         "hale",
@@ -69,7 +69,7 @@ def test_one_pools_points_leave_the_others_as_they_are():
 @pytest.mark.parametrize("update", ["Name,Might,Might Edge\nTam,20,2", "Name,Speed,XP\ntam,0/15,7"])
 def test_the_preview_is_the_saved_sheet(update):
     game = ford()
-    bring(game, "Name,Current Might\nTam,3")
+    import_file(game, "Name,Current Might\nTam,3")
     page = preview(game, update)
     assert "Was: " in page
     confirm(game, page)
@@ -80,8 +80,8 @@ def test_the_preview_is_the_saved_sheet(update):
 
 
 def test_a_sheet_that_changes_after_the_preview_is_previewed_again():
-    game = empty("cypher")
-    bring(game, VEX)
+    game = empty_campaign("cypher")
+    import_file(game, VEX)
     page = preview(game, "Name,Tier\nVex,2")
     Character.objects.update(sheet=pc("Vex").sheet | {"armor": 2})
     page = confirm(game, page).text
@@ -94,7 +94,7 @@ def test_a_sheet_that_changes_after_the_preview_is_previewed_again():
 def test_xp_imported_after_a_fight_goes_on_to_the_next(first):
     game = ford()
     game.gm.do(first, who="Tam")
-    bring(game, "Name,XP\nTam,7")
+    import_file(game, "Name,XP\nTam,7")
     scene = scene_file("ford")
     for each in scene["combatants"]:
         each.pop("xp", None)
@@ -105,15 +105,15 @@ def test_xp_imported_after_a_fight_goes_on_to_the_next(first):
 @pytest.mark.parametrize("first", ["end", "dismiss"])
 def test_hp_imported_after_a_fight_is_what_the_pc_carries(game, first):
     game.gm.do(first, who="Osseur")
-    bring(game, "Name,Current HP\nOsseur,17")
+    import_file(game, "Name,Current HP\nOsseur,17")
     assert carried("Osseur")["current_hp"] == 17
 
 
 def test_a_name_is_matched_whatever_its_case(game):
-    bring(game, "Name,Level\n SÉRA ,9")
+    import_file(game, "Name,Level\n SÉRA ,9")
     assert (pc("Séra").sheet["level"], Character.objects.filter(npc=False).count()) == (9, 2)
     for name, hp in (("Bog Troll", 60), ("bog  troll", 70)):
-        bring(game, BRUTE.replace("Brute", name).replace(",60,", f",{hp},"), "bestiary")
+        import_file(game, BRUTE.replace("Brute", name).replace(",60,", f",{hp},"), "bestiary")
     troll = BestiaryEntry.objects.get(name__icontains="bog")
     assert (troll.name, troll.sheet["name"], troll.sheet["hp"]) == ("Bog Troll", "Bog Troll", 70)
 
@@ -121,11 +121,11 @@ def test_a_name_is_matched_whatever_its_case(game):
 @pytest.fixture
 def advanced():
     """A campaign that has moved on since its encounter was exported, and the preview of that file."""
-    game = empty()
+    game = empty_campaign()
     file = fetch(
-        game, bring(game, scene_file(conditions=[{"name": "Dazed", "reflex": -2}])) + "export"
+        game, import_file(game, scene_file(conditions=[{"name": "Dazed", "reflex": -2}])) + "export"
     ).content
-    bring(game, "Name,Level\nSéra,9")
+    import_file(game, "Name,Level\nSéra,9")
     RulebookEntry.objects.update(data={"name": "Dazed", "reflex": -4})
     return game, preview(game, file)
 

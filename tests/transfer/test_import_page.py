@@ -7,21 +7,21 @@ from io import StringIO
 import pytest
 from msgspec import convert
 
-from combat.encounters.bestiary import load_starting_foes
 from combat.live import characters
 from combat.models import BestiaryEntry, Character, Picture, Preparation
+from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Refused
 from combat.services.core.grid.terrain import Terrain
+from tests.support.import_page import confirm, empty_campaign, fetch, import_file, preview
+from tests.support.sample_files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
 from tests.support.tables import ford, scene_file, text_of
-from tests.transfer.files import CYPHER_ROSTER, PASTED, ROSTER, actor, inspect, vtt_map
-from tests.transfer.pages import bring, confirm, empty, fetch, preview
 
 pytestmark = pytest.mark.django_db
 NAMES = ["Séra", "Šakal", "🐉", "<b>x</b>", "=1+1", "'=1", "-", '@a, "b"; c']
 
 
 def test_a_preview_saves_nothing_and_confirming_saves_once():
-    game = empty()
+    game = empty_campaign()
     page = preview(game, PASTED)
     assert "Greataxe: 1d12+19, ×3, two-handed, 5 ft" in text_of(page)
     assert "Longbow is taken to be ranged" in page
@@ -35,10 +35,10 @@ def test_a_preview_saves_nothing_and_confirming_saves_once():
 
 
 def test_errors_keep_the_pasted_text():
-    page = preview(empty(), ROSTER.replace("200", "<lots>"))
+    page = preview(empty_campaign(), ROSTER.replace("200", "<lots>"))
     assert "row 3, column 5 (E)" in page
     assert "Osseur,3,10,8,&lt;lots&gt;,2" in page
-    assert "the campaign plays Cerberus" in preview(empty(), CYPHER_ROSTER)
+    assert "the campaign plays Cerberus" in preview(empty_campaign(), CYPHER_ROSTER)
 
 
 @pytest.mark.parametrize(
@@ -50,11 +50,13 @@ def test_errors_keep_the_pasted_text():
     ],
 )
 def test_a_roster_that_looks_like_the_other_rulesets_says_so(ruleset, roster, other):
-    assert f"looks like a roster for {other}, and the campaign plays" in preview(empty(ruleset), roster)
+    assert f"looks like a roster for {other}, and the campaign plays" in preview(
+        empty_campaign(ruleset), roster
+    )
 
 
 def test_a_faulty_roster_of_the_campaigns_ruleset_is_not_taken_for_the_others():
-    page = preview(empty(), "Name,Level,Strength,HP\nAsh,1,2,9")
+    page = preview(empty_campaign(), "Name,Level,Strength,HP\nAsh,1,2,9")
     assert "needs a number for “dexterity”" in page
     assert "looks like" not in page
 
@@ -63,19 +65,19 @@ def test_nothing_is_half_imported(monkeypatch):
     def refuse(*args):
         raise Refused("No.")
 
-    game = empty("cypher")
+    game = empty_campaign("cypher")
     page = preview(game, "Name,Level\nBoar,3\nName,Pools\nAsh,9/9/9")
     assert "Choose what becomes" in confirm(game, page, "pc,pc").content.decode()
     with monkeypatch.context() as patch:
         patch.setattr(characters, "save_update", refuse)
         assert "Nothing was imported. No." in confirm(game, page).content.decode()
-    assert BestiaryEntry.objects.count() == len(load_starting_foes("cerberus"))
+    assert BestiaryEntry.objects.count() == len(WEB_RULESETS["cerberus"].starting_foes())
     assert confirm(game, page).status_code == 302
 
 
 def test_a_roster_updates_a_pc_in_a_fight_and_keeps_what_it_lacks(game):
     Character.objects.filter(name="Osseur").update(sheet={**scene_sheet(game, "Osseur"), "notes": "Tall"})
-    bring(game, ROSTER.replace("200,2", "210,5"), "skip,pc")
+    import_file(game, ROSTER.replace("200,2", "210,5"), "skip,pc")
     assert (game["Osseur"].hp, game["Osseur"].sheet.dr, game["Osseur"].sheet.notes) == (210, 5, "Tall")
     assert game.campaign.characters.filter(npc=False).count() == 2
 
@@ -85,61 +87,63 @@ def scene_sheet(game, name):
 
 
 def test_a_map_goes_into_a_new_encounter_or_the_given_one():
-    game = empty()
-    onward = bring(game, vtt_map())
+    game = empty_campaign()
+    onward = import_file(game, vtt_map())
     made = Preparation.objects.get()
     assert (onward, made.title, made.map["width"]) == (f"encounters/{made.key}/map/", "Crypt", 6)
     assert bytes(Picture.objects.get(key=made.map["picture"]).data)[8:12] == b"WEBP"
-    bring(game, vtt_map(portals=[], image=""), query=f"?preparation={made.key}")
+    import_file(game, vtt_map(portals=[], image=""), query=f"?preparation={made.key}")
     assert Preparation.objects.get().map["doors"] == []
-    assert fetch(empty(), f"import/?preparation={made.key}").status_code == 404
+    assert fetch(empty_campaign(), f"import/?preparation={made.key}").status_code == 404
 
 
 @pytest.mark.parametrize(("ruleset", "name"), [("cerberus", "warehouse"), ("cypher", "ford")])
 def test_an_encounter_goes_round(ruleset, name):
-    first, second = empty(ruleset), empty(ruleset)
-    exported = fetch(first, bring(first, scene_file(name)) + "export").content
-    assert fetch(second, bring(second, exported) + "export").content == exported
+    first, second = empty_campaign(ruleset), empty_campaign(ruleset)
+    exported = fetch(first, import_file(first, scene_file(name)) + "export").content
+    assert fetch(second, import_file(second, exported) + "export").content == exported
     for part in ("combatants", "map", "title"):
         assert inspect(exported)[part] == inspect(scene_file(name))[part]
 
 
 def test_a_character_goes_round_with_what_play_has_spent():
-    first, second = empty("cypher"), empty("cypher")
-    bring(first, actor())
+    first, second = empty_campaign("cypher"), empty_campaign("cypher")
+    import_file(first, actor())
     wren = Character.objects.get()
     assert (wren.carried["xp"], wren.carried["track"], wren.carried["current"]["speed"]) == (
         3,
         "impaired",
         11,
     )
-    assert bring(second, fetch(first, f"characters/{wren.key}/export").content) == "characters/"
+    assert import_file(second, fetch(first, f"characters/{wren.key}/export").content) == "characters/"
     assert second.campaign.characters.values_list("sheet", "carried").get() == (wren.sheet, wren.carried)
 
 
 def test_a_cerberus_roster_goes_round_as_text():
-    first, second = empty(), empty()
+    first, second = empty_campaign(), empty_campaign()
     dice = ["d20", "1D20", "2d6+1d4", "1d6 + -1", "1d8 + 6 − 2", "1d4+15"]
     weapons = [{"name": f"+{n} axe", "kind": "two-handed", "dice": each} for n, each in enumerate(dice)]
     sheet = {**scene_file()["combatants"][1], "weapons": weapons, "feats": ["Tough, very"], "notes": "a\nb"}
-    bring(first, scene_file(map=None, script=[], combatants=[{**sheet, "name": each} for each in NAMES]))
+    import_file(
+        first, scene_file(map=None, script=[], combatants=[{**sheet, "name": each} for each in NAMES])
+    )
     response = fetch(first, "roster.csv")
     assert response["Content-Disposition"] == 'attachment; filename="ete-1-roster.csv"'
     cells = [cell for row in csv.reader(StringIO(response.content.decode("utf-8-sig"))) for cell in row]
     assert "'=1+1" in cells
     assert not any(cell.startswith(("=", "+", "@")) for cell in cells)
     assert "&lt;b&gt;x&lt;/b&gt;" in preview(second, response.content)
-    bring(second, response.content)
+    import_file(second, response.content)
     assert [each.name for each in second.campaign.characters.all()] == NAMES
     assert scene_sheet(second, "=1+1") == scene_sheet(first, "=1+1")
 
 
 @pytest.mark.parametrize("ruleset", ["cerberus", "cypher"])
 def test_a_bestiary_read_back_is_unchanged(ruleset):
-    game = empty(ruleset)
+    game = empty_campaign(ruleset)
     exported = fetch(game, "roster.csv?bestiary").content
     before = [inspect_sheet(ruleset, each.sheet) for each in BestiaryEntry.objects.all()]
-    assert bring(game, exported) == "bestiary/"
+    assert import_file(game, exported) == "bestiary/"
     assert [inspect_sheet(ruleset, each.sheet) for each in BestiaryEntry.objects.all()] == before
 
 
@@ -149,15 +153,15 @@ def inspect_sheet(ruleset, sheet):
 
 def test_a_cypher_roster_goes_round():
     game = ford()
-    bring(game, actor())
-    again = empty("cypher")
-    bring(again, fetch(game, "roster.csv").content)
+    import_file(game, actor())
+    again = empty_campaign("cypher")
+    import_file(again, fetch(game, "roster.csv").content)
     assert fetch(again, "roster.csv").content == fetch(game, "roster.csv").content
     assert scene_sheet(again, "Wren")["attacks"] == scene_sheet(game, "Wren")["attacks"]
 
 
 def test_who_may_import_and_export(game):
-    scene, ids = bring(game, scene_file()) + "export", game.ids
+    scene, ids = import_file(game, scene_file()) + "export", game.ids
     sera, osseur, maelis = (f"characters/{ids[name]}/export" for name in ("Séra", "Osseur", "Maelis"))
     paths = [sera, osseur, maelis, scene, "roster.csv", "import/"]
     for seat_client, statuses in [
@@ -170,7 +174,7 @@ def test_who_may_import_and_export(game):
 
 
 def test_the_preview_names_the_encoding_and_reads_again_in_another():
-    game = empty("cypher")
+    game = empty_campaign("cypher")
     page = preview(game, "Name;Level\nИван;3\nВолколак;2".encode("cp1251"))
     assert re.search(r"selected>Windows-1251", page)
     assert "Иван" in page
@@ -183,7 +187,7 @@ def test_the_preview_names_the_encoding_and_reads_again_in_another():
 
 
 def test_a_refused_file_need_not_be_chosen_again():
-    game = empty("cypher")
+    game = empty_campaign("cypher")
     page = preview(game, "Name,Level\nSéra,3\nRat".encode() + b"\x92s,1")
     assert "stray byte" in page
     kept = re.search(r'name="kept" value="([^"]+)"', page)[1]
@@ -194,16 +198,16 @@ def test_a_refused_file_need_not_be_chosen_again():
 
 def test_too_long_a_paste_is_refused_and_kept():
     text = "Name,Level\n" + "x" * 2_500_000
-    page = preview(empty("cypher"), text)
+    page = preview(empty_campaign("cypher"), text)
     assert "pasted text may be 2.5 MB at most" in page
     assert text in page
 
 
 def test_a_smaller_map_leaves_nobody_off_it():
-    game = empty()
-    key = bring(game, scene_file()).split("/")[1]
+    game = empty_campaign()
+    key = import_file(game, scene_file()).split("/")[1]
     query, size = f"?preparation={key}", {"map_size": {"x": 6, "y": 7}}
-    bring(game, vtt_map(resolution={"map_size": {"x": 20, "y": 20}}), query=query)
+    import_file(game, vtt_map(resolution={"map_size": {"x": 20, "y": 20}}), query=query)
     before = [each["at"] for each in Preparation.objects.get().cast]
     page = preview(game, vtt_map(resolution=size), query)
     assert re.search(r"get new squares: .*Maelis", page)
@@ -216,6 +220,6 @@ def test_a_smaller_map_leaves_nobody_off_it():
 
 @pytest.mark.parametrize(("openings", "windows", "doors"), [("windows", 1, 1), ("doors", 0, 2)])
 def test_the_gm_says_whether_openings_are_windows(openings, windows, doors):
-    bring(empty(), vtt_map(), openings=openings)
+    import_file(empty_campaign(), vtt_map(), openings=openings)
     terrain = convert(Preparation.objects.get().map, Terrain)
     assert (len(terrain.windows), len(terrain.doors)) == (windows, doors)

@@ -11,7 +11,7 @@ from accounts.models import Campaign
 from tests.support.tables import SeatClient
 
 
-def empty(ruleset="cerberus"):
+def empty_campaign(ruleset="cerberus"):
     campaign = Campaign.objects.create(name='Été "1"', ruleset=ruleset)
     game = SimpleNamespace(campaign=campaign, url=f"/t/{campaign.key}/")
     game.gm = SeatClient(game, "Gil", "gm")
@@ -35,7 +35,7 @@ def confirm(game, page, choices=None, query="", **fields):
     return game.gm.client.post(f"{game.url}import/{query}", sent | fields)
 
 
-def bring(game, content, choices=None, query="", **fields):
+def import_file(game, content, choices=None, query="", **fields):
     page = preview(game, content, query)
     assert not re.findall(r"Nothing was imported.*", page)
     response = confirm(game, page, choices, query, **fields)

@@ -1,3 +1,5 @@
+"""Reading Universal VTT maps, Foundry actors and scene files, and telling them apart."""
+
 import json
 from io import StringIO
 
@@ -5,9 +7,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from combat.services.core.errors import Malformed
+from tests.support.sample_files import ROSTER, actor, inspect, old_actor, vtt_map
 from tests.support.tables import scene_file
-
-from .files import ROSTER, actor, inspect, old_actor, vtt_map
 
 
 def test_a_foundry_pc():
