@@ -18,7 +18,7 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
 from combat.services.rulesets import RULESETS
 
-from .formats.combatants import read_combatant, with_derived
+from .formats.combatants import read_combatant, read_sheet, with_derived
 from .formats.importer import get_importer
 from .formats.name_index import NameIndex
 from .formats.parsed_file import Fields, ParsedFile, without_none
@@ -108,7 +108,7 @@ class Plan:
             fields = reader.read_record(self._ruleset, record, old, npc, ParsedFile("roster"))
         fields = self._importer.as_role(fields, npc) or fields
         fields = fields | {"name": row.name} if row else fields
-        return fields, as_stored(read_combatant(self._ruleset, fields).sheet)
+        return fields, as_stored(read_sheet(self._ruleset, fields))
 
     def _as_pc(self, index: int, pc: Character | None) -> Option:
         fields, sheet = self._read(index, pc, npc=False)

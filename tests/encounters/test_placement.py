@@ -10,7 +10,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.grid.ground import Ground
 from combat.services.core.grid.terrain import Terrain
 from tests.support.counting import count_calls
-from tests.support.large_scenes import crossing_walls, large_map
+from tests.support.large_inputs import crossing_walls, large_map
 
 
 def room(left, top, right, bottom):

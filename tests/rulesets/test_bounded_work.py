@@ -9,7 +9,7 @@ from combat.services.cerberus import odds
 from combat.services.core.grid import geometry, wall_index
 from combat.services.core.grid.ground import Ground
 from tests.support.counting import count_calls
-from tests.support.large_scenes import big_bows, crossing_walls, crowd, large_map, short_walls
+from tests.support.large_inputs import big_bows, crossing_walls, crowd, large_map, short_walls
 from tests.support.tables import Game
 
 pytestmark = pytest.mark.django_db

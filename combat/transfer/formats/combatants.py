@@ -36,6 +36,11 @@ def read_combatant(ruleset: str, combatant: Fields) -> Any:
     return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).combatants[0]
 
 
+def read_sheet(ruleset: str, combatant: Fields) -> Any:
+    """Return a combatant's sheet, without their place and state in a scene. Raises `Malformed`."""
+    return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).roles[0].sheet
+
+
 def validate(parsed: ParsedFile, where: Callable[[int, str], str]) -> None:
     """Have the ruleset read the combatants. `where` turns an index and a field into a place in the file."""
     ruleset = RULESETS[parsed.ruleset or ""]

@@ -1,6 +1,11 @@
-"""Scenes at the stated limits: 100 combatants, fifty weapons, and maps of 200 × 200 with 10,000 walls."""
+"""Scenes and files at the stated limits, such as 100 combatants on a map with 10,000 walls."""
 
+import json
+from io import BytesIO
 from random import Random
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from PIL import Image
 
 SIDE, WALLS = 200, 10_000
 SWORD = {"name": "Sword", "kind": "one-handed", "dice": "1d8"}
@@ -63,3 +68,35 @@ def crowd(ruleset, drawn, pcs=1, npcs=99, weapons=(SWORD,), **sheet):
     scene = {"format": 1, "ruleset": ruleset, "title": "A crowd"}
     scene["combatants"] = [combatant(nth, *each) for nth, each in enumerate(combatants)]
     return scene | {"map": drawn} if drawn else scene
+
+
+def long_roster(count=2000):
+    """Cerberus PCs, as CSV."""
+    rows = (f"Hero {nth},3,2,2,{20 + nth},6/0/1/2,Sword,1d8+2" for nth in range(count))
+    return "\n".join(["Name,Level,Strength,Dexterity,HP,Reserves,Weapon,Damage", *rows])
+
+
+def plain_picture(side, mode="RGB"):
+    """A PNG that is small as a file, and large once decoded."""
+    file = BytesIO()
+    Image.new(mode, (side, side), "grey").save(file, "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def with_more_fights(campaign_file, fights, entries):
+    """A campaign file whose first fight is drawn out to so many entries, and stands so many times."""
+    with ZipFile(BytesIO(campaign_file)) as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    manifest = json.loads(parts["campaign.json"])
+    journal = list(map(json.loads, parts["encounters/1/journal.jsonl"].splitlines()))
+    journal += [journal[-1] | {"parent": number} for number in range(len(journal), entries)]
+    manifest["encounters"] = [manifest["encounters"][0] | {"version": len(journal)}] * fights
+    parts["campaign.json"] = json.dumps(manifest)
+    for number in range(1, fights + 1):
+        parts[f"encounters/{number}/journal.jsonl"] = "\n".join(map(json.dumps, journal))
+        parts[f"encounters/{number}/writing.jsonl"] = ""
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return file.getvalue()
