@@ -4,15 +4,15 @@ import html
 import re
 
 import pytest
-from accounts.people import allow_campaigns
 
+from accounts.users import allow_campaigns
 from combat.encounters.bestiary import bestiary_entries
 from combat.live import journal
 from combat.models import BestiaryEntry
 from combat.services.cerberus import commands as cerberus
 from combat.services.cypher import commands as cypher
 from tests.support.preparation import NewCampaign, page_text
-from tests.support.tables import Sitter, volley, warehouse
+from tests.support.tables import SeatClient, play_to_dodge_prompt, warehouse
 
 pytestmark = pytest.mark.django_db
 
@@ -165,7 +165,7 @@ def test_an_npc_handed_to_a_player_is_the_gms_again_in_the_next_fight():
     game = NewCampaign()
     game.add()
     game.press("start")
-    player = Sitter(game, "Pat", "player")
+    player = SeatClient(game, "Pat", "player")
     game.gm.do("hand_over", who="Guard", seat=player.seat.pk)
     assert game.table.player_of(game.ids["Guard"]) == player.seat
     game.press("start")
@@ -191,7 +191,7 @@ def test_duplicate_start_end_and_delete():
 @pytest.mark.parametrize("role", ["player", "spectator"])
 def test_only_the_gm_sees_or_changes_what_is_prepared(role):
     game = NewCampaign()
-    client = Sitter(game, "Pat", role).client
+    client = SeatClient(game, "Pat", role).client
     listing = client.get(f"{game.url}encounters/")
     assert "Past fights" in page_text(listing)
     assert "Encounter 1" not in page_text(listing)
@@ -205,7 +205,7 @@ def test_only_the_gm_sees_or_changes_what_is_prepared(role):
 
 def test_looking_back_is_paged_read_only_and_keeps_secrets():
     game = warehouse(secret=True)
-    volley(game)
+    play_to_dodge_prompt(game)
     game.gm.do("reinforce", model=bestiary_entries(game.gm.user, "cerberus").get(name="Guard").key, hidden=1)
     game.sera.do("post", text="Psst", to=game.osseur.seat.pk)
     for number in range(45):
