@@ -181,6 +181,26 @@ def test_sheets_are_edited_and_an_encounter_is_prepared_and_started(game):
     assert "Attack Ogre" in game.ann.text
 
 
+def test_no_page_links_to_what_the_ruleset_lacks(game):
+    strike(game)
+    client = game.gm.client
+    prepared = client.post(f"{game.url}encounters/", {"do": "new"}).url
+    assert not re.search("Add a blank map|Test it", client.get(prepared).text)
+    game.gm.do("end")
+    found, waiting = {"/"}, ["/"]
+    for path in waiting:
+        response = client.get(path, follow=True)
+        assert response.status_code == 200, path
+        page = response.getvalue().decode() if "html" in response["Content-Type"] else ""
+        assert not re.search("/demo/skirmish|skirmish.css", page)
+        links = set(re.findall(r'href="(/(?:t/|docs/skirmish|example/skirmish)[^"#]*)', page)) - found
+        found |= links
+        waiting += links
+    assert {prepared, f"{fight_url(game)}relive/", f"{game.url}house-rules/"} <= found
+    for path in (f"{prepared}test/", f"{prepared}map/", "/example/skirmish/"):
+        assert client.get(path).status_code == 404, path
+
+
 def test_it_is_short_and_the_tutorial_shows_all_of_it():
     tutorial = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
     sources = [file.read_text("utf-8") for file in FILES]
