@@ -7,6 +7,8 @@ from combat.services.cypher import rounds
 from tests.support.tables import scene_file
 
 PCS, WIDTH, HEIGHT = 4, 20, 14
+# The share of moves that are somebody's words.
+POSTS = 0.1
 _SYLLABLES = ("ba", "dor", "el", "fen", "ga", "hal", "is", "kor", "lu", "mir", "no", "ras", "tha", "vek")
 
 
@@ -87,5 +89,8 @@ def _cypher_move(table, random):
 
 
 def next_move(table, random):
-    """Return who moves next (empty for the GM) and their presses: any that draft, then one command."""
+    """Return who moves next (empty for the GM) and their presses: any that draft, then one that all see."""
+    if random.random() < POSTS:
+        text = " ".join(random.choices(_SYLLABLES, k=30))
+        return random.choice(table.characters[:PCS]).key, [{"op": "post", "text": f"*Look out!* {text}"}]
     return (_cypher_move if table.campaign.ruleset == "cypher" else _cerberus_move)(table, random)

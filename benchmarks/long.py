@@ -14,9 +14,9 @@ SHORT, LONG, FIGHTS, LOADS = 50, 5000, 4, 15
 SMALL, LARGE, TICKS = 4, 40, 2
 
 
-def _load_page(site, table):
+def _load_page(site, table, page=""):
     opener = request.build_opener(request.ProxyHandler({}))
-    asked = request.Request(site.url + table["path"], headers={"Cookie": table["cookies"]["Séra"]})
+    asked = request.Request(site.url + table["path"] + page, headers={"Cookie": table["cookies"]["Séra"]})
     start = perf_counter()
     with opener.open(asked, timeout=30) as response:
         size = len(response.read())
@@ -24,18 +24,19 @@ def _load_page(site, table):
 
 
 async def _journals(site, pairs):
-    pages, sizes, commands = defaultdict(list), {}, defaultdict(list)
+    pages, steps, sizes, commands = defaultdict(list), defaultdict(list), {}, defaultdict(list)
     for pair in pairs:
         for _ in range(LOADS):
             for entries, table in pair.items():
                 milliseconds, sizes[entries] = _load_page(site, table)
                 pages[entries].append(milliseconds)
+                steps[entries].append(_load_page(site, table, f"fights/{table['fight']}/relive/?step=40")[0])
         parties = {entries: await Party.at([site], table) for entries, table in pair.items()}
         for number, move in enumerate(warehouse.MOVES):
             # Whichever goes second finds some of its work remembered.
             for entries in sorted(parties, reverse=number % 2):
                 commands[entries].append(await warehouse.make(parties[entries], move))
-    return pages, sizes, commands
+    return pages, steps, sizes, commands
 
 
 def _melee(count):
@@ -79,12 +80,13 @@ def measure():
     with hosting() as host:
         short, long = (seed(host.variables, [warehouse.SCENE] * FIGHTS, each) for each in (SHORT, LONG))
         pairs = [{SHORT: one, LONG: other} for one, other in zip(short, long, strict=True)]
-        pages, sizes, commands = asyncio.run(_journals(host.sites[0], pairs))
+        pages, steps, sizes, commands = asyncio.run(_journals(host.sites[0], pairs))
         brawls = seed(host.variables, [_melee(count) for count in (SMALL, SMALL, LARGE) * 2])
         rosters = asyncio.run(_rosters(host.sites[0], brawls))
     return {
         **_compared("command", commands, SHORT, LONG),
         **_compared("page", pages, SHORT, LONG),
+        **_compared("relive", steps, SHORT, LONG),
         "page_weight_ratio": round(sizes[LONG] / sizes[SHORT], 2),
         **_compared("roster", rosters, SMALL, LARGE),
     }

@@ -7,7 +7,6 @@ from random import Random
 
 from msgspec import Struct
 
-from combat.lru import LRUCache
 from combat.presses.press import SeatContext
 from combat.presses.revision import Revision
 from combat.services.core.errors import Malformed, Refused
@@ -44,9 +43,6 @@ class _ExtremeDice(Source):
 
     def face(self, throw: DieRequest) -> int:
         return throw.sides if self._high else 1
-
-
-_previews: LRUCache[Preview] = LRUCache(64)
 
 
 def _merge_as_ranges(one: str, other: str) -> str | None:
@@ -108,8 +104,8 @@ def panel(context: SeatContext) -> str | None:
     revision = Revision(context)
     try:
         line = revision.line
-        key = head, console.entry, console.line, console.key, console.value
-        preview = _previews.get_or_set(key, lambda: _build_preview(revision)) if console.key else None
+        key = "preview", console.entry, console.line, console.key, console.value
+        preview = context.current.derive(key, lambda: _build_preview(revision)) if console.key else None
     except (Refused, Malformed):
         return None
     return render("table/revision:panel", console.entry, console.line, line, preview, head)

@@ -28,6 +28,5 @@ def initials(names: tuple[str, ...]) -> list[str]:
     return labels
 
 
-@lru_cache
 def column_names(width: int) -> tuple[str, ...]:
     return tuple(map(column_name, range(width)))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -134,7 +133,6 @@ class ReliveSteps:
         )
 
 
-@cache
 def example_steps(name: str) -> tuple[str, list[RenderedStep]]:
     """Return the demo's title, and the steps of its script, with a lesson on each new rule."""
     ruleset = RULESETS[name]

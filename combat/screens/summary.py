@@ -7,7 +7,6 @@ from math import ceil
 from markupsafe import Markup
 from msgspec.structs import replace as replace_fields
 
-from combat.lru import LRUCache
 from combat.models import Entry
 from combat.models.story import ancestry
 from combat.services.core.interfaces import GM, Vital
@@ -35,9 +34,6 @@ class Summary:
         most = max((each.value for each in self.dealt + self.taken), default=0)
         both = (("Damage dealt", self.dealt), ("Damage taken", self.taken))
         return [charts.bars(title, rows, most) for title, rows in both if most]
-
-
-_summaries: LRUCache[Summary] = LRUCache(64)
 
 
 def _last_entry(history: FightHistory) -> Entry:
@@ -115,26 +111,23 @@ def _bars(combatants: dict[str, Vital], points: Counter[str]) -> list[charts.Bar
 
 
 def build_summary(history: FightHistory) -> Summary:
-    def make() -> Summary:
-        end = _last_entry(history)
-        combatants, moments = _combatants_seen(history, end), _moments(history, end)
-        left = [_health_at(entry, history) for _, entry in moments]
-        known = {who for then in left for who, value in then.items() if value is not None}
-        dealt, taken = _total_damage(history)
-        return Summary(
-            [label for label, _ in moments],
-            [
-                charts.Series(each.name, [then.get(who) for then in left], _side_index(combatants, each))
-                for who, each in combatants.items()
-                if who in known
-            ],
-            [
-                each.name
-                for who, each in combatants.items()
-                if who not in known and any(who in then for then in left)
-            ],
-            _bars(combatants, dealt),
-            _bars(combatants, taken),
-        )
-
-    return _summaries.get_or_set((history.current.head.key, history.perspective.fingerprint), make)
+    end = _last_entry(history)
+    combatants, moments = _combatants_seen(history, end), _moments(history, end)
+    left = [_health_at(entry, history) for _, entry in moments]
+    known = {who for then in left for who, value in then.items() if value is not None}
+    dealt, taken = _total_damage(history)
+    return Summary(
+        [label for label, _ in moments],
+        [
+            charts.Series(each.name, [then.get(who) for then in left], _side_index(combatants, each))
+            for who, each in combatants.items()
+            if who in known
+        ],
+        [
+            each.name
+            for who, each in combatants.items()
+            if who not in known and any(who in then for then in left)
+        ],
+        _bars(combatants, dealt),
+        _bars(combatants, taken),
+    )

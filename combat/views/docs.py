@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,9 +19,12 @@ _FIRST_PAGES = ("playing", "gm")
 _LATER_PAGES = ("hosting", "formats", "performance", "architecture", "glossary", "tutorial")
 
 
-@lru_cache
-def _render_page(path: Path) -> tuple[str, str]:
-    """Return a page's title and HTML. A heading that starts with a rule's number has that as its anchor."""
+def _title(path: Path) -> str:
+    return path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
+def _render_page(path: Path) -> str:
+    """Return a page's HTML. A heading that starts with a rule's number has that as its anchor."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(path.read_text(encoding="utf-8"))
     for token, inside in pairwise(tokens):
@@ -37,7 +39,7 @@ def _render_page(path: Path) -> tuple[str, str]:
     html = re.sub(r"<code>(/example/\w+/)</code>", r'<a href="\1">\1</a>', html)
     html = html.replace('src="images/', 'src="/docs/images/')
     # These may scroll sideways, which a keyboard can do only to what it can reach.
-    return tokens[1].content, re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', html)
+    return re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', html)
 
 
 @require_safe
@@ -48,9 +50,9 @@ def page(request: HttpRequest, name: str = _FIRST_PAGES[0]) -> HttpResponse:
         if name not in moved:
             raise Http404
         return redirect(f"/docs/{moved[name]}", permanent=True)
-    title, html = _render_page(paths[name])
+    title, html = _title(paths[name]), _render_page(paths[name])
     order = dict.fromkeys((*_FIRST_PAGES, *RULESETS, *_LATER_PAGES, *paths))
-    pages = [(each, _render_page(paths[each])[0]) for each in order if each in paths]
+    pages = [(each, _title(paths[each])) for each in order if each in paths]
     return render(request, "docs.html", {"name": name, "title": title, "html": html, "pages": pages})
 
 
