@@ -12,6 +12,9 @@ from .nesting import SLOT, Nested
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
 ROOTS = ("bar", "stage", "dock", "composer")
+# Raise it when the partials no longer suit an older page's scripts. Such a page is then told to reload.
+PAGE_FORMAT = 2
+_RELOAD = '<div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content="0"></div>'
 
 
 class View(Struct, frozen=True):
@@ -41,17 +44,18 @@ def _swap(html: str) -> str:
 class PageState:
     """What one page shows now. Its mark lets a page that reconnects or polls say so."""
 
-    def __init__(self, whole: str = "", basis: str = "", last: str = "") -> None:
-        self._whole, self._basis, self._last = whole, basis, last
+    def __init__(self, whole: str = "", basis: str = "", last: str = "", format: int = PAGE_FORMAT) -> None:
+        self._whole, self._basis, self._last, self._format = whole, basis, last, format
         self._prints: dict[str, int] = {}
 
     @classmethod
     def from_mark(cls, mark: str) -> "PageState":
-        return cls(*mark.split(".")) if re.fullmatch(r"(\w{0,40}\.){2}[\w-]{0,40}", mark) else cls()
+        found = re.fullmatch(r"(\w{0,40})\.(\w{0,40})\.([\w-]{0,40})(?:\.([0-9]{1,3}))?", mark)
+        return cls(found[1], found[2], found[3], int(found[4] or 1)) if found else cls()
 
     @property
     def mark(self) -> str:
-        return f"{self._whole}.{self._basis}.{self._last}"
+        return f"{self._whole}.{self._basis}.{self._last}.{self._format}"
 
     @property
     def is_new(self) -> bool:
@@ -98,6 +102,8 @@ class PageState:
 
     def advance(self, view: View) -> str:
         """Return the partials that bring the page up to this view."""
+        if self._format != PAGE_FORMAT:
+            return _RELOAD
         lines = self._new_lines(view)
         prints = view.parts.prints
         whole = digest(msgpack.encode(list(prints.values())))

@@ -1,5 +1,7 @@
 """What a phone does to a page: locks it, closes it, and keeps it open all evening."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.commands import run_command
@@ -96,3 +98,48 @@ def test_an_open_page_says_that_the_site_was_restored(person, tmp_path):
         gm.page.keyboard.press("Shift")
         gm.page.clock.fast_forward(10_000)
         expect(gm.page.locator("#toast")).to_be_empty()
+
+
+def test_a_page_of_the_last_release_reloads_and_its_waiting_press_and_draft_survive(demo):
+    page = demo.sera.page
+    page.evaluate(
+        """() => {
+            const [{ seat }, { fight }] = ["table", "bar"].map((id) => document.getElementById(id).dataset);
+            const order = { op: "post", text: "Hold the door", fight, id: "order-1-2-3", after: "" };
+            localStorage.setItem(`ticktable-outbox-${seat}-${order.id}`, JSON.stringify({ order, at: 1 }));
+            localStorage.setItem(`ticktable-draft-${seat}-post`, "And the win");
+        }"""
+    )
+    # That release's marks had no format.
+    html = page.evaluate("fetch(location.href).then((response) => response.text())")
+    old_page = re.sub(r'(data-mark="[^"]+)\.\d+"', r'\1" data-old', html)
+    assert "data-old" in old_page
+    page.route(page.url, lambda route: route.fulfill(content_type="text/html", body=old_page), times=1)
+    page.reload(wait_until="commit")
+    expect(page.locator("#table:not([data-old])")).to_be_visible()
+    expect(page.locator("#lines .writing")).to_have_count(1)
+    expect(page.get_by_label("Write to the table")).to_have_value("And the win")
+
+
+def test_earlier_lines_come_in_place_at_the_table_and_on_the_fights_page(demo):
+    gm, page = demo.gm, demo.gm.page
+    page.evaluate(
+        """() => {
+            const composer = document.getElementById("composer");
+            for (let number = 0; number < 42; number++) {
+                composer.elements.text.value = `Post ${number}.`;
+                htmx.ajax("post", "press", { source: composer, event: { type: "click" } });
+            }
+        }"""
+    )
+    gm.sees("Post 41.", "#lines")
+    page.reload()
+    expect(page.get_by_text("Post 0.").first).to_have_count(0)
+    gm.click_button("Show earlier")
+    gm.sees("Post 0.", "#lines")
+    expect(page.locator("#scroll")).to_be_focused()
+
+    page.goto(f"{page.url}encounters/")
+    gm.follow("Read its chronicle")
+    gm.follow("Earlier")
+    expect(page.locator(".writing .words")).to_have_text([f"Post {number}." for number in range(42)])
