@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.cache import cache
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -26,6 +26,7 @@ from combat.transfer.formats.importer import get_importer
 from combat.transfer.formats.parsed_file import ParsedFile
 
 from .decorators import get_or_post, gm_only
+from .htmx import HtmxRequest
 
 _DRAFT_SECONDS = 2 * 60 * 60
 # In bytes. With a preview's choices, it fits the largest form that Django takes.
@@ -172,7 +173,7 @@ def _preview(
     return _render(
         request,
         seat,
-        "preview",
+        "offers" if "everyone" in request.POST else "preview",
         error,
         draft=draft,
         plan=plan,
@@ -192,11 +193,25 @@ def _read_and_preview(request: HttpRequest, seat: Seat, draft: _Draft) -> HttpRe
     return _preview(request, seat, draft, imported)
 
 
+def _render_option(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Render the sheet that one combatant's choice would save."""
+    draft, choice = _kept(seat, request.GET.get("token", "")), request.GET.get("as", "")
+    offered = {str(index): marks for index, marks in enumerate(draft.marks)} if draft else {}
+    if not (draft and draft.imported and choice in offered.get(request.GET.get("offer", ""), ())):
+        raise Http404
+    plan = import_plan.Plan(Table.load(seat.campaign_id), seat, draft.imported)
+    try:
+        option = plan.option(int(request.GET["offer"]), choice)
+    except (Malformed, Refused):
+        raise Http404 from None
+    return render(request, "imports/option.html", {"option": option})
+
+
 @get_or_post
 @gm_only
-def page(request: HttpRequest, seat: Seat) -> HttpResponse:
+def page(request: HtmxRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
-        return _choose(request, seat, _Draft())
+        return _render_option(request, seat) if request.htmx else _choose(request, seat, _Draft())
     if "token" not in request.POST:
         return _read_and_preview(request, seat, _sent(request, seat))
     draft, typed = _kept(seat, request.POST["token"]), _Draft(pasted=request.POST.get("pasted", ""))
@@ -204,6 +219,8 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
         return _choose(request, seat, draft or typed)
     if draft is None or draft.imported is None:
         return _choose(request, seat, typed, "That preview was imported already, or has lapsed.")
+    if "everyone" in request.POST:
+        return _preview(request, seat, draft, draft.imported)
     # Import would otherwise save other names than those that the chosen encoding gives.
     if "reread" in request.POST or _encoding(request) not in ("", draft.imported.encoding):
         again = replace(draft, encoding=_encoding(request), imported=None, token=new_key())

@@ -1,4 +1,4 @@
-// Every page but the table: a sign that a form is on its way, links that need a script, and the open tab brought into view.
+// What every page but the table needs: a sign that a form is on its way, and small helps for forms, links and tabs.
 "use strict";
 
 (() => {
@@ -39,6 +39,14 @@
     for (const form of document.querySelectorAll("form[method=post]")) {
       form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "returned", value: Date.now() }));
     }
+  });
+
+  // A field with `data-largest` refuses more bytes than that before they are sent.
+  document.addEventListener("input", ({ target: field }) => {
+    if (!field.dataset.largest) return;
+    // A form sends each line break as two bytes.
+    const size = field.files ? field.files[0]?.size : new Blob([field.value.replaceAll("\n", "\r\n")]).size;
+    field.setCustomValidity(size > Number(field.dataset.largest) ? field.dataset.tooLarge : "");
   });
 
   // Enter would press the form's first button, which may have nothing to do with this part of it.

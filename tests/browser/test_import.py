@@ -39,8 +39,12 @@ def test_the_preview_shows_the_chosen_result_and_too_long_a_paste_is_not_sent(gm
         box.dispatchEvent(new Event("input", { bubbles: true }));
     }""")
     assert "2.5 MB at most" in box.evaluate("box => box.validationMessage")
-    box.fill("Name,Level\nSéra,9")
+    box.fill("Name,Level\nSéra,9\nOsseur,4\nGuard,3")
     preview.click()
     expect(page.get_by_text("Level 9")).to_be_visible()
     page.get_by_label("Séra").select_option("skip")
     expect(page.get_by_text("Level 9")).to_be_hidden()
+    gm.click_button("A PC")
+    expect(page.get_by_text("Level 9")).to_be_visible()
+    gm.click_button("Skip")
+    expect(page.locator(".offer option:checked")).to_have_text(["Skip"] * 3)

@@ -100,8 +100,9 @@ def test_an_open_page_says_that_the_site_was_restored(person, tmp_path):
         expect(gm.page.locator("#toast")).to_be_empty()
 
 
-def test_a_page_of_the_last_release_reloads_and_its_waiting_press_and_draft_survive(demo):
-    page = demo.sera.page
+def test_a_page_of_the_last_release_reloads_and_its_waiting_press_and_draft_survive(gm):
+    gm.start_demo()
+    page = gm.page
     page.evaluate(
         """() => {
             const [{ seat }, { fight }] = ["table", "bar"].map((id) => document.getElementById(id).dataset);

@@ -223,3 +223,19 @@ def test_the_gm_says_whether_openings_are_windows(openings, windows, doors):
     import_file(empty_campaign(), vtt_map(), openings=openings)
     terrain = convert(Preparation.objects.get().map, Terrain)
     assert (len(terrain.windows), len(terrain.doors)) == (windows, doors)
+
+
+def test_only_an_offered_option_of_the_seats_own_preview_is_shown():
+    game = empty()
+    query = {
+        "token": re.search(r'name="token" value="([^"]+)"', preview(game, PASTED))[1],
+        "offer": 0,
+        "as": "pc",
+    }
+
+    def ask(game, **changes):
+        return game.gm.client.get(f"{game.url}import/", query | changes, headers={"HX-Request": "true"})
+
+    assert "Longbow" in ask(game).text
+    refused = [ask(game, offer=2), ask(game, offer="x"), ask(game, **{"as": "cast"}), ask(empty())]
+    assert [each.status_code for each in refused] == [404] * 4
