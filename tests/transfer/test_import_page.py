@@ -226,7 +226,7 @@ def test_the_gm_says_whether_openings_are_windows(openings, windows, doors):
 
 
 def test_only_an_offered_option_of_the_seats_own_preview_is_shown():
-    game = empty()
+    game = empty_campaign()
     query = {
         "token": re.search(r'name="token" value="([^"]+)"', preview(game, PASTED))[1],
         "offer": 0,
@@ -237,5 +237,5 @@ def test_only_an_offered_option_of_the_seats_own_preview_is_shown():
         return game.gm.client.get(f"{game.url}import/", query | changes, headers={"HX-Request": "true"})
 
     assert "Longbow" in ask(game).text
-    refused = [ask(game, offer=2), ask(game, offer="x"), ask(game, **{"as": "cast"}), ask(empty())]
+    refused = [ask(game, offer=2), ask(game, offer="x"), ask(game, **{"as": "cast"}), ask(empty_campaign())]
     assert [each.status_code for each in refused] == [404] * 4
