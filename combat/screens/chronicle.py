@@ -26,7 +26,7 @@ _LATEST_TONES = ("roll", "hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3
 # The items of a brief page, among which the latest lines are found.
 _BRIEF = 8
-_NEWS = '<p id="news">New since your last visit</p>'
+_NEWS = '<p id="unread">New since your last visit</p>'
 
 
 @dataclass(frozen=True)

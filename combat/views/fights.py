@@ -18,7 +18,7 @@ from .decorators import get_or_post, seated
 from .exports import download
 from .htmx import HtmxRequest
 from .relive import open_or_close
-from .table import earlier_page
+from .table import load_earlier_page
 
 
 def _load_history(table: Table, seat: Seat, fight: str) -> FightHistory:
@@ -36,7 +36,7 @@ def page(request: HtmxRequest, seat: Seat, fight: str) -> HttpResponse:
     if latest:
         chronicle = Chronicle(table, current, seat, read_only=True)
     else:
-        chronicle = earlier_page(request, table, current, seat, read_only=True)
+        chronicle = load_earlier_page(request, table, current, seat, read_only=True)
     context = {
         "seat": seat,
         "tab": "encounters",

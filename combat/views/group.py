@@ -18,7 +18,7 @@ from combat.models.table import Table
 from combat.services.core.errors import Refused
 
 from .decorators import get_or_post, gm_only
-from .table import invitation
+from .table import invitation_context
 
 
 def _restart_timers(table: Table) -> None:
@@ -138,4 +138,6 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
         broadcast.announce(seat.campaign_id)
         return redirect(next_route, seat.campaign.key)
     context = {"page": group_page, "seats": seat.campaign.seats.select_related("user"), "tab": "campaign"}
-    return render(request, "campaigns/campaign.html", {**context, "seat": seat, **invitation(request, seat)})
+    return render(
+        request, "campaigns/campaign.html", {**context, "seat": seat, **invitation_context(request, seat)}
+    )

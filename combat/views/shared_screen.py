@@ -10,7 +10,7 @@ from combat.models.table import Table
 from combat.screens.view import View
 
 from .decorators import seated
-from .table import caught_up, too_fast, view_now, whole_page
+from .table import catch_up_response, current_view, render_page, too_fast_response
 
 
 def _anonymous_spectator(seat: Seat) -> Seat:
@@ -19,14 +19,14 @@ def _anonymous_spectator(seat: Seat) -> Seat:
 
 
 def _view(seat: Seat) -> View:
-    return view_now(Table.load(seat.campaign_id), _anonymous_spectator(seat))
+    return current_view(Table.load(seat.campaign_id), _anonymous_spectator(seat))
 
 
 @require_GET
 @gzip_page
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return whole_page(request, _anonymous_spectator(seat), _view(seat), {"shared": True})
+    return render_page(request, _anonymous_spectator(seat), _view(seat), {"shared": True})
 
 
 @require_GET
@@ -35,5 +35,5 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Answer the screen's polling. A socket would carry the secrets of the seat that opened it."""
     if not rate_limits.allow_press(seat.pk):
-        return too_fast(request.GET)
-    return caught_up(_view(seat), request.GET.get("mark", ""))[0]
+        return too_fast_response(request.GET)
+    return catch_up_response(_view(seat), request.GET.get("mark", ""))[0]

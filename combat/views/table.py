@@ -1,4 +1,4 @@
-"""The table, and the routes that stand in for its socket."""
+"""The table, and the routes that do its socket's work over HTTP."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -27,23 +27,23 @@ from combat.screens.view import POLLING, PageState, View
 from .decorators import gm_only, seated
 
 
-def invitation(request: HttpRequest, seat: Seat) -> dict[str, object]:
+def invitation_context(request: HttpRequest, seat: Seat) -> dict[str, object]:
     inviting = seat.is_gm and has_open_invitation(seat.campaign)
     link = share_url(request, reverse("join", args=[seat.campaign.invitation])) if inviting else ""
     return {"invitation": link, "only_local": seat.is_gm and only_local(request)}
 
 
-def whole_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, object]) -> HttpResponse:
+def render_page(request: HttpRequest, seat: Seat, view: View, more: dict[str, object]) -> HttpResponse:
     shown = PageState()
     shown.advance(view)
     context = {"seat": seat, "campaign": seat.campaign, "view": view, "mark": shown.mark}
     return render(request, "table/page.html", context | more)
 
 
-def view_now(table: Table, seat: Seat, marking_news: bool = False) -> View:
-    lines = presence.connections_if_known(table.campaign.pk)
-    last_visit = presence.last_visit(seat, lines) if marking_news else None
-    return render_view(table, seat, broadcast.present_at(table.campaign.pk, lines), last_visit)
+def current_view(table: Table, seat: Seat, mark_unread: bool = False) -> View:
+    connections = presence.connections_if_known(table.campaign.pk)
+    last_visit = presence.last_visit(seat, connections) if mark_unread else None
+    return render_view(table, seat, broadcast.present_at(table.campaign.pk, connections), last_visit)
 
 
 @require_GET
@@ -51,8 +51,8 @@ def view_now(table: Table, seat: Seat, marking_news: bool = False) -> View:
 @ensure_csrf_cookie
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    view = view_now(Table.load(seat.campaign_id), seat, marking_news=True)
-    return whole_page(request, seat, view, invitation(request, seat))
+    view = current_view(Table.load(seat.campaign_id), seat, mark_unread=True)
+    return render_page(request, seat, view, invitation_context(request, seat))
 
 
 @require_GET
@@ -62,14 +62,14 @@ def dashboard(request: HttpRequest, seat: Seat) -> HttpResponse:
     return redirect(reverse("table", args=[seat.campaign.key]) + "#dashboard")
 
 
-def caught_up(view: View, mark: str, receipt: Receipt | None = None) -> tuple[HttpResponse, bool]:
-    """The frame that brings a page from its mark to this view, and whether anything in it is new."""
+def catch_up_response(view: View, mark: str, receipt: Receipt | None = None) -> tuple[HttpResponse, bool]:
+    """Return the frame that brings a page from its mark to this view, and whether anything in it is new."""
     shown = PageState.from_mark(mark)
     html = shown.advance(view)
     return HttpResponse(frame(shown, html, receipt), content_type="text/plain; charset=utf-8"), bool(html)
 
 
-def too_fast(fields: QueryDict) -> HttpResponse:
+def too_fast_response(fields: QueryDict) -> HttpResponse:
     refusal = frame(PageState.from_mark(fields.get("mark", "")), "", too_fast_receipt(fields.get("id", "")))
     return HttpResponse(refusal, content_type="text/plain; charset=utf-8")
 
@@ -80,14 +80,16 @@ def too_fast(fields: QueryDict) -> HttpResponse:
 def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Return what the page lacks. A POST also says that the seat is present, as a socket's heartbeat does."""
     if not rate_limits.allow_press(seat.pk):
-        return too_fast(request.GET)
+        return too_fast_response(request.GET)
     present, in_sight, arrived = request.method == "POST", "hidden" not in request.GET, False
     if present:
         with suppress(RedisError):
             _, arrived = presence.record(SeatRef.of(seat), POLLING, in_sight=in_sight)
     if arrived:
         broadcast.announce(seat.campaign_id)
-    response, changed = caught_up(view_now(Table.load(seat.campaign_id), seat), request.GET.get("mark", ""))
+    response, changed = catch_up_response(
+        current_view(Table.load(seat.campaign_id), seat), request.GET.get("mark", "")
+    )
     if present and in_sight and (arrived or changed):
         presence.record_visit(seat.pk)
     return response
@@ -97,7 +99,7 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 def press(request: HttpRequest, seat: Seat) -> HttpResponse:
     if not rate_limits.allow_press(seat.pk):
-        return too_fast(request.POST)
+        return too_fast_response(request.POST)
     fields = {name: request.POST.get(name, "") for name in request.POST}
     if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_PRESS:
         receipt = Receipt(
@@ -108,14 +110,14 @@ def press(request: HttpRequest, seat: Seat) -> HttpResponse:
     if receipt.ok:
         # Even a draft is news, to the seat's other tabs.
         broadcast.announce(seat.campaign_id)
-    own = view_now(receipt.table or Table.load(seat.campaign_id), seat)
-    return caught_up(own, fields.get("mark", ""), receipt)[0]
+    own = current_view(receipt.table or Table.load(seat.campaign_id), seat)
+    return catch_up_response(own, fields.get("mark", ""), receipt)[0]
 
 
-def earlier_page(
+def load_earlier_page(
     request: HttpRequest, table: Table, current: CurrentFight, seat: Seat, read_only: bool = False
 ) -> Chronicle:
-    """The page of the chronicle that the query names. `current` is as the seat sees it."""
+    """Return the page of the chronicle that the query names. `current` is as the seat sees it."""
     try:
         before = datetime.fromisoformat(request.GET.get("before", "")).astimezone(UTC)
     except (ValueError, OverflowError):
@@ -129,5 +131,7 @@ def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
     if not table.current:
         raise Http404
-    chronicle = earlier_page(request, table, table.current.seen_by(table.viewer(seat), table.ruleset), seat)
+    chronicle = load_earlier_page(
+        request, table, table.current.seen_by(table.viewer(seat), table.ruleset), seat
+    )
     return HttpResponse(chronicle.earlier + "".join(html for _, html in chronicle.entries))

@@ -11,7 +11,7 @@
 
   const button = document.getElementById("install");
   addEventListener("beforeinstallprompt", (offer) => {
-    // The browser's own banner would cover the desk.
+    // The browser's own banner would cover the dock.
     offer.preventDefault();
     button.hidden = false;
     button.onclick = () => {

@@ -9,6 +9,7 @@ class Outbox {
   constructor(seat) {
     this.prefix = `ticktable-outbox-${seat}-`;
     this.presses = [];
+    // A stored press is under `order`, as in every release.
     try {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
       const kept = keys.map((key) => JSON.parse(localStorage.getItem(key)));

@@ -9,7 +9,7 @@
 
   class Refusal extends Error {}
 
-  function obstacle() {
+  function whyUnavailable() {
     if (!isSecureContext) return "Notifications need HTTPS, and this address is plain HTTP.";
     // Only Safari has `standalone`, and on a touch screen it offers push to an installed site alone.
     if (!window.PushManager && navigator.standalone === false) return "First install the site: Share, then Add to Home Screen.";
@@ -17,12 +17,12 @@
     return Notification.permission === "denied" ? BLOCKED : "";
   }
 
-  function say(text) {
+  function showNote(text) {
     note.textContent = text;
     note.hidden = !text;
   }
 
-  async function ask(method, body) {
+  async function callServer(method, body) {
     const headers = { "X-CSRFToken": document.cookie.match(/ticktable_csrf=(\w+)/)?.[1] ?? "" };
     const response = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(15000) }).catch(() => null);
     if (response?.ok) return response.json();
@@ -33,24 +33,24 @@
   async function subscribe() {
     const permission = Notification.permission === "granted" ? "granted" : await Notification.requestPermission();
     if (permission !== "granted") throw new Refusal(permission === "denied" ? BLOCKED : "The browser needs your permission first.");
-    const { key } = await ask("GET");
+    const { key } = await callServer("GET");
     const bytes = Uint8Array.from(atob(key.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
     await navigator.serviceWorker.register("/worker.js");
     const { pushManager } = await navigator.serviceWorker.ready;
     const earlier = await pushManager.getSubscription();
     if (earlier && String(new Uint8Array(earlier.options.applicationServerKey)) !== String(bytes)) await earlier.unsubscribe();
     const { endpoint, keys } = (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: bytes })).toJSON();
-    await ask("POST", new URLSearchParams({ endpoint, ...keys }));
+    await callServer("POST", new URLSearchParams({ endpoint, ...keys }));
   }
 
   // Turning it off leaves the browser's subscription, which its other tables share.
   async function apply(wanted) {
     try {
-      await (wanted ? subscribe() : ask("DELETE"));
+      await (wanted ? subscribe() : callServer("DELETE"));
       localStorage.setItem(store, wanted ? "on" : "");
-      say(wanted ? "This device is told when you are not looking at the table." : "");
+      showNote(wanted ? "This device is told when you are not looking at the table." : "");
     } catch (error) {
-      say(error instanceof Refusal ? error.message : "The browser could not reach its push service, or has it turned off.");
+      showNote(error instanceof Refusal ? error.message : "The browser could not reach its push service, or has it turned off.");
     }
   }
 
@@ -66,15 +66,15 @@
   }
 
   function show() {
-    const reason = obstacle();
-    if (reason || box.disabled) say(reason);
+    const reason = whyUnavailable();
+    if (reason || box.disabled) showNote(reason);
     box.disabled = Boolean(reason);
     try {
       box.checked = !reason && Notification.permission === "granted" && Boolean(localStorage.getItem(store));
     } catch {}
   }
 
-  async function dismiss() {
+  async function closeNotifications() {
     if (document.hidden || location.pathname !== table) return;
     const registration = await navigator.serviceWorker?.getRegistration();
     for (const each of (await registration?.getNotifications?.({ tag: table })) ?? []) each.close();
@@ -83,12 +83,12 @@
   box.addEventListener("change", () => request(box.checked));
   document.addEventListener("visibilitychange", () => {
     if (!waiting) show();
-    dismiss();
+    closeNotifications();
   });
   show();
   // Browsers change a subscription without a word, so each visit renews it.
   addEventListener("load", () => {
     if (box.checked && !waiting) request(true);
-    dismiss();
+    closeNotifications();
   });
 })();

@@ -51,12 +51,12 @@
   let unreadMarked = false;
   document.addEventListener("visibilitychange", () => (unreadMarked = false));
   function markUnread() {
-    byId("news")?.remove();
-    byId("lines").insertAdjacentHTML("beforeend", '<p id="news">New since your last visit</p>');
+    byId("unread")?.remove();
+    byId("lines").insertAdjacentHTML("beforeend", '<p id="unread">New since your last visit</p>');
     unreadMarked = true;
   }
 
-  // On a phone, the chronicle's end is often off the screen or behind the desk.
+  // On a phone, the chronicle's end is often off the screen or behind the dock.
   const whispers = () => Array.from(byId("lines").querySelectorAll(".whisper"));
   function toastWhisper(known) {
     const last = whispers().findLast((each) => !known.includes(each.id) && !each.querySelector(".write"));
@@ -199,7 +199,7 @@
     htmx.ajax("post", "press", { source: form, event, values: { op: "tap", x, y, counted } });
   });
 
-  const unreadTop = byId("news") && byId("news").offsetTop - byId("lines").offsetTop - 40;
+  const unreadTop = byId("unread") && byId("unread").offsetTop - byId("lines").offsetTop - 40;
   byId("scroll").scrollTop = unreadTop ?? byId("scroll").scrollHeight;
   TextDrafts.restore();
   afterSwap();

@@ -14,7 +14,7 @@ class Viewport {
   #dragged = false;
   #stroke = null;
 
-  // `grab(point)` may claim a lone finger or the left button, by giving a stroke: {move, end, cancel}.
+  // `grab(point)` may claim a lone finger or the left button, by returning a stroke: {move, end, cancel}.
   constructor(host, grab = () => null) {
     this.host = host;
     this.grab = grab;
@@ -27,7 +27,7 @@ class Viewport {
     host.addEventListener("click", onMap((event) => this.#dragged && event.stopPropagation()), true);
     host.addEventListener("click", ({ target }) => {
       const button = target.closest("[data-zoom]");
-      if (button) this.show(this.zoom * Viewport.STEP ** Number(button.dataset.zoom), this.zoom > 1 ? this.centre : this.#home());
+      if (button) this.show(this.zoom * Viewport.STEP ** Number(button.dataset.zoom), this.zoom > 1 ? this.centre : this.#ownToken());
     });
     addEventListener("pointermove", (event) => this.#move(event));
     for (const name of ["pointerup", "pointercancel"]) addEventListener(name, (event) => this.#up(event));
@@ -52,7 +52,7 @@ class Viewport {
     return [x / this.map.dataset.square, y / this.map.dataset.square];
   }
 
-  #home() {
+  #ownToken() {
     const token = this.map.querySelector(".token.own") ?? this.map.querySelector(".token");
     if (!token) return this.centre;
     const box = token.getBoundingClientRect();
@@ -65,7 +65,7 @@ class Viewport {
     this.show(1);
     if (!this.map || this.squarePixels >= smallestSquare) return;
     this.host.classList.add("large-map");
-    this.show((1.6 * smallestSquare) / this.squarePixels, this.#home());
+    this.show((1.6 * smallestSquare) / this.squarePixels, this.#ownToken());
   }
 
   // With no arguments, it puts the view back after a morph.
@@ -87,8 +87,8 @@ class Viewport {
     this.host.classList.toggle("zoomed", this.zoom > 1);
   }
 
-  // Zooms, and brings what was under one point of the screen to another. Gives the pixels left over downwards.
-  #carry(from, to, factor) {
+  // Zooms, and brings what was under one point of the screen to another. Returns the pixels left over downwards.
+  #panAndZoom(from, to, factor) {
     const held = this.#units(from.x, from.y);
     if (factor !== 1) this.show(this.zoom * factor);
     const now = this.#units(to.x, to.y);
@@ -102,7 +102,7 @@ class Viewport {
     event.preventDefault();
     // A trackpad's pinch comes as small steps of the wheel, with Ctrl.
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
-    this.#carry(event, event, Math.exp(-Math.max(-200, Math.min(200, pixels)) / 400));
+    this.#panAndZoom(event, event, Math.exp(-Math.max(-200, Math.min(200, pixels)) / 400));
   }
 
   #down(event) {
@@ -113,7 +113,7 @@ class Viewport {
     this.#stroke = this.#dragged || event.button ? null : this.grab(this.at(event));
   }
 
-  #spread() {
+  #pinch() {
     const [a, b = a] = this.#pointers.values();
     return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, gap: Math.hypot(a.x - b.x, a.y - b.y) || 1 };
   }
@@ -125,10 +125,10 @@ class Viewport {
     this.#dragged ||= Math.hypot(event.clientX - last.x, event.clientY - last.y) > Viewport.SLIP;
     if (!this.#dragged) return;
     if (this.#stroke) return this.#stroke.move(this.at(event));
-    const before = this.#spread();
+    const before = this.#pinch();
     this.#pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
-    const after = this.#spread();
-    const over = this.#carry(before, after, after.gap / before.gap);
+    const after = this.#pinch();
+    const over = this.#panAndZoom(before, after, after.gap / before.gap);
     if (event.pointerType === "touch" && this.#pointers.size === 1 && this.zoom > 1) this.#scrollPage(over);
   }
 

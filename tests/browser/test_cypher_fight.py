@@ -36,9 +36,9 @@ def test_an_attack_and_a_defence_through_every_step(ford, site):
     ysolde.press("Attack Reaver")
     gm.press("Reaver", "Attack Tam")
     for each in (gm, ysolde, tam):
-        expect(each.page.locator(".exchange")).to_have_count(2)
+        expect(each.page.locator(".open-card")).to_have_count(2)
     gm.page.get_by_label("target unaware (−2)").uncheck()
-    gm.page.locator(".exchange").get_by_label("Hindrances").fill("1")
+    gm.page.locator(".open-card").get_by_label("Hindrances").fill("1")
     gm.press("Rule")
     ysolde.sees("No to target unaware. Reaver has 20 Health.", "#prompts")
     ysolde.choose("Effort to ease", "1")
@@ -100,7 +100,7 @@ def test_a_narration_survives_others_rolls_and_a_reload(ford):
 def test_fields_that_are_unfolded_are_not_left_under_the_pinned_buttons(ford):
     gm = ford.gm
     ford.ysolde.press("Attack Reaver")
-    gm.sees("Ysolde", ".exchange")
+    gm.sees("Ysolde", ".open-card")
     gm.press("Reaver")
     gm.unfold("Several targets")
     narration = gm.page.locator("#actions").get_by_label("Narration")
@@ -138,10 +138,10 @@ def test_a_double_click_makes_one_attack_and_one_reroll(ford):
     gm.press("Reaver")
     gm.button("Attack Ysolde").dblclick(delay=60)
     gm.settle()
-    expect(ysolde.page.locator(".exchange")).to_have_count(1)
+    expect(ysolde.page.locator(".open-card")).to_have_count(1)
     ysolde.press("Roll")
     ysolde.button("Reroll").dblclick(delay=60)
     ysolde.settle()
     ysolde.press("Accept")
-    expect(ysolde.page.locator(".exchange")).to_have_count(0)
+    expect(ysolde.page.locator(".open-card")).to_have_count(0)
     expect(ysolde.combatant("Ysolde")).to_contain_text("XP 1")

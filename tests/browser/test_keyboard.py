@@ -120,10 +120,10 @@ def test_a_cypher_exchange_and_defence_by_keyboard(gm, person):
     tam.keys("Space")
     gm.expect_announcement("Tam hits Reaver")
     gm.press("Reaver", "Attack Tam")
-    tam.sees("Roll", ".exchange.own")
+    tam.sees("Roll", ".open-card.own")
     assert tam.focused == "Roll"
     tam.keys("Enter", "Enter")
-    expect(tam.page.locator(".exchange")).to_have_count(0)
+    expect(tam.page.locator(".open-card")).to_have_count(0)
     tam.expect_announcement("Tam pays 2 Speed")
     assert "Tam takes 6 from Reaver." in tam.announcements
 

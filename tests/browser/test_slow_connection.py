@@ -127,7 +127,7 @@ def test_double_taps_at_a_cypher_table(gm, proxy):
     gm.press("Allow real dice", within="#inspector")
     gm.press("Reaver")
     double_tap(gm, gm.button("Attack Tam"))
-    expect(gm.page.locator(".exchange")).to_have_count(1)
+    expect(gm.page.locator(".open-card")).to_have_count(1)
     gm.press("Roll")
     face = gm.page.get_by_label("Your real d20, for a reroll")
     face.fill("18")

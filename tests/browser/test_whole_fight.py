@@ -147,7 +147,7 @@ def end_and_compare(gm, recorder, before_reveal):
 
 def roll_and_accept(player):
     for labels in ("Roll|Succeed", "Accept|Kill"):
-        player.page.locator(".exchange").get_by_role("button", name=re.compile(f"^({labels})")).click()
+        player.page.locator(".open-card").get_by_role("button", name=re.compile(f"^({labels})")).click()
         player.settle()
         assert player.fits()
 
