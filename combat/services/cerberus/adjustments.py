@@ -199,7 +199,7 @@ def _edit_fight(run: TickRun, edit: commands.OnFight) -> Before:
         case commands.SetDoor():
             if not 0 <= edit.door < len(fight.doors) or fight.is_open(edit.door) == edit.open:
                 raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
-            fight.swing(edit.door)
+            fight.toggle_door(edit.door)
         case commands.SetStandingOrders():
             for each in find_selected(edit.who, fight.find):
                 each.orders = edit.orders

@@ -175,8 +175,8 @@ class Drafter:
         ):
             route = self.pathfinder.route(target.at, lambda at: self._can_hit(at, target, weapons[0].reach))
             if route and (path := self.pathfinder.cut_back(route, self.plan.speed)):
-                emitted = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
-                return replace(self.draft, move=Move(path)), emitted
+                notice = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."
+                return replace(self.draft, move=Move(path)), notice
         return self.add(best), ""
 
     def _with_move(self, path: Path) -> Declaration:

@@ -364,7 +364,7 @@ class BoardOdds:
 
 
 def _find_means(fight: Fight, prompt: Prompt) -> Weapon | Spell | None:
-    """A board keeps the weapons that it began the tick with, even if the GM has since changed the sheet."""
+    """Return the weapon or spell as it was when the tick began, even if the sheet has changed since."""
     start = fight.open.start if fight.open else fight
     if attacker := start.combatants.get(prompt.other):
         for planned in Plan(start, attacker, start.declarations.get(attacker.id, HOLD)).actions:

@@ -29,5 +29,5 @@ def settle_order(run: TickRun, contests: list[Contest]) -> None:
         who: rolls for who, rolls in fight.rollers.items() if who in run.boards and rolls != (who in paired)
     }
     acting = tuple(who for who in fight.order if who in rolls or not run.boards[who].plan.declaration.holds)
-    thrown = tuple((who, rolls[who]) for who in rollers)
-    run.emit(Priority(contested, conceded, tuple(yielders), by_gm, thrown, acting, bool(fixed)))
+    rolled = tuple((who, rolls[who]) for who in rollers)
+    run.emit(Priority(contested, conceded, tuple(yielders), by_gm, rolled, acting, bool(fixed)))

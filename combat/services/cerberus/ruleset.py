@@ -10,7 +10,7 @@ from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Arrival, Outcome, Viewer
 from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, commands, decide, events, preferences, visibility
+from . import adjustments, commands, decide, events, preferences, timeouts, visibility
 from .bots import bot_fight
 from .fight import Combatant, Fight, Preferences
 from .house_rules import HOUSE_RULES
@@ -32,8 +32,10 @@ class Cerberus(Ruleset[Fight]):
     state_type = Fight
     command_type = commands.Command
     event_type = events.Event
-    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.beyond_bots, bot_fight.play_bot_fight)
-    scripts = Scripts(lambda scene: script.replay(Cerberus(), scene), script.example, script.ScriptedDice)
+    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
+    scripts = Scripts(
+        lambda scene: script.replay(Cerberus(), scene), script.example_frames, script.ScriptedDice
+    )
 
     read_sheet = staticmethod(schema.read_sheet)
     read_scene = staticmethod(schema.read_scene)
@@ -41,11 +43,11 @@ class Cerberus(Ruleset[Fight]):
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
     as_seen = staticmethod(visibility.as_seen)
-    timeout_command = staticmethod(visibility.timeout_command)
+    timeout_command = staticmethod(timeouts.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
-    narrate = staticmethod(chronicle.chronicle)
-    period_ended_by = staticmethod(recap.period_closed)
-    damage_dealer = staticmethod(recap.dealer)
+    narrate = staticmethod(chronicle.narrate)
+    period_ended_by = staticmethod(recap.period_ended_by)
+    damage_dealer = staticmethod(recap.damage_dealer)
     overkill = staticmethod(recap.overkill)
 
     def scene_combatant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
@@ -77,12 +79,12 @@ class Cerberus(Ruleset[Fight]):
     def reinforce_command(
         self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival
     ) -> commands.Command:
-        fellows = [each for each in fight.present if each.npc == arrival.npc]
+        same_kind = [each for each in fight.present if each.npc == arrival.npc]
         if not arrival.hidden:
             # To arrive beside someone hidden would show where they are.
-            fellows = [each for each in fellows if not each.hidden]
-        side = arrival.side or (fellows[0].side if fellows else "foes" if arrival.npc else "party")
-        near = arrival.near or (fellows[0].at if fellows else (0, 0))
+            same_kind = [each for each in same_kind if not each.hidden]
+        side = arrival.side or (same_kind[0].side if same_kind else "foes" if arrival.npc else "party")
+        near = arrival.near or (same_kind[0].at if same_kind else (0, 0))
         read = convert(sheets, dict[str, Sheet])
         own = preferences.of_pcs(fight).get(next(iter(read), ""), Preferences())
         chosen = preferences.of_npcs(fight) if arrival.npc else own

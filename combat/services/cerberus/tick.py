@@ -133,7 +133,7 @@ def _play_action(run: TickRun, board: Board, planned: PlannedAction) -> None:
     elif planned.effect == "door" and action.door is not None:
         reached = action.forced or reach.at_door(run.fight, who.at, action.door)
         if reached:
-            run.fight.swing(action.door)
+            run.fight.toggle_door(action.door)
         run.emit(events.DoorTried(who.id, run.fight.is_open(action.door) if reached else None))
 
 

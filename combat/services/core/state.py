@@ -16,7 +16,7 @@ Sheet = TypeVar("Sheet")
 
 
 class BaseCombatant(Struct, Generic[Sheet], kw_only=True, omit_defaults=True):
-    """Every field holds an immutable value, so that a shallow copy is a whole one."""
+    """A combatant's state. Every field is immutable, so a shallow copy is enough."""
 
     # What players see of a secret NPC's health, unless the GM says otherwise.
     usually_shows: ClassVar[HealthDisplay] = "band"
@@ -69,7 +69,7 @@ Combatant = TypeVar("Combatant", bound=BaseCombatant[Any])
 class BaseFight(Struct, Generic[Combatant], kw_only=True, omit_defaults=True):
     rules: Any = {}
     terrain: Shared[Terrain] | None = None
-    # The doors that are not as the map has them.
+    # The doors that have been opened or shut since the fight began.
     swung: tuple[int, ...] = ()
     ended: bool = False
 
@@ -107,5 +107,5 @@ class BaseFight(Struct, Generic[Combatant], kw_only=True, omit_defaults=True):
     def is_open(self, door: int) -> bool:
         return self.doors[door].open != (door in self.swung)
 
-    def swing(self, door: int) -> None:
+    def toggle_door(self, door: int) -> None:
         self.swung = tuple(sorted({*self.swung} ^ {door}))

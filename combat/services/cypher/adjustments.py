@@ -40,7 +40,7 @@ def _set_number(who: Pc | Npc, edit: commands.SetNumber) -> events.Edited:
         raise Refused(f"{who.name}'s {number} can be {old.most} at most.")
     before = old.value
     if isinstance(who, Pc) and number in ("might", "speed", "intellect"):
-        return events.Edited(edit, before, pools.set_pools(who, who.pools.having(number, edit.value)))
+        return events.Edited(edit, before, pools.set_pools(who, who.pools.with_points(number, edit.value)))
     setattr(who, number, edit.value)
     if isinstance(who, Npc) and who.standing != bool(who.health):
         who.fate = "standing" if who.health else "incapacitated"
@@ -100,8 +100,10 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
     taken = -points if command.heals else max(0, points - armor)
     if isinstance(who, Pc):
         healed = pools.with_points_added(who, who.pools, command.pool, points)
-        shift = pools.set_pools(who, healed) if command.heals else pools.take_damage(who, taken, command.pool)
-        return events.Dealt(who.id, roll, taken, shift)
+        change = (
+            pools.set_pools(who, healed) if command.heals else pools.take_damage(who, taken, command.pool)
+        )
+        return events.Dealt(who.id, roll, taken, change)
     overkill = max(0, taken - who.health)
     who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
     fell = who.standing and not who.health

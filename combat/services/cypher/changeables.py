@@ -38,13 +38,13 @@ def apply_outcome_changes(card: Card, attempt: Attempt, source: Source) -> Attem
     return replace(attempt, against=tuple(against))
 
 
-def without(command: commands.Command, card: str) -> commands.Command | None:
+def without_card(command: commands.Command, card: str) -> commands.Command | None:
     """Return the command with this card struck out of it, or None if nothing is left."""
     if isinstance(command, commands.WithArrivals):
-        rest = without(command.command, card)
+        rest = without_card(command.command, card)
         return replace(command, command=rest) if rest else None
     if isinstance(command, commands.AllNpcsAttack):
-        kept = tuple(each for each in command.attacks if without(each, card))
+        kept = tuple(each for each in command.attacks if without_card(each, card))
         return replace(command, attacks=kept) if kept else None
     if isinstance(command, commands.NpcAttack | commands.CallForCheck):
         targets = tuple(who for who in command.targets if f"{command.card}-{who}" != card)

@@ -216,6 +216,8 @@ class Reinforce(BaseCommand, frozen=True):
 
 
 class Deal(shared.Deal, frozen=True):
+    """The GM deals damage, or heals. `soaked` means that Armor applies."""
+
     pool: Stat = "might"
 
 

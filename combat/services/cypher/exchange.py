@@ -227,14 +227,14 @@ def _make_check(
 ) -> Events:
     pc = fight.pc(card.who)
     check_allowed(fight, card, ruling, paid)
-    shift = pools.set_pools(pc, pc.pools.having(ruling.stat, pc.pools[ruling.stat] - paid.cost))
+    change = pools.set_pools(pc, pc.pools.with_points(ruling.stat, pc.pools[ruling.stat] - paid.cost))
     rolls = any(needs_roll(paid, each) for each in paid.against)
     faces = (roll_die(fight, card, 20, typed, source),) if rolls else ()
     fight.cards[card.id] = card = replace(card, step="rolled", attempt=paid, faces=faces)
     ends = [] if paid.against == _NO_CHECK else ["check"]
     if card.action_of:
         ends.append("action")
-    emitted: Events = [events.Rolled(card, shift), *rounds.expire(pc, *ends)]
+    emitted: Events = [events.Rolled(card, change), *rounds.expire(pc, *ends)]
     if rolls or finishes_anyone(fight, card, Choices()):
         return emitted
     return emitted + accept(fight, commands.Accept(card.id))

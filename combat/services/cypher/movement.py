@@ -46,7 +46,7 @@ def set_door(fight: Fight, command: commands.SetDoor) -> list[events.Event]:
         raise Refused(f"{pc.name} isn't next to that door.")
     if fight.is_open(command.door) == command.open:
         raise Refused(f"That door is {'open' if command.open else 'shut'} already.")
-    fight.swing(command.door)
+    fight.toggle_door(command.door)
     return [events.DoorSwung(command.who, command.open)]
 
 

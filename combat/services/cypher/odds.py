@@ -24,7 +24,7 @@ class EffortOdds(Struct, frozen=True):
 
 
 def success_chance(attempt: Attempt, against: TargetDifficulty) -> Fraction | None:
-    """Before any reroll."""
+    """Return the chance before any reroll, or None with no set difficulty."""
     if against.difficulty is None:
         return None
     return Fraction(sum(succeeds(attempt, against, face) for face in _FACES), len(_FACES))

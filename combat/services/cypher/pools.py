@@ -17,12 +17,12 @@ def set_pools(pc: Pc, pools: Pools) -> PoolChange:
 
 
 def with_points_added(pc: Pc, pools: Pools, stat: Stat, points: int) -> Pools:
-    return pools.having(stat, min(pc.sheet.pools[stat], pools[stat] + points))
+    return pools.with_points(stat, min(pc.sheet.pools[stat], pools[stat] + points))
 
 
 def take_damage(pc: Pc, damage: int, first: Stat) -> PoolChange:
     pools = pc.pools
     for stat in (first, *STATS):
         taken = min(damage, pools[stat])
-        pools, damage = pools.having(stat, pools[stat] - taken), damage - taken
+        pools, damage = pools.with_points(stat, pools[stat] - taken), damage - taken
     return set_pools(pc, pools)

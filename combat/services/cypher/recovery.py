@@ -67,8 +67,8 @@ def share(fight: Fight, command: commands.ShareRecovery) -> Events:
     after = pc.pools
     for stat in STATS:
         after = pools.with_points_added(pc, after, stat, command.points[stat])
-    shift = pools.set_pools(pc, after)
+    change = pools.set_pools(pc, after)
     if command.step_up:
         pc.track -= 1
     del fight.cards[card.id]
-    return [events.Recovered(pc.id, replace(shift, track=pc.track))]
+    return [events.Recovered(pc.id, replace(change, track=pc.track))]

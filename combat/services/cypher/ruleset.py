@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from combat.services.core.interfaces import Arrival, Outcome, Viewer, Vital
 from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, changeables, commands, decide, events, preferences, rounds, visibility
+from . import adjustments, changeables, commands, decide, events, preferences, rounds, timeouts, visibility
 from .bots import bot_fight
 from .decide import card_name
 from .fight import TRACK, Fight, Npc, Pc
@@ -45,8 +45,8 @@ class Cypher(Ruleset[Fight]):
     state_type = Fight
     command_type = commands.Command
     event_type = events.Event
-    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.beyond_bots, bot_fight.play_bot_fight)
-    scripts = Scripts(script.replay, script.example, script.ScriptedDice)
+    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
+    scripts = Scripts(script.replay, script.example_frames, script.ScriptedDice)
 
     read_sheet = staticmethod(schema.read_sheet)
     read_scene = staticmethod(schema.read_scene)
@@ -54,12 +54,12 @@ class Cypher(Ruleset[Fight]):
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
     as_seen = staticmethod(visibility.as_seen)
-    timeout_command = staticmethod(visibility.timeout_command)
+    timeout_command = staticmethod(timeouts.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
-    without_card = staticmethod(changeables.without)
-    narrate = staticmethod(chronicle.chronicle)
-    period_ended_by = staticmethod(recap.period_closed)
-    damage_dealer = staticmethod(recap.dealer)
+    without_card = staticmethod(changeables.without_card)
+    narrate = staticmethod(chronicle.narrate)
+    period_ended_by = staticmethod(recap.period_ended_by)
+    damage_dealer = staticmethod(recap.damage_dealer)
     overkill = staticmethod(recap.overkill)
 
     def scene_combatant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
@@ -137,8 +137,8 @@ class Cypher(Ruleset[Fight]):
         if card := fight.cards.get(getattr(command, "card", "")):
             return f"{_STEPS.get(type(command), 'the last step of')} {card_name(fight, card)}"
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
-            deed = "move" if isinstance(command, commands.Place | commands.SetDoor) else "declaration"
-            return f"{fight.pcs[command.who].name}'s {deed}"
+            noun = "move" if isinstance(command, commands.Place | commands.SetDoor) else "declaration"
+            return f"{fight.pcs[command.who].name}'s {noun}"
         if isinstance(command, commands.AllNpcsAttack):
             return "the NPCs' attacks"
         if isinstance(command, commands.NpcAttack):

@@ -32,7 +32,7 @@ class Pools(Struct, frozen=True):
         points: int = getattr(self, stat)
         return points
 
-    def having(self, stat: Stat, points: int) -> "Pools":
+    def with_points(self, stat: Stat, points: int) -> "Pools":
         return replace(self, **{stat: points})
 
 

@@ -40,7 +40,7 @@ def sides(fight: Fight) -> dict[str, str]:
     return {each.id: each.side for each in sorted(fight.present, key=lambda each: each.npc)}
 
 
-def beyond_bots(fight: Fight) -> list[str]:
+def unused_abilities(fight: Fight) -> list[str]:
     return [
         f"{each.sheet.name}: {spell.name}"
         for each in fight.present

@@ -19,17 +19,17 @@ class SidePlan:
         # What a point of damage to each foe is worth, from 0 to 1.
         self.weights = {who: each / most for who, each in urgencies.items()}
         self.ends: dict[str, Square] = {}
-        self.blasts: list[tuple[Square, int]] = []
+        self.areas: list[tuple[Square, int]] = []
         self.doors: set[int] = set()
 
-    def note(self, who: Combatant, draft: Declaration) -> None:
+    def record_draft(self, who: Combatant, draft: Declaration) -> None:
         if draft.path:
             self.ends[who.id] = draft.path[-1]
         for action in draft.actions:
             if action.door is not None:
                 self.doors.add(action.door)
             if action.at and (spell := who.sheet.spell(action.spell)):
-                self.blasts.append((action.at, spell.radius or 0))
+                self.areas.append((action.at, spell.radius or 0))
 
     def reaches(self, who: Combatant, origin: Square, target: Combatant, feet: int) -> bool:
         return target is who or (target.cover != "total" and self.ground.in_sight(origin, target.at, feet))
@@ -37,6 +37,5 @@ class SidePlan:
     def is_free(self, square: Square) -> bool:
         """Return whether no friend plans to end a move on the square, or to hit it with an area."""
         return square not in self.ends.values() and not (
-            self.blasts
-            and any(self.ground.in_sight(centre, square, radius) for centre, radius in self.blasts)
+            self.areas and any(self.ground.in_sight(centre, square, radius) for centre, radius in self.areas)
         )

@@ -178,7 +178,7 @@ class TacticalBot:
         return self._sides[who.side]
 
     def record_draft(self, who: Combatant, draft: Declaration) -> None:
-        self._side(who).note(who, draft)
+        self._side(who).record_draft(who, draft)
 
     def draft(self, who: Combatant) -> Declaration:
         draft = HOLD if who.kept_from_acting else _Bot(self._side(who), who).declaration(self._router)

@@ -36,7 +36,7 @@ _DENIALS = {
 }
 
 
-def chronicle(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
+def narrate(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
     """Return the lines for these events. A combatant who is revealed among them is unseen until then."""
     hiding = set() if known.gm else {each.who for each in emitted if isinstance(each, events.Revealed)}
     lines: list[Line] = []
@@ -45,7 +45,7 @@ def chronicle(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
         if isinstance(event, events.Revealed):
             hiding.discard(event.who)
             known_so_far = known.marking_unseen(hiding)
-        lines += _narrate(event, known_so_far)
+        lines += _narrate_event(event, known_so_far)
     return without_unseen(lines)
 
 
@@ -168,7 +168,7 @@ def _narrate_decision(event: events.FightDecided, known: Knowledge) -> Line:
     return Line(f"One side is left standing: {side_name(event.side)}.", "grave")
 
 
-def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
+def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
     names = known.names
     match event:
         case events.TickBegan():

@@ -1,16 +1,16 @@
-"""What a fight's summary reads from stored states and events."""
+"""What a fight's summary reads from its events."""
 
 from combat.services.cerberus import events
 from combat.services.cerberus.fight import round_and_tick
 
 
-def period_closed(event: events.Event) -> str:
+def period_ended_by(event: events.Event) -> str:
     if isinstance(event, events.TickBegan) and event.tick > 1:
         return "{}·{}".format(*round_and_tick(event.tick - 1))
     return ""
 
 
-def dealer(event: events.Event) -> str | None:
+def damage_dealer(event: events.Event) -> str | None:
     match event:
         case events.Blow():
             return event.attacker

@@ -13,7 +13,7 @@ from combat.services.cerberus import commands, events
 from combat.services.cerberus.decide import decide
 from combat.services.cerberus.declaration import Action, Declaration, Move
 from combat.services.cerberus.fight import Fight, OpenTick
-from combat.services.cerberus.narration.chronicle import chronicle
+from combat.services.cerberus.narration.chronicle import narrate
 from combat.services.cerberus.sheet import Reserves
 from combat.services.cerberus.tick import play_tick
 from combat.services.cerberus.tick_run import TickRun
@@ -192,7 +192,7 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
         latest = tick
         heading = f"The GM changes a die of {step.who}'s to {step.face}."
         changed = [Line(heading, "heading")] if step.gm else []
-        lines = chronicle(
+        lines = narrate(
             [events.TickBegan(tick.start.tick), *tick.emitted[:-1]], build_knowledge(tick.end.secrets, GM)
         )
         yield Step(_result(tick.end, tick.emitted), step.expect, changed + lines)
@@ -216,7 +216,7 @@ class _RecordedRun(TickRun):
             self.frames = [Frame(fight, list(self.events))]
 
 
-def example(scene: CerberusScene) -> Iterator[Frame]:
+def example_frames(scene: CerberusScene) -> Iterator[Frame]:
     """Yield a frame for each event of the script. Each tick runs once for its answers, once to record."""
     fight = _initial_state(scene)
     yield Frame(fight, [events.TickBegan(fight.tick)])
@@ -240,7 +240,7 @@ def example(scene: CerberusScene) -> Iterator[Frame]:
 class ScriptedDice(Source):
     """A scene's dice for a live fight: each tick takes those of the step with its number."""
 
-    def __init__(self, scene: CerberusScene, fight: Fight, generator: Random, thrown: Iterable[str]) -> None:
+    def __init__(self, scene: CerberusScene, fight: Fight, generator: Random, rolled: Iterable[str]) -> None:
         super().__init__(generator)
         self._steps = [step for step in scene.script if not (step.gm or step.expect.get("refused"))]
         self._names = {who: each.sheet.name for who, each in fight.combatants.items()}

@@ -1,1 +1,1 @@
-"""The square grid that rulesets share: maps, distances, walls and paths."""
+"""The map: its geometry, cover and paths."""

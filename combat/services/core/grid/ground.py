@@ -144,6 +144,6 @@ class Ground:
 def get_ground(
     terrain: Shared[Terrain], raised: tuple[DrawnWall, ...], swung: tuple[int, ...] = ()
 ) -> Ground:
-    """Return the cached ground of a map. `swung` are the doors that are not as the map has them."""
+    """Return the cached ground of a map. `swung` are the doors that have been opened or shut."""
     shut = (door.line for index, door in enumerate(terrain.value.doors) if door.open == (index in swung))
     return Ground(terrain.value, (*shut, *raised))

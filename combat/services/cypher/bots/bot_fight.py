@@ -50,7 +50,7 @@ def sides(fight: Fight) -> dict[str, str]:
     return {each.id: PARTY if isinstance(each, Pc) else FOES for each in fight.present}
 
 
-def beyond_bots(fight: Fight) -> list[str]:
+def unused_abilities(fight: Fight) -> list[str]:
     unused = []
     for each in fight.present:
         if isinstance(each, Pc):

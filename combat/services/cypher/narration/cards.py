@@ -103,31 +103,31 @@ def roll_working(attempt: Attempt, faces: Iterable[CardDie]) -> list[str]:
     ]
 
 
-def pool_changes(shift: PoolChange) -> list[str]:
-    changed = (stat for stat in STATS if shift.before[stat] != shift.after[stat])
-    return [f"{stat.capitalize()} {shift.before[stat]} → {shift.after[stat]}" for stat in changed]
+def pool_changes(change: PoolChange) -> list[str]:
+    changed = (stat for stat in STATS if change.before[stat] != change.after[stat])
+    return [f"{stat.capitalize()} {change.before[stat]} → {change.after[stat]}" for stat in changed]
 
 
-def pool_sums(shift: PoolChange) -> list[str]:
-    gains = {stat: shift.after[stat] - shift.before[stat] for stat in STATS}
+def pool_sums(change: PoolChange) -> list[str]:
+    gains = {stat: change.after[stat] - change.before[stat] for stat in STATS}
     return [
-        f"{stat.capitalize()}: {shift.before[stat]} (before) + {gain} (regained) = {shift.after[stat]}"
+        f"{stat.capitalize()}: {change.before[stat]} (before) + {gain} (regained) = {change.after[stat]}"
         for stat, gain in gains.items()
         if gain
     ]
 
 
-def track_lines(who: str, shift: PoolChange | None, known: Knowledge) -> Iterator[Line]:
-    if shift and shift.track != shift.track_before:
+def track_lines(who: str, change: PoolChange | None, known: Knowledge) -> Iterator[Line]:
+    if change and change.track != change.track_before:
         name = known.names[who]
         animation = (
             Animation("fall", who)
-            if shift.track == DEAD
-            else Animation("word", who, word=TRACK[shift.track].capitalize())
+            if change.track == DEAD
+            else Animation("word", who, word=TRACK[change.track].capitalize())
         )
-        text = f"{name} dies." if shift.track == DEAD else f"{name} is now {TRACK[shift.track]}."
+        text = f"{name} dies." if change.track == DEAD else f"{name} is now {TRACK[change.track]}."
         yield Line(
-            text, "grave" if shift.track > shift.track_before else "heal", "Y19", animations=(animation,)
+            text, "grave" if change.track > change.track_before else "heal", "Y19", animations=(animation,)
         )
 
 

@@ -35,9 +35,9 @@ _INITIATIVE = {
 }
 
 
-def chronicle(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
+def narrate(emitted: Sequence[events.Event], known: Knowledge) -> list[Line]:
     known = known.marking_unseen()
-    return without_unseen(line for event in emitted for line in _narrate(event, known))
+    return without_unseen(line for event in emitted for line in _narrate_event(event, known))
 
 
 def _narrate_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
@@ -122,7 +122,7 @@ def _narrate_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
     yield from track_lines(event.who, event.shift, known)
 
 
-def _narrate(event: events.Event, known: Knowledge) -> Iterator[Line]:
+def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
     names = known.names
     match event:
         case events.RoundBegan():

@@ -1,14 +1,14 @@
-"""What a fight's summary reads from stored states and events."""
+"""What a fight's summary reads from its events."""
 
 from combat.services.cypher import events
 from combat.services.cypher.sheet import STATS
 
 
-def period_closed(event: events.Event) -> str:
+def period_ended_by(event: events.Event) -> str:
     return str(event.round - 1) if isinstance(event, events.RoundBegan) and event.round > 1 else ""
 
 
-def dealer(event: events.Event) -> str | None:
+def damage_dealer(event: events.Event) -> str | None:
     if isinstance(event, events.RollAccepted):
         return event.card.who if event.card.kind == "attack" else next(iter(event.card.npcs), "")
     return "" if isinstance(event, events.Dealt) else None

@@ -16,7 +16,7 @@ from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Ruling
 from combat.services.cypher.decide import decide
 from combat.services.cypher.fight import TRACK, Fight
-from combat.services.cypher.narration.chronicle import chronicle
+from combat.services.cypher.narration.chronicle import narrate
 from combat.services.cypher.roll_results import finishes_anyone
 from combat.services.cypher.sheet import STATS, Edge, Stat
 
@@ -146,7 +146,7 @@ def replay(scene: CypherScene) -> Iterator[Step]:
         yield Step(
             _result(fight, exchange.emitted),
             step.expect,
-            chronicle(opening + exchange.emitted, build_knowledge(fight.secrets, GM)),
+            narrate(opening + exchange.emitted, build_knowledge(fight.secrets, GM)),
         )
         opening = []
 
@@ -159,7 +159,7 @@ def _by_id(written: Any, ids: dict[str, str]) -> Any:
     return ids.get(written, written)
 
 
-def example(scene: CypherScene) -> Iterator[Frame]:
+def example_frames(scene: CypherScene) -> Iterator[Frame]:
     """Yield a frame for each command of the script. Ids replace names, which may contain spaces."""
     ids = {each.name: f"who{place}" for place, each in enumerate(scene.combatants)}
     fight = start_fight(scene, list(ids.values()), {}, secret=False)
@@ -174,10 +174,10 @@ def example(scene: CypherScene) -> Iterator[Frame]:
 class ScriptedDice(Source):
     """A scene's dice for a live fight: each PC's faces come in the script's order."""
 
-    def __init__(self, scene: CypherScene, fight: Fight, generator: Random, thrown: Iterable[str]) -> None:
+    def __init__(self, scene: CypherScene, fight: Fight, generator: Random, rolled: Iterable[str]) -> None:
         super().__init__(generator)
         self._faces: dict[str, list[int]] = {}
-        keys = list(thrown)
+        keys = list(rolled)
         for who, pc in fight.pcs.items():
             own = [
                 step
