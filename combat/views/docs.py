@@ -8,6 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html_join
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
@@ -27,12 +28,17 @@ def _render_page(path: Path) -> str:
     """Return a page's HTML. A heading that starts with a rule's number has that as its anchor."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(path.read_text(encoding="utf-8"))
+    sections = []
     for token, inside in pairwise(tokens):
         if token.type == "heading_open":
             rule = re.match(r"[A-Z]\d+\b", inside.content)
             token.attrs["id"] = rule[0] if rule else slugify(inside.content)
+            if token.tag == "h2":
+                sections.append((token.attrs["id"], inside.content))
         token.attrs.pop("style", None)
     html = markdown.renderer.render(tokens, markdown.options, {})
+    contents = format_html_join(" · ", '<a href="#{}">{}</a>', sections)
+    html = html.replace("</h1>", f'</h1><p class="hint">On this page: {contents}</p>', 1)
     # The Markdown's links are those that work on GitHub, whose anchor for a rule is its whole heading.
     html = re.sub(r'(?<=\.md#)([a-z]\d+)-[\w-]+(?=")', lambda rule: rule[1].upper(), html)
     html = re.sub(r'href="([\w-]+)\.md', r'href="/docs/\1/', html)
