@@ -8,17 +8,13 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.routing import URLRouter
 from channels.testing import WebsocketCommunicator
-from django.db import connections
 from hypothesis import event, note
 
 from accounts.models import new_key
-from combat.live import overrides, routing, threads
+from combat.live import overrides, routing
 from combat.live.commands import SeatRef, carry_out
-from combat.presses import writing
-from combat.rulesets.cerberus.handlers import adjustments, board
-from combat.rulesets.cerberus.handlers import gm as cerberus_rulings
-from combat.rulesets.cypher.handlers import cards, pc
-from combat.rulesets.cypher.handlers import gm as cypher_rulings
+from combat.presses import adjustments, writing
+from combat.rulesets.registry import WEB_RULESETS
 from combat.screens.table import build_view
 from combat.screens.view import PageState
 from tests.support.fuzzing import random_examples, rolled_back
@@ -28,27 +24,24 @@ from tests.support.tables import warehouse
 from .mutations import spoiled_bytes, spoiled_json
 from .pages import Page, spoiled_fields
 
-
-def _names(*modules):
-    return [
-        "claim",
-        "answer",
-        "notes",
-        "orders",
-        *(name for each in (writing, overrides, *modules) for name in each.HANDLERS),
-    ]
-
-
 PRESSES = {
-    "cerberus": _names(board, adjustments, cerberus_rulings),
-    "cypher": _names(pc, cards, cypher_rulings),
+    name: [
+        "claim",
+        "notes",
+        *writing.HANDLERS,
+        *overrides.HANDLERS,
+        *adjustments.HANDLERS,
+        *web.handlers,
+        *web.gm_handlers,
+    ]
+    for name, web in WEB_RULESETS.items()
 }
-# Every field that any order reads.
+# Every field that any handler reads.
 FIELDS = sorted(
     {
         name
-        for path in (ROOT / "combat").glob("[fl]*/**/*.py")
-        for name in re.findall(r'order\.\w+\(\s*"(\w+)"', path.read_text("utf-8"))
+        for path in (ROOT / "combat").rglob("*.py")
+        for name in re.findall(r'press\.\w+\(\s*"(\w+)"', path.read_text("utf-8"))
     }
     - {"fight"}
 )
@@ -109,10 +102,7 @@ def test_any_order_is_carried_out_or_refused(fight, chance):
 
 @pytest.fixture
 def served(transactional_db):
-    yield warehouse()
-    # Or the test database could not be dropped.
-    for lane in threads._lanes:
-        lane._thread.submit(connections.close_all).result()
+    return warehouse()
 
 
 async def _exchange(game, session, frames):

@@ -19,7 +19,6 @@ from .fight import Combatant, Fight
 from .narration.phrases import declaration_phrase
 from .plan import Plan
 from .sheet import Sheet, Spell, Weapon
-from .visibility import as_seen
 
 Status = Literal["deciding", "confirming", "ready", "spoke", "asked", "playing", "down"]
 
@@ -145,7 +144,7 @@ def combatant_views(
     fight: Fight, viewer: Viewer, looking: bool = False, made: dict[object, CombatantView] | None = None
 ) -> list[CombatantView]:
     """Seats that look at the same moment may share `made`, in which each finds what it knows alike."""
-    seen, made, found = as_seen(fight, viewer), {} if made is None else made, []
+    seen, made, found = fight.as_seen(viewer), {} if made is None else made, []
     names = {who: name_for(each, viewer) for who, each in seen.combatants.items()}
     audience = viewer.gm, *names
     for who in seen.present:

@@ -1,11 +1,13 @@
 """The state of a Cerberus fight."""
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, Wall, get_ground
 from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import Terrain
+from combat.services.core.interfaces import Viewer
 from combat.services.core.resolution import Prompt, Record
 from combat.services.core.rolls import Modifier, Modifiers, total
 from combat.services.core.state import BaseCombatant, BaseFight
@@ -181,6 +183,17 @@ class Fight(BaseFight[Combatant], kw_only=True):
         twin.declarations = dict(self.declarations)
         twin.rollers = dict(self.rollers)
         return twin
+
+    def as_seen(self, viewer: Viewer) -> "Fight":
+        seen = super().as_seen(viewer)
+        if seen is not self:
+            unseen = self.combatants.keys() - seen.combatants.keys()
+            seen = seen.copy()
+            seen.declarations = {who: each for who, each in self.declarations.items() if who not in unseen}
+            seen.order = tuple(who for who in self.order if who not in unseen)
+            if self.open and self.open.prompt.who in unseen:
+                seen.open = replace(self.open, prompt=Prompt("", "unseen", "", ()))
+        return seen
 
     @property
     def ground(self) -> Ground:

@@ -10,7 +10,7 @@ from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Arrival, Outcome, Viewer
 from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, commands, decide, events, preferences, timeouts, visibility
+from . import adjustments, commands, decide, events, preferences, timeouts
 from .bots import bot_fight
 from .fight import Combatant, Fight, Preferences
 from .house_rules import HOUSE_RULES
@@ -42,7 +42,6 @@ class Cerberus(Ruleset[Fight]):
     awaited = staticmethod(decide.awaited)
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
-    as_seen = staticmethod(visibility.as_seen)
     timeout_command = staticmethod(timeouts.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
     narrate = staticmethod(chronicle.narrate)

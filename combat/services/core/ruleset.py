@@ -248,11 +248,7 @@ class Rules(Sheets[Fight]):
         return command.who if isinstance(command, commands.SecrecyCommand) else ""
 
     def as_seen(self, fight: Fight, viewer: Viewer, /) -> Fight:
-        """Return the fight without anyone who is hidden from this viewer."""
-        seen = {
-            who: each for who, each in fight.combatants.items() if viewer.may_act_for(who) or not each.hidden
-        }
-        return replace(fight, combatants=seen)
+        return fight.as_seen(viewer)
 
     # When the GM changes the past, these say which later commands are given again, and when.
 

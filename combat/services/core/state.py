@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from .errors import Refused
 from .grid.terrain import Door, Terrain
+from .interfaces import Viewer
 from .secrecy import Disclosure, HealthDisplay, Secrecy, Secrets
 from .storage import Shared
 
@@ -80,6 +81,13 @@ class BaseFight(Struct, Generic[Combatant], kw_only=True, omit_defaults=True):
 
     def copy(self) -> Self:
         return replace(self, combatants={who: copy(each) for who, each in self.combatants.items()})
+
+    def as_seen(self, viewer: Viewer) -> Self:
+        """Return the fight without those hidden from this viewer, so that nothing can give them away."""
+        seen = {
+            who: each for who, each in self.combatants.items() if not each.hidden or viewer.may_act_for(who)
+        }
+        return self if len(seen) == len(self.combatants) else replace(self, combatants=seen)
 
     @property
     def present(self) -> list[Combatant]:

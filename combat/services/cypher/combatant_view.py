@@ -10,7 +10,6 @@ from combat.services.core.wording import counted
 from .effects import Condition
 from .fight import TRACK, Fight, Npc, Pc
 from .sheet import STATS, AttackMode, Training
-from .visibility import as_seen
 
 RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
 WALLED = "behind a wall"
@@ -125,7 +124,7 @@ def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> C
 
 def combatant_views(fight: Fight, viewer: Viewer) -> list[CombatantView]:
     seen = []
-    for each in as_seen(fight, viewer).present:
+    for each in fight.as_seen(viewer).present:
         conditions = tuple((condition.name, _duration(condition)) for condition in each.conditions)
         seen.append(_pc(each, conditions) if isinstance(each, Pc) else _npc(each, conditions, viewer))
     return seen

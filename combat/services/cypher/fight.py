@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, get_ground
+from combat.services.core.interfaces import Viewer
 from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.state import BaseCombatant, BaseFight, Sheet
 
@@ -124,6 +125,11 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
         twin.npcs = {key: copy(each) for key, each in self.npcs.items()}
         twin.cards = dict(self.cards)
         return twin
+
+    def as_seen(self, viewer: Viewer) -> "Fight":
+        if viewer.gm or not any(npc.hidden for npc in self.npcs.values()):
+            return self
+        return replace(self, npcs={who: npc for who, npc in self.npcs.items() if not npc.hidden})
 
     @property
     def is_second_edition(self) -> bool:

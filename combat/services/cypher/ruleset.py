@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from combat.services.core.interfaces import Arrival, Outcome, Viewer, Vital
 from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, changeables, commands, decide, events, preferences, rounds, timeouts, visibility
+from . import adjustments, changeables, commands, decide, events, preferences, rounds, timeouts
 from .bots import bot_fight
 from .decide import card_name
 from .fight import TRACK, Fight, Npc, Pc
@@ -53,7 +53,6 @@ class Cypher(Ruleset[Fight]):
     awaited = staticmethod(decide.awaited)
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
-    as_seen = staticmethod(visibility.as_seen)
     timeout_command = staticmethod(timeouts.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
     without_card = staticmethod(changeables.without_card)

@@ -113,9 +113,6 @@ def build_question(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
     names = {who: name_for(each, viewer) for who, each in fight.combatants.items()}
     if prompt.kind == "defence":
         return _defence(fight, prompt, names, viewer)
-    return {
-        "opportunity": _opportunity,
-        "retarget": _retarget,
-        "ruling": _ruling,
-        "dice": _dice,
-    }[prompt.kind](fight, prompt, names)
+    return {"opportunity": _opportunity, "retarget": _retarget, "ruling": _ruling, "dice": _dice}[
+        prompt.kind
+    ](fight, prompt, names)

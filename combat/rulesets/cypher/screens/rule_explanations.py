@@ -27,10 +27,7 @@ RULE_EXPLANATIONS = {
         "Damage to NPCs",
         "Damage isn't rolled. It is the weapon's number and any extras, less the foe's Armor.",
     ),
-    "Y18": (
-        "Damage to PCs",
-        "A PC who fails to defend loses the damage, less Armor, from a Pool.",
-    ),
+    "Y18": ("Damage to PCs", "A PC who fails to defend loses the damage, less Armor, from a Pool."),
     "Y19": (
         "The damage track",
         "Each Pool that empties is a step from hale towards dead. Refilling it is a step back.",
