@@ -139,6 +139,8 @@ class World:
     def press(self, seat_client, name, /, **fields):
         """Whether it was carried out. A combatant's name stands for their id."""
         table = self.game.table
+        # A press on a stale table is tried again, and would draw new keys in only one of the worlds.
+        table.cache()
         ids = {each.name: each.key for each in table.characters}
         fields = {key: str(ids.get(value, value)) for key, value in fields.items()}
         sent = {"op": name, "id": new_key(), "fight": table.current.encounter.key, **fields}
