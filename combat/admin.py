@@ -99,7 +99,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
     inlines = [CampaignSeats]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Campaign]:
-        return Campaign.objects.annotate(
+        return Campaign.objects.filter(unfinished_import=None).annotate(
             seat_count=Count("seats", distinct=True), is_gm=_is_gm(request, "pk")
         )
 

@@ -30,8 +30,8 @@ def bestiary_entries(user: User, ruleset_name: str) -> QuerySet[BestiaryEntry]:
     return BestiaryEntry.objects.filter(owner=user, ruleset=ruleset_name)
 
 
-def search_entries(beasts: QuerySet[BestiaryEntry], search: str) -> QuerySet[BestiaryEntry]:
-    """Those whose names hold every word, in any order."""
+def search_entries(entries: QuerySet[BestiaryEntry], search: str) -> QuerySet[BestiaryEntry]:
+    """Return the entries whose names hold every word, in any order."""
     for word in set(searchable(search).split()):
-        beasts = beasts.filter(search_name__contains=word)
-    return beasts
+        entries = entries.filter(search_name__contains=word)
+    return entries

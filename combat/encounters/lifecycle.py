@@ -18,7 +18,7 @@ def end_fight(table: Table, seat: Seat) -> None:
     journal.submit(table, journal.Author.at(table, seat), End())
 
 
-def _wrap_up(table: Table, seat: Seat) -> None:
+def _close_last_fight(table: Table, seat: Seat) -> None:
     """Settle what the last fight left open, and show players any result that was held for review."""
     current, author = table.current, journal.Author.at(table, seat)
     if current and (closing := table.ruleset.closing_command(current.state)):
@@ -28,20 +28,22 @@ def _wrap_up(table: Table, seat: Seat) -> None:
 
 
 def start_fight(table: Table, seat: Seat, preparation: Preparation, replaces: str) -> None:
-    """Needs a locked table. `replaces` is the key of the running fight that the GM was warned of."""
+    """Start an encounter at a locked table. `replaces` is the key of the fight the GM was warned of."""
     if (fight := table.open_fight) and fight.encounter.key != replaces:
         raise Refused(f"“{fight.encounter.title}” is being played. Start again to replace it.")
-    members = [each for each in load_participants(preparation) if each.present]
-    check_names([each.name for each in members])
-    peaceful = all(each.character for each in members) and len({each.side for each in members}) < 2
-    if not members or (peaceful and not table.ruleset.plays_between_fights):
-        raise Refused("There is nobody to fight. Add an NPC first." if members else "Add a character first.")
+    participants = [each for each in load_participants(preparation) if each.present]
+    check_names([each.name for each in participants])
+    peaceful = all(each.character for each in participants) and len({each.side for each in participants}) < 2
+    if not participants or (peaceful and not table.ruleset.plays_between_fights):
+        raise Refused(
+            "There is nobody to fight. Add an NPC first." if participants else "Add a character first."
+        )
     # First, because it changes what the PCs bring.
-    _wrap_up(table, seat)
+    _close_last_fight(table, seat)
     scene = json.dumps(build_scene(table, preparation), ensure_ascii=False).encode()
     try:
         journal.begin(table, seat, scene, secret=not preparation.open_numbers)
     except Malformed as error:
         index = re.match(r"combatants\[(\d+)]", error.path)
-        whose = f"{members[int(index[1])].name}'s sheet" if index else "The encounter"
+        whose = f"{participants[int(index[1])].name}'s sheet" if index else "The encounter"
         raise Refused(f"{whose} can't be played: {error}") from None

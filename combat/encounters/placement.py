@@ -53,14 +53,14 @@ def _flood(
 
 
 class _Placement:
-    def __init__(self, members: list[Participant], terrain: Terrain) -> None:
-        self._members, self._terrain = members, terrain
+    def __init__(self, participants: list[Participant], terrain: Terrain) -> None:
+        self._participants, self._terrain = participants, terrain
         self._middle = terrain.width // 2, terrain.height // 2
         self._obstacles = frozenset(terrain.obstacles)
         self._budget = Budget(_MOST_SEARCHED_IN_ALL)
         # Each taken square, with the index of its participant.
         self.taken: dict[Square, int] = {}
-        for index, each in enumerate(members):
+        for index, each in enumerate(participants):
             if each.at and terrain.contains(each.at):
                 self.taken.setdefault(each.at, index)
 
@@ -88,15 +88,17 @@ class _Placement:
             if self._budget.left < 0:
                 break
             if start not in tried:
-                room = set(islice(_flood(self._doors_open, start, start, self._budget), len(self._members)))
-                if len(room) == len(self._members):
+                room = set(
+                    islice(_flood(self._doors_open, start, start, self._budget), len(self._participants))
+                )
+                if len(room) == len(self._participants):
                     return start
                 tried |= room
         return self._middle
 
     def _gathering_point(self, side: str, direction: Square, hidden: bool) -> Square:
         for square, index in self.taken.items():
-            if self._members[index].side == side and (hidden or not self._members[index].hidden):
+            if self._participants[index].side == side and (hidden or not self._participants[index].hidden):
                 return square
         goal = self._middle[0] + direction[0] * _APART, self._middle[1] + direction[1] * _APART
         searched = []
@@ -112,7 +114,7 @@ class _Placement:
         """Yield first those with no shut door or foe between, then those beyond, and last any obstacles."""
 
         def no_foe_on(square: Square) -> bool:
-            return square not in self.taken or self._members[self.taken[square]].side == side
+            return square not in self.taken or self._participants[self.taken[square]].side == side
 
         near = _flood(self._doors_shut, start, start, self._budget, no_foe_on)
         beyond = _flood(self._doors_open, start, start, self._budget)
@@ -125,7 +127,7 @@ class _Placement:
         placed = set(self.taken.values())
         waiting = [
             index
-            for index, each in enumerate(self._members)
+            for index, each in enumerate(self._participants)
             if each.side == side and each.hidden == hidden and index not in placed
         ]
         if not waiting:
@@ -133,21 +135,21 @@ class _Placement:
         free = self._free_squares(side, self._gathering_point(side, direction, hidden))
         for index in waiting:
             if (square := next(free, None)) is None:
-                name = self._members[index].name
+                name = self._participants[index].name
                 raise Refused(f"No free square is within reach of {name}'s side. Give {name} a square.")
             self.taken[square] = index
 
 
-def assign_squares(members: list[Participant], drawn: Fields) -> list[Square]:
+def assign_squares(participants: list[Participant], drawn: Fields) -> list[Square]:
     """Return each one's square. If it is missing, taken or off the map, they get one near their side."""
     terrain = msgspec.convert(drawn, Terrain)
-    if len(members) > terrain.width * terrain.height:
+    if len(participants) > terrain.width * terrain.height:
         size = f"{terrain.width} × {terrain.height}"
-        raise Refused(f"A map of {size} squares has no room for {len(members)} combatants.")
-    placement = _Placement(members, terrain)
+        raise Refused(f"A map of {size} squares has no room for {len(participants)} combatants.")
+    placement = _Placement(participants, terrain)
     # The hidden come last, so that the squares of those in sight don't give them away.
-    in_order = sorted(members, key=lambda each: each.hidden)
-    sides = dict.fromkeys([party_side(members), *(each.side for each in in_order)])
+    in_order = sorted(participants, key=lambda each: each.hidden)
+    sides = dict.fromkeys([party_side(participants), *(each.side for each in in_order)])
     for hidden in (False, True):
         for side, direction in zip(sides, cycle(_DIRECTIONS)):
             placement.place(side, direction, hidden)

@@ -19,19 +19,19 @@ class MapChanged(Refused):
     """The map was saved from another page since this one last saw it."""
 
 
-def terrain_of(preparation: Preparation) -> Terrain:
+def read_terrain(preparation: Preparation) -> Terrain:
     if preparation.map is None:
         raise Refused("this encounter no longer has a map. Reload the page.")
     return msgspec.convert(preparation.map, Terrain)
 
 
-def mark_of(terrain: Terrain) -> str:
-    """Tells one drawing from another. The picture is changed on its own, so it doesn't count."""
+def drawing_digest(terrain: Terrain) -> str:
+    """Return a digest of a map without its picture, which is changed on its own."""
     return digest(msgspec.json.encode(msgspec.structs.replace(terrain, picture="")))
 
 
-def members(preparation: Preparation) -> dict[str, Participant]:
-    """Those who take part, by an id that holds while others come and go."""
+def participants_by_id(preparation: Preparation) -> dict[str, Participant]:
+    """Return those who take part, by an id that holds while others come and go."""
     return {
         f"pc:{each.character.key}" if each.character else f"npc:{each.name}": each
         for each in load_participants(preparation)
@@ -39,27 +39,29 @@ def members(preparation: Preparation) -> dict[str, Participant]:
     }
 
 
-def _read(text: str, kind: Any, name: str) -> Any:
+def _read_json(text: str, kind: Any, name: str) -> Any:
     try:
         return convert(msgspec.json.decode(text), kind, [], name)
     except (msgspec.DecodeError, RecursionError):
         raise Malformed("this isn't JSON", name) from None
 
 
-def _keep(preparation: Preparation, terrain: Terrain, places: dict[str, Square | None]) -> None:
-    """Whoever is left off the map, or under someone who has just been placed, loses their square."""
+def _set_map(preparation: Preparation, terrain: Terrain, places: dict[str, Square | None]) -> None:
+    """Set the map and these places. Whoever is left off it, or under someone just placed, loses theirs."""
     taken: set[Square] = set()
-    for who, member in sorted(members(preparation).items(), key=lambda each: each[0] not in places):
-        square = places.get(who, member.at)
+    for who, participant in sorted(
+        participants_by_id(preparation).items(), key=lambda each: each[0] not in places
+    ):
+        square = places.get(who, participant.at)
         if square and who in places:
-            terrain.check_square(square, member.name)
+            terrain.check_square(square, participant.name)
             if square in taken:
-                raise Malformed(f"someone else is being put on {square_name(square)}", member.name)
+                raise Malformed(f"someone else is being put on {square_name(square)}", participant.name)
         if square and terrain.contains(square) and square not in taken:
             taken.add(square)
-            member.entry["at"] = list(square)
+            participant.entry["at"] = list(square)
         else:
-            member.entry["at"] = None
+            participant.entry["at"] = None
     preparation.map = msgspec.to_builtins(terrain)
 
 
@@ -70,28 +72,33 @@ def start_blank(preparation: Preparation, width: str, height: str) -> None:
     if not all(1 <= side <= LARGEST_SIDE for side in sides):
         raise Malformed(f"A map has 1 to {LARGEST_SIDE} columns, and 1 to {LARGEST_SIDE} rows.")
     if preparation.map is None:
-        _keep(preparation, Terrain(sides[0], sides[1]), {})
+        _set_map(preparation, Terrain(sides[0], sides[1]), {})
 
 
-def redraw(preparation: Preparation, base: str, drawn: str, places: str) -> None:
-    """`base` marks the drawing that the editor started from, and `places` holds only those whom it moved."""
-    stored = terrain_of(preparation)
-    terrain = msgspec.structs.replace(_read(drawn, Terrain, "map"), picture=stored.picture)
+def read_drawing(text: str) -> Terrain:
+    terrain: Terrain = _read_json(text, Terrain, "map")
     terrain.check("map")
-    if mark_of(stored) not in (base, mark_of(terrain)):
+    return terrain
+
+
+def redraw(preparation: Preparation, base: str, terrain: Terrain, places: str) -> None:
+    """Save an edit of the drawing whose digest is `base`. `places` holds only those whom it moved."""
+    stored = read_terrain(preparation)
+    if drawing_digest(stored) not in (base, drawing_digest(terrain)):
         raise MapChanged("this map has been changed on another page.")
-    _keep(preparation, terrain, _read(places, dict[str, Square | None], "places"))
+    terrain = msgspec.structs.replace(terrain, picture=stored.picture)
+    _set_map(preparation, terrain, _read_json(places, dict[str, Square | None], "places"))
 
 
 def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Participant]:
-    """Those whose squares another map lacks, the absent too."""
+    """Return those whose squares another map lacks, the absent too."""
     terrain = msgspec.convert(drawn, Terrain)
     return [each for each in load_participants(preparation) if each.at and not terrain.contains(each.at)]
 
 
 def replace_map(preparation: Preparation, drawn: dict[str, Any], picture: str) -> None:
-    for member in off_the_map(preparation, drawn):
-        member.entry["at"] = None
+    for participant in off_the_map(preparation, drawn):
+        participant.entry["at"] = None
     preparation.map = drawn | {"picture": (preparation.map or {}).get("picture", "")}
     set_picture(preparation, picture)
 
@@ -105,8 +112,8 @@ def _used_elsewhere(preparation: Preparation, key: str) -> bool:
 
 
 def set_picture(preparation: Preparation, key: str) -> None:
-    """The old picture goes, unless a fight or another preparation shows it."""
-    terrain = terrain_of(preparation)
+    """Set the map's picture. The old one is deleted, unless a fight or another preparation shows it."""
+    terrain = read_terrain(preparation)
     if terrain.picture and not _used_elsewhere(preparation, terrain.picture):
         Picture.objects.filter(campaign=preparation.campaign, key=terrain.picture).delete()
     preparation.map = msgspec.to_builtins(msgspec.structs.replace(terrain, picture=key))

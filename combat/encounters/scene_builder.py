@@ -1,6 +1,6 @@
 """From a prepared encounter to a scene.
 
-A PC whom a cast doesn't mention takes part. A member marked `absent` doesn't: that is a PC who is left out,
+A PC whom its `cast` doesn't list takes part. An entry marked `absent` doesn't: that is a PC who is left out,
 or the name of a removed NPC, which is kept so that its number isn't given again.
 """
 
@@ -18,24 +18,29 @@ from .sides import party_side, unify_spellings
 
 
 def load_participants(preparation: Preparation) -> list[Participant]:
-    """Everyone, the absent too. It brings the unsaved cast up to date with the campaign's PCs."""
+    """Return everyone, the absent too, and bring the unsaved `cast` up to date with the campaign's PCs."""
     pcs = {each.key: each for each in Character.objects.filter(campaign=preparation.campaign_id, npc=False)}
     kept = [each for each in preparation.cast if each.get("sheet") or each.get("character") in pcs]
     named = {each.get("character") for each in kept}
-    members = [Participant(each, pcs.get(each.get("character", ""))) for each in kept]
-    unify_spellings(members)
+    participants = [Participant(each, pcs.get(each.get("character", ""))) for each in kept]
+    unify_spellings(participants)
     # Of a roster too long for one fight, the GM picks who comes.
-    start = {"side": party_side(members), "at": None, "hidden": False, "absent": len(pcs) > MOST_COMBATANTS}
+    start = {
+        "side": party_side(participants),
+        "at": None,
+        "hidden": False,
+        "absent": len(pcs) > MOST_COMBATANTS,
+    }
     new: list[Fields] = [{"character": key, **start} for key in pcs if key not in named]
     preparation.cast = new + kept
-    return [Participant(each, pcs[each["character"]]) for each in new] + members
+    return [Participant(each, pcs[each["character"]]) for each in new] + participants
 
 
 def build_scene(table: Table, preparation: Preparation) -> dict[str, Any]:
-    """The scene that would start now. Raises `Refused` if the map is too small for its cast."""
-    members = [each for each in load_participants(preparation) if each.present]
+    """Return the scene that would start now. Raises `Refused` if the map has too little room."""
+    participants = [each for each in load_participants(preparation) if each.present]
     combatants = []
-    for each in members:
+    for each in participants:
         pc = each.character
         carried = characters.carried(table, pc) if pc else each.entry.get("starting", {})
         fields = table.ruleset.scene_combatant(
@@ -47,7 +52,7 @@ def build_scene(table: Table, preparation: Preparation) -> dict[str, Any]:
     scene |= {"house_rules": preparation.house_rules, "combatants": combatants}
     if preparation.map:
         scene["map"] = preparation.map
-        for fields, square in zip(combatants, assign_squares(members, preparation.map), strict=True):
+        for fields, square in zip(combatants, assign_squares(participants, preparation.map), strict=True):
             fields["at"] = list(square)
     if table.ruleset.has_rulebook_conditions:
         scene["conditions"] = [

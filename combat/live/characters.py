@@ -59,14 +59,6 @@ def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbe
     return Update(sheet, ruleset.carried(state)[who], commands)
 
 
-def save_update(table: Table, author: journal.Author, character: Character, update: Update) -> None:
-    """Needs the locked table for which the update was planned."""
-    for command in update.commands:
-        journal.submit(table, author, command)
-    character.name, character.sheet, character.carried = update.sheet["name"], update.sheet, update.carried
-    character.save()
-
-
 def rest(table: Table, author: journal.Author, character: Character) -> None:
     """Needs a locked table. It restores all but the ruleset's `lasting_fields`."""
     author.require_gm()

@@ -2,12 +2,10 @@
 
 import re
 import zlib
-from functools import partial
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
-from django.db.models.signals import pre_delete
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from accounts.models import Campaign
@@ -18,10 +16,10 @@ _DIGEST = re.compile(rb'"([0-9a-f]{24})"')
 _BATCH = 500
 
 
-def _referred_to(encounters: QuerySet[Encounter], read: dict[int, int]) -> set[str]:
-    """`read` holds how far each journal has been searched already, and is brought up to date."""
+def _referred_to(read: dict[int, int]) -> set[str]:
+    """Return the digests in all journals. `read` holds how far each is searched, and is updated."""
     digests = set()
-    for encounter in encounters:
+    for encounter in Encounter.objects.only("scene", "version"):
         digests.add(encounter.scene_id or "")
         if encounter.version > read.get(encounter.pk, 0):
             entries = encounter.entries.filter(number__gt=read.get(encounter.pk, 0))
@@ -31,21 +29,20 @@ def _referred_to(encounters: QuerySet[Encounter], read: dict[int, int]) -> set[s
     return digests
 
 
-def _sweep(digests: set[str]) -> None:
-    """The long search holds up nobody. Only what was journalled during it is searched under lock."""
+def _sweep() -> None:
+    """Delete unused blobs. Only what was journalled during the long search is searched under lock."""
     read: dict[int, int] = {}
-    digests -= _referred_to(Encounter.objects.all(), read)
+    digests = set(Blob.objects.values_list("pk", flat=True)) - _referred_to(read)
     with transaction.atomic():
         # On SQLite, any transaction shuts out all other writers.
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute(f"LOCK TABLE {Blob._meta.db_table} IN EXCLUSIVE MODE")
-        unused = list(digests - _referred_to(Encounter.objects.all(), read))
+        unused = list(digests - _referred_to(read))
         for start in range(0, len(unused), _BATCH):
             Blob.objects.filter(pk__in=unused[start : start + _BATCH]).only("pk").delete()
 
 
-@receiver(pre_delete, sender=Campaign)
-def sweep_after(instance: Campaign, **kwargs: Any) -> None:
-    if digests := _referred_to(instance.encounters.all(), {}):
-        transaction.on_commit(partial(_sweep, digests))
+@receiver(post_delete, sender=Campaign)
+def sweep_after_delete(**kwargs: Any) -> None:
+    transaction.on_commit(_sweep)

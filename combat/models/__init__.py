@@ -1,4 +1,4 @@
-from .campaign import Character, HouseRules, Notes, SeatDrafts
+from .campaign import Character, HouseRules, Notes, SeatDrafts, UnfinishedImport
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import BestiaryEntry, Picture, Preparation, RulebookEntry, StockedBestiary
 from .notices import Device, Mailbox, Mention, Notice, Webhook
@@ -28,6 +28,7 @@ __all__ = [
     "SeatDrafts",
     "Simulation",
     "StockedBestiary",
+    "UnfinishedImport",
     "Visit",
     "Webhook",
     "Writing",

@@ -57,6 +57,15 @@ class Notes(models.Model):
         return f"Notes of {self.campaign}"
 
 
+class UnfinishedImport(models.Model):
+    """Marks a campaign that is still being written from a file. Nobody can open it yet."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="unfinished_import")
+
+    def __str__(self) -> str:
+        return f"Import of {self.campaign}"
+
+
 class SeatDrafts(models.Model):
     """Drafts live on the server, so that they survive a reload, a restart and a change of device."""
 

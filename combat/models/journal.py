@@ -62,7 +62,7 @@ class Encounter(CampaignPart):
     # How long players have; 0 is no limit.
     declaring_seconds = models.PositiveIntegerField(default=0)
     answering_seconds = models.PositiveIntegerField(default=0)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
         return self.title
@@ -93,7 +93,7 @@ class Entry(models.Model):
     format = models.PositiveSmallIntegerField(default=FORMAT)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
     author = models.CharField(max_length=80)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now, editable=False)
     # Its place in the chronicle. An entry that a change plays again keeps that of the original.
     told = models.DateTimeField(default=timezone.now)
     by_gm = models.BooleanField(default=False)

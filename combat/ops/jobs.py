@@ -10,6 +10,7 @@ from combat.notices.mail import MailTransport
 from combat.notices.push import PushTransport
 from combat.notices.webhook import WebhookTransport
 from combat.simulations import runner
+from combat.transfer.campaign_file.importing import delete_abandoned_imports
 
 from . import data_folder
 from .scheduler import Job
@@ -29,6 +30,7 @@ def _clean_up(stopping: Event) -> None:
     delivery.delete_finished()
     submissions.delete_old_anonymous()
     submissions.clear_old_responses()
+    delete_abandoned_imports()
 
 
 JOBS = [

@@ -1,11 +1,11 @@
-"""What an import would save, and the saving of it. The preview and the save come from the same `Plan`."""
+"""What an import would save, and the saving of it. The preview and the save share one plan."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import msgspec
+from django.db import transaction
 
 from accounts.models import Seat
 from combat.encounters import prepared_map
@@ -13,7 +13,9 @@ from combat.encounters.bestiary import bestiary_entries
 from combat.encounters.participants import FOES, PARTY
 from combat.live import characters, journal
 from combat.models import BestiaryEntry, Character, Picture, Preparation, RulebookEntry
+from combat.models.library import searchable
 from combat.models.table import Table
+from combat.pictures import EncodedPicture
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
 from combat.services.rulesets import RULESETS
@@ -23,13 +25,16 @@ from .formats.importer import get_importer
 from .formats.name_index import NameIndex
 from .formats.parsed_file import Fields, ParsedFile, without_none
 from .formats.rosters import reader
-from .scene_import import as_stored, import_encounter
+from .scene_import import EncounterImport, as_stored
 
-PC, KEEP, BESTIARY, CAST, SKIP = "pc", "keep", "bestiary", "cast", "skip"
+PC, KEEP, BESTIARY, ENCOUNTER_ONLY, SKIP = "pc", "keep", "bestiary", "cast", "skip"
+CHANGED_SINCE_PREVIEW = (
+    "A sheet has changed since the preview, which now shows what would be saved. Check it again."
+)
 
 
 @dataclass(frozen=True)
-class Option:
+class ImportOption:
     """One thing that can become of a combatant."""
 
     label: str
@@ -42,29 +47,31 @@ class Option:
     update: characters.Update | None = None
 
     @property
-    def mark(self) -> str:
-        """A digest of what would be saved, to tell whether a preview still holds."""
+    def fingerprint(self) -> str:
+        """Return a digest of what would be saved, to tell whether a preview still holds."""
         return digest(msgspec.json.encode([self.label, self.update and self.update.sheet, self.lines]))
 
 
 @dataclass(frozen=True)
-class Offer:
+class PreviewRow:
+    """A combatant's row in the preview."""
+
     name: str
-    options: dict[str, Option]
+    options: dict[str, ImportOption]
     usual: str
     # Why the usual option is missing.
     problem: str = ""
 
 
 @dataclass(frozen=True)
-class ConditionOffer:
+class ConditionChange:
     """A scene's condition that the rulebook lacks, or has in another form."""
 
     data: Fields
     row: RulebookEntry | None
 
 
-def existing(seat: Seat) -> reader.ExistingSheets:
+def existing_sheets(seat: Seat) -> reader.ExistingSheets:
     ruleset, pcs = seat.campaign.ruleset, seat.campaign.characters.filter(npc=False)
     return reader.ExistingSheets(
         ruleset,
@@ -73,141 +80,165 @@ def existing(seat: Seat) -> reader.ExistingSheets:
     )
 
 
-def is_encounter(imported: ParsedFile) -> bool:
-    """A scene that holds no more than a character's export isn't one."""
-    alone = len(imported.combatants) == 1 and not imported.map and not imported.scene_fields.get("title")
-    return imported.kind == "scene" and not alone
+def is_encounter(parsed: ParsedFile) -> bool:
+    """Whether a file is an encounter. A scene that holds only a character's export isn't."""
+    alone = len(parsed.combatants) == 1 and not parsed.map and not parsed.scene_fields.get("title")
+    return parsed.kind == "scene" and not alone
 
 
-class Plan:
+class ImportPlan:
     """A file's combatants and conditions, set against the campaign as it stands."""
 
-    def __init__(self, table: Table, seat: Seat, imported: ParsedFile) -> None:
-        self._table, self._seat, self._imported = table, seat, imported
+    def __init__(self, table: Table, seat: Seat, parsed: ParsedFile) -> None:
+        self._table, self._seat, self._parsed = table, seat, parsed
         self._ruleset = name = table.ruleset.name
         self._importer, self._engine = get_importer(name), RULESETS[name]
         self._pcs = NameIndex((each.name, each) for each in table.campaign.characters.filter(npc=False))
-        self._beasts = NameIndex((each.name, each) for each in bestiary_entries(seat.user, name))
-        self.conditions = self._conditions()
+        self._bestiary = NameIndex((each.name, each) for each in bestiary_entries(seat.user, name))
+        self.conditions = self._condition_changes()
 
     @cached_property
-    def offers(self) -> list[Offer]:
-        return [self._offer(index) for index in range(len(self._imported.combatants))]
+    def rows(self) -> list[PreviewRow]:
+        return [self._preview_row(index) for index in range(len(self._parsed.combatants))]
 
-    def _lines(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
+    def _summarize(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
         fields = self._engine.scene_combatant(sheet, carried, FOES if npc else PARTY, npc)
         lines = self._importer.summarize(with_derived(self._ruleset, read_combatant(self._ruleset, fields)))
         notes = " ".join(sheet.get("notes", "").split())
         return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
 
     def _read(self, index: int, row: Character | BestiaryEntry | None, npc: bool) -> tuple[Fields, Fields]:
-        """As a scene's combatant and as a sheet. A roster changes a `row`, and other files replace it."""
-        fields = self._imported.combatants[index]
-        if self._imported.records:
-            record, old = self._imported.records[index], row.sheet if row else None
+        """Return a combatant's scene fields and sheet. A roster changes a `row`; other files replace it."""
+        fields = self._parsed.combatants[index]
+        if self._parsed.records:
+            record, old = self._parsed.records[index], row.sheet if row else None
             fields = reader.read_record(self._ruleset, record, old, npc, ParsedFile("roster"))
         fields = self._importer.as_role(fields, npc) or fields
         fields = fields | {"name": row.name} if row else fields
         return fields, as_stored(read_sheet(self._ruleset, fields))
 
-    def _as_pc(self, index: int, pc: Character | None) -> Option:
+    def _as_pc(self, index: int, pc: Character | None) -> ImportOption:
         fields, sheet = self._read(index, pc, npc=False)
         numbers = without_none(**{name: fields.get(name) for name in self._engine.carried_fields})
         row = pc or Character(campaign=self._table.campaign, npc=False, sheet=sheet)
         update = characters.plan_update(self._table, row, sheet, numbers)
-        lines, before = self._lines(sheet, update.carried, npc=False), self._lines_now(pc)
+        lines, before = self._summarize(sheet, update.carried, npc=False), self._summarize_stored(pc)
         label = "Update the campaign's PC" if pc else "A new PC"
-        return Option(label, lines, [each for each in before if each not in lines], fields, row, update)
+        return ImportOption(label, lines, [each for each in before if each not in lines], fields, row, update)
 
-    def _as_beast(self, index: int, beast: BestiaryEntry | None) -> Option:
-        fields, sheet = self._read(index, beast, npc=True)
-        row = beast or BestiaryEntry(owner=self._seat.user, ruleset=self._ruleset, name=sheet["name"])
-        lines, before = self._lines(sheet, {}, npc=True), self._lines_now(beast)
-        label = "Update your bestiary's entry" if beast else "Into the bestiary"
+    def _as_bestiary_entry(self, index: int, entry: BestiaryEntry | None) -> ImportOption:
+        fields, sheet = self._read(index, entry, npc=True)
+        row = entry or BestiaryEntry(owner=self._seat.user, ruleset=self._ruleset, name=sheet["name"])
+        lines, before = self._summarize(sheet, {}, npc=True), self._summarize_stored(entry)
+        label = "Update your bestiary's entry" if entry else "Into the bestiary"
         replaced = [each for each in before if each not in lines]
-        return Option(label, lines, replaced, fields, row, characters.Update(sheet, {}, []))
+        return ImportOption(label, lines, replaced, fields, row, characters.Update(sheet, {}, []))
 
-    def _lines_now(self, row: Character | BestiaryEntry | None) -> list[str]:
+    def _summarize_stored(self, row: Character | BestiaryEntry | None) -> list[str]:
         if isinstance(row, Character):
-            return self._lines(row.sheet, characters.carried(self._table, row), npc=False)
-        return self._lines(row.sheet, {}, npc=True) if row else []
+            return self._summarize(row.sheet, characters.carried(self._table, row), npc=False)
+        return self._summarize(row.sheet, {}, npc=True) if row else []
 
-    def option(self, index: int, choice: str) -> Option:
-        """For a choice that this combatant was offered. Raises `Malformed` or `Refused`."""
+    def option(self, index: int, choice: str) -> ImportOption:
+        """Work out one of a combatant's choices. Raises `Malformed` or `Refused`."""
         if choice == SKIP:
-            return Option("Skip", [], [], {})
-        name = self._imported.combatants[index]["name"]
+            return ImportOption("Skip", [], [], {})
+        name = self._parsed.combatants[index]["name"]
         if choice == PC:
             return self._as_pc(index, self._pcs.get(name))
         if choice == BESTIARY:
-            return self._as_beast(index, self._beasts.get(name))
+            return self._as_bestiary_entry(index, self._bestiary.get(name))
         if choice == KEEP:
             fields, _ = self._read(index, None, npc=False)
-            return Option("The campaign's PC, unchanged", self._lines_now(self._pcs.get(name)), [], fields)
+            return ImportOption(
+                "The campaign's PC, unchanged", self._summarize_stored(self._pcs.get(name)), [], fields
+            )
         fields, sheet = self._read(index, None, npc=True)
         starting = without_none(**{name: fields.get(name) for name in self._engine.starting_fields})
-        return Option("In this encounter only", self._lines(sheet, starting, npc=True), [], fields)
+        return ImportOption("In this encounter only", self._summarize(sheet, starting, npc=True), [], fields)
 
     def _choices(self, fields: Fields, npc: bool) -> list[str]:
-        """The usual one comes first."""
-        encounter, as_pc, as_npc = is_encounter(self._imported), [], []
+        """Return what can become of a combatant, the usual choice first."""
+        encounter, as_pc, as_npc = is_encounter(self._parsed), [], []
         if self._importer.as_role(fields, False):
             as_pc = [KEEP, PC] if encounter and self._pcs.get(fields["name"]) else [PC]
         if self._importer.as_role(fields, True):
-            as_npc = [CAST, BESTIARY] if encounter else [BESTIARY]
+            as_npc = [ENCOUNTER_ONLY, BESTIARY] if encounter else [BESTIARY]
         return as_npc + as_pc if npc else as_pc + as_npc
 
-    def _offer(self, index: int) -> Offer:
-        fields, options, problem = self._imported.combatants[index], {}, ""
-        usual, *others = self._choices(fields, self._imported.npcs[index])
+    def _preview_row(self, index: int) -> PreviewRow:
+        fields, options, problem = self._parsed.combatants[index], {}, ""
+        usual, *others = self._choices(fields, self._parsed.npcs[index])
         for choice in (usual, *others, SKIP):
             try:
                 options[choice] = self.option(index, choice)
             except (Malformed, Refused) as error:
                 problem = str(error) if choice == usual else problem
-        return Offer(fields["name"], options, SKIP if problem else usual, problem)
+        return PreviewRow(fields["name"], options, SKIP if problem else usual, problem)
 
-    def _conditions(self) -> list[ConditionOffer]:
-        lore = self._table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
-        known = NameIndex((each.name, each) for each in lore)
+    def _condition_changes(self) -> list[ConditionChange]:
+        entries = self._table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
+        known = NameIndex((each.name, each) for each in entries)
         return [
-            ConditionOffer(data, row)
-            for data in map(as_stored, self._imported.conditions)
+            ConditionChange(data, row)
+            for data in map(as_stored, self._parsed.conditions)
             if (row := known.get(data["name"])) is None or row.data != data | {"name": row.name}
         ]
 
-    def _save_condition(self, offer: ConditionOffer) -> None:
-        name = offer.row.name if offer.row else offer.data["name"]
-        values: dict[str, Any] = {"data": offer.data | {"name": name}}
-        self._table.campaign.rulebook.update_or_create(
-            kind=RulebookEntry.Kind.CONDITION, name=name, defaults=values
-        )
+    def inputs(self) -> list[object]:
+        """Return all of the campaign that the options were worked out from."""
+        table, names = self._table, [each["name"] for each in self._parsed.combatants]
+        in_fight = table.ruleset.carried(table.current.state) if table.current else {}
+        pcs, entries = map(self._pcs.get, names), map(self._bestiary.get, names)
+        return [
+            self.conditions,
+            [pc and (pc.pk, pc.name, pc.sheet, pc.carried, in_fight.get(pc.key)) for pc in pcs],
+            [entry and (entry.pk, entry.name, entry.sheet) for entry in entries],
+        ]
 
-    def save(self, chosen: list[Option], conditions: Collection[str]) -> Preparation | None:
-        """Needs a locked table, and an option of each offer. Gives the encounter, if the file is one."""
-        cast = [option.fields for option in chosen if option.fields]
-        if not cast:
+    def save(self, chosen: list[ImportOption], conditions: Collection[str]) -> Preparation | None:
+        """Save one option for each combatant, all or none. Return the encounter, if the file is one."""
+        parsed, campaign, encounter = self._parsed, self._table.campaign, None
+        combatants = [option.fields for option in chosen if option.fields]
+        if not combatants:
             raise Refused("Everyone is skipped, so there is nothing to import.")
-        author = journal.Author.at(self._table, self._seat)
-        for option in chosen:
-            if isinstance(option.row, Character) and option.update:
-                characters.save_update(self._table, author, option.row, option.update)
-            elif option.row and option.update:
-                option.row.sheet = option.update.sheet
-                option.row.save()
-        for offer in self.conditions:
-            if offer.data["name"] in conditions:
-                self._save_condition(offer)
-        imported = self._imported
-        if not is_encounter(imported):
-            return None
-        return import_encounter(
-            self._table.campaign, imported.scene_fields | {"map": imported.map, "combatants": cast}
-        )
+        if is_encounter(parsed):
+            encounter = EncounterImport(
+                campaign, parsed.scene_fields | {"map": parsed.map, "combatants": combatants}
+            )
+        inputs = self.inputs()
+        with transaction.atomic():
+            table = Table.load(campaign.pk, lock=True)
+            if ImportPlan(table, self._seat, parsed).inputs() != inputs:
+                raise Refused(CHANGED_SINCE_PREVIEW)
+            _save_sheets(table, journal.Author.at(table, self._seat), chosen)
+            for change in (each for each in self.conditions if each.data["name"] in conditions):
+                name = change.row.name if change.row else change.data["name"]
+                values: Fields = {"data": change.data | {"name": name}}
+                campaign.rulebook.update_or_create(
+                    kind=RulebookEntry.Kind.CONDITION, name=name, defaults=values
+                )
+            return encounter.save() if encounter else None
 
 
-def save_map(preparation: Preparation, drawn: Fields, imported: ParsedFile) -> None:
-    picture = imported.picture
+def _save_sheets(table: Table, author: journal.Author, chosen: list[ImportOption]) -> None:
+    pcs, entries = [], []
+    for row, update in ((option.row, option.update) for option in chosen if option.update):
+        if isinstance(row, Character):
+            for command in update.commands:
+                journal.submit(table, author, command)
+            row.name, row.sheet, row.carried = update.sheet["name"], update.sheet, update.carried
+            pcs.append(row)
+        elif row:
+            row.search_name, row.sheet = searchable(row.name), update.sheet
+            entries.append(row)
+    # Inserting over a row is many times quicker than `bulk_update`.
+    overwrite: Fields = {"update_conflicts": True, "unique_fields": ["id"]}
+    Character.objects.bulk_create(pcs, update_fields=["name", "sheet", "carried"], **overwrite)
+    BestiaryEntry.objects.bulk_create(entries, update_fields=["sheet"], **overwrite)
+
+
+def save_map(preparation: Preparation, drawn: Fields, picture: EncodedPicture | None) -> None:
     key = Picture.objects.create(campaign=preparation.campaign, **vars(picture)).key if picture else ""
     prepared_map.replace_map(preparation, drawn, key)
     preparation.save()

@@ -15,8 +15,8 @@ from accounts.models import Seat
 from accounts.users import may_make_campaigns
 from combat.forms.group import ArchiveForm
 from combat.services.core.errors import Malformed
-from combat.transfer.campaign_file.exporting import export
-from combat.transfer.campaign_file.importing import check_limits, restore
+from combat.transfer.campaign_file.exporting import write_campaign_file
+from combat.transfer.campaign_file.importing import check_limits, import_campaign_file
 
 from .decorators import get_or_post, gm_only
 from .home import NOT_ALLOWED
@@ -25,7 +25,7 @@ from .home import NOT_ALLOWED
 @require_GET
 @gm_only
 def export_campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
-    data = export(seat)
+    data = write_campaign_file(seat)
     try:
         check_limits(BytesIO(data))
     except Malformed as error:
@@ -47,7 +47,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
     if form.is_valid():
         try:
-            seat = restore(form.cleaned_data["archive"], user)
+            seat = import_campaign_file(form.cleaned_data["archive"], user)
         except Malformed as error:
             form.add_error("archive", f"Nothing was imported: {error}")
         else:

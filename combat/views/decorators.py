@@ -1,9 +1,11 @@
 """View decorators that find the visitor's seat in a campaign, and check its role."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -11,6 +13,7 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import Seat
+from combat.models.table import Table
 
 from .htmx import HtmxRequest
 
@@ -18,6 +21,13 @@ from .htmx import HtmxRequest
 SeatView = Callable[..., HttpResponse]
 
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@contextmanager
+def open_table(campaign_id: int, lock: bool) -> Iterator[Table]:
+    """Load a table, in a transaction only if it is locked: on SQLite, each one stops all other writers."""
+    with transaction.atomic() if lock else nullcontext():
+        yield Table.load(campaign_id, lock=lock)
 
 
 def seated(view: SeatView) -> SeatView:

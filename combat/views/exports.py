@@ -58,7 +58,7 @@ def _roster_download(files: list[bytes], title: str) -> HttpResponse:
     return download(data.getvalue(), title, "zip")
 
 
-def _entrant(table: Table, seat: Seat, pc: Character) -> Fields:
+def _scene_combatant(table: Table, seat: Seat, pc: Character) -> Fields:
     return table.ruleset.scene_combatant(pc.sheet, carried(table, pc, seat.is_gm), PARTY, npc=False)
 
 
@@ -69,7 +69,7 @@ def character(request: HttpRequest, seat: Seat, character: str) -> HttpResponse:
     if not table.viewer(seat).may_act_for(character):
         raise PermissionDenied("Only a character's player and the GM can export them.")
     pc = get_object_or_404(pcs, key=character)
-    return _scene_file(scene_document(table.ruleset.name, [_entrant(table, seat, pc)]), pc.name)
+    return _scene_file(scene_document(table.ruleset.name, [_scene_combatant(table, seat, pc)]), pc.name)
 
 
 @require_safe
@@ -80,14 +80,14 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     if ruleset not in roster_formats():
         raise Http404
     if "bestiary" in request.GET:
-        beasts = bestiary_entries(seat.user, ruleset)
+        entries = bestiary_entries(seat.user, ruleset)
         title, sheets = (
             "bestiary",
-            [RULESETS[ruleset].scene_combatant(each.sheet, {}, FOES, npc=True) for each in beasts],
+            [RULESETS[ruleset].scene_combatant(each.sheet, {}, FOES, npc=True) for each in entries],
         )
     else:
         pcs = seat.campaign.characters.filter(npc=False)
-        title, sheets = f"{seat.campaign.name} roster", [_entrant(table, seat, each) for each in pcs]
+        title, sheets = f"{seat.campaign.name} roster", [_scene_combatant(table, seat, each) for each in pcs]
     return _roster_download(writer.write_rosters(ruleset, sheets), title)
 
 

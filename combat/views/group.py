@@ -1,7 +1,6 @@
 """The Group page: the invitation, the seats, who plays whom, and the campaign's name and end."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -17,7 +16,7 @@ from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 
-from .decorators import get_or_post, gm_only
+from .decorators import get_or_post, gm_only, open_table
 from .table import invitation_context
 
 
@@ -126,8 +125,8 @@ _ACTIONS = ("assign", "role", "remove", "move", "renew", "revoke", "rename", "de
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
     action = request.POST.get("do", "")
     try:
-        with transaction.atomic():
-            group_page = _GroupPage(request, Table.load(seat.campaign_id, lock=action in _ACTIONS), seat)
+        with open_table(seat.campaign_id, lock=action in _ACTIONS) as table:
+            group_page = _GroupPage(request, table, seat)
             next_route = getattr(group_page, action)() if action in _ACTIONS else ""
     except (Refused, RefusedError) as refusal:
         messages.error(request, str(refusal))

@@ -23,7 +23,7 @@ from combat.models import Awaiting
 from combat.models.table import Table
 from combat.notices.awaited import card_path, format_duration, list_awaited
 from combat.services.rulesets import RULESETS, read_scene
-from combat.transfer.scene_import import import_encounter
+from combat.transfer.scene_import import EncounterImport
 
 from .decorators import get_or_post
 
@@ -94,5 +94,5 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
     with transaction.atomic():
         seat = _create_campaign(user, read_scene(scene).scene.title, ruleset)
         journal.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
-        import_encounter(seat.campaign, json.loads(scene))
+        EncounterImport(seat.campaign, json.loads(scene)).save()
     return redirect("table", seat.campaign.key)

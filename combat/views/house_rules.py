@@ -15,7 +15,7 @@ from combat.models import HouseRules
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 
-from .decorators import get_or_post, seated
+from .decorators import get_or_post, open_table, seated
 
 
 def _rules_of_open_fight(table: Table) -> dict[str, Any] | None:
@@ -40,8 +40,7 @@ def house_rules(request: HttpRequest, seat: Seat) -> HttpResponse:
     posted = request.method == "POST"
     if posted and not seat.is_gm:
         raise PermissionDenied("Only the GM can change the house rules.")
-    with transaction.atomic():
-        table = Table.load(seat.campaign_id, lock=posted)
+    with open_table(seat.campaign_id, lock=posted) as table:
         ruleset = table.ruleset
         form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _current_rules(table))
         if form.is_valid():

@@ -31,7 +31,6 @@ from .htmx import HtmxRequest
 _DRAFT_SECONDS = 2 * 60 * 60
 # In bytes. With a preview's choices, it fits the largest form that Django takes.
 LONGEST_PASTE = 2_500_000
-_CHANGED = "A sheet has changed since the preview, which now shows what would be saved. Check it again."
 
 
 @dataclass
@@ -43,9 +42,9 @@ class _Draft:
     data: bytes = b""
     encoding: str = ""
     pasted: str = ""
-    imported: ParsedFile | None = None
-    # For each combatant, the mark of each option that the preview showed.
-    marks: list[dict[str, str]] = field(default_factory=list)
+    parsed: ParsedFile | None = None
+    # For each combatant, the fingerprint of each option that the preview showed.
+    fingerprints: list[dict[str, str]] = field(default_factory=list)
     token: str = field(default_factory=new_key)
 
     @property
@@ -57,86 +56,89 @@ def _cache_key(seat: Seat) -> str:
     return f"import:{seat.pk}"
 
 
-def _keep(seat: Seat, draft: _Draft) -> None:
+def _store_draft(seat: Seat, draft: _Draft) -> None:
     if len(draft.data) > detection.LARGEST_ACTORS:
         draft.data = b""
     cache.set(_cache_key(seat), draft, _DRAFT_SECONDS)
 
 
-def _kept(seat: Seat, token: str) -> _Draft | None:
+def _load_draft(seat: Seat, token: str) -> _Draft | None:
     draft: _Draft | None = cache.get(_cache_key(seat))
     return draft if draft and draft.token == token else None
 
 
-def _encoding(request: HttpRequest) -> str:
+def _chosen_encoding(request: HttpRequest) -> str:
     return request.POST["encoding"] if request.POST.get("encoding") in ENCODINGS else ""
 
 
-def _sent(request: HttpRequest, seat: Seat) -> _Draft:
-    """A new file, or else the pasted text, or else the file that was chosen before."""
-    draft = _Draft(encoding=_encoding(request), pasted=request.POST.get("pasted", ""))
+def _new_draft(request: HttpRequest, seat: Seat) -> _Draft:
+    """Return a draft of a new file, or else of the pasted text, or else of the file chosen before."""
+    draft = _Draft(encoding=_chosen_encoding(request), pasted=request.POST.get("pasted", ""))
     if uploads := request.FILES.getlist("file"):
         draft.name = clean_text(uploads[0].name or "") or "The file"
         draft.data = uploads[0].read(detection.LARGEST_FILE + 1)
-    elif not draft.pasted.strip() and (kept := _kept(seat, request.POST.get("kept", ""))) and kept.data:
+    elif not draft.pasted.strip() and (kept := _load_draft(seat, request.POST.get("kept", ""))) and kept.data:
         draft.name, draft.data = kept.name, kept.data
     return draft
 
 
-def _read(seat: Seat, draft: _Draft) -> ParsedFile:
+def _parse(seat: Seat, draft: _Draft) -> ParsedFile:
     pasted = draft.pasted.encode(errors="replace")
     if len(pasted) > LONGEST_PASTE:
         raise Malformed(f"pasted text may be {LONGEST_PASTE / 10**6} MB at most; save it as a file")
     if draft.name:
-        imported = detection.read_file(draft.data, import_plan.existing(seat), draft.encoding, draft.name)
+        parsed = detection.read_file(
+            draft.data, import_plan.existing_sheets(seat), draft.encoding, draft.name
+        )
         if pasted.strip():
-            imported.left_out.append("The pasted text, because a file was chosen too.")
+            parsed.left_out.append("The pasted text, because a file was chosen too.")
     elif pasted.strip():
-        imported = detection.read_file(pasted, import_plan.existing(seat), "utf_8")
+        parsed = detection.read_file(pasted, import_plan.existing_sheets(seat), "utf_8")
     else:
         raise Malformed("choose a file, or paste a table")
     own = RULESETS[seat.campaign.ruleset]
-    if imported.ruleset and imported.ruleset != own.name:
-        raise Malformed(f"this is for {RULESETS[imported.ruleset].title}, and the campaign plays {own.title}")
-    picture = (imported.map or {}).get("picture")
+    if parsed.ruleset and parsed.ruleset != own.name:
+        raise Malformed(f"this is for {RULESETS[parsed.ruleset].title}, and the campaign plays {own.title}")
+    picture = (parsed.map or {}).get("picture")
     if picture and not seat.campaign.pictures.filter(key=picture).exists():
-        imported.left_out.append("The map's picture, which a scene file doesn't hold.")
-    return imported
+        parsed.left_out.append("The map's picture, which a scene file doesn't hold.")
+    return parsed
 
 
-def _target(request: HttpRequest, seat: Seat) -> Preparation | None:
+def _target_preparation(request: HttpRequest, seat: Seat) -> Preparation | None:
     key = clean_text(request.GET.get("preparation", ""))
     return get_object_or_404(seat.campaign.preparations, key=key) if key else None
 
 
-def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, imported: ParsedFile) -> str:
+@transaction.atomic
+def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, parsed: ParsedFile) -> str:
+    Table.load(seat.campaign_id, lock=True)
     title = clean_text(request.POST.get("title", ""))[:LONGEST_TITLE] or draft.title
-    preparation = _target(request, seat) or seat.campaign.preparations.create(title=title)
-    drawn = imported.map or {}
+    preparation = _target_preparation(request, seat) or seat.campaign.preparations.create(title=title)
+    drawn = parsed.map or {}
     if "openings" in request.POST:
         drawn = uvtt_map.with_windows(drawn, request.POST["openings"] == "windows")
-    import_plan.save_map(preparation, drawn, imported)
+    import_plan.save_map(preparation, drawn, parsed.picture)
     return f"encounters/{preparation.key}/map/"
 
 
-@transaction.atomic
-def _save(request: HttpRequest, seat: Seat, draft: _Draft, imported: ParsedFile) -> str:
-    """Gives the page to go to, under the table's URL."""
-    table = Table.load(seat.campaign_id, lock=True)
-    # Taken under the lock, so that a double click saves once.
+def _save(request: HttpRequest, seat: Seat, draft: _Draft, parsed: ParsedFile) -> str:
+    """Save an import, and return the page to go to, under the table's URL."""
+    # Only one of two clicks can delete the draft.
     if not cache.delete(_cache_key(seat)):
-        return "characters/" if imported.kind != "map" else "encounters/"
-    if imported.kind == "map":
-        return _save_map(request, seat, draft, imported)
-    choices, plan, chosen = request.POST.getlist("as"), import_plan.Plan(table, seat, imported), []
-    if len(choices) != len(draft.marks):
+        return "characters/" if parsed.kind != "map" else "encounters/"
+    if parsed.kind == "map":
+        return _save_map(request, seat, draft, parsed)
+    plan = import_plan.ImportPlan(Table.load(seat.campaign_id), seat, parsed)
+    choices, chosen = request.POST.getlist("as"), []
+    if len(choices) != len(draft.fingerprints):
         raise Refused("Choose what becomes of each combatant.")
-    for index, (choice, marks) in enumerate(zip(choices, draft.marks, strict=True)):
-        if choice not in marks:
-            raise Refused(f"Choose what becomes of {imported.combatants[index]['name']}.")
+    for index, (choice, fingerprints) in enumerate(zip(choices, draft.fingerprints, strict=True)):
+        if choice not in fingerprints:
+            raise Refused(f"Choose what becomes of {parsed.combatants[index]['name']}.")
         chosen.append(plan.option(index, choice))
-        if chosen[-1].mark != marks[choice]:
-            raise Refused(_CHANGED)
+        if chosen[-1].fingerprint != fingerprints[choice]:
+            raise Refused(import_plan.CHANGED_SINCE_PREVIEW)
     if preparation := plan.save(chosen, request.POST.getlist("condition")):
         return f"encounters/{preparation.key}/"
     return "characters/" if import_plan.PC in choices else "bestiary/"
@@ -147,7 +149,7 @@ def _render(request: HttpRequest, seat: Seat, page: str, error: str, **context: 
     return render(request, f"imports/{page}.html", context, status=400 if error else 200)
 
 
-def _choose(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") -> HttpResponse:
+def _render_form(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") -> HttpResponse:
     limits = {"largest_file": detection.LARGEST_FILE, "longest_paste": LONGEST_PASTE}
     importer = get_importer(seat.campaign.ruleset)
     return _render(
@@ -157,51 +159,54 @@ def _choose(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") ->
         error,
         importer=importer,
         draft=draft,
-        target=_target(request, seat),
+        target=_target_preparation(request, seat),
         **limits,
     )
 
 
-def _preview(
-    request: HttpRequest, seat: Seat, draft: _Draft, imported: ParsedFile, error: str = ""
+def _render_preview(
+    request: HttpRequest, seat: Seat, draft: _Draft, parsed: ParsedFile, error: str = ""
 ) -> HttpResponse:
-    plan, target = import_plan.Plan(Table.load(seat.campaign_id), seat, imported), _target(request, seat)
-    draft.imported = imported
-    draft.marks = [{choice: each.mark for choice, each in offer.options.items()} for offer in plan.offers]
-    _keep(seat, draft)
-    displaced = prepared_map.off_the_map(target, imported.map) if target and imported.map else []
+    plan = import_plan.ImportPlan(Table.load(seat.campaign_id), seat, parsed)
+    target = _target_preparation(request, seat)
+    draft.parsed = parsed
+    draft.fingerprints = [
+        {choice: each.fingerprint for choice, each in row.options.items()} for row in plan.rows
+    ]
+    _store_draft(seat, draft)
+    displaced = prepared_map.off_the_map(target, parsed.map) if target and parsed.map else []
     return _render(
         request,
         seat,
-        "offers" if "everyone" in request.POST else "preview",
+        "rows" if "everyone" in request.POST else "preview",
         error,
         draft=draft,
         plan=plan,
         target=target,
         displaced=[each.name for each in displaced if each.present],
-        is_encounter=import_plan.is_encounter(imported),
+        is_encounter=import_plan.is_encounter(parsed),
         sent=request.POST if "token" in request.POST else None,
     )
 
 
 def _read_and_preview(request: HttpRequest, seat: Seat, draft: _Draft) -> HttpResponse:
     try:
-        imported = _read(seat, draft)
+        parsed = _parse(seat, draft)
     except Malformed as error:
-        _keep(seat, draft)
-        return _choose(request, seat, draft, f"Nothing was imported: {error}.")
-    return _preview(request, seat, draft, imported)
+        _store_draft(seat, draft)
+        return _render_form(request, seat, draft, f"Nothing was imported: {error}.")
+    return _render_preview(request, seat, draft, parsed)
 
 
 def _render_option(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Render the sheet that one combatant's choice would save."""
-    draft, choice = _kept(seat, request.GET.get("token", "")), request.GET.get("as", "")
-    offered = {str(index): marks for index, marks in enumerate(draft.marks)} if draft else {}
-    if not (draft and draft.imported and choice in offered.get(request.GET.get("offer", ""), ())):
+    draft, choice = _load_draft(seat, request.GET.get("token", "")), request.GET.get("as", "")
+    offered = {str(index): each for index, each in enumerate(draft.fingerprints)} if draft else {}
+    if not (draft and draft.parsed and choice in offered.get(request.GET.get("row", ""), ())):
         raise Http404
-    plan = import_plan.Plan(Table.load(seat.campaign_id), seat, draft.imported)
+    plan = import_plan.ImportPlan(Table.load(seat.campaign_id), seat, draft.parsed)
     try:
-        option = plan.option(int(request.GET["offer"]), choice)
+        option = plan.option(int(request.GET["row"]), choice)
     except (Malformed, Refused):
         raise Http404 from None
     return render(request, "imports/option.html", {"option": option})
@@ -211,24 +216,24 @@ def _render_option(request: HttpRequest, seat: Seat) -> HttpResponse:
 @gm_only
 def page(request: HtmxRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
-        return _render_option(request, seat) if request.htmx else _choose(request, seat, _Draft())
+        return _render_option(request, seat) if request.htmx else _render_form(request, seat, _Draft())
     if "token" not in request.POST:
-        return _read_and_preview(request, seat, _sent(request, seat))
-    draft, typed = _kept(seat, request.POST["token"]), _Draft(pasted=request.POST.get("pasted", ""))
+        return _read_and_preview(request, seat, _new_draft(request, seat))
+    draft, typed = _load_draft(seat, request.POST["token"]), _Draft(pasted=request.POST.get("pasted", ""))
     if "back" in request.POST:
-        return _choose(request, seat, draft or typed)
-    if draft is None or draft.imported is None:
-        return _choose(request, seat, typed, "That preview was imported already, or has lapsed.")
+        return _render_form(request, seat, draft or typed)
+    if draft is None or draft.parsed is None:
+        return _render_form(request, seat, typed, "That preview was imported already, or has lapsed.")
     if "everyone" in request.POST:
-        return _preview(request, seat, draft, draft.imported)
+        return _render_preview(request, seat, draft, draft.parsed)
     # Import would otherwise save other names than those that the chosen encoding gives.
-    if "reread" in request.POST or _encoding(request) not in ("", draft.imported.encoding):
-        again = replace(draft, encoding=_encoding(request), imported=None, token=new_key())
+    if "reread" in request.POST or _chosen_encoding(request) not in ("", draft.parsed.encoding):
+        again = replace(draft, encoding=_chosen_encoding(request), parsed=None, token=new_key())
         return _read_and_preview(request, seat, again)
     try:
-        onward = _save(request, seat, draft, draft.imported)
+        onward = _save(request, seat, draft, draft.parsed)
     except (Malformed, Refused) as error:
-        return _preview(request, seat, draft, draft.imported, f"Nothing was imported. {error}")
+        return _render_preview(request, seat, draft, draft.parsed, f"Nothing was imported. {error}")
     broadcast.announce(seat.campaign_id)
     messages.success(request, "Imported.")
     return redirect(reverse("table", args=[seat.campaign.key]) + onward)

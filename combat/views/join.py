@@ -1,6 +1,5 @@
 """The page that an invitation leads to, where a visitor takes a seat."""
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,9 +12,8 @@ from accounts.models import Campaign, Seat
 from combat.forms.campaigns import LATER, OWN, WATCH, JoinForm
 from combat.live import broadcast
 from combat.live.commands import claim
-from combat.models.table import Table
 
-from .decorators import get_or_post
+from .decorators import get_or_post, open_table
 
 
 @never_cache
@@ -25,8 +23,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
     if campaign is None:
         return render(request, "campaigns/dead_invitation.html", status=404)
     user, posted = current_user(request), request.method == "POST"
-    with transaction.atomic():
-        table = Table.load(campaign.pk, lock=posted)
+    with open_table(campaign.pk, lock=posted) as table:
         if user and any(seat.user_id == user.pk for seat in table.seats.values()):
             return redirect("table", campaign.key)
         form = JoinForm(request.POST if posted else None, table.free_characters, user.name if user else "")

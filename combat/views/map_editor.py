@@ -24,7 +24,7 @@ from .decorators import get_or_post, gm_only
 
 
 @contextmanager
-def _changing(found: Preparation) -> Iterator[Preparation]:
+def _lock_and_save(found: Preparation) -> Iterator[Preparation]:
     """Read afresh under the table's lock, which the encounter's own page takes too."""
     with transaction.atomic():
         Table.load(found.campaign_id, lock=True)
@@ -37,70 +37,78 @@ def _picture_url(key: str) -> str:
     return key and reverse("picture", args=[key])
 
 
-def _standing(preparation: Preparation) -> dict[str, Any]:
-    members = prepared_map.members(preparation)
-    sides = list(dict.fromkeys(each.side for each in sorted(members.values(), key=lambda m: not m.character)))
-    labels = initials(tuple(each.name for each in members.values()))
-    cast = [
+def _describe_tokens(preparation: Preparation) -> dict[str, Any]:
+    participants = prepared_map.participants_by_id(preparation)
+    sides = list(
+        dict.fromkeys(
+            each.side for each in sorted(participants.values(), key=lambda each: not each.character)
+        )
+    )
+    labels = initials(tuple(each.name for each in participants.values()))
+    tokens = [
         {
             "id": who,
-            "name": member.name,
+            "name": participant.name,
             "initials": label,
-            "side": sides.index(member.side) % 4,
-            "hidden": bool(member.entry.get("hidden")),
-            "at": member.at,
+            "side": sides.index(participant.side) % 4,
+            "hidden": bool(participant.entry.get("hidden")),
+            "at": participant.at,
         }
-        for (who, member), label in zip(members.items(), labels, strict=True)
+        for (who, participant), label in zip(participants.items(), labels, strict=True)
     ]
-    return {"base": prepared_map.mark_of(prepared_map.terrain_of(preparation)), "cast": cast}
+    return {"base": prepared_map.drawing_digest(prepared_map.read_terrain(preparation)), "cast": tokens}
 
 
-def _whole(preparation: Preparation) -> dict[str, Any]:
-    terrain = prepared_map.terrain_of(preparation)
+def _describe_map(preparation: Preparation) -> dict[str, Any]:
+    terrain = prepared_map.read_terrain(preparation)
     return {
         "map": msgspec.to_builtins(terrain),
         "picture": _picture_url(terrain.picture),
-        **_standing(preparation),
+        **_describe_tokens(preparation),
     }
 
 
 def _save(request: HttpRequest, found: Preparation) -> dict[str, Any]:
-    with _changing(found) as preparation:
-        prepared_map.redraw(preparation, *(request.POST.get(name, "") for name in ("base", "map", "places")))
-    return _standing(preparation)
+    base, drawing, places = (request.POST.get(name, "") for name in ("base", "map", "places"))
+    terrain = prepared_map.read_drawing(drawing)
+    with _lock_and_save(found) as preparation:
+        prepared_map.redraw(preparation, base, terrain, places)
+    return _describe_tokens(preparation)
 
 
-def _picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
+def _set_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     if "picture" not in request.FILES:
         raise Malformed("choose a picture first")
     encoded = reencode(request.FILES.getlist("picture")[0].read(LARGEST_FILE + 1), MAP_SIDE)
-    with _changing(found) as preparation:
+    with _lock_and_save(found) as preparation:
         picture = Picture.objects.create(campaign_id=found.campaign_id, **vars(encoded))
         prepared_map.set_picture(preparation, picture.key)
-    terrain, note = prepared_map.terrain_of(preparation), "The picture is saved."
+    terrain, note = prepared_map.read_terrain(preparation), "The picture is saved."
     rows = max(1, round(terrain.width * encoded.height / encoded.width))
     if rows != terrain.height:
         note += f" It is stretched: at {terrain.width} columns, its own shape has {rows} rows."
     return {"picture": _picture_url(picture.key), "note": note}
 
 
-def _no_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
-    with _changing(found) as preparation:
+def _remove_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
+    with _lock_and_save(found) as preparation:
         prepared_map.set_picture(preparation, "")
     return {"picture": "", "note": "The picture is removed."}
 
 
 _ACTIONS: dict[str, Callable[[HttpRequest, Preparation], dict[str, Any]]] = {
     "save": _save,
-    "picture": _picture,
-    "no_picture": _no_picture,
+    "picture": _set_picture,
+    "no_picture": _remove_picture,
 }
 
 
-def _page(request: HttpRequest, seat: Seat, preparation: Preparation, error: str = "") -> HttpResponse:
+def _render_editor(
+    request: HttpRequest, seat: Seat, preparation: Preparation, error: str = ""
+) -> HttpResponse:
     opening = None
     if preparation.map is not None:
-        opening = {"columns": column_names(LARGEST_SIDE), **_whole(preparation)}
+        opening = {"columns": column_names(LARGEST_SIDE), **_describe_map(preparation)}
     context = {"seat": seat, "tab": "encounters", "preparation": preparation, "opening": opening}
     context |= {"largest": LARGEST_SIDE, "error": error, "typed": request.POST}
     return render(request, "maps/editor.html", context, status=400 if error else 200)
@@ -119,16 +127,16 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
         except prepared_map.MapChanged as conflict:
             # The page makes its changes to this map, and saves again.
             found.refresh_from_db()
-            return JsonResponse({"error": str(conflict), **_whole(found)}, status=409)
+            return JsonResponse({"error": str(conflict), **_describe_map(found)}, status=409)
         except (Malformed, Refused) as problem:
             return JsonResponse({"error": str(problem)}, status=409 if isinstance(problem, Refused) else 400)
     if action != "blank":
-        return _page(request, seat, found)
+        return _render_editor(request, seat, found)
     try:
-        with _changing(found) as preparation:
+        with _lock_and_save(found) as preparation:
             prepared_map.start_blank(
                 preparation, request.POST.get("width", ""), request.POST.get("height", "")
             )
     except Malformed as problem:
-        return _page(request, seat, found, str(problem))
+        return _render_editor(request, seat, found, str(problem))
     return redirect(request.path)

@@ -25,7 +25,7 @@ from combat.services.core.wording import listed
 from combat.sheets.layout import Fields
 from combat.simulations import queue
 
-from .decorators import get_or_post, gm_only
+from .decorators import get_or_post, gm_only, open_table
 from .htmx import HtmxRequest
 
 _MAX_SHOWN = 30
@@ -106,14 +106,13 @@ def _add_npcs_initial(request: HttpRequest) -> Fields:
 @gm_only
 def page(request: HtmxRequest, seat: Seat, preparation: str) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
-    with transaction.atomic():
-        table = Table.load(seat.campaign_id, lock=sent is not None)
+    with open_table(seat.campaign_id, lock=sent is not None) as table:
         prepared = get_object_or_404(table.campaign.preparations, key=preparation)
         editor = EncounterEditor(prepared, load_participants(prepared))
         form = PreparationForm(sent, editor, _add_npcs_initial(request))
         try:
-            with transaction.atomic():
-                if form.is_valid():
+            if form.is_valid():
+                with transaction.atomic():
                     return HttpResponseRedirect(_save(request, seat, table, editor, form))
         except Refused as refusal:
             form.add_error(None, str(refusal))

@@ -47,4 +47,4 @@ def test_the_preview_shows_the_chosen_result_and_too_long_a_paste_is_not_sent(gm
     gm.click_button("A PC")
     expect(page.get_by_text("Level 9")).to_be_visible()
     gm.click_button("Skip")
-    expect(page.locator(".offer option:checked")).to_have_text(["Skip"] * 3)
+    expect(page.locator(".import-row option:checked")).to_have_text(["Skip"] * 3)

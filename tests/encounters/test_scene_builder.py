@@ -9,7 +9,7 @@ from combat.encounters.scene_builder import build_scene
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.rulesets import read_scene
-from combat.transfer.scene_import import import_encounter
+from combat.transfer.scene_import import EncounterImport
 from tests.support.tables import scene_file
 
 pytestmark = pytest.mark.django_db
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db
 def prepared(name="warehouse", **changes):
     document = scene_file(name, script=[], **changes)
     campaign = Campaign.objects.create(name="Ours", ruleset=document["ruleset"])
-    return import_encounter(campaign, document)
+    return EncounterImport(campaign, document).save()
 
 
 def scene(preparation):
@@ -42,14 +42,14 @@ def test_pcs_are_known_by_name_and_stay_as_they_are():
     first, document = prepared(), scene_file(script=[])
     hp = document["combatants"][0]["hp"]
     document["combatants"][0] |= {"name": "SÉRA", "hp": 777}
-    second = import_encounter(first.campaign, document)
+    second = EncounterImport(first.campaign, document).save()
     assert sorted(first.campaign.characters.values_list("name", flat=True)) == ["Osseur", "Séra"]
     assert scene(second)["combatants"][0]["hp"] == hp
 
 
 def test_a_scene_of_another_ruleset_is_refused():
     with pytest.raises(Malformed, match="not Cerberus"):
-        import_encounter(prepared().campaign, scene_file("ford"))
+        EncounterImport(prepared().campaign, scene_file("ford")).save()
 
 
 def test_the_unplaced_get_free_squares_with_their_sides_apart():

@@ -9,7 +9,7 @@ from hypothesis import event
 
 from accounts.models import Campaign
 from combat.services.core.errors import Malformed
-from combat.transfer.campaign_file.limited_zip import Zip
+from combat.transfer.campaign_file.limited_zip import LimitedZip
 from tests.support.fuzzing import random_examples, rolled_back
 from tests.transfer.test_campaign_file import JOURNAL, send, zipped
 
@@ -32,7 +32,7 @@ def spoiled_archive(chance, data):
 def test_a_damaged_zip_gives_what_was_put_in_or_is_refused(chance):
     parts = {"campaign.json": b"{}", JOURNAL: b"{}\n" * 50}
     with suppress(Malformed):
-        archive = Zip(
+        archive = LimitedZip(
             BytesIO(spoiled_bytes(chance, zipped(parts, chance.choice([ZIP_STORED, ZIP_DEFLATED]))))
         )
         assert archive.read("campaign.json") == b"{}"

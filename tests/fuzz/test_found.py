@@ -8,7 +8,7 @@ import pytest
 
 from accounts.models import Campaign, User
 from combat.services.core.errors import Malformed
-from combat.transfer.campaign_file.limited_zip import Zip, storable
+from combat.transfer.campaign_file.limited_zip import LimitedZip, refuse_nul
 from tests.support.tables import text_of
 from tests.transfer.test_campaign_file import JOURNAL, parts_of, send, zipped
 
@@ -27,7 +27,7 @@ def test_a_zip_whose_part_lies_before_its_start_is_damaged():
     data = bytearray(zipped({"campaign.json": b"{}"}))
     data[-6:-2] = b"\xff" * 4
     with pytest.raises(Malformed, match="is damaged"):
-        Zip(BytesIO(data)).read("campaign.json")
+        LimitedZip(BytesIO(data)).read("campaign.json")
 
 
 @cerberus
@@ -48,6 +48,6 @@ def test_an_older_fight_of_a_campaign_file_is_checked_too(fight, archives, old, 
 
 
 def test_text_that_only_spells_out_a_nul_is_kept():
-    assert json.loads(storable(rb'"\\u0000"')) == r"\u0000"
+    assert json.loads(refuse_nul(rb'"\\u0000"')) == r"\u0000"
     with pytest.raises(Malformed, match="NUL"):
-        storable(rb'"\\\u0000"')
+        refuse_nul(rb'"\\\u0000"')

@@ -18,7 +18,7 @@ from combat.services.core.simulation import run_fights
 from combat.services.rulesets import read_scene
 from combat.simulations import queue, runner
 from combat.simulations.worker import Task
-from combat.transfer.scene_import import import_encounter
+from combat.transfer.scene_import import EncounterImport
 from tests.support.servers import ROOT
 from tests.support.tables import Game, SeatClient, scene_file, text_of
 
@@ -31,7 +31,7 @@ class SimulationPage:
 
     def __init__(self, name="warehouse"):
         self.game = Game(scene_file(name))
-        self.prepared = import_encounter(self.game.campaign, scene_file(name))
+        self.prepared = EncounterImport(self.game.campaign, scene_file(name)).save()
         self.client = self.game.gm.client
         self.url = f"{self.game.url}encounters/{self.prepared.key}/"
 

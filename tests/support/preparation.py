@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from accounts.models import Campaign
 from combat.encounters.bestiary import bestiary_entries
 from combat.models import Preparation
-from combat.transfer.scene_import import import_encounter
+from combat.transfer.scene_import import EncounterImport
 from tests.support.tables import Game, SeatClient, scene_file, text_of
 
 
@@ -40,7 +40,7 @@ class NewCampaign(Game):
         self.campaign = Campaign.objects.create(name="Ours", ruleset=document["ruleset"])
         self.url = f"/t/{self.campaign.key}/"
         self.gm, self.spectator = SeatClient(self, "Gil", "gm"), SeatClient(self, "Sam", "spectator")
-        import_encounter(self.campaign, document).delete()
+        EncounterImport(self.campaign, document).save().delete()
         self.page = self.act("new").request["PATH_INFO"]
 
     def act(self, do, **fields):

@@ -195,6 +195,11 @@ def a_blob(parts):
         (lambda parts: parts.update({a_blob(parts): b"{}"}), "doesn't match its digest"),
         (lambda parts: parts.update({JOURNAL: b""}), "its journal has 0 entries"),
         (in_manifest(lambda it: it.update(format=3)), "reads formats up to 2, not 3"),
+        (
+            in_manifest(lambda it: it.update(seats=it["seats"] * 30)),
+            "seats: this may have 100 entries at most",
+        ),
+        (in_manifest(lambda it: it.update(name="A" * 81)), "name: this may have 80 characters at most"),
         (in_manifest(lambda it: it.update(pictures=["lost"])), "lacks pictures/lost.webp"),
         (in_manifest(lambda it: it.update(house_rules={"ties": 7})), "the house rules"),
         (in_manifest(lambda it: it["characters"][0]["sheet"].update(hp="lots")), "the character “Séra”"),

@@ -7,7 +7,6 @@ from io import StringIO
 import pytest
 from msgspec import convert
 
-from combat.live import characters
 from combat.models import BestiaryEntry, Character, Picture, Preparation
 from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Refused
@@ -62,16 +61,17 @@ def test_a_faulty_roster_of_the_campaigns_ruleset_is_not_taken_for_the_others():
 
 
 def test_nothing_is_half_imported(monkeypatch):
-    def refuse(*args):
+    def refuse(*args, **options):
         raise Refused("No.")
 
     game = empty_campaign("cypher")
     page = preview(game, "Name,Level\nBoar,3\nName,Pools\nAsh,9/9/9")
     assert "Choose what becomes" in confirm(game, page, "pc,pc").content.decode()
     with monkeypatch.context() as patch:
-        patch.setattr(characters, "save_update", refuse)
+        patch.setattr(BestiaryEntry.objects, "bulk_create", refuse)
         assert "Nothing was imported. No." in confirm(game, page).content.decode()
     assert BestiaryEntry.objects.count() == len(WEB_RULESETS["cerberus"].starting_foes())
+    assert not game.campaign.characters.exists()
     assert confirm(game, page).status_code == 302
 
 
@@ -229,7 +229,7 @@ def test_only_an_offered_option_of_the_seats_own_preview_is_shown():
     game = empty_campaign()
     query = {
         "token": re.search(r'name="token" value="([^"]+)"', preview(game, PASTED))[1],
-        "offer": 0,
+        "row": 0,
         "as": "pc",
     }
 
@@ -237,5 +237,5 @@ def test_only_an_offered_option_of_the_seats_own_preview_is_shown():
         return game.gm.client.get(f"{game.url}import/", query | changes, headers={"HX-Request": "true"})
 
     assert "Longbow" in ask(game).text
-    refused = [ask(game, offer=2), ask(game, offer="x"), ask(game, **{"as": "cast"}), ask(empty_campaign())]
+    refused = [ask(game, row=2), ask(game, row="x"), ask(game, **{"as": "cast"}), ask(empty_campaign())]
     assert [each.status_code for each in refused] == [404] * 4

@@ -29,7 +29,9 @@ def carried(name):
 
 def shown(page):
     """The lines of the first combatant's chosen option, without those that it replaces."""
-    return re.findall(r"<li>(.*?)</li>", re.search(r'class="offer">.*?<ul>(.*?)</ul>', page, re.DOTALL)[1])
+    return re.findall(
+        r"<li>(.*?)</li>", re.search(r'class="import-row">.*?<ul>(.*?)</ul>', page, re.DOTALL)[1]
+    )
 
 
 def test_a_cypher_roster_changes_only_what_has_a_heading():

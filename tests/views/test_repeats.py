@@ -21,7 +21,7 @@ from accounts.models import Seat, Submission, User
 from combat.encounters import lifecycle
 from combat.models import Mailbox
 from combat.notices import mail as notices
-from combat.transfer.scene_import import import_encounter
+from combat.transfer.scene_import import EncounterImport
 from tests.support.forms import Page
 from tests.support.servers import Site
 from tests.support.tables import scene_file, text_of, warehouse
@@ -118,7 +118,7 @@ def posts(db, settings):
     game = warehouse()
     User.objects.filter(pk=game.gm.user.pk).update(is_superuser=True)
     lifecycle.end_fight(game.table, game.gm.seat)
-    prepared = import_encounter(game.campaign, scene_file())
+    prepared = EncounterImport(game.campaign, scene_file()).save()
     game.campaign.rulebook.create(kind="condition", name="Slow", data={"name": "Slow"})
     notices.send_confirmation(game.sera.seat, "sera@example.org", "http://testserver")
     guest = User.objects.create_guest("Gus")

@@ -103,7 +103,8 @@ def _check_fields(value: Any, kind: inspect.Type, path: str, warnings: list[str]
             if not _is_another_kind(value, member):
                 _check_fields(value, member, path, warnings)
     elif isinstance(kind, inspect.VarTupleType | inspect.ListType) and isinstance(value, list):
-        for index, item in enumerate(value):
+        # Squares and lines have no fields, and a map has thousands.
+        for index, item in enumerate(() if isinstance(kind.item_type, inspect.TupleType) else value):
             _check_fields(item, kind.item_type, f"{path}[{index}]", warnings)
     elif isinstance(kind, inspect.LiteralType) and isinstance(value, str) and value not in kind.values:
         raise Malformed(f"“{value}” isn't one of {', '.join(map(json.dumps, kind.values))}", path)
@@ -120,22 +121,27 @@ def _check_fields(value: Any, kind: inspect.Type, path: str, warnings: list[str]
                 warnings.append(f"{_join(path, name)}: this field is unknown, and was ignored")
 
 
+def explain_invalid(error: msgspec.ValidationError, path: str = "") -> Malformed:
+    """Put msgspec's complaint into plain words, naming any limit."""
+    problem, _, where = str(error).partition(" - at `$")
+    path = (path + where.rstrip("`")).lstrip(".")
+    if missing := re.fullmatch(r"Object missing required field `(.+)`", problem):
+        return Malformed("this field is missing", _join(path, missing[1]))
+    if long := _TOO_LONG.fullmatch(problem):
+        what = "entries" if long[1] == "array" else "characters"
+        return Malformed(f"this may have {int(long[2]):,} {what} at most", path)
+    problem = problem.replace(" | null`", "`")
+    for jargon, words in _TYPE_WORDS.items():
+        problem = problem.replace(jargon, words)
+    return Malformed(problem[0].lower() + problem[1:], path)
+
+
 def convert(value: Any, kind: type[T], warnings: list[str], path: str = "") -> T:
     _check_fields(value, _type_info(kind), path, warnings)
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        problem, _, where = str(error).partition(" - at `$")
-        path = (path + where.rstrip("`")).lstrip(".")
-        if missing := re.fullmatch(r"Object missing required field `(.+)`", problem):
-            raise Malformed("this field is missing", _join(path, missing[1])) from None
-        if long := _TOO_LONG.fullmatch(problem):
-            what = "entries" if long[1] == "array" else "characters"
-            raise Malformed(f"this may have {int(long[2]):,} {what} at most", path) from None
-        problem = problem.replace(" | null`", "`")
-        for jargon, words in _TYPE_WORDS.items():
-            problem = problem.replace(jargon, words)
-        raise Malformed(problem[0].lower() + problem[1:], path) from None
+        raise explain_invalid(error, path) from None
 
 
 def check_unique(names: Iterable[str], path: str, key: Callable[[str], str] = str) -> None:

@@ -14,7 +14,7 @@ from combat.services.core import storage
 from combat.services.rulesets import RULESETS
 
 from . import records
-from .records import record_of
+from .records import to_record
 
 
 class _Exporter:
@@ -27,7 +27,9 @@ class _Exporter:
     def write(self) -> None:
         campaign = self.campaign
         # Journals first, so that a character or a picture that arrives meanwhile is not missed.
-        encounters = [self._encounter(*each) for each in enumerate(campaign.encounters.order_by("id"), 1)]
+        encounters = [
+            self._write_encounter(*each) for each in enumerate(campaign.encounters.order_by("id"), 1)
+        ]
         for digest in sorted(self.digests):
             if blob := Blob.objects.filter(pk=digest).first():
                 self.archive.writestr(records.blob_path(digest), bytes(blob.data))
@@ -41,12 +43,12 @@ class _Exporter:
             format=records.FORMAT,
             name=campaign.name,
             ruleset=campaign.ruleset,
-            seats=[record_of(records.SeatRecord, each) for each in self.seats],
+            seats=[to_record(records.SeatRecord, each) for each in self.seats],
             house_rules=rules.chosen if rules else {},
             notes=notes.text if notes else "",
             pictures=list(pictures.values()),
             characters=[
-                record_of(
+                to_record(
                     records.CharacterRecord,
                     each,
                     portrait=pictures.get(each.portrait_id),
@@ -54,22 +56,22 @@ class _Exporter:
                 )
                 for each in campaign.characters.all()
             ],
-            lore=[record_of(records.RulebookRecord, each) for each in campaign.rulebook.all()],
-            preparations=[record_of(records.PreparationRecord, each) for each in campaign.preparations.all()],
+            lore=[to_record(records.RulebookRecord, each) for each in campaign.rulebook.all()],
+            preparations=[to_record(records.PreparationRecord, each) for each in campaign.preparations.all()],
             encounters=encounters,
         )
         self.archive.writestr(records.MANIFEST, msgspec.json.encode(manifest))
 
-    def _lines(self, path: str, rows: Iterable[Struct]) -> None:
+    def _write_lines(self, path: str, rows: Iterable[Struct]) -> None:
         with self.archive.open(path, "w") as member:
             for row in rows:
                 member.write(msgspec.json.encode(row) + b"\n")
 
-    def _encounter(self, number: int, encounter: Encounter) -> records.EncounterRecord:
+    def _write_encounter(self, number: int, encounter: Encounter) -> records.EncounterRecord:
         numbers = dict(encounter.entries.values_list("key", "number"))
-        self._lines(records.journal_path(number), self._journal(encounter, numbers))
+        self._write_lines(records.journal_path(number), self._journal_records(encounter, numbers))
         writings = (
-            record_of(
+            to_record(
                 records.WritingRecord,
                 each,
                 seat=self.places.get(each.seat_id),
@@ -78,17 +80,19 @@ class _Exporter:
             for each in encounter.writings.order_by("id").iterator()
             if each.is_for(self.gm)
         )
-        self._lines(records.writing_path(number), writings)
+        self._write_lines(records.writing_path(number), writings)
         if encounter.scene_id:
             self.digests.add(encounter.scene_id)
         published = numbers.get(encounter.published)
-        return record_of(records.EncounterRecord, encounter, scene=encounter.scene_id, published=published)
+        return to_record(records.EncounterRecord, encounter, scene=encounter.scene_id, published=published)
 
-    def _journal(self, encounter: Encounter, numbers: dict[str, int]) -> Iterator[records.EntryRecord]:
+    def _journal_records(
+        self, encounter: Encounter, numbers: dict[str, int]
+    ) -> Iterator[records.EntryRecord]:
         for entry in encounter.entries.filter(number__lte=encounter.version).order_by("number").iterator(200):
             state = zlib.decompress(entry.state)
-            self.digests |= _shared_parts(state, self.campaign.ruleset)
-            yield record_of(
+            self.digests |= _find_digests(state, self.campaign.ruleset)
+            yield to_record(
                 records.EntryRecord,
                 entry,
                 parent=numbers.get(entry.parent),
@@ -101,8 +105,8 @@ class _Exporter:
             )
 
 
-def _shared_parts(state: bytes, ruleset: str) -> set[str]:
-    """Found by type, since a name that merely looks like a digest must not fetch another campaign's sheet."""
+def _find_digests(state: bytes, ruleset: str) -> set[str]:
+    """Return a state's digests, found by type: a name that looks like one must not fetch a sheet."""
     digests = set()
 
     def note(kind: object, digest: str) -> storage.Shared[None]:
@@ -113,7 +117,8 @@ def _shared_parts(state: bytes, ruleset: str) -> set[str]:
     return digests
 
 
-def export(gm: Seat) -> bytes:
+def write_campaign_file(gm: Seat) -> bytes:
+    """Return the zip file of this GM's campaign."""
     file = BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         _Exporter(gm, archive).write()

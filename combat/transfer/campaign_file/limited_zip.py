@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import msgspec
 
 from combat.services.core.errors import Malformed
+from combat.services.core.scene_file import explain_invalid
 
 MB = 2**20
 LARGEST_FILE, LARGEST_UNPACKED, LARGEST_PART = 200 * MB, 1024 * MB, 50 * MB
@@ -22,25 +23,27 @@ _NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
 @contextmanager
-def reading(where: str) -> Iterator[None]:
-    """Whatever is wrong in here is reported with its place in the file."""
+def errors_at(where: str) -> Iterator[None]:
+    """Report whatever is wrong in this block with its place in the file."""
     try:
         yield
+    except msgspec.ValidationError as error:
+        raise Malformed(str(explain_invalid(error)), where) from None
     except (Malformed, msgspec.DecodeError, UnicodeError) as error:
         raise Malformed(str(error), where) from None
     except RecursionError:
         raise Malformed("it is nested too deeply", where) from None
 
 
-def storable(json: bytes) -> bytes:
-    """PostgreSQL would refuse a NUL, and perhaps only in a later command that quotes it."""
+def refuse_nul(json: bytes) -> bytes:
+    """Refuse JSON with a NUL, which PostgreSQL would refuse, perhaps only in a later command."""
     if b"\\u0000" in json and _NUL.search(json):
         raise Malformed("it has a NUL character, which can't be stored")
     return json
 
 
-class Zip:
-    """No part can unpack to more than its stated size, so the stated sizes bound the work."""
+class LimitedZip:
+    """A zip within limits. No part can unpack to more than its stated size, so those bound the work."""
 
     def __init__(self, file: IO[bytes]) -> None:
         if file.seek(0, SEEK_END) > LARGEST_FILE:
@@ -77,7 +80,7 @@ class Zip:
         return data
 
     def lines(self, path: str) -> Iterator[tuple[str, bytes]]:
-        """Each line, with words for where it is."""
+        """Yield each line, with words for where it is."""
         with self._open(path) as part:
             for number, line in enumerate(iter(lambda: part.readline(LONGEST_LINE + 1), b""), 1):
                 where = f"{path}, line {number}"

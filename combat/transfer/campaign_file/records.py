@@ -20,7 +20,7 @@ MANIFEST = "campaign.json"
 MOST_PICTURES, MOST_ROWS = 1000, 50_000
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
-Moment = Annotated[datetime, Meta(tz=True)]
+Timestamp = Annotated[datetime, Meta(tz=True)]
 Text = Annotated[str, Meta(max_length=100_000)]
 PictureKey = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,32}\Z")]
 Inputs = dict[str, int | str]
@@ -46,7 +46,7 @@ def blob_path(digest: str) -> str:
     return f"blobs/{digest}"
 
 
-def record_of(kind: type[R], row: object, **translated: Any) -> R:
+def to_record(kind: type[R], row: object, **translated: Any) -> R:
     copied = {name: getattr(row, name) for name in kind.__struct_fields__ if name not in translated}
     return kind(**copied, **translated)
 
@@ -79,7 +79,7 @@ class PreparationRecord(Struct):
     cast: Annotated[list[dict[str, Any]], _ROWS]
     house_rules: Rules
     open_numbers: bool
-    changed: Moment
+    changed: Timestamp
 
 
 class EncounterRecord(Struct):
@@ -92,7 +92,7 @@ class EncounterRecord(Struct):
     published: Count | None
     declaring_seconds: Count
     answering_seconds: Count
-    created: Moment
+    created: Timestamp
     opened: bool = False
     withheld: Annotated[list[Withheld], _ROWS] = []
 
@@ -104,8 +104,8 @@ class EntryRecord(Struct):
     format: Literal[1, 2]
     seat: Count | None
     author: Annotated[str, Meta(max_length=80)]
-    created: Moment
-    told: Moment
+    created: Timestamp
+    told: Timestamp
     by_gm: bool
     moment: Count
     remark: Text
@@ -131,8 +131,8 @@ class WritingRecord(Struct):
     whispered: bool
     to: Count | None
     text: Text
-    created: Moment
-    edited: Moment | None
+    created: Timestamp
+    edited: Timestamp | None
     to_gms: bool = False
     speaker: Annotated[str, Meta(max_length=16)] = ""
 

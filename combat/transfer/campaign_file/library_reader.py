@@ -1,0 +1,106 @@
+"""Checking a campaign file's pictures, characters, rules and prepared encounters, as unsaved rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from django.db import models
+from msgspec.structs import asdict
+
+from accounts.models import Campaign, Seat
+from combat import pictures
+from combat.models import Character, HouseRules, Notes, Picture, Preparation, RulebookEntry
+from combat.rulesets.registry import WEB_RULESETS
+from combat.services.core.errors import Malformed
+from combat.services.core.grid.terrain import Terrain
+from combat.services.core.ruleset import AnyRuleset
+from combat.services.core.scene_file import check_house_rules, convert
+from combat.services.core.secrecy import Disclosure, MaskName
+from combat.services.rulesets import RULESETS
+
+from . import records
+from .journal_reader import row_at
+from .limited_zip import LimitedZip, errors_at
+
+
+class _Participant(msgspec.Struct):
+    """One entry of a preparation's `cast`."""
+
+    character: str | None = None
+    sheet: dict[str, Any] | None = None
+    at: tuple[int, int] | None = None
+    hidden: bool = False
+    mask: MaskName = ""
+    shows: Disclosure | None = None
+    side: str = ""
+    absent: bool = False
+    starting: dict[str, Any] = {}
+
+
+def _check_rules(ruleset: AnyRuleset, chosen: dict[str, Any]) -> None:
+    check_house_rules(chosen, ruleset.house_rules)
+    ruleset.house_rules_command(chosen)
+
+
+def _check_character(ruleset: AnyRuleset, record: records.CharacterRecord) -> None:
+    ruleset.read_sheet(record.sheet, [])
+    if not record.npc:
+        sheets = WEB_RULESETS[ruleset.name].sheets
+        try:
+            sheets.standing(sheets.pc.read(record.sheet), record.carried)
+        except (AttributeError, LookupError, TypeError):
+            raise Malformed("it doesn't fit the sheet", "carried") from None
+
+
+def _check_preparation(ruleset: AnyRuleset, record: records.PreparationRecord) -> None:
+    _check_rules(ruleset, record.house_rules)
+    if record.map is not None:
+        convert(record.map, Terrain, [], "map").check("map")
+    for participant in msgspec.convert(record.cast, list[_Participant]):
+        if participant.sheet and participant.absent:
+            # Only the name of a removed NPC is kept.
+            convert(participant.sheet.get("name"), str, [], "name")
+        elif participant.sheet:
+            ruleset.read_sheet(participant.sheet, [])
+        elif participant.character is None:
+            raise Malformed("each of the cast has a character or a sheet")
+
+
+def read_library(
+    archive: LimitedZip, manifest: records.Manifest, campaign: Campaign, seats: list[Seat]
+) -> Iterator[models.Model]:
+    ruleset = RULESETS[campaign.ruleset]
+    with errors_at("the house rules"):
+        _check_rules(ruleset, manifest.house_rules)
+    yield HouseRules(campaign=campaign, chosen=manifest.house_rules)
+    yield Notes(campaign=campaign, text=manifest.notes)
+    by_key: dict[str | None, Picture] = {}
+    for key in manifest.pictures:
+        data = archive.read(records.picture_path(key))
+        with errors_at(records.picture_path(key)):
+            by_key[key] = Picture(
+                campaign=campaign, key=key, **vars(pictures.reencode(data, pictures.MAP_SIDE))
+            )
+        yield by_key[key]
+    for character in manifest.characters:
+        with errors_at(f"the character “{character.name}”"):
+            _check_character(ruleset, character)
+            links = {
+                "portrait": by_key.get(character.portrait),
+                "seat": row_at(seats, character.seat, "seat"),
+            }
+        yield Character(campaign=campaign, **asdict(character) | links)
+    for entry in manifest.lore:
+        with errors_at(f"the rulebook's “{entry.name}”"):
+            layout = WEB_RULESETS[ruleset.name].sheets.rulebook.get(entry.kind)
+            if layout is None:
+                raise Malformed(f"{ruleset.title} has no such kind of entry")
+            layout.read(entry.data)
+        yield RulebookEntry(campaign=campaign, **asdict(entry))
+
+
+def read_preparations(manifest: records.Manifest, campaign: Campaign) -> Iterator[Preparation]:
+    for preparation in manifest.preparations:
+        with errors_at(f"the prepared encounter “{preparation.title}”"):
+            _check_preparation(RULESETS[campaign.ruleset], preparation)
+        yield Preparation(campaign=campaign, **asdict(preparation))
