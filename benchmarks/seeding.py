@@ -42,6 +42,7 @@ def _make_table(scene, entries=0):
     from django.test import Client
 
     from accounts.models import Campaign, Seat, User, new_key
+    from accounts.users import allow_campaigns
     from combat.live import journal
     from combat.live.commands import SeatRef, carry_out
     from combat.models.table import Table
@@ -50,6 +51,11 @@ def _make_table(scene, entries=0):
 
     def sit(name, role):
         user, client = User.objects.create_guest(name), Client()
+        if role == "gm":
+            # Any password makes an account, and hashing a real one is slow.
+            user.password = "unhashed"
+            user.save()
+            allow_campaigns(user)
         client.force_login(user)
         cookies[name] = f"{settings.SESSION_COOKIE_NAME}={client.session.session_key}"
         return Seat.objects.create(campaign=campaign, user=user, role=role, name=name)

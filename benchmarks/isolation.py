@@ -1,0 +1,146 @@
+"""A quiet table's commands, alone and while another table does the heaviest things that the limits allow."""
+
+import asyncio
+import base64
+import json
+import re
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from itertools import cycle
+from statistics import median
+from time import perf_counter
+
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+from tests.support import large_inputs as large
+from tests.support.sample_files import vtt_map
+from tests.support.tables import scene_file
+
+from .crowd import Party, hosting
+from .seeding import seed
+
+SECONDS_ALONE, REST = 5, 0.02
+HALL = {"width": 30, "height": 30}
+
+
+class BusyTable:
+    """Another table, whose GM works over plain HTTP."""
+
+    def __init__(self, site, table):
+        self.site, self.table = site, table
+
+    def request(self, path, form=None, status=200):
+        token = secrets.token_hex(16)
+        cookies = f"{self.table['cookies']['GM']}; {settings.CSRF_COOKIE_NAME}={token}"
+        headers = {"Cookie": cookies, "X-CSRFToken": token, "Content-Type": MULTIPART_CONTENT}
+        path = path if path.startswith("/") else self.table["path"] + path
+        connection = HTTPConnection("127.0.0.1", self.site.port, timeout=300)
+        connection.request(
+            "POST" if form else "GET", path, form and encode_multipart(BOUNDARY, form), headers
+        )
+        with connection.getresponse() as response:
+            assert response.status == status, (path, response.status)
+            return response.read()
+
+    def press(self, name, **fields):
+        fields |= {"fight": self.table["fight"], "tick": 1, "who": self.table["ids"]["Hero 0"]}
+        receipt = self.request("press", {"op": name, "id": secrets.token_hex(8), **fields}).partition(b"\n")[
+            0
+        ]
+        assert json.loads(receipt)["ok"], receipt
+
+    def import_file(self, data):
+        preview = self.request("import/", {"file": SimpleUploadedFile("file", data)}).decode()
+        token = re.search(r'name="token" value="([^"]+)"', preview)[1]
+        self.request("import/", {"token": token, "as": ["pc"] * preview.count('name="as"')}, status=302)
+
+
+def _rows(site, variables):
+    """Seed the other tables, and return the quiet one and what each row does."""
+    scenes = [
+        large.crowd("cerberus", HALL, weapons=large.big_bows(50)),
+        large.crowd("cerberus", large.large_map(large.short_walls())),
+        large.crowd("cerberus", large.large_map()),
+        large.crowd("cerberus", large.large_map(large.crossing_walls())),
+        large.crowd("cypher", large.large_map(large.short_walls(9999))),
+    ]
+    quiet, *tables = seed(variables, [scene_file()] * 4, entries=2) + seed(variables, scenes)
+    *small, armed, walled, bare, crossed, cypher = (BusyTable(site, each) for each in tables)
+    small[0].request("")
+    roster = large.long_roster().encode()
+    campaign = large.with_more_fights(small[0].request("export"), fights=30, entries=200)
+    picture = json.dumps(vtt_map(image=base64.b64encode(large.plain_picture(7000)).decode())).encode()
+
+    def pick_targets():
+        for number in range(5):
+            armed.press("panel", picking=1, weapon=f"Bow {number}")
+
+    def tap_far():
+        for table in (walled, cypher):
+            for column in (197, 150, 100):
+                table.press("tap", x=column * 100 + 50, y=19850)
+
+    def import_pictures():
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(lambda table: table.import_file(picture), small))
+
+    return quiet, {
+        "picker: 100 combatants, 50 weapons": pick_targets,
+        "first view of crossing walls": lambda: crossed.request(""),
+        "far taps, 10,000 walls": tap_far,
+        "fill in 99, 10,000 walls": lambda: walled.press("fill"),
+        "fill in 99, no walls": lambda: bare.press("fill"),
+        "roster of 2,000": lambda: small[1].import_file(roster),
+        "campaign of 30 fights": lambda: small[0].request(
+            "/import/", {"archive": SimpleUploadedFile("campaign.zip", campaign)}, status=302
+        ),
+        "three pictures of 7,000 × 7,000": import_pictures,
+    }
+
+
+async def _play_during(party, work, changes):
+    """Give commands until the work is done, and return its figures."""
+    times, refused, started = [], 0, perf_counter()
+    working = asyncio.ensure_future(work)
+    while not working.done():
+        command = {"op": "hp", "who": party.table["ids"]["Brant"], "hp": next(changes)}
+        try:
+            times.append(await party.make(("GM", [command]), rest=REST))
+        except (AssertionError, TimeoutError):
+            refused += 1
+    await working
+    return {
+        "seconds": round(perf_counter() - started, 1),
+        "commands": len(times) + refused,
+        "refused": refused,
+        "p50_ms": round(median(times), 1) if times else None,
+        "worst_ms": round(max(times), 1) if times else None,
+    }
+
+
+async def _play(site, quiet, rows):
+    party, changes = await Party.at([site], quiet), cycle(["-1", "+1"])
+    await _play_during(party, asyncio.sleep(1), changes)
+    figures = {"alone": await _play_during(party, asyncio.sleep(SECONDS_ALONE), changes)}
+    for label, work in rows.items():
+        figures[label] = await _play_during(party, asyncio.to_thread(work), changes)
+    await party.leave()
+    for each in figures.values():
+        for name in ("p50", "worst"):
+            own, alone = each[f"{name}_ms"], figures["alone"][f"{name}_ms"]
+            each[f"{name}_ratio"] = own and round(own / alone, 1)
+    return figures
+
+
+def measure():
+    with hosting() as host:
+        return asyncio.run(_play(host.sites[0], *_rows(host.sites[0], host.variables)))
+
+
+def report(figures):
+    rows = [("Beside", "Seconds", "Commands", "Refused", "Median ms", "Worst ms", "Median ×", "Worst ×")]
+    rows += [(label, *each.values()) for label, each in figures.items()]
+    return "\n".join(f"{label:<36}" + "".join(f"{cell!s:>11}" for cell in cells) for label, *cells in rows)
