@@ -28,7 +28,7 @@ for name, purpose in {
     "latency": "time a command to its last viewer, against a bare echo",
     "load": "play at 200 tables at once, on one process and on two",
     "long": "compare a long journal with a short one, and a large roster with a small one",
-    "map": "time orders on a large map, against the warehouse",
+    "map": "time presses on a large map, against the warehouse",
     "weight": "weigh a phone's first load and its pushes",
 }.items():
     command = commands.add_parser(name, help=purpose)

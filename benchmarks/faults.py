@@ -43,17 +43,17 @@ class Bots:
     def __init__(self, sites, table, fighting, random, counts):
         self.table, self.fighting, self.random, self.counts = table, fighting, random, counts
         seats = ["GM", *table["cookies"]][: None if fighting else 4]
-        self.tabs, self.orders = [Tab(sites, table, seat, random, counts) for seat in seats], []
+        self.tabs, self.presses = [Tab(sites, table, seat, random, counts) for seat in seats], []
         self.last = list(table["ids"].values())[-1]
 
     def _countable(self, tab):
-        orders = [{"op": "post", "text": f"Word {new_key()}"}]
+        presses = [{"op": "post", "text": f"Word {new_key()}"}]
         cerberus, who = "Brant" in self.table["ids"], self.table["ids"].get(tab.seat, self.last)
         if tab.seat == "GM":
             wound = {"op": "hp", "hp": "-1"} if cerberus else {"op": "number?number=health", "value": "-1"}
-            orders += [{**wound, "who": who}] * 3
+            presses += [{**wound, "who": who}] * 3
         tap = {"op": "tap", "tick": "1", "x": f"{self.random.randrange(2, 9)}50", "y": "250"}
-        return [*orders, {**(tap if cerberus else {"op": "panel?panel=check"}), "who": who}]
+        return [*presses, {**(tap if cerberus else {"op": "panel?panel=check"}), "who": who}]
 
     def _moves(self, tab):
         moves = [each for each in tab.page.buttons() if each["op"].partition("?")[0] in _PLAYING]
@@ -82,10 +82,10 @@ class Bots:
                 self.counts["races"] += 1
                 rival = self.random.choice(self.tabs[:2])
                 sendings.append((rival, Sent(rival.seat, fields)))
-            self.orders += dict.fromkeys(press for _, press in sendings)
+            self.presses += dict.fromkeys(press for _, press in sendings)
             for sender, press in sendings:
                 sender.outbox[press.id] = press
-            # Play may be called off just now, and an order that was never sent would be awaited for ever.
+            # Play may be called off just now, and a press that was never sent would be awaited for ever.
             await asyncio.shield(asyncio.gather(*(sender.send(press) for sender, press in sendings)))
             if luck > 0.9 and tab.socket:
                 self.counts["sockets_cut"] += 1
@@ -107,11 +107,11 @@ async def diverged(sites, tab):
 
 
 async def _progress(tables, playing):
-    """Until every table has had another order carried out."""
-    done = [sum(press.ok for press in bots.orders) for bots in tables]
+    """Until every table has had another press carried out."""
+    done = [sum(press.ok for press in bots.presses) for bots in tables]
     async with asyncio.timeout(STUCK_SECONDS):
         while any(
-            sum(press.ok for press in bots.orders) == was for bots, was in zip(tables, done, strict=True)
+            sum(press.ok for press in bots.presses) == was for bots, was in zip(tables, done, strict=True)
         ):
             for task in playing:
                 if task.done():
@@ -158,9 +158,11 @@ def run(hosted, **faults):
     counts["tracebacks"] = sum(site.output.count("Traceback") for site in hosted.sites)
     for bots in tables:
         own = held[bots.table["fight"]]
-        counts.update(ledger.judge(bots.orders, own, None if bots.fighting else bots.last))
-        done = sum(press.ok for press in bots.orders)
-        counts.update(acknowledged=done, refused=len(bots.orders) - done, journal_entries=len(own["journal"]))
+        counts.update(ledger.judge(bots.presses, own, None if bots.fighting else bots.last))
+        done = sum(press.ok for press in bots.presses)
+        counts.update(
+            acknowledged=done, refused=len(bots.presses) - done, journal_entries=len(own["journal"])
+        )
     return dict(counts)
 
 

@@ -21,12 +21,12 @@ def read(site_variables):
     )
 
 
-def _effects(orders, held, wounded):
+def _effects(presses, held, wounded):
     """For each effect: how often it must have come about, how often it may have, and how often it did."""
     journal, posts = Counter(held["journal"]), Counter(held["posts"])
-    # An order refused once may have been carried out at a sending whose receipt was cut off.
-    possible = {press: press.ok or press.receipts < press.sendings for press in orders}
-    for press in orders:
+    # A press refused once may have been carried out at a sending whose receipt was cut off.
+    possible = {press: press.ok or press.receipts < press.sendings for press in presses}
+    for press in presses:
         name = press.fields["op"].partition("?")[0]
         yield press.ok and name in JOURNALLED, possible[press], journal[press.id]
         if name == "post":
@@ -35,11 +35,11 @@ def _effects(orders, held, wounded):
         if name not in (*JOURNALLED, "post"):
             yield press.ok, 1, press.id in held["results"]
     # The version of a seat's drafts rises with each press that changes them.
-    for seat in {press.seat for press in orders}:
-        yield 0, sum(possible[press] for press in orders if press.seat == seat), held["drafts"].get(seat, 0)
+    for seat in {press.seat for press in presses}:
+        yield 0, sum(possible[press] for press in presses if press.seat == seat), held["drafts"].get(seat, 0)
     if wounded:
         wounds = [
-            press for press in orders if press.fields.get("who") == wounded and "-1" in press.fields.values()
+            press for press in presses if press.fields.get("who") == wounded and "-1" in press.fields.values()
         ]
         yield (
             sum(press.ok for press in wounds),
@@ -48,9 +48,9 @@ def _effects(orders, held, wounded):
         )
 
 
-def judge(orders, held, wounded=None):
-    """`wounded` is a combatant whom nothing hurts but the GM's orders, by 1 each."""
-    effects = list(_effects(orders, held, wounded))
+def judge(presses, held, wounded=None):
+    """`wounded` is a combatant whom nothing hurts but the GM's presses, by 1 each."""
+    effects = list(_effects(presses, held, wounded))
     return {
         "lost": sum(max(0, least - found) for least, _, found in effects),
         "doubled": sum(max(0, found - most) for _, most, found in effects),

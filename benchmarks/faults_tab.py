@@ -18,7 +18,7 @@ HEARTBEAT, PATIENCE, PAUSE = 2, 30, 0.25
 
 @dataclass(eq=False)
 class Sent:
-    """An order, and all that came of it in any tab."""
+    """A press, and all that came of it in any tab."""
 
     seat: str
     fields: dict

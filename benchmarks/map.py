@@ -1,4 +1,4 @@
-"""Typical orders on a 60 × 60 map with 500 wall segments and 30 combatants, and in the warehouse."""
+"""Typical presses on a 60 × 60 map with 500 wall segments and 30 combatants, and in the warehouse."""
 
 from collections import defaultdict
 from random import Random

@@ -1,4 +1,4 @@
-"""The warehouse round, as the orders that its players' pages send."""
+"""The warehouse round, as the presses that its players' pages send."""
 
 from tests.support.tables import scene_file
 

@@ -20,7 +20,7 @@ from django.utils.html import format_html
 from accounts.admin import Admin, DeletingAdmin, M, SeatsInline, site
 from accounts.models import Campaign, Seat
 from combat.live import awaiting, broadcast, journal, undo
-from combat.live.disconnect import leave_old_role
+from combat.live.disconnect import clear_old_role
 from combat.live.journal import Author
 from combat.models import Character, Encounter, Entry, Writing
 from combat.models.table import Table
@@ -65,7 +65,7 @@ def _dashboard_link(campaign: Campaign, is_gm: bool) -> str:
 def _add_remark(table: Table, request: HttpRequest, remark: str) -> None:
     """Add a remark to the journal, if the campaign has had a fight."""
     if table.current:
-        journal.note(table, _author(request), remark)
+        journal.append_note(table, _author(request), remark)
 
 
 class SeatForms(BaseInlineFormSet):  # type: ignore[type-arg]
@@ -135,7 +135,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
                     was_seated, seat.role = bool(seat.pk), Seat.Role.GM
                     seat.save()
                     if was_seated:
-                        leave_old_role(seat)
+                        clear_old_role(seat)
                     _add_remark(table, request, f"{seat.name}, the site's owner, takes a GM's seat.")
                     self.log_change(request, campaign, "Took a GM's seat.")
             broadcast.announce(pk)
@@ -155,7 +155,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
         for seat, changed in formset.changed_objects:
             seat.save(update_fields=changed)
             if "role" in changed:
-                leave_old_role(seat)
+                clear_old_role(seat)
                 role = "GM" if seat.is_gm else seat.role
                 _add_remark(table, request, f"The site's owner makes {seat.name} a {role}.")
         for seat in formset.deleted_objects:
@@ -207,7 +207,7 @@ def _set_paused(table: Table, author: Author, paused: bool) -> None:
     if current.encounter.paused == paused:
         raise Refused("It is paused already." if paused else "It isn't paused.")
     current.encounter.paused = paused
-    journal.note(table, author, "The GM pauses the game." if paused else "Play goes on.")
+    journal.append_note(table, author, "The GM pauses the game." if paused else "Play goes on.")
     awaiting.restart_timers(table, current)
 
 
@@ -269,10 +269,8 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
             except Refused as refusal:
                 messages.warning(request, f"{encounter}: {refusal}")
             else:
-                messages.success(
-                    request,
-                    f"{encounter}: {current.perspective(GM, table.ruleset).named(current.head.remark)}",
-                )
+                remark = current.perspective(GM, table.ruleset).resolve_names(current.head.remark)
+                messages.success(request, f"{encounter}: {remark}")
 
 
 @admin.register(Entry, site=site)

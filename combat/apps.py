@@ -9,7 +9,7 @@ class CombatConfig(AppConfig):
     def ready(self) -> None:
         # Importing these connects their receivers.
         from combat.encounters import bestiary  # noqa: F401
-        from combat.live import cleanup, disconnect, whispers  # noqa: F401
+        from combat.live import blob_cleanup, disconnect, whispers  # noqa: F401
         from combat.notices import password_reset_mail  # noqa: F401
         from combat.rulesets import registry
 

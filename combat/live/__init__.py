@@ -1,1 +1,1 @@
-"""The gate that writes fights, and the sockets that show them."""
+"""Live play: carrying out presses, writing the journal, and pushing to sockets."""

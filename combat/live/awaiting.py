@@ -1,4 +1,4 @@
-"""Keeping the table of who is awaited, and until when, in step with a fight."""
+"""Keeping the `Awaiting` rows, and their deadlines, in step with a fight."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -13,7 +13,7 @@ REVIEW = "review"
 
 
 def _deadline(table: Table, current: CurrentFight, who: str, declaring: bool) -> datetime | None:
-    """Only players are timed."""
+    """Return when this combatant's time runs out. Only players are timed."""
     encounter = current.encounter
     seconds = encounter.declaring_seconds if declaring else encounter.answering_seconds
     player = table.player_of(who)
@@ -58,8 +58,8 @@ def restart_timers(table: Table, current: CurrentFight) -> None:
     Awaiting.objects.bulk_update(current.awaiting, ["deadline"])
 
 
-def changed_hands(table: Table, who: str) -> None:
-    """A character gains a deadline with a player, and loses it without. The others' timers run on."""
+def restart_timer_of(table: Table, who: str) -> None:
+    """Restart one character's timer, after their player has changed."""
     if table.current:
         theirs = [each for each in table.current.awaiting if each.who == who]
         restart_timers(table, replace(table.current, awaiting=theirs))

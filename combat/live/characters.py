@@ -1,4 +1,4 @@
-"""A character's sheet and what play has cost them. While they are in the latest fight, it has the truth."""
+"""Reading and changing a character's sheet and carried values, in the current fight too."""
 
 from dataclasses import dataclass
 from random import Random
@@ -18,7 +18,7 @@ def _in_fight(table: Table, character: Character) -> bool:
 
 
 def carried(table: Table, character: Character, by_gm: bool = True) -> dict[str, Any]:
-    """Scene fields such as `current_hp` and `xp`. Anyone but a GM gets them as far as they are published."""
+    """Return scene fields such as `current_hp` and `xp`: for anyone but a GM, as last published."""
     fields: dict[str, Any] = character.carried
     if table.current is None:
         return fields
@@ -27,7 +27,7 @@ def carried(table: Table, character: Character, by_gm: bool = True) -> dict[str,
 
 
 def save_sheet(table: Table, author: journal.Author, character: Character, sheet: dict[str, Any]) -> None:
-    """Needs a locked table and a valid sheet. Damage and spent points stay as they are."""
+    """Save a valid sheet, on a locked table. Damage and spent points stay as they are."""
     if _in_fight(table, character):
         journal.submit(table, author, table.ruleset.sheet_command(character.key, sheet))
     character.name, character.sheet = sheet["name"], sheet
@@ -44,7 +44,7 @@ class Update:
 
 
 def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbers: dict[str, Any]) -> Update:
-    """`numbers` are the carried fields to set. Nothing is saved. Raises `Refused` as the fight would."""
+    """Check a new sheet and the carried fields in `numbers`, and save nothing. Raises `Refused`."""
     ruleset, who = table.ruleset, character.key
     if table.current is None or who not in ruleset.carried(table.current.state):
         return Update(sheet, ruleset.merge_carried(character.carried, numbers), [])
@@ -60,7 +60,7 @@ def plan_update(table: Table, character: Character, sheet: dict[str, Any], numbe
 
 
 def rest(table: Table, author: journal.Author, character: Character) -> None:
-    """Needs a locked table. It restores all but the ruleset's `lasting_fields`."""
+    """Restore all but the ruleset's `lasting_fields`, on a locked table."""
     author.require_gm()
     if table.current and character.key in table.ruleset.carried(table.current.state):
         journal.submit(table, author, Rest(character.key))

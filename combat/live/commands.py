@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import UUID
 
+from django.db import IntegrityError
+
 from accounts.models import Seat
 from combat.models.table import StaleTableError, Table
 from combat.presses import writing
@@ -18,7 +20,7 @@ from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Forbidden, Malformed, Refused
 
-from . import awaiting, db_errors, journal, notes, overrides, results
+from . import awaiting, db_errors, gm_handlers, journal, notes, results
 from .drafts import save_drafts
 
 _ATTEMPTS = 5
@@ -69,8 +71,11 @@ def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
     except Malformed as refusal:
         return Receipt(fields.get("id", "")[:40], False, str(refusal))
     try:
-        if receipt := _attempt_without_reading(seat_ref, press):
-            return receipt
+        # Most presses are new, and find the table as it was cached. Saving fails unless both are so.
+        cached = Table.cached(seat_ref.campaign_id)
+        if cached and not (press.after or press.waits_for):
+            with suppress(IntegrityError, Forbidden):
+                return _settle(cached, _playing_seat(cached, seat_ref), press, may_be_retry=True)
         for _ in range(_ATTEMPTS):
             with suppress(StaleTableError):
                 return _attempt(seat_ref, press)
@@ -90,20 +95,6 @@ def _first_result(seat_ref: SeatRef, press: Press) -> Receipt | None:
     return Receipt(press.id, first.ok, first.notice) if first else None
 
 
-def _attempt_without_reading(seat_ref: SeatRef, press: Press) -> Receipt | None:
-    """Try the usual case: a new press, on a table that is as it was cached. Saving proves both."""
-    table = Table.cached(seat_ref.campaign_id)
-    if table is None or press.after or press.waits_for:
-        return None
-    try:
-        return _handle_and_save(table, _playing_seat(table, seat_ref), press)
-    except db_errors.DATABASE_ERRORS:
-        raise
-    except Exception:
-        # Whatever went wrong, `_attempt` judges it on the table as it really is.
-        return None
-
-
 def _playing_seat(table: Table, seat_ref: SeatRef) -> Seat:
     seat = table.seat(seat_ref.seat_id, seat_ref.user_id)
     if seat.role == Seat.Role.SPECTATOR:
@@ -113,35 +104,39 @@ def _playing_seat(table: Table, seat_ref: SeatRef) -> Seat:
 
 def _attempt(seat_ref: SeatRef, press: Press) -> Receipt:
     table = Table.load(seat_ref.campaign_id)
-    seat, version = _playing_seat(table, seat_ref), table.campaign.version
+    seat = _playing_seat(table, seat_ref)
     if receipt := _first_result(seat_ref, press):
         return receipt
     if press.waits_for and not results.find(seat.pk, press.waits_for):
         return Receipt(press.id, False, "", resend=True)
-    if first := results.of_first_press(seat.pk, press):
-        return _record_only(seat_ref, press, version, first.ok, first.notice)
+    if first := results.find_double_press(seat.pk, press):
+        return _record_only(table, seat, press, first.ok, first.notice)
+    return _settle(table, seat, press)
+
+
+def _settle(table: Table, seat: Seat, press: Press, may_be_retry: bool = False) -> Receipt:
+    """Carry the press out or refuse it, and record which."""
+    conflict = IntegrityError if may_be_retry else StaleTableError
     try:
-        return _handle_and_save(table, seat, press)
+        return _handle_and_save(table.copy(), seat, press)
     except (Refused, Malformed) as refusal:
         why = str(refusal)
-    except (StaleTableError, *db_errors.DATABASE_ERRORS):
+    except (conflict, *db_errors.DATABASE_ERRORS):
         raise
     except Exception:
         # Left unanswered, the page would send it for ever, ahead of all its other presses.
-        db_errors.log_bug(f"A press in campaign {seat_ref.campaign_id}")
+        db_errors.log_bug(f"A press in campaign {seat.campaign_id}")
         why = journal.FAILED
     # A refusal is final too, or a copy that was held up could be carried out after its sender had given up.
-    return _record_only(seat_ref, press, version, False, why)
+    return _record_only(table.copy(), seat, press, False, why)
 
 
-def _record_only(seat_ref: SeatRef, press: Press, version: UUID, ok: bool, notice: str) -> Receipt:
-    """Record the result of a press that changes nothing, as judged at this version of the table."""
-    table = Table.load(seat_ref.campaign_id)
-    if table.campaign.version != version:
-        raise StaleTableError
+def _record_only(table: Table, seat: Seat, press: Press, ok: bool, notice: str) -> Receipt:
+    """Record the result of a press that changes nothing."""
+    version = table.campaign.version
     with db_errors.short_transaction():
         table.lock()
-        results.record(seat_ref.seat_id, press, ok, notice)
+        results.record(seat.pk, press, ok, notice)
     table.cache()
     return Receipt(press.id, ok, notice, table, version)
 
@@ -166,7 +161,7 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
             journal.append(table, *decided)
         if handled.writing:
             after = current.head.told if decided else handled.filed_after
-            journal.write(table, handled.writing, after, late=bool(handled.filed_after))
+            journal.save_writing(table, handled.writing, after, late=bool(handled.filed_after))
         save_drafts(context)
         results.record(seat.pk, press, True, notice)
     table.cache()
@@ -174,9 +169,9 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
 
 
 def _handle(press: Press, context: SeatContext, author: journal.Author) -> HandlerResult:
-    if press.name in overrides.HANDLERS:
+    if press.name in gm_handlers.HANDLERS:
         context.require_gm()
-        return overrides.HANDLERS[press.name](press, context, author)
+        return gm_handlers.HANDLERS[press.name](press, context, author)
     if press.name == "notes":
         return HandlerResult(save=partial(notes.save, press, context))
     if press.name == "claim":
@@ -192,4 +187,4 @@ def claim(table: Table, seat: Seat, who: str) -> None:
     if character is None:
         raise Refused("Someone has just taken that character.")
     table.assign(character, seat)
-    awaiting.changed_hands(table, who)
+    awaiting.restart_timer_of(table, who)

@@ -17,12 +17,12 @@ def _scene(digest: str) -> SceneFile:
     return read_scene(bytes(Blob.objects.get(pk=digest).data))
 
 
-def _thrown(encounter: Encounter) -> Iterator[str]:
+def _rolled_keys(encounter: Encounter) -> Iterator[str]:
     for dice in encounter.entries.values_list("dice", flat=True):
         yield from dice
 
 
-def fresh_dice(current: CurrentFight) -> Source:
+def new_dice_source(current: CurrentFight) -> Source:
     encounter = current.encounter
     # Only the server's environment can switch this on.
     if not (settings.SCRIPTED_DICE and encounter.scene_id):
@@ -31,4 +31,6 @@ def fresh_dice(current: CurrentFight) -> Source:
     if not read.ruleset.scripts:
         return Source(SystemRandom())
     # The dice that the script lacks are repeatable too, so that a test never depends on luck.
-    return read.ruleset.scripts.dice(read.scene, current.state, Random(encounter.version), _thrown(encounter))
+    return read.ruleset.scripts.dice(
+        read.scene, current.state, Random(encounter.version), _rolled_keys(encounter)
+    )

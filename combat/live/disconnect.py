@@ -1,4 +1,4 @@
-"""A socket outlives its session and its seat, unless it is closed."""
+"""Closing the sockets of a seat or a session that has ended or changed."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from . import broadcast
 from .room import rooms
 
 
-def leave_old_role(seat: Seat) -> None:
+def clear_old_role(seat: Seat) -> None:
     seat.characters.update(seat=None)
     # A GM's drafts hold secrets, and a link made for a player must not hand on a GM's seat.
     SeatDrafts.objects.filter(seat=seat).delete()
@@ -42,7 +42,6 @@ def close_session(request: HttpRequest, user: User | None, **kwargs: Any) -> Non
 
 
 def close_ended_sessions() -> None:
-    """Close the sockets whose sessions are gone."""
     sockets = [socket for room in rooms.copy().values() for socket in room.sockets]
     if not sockets:
         return

@@ -7,13 +7,13 @@ from combat.presses.press import SeatContext
 
 
 def save_drafts(context: SeatContext) -> None:
-    """Save the seat's drafts and its dashboard's state, if they have changed."""
+    """Save the seat's drafts and open panels, if they have changed."""
     current, seat_id = context.current, context.seat.pk
-    data, console = msgspec.json.encode(context.drafts), msgspec.to_builtins(context.console)
+    data, panels = msgspec.json.encode(context.drafts), msgspec.to_builtins(context.panels)
     old, rows = current.drafts.get(seat_id), SeatDrafts.objects.filter(seat_id=seat_id)
-    if old and (bytes(old.data), old.console) == (data, console):
+    if old and (bytes(old.data), old.panels) == (data, panels):
         return
-    fields = {"data": data, "console": console, "version": old.version + 1 if old else 1}
+    fields = {"data": data, "panels": panels, "version": old.version + 1 if old else 1}
     row = current.drafts[seat_id] = SeatDrafts(seat_id=seat_id, encounter_id=current.encounter.pk, **fields)
     if old:
         rows.update(**fields)

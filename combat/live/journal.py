@@ -16,13 +16,13 @@ from combat.models.table import CurrentFight, Table
 from combat.models.writing import BEFORE_HEADING
 from combat.services.core import storage
 from combat.services.core.errors import Forbidden, Malformed, Refused
-from combat.services.core.interfaces import Outcome, Viewer
+from combat.services.core.interfaces import GM, Outcome, Viewer
 from combat.services.core.revision import ReusingSource
 from combat.services.rulesets import read_scene
 
 from . import awaiting, secrecy
 from .db_errors import DATABASE_ERRORS
-from .dice import fresh_dice
+from .dice import new_dice_source
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ _CARRIED_OVER = ("review", "declaring_seconds", "answering_seconds")
 
 @dataclass(frozen=True)
 class Author:
-    """Who writes an entry, under which id, and for a GM's override why and whether players are told."""
+    """The signature on an entry: who, under which command id, and any reason that a GM gives."""
 
     name: str
     viewer: Viewer
@@ -74,7 +74,7 @@ def current_fight(table: Table) -> CurrentFight:
 
 
 @contextmanager
-def guarded_rules(current: CurrentFight) -> Iterator[None]:
+def refusing_on_error(current: CurrentFight) -> Iterator[None]:
     try:
         yield
     except (Refused, Malformed, *DATABASE_ERRORS):
@@ -122,8 +122,8 @@ def decide(table: Table, author: Author, command: Any, remark: str = "") -> tupl
     encounter = current.encounter
     if not author.viewer.gm and (encounter.paused or encounter.published):
         raise Refused("The GM has paused the game." if encounter.paused else "The GM is reviewing a result.")
-    source = ReusingSource(encounter.kept_dice, fresh_dice(current))
-    with guarded_rules(current):
+    source = ReusingSource(encounter.kept_dice, new_dice_source(current))
+    with refusing_on_error(current):
         outcome = ruleset.decide(current.state, command, author.viewer, source)
     who = ruleset.secrecy_target(command)
     before, secrets = ruleset.secrets(current.state), ruleset.secrets(outcome.state)
@@ -155,8 +155,21 @@ def submit(table: Table, author: Author, command: Any, remark: str = "") -> None
     append(table, *decide(table, author, command, remark))
 
 
-def note(table: Table, author: Author, remark: str, public: bool = True) -> None:
-    """Journal something that the GM did around the fight, with whatever it changed on the encounter."""
+def submit_timeout(table: Table, awaited: Awaiting, name: str) -> None:
+    """Act for a player whose time is up. The command's id is the question's token, so it happens once."""
+    current, command_id = current_fight(table), f"timeout:{awaited.token}"
+    if current.encounter.entries.filter(command_id=command_id).exists():
+        return
+    command = table.ruleset.timeout_command(current.state, awaited.key, awaited.who) if awaited.who else None
+    if command is None:
+        raise Refused("That one is the GM's to decide.")
+    character = next(each for each in table.characters if each.key == awaited.who)
+    remark = "" if character.npc else f"Time runs out for {character.name}."
+    submit(table, Author(name, GM, command_id=command_id), command, remark)
+
+
+def append_note(table: Table, author: Author, remark: str, public: bool = True) -> None:
+    """Append an entry with no command, and save any change made to the encounter."""
     author.require_gm()
     current = current_fight(table)
     told = remark if public else ""
@@ -167,10 +180,10 @@ def note(table: Table, author: Author, remark: str, public: bool = True) -> None
 def publish(table: Table, author: Author) -> None:
     """Show players the result that is held for review."""
     current_fight(table).encounter.published = ""
-    note(table, author, "The GM accepts a result.", public=False)
+    append_note(table, author, "The GM accepts a result.", public=False)
 
 
-def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool) -> None:
+def set_opened(table: Table, author: Author, encounter: Encounter, opened: bool) -> None:
     author.require_gm()
     if opened and not table.is_over(encounter):
         raise Refused("This fight isn't over, so its secrets can't be opened yet.")
@@ -178,8 +191,8 @@ def open_to_all(table: Table, author: Author, encounter: Encounter, opened: bool
     encounter.save(update_fields=["opened"])
 
 
-def write(table: Table, writing: Writing, after: datetime | None = None, late: bool = False) -> None:
-    """`after` is the time of an entry, to file it just after. It is `late` if pages have moved on."""
+def save_writing(table: Table, writing: Writing, after: datetime | None = None, late: bool = False) -> None:
+    """Save a writing, just after the moment `after` if given. `late` makes pages fetch their lines anew."""
     table.lock()
     encounter = current_fight(table).encounter
     if after:
@@ -195,7 +208,7 @@ def write(table: Table, writing: Writing, after: datetime | None = None, late: b
 
 
 def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
-    """Only the `last` entry of a command is one at which anyone is awaited."""
+    """Save an entry and its outcome. For the `last` of a command, also update who is awaited."""
     table.lock()
     current = current_fight(table)
     encounter = current.encounter

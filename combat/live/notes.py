@@ -10,11 +10,11 @@ from combat.services.core.errors import Refused
 
 
 def save(press: Press, context: SeatContext) -> str:
-    """Gives a notice if someone else has saved since this edit began. Both texts are then kept."""
+    """Save the notes. If someone else has saved meanwhile, keep both texts and return a notice."""
     context.require_gm()
     notes, _ = Notes.objects.get_or_create(campaign=context.table.campaign)
     text, version, notice = press.text("text", LONGEST_NOTES), press.id, ""
-    # A page's own unanswered saves are no conflict: a save takes its order's id as the version.
+    # A page's own unanswered saves are no conflict: a save takes its press's id as the version.
     if notes.version not in (press.text("version"), *press.after) and notes.text != text:
         new = _new_lines(notes.text, text)
         text, version = _with_lines(notes.text, new, context.seat.name), new_key()

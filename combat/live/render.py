@@ -1,10 +1,10 @@
-"""Drawing a seat's view for a page, whatever goes wrong."""
+"""Rendering a seat's view, with a fallback for when that fails."""
 
 from datetime import datetime
 
 from accounts.models import Seat
 from combat.models.table import Table
-from combat.screens.error_view import stand_in
+from combat.screens.error_view import build_error_view
 from combat.screens.table import build_view
 from combat.screens.view import View
 
@@ -14,11 +14,11 @@ from . import db_errors
 def render_view(
     table: Table, seat: Seat, present: dict[int, str], last_visit: datetime | None = None, brief: bool = False
 ) -> View:
-    """A view that can't be drawn costs no other seat theirs, and leaves the GM a way back."""
+    """Return the seat's view, or after a bug one that says so and offers the GM an undo."""
     try:
         return build_view(table, seat, present, last_visit, brief)
     except db_errors.DATABASE_ERRORS:
         raise
     except Exception:
         db_errors.log_bug(f"The view of seat {seat.pk}")
-        return stand_in(table, seat)
+        return build_error_view(table, seat)

@@ -1,4 +1,4 @@
-"""After a restore, a socket's seat and stamp mean nothing. It is hung up, and its page connects afresh."""
+"""Noticing that a backup was restored, and closing every socket so that pages start afresh."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -22,8 +22,8 @@ _known: list[datetime] = []
 
 
 @contextmanager
-def turning_back_to(made: datetime) -> Iterator[None]:
-    """Around the replacing of all rows, within its transaction."""
+def restoring(made: datetime) -> Iterator[None]:
+    """Wrap the replacing of all rows, inside its transaction, so that pages and timers carry on rightly."""
     highest = Encounter.objects.aggregate(highest=Max("revision"))["highest"] or 0
     highest_public = Encounter.objects.aggregate(highest=Max("public_revision"))["highest"] or 0
     yield
@@ -38,19 +38,19 @@ def turning_back_to(made: datetime) -> Iterator[None]:
     Restoration.objects.create()
 
 
-def happened() -> bool:
-    """Whether there has been a restore since this process last asked."""
+def has_new_restore() -> bool:
+    """Return whether there has been a restore since this process last asked."""
     before = _known.copy()
     _known[:] = Restoration.objects.values_list("done", flat=True)
     return _known != before
 
 
-def hang_up() -> None:
+def close_all_sockets() -> None:
     for send, loop in _sockets.copy().items():
         asyncio.run_coroutine_threadsafe(send({"type": "websocket.close", "code": RESTORED}), loop)
 
 
-def watched(consumer: Application) -> Application:
+def track_sockets(consumer: Application) -> Application:
     async def application(scope: Any, receive: Any, send: Any) -> None:
         _sockets[send] = asyncio.get_running_loop()
         try:

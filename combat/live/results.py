@@ -1,4 +1,4 @@
-"""Recording what came of an order, and finding it again when the order is repeated."""
+"""Recording the result of each press, and finding it again when the press is repeated."""
 
 from combat.models import PressResult
 from combat.presses.press import Press
@@ -12,8 +12,8 @@ def record(seat_id: int, press: Press, ok: bool, notice: str) -> None:
     PressResult.objects.create(seat_id=seat_id, press_id=press.id, digest=press.digest, ok=ok, notice=notice)
 
 
-def of_first_press(seat_id: int, press: Press) -> PressResult | None:
-    """If the same button was pressed just before this order, and the page had no answer yet, its result."""
+def find_double_press(seat_id: int, press: Press) -> PressResult | None:
+    """Return the result of the same button's press just before, if the page hadn't had it yet."""
     if not press.after or press.flag("counted"):
         return None
     previous = find(seat_id, press.after[-1])

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from combat.models import Entry
-from combat.models.perspective import withheld_by
-from combat.models.story import StoryEntry, ancestry, story_entry_of
+from combat.models.perspective import newly_withheld
+from combat.models.story import StoryEntry, ancestry, read_story_entry
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import SPECTATOR
 from combat.services.core.ruleset import AnyRuleset
@@ -16,20 +16,22 @@ from combat.services.core.secrecy import Secrets, as_references
 
 
 def summary(ruleset: AnyRuleset, state: Any, secrets: Secrets, command: Any) -> str:
-    """A few words for a command, with a reference for each NPC."""
+    """Return a few words for a command, with a reference for each NPC."""
     return ruleset.describe_command(ruleset.with_secrets(state, as_references(secrets)), command)
 
 
 def shows_result(table: Table, current: CurrentFight, story_entry: StoryEntry) -> bool:
-    """Whether players would be told a result. To hold back any other for review would give it away."""
+    """Return whether players would see a result. Holding back any other for review would give it away."""
     results = [event for event in story_entry.events if table.ruleset.is_result(event)]
     return bool(
-        current.perspective(table.all_players, table.ruleset).told(replace(story_entry, events=results)).lines
+        current.perspective(table.all_players, table.ruleset)
+        .lines_of(replace(story_entry, events=results))
+        .lines
     )
 
 
 def _story(head: Entry, ruleset: AnyRuleset) -> Iterator[StoryEntry]:
-    return (story_entry_of(entry, ruleset) for entry in ancestry(head))
+    return (read_story_entry(entry, ruleset) for entry in ancestry(head))
 
 
 def withhold_past(table: Table, current: CurrentFight, story_entry: StoryEntry) -> None:
@@ -37,13 +39,13 @@ def withhold_past(table: Table, current: CurrentFight, story_entry: StoryEntry) 
     encounter, ruleset = current.encounter, table.ruleset
     attended = not all(seat.is_gm for seat in table.seats.values())
     players = current.perspective(SPECTATOR, ruleset)
-    if withheld := withheld_by(story_entry, _story(current.head, ruleset), players, attended):
+    if withheld := newly_withheld(story_entry, _story(current.head, ruleset), players, attended):
         encounter.withheld = [*encounter.withheld, *msgspec.to_builtins(withheld)]
         encounter.public_revision += 1
 
 
 def renames_anyone_seen(table: Table, current: CurrentFight, head: Entry, old: Secrets, new: Secrets) -> bool:
-    """Whether the lines that players have, up to `head`, read otherwise with the new masks."""
+    """Return whether the new masks change any line that players have, up to `head`."""
     renamed = [who for who, each in old.items() if new.get(who, each).known_mask != each.known_mask]
     for who in renamed:
         players = current.perspective(table.all_players, table.ruleset)

@@ -1,4 +1,4 @@
-"""What happens when a player's time runs out. Deadlines are rows, so a restart loses none."""
+"""The job that acts for players whose time has run out. Deadlines are rows, so a restart loses none."""
 
 from threading import Event
 
@@ -8,22 +8,8 @@ from django.utils import timezone
 from combat.models import Awaiting
 from combat.models.table import Table
 from combat.services.core.errors import Forbidden, Refused
-from combat.services.core.interfaces import GM
 
 from . import broadcast, db_errors, journal
-
-
-def run_out(table: Table, awaited: Awaiting, name: str) -> None:
-    """The command's id comes from the question's token, so it is given once however many ask for it."""
-    current, command_id = journal.current_fight(table), f"timeout:{awaited.token}"
-    if current.encounter.entries.filter(command_id=command_id).exists():
-        return
-    command = table.ruleset.timeout_command(current.state, awaited.key, awaited.who) if awaited.who else None
-    if command is None:
-        raise Refused("That one is the GM's to decide.")
-    character = next(each for each in table.characters if each.key == awaited.who)
-    remark = "" if character.npc else f"Time runs out for {character.name}."
-    journal.submit(table, journal.Author(name, GM, command_id=command_id), command, remark)
 
 
 def _fire(campaign_id: int, token: str) -> bool:
@@ -36,7 +22,7 @@ def _fire(campaign_id: int, token: str) -> bool:
         Awaiting.objects.filter(token=token).update(deadline=None)
         try:
             with transaction.atomic():
-                run_out(table, awaited, "The timer")
+                journal.submit_timeout(table, awaited, "The timer")
         except Refused:
             return False
         except db_errors.DATABASE_ERRORS:

@@ -11,7 +11,7 @@ import msgspec
 from accounts.models import new_key
 from combat.models import Entry
 from combat.models.perspective import Perspective
-from combat.models.story import ancestry, diverging, page_ending_at, story_entry_of
+from combat.models.story import ancestry, read_story_entry, recent_story, split_at_fork
 from combat.models.table import Table
 from combat.presses.revision import Revision
 from combat.services.core.errors import Refused
@@ -20,27 +20,17 @@ from combat.services.core.revision import Rerun, check_secrets_kept, only_dice
 from combat.services.core.secrecy import references_in
 from combat.services.core.wording import counted
 
-from .dice import fresh_dice
+from .dice import new_dice_source
 from .journal import Author, append, current_fight
 from .secrecy import renames_anyone_seen, shows_result
 
 _TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
-_KEPT = (
-    "seat_id",
-    "author",
-    "by_gm",
-    "moment",
-    "summary",
-    "remark",
-    "public_remark",
-    "reason",
-    "private",
-    "told",
-)
+_SIGNATURE = ("seat_id", "author", "by_gm", "reason", "private")
+_KEPT = (*_SIGNATURE, "moment", "told", "summary", "remark", "public_remark")
 
 
-def _again(old: Entry, parent: str, kind: str) -> Entry:
-    """An entry as it is told once more, at its old place in time and under its old author."""
+def _copy_entry(old: Entry, parent: str, kind: str) -> Entry:
+    """Return a copy of an entry under a new parent, with its old time and author."""
     kept = {name: getattr(old, name) for name in _KEPT}
     return Entry(kind=kind, parent=parent, origin=old.anchor, command_id=new_key(), **kept)
 
@@ -49,10 +39,9 @@ def _spectator(table: Table) -> Perspective:
     return current_fight(table).perspective(SPECTATOR, table.ruleset)
 
 
-def _known(table: Table, entries: Sequence[Entry]) -> list[Entry]:
-    """Those that players know of."""
+def _known_to_players(table: Table, entries: Sequence[Entry]) -> list[Entry]:
     spectator = _spectator(table)
-    return [each for each in entries if spectator.knows_of(story_entry_of(each, table.ruleset))]
+    return [each for each in entries if spectator.knows_of(read_story_entry(each, table.ruleset))]
 
 
 def _finish(
@@ -61,30 +50,30 @@ def _finish(
     """End the rewritten story, which leads to `head`, with the GM's remark."""
     current, ruleset = current_fight(table), table.ruleset
     encounter = current.encounter
-    stretches = diverging(ancestry(old_head), ancestry(head))
-    before, after = ([story_entry_of(each, ruleset) for each in stretch] for stretch in stretches)
+    stretches = split_at_fork(ancestry(old_head), ancestry(head))
+    before, after = ([read_story_entry(each, ruleset) for each in stretch] for stretch in stretches)
     encounter.revision += 1
     old, new = (ruleset.secrets(each.read_state(ruleset)) for each in (old_head, head))
     renamed = renames_anyone_seen(table, current, old_head, old, new)
-    if renamed or current.perspective(table.all_players, ruleset).notices(before, after):
+    if renamed or current.perspective(table.all_players, ruleset).would_notice(before, after):
         encounter.public_revision += 1
     words = {
         "summary": "the change of a result" if kind == Entry.Kind.CHANGE else remark[:300],
         "remark": remark,
-        "public_remark": public_remark if _spectator(table).notices(before, after) else "",
+        "public_remark": public_remark if _spectator(table).would_notice(before, after) else "",
     }
     entry = author.entry(kind, head.key, undid=old_head.key, **words)
     append(table, entry, Outcome(head.read_state(ruleset), []))
 
 
 def _go_back(table: Table, key: str) -> Entry:
-    """Continue the story from an earlier entry, with the remarks and secrets since. Gives its new end."""
+    """Continue from an earlier entry, keeping the remarks and secrets since. Return the new last entry."""
     current, ruleset = current_fight(table), table.ruleset
     encounter, state_before = current.encounter, current.state
     head = encounter.entries.get(key=key)
     if encounter.published and head.number <= encounter.entries.get(key=encounter.published).number:
         encounter.published = ""
-    left, regained = diverging(ancestry(current.head), ancestry(head))
+    left, regained = split_at_fork(ancestry(current.head), ancestry(head))
     still_there = {each.anchor for each in regained}
     state, refused = head.read_state(ruleset), []
     for old in left:
@@ -93,14 +82,14 @@ def _go_back(table: Table, key: str) -> Entry:
         if old.kind == Entry.Kind.SECRECY:
             command = old.read_command(ruleset)
             try:
-                outcome = ruleset.decide(state, command, GM, fresh_dice(current))
+                outcome = ruleset.decide(state, command, GM, new_dice_source(current))
             except Refused:
                 refused.append(command)
                 continue
-            entry = _again(old, head.key, old.kind)
+            entry = _copy_entry(old, head.key, old.kind)
             entry.command = old.command
         elif old.remark and not old.has_command:
-            entry, outcome = _again(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
+            entry, outcome = _copy_entry(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
         else:
             continue
         append(table, entry, outcome, last=False)
@@ -120,32 +109,32 @@ def _take_back(
         dice = f"{_AGAIN} {'the same' if same_dice else 'fresh'} dice." if rolled else ""
         return f"{_TAKES_BACK}{words}.{dice}"
 
-    remarks = remark(what, undone), remark(public_what, _known(table, undone))
+    remarks = remark(what, undone), remark(public_what, _known_to_players(table, undone))
     kept = {**encounter.kept_dice, **{key: face for each in undone for key, face in each.dice.items()}}
     encounter.kept_dice = only_dice(kept) if same_dice else {}
     _finish(table, author, Entry.Kind.UNDO, old_head, _go_back(table, key), *remarks)
 
 
 def _public_summary(table: Table, step: Entry) -> str:
-    """The step in words for players, who may not learn that a secret NPC had a question to answer."""
+    """Return the step in words for players, who may not learn that a secret NPC was asked anything."""
     ruleset = table.ruleset
     if step.private:
         return "a ruling"
     before = current_fight(table).encounter.entries.get(key=step.parent)
-    known, named = _spectator(table).knowledge(story_entry_of(before, ruleset)), references_in(step.summary)
+    known, named = _spectator(table).knowledge(read_story_entry(before, ruleset)), references_in(step.summary)
     answers = step.has_command and ruleset.as_answer(step.read_command(ruleset))
     return step.summary if all(map(known.knows if answers else known.sees, named)) else "a step"
 
 
 def undo(table: Table, author: Author, step_key: str | None, same_dice: bool) -> None:
-    """`step_key` names the step that the GM was looking at, if they were looking."""
+    """Take back the last step. If `step_key` is given, it must name that step."""
     author.require_gm()
     current = current_fight(table)
-    last = page_ending_at(current.head, table.ruleset).last_step
+    last = recent_story(current.head, table.ruleset).last_step
     if last is None:
         raise Refused("There is nothing to undo.")
     if step_key not in (None, last.key):
-        summary = current.perspective(GM, table.ruleset).named(last.summary)
+        summary = current.perspective(GM, table.ruleset).resolve_names(last.summary)
         raise Refused(f"Something has happened since. The last step is now {summary}.")
     step = current.encounter.entries.get(key=last.key)
     key = step.undid or step.parent
@@ -175,15 +164,15 @@ def _hold_for_review(table: Table, old_head: Entry, head: Entry) -> None:
     current = current_fight(table)
     encounter = current.encounter
     if encounter.review and not encounter.published:
-        _, regained = diverging(ancestry(old_head), ancestry(head))
-        if any(shows_result(table, current, story_entry_of(each, table.ruleset)) for each in regained):
+        _, regained = split_at_fork(ancestry(old_head), ancestry(head))
+        if any(shows_result(table, current, read_story_entry(each, table.ruleset)) for each in regained):
             encounter.published = old_head.key
 
 
 def redo(table: Table, author: Author, undo_key: str) -> None:
     author.require_gm()
     current = current_fight(table)
-    old_head, undone = current.head, page_ending_at(current.head, table.ruleset).last_undo
+    old_head, undone = current.head, recent_story(current.head, table.ruleset).last_undo
     if undone is None or undone.key != undo_key:
         raise Refused("There is nothing to redo.")
 
@@ -198,7 +187,7 @@ def redo(table: Table, author: Author, undo_key: str) -> None:
     _finish(table, author, Entry.Kind.REDO, old_head, head, *remarks)
 
 
-def _with_returned(words: str, count: int) -> str:
+def _change_remark(words: str, count: int) -> str:
     again = f" {counted(count, 'later step')} must be played again." if count else ""
     return f"The GM {words}.{again}"
 
@@ -211,18 +200,18 @@ def change(table: Table, author: Author, revision: Revision, run: Rerun) -> None
     returned = [played.origin for played, _ in run.refused]
     public_words = "changes a result" if revision.changeable.secret else revision.words
     remarks = (
-        _with_returned(revision.words, len(returned)),
-        "" if revision.is_held else _with_returned(public_words, len(_known(table, returned))),
+        _change_remark(revision.words, len(returned)),
+        "" if revision.is_held else _change_remark(public_words, len(_known_to_players(table, returned))),
     )
     head, story = revision.start
     state = head.read_state(table.ruleset)
     steps = {step.played.origin.key: step for step in run.steps}
     for old in story:
         if step := steps.get(old.key):
-            entry, outcome = _again(old, head.key, old.kind), step.outcome
+            entry, outcome = _copy_entry(old, head.key, old.kind), step.outcome
             entry.command, entry.dice = msgspec.json.encode(step.command), step.inputs
         elif not old.has_command:
-            entry, outcome = _again(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
+            entry, outcome = _copy_entry(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
         else:
             continue
         append(table, entry, outcome, last=False)

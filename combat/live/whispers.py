@@ -11,7 +11,7 @@ from combat.models import Encounter, Writing
 
 
 @receiver(seat_moved)
-def leave_whispers_behind(seat: Seat, maker: Seat | None, **kwargs: Any) -> None:
+def revoke_whispers(seat: Seat, maker: Seat | None, **kwargs: Any) -> None:
     """Take the seat off each whisper that the link's maker can't read, since they may have opened it."""
     whispers = Writing.objects.filter(encounter__campaign=seat.campaign_id, whispered=True)
     if maker:

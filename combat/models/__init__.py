@@ -1,3 +1,5 @@
+"""The models of a campaign's table."""
+
 from .campaign import Character, HouseRules, Notes, SeatDrafts, UnfinishedImport
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import BestiaryEntry, Picture, Preparation, RulebookEntry, StockedBestiary

@@ -1,4 +1,4 @@
-"""What a campaign keeps from one fight to the next, and what each seat has half done."""
+"""A campaign's characters, house rules and GM's notes, and its seats' drafts."""
 
 import secrets
 
@@ -43,7 +43,7 @@ class HouseRules(models.Model):
 
 
 class Notes(models.Model):
-    """The GM's own."""
+    """The notes that only a campaign's GMs can read."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     text = models.TextField(blank=True)
@@ -73,7 +73,7 @@ class SeatDrafts(models.Model):
     encounter = models.ForeignKey("combat.Encounter", models.CASCADE, related_name="drafts")
     version = models.PositiveIntegerField(default=0)
     data = models.BinaryField()
-    console = models.JSONField(default=dict)
+    panels = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"Desk of {self.seat}"

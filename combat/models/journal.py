@@ -49,7 +49,7 @@ class Encounter(CampaignPart):
     public_revision = models.PositiveIntegerField(default=0)
     # What the GM concealed before players had seen it, as `Withheld` has it.
     withheld = models.JSONField(default=list)
-    # How often anyone has written or edited. With the version, it orders views in time.
+    # How often anyone has written or edited.
     written = models.PositiveIntegerField(default=0)
     # Dice, answers and rulings that an undo or change took back, for when their moment comes again.
     kept_dice = models.JSONField(default=dict)
@@ -131,14 +131,14 @@ class Entry(models.Model):
 
     @property
     def anchor(self) -> str:
-        """Its id on pages, which stays the same when it is told again."""
+        """Return its id on pages, which stays the same when an undo or a change copies it."""
         return self.origin or self.key
 
     def read_command(self, ruleset: AnyRuleset) -> Any:
         return msgspec.json.decode(bytes(self.command), type=ruleset.command_type)
 
     def read_state(self, ruleset: AnyRuleset) -> Any:
-        """The result is shared between threads and seats, so nobody may change it."""
+        """Return the state after this entry. It is shared between threads, so nobody may change it."""
 
         def fetch(digest: str) -> bytes:
             return bytes(Blob.objects.get(pk=digest).data)
@@ -148,7 +148,7 @@ class Entry(models.Model):
         )
 
     def write_state(self, state: Any) -> dict[str, bytes]:
-        """Gives the blobs that the state refers to."""
+        """Store the state, and return the blobs that it refers to."""
         data, blobs = storage.dump(state)
         self.state = zlib.compress(data, 1)
         _states.put(self.key, state)

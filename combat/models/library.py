@@ -1,4 +1,4 @@
-"""What is made before a fight: pictures, beasts, authored rules and prepared encounters."""
+"""What a GM makes before a fight: pictures, bestiary, rulebook and prepared encounters."""
 
 import unicodedata
 from typing import Any
@@ -10,13 +10,13 @@ from combat.services.core.scene_file import LONGEST_NAME, LONGEST_TITLE
 
 
 def searchable(text: str) -> str:
-    """Without case or accents."""
+    """Return the text without case or accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 class Picture(models.Model):
-    """Always re-encoded. It lives in the database, so that a backup and an export hold it."""
+    """A portrait or a map's picture. It is in the database, so that backups and exports hold it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
     # A stored fight refers to its map's picture by this, so a campaign's copy keeps it.
@@ -54,7 +54,7 @@ class BestiaryEntry(models.Model):
 
 
 class StockedBestiary(models.Model):
-    """A bestiary has had its starting foes, so those that its GM deletes stay deleted."""
+    """Marks a bestiary as given its starting foes, so that those its GM deletes stay deleted."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
     ruleset = models.CharField(max_length=32)

@@ -41,8 +41,8 @@ class Withheld(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Told:
-    """What a viewer is told of one entry: its own lines, between the GM's remark and the reason."""
+class EntryLines:
+    """The lines that a viewer gets of one entry, with the GM's remark before and the reason after."""
 
     remark: list[Line]
     lines: list[Line]
@@ -52,13 +52,13 @@ class Told:
     def all(self) -> list[Line]:
         return self.remark + self.lines + self.reason
 
-    def timed(self, moment: datetime) -> list[tuple[datetime, "Told"]]:
-        """Its parts, each with its time. A heading after an outcome is a part, so narration can go first."""
+    def split_by_time(self, moment: datetime) -> list[tuple[datetime, "EntryLines"]]:
+        """Return its parts with their times. A new round's heading comes later, so narration fits before."""
         for index, line in enumerate(self.lines):
             if line.tone == "heading" and any(each.subject for each in self.lines[:index]):
                 return [
-                    (moment, Told(self.remark, self.lines[:index], self.reason)),
-                    (moment + BEFORE_HEADING, Told([], self.lines[index:], [])),
+                    (moment, EntryLines(self.remark, self.lines[:index], self.reason)),
+                    (moment + BEFORE_HEADING, EntryLines([], self.lines[index:], [])),
                 ]
         return [(moment, self)] if self.all else []
 
@@ -75,7 +75,7 @@ class Perspective:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for perspectives that tell every entry alike. It depends on secrets, so no page gets it."""
+        """Return a cache key, equal for equal perspectives. It depends on secrets, so no page gets it."""
         if self.viewer.gm:
             return "gm"
         npcs = {who: each for who, each in self.present.items() if each.npc}
@@ -84,7 +84,7 @@ class Perspective:
         return digest(msgspec.json.encode((masks, plays, self.withheld, self.old_masks)))
 
     def secrets_at(self, moment: datetime, then: Secrets) -> Secrets:
-        """What is kept from this viewer about a moment, whose own secrets were `then`."""
+        """Return what is kept from this viewer about a moment whose own secrets were `then`."""
         if self.viewer.gm:
             return then
         secrets = dict(then)
@@ -101,18 +101,18 @@ class Perspective:
         return build_knowledge(self.secrets_at(story_entry.created, story_entry.secrets), self.viewer)
 
     def knowledge_to_store(self, story_entry: StoryEntry) -> Knowledge:
-        """Knowledge for wording what will be stored: a GM's, with a reference in place of each NPC's name."""
+        """Return a GM's knowledge with a reference for each NPC's name, for words that will be stored."""
         return build_knowledge(as_references(self.secrets_at(story_entry.created, story_entry.secrets)), GM)
 
     def state_at(self, entry: Entry) -> Any:
-        """The state after an entry, without anyone whom this viewer didn't see then."""
+        """Return the state after an entry, without anyone whom this viewer didn't see then."""
         ruleset = self.ruleset
         state = entry.read_state(ruleset)
         secrets = self.secrets_at(entry.told, ruleset.secrets(state))
         return ruleset.as_seen(ruleset.with_secrets(state, secrets), self.viewer)
 
-    def named(self, text: str, moment: datetime | None = None, unseen: str = SOMEONE) -> str:
-        """Stored text, with a name for each reference. `unseen` stands for an NPC withheld at that moment."""
+    def resolve_names(self, text: str, moment: datetime | None = None, unseen: str = SOMEONE) -> str:
+        """Return stored text with a name for each reference, and `unseen` for an NPC withheld then."""
 
         def name_of(who: str) -> str:
             if (each := self.present.get(who)) is None:
@@ -128,27 +128,27 @@ class Perspective:
 
         return resolve_references(text, name_of)
 
-    def voice_of(self, writing: Writing) -> str:
-        """The name that a writing appears under."""
+    def display_name(self, writing: Writing) -> str:
+        """Return the name that a writing appears under."""
         if writing.speaker not in self.present:
             return writing.voice
-        name = self.named(reference(writing.speaker), writing.created)
+        name = self.resolve_names(reference(writing.speaker), writing.created)
         if writing.voice == SOMEONE:
             return f"{name}, as “{SOMEONE}”" if self.viewer.gm else SOMEONE
         return name
 
-    def about_of(self, writing: Writing) -> str:
-        """The words after a writing's voice. The GM's embellishment has its card's title."""
-        about = self.named(writing.about, writing.created)
+    def caption(self, writing: Writing) -> str:
+        """Return the words after a writing's name, such as the title of its card."""
+        about = self.resolve_names(writing.about, writing.created)
         return (
             f"on “{about}”" if about and writing.by_gm and writing.kind == Writing.Kind.NARRATION else about
         )
 
-    def told(self, story_entry: StoryEntry) -> Told:
+    def lines_of(self, story_entry: StoryEntry) -> EntryLines:
         gm, lines = self.viewer.gm, self.ruleset.narrate(story_entry.events, self.knowledge(story_entry))
         if story_entry.private and not gm:
-            return Told([], [line for line in lines if line.tone != "gm"], [])
-        text = self.named(
+            return EntryLines([], [line for line in lines if line.tone != "gm"], [])
+        text = self.resolve_names(
             story_entry.remark if gm else story_entry.public_remark, story_entry.created, UNSEEN
         )
         remark = [Line(text, "gm")] if text and UNSEEN not in text else []
@@ -156,20 +156,20 @@ class Perspective:
         if story_entry.private or (gm and story_entry.remark and not story_entry.public_remark):
             asides.append("Players weren't told.")
         overrides = any(line.tone == "gm" for line in remark + lines)
-        return Told(remark, lines, [Line(" · ".join(asides), "gm")] if asides and overrides else [])
+        return EntryLines(remark, lines, [Line(" · ".join(asides), "gm")] if asides and overrides else [])
 
     def knows_of(self, story_entry: StoryEntry) -> bool:
-        """Players know of each other's commands, even of those that make no line."""
-        return bool(self.told(story_entry).all) or (
+        """Return whether the viewer knows of an entry. Players know of all players' commands."""
+        return bool(self.lines_of(story_entry).all) or (
             story_entry.kind == Entry.Kind.COMMAND and not story_entry.by_gm
         )
 
-    def notices(self, before: Iterable[StoryEntry], after: Iterable[StoryEntry]) -> bool:
-        """Whether this viewer can tell that one stretch of the story has been replaced by another."""
+    def would_notice(self, before: Iterable[StoryEntry], after: Iterable[StoryEntry]) -> bool:
+        """Return whether this viewer can tell that one stretch of the story has replaced another."""
 
         def noticed(story_entries: Iterable[StoryEntry]) -> list[object]:
             return [
-                (story_entry.anchor, self.told(story_entry).all)
+                (story_entry.anchor, self.lines_of(story_entry).all)
                 for story_entry in story_entries
                 if self.knows_of(story_entry)
             ]
@@ -177,20 +177,20 @@ class Perspective:
         return noticed(before) != noticed(after)
 
     def has_seen(self, who: str, story: Iterable[StoryEntry]) -> bool:
-        """Whether play has gone on with this NPC in sight. `story` is newest first."""
+        """Return whether play has gone on with this NPC in sight. `story` is newest first."""
         for story_entry in story:
             if who not in story_entry.secrets:
                 break
-            played = any(line.tone not in _ARRANGING for line in self.told(story_entry).lines)
+            played = any(line.tone not in _ARRANGING for line in self.lines_of(story_entry).lines)
             if played and story_entry.kind == Entry.Kind.COMMAND and self.knowledge(story_entry).sees(who):
                 return True
         return False
 
 
-def withheld_by(
+def newly_withheld(
     story_entry: StoryEntry, earlier: Iterator[StoryEntry], players: Perspective, attended: bool
 ) -> list[Withheld]:
-    """What a secrecy command conceals of an NPC whom players haven't seen yet.
+    """Return what a secrecy command conceals of an NPC whom players haven't seen yet.
 
     `earlier` is the story before it, newest first. A table is `attended` once it has a seat besides the GMs'.
     """

@@ -1,3 +1,5 @@
+"""The record of the latest restore."""
+
 from django.db import models
 
 

@@ -1,4 +1,4 @@
-"""What came of each order, kept for as long as its seat is."""
+"""The result of each press, kept for as long as its seat is."""
 
 from django.db import models
 
@@ -6,11 +6,11 @@ from accounts.models import Seat
 
 
 class PressResult(models.Model):
-    """Whoever sends the order again is given this, and nothing is carried out."""
+    """A repeat of the press gets this result, and is not carried out."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
     press_id = models.CharField(max_length=40)
-    # Of what the order asked for, by which a second press of the same button is known.
+    # Of what the press asked for, by which a second press of the same button is known.
     digest = models.CharField(max_length=32, blank=True)
     ok = models.BooleanField()
     notice = models.TextField(blank=True)

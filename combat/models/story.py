@@ -20,7 +20,7 @@ _STEPS = (Entry.Kind.COMMAND, Entry.Kind.CHANGE)
 
 @dataclass(frozen=True)
 class StoryEntry:
-    """As much of an entry as the chronicle needs."""
+    """An entry with its events decoded, and without its state."""
 
     key: str
     anchor: str
@@ -44,41 +44,40 @@ class StoryEntry:
         return cls(*names, entry.told, entry.kind, entry.by_gm, *words, entry.private, events, secrets)
 
     @property
-    def tells(self) -> bool:
+    def has_lines(self) -> bool:
         return bool(self.events or self.remark)
 
 
 @dataclass(frozen=True)
-class Page:
+class RecentStory:
     # Oldest first, and only those with something to tell.
+    """The end of a story, as much as a push and the Undo menu need."""
+
     story_entries: tuple[StoryEntry, ...] = ()
     more: bool = False
     # What an undo would take back, and the undo that a redo would.
     last_step: StoryEntry | None = None
     last_undo: StoryEntry | None = None
 
-    def followed_by(self, story_entry: StoryEntry) -> "Page":
-        story_entries = (*self.story_entries, story_entry) if story_entry.tells else self.story_entries
-        step = story_entry if story_entry.kind in _STEPS else self.last_step
-        undo = (
-            story_entry
-            if story_entry.kind == Entry.Kind.UNDO
-            else None
-            if story_entry.kind in _STEPS
-            else self.last_undo
-        )
-        return Page(story_entries[-_REMEMBERED:], self.more or len(story_entries) > _REMEMBERED, step, undo)
+    def followed_by(self, story_entry: StoryEntry) -> "RecentStory":
+        kept = (*self.story_entries, story_entry) if story_entry.has_lines else self.story_entries
+        step, undo = self.last_step, self.last_undo
+        if story_entry.kind in _STEPS:
+            step, undo = story_entry, None
+        elif story_entry.kind == Entry.Kind.UNDO:
+            undo = story_entry
+        return RecentStory(kept[-_REMEMBERED:], self.more or len(kept) > _REMEMBERED, step, undo)
 
 
-_pages: LRUCache[Page] = LRUCache(768)
+_recent: LRUCache[RecentStory] = LRUCache(768)
 
 
-def story_entry_of(entry: Entry, ruleset: AnyRuleset) -> StoryEntry:
+def read_story_entry(entry: Entry, ruleset: AnyRuleset) -> StoryEntry:
     return StoryEntry.of(entry, entry.read_events(ruleset), ruleset.secrets(entry.read_state(ruleset)))
 
 
 def ancestry(entry: Entry) -> Iterator[Entry]:
-    """The entry and those before it in the story, newest first."""
+    """Yield the entry and those before it in the story, newest first."""
     yield entry
     entries = Entry.objects.filter(encounter_id=entry.encounter_id)
     batch: dict[str, Entry] = {}
@@ -90,8 +89,8 @@ def ancestry(entry: Entry) -> Iterator[Entry]:
         yield entry
 
 
-def diverging(one: Iterator[Entry], other: Iterator[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """What each of two ancestries has after the last entry that they share, oldest first."""
+def split_at_fork(one: Iterator[Entry], other: Iterator[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Return what each of two ancestries has after the last entry that they share, oldest first."""
     first, second = [next(one)], [next(other)]
     while first[-1].number != second[-1].number:
         if first[-1].number > second[-1].number:
@@ -101,16 +100,16 @@ def diverging(one: Iterator[Entry], other: Iterator[Entry]) -> tuple[list[Entry]
     return list(reversed(first[:-1])), list(reversed(second[:-1]))
 
 
-def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
-    """The cost doesn't grow with the journal: a page extends its parent's, or is read back to its length."""
+def recent_story(entry: Entry, ruleset: AnyRuleset) -> RecentStory:
+    """Return the story that ends at an entry. It extends its parent's if that is cached."""
 
-    def make() -> Page:
-        page, unread, telling = Page(), [], 0
+    def make() -> RecentStory:
+        page, unread, telling = RecentStory(), [], 0
         for each in ancestry(entry):
-            unread.append(story_entry_of(each, ruleset))
-            telling += unread[-1].tells
+            unread.append(read_story_entry(each, ruleset))
+            telling += unread[-1].has_lines
             # Taken out, or a busy table's old pages would crowd out a quiet one's latest.
-            if known := _pages.pop(each.parent):
+            if known := _recent.pop(each.parent):
                 page = known
                 break
             if telling > _REMEMBERED and any(story_entry.kind in _STEPS for story_entry in unread):
@@ -119,13 +118,13 @@ def page_ending_at(entry: Entry, ruleset: AnyRuleset) -> Page:
             page = page.followed_by(story_entry)
         return page
 
-    return _pages.get_or_set(entry.key, make)
+    return _recent.get_or_set(entry.key, make)
 
 
 def story_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = None) -> Iterator[StoryEntry]:
-    """The story's leaves that have something to tell, newest first, from the head or from before a moment."""
+    """Yield the entries that have lines, newest first, from the head or from before a moment."""
     if moment is None:
-        page = page_ending_at(head, ruleset)
+        page = recent_story(head, ruleset)
         yield from reversed(page.story_entries)
         key = page.story_entries[0].parent if page.more else ""
     else:
@@ -135,4 +134,4 @@ def story_before(head: Entry, ruleset: AnyRuleset, moment: datetime | None = Non
             key = parents[key]
     if key:
         older = ancestry(Entry.objects.get(key=key))
-        yield from (story_entry_of(each, ruleset) for each in older if each.events or each.remark)
+        yield from (read_story_entry(each, ruleset) for each in older if each.events or each.remark)

@@ -1,4 +1,4 @@
-"""A campaign's table as it stands at one moment."""
+"""A campaign's seats, characters and current fight, loaded together and cached by version."""
 
 from collections.abc import Callable, Hashable, Iterable
 from copy import copy
@@ -22,7 +22,7 @@ from combat.services.rulesets import RULESETS
 from .campaign import Character, SeatDrafts
 from .journal import Awaiting, Encounter, Entry
 from .perspective import Perspective, Withheld
-from .story import PAGE, ancestry, diverging
+from .story import PAGE, ancestry, split_at_fork
 from .writing import Writing
 
 T = TypeVar("T")
@@ -74,13 +74,13 @@ class CurrentFight:
         return value
 
     def _writings(self, purpose: object, query: Callable[[], Iterable[Writing]]) -> list[Writing]:
-        """A query serves every seat's view, until someone writes again. Nobody may change what it gives."""
+        """Return a query's rows, cached until someone writes again. Nobody may change them."""
         encounter = self.encounter
         key = encounter.key, encounter.revision, encounter.written, self.seat_ids, purpose
         return _written.get_or_set(key, lambda: list(query()))
 
     def writings_before(self, moment: datetime | None, seat: Seat) -> list[Writing]:
-        """One more than a page of what this seat may read, newest first."""
+        """Return one more than a page of what this seat may read, newest first."""
 
         def read(condition: Q) -> QuerySet[Writing]:
             earlier = Q(created__lt=moment) if moment else Q()
@@ -92,7 +92,7 @@ class CurrentFight:
         return [each for each in found if each.is_for(seat)]
 
     def last_whisper_edit(self, seat: Seat) -> datetime | None:
-        """Of those that this seat may read."""
+        """Return when a whisper that this seat may read was last edited."""
         edited = self._writings(
             "edited",
             lambda: self.encounter.writings.filter(whispered=True).exclude(edited=None).defer("text"),
@@ -100,7 +100,7 @@ class CurrentFight:
         return max((each.edited for each in edited if each.edited and each.is_for(seat)), default=None)
 
     def seen_by(self, viewer: Viewer, ruleset: AnyRuleset) -> "CurrentFight":
-        """The fight as far as it is published, without anyone who is hidden."""
+        """Return the fight as far as it is published, without anyone who is hidden."""
         if viewer.gm:
             return self
         if self.encounter.published:
@@ -121,10 +121,10 @@ class CurrentFight:
         return self.encounter.entries.get(key=self.encounter.published)
 
     def held_entries(self) -> list[Entry]:
-        """Those that players haven't been shown, because a result is held for review. Oldest first."""
+        """Return the entries held back from players for review, oldest first."""
         if not self.encounter.published:
             return []
-        shown, since = diverging(ancestry(self._published), ancestry(self.head))
+        shown, since = split_at_fork(ancestry(self._published), ancestry(self.head))
         known = {each.anchor for each in shown}
         return [each for each in since if each.anchor not in known]
 
@@ -176,13 +176,12 @@ class Table:
 
     @staticmethod
     def cached(campaign_id: int) -> "Table | None":
-        """Return the table as this process last saw it, with no query. It may be stale."""
-        table = _tables.get(campaign_id)
-        return table and table.copy()
+        """Return the table as last seen, with no query. It may be stale. Change only a copy."""
+        return _tables.get(campaign_id)
 
     @classmethod
     def _read(cls, campaign: Campaign) -> "Table":
-        """The version is read first, so a write that falls between these queries makes the result stale."""
+        """Query the rest. The version was read first, so a write in between only makes the result stale."""
         seats = {seat.pk: seat for seat in campaign.seats.all()}
         characters = list(campaign.characters.defer("sheet", "carried"))
         portraits, current = {}, None
@@ -230,7 +229,7 @@ class Table:
         return RULESETS[self.campaign.ruleset]
 
     def seat(self, seat_id: int, user_id: int) -> Seat:
-        """Checked for every command and push, because a seat can be moved or removed at any time."""
+        """Return the seat, or raise `Forbidden` if it has been moved to another user or removed."""
         seat = self.seats.get(seat_id)
         if seat is None or seat.user_id != user_id:
             raise Forbidden("You no longer have a seat at this table.")
@@ -244,24 +243,24 @@ class Table:
 
     @property
     def all_players(self) -> Viewer:
-        """One who knows what any player does. It is more than a spectator if an NPC has been handed over."""
+        """Return a viewer who knows what any player does, of NPCs handed to them too."""
         return Viewer(plays=frozenset().union(*(self.viewer(seat).plays for seat in self.players.values())))
 
     @property
     def players(self) -> dict[str, Seat]:
-        """By their ids, as a form sends them."""
+        """Return the players' seats by id, as a form sends it."""
         return {str(pk): seat for pk, seat in self.seats.items() if seat.role == Seat.Role.PLAYER}
 
     @property
     def open_fight(self) -> CurrentFight | None:
-        """The latest fight, unless it has ended."""
+        """Return the current fight, unless it has ended."""
         return self.current if self.current and not self.ruleset.ended(self.current.state) else None
 
     def is_over(self, encounter: Encounter) -> bool:
         return not self.open_fight or self.open_fight.encounter.pk != encounter.pk
 
-    def viewer_of(self, encounter: Encounter, seat: Seat) -> Viewer:
-        """As whom a seat looks back on a fight. It is never for giving orders, nor for whispers."""
+    def viewer_looking_back(self, encounter: Encounter, seat: Seat) -> Viewer:
+        """Return the viewer for reading a fight: a GM's for all, once the GM has opened it."""
         viewer = self.viewer(seat)
         return Viewer(True, viewer.plays) if encounter.opened and self.is_over(encounter) else viewer
 
@@ -275,8 +274,8 @@ class Table:
         return None
 
     @property
-    def cast(self) -> list[Character]:
-        """The characters of the latest fight."""
+    def participants(self) -> list[Character]:
+        """Return the characters in the current fight."""
         roster = self.ruleset.roster(self.current.state) if self.current else {}
         return [each for each in self.characters if each.key in roster]
 

@@ -20,8 +20,8 @@ from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.secrecy import Secrecy, Secrets, reference
 
 from .journal import FORMAT, Entry
-from .perspective import SOMEONE, Perspective, withheld_by
-from .story import StoryEntry, diverging
+from .perspective import SOMEONE, Perspective, newly_withheld
+from .story import StoryEntry, split_at_fork
 from .writing import Writing
 
 ENTRY_FIELDS = ("format", "kind", "origin", "summary", "remark", "public_remark")
@@ -32,7 +32,7 @@ class _Upgrade:
     def __init__(self, ruleset: AnyRuleset, entries: Sequence[Entry], blob: Callable[[str], bytes]) -> None:
         self._ruleset, self._entries = ruleset, entries
         self._by_key = {each.key: each for each in entries}
-        self._leaves: dict[str, StoryEntry] = {}
+        self._story_entries: dict[str, StoryEntry] = {}
         everyone: dict[str, Secrecy] = {}
         first_told: dict[tuple[datetime, str], str] = {}
         for entry in entries:
@@ -43,7 +43,7 @@ class _Upgrade:
             secrets = ruleset.secrets(state)
             if self._only_conceals(entry, secrets):
                 entry.kind = Entry.Kind.SECRECY
-            self._leaves[entry.key] = StoryEntry.of(entry, entry.read_events(ruleset), secrets)
+            self._story_entries[entry.key] = StoryEntry.of(entry, entry.read_events(ruleset), secrets)
             everyone |= secrets
         # PCs are here so that an NPC's name isn't found within one of theirs.
         self._stored_as = {
@@ -51,15 +51,15 @@ class _Upgrade:
         }
         longest_first = "|".join(map(re.escape, sorted(self._stored_as, key=len, reverse=True)))
         self._names = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)")
-        self._players = Perspective(ruleset, SPECTATOR, self._leaves[entries[-1].key].secrets)
+        self._players = Perspective(ruleset, SPECTATOR, self._story_entries[entries[-1].key].secrets)
 
     def _only_conceals(self, entry: Entry, secrets: Secrets) -> bool:
-        """Whether it conceals an NPC and does no more. In format 1, a hiding could resolve a tick too."""
+        """Return whether an entry conceals an NPC and no more. In format 1, hiding could resolve a tick."""
         ruleset = self._ruleset
         who = ruleset.secrecy_target(entry.read_command(ruleset)) if entry.has_command else ""
         if not who or len(entry.read_events(ruleset)) > 1:
             return False
-        return not secrets[who].gives_away(self._leaves[entry.parent].secrets[who])
+        return not secrets[who].gives_away(self._story_entries[entry.parent].secrets[who])
 
     def _ancestry(self, key: str) -> Iterator[Entry]:
         while key:
@@ -67,7 +67,7 @@ class _Upgrade:
             key = self._by_key[key].parent
 
     def _story(self, key: str) -> Iterator[StoryEntry]:
-        return (self._leaves[each.key] for each in self._ancestry(key))
+        return (self._story_entries[each.key] for each in self._ancestry(key))
 
     def _with_references(self, text: str) -> str:
         return self._names.sub(lambda found: self._stored_as.get(found[0], ""), text)
@@ -75,16 +75,18 @@ class _Upgrade:
     def note_withheld(self) -> list[Any]:
         for story_entry in reversed(list(self._story(self._entries[-1].key))):
             if story_entry.kind == Entry.Kind.SECRECY:
-                more = withheld_by(story_entry, self._story(story_entry.parent), self._players, attended=True)
+                more = newly_withheld(
+                    story_entry, self._story(story_entry.parent), self._players, attended=True
+                )
                 self._players = replace(self._players, withheld=[*self._players.withheld, *more])
         return list(msgspec.to_builtins(self._players.withheld))
 
     def _is_noticed(self, rewrite: Entry) -> bool:
-        stretches = diverging(self._ancestry(rewrite.undid), self._ancestry(rewrite.parent))
+        stretches = split_at_fork(self._ancestry(rewrite.undid), self._ancestry(rewrite.parent))
         before, after = (
-            [self._leaves[each.key] for each in stretch if each.has_command] for stretch in stretches
+            [self._story_entries[each.key] for each in stretch if each.has_command] for stretch in stretches
         )
-        return self._players.notices(before, after)
+        return self._players.would_notice(before, after)
 
     def reword_entries(self) -> None:
         unnoticed = {each.key for each in self._entries if each.undid and not self._is_noticed(each)}
@@ -97,7 +99,7 @@ class _Upgrade:
 
     def _secrets_at(self, moment: datetime) -> Secrets:
         written = bisect(self._entries, moment, key=attrgetter("created"))
-        return self._leaves[self._entries[max(0, written - 1)].key].secrets
+        return self._story_entries[self._entries[max(0, written - 1)].key].secrets
 
     def reword(self, writing: Writing) -> None:
         writing.to_gms = writing.whispered and writing.about == "rolls in secret"
@@ -113,7 +115,7 @@ class _Upgrade:
 def upgrade(
     ruleset: AnyRuleset, entries: Sequence[Entry], writings: Sequence[Writing], blob: Callable[[str], bytes]
 ) -> list[Any]:
-    """Change a fight's entries, oldest first, and its writings, unsaved. Gives its encounter's `withheld`.
+    """Upgrade a fight's entries, oldest first, and writings, without saving. Return its `withheld`.
 
     `blob` gives a sheet or a map by its digest.
     """

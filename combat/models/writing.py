@@ -1,4 +1,4 @@
-"""What people write. It lives beside the journal, so that no undo or change can take it away."""
+"""Posts, narration and rolls that people write. They are outside the journal, so no undo removes them."""
 
 from datetime import timedelta
 
@@ -53,7 +53,7 @@ class Writing(models.Model):
 
     @staticmethod
     def readable_by(seat: Seat) -> Q:
-        """`is_for`, as a query's condition."""
+        """Return `is_for` as a query's condition."""
         own = Q(whispered=False) | Q(seat=seat) | Q(to=seat)
         return own | Q(to_gms=True) if seat.is_gm else own
 

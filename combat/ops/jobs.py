@@ -18,10 +18,10 @@ from .scheduler import Job
 
 def _follow_management_commands(stopping: Event) -> None:
     """Notice what `restore` and `changepassword` have done from their own processes."""
-    if restores.happened():
+    if restores.has_new_restore():
         # The backup may have brought its own secret key.
         data_folder.prepare()
-        restores.hang_up()
+        restores.close_all_sockets()
     else:
         disconnect.close_ended_sessions()
 

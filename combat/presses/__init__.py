@@ -1,0 +1,1 @@
+"""From a press of a button to a command: its fields, its context, and handlers that all rulesets share."""

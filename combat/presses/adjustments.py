@@ -7,7 +7,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.scene_file import LONGEST_NAME
 from combat.services.core.secrecy import HealthDisplay, mask_problem
 
-from .press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
+from .press import Handler, HandlerResult, Press, SeatContext, command_handler, short_id
 
 Deal = TypeVar("Deal", bound=commands.Deal)
 
@@ -21,7 +21,7 @@ _SECRECY: dict[str, tuple[bool, HealthDisplay]] = {
 
 
 def read_deal(press: Press, kind: type[Deal]) -> Deal:
-    who = tuple(press.several("ticked"))
+    who = tuple(press.values("ticked"))
     return kind(short_id(), who, press.text("amount"), press.flag("heals"), not press.flag("pierces"))
 
 
@@ -29,7 +29,9 @@ def _set_number(press: Press, context: SeatContext) -> HandlerResult:
     ruleset, who = context.table.ruleset, context.current.state.find(press.text("who"))
     number = press.choice("number", ruleset.numbers(who), f"{who.name} has no such number.")
     name = press.text("number")
-    value = press.setting("value", number.value, number.most, f"{who.name}'s {name.replace('_', ' ')}")
+    value = press.number_or_change(
+        "value", number.value, number.most, f"{who.name}'s {name.replace('_', ' ')}"
+    )
     return HandlerResult(ruleset.own_command(commands.SetNumber)(who.id, name, value))
 
 
@@ -51,13 +53,15 @@ def _mask(press: Press, context: SeatContext) -> HandlerResult:
 HANDLERS: dict[str, Handler] = {
     "number": _set_number,
     "mask": _mask,
-    "hide": commanding(lambda press: commands.Hide(press.text("who"), press.flag("on"))),
-    "secret": commanding(lambda press: commands.SetSecret(press.text("who"), press.flag("on"))),
-    "secrecy": commanding(
+    "hide": command_handler(lambda press: commands.Hide(press.text("who"), press.flag("on"))),
+    "secret": command_handler(lambda press: commands.SetSecret(press.text("who"), press.flag("on"))),
+    "secrecy": command_handler(
         lambda press: commands.SetSecret(press.text("who"), *press.choice("shows", _SECRECY))
     ),
-    "uncondition": commanding(lambda press: commands.RemoveCondition(press.text("who"), press.text("name"))),
-    "real_dice": commanding(lambda press: commands.AllowRealDice(press.text("who"), press.flag("on"))),
-    "dismiss": commanding(lambda press: commands.Remove(press.text("who"))),
-    "end": commanding(lambda press: commands.End()),
+    "uncondition": command_handler(
+        lambda press: commands.RemoveCondition(press.text("who"), press.text("name"))
+    ),
+    "real_dice": command_handler(lambda press: commands.AllowRealDice(press.text("who"), press.flag("on"))),
+    "dismiss": command_handler(lambda press: commands.Remove(press.text("who"))),
+    "end": command_handler(lambda press: commands.End()),
 }

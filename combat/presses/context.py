@@ -6,7 +6,7 @@ from accounts.models import Seat
 from combat.models.table import CurrentFight, Table
 from combat.rulesets.registry import WEB_RULESETS
 
-from .dashboard_state import DashboardState
+from .gm_panels import GmPanels
 from .press import SeatContext
 
 
@@ -15,5 +15,5 @@ def build_context(table: Table, current: CurrentFight, seat: Seat) -> SeatContex
     drafts_type = WEB_RULESETS[table.ruleset.name].drafts_type
     drafts = msgspec.json.decode(bytes(row.data) if row else b"{}", type=drafts_type)
     current = current.seen_by(viewer, table.ruleset)
-    console = msgspec.convert(row.console, DashboardState) if row and viewer.gm else DashboardState()
-    return SeatContext(table, current, seat, viewer, drafts.pruned(current.state), console)
+    panels = msgspec.convert(row.panels, GmPanels) if row and viewer.gm else GmPanels()
+    return SeatContext(table, current, seat, viewer, drafts.pruned(current.state), panels)

@@ -1,4 +1,4 @@
-"""An order is one press of a button at the table: its name, with the fields of its form."""
+"""What a handler takes and gives: a press of a button, the seat's context, and the result."""
 
 import json
 import re
@@ -22,7 +22,7 @@ from combat.services.core.scene_file import clean_text
 from combat.services.core.secrecy import unmasked
 from combat.services.core.storage import digest
 
-from .dashboard_state import DashboardState
+from .gm_panels import GmPanels
 
 LARGEST_PRESS = 64 * 1024
 PRESS_ID = re.compile(r"[A-Za-z0-9_-]{8,40}")
@@ -36,7 +36,7 @@ T = TypeVar("T")
 class Press:
     """A button's value is a name and a query, such as `aim?action=1`, and its query overrides the form.
 
-    `after` lists the page's orders that were unanswered when this one was given, oldest first.
+    `after` lists the page's presses that were unanswered when this one was given, oldest first.
     `waits_for` is the last of them, if it was still unanswered when this one was sent.
     """
 
@@ -46,11 +46,11 @@ class Press:
         self.id = self._fields.get("id", "")
         if not PRESS_ID.fullmatch(self.id):
             raise Malformed("The page sent an order with no id. Reload it.")
-        self.after, self.waits_for = self.several("after"), self.text("waits_for")
+        self.after, self.waits_for = self.values("after"), self.text("waits_for")
 
     @property
     def digest(self) -> str:
-        """Of what it asks for, whenever and however it was sent."""
+        """Return a digest of what it asks for, whenever and however it was sent."""
         asked = {name: value for name, value in self._fields.items() if name not in _DELIVERY_FIELDS}
         return digest(json.dumps(asked, sort_keys=True).encode())
 
@@ -77,18 +77,18 @@ class Press:
     def optional_number(self, name: str, low: int, high: int, label: str = "") -> int | None:
         return self.number(name, low, high, label) if self.text(name) else None
 
-    def setting(self, name: str, now: int, most: int, label: str) -> int:
-        """A signed number is a change, which can't undo a blow that landed while it was typed."""
+    def number_or_change(self, name: str, now: int, most: int, label: str) -> int:
+        """Return a new value. A signed number changes `now`, so it keeps damage dealt while typing."""
         if self.text(name)[:1] in ("+", "-", "−"):
             return min(most, max(0, now + self.number(name, -(10**6), 10**6, f"A change of {label}")))
         return self.number(name, 0, most, label)
 
-    def several(self, name: str) -> list[str]:
-        """The values of checkboxes that share a name."""
+    def values(self, name: str) -> list[str]:
+        """Return the values of checkboxes that share a name."""
         return [value for value in self.text(name, 5000).split(",") if value]
 
     def tapped(self) -> tuple[Square, Corner]:
-        """The square under a tap on the map, and the corner nearest to it."""
+        """Return the square under a tap on the map, and the corner nearest to it."""
         x, y = (self.number(axis, -2 * _HUNDREDTHS, (LARGEST_SIDE + 2) * _HUNDREDTHS) for axis in "xy")
         return (x // _HUNDREDTHS, y // _HUNDREDTHS), (round(x / _HUNDREDTHS), round(y / _HUNDREDTHS))
 
@@ -98,7 +98,7 @@ class Press:
         return parse_squares(self.text("squares", 100))
 
     def square(self) -> Square:
-        """Named, or tapped."""
+        """Return the square that was named or tapped."""
         return self.squares()[0] if "squares" in self._fields else self.tapped()[0]
 
     def choice(self, name: str, choices: Mapping[str, T], refusal: str = "") -> T:
@@ -110,22 +110,22 @@ class Press:
 
 @dataclass
 class SeatContext:
-    """One seat at a running fight, with its desk: the drafts and open panels that are its alone."""
+    """One seat at the current fight, as far as it may see it, with its own drafts and panels."""
 
     table: Table
     current: CurrentFight
     seat: Seat
     viewer: Viewer
     drafts: Any
-    console: DashboardState
+    panels: GmPanels
 
     @cached_property
     def perspective(self) -> Perspective:
         return self.current.perspective(self.viewer, self.table.ruleset)
 
     @cached_property
-    def named_state(self) -> Any:
-        """The state to draw from. A GM's has no masks, so that their pages call everyone by one name."""
+    def unmasked_state(self) -> Any:
+        """Return the state to render. A GM's has no masks, so their pages use only true names."""
         ruleset, state, secrets = self.table.ruleset, self.current.state, self.perspective.present
         masked = self.viewer.gm and any(each.mask for each in secrets.values())
         return ruleset.with_secrets(state, unmasked(secrets)) if masked else state
@@ -134,8 +134,8 @@ class SeatContext:
         if not self.seat.is_gm:
             raise Forbidden("Only the GM can do that.")
 
-    def write(self, kind: str, text: str, voice: str = "", card: str = "", about: str = "") -> Writing:
-        """Unsaved. `voice` is a character's id, or empty for the seat's own voice."""
+    def new_writing(self, kind: str, text: str, voice: str = "", card: str = "", about: str = "") -> Writing:
+        """Return an unsaved writing. `voice` is a character's id, or empty for the seat's own name."""
         name, speaker = "The GM" if self.seat.is_gm else self.seat.name, ""
         if voice:
             name = self.table.ruleset.roster(self.current.state).get(voice, "")
@@ -158,7 +158,7 @@ class SeatContext:
             text=text,
         )
 
-    def token_of(self, key: str) -> str:
+    def awaiting_token(self, key: str) -> str:
         return next((each.token for each in self.current.awaiting if each.key == key), "")
 
     def awaited_key(self, press: Press) -> str:
@@ -171,14 +171,14 @@ class SeatContext:
 
 @dataclass
 class HandlerResult:
-    """What an order comes to, besides its changes to the desk."""
+    """What a handler asks for, besides its changes to the seat's drafts."""
 
     command: Any = None
     notice: str = ""
     writing: Writing | None = None
     # The time of the entry that the writing is filed after, if it doesn't go at the chronicle's end.
     filed_after: datetime | None = None
-    # Its command is made of the seat's drafts, which the orders before it were meant to shape.
+    # Its command is made of the seat's drafts, which the presses before it were meant to shape.
     uses_drafts: bool = False
     # Writes that a handler may not make itself, since it runs outside the transaction. It may give a notice.
     save: Callable[[], str | None] | None = None
@@ -187,15 +187,15 @@ class HandlerResult:
 Handler = Callable[[Press, SeatContext], HandlerResult]
 
 
-def commanding(make: Callable[[Press], Any]) -> Handler:
-    """For an order that is simply a command."""
+def command_handler(make: Callable[[Press], Any]) -> Handler:
+    """Return the handler of a press that is simply a command."""
     return lambda press, context: HandlerResult(make(press))
 
 
 def short_id() -> str:
-    """For a card, a wall or a roll that a command makes."""
+    """Return an id for a card, a wall or a roll that a command makes."""
     return secrets.token_hex(5)
 
 
-def unknown(press: Press) -> Malformed:
+def unknown_press(press: Press) -> Malformed:
     return Malformed(f"The table knows no order “{press.name[:40]}”. Reload the page.")

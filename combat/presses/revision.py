@@ -1,10 +1,10 @@
-"""A change that the GM has in mind: the line, what on it is to change, and all that would be played again."""
+"""The GM's change to a line of the chronicle: checking it, and playing on from there."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from combat.models import Entry
-from combat.models.story import ancestry, story_entry_of
+from combat.models.story import ancestry, read_story_entry
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.interfaces import GM, SPECTATOR, Change, Changeable, Line, Viewer
 from combat.services.core.resolution import Source
@@ -21,11 +21,11 @@ class Revision:
 
     @cached_property
     def _story(self) -> list[Entry]:
-        """From the line's entry to the latest."""
+        """Return the entries from the line's to the latest."""
         found = []
         for entry in ancestry(self.context.current.head):
             found.append(entry)
-            if entry.key == self.context.console.entry:
+            if entry.key == self.context.panels.entry:
                 return found[::-1]
             if len(found) > MOST_STEPS_BACK:
                 raise Refused(
@@ -35,36 +35,38 @@ class Revision:
 
     @property
     def is_held(self) -> bool:
-        """Whether the line is held for review, so that players have never seen it."""
+        """Return whether the line is held for review, so that players have never seen it."""
         return any(each.key == self._story[0].key for each in self.context.current.held_entries())
 
     def _line_of(self, lines: list[Line]) -> Line:
-        if self.context.console.line >= len(lines):
+        if self.context.panels.line >= len(lines):
             raise Refused("That line is gone.")
-        return lines[self.context.console.line]
+        return lines[self.context.panels.line]
 
     @cached_property
     def line(self) -> Line:
         return self._line_of(
-            self.context.perspective.told(story_entry_of(self._story[0], self.context.table.ruleset)).lines
+            self.context.perspective.lines_of(
+                read_story_entry(self._story[0], self.context.table.ruleset)
+            ).lines
         )
 
     @cached_property
     def changeable(self) -> Changeable:
-        """Its words go into the journal, so they have a reference for each NPC."""
+        """Return what is to be changed. Its label is stored, so it has a reference for each NPC."""
         ruleset = self.context.table.ruleset
-        story_entry = story_entry_of(self._story[0], ruleset)
+        story_entry = read_story_entry(self._story[0], ruleset)
         known = self.context.current.perspective(SPECTATOR, ruleset).knowledge_to_store(story_entry)
         offered = self._line_of(ruleset.narrate(story_entry.events, known)).changes
-        found = next((each for each in offered if each.key == self.context.console.key), None)
+        found = next((each for each in offered if each.key == self.context.panels.key), None)
         if found is None:
             raise Refused("That can't be changed on this line.")
         return found
 
     @cached_property
     def change(self) -> Change:
-        what, text = self.changeable, self.context.console.value
-        label = self.context.perspective.named(what.label)
+        what, text = self.changeable, self.context.panels.value
+        label = self.context.perspective.resolve_names(what.label)
         if what.options and text not in dict(what.options):
             raise Malformed(f"“{text}” isn't one of the choices for {label}.")
         if what.kind in ("strike", "answer"):
@@ -85,7 +87,7 @@ class Revision:
 
     @cached_property
     def start(self) -> tuple[Entry, list[Entry]]:
-        """The entry to go back to, and those after it."""
+        """Return the entry to go back to, and those after it."""
         ruleset, story = self.context.table.ruleset, self._story
         earlier = ancestry(story[0])
         next(earlier)

@@ -1,4 +1,4 @@
-"""Orders that write: a post, a narration added later, and an author's edit."""
+"""Handlers of presses that write: a post, a narration added later, and an author's edit."""
 
 import re
 from random import SystemRandom
@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from combat.models import Writing
-from combat.models.story import StoryEntry, story_before, story_entry_of
+from combat.models.story import StoryEntry, read_story_entry, story_before
 from combat.models.writing import LONGEST_WRITING
 from combat.services.core.dice import parse_typed_dice
 from combat.services.core.errors import Forbidden, Malformed, Refused
@@ -27,7 +27,7 @@ def _words(press: Press) -> str:
 
 
 def _post(press: Press, context: SeatContext) -> HandlerResult:
-    writing = context.write(Writing.Kind.POST, _words(press), press.text("voice"))
+    writing = context.new_writing(Writing.Kind.POST, _words(press), press.text("voice"))
     if press.text("to"):
         readers = {str(pk): seat for pk, seat in context.table.seats.items()}
         gone = "Whoever you are whispering to has left the table. Nothing was sent."
@@ -42,10 +42,8 @@ def _post(press: Press, context: SeatContext) -> HandlerResult:
         roll = Resolution(0, Record(), Source(SystemRandom())).roll_dice(
             "", "", "", parse_typed_dice(notation)
         )
-        writing.kind, writing.text = (
-            Writing.Kind.ROLL,
-            f"{purpose.strip()}{': ' * bool(purpose)}{write_sum(roll)}",
-        )
+        writing.kind = Writing.Kind.ROLL
+        writing.text = f"{purpose.strip()}: {write_sum(roll)}" if purpose else write_sum(roll)
         if slashed[1].lower() == "secret":
             writing.whispered, writing.to, writing.to_gms = True, None, True
             writing.about = "rolls in secret"
@@ -61,12 +59,14 @@ def _subject(lines: list[Line], card: str) -> Subject:
 
 
 def _ended_last_round(context: SeatContext, story_entry: StoryEntry) -> bool:
-    """Whether the entry began a new round, in which nothing has happened yet."""
-    told = context.perspective.told
+    """Return whether the entry began a new round, in which nothing has happened yet."""
+    told = context.perspective.lines_of
     latest = next(
         each for each in story_before(context.current.head, context.table.ruleset) if told(each).all
     )
-    return latest.anchor == story_entry.anchor and len(told(story_entry).timed(story_entry.created)) > 1
+    return (
+        latest.anchor == story_entry.anchor and len(told(story_entry).split_by_time(story_entry.created)) > 1
+    )
 
 
 def _narrate(press: Press, context: SeatContext) -> HandlerResult:
@@ -78,14 +78,14 @@ def _narrate(press: Press, context: SeatContext) -> HandlerResult:
     entry = entries.order_by("number").last() if anchor else None
     if entry is None:
         raise Refused("That exchange isn't in this fight.")
-    story_entry = story_entry_of(entry, ruleset)
-    who = _subject(perspective.told(story_entry).lines, card).who
+    story_entry = read_story_entry(entry, ruleset)
+    who = _subject(perspective.lines_of(story_entry).lines, card).who
     if not context.viewer.may_act_for(who):
         raise Forbidden("That isn't your character.")
     title = _subject(
         ruleset.narrate(story_entry.events, perspective.knowledge_to_store(story_entry)), card
     ).title
-    writing = context.write(
+    writing = context.new_writing(
         Writing.Kind.NARRATION, _words(press), "" if context.seat.is_gm else who, card, title
     )
     return HandlerResult(

@@ -10,7 +10,7 @@ from django.conf import settings
 from msgspec import Struct
 
 from combat.presses import adjustments
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, unknown
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, unknown_press
 from combat.screens import default_table
 from combat.screens.map_description import MapDescription
 from combat.services.core.interfaces import Viewer
@@ -66,11 +66,11 @@ class WebRuleset:
         if handler:
             context.require_gm()
         elif not (handler := self.handlers.get(press.name)):
-            raise unknown(press)
+            raise unknown_press(press)
         self.check_not_stale(press, context)
         result = handler(press, context)
         if result.command is not None and not isinstance(result.command, self.engine.command_type):
-            raise unknown(press)
+            raise unknown_press(press)
         return result
 
     def check_not_stale(self, press: Press, context: SeatContext) -> None:
@@ -82,7 +82,7 @@ class WebRuleset:
 
     def render_table(self, context: SeatContext, present: dict[int, str], /) -> dict[str, str]:
         """Return the parts `clock`, `field`, `prompts`, a GM's `settings` and `numbers`, and all within."""
-        fight, viewer = context.named_state, context.viewer
+        fight, viewer = context.unmasked_state, context.viewer
         own = viewer.plays | {context.drafts.focus} if viewer.gm else viewer.plays
         awaited = [
             fight.find(each.who) for each in self.engine.awaited(fight) if each.who and each.who in own

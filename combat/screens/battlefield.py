@@ -37,7 +37,7 @@ def door_buttons(fight: BaseFight[Any], doors: Iterable[int]) -> list[tuple[int,
 def render_numbers(context: SeatContext, headings: Sequence[str]) -> dict[str, str]:
     """Return the dashboard's table, with slots for `row-<id>`, `tools` and any open `inspector`."""
     present = {each.id: each for each in context.current.state.present}
-    opened = present.get(context.console.inspecting)
+    opened = present.get(context.panels.inspecting)
     parts = {"numbers": render("table/dashboard:numbers", headings, list(present), bool(opened))}
     if opened:
         players = [(seat.pk, seat.name) for seat in context.table.players.values()]

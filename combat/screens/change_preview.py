@@ -56,7 +56,7 @@ def _merge_as_ranges(one: str, other: str) -> str | None:
 def _build_preview(revision: Revision) -> Preview:
     context = revision.context
     ruleset, state = context.table.ruleset, context.current.state
-    known, named = build_knowledge(ruleset.secrets(state), GM), context.perspective.named
+    known, named = build_knowledge(ruleset.secrets(state), GM), context.perspective.resolve_names
 
     def texts(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.narrate(step.outcome.events, known)]
@@ -98,14 +98,14 @@ def _build_preview(revision: Revision) -> Preview:
 
 
 def panel(context: SeatContext) -> str | None:
-    console, head = context.console, context.current.head.key
-    if not console.entry:
+    panels, head = context.panels, context.current.head.key
+    if not panels.entry:
         return None
     revision = Revision(context)
     try:
         line = revision.line
-        key = "preview", console.entry, console.line, console.key, console.value
-        preview = context.current.derive(key, lambda: _build_preview(revision)) if console.key else None
+        key = "preview", panels.entry, panels.line, panels.key, panels.value
+        preview = context.current.derive(key, lambda: _build_preview(revision)) if panels.key else None
     except (Refused, Malformed):
         return None
-    return render("table/revision:panel", console.entry, console.line, line, preview, head)
+    return render("table/revision:panel", panels.entry, panels.line, line, preview, head)

@@ -1,4 +1,4 @@
-"""The chronicle, as one seat may read it: the journal's story, with what people wrote in its midst."""
+"""The chronicle as one seat may read it: the journal's lines merged with what people wrote."""
 
 import heapq
 from collections.abc import Iterator
@@ -13,14 +13,14 @@ from markupsafe import escape
 from accounts.models import Seat
 from combat.lru import LRUCache
 from combat.models import Writing
-from combat.models.perspective import Perspective, Told
+from combat.models.perspective import EntryLines, Perspective
 from combat.models.story import PAGE, StoryEntry, story_before
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line
 from combat.services.core.storage import digest
 
 from .markdown import render_markdown
-from .parts import render, render_afresh
+from .parts import render, render_uncached
 
 _LATEST_TONES = ("roll", "hit", "miss", "spell", "heal", "grave", "gm")
 _LATEST = 3
@@ -40,28 +40,28 @@ class _Item:
 _items: LRUCache[list[_Item]] = LRUCache(10_240)
 
 
-def quoted(writing: Writing, perspective: Perspective, editable: bool = False) -> str:
+def render_writing(writing: Writing, perspective: Perspective, editable: bool = False) -> str:
     return render(
         "table/chronicle:writing",
         writing.key,
         f"{writing.kind} whisper" if writing.whispered else writing.kind,
-        perspective.voice_of(writing),
+        perspective.display_name(writing),
         writing.by_gm,
-        perspective.about_of(writing),
+        perspective.caption(writing),
         bool(writing.edited),
         str(escape(writing.text)) if writing.kind == Writing.Kind.ROLL else render_markdown(writing.text),
         writing.text if editable else "",
     )
 
 
-def beats_of(lines: list[Line]) -> list[object]:
+def animations_of(lines: list[Line]) -> list[object]:
     return [msgspec.to_builtins(beat) for line in lines for beat in line.animations]
 
 
 class Chronicle:
     """The latest page, or the one that ends at `before`. Only what this seat is told counts towards a page.
 
-    A `brief` one is for a push. It is `cut_short` to the last few entries, so that a busy site needn't
+    A `brief` one is for a push. It is `truncated` to the last few entries, so that a busy site needn't
     remember every table's whole page.
     """
 
@@ -75,61 +75,62 @@ class Chronicle:
         brief: bool = False,
     ) -> None:
         encounter = current.encounter
-        viewer = table.viewer_of(encounter, seat) if read_only else table.viewer(seat)
+        viewer = table.viewer_looking_back(encounter, seat) if read_only else table.viewer(seat)
         self._seat, self._read_only = seat, read_only
         self._perspective = current.perspective(viewer, table.ruleset)
         plays = () if viewer.gm else tuple(sorted(viewer.plays))
         # All that an entry's HTML depends on, unless it is somebody's to narrate.
-        self._outlook, self._plays = (self._perspective.fingerprint, seat.is_gm, read_only), plays
+        self._cache_key, self._plays = (self._perspective.fingerprint, seat.is_gm, read_only), plays
         revision = encounter.revision if viewer.gm else encounter.public_revision
         basis = encounter.key, revision, viewer.gm, plays, current.last_whisper_edit(seat)
         self.basis = digest(msgspec.json.encode(basis))
 
-        told = self._told(story_before(current.head, table.ruleset, before), before)
-        written = map(self._quote, current.writings_before(before, seat))
+        told = self._story_items(story_before(current.head, table.ruleset, before), before)
+        written = map(self._writing_item, current.writings_before(before, seat))
         size = _BRIEF if brief else PAGE
         found = list(islice(heapq.merge(told, written, key=attrgetter("created"), reverse=True), size + 1))
         self._items = found[:size][::-1]
         self.entries = [(item.key, item.html) for item in self._items]
-        self.cut_short = brief and len(found) > size
+        self.truncated = brief and len(found) > size
         # The `before` of the page before this one, if there is one.
-        self.onward = self._items[0].created.isoformat() if len(found) > PAGE else ""
-        self.earlier = self.onward and render("table/chronicle:earlier", table.campaign.key, self.onward)
+        self.earlier_than = self._items[0].created.isoformat() if len(found) > PAGE else ""
+        link = table.campaign.key, self.earlier_than
+        self.earlier = render("table/chronicle:earlier", *link) if self.earlier_than else ""
 
-    def _told(self, story_entries: Iterator[StoryEntry], before: datetime | None) -> Iterator[_Item]:
-        """Newest first."""
+    def _story_items(self, story_entries: Iterator[StoryEntry], before: datetime | None) -> Iterator[_Item]:
+        """Yield the items of these entries, newest first."""
         for story_entry in story_entries:
-            shared, own = (story_entry.key, self._outlook), (story_entry.key, self._outlook, self._plays)
+            shared, own = (story_entry.key, self._cache_key), (story_entry.key, self._cache_key, self._plays)
             if (items := _items.get(shared)) is None and (items := _items.get(own)) is None:
-                items = self._tell(story_entry)
+                items = self._build_items(story_entry)
                 _items.put(
                     own if any(line.subject for each in items for line in each.lines) else shared, items
                 )
             yield from (item for item in reversed(items) if before is None or item.created < before)
 
-    def _tell(self, story_entry: StoryEntry) -> list[_Item]:
+    def _build_items(self, story_entry: StoryEntry) -> list[_Item]:
         items, first = [], 0
-        for moment, told in self._perspective.told(story_entry).timed(story_entry.created):
+        for moment, told in self._perspective.lines_of(story_entry).split_by_time(story_entry.created):
             key = f"{story_entry.anchor}-next" if first else story_entry.anchor
             items.append(_Item(key, moment, told.all, self._html(key, story_entry, told, first)))
             first += len(told.lines)
         return items
 
-    def _html(self, key: str, story_entry: StoryEntry, told: Told, first: int) -> str:
+    def _html(self, key: str, story_entry: StoryEntry, told: EntryLines, first: int) -> str:
         viewer, ruleset = self._perspective.viewer, self._perspective.ruleset
         subjects = [line.subject for line in told.lines if line.subject and not self._read_only]
         own = [each.card for each in subjects if viewer.may_act_for(each.who)]
         revise = (story_entry.key, first) if self._seat.is_gm and not self._read_only else None
-        arguments = told.remark, told.lines, told.reason, beats_of(told.lines), ruleset.name, own, revise
-        return render_afresh("table/chronicle:entry", key, *arguments)
+        arguments = told.remark, told.lines, told.reason, animations_of(told.lines), ruleset.name, own, revise
+        return render_uncached("table/chronicle:entry", key, *arguments)
 
-    def _quote(self, writing: Writing) -> _Item:
+    def _writing_item(self, writing: Writing) -> _Item:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL
-        html = quoted(writing, self._perspective, own and not self._read_only)
+        html = render_writing(writing, self._perspective, own and not self._read_only)
         return _Item(writing.key, writing.created, [], html)
 
-    def marked_since(self, visit: datetime) -> list[tuple[str, str]]:
-        """`entries`, with a line above the first that is new. Where all is new, there is none."""
+    def entries_marked_since(self, visit: datetime) -> list[tuple[str, str]]:
+        """Return `entries` with a mark above the first new one, unless all are new."""
         first = next((item.key for item in self._items if item.created > visit), "")
         return [
             (key, _NEWS + html if key == first and (place or self.earlier) else html)
@@ -138,7 +139,7 @@ class Chronicle:
 
     @property
     def latest(self) -> list[Line]:
-        """What just happened, for a screen too small to show the chronicle beside the map."""
+        """Return the last few results, for a screen too small to show the chronicle beside the map."""
         lines: list[Line] = []
         for line in reversed([line for item in self._items[-_BRIEF:] for line in item.lines]):
             if line.tone == "heading" and lines:

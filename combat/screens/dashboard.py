@@ -3,8 +3,8 @@
 from combat.encounters.bestiary import bestiary_entries
 from combat.encounters.participants import strip_number
 from combat.models import Notes
-from combat.models.story import story_entry_of
-from combat.presses.dashboard_state import SECONDS_IN
+from combat.models.story import read_story_entry
+from combat.presses.gm_panels import SECONDS_IN
 from combat.presses.press import SeatContext
 from combat.services.core.interfaces import Line
 
@@ -20,8 +20,10 @@ def _in_units(seconds: int) -> tuple[int, str]:
 def held_lines(context: SeatContext) -> list[Line]:
     """Return the lines that are held for review, which players haven't been shown."""
     current, ruleset = context.current, context.table.ruleset
-    story_entries = [story_entry_of(each, ruleset) for each in current.held_entries()]
-    lines = [line for story_entry in story_entries for line in context.perspective.told(story_entry).lines]
+    story_entries = [read_story_entry(each, ruleset) for each in current.held_entries()]
+    lines = [
+        line for story_entry in story_entries for line in context.perspective.lines_of(story_entry).lines
+    ]
     return [line for line in lines if line.tone not in ("speech", "heading")]
 
 
@@ -38,7 +40,7 @@ def _reinforcements(context: SeatContext) -> list[tuple[str, list[tuple[str, str
 def parts(context: SeatContext) -> dict[str, str]:
     table, current = context.table, context.current
     encounter = current.encounter
-    named = {each.key: each.about for each in table.ruleset.awaited(context.named_state)}
+    named = {each.key: each.about for each in table.ruleset.awaited(context.unmasked_state)}
     awaited = [
         (
             each.token,

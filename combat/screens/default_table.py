@@ -64,12 +64,12 @@ def render_controls(context: SeatContext, prompts: str) -> dict[str, str]:
     parts = {"prompts": render("table/default:prompts", prompts, fight.ended and (standing, fallen))}
     if context.viewer.gm:
         parts["settings"] = render("table/default:settings", fight.ended)
-    if context.console.dashboard:
+    if context.panels.dashboard:
         numbers = {who.id: ruleset.numbers(who) for who in fight.present}
         parts |= render_numbers(context, [field_label(name) for name in next(iter(numbers.values()), ())])
         parts["tools"] = render("table/default:tools")
         for view in views:
-            opened = view.id == context.console.inspecting
+            opened = view.id == context.panels.inspecting
             parts[f"row-{view.id}"] = render("table/default:row", view, numbers[view.id], opened)
             if opened:
                 parts["inspector"] = render("table/default:inspector", view)

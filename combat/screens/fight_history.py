@@ -10,7 +10,7 @@ from typing import TypeVar
 from accounts.models import Seat
 from combat.models import Encounter, Entry, Writing
 from combat.models.perspective import Perspective
-from combat.models.story import StoryEntry, ancestry, story_entry_of
+from combat.models.story import StoryEntry, ancestry, read_story_entry
 from combat.models.table import CurrentFight, Table
 from combat.services.core.interfaces import Line, Viewer
 from combat.services.core.ruleset import AnyRuleset
@@ -30,7 +30,7 @@ class FightHistory:
     def for_seat(cls, table: Table, encounter: Encounter, seat: Seat) -> "FightHistory":
         head = encounter.entries.get(number=encounter.version)
         whole = CurrentFight(encounter, head, head.read_state(table.ruleset), [])
-        viewer = table.viewer_of(encounter, seat)
+        viewer = table.viewer_looking_back(encounter, seat)
         return cls(table.ruleset, whole.seen_by(viewer, table.ruleset), seat, viewer)
 
     @cached_property
@@ -41,7 +41,7 @@ class FightHistory:
     def story(self) -> list[tuple[Entry, StoryEntry]]:
         """The entries that have events or a remark, oldest first."""
         entries = [each for each in ancestry(self.current.head) if each.events or each.remark]
-        return [(each, story_entry_of(each, self.ruleset)) for each in reversed(entries)]
+        return [(each, read_story_entry(each, self.ruleset)) for each in reversed(entries)]
 
     def with_writings(
         self, timed: list[tuple[datetime, T]], since: datetime | None = None, until: datetime | None = None
@@ -62,7 +62,7 @@ class FightHistory:
         lines = [
             (moment, line)
             for _, story_entry in self.story
-            for moment, told in self.perspective.told(story_entry).timed(story_entry.created)
+            for moment, told in self.perspective.lines_of(story_entry).split_by_time(story_entry.created)
             for line in told.all
         ]
         return self.with_writings(lines)

@@ -13,7 +13,7 @@ from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.storage import digest
 
 from .nesting import slot
-from .parts import op, piece
+from .parts import op, render_markup
 
 
 @lru_cache(4096)
@@ -42,7 +42,7 @@ def environment(**options: Any) -> Environment:
     options.update(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = Environment(**options)
     jinja.globals.update(
-        url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, piece=piece, digest=digest
+        url=url, static=static, qr=qr, icon=icon, op=op, slot=slot, render_markup=render_markup, digest=digest
     )
     jinja.globals["web_rulesets"] = WEB_RULESETS
     return jinja

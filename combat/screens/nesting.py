@@ -37,7 +37,7 @@ def _end_of(html: str, tag: str, start: int) -> int:
 
 
 def _checksum(text: str) -> int:
-    """The same in every process, as `hash` is not."""
+    """Return a hash that is the same in every process."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
 
 
@@ -47,7 +47,7 @@ _Place = tuple[str, str | None, int]
 
 @lru_cache(16_384)
 def _cut(name: str, html: str) -> tuple[str, int, tuple[_Place, ...]]:
-    """The part with slots for what is cut out, its checksum, and the parts within it."""
+    """Return the part with slots for what is cut out, its checksum, and the parts within it."""
     cut = {}
     while " data-part" in html and (found := _CUT.search(html)):
         end = _end_of(html, found[1], found.start())
@@ -58,20 +58,20 @@ def _cut(name: str, html: str) -> tuple[str, int, tuple[_Place, ...]]:
     return html, _checksum(html), tuple([(inner, cut.get(inner), outer) for inner in within])
 
 
-class Nested(NamedTuple):
-    """Both are by name, outer parts first."""
+class PartTree(NamedTuple):
+    """A page's parts and their checksums by name, outer parts first."""
 
     html: dict[str, str]
     # Each changes with its part's HTML, or when the part moves into another.
-    prints: dict[str, int]
+    checksums: dict[str, int]
 
 
-def nested(roots: Iterable[str], made: Mapping[str, str]) -> Nested:
-    """The roots and all parts within them. Any other is on no page, and is left out."""
-    parts, prints = {}, {}
+def collect_parts(roots: Iterable[str], made: Mapping[str, str]) -> PartTree:
+    """Return the roots and all parts within them. Any other is on no page, and is left out."""
+    parts, checksums = {}, {}
     waiting: list[_Place] = [(root, None, 0) for root in roots]
     for name, html, outer in waiting:
         parts[name], checksum, within = _cut(name, html or made[name])
-        prints[name] = checksum ^ outer
+        checksums[name] = checksum ^ outer
         waiting += within
-    return Nested(parts, prints)
+    return PartTree(parts, checksums)

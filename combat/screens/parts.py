@@ -25,7 +25,7 @@ _INDENT = re.compile(r">\s*\n\s*")
 
 @lru_cache(4096, typed=True)
 def op(name: str, /, **fields: object) -> str:
-    """A button's value."""
+    """Return a button's value: the name of a press, and its fields as a query."""
     return f"{name}?{urlencode(fields)}" if fields else name
 
 
@@ -36,21 +36,21 @@ def _encodable(value: object) -> object:
 _encode = msgspec.msgpack.Encoder(enc_hook=_encodable).encode
 
 
-def remembered(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """For a function of plain values, whose result nobody changes. In debugging, templates may."""
+def cached_by_arguments(size: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Cache a function of plain values, hashable or not. Nobody may change its result. Off in DEBUG."""
 
     def decorate(make: Callable[P, T]) -> Callable[P, T]:
-        memo: LRUCache[T] = LRUCache(0 if settings.DEBUG else most)
+        values: LRUCache[T] = LRUCache(0 if settings.DEBUG else size)
 
         @wraps(make)
-        def remembering(*arguments: P.args, **named: P.kwargs) -> T:
+        def cached(*arguments: P.args, **named: P.kwargs) -> T:
             key = _encode((arguments, named))
             if len(key) > _LONGEST_KEY:
                 key = sha256(key).digest()
-            made = memo.get(key)
-            return memo.put(key, make(*arguments, **named)) if made is None else made
+            made = values.get(key)
+            return values.put(key, make(*arguments, **named)) if made is None else made
 
-        return remembering
+        return cached
 
     return decorate
 
@@ -62,14 +62,14 @@ def _macro(macro: str) -> Any:
     return getattr(jinja.get_template(f"{path}.html").module, name)
 
 
-def render_afresh(macro: str, *arguments: Any) -> str:
-    """`macro` is a template's path and a macro's name, as in `table/map:token`."""
+def render_uncached(macro: str, *arguments: Any) -> str:
+    """Render a macro, named with its template's path, as in `table/map:token`."""
     return _INDENT.sub("> ", str(_macro(macro)(*arguments))).strip()
 
 
-render = remembered(most=16_384)(render_afresh)
+render = cached_by_arguments(size=16_384)(render_uncached)
 
 
-def piece(macro: str, *arguments: Any) -> Markup:
+def render_markup(macro: str, *arguments: Any) -> Markup:
     """Render a macro from within another template."""
     return Markup(render(macro, *arguments))

@@ -10,7 +10,7 @@ from accounts.models import Seat
 from combat.lru import LRUCache
 from combat.models import Encounter, Entry
 from combat.models.perspective import Perspective
-from combat.models.story import ancestry, story_entry_of
+from combat.models.story import ancestry, read_story_entry
 from combat.models.table import Table
 from combat.models.writing import BEFORE_HEADING
 from combat.rulesets.registry import WEB_RULESETS
@@ -19,9 +19,9 @@ from combat.services.core.knowledge import build_knowledge
 from combat.services.core.ruleset import AnyRuleset
 from combat.services.rulesets import RULESETS, read_scene
 
-from .chronicle import beats_of, quoted
+from .chronicle import animations_of, render_writing
 from .fight_history import FightHistory
-from .nesting import nested
+from .nesting import collect_parts
 from .parts import render
 from .view import View
 
@@ -41,12 +41,12 @@ def _render_state(
     ruleset: AnyRuleset, state: Any, viewer: Viewer, portrait_of: Callable[[str], str]
 ) -> tuple[str, str]:
     parts = WEB_RULESETS[ruleset.name].render_snapshot(state, viewer, portrait_of)
-    view = View(nested(("clock", "field"), parts), [], "", "")
+    view = View(collect_parts(("clock", "field"), parts), [], "", "")
     return view.html("clock"), view.html("field")
 
 
 def _render_lines(ruleset: AnyRuleset, key: object, lines: list[Line]) -> str:
-    return render("table/chronicle:entry", key, [], lines, [], beats_of(lines), ruleset.name, [], None)
+    return render("table/chronicle:entry", key, [], lines, [], animations_of(lines), ruleset.name, [], None)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ def _add_step(steps: list[_Step], entry: Entry, perspective: Perspective) -> Non
     if not (entry.events or entry.remark or joins or not steps):
         return
     parts = [
-        tuple(told.all) for _, told in perspective.told(story_entry_of(entry, ruleset)).timed(entry.told)
+        tuple(told.all)
+        for _, told in perspective.lines_of(read_story_entry(entry, ruleset)).split_by_time(entry.told)
     ]
     lines, next_round, *_ = *parts, (), ()
     if steps and not (lines or joins):
@@ -127,7 +128,9 @@ class ReliveSteps:
         since = step.began if index else None
         until = self._steps[index + 1].began if index + 1 < len(self) else None
         items = self._history.with_writings(parts, since, until)
-        lines = "".join(each if isinstance(each, str) else quoted(each, perspective) for each in items)
+        lines = "".join(
+            each if isinstance(each, str) else render_writing(each, perspective) for each in items
+        )
         return RenderedStep(
             *_render_state(ruleset, state, perspective.viewer, self._table.portrait_of), lines
         )

@@ -86,7 +86,7 @@ def _total_damage(history: FightHistory) -> tuple[Counter[str], Counter[str]]:
             if (dealer := ruleset.damage_dealer(event)) is None:
                 continue
             known, overkill = perspective.knowledge(story_entry), ruleset.overkill(event)
-            lines = perspective.told(replace(story_entry, events=[event])).lines
+            lines = perspective.lines_of(replace(story_entry, events=[event])).lines
             for animation in (
                 animation for line in lines for animation in line.animations if animation.kind == "hurt"
             ):

@@ -7,7 +7,7 @@ from django.conf import settings
 from msgspec import Struct
 
 from accounts.models import Seat
-from combat.models.story import StoryEntry, page_ending_at
+from combat.models.story import StoryEntry, recent_story
 from combat.models.table import Table
 from combat.presses.context import build_context
 from combat.presses.press import SeatContext
@@ -16,8 +16,8 @@ from combat.services.core.wording import listed
 
 from . import change_preview, dashboard
 from .chronicle import Chronicle
-from .nesting import nested
-from .parts import remembered, render
+from .nesting import collect_parts
+from .parts import cached_by_arguments, render
 from .view import ROOTS, View
 
 # Only a GM is told of each NPC, and may have a hundred.
@@ -43,7 +43,7 @@ def _people(table: Table, present: dict[int, str], roster: dict[str, str]) -> li
 
 
 def _waiting(context: SeatContext, roster: dict[str, str]) -> tuple[str, bool, float | None]:
-    """Whom the table awaits, whether this seat is among them, and until when. NPCs go as the GM."""
+    """Return whom the table awaits, whether this seat is among them, and until when."""
     table, viewer, awaiting = context.table, context.viewer, context.current.awaiting
     if context.current.encounter.paused:
         return "The GM has paused the game", False, None
@@ -62,23 +62,23 @@ def _waiting(context: SeatContext, roster: dict[str, str]) -> tuple[str, bool, f
     return f"Waiting for {listed(names)}" if names else "", bool(mine), deadline
 
 
-def _gist(context: SeatContext, step: StoryEntry | None) -> list[str]:
+def _preview_lines(context: SeatContext, step: StoryEntry | None) -> list[str]:
     if step is None:
         return []
-    told = context.perspective.told(step)
+    told = context.perspective.lines_of(step)
     return [line.text for line in told.remark + told.lines if line.tone not in ("speech", "heading")][:4]
 
 
-def _for_gm(context: SeatContext) -> dict[str, str]:
+def _render_gm_parts(context: SeatContext) -> dict[str, str]:
     current = context.current
-    page = page_ending_at(current.head, context.table.ruleset)
+    page = recent_story(current.head, context.table.ruleset)
     step, undone = page.last_step, page.last_undo
     parts = {
         "undo": render(
             "table/regions:undo",
             step and step.key,
-            step and context.perspective.named(step.summary),
-            _gist(context, step),
+            step and context.perspective.resolve_names(step.summary),
+            _preview_lines(context, step),
             undone and undone.key,
         )
     }
@@ -86,19 +86,19 @@ def _for_gm(context: SeatContext) -> dict[str, str]:
         parts["prompts"] = panel
     elif current.encounter.published:
         parts["prompts"] = render("table/revision:review", dashboard.held_lines(context), current.head.key)
-    return parts | dashboard.parts(context) if context.console.dashboard else parts
+    return parts | dashboard.parts(context) if context.panels.dashboard else parts
 
 
 def _voices(context: SeatContext, roster: dict[str, str]) -> list[tuple[str, str]] | None:
-    """Whom this seat may write as, the likeliest first."""
+    """Return whom this seat may write as, the likeliest first."""
     if context.seat.role == Seat.Role.SPECTATOR:
         return None
     own = [(who, name) for who, name in roster.items() if who in context.viewer.plays]
     return [("", "The GM"), *own] if context.seat.is_gm else [*own, ("", context.seat.name)]
 
 
-@remembered(most=1536)
-def _frame(
+@cached_by_arguments(size=1536)
+def _render_regions(
     campaign: str,
     fight: str,
     title: str,
@@ -110,7 +110,7 @@ def _frame(
     voices: list[tuple[str, str]] | None,
     others: list[tuple[int, str]],
 ) -> dict[str, str]:
-    """The parts that play seldom changes."""
+    """Render the parts that play seldom changes."""
     return {
         "latecomers": render("table/regions:latecomers", latecomers),
         "bar": render("table/regions:bar", fight, campaign, gm, dashboard, paused),
@@ -131,23 +131,23 @@ def build_view(
         parts["stage"] = render("table/regions:empty_stage", campaign.key, seat.is_gm)
         parts["dock"] = render("table/regions:empty_dock")
         parts["composer"] = render("table/chronicle:composer", None, [])
-        return View(nested(ROOTS, parts), [], "", "")
+        return View(collect_parts(ROOTS, parts), [], "", "")
     context = build_context(table, current, seat)
     current, roster = context.current, table.ruleset.roster(context.current.state)
     chronicle = Chronicle(table, current, seat, brief=brief)
     late = [each for each in table.characters if each.seat_id and not each.npc and each.key not in roster]
     encounter, gm, plays = current.encounter, context.viewer.gm, context.viewer.plays
     parts = WEB_RULESETS[table.ruleset.name].render_table(context, present)
-    parts |= _frame(
+    parts |= _render_regions(
         campaign.key,
         encounter.key,
         "" if encounter.title == campaign.name else encounter.title,
         gm,
-        context.console.dashboard,
+        context.panels.dashboard,
         encounter.paused,
         settings.SCRIPTED_DICE,
         [(each.key, each.name) for each in late if gm],
-        _voices(context, table.ruleset.roster(context.named_state)),
+        _voices(context, table.ruleset.roster(context.unmasked_state)),
         [(pk, each.name) for pk, each in table.seats.items() if pk != seat.pk],
     )
     parts["people"] = render("table/regions:people", _people(table, present, roster), gm)
@@ -162,9 +162,9 @@ def build_view(
             "table/regions:left_out", listed(each.name for each in late if each.seat_id == seat.pk)
         )
     if gm:
-        parts |= _for_gm(context)
+        parts |= _render_gm_parts(context)
     elif encounter.published:
         parts["prompts"] = render("table/revision:under_review")
-    entries = chronicle.marked_since(last_visit) if last_visit else chronicle.entries
-    earlier = None if chronicle.cut_short else chronicle.earlier
-    return View(nested(ROOTS, parts), entries, chronicle.basis, earlier)
+    entries = chronicle.entries_marked_since(last_visit) if last_visit else chronicle.entries
+    earlier = None if chronicle.truncated else chronicle.earlier
+    return View(collect_parts(ROOTS, parts), entries, chronicle.basis, earlier)

@@ -20,8 +20,8 @@ def _format_line(line: Line, text_format: TranscriptFormat, manual: str, sums: b
 
 
 def _format_writing(writing: Writing, history: FightHistory, text_format: TranscriptFormat) -> str:
-    voice = "The scene" if writing.kind == Writing.Kind.SCENE else history.perspective.voice_of(writing)
-    about = history.perspective.about_of(writing)
+    voice = "The scene" if writing.kind == Writing.Kind.SCENE else history.perspective.display_name(writing)
+    about = history.perspective.caption(writing)
     head = f"{text_format.marked('strong', text_format.text(voice))} {text_format.text(about)}".strip()
     words = (
         text_format.text(writing.text)

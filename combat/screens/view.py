@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 
 from combat.services.core.storage import digest
 
-from .nesting import SLOT, Nested
+from .nesting import SLOT, PartTree
 
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
@@ -18,7 +18,7 @@ _RELOAD = '<div hx-swap-oob="beforeend:body"><meta http-equiv="refresh" content=
 
 
 class View(Struct, frozen=True):
-    parts: Nested
+    parts: PartTree
     # The chronicle's latest entries by key, and the digest of all else that their words depend on.
     entries: list[tuple[str, str]]
     basis: str
@@ -46,7 +46,7 @@ class PageState:
 
     def __init__(self, whole: str = "", basis: str = "", last: str = "", format: int = PAGE_FORMAT) -> None:
         self._whole, self._basis, self._last, self._format = whole, basis, last, format
-        self._prints: dict[str, int] = {}
+        self._checksums: dict[str, int] = {}
 
     @classmethod
     def from_mark(cls, mark: str) -> "PageState":
@@ -59,15 +59,15 @@ class PageState:
 
     @property
     def is_new(self) -> bool:
-        """Whether the page has yet to be brought up to any view."""
-        return not self._prints
+        """Return whether the page has yet to be brought up to any view."""
+        return not self._checksums
 
-    def _abridged(self, view: View, name: str, changed: Container[str], sent: set[str]) -> str:
-        """A changed part. Those within it that the page has are stubs, which the page fills in."""
+    def _with_stubs(self, view: View, name: str, changed: Container[str], sent: set[str]) -> str:
+        """Return a changed part. Those within it that the page has are stubs, which the page fills in."""
 
         def inner(slot: re.Match[str]) -> str:
             if slot[1] in changed:
-                return self._abridged(view, slot[1], changed, sent)
+                return self._with_stubs(view, slot[1], changed, sent)
             tag = view.parts.html[slot[1]].partition(" ")[0][1:]
             return f'<{tag} id="{slot[1]}" data-same></{tag}>'
 
@@ -75,26 +75,25 @@ class PageState:
         html = view.parts.html[name]
         return SLOT.sub(inner, html) if "<!--" in html else html
 
-    def _swaps(self, view: View, prints: dict[str, int]) -> str:
-        before = self._prints.get
-        changed = {name: None for name, fingerprint in prints.items() if fingerprint != before(name)}
+    def _swaps(self, view: View, checksums: dict[str, int]) -> str:
+        before = self._checksums.get
+        changed = {name: None for name, fingerprint in checksums.items() if fingerprint != before(name)}
         sent: set[str] = set()
         # A part comes after the one that it lies in.
         return "".join(
-            [_swap(self._abridged(view, name, changed, sent)) for name in changed if name not in sent]
+            [_swap(self._with_stubs(view, name, changed, sent)) for name in changed if name not in sent]
         )
 
-    def leads_on_to(self, view: View) -> bool:
-        """Whether the view's entries only add to the page's."""
+    def _only_lacks_new_entries(self, view: View) -> bool:
         keys = [key for key, _ in view.entries]
         return view.basis == self._basis and (self._last in keys or not (keys or self._last))
 
     def can_advance_to(self, view: View) -> bool:
         """Return whether the view has all the entries that the page lacks, as a brief one may not."""
-        return view.earlier is not None or self.leads_on_to(view)
+        return view.earlier is not None or self._only_lacks_new_entries(view)
 
     def _new_lines(self, view: View) -> str:
-        if self.leads_on_to(view):
+        if self._only_lacks_new_entries(view):
             keys = [key for key, _ in view.entries]
             new = "".join(html for _, html in view.entries[keys.index(self._last) + 1 :]) if keys else ""
             return new and f'<div hx-swap-oob="beforeend:#lines">{new}</div>'
@@ -105,9 +104,9 @@ class PageState:
         if self._format != PAGE_FORMAT:
             return _RELOAD
         lines = self._new_lines(view)
-        prints = view.parts.prints
-        whole = digest(msgpack.encode(list(prints.values())))
-        parts = self._swaps(view, prints) if whole != self._whole else ""
-        self._whole, self._prints, self._basis = whole, prints, view.basis
+        checksums = view.parts.checksums
+        whole = digest(msgpack.encode(list(checksums.values())))
+        parts = self._swaps(view, checksums) if whole != self._whole else ""
+        self._whole, self._checksums, self._basis = whole, checksums, view.basis
         self._last = view.entries[-1][0] if view.entries else ""
         return parts + lines

@@ -137,7 +137,7 @@ def _save(form: CharacterForm, seat: Seat, who: str, sheet: Fields) -> None:
         saved.carried = sheets.carried_over(saved.carried, old or new, new)
         live.save_sheet(table, journal.Author.at(table, seat), saved, sheet)
     if form.changes_player:
-        awaiting.changed_hands(Table.load(seat.campaign_id), saved.key)
+        awaiting.restart_timer_of(Table.load(seat.campaign_id), saved.key)
     _delete_if_unused(old_portrait)
     broadcast.announce(seat.campaign_id)
 

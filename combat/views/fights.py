@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET
 
 from accounts.models import Seat
 from combat.models.table import Table
-from combat.screens.chronicle import Chronicle, quoted
+from combat.screens.chronicle import Chronicle, render_writing
 from combat.screens.fight_history import FightHistory
 from combat.screens.summary import build_summary
 from combat.screens.transcript import transcript
@@ -76,7 +76,7 @@ def printed(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         "ruleset": history.ruleset,
         "summary": build_summary(history),
         "passages": [
-            each if isinstance(each, Line) else quoted(each, history.perspective)
+            each if isinstance(each, Line) else render_writing(each, history.perspective)
             for each in history.passages()
         ],
         "sums": "sums" in request.GET,

@@ -11,7 +11,7 @@ from accounts.models import Seat
 from accounts.share_links import share_url
 from combat.forms.group import DeletionForm, PlayersForm
 from combat.live import awaiting, broadcast, journal
-from combat.live.disconnect import leave_old_role
+from combat.live.disconnect import clear_old_role
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Refused
@@ -43,7 +43,7 @@ class _GroupPage:
     @property
     def playable(self) -> list[Character]:
         pcs = [each for each in self.table.characters if not each.npc]
-        return pcs + [each for each in self.table.cast if each.npc]
+        return pcs + [each for each in self.table.participants if each.npc]
 
     def _chosen_seat(self) -> Seat:
         seat = {str(pk): each for pk, each in self.table.seats.items()}.get(self.request.POST.get("seat", ""))
@@ -70,7 +70,7 @@ class _GroupPage:
         if role != seat.role:
             group.set_role(seat, role)
             played = seat.characters.exists()
-            leave_old_role(seat)
+            clear_old_role(seat)
             if played:
                 _restart_timers(self.table)
         return "campaign" if self.seat.is_gm else "table"

@@ -46,7 +46,7 @@ def open_or_close(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
         with transaction.atomic():
             table = Table.load(seat.campaign_id, lock=True)
             encounter = get_object_or_404(table.campaign.encounters, key=fight)
-            journal.open_to_all(
+            journal.set_opened(
                 table, journal.Author.at(table, seat), encounter, request.POST.get("do") == "open"
             )
     except Refused as refusal:

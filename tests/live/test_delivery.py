@@ -69,7 +69,7 @@ def _stored():
         list(Entry.objects.order_by("number").values_list("key", "parent", "summary", "dice", "state")),
         list(Writing.objects.order_by("pk").exclude(kind="roll").values_list("voice", "about", "text")),
         Writing.objects.count(),
-        list(SeatDrafts.objects.order_by("seat").values_list("data", "console")),
+        list(SeatDrafts.objects.order_by("seat").values_list("data", "panels")),
         list(Notes.objects.values_list("text")),
     )
 
@@ -159,7 +159,7 @@ def _ignore_sequence(monkeypatch):
 
 
 def _ignore_double_taps(monkeypatch):
-    monkeypatch.setattr(results, "of_first_press", lambda seat_id, press: None)
+    monkeypatch.setattr(results, "find_double_press", lambda seat_id, press: None)
 
 
 @pytest.mark.parametrize("game", [warehouse], indirect=True)

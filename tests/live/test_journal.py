@@ -15,7 +15,7 @@ def test_a_writer_with_a_stale_table_overwrites_nothing(game):
     stale = game.table
     game.gm.do("hp", who="Brant", hp="77")
     with pytest.raises(IntegrityError), transaction.atomic():
-        journal.note(stale, journal.Author.at(stale, game.gm.seat), "Too late.")
+        journal.append_note(stale, journal.Author.at(stale, game.gm.seat), "Too late.")
     assert game.table.current.state.find(game.ids["Brant"]).hp == 77
 
 
@@ -197,7 +197,7 @@ def test_a_busy_table_keeps_only_its_latest_page(game):
     forget_caches()
     for _ in range(5):
         game.gm.do("hp", who="Brant", hp="-1")
-    assert list(story._pages._values) == [game.table.current.head.key]
+    assert list(story._recent._values) == [game.table.current.head.key]
 
 
 def test_the_rules_run_with_no_lock_and_again_if_the_table_has_changed(transactional_db, monkeypatch):

@@ -1,6 +1,6 @@
 import re
 
-from combat.screens.nesting import nested
+from combat.screens.nesting import collect_parts
 from combat.screens.table import build_view
 from combat.screens.view import ROOTS, PageState, View
 
@@ -10,7 +10,7 @@ def view(drafts, **parts):
         "dock": f'<div id="dock">{drafts}</div>',
         **parts,
     }
-    return View(nested(ROOTS, made), [], "", "")
+    return View(collect_parts(ROOTS, made), [], "", "")
 
 
 def push(before, after):

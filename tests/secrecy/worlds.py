@@ -23,7 +23,7 @@ from combat.live.commands import SeatRef, carry_out
 from combat.live.frames import frame
 from combat.live.render import render_view
 from combat.models import Entry
-from combat.models.story import ancestry, story_entry_of
+from combat.models.story import ancestry, read_story_entry
 from combat.screens.view import PageState
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, SPECTATOR
@@ -226,7 +226,7 @@ class World:
         return [
             (entry, index, each)
             for entry in entries
-            for index, line in enumerate(told(story_entry_of(entry, table.ruleset)).lines)
+            for index, line in enumerate(told(read_story_entry(entry, table.ruleset)).lines)
             for each in line.changes
             if each.kind in ("die", "outcome")
         ]
@@ -242,7 +242,7 @@ class World:
         table = self.game.table
         players = table.current.perspective(SPECTATOR, table.ruleset)
         commands = [each for each in ancestry(table.current.head) if each.kind == Entry.Kind.COMMAND]
-        public = [each for each in commands if players.knows_of(story_entry_of(each, table.ruleset))][:8]
+        public = [each for each in commands if players.knows_of(read_story_entry(each, table.ruleset))][:8]
         offers = self._offers(public)
 
         def choose():

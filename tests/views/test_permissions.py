@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from combat import urls
-from combat.live import overrides
+from combat.live import gm_handlers
 from combat.presses import writing
 from combat.rulesets.cerberus.handlers import adjustments, board, gm
 from combat.rulesets.cypher.handlers import cards, pc
@@ -41,7 +41,7 @@ def test_only_the_gm_gets_the_campaign_page_and_the_invitation(game):
 
 
 def test_the_gms_presses_are_refused_to_all_others(game):
-    for name in (*gm.HANDLERS, *adjustments.HANDLERS, *overrides.HANDLERS):
+    for name in (*gm.HANDLERS, *adjustments.HANDLERS, *gm_handlers.HANDLERS):
         assert "Only the GM" in game.sera.refusal(name, who="Séra")
         assert "only watch" in game.spectator.refusal(name, who="Séra")
 
@@ -50,7 +50,7 @@ def test_no_two_presses_share_a_name():
     cerberus = board.PRESSES, gm.HANDLERS, adjustments.HANDLERS
     cypher = pc.HANDLERS, cards.HANDLERS, cypher_rulings.HANDLERS
     for groups in (cerberus, cypher):
-        names = [name for group in (*groups, overrides.HANDLERS, writing.HANDLERS) for name in group]
+        names = [name for group in (*groups, gm_handlers.HANDLERS, writing.HANDLERS) for name in group]
         assert len(names) == len(set(names))
 
 
@@ -67,7 +67,7 @@ def test_no_press_is_taken_from_another_campaigns_gm_or_from_nobody(game):
         *board.PRESSES,
         *gm.HANDLERS,
         *adjustments.HANDLERS,
-        *overrides.HANDLERS,
+        *gm_handlers.HANDLERS,
         *writing.HANDLERS,
     ]:
         fields = {"op": name, "id": "a-good-id", "fight": game.table.current.encounter.key}
@@ -82,7 +82,7 @@ def test_no_press_crashes_on_missing_or_absurd_fields(game):
     for name in [
         *board.PRESSES,
         *gm.HANDLERS,
-        *overrides.HANDLERS,
+        *gm_handlers.HANDLERS,
         *adjustments.HANDLERS,
         "answer",
         "claim",

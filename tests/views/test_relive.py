@@ -199,9 +199,9 @@ def test_a_step_reads_no_more_of_a_long_fight(monkeypatch):
     def cost(notes):
         table = game.table
         for _ in range(notes):
-            journal.note(table, journal.Author.at(table, game.gm.seat), "A note")
+            journal.append_note(table, journal.Author.at(table, game.gm.seat), "A note")
         stepper(game.sera.client, relive_url(game), 1)
-        journal.note(table, journal.Author.at(table, game.gm.seat), "One more")
+        journal.append_note(table, journal.Author.at(table, game.gm.seat), "One more")
         stepper(game.sera.client, relive_url(game), 1)
         read.clear()
         with CaptureQueriesContext(connection) as queries:

@@ -35,7 +35,7 @@ class Command(TicktableCommand):
             startup.check_redis()
             held.enter_context(process_lock.acquire())
             startup.migrate()
-            restores.happened()  # forget the restores from before this start
+            restores.has_new_restore()  # forget the restores from before this start
             welcome = _welcome(owner.setup_path())
             connections.close_all()
             server.run(

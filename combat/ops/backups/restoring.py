@@ -93,7 +93,7 @@ def restore(backup: Backup) -> Path | None:
         if postgresql:
             cursor.execute(f"LOCK TABLE {', '.join(map(_table, models))} IN EXCLUSIVE MODE")
         kept = archive.write(archive.new_path("before-restore")) if is_in_use() else None
-        with restores.turning_back_to(backup.manifest.made):
+        with restores.restoring(backup.manifest.made):
             for model in models:
                 cursor.execute(f"DELETE FROM {_table(model)}")
             copy_rows(models, backup.database, connection)

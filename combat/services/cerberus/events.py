@@ -127,7 +127,7 @@ class Moved(BaseEvent, frozen=True):
     start: Square
     path: Path
     feet: int
-    cut_short: bool = False
+    truncated: bool = False
     following: str = ""
     answer: GivenAnswer | None = None
     # Made while hidden, and so never told to players.

@@ -1,6 +1,6 @@
 """Skirmish's two buttons, and the form that holds them."""
 
-from combat.presses.press import commanding
+from combat.presses.press import command_handler
 from combat.rulesets.base import WebRuleset
 from combat.screens.parts import render
 from combat.services.core.commands import Pass
@@ -19,7 +19,7 @@ def pass_turn(press):
 
 class SkirmishWeb(WebRuleset):
     engine = Skirmish()
-    handlers = {"attack": commanding(attack), "pass": commanding(pass_turn)}
+    handlers = {"attack": command_handler(attack), "pass": command_handler(pass_turn)}
 
     def render_prompt(self, fight, who):
         foes = [(each.id, each.name) for each in fight.standing if each.npc != who.npc]

@@ -4,7 +4,7 @@ from typing import get_args
 
 from combat.models import RulebookEntry
 from combat.presses.adjustments import read_deal
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler, short_id
 from combat.services.cerberus import commands
 from combat.services.cerberus.effects import CHANGES, Effect
 from combat.services.cerberus.fight import Fight
@@ -70,7 +70,7 @@ def _order(press: Press, context: SeatContext) -> HandlerResult:
 def _call(press: Press) -> commands.CallRoll:
     return commands.CallRoll(
         short_id(),
-        tuple(press.several("ticked")),
+        tuple(press.values("ticked")),
         press.text("what", 80) or "a Save",
         press.text("dice") or "d20",
         press.choice("add", {name: name for name in get_args(commands.Added)}),
@@ -82,13 +82,13 @@ def _call(press: Press) -> commands.CallRoll:
 
 HANDLERS: dict[str, Handler] = {
     "order": _order,
-    "condition": commanding(_condition),
+    "condition": command_handler(_condition),
     "casting": _casting,
-    "door": commanding(lambda press: commands.SetDoor(press.number("door", 0, 10**4), press.flag("on"))),
-    "provoke": commanding(lambda press: commands.Provoke(press.text("who"), press.text("mover"))),
+    "door": command_handler(lambda press: commands.SetDoor(press.number("door", 0, 10**4), press.flag("on"))),
+    "provoke": command_handler(lambda press: commands.Provoke(press.text("who"), press.text("mover"))),
     "known_condition": _known_condition,
-    "wall": commanding(_wall),
-    "deal": commanding(lambda press: read_deal(press, commands.Deal)),
-    "call": commanding(_call),
-    "place": commanding(lambda press: commands.Place(press.text("who"), press.squares()[0])),
+    "wall": command_handler(_wall),
+    "deal": command_handler(lambda press: read_deal(press, commands.Deal)),
+    "call": command_handler(_call),
+    "place": command_handler(lambda press: commands.Place(press.text("who"), press.squares()[0])),
 }

@@ -116,7 +116,7 @@ class _BoardEditor:
 
     def catch(self) -> HandlerResult:
         return self._aim_at(
-            self._action_index(), at=self.who.at, caught=tuple(dict.fromkeys(self.press.several("caught")))
+            self._action_index(), at=self.who.at, caught=tuple(dict.fromkeys(self.press.values("caught")))
         )
 
     def _pick_square(self, square: Square, corner: Corner) -> HandlerResult:

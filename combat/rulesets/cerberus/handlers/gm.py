@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler
 from combat.rulesets.cerberus.drafts import Drafts, is_sealed
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
@@ -34,7 +34,7 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     drafts: Drafts = context.drafts
     check_tick(press, fight)
-    ticked, crowded, tactician = press.several("group"), fight.copy(), TacticalBot(fight)
+    ticked, crowded, tactician = press.values("group"), fight.copy(), TacticalBot(fight)
 
     def reserve_square(who: Combatant, draft: Declaration) -> None:
         if draft.path:
@@ -99,7 +99,7 @@ def _seal_all(press: Press, context: SeatContext) -> HandlerResult:
 
 def _resolve(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
-    declarations, seen_sealed = _own_drafts(press, context), press.several("sealed")
+    declarations, seen_sealed = _own_drafts(press, context), press.values("sealed")
     if unsealed := [
         each.name for each in fight.standing if each.id in seen_sealed and each.id not in fight.declarations
     ]:
@@ -117,13 +117,17 @@ def _look(press: Press, context: SeatContext) -> HandlerResult:
 def _set_hp(press: Press, context: SeatContext) -> HandlerResult:
     who = context.current.state.find(press.text("who"))
     most = MOST_HP if who.npc else who.sheet.hp
-    return HandlerResult(commands.SetHP(who.id, press.setting("hp", who.hp, most, f"{who.name}'s HP")))
+    return HandlerResult(
+        commands.SetHP(who.id, press.number_or_change("hp", who.hp, most, f"{who.name}'s HP"))
+    )
 
 
 def _set_max_hp(press: Press, context: SeatContext) -> HandlerResult:
     who = context.current.state.find(press.text("who"))
     return HandlerResult(
-        commands.SetMaxHP(who.id, press.setting("hp", who.sheet.hp, MOST_HP, f"{who.name}'s maximum HP"))
+        commands.SetMaxHP(
+            who.id, press.number_or_change("hp", who.sheet.hp, MOST_HP, f"{who.name}'s maximum HP")
+        )
     )
 
 
@@ -135,16 +139,20 @@ HANDLERS: dict[str, Handler] = {
     "npc_orders": _npc_orders,
     "hp": _set_hp,
     "max_hp": _set_max_hp,
-    "cover": commanding(lambda press: commands.PinCover(press.text("who"), press.choice("cover", _COVERS))),
-    "roller": commanding(
+    "cover": command_handler(
+        lambda press: commands.PinCover(press.text("who"), press.choice("cover", _COVERS))
+    ),
+    "roller": command_handler(
         lambda press: commands.SetRoller(
             press.text("who"), press.choice("rolls", {"": None, "yes": True, "no": False})
         )
     ),
-    "speaker": commanding(lambda press: commands.NameSpeaker(press.text("who"))),
-    "unwall": commanding(lambda press: commands.RemoveWall(press.text("wall"))),
-    "pace": commanding(lambda press: commands.SetPace(press.flag("waive_pauses"), press.flag("wait_for_gm"))),
-    "unstick": commanding(
+    "speaker": command_handler(lambda press: commands.NameSpeaker(press.text("who"))),
+    "unwall": command_handler(lambda press: commands.RemoveWall(press.text("wall"))),
+    "pace": command_handler(
+        lambda press: commands.SetPace(press.flag("waive_pauses"), press.flag("wait_for_gm"))
+    ),
+    "unstick": command_handler(
         lambda press: commands.Unstick(press.number("tick", 1, 10**9), press.flag("rerun"))
     ),
 }

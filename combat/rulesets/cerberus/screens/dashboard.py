@@ -36,7 +36,7 @@ def render_dashboard(context: SeatContext, views: list[CombatantView]) -> dict[s
     parts = render_numbers(context, _HEADINGS)
     parts["tools"] = render("cerberus/dashboard:tools", order, bool(fight.order), fight.settled, walls, doors)
     for view in views:
-        who, opened = fight.combatants[view.id], view.id == context.console.inspecting
+        who, opened = fight.combatants[view.id], view.id == context.panels.inspecting
         square = square_name(who.at) if fight.mapped else ""
         parts[f"row-{who.id}"] = render("cerberus/dashboard:row", view, numbers(who), square, opened)
         if opened:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from combat.presses.press import SeatContext
 from combat.rulesets.cerberus.drafts import Drafts, is_sealed
 from combat.rulesets.cerberus.handlers.staleness import page_digests
-from combat.screens.parts import remembered, render, render_afresh
+from combat.screens.parts import cached_by_arguments, render, render_uncached
 from combat.services.cerberus import called_rolls
 from combat.services.cerberus.combatant_view import CombatantView
 from combat.services.cerberus.declaration import Declaration
@@ -28,7 +28,7 @@ def _without_sealed(fight: Fight) -> Fight:
     return replace(fight, declarations=spoken, made_by_gm=(), unconfirmed=())
 
 
-@remembered(most=1024)
+@cached_by_arguments(size=1024)
 def _render_open_board(
     fight: Fight,
     who: str,
@@ -43,7 +43,7 @@ def _render_open_board(
     unsealed_warning: str,
 ) -> str:
     board = build_board(Drafter(fight, fight.combatants[who], draft, force), drafts, viewer, may_speak)
-    return render_afresh(
+    return render_uncached(
         "cerberus/board:board",
         fight.tick,
         who,
@@ -60,7 +60,7 @@ class Prompts:
     def __init__(self, context: SeatContext, views: list[CombatantView]) -> None:
         self._context, self._viewer = context, context.viewer
         self._views = {each.id: each for each in views}
-        self.fight: Fight = context.named_state
+        self.fight: Fight = context.unmasked_state
         self.drafts: Drafts = context.drafts
         fight, viewer = self.fight, self._viewer
         prompt = fight.open.prompt if fight.open else None
@@ -82,7 +82,7 @@ class Prompts:
         asked = self._viewer.plays | ({self.drafts.focus} if self._viewer.gm else set())
         prompts = called_rolls.prompts(self.fight).values()
         return next(
-            (each for each in prompts if each.who in asked and self._context.token_of(each.key)), None
+            (each for each in prompts if each.who in asked and self._context.awaiting_token(each.key)), None
         )
 
     def _is_editable(self, who: Combatant) -> bool:
@@ -165,7 +165,7 @@ class Prompts:
         player = (
             None if prompt.for_gm or prompt.who in viewer.plays else self._context.table.player_of(prompt.who)
         )
-        token = self._context.token_of(prompt.key)
+        token = self._context.awaiting_token(prompt.key)
         return render(
             "cerberus/prompts:question", token, build_question(fight, prompt, viewer), player and player.name
         )

@@ -6,7 +6,7 @@ from functools import partial
 from combat.presses.press import SeatContext
 from combat.screens.battlefield import render_map
 from combat.screens.map_labels import initials
-from combat.screens.parts import remembered, render
+from combat.screens.parts import cached_by_arguments, render
 from combat.services.cerberus.combatant_view import CombatantView, combatant_views
 from combat.services.cerberus.fight import Fight, round_and_tick
 from combat.services.cerberus.narration.phrases import wall_name
@@ -53,7 +53,7 @@ def _token_styles(views: list[CombatantView]) -> list[_TokenStyle]:
     return [(label, sides.index(each.side) % 4) for each, label in zip(views, labels, strict=True)]
 
 
-@remembered(most=5120)
+@cached_by_arguments(size=5120)
 def _render_combatant(
     mapped: bool,
     view: CombatantView,
@@ -110,7 +110,7 @@ def _render_battlefield_for(
 ) -> dict[str, str]:
     fight: Fight = context.current.state
     table, gm, derive = context.table, context.viewer.gm, context.current.derive
-    with_roster, audience = not context.console.dashboard, (gm, *fight.combatants)
+    with_roster, audience = not context.panels.dashboard, (gm, *fight.combatants)
     parts = derive(
         (audience, with_roster), partial(_render_battlefield, fight, views, with_roster, gm)
     ).copy()
@@ -145,5 +145,5 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
             fight.ended,
             all(each.orders != StandingOrders() for each in fight.present if each.npc),
         )
-        parts |= dashboard.render_dashboard(context, views) if context.console.dashboard else {}
+        parts |= dashboard.render_dashboard(context, views) if context.panels.dashboard else {}
     return parts

@@ -95,7 +95,7 @@ def _settle(press: Press, context: SeatContext) -> HandlerResult:
 
 def _retarget(press: Press, context: SeatContext) -> HandlerResult:
     card = _own_card(press, context)
-    return HandlerResult(commands.Retarget(card.id, tuple(press.several("target")), press.flag("force")))
+    return HandlerResult(commands.Retarget(card.id, tuple(press.values("target")), press.flag("force")))
 
 
 def _withdraw(press: Press, context: SeatContext) -> HandlerResult:

@@ -12,7 +12,7 @@ STAT_CHOICES = {str(stat): stat for stat in STATS}
 
 def read_chips(press: Press, name: str, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
     """Return the ticked chips, which the form gives by their place in `offered`."""
-    ticked = press.several(name)
+    ticked = press.values(name)
     return tuple(chip for index, chip in enumerate(offered) if str(index) in ticked)
 
 
@@ -32,4 +32,4 @@ def read_narration(
     press: Press, context: SeatContext, voice: str, card: str, about: str = ""
 ) -> Writing | None:
     text = press.text("text", LONGEST_WRITING)
-    return context.write(Writing.Kind.NARRATION, text, voice, card, about) if text else None
+    return context.new_writing(Writing.Kind.NARRATION, text, voice, card, about) if text else None

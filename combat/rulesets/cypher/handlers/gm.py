@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
 from combat.presses.adjustments import read_deal
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, commanding, short_id
+from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler, short_id
 from combat.services.core.errors import Malformed
 from combat.services.cypher import commands, preferences
 from combat.services.cypher.bots import npc_bot
@@ -29,7 +29,7 @@ def _rule(press: Press, context: SeatContext) -> HandlerResult:
         press, read_chips(press, "granted", card.claims) + read_chips(press, "chips", offered)
     )
     tells_health = press.flag("tells_health")
-    finishes = () if tells_health else tuple(who for who in card.npcs if who in press.several("finishes"))
+    finishes = () if tells_health else tuple(who for who in card.npcs if who in press.values("finishes"))
     context.drafts.held = ""
     return HandlerResult(
         commands.Rule(
@@ -51,7 +51,7 @@ def _ask_pcs(
 
 
 def _targets(press: Press) -> tuple[str, ...]:
-    return (*press.several("target"), *press.several("targets"))
+    return (*press.values("target"), *press.values("targets"))
 
 
 def _npc_attack(press: Press, context: SeatContext) -> HandlerResult:
@@ -78,7 +78,7 @@ def _scene(press: Press, context: SeatContext) -> HandlerResult:
     situation, deeds = (press.text(name, LONGEST_WRITING // 2 - 20) for name in ("text", "deeds"))
     if not (situation or deeds):
         raise Malformed("Describe the situation first.")
-    writing = context.write(Writing.Kind.SCENE, situation + (deeds and f"\n\n**The NPCs:** {deeds}"))
+    writing = context.new_writing(Writing.Kind.SCENE, situation + (deeds and f"\n\n**The NPCs:** {deeds}"))
     command = commands.SetScene(short_id(), bool(deeds)) if press.flag("initiative") else None
     return _close_panel(context, HandlerResult(command, writing=writing))
 
@@ -86,7 +86,7 @@ def _scene(press: Press, context: SeatContext) -> HandlerResult:
 def _npcs_act(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     idle = tuple(who for who, npc in fight.npcs.items() if npc.in_play and not npc.acted)
-    command = commands.NpcsAct(press.number("round", 1, 10**9), tuple(press.several("npc")) or idle)
+    command = commands.NpcsAct(press.number("round", 1, 10**9), tuple(press.values("npc")) or idle)
     return _close_panel(context, HandlerResult(command, writing=read_narration(press, context, "", "")))
 
 
@@ -138,16 +138,16 @@ HANDLERS: dict[str, Handler] = {
     "hold": _take_over_card,
     "condition": _condition,
     "standing": _standing_ruling,
-    "fate": commanding(
+    "fate": command_handler(
         lambda press: commands.SetFate(
             press.text("who"), press.choice("fate", {each: each for each in get_args(Fate)})
         )
     ),
-    "deal": commanding(_deal),
-    "secret_roll": commanding(
+    "deal": command_handler(_deal),
+    "secret_roll": command_handler(
         lambda press: commands.SecretRoll(
-            short_id(), tuple(press.several("ticked")), press.text("what", 80) or "the GM"
+            short_id(), tuple(press.values("ticked")), press.text("what", 80) or "the GM"
         )
     ),
-    "next_round": commanding(lambda press: commands.NextRound(press.number("round", 1, 10**9))),
+    "next_round": command_handler(lambda press: commands.NextRound(press.number("round", 1, 10**9))),
 }

@@ -42,7 +42,7 @@ def _attack(press: Press, context: SeatContext) -> HandlerResult:
     pc, card = _own_pc(press, context), short_id()
     mode = pc.sheet.mode(press.text("mode"))
     claims = _claims(press, usual_chips("attack", mode is not None and mode.ranged))
-    targets = tuple(dict.fromkeys([*press.several("target"), *press.several("targets")]))
+    targets = tuple(dict.fromkeys([*press.values("target"), *press.values("targets")]))
     context.drafts.focus = ""
     command = commands.Attack(card, pc.id, press.text("mode"), targets, claims, press.flag("force"))
     return HandlerResult(command, writing=read_narration(press, context, pc.id, card))

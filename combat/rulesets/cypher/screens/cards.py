@@ -90,7 +90,7 @@ class Cards:
             self.parts[f"card-{card.id}"] = self._render_form(card) if own else self._render_read_only(card)
 
     def _header(self, card: Card) -> CardHeader:
-        fight, known, voice_of = self._fight, self._known, self._context.perspective.voice_of
+        fight, known, display_name = self._fight, self._known, self._context.perspective.display_name
         writings = self._context.current.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
         npcs = [fight.npcs[who] for who in card.npcs]
         changes = [
@@ -103,7 +103,7 @@ class Cards:
             card.step,
             "" if card.step == "ruling" or changes else cards.ruling_words(card, known),
             [
-                (voice_of(each), render_markdown(each.text))
+                (display_name(each), render_markdown(each.text))
                 for each in writings
                 if each.card == card.id.partition("-")[0]
             ],

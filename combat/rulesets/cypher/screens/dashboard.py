@@ -14,7 +14,7 @@ def render_dashboard(context: SeatContext, views: list[CombatantView]) -> dict[s
     parts = render_numbers(context, _HEADINGS)
     parts["tools"] = render("cypher/dashboard:tools", door_buttons(fight, range(len(fight.doors))))
     for view in views:
-        opened = view.id == context.console.inspecting
+        opened = view.id == context.panels.inspecting
         parts[f"row-{view.id}"] = render("cypher/dashboard:row", view, opened)
         if opened:
             pc = fight.pcs.get(view.id)

@@ -92,7 +92,7 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
     cards, actions, scene = Cards(context), Actions(context, views), context.current.scene
     outcome, victory = fight.ended and _outcome(views), _victory_text(fight, views)
     parts = {
-        **_render_battlefield(fight, viewer, views, actions.view, with_roster=not context.console.dashboard),
+        **_render_battlefield(fight, viewer, views, actions.view, with_roster=not context.panels.dashboard),
         **render_map(fight, (each for each in views if each.at), doors_work=viewer.gm),
         **cards.parts,
         **actions.parts,
@@ -113,4 +113,4 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
         parts["settings"] = render(
             "cypher/battlefield:settings", preferences.rules_for_all(fight), fight.ended
         )
-    return parts | dashboard.render_dashboard(context, views) if context.console.dashboard else parts
+    return parts | dashboard.render_dashboard(context, views) if context.panels.dashboard else parts

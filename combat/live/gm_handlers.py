@@ -1,4 +1,4 @@
-"""The GM's orders that are the same in every ruleset."""
+"""Handlers of the GM's presses that act on the table rather than on a ruleset: undo, pause, timers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,15 +8,15 @@ from combat.encounters.participants import numbered
 from combat.models import Character
 from combat.models.table import Table
 from combat.presses.context import build_context
-from combat.presses.dashboard_state import SECONDS_IN
+from combat.presses.gm_panels import SECONDS_IN
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.presses.revision import Revision
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import Arrival
 from combat.services.core.scene_file import LONGEST_NAME
 
-from . import awaiting, characters, journal, timers, undo
-from .dice import fresh_dice
+from . import awaiting, characters, journal, undo
+from .dice import new_dice_source
 from .drafts import save_drafts
 from .journal import Author
 
@@ -29,7 +29,7 @@ def _undo(press: Press, context: SeatContext, author: Author) -> HandlerResult:
 
 
 def _undo_from(press: Press, context: SeatContext, author: Author) -> HandlerResult:
-    context.console.stop_changing()
+    context.panels.close_change()
     entry, same_dice = press.text("entry"), not press.flag("fresh")
     return HandlerResult(save=partial(undo.undo_from, context.table, author, entry, same_dice))
 
@@ -40,12 +40,12 @@ def _redo(press: Press, context: SeatContext, author: Author) -> HandlerResult:
 
 def _revise(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     """Open a line, preview a change to it, or with no entry close it."""
-    console = context.console
-    console.entry, console.line = press.text("entry"), press.number("line", 0, 10**6, default=0)
-    console.key, console.value = press.text("key", 1000), press.text("value", 5000)
-    if console.entry:
+    panels = context.panels
+    panels.entry, panels.line = press.text("entry"), press.number("line", 0, 10**6, default=0)
+    panels.key, panels.value = press.text("key", 1000), press.text("value", 5000)
+    if panels.entry:
         revision = Revision(context)
-        _ = (revision.change, revision.start) if console.key else revision.line
+        _ = (revision.change, revision.start) if panels.key else revision.line
     return HandlerResult()
 
 
@@ -53,12 +53,12 @@ def _make_change(press: Press, context: SeatContext, author: Author) -> HandlerR
     if press.text("head") != context.current.head.key:
         raise Refused("Play has moved on since that preview. Look at the new one.")
     table, revision = context.table, Revision(context)
-    with journal.guarded_rules(context.current):
-        run = revision.run(fresh_dice(context.current))
+    with journal.refusing_on_error(context.current):
+        run = revision.run(new_dice_source(context.current))
 
     def save() -> None:
         undo.change(table, author, revision, run)
-        context.console.stop_changing()
+        context.panels.close_change()
         for played, _ in run.refused:
             if seat := table.seats.get(played.origin.seat_id):
                 theirs = context if seat == context.seat else build_context(table, context.current, seat)
@@ -69,12 +69,12 @@ def _make_change(press: Press, context: SeatContext, author: Author) -> HandlerR
 
 
 def _dashboard(press: Press, context: SeatContext, author: Author) -> HandlerResult:
-    context.console.dashboard, context.console.inspecting = press.flag("on"), press.text("who", 40)
+    context.panels.dashboard, context.panels.inspecting = press.flag("on"), press.text("who", 40)
     return HandlerResult()
 
 
 def _note_and_restart_timers(table: Table, author: Author, remark: str, public: bool = True) -> None:
-    journal.note(table, author, remark, public)
+    journal.append_note(table, author, remark, public)
     awaiting.restart_timers(table, journal.current_fight(table))
 
 
@@ -90,7 +90,7 @@ def _review(press: Press, context: SeatContext, author: Author) -> HandlerResult
     if not encounter.review:
         encounter.published = ""
     remark = f"Review mode is {'on' if encounter.review else 'off'}."
-    return HandlerResult(save=partial(journal.note, context.table, author, remark, public=False))
+    return HandlerResult(save=partial(journal.append_note, context.table, author, remark, public=False))
 
 
 def _publish(press: Press, context: SeatContext, author: Author) -> HandlerResult:
@@ -113,14 +113,14 @@ def _awaited(press: Press, context: SeatContext, author: Author) -> HandlerResul
     key = context.awaited_key(press)
     awaited = next(each for each in context.current.awaiting if each.key == key)
     if press.flag("run_out"):
-        return HandlerResult(save=partial(timers.run_out, context.table, awaited, author.name))
+        return HandlerResult(save=partial(journal.submit_timeout, context.table, awaited, author.name))
     context.drafts.focus_on(awaited.who, awaited.anchor)
     return HandlerResult()
 
 
 def _hand_over(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     table = context.table
-    character = next((each for each in table.cast if each.key == press.text("who")), None)
+    character = next((each for each in table.participants if each.key == press.text("who")), None)
     if character is None:
         raise Refused("That combatant isn't in this fight.")
     seat = press.choice("seat", {"": None, **table.players})
@@ -165,9 +165,17 @@ def _reinforce(press: Press, context: SeatContext, author: Author) -> HandlerRes
 
 
 HANDLERS: dict[str, Callable[[Press, SeatContext, Author], HandlerResult]] = {
-    handler.__name__.lstrip("_"): handler
-    for handler in (
-        *(_undo, _undo_from, _redo, _revise, _make_change, _dashboard, _pause, _review, _publish),
-        *(_timers, _awaited, _hand_over, _reinforce),
-    )
+    "undo": _undo,
+    "undo_from": _undo_from,
+    "redo": _redo,
+    "revise": _revise,
+    "make_change": _make_change,
+    "dashboard": _dashboard,
+    "pause": _pause,
+    "review": _review,
+    "publish": _publish,
+    "timers": _timers,
+    "awaited": _awaited,
+    "hand_over": _hand_over,
+    "reinforce": _reinforce,
 }

@@ -1,4 +1,4 @@
-"""The part of a GM's desk that is the same in every ruleset."""
+"""Which of the GM's panels are open: the dashboard, and the one that changes a line."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 SECONDS_IN = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
-class DashboardState(Struct, omit_defaults=True):
+class GmPanels(Struct, omit_defaults=True):
     dashboard: bool = False
     # The combatant who is open on the dashboard.
     inspecting: str = ""
@@ -17,5 +17,5 @@ class DashboardState(Struct, omit_defaults=True):
     key: str = ""
     value: str = ""
 
-    def stop_changing(self) -> None:
+    def close_change(self) -> None:
         self.entry = self.key = self.value = ""

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from combat.live.overrides import numbered
+from combat.live.gm_handlers import numbered
 from tests.support.tables import Game, ford, play_to_dodge_prompt, scene_file, text_of
 
 SECOND_ARROW = "Dodged, 30 against 22"
@@ -95,7 +95,7 @@ def test_undo_and_redo_go_across_rounds_and_back_to_any_line(dodged):
         game.gm.redo()
         assert game.state == state
     game.gm.open_line("sets Maelis's HP from 64")
-    game.gm.do("undo_from", entry=game.table.current.drafts[game.gm.seat.pk].console["entry"])
+    game.gm.do("undo_from", entry=game.table.current.drafts[game.gm.seat.pk].panels["entry"])
     assert game.state == states[0]
 
 
