@@ -1,7 +1,6 @@
 """Finding squares for the combatants whom the GM has not placed."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from heapq import heappop, heappush
 from itertools import chain, cycle, islice, product
 
@@ -57,21 +56,14 @@ class _Placement:
         self._participants, self._terrain = participants, terrain
         self._middle = terrain.width // 2, terrain.height // 2
         self._obstacles = frozenset(terrain.obstacles)
+        self._doors_open = Ground(terrain)
+        self._doors_shut = Ground(terrain, tuple(door.line for door in terrain.doors if not door.open))
         self._budget = Budget(_MOST_SEARCHED_IN_ALL)
         # Each taken square, with the index of its participant.
         self.taken: dict[Square, int] = {}
         for index, each in enumerate(participants):
             if each.at and terrain.contains(each.at):
                 self.taken.setdefault(each.at, index)
-
-    @cached_property
-    def _doors_open(self) -> Ground:
-        return Ground(self._terrain)
-
-    @cached_property
-    def _doors_shut(self) -> Ground:
-        shut = tuple(door.line for door in self._terrain.doors if not door.open)
-        return Ground(self._terrain, shut) if shut else self._doors_open
 
     def _starts(self) -> Iterator[Square]:
         """Yield squares to look for room from. Someone's square or a door's is surely no solid rock."""
@@ -84,14 +76,13 @@ class _Placement:
     def _roomy_square(self) -> Square:
         """Return a square from which there are enough squares in reach for everyone."""
         tried: set[Square] = set()
+        needed = len(self._participants)
         for start in self._starts():
             if self._budget.left < 0:
                 break
             if start not in tried:
-                room = set(
-                    islice(_flood(self._doors_open, start, start, self._budget), len(self._participants))
-                )
-                if len(room) == len(self._participants):
+                room = set(islice(_flood(self._doors_open, start, start, self._budget), needed))
+                if len(room) == needed:
                     return start
                 tried |= room
         return self._middle
@@ -101,10 +92,8 @@ class _Placement:
             if self._participants[index].side == side and (hidden or not self._participants[index].hidden):
                 return square
         goal = self._middle[0] + direction[0] * _APART, self._middle[1] + direction[1] * _APART
-        searched = []
-        for square in islice(
-            _flood(self._doors_open, self._roomy_square(), goal, self._budget), _MOST_SEARCHED
-        ):
+        searched, squares = [], _flood(self._doors_open, self._roomy_square(), goal, self._budget)
+        for square in islice(squares, _MOST_SEARCHED):
             searched.append(square)
             if square == goal and square not in self.taken:
                 break

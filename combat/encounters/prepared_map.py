@@ -4,7 +4,8 @@ from typing import Any
 
 import msgspec
 
-from combat.models import Picture, Preparation
+from combat.models import Preparation
+from combat.pictures import EncodedPicture
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import LARGEST_SIDE, Terrain, square_name
@@ -96,7 +97,7 @@ def off_the_map(preparation: Preparation, drawn: dict[str, Any]) -> list[Partici
     return [each for each in load_participants(preparation) if each.at and not terrain.contains(each.at)]
 
 
-def replace_map(preparation: Preparation, drawn: dict[str, Any], picture: str) -> None:
+def replace_map(preparation: Preparation, drawn: dict[str, Any], picture: EncodedPicture | None) -> None:
     for participant in off_the_map(preparation, drawn):
         participant.entry["at"] = None
     preparation.map = drawn | {"picture": (preparation.map or {}).get("picture", "")}
@@ -111,9 +112,10 @@ def _used_elsewhere(preparation: Preparation, key: str) -> bool:
     return any(scene is None or key.encode() in bytes(scene) for scene in scenes)
 
 
-def set_picture(preparation: Preparation, key: str) -> None:
+def set_picture(preparation: Preparation, picture: EncodedPicture | None) -> None:
     """Set the map's picture. The old one is deleted, unless a fight or another preparation shows it."""
     terrain = read_terrain(preparation)
     if terrain.picture and not _used_elsewhere(preparation, terrain.picture):
-        Picture.objects.filter(campaign=preparation.campaign, key=terrain.picture).delete()
+        preparation.campaign.pictures.filter(key=terrain.picture).delete()
+    key = preparation.campaign.pictures.create(**vars(picture)).key if picture else ""
     preparation.map = msgspec.to_builtins(msgspec.structs.replace(terrain, picture=key))

@@ -8,19 +8,17 @@ import msgspec
 from django.db import transaction
 
 from accounts.models import Seat
-from combat.encounters import prepared_map
 from combat.encounters.bestiary import bestiary_entries
 from combat.encounters.participants import FOES, PARTY
 from combat.live import characters, journal
-from combat.models import BestiaryEntry, Character, Picture, Preparation, RulebookEntry
+from combat.models import BestiaryEntry, Character, Preparation, RulebookEntry
 from combat.models.library import searchable
 from combat.models.table import Table
-from combat.pictures import EncodedPicture
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.storage import digest
 from combat.services.rulesets import RULESETS
 
-from .formats.combatants import read_combatant, read_sheet, with_derived
+from .formats.combatants import read_alone, with_derived
 from .formats.importer import get_importer
 from .formats.name_index import NameIndex
 from .formats.parsed_file import Fields, ParsedFile, without_none
@@ -28,9 +26,7 @@ from .formats.rosters import reader
 from .scene_import import EncounterImport, as_stored
 
 PC, KEEP, BESTIARY, ENCOUNTER_ONLY, SKIP = "pc", "keep", "bestiary", "cast", "skip"
-CHANGED_SINCE_PREVIEW = (
-    "A sheet has changed since the preview, which now shows what would be saved. Check it again."
-)
+STALE_PREVIEW = "A sheet has changed since the preview, which now shows what would be saved. Check it again."
 
 
 @dataclass(frozen=True)
@@ -54,8 +50,6 @@ class ImportOption:
 
 @dataclass(frozen=True)
 class PreviewRow:
-    """A combatant's row in the preview."""
-
     name: str
     options: dict[str, ImportOption]
     usual: str
@@ -103,7 +97,8 @@ class ImportPlan:
 
     def _summarize(self, sheet: Fields, carried: Fields, npc: bool) -> list[str]:
         fields = self._engine.scene_combatant(sheet, carried, FOES if npc else PARTY, npc)
-        lines = self._importer.summarize(with_derived(self._ruleset, read_combatant(self._ruleset, fields)))
+        [combatant] = read_alone(self._ruleset, fields).combatants
+        lines = self._importer.summarize(with_derived(self._ruleset, combatant))
         notes = " ".join(sheet.get("notes", "").split())
         return [*lines, f"Notes: {notes[:160]}{'…' if notes[160:] else ''}"] if notes else lines
 
@@ -115,7 +110,7 @@ class ImportPlan:
             fields = reader.read_record(self._ruleset, record, old, npc, ParsedFile("roster"))
         fields = self._importer.as_role(fields, npc) or fields
         fields = fields | {"name": row.name} if row else fields
-        return fields, as_stored(read_sheet(self._ruleset, fields))
+        return fields, as_stored(read_alone(self._ruleset, fields).roles[0].sheet)
 
     def _as_pc(self, index: int, pc: Character | None) -> ImportOption:
         fields, sheet = self._read(index, pc, npc=False)
@@ -150,9 +145,8 @@ class ImportPlan:
             return self._as_bestiary_entry(index, self._bestiary.get(name))
         if choice == KEEP:
             fields, _ = self._read(index, None, npc=False)
-            return ImportOption(
-                "The campaign's PC, unchanged", self._summarize_stored(self._pcs.get(name)), [], fields
-            )
+            lines = self._summarize_stored(self._pcs.get(name))
+            return ImportOption("The campaign's PC, unchanged", lines, [], fields)
         fields, sheet = self._read(index, None, npc=True)
         starting = without_none(**{name: fields.get(name) for name in self._engine.starting_fields})
         return ImportOption("In this encounter only", self._summarize(sheet, starting, npc=True), [], fields)
@@ -203,21 +197,19 @@ class ImportPlan:
         if not combatants:
             raise Refused("Everyone is skipped, so there is nothing to import.")
         if is_encounter(parsed):
-            encounter = EncounterImport(
-                campaign, parsed.scene_fields | {"map": parsed.map, "combatants": combatants}
-            )
+            scene = parsed.scene_fields | {"map": parsed.map, "combatants": combatants}
+            encounter = EncounterImport(campaign, scene)
         inputs = self.inputs()
         with transaction.atomic():
             table = Table.load(campaign.pk, lock=True)
             if ImportPlan(table, self._seat, parsed).inputs() != inputs:
-                raise Refused(CHANGED_SINCE_PREVIEW)
+                raise Refused(STALE_PREVIEW)
             _save_sheets(table, journal.Author.at(table, self._seat), chosen)
             for change in (each for each in self.conditions if each.data["name"] in conditions):
                 name = change.row.name if change.row else change.data["name"]
-                values: Fields = {"data": change.data | {"name": name}}
-                campaign.rulebook.update_or_create(
-                    kind=RulebookEntry.Kind.CONDITION, name=name, defaults=values
-                )
+                entry = change.row or RulebookEntry(campaign=campaign, kind=RulebookEntry.Kind.CONDITION)
+                entry.name, entry.data = name, change.data | {"name": name}
+                entry.save()
             return encounter.save() if encounter else None
 
 
@@ -236,9 +228,3 @@ def _save_sheets(table: Table, author: journal.Author, chosen: list[ImportOption
     overwrite: Fields = {"update_conflicts": True, "unique_fields": ["id"]}
     Character.objects.bulk_create(pcs, update_fields=["name", "sheet", "carried"], **overwrite)
     BestiaryEntry.objects.bulk_create(entries, update_fields=["sheet"], **overwrite)
-
-
-def save_map(preparation: Preparation, drawn: Fields, picture: EncodedPicture | None) -> None:
-    key = Picture.objects.create(campaign=preparation.campaign, **vars(picture)).key if picture else ""
-    prepared_map.replace_map(preparation, drawn, key)
-    preparation.save()

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
@@ -20,7 +19,6 @@ from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
-from combat.services.rulesets import RULESETS
 from combat.transfer.formats import scene_file
 from combat.transfer.formats.combatants import scene_document
 from combat.transfer.formats.importer import roster_formats
@@ -44,10 +42,6 @@ def download(data: bytes, title: str, extension: str) -> HttpResponse:
     return HttpResponse(data, content_type=_TYPES[extension], headers=headers)
 
 
-def _scene_file(scene: Fields, title: str) -> HttpResponse:
-    return download(scene_file.write(scene), title, "json")
-
-
 def _roster_download(files: list[bytes], title: str) -> HttpResponse:
     if len(files) == 1:
         return download(files[0], title, "csv")
@@ -69,7 +63,8 @@ def character(request: HttpRequest, seat: Seat, character: str) -> HttpResponse:
     if not table.viewer(seat).may_act_for(character):
         raise PermissionDenied("Only a character's player and the GM can export them.")
     pc = get_object_or_404(pcs, key=character)
-    return _scene_file(scene_document(table.ruleset.name, [_scene_combatant(table, seat, pc)]), pc.name)
+    document = scene_document(table.ruleset.name, [_scene_combatant(table, seat, pc)])
+    return download(scene_file.write(document), pc.name, "json")
 
 
 @require_safe
@@ -80,11 +75,8 @@ def roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     if ruleset not in roster_formats():
         raise Http404
     if "bestiary" in request.GET:
-        entries = bestiary_entries(seat.user, ruleset)
-        title, sheets = (
-            "bestiary",
-            [RULESETS[ruleset].scene_combatant(each.sheet, {}, FOES, npc=True) for each in entries],
-        )
+        title, entries = "bestiary", bestiary_entries(seat.user, ruleset)
+        sheets = [table.ruleset.scene_combatant(each.sheet, {}, FOES, npc=True) for each in entries]
     else:
         pcs = seat.campaign.characters.filter(npc=False)
         title, sheets = f"{seat.campaign.name} roster", [_scene_combatant(table, seat, each) for each in pcs]
@@ -103,7 +95,7 @@ def scene(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             npcs = [not each.character for each in load_participants(found) if each.present]
             for fields in compress(document["combatants"], npcs):
                 fields.setdefault("shows", "open")
-        return _scene_file(document, found.title)
+        return download(scene_file.write(document), found.title, "json")
     except (Malformed, Refused) as refusal:
         messages.error(request, f"Nothing was exported. {refusal}")
-        return redirect(f"{reverse('table', args=[seat.campaign.key])}encounters/{found.key}/")
+        return redirect("preparation", seat.campaign.key, found.key)

@@ -53,7 +53,7 @@ class _Draft:
 
 
 def _cache_key(seat: Seat) -> str:
-    return f"import:{seat.pk}"
+    return f"import-draft:{seat.pk}"
 
 
 def _store_draft(seat: Seat, draft: _Draft) -> None:
@@ -118,7 +118,8 @@ def _save_map(request: HttpRequest, seat: Seat, draft: _Draft, parsed: ParsedFil
     drawn = parsed.map or {}
     if "openings" in request.POST:
         drawn = uvtt_map.with_windows(drawn, request.POST["openings"] == "windows")
-    import_plan.save_map(preparation, drawn, parsed.picture)
+    prepared_map.replace_map(preparation, drawn, parsed.picture)
+    preparation.save()
     return f"encounters/{preparation.key}/map/"
 
 
@@ -138,30 +139,23 @@ def _save(request: HttpRequest, seat: Seat, draft: _Draft, parsed: ParsedFile) -
             raise Refused(f"Choose what becomes of {parsed.combatants[index]['name']}.")
         chosen.append(plan.option(index, choice))
         if chosen[-1].fingerprint != fingerprints[choice]:
-            raise Refused(import_plan.CHANGED_SINCE_PREVIEW)
+            raise Refused(import_plan.STALE_PREVIEW)
     if preparation := plan.save(chosen, request.POST.getlist("condition")):
         return f"encounters/{preparation.key}/"
     return "characters/" if import_plan.PC in choices else "bestiary/"
 
 
-def _render(request: HttpRequest, seat: Seat, page: str, error: str, **context: Any) -> HttpResponse:
-    context |= {"seat": seat, "tab": "import", "error": error, "encodings": ENCODINGS}
+def _render(
+    request: HttpRequest, seat: Seat, draft: _Draft, page: str, error: str, **more: Any
+) -> HttpResponse:
+    context = {"seat": seat, "tab": "import", "draft": draft, "error": error, "encodings": ENCODINGS, **more}
     return render(request, f"imports/{page}.html", context, status=400 if error else 200)
 
 
 def _render_form(request: HttpRequest, seat: Seat, draft: _Draft, error: str = "") -> HttpResponse:
     limits = {"largest_file": detection.LARGEST_FILE, "longest_paste": LONGEST_PASTE}
-    importer = get_importer(seat.campaign.ruleset)
-    return _render(
-        request,
-        seat,
-        "choose",
-        error,
-        importer=importer,
-        draft=draft,
-        target=_target_preparation(request, seat),
-        **limits,
-    )
+    importer, target = get_importer(seat.campaign.ruleset), _target_preparation(request, seat)
+    return _render(request, seat, draft, "choose", error, importer=importer, target=target, **limits)
 
 
 def _render_preview(
@@ -170,23 +164,15 @@ def _render_preview(
     plan = import_plan.ImportPlan(Table.load(seat.campaign_id), seat, parsed)
     target = _target_preparation(request, seat)
     draft.parsed = parsed
-    draft.fingerprints = [
-        {choice: each.fingerprint for choice, each in row.options.items()} for row in plan.rows
-    ]
+    draft.fingerprints = [{name: each.fingerprint for name, each in row.options.items()} for row in plan.rows]
     _store_draft(seat, draft)
     displaced = prepared_map.off_the_map(target, parsed.map) if target and parsed.map else []
-    return _render(
-        request,
-        seat,
-        "rows" if "everyone" in request.POST else "preview",
-        error,
-        draft=draft,
-        plan=plan,
-        target=target,
-        displaced=[each.name for each in displaced if each.present],
-        is_encounter=import_plan.is_encounter(parsed),
-        sent=request.POST if "token" in request.POST else None,
-    )
+    context: dict[str, Any] = {"plan": plan, "target": target}
+    context["is_encounter"] = import_plan.is_encounter(parsed)
+    context["displaced"] = [each.name for each in displaced if each.present]
+    context["sent"] = request.POST if "token" in request.POST else None
+    template = "rows" if "everyone" in request.POST else "preview"
+    return _render(request, seat, draft, template, error, **context)
 
 
 def _read_and_preview(request: HttpRequest, seat: Seat, draft: _Draft) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from accounts.models import Seat
 from combat.encounters import prepared_map
-from combat.models import Picture, Preparation
+from combat.models import Preparation
 from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
 from combat.screens.map_labels import column_names, initials
@@ -81,18 +81,17 @@ def _set_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
         raise Malformed("choose a picture first")
     encoded = reencode(request.FILES.getlist("picture")[0].read(LARGEST_FILE + 1), MAP_SIDE)
     with _lock_and_save(found) as preparation:
-        picture = Picture.objects.create(campaign_id=found.campaign_id, **vars(encoded))
-        prepared_map.set_picture(preparation, picture.key)
+        prepared_map.set_picture(preparation, encoded)
     terrain, note = prepared_map.read_terrain(preparation), "The picture is saved."
     rows = max(1, round(terrain.width * encoded.height / encoded.width))
     if rows != terrain.height:
         note += f" It is stretched: at {terrain.width} columns, its own shape has {rows} rows."
-    return {"picture": _picture_url(picture.key), "note": note}
+    return {"picture": _picture_url(terrain.picture), "note": note}
 
 
 def _remove_picture(request: HttpRequest, found: Preparation) -> dict[str, Any]:
     with _lock_and_save(found) as preparation:
-        prepared_map.set_picture(preparation, "")
+        prepared_map.set_picture(preparation, None)
     return {"picture": "", "note": "The picture is removed."}
 
 
@@ -132,11 +131,10 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
             return JsonResponse({"error": str(problem)}, status=409 if isinstance(problem, Refused) else 400)
     if action != "blank":
         return _render_editor(request, seat, found)
+    width, height = request.POST.get("width", ""), request.POST.get("height", "")
     try:
         with _lock_and_save(found) as preparation:
-            prepared_map.start_blank(
-                preparation, request.POST.get("width", ""), request.POST.get("height", "")
-            )
+            prepared_map.start_blank(preparation, width, height)
     except Malformed as problem:
         return _render_editor(request, seat, found, str(problem))
     return redirect(request.path)

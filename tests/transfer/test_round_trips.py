@@ -13,7 +13,7 @@ from combat.models import BestiaryEntry, Character, Entry, Preparation, Rulebook
 from combat.models.table import Table
 from combat.services.rulesets import RULESETS
 from combat.transfer.formats import detection
-from combat.transfer.formats.combatants import read_combatant
+from combat.transfer.formats.combatants import read_alone
 from combat.transfer.formats.rosters import writer
 from tests.support.import_page import empty_campaign, fetch, import_file
 from tests.support.sample_files import inspect
@@ -46,7 +46,7 @@ def test_a_roster(ruleset):
         combatants = Maker(Random(seed)).combatants(ruleset)
         (file,) = writer.write_rosters(ruleset, combatants)
         read = detection.read_file(file)
-        assert read.validated == [read_combatant(ruleset, each) for each in combatants], seed
+        assert read.validated == [read_alone(ruleset, each).combatants[0] for each in combatants], seed
         assert (read.guessed, read.left_out) == ([], []), seed
 
 
@@ -54,7 +54,7 @@ def test_a_sheet_too_long_for_one_cell():
     abilities = [{"name": f"Power {number}", "text": '"é"' * 666} for number in range(100)]
     pc = scene_file("ford")["combatants"][0] | {"abilities": abilities}
     (file,) = writer.write_rosters("cypher", [pc])
-    assert detection.read_file(file).validated[0].sheet == read_combatant("cypher", pc).sheet
+    assert detection.read_file(file).validated[0].sheet == read_alone("cypher", pc).combatants[0].sheet
 
 
 def test_a_bestiary_past_a_rosters_limit_comes_as_several_files(db, monkeypatch):

@@ -40,7 +40,7 @@ def test_a_roster_is_read_outside_the_transaction_and_written_in_bulk(monkeypatc
     import_file(game, long_roster(known + 1).replace(",3,", ",9,"))
     page = preview(game, long_roster(200))
     before_each_call(
-        monkeypatch, import_plan, "read_sheet", lambda: depths.add(len(connection.atomic_blocks))
+        monkeypatch, import_plan, "read_alone", lambda: depths.add(len(connection.atomic_blocks))
     )
     with CaptureQueriesContext(connection) as queries:
         assert confirm(game, page).status_code == 302
@@ -53,7 +53,7 @@ def test_a_sheet_that_changes_while_a_roster_is_being_read_stops_the_whole_impor
     game = empty_campaign()
     import_file(game, long_roster(1))
     page, sheet = preview(game, long_roster(2)), Character.objects.get().sheet | {"speed": 35}
-    before_each_call(monkeypatch, import_plan, "read_sheet", lambda: Character.objects.update(sheet=sheet))
+    before_each_call(monkeypatch, import_plan, "read_alone", lambda: Character.objects.update(sheet=sheet))
     assert "has changed since the preview" in confirm(game, page).text
     assert Character.objects.get().sheet == sheet
 

@@ -280,11 +280,11 @@ class BoardOdds:
     """The odds of one board, in a fight as the seat sees it. Only the speaker's declaration is read."""
 
     def __init__(
-        self, fight: Fight, plan: Plan, viewer: Viewer, budget: Budget, speaking: bool = False
+        self, fight: Fight, plan: Plan, viewer: Viewer, budget: Budget | None = None, speaking: bool = False
     ) -> None:
         self._fight, self._viewer = fight.copy(), viewer
         self._fight.speaker = plan.who.id if speaking else fight.speaker
-        self._plan, self._budget = plan, budget
+        self._plan, self._budget = plan, budget or Budget(MOST_WORK_A_VIEW)
         self._steps: dict[str, list[_Step]] = {}
         # The damage of each harmful action before DR, which is the attacker's own to know.
         self.before_dr: dict[int, tuple[int, int]] = {}

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import msgspec
@@ -27,9 +28,8 @@ class _Exporter:
     def write(self) -> None:
         campaign = self.campaign
         # Journals first, so that a character or a picture that arrives meanwhile is not missed.
-        encounters = [
-            self._write_encounter(*each) for each in enumerate(campaign.encounters.order_by("id"), 1)
-        ]
+        numbered = enumerate(campaign.encounters.order_by("id"), 1)
+        encounters = [self._write_encounter(*each) for each in numbered]
         for digest in sorted(self.digests):
             if blob := Blob.objects.filter(pk=digest).first():
                 self.archive.writestr(records.blob_path(digest), bytes(blob.data))
@@ -48,12 +48,7 @@ class _Exporter:
             notes=notes.text if notes else "",
             pictures=list(pictures.values()),
             characters=[
-                to_record(
-                    records.CharacterRecord,
-                    each,
-                    portrait=pictures.get(each.portrait_id),
-                    seat=self.places.get(each.seat_id),
-                )
+                self._seated_record(records.CharacterRecord, each, portrait=pictures.get(each.portrait_id))
                 for each in campaign.characters.all()
             ],
             lore=[to_record(records.RulebookRecord, each) for each in campaign.rulebook.all()],
@@ -61,6 +56,9 @@ class _Exporter:
             encounters=encounters,
         )
         self.archive.writestr(records.MANIFEST, msgspec.json.encode(manifest))
+
+    def _seated_record(self, kind: type[records.R], row: Any, **translated: Any) -> records.R:
+        return to_record(kind, row, seat=self.places.get(row.seat_id), **translated)
 
     def _write_lines(self, path: str, rows: Iterable[Struct]) -> None:
         with self.archive.open(path, "w") as member:
@@ -71,12 +69,7 @@ class _Exporter:
         numbers = dict(encounter.entries.values_list("key", "number"))
         self._write_lines(records.journal_path(number), self._journal_records(encounter, numbers))
         writings = (
-            to_record(
-                records.WritingRecord,
-                each,
-                seat=self.places.get(each.seat_id),
-                to=self.places.get(each.to_id),
-            )
+            self._seated_record(records.WritingRecord, each, to=self.places.get(each.to_id))
             for each in encounter.writings.order_by("id").iterator()
             if each.is_for(self.gm)
         )
@@ -92,13 +85,12 @@ class _Exporter:
         for entry in encounter.entries.filter(number__lte=encounter.version).order_by("number").iterator(200):
             state = zlib.decompress(entry.state)
             self.digests |= _find_digests(state, self.campaign.ruleset)
-            yield to_record(
+            yield self._seated_record(
                 records.EntryRecord,
                 entry,
                 parent=numbers.get(entry.parent),
                 undid=numbers.get(entry.undid),
                 origin=numbers.get(entry.origin),
-                seat=self.places.get(entry.seat_id),
                 command=Raw(bytes(entry.command) or b"null"),
                 events=Raw(zlib.decompress(entry.events) if entry.events else b"[]"),
                 state=Raw(state),

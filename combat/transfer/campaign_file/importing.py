@@ -56,21 +56,17 @@ def check_limits(file: IO[bytes]) -> None:
     archive.check_parts()
 
 
+@transaction.atomic
 def _create_hidden(manifest: records.Manifest, user: User) -> list[Seat]:
     """Create the campaign and its seats. Guests whom nobody can sign in as hold them all."""
-    roles = [
-        (Seat.Role.GM, user.name),
-        *((each.role, clean_name(each.name) or "A guest") for each in manifest.seats[1:]),
-    ]
-    with transaction.atomic():
-        campaign = Campaign.objects.create(
-            name=clean_name(manifest.name) or "A campaign", ruleset=manifest.ruleset
-        )
-        UnfinishedImport.objects.create(campaign=campaign)
-        return Seat.objects.bulk_create(
-            Seat(campaign=campaign, role=role, name=name, user=User.objects.create_guest(name))
-            for role, name in roles
-        )
+    title = clean_name(manifest.name) or "A campaign"
+    campaign = Campaign.objects.create(name=title, ruleset=manifest.ruleset)
+    UnfinishedImport.objects.create(campaign=campaign)
+    seats = []
+    for each in (records.SeatRecord(user.name, "gm"), *manifest.seats[1:]):
+        name = clean_name(each.name) or "A guest"
+        seats.append(Seat(campaign=campaign, role=each.role, name=name, user=User.objects.create_guest(name)))
+    return Seat.objects.bulk_create(seats)
 
 
 def _save_fight(fight: FightRows) -> None:

@@ -78,17 +78,14 @@ def read_library(
     for key in manifest.pictures:
         data = archive.read(records.picture_path(key))
         with errors_at(records.picture_path(key)):
-            by_key[key] = Picture(
-                campaign=campaign, key=key, **vars(pictures.reencode(data, pictures.MAP_SIDE))
-            )
+            encoded = pictures.reencode(data, pictures.MAP_SIDE)
+        by_key[key] = Picture(campaign=campaign, key=key, **vars(encoded))
         yield by_key[key]
     for character in manifest.characters:
         with errors_at(f"the character “{character.name}”"):
             _check_character(ruleset, character)
-            links = {
-                "portrait": by_key.get(character.portrait),
-                "seat": row_at(seats, character.seat, "seat"),
-            }
+            seat = row_at(seats, character.seat, "seat")
+        links = {"portrait": by_key.get(character.portrait), "seat": seat}
         yield Character(campaign=campaign, **asdict(character) | links)
     for entry in manifest.lore:
         with errors_at(f"the rulebook's “{entry.name}”"):

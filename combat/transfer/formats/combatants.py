@@ -31,14 +31,9 @@ def unify_sides(combatants: list[Fields]) -> list[str]:
     return list(dict.fromkeys(remarks))
 
 
-def read_combatant(ruleset: str, combatant: Fields) -> Any:
-    """Return one combatant as the ruleset reads them. Raises `Malformed`."""
-    return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).combatants[0]
-
-
-def read_sheet(ruleset: str, combatant: Fields) -> Any:
-    """Return a combatant's sheet, without their place and state in a scene. Raises `Malformed`."""
-    return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), []).roles[0].sheet
+def read_alone(ruleset: str, combatant: Fields) -> Any:
+    """Return a scene of this one combatant, as the ruleset reads it. Raises `Malformed`."""
+    return RULESETS[ruleset].read_scene(scene_document(ruleset, [combatant]), [])
 
 
 def validate(parsed: ParsedFile, where: Callable[[int, str], str]) -> None:

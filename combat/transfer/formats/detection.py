@@ -27,14 +27,10 @@ _BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 _NOT_SPACE = re.compile(r"\S")
 # After any comments, which JSON forbids and people write.
 _JSON = re.compile(r"(?:\s|//[^\n]*+|/\*(?>.*?\*/))*+(?:\{|\[\s*(?:[\[\]{/]|\Z))", re.DOTALL)
+_PICTURES = b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF"
 _OTHER_FILES = {
     (b"\xd0\xcf\x11\xe0",): "this is an old or locked Excel file; save it as XLSX or CSV, with no password",
-    (
-        b"\x89PNG",
-        b"\xff\xd8\xff",
-        b"GIF8",
-        b"RIFF",
-    ): "this is a picture; put it under a map in the map editor",
+    _PICTURES: "this is a picture; put it under a map in the map editor",
     (b"%PDF",): "this is a PDF; copy its table and paste that",
     (b"\x1f\x8b",): "this is a compressed file; unpack it first",
 }
@@ -59,9 +55,7 @@ def _read_json(text: str, size: int, existing: ExistingSheets, name: str) -> Par
     first, *others = documents = _parse_json(text)
     document = JsonField(first)
     if others:
-        actors = foundry.latest_versions(
-            [JsonField(each, f"[{index}]") for index, each in enumerate(documents)]
-        )
+        actors = foundry.latest_versions(JsonField(documents).items())
     elif document.at("ruleset", "combatants"):
         return scene_file.read(text, first)
     elif uvtt_map.is_map(document):

@@ -4,15 +4,7 @@ from msgspec import Struct
 
 from combat.services.cerberus.drafting import Candidate, Drafter
 from combat.services.cerberus.fight import Fight
-from combat.services.cerberus.odds import (
-    MOST_WORK_A_VIEW,
-    BoardOdds,
-    FallOdds,
-    HitOdds,
-    NoOdds,
-    TargetOdds,
-    defence_odds,
-)
+from combat.services.cerberus.odds import BoardOdds, FallOdds, HitOdds, NoOdds, TargetOdds, defence_odds
 from combat.services.cerberus.plan import Plan
 from combat.services.core.budget import Budget
 from combat.services.core.errors import Refused
@@ -87,18 +79,16 @@ def _describe_falls(fight: Fight, known: dict[str, TargetOdds]) -> list[str]:
     for who, target_odds in known.items():
         if words := _fall_words(target_odds.fall_odds):
             shared.setdefault(", ".join(words), []).append(fight.combatants[who].name)
-    return _abridge(
-        [
-            f"{listed(_abridge(names))}{' each' if len(names) > 1 else ''} {words}"
-            for words, names in shared.items()
-        ]
-    )
+    phrases = []
+    for fall, names in shared.items():
+        phrases.append(f"{listed(_abridge(names))} {'each ' if len(names) > 1 else ''}{fall}")
+    return _abridge(phrases)
 
 
 def _speaking_words(
     drafter: Drafter, viewer: Viewer, known: dict[str, TargetOdds], aims: dict[int, str]
 ) -> str:
-    odds = BoardOdds(drafter.fight, drafter.plan, viewer, Budget(MOST_WORK_A_VIEW), speaking=True)
+    odds = BoardOdds(drafter.fight, drafter.plan, viewer, speaking=True)
     better = {who: each for who in known if isinstance(each := odds.against(who), TargetOdds)}
     if better == known:
         return ""
@@ -111,12 +101,12 @@ def describe_board_odds(drafter: Drafter, viewer: Viewer, may_speak: bool) -> Od
     fight, plan = drafter.fight, drafter.plan
     if fight.rules.odds == "off" or not plan.steps:
         return OddsText()
-    odds = BoardOdds(fight, plan, viewer, Budget(MOST_WORK_A_VIEW))
+    odds = BoardOdds(fight, plan, viewer)
     # Harm to one's own side is the last thing to leave out.
     targets = sorted(odds.targets, key=lambda who: fight.combatants[who].opposes(plan.who))
     by_target = {who: odds.against(who) for who in targets}
     known = {who: each for who, each in by_target.items() if isinstance(each, TargetOdds)}
-    aims = {deed.index: deed.target for deed in plan.actions if deed.effect in ("attack", "target")}
+    aims = {each.index: each.target for each in plan.actions if each.effect in ("attack", "target")}
     text = OddsText(
         {each: _action_words(odds, each, by_target.get(aims.get(each, ""))) for each in odds.before_dr}
     )
@@ -124,9 +114,8 @@ def describe_board_odds(drafter: Drafter, viewer: Viewer, may_speak: bool) -> Od
     if known:
         names = listed(_abridge([fight.combatants[who].name for who in known]))
         or_lose = " or lose a spell" if any(each.fall_odds.breaks for each in known.values()) else ""
-        text.board = (
-            "; ".join(_describe_falls(fight, known)) or f"{names} can't fall{or_lose} to this"
-        ) + "."
+        falls = _describe_falls(fight, known) or [f"{names} can't fall{or_lose} to this"]
+        text.board = "; ".join(falls) + "."
         text.speaking = _speaking_words(drafter, viewer, known, aims) if may_speak else ""
         used = tuple(sorted({each for target_odds in known.values() for each in target_odds.defences}))
         whom = names if len(known) == 1 else "each"

@@ -8,9 +8,6 @@ from combat.services.core.grid.geometry import FEET, Path, Square
 from combat.services.core.grid.ground import get_ground
 from combat.services.core.grid.paths import FlowField, Pathfinder
 
-# Someone to get at, and from within how many feet.
-Goal = tuple[Combatant, int]
-
 # How many squares all of a tick's bots may search: each for themselves, and then in searches that they share.
 _MOST_ALONE, _MOST_ALONE_ON_A_LARGE_MAP, _MOST_TOGETHER = 50_000, 2000, 12_000
 
@@ -24,8 +21,8 @@ class Router:
         self._together = Budget(_MOST_TOGETHER)
         self._fields: dict[object, FlowField] = {}
 
-    def route(self, who: Combatant, goals: list[Goal]) -> Path:
-        """Return a path into reach of the nearest goal, or else of any. It may lead through shut doors."""
+    def route(self, who: Combatant, goals: list[tuple[Combatant, int]]) -> Path:
+        """Return a path to within so many feet of the nearest goal, or else of any, even through doors."""
         fight, pathfinder = self._fight, self._fight.pathfinder(who)
         if who.reserves.general:
             shut = tuple(index for index, door in enumerate(fight.terrain.value.doors) if not door.open)
@@ -54,11 +51,8 @@ class Router:
         if path is None and len(reaches) > 1:
             path = pathfinder.shortest_path(lambda at: target_from(at) is not None, budget=budget)
         end = path[-1] if path else pathfinder.at
-        if (
-            path is None
-            or not (target := target_from(end))
-            or not self._fight.ground.wall_between(end, target)
-        ):
+        target = target_from(end)
+        if path is None or target is None or not self._fight.ground.wall_between(end, target):
             return path
         # Only a shut door is in the way of the blow, so the path goes on through it.
         onward = pathfinder.shortest_path(

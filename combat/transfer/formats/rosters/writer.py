@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from combat.transfer.formats.combatants import read_combatant, with_defaults
+from combat.transfer.formats.combatants import read_alone, with_defaults
 from combat.transfer.formats.importer import roster_formats
 from combat.transfer.formats.name_index import make_unique
 from combat.transfer.formats.parsed_file import Fields
@@ -39,7 +39,7 @@ def _split_into_cells(fields: Fields) -> Iterator[str]:
 
 
 def _build_row(ruleset: str, combatant: Fields) -> tuple[Fields, list[str]]:
-    validated = read_combatant(ruleset, combatant)
+    [validated] = read_alone(ruleset, combatant).combatants
     cells, rest = roster_formats()[ruleset].to_row(with_defaults(validated))
     # As they are stored, without their defaults.
     stored = msgspec.to_builtins(validated)
