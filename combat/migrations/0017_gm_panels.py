@@ -2,6 +2,6 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("combat", "0015_notice_names")]
+    dependencies = [("combat", "0016_unfinished_import")]
 
     operations = [migrations.RenameField("seatdrafts", "console", "panels")]
