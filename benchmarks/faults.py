@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 from accounts.models import new_key
+from benchmarks.clients import hosting
 from tests.support.tables import scene_file
 
-from . import faults_ledger as ledger
-from .crowd import hosting
+from . import faults_audit as audit
 from .faults_tab import Sent, Tab
 from .seeding import seed
 
@@ -27,10 +27,10 @@ def scenes():
     """All are so sturdy that the fights go on."""
     warehouse, ford = scene_file(script=[]), scene_file("ford", script=[])
     for each in warehouse["combatants"]:
-        each["hp"] = ledger.STURDY
+        each["hp"] = audit.STURDY
     for each in ford["combatants"]:
         each |= (
-            {"health": ledger.STURDY}
+            {"health": audit.STURDY}
             if each["kind"] == "npc"
             else {"pools": dict.fromkeys(each["pools"], 500)}
         )
@@ -119,7 +119,7 @@ async def _progress(tables, playing):
             await asyncio.sleep(0.05)
 
 
-async def _storm(hosted, seeded, faults, counts):
+async def _inject_faults(hosted, seeded, faults, counts):
     random, sites = Random(8), hosted.sites
     tables = [Bots(sites, table, number < 2, random, counts) for number, table in enumerate(seeded)]
     tabs = [tab for bots in tables for tab in bots.tabs]
@@ -153,12 +153,12 @@ async def _storm(hosted, seeded, faults, counts):
 def run(hosted, **faults):
     counts = Counter(dict.fromkeys(CHECKS, 0))
     seeded = seed(hosted.variables, scenes() * 2)
-    tables = asyncio.run(_storm(hosted, seeded, list(Counter(faults).elements()), counts))
-    held = ledger.read(hosted.variables)
+    tables = asyncio.run(_inject_faults(hosted, seeded, list(Counter(faults).elements()), counts))
+    held = audit.read(hosted.variables)
     counts["tracebacks"] = sum(site.output.count("Traceback") for site in hosted.sites)
     for bots in tables:
         own = held[bots.table["fight"]]
-        counts.update(ledger.judge(bots.presses, own, None if bots.fighting else bots.last))
+        counts.update(audit.judge(bots.presses, own, None if bots.fighting else bots.last))
         done = sum(press.ok for press in bots.presses)
         counts.update(
             acknowledged=done, refused=len(bots.presses) - done, journal_entries=len(own["journal"])

@@ -1,4 +1,4 @@
-"""A tab that keeps its line as static/js/connection.js does, only in more of a hurry."""
+"""A tab that keeps its connection as static/js/connection.js does, with shorter waits."""
 
 import asyncio
 import json

@@ -15,11 +15,11 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from benchmarks.clients import TableClient, hosting
 from tests.support import large_inputs as large
 from tests.support.sample_files import vtt_map
 from tests.support.tables import scene_file
 
-from .crowd import Party, hosting
 from .seeding import seed
 
 SECONDS_ALONE, REST = 5, 0.02
@@ -101,14 +101,14 @@ def _rows(site, variables):
     }
 
 
-async def _play_during(party, work, changes):
+async def _play_during(clients, work, changes):
     """Give commands until the work is done, and return its figures."""
     times, refused, started = [], 0, perf_counter()
     working = asyncio.ensure_future(work)
     while not working.done():
-        command = {"op": "hp", "who": party.table["ids"]["Brant"], "hp": next(changes)}
+        command = {"op": "hp", "who": clients.table["ids"]["Brant"], "hp": next(changes)}
         try:
-            times.append(await party.make(("GM", [command]), rest=REST))
+            times.append(await clients.make(("GM", [command]), rest=REST))
         except (AssertionError, TimeoutError):
             refused += 1
     await working
@@ -122,12 +122,12 @@ async def _play_during(party, work, changes):
 
 
 async def _play(site, quiet, rows):
-    party, changes = await Party.at([site], quiet), cycle(["-1", "+1"])
-    await _play_during(party, asyncio.sleep(1), changes)
-    figures = {"alone": await _play_during(party, asyncio.sleep(SECONDS_ALONE), changes)}
+    clients, changes = await TableClient.at([site], quiet), cycle(["-1", "+1"])
+    await _play_during(clients, asyncio.sleep(1), changes)
+    figures = {"alone": await _play_during(clients, asyncio.sleep(SECONDS_ALONE), changes)}
     for label, work in rows.items():
-        figures[label] = await _play_during(party, asyncio.to_thread(work), changes)
-    await party.leave()
+        figures[label] = await _play_during(clients, asyncio.to_thread(work), changes)
+    await clients.leave()
     for each in figures.values():
         for name in ("p50", "worst"):
             own, alone = each[f"{name}_ms"], figures["alone"][f"{name}_ms"]

@@ -4,7 +4,8 @@ import asyncio
 from statistics import fmean, median
 from time import perf_counter
 
-from .crowd import Party, Viewer, collect_garbage, hosting, percentile
+from benchmarks.clients import SocketClient, TableClient, collect_garbage, hosting, percentile
+
 from .seeding import seed_fights
 
 # The first table of each ruleset compiles the templates, and isn't counted.
@@ -21,14 +22,14 @@ async def _echo(viewers):
 
 
 async def _play(site, tables):
-    echoing, times, floors = [await Viewer.at(site, "/floor/") for _ in range(6)], [], []
+    echoing, times, floors = [await SocketClient.at(site, "/floor/") for _ in range(6)], [], []
     for table in tables:
-        party = await Party.at([site], table)
+        clients = await TableClient.at([site], table)
         for move in table["moves"]:
-            times.append(await party.make(move, rest=REST))
+            times.append(await clients.make(move, rest=REST))
             floors.append(await _echo(echoing))
         collected = await collect_garbage(site) if table is tables[-1] else None
-        await party.leave()
+        await clients.leave()
     return times[WARM_UP * MOVES :], floors[WARM_UP * MOVES :], collected
 
 

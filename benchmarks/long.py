@@ -6,8 +6,9 @@ from statistics import median
 from time import perf_counter
 from urllib import request
 
+from benchmarks.clients import TableClient, hosting
+
 from . import warehouse
-from .crowd import Party, hosting
 from .seeding import seed
 
 SHORT, LONG, FIGHTS, LOADS = 50, 5000, 4, 15
@@ -31,11 +32,11 @@ async def _journals(site, pairs):
                 milliseconds, sizes[entries] = _load_page(site, table)
                 pages[entries].append(milliseconds)
                 steps[entries].append(_load_page(site, table, f"fights/{table['fight']}/relive/?step=40")[0])
-        parties = {entries: await Party.at([site], table) for entries, table in pair.items()}
+        groups = {entries: await TableClient.at([site], table) for entries, table in pair.items()}
         for number, move in enumerate(warehouse.MOVES):
             # Whichever goes second finds some of its work remembered.
-            for entries in sorted(parties, reverse=number % 2):
-                commands[entries].append(await warehouse.make(parties[entries], move))
+            for entries in sorted(groups, reverse=number % 2):
+                commands[entries].append(await warehouse.make(groups[entries], move))
     return pages, steps, sizes, commands
 
 
@@ -49,22 +50,22 @@ def _melee(count):
     return {**warehouse.SCENE, "map": {"width": 20, "height": 14}, "combatants": fighters, "script": []}
 
 
-async def _brawl(party, tick):
-    names, times = list(party.table["ids"]), []
+async def _play_tick(clients, tick):
+    names, times = list(clients.table["ids"]), []
     for at, who in enumerate(names):
-        seat = who if who in party.viewers else "GM"
-        await party.play(tick, who, f"add?do=attack&weapon=Battleaxe&target={{{names[at ^ 1]}}}", seat)
-        times.append(await party.play(tick, who, "declare", seat))
-    return times + [await party.play(tick, who, "answer?choice=dodge", "GM") for who in names]
+        seat = who if who in clients.viewers else "GM"
+        await clients.play(tick, who, f"add?do=attack&weapon=Battleaxe&target={{{names[at ^ 1]}}}", seat)
+        times.append(await clients.play(tick, who, "declare", seat))
+    return times + [await clients.play(tick, who, "answer?choice=dodge", "GM") for who in names]
 
 
 async def _rosters(site, tables):
     times = defaultdict(list)
     for table in tables:
-        party = await Party.at([site], table)
+        clients = await TableClient.at([site], table)
         for tick in range(1, TICKS + 1):
-            times[len(table["ids"])] += await _brawl(party, tick)
-        await party.leave()
+            times[len(table["ids"])] += await _play_tick(clients, tick)
+        await clients.leave()
     return times
 
 

@@ -1,8 +1,7 @@
 """The warehouse round, as the presses that its players' pages send."""
 
+from benchmarks.clients import COMMANDS
 from tests.support.tables import scene_file
-
-from .crowd import COMMANDS
 
 SCENE = scene_file()
 
@@ -52,5 +51,5 @@ def _moves():
 MOVES = list(_moves())
 
 
-async def make(party, move):
-    return [await party.play(*step) for step in move][-1]
+async def make(clients, move):
+    return [await clients.play(*step) for step in move][-1]

@@ -4,25 +4,25 @@ import re
 
 from websockets.asyncio.client import connect
 
-from benchmarks.crowd import PATIENCE, Party, Viewer
+from benchmarks.clients import PATIENCE, SocketClient, TableClient
 from tests.support.visitor import Visitor
 
 
-class RemoteParty(Party):
+class RemoteParty(TableClient):
     @classmethod
     async def connect(cls, origin, table):
         address = f"ws{origin.removeprefix('http')}{table['path']}socket"
         options = {"origin": origin, "proxy": None, "open_timeout": PATIENCE, "ping_interval": None}
         options["ssl"] = Visitor(origin).tls if origin.startswith("https") else None
         viewers = {
-            name: Viewer(await connect(address, additional_headers={"Cookie": cookie}, **options))
+            name: SocketClient(await connect(address, additional_headers={"Cookie": cookie}, **options))
             for name, cookie in table["cookies"].items()
         }
-        party = cls(table, viewers)
-        party.origin = origin
-        while await party.behind():
+        clients = cls(table, viewers)
+        clients.origin = origin
+        while await clients.behind():
             pass
-        return party
+        return clients
 
     def page_of(self, seat):
         visitor = Visitor(self.origin)

@@ -4,7 +4,7 @@ import asyncio
 import re
 from contextlib import ExitStack
 
-from benchmarks.crowd import hosting
+from benchmarks.clients import hosting
 from benchmarks.seeding import seed
 from benchmarks.warehouse import PRESSES, SCENE
 from tests.deploy.remote_party import RemoteParty
@@ -33,23 +33,23 @@ def recipe(plain_port, tls_port, sites):
     return text
 
 
-def processes_of(party):
-    answered = (viewer.socket.response.headers["X-Process"] for viewer in party.viewers.values())
+def processes_of(clients):
+    answered = (viewer.socket.response.headers["X-Process"] for viewer in clients.viewers.values())
     return {int(addresses.rpartition(":")[2]) for addresses in answered}
 
 
 async def fight(origin, table, one, two):
-    party = await RemoteParty.connect(origin, table)
-    assert processes_of(party) == {one.port, two.port}
-    await party.play_through(PRESSES[:-1])
+    clients = await RemoteParty.connect(origin, table)
+    assert processes_of(clients) == {one.port, two.port}
+    await clients.play_through(PRESSES[:-1])
 
     one.kill()  # while Brant is asked about the last blow
-    await party.leave()
-    party = await RemoteParty.connect(origin, table)
-    assert processes_of(party) == {two.port}
-    await party.play_through(PRESSES[-1:])
-    await party.leave()
-    return text_of(party.page_of("Spectator"))
+    await clients.leave()
+    clients = await RemoteParty.connect(origin, table)
+    assert processes_of(clients) == {two.port}
+    await clients.play_through(PRESSES[-1:])
+    await clients.leave()
+    return text_of(clients.page_of("Spectator"))
 
 
 def test_a_fight_is_played_across_two_processes_and_outlives_one():

@@ -96,10 +96,10 @@ def demo_table(gil, data):
 
 
 async def play_alone(origin, table):
-    party = await RemoteParty.connect(origin, table)
-    await party.play_through(PRESSES, "GM")
-    await party.leave()
-    return party.page_of("GM")
+    clients = await RemoteParty.connect(origin, table)
+    await clients.play_through(PRESSES, "GM")
+    await clients.leave()
+    return clients.page_of("GM")
 
 
 def test_the_installed_wheel_plays_the_demo(clean, tmp_path):

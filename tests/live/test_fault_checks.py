@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 
 from accounts.models import new_key
-from benchmarks import faults, faults_ledger
+from benchmarks import faults, faults_audit
 from benchmarks.faults_page import Page
 from benchmarks.faults_tab import Sent
 from combat.live import journal, render
@@ -35,7 +35,7 @@ def sent_twice(game, kind):
 
 
 def verdict(game, press):
-    return faults_ledger.judge([press], faults_ledger.held_at(game.table), game.ids["Brant"])
+    return faults_audit.judge([press], faults_audit.held_at(game.table), game.ids["Brant"])
 
 
 @pytest.mark.parametrize("kind", PRESSES)

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts.models import new_key
 from benchmarks import faults
-from benchmarks.crowd import hosting
+from benchmarks.clients import hosting
 from tests.support.demo import Demo
 from tests.support.visitor import Visitor
 

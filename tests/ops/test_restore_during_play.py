@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from benchmarks import warehouse
-from benchmarks.crowd import PATIENCE, Party, hosting
+from benchmarks.clients import PATIENCE, Party, hosting
 from benchmarks.seeding import seed
 from combat.live.restores import RESTORED
 from tests.support.commands import run_command

@@ -38,7 +38,7 @@ def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(share * len(values)))]
 
 
-class Viewer:
+class SocketClient:
     def __init__(self, socket):
         self.socket, self.token, self.card, self.mark = socket, "", "", ""
         self._push, self._any, self._receipts = None, None, {}
@@ -91,7 +91,7 @@ class Viewer:
         assert (await receipt)["ok"], (fields, receipt.result()["notice"])
 
 
-class Party:
+class TableClient:
     """Everyone at one table, spread over the sites."""
 
     def __init__(self, table, viewers):
@@ -102,11 +102,11 @@ class Party:
         path, cookies = f"{table['path']}socket", table["cookies"]
         viewers = {}
         for number, name in enumerate(cookies):
-            viewers[name] = await Viewer.at(sites[number % len(sites)], path, cookies[name])
-        party = cls(table, viewers)
-        while await party.behind():
+            viewers[name] = await SocketClient.at(sites[number % len(sites)], path, cookies[name])
+        clients = cls(table, viewers)
+        while await clients.behind():
             pass
-        return party
+        return clients
 
     async def behind(self):
         """How many pages were not up to date."""
@@ -149,7 +149,7 @@ class Party:
 
 async def collect_garbage(site):
     """Make a server with `benchmarks.settings` run a full collection, and return its milliseconds."""
-    viewer = await Viewer.at(site, "/collect/")
+    viewer = await SocketClient.at(site, "/collect/")
     done, start = viewer.next_push(), perf_counter()
     await viewer.socket.send("{}")
     took = 1000 * (await done - start)
