@@ -16,8 +16,7 @@ from combat.services.core.names import name_key
 from combat.services.core.scene_file import LONGEST_NAME, clean_text
 from combat.sheets.layout import Fields
 
-from .decorators import get_or_post, gm_only
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest, get_or_post, gm_only
 from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
 
 _MAX_SHOWN = 200

@@ -18,8 +18,7 @@ from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Refused
 from combat.sheets.layout import Fields
 
-from .decorators import get_or_post, seated
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest, get_or_post, seated
 from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
 
 MAX_CHARACTERS_PER_PLAYER = 20

@@ -6,21 +6,24 @@ from functools import wraps
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.middleware import HtmxDetails
 
 from accounts.models import Seat
 from combat.models.table import Table
-
-from .htmx import HtmxRequest
 
 # Called with the request, the seat, and the route's other arguments.
 SeatView = Callable[..., HttpResponse]
 
 get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class HtmxRequest(HttpRequest):
+    htmx: HtmxDetails
 
 
 @contextmanager

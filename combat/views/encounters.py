@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -16,7 +15,7 @@ from combat.models.table import Table
 from combat.services.core.errors import Refused
 from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 
-from .decorators import get_or_post, seated
+from .decorators import get_or_post, open_table, seated
 
 _FIGHTS_PER_PAGE = 25
 _COPY = " (copy)"
@@ -62,8 +61,8 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         if not seat.is_gm:
             raise PermissionDenied("Only the GM can do that.")
         try:
-            with transaction.atomic():
-                response = _handle_button(request, Table.load(seat.campaign_id, lock=True), seat)
+            with open_table(seat.campaign_id, lock=True) as table:
+                response = _handle_button(request, table, seat)
         except Refused as refusal:
             messages.error(request, str(refusal))
             return redirect("encounters", seat.campaign.key)

@@ -14,9 +14,8 @@ from combat.screens.transcript import transcript
 from combat.screens.transcript_formats import TRANSCRIPT_FORMATS
 from combat.services.core.interfaces import Line
 
-from .decorators import get_or_post, seated
+from .decorators import HtmxRequest, get_or_post, seated
 from .exports import download
-from .htmx import HtmxRequest
 from .relive import open_or_close
 from .table import load_earlier_page
 

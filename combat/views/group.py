@@ -137,6 +137,5 @@ def page(request: HttpRequest, seat: Seat) -> HttpResponse:
         broadcast.announce(seat.campaign_id)
         return redirect(next_route, seat.campaign.key)
     context = {"page": group_page, "seats": seat.campaign.seats.select_related("user"), "tab": "campaign"}
-    return render(
-        request, "campaigns/campaign.html", {**context, "seat": seat, **invitation_context(request, seat)}
-    )
+    context |= {"seat": seat, **invitation_context(request, seat)}
+    return render(request, "campaigns/campaign.html", context)

@@ -25,8 +25,7 @@ from combat.transfer.formats import detection, uvtt_map
 from combat.transfer.formats.importer import get_importer
 from combat.transfer.formats.parsed_file import ParsedFile
 
-from .decorators import get_or_post, gm_only
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest, get_or_post, gm_only
 
 _DRAFT_SECONDS = 2 * 60 * 60
 # In bytes. With a preview's choices, it fits the largest form that Django takes.

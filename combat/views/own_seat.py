@@ -1,7 +1,6 @@
 """What people do with their own seat: move it to another device, or leave it."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,10 +8,9 @@ from accounts import group, seat_moves
 from accounts.errors import RefusedError
 from accounts.models import Seat
 from accounts.share_links import share_url
-from combat.models.table import Table
 from combat.services.core.errors import Refused
 
-from .decorators import get_or_post, seated
+from .decorators import get_or_post, open_table, seated
 
 
 @get_or_post
@@ -29,8 +27,8 @@ def move(request: HttpRequest, seat: Seat) -> HttpResponse:
 def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":
         try:
-            with transaction.atomic():
-                group.remove(Table.load(seat.campaign_id, lock=True).seat(seat.pk, seat.user_id))
+            with open_table(seat.campaign_id, lock=True) as table:
+                group.remove(table.seat(seat.pk, seat.user_id))
         except (Refused, RefusedError) as refusal:
             messages.error(request, str(refusal))
         else:

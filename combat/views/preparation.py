@@ -25,8 +25,7 @@ from combat.services.core.wording import listed
 from combat.sheets.layout import Fields
 from combat.simulations import queue
 
-from .decorators import get_or_post, gm_only, open_table
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest, get_or_post, gm_only, open_table
 
 _MAX_SHOWN = 30
 # “4 × Guard” is a search and a count in one.

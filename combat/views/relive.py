@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_vary_headers
@@ -20,8 +19,7 @@ from combat.screens.relive import ReliveSteps, RenderedStep, example_steps
 from combat.services.core.errors import Refused
 from combat.services.rulesets import RULESETS
 
-from .decorators import get_or_post, seated
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest, get_or_post, open_table, seated
 
 
 def _render_step(
@@ -43,12 +41,10 @@ def open_or_close(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     if not seat.is_gm:
         raise PermissionDenied("Only the GM can do that.")
     try:
-        with transaction.atomic():
-            table = Table.load(seat.campaign_id, lock=True)
+        with open_table(seat.campaign_id, lock=True) as table:
             encounter = get_object_or_404(table.campaign.encounters, key=fight)
-            journal.set_opened(
-                table, journal.Author.at(table, seat), encounter, request.POST.get("do") == "open"
-            )
+            opened = request.POST.get("do") == "open"
+            journal.set_opened(table, journal.Author.at(table, seat), encounter, opened)
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect(request.get_full_path())

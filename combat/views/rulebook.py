@@ -11,8 +11,7 @@ from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.names import name_key
 from combat.sheets.layout import Fields
 
-from .decorators import get_or_post, gm_only
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest, get_or_post, gm_only
 from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
 
 

@@ -20,7 +20,7 @@ from combat.sheets.layout import Fields, Layout
 from combat.sheets.merging import merge_sheets
 from combat.sheets.text import SheetText
 
-from .htmx import HtmxRequest
+from .decorators import HtmxRequest
 
 _DELETED = "Someone else deleted this while you had it open. Save again to make it anew."
 

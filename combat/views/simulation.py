@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Any
 
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,17 +19,15 @@ from combat.services.core.wording import counted, listed
 from combat.services.rulesets import RULESETS
 from combat.simulations import queue, runner
 
-from .decorators import get_or_post, gm_only
+from .decorators import get_or_post, gm_only, open_table
 
 
 def _progress(simulation: Simulation) -> dict[str, Any]:
     """Return the context of the progress bar of an unfinished simulation."""
     if simulation.status == Simulation.Status.QUEUED:
         ahead = queue.count_ahead(simulation)
-        return {
-            "done": 0,
-            "label": f"Waiting behind {counted(ahead, 'other test')}…" if ahead else "Starting…",
-        }
+        label = f"Waiting behind {counted(ahead, 'other test')}…" if ahead else "Starting…"
+        return {"done": 0, "label": label}
     tally = simulation.read_tally()
     done = tally.runs if tally else 0
     return {"done": done, "label": f"{done:,} of {simulation.runs:,} fought"}
@@ -57,8 +54,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     sent, refusal = request.POST if request.method == "POST" else None, ""
     if sent is not None:
         try:
-            with transaction.atomic():
-                table = Table.load(seat.campaign_id, lock=True)
+            with open_table(seat.campaign_id, lock=True) as table:
                 prepared = get_object_or_404(table.campaign.preparations, key=preparation)
                 if sent.get("do") == "cancel":
                     queue.cancel(prepared)

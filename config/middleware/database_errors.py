@@ -13,9 +13,9 @@ from combat.live import db_errors
 def unavailable_page(error: Exception) -> HttpResponse:
     """Return the 503 page for an error of the database or of Redis."""
     of_redis = isinstance(error, RedisError)
-    trouble = f"Redis {db_errors.UNAVAILABLE}" if of_redis else f"database {db_errors.classify(error)}"
+    cause = f"Redis {db_errors.UNAVAILABLE}" if of_redis else f"database {db_errors.classify(error)}"
     # Without the request, because its user is in the database.
-    page = render_to_string("503.html", {"trouble": trouble})
+    page = render_to_string("503.html", {"cause": cause})
     return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})
 
 
