@@ -12,7 +12,7 @@ from combat.models import RulebookEntry
 from combat.services.core.dice import MINUS_SIGNS
 from combat.services.core.errors import Malformed
 from combat.services.core.names import name_key
-from combat.services.core.scene_file import check_new_names, clean_text
+from combat.services.core.scene_file import check_unique, clean_text
 from combat.sheets.layout import Fields, Input, Section
 from combat.sheets.text import SheetText, encode_condition
 
@@ -135,7 +135,9 @@ class SheetForm(forms.Form):
             return
         try:
             self.sheet = self.layout.checked(self._read_sheet())
-            check_new_names({name: self.sheet.get(name, ()) for name in self.layout.lists})
+            for rows, section in self.layout.lists.items():
+                if section.unique_names:
+                    check_unique((row["name"] for row in self.sheet.get(rows, ())), rows, name_key)
         except Malformed as error:
             name = re.sub(r"\[(\d+)]", r".\1", error.path).removeprefix("sheet.")
             while name and name not in self.fields:

@@ -126,7 +126,7 @@ def decide(table: Table, author: Author, command: Any, remark: str = "") -> tupl
     with refusing_on_error(current):
         outcome = ruleset.decide(current.state, command, author.viewer, source)
     who = ruleset.secrecy_target(command)
-    before, secrets = ruleset.secrets(current.state), ruleset.secrets(outcome.state)
+    before, secrets = current.state.secrets, outcome.state.secrets
     conceals = who and not secrets[who].gives_away(before[who])
     entry = author.entry(
         Entry.Kind.SECRECY if conceals else Entry.Kind.COMMAND,
@@ -213,7 +213,7 @@ def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = 
     current = current_fight(table)
     encounter = current.encounter
     entry.encounter_id, entry.number = encounter.pk, encounter.version + 1
-    encounter.opened &= table.ruleset.ended(outcome.state)
+    encounter.opened &= outcome.state.ended
     entry.write_events(outcome.events)
     stored_already = storage.dump(current.state)[1]
     blobs = entry.write_state(outcome.state)

@@ -53,7 +53,7 @@ def _finish(
     stretches = split_at_fork(ancestry(old_head), ancestry(head))
     before, after = ([read_story_entry(each, ruleset) for each in stretch] for stretch in stretches)
     encounter.revision += 1
-    old, new = (ruleset.secrets(each.read_state(ruleset)) for each in (old_head, head))
+    old, new = (each.read_state(ruleset).secrets for each in (old_head, head))
     renamed = renames_anyone_seen(table, current, old_head, old, new)
     if renamed or current.perspective(table.all_players, ruleset).would_notice(before, after):
         encounter.public_revision += 1

@@ -108,8 +108,8 @@ class Perspective:
         """Return the state after an entry, without anyone whom this viewer didn't see then."""
         ruleset = self.ruleset
         state = entry.read_state(ruleset)
-        secrets = self.secrets_at(entry.told, ruleset.secrets(state))
-        return ruleset.as_seen(ruleset.with_secrets(state, secrets), self.viewer)
+        secrets = self.secrets_at(entry.told, state.secrets)
+        return ruleset.with_secrets(state, secrets).as_seen(self.viewer)
 
     def resolve_names(self, text: str, moment: datetime | None = None, unseen: str = SOMEONE) -> str:
         """Return stored text with a name for each reference, and `unseen` for an NPC withheld then."""

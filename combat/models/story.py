@@ -73,7 +73,7 @@ _recent: LRUCache[RecentStory] = LRUCache(768)
 
 
 def read_story_entry(entry: Entry, ruleset: AnyRuleset) -> StoryEntry:
-    return StoryEntry.of(entry, entry.read_events(ruleset), ruleset.secrets(entry.read_state(ruleset)))
+    return StoryEntry.of(entry, entry.read_events(ruleset), entry.read_state(ruleset).secrets)
 
 
 def ancestry(entry: Entry) -> Iterator[Entry]:

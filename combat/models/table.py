@@ -104,15 +104,15 @@ class CurrentFight:
         if viewer.gm:
             return self
         if self.encounter.published:
-            head, masks_alone = self._published, Perspective(ruleset, viewer, ruleset.secrets(self.state))
+            head, masks_alone = self._published, Perspective(ruleset, viewer, self.state.secrets)
             state = masks_alone.state_at(head)
         else:
-            head, state = self.head, ruleset.as_seen(self.state, viewer)
+            head, state = self.head, self.state.as_seen(viewer)
         return replace(self, head=head, state=state, whole=self)
 
     def perspective(self, viewer: Viewer, ruleset: AnyRuleset) -> Perspective:
         whole = self.whole or self
-        secrets = whole.derive("secrets", lambda: ruleset.secrets(whole.state))
+        secrets = whole.derive("secrets", lambda: whole.state.secrets)
         withheld = [msgspec.convert(each, Withheld) for each in self.encounter.withheld]
         return Perspective(ruleset, viewer, secrets, withheld)
 
@@ -254,7 +254,7 @@ class Table:
     @property
     def open_fight(self) -> CurrentFight | None:
         """Return the current fight, unless it has ended."""
-        return self.current if self.current and not self.ruleset.ended(self.current.state) else None
+        return self.current if self.current and not self.current.state.ended else None
 
     def is_over(self, encounter: Encounter) -> bool:
         return not self.open_fight or self.open_fight.encounter.pk != encounter.pk

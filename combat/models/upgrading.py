@@ -40,7 +40,7 @@ class _Upgrade:
             first = first_told.setdefault((entry.told, entry.summary), entry.key)
             entry.origin = "" if first == entry.key else first
             state = storage.load(zlib.decompress(entry.state), ruleset.state_type, blob)
-            secrets = ruleset.secrets(state)
+            secrets = state.secrets
             if self._only_conceals(entry, secrets):
                 entry.kind = Entry.Kind.SECRECY
             self._story_entries[entry.key] = StoryEntry.of(entry, entry.read_events(ruleset), secrets)

@@ -39,7 +39,7 @@ def _mask(press: Press, context: SeatContext) -> HandlerResult:
     """Refuse a mask that players could confuse. The engine takes any, because a stored fight may hold any."""
     ruleset, state = context.table.ruleset, context.current.state
     roster, typed = ruleset.roster(state), press.text("mask", LONGEST_NAME)
-    others = {who: each for who, each in ruleset.secrets(state).items() if who in roster}
+    others = {who: each for who, each in state.secrets.items() if who in roster}
     npc = others.pop(press.text("who"), None)
     if problem := mask_problem(typed, (each.name for each in others.values() if not each.mask)):
         raise Refused(problem)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from combat.presses.press import SeatContext
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Wall
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.state import BaseFight
 

@@ -56,7 +56,7 @@ def _merge_as_ranges(one: str, other: str) -> str | None:
 def _build_preview(revision: Revision) -> Preview:
     context = revision.context
     ruleset, state = context.table.ruleset, context.current.state
-    known, named = build_knowledge(ruleset.secrets(state), GM), context.perspective.resolve_names
+    known, named = build_knowledge(state.secrets, GM), context.perspective.resolve_names
 
     def texts(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.narrate(step.outcome.events, known)]

@@ -31,7 +31,7 @@ class CombatantView(Struct, frozen=True):
 
 def _views(ruleset: AnyRuleset, fight: Any, viewer: Viewer) -> list[CombatantView]:
     views = []
-    for who in ruleset.as_seen(fight, viewer).present:
+    for who in fight.as_seen(viewer).present:
         known = viewer.may_act_for(who.id) or not who.secret
         health = next(iter(ruleset.numbers(who).values()))
         meter = build_meter(health.value, health.most, "exact" if known else who.shows)

@@ -144,7 +144,7 @@ def example_steps(name: str) -> tuple[str, list[RenderedStep]]:
     untaught = dict(screens.rule_explanations)
     steps: list[RenderedStep] = []
     for state, events in ruleset.scripts.frames(scene) if ruleset.scripts else ():
-        if lines := ruleset.narrate(events, build_knowledge(ruleset.secrets(state), GM)):
+        if lines := ruleset.narrate(events, build_knowledge(state.secrets, GM)):
             rules = [line.rule for line in lines] + [
                 rule for each in events for rule in screens.rules_used_by(each)
             ]

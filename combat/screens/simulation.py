@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from combat.services.core.bot_fight import MOST_ROUNDS
+from combat.services.core.interfaces import MOST_ROUNDS
 from combat.services.core.names import side_name
 from combat.services.core.simulation import Tally
 

@@ -40,7 +40,7 @@ def _last_entry(history: FightHistory) -> Entry:
     """Return the entry that ended the fight, or else the latest. A rest afterwards is no part of it."""
     ruleset, last = history.ruleset, history.current.head
     for entry in ancestry(last):
-        if not ruleset.ended(entry.read_state(ruleset)):
+        if not entry.read_state(ruleset).ended:
             break
         last = entry
     return last
@@ -54,7 +54,7 @@ def _moments(history: FightHistory, end: Entry) -> list[tuple[str, Entry]]:
         for period in filter(None, map(ruleset.period_ended_by, story_entry.events))
     ]
     step = max(1, ceil(len(closed) / (MOST_MOMENTS - 2)))
-    last = "End" if ruleset.ended(history.current.state) else "Latest"
+    last = "End" if history.current.state.ended else "Latest"
     return [("Start", history.story[0][0]), *closed[step - 1 :: step], (last, end)]
 
 

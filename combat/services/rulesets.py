@@ -23,8 +23,7 @@ def read_scene(data: bytes) -> SceneFile:
     document = read_document(data)
     name = document.get("ruleset")
     if not isinstance(name, str) or name not in RULESETS:
-        raise Malformed(
-            f"expected {' or '.join(map(json.dumps, RULESETS))}, got {json.dumps(name)}", "ruleset"
-        )
+        known = " or ".join(map(json.dumps, RULESETS))
+        raise Malformed(f"expected {known}, got {json.dumps(name)}", "ruleset")
     warnings: list[str] = []
     return SceneFile(RULESETS[name], RULESETS[name].read_scene(document, warnings), warnings)

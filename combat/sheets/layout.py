@@ -46,6 +46,8 @@ class Section:
     rows: str = ""
     noun: str = ""
     max_rows: int = 50
+    # Whether the rules find a row by its name, so that no two may share one.
+    unique_names: bool = False
     initial: Fields = field(default_factory=dict)
     # The kind of rulebook entry that can be copied into it.
     rulebook_kind: str = ""

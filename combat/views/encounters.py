@@ -70,7 +70,7 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
         return response
     table = Table.load(seat.campaign_id)
     current = table.current.seen_by(table.viewer(seat), table.ruleset) if table.current else None
-    fight = current.encounter if current and not table.ruleset.ended(current.state) else None
+    fight = current.encounter if current and not current.state.ended else None
     past = table.campaign.encounters.exclude(pk=fight.pk if fight else 0).order_by("-id")
     context = {
         "seat": seat,

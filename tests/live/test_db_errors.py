@@ -86,7 +86,7 @@ def test_an_error_in_the_midst_of_a_tick_changes_nothing_and_leaves_a_way_on(gam
         assert game["Maelis"].hp == 50
     else:
         game.gm.do("end")
-        assert game.table.ruleset.ended(game.state)
+        assert game.state.ended
 
 
 def test_an_error_around_the_rules_is_a_refusal_too(game, monkeypatch, planted_bug):

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from combat.screens.simulation import findings, format_as_text, percent, verdict
-from combat.services.core.bot_fight import BotFightResult
+from combat.services.core.interfaces import BotFightResult
 from combat.services.core.simulation import CombatantTally, Tally
 from combat.services.rulesets import RULESETS
 from tests.support.servers import ROOT, site_environment

@@ -38,7 +38,7 @@ def scene(which):
 def play(world, chance):
     """An answer or a declaration. A plan that is sealed and taken back differs between the worlds."""
     game = world.game
-    fight = game.table.ruleset.as_seen(game.state, SPECTATOR)
+    fight = game.state.as_seen(SPECTATOR)
     if fight.open:
         return world.submit(commands.Answer(fight.open.prompt.key, chance.choice(fight.open.prompt.options)))
     if not fight.undeclared:

@@ -51,7 +51,7 @@ def scene(which):
 
 def play(world, chance):
     game = world.game
-    fight = game.table.ruleset.as_seen(game.state, SPECTATOR)
+    fight = game.state.as_seen(SPECTATOR)
 
     bot = Random(chance.random())
 

@@ -261,7 +261,7 @@ class World:
         game, chance = self.game, self.secret
         head, words = game.table.current.head, f"Secret {chance.random()}"
         kind = chance.choice(["whisper", "notes", "arrival", "mask", *["ruleset"] * 6])
-        hidden = [who for who, each in game.table.ruleset.secrets(game.state).items() if each.hidden]
+        hidden = [who for who, each in game.state.secrets.items() if each.hidden]
         if kind == "whisper":
             reader, text = chance.choice([(game.gm, words), (game.other, "/secret d20")])
             assert self.press(game.other, "post", text=text, to=reader.seat.pk)

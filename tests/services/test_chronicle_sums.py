@@ -33,9 +33,7 @@ def lines_for(name, viewer):
     return [
         (type(event).__name__, line)
         for event, state in events_with_states(name)
-        for line in ruleset.narrate(
-            [event], build_knowledge(ruleset.secrets(ruleset.as_seen(state, viewer)), viewer)
-        )
+        for line in ruleset.narrate([event], build_knowledge(state.as_seen(viewer).secrets, viewer))
         if line.tone != "heading"
     ]
 

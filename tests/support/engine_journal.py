@@ -38,7 +38,7 @@ class Journal:
         return outcome
 
     def lines(self, viewer=GM, events=None):
-        known = build_knowledge(self.ruleset.secrets(self.fight), viewer)
+        known = build_knowledge(self.fight.secrets, viewer)
         return self.ruleset.narrate(self.events if events is None else events, known)
 
     def text(self, viewer=GM):

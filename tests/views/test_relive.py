@@ -246,9 +246,7 @@ def test_each_rule_that_comes_up_in_an_example_is_taught_once_and_in_the_manual(
     came_up = set()
     for state, events in ruleset.scripts.frames(scene):
         came_up |= {
-            line.rule
-            for line in ruleset.narrate(events, build_knowledge(ruleset.secrets(state), GM))
-            if line.rule
+            line.rule for line in ruleset.narrate(events, build_knowledge(state.secrets, GM)) if line.rule
         }
         came_up |= {rule for event in events for rule in screens.rules_used_by(event)}
     taught = [lesson for step in example_steps(name)[1] for lesson in step.lessons]

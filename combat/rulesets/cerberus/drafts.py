@@ -95,7 +95,3 @@ class Drafts(BaseDrafts):
         self.action_ids[who] = (*kept_ids, *range(first_new, self.next_action_id))
         self.boards.setdefault(self.tick, {})[who] = draft
         self.filled.discard(who)
-
-
-def is_sealed(fight: Fight, who: str) -> bool:
-    return who in fight.declarations and who not in fight.unconfirmed

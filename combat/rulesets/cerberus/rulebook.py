@@ -50,6 +50,7 @@ WEAPONS = Section(
     ),
     rows="weapons",
     noun="weapon",
+    unique_names=True,
     initial={"kind": "one-handed", "dice": "1d6"},
     rulebook_kind="weapon",
 )
@@ -70,6 +71,7 @@ SPELLS = Section(
     ),
     rows="spells",
     noun="spell",
+    unique_names=True,
     max_rows=100,
     initial={"effect": "target", "dice": "1d6", "range": 60},
     rulebook_kind="spell",
@@ -86,6 +88,7 @@ TRAITS = Section(
     ),
     rows="traits",
     noun="feat",
+    unique_names=True,
     rulebook_kind="trait",
 )
 _CONDITION = Section("", (NAME, Input("ticks", "Lasts (ticks)", placeholder="until ended"), *_CHANGES))

@@ -11,8 +11,8 @@ from combat.services.cerberus.sheet import (
     Spell,
     Weapon,
 )
-from combat.services.core.adjustments import under_new_maximum
 from combat.services.core.rolls import Modifier, Modifiers, add_up, total
+from combat.services.core.state import under_new_maximum
 from combat.services.core.wording import counted, signed, write_sum
 from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, Sheets
 

@@ -1,7 +1,7 @@
 """Cypher System sheets in the editor, with the working of their derived numbers."""
 
-from combat.services.core.adjustments import under_new_maximum
 from combat.services.core.rolls import Modifier, add_up
+from combat.services.core.state import under_new_maximum
 from combat.services.core.wording import counted, write_sum
 from combat.services.cypher.combatant_view import training_facts
 from combat.services.cypher.scenes.schema import read_sheet
@@ -44,6 +44,7 @@ _PC = (
         ),
         rows="attacks",
         noun="attack",
+        unique_names=True,
         initial={"weight": "medium"},
     ),
     Section(

@@ -2,13 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
-from combat.services.core.adjustments import (
-    admit,
-    check_room_for_condition,
-    check_room_in_fight,
-    find_selected,
-    set_secrecy,
-)
+from combat.services.core.adjustments import admit, check_room_for_condition, check_room_in_fight, set_secrecy
 from combat.services.core.dice import parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
@@ -53,11 +47,13 @@ def cannot_hide_yet(who: Combatant) -> Refused:
     return Refused(f"{who.name} is in the thick of this tick. Hide them when it is over.")
 
 
-def _takes_part(fight: Fight, who: Combatant) -> bool:
-    """Return whether someone in sight does more than hold in this tick, or has an action aimed at them."""
-    actions = [action for declaration in fight.declarations.values() for action in declaration.actions]
+def _takes_part(run: TickRun, who: Combatant) -> bool:
+    """Return whether someone speaks first or, in sight in mid-tick, acts or has an action aimed at them."""
+    declarations = run.fight.declarations
+    actions = [action for declaration in declarations.values() for action in declaration.actions]
     aimed_at = any(who.id in (each.target, each.hinders, *(each.caught or ())) for each in actions)
-    return not who.hidden and (aimed_at or not fight.declarations.get(who.id, HOLD).holds)
+    involved = aimed_at or not declarations.get(who.id, HOLD).holds
+    return who.id == run.fight.speaker or (run.mid_tick and not who.hidden and involved)
 
 
 def _edit_one(run: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
@@ -92,9 +88,7 @@ def _edit_one(run: TickRun, who: Combatant, edit: commands.OnOne) -> Before:
             before, who.at = square_name(who.at), edit.at
         case commands.PinCover():
             before, who.cover = who.cover, edit.cover
-        case commands.Hide(hidden=True) if who.id == fight.speaker or (
-            run.mid_tick and _takes_part(fight, who)
-        ):
+        case commands.Hide(hidden=True) if _takes_part(run, who):
             raise cannot_hide_yet(who)
         case commands.Hide() | commands.Mask() | commands.SetSecret():
             before = set_secrecy(who, edit)
@@ -185,11 +179,11 @@ def _edit_fight(run: TickRun, edit: commands.OnFight) -> Before:
         case commands.SetOrder():
             named = tuple(fight.find(who).id for who in dict.fromkeys(edit.order))
             before = " ".join(fight.order)
-            fight.order = (
-                (*named, *(who for who in fight.order if who not in named)) if named or fight.settled else ()
-            )
+            others = (who for who in fight.order if who not in named)
+            fight.order = (*named, *others) if named or fight.settled else ()
         case commands.AddWall():
-            _check_wall(fight, edit)
+            if not fight.terrain.value.can_hold(edit.line):
+                raise Refused("A wall needs two different corners on the map.")
             fight.walls += (RaisedWall(edit.key, "wall", edit.line),)
         case commands.RemoveWall():
             before = next((wall.spell for wall in fight.walls if wall.key == edit.wall), None)
@@ -201,7 +195,7 @@ def _edit_fight(run: TickRun, edit: commands.OnFight) -> Before:
                 raise Refused(f"There is no such door to {'open' if edit.open else 'shut'}.")
             fight.toggle_door(edit.door)
         case commands.SetStandingOrders():
-            for each in find_selected(edit.who, fight.find):
+            for each in fight.find_selected(edit.who):
                 each.orders = edit.orders
         case commands.Deal():
             _deal(run, edit)
@@ -216,32 +210,22 @@ def _edit_fight(run: TickRun, edit: commands.OnFight) -> Before:
     return before
 
 
-def _check_wall(fight: Fight, edit: commands.AddWall) -> None:
-    if edit.line[0] == edit.line[1] or not all(map(fight.terrain.value.contains_corner, edit.line)):
-        raise Refused("A wall needs two different corners on the map.")
-
-
 def _deal(run: TickRun, edit: commands.Deal) -> None:
-    targets = find_selected(edit.who, run.fight.find)
+    targets = run.fight.find_selected(edit.who)
     roll = run.resolution.roll_dice(edit.key, "gm", "damage", parse_typed_dice(edit.dice))
     for who in targets:
         if edit.heals:
             run.emit(events.Healed("", who.id, "", roll, *regain_hp(who, min(roll.total, MOST_HP))))
         elif who.standing:
-            run.emit(
-                events.DirectDamage(
-                    "", roll, take_damage(run.resolution, edit.key, who, roll.total, edit.soaked)
-                )
-            )
+            harm = take_damage(run.resolution, edit.key, who, roll.total, edit.soaked)
+            run.emit(events.DirectDamage("", roll, harm))
 
 
 def _free_square_near(fight: Fight, square: Square) -> Square:
     if not fight.mapped:
         return 0, 0
     taken = {each.at for each in fight.present if each.standing}
-    way = Pathfinder(fight.ground, square, frozenset(), frozenset()).shortest_path(
-        lambda end: end not in taken
-    )
+    way = Pathfinder(fight.ground, square).shortest_path(lambda end: end not in taken)
     if way is None:
         raise Refused(f"There is no room near {square_name(square)}.")
     return way[-1] if way else square

@@ -60,14 +60,10 @@ def _ask_defence(
     defences = possible_defences(run.fight, target, means)
     if not defences:
         return None
-    facts = [
-        parry_against(target, means) if "parry" in defences else "",
-        "cover" if cover else "",
-        "melee" if isinstance(means, Weapon) and means.melee else "",
-    ]
-    why = " ".join(filter(None, facts))
+    parry = parry_against(target, means) if "parry" in defences else ""
+    why = " ".join(filter(None, [parry, "cover" if cover else "", "melee" if means.melee else ""]))
     prompt = Prompt(key, "defence", target.id, (*defences, "take"), attacker.id, means.name, why)
-    return GivenAnswer(key, run.ask(prompt).choice, prompt.options)
+    return run.ask(prompt)
 
 
 def _roll_duel(
@@ -95,9 +91,8 @@ def _deal_damage(
         critical_die = None if duel else run.die(key, attacker, "critical", 20)
         natural = critical_die or (duel.attack.dice[0] if duel and duel.attacker_won else None)
         multiplier = means.critical if natural and natural.face == 20 else 1
-    harm = take_damage(
-        run.resolution, key, target, max(0, damage.total) * multiplier // (2 if blow.halved else 1)
-    )
+    dealt = max(0, damage.total) * multiplier // (2 if blow.halved else 1)
+    harm = take_damage(run.resolution, key, target, dealt)
     return replace(blow, damage=damage, critical_die=critical_die, multiplier=multiplier, harm=harm)
 
 
@@ -116,8 +111,7 @@ def resolve_attack(
         fallen = attacker if target.standing else target
         run.emit(TargetLost(attacker.id, means.name, fallen.id, reach.Obstruction("down")))
         return
-    melee = isinstance(means, Weapon) and means.melee
-    cover = not melee and reach.in_light_cover(run.fight, attacker, target)
+    cover = not means.melee and reach.in_light_cover(run.fight, attacker, target)
     defence = _ask_defence(run, key, attacker, target, means, cover)
     duel = None
     if defence and defence.choice != "take":
@@ -133,7 +127,7 @@ def resolve_attack(
         attacker.id,
         target.id,
         means.name,
-        "melee" if melee else "projectile" if isinstance(means, Weapon) else "spell",
+        "melee" if means.melee else "projectile" if isinstance(means, Weapon) else "spell",
         opportunity=offer is not None,
         light_cover=cover,
         duel=duel,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from combat.services.core.adjustments import find_selected
 from combat.services.core.dice import Dice, parse_typed_dice
 from combat.services.core.errors import Refused
 from combat.services.core.resolution import Prompt
@@ -30,7 +29,7 @@ def call_for(run: TickRun, call: commands.CallRoll) -> None:
     """Roll, or ask for real dice. A secret roll or a hidden combatant's never asks: that would reveal it."""
     fight, rolls = run.fight, []
     may_ask = call.asks and not call.secret and parse_typed_dice(call.dice).sides
-    for who in find_selected(call.who, fight.find):
+    for who in fight.find_selected(call.who):
         if may_ask and who.real_dice and not who.hidden:
             fight.calls += (OpenCall(who.id, call),)
         else:
@@ -47,16 +46,15 @@ def answer(run: TickRun, who: Combatant, command: commands.AnswerCalledRoll) -> 
     if waiting is None:
         raise Refused("That roll has been made already.")
     call = waiting.call
-    faces = (
-        [] if command.faces == ROLL_FOR_ME else parse_faces(command.faces, parse_typed_dice(call.dice).sides)
-    )
+    sides = parse_typed_dice(call.dice).sides
+    faces = [] if command.faces == ROLL_FOR_ME else parse_faces(command.faces, sides)
     fight.calls = tuple(each for each in fight.calls if each is not waiting)
     run.emit(events.CalledRoll(call.what, ((who.id, _roll(run, call, who, faces)),), call.against))
 
 
 def prompts(fight: Fight) -> dict[str, Prompt]:
     """Return the open questions for called rolls by key, oldest first."""
-    in_sight = {each.id for each in fight.present if not each.hidden}
+    in_sight = {each.id for each in fight.in_sight}
     return {each.key: _prompt(each) for each in fight.calls if each.who in in_sight}
 
 

@@ -32,11 +32,9 @@ def of_answer(whose: str, answer: GivenAnswer | None, names: dict[str, str]) -> 
 def of_harm(whose: str, harm: Harm | None) -> Iterator[Changeable]:
     if harm and harm.key:
         yield Changeable("outcome", harm.key, f"the damage to {whose}", harm.taken, 0, 1_000_000)
-        for spell_damage in harm.spells:
-            label = f"whether {spell_damage.spell} holds"
-            yield Changeable(
-                "outcome", spell_damage.key, label, int(not spell_damage.broken), options=YES_OR_NO
-            )
+        for each in harm.spells:
+            label = f"whether {each.spell} holds"
+            yield Changeable("outcome", each.key, label, int(not each.broken), options=YES_OR_NO)
 
 
 def of_blow(blow: Blow, names: dict[str, str]) -> Iterator[Changeable]:

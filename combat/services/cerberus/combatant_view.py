@@ -9,13 +9,13 @@ from combat.services.core.dice import parse_dice
 from combat.services.core.grid.geometry import Square
 from combat.services.core.interfaces import Viewer
 from combat.services.core.rolls import total
-from combat.services.core.secrecy import HealthDisplay, Meter, build_meter
+from combat.services.core.secrecy import Meter, build_meter
 from combat.services.core.storage import Shared
 from combat.services.core.wording import counted, signed
 
 from .declaration import HOLD, Declaration
 from .effects import Condition
-from .fight import Combatant, Fight
+from .fight import Casting, Combatant, Fight
 from .narration.phrases import declaration_phrase
 from .plan import Plan
 from .sheet import Sheet, Spell, Weapon
@@ -158,6 +158,13 @@ def combatant_views(
     return found
 
 
+def _spell_under_way(fight: Fight, who: Combatant, casting: Casting, known: bool) -> SpellUnderWay:
+    damage = Meter(0, 1, "none")
+    if known or who.shows != "none":
+        damage = build_meter(casting.damage, who.sheet.spell_limit, "exact" if known else "band")
+    return SpellUnderWay(casting.spell, casting.due - fight.tick, damage)
+
+
 def _build_view(
     fight: Fight,
     who: Combatant,
@@ -166,7 +173,6 @@ def _build_view(
     declaration: Declaration | None,
     names: dict[str, str],
 ) -> CombatantView:
-    damage_shown: HealthDisplay = "exact" if known else "none" if who.shows == "none" else "band"
     start = fight.open.start.combatants.get(who.id, who).at if fight.open else who.at
     feet = fight.ground.path_cost(start, declaration.path) if declaration else 0
     return CombatantView(
@@ -179,17 +185,7 @@ def _build_view(
         build_meter(who.hp, who.sheet.hp, "exact" if known else who.shows),
         _status(fight, who, known),
         who.cover or "",
-        tuple(
-            SpellUnderWay(
-                each.spell,
-                each.due - fight.tick,
-                build_meter(each.damage, who.sheet.spell_limit, damage_shown)
-                if damage_shown != "none"
-                else Meter(0, 1, "none"),
-            )
-            for each in who.casting
-            if not fight.ended
-        ),
+        tuple(_spell_under_way(fight, who, each, known) for each in who.casting if not fight.ended),
         trackers(fight, who, declaration) if known else (),
         _facts(who) if known else (),
         declaration,

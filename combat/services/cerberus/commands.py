@@ -19,8 +19,7 @@ from combat.services.core.commands import (
     SetDoor,
     SetSecret,
 )
-from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Square, Wall
 
 from .declaration import Declaration, Text
 from .effects import Effect

@@ -27,14 +27,12 @@ def _damage_spells(
     """Count damage against the target's spells under way, except any that the GM has ruled to hold."""
     limit, spells, held = target.sheet.spell_limit, [], []
     for casting in target.casting:
-        holds = resolution.ruling(f"{key}/holds/{casting.key}")
-        damage = casting.damage + taken
+        holds_key, damage = f"{key}/holds/{casting.key}", casting.damage + taken
+        holds = resolution.ruling(holds_key)
         broken = damage > limit if holds is None else not holds
         ruled = broken != (damage > limit)
         if taken or ruled:
-            spells.append(
-                SpellDamage(casting.spell, damage, limit, broken, f"{key}/holds/{casting.key}", ruled)
-            )
+            spells.append(SpellDamage(casting.spell, damage, limit, broken, holds_key, ruled))
         if not broken:
             held.append(casting if ruled else replace(casting, damage=damage))
     target.casting = tuple(held)

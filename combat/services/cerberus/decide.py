@@ -6,15 +6,7 @@ from msgspec.structs import replace
 from combat.services.core.commands import SecrecyCommand
 from combat.services.core.errors import Forbidden, Refused
 from combat.services.core.interfaces import Awaited, Outcome, Viewer
-from combat.services.core.resolution import (
-    Prompt,
-    Record,
-    Reply,
-    Resolution,
-    Source,
-    SourceWithAnswer,
-    Suspended,
-)
+from combat.services.core.resolution import Record, Reply, Resolution, Source, SourceWithAnswer, Suspended
 from combat.services.core.storage import digest
 
 from . import adjustments, called_rolls, commands, events, first_speaker
@@ -42,10 +34,13 @@ def awaited(fight: Fight) -> list[Awaited]:
         return []
     if fight.open and fight.open.stuck:
         return [Awaited(f"t{fight.tick}/stuck", "", "unstick", "Say how the tick goes on")]
-    return _awaited_in_tick(fight) + [
-        Awaited(key, each.who, each.kind, _ASKS[each.kind].format(fight.combatants[each.who].name))
-        for key, each in called_rolls.prompts(fight).items()
-    ]
+    calls = [_ask(fight, key, each.who, each.kind) for key, each in called_rolls.prompts(fight).items()]
+    return _awaited_in_tick(fight) + calls
+
+
+def _ask(fight: Fight, key: str, who: str, task: str) -> Awaited:
+    about = _ASKS[task].format(fight.combatants[who].name)
+    return Awaited(key, who, task, about, declaring=task in ("declare", "confirm"))
 
 
 def _awaited_in_tick(fight: Fight) -> list[Awaited]:
@@ -53,19 +48,10 @@ def _awaited_in_tick(fight: Fight) -> list[Awaited]:
         prompt = fight.open.prompt
         if not prompt.who:
             return [Awaited(prompt.key, "", prompt.kind, "Go on with the tick")]
-        about = _ASKS[prompt.kind].format(fight.combatants[prompt.who].name)
-        return [Awaited(prompt.key, "" if prompt.for_gm else prompt.who, prompt.kind, about)]
+        asked = _ask(fight, prompt.key, prompt.who, prompt.kind)
+        return [replace(asked, who="") if prompt.for_gm else asked]
     tasks = {each.id: "confirm" if each.id in fight.unconfirmed else "declare" for each in fight.undeclared}
-    waiting = [
-        Awaited(
-            f"t{fight.tick}/{who}/{task}",
-            who,
-            task,
-            _ASKS[task].format(fight.combatants[who].name),
-            declaring=True,
-        )
-        for who, task in tasks.items()
-    ]
+    waiting = [_ask(fight, f"t{fight.tick}/{who}/{task}", who, task) for who, task in tasks.items()]
     return waiting or [Awaited(f"t{fight.tick}/resolve", "", "resolve", "Resolve the tick")]
 
 
@@ -89,7 +75,7 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         fight.ended, fight.open = True, None
         return Outcome(fight, [events.Ended()])
     elif tick := fight.open:
-        if isinstance(command, commands.Hide) and command.hidden and command.who in _named_in(tick.prompt):
+        if isinstance(command, commands.Hide) and command.hidden and tick.asks_about(command.who):
             raise adjustments.cannot_hide_yet(fight.combatants[command.who])
         edits = {**tick.edits, tick.prompt.key: (*tick.edits.get(tick.prompt.key, ()), command)}
         return _resume(before, tick, edits, source)
@@ -103,18 +89,10 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
         if isinstance(command, SecrecyCommand):
             # No undo takes a hiding back, so it mustn't bring a tick with it.
             return outcome
-    if (
-        any(not fight.combatants[who].hidden for who in fight.declarations)
-        and not fight.undeclared
-        and not fight.wait_for_gm
-    ):
+    begun = any(not fight.combatants[who].hidden for who in fight.declarations)
+    if begun and not fight.undeclared and not fight.wait_for_gm:
         return _then_resolve(outcome, source)
     return outcome
-
-
-def _named_in(prompt: Prompt) -> set[str]:
-    """Return whom a question is about. After `!`, its key names whoever makes an opportunity attack."""
-    return {prompt.who, prompt.other, prompt.key.partition("!")[2].partition("/")[0]} - {""}
 
 
 def _then_resolve(outcome: Result, source: Source) -> Result:
@@ -136,8 +114,7 @@ def _check_declaring(fight: Fight, tick: int) -> None:
 
 
 def _declarer(fight: Fight, who: str, actor: Viewer) -> Combatant:
-    if not actor.may_act_for(who):
-        raise Forbidden("That isn't your character.")
+    actor.require_control(who)
     combatant = fight.find(who)
     if who == fight.speaker and who in fight.declarations:
         raise Refused(f"{combatant.name} spoke first, so that declaration can't change.")
@@ -178,14 +155,9 @@ def _declare(fight: Fight, command: commands.Declare, actor: Viewer) -> Result:
     if command.force and not actor.gm:
         raise Forbidden("Only the GM can force a declaration.")
     # Confirmed by the GM or a timer, it stays as it was sealed, whatever has happened to its target since.
-    stands = (
-        command.force and who.id in fight.unconfirmed and fight.declarations[who.id] == command.declaration
-    )
-    declaration = (
-        command.declaration
-        if stands
-        else validate_declaration(fight, who, command.declaration, command.force)
-    )
+    declaration = command.declaration
+    if not (command.force and who.id in fight.unconfirmed and fight.declarations[who.id] == declaration):
+        declaration = validate_declaration(fight, who, declaration, command.force)
     if not who.standing:
         return Outcome(fight, [])
     _seal(fight, who.id, declaration, actor)
@@ -213,9 +185,8 @@ def _answer(fight: Fight, command: commands.Answer, actor: Viewer, source: Sourc
         raise Refused("That question has been answered already.")
     if not (actor.gm if tick.prompt.for_gm else actor.may_act_for(tick.prompt.who)):
         raise Forbidden("That question isn't yours to answer.")
-    return _resume(
-        fight, tick, tick.edits, SourceWithAnswer(command.prompt, Reply(command.choice, command.note), source)
-    )
+    answering = SourceWithAnswer(command.prompt, Reply(command.choice, command.note), source)
+    return _resume(fight, tick, tick.edits, answering)
 
 
 def _digest(emitted: list[events.Event]) -> str:
@@ -233,10 +204,8 @@ def _run(start: Fight, record: Record, edits: _Edits, source: Source) -> Result:
     try:
         play_tick(run)
     except Suspended as pause:
-        emitted = run.events
-        run.fight.open = OpenTick(
-            start, run.resolution.record, edits, pause.prompt, len(emitted), _digest(emitted)
-        )
+        record, emitted = run.resolution.record, run.events
+        run.fight.open = OpenTick(start, record, edits, pause.prompt, len(emitted), _digest(emitted))
     return Outcome(run.fight, run.events)
 
 

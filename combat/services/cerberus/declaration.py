@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Square, Wall
 
 LONGEST_TEXT = 500
 LONGEST_PATH = 400

@@ -63,13 +63,8 @@ class Drafter:
     def first_unaimed(self) -> int | None:
         """Return the index of the first action that has still to be aimed."""
         for planned in self.plan.actions:
-            aims = {
-                "area": planned.action.at,
-                "wall": planned.action.wall,
-                "target": planned.target,
-                "heal": planned.target,
-                "condition": planned.target,
-            }
+            aims = dict.fromkeys(("target", "heal", "condition"), bool(planned.target))
+            aims |= {"area": bool(planned.action.at), "wall": bool(planned.action.wall)}
             if not aims.get(planned.effect, True):
                 return planned.index
         return None
@@ -83,12 +78,8 @@ class Drafter:
         problem = None if planned.spell else action_problem(self.fight, plan, planned)
         if action.quickened and not self.who.sheet.has(QUICKEN):
             return Candidate(action, f"{self.who.name} lacks the {QUICKEN} feat.")
-        if (
-            problem
-            and problem.forceable
-            and planned.weapon
-            and (route := self._find_charge(plan)) is not None
-        ):
+        may_charge = problem and problem.forceable and planned.weapon
+        if may_charge and (route := self._find_charge(plan)) is not None:
             return Candidate(action, charge=route)
         return Candidate(action, problem.text if problem else "")
 
@@ -97,10 +88,8 @@ class Drafter:
         fight, ground, attack = self.fight, self.pathfinder.ground, plan.actions[-1]
         target = fight.combatants[attack.target]
         # Each of the three distances is rounded to 5 ft.
-        if (
-            ground.distance(self.who.at, target.at) > plan.speed + attack.reach + 2 * FEET
-            or self._budget.left < 0
-        ):
+        farthest = plan.speed + attack.reach + 2 * FEET
+        if ground.distance(self.who.at, target.at) > farthest or self._budget.left < 0:
             return None
         faulty = {problem.part for problem in find_problems(fight, self.plan)}
         paths = self.pathfinder.reachable_paths(plan.speed)
@@ -138,7 +127,7 @@ class Drafter:
 
     def other_candidates(self) -> list[Candidate]:
         """Return the feats that can be used, and the doors within reach of where they will stand."""
-        fight, doors = self.fight, range(len(self.fight.terrain.value.doors))
+        fight, doors = self.fight, range(len(self.fight.doors))
         actions = [
             Action("use", trait=each.name) for each in self.who.sheet.traits if each.mode != "permanent"
         ]
@@ -163,16 +152,11 @@ class Drafter:
         if not weapons:
             raise Refused(f"{self.who.name} has no weapon. Tap an empty slot for a spell or another action.")
         in_hand = [action.weapon for action in self.draft.actions if action.do == "attack"][-1:]
-        candidates = [
-            self.assess(Action("attack", target.id, name)) for name in (*in_hand, *(w.name for w in weapons))
-        ]
+        names = (*in_hand, *(each.name for each in weapons))
+        candidates = [self.assess(Action("attack", target.id, name)) for name in names]
         best = min(candidates, key=lambda candidate: (bool(candidate.why_not), candidate.charge is not None))
-        if (
-            best.why_not
-            and not self.force
-            and not self.draft.actions
-            and not any(cost_problems(self._plan(self._with_action(best.action))))
-        ):
+        may_approach = best.why_not and not self.force and not self.draft.actions
+        if may_approach and not any(cost_problems(self._plan(self._with_action(best.action)))):
             route = self.pathfinder.route(target.at, lambda at: self._can_hit(at, target, weapons[0].reach))
             if route and (path := self.pathfinder.cut_back(route, self.plan.speed)):
                 notice = f"{target.name} is too far to attack this tick, so {self.who.name} closes in."

@@ -5,8 +5,7 @@ from typing import Literal
 from msgspec import field
 
 from combat.services.core.events import BaseEvent, EventPart
-from combat.services.core.grid.geometry import Path, Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Path, Square, Wall
 from combat.services.core.rolls import Die, Modifiers, Roll
 
 from .commands import Edit
@@ -73,13 +72,17 @@ class Duel(EventPart, frozen=True):
     attacker_won: bool
 
 
-class TickBegan(BaseEvent, frozen=True):
+class Event(BaseEvent, frozen=True):
+    """Each subclass is an event that can be stored."""
+
+
+class TickBegan(Event, frozen=True):
     tick: int
     # At the start of a round, what each had left before the refill.
     before_refill: dict[str, Reserves] = {}
 
 
-class Declared(BaseEvent, frozen=True):
+class Declared(Event, frozen=True):
     who: str
     declaration: Declaration
     feet: int = 0
@@ -87,11 +90,11 @@ class Declared(BaseEvent, frozen=True):
     bonus: str = ""
 
 
-class Held(BaseEvent, frozen=True):
+class Held(Event, frozen=True):
     who: tuple[str, ...]
 
 
-class Priority(BaseEvent, frozen=True):
+class Priority(Event, frozen=True):
     contests: tuple[Contest, ...]
     # Pairs that were dropped because one of the two yields.
     conceded: tuple[Contest, ...]
@@ -102,7 +105,7 @@ class Priority(BaseEvent, frozen=True):
     fixed: bool = False
 
 
-class SpellBegun(BaseEvent, frozen=True):
+class SpellBegun(Event, frozen=True):
     who: str
     spell: str
     level: int
@@ -110,19 +113,19 @@ class SpellBegun(BaseEvent, frozen=True):
     limit: int
 
 
-class SpellLapsed(BaseEvent, frozen=True):
+class SpellLapsed(Event, frozen=True):
     who: str
     spell: str
 
 
-class SpellHeld(BaseEvent, frozen=True):
+class SpellHeld(Event, frozen=True):
     """A spell is still under way as the tick ends, in spite of damage."""
 
     who: str
     spell_damage: SpellDamage = field(name="strain")
 
 
-class Moved(BaseEvent, frozen=True):
+class Moved(Event, frozen=True):
     who: str
     start: Square
     path: Path
@@ -134,7 +137,7 @@ class Moved(BaseEvent, frozen=True):
     unseen: bool = False
 
 
-class Blow(BaseEvent, frozen=True):
+class Blow(Event, frozen=True):
     """An attack or a targeted damage spell, from its defence to its damage."""
 
     attacker: str
@@ -156,7 +159,7 @@ class Blow(BaseEvent, frozen=True):
     offer: GivenAnswer | None = None
 
 
-class AreaReleased(BaseEvent, frozen=True, tag="Blast"):
+class AreaReleased(Event, frozen=True, tag="Blast"):
     who: str
     spell: str
     at: Square | None
@@ -166,13 +169,13 @@ class AreaReleased(BaseEvent, frozen=True, tag="Blast"):
     sheltered: tuple[str, ...] = ()
 
 
-class WallRaised(BaseEvent, frozen=True):
+class WallRaised(Event, frozen=True):
     who: str
     spell: str
     wall: Wall
 
 
-class Healed(BaseEvent, frozen=True):
+class Healed(Event, frozen=True):
     who: str
     target: str
     spell: str
@@ -181,7 +184,7 @@ class Healed(BaseEvent, frozen=True):
     after: int
 
 
-class Narrated(BaseEvent, frozen=True):
+class Narrated(Event, frozen=True):
     who: str
     text: str
     spell: str = ""
@@ -189,13 +192,13 @@ class Narrated(BaseEvent, frozen=True):
     hinders: str = ""
 
 
-class Ruled(BaseEvent, frozen=True):
+class Ruled(Event, frozen=True):
     choice: str
     note: str
     hindered: str = ""
 
 
-class TargetLost(BaseEvent, frozen=True, tag="Foiled"):
+class TargetLost(Event, frozen=True, tag="Foiled"):
     """An action's target or aim is no longer legal. The action is lost, let go, or given a new target."""
 
     who: str
@@ -207,13 +210,13 @@ class TargetLost(BaseEvent, frozen=True, tag="Foiled"):
     answer: GivenAnswer | None = None
 
 
-class OpportunityPassed(BaseEvent, frozen=True, tag="Spared"):
+class OpportunityPassed(Event, frozen=True, tag="Spared"):
     who: str
     mover: str
     answer: GivenAnswer | None = None
 
 
-class DirectDamage(BaseEvent, frozen=True, tag="Suffered"):
+class DirectDamage(Event, frozen=True, tag="Suffered"):
     """Damage from a condition or, with no `cause`, from the GM."""
 
     cause: str
@@ -221,7 +224,7 @@ class DirectDamage(BaseEvent, frozen=True, tag="Suffered"):
     harm: Harm
 
 
-class ConditionGained(BaseEvent, frozen=True, tag="Affected"):
+class ConditionGained(Event, frozen=True, tag="Affected"):
     """A condition from a spell or weapon or, with no `cause`, from using a feat."""
 
     who: str
@@ -231,18 +234,18 @@ class ConditionGained(BaseEvent, frozen=True, tag="Affected"):
     ticks: int | None = None
 
 
-class DoorTried(BaseEvent, frozen=True):
+class DoorTried(Event, frozen=True):
     who: str
     # How it now stands; None if it was out of reach by then.
     open: bool | None
 
 
-class ConditionEnded(BaseEvent, frozen=True, tag="WoreOff"):
+class ConditionEnded(Event, frozen=True, tag="WoreOff"):
     who: str
     condition: str
 
 
-class Prevented(BaseEvent, frozen=True, tag="Hampered"):
+class Prevented(Event, frozen=True, tag="Hampered"):
     """A condition stopped a move, or an action."""
 
     who: str
@@ -250,24 +253,24 @@ class Prevented(BaseEvent, frozen=True, tag="Hampered"):
     moving: bool
 
 
-class Revealed(BaseEvent, frozen=True):
+class Revealed(Event, frozen=True):
     who: str
 
 
-class CalledRoll(BaseEvent, frozen=True, tag="Called"):
+class CalledRoll(Event, frozen=True, tag="Called"):
     what: str
     rolls: tuple[tuple[str, Roll], ...]
     against: int | None = None
     secret: bool = False
 
 
-class Edited(BaseEvent, frozen=True):
+class Edited(Event, frozen=True):
     edit: Edit
     before: int | str | None = None
     fell: bool = False
 
 
-class FightDecided(BaseEvent, frozen=True, tag="Decided"):
+class FightDecided(Event, frozen=True, tag="Decided"):
     """Only this side is left standing. An empty `side` means that nobody is."""
 
     side: str
@@ -275,43 +278,12 @@ class FightDecided(BaseEvent, frozen=True, tag="Decided"):
     hidden: tuple[str, ...] = ()
 
 
-class Unstuck(BaseEvent, frozen=True):
+class Unstuck(Event, frozen=True):
     rerun: bool
 
 
-class Ended(BaseEvent, frozen=True):
+class Ended(Event, frozen=True):
     pass
-
-
-Event = (
-    TickBegan
-    | Declared
-    | Held
-    | Priority
-    | SpellBegun
-    | SpellLapsed
-    | SpellHeld
-    | Moved
-    | Blow
-    | AreaReleased
-    | WallRaised
-    | Healed
-    | Narrated
-    | Ruled
-    | TargetLost
-    | OpportunityPassed
-    | DirectDamage
-    | ConditionGained
-    | DoorTried
-    | ConditionEnded
-    | Prevented
-    | Revealed
-    | CalledRoll
-    | Edited
-    | FightDecided
-    | Unstuck
-    | Ended
-)
 
 
 def harms_in(event: Event) -> tuple[Harm, ...]:

@@ -3,8 +3,8 @@
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Ground, Wall, get_ground
+from combat.services.core.grid.geometry import Square, Wall
+from combat.services.core.grid.ground import Ground, get_ground
 from combat.services.core.grid.paths import Pathfinder
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.interfaces import Viewer
@@ -147,6 +147,11 @@ class OpenTick(Struct, omit_defaults=True):
     # Running it again no longer gives those events, as may happen after an upgrade.
     stuck: bool = False
 
+    def asks_about(self, who: str) -> bool:
+        """After `!`, a question's key names whoever makes an attack of opportunity."""
+        attacker = self.prompt.key.partition("!")[2].partition("/")[0]
+        return bool(who) and who in (self.prompt.who, self.prompt.other, attacker)
+
 
 class Fight(BaseFight[Combatant], kw_only=True):
     terrain: Shared[Terrain]
@@ -210,11 +215,12 @@ class Fight(BaseFight[Combatant], kw_only=True):
         in_sight = {each.side for each in self.standing}
         return [each for each in self.present if each.hidden and each.standing and each.side not in in_sight]
 
+    def is_sealed(self, who: str) -> bool:
+        return who in self.declarations and who not in self.unconfirmed
+
     @property
     def undeclared(self) -> list[Combatant]:
-        return [
-            each for each in self.standing if each.id not in self.declarations or each.id in self.unconfirmed
-        ]
+        return [each for each in self.standing if not self.is_sealed(each.id)]
 
     def pathfinder(self, mover: Combatant) -> Pathfinder:
         others = [each for each in self.standing if each.id != mover.id]

@@ -11,9 +11,8 @@ def declared(fight: Fight, who: str) -> events.Declared:
     """Return the event that shows a declaration to everyone."""
     plan = Plan(fight, fight.combatants[who], fight.declarations[who])
     feet = fight.ground.path_cost(plan.start, plan.path)
-    return events.Declared(
-        who, plan.declaration, feet, fight.rules.declaration_bonus if who == fight.speaker else ""
-    )
+    bonus = fight.rules.declaration_bonus if who == fight.speaker else ""
+    return events.Declared(who, plan.declaration, feet, bonus)
 
 
 def speak(fight: Fight, who: str) -> events.Declared:

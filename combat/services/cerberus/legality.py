@@ -62,10 +62,8 @@ def _unforceable_problem(fight: Fight, plan: Plan, planned: PlannedAction) -> st
     if action.do == "release" and not planned.casting:
         early = any(casting.spell == action.spell for casting in plan.continuing)
         return f"{action.spell} isn't due yet." if early else f"{who.name} has no {action.spell} to release."
-    if any(
-        name and not (name in fight.combatants and fight.combatants[name].in_play) and name != who.id
-        for name in (action.target, action.hinders, *(action.caught or ()))
-    ):
+    named = {action.target, action.hinders, *(action.caught or ())} - {"", who.id}
+    if not all(name in fight.combatants and fight.combatants[name].in_play for name in named):
         return "That target isn't in this fight."
     if action.hinders and planned.effect not in ("general", "narrated"):
         return "Only a general action or a narrated release can be meant to hinder."
@@ -78,17 +76,12 @@ def _unforceable_problem(fight: Fight, plan: Plan, planned: PlannedAction) -> st
     if planned.effect == "area" and not (action.at and terrain.contains(action.at)):
         return f"{planned.means} needs a square on the map for its centre."
     if planned.effect == "wall":
-        if (
-            not action.wall
-            or action.wall[0] == action.wall[1]
-            or not all(map(terrain.contains_corner, action.wall))
-        ):
+        if not (action.wall and terrain.can_hold(action.wall)):
             return f"{planned.means} needs two different corners on the map."
         if fight.ground.wall_crosses_centre(action.wall):
             return "A wall can't pass through the centre of a square. Shift one end."
-    if (action.at and not terrain.contains(action.at)) or not all(
-        map(terrain.contains_corner, action.wall or ())
-    ):
+    corners_fit = all(map(terrain.contains_corner, action.wall or ()))
+    if not corners_fit or (action.at and not terrain.contains(action.at)):
         return "That aim is off the map."
     return None
 
@@ -103,12 +96,9 @@ def _aim_problem(fight: Fight, plan: Plan, planned: PlannedAction) -> str | None
         gentle = planned.effect in ("heal", "narrated") and target.id != planned.hinders
         if block := (reach.to_touch if gentle else reach.to_hit)(fight, plan.stand, target, planned.reach):
             return f"{block.explain(target.name)}."
-    if (
-        planned.effect == "area"
-        and action.at
-        and (block := reach.to_square(fight, plan.stand, action.at, planned.reach))
-    ):
-        return f"{block.explain(square_name(action.at))}."
+    if planned.effect == "area" and action.at:
+        block = reach.to_square(fight, plan.stand, action.at, planned.reach)
+        return f"{block.explain(square_name(action.at))}." if block else None
     if planned.effect == "wall" and action.wall and planned.spell:
         block = reach.to_wall(fight, plan.stand, action.wall, planned.spell)
         if block:
@@ -158,9 +148,8 @@ def _normalize_action(fight: Fight, who: Combatant, action: Action) -> Action:
 
 def validate_declaration(fight: Fight, who: Combatant, declaration: Declaration, force: bool) -> Declaration:
     """Return the declaration as it will be played, or raise `Refused`."""
-    tidy = replace(
-        declaration, actions=tuple(_normalize_action(fight, who, action) for action in declaration.actions)
-    )
+    actions = tuple(_normalize_action(fight, who, action) for action in declaration.actions)
+    tidy = replace(declaration, actions=actions)
     found = find_problems(fight, Plan(fight, who, tidy))
     for problem in found:
         if not (force and problem.forceable):

@@ -30,11 +30,8 @@ def followed_path(choice: str) -> Path:
 
 
 def _way_to_follow(fight: Fight, board: Board, planned: PlannedAction, target: Combatant) -> Path | None:
-    if (
-        not (planned.weapon and planned.weapon.melee and target.standing)
-        or target.hidden
-        or board.who.kept_from_moving
-    ):
+    melee = planned.weapon and planned.weapon.melee
+    if not (melee and target.standing) or target.hidden or board.who.kept_from_moving:
         return None
     return fight.pathfinder(board.who).shortest_path(
         lambda square: not reach.to_hit(fight, square, target, planned.reach), max(0, board.feet_left)
@@ -68,7 +65,7 @@ def _ask(
             raise Refused(f"From the end of that path, {still.explain(target.name)}.")
 
     prompt = Prompt(key, "retarget", who.id, (*options, LET_GO), target.id, planned.means, block.kind)
-    return GivenAnswer(key, run.ask(prompt, check_other_way).choice, prompt.options)
+    return run.ask(prompt, check_other_way)
 
 
 def find_target(run: TickRun, board: Board, planned: PlannedAction) -> Combatant | None:

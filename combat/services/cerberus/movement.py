@@ -13,11 +13,8 @@ from .tick_run import Board, TickRun
 
 def _can_strike(fight: Fight, threatener: Combatant, weapon: Weapon | None, mover: Combatant) -> bool:
     affordable = fight.rules.opportunity_cost == "free" or can_pay_attack(threatener)
-    return (
-        threatener.standing
-        and affordable
-        and not (weapon and reach.to_hit(fight, threatener.at, mover, weapon.reach))
-    )
+    blocked = weapon and reach.to_hit(fight, threatener.at, mover, weapon.reach)
+    return threatener.standing and affordable and not blocked
 
 
 def reveal(run: TickRun, who: Combatant) -> None:
@@ -51,7 +48,7 @@ def _offer(
         return
     cost = run.fight.rules.opportunity_cost
     prompt = Prompt(key, "opportunity", threatener.id, ("strike", "pass"), mover.id, weapon.name, cost)
-    answer = GivenAnswer(key, run.ask(prompt).choice, prompt.options)
+    answer = run.ask(prompt)
     if answer.choice == "pass":
         run.emit(OpportunityPassed(threatener.id, mover.id, answer))
         return
@@ -109,9 +106,8 @@ def offer_provoked(run: TickRun) -> None:
             if _can_strike(fight, threatener, None, mover):
                 _offer(run, key, threatener, threatener.sheet.melee_weapon, mover, ignore_reach=True)
             else:
-                run.emit(
-                    Prevented(threatener.id, "no attack or slot is left for an opportunity", moving=False)
-                )
+                why = "no attack or slot is left for an opportunity"
+                run.emit(Prevented(threatener.id, why, moving=False))
 
 
 def make_move(run: TickRun, board: Board) -> None:

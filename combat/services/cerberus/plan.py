@@ -1,13 +1,14 @@
 """A declaration matched to its maker's sheet, with its cost and the speed that it allows (C6, C8)."""
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from combat.services.core.grid.geometry import FEET, Path, Square
 
 from .declaration import Action, Declaration, Do
 from .effects import Trait
 from .fight import Casting, Combatant, Fight
-from .sheet import RESERVES, Reserves, Spell, Weapon
+from .sheet import Reserves, Spell, Weapon
 
 QUICKEN_SLOTS = 4
 
@@ -100,10 +101,9 @@ class Plan:
     def tokens(self) -> Reserves:
         """The cost in each reserve. Switching a feat off costs only its board slot."""
         counts = [self._count("attack"), self._count("cast"), 0, self._count("general")]
-        for trait in (
-            planned.trait for planned in self.actions if planned.trait and not self.who.has_on(planned.trait)
-        ):
-            counts = [count + getattr(trait.cost, name) for count, name in zip(counts, RESERVES, strict=True)]
+        for trait in (planned.trait for planned in self.actions):
+            if trait and not self.who.has_on(trait):
+                counts = [count + cost for count, cost in zip(counts, astuple(trait.cost), strict=True)]
         return Reserves(*counts)
 
     @property

@@ -4,8 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Square, Wall
 
 from .fight import Combatant, Fight
 from .sheet import OPPORTUNITY, Spell, Weapon
@@ -38,17 +37,14 @@ def to_touch(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obs
     """Return what keeps the target out of reach, if anything. The fallen can be reached, as by healing."""
     if not target.in_play:
         return Obstruction("gone")
-    return to_square(fight, origin, target.at, limit) or (
-        Obstruction("cover") if target.cover == "total" else None
-    )
+    pinned = Obstruction("cover") if target.cover == "total" else None
+    return to_square(fight, origin, target.at, limit) or pinned
 
 
 def to_hit(fight: Fight, origin: Square, target: Combatant, limit: int) -> Obstruction | None:
-    return (
-        to_touch(fight, origin, target, limit)
-        if target.standing and not target.hidden
-        else Obstruction("gone" if target.hp else "down")
-    )
+    if target.hidden or not target.standing:
+        return Obstruction("gone" if target.hp else "down")
+    return to_touch(fight, origin, target, limit)
 
 
 def to_wall(fight: Fight, origin: Square, wall: Wall, spell: Spell) -> Obstruction | None:
@@ -64,7 +60,7 @@ def catches(fight: Fight, centre: Square, spell: Spell, target: Combatant, at: S
 
 
 def at_door(fight: Fight, square: Square, door: int) -> bool:
-    return fight.ground.is_beside(square, fight.terrain.value.doors[door].line)
+    return fight.ground.is_beside(square, fight.doors[door].line)
 
 
 def in_light_cover(fight: Fight, attacker: Combatant, target: Combatant) -> bool:

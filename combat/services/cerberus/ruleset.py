@@ -4,19 +4,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from combat.services.core.events import union_of_subclasses
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Arrival, Outcome, Viewer
 from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, commands, decide, events, preferences, timeouts
+from . import adjustments, called_rolls, commands, decide, events, preferences
 from .bots import bot_fight
-from .fight import Combatant, Fight, Preferences
+from .declaration import HOLD
+from .fight import Combatant, Fight, Preferences, round_and_tick
 from .house_rules import HOUSE_RULES
-from .narration import chronicle, recap
+from .narration import chronicle
 from .scenes import schema, script
 from .sheet import Sheet
+from .tick_run import ROLL_FOR_ME
 
 
 class Cerberus(Ruleset[Fight]):
@@ -31,7 +34,7 @@ class Cerberus(Ruleset[Fight]):
     period_label = "After round · tick"
     state_type = Fight
     command_type = commands.Command
-    event_type = events.Event
+    event_type = union_of_subclasses(events.Event)
     bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
     scripts = Scripts(
         lambda scene: script.replay(Cerberus(), scene), script.example_frames, script.ScriptedDice
@@ -42,12 +45,8 @@ class Cerberus(Ruleset[Fight]):
     awaited = staticmethod(decide.awaited)
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
-    timeout_command = staticmethod(timeouts.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
     narrate = staticmethod(chronicle.narrate)
-    period_ended_by = staticmethod(recap.period_ended_by)
-    damage_dealer = staticmethod(recap.damage_dealer)
-    overkill = staticmethod(recap.overkill)
 
     def scene_combatant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
         fields = {**sheet, **carried, "side": side, "npc": npc}
@@ -56,7 +55,7 @@ class Cerberus(Ruleset[Fight]):
                 fields[f"current_{most}"] = min(fields[f"current_{most}"], sheet.get(most, 0))
         return fields
 
-    def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
+    def carried(self, fight: Fight) -> dict[str, Fields]:
         pcs = (each for each in fight.combatants.values() if not each.npc)
         return {each.id: {"current_hp": each.hp, "current_spell_slots": each.spell_slots} for each in pcs}
 
@@ -75,9 +74,7 @@ class Cerberus(Ruleset[Fight]):
         fight = schema.start_fight(read, ids, house_rules, secret)
         return Outcome(fight, [events.TickBegan(fight.tick)])
 
-    def reinforce_command(
-        self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival
-    ) -> commands.Command:
+    def reinforce_command(self, fight: Fight, sheets: Fields, arrival: Arrival) -> commands.Reinforce:
         same_kind = [each for each in fight.present if each.npc == arrival.npc]
         if not arrival.hidden:
             # To arrive beside someone hidden would show where they are.
@@ -87,18 +84,19 @@ class Cerberus(Ruleset[Fight]):
         read = convert(sheets, dict[str, Sheet])
         own = preferences.of_pcs(fight).get(next(iter(read), ""), Preferences())
         chosen = preferences.of_npcs(fight) if arrival.npc else own
-        return commands.Reinforce(
-            read,
-            side,
-            near,
-            arrival.npc,
-            arrival.hidden,
-            arrival.secret,
-            arrival.carried.get("current_hp"),
-            arrival.carried.get("current_spell_slots"),
-            chosen.orders,
-            chosen.real_dice,
-        )
+        hp, slots = (arrival.carried.get(name) for name in self.carried_fields)
+        command = commands.Reinforce(read, side, near, arrival.npc, arrival.hidden, arrival.secret, hp, slots)
+        return replace(command, orders=chosen.orders, real_dice=chosen.real_dice)
+
+    def timeout_command(self, fight: Fight, key: str, who: str) -> commands.Command:
+        if key in called_rolls.prompts(fight):
+            return commands.AnswerCalledRoll(who, key, ROLL_FOR_ME)
+        if fight.open:
+            prompt = fight.open.prompt
+            choice = fight.combatants[prompt.who].orders.when_time_runs_out(prompt)
+            return commands.Answer(key, choice)
+        sealed = fight.declarations.get(who)
+        return commands.Declare(fight.tick, who, sealed or HOLD, force=sealed is not None)
 
     def closing_command(self, fight: Fight) -> commands.Command | None:
         return commands.End() if fight.open else None
@@ -157,3 +155,21 @@ class Cerberus(Ruleset[Fight]):
 
     def side(self, who: Combatant) -> str:
         return who.side
+
+    def period_ended_by(self, event: events.Event) -> str:
+        if isinstance(event, events.TickBegan) and event.tick > 1:
+            return "{}·{}".format(*round_and_tick(event.tick - 1))
+        return ""
+
+    def damage_dealer(self, event: events.Event) -> str | None:
+        match event:
+            case events.Blow():
+                return event.attacker
+            case events.AreaReleased():
+                return event.who
+            case events.DirectDamage():
+                return ""
+        return None
+
+    def overkill(self, event: events.Event) -> dict[str, int]:
+        return {harm.who: max(0, harm.taken - harm.before) for harm in events.harms_in(event)}

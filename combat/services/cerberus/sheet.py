@@ -1,7 +1,7 @@
 """A Cerberus character sheet, and the numbers that follow from it (C1 to C4)."""
 
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
@@ -20,6 +20,7 @@ RESERVES = ("attacks", "spells", "dodges", "general")
 OPPORTUNITY = "Attack of Opportunity"
 DEFLECT = "Deflect Projectiles"
 QUICKEN = "Quicken Spell"
+FEATS = (OPPORTUNITY, DEFLECT, QUICKEN)
 
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Bonus = Annotated[int, Meta(ge=-10_000, le=10_000)]
@@ -81,6 +82,7 @@ class Spell(Struct, frozen=True, omit_defaults=True):
     level: Count = 1
     # Put on whoever it hits, heals or is aimed at.
     grants: Effect | None = None
+    melee: ClassVar[bool] = False
 
     @property
     def reach(self) -> int:

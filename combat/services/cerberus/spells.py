@@ -1,7 +1,6 @@
 """Beginning spells, and releasing areas, walls and healing (C23, C26, C27)."""
 
-from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Square, Wall
 
 from . import reach
 from .conditions import apply_effect
@@ -40,22 +39,17 @@ def release_area(run: TickRun, who: Combatant, planned: PlannedAction, spell: Sp
     fight, radius = run.fight, spell.radius or 0
     if _lost(run, who, planned, reach.to_square(fight, who.at, centre, spell.reach)):
         return
-    damage = run.roll(run.key(who, planned.index), who, "damage", who.sheet.spell_dice(spell))
-    near = [
-        each for each in fight.present if each.standing and fight.ground.distance(centre, each.at) <= radius
-    ]
-    near = [each for each in near if planned.action.may_catch(each.id)]
+    key = run.key(who, planned.index)
+    damage = run.roll(key, who, "damage", who.sheet.spell_dice(spell))
+    aimed_at = (each for each in fight.present if each.standing and planned.action.may_catch(each.id))
+    near = [each for each in aimed_at if fight.ground.distance(centre, each.at) <= radius]
     sheltered = tuple(each.id for each in near if not reach.catches(fight, centre, spell, each, each.at))
-    harms = tuple(
-        take_damage(run.resolution, run.key(who, planned.index), each, damage.total)
-        for each in near
-        if each.id not in sheltered
-    )
-    run.emit(
-        AreaReleased(who.id, spell.name, centre if fight.mapped else None, radius, damage, harms, sheltered)
-    )
-    for harm in harms:
-        apply_effect(run, fight.combatants[harm.who], spell.grants, spell.name)
+    caught = [each for each in near if each.id not in sheltered]
+    harms = tuple(take_damage(run.resolution, key, each, damage.total) for each in caught)
+    at = centre if fight.mapped else None
+    run.emit(AreaReleased(who.id, spell.name, at, radius, damage, harms, sheltered))
+    for each in caught:
+        apply_effect(run, each, spell.grants, spell.name)
 
 
 def release_wall(run: TickRun, who: Combatant, planned: PlannedAction, spell: Spell, wall: Wall) -> None:

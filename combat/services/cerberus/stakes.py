@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from combat.services.core.dice import parse_dice
-from combat.services.core.grid.ground import Wall, wall_crosses_path
+from combat.services.core.grid.geometry import Wall
+from combat.services.core.grid.ground import wall_crosses_path
 from combat.services.core.rolls import total
 
 from . import reach
@@ -60,11 +61,8 @@ class Stakes:
         if planned.effect in ("attack", "target"):
             return [self._plans[planned.target].who] if planned.target in self._plans else []
         if planned.effect == "area":
-            return [
-                each.who
-                for each in self._plans.values()
-                if each is not plan and any(self._caught(planned, each))
-            ]
+            others = (each for each in self._plans.values() if each is not plan)
+            return [each.who for each in others if any(self._caught(planned, each))]
         return []
 
     def _breaks_and_drops(self) -> Iterator[Contest]:
@@ -82,9 +80,8 @@ class Stakes:
             for planned in plan.steps:
                 threats = self._threats.get(planned.target) if planned.effect == "heal" else None
                 if threats and (worst := sum(threats.values())) >= (hp := self._plans[planned.target].who.hp):
-                    yield from (
-                        Contest("save", a, b, "", planned.target, worst, hp) for a in threats if a != b
-                    )
+                    attackers = (a for a in threats if a != b)
+                    yield from (Contest("save", a, b, "", planned.target, worst, hp) for a in attackers)
 
     def _hindrances(self) -> Iterator[Contest]:
         for a, plan in self._plans.items():
@@ -104,9 +101,8 @@ class Stakes:
                 cuts_path = wall_crosses_path(wall, plan.start, *plan.path)
                 if cuts_path:
                     self._not_quiet.add(a)
-                if b != a and (
-                    cuts_path or any(self._wall_spoils(wall, plan, planned) for planned in plan.steps)
-                ):
+                spoils = (self._wall_spoils(wall, plan, planned) for planned in plan.steps)
+                if b != a and (cuts_path or any(spoils)):
                     yield Contest("deny", a, b, "wall")
 
     def _denied_by_moves(self, plan: Plan, movers: dict[str, Plan]) -> Iterator[tuple[str, str]]:
@@ -120,12 +116,9 @@ class Stakes:
                     at_start, at_end = self._caught(planned, mover)
                     if at_start != at_end:
                         yield b, "out of area" if at_start else "into area"
-        if plan.path:
-            yield from (
-                (b, "path")
-                for b, each in movers.items()
-                if each.who.opposes(plan.who) and each.end in plan.path
-            )
+        for b, mover in movers.items():
+            if mover.who.opposes(plan.who) and mover.end in plan.path:
+                yield b, "path"
 
     def _wall_spoils(self, wall: Wall, plan: Plan, planned: PlannedAction) -> bool:
         targets = (self._fight.combatants[who] for who in planned.aimed_at if who != plan.who.id)

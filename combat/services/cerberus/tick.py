@@ -139,16 +139,12 @@ def _play_action(run: TickRun, board: Board, planned: PlannedAction) -> None:
 
 def _play_narrated(run: TickRun, board: Board, planned: PlannedAction) -> None:
     who, action = board.who, planned.action
-    run.emit(
-        events.Narrated(
-            who.id, action.text, action.spell if planned.spell else "", action.target, planned.hinders
-        )
-    )
+    spell = action.spell if planned.spell else ""
+    run.emit(events.Narrated(who.id, action.text, spell, action.target, planned.hinders))
     key = run.key(who, planned.index)
     if planned.spell:
-        conditions.apply_effect(
-            run, run.fight.combatants.get(action.target, who), planned.spell.grants, planned.spell.name
-        )
+        target = run.fight.combatants.get(action.target, who)
+        conditions.apply_effect(run, target, planned.spell.grants, planned.spell.name)
     run.apply_edits_at(key)
     if run.fight.waive_pauses:
         return
@@ -157,9 +153,8 @@ def _play_narrated(run: TickRun, board: Board, planned: PlannedAction) -> None:
     if hindered and not hindered.done:
         options += [STOP_MOVE, STOP_BOARD] if hindered.move_to_come else [STOP_BOARD]
     what = planned.spell.name if planned.spell else action.text
-    ruling = run.resolution.ask(
-        Prompt(key, "ruling", who.id, tuple(options), planned.hinders, what, for_gm=True)
-    )
+    prompt = Prompt(key, "ruling", who.id, tuple(options), planned.hinders, what, for_gm=True)
+    ruling = run.resolution.ask(prompt)
     if hindered and ruling.choice != GO_ON:
         hindered.move_to_come, hindered.feet_left = False, 0
         hindered.who.stopped = ruling.choice == STOP_BOARD
@@ -172,13 +167,9 @@ def close_tick(fight: Fight) -> list[events.Event]:
     for each in fight.combatants.values():
         each.free_slots, each.stopped = 0, False
         each.casting = tuple(casting for casting in each.casting if casting.due > fight.tick)
-        emitted += [
-            events.SpellHeld(
-                each.id, events.SpellDamage(casting.spell, casting.damage, each.sheet.spell_limit, False)
-            )
-            for casting in each.casting
-            if casting.damage
-        ]
+        for casting in (held for held in each.casting if held.damage):
+            damage = events.SpellDamage(casting.spell, casting.damage, each.sheet.spell_limit, False)
+            emitted.append(events.SpellHeld(each.id, damage))
     emitted += conditions.expire(fight) + judge_victory(fight)
     fight.previous, fight.declarations, fight.rollers = fight.declarations, {}, {}
     fight.speaker, fight.unconfirmed, fight.made_by_gm, fight.order = "", (), (), ()

@@ -5,16 +5,19 @@ from collections.abc import Callable, Sequence
 
 from combat.services.core.dice import Dice
 from combat.services.core.errors import Refused
-from combat.services.core.resolution import Prompt, Reply, Resolution
+from combat.services.core.resolution import Prompt, Resolution
 from combat.services.core.rolls import Die, Modifier, Modifiers, Roll, add_up, total
 from combat.services.core.wording import counted
 
-from .events import Event
+from .events import Event, GivenAnswer
 from .fight import Combatant, Fight
 from .plan import Plan, PlannedAction
 
 ROLL_FOR_ME = "roll"
 _SPEAKERS_BONUS = 5
+
+# Called with each question's key, just before the question is built.
+AtQuestion = Callable[["TickRun", str], None]
 
 
 def speakers_bonus(rule: str, rolled: int) -> int:
@@ -47,14 +50,7 @@ def parse_faces(text: str, sides: Sequence[int]) -> list[int]:
 
 
 class TickRun:
-    """`at_question` is called with each question's key, just before the question is built."""
-
-    def __init__(
-        self,
-        fight: Fight,
-        resolution: Resolution,
-        at_question: Callable[["TickRun", str], None] | None = None,
-    ) -> None:
+    def __init__(self, fight: Fight, resolution: Resolution, at_question: AtQuestion | None = None) -> None:
         self.fight = fight
         self.resolution = resolution
         self.boards: dict[str, Board] = {}
@@ -77,16 +73,16 @@ class TickRun:
         if self._at_question:
             self._at_question(self, key)
 
-    def ask(self, prompt: Prompt, check: Callable[[str], object] | None = None) -> Reply:
+    def ask(self, prompt: Prompt, check: Callable[[str], object] | None = None) -> GivenAnswer:
         orders = self.fight.combatants[prompt.who].orders
-        return self.resolution.ask(prompt, check, "" if orders.ask_first else orders.choice(prompt))
+        reply = self.resolution.ask(prompt, check, "" if orders.ask_first else orders.choice(prompt))
+        return GivenAnswer(prompt.key, reply.choice, prompt.options)
 
     def _real_faces(self, key: str, who: Combatant, purpose: str, sides: Sequence[int]) -> list[int]:
         key = f"{key}/{who.id}/{purpose}"
         self.apply_edits_at(key)
         if not (who.real_dice and sides):
             return []
-
         prompt = Prompt(key, "dice", who.id, (ROLL_FOR_ME,), what=str(Dice(tuple(sides))), why=purpose)
         choice = self.ask(prompt, lambda text: parse_faces(text, sides)).choice
         return [] if choice == ROLL_FOR_ME else parse_faces(choice, sides)
@@ -96,9 +92,8 @@ class TickRun:
         return self.resolution.roll_die(key, who.id, purpose, sides, typed[0] if typed else None)
 
     def roll(self, key: str, who: Combatant, purpose: str, dice: Dice, bonus: Modifiers = ()) -> Roll:
-        return self.resolution.roll_dice(
-            key, who.id, purpose, dice, bonus, self._real_faces(key, who, purpose, dice.sides)
-        )
+        typed = self._real_faces(key, who, purpose, dice.sides)
+        return self.resolution.roll_dice(key, who.id, purpose, dice, bonus, typed)
 
     def with_reflex(self, die: Die, who: Combatant, *more: Modifier) -> Roll:
         bonus = 0

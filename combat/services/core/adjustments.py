@@ -1,7 +1,7 @@
 """The GM's adjustments that are alike in every ruleset: how they are made, and how they are narrated."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from typing import Any
 
 from msgspec import to_builtins
 
@@ -15,15 +15,6 @@ from .state import BaseCombatant, BaseFight, Combatant
 MOST_IN_A_FIGHT = 200
 MOST_CONDITIONS = 30
 
-T = TypeVar("T")
-
-
-def find_selected(who: tuple[str, ...], find: Callable[[str], T]) -> list[T]:
-    """Return each combatant whom the GM has ticked, once."""
-    if not who:
-        raise Refused("Tick at least one combatant.")
-    return [find(each) for each in dict.fromkeys(who)]
-
 
 def check_room_in_fight(present: Sized, arriving: Sized) -> None:
     if len(present) + len(arriving) > MOST_IN_A_FIGHT:
@@ -33,11 +24,6 @@ def check_room_in_fight(present: Sized, arriving: Sized) -> None:
 def check_room_for_condition(conditions: Sized) -> None:
     if len(conditions) >= MOST_CONDITIONS:
         raise Refused(f"A combatant can have {MOST_CONDITIONS} conditions at most.")
-
-
-def under_new_maximum(left: int, old_most: int, most: int) -> int:
-    """Return what is left once a maximum changes. That alone never empties a store, or fills an empty one."""
-    return min(most, max(1, left + most - old_most)) if left else 0
 
 
 def set_secrecy(npc: BaseCombatant[Any], command: commands.SecrecyCommand) -> str | None:
@@ -106,11 +92,8 @@ def _describe(command: commands.BaseCommand, known: Knowledge, house_rules: Sequ
             return describe_arrival(command.sheets, command.hidden, known)
         case commands.SetHouseRules():
             values = to_builtins(command.rules)
-            chosen = ((rule, values[rule.name]) for rule in house_rules)
-            words = "; ".join(
-                f"{rule.label}: {dict(rule.choices).get(value, value)}" for rule, value in chosen
-            )
-            return f"sets the house rules ({words})"
+            labels = (f"{each.label}: {each.label_of(values[each.name])}" for each in house_rules)
+            return f"sets the house rules ({'; '.join(labels)})"
     return ""
 
 

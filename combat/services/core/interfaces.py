@@ -4,7 +4,8 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from .animations import Animation
+from .errors import Forbidden
+from .grid.geometry import Square
 
 State = TypeVar("State")
 Event = TypeVar("Event")
@@ -18,6 +19,10 @@ class Viewer(Struct, frozen=True):
 
     def may_act_for(self, who: str) -> bool:
         return self.gm or who in self.plays
+
+    def require_control(self, who: str) -> None:
+        if not self.may_act_for(who):
+            raise Forbidden("That isn't your character.")
 
 
 GM = Viewer(gm=True)
@@ -82,6 +87,27 @@ class Change(Struct, frozen=True):
     value: int | str = ""
 
 
+AnimationKind = Literal[
+    "move", "swing", "shot", "bolt", "burst", "roll", "word", "hurt", "heal", "cast", "break", "fall"
+]
+
+
+class Animation(Struct, frozen=True, omit_defaults=True):
+    """What `static/js/animations.js` acts out as a line arrives. It gives away no more than the text."""
+
+    kind: AnimationKind
+    who: str = ""
+    # At whom an attack goes.
+    targets: tuple[str, ...] = ()
+    # Damage, healing, or a burst's radius in feet.
+    amount: int | None = None
+    word: str = ""
+    # A move's path, or a burst's centre.
+    squares: tuple[Square, ...] = ()
+    # Each roller, with their d20's face.
+    faces: tuple[tuple[str, int], ...] = ()
+
+
 class Line(Struct, frozen=True):
     """A line of the chronicle, with the sums behind it and the rule that made it."""
 
@@ -136,13 +162,16 @@ class HouseRule(Struct, frozen=True):
     # Each value with its label. The first is the default.
     choices: tuple[tuple[Any, str], ...]
 
+    def label_of(self, value: Any) -> str:
+        return dict(self.choices).get(value, str(value))
+
 
 class Arrival(Struct, frozen=True):
     """How reinforcements come in."""
 
     npc: bool
     side: str = ""
-    near: tuple[int, int] | None = None
+    near: Square | None = None
     hidden: bool = False
     secret: bool = True
     # What a PC brings from earlier play, as `Ruleset.carried` gives it.
@@ -155,3 +184,17 @@ class Step(Struct):
     result: dict[str, Any]
     expect: dict[str, Any]
     lines: list[Line]
+
+
+# A fight between bots that lasts longer is a draw.
+MOST_ROUNDS = 30
+
+
+class BotFightResult(Struct, frozen=True):
+    # The side that is left standing, or empty for a draw.
+    winner: str
+    rounds: int
+    # Combatants go by id. One who fell and was healed again has still fallen.
+    fallen: frozenset[str]
+    # How much of each resource, by its name in the game, each has used up.
+    spent: dict[str, dict[str, int]]

@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .animations import Animation
-from .interfaces import Changeable, Line, Tone, Viewer
+from .interfaces import Animation, Changeable, Line, Tone, Viewer
 from .rolls import Roll
 from .secrecy import Secrets
 from .wording import listed, write_sum

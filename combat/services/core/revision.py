@@ -115,9 +115,9 @@ def rerun(
         pool.pop(ANSWER + answer[0], None)
     run = Rerun(state, [], [], ReusingSource(pool, fresh))
     for played in history:
-        command = (
-            ruleset.without_card(played.command, change.key) if change.kind == "strike" else played.command
-        )
+        command = played.command
+        if change.kind == "strike":
+            command = ruleset.without_card(command, change.key)
         if command is None:
             run.source.drop(played.inputs)
         elif _is_due(ruleset, run, played, change):
@@ -127,7 +127,7 @@ def rerun(
 
 def check_secrets_kept(ruleset: AnyRuleset, before: Any, after: Any, refused: Iterable[Any]) -> None:
     """Raise `Refused` if dropping the `refused` commands would give away an NPC's secret."""
-    old, new = ruleset.secrets(before), ruleset.secrets(after)
+    old, new = before.secrets, after.secrets
     for who in map(ruleset.secrecy_target, refused):
         if who in old and who in new and new[who].gives_away(old[who]):
             raise Refused(

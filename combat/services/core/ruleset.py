@@ -12,11 +12,10 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from . import adjustments, commands, scene_file
-from .bot_fight import BotFightResult
 from .default_scene import DefaultScene
 from .errors import Forbidden, Refused
 from .events import Adjusted
-from .interfaces import Arrival, Awaited, HouseRule, Line, Outcome, Step, Viewer, Vital
+from .interfaces import Arrival, Awaited, BotFightResult, HouseRule, Line, Outcome, Step, Viewer, Vital
 from .knowledge import Knowledge, without_unseen
 from .resolution import Record, Resolution, Source
 from .scene_script import Frame
@@ -158,7 +157,7 @@ class Rules(Sheets[Fight]):
             events.append(self._adjust(fight, command))
         else:
             # The rules don't see the hidden, so no result or refusal can give them away.
-            everyone, seen = fight.combatants, self.as_seen(fight, Viewer())
+            everyone, seen = fight.combatants, fight.as_seen(Viewer())
             events += self.play(seen, command, Resolution(self.moment(fight), Record(), source))
             fight = replace(seen, combatants=everyone)
         return Outcome(fight, events if fight.ended else [*events, *self.advance(fight)])
@@ -180,9 +179,8 @@ class Rules(Sheets[Fight]):
             case commands.Reinforce(sheets, npc, hidden, secret):
                 adjustments.check_room_in_fight(fight.present, sheets)
                 newcomers = [self.new_combatant(key, self.read_sheet(sheets[key], []), npc) for key in sheets]
-                fight.combatants |= {
-                    who.id: who for who in adjustments.admit(fight, newcomers, hidden, secret)
-                }
+                for who in adjustments.admit(fight, newcomers, hidden, secret):
+                    fight.combatants[who.id] = who
             case commands.SetHouseRules(rules):
                 fight.rules = rules
             case commands.End():
@@ -202,7 +200,7 @@ class Rules(Sheets[Fight]):
     def house_rules_command(self, values: Mapping[str, Any]) -> commands.SetHouseRules:
         return convert({"rules": values}, self.own_command(commands.SetHouseRules))
 
-    def reinforce_command(self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival, /) -> Any:
+    def reinforce_command(self, fight: Fight, sheets: Fields, arrival: Arrival, /) -> Any:
         """`sheets` are as a campaign keeps them, by id."""
         return commands.Reinforce(dict(sheets), arrival.npc, arrival.hidden, arrival.secret)
 
@@ -218,9 +216,6 @@ class Rules(Sheets[Fight]):
         """Return a fight that has just begun, with the real dice, standing orders and pace of the last."""
         return begun
 
-    def ended(self, fight: Fight) -> bool:
-        return fight.ended
-
     def roster(self, fight: Fight) -> dict[str, str]:
         """Return the names of those present, as players know them, by id."""
         return {each.id: each.name for each in fight.present}
@@ -231,9 +226,6 @@ class Rules(Sheets[Fight]):
 
     def house_rules_in_force(self, fight: Fight) -> Fields:
         return dict(to_builtins(fight.rules))
-
-    def secrets(self, fight: Fight) -> Secrets:
-        return fight.secrets
 
     def with_secrets(self, fight: Fight, secrets: Secrets) -> Fight:
         """Return a copy with these masks, hiding and secret numbers. It is only for showing."""
@@ -246,9 +238,6 @@ class Rules(Sheets[Fight]):
     def secrecy_target(self, command: Any) -> str:
         """Return the NPC whom a command hides, masks or closes, or the opposite. Empty for any other."""
         return command.who if isinstance(command, commands.SecrecyCommand) else ""
-
-    def as_seen(self, fight: Fight, viewer: Viewer, /) -> Fight:
-        return fight.as_seen(viewer)
 
     # When the GM changes the past, these say which later commands are given again, and when.
 
@@ -338,7 +327,7 @@ class Narration(Rules[Fight]):
                 self.health(each) if viewer.may_act_for(who) or not each.secret else None,
                 each.gone,
             )
-            for who, each in self.as_seen(fight, viewer).combatants.items()
+            for who, each in fight.as_seen(viewer).combatants.items()
         }
 
     def period_ended_by(self, event: Any, /) -> str:

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import Annotated, Any, TypeVar
@@ -14,7 +14,6 @@ from msgspec import inspect
 from .decoding import decode, reading_json
 from .errors import Malformed
 from .interfaces import HouseRule
-from .names import name_key
 
 FORMAT = 1
 LARGEST_FILE = 5 * 1024 * 1024
@@ -153,16 +152,9 @@ def check_unique(names: Iterable[str], path: str, key: Callable[[str], str] = st
         seen.add(key(name))
 
 
-def check_new_names(sheet: Mapping[str, Any]) -> None:
-    """Refuse a newly typed sheet on which two weapons, spells, feats or attacks share a name."""
-    for field in ("weapons", "spells", "traits", "attacks"):
-        check_unique((each["name"] for each in sheet.get(field, ())), field, name_key)
-
-
 def check_house_rules(values: dict[str, Any], rules: Sequence[HouseRule]) -> None:
     names = [rule.name for rule in rules]
     for name in values:
         if name not in names:
-            raise Malformed(
-                f"there is no such house rule; there are {', '.join(names)}", f"house_rules.{name}"
-            )
+            problem = f"there is no such house rule; there are {', '.join(names)}"
+            raise Malformed(problem, f"house_rules.{name}")

@@ -4,10 +4,10 @@ import json
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .errors import Refused
-from .interfaces import Line
+from .interfaces import Line, Step
 from .resolution import DieRequest, Source
 from .wording import counted
 
@@ -25,25 +25,18 @@ class Frame(NamedTuple):
     events: Sequence[Any]
 
 
-class UndoStack(Generic[T]):
-    """The state before each step of a script."""
-
-    def __init__(self) -> None:
-        self._before: list[T] = []
-
-    def push(self, before: T) -> None:
-        self._before.append(before)
-
-    def undo(self, steps: int) -> T:
-        if not 1 <= steps <= len(self._before):
-            raise Refused(f"{counted(steps, 'step')} can't be taken back: there are {len(self._before)}.")
-        before = self._before[-steps]
-        del self._before[-steps:]
-        return before
+def take_back(history: list[T], steps: int) -> T:
+    """Drop the last steps from the states before each step, and return the state to go on from."""
+    if not 1 <= steps <= len(history):
+        raise Refused(f"{counted(steps, 'step')} can't be taken back: there are {len(history)}.")
+    before = history[-steps]
+    del history[-steps:]
+    return before
 
 
-def undo_line(steps: int) -> Line:
-    return Line(f"The GM takes back {counted(steps, 'step')}.", "gm")
+def undone_step(steps: int, standings: Any, expect: dict[str, Any]) -> Step:
+    line = Line(f"The GM takes back {counted(steps, 'step')}.", "gm")
+    return Step({"refused": False, "combatants": standings}, expect, [line])
 
 
 class StepDice(Source):

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from combat.services.rulesets import SceneFile
 
-from .bot_fight import BotFightResult
 from .errors import Refused
+from .interfaces import BotFightResult
 
 DEFAULT_RUNS, DEFAULT_SEED = 1000, 1
 # 95% of a normal distribution lies within this many deviations.

@@ -16,6 +16,11 @@ from .storage import Shared
 Sheet = TypeVar("Sheet")
 
 
+def under_new_maximum(left: int, old_most: int, most: int) -> int:
+    """Return what is left once a maximum changes. That alone never empties a store, or fills an empty one."""
+    return min(most, max(1, left + most - old_most)) if left else 0
+
+
 class BaseCombatant(Struct, Generic[Sheet], kw_only=True, omit_defaults=True):
     """A combatant's state. Every field is immutable, so a shallow copy is enough."""
 
@@ -103,6 +108,12 @@ class BaseFight(Struct, Generic[Combatant], kw_only=True, omit_defaults=True):
         if found is None or found.gone:
             raise Refused("That combatant isn't in this fight.")
         return found
+
+    def find_selected(self, who: tuple[str, ...]) -> list[Combatant]:
+        """Return each combatant whom the GM has ticked, once."""
+        if not who:
+            raise Refused("Tick at least one combatant.")
+        return [self.find(each) for each in dict.fromkeys(who)]
 
     @property
     def secrets(self) -> Secrets:

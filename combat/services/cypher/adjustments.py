@@ -1,18 +1,12 @@
 """The GM's changes to a fight."""
 
-from combat.services.core.adjustments import (
-    admit,
-    check_room_for_condition,
-    check_room_in_fight,
-    find_selected,
-    set_secrecy,
-    under_new_maximum,
-)
+from combat.services.core.adjustments import admit, check_room_for_condition, check_room_in_fight, set_secrecy
 from combat.services.core.dice import Dice, parse_typed_dice
 from combat.services.core.errors import Refused
-from combat.services.core.resolution import Record, Resolution, Source
+from combat.services.core.resolution import Source
 from combat.services.core.rolls import Roll
 from combat.services.core.secrecy import Meter
+from combat.services.core.state import under_new_maximum
 from combat.services.core.storage import Shared
 
 from . import commands, events, pools, preferences
@@ -69,14 +63,9 @@ def _newcomer(who: str, sheet: PcSheet | NpcSheet, edit: commands.Reinforce) -> 
     if isinstance(sheet, NpcSheet):
         return Npc(id=who, shared_sheet=Shared(sheet), health=sheet.full_health)
     points = Pools(*(min(sheet.pools[stat], (edit.pools or sheet.pools)[stat]) for stat in STATS))
-    return Pc(
-        id=who,
-        shared_sheet=Shared(sheet),
-        pools=points,
-        xp=edit.xp,
-        track=edit.track,
-        recoveries=edit.recoveries,
-    )
+    pc = Pc(id=who, shared_sheet=Shared(sheet), pools=points)
+    pc.xp, pc.track, pc.recoveries = edit.xp, edit.track, edit.recoveries
+    return pc
 
 
 def _reinforce(fight: Fight, edit: commands.Reinforce) -> None:
@@ -98,12 +87,11 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
     points = max(0, roll.total)
     armor = who.sheet.armor if command.soaked and (isinstance(who, Npc) or command.pool == "might") else 0
     taken = -points if command.heals else max(0, points - armor)
-    if isinstance(who, Pc):
+    if isinstance(who, Pc) and command.heals:
         healed = pools.with_points_added(who, who.pools, command.pool, points)
-        change = (
-            pools.set_pools(who, healed) if command.heals else pools.take_damage(who, taken, command.pool)
-        )
-        return events.Dealt(who.id, roll, taken, change)
+        return events.Dealt(who.id, roll, taken, pools.set_pools(who, healed))
+    if isinstance(who, Pc):
+        return events.Dealt(who.id, roll, taken, pools.take_damage(who, taken, command.pool))
     overkill = max(0, taken - who.health)
     who.health = min(max(who.health, who.sheet.full_health), max(0, who.health - taken))
     fell = who.standing and not who.health
@@ -113,19 +101,14 @@ def _deal_to(who: Pc | Npc, roll: Roll, command: commands.Deal) -> events.Dealt:
 
 
 def deal(fight: Fight, command: commands.Deal, source: Source) -> list[events.Event]:
-    targets = find_selected(command.who, fight.find)
-    roll = Resolution(fight.round, Record(), source).roll_dice(
-        command.key, "gm", "damage", parse_typed_dice(command.dice)
-    )
+    targets = fight.find_selected(command.who)
+    roll = fight.resolution(source).roll_dice(command.key, "gm", "damage", parse_typed_dice(command.dice))
     return [_deal_to(who, roll, command) for who in targets]
 
 
 def roll_in_secret(fight: Fight, command: commands.SecretRoll, source: Source) -> list[events.Event]:
-    resolution = Resolution(fight.round, Record(), source)
-    rolls = (
-        (who.id, resolution.roll_dice(command.key, who.id, "called", Dice((20,))))
-        for who in find_selected(command.who, fight.find)
-    )
+    resolution, rollers = fight.resolution(source), fight.find_selected(command.who)
+    rolls = ((who.id, resolution.roll_dice(command.key, who.id, "called", Dice((20,)))) for who in rollers)
     return [events.SecretlyRolled(command.what, tuple(rolls))]
 
 
@@ -166,9 +149,8 @@ def apply(fight: Fight, edit: commands.Edit) -> events.Edited:
             fight.rules_for_all = edit.on
             fight.earlier_rulings = fight.earlier_rulings if edit.on else {}
             for npc in fight.npcs.values():
-                npc.standing_ruling = (
-                    (npc.standing_ruling or preferences.plain_ruling(npc)) if edit.on else None
-                )
+                ruling = npc.standing_ruling or preferences.plain_ruling(npc)
+                npc.standing_ruling = ruling if edit.on else None
         case commands.AllowRealDice():
             fight.pc(edit.who).real_dice = edit.allowed
         case commands.SetHouseRules():

@@ -1,6 +1,7 @@
 """What the GM can change on a card's lines of the chronicle, and applying those changes."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -52,10 +53,12 @@ def without_card(command: commands.Command, card: str) -> commands.Command | Non
     return None if getattr(command, "card", None) in (card, f"i{card}") else command
 
 
-def of_die(whose: str, die: Die, card: str = "", secret: bool = False) -> Changeable:
-    return Changeable(
-        "die", die.key, f"{whose}'s d{die.sides}", die.face, 1, die.sides, scope=card, secret=secret
-    )
+def of_die(whose: str, die: Die, card: str = "") -> Changeable:
+    return Changeable("die", die.key, f"{whose}'s d{die.sides}", die.face, 1, die.sides, scope=card)
+
+
+def _outcome(card: Card, part: str, label: str, now: int | str, **choices: Any) -> Changeable:
+    return Changeable("outcome", f"{card.id}/{part}", label, now, scope=card.id, **choices)
 
 
 def of_card(card: str, title: str) -> Changeable:
@@ -69,13 +72,9 @@ def of_roll(card: Card, names: Mapping[str, str]) -> Iterator[Changeable]:
     ruling, first = card.ruling, card.attempt.against[0]
     base = "" if first.difficulty is None else first.steps[0].value
     stats = tuple((str(index), stat.capitalize()) for index, stat in enumerate(STATS))
-    yield Changeable("outcome", f"{card.id}/difficulty", "the difficulty", base, 0, 100, scope=card.id)
-    yield Changeable(
-        "outcome", f"{card.id}/hindrances", "the hindrances", ruling.hindrances, -100, 100, scope=card.id
-    )
-    yield Changeable(
-        "outcome", f"{card.id}/stat", "the stat", STATS.index(ruling.stat), options=stats, scope=card.id
-    )
+    yield _outcome(card, "difficulty", "the difficulty", base, high=100)
+    yield _outcome(card, "hindrances", "the hindrances", ruling.hindrances, low=-100, high=100)
+    yield _outcome(card, "stat", "the stat", STATS.index(ruling.stat), options=stats)
 
 
 def of_result(event: RollAccepted, names: Mapping[str, str]) -> Iterator[Changeable]:
@@ -83,11 +82,8 @@ def of_result(event: RollAccepted, names: Mapping[str, str]) -> Iterator[Changea
     # An ability that is only paid for has no outcome.
     for verdict in event.verdicts if card.faces or (card.attempt and card.attempt.against[0].steps) else ():
         label = f"whether it hits {names[verdict.who]}" if card.mode else "whether it succeeds"
-        key = f"{card.id}/success/{verdict.who}"
-        yield Changeable("outcome", key, label, int(verdict.success), options=YES_OR_NO, scope=card.id)
+        yield _outcome(card, f"success/{verdict.who}", label, int(verdict.success), options=YES_OR_NO)
     for hit in event.hits:
-        key = f"{card.id}/taken/{hit.who if card.mode else event.verdicts[0].who}"
-        yield Changeable(
-            "outcome", key, f"the damage to {names[hit.who]}", hit.taken, 0, MOST_POINTS, scope=card.id
-        )
+        part = f"taken/{hit.who if card.mode else event.verdicts[0].who}"
+        yield _outcome(card, part, f"the damage to {names[hit.who]}", hit.taken, high=MOST_POINTS)
     yield from of_roll(card, names)

@@ -1,6 +1,5 @@
 """The numbers of a check: its difficulty, its price and its outcome (Y5 to Y8, Y10)."""
 
-from combat.services.core.errors import Refused
 from combat.services.core.rolls import Modifier, Modifiers, total
 
 from .card import Attempt, Card, Check, Ruling, TargetDifficulty
@@ -79,35 +78,31 @@ def work_out(fight: Fight, card: Card, ruling: Ruling, check: Check) -> Attempt:
     own = _own_steps(fight, pc, card, ruling, check)
     npcs = [fight.npcs[who] for who in card.npcs if card.kind != "attack" or fight.npcs[who].standing]
     parts = price(pc, card, ruling, check.effort + check.damage_effort)
-    return Attempt(
-        check,
-        parts,
-        max(0, total(parts)),
-        pc.track >= IMPAIRED,
-        check.bonus % _BONUS_PER_ASSET if check.bonus > 0 else check.bonus,
-        tuple(_against(fight, card, ruling, npc, own) for npc in npcs)
-        if card.npcs
-        else (_against(fight, card, ruling, None, own),),
-    )
+    opponents: list[Npc | None] = [*npcs] if card.npcs else [None]
+    against = tuple(_against(fight, card, ruling, npc, own) for npc in opponents)
+    die_bonus = check.bonus % _BONUS_PER_ASSET if check.bonus > 0 else check.bonus
+    return Attempt(check, parts, max(0, total(parts)), pc.track >= IMPAIRED, die_bonus, against)
 
 
-def check_allowed(fight: Fight, card: Card, ruling: Ruling, attempt: Attempt) -> None:
+def why_not(fight: Fight, card: Card, ruling: Ruling, attempt: Attempt) -> str:
+    """Return why the check can't be made, or "" if it can."""
     pc, check = fight.pcs[card.who], attempt.check
     levels = check.effort + check.damage_effort
     if not attempt.against:
         fate = "left or gone down" if any(fight.npcs[who].gone for who in card.npcs) else "fallen"
-        raise Refused(f"Every target has {fate}. Pick another, or withdraw the card.")
+        return f"Every target has {fate}. Pick another, or withdraw the card."
     if pc.track >= DEBILITATED and card.kind == "attack":
-        raise Refused(f"{pc.name} is debilitated, and can't attack. Withdraw the card.")
+        return f"{pc.name} is debilitated, and can't attack. Withdraw the card."
     if pc.track >= DEBILITATED and levels:
-        raise Refused(f"{pc.name} is debilitated, and can't use Effort.")
+        return f"{pc.name} is debilitated, and can't use Effort."
     if levels > pc.sheet.effort:
-        raise Refused(f"That is {levels} levels of Effort, and {pc.name}'s Effort is {pc.sheet.effort}.")
+        return f"That is {levels} levels of Effort, and {pc.name}'s Effort is {pc.sheet.effort}."
     if check.damage_effort and card.kind != "attack":
-        raise Refused("Only an attack can use Effort for damage.")
+        return "Only an attack can use Effort for damage."
     if attempt.cost > pc.pools[ruling.stat]:
         pool = f"{pc.pools[ruling.stat]} {ruling.stat.capitalize()}"
-        raise Refused(f"That costs {attempt.cost}, and {pc.name} has {pool}.")
+        return f"That costs {attempt.cost}, and {pc.name} has {pool}."
+    return ""
 
 
 def needs_roll(attempt: Attempt, against: TargetDifficulty) -> bool:

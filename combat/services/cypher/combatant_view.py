@@ -1,6 +1,7 @@
 """Each combatant as one seat may see them. Pages show combatants only through this."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from combat.services.core.grid.geometry import Square
 from combat.services.core.interfaces import Viewer
@@ -23,18 +24,18 @@ class Pool(Struct, frozen=True):
     exact: bool = True
 
 
-class CombatantView(Struct, frozen=True, kw_only=True):
+class CombatantView(Struct, frozen=True):
     id: str
     name: str
     npc: bool
     at: Square | None
     standing: bool
-    state: str
     acted: bool
     conditions: tuple[tuple[str, str], ...]
+    state: str = ""
     # These are empty where the seat may not know them.
-    pools: tuple[Pool, ...]
-    facts: tuple[str, ...]
+    pools: tuple[Pool, ...] = ()
+    facts: tuple[str, ...] = ()
     xp: int = 0
     recoveries: int = 0
     real_dice: bool = False
@@ -71,18 +72,17 @@ def _duration(condition: Condition) -> str:
     return words.get(condition.until, "")
 
 
-def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> CombatantView:
+def _common(who: Pc | Npc) -> CombatantView:
+    conditions = tuple((each.name, _duration(each)) for each in who.conditions)
+    return CombatantView(who.id, who.name, who.npc, who.at, who.standing, who.acted, conditions)
+
+
+def _pc(pc: Pc) -> CombatantView:
     sheet = pc.sheet
     cost = f" (Speed Effort +{sheet.armor_cost})" if sheet.armor_cost else ""
-    return CombatantView(
-        id=pc.id,
-        name=pc.name,
-        npc=False,
-        at=pc.at,
-        standing=pc.standing,
+    return replace(
+        _common(pc),
         state=TRACK[pc.track],
-        acted=pc.acted,
-        conditions=conditions,
         pools=tuple(Pool(stat, pc.pools[stat], sheet.pools[stat], sheet.edge[stat]) for stat in STATS),
         facts=(
             f"Tier {sheet.tier} · Effort {sheet.effort} · Armor {sheet.armor}{cost}",
@@ -97,37 +97,28 @@ def _pc(pc: Pc, conditions: tuple[tuple[str, str], ...]) -> CombatantView:
     )
 
 
-def _npc(npc: Npc, conditions: tuple[tuple[str, str], ...], viewer: Viewer) -> CombatantView:
+def _npc(npc: Npc, viewer: Viewer) -> CombatantView:
     sheet, known = npc.sheet, viewer.gm or not npc.secret
     defends = f", defends as {sheet.difficulty_to_hit}" if sheet.difficulty_to_hit != sheet.level else ""
+    numbers = f"Level {sheet.level}{defends} · Damage {sheet.usual_damage} · Armor {sheet.armor}"
     health = build_meter(npc.health, max(npc.health, sheet.full_health), "exact" if known else npc.shows)
     pool = Pool("health", health.value, health.most, 0, health.shown == "exact")
-    return CombatantView(
-        id=npc.id,
-        name=sheet.name if viewer.gm else npc.name,
-        npc=True,
-        at=npc.at,
-        standing=npc.standing,
+    view = replace(
+        _common(npc),
         state="" if npc.standing else npc.fate,
-        acted=npc.acted,
-        conditions=conditions,
         pools=() if health.shown == "none" else (pool,),
+        facts=(numbers,) if known else (),
         hidden=npc.hidden,
-        mask=npc.mask if viewer.gm else "",
-        facts=(f"Level {sheet.level}{defends} · Damage {sheet.usual_damage} · Armor {sheet.armor}",)
-        if known
-        else (),
         secret=npc.secret,
-        has_standing_ruling=viewer.gm and npc.standing_ruling is not None,
     )
+    if not viewer.gm:
+        return view
+    return replace(view, name=sheet.name, mask=npc.mask, has_standing_ruling=npc.standing_ruling is not None)
 
 
 def combatant_views(fight: Fight, viewer: Viewer) -> list[CombatantView]:
-    seen = []
-    for each in fight.as_seen(viewer).present:
-        conditions = tuple((condition.name, _duration(condition)) for condition in each.conditions)
-        seen.append(_pc(each, conditions) if isinstance(each, Pc) else _npc(each, conditions, viewer))
-    return seen
+    seen = fight.as_seen(viewer).present
+    return [_pc(each) if isinstance(each, Pc) else _npc(each, viewer) for each in seen]
 
 
 def range_band(fight: Fight, a: Square | None, b: Square | None) -> str:

@@ -250,49 +250,27 @@ class SetAllStandingRulings(BaseCommand, frozen=True, tag="SetAllStanding"):
     on: bool
 
 
+# What the GM asks of PCs.
+OnPcs = NpcAttack | CallForCheck | Intrude
+
+
 class WithArrivals(BaseCommand, frozen=True):
     """Brings in PCs who weren't at the table, for what the GM asks of them between fights."""
 
     arrivals: tuple[Reinforce, ...]
-    command: NpcAttack | CallForCheck | Intrude
+    command: OnPcs
 
 
 class SetHouseRules(shared.SetHouseRules, frozen=True):
     rules: HouseRules
 
 
-Edit = (
-    SetNumber
-    | SetFate
-    | AddCondition
-    | RemoveCondition
-    | SetSecret
-    | SetStandingRuling
-    | SetAllStandingRulings
-    | AllowRealDice
-    | SetHouseRules
-    | Mask
-    | Hide
-    | Remove
-    | Reinforce
-    | SetSheet
-    | Rest
-)
-ByPlayer = (
-    Attack | Try | Pass | Help | Recover | ProposeIntrusion | Place | SetDoor | SetStandingOrders | SetSheet
-)
+_OnNumbers = SetNumber | SetFate | AddCondition | RemoveCondition | SetSheet | Rest
+_OnRules = SetStandingRuling | SetAllStandingRulings | AllowRealDice | SetHouseRules
+Edit = _OnNumbers | _OnRules | SetSecret | Mask | Hide | Remove | Reinforce
+_Action = Attack | Try | Pass | Help | Recover
+ByPlayer = _Action | ProposeIntrusion | Place | SetDoor | SetStandingOrders | SetSheet
 OnCard = Retarget | Roll | Accept | Withdraw | ShareRecovery | SettleIntrusion
-ByGm = (
-    Rule
-    | NpcAttack
-    | AllNpcsAttack
-    | CallForCheck
-    | Intrude
-    | SetScene
-    | NpcsAct
-    | NextRound
-    | End
-    | Deal
-    | SecretRoll
-)
-Command = ByPlayer | OnCard | Reroll | OfferReroll | ByGm | CloseCards | WithArrivals | Edit
+_OnRounds = SetScene | NpcsAct | NextRound | End | CloseCards
+_ByGm = OnPcs | WithArrivals | AllNpcsAttack | Rule | Deal | SecretRoll | _OnRounds | Edit
+Command = ByPlayer | OnCard | Reroll | OfferReroll | _ByGm

@@ -1,5 +1,8 @@
 """Carrying out a Cypher command, and listing whom the fight awaits."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
 from combat.services.core.errors import Forbidden
@@ -23,17 +26,41 @@ _ASKS = {
 }
 _VERBS = {"ruling": "Rule on", "check": "Roll", "rolled": "Finish", "offered": "Answer"}
 
+# The commands that one function carries out. `_play` has the others.
+_RULES: dict[type, Callable[[Fight, Any], exchange.Events]] = {
+    commands.Attack: exchange.attack,
+    commands.Rule: exchange.rule,
+    commands.Retarget: exchange.retarget,
+    commands.OfferReroll: exchange.offer_reroll,
+    commands.Accept: exchange.accept,
+    commands.CallForCheck: exchange.call_for,
+    commands.Help: exchange.help_other,
+    commands.ShareRecovery: recovery.share,
+    commands.Intrude: intrusions.intrude,
+    commands.ProposeIntrusion: intrusions.propose,
+    commands.SettleIntrusion: intrusions.settle,
+    commands.Place: movement.move,
+    commands.SetDoor: movement.set_door,
+}
+_RULES_WITH_DICE: dict[type, Callable[[Fight, Any, Source], exchange.Events]] = {
+    commands.Try: exchange.try_task,
+    commands.Roll: exchange.roll,
+    commands.Reroll: exchange.reroll,
+    commands.Deal: adjustments.deal,
+    commands.SecretRoll: adjustments.roll_in_secret,
+    commands.Recover: recovery.recover,
+}
+
 
 def card_name(fight: Fight, card: Card) -> str:
-    return _ASKS[card.kind].format(
-        who=fight.pcs[card.who].name, npcs=listed(fight.npcs[who].name for who in card.npcs)
-    )
+    npcs = listed(npc.name for npc in fight.npcs_on(card))
+    return _ASKS[card.kind].format(who=fight.pcs[card.who].name, npcs=npcs)
 
 
 def _awaited_on(fight: Fight, card: Card) -> Awaited:
-    step, verb = (
-        (f"reroll{len(card.faces)}", "Reroll") if card.reroll_payer else (card.step, _VERBS[card.step])
-    )
+    step, verb = str(card.step), _VERBS[card.step]
+    if card.reroll_payer:
+        step, verb = f"reroll{len(card.faces)}", "Reroll"
     who = "" if card.step == "ruling" else card.who
     return Awaited(f"{card.id}/{step}", who, card.step, f"{verb} {card_name(fight, card)}", f"card-{card.id}")
 
@@ -79,10 +106,9 @@ def decide(
     fight.edition = max(fight.edition, command.edition)
     emitted = _play(fight, command, actor, source)
     # A roll that was paid for with a PC's last points still lands.
-    for card in [
-        each for each in fight.cards.values() if not fight.pcs[each.who].standing and not each.attempt
-    ]:
-        emitted.append(events.Withdrawn(fight.cards.pop(card.id)))
+    for card in list(fight.cards.values()):
+        if not (fight.pcs[card.who].standing or card.attempt):
+            emitted.append(events.Withdrawn(fight.cards.pop(card.id)))
     if rounds.round_is_over(fight):
         emitted += rounds.next_round(fight)
     return Outcome(fight, emitted)
@@ -103,9 +129,8 @@ def _all_npcs_attack(fight: Fight, command: commands.AllNpcsAttack, source: Sour
     emitted: exchange.Events = []
     for attack in command.attacks:
         if all(fight.find(who).standing for who in (attack.npc, *attack.targets)):
-            emitted += _play_standing_defences(
-                fight, exchange.npc_attack(fight, attack, f"-{attack.npc}"), source
-            )
+            opened = exchange.npc_attack(fight, attack, f"-{attack.npc}")
+            emitted += _play_standing_defences(fight, opened, source)
     return emitted
 
 
@@ -115,70 +140,32 @@ def _close(fight: Fight, cards: list[Card]) -> exchange.Events:
     for card in cards:
         if card.attempt or (card.step == "rolled" and fight.pcs[card.who].standing):
             result = usual_result(fight, card)
-            emitted += (
-                recovery.share(fight, result)
-                if isinstance(result, commands.ShareRecovery)
-                else exchange.accept(fight, result)
-            )
+            emitted += _RULES[type(result)](fight, result)
         else:
             emitted.append(events.Withdrawn(fight.cards.pop(card.id)))
     return emitted
 
 
 def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source) -> exchange.Events:
+    if rule := _RULES.get(type(command)):
+        return rule(fight, command)
+    if rule_with_dice := _RULES_WITH_DICE.get(type(command)):
+        return rule_with_dice(fight, command, source)
     match command:
-        case commands.Attack():
-            return exchange.attack(fight, command)
-        case commands.Try():
-            return exchange.try_task(fight, command, source)
-        case commands.Rule():
-            return exchange.rule(fight, command)
-        case commands.Retarget():
-            return exchange.retarget(fight, command)
-        case commands.Roll():
-            return exchange.roll(fight, command, source)
-        case commands.Reroll():
-            return exchange.reroll(fight, command, source)
-        case commands.OfferReroll():
-            return exchange.offer_reroll(fight, command)
-        case commands.Accept():
-            return exchange.accept(fight, command)
         case commands.Withdraw():
             return exchange.withdraw(fight, command, actor.gm)
         case commands.NpcAttack():
             return _play_standing_defences(fight, exchange.npc_attack(fight, command), source)
         case commands.AllNpcsAttack():
             return _all_npcs_attack(fight, command, source)
-        case commands.Deal():
-            return adjustments.deal(fight, command, source)
-        case commands.SecretRoll():
-            return adjustments.roll_in_secret(fight, command, source)
         case commands.SetStandingOrders():
             pc = fight.pc(command.who)
             pc.usual_defence, pc.defends_alone = replace(command.defence, damage_effort=0), command.alone
             return []
-        case commands.CallForCheck():
-            return exchange.call_for(fight, command)
-        case commands.Help():
-            return exchange.help_other(fight, command)
-        case commands.Recover():
-            return recovery.recover(fight, command, source)
-        case commands.ShareRecovery():
-            return recovery.share(fight, command)
-        case commands.Intrude():
-            return intrusions.intrude(fight, command)
-        case commands.ProposeIntrusion():
-            return intrusions.propose(fight, command)
-        case commands.SettleIntrusion():
-            return intrusions.settle(fight, command)
         case commands.Pass():
             rounds.check_round(fight, command.round)
             rounds.spend_action(fight, fight.pc(command.who))
             return [events.Passed(command.who), *rounds.expire(fight.pcs[command.who], "action")]
-        case commands.Place():
-            return movement.move(fight, command)
-        case commands.SetDoor():
-            return movement.set_door(fight, command)
         case commands.SetScene():
             return [] if fight.ended else rounds.set_scene(fight, command.card, command.npcs_act)
         case commands.NpcsAct():
@@ -197,6 +184,7 @@ def _play(fight: Fight, command: commands.Command, actor: Viewer, source: Source
         case commands.Remove() if fight.is_second_edition:
             closed = _close(fight, [card for card in fight.cards.values() if card.who == command.who])
             return [*closed, adjustments.apply(fight, command)]
+    assert isinstance(command, commands.Edit)
     edited = adjustments.apply(fight, command)
     # A sheet that is edited afterwards is no part of the fight's story.
     return [] if fight.ended and isinstance(command, commands.SetSheet) else [edited]

@@ -5,12 +5,10 @@ Forms, standing orders, timers and bots all start from these, so they give the s
 
 from msgspec.structs import replace
 
-from combat.services.core.errors import Refused
-
 from . import commands, recovery
 from .card import Card, Check, Choices
-from .check import check_allowed, task_of, work_out
-from .fight import Fight, Pc
+from .check import task_of, why_not, work_out
+from .fight import EDITION, Fight, Pc
 from .roll_results import finishes_anyone
 from .sheet import SPEED_DEFENCE, Skill
 
@@ -35,12 +33,7 @@ def plain_check(pc: Pc, card: Card) -> Check:
 
 
 def _is_allowed(fight: Fight, card: Card, check: Check) -> bool:
-    try:
-        if card.ruling:
-            check_allowed(fight, card, card.ruling, work_out(fight, card, card.ruling, check))
-    except Refused:
-        return False
-    return True
+    return not (card.ruling and why_not(fight, card, card.ruling, work_out(fight, card, card.ruling, check)))
 
 
 def usual_check(fight: Fight, card: Card) -> Check:
@@ -67,3 +60,22 @@ def usual_result(fight: Fight, card: Card) -> commands.Accept | commands.ShareRe
         return commands.ShareRecovery(card.id, recovery.usual_share(fight.pcs[card.who], card))
     finishes = finishes_anyone(fight, card, Choices())
     return commands.Accept(card.id, Choices(finish="incapacitate" if finishes else ""))
+
+
+def _default_command(fight: Fight, key: str, who: str) -> commands.Command:
+    card = fight.cards.get(key.rpartition("/")[0])
+    if card is None:
+        return commands.Pass(who, fight.round)
+    if card.step == "offered":
+        friend = next((key for key, pc in fight.pcs.items() if pc.standing and key != who), "")
+        return commands.SettleIntrusion(card.id, True, friend)
+    if card.step == "check":
+        return usual_roll(fight, card) or commands.Withdraw(card.id)
+    if (payer := fight.pcs.get(card.reroll_payer)) and payer.standing and payer.xp:
+        return commands.Reroll(card.id, payer.id, len(card.faces))
+    return usual_result(fight, card)
+
+
+def timeout_command(fight: Fight, key: str, who: str) -> commands.Command:
+    """Return what is done for a player whose timer runs out."""
+    return replace(_default_command(fight.up_to_date(), key, who), edition=EDITION)

@@ -40,29 +40,33 @@ class CheckResult(EventPart, frozen=True):
     success: bool
 
 
-class RoundBegan(BaseEvent, frozen=True):
+class Event(BaseEvent, frozen=True):
+    """Each subclass is an event that can be stored."""
+
+
+class RoundBegan(Event, frozen=True):
     round: int
 
 
-class SceneSet(BaseEvent, frozen=True):
+class SceneSet(Event, frozen=True):
     initiative: Literal["pcs", "npcs", "rolled"]
 
 
-class CardOpened(BaseEvent, frozen=True, tag="Opened"):
+class CardOpened(Event, frozen=True, tag="Opened"):
     card: Card
 
 
-class Ruled(BaseEvent, frozen=True):
+class Ruled(Event, frozen=True):
     card: Card
     standing: bool = False
 
 
-class Rolled(BaseEvent, frozen=True):
+class Rolled(Event, frozen=True):
     card: Card
     paid: PoolChange
 
 
-class Rerolled(BaseEvent, frozen=True):
+class Rerolled(Event, frozen=True):
     card: str
     who: str
     payer: str
@@ -70,12 +74,12 @@ class Rerolled(BaseEvent, frozen=True):
     counts: int
 
 
-class RerollOffered(BaseEvent, frozen=True):
+class RerollOffered(Event, frozen=True):
     who: str
     payer: str
 
 
-class RollAccepted(BaseEvent, frozen=True, tag="Landed"):
+class RollAccepted(Event, frozen=True, tag="Landed"):
     card: Card
     verdicts: tuple[CheckResult, ...]
     hits: tuple[Hit, ...] = ()
@@ -90,46 +94,46 @@ class RollAccepted(BaseEvent, frozen=True, tag="Landed"):
     left: tuple[str, ...] = ()
 
 
-class Withdrawn(BaseEvent, frozen=True):
+class Withdrawn(Event, frozen=True):
     card: Card
 
 
-class ActionCancelled(BaseEvent, frozen=True, tag="Cancelled"):
+class ActionCancelled(Event, frozen=True, tag="Cancelled"):
     """A stun cancelled an NPC's action."""
 
     who: str
 
 
-class Expired(BaseEvent, frozen=True):
+class Expired(Event, frozen=True):
     who: str
     conditions: tuple[str, ...]
 
 
-class Passed(BaseEvent, frozen=True):
+class Passed(Event, frozen=True):
     who: str
 
 
-class Moved(BaseEvent, frozen=True):
+class Moved(Event, frozen=True):
     who: str
     to: Square
     # The way round walls.
     via: Path = ()
 
 
-class DoorSwung(BaseEvent, frozen=True):
+class DoorSwung(Event, frozen=True):
     """A door was opened or shut by a PC or, with an empty `who`, by the GM."""
 
     who: str
     open: bool
 
 
-class Helped(BaseEvent, frozen=True):
+class Helped(Event, frozen=True):
     who: str
     other: str
     assets: int
 
 
-class RecoveryRolled(BaseEvent, frozen=True):
+class RecoveryRolled(Event, frozen=True):
     card: str
     who: str
     nth: int
@@ -137,24 +141,24 @@ class RecoveryRolled(BaseEvent, frozen=True):
     typed: bool = False
 
 
-class Recovered(BaseEvent, frozen=True):
+class Recovered(Event, frozen=True):
     who: str
     shift: PoolChange
 
 
-class IntrusionSettled(BaseEvent, frozen=True, tag="Settled"):
+class IntrusionSettled(Event, frozen=True, tag="Settled"):
     card: Card
     taken: bool
     xp: dict[str, int]
 
 
-class Edited(BaseEvent, frozen=True):
+class Edited(Event, frozen=True):
     edit: Edit
     before: int | None = None
     shift: PoolChange | None = None
 
 
-class Dealt(BaseEvent, frozen=True):
+class Dealt(Event, frozen=True):
     """The GM's damage to one combatant, or with a negative amount, healing."""
 
     who: str
@@ -166,37 +170,11 @@ class Dealt(BaseEvent, frozen=True):
     overkill: int = 0
 
 
-class SecretlyRolled(BaseEvent, frozen=True):
+class SecretlyRolled(Event, frozen=True):
     what: str
     rolls: tuple[tuple[str, Roll], ...]
 
 
-class Ended(BaseEvent, frozen=True):
+class Ended(Event, frozen=True):
     # False for a table that is opened between fights.
     fought: bool = True
-
-
-Event = (
-    RoundBegan
-    | SceneSet
-    | CardOpened
-    | Ruled
-    | Rolled
-    | Rerolled
-    | RerollOffered
-    | RollAccepted
-    | Withdrawn
-    | ActionCancelled
-    | Expired
-    | Passed
-    | Moved
-    | DoorSwung
-    | Helped
-    | RecoveryRolled
-    | Recovered
-    | IntrusionSettled
-    | Edited
-    | Dealt
-    | SecretlyRolled
-    | Ended
-)

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
-from combat.services.core.resolution import Record, Resolution, Source
+from combat.services.core.resolution import Source
 
 from . import changeables, commands, events, movement, pools, rounds
 from .card import Attempt, Card, CardDie, Check, Choices, Ruling, Step, TargetDifficulty
-from .check import check_allowed, easing_by, needs_roll, task_of, work_out
+from .check import easing_by, needs_roll, task_of, why_not, work_out
 from .effects import Condition
 from .fight import DEBILITATED, Fight, Npc, Pc, StandingRuling
 from .roll_results import apply_roll, finishes_anyone
@@ -26,28 +26,20 @@ def roll_die(fight: Fight, card: Card, sides: int, typed: int | None, source: So
         raise Refused(f"The GM hasn't allowed real dice for {pc.name}.")
     if typed is not None and not 1 <= typed <= sides:
         raise Refused(f"A d{sides} shows 1 to {sides}, not {typed}.")
-    return CardDie(
-        Resolution(fight.round, Record(), source).roll_die(key, pc.id, "roll", sides, typed),
-        typed is not None,
-    )
+    return CardDie(fight.resolution(source).roll_die(key, pc.id, "roll", sides, typed), typed is not None)
 
 
 def usual_ruling(fight: Fight, card: Card) -> Ruling:
     """Return the ruling that the GM's form starts from, and that a standing ruling gives."""
     if not card.mode:
         return replace(card.ruling or Ruling("might"), chips=card.claims)
-    npcs = [fight.npcs[who] for who in card.npcs]
+    mode, npcs = card.mode, fight.npcs_on(card)
     standing = npcs[0].standing_ruling or StandingRuling(tells_health=not any(npc.secret for npc in npcs))
-    mode = card.mode
-    finishes = [npc.id for npc in npcs if mode.base_damage - npc.armor_against(mode) >= npc.health]
-    return Ruling(
-        card.mode.usual_stat,
-        standing.difficulty,
-        standing.hindrances,
-        card.claims,
-        standing.tells_health,
-        () if standing.tells_health else tuple(finishes),
-    )
+    ruling = Ruling(mode.usual_stat, standing.difficulty, standing.hindrances, card.claims)
+    if standing.tells_health:
+        return replace(ruling, tells_health=True)
+    finishes = (npc.id for npc in npcs if mode.base_damage - npc.armor_against(mode) >= npc.health)
+    return replace(ruling, finishes=tuple(finishes))
 
 
 def _for_defence(ruling: Ruling, npc: Npc | None) -> Ruling:
@@ -72,9 +64,7 @@ def _apply_ruling(fight: Fight, card: Card, ruling: Ruling, standing: bool = Fal
 def _declared(fight: Fight, card: Card, force: bool) -> Events:
     """Open the attack, and apply its targets' standing ruling if they share one and nothing is claimed."""
     if card.mode and not force:
-        movement.check_lines(
-            fight, fight.pcs[card.who], [fight.npcs[who] for who in card.npcs], card.mode.area
-        )
+        movement.check_lines(fight, fight.pcs[card.who], fight.npcs_on(card), card.mode.area)
     rulings = {fight.npcs[who].standing_ruling for who in card.npcs}
     plain = card.mode is not None and not card.claims and (card.mode.area or len(card.npcs) == 1)
     emitted: Events = [events.CardOpened(card)]
@@ -110,10 +100,8 @@ def retarget(fight: Fight, command: commands.Retarget) -> Events:
     card = fight.card(command.card, "ruling", "check")
     if card.kind != "attack":
         raise Refused("Only an attack has targets to change.")
-    card = replace(
-        card, npcs=_targets(fight, command.targets), step="ruling", ruling=None, revealed_health={}
-    )
-    fight.cards[card.id] = card
+    npcs = _targets(fight, command.targets)
+    fight.cards[card.id] = card = replace(card, npcs=npcs, step="ruling", ruling=None, revealed_health={})
     return _declared(fight, card, command.force)
 
 
@@ -123,12 +111,11 @@ def try_task(fight: Fight, command: commands.Try, source: Source) -> Events:
         raise Refused(f"Say what {pc.name} tries.")
     ruling = Ruling(command.stat, 0 if command.how == "pay" else None)
     step: Step = "ruling" if command.how == "ask" else "check"
-    card = Card(
-        command.card, "check", pc.id, step, what=command.what, ability_cost=command.cost, ruling=ruling
-    )
+    card = Card(command.card, "check", pc.id, step, what=command.what, ruling=ruling)
     action_of = rounds.spend_action(fight, pc) if command.action else 0
     claims = command.claims if command.how == "ask" else ()
-    card = rounds.open_card(fight, replace(card, claims=claims, action_of=action_of))
+    card = replace(card, claims=claims, action_of=action_of, ability_cost=command.cost)
+    card = rounds.open_card(fight, card)
     if command.how != "pay":
         return [events.CardOpened(card)]
     paid = replace(work_out(fight, card, ruling, Check()), against=_NO_CHECK)
@@ -163,25 +150,14 @@ def _open_for_each(fight: Fight, card: Card, targets: list[str]) -> Events:
 def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") -> Events:
     """Open a defence for each target. `dice_tag` keeps apart the dice of one PC's defences in one command."""
     targets, npc = _each_target(fight, command.targets), fight.npc(command.npc) if command.npc else None
-    card = Card(
-        command.card,
-        "defence",
-        "",
-        "check",
-        dice_tag,
-        what=command.what,
-        ruling=_for_defence(command.ruling, npc),
-    )
+    ruling = _for_defence(command.ruling, npc)
+    card = Card(command.card, "defence", "", "check", dice_tag, what=command.what, ruling=ruling)
     emitted: Events = []
     if npc:
         if not command.force:
             movement.check_lines(fight, npc, [fight.pcs[who] for who in targets])
         card = replace(card, npcs=(npc.id,), easing=easing_by(npc))
-        if (
-            fight.round == 1
-            and fight.rules.initiative == "scene"
-            and not any(each.acted for each in fight.present)
-        ):
+        if fight.nobody_has_acted and fight.rules.initiative == "scene":
             rounds.set_scene(fight, command.card, npcs_act=True)
         npc.hidden = False
         happens, emitted = rounds.npc_acts(npc)
@@ -195,9 +171,8 @@ def npc_attack(fight: Fight, command: commands.NpcAttack, dice_tag: str = "") ->
 def call_for(fight: Fight, command: commands.CallForCheck) -> Events:
     if not command.what:
         raise Refused("Say what the check is for.")
-    card = Card(
-        command.card, "check", "", "check", what=command.what, ruling=replace(command.ruling, finishes=())
-    )
+    ruling = replace(command.ruling, finishes=())
+    card = Card(command.card, "check", "", "check", what=command.what, ruling=ruling)
     return _open_for_each(fight, card, _each_target(fight, command.targets))
 
 
@@ -226,7 +201,8 @@ def _make_check(
     fight: Fight, card: Card, ruling: Ruling, paid: Attempt, typed: int | None, source: Source
 ) -> Events:
     pc = fight.pc(card.who)
-    check_allowed(fight, card, ruling, paid)
+    if refusal := why_not(fight, card, ruling, paid):
+        raise Refused(refusal)
     change = pools.set_pools(pc, pc.pools.with_points(ruling.stat, pc.pools[ruling.stat] - paid.cost))
     rolls = any(needs_roll(paid, each) for each in paid.against)
     faces = (roll_die(fight, card, 20, typed, source),) if rolls else ()

@@ -10,6 +10,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.ground import Ground, get_ground
 from combat.services.core.interfaces import Viewer
+from combat.services.core.resolution import Record, Resolution, Source
 from combat.services.core.secrecy import HealthDisplay
 from combat.services.core.state import BaseCombatant, BaseFight, Sheet
 
@@ -135,6 +136,10 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
     def is_second_edition(self) -> bool:
         return self.edition > FIRST_EDITION
 
+    @property
+    def nobody_has_acted(self) -> bool:
+        return self.round == 1 and not any(each.acted for each in self.present)
+
     def up_to_date(self) -> "Fight":
         """Return the fight under the current edition of the rules."""
         return replace(self, edition=EDITION)
@@ -144,6 +149,9 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
         if not self.terrain:
             raise Refused("This fight has no map.")
         return get_ground(self.terrain, (), self.swung)
+
+    def resolution(self, source: Source) -> Resolution:
+        return Resolution(self.round, Record(), source)
 
     def pc(self, who: str) -> Pc:
         """Return a living PC, or raise `Refused`."""
@@ -164,6 +172,9 @@ class Fight(BaseFight[Pc | Npc], kw_only=True):
         if not found.standing:
             raise Refused(f"{found.name} is {found.fate}.")
         return found
+
+    def npcs_on(self, card: Card) -> list[Npc]:
+        return [self.npcs[who] for who in card.npcs]
 
     def card(self, key: str, *steps: str) -> Card:
         card = self.cards.get(key)

@@ -1,5 +1,7 @@
 """Moves, doors and lines of attack on a map."""
 
+from collections.abc import Sequence
+
 from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Path, Square
 from combat.services.core.grid.paths import Pathfinder
@@ -14,7 +16,7 @@ def _detour(fight: Fight, start: Square, end: Square) -> Path:
     ground = fight.ground
     if not (ground.wall_between(start, end) or ground.window_between(start, end)):
         return ()
-    path = Pathfinder(ground, start, frozenset(), frozenset()).route(end)
+    path = Pathfinder(ground, start).route(end)
     if path is None:
         raise Refused(f"There is no way to {square_name(end)} past the walls, windows and shut doors.")
     return path[:-1]
@@ -24,19 +26,15 @@ def move(fight: Fight, command: commands.Place) -> list[events.Event]:
     if not (fight.terrain and fight.terrain.value.contains(command.at)):
         raise Refused("That is off the map.")
     who = fight.find(command.who)
-    via = (
-        _detour(fight, who.at, command.at) if who.at and fight.is_second_edition and not command.force else ()
-    )
+    heeds_walls = fight.is_second_edition and not command.force
+    via = _detour(fight, who.at, command.at) if who.at and heeds_walls else ()
     who.at = command.at
     return [] if isinstance(who, Npc) and who.hidden else [events.Moved(who.id, command.at, via)]
 
 
 def adjacent_doors(fight: Fight, who: Pc | Npc) -> list[int]:
-    return [
-        index
-        for index, door in enumerate(fight.doors)
-        if who.at and fight.ground.is_beside(who.at, door.line)
-    ]
+    doors = enumerate(fight.doors)
+    return [index for index, door in doors if who.at and fight.ground.is_beside(who.at, door.line)]
 
 
 def set_door(fight: Fight, command: commands.SetDoor) -> list[events.Event]:
@@ -54,7 +52,7 @@ def walled_off(fight: Fight, one: Pc | Npc, other: Pc | Npc) -> bool:
     return bool(fight.terrain and one.at and other.at and fight.ground.wall_between(one.at, other.at))
 
 
-def check_lines(fight: Fight, attacker: Pc | Npc, targets: list[Pc | Npc], area: bool = False) -> None:
+def check_lines(fight: Fight, attacker: Pc | Npc, targets: Sequence[Pc | Npc], area: bool = False) -> None:
     """Refuse an attack through a wall. An area spreads from any target that the attacker can reach."""
     if not fight.is_second_edition:
         return

@@ -5,10 +5,8 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from combat.services.core.errors import Refused
-
 from .card import Attempt, Card, Check, Ruling, TargetDifficulty
-from .check import check_allowed, succeeds, work_out
+from .check import succeeds, why_not, work_out
 from .fight import Fight
 
 _FACES = range(1, 21)
@@ -31,10 +29,7 @@ def success_chance(attempt: Attempt, against: TargetDifficulty) -> Fraction | No
 
 
 def effort_odds(fight: Fight, card: Card, ruling: Ruling, check: Check, effort: int) -> EffortOdds:
-    attempt, allowed = work_out(fight, card, ruling, replace(check, effort=effort)), True
-    try:
-        check_allowed(fight, card, ruling, attempt)
-    except Refused:
-        allowed = False
+    attempt = work_out(fight, card, ruling, replace(check, effort=effort))
+    allowed = not why_not(fight, card, ruling, attempt)
     chances = (success_chance(attempt, each) for each in attempt.against)
     return EffortOdds(attempt.cost, tuple(each for each in chances if each is not None), allowed)

@@ -16,9 +16,8 @@ _RECOVERY_DIE = 6
 
 
 def recovery_roll(pc: Pc, card: Card) -> Roll:
-    return add_up(
-        [card.faces[0].die], (Modifier("tier", pc.sheet.tier), Modifier("bonus", pc.sheet.recovery_bonus))
-    )
+    bonuses = Modifier("tier", pc.sheet.tier), Modifier("bonus", pc.sheet.recovery_bonus)
+    return add_up([card.faces[0].die], bonuses)
 
 
 def usual_share(pc: Pc, card: Card) -> Edge:
@@ -40,17 +39,12 @@ def recover(fight: Fight, command: commands.Recover, source: Source) -> Events:
         raise Refused(f"{pc.name} has used all four of today's recovery rolls.")
     if any(card.kind == "recovery" and card.who == pc.id for card in fight.cards.values()):
         raise Refused(f"{pc.name} has a recovery roll to share out first.")
-    card = Card(
-        command.card, "recovery", pc.id, "rolled", what="Recovery", action_of=rounds.spend_action(fight, pc)
-    )
-    card = rounds.open_card(fight, card)
-    fight.cards[card.id] = card = replace(
-        card, faces=(roll_die(fight, card, _RECOVERY_DIE, command.face, source),)
-    )
+    card = Card(command.card, "recovery", pc.id, "rolled", what="Recovery")
+    card = rounds.open_card(fight, replace(card, action_of=rounds.spend_action(fight, pc)))
+    die = roll_die(fight, card, _RECOVERY_DIE, command.face, source)
+    fight.cards[card.id] = card = replace(card, faces=(die,))
     pc.recoveries += 1
-    rolled = events.RecoveryRolled(
-        card.id, pc.id, pc.recoveries, recovery_roll(pc, card), card.faces[0].typed
-    )
+    rolled = events.RecoveryRolled(card.id, pc.id, pc.recoveries, recovery_roll(pc, card), die.typed)
     return [rolled, *rounds.expire(pc, "action")]
 
 
@@ -58,7 +52,7 @@ def share(fight: Fight, command: commands.ShareRecovery) -> Events:
     card = fight.card(command.card, "rolled")
     if card.kind != "recovery":
         raise Refused("That card isn't a recovery roll.")
-    pc, shared = fight.pc(card.who), sum(command.points[stat] for stat in STATS)
+    pc, shared = fight.pc(card.who), command.points.total
     rolled = max(0, recovery_roll(pc, card).total)
     if shared > rolled:
         raise Refused(f"That is {shared} points, and the roll gave {rolled}.")

@@ -61,9 +61,8 @@ def special_roll(fight: Fight, card: Card) -> SpecialRoll:
     conversions = dict.fromkeys(MINOR, bonus) if fight.rules.damage_for_effect == "bonus" else {}
     if fight.rules.damage_for_effect == "priced":
         prices = {effect: fight.npcs[on].sheet.level + price for effect, price in PRICES.items()}
-        conversions = {
-            effect: cost for effect, cost in prices.items() if cost <= total(_plain_damage(card)) + bonus
-        }
+        damage = total(_plain_damage(card)) + bonus
+        conversions = {effect: cost for effect, cost in prices.items() if cost <= damage}
     return SpecialRoll(bonus, effects, conversions, on)
 
 
@@ -135,9 +134,8 @@ def _finish(fight: Fight, hits: list[Hit], choices: Choices) -> list[Hit]:
     if choices.finish and not finished:
         raise Refused("This roll finishes nobody, so it can't kill or incapacitate.")
     if finished and not choices.finish:
-        raise Refused(
-            f"This now finishes {fight.npcs[finished[0].who].name}. Choose to kill or to incapacitate."
-        )
+        name = fight.npcs[finished[0].who].name
+        raise Refused(f"This now finishes {name}. Choose to kill or to incapacitate.")
     if choices.finish == "incapacitate":
         hits = [replace(hit, fate="incapacitated") if hit in finished else hit for hit in hits]
     for hit in hits:

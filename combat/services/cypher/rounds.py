@@ -44,12 +44,9 @@ def spend_action(fight: Fight, pc: Pc) -> int:
 
 def npc_acts(npc: Npc) -> tuple[bool, list[events.Event]]:
     """Spend the NPC's action. Return whether it happens (a stun cancels it), and the events."""
-    stunned = npc.has(STUNNED)
     npc.acted = True
-    return not stunned, [
-        *([events.ActionCancelled(npc.id)] if stunned else []),
-        *expire(npc, "action", "check"),
-    ]
+    cancelled = [events.ActionCancelled(npc.id)] if npc.has(STUNNED) else []
+    return not cancelled, [*cancelled, *expire(npc, "action", "check")]
 
 
 def set_scene(fight: Fight, card: str, npcs_act: bool) -> list[events.Event]:
@@ -60,10 +57,8 @@ def set_scene(fight: Fight, card: str, npcs_act: bool) -> list[events.Event]:
         return [events.SceneSet("npcs" if npcs_act else "pcs")]
     rolling = {each.who for each in fight.cards.values() if each.kind == "initiative"}
     for pc in (each for each in fight.pcs.values() if each.standing and each.id not in rolling):
-        ruling = Ruling("speed", max(levels))
-        open_card(
-            fight, Card(f"{card}-{pc.id}", "initiative", pc.id, "check", what="Initiative", ruling=ruling)
-        )
+        check = Card(f"{card}-{pc.id}", "initiative", pc.id, "check", what="Initiative")
+        open_card(fight, replace(check, ruling=Ruling("speed", max(levels))))
     return [events.SceneSet("rolled")]
 
 

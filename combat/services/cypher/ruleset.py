@@ -6,15 +6,15 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import asdict, replace
 
+from combat.services.core.events import union_of_subclasses
 from combat.services.core.interfaces import Arrival, Outcome, Viewer, Vital
 from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
 
-from . import adjustments, changeables, commands, decide, events, preferences, rounds, timeouts
+from . import adjustments, changeables, commands, decide, default_choices, events, preferences, rounds
 from .bots import bot_fight
-from .decide import card_name
 from .fight import TRACK, Fight, Npc, Pc
 from .house_rules import BY_THE_BOOK, HOUSE_RULES
-from .narration import chronicle, recap
+from .narration import chronicle
 from .scenes import schema, script
 from .sheet import STATS, NpcSheet, PcSheet
 
@@ -28,6 +28,10 @@ _STEPS: dict[type, str] = {
 
 def _pools(carried: Mapping[str, Any]) -> dict[Any, int]:
     return {stat: now for stat, now in carried.get("current", {}).items() if now is not None}
+
+
+def _carried_by(pc: Pc) -> Fields:
+    return {"current": asdict(pc.pools), "xp": pc.xp, "track": TRACK[pc.track], "recoveries": pc.recoveries}
 
 
 class Cypher(Ruleset[Fight]):
@@ -44,7 +48,7 @@ class Cypher(Ruleset[Fight]):
     health_label = "Pools (all three) and Health"
     state_type = Fight
     command_type = commands.Command
-    event_type = events.Event
+    event_type = union_of_subclasses(events.Event)
     bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
     scripts = Scripts(script.replay, script.example_frames, script.ScriptedDice)
 
@@ -53,32 +57,20 @@ class Cypher(Ruleset[Fight]):
     awaited = staticmethod(decide.awaited)
     decide = staticmethod(decide.decide)
     numbers = staticmethod(adjustments.numbers)
-    timeout_command = staticmethod(timeouts.timeout_command)
+    timeout_command = staticmethod(default_choices.timeout_command)
     inherit_preferences = staticmethod(preferences.inherit)
     without_card = staticmethod(changeables.without_card)
     narrate = staticmethod(chronicle.narrate)
-    period_ended_by = staticmethod(recap.period_ended_by)
-    damage_dealer = staticmethod(recap.damage_dealer)
-    overkill = staticmethod(recap.overkill)
 
     def scene_combatant(self, sheet: Fields, carried: Fields, side: str, npc: bool) -> Fields:
         fields = {**sheet, **carried, "kind": "npc" if npc else "pc"}
         if "current" in carried:
-            fields["current"] = {
-                stat: min(now, sheet["pools"][stat]) for stat, now in _pools(carried).items()
-            }
+            most = sheet["pools"]
+            fields["current"] = {stat: min(now, most[stat]) for stat, now in _pools(carried).items()}
         return fields
 
-    def carried(self, fight: Fight) -> dict[str, dict[str, Any]]:
-        return {
-            who: {
-                "current": asdict(pc.pools),
-                "xp": pc.xp,
-                "track": TRACK[pc.track],
-                "recoveries": pc.recoveries,
-            }
-            for who, pc in fight.pcs.items()
-        }
+    def carried(self, fight: Fight) -> dict[str, Fields]:
+        return {who: _carried_by(pc) for who, pc in fight.pcs.items()}
 
     def merge_carried(self, old: Fields, new: Fields) -> Fields:
         carried, before = old | new, _pools(old)
@@ -108,14 +100,12 @@ class Cypher(Ruleset[Fight]):
         if not fight.npcs:
             fight.ended = True
             return Outcome(fight, [events.Ended(fought=False)])
-        rolled = (
-            rounds.set_scene(fight, "start", npcs_act=False) if fight.rules.initiative == "rolled" else []
-        )
-        return Outcome(fight, [events.RoundBegan(fight.round), *rolled])
+        emitted: list[events.Event] = [events.RoundBegan(fight.round)]
+        if fight.rules.initiative == "rolled":
+            emitted += rounds.set_scene(fight, "start", npcs_act=False)
+        return Outcome(fight, emitted)
 
-    def reinforce_command(
-        self, fight: Fight, sheets: Mapping[str, Any], arrival: Arrival
-    ) -> commands.Reinforce:
+    def reinforce_command(self, fight: Fight, sheets: Fields, arrival: Arrival) -> commands.Reinforce:
         read = convert(sheets, dict[str, PcSheet | NpcSheet])
         command = commands.Reinforce(read, arrival.near, arrival.hidden, arrival.secret)
         if not arrival.carried:
@@ -134,7 +124,7 @@ class Cypher(Ruleset[Fight]):
 
     def describe_command(self, fight: Fight, command: commands.Command) -> str:
         if card := fight.cards.get(getattr(command, "card", "")):
-            return f"{_STEPS.get(type(command), 'the last step of')} {card_name(fight, card)}"
+            return f"{_STEPS.get(type(command), 'the last step of')} {decide.card_name(fight, card)}"
         if isinstance(command, commands.ByPlayer) and command.who in fight.pcs:
             noun = "move" if isinstance(command, commands.Place | commands.SetDoor) else "declaration"
             return f"{fight.pcs[command.who].name}'s {noun}"
@@ -154,8 +144,28 @@ class Cypher(Ruleset[Fight]):
         return {"conditions": conditions, **asdict(who.pools), "XP": who.xp, "track": TRACK[who.track]}
 
     def health(self, who: Pc | Npc) -> int:
-        return who.health if isinstance(who, Npc) else sum(who.pools[stat] for stat in STATS)
+        return who.health if isinstance(who, Npc) else who.pools.total
 
     def vitals(self, fight: Fight, viewer: Viewer) -> dict[str, Vital]:
         """A player who is handed an NPC doesn't get its Health."""
         return super().vitals(fight, Viewer(viewer.gm))
+
+    def period_ended_by(self, event: events.Event) -> str:
+        return str(event.round - 1) if isinstance(event, events.RoundBegan) and event.round > 1 else ""
+
+    def damage_dealer(self, event: events.Event) -> str | None:
+        if isinstance(event, events.RollAccepted):
+            return event.card.who if event.card.kind == "attack" else next(iter(event.card.npcs), "")
+        return "" if isinstance(event, events.Dealt) else None
+
+    def overkill(self, event: events.Event) -> dict[str, int]:
+        match event:
+            case events.RollAccepted(wound=events.PoolChange() as wound):
+                return {hit.who: max(0, hit.taken - wound.before.total) for hit in event.hits}
+            case events.RollAccepted(card=card) if card.kind == "attack":
+                return {hit.who: max(0, hit.taken - hit.before) for hit in event.hits}
+            case events.Dealt(shift=events.PoolChange() as shift):
+                return {event.who: max(0, event.taken - shift.before.total)}
+            case events.Dealt():
+                return {event.who: event.overkill}
+        return {}

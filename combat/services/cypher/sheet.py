@@ -32,6 +32,10 @@ class Pools(Struct, frozen=True):
         points: int = getattr(self, stat)
         return points
 
+    @property
+    def total(self) -> int:
+        return self.might + self.speed + self.intellect
+
     def with_points(self, stat: Stat, points: int) -> "Pools":
         return replace(self, **{stat: points})
 

@@ -1,11 +1,10 @@
 """Skirmish: once a round, roll a d20. If it reaches the target's defence, they lose HP."""
 
-from combat.services.core.animations import Animation
 from combat.services.core.commands import Adjustment, Pass
 from combat.services.core.dice import Dice
 from combat.services.core.errors import Refused
 from combat.services.core.events import Adjusted
-from combat.services.core.interfaces import Awaited, Line
+from combat.services.core.interfaces import Animation, Awaited, Line
 from combat.services.core.ruleset import Ruleset
 from combat.services.core.secrecy import Meter
 from combat.services.core.storage import Shared

@@ -72,5 +72,5 @@ class Table:
         return [event for event in self.events if isinstance(event, kind)]
 
     def text(self, viewer=GM):
-        lines = self.ruleset.narrate(self.events, build_knowledge(self.ruleset.secrets(self.fight), viewer))
+        lines = self.ruleset.narrate(self.events, build_knowledge(self.fight.secrets, viewer))
         return "\n".join(part for line in lines for part in (line.text, *line.working))

@@ -11,7 +11,7 @@ import pytest
 from combat.services.cerberus import events
 from combat.services.cerberus.bots import bot_fight
 from combat.services.cerberus.standing_orders import StandingOrders
-from combat.services.core.bot_fight import MOST_ROUNDS
+from combat.services.core.interfaces import MOST_ROUNDS
 from combat.services.core.storage import dump
 from tests.support.cerberus.mirror_matches import start_fight, warehouse, win_rates
 from tests.support.cerberus.random_fights import CERBERUS, random_start

@@ -42,7 +42,7 @@ def test_acting_reveals(table):
 @pytest.mark.parametrize(("choice", "revealed", "hp"), [("pass", False, 100), ("strike", True, 95)])
 def test_a_question_for_the_hidden_names_nobody(table, choice, revealed, hp):
     table.resolve(does("Ann", before="0,1 0,2"))
-    view = table.ruleset.as_seen(table.fight, ANN)
+    view = table.fight.as_seen(ANN)
     assert table.prompt.who == "Bob"
     assert "Bob" not in repr([view.open.prompt, table.ruleset.awaited(view), seen(table)])
     table.answer(choice)

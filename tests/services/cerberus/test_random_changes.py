@@ -81,7 +81,7 @@ def test_the_fight_stays_sound_and_can_always_go_on(journals):
 
 def _drafting(fight):
     """All that the player is offered and told on the way to a declaration."""
-    seen = CERBERUS.as_seen(fight, PLAYER)
+    seen = fight.as_seen(PLAYER)
     who = seen.combatants["id0"]
     if fight.open or not who.standing:
         return []
@@ -99,7 +99,7 @@ def _drafting(fight):
 
 def _shown(journal, viewer):
     fight = journal.fight
-    seen = CERBERUS.as_seen(fight, viewer)
+    seen = fight.as_seen(viewer)
     prompt = seen.open and seen.open.prompt
     return [
         combatant_views(fight, viewer),

@@ -86,7 +86,7 @@ def test_events_survive_json_and_are_narrated_alike(any_turns):
     loaded = msgspec.json.decode(msgspec.json.encode(emitted), type=list[CERBERUS.event_type])
     assert loaded == emitted
     for viewer in (GM, SPECTATOR):
-        known = build_knowledge(CERBERUS.secrets(any_turns[-1].before), viewer)
+        known = build_knowledge(any_turns[-1].before.secrets, viewer)
         lines = CERBERUS.narrate(loaded, known)
         assert lines == CERBERUS.narrate(emitted, known)
         for text in (part for line in lines for part in (line.text, *line.working)):
@@ -96,7 +96,7 @@ def test_events_survive_json_and_are_narrated_alike(any_turns):
 
 def test_the_fights_reach_every_question_stake_and_event(all_turns):
     emitted = [event for turn in all_turns for event in turn.outcome.events]
-    assert {type(event) for event in emitted} == set(get_args(events.Event))
+    assert {type(event) for event in emitted} == set(get_args(CERBERUS.event_type))
     assert {type(turn.command) for turn in all_turns} >= set(get_args(commands.Edit))
     contests = [each for event in emitted if isinstance(event, events.Priority) for each in event.contests]
     assert {each.stake for each in contests} == set(get_args(events.Stake))

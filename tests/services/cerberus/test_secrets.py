@@ -22,7 +22,7 @@ OTHER_ROLL = add_up([Die("", 97, 96)], [Modifier("other", 95)])
 
 
 def lines_for(viewer, emitted, fight):
-    return CERBERUS.narrate(emitted, build_knowledge(CERBERUS.secrets(fight), viewer))
+    return CERBERUS.narrate(emitted, build_knowledge(fight.secrets, viewer))
 
 
 def test_a_sealed_declaration_shows_only_that_it_was_made(turns):

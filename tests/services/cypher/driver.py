@@ -98,5 +98,5 @@ class Table:
         return [(each.who, each.task) for each in self.ruleset.awaited(self.fight)]
 
     def text(self, viewer=GM):
-        lines = self.ruleset.narrate(self.events, build_knowledge(self.ruleset.secrets(self.fight), viewer))
+        lines = self.ruleset.narrate(self.events, build_knowledge(self.fight.secrets, viewer))
         return "\n".join(part for line in lines for part in (line.text, *line.working))

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
+from combat.services.core.interfaces import MOST_ROUNDS, BotFightResult
 from combat.services.core.storage import dump
 from combat.services.cypher.bots.bot_fight import FOES, PARTY, play_bot_fight
 from tests.support.cypher.mirror_matches import ford, win_rate

@@ -73,7 +73,7 @@ def test_a_ruling_tells_health_or_only_whether_a_hit_finishes(ruling, words):
 @pytest.mark.parametrize(("health", "finish", "hint"), [(5, "", MAY_NOT_MAIM), (4, "kill", "")])
 def test_only_a_finishing_hit_may_be_narrated_as_one(health, finish, hint):
     table = Table(orc={"health": health}).aim().roll("Ann", 9).accept("Ann", finish=finish)
-    lines = table.ruleset.narrate(table.events, build_knowledge(table.ruleset.secrets(table.fight), GM))
+    lines = table.ruleset.narrate(table.events, build_knowledge(table.fight.secrets, GM))
     assert [line.subject.hint for line in lines if line.subject] == [hint]
 
 

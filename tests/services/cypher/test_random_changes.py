@@ -72,7 +72,7 @@ def test_planted_secrets_never_reach_a_player(journals):
         shown = [
             combatant_views(fight, PLAYER),
             journal.lines(PLAYER, last.events),
-            CYPHER.roster(CYPHER.as_seen(fight, PLAYER)),
+            CYPHER.roster(fight.as_seen(PLAYER)),
             CYPHER.awaited(fight),
             CYPHER.describe_command(last.before, last.played.command),
             _refusal(fight, generator),

@@ -8,7 +8,7 @@ import pytest
 from combat.services.core.interfaces import GM, SPECTATOR
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.storage import dump, load
-from combat.services.cypher import commands, events
+from combat.services.cypher import commands
 from combat.services.cypher.card import Choices, Kind, Ruling
 from combat.services.cypher.fight import DEAD, HALE
 from combat.services.cypher.sheet import STATS
@@ -80,7 +80,7 @@ def test_events_survive_json_and_are_narrated_alike(turns):
     loaded = msgspec.json.decode(msgspec.json.encode(emitted), type=list[CYPHER.event_type])
     assert loaded == emitted
     for viewer in (GM, SPECTATOR):
-        known = build_knowledge(CYPHER.secrets(turns[-1].before), viewer)
+        known = build_knowledge(turns[-1].before.secrets, viewer)
         lines = CYPHER.narrate(loaded, known)
         assert lines == CYPHER.narrate(emitted, known)
         texts = [part for line in lines for part in (line.text, *line.working)]
@@ -94,6 +94,6 @@ def test_events_survive_json_and_are_narrated_alike(turns):
 def test_the_fights_reach_every_command_event_and_card():
     turns = [turn for seed in SEEDS for turn in random_fight(seed) if turn.outcome]
     assert {type(turn.command) for turn in turns} == set(get_args(commands.Command))
-    assert {type(event) for event in _events(turns)} == set(get_args(events.Event))
+    assert {type(event) for event in _events(turns)} == set(get_args(CYPHER.event_type))
     assert {card.kind for turn in turns for card in turn.before.cards.values()} == set(get_args(Kind))
     assert sum(len(turn.before.cards) > 1 for turn in turns) > len(turns) / 3

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from combat.presses.press import HandlerResult, Press, SeatContext
-from combat.rulesets.cerberus.drafts import Drafts, is_sealed
+from combat.rulesets.cerberus.drafts import Drafts
 from combat.services.cerberus import commands
 from combat.services.cerberus.combatant_view import declaration_seen
 from combat.services.cerberus.declaration import LONGEST_TEXT, Action, Declaration, Move
@@ -230,7 +230,7 @@ def handle(press: Press, context: SeatContext) -> HandlerResult:
     editor = _BoardEditor(press, context)
     check_tick(press, editor.fight)
     who = editor.who
-    if is_sealed(editor.fight, who.id) and press.name not in ("focus", "change"):
+    if editor.fight.is_sealed(who.id) and press.name not in ("focus", "change"):
         raise Refused(f"{who.name} has declared already.")
     if not who.standing:
         raise Refused(f"{who.name} is down, and can only hold.")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler
-from combat.rulesets.cerberus.drafts import Drafts, is_sealed
+from combat.rulesets.cerberus.drafts import Drafts
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD, Declaration
@@ -26,7 +26,7 @@ _COVERS: dict[str, commands.Cover | None] = {"": None, "none": "none", "light": 
 def _own_undeclared(context: SeatContext) -> list[Combatant]:
     fight: Fight = context.current.state
     own = (each for each in fight.present if each.standing and each.id in context.viewer.plays)
-    return [each for each in own if not is_sealed(fight, each.id)]
+    return [each for each in own if not fight.is_sealed(each.id)]
 
 
 def _fill(press: Press, context: SeatContext) -> HandlerResult:

@@ -164,7 +164,7 @@ def _action_options(drafter: Drafter, viewer: Viewer, chosen_weapon: str) -> lis
         group
         for group in (
             ("Spells", spells),
-            ("Feats and doors" if fight.terrain.value.doors else "Feats", others),
+            ("Feats and doors" if fight.doors else "Feats", others),
             ("Other weapons", other_weapons),
             *groups,
             ("Too far to attack", _approach_options(drafter)),

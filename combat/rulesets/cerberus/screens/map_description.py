@@ -43,7 +43,7 @@ def describe_map(context: SeatContext, asked: str) -> MapDescription | None:
     if prompts.drafter:
         plans[prompts.drafter.who.id] = prompts.drafter.plan
     aimed = [f"{names[key]}: {text}" for key, plan in plans.items() for text in describe_areas(fight, plan)]
-    doors = map(fight.is_open, range(len(fight.terrain.value.doors)))
+    doors = map(fight.is_open, range(len(fight.doors)))
     scenery = describer.scenery(doors, [(wall.spell, wall.line) for wall in fight.walls])
     groups = [("Combatants", describer.others(others)), ("Areas", aimed), *scenery]
     return MapDescription(who.id, list(names.items()), describer.place(names[who.id]), groups)

@@ -10,8 +10,7 @@ from combat.services.cerberus.combatant_view import CombatantView
 from combat.services.cerberus.fight import Fight
 from combat.services.cerberus.lost_targets import followed_path
 from combat.services.cerberus.plan import Plan
-from combat.services.core.grid.geometry import FEET, Corner, Path, Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import FEET, Corner, Path, Square, Wall
 from combat.services.core.grid.paths import Pathfinder
 
 from .prompts import Prompts

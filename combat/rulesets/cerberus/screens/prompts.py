@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from combat.presses.press import SeatContext
-from combat.rulesets.cerberus.drafts import Drafts, is_sealed
+from combat.rulesets.cerberus.drafts import Drafts
 from combat.rulesets.cerberus.handlers.staleness import page_digests
 from combat.screens.parts import cached_by_arguments, render, render_uncached
 from combat.services.cerberus import called_rolls
@@ -88,7 +88,7 @@ class Prompts:
     def _is_editable(self, who: Combatant) -> bool:
         """A GM who hasn't looked at a player's declaration can't confirm it either."""
         unseen = who.id in self.fight.declarations and not self._views[who.id].declaration
-        return not (is_sealed(self.fight, who.id) or unseen)
+        return not (self.fight.is_sealed(who.id) or unseen)
 
     def parts(self) -> dict[str, str]:
         fight, viewer = self.fight, self._viewer
@@ -125,7 +125,7 @@ class Prompts:
             )
         if viewer.gm:
             own_unsealed = sum(
-                each.standing and each.id in viewer.plays and not is_sealed(fight, each.id)
+                each.standing and each.id in viewer.plays and not fight.is_sealed(each.id)
                 for each in fight.present
             )
             unseen = any(not self._views[who].declaration for who in fight.declarations if who in self._views)
@@ -183,7 +183,7 @@ class Prompts:
         for who in (each for each in fight.present if each.standing and viewer.may_act_for(each.id)):
             view, own = self._views[who.id], who.id in viewer.plays
             text = view.declared
-            if own and not is_sealed(fight, who.id):
+            if own and not fight.is_sealed(who.id):
                 draft = self.drafts.drafter(fight, who, viewer).draft
                 feet = fight.ground.path_cost(who.at, draft.path)
                 label = "Draft" if viewer.gm else "Not sealed"

@@ -9,8 +9,6 @@ from combat.services.cypher import commands
 from combat.services.cypher.fight import Fight
 from combat.services.cypher.ruleset import Cypher
 
-CommandOnPcs = commands.NpcAttack | commands.CallForCheck | commands.Intrude
-
 
 def absent_pcs(context: SeatContext) -> list[Character]:
     fight: Fight = context.current.state
@@ -20,7 +18,7 @@ def absent_pcs(context: SeatContext) -> list[Character]:
     ]
 
 
-def with_arrivals(context: SeatContext, command: CommandOnPcs, targets: Container[str]) -> commands.Command:
+def with_arrivals(context: SeatContext, command: commands.OnPcs, targets: Container[str]) -> commands.Command:
     fight, ruleset = context.current.state, Cypher()
     carried = ruleset.carried(fight)
     arrivals = tuple(

@@ -14,7 +14,7 @@ from combat.services.cypher.bots import npc_bot
 from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chips
 from combat.services.cypher.fight import Fate, Fight
 
-from .absent_pcs import CommandOnPcs, with_arrivals
+from .absent_pcs import with_arrivals
 from .fields import STAT_CHOICES, read_chips, read_narration, read_ruling
 
 # Those that the rules know by name keep their meaning when the GM types them.
@@ -44,7 +44,7 @@ def _close_panel(context: SeatContext, result: HandlerResult) -> HandlerResult:
 
 
 def _ask_pcs(
-    press: Press, context: SeatContext, command: CommandOnPcs, pcs: tuple[str, ...]
+    press: Press, context: SeatContext, command: commands.OnPcs, pcs: tuple[str, ...]
 ) -> HandlerResult:
     narration = read_narration(press, context, "", command.card)
     return _close_panel(context, HandlerResult(with_arrivals(context, command, pcs), writing=narration))

@@ -10,7 +10,6 @@ from combat.rulesets.cypher.drafts import Drafts
 from combat.rulesets.cypher.handlers.staleness import card_version
 from combat.screens.markdown import render_markdown
 from combat.screens.parts import render
-from combat.services.core.errors import Refused
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.probability import format_percent
 from combat.services.core.rolls import total
@@ -92,7 +91,7 @@ class Cards:
     def _header(self, card: Card) -> CardHeader:
         fight, known, display_name = self._fight, self._known, self._context.perspective.display_name
         writings = self._context.current.writings_on(tuple(each.partition("-")[0] for each in fight.cards))
-        npcs = [fight.npcs[who] for who in card.npcs]
+        npcs = fight.npcs_on(card)
         changes = [
             f"{npc.name} has {'left' if npc.gone else 'fallen'} since." for npc in npcs if not npc.standing
         ]
@@ -178,7 +177,7 @@ class Cards:
         )
 
     def _render_ruling(self, card: Card, header: CardHeader) -> str:
-        ruling, npcs = usual_ruling(self._fight, card), [self._fight.npcs[who] for who in card.npcs]
+        ruling, npcs = usual_ruling(self._fight, card), self._fight.npcs_on(card)
         ranged = card.mode is not None and card.mode.ranged
         names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
         chips = [(index, name) for index, (chip, name) in enumerate(names) if chip not in card.claims]
@@ -198,11 +197,7 @@ class Cards:
         )
 
     def _preview_check(self, card: Card, ruling: Ruling, attempt: Attempt) -> CheckPreview:
-        refusal_text = ""
-        try:
-            check.check_allowed(self._fight, card, ruling, attempt)
-        except Refused as refusal:
-            refusal_text = str(refusal)
+        refusal_text = check.why_not(self._fight, card, ruling, attempt)
         several = len(attempt.against) > 1
         rolls = any(check.needs_roll(attempt, each) for each in attempt.against)
         return CheckPreview(

@@ -50,13 +50,11 @@ def _defence(fight: Fight, who: Combatant, prompt: Prompt) -> str:
     has_spare_attack = who.left.attacks > who.board_width * ticks_to_come or not who.sheet.weapons
     if can_parry and has_spare_attack and "stops" in facts:
         return "parry"
-    if "dodge" in prompt.options and (
-        is_serious or who.left.dodges > 1 or not ticks_to_come or not _worse_may_come(fight, who, blow)
-    ):
+    needs_no_saving = is_serious or who.left.dodges > 1 or not ticks_to_come
+    if "dodge" in prompt.options and (needs_no_saving or not _worse_may_come(fight, who, blow)):
         return "dodge"
-    return (
-        "parry" if can_parry and (has_spare_attack or is_serious or saved > best_attack(who).blow) else "take"
-    )
+    worth_an_attack = has_spare_attack or is_serious or saved > best_attack(who).blow
+    return "parry" if can_parry and worth_an_attack else "take"
 
 
 def _retarget(fight: Fight, who: Combatant, prompt: Prompt) -> str:

@@ -12,7 +12,7 @@ from combat.services.cerberus.plan import Plan
 from combat.services.cerberus.sheet import RESERVES, TICKS_A_ROUND
 from combat.services.cerberus.tick import play_tick
 from combat.services.cerberus.tick_run import TickRun
-from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
+from combat.services.core.interfaces import MOST_ROUNDS, BotFightResult
 from combat.services.core.resolution import Prompt, Record, Reply, Resolution, Source
 
 from .answers import choose_answer
@@ -141,11 +141,8 @@ def play_bot_fight(
     for each in fight.present:
         each.real_dice = False
     bots, tally = make_bots(fight, generator), _Tally(fight)
-    while (
-        len(_sides_standing(fight)) > 1
-        and fight.tick <= MOST_ROUNDS * TICKS_A_ROUND
-        and not tally.is_stalemate()
-    ):
+    last_tick = MOST_ROUNDS * TICKS_A_ROUND
+    while len(_sides_standing(fight)) > 1 and fight.tick <= last_tick and not tally.is_stalemate():
         bots.declare()
         tally.count_declarations()
         run = TickRun(fight, Resolution(fight.tick, Record(), bots))

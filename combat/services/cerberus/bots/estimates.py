@@ -41,9 +41,8 @@ def expected_damage(attacker: Combatant, means: Weapon | Spell, target: Combatan
     """Return the mean damage of an undefended hit, plus the value of the condition that it inflicts."""
     dr = total(target.dr)
     if isinstance(means, Spell):
-        return _expected_damage(attacker.sheet.spell_dice(means), 0, 1, dr) + max(
-            0, -effect_value(means.grants, target)
-        )
+        dealt = _expected_damage(attacker.sheet.spell_dice(means), 0, 1, dr)
+        return dealt + max(0, -effect_value(means.grants, target))
     dealt = _expected_damage(parse_dice(means.dice), total(attacker.damage_bonus(means)), means.critical, dr)
     return dealt + max(0, -effect_value(means.inflicts, target)) if dealt else 0
 
@@ -66,16 +65,14 @@ class BestAttack(Struct, frozen=True):
 def _best_attack(shared: Shared[Sheet], spell_slots: int) -> BestAttack:
     sheet, ways = shared.value, [BestAttack()]
     for weapon in sheet.weapons:
-        blow = _expected_damage(
-            parse_dice(weapon.dice), total(sheet.damage_bonus(weapon)), weapon.critical, 0
-        )
+        bonus = total(sheet.damage_bonus(weapon))
+        blow = _expected_damage(parse_dice(weapon.dice), bonus, weapon.critical, 0)
         ways.append(BestAttack(blow, sheet.reserves.attacks / TICKS_A_ROUND, weapon.reach, weapon.melee))
     for spell in sheet.spells:
         if spell.effect in HARMFUL and spell.slots <= spell_slots:
             rate = min(sheet.reserves.spells / TICKS_A_ROUND, sheet.board_width / spell.ticks)
-            ways.append(
-                BestAttack(_expected_damage(sheet.spell_dice(spell), 0, 1, 0), rate, spell.reach, spell=True)
-            )
+            blow = _expected_damage(sheet.spell_dice(spell), 0, 1, 0)
+            ways.append(BestAttack(blow, rate, spell.reach, spell=True))
     return max(ways, key=lambda way: way.a_tick)
 
 

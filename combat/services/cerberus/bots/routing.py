@@ -25,7 +25,7 @@ class Router:
         """Return a path to within so many feet of the nearest goal, or else of any, even through doors."""
         fight, pathfinder = self._fight, self._fight.pathfinder(who)
         if who.reserves.general:
-            shut = tuple(index for index, door in enumerate(fight.terrain.value.doors) if not door.open)
+            shut = tuple(index for index, door in enumerate(fight.doors) if not door.open)
             doors_open = get_ground(fight.terrain, tuple(wall.line for wall in fight.walls), shut)
             pathfinder = replace(pathfinder, ground=doors_open)
         goals = sorted(goals, key=lambda goal: (pathfinder.ground.distance(who.at, goal[0].at), -goal[1]))

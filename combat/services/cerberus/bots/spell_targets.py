@@ -71,11 +71,11 @@ def _area(side: SidePlan, who: Combatant, stand: Square, spell: Spell) -> Scored
     best, everyone = None, sum(value for value, _ in foes)
     for centre in (*(each.at for each in chief), *between, *_around(chief, radius)):
         if not ground.terrain.contains(centre) or any(
-            side.ground.in_sight(centre, each, radius) for each in spared
+            ground.in_sight(centre, each, radius) for each in spared
         ):
             continue
-        caught = sum(value for value, each in foes if side.ground.in_sight(centre, each.at, radius))
-        if caught > (best[0] if best else 0) and side.ground.in_sight(stand, centre, spell.reach):
+        caught = sum(value for value, each in foes if ground.in_sight(centre, each.at, radius))
+        if caught > (best[0] if best else 0) and ground.in_sight(stand, centre, spell.reach):
             best = caught, Action("release", spell=spell.name, at=centre)
             if caught == everyone:
                 break
@@ -88,11 +88,8 @@ def best_release(
     """Return the most valuable release from `stand`, or None if none has a value."""
     if spell.effect == "area":
         return _area(side, who, stand, spell)
-    within = [
-        pair
-        for pair in useful_targets(side, who, spell, due)
-        if side.reaches(who, stand, pair[1], spell.reach)
-    ]
+    useful = useful_targets(side, who, spell, due)
+    within = [(value, each) for value, each in useful if side.reaches(who, stand, each, spell.reach)]
     if not within:
         return None
     value, target = max(within, key=lambda pair: pair[0])

@@ -71,16 +71,13 @@ class _Bot:
         for objective in objectives:
             if objective.value * objective.times <= most:
                 break
-            times, path = (
-                objective.times,
-                positioning.best_move(objective.target, objective.feet, half_speed(positioning.speed)),
-            )
+            times, target, feet = objective.times, objective.target, objective.feet
+            path = positioning.best_move(target, feet, half_speed(positioning.speed))
             if path is None and not (objective.casting or self.who.casting) and objective.value > most:
-                times, path = 1, positioning.best_move(objective.target, objective.feet, positioning.speed)
-            if (
-                path is not None
-                and (gain := objective.value * times - positioning.opportunity_damage(path)) > most
-            ):
+                times, path = 1, positioning.best_move(target, feet, positioning.speed)
+            if path is None:
+                continue
+            if (gain := objective.value * times - positioning.opportunity_damage(path)) > most:
                 best, most = path, gain
         return best
 
@@ -151,15 +148,10 @@ class _Bot:
         who, positioning, objectives = self.who, self.positioning, self._objectives()
         if (path := self._choose_move(objectives)) is not None:
             return self._fill_board(path)
-        goals = [
-            (objective.target, objective.feet)
-            for objective in objectives
-            if objective.target.cover != "total"
-        ]
+        goals = [(each.target, each.feet) for each in objectives if each.target.cover != "total"]
         route = router.route(who, goals) if goals and positioning.speed else ()
-        path = positioning.follow_route(
-            route, half_speed(positioning.speed) if who.casting else positioning.speed
-        )
+        speed = half_speed(positioning.speed) if who.casting else positioning.speed
+        path = positioning.follow_route(route, speed)
         door = positioning.door_to_open(route, path[-1] if path else who.at) if route else None
         return self._fill_board(path, () if door is None else [Action("general", door=door)])
 

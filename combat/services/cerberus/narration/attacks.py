@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from combat.services.cerberus import changeables
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT
 from combat.services.cerberus.events import AreaReleased, Blow, DirectDamage, Harm, Healed, SpellDamage
-from combat.services.core.animations import Animation, AnimationKind
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.interfaces import Line
+from combat.services.core.interfaces import Animation, AnimationKind, Line
 from combat.services.core.knowledge import Knowledge
 from combat.services.core.rolls import Roll, total
 from combat.services.core.wording import listed, write_sum

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from combat.services.cerberus import changeables, events
 from combat.services.cerberus.fight import round_and_tick
 from combat.services.cerberus.tick import STOP_BOARD, STOP_MOVE
-from combat.services.core.animations import Animation
 from combat.services.core.grid.geometry import Path
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.interfaces import Line
+from combat.services.core.interfaces import Animation, Line
 from combat.services.core.knowledge import Knowledge, without_unseen
 from combat.services.core.names import side_name
 from combat.services.core.wording import counted, listed

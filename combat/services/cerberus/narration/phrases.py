@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from combat.services.cerberus.declaration import Action, Declaration
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Wall
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.wording import listed
 

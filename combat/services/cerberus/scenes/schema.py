@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, convert, field
 
@@ -10,11 +10,10 @@ from combat.services.cerberus.declaration import MOST_ACTIONS, Do, Squares, Text
 from combat.services.cerberus.effects import Condition, Effect
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.house_rules import HOUSE_RULES, HouseRules
-from combat.services.cerberus.sheet import DEFLECT, OPPORTUNITY, QUICKEN, Count, Sheet
+from combat.services.cerberus.sheet import FEATS, Count, Sheet
 from combat.services.core.default_scene import BaseScene
 from combat.services.core.errors import Malformed
-from combat.services.core.grid.geometry import Square
-from combat.services.core.grid.ground import Wall
+from combat.services.core.grid.geometry import Square, Wall
 from combat.services.core.grid.terrain import Terrain
 from combat.services.core.interfaces import Role
 from combat.services.core.scene_file import Name, check_house_rules, check_unique
@@ -24,8 +23,9 @@ from combat.services.core.storage import Shared
 
 # With no map everyone shares one square, which puts everyone in reach of everything.
 _NO_MAP = Terrain(1, 1)
-_PURPOSES = ("priority", "duel", "chance", "damage", "critical")
-_FEATS = {feat.casefold(): feat for feat in (OPPORTUNITY, DEFLECT, QUICKEN)}
+Purpose = Literal["priority", "duel", "chance", "damage", "critical"]
+_PURPOSES = get_args(Purpose)
+_FEATS = {feat.casefold(): feat for feat in FEATS}
 
 
 class SceneCombatant(Sheet, frozen=True, kw_only=True):
@@ -81,7 +81,7 @@ class ScriptStep(Struct, frozen=True):
     gm: Literal["undo", "change"] | None = None
     steps: int = 1
     who: str | None = None
-    purpose: Literal["priority", "duel", "chance", "damage", "critical"] | None = None
+    purpose: Purpose | None = None
     nth: int = 1
     face: int | None = None
 
@@ -161,18 +161,16 @@ def _check_step(step: ScriptStep, path: str, warnings: list[str]) -> None:
         read(answers, list[str], warnings, f"{path}.answers.{name}")
     for name, dice in step.dice.items():
         for purpose, faces in read(dice, dict[str, Any], warnings, f"{path}.dice.{name}").items():
+            where = f"{path}.dice.{name}.{purpose}"
             if purpose not in _PURPOSES:
-                raise Malformed(
-                    f"a die is for one of {', '.join(_PURPOSES)}", f"{path}.dice.{name}.{purpose}"
-                )
-            read(faces, list[int], warnings, f"{path}.dice.{name}.{purpose}")
+                raise Malformed(f"a die is for one of {', '.join(_PURPOSES)}", where)
+            read(faces, list[int], warnings, where)
     for number, declaration in enumerate(step.declarations):
         for index, action in enumerate(declaration.actions):
             needed = {"attack": "target", "cast": "spell", "release": "spell", "use": "trait"}.get(action.do)
             if needed and getattr(action, needed) is None:
-                raise Malformed(
-                    "this field is missing", f"{path}.declarations[{number}].actions[{index}].{needed}"
-                )
+                where = f"{path}.declarations[{number}].actions[{index}]"
+                raise Malformed("this field is missing", f"{where}.{needed}")
 
 
 def _names_in(step: ScriptStep) -> Iterator[tuple[str, str]]:
@@ -182,11 +180,8 @@ def _names_in(step: ScriptStep) -> Iterator[tuple[str, str]]:
     for number, declaration in enumerate(step.declarations):
         yield f"declarations[{number}].who", declaration.who
         for index, action in enumerate(declaration.actions):
-            for part, name in (
-                ("target", action.target),
-                ("hinders", action.hinders),
-                *(("caught", each) for each in action.caught or ()),
-            ):
+            caught = (("caught", each) for each in action.caught or ())
+            for part, name in (("target", action.target), ("hinders", action.hinders), *caught):
                 if name is not None:
                     yield f"declarations[{number}].actions[{index}].{part}", name
 
@@ -212,6 +207,5 @@ def start_fight(
         who.left = who.reserves
         who.conceal(each.hidden, each.mask, each.shows, secret)
     rules = convert({**house_rules, **scene.house_rules}, HouseRules)
-    return Fight(
-        terrain=Shared(scene.map or _NO_MAP), rules=rules, combatants=combatants, mapped=bool(scene.map)
-    )
+    terrain = Shared(scene.map or _NO_MAP)
+    return Fight(terrain=terrain, rules=rules, combatants=combatants, mapped=bool(scene.map))

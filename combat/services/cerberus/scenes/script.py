@@ -23,7 +23,7 @@ from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import DieRequest, Prompt, Record, Reply, Resolution, Source
 from combat.services.core.revision import PlayedCommand, ReusingSource, only_dice, rerun
 from combat.services.core.ruleset import AnyRuleset
-from combat.services.core.scene_script import Frame, ScriptError, StepDice, UndoStack, undo_line
+from combat.services.core.scene_script import Frame, ScriptError, StepDice, take_back, undone_step
 from combat.services.core.wording import counted
 
 from .schema import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
@@ -66,16 +66,8 @@ def _result(fight: Fight, emitted: list[events.Event]) -> dict[str, Any]:
                 hits += [[event.who, harm.who, harm.taken] for harm in event.harms]
             case events.TickBegan():
                 before_refill = event.before_refill
-    return {
-        "refused": False,
-        "priority": priority,
-        "hits": hits,
-        "combatants": _standings(fight, before_refill),
-    }
-
-
-def _question(prompt: Prompt) -> str:
-    return f"{prompt.kind} ({', '.join(prompt.options)})"
+    standings = _standings(fight, before_refill)
+    return {"refused": False, "priority": priority, "hits": hits, "combatants": standings}
 
 
 class _Tick(Struct):
@@ -106,17 +98,14 @@ class _StepInputs:
     def finish(self, tick: _Tick) -> _Tick:
         while tick.end.open:
             prompt = tick.end.open.prompt
-            if not self._answers.get(prompt.who):
-                raise ScriptError(
-                    f"{prompt.who} is asked for an answer that the step lacks: {_question(prompt)}"
-                )
-            choice = self._answers[prompt.who].popleft()
+            who, question = prompt.who, f"{prompt.kind} ({', '.join(prompt.options)})"
+            if not self._answers.get(who):
+                raise ScriptError(f"{who} is asked for an answer that the step lacks: {question}")
+            choice = self._answers[who].popleft()
             try:
                 self.give(tick, commands.Answer(prompt.key, choice))
             except Refused as refusal:
-                raise ScriptError(
-                    f"{prompt.who} can't answer “{choice}” for {_question(prompt)}. {refusal}"
-                ) from None
+                raise ScriptError(f"{who} can't answer “{choice}” for {question}. {refusal}") from None
         for who, unused in self._answers.items():
             if unused:
                 raise ScriptError(f"{who} is never asked for the answers {list(unused)}")
@@ -125,39 +114,36 @@ class _StepInputs:
 
 
 def _play_tick(fight: Fight, step: ScriptStep) -> _Tick:
-    stage, tick = _StepInputs(fight, step), _Tick(fight, fight)
+    inputs, tick = _StepInputs(fight, step), _Tick(fight, fight)
     for written in step.declarations:
         if written.who in tick.end.declarations:
             raise Refused(f"{written.who} declares twice.")
         try:
-            stage.give(tick, _declare(fight.tick, written))
+            inputs.give(tick, _declare(fight.tick, written))
         except Refused as refusal:
             raise Refused(f"{written.who}: {refusal}") from None
-    stage.give(tick, commands.Resolve(fight.tick))
-    return stage.finish(tick)
+    inputs.give(tick, commands.Resolve(fight.tick))
+    return inputs.finish(tick)
 
 
 def _change(ruleset: AnyRuleset, old: _Tick | None, step: ScriptStep) -> _Tick:
     if old is None:
         raise Refused("No tick has been played, so there is no die to change.")
     owner = re.compile(rf".*/{re.escape(step.who or '')}/{step.purpose}/d(\d+)", re.DOTALL)
-    dice = [
-        found for played in old.played for key in only_dice(played.inputs) if (found := owner.fullmatch(key))
-    ]
+    keys = (key for played in old.played for key in only_dice(played.inputs))
+    dice = [found for key in keys if (found := owner.fullmatch(key))]
     if not 1 <= step.nth <= len(dice):
-        raise Refused(
-            f"{step.who} rolled {counted(len(dice), 'time')} for {step.purpose} in the latest tick."
-        )
+        times = counted(len(dice), "time")
+        raise Refused(f"{step.who} rolled {times} for {step.purpose} in the latest tick.")
     key, sides = dice[step.nth - 1][0], int(dice[step.nth - 1][1])
     if not 1 <= (step.face or 0) <= sides:
         raise Refused(f"A d{sides} can't show {step.face}.")
-    stage = _StepInputs(old.start, step)
-    run = rerun(ruleset, old.start, old.played, Change("die", key, step.face or 0), {}, stage.dice)
-    stage.source = run.source
+    inputs = _StepInputs(old.start, step)
+    run = rerun(ruleset, old.start, old.played, Change("die", key, step.face or 0), {}, inputs.dice)
+    inputs.source = run.source
     played = [PlayedCommand(each.command, each.inputs, old.start.tick, GM) for each in run.steps]
-    return stage.finish(
-        _Tick(old.start, run.state, played, [event for each in run.steps for event in each.outcome.events])
-    )
+    emitted = [event for each in run.steps for event in each.outcome.events]
+    return inputs.finish(_Tick(old.start, run.state, played, emitted))
 
 
 def _initial_state(scene: CerberusScene) -> Fight:
@@ -168,7 +154,7 @@ def _initial_state(scene: CerberusScene) -> Fight:
 def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
     first = _initial_state(scene)
     latest: _Tick | None = None
-    history: UndoStack[_Tick | None] = UndoStack()
+    history: list[_Tick | None] = []
 
     def standings() -> Any:
         return _result(latest.end, latest.emitted)["combatants"] if latest else _standings(first, {})
@@ -177,24 +163,21 @@ def replay(ruleset: AnyRuleset, scene: CerberusScene) -> Iterator[Step]:
         fight = latest.end if latest else first
         try:
             if step.gm == "undo":
-                latest = history.undo(step.steps)
+                latest = take_back(history, step.steps)
                 _StepInputs(fight, step).finish(_Tick(fight, fight))
-                yield Step(
-                    {"refused": False, "combatants": standings()}, step.expect, [undo_line(step.steps)]
-                )
+                yield undone_step(step.steps, standings(), step.expect)
                 continue
             tick = _change(ruleset, latest, step) if step.gm else _play_tick(fight, step)
         except Refused as refusal:
             result = {"refused": True, "reason": str(refusal), "combatants": standings()}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "heading")])
             continue
-        history.push(latest)
+        history.append(latest)
         latest = tick
         heading = f"The GM changes a die of {step.who}'s to {step.face}."
         changed = [Line(heading, "heading")] if step.gm else []
-        lines = narrate(
-            [events.TickBegan(tick.start.tick), *tick.emitted[:-1]], build_knowledge(tick.end.secrets, GM)
-        )
+        known = build_knowledge(tick.end.secrets, GM)
+        lines = narrate([events.TickBegan(tick.start.tick), *tick.emitted[:-1]], known)
         yield Step(_result(tick.end, tick.emitted), step.expect, changed + lines)
 
 

@@ -6,6 +6,7 @@ from math import gcd, isqrt
 # A square is (column, row). Corner (x, y) is the top left one of square (x, y).
 Square = tuple[int, int]
 Corner = tuple[int, int]
+Wall = tuple[Corner, Corner]
 Path = tuple[Square, ...]
 # Points and segments are in thousandths of a square.
 Point = tuple[int, int]

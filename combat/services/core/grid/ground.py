@@ -7,11 +7,10 @@ from math import floor, sqrt
 from combat.services.core.storage import Shared
 
 from . import geometry
-from .geometry import FEET, UNIT, Corner, Path, Square, centre
+from .geometry import FEET, UNIT, Path, Square, Wall, centre
 from .terrain import DrawnWall, Terrain
 from .wall_index import WallIndex
 
-Wall = tuple[Corner, Corner]
 # The squares that can be stepped to, each with its cost in feet.
 Steps = list[tuple[Square, float]]
 

@@ -97,8 +97,8 @@ class Pathfinder(Struct, frozen=True):
 
     ground: Ground
     at: Square
-    enemies: frozenset[Square]
-    others: frozenset[Square]
+    enemies: frozenset[Square] = frozenset()
+    others: frozenset[Square] = frozenset()
 
     def can_stop(self, square: Square) -> bool:
         return square == self.at or square not in self.others

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from combat.services.core.errors import Malformed
 
-from .geometry import Square
+from .geometry import Square, Wall
 
 LARGEST_SIDE = 200
 MOST_WALLS = 10_000
@@ -49,6 +49,9 @@ class Terrain(Struct, frozen=True):
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
+
+    def can_hold(self, wall: Wall) -> bool:
+        return wall[0] != wall[1] and all(map(self.contains_corner, wall))
 
     def contains_corner(self, corner: tuple[float, float]) -> bool:
         return 0 <= corner[0] <= self.width and 0 <= corner[1] <= self.height

@@ -6,8 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from combat.services.core.bot_fight import MOST_ROUNDS, BotFightResult
-from combat.services.core.interfaces import GM, Outcome
+from combat.services.core.interfaces import GM, MOST_ROUNDS, BotFightResult, Outcome
 from combat.services.core.resolution import Source
 from combat.services.cypher import commands, events, rounds
 from combat.services.cypher.card import Card

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from combat.services.core.bot_fight import MOST_ROUNDS
+from combat.services.core.interfaces import MOST_ROUNDS
 from combat.services.cypher.check import TARGET_PER_STEP
 from combat.services.cypher.fight import DEBILITATED, Fight, Npc, Pc
 from combat.services.cypher.roll_results import LOWEST_SPECIAL

@@ -9,19 +9,12 @@ from msgspec.structs import replace
 
 from combat.services.core.errors import Refused
 from combat.services.core.rolls import total
-from combat.services.cypher import commands, pools, recovery
+from combat.services.cypher import commands, pools, recovery, roll_results
 from combat.services.cypher.card import Card, Check, Choices, Ruling
 from combat.services.cypher.check import MOST_EFFORT_TO_EASE, price, succeeds, work_out
 from combat.services.cypher.default_choices import plain_check
 from combat.services.cypher.effects import CONDITIONS
 from combat.services.cypher.fight import DEBILITATED, HALE, IMPAIRED, Fight, Npc, Pc
-from combat.services.cypher.roll_results import (
-    damage_of,
-    failed_defence_hit,
-    hits_of,
-    ruling_and_attempt,
-    special_roll,
-)
 from combat.services.cypher.sheet import STATS, AttackMode, Edge
 
 from . import estimates
@@ -67,7 +60,7 @@ def _plans(fight: Fight, pc: Pc, mode: AttackMode, kill_values: dict[str, float]
         if cost > (spendable if levels else max(0, pc.pools[ruling.stat] - 1)):
             break
         for for_damage in range(levels + 1):
-            to_ease, damage = levels - for_damage, total(damage_of(mode, for_damage))
+            to_ease, damage = levels - for_damage, total(roll_results.damage_of(mode, for_damage))
             graze = 1 if mode.area and for_damage else 0
             gains = {
                 who: kill_values[who]
@@ -85,9 +78,8 @@ def _plans(fight: Fight, pc: Pc, mode: AttackMode, kill_values: dict[str, float]
 def best_attack(fight: Fight, pc: Pc) -> AttackPlan | None:
     """Return the best attack, or None if none that the PC can pay for could hurt anyone."""
     kill_values = estimates.kill_values(fight) if pc.track < DEBILITATED else {}
-    plans = (
-        plan for mode in pc.sheet.attacks if kill_values for plan in _plans(fight, pc, mode, kill_values)
-    )
+    modes = pc.sheet.attacks if kill_values else ()
+    plans = (plan for mode in modes for plan in _plans(fight, pc, mode, kill_values))
     return max(plans, key=AttackPlan.merit, default=None)
 
 
@@ -118,7 +110,7 @@ class TacticalPcBot:
         pc = fight.pcs[card.who]
         plain = plain_check(pc, card)
         if card.kind == "defence":
-            at_stake: float = failed_defence_hit(fight, card).taken
+            at_stake: float = roll_results.failed_defence_hit(fight, card).taken
             if _empties_pool(pc, int(at_stake)):
                 at_stake *= 2
         else:
@@ -135,12 +127,13 @@ class TacticalPcBot:
         return replace(plain, effort=gains.index(max(gains)))
 
     def rerolls(self, fight: Fight, card: Card) -> bool:
-        attempt = ruling_and_attempt(card)[1]
+        attempt = roll_results.ruling_and_attempt(card)[1]
         failed = card.kind == "defence" and not succeeds(attempt, attempt.against[0], card.natural)
-        return failed and _empties_pool(fight.pcs[card.who], failed_defence_hit(fight, card).taken)
+        pc = fight.pcs[card.who]
+        return failed and _empties_pool(pc, roll_results.failed_defence_hit(fight, card).taken)
 
     def choices(self, fight: Fight, card: Card) -> Choices:
-        allowed = special_roll(fight, card)
+        allowed = roll_results.special_roll(fight, card)
         effects = [each for each in _USEFUL if each in allowed.effects]
         trades = [each for each in _USEFUL if each in allowed.conversions]
         if not (allowed.on and (effects or trades)):
@@ -149,7 +142,7 @@ class TacticalPcBot:
         for effect, trade in product(("", *effects), ("", *trades)):
             with suppress(Refused):
                 choices = Choices(effect, trade)
-                hits = hits_of(fight, card, choices) if card.mode else []
+                hits = roll_results.hits_of(fight, card, choices) if card.mode else []
                 value = sum(kill_values[hit.who] * (1 - hit.after / max(1, hit.before)) for hit in hits)
                 if not any(hit.who == npc.id and hit.fate != "standing" for hit in hits):
                     taken = dict.fromkeys(filter(None, (effect, trade)))
@@ -167,9 +160,8 @@ class TacticalPcBot:
         for stat, points in wants:
             more = pools.with_points_added(pc, after, stat, min(left, points))
             left, after = left - (more[stat] - after[stat]), more
-        return commands.ShareRecovery(
-            card.id, Edge(*(max(0, after[stat] - pc.pools[stat]) for stat in STATS))
-        )
+        shares = Edge(*(max(0, after[stat] - pc.pools[stat]) for stat in STATS))
+        return commands.ShareRecovery(card.id, shares)
 
 
 def _empties_pool(pc: Pc, damage: int) -> bool:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from combat.services.core.animations import Animation
-from combat.services.core.interfaces import Line, Subject, Tone
+from combat.services.core.interfaces import Animation, Line, Subject, Tone
 from combat.services.core.knowledge import Knowledge
 from combat.services.core.rolls import Modifier, add_up
 from combat.services.core.wording import counted, listed, signed, write_modifiers, write_sum

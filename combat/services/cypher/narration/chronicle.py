@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from combat.services.core.adjustments import describe_arrival, narrate_adjustment
-from combat.services.core.animations import Animation
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.interfaces import Line
+from combat.services.core.interfaces import Animation, Line
 from combat.services.core.knowledge import Knowledge, without_unseen
 from combat.services.core.wording import counted, listed, signed, write_sum
 from combat.services.cypher import changeables, commands, events
@@ -214,7 +215,7 @@ def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield from _narrate_dealt(event, known)
         case events.SecretlyRolled() if known.gm:
             for who, roll in event.rolls:
-                offered = (changeables.of_die(names[who], roll.dice[0], secret=True),)
+                offered = (replace(changeables.of_die(names[who], roll.dice[0]), secret=True),)
                 yield Line(
                     f"{names[who]} rolls {roll.total} for {event.what}, in secret.",
                     "plain",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, convert, field
+from msgspec.structs import asdict, replace
 
 from combat.services.core.default_scene import BaseScene
 from combat.services.core.errors import Malformed
@@ -44,10 +45,8 @@ class ScenePc(PcSheet, frozen=True, kw_only=True, tag="pc"):
 
     @property
     def pools_now(self) -> Pools:
-        given = [getattr(self.current, stat) for stat in STATS]
-        return Pools(
-            *(self.pools[stat] if now is None else now for stat, now in zip(STATS, given, strict=True))
-        )
+        given = {stat: now for stat, now in asdict(self.current).items() if now is not None}
+        return replace(self.pools, **given)
 
 
 class SceneNpc(NpcSheet, frozen=True, kw_only=True, tag="npc"):
@@ -105,6 +104,12 @@ class ScriptStep(Struct, frozen=True):
     gm: Literal["undo", "change"] | None = None
     steps: int = 1
 
+    @property
+    def who(self) -> str:
+        """The PC who rolls."""
+        part = self.attack or self.defend or self.recover
+        return part.who if part else ""
+
 
 class CypherScene(BaseScene[ScenePc | SceneNpc], frozen=True, kw_only=True):
     map: Terrain | None = None
@@ -136,9 +141,8 @@ def read_scene(document: dict[str, Any], warnings: list[str]) -> CypherScene:
     names = {each.name for each in scene.combatants}
     for index, step in enumerate(scene.script):
         if sum(each is not None for each in (step.attack, step.defend, step.recover, step.gm)) != 1:
-            raise Malformed(
-                "a step needs exactly one of `attack`, `defend`, `recover` and `gm`", f"script[{index}]"
-            )
+            problem = "a step needs exactly one of `attack`, `defend`, `recover` and `gm`"
+            raise Malformed(problem, f"script[{index}]")
         for path, name in _names_in(step):
             if name not in names:
                 raise Malformed(f"no combatant is called “{name}”", f"script[{index}].{path}")
@@ -188,17 +192,8 @@ def start_fight(
     for who, each in zip(ids, scene.combatants, strict=True):
         at = each.at if scene.map else None
         if isinstance(each, ScenePc):
-            pools = each.pools_now
-            track = each.track_now
-            fight.pcs[who] = Pc(
-                id=who,
-                at=at,
-                shared_sheet=Shared(each.sheet),
-                pools=pools,
-                xp=each.xp,
-                track=track,
-                recoveries=each.recoveries,
-            )
+            pc = fight.pcs[who] = Pc(id=who, at=at, shared_sheet=Shared(each.sheet), pools=each.pools_now)
+            pc.xp, pc.track, pc.recoveries = each.xp, each.track_now, each.recoveries
         else:
             npc = Npc(id=who, at=at, shared_sheet=Shared(each.sheet), health=each.sheet.full_health)
             npc.conceal(each.hidden, each.mask, each.shows, secret)

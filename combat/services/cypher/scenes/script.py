@@ -11,7 +11,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, Line, Step
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import DieRequest, Source
-from combat.services.core.scene_script import Frame, ScriptError, StepDice, UndoStack, undo_line
+from combat.services.core.scene_script import Frame, ScriptError, StepDice, take_back, undone_step
 from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Ruling
 from combat.services.cypher.decide import decide
@@ -44,8 +44,8 @@ def _result(fight: Fight, emitted: list[events.Event]) -> dict[str, Any]:
 class _Exchange:
     """Plays one step of a script. Names are ids, and attacks ignore walls, because a script has no moves."""
 
-    def __init__(self, fight: Fight, step: ScriptStep, who: str, dice: Source) -> None:
-        self.fight, self.step, self.who, self.dice = fight, step, who, dice
+    def __init__(self, fight: Fight, step: ScriptStep, dice: Source) -> None:
+        self.fight, self.step, self.who, self.dice = fight, step, step.who, dice
         self.emitted: list[events.Event] = []
         self.frames: list[Frame] = []
 
@@ -72,13 +72,11 @@ class _Exchange:
         if step.attack:
             self.give(commands.Attack(card, self.who, step.attack.mode, step.attack.targets, force=True))
             mode = self.fight.cards[card].mode
-            self.give(
-                commands.Rule(card, self._ruling(mode.usual_stat if mode else "might", step.attack.targets))
-            )
+            ruling = self._ruling(mode.usual_stat if mode else "might", step.attack.targets)
+            self.give(commands.Rule(card, ruling))
         elif step.defend:
-            self.give(
-                commands.NpcAttack(card, step.defend.attacker, (self.who,), self._ruling("speed"), force=True)
-            )
+            ruling = self._ruling("speed")
+            self.give(commands.NpcAttack(card, step.defend.attacker, (self.who,), ruling, force=True))
             card = f"{card}-{self.who}"
         elif step.recover:
             self.give(commands.Recover(card, self.who))
@@ -107,15 +105,13 @@ class _BestDice(Source):
 
 
 def _play_step(fight: Fight, step: ScriptStep) -> _Exchange:
-    part = step.attack or step.defend or step.recover
-    who = part.who if part else ""
-    dice = StepDice({(who, "roll"): step.dice}, {who: who})
-    exchange = _Exchange(fight, step, who, dice)
+    dice = StepDice({(step.who, "roll"): step.dice}, {step.who: step.who})
+    exchange = _Exchange(fight, step, dice)
     try:
         exchange.play()
     except ScriptError:
         # A step that even the best dice can't save is refused, and then its own dice don't matter.
-        _Exchange(fight, step, who, _BestDice(dice.generator)).play()
+        _Exchange(fight, step, _BestDice(dice.generator)).play()
         raise
     dice.check_used()
     return exchange
@@ -124,30 +120,25 @@ def _play_step(fight: Fight, step: ScriptStep) -> _Exchange:
 def replay(scene: CypherScene) -> Iterator[Step]:
     fight = start_fight(scene, [each.name for each in scene.combatants], {}, secret=False)
     opening: list[events.Event] = [events.RoundBegan(1)]
-    history: UndoStack[Fight] = UndoStack()
+    history: list[Fight] = []
     for step in scene.script:
         try:
             if step.gm == "change":
                 raise Refused("A script can change a die only in a Cerberus tick.")
             if step.gm:
-                fight = history.undo(step.steps)
+                fight = take_back(history, step.steps)
                 StepDice({("gm", "an undo"): step.dice}, {"gm": "the GM"}).check_used()
-                yield Step(
-                    {"refused": False, "combatants": _standings(fight)}, step.expect, [undo_line(step.steps)]
-                )
+                yield undone_step(step.steps, _standings(fight), step.expect)
                 continue
             exchange = _play_step(fight, step)
         except Refused as refusal:
             result = {"refused": True, "reason": str(refusal), "combatants": _standings(fight)}
             yield Step(result, step.expect, [Line(f"Refused. {refusal}", "gm")])
             continue
-        history.push(fight)
+        history.append(fight)
         fight = exchange.fight
-        yield Step(
-            _result(fight, exchange.emitted),
-            step.expect,
-            narrate(opening + exchange.emitted, build_knowledge(fight.secrets, GM)),
-        )
+        lines = narrate(opening + exchange.emitted, build_knowledge(fight.secrets, GM))
+        yield Step(_result(fight, exchange.emitted), step.expect, lines)
         opening = []
 
 
@@ -179,13 +170,9 @@ class ScriptedDice(Source):
         self._faces: dict[str, list[int]] = {}
         keys = list(rolled)
         for who, pc in fight.pcs.items():
-            own = [
-                step
-                for step in scene.script
-                if (part := step.attack or step.defend or step.recover) and part.who == pc.name
-            ]
+            faces = [face for step in scene.script if step.who == pc.name for face in step.dice]
             used = sum(f"/{who}/" in key for key in keys)
-            self._faces[who] = [face for step in own for face in step.dice][used:]
+            self._faces[who] = faces[used:]
 
     def face(self, request: DieRequest) -> int:
         faces = self._faces.get(request.who)
