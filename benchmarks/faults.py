@@ -10,7 +10,7 @@ from accounts.models import new_key
 from benchmarks.clients import hosting
 from tests.support.tables import scene_file
 
-from . import faults_audit as audit
+from . import faults_audit
 from .faults_tab import Sent, Tab
 from .seeding import seed
 
@@ -27,10 +27,10 @@ def scenes():
     """All are so sturdy that the fights go on."""
     warehouse, ford = scene_file(script=[]), scene_file("ford", script=[])
     for each in warehouse["combatants"]:
-        each["hp"] = audit.STURDY
+        each["hp"] = faults_audit.STURDY
     for each in ford["combatants"]:
         each |= (
-            {"health": audit.STURDY}
+            {"health": faults_audit.STURDY}
             if each["kind"] == "npc"
             else {"pools": dict.fromkeys(each["pools"], 500)}
         )
@@ -154,11 +154,11 @@ def run(hosted, **faults):
     counts = Counter(dict.fromkeys(CHECKS, 0))
     seeded = seed(hosted.variables, scenes() * 2)
     tables = asyncio.run(_inject_faults(hosted, seeded, list(Counter(faults).elements()), counts))
-    held = audit.read(hosted.variables)
+    held = faults_audit.read(hosted.variables)
     counts["tracebacks"] = sum(site.output.count("Traceback") for site in hosted.sites)
     for bots in tables:
         own = held[bots.table["fight"]]
-        counts.update(audit.judge(bots.presses, own, None if bots.fighting else bots.last))
+        counts.update(faults_audit.judge(bots.presses, own, None if bots.fighting else bots.last))
         done = sum(press.ok for press in bots.presses)
         counts.update(
             acknowledged=done, refused=len(bots.presses) - done, journal_entries=len(own["journal"])

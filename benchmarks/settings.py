@@ -3,4 +3,4 @@
 from config.settings import *  # noqa: F403
 
 ASGI_APPLICATION = "benchmarks.asgi.application"
-CHANNEL_LAYERS = {**CHANNEL_LAYERS, "floor": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}  # noqa: F405
+CHANNEL_LAYERS = {"floor": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}

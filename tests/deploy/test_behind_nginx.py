@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from benchmarks.clients import hosting
 from benchmarks.seeding import seed
 from benchmarks.warehouse import PRESSES, SCENE
-from tests.deploy.remote_party import RemoteParty
+from tests.deploy.proxied_client import ProxiedTableClient
 from tests.support.servers import ROOT, free_port, nginx_server
 from tests.support.tables import text_of
 from tests.support.visitor import Visitor
@@ -39,13 +39,13 @@ def processes_of(clients):
 
 
 async def fight(origin, table, one, two):
-    clients = await RemoteParty.connect(origin, table)
+    clients = await ProxiedTableClient.connect(origin, table)
     assert processes_of(clients) == {one.port, two.port}
     await clients.play_through(PRESSES[:-1])
 
     one.kill()  # while Brant is asked about the last blow
     await clients.leave()
-    clients = await RemoteParty.connect(origin, table)
+    clients = await ProxiedTableClient.connect(origin, table)
     assert processes_of(clients) == {two.port}
     await clients.play_through(PRESSES[-1:])
     await clients.leave()

@@ -15,7 +15,7 @@ import pytest
 
 from benchmarks.warehouse import PRESSES
 from config import __version__
-from tests.deploy.remote_party import RemoteParty
+from tests.deploy.proxied_client import ProxiedTableClient
 from tests.support.servers import ROOT, Site, site_environment
 from tests.support.tables import text_of
 from tests.support.visitor import Visitor
@@ -96,7 +96,7 @@ def demo_table(gil, data):
 
 
 async def play_alone(origin, table):
-    clients = await RemoteParty.connect(origin, table)
+    clients = await ProxiedTableClient.connect(origin, table)
     await clients.play_through(PRESSES, "GM")
     await clients.leave()
     return clients.page_of("GM")

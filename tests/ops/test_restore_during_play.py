@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from benchmarks import warehouse
-from benchmarks.clients import PATIENCE, Party, hosting
+from benchmarks.clients import PATIENCE, TableClient, hosting
 from benchmarks.seeding import seed
 from combat.live.restores import RESTORED
 from tests.support.commands import run_command
@@ -22,16 +22,16 @@ def chronicle(site, table):
         return re.findall(r'id="entry-([\w-]+)"', response.read().decode())
 
 
-async def hung_up(party):
+async def hung_up(clients):
     async with asyncio.timeout(PATIENCE):
-        for viewer in party.viewers.values():
+        for viewer in clients.viewers.values():
             await viewer.socket.wait_closed()
             assert viewer.socket.close_code == RESTORED
 
 
-async def play(party, moves):
+async def play(clients, moves):
     for move in moves:
-        await warehouse.make(party, move)
+        await warehouse.make(clients, move)
 
 
 @pytest.mark.parametrize("processes", [1, 2], ids=["sqlite", "postgresql"])
@@ -42,28 +42,28 @@ def test_a_site_is_turned_back_and_moved_while_people_play(processes, tmp_path):
         return await asyncio.to_thread(run_command, *arguments, **variables)
 
     async def evening():
-        party = await Party.at(host.sites, table)
-        await play(party, early)
+        clients = await TableClient.at(host.sites, table)
+        await play(clients, early)
         saved = chronicle(host.sites[0], table)
         await command("backup", file, **host.variables)
-        await play(party, late)
+        await play(clients, late)
         assert chronicle(host.sites[0], table) != saved
         assert "before-restore" in await command("restore", file, "--yes", **host.variables)
-        await hung_up(party)
-        party = await Party.at(host.sites, table)
+        await hung_up(clients)
+        clients = await TableClient.at(host.sites, table)
         assert chronicle(host.sites[0], table) == saved
-        await play(party, late)
-        assert not await party.behind()
-        await party.leave()
+        await play(clients, late)
+        assert not await clients.behind()
+        await clients.leave()
 
         # That site has SQLite, its own key, and other people with the same ids.
-        strangers = await Party.at([elsewhere], their_table)
+        strangers = await TableClient.at([elsewhere], their_table)
         await command("restore", file, "--yes", **other)
         await hung_up(strangers)
-        party = await Party.at([elsewhere], table)
+        clients = await TableClient.at([elsewhere], table)
         assert chronicle(elsewhere, table) == saved
-        await play(party, late)
-        await party.leave()
+        await play(clients, late)
+        await clients.leave()
 
     other = {"TICKTABLE_DATA": str(tmp_path / "elsewhere"), "TICKTABLE_SCRIPTED_DICE": "1"}
     with hosting(processes) as host, Site(other["TICKTABLE_DATA"], env=other) as elsewhere:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.preparation import NewCampaign, words
+from tests.support.preparation import NewCampaign, page_text
 from tests.support.tables import ford, warehouse
 
 pytestmark = pytest.mark.django_db
@@ -36,5 +36,5 @@ def test_a_prepared_mask_is_not_the_name_of_another_combatant(scene, pc):
     home = NewCampaign(scene)
     home.add("Guard")
     response = home.press("start", {"Guard": {"mask": pc.upper()}})
-    assert f"Another combatant is called “{pc}”" in words(response)
+    assert f"Another combatant is called “{pc}”" in page_text(response)
     assert f'value="{pc.upper()}"' in response.text

@@ -8,7 +8,7 @@ from benchmarks.clients import PATIENCE, SocketClient, TableClient
 from tests.support.visitor import Visitor
 
 
-class RemoteParty(TableClient):
+class ProxiedTableClient(TableClient):
     @classmethod
     async def connect(cls, origin, table):
         address = f"ws{origin.removeprefix('http')}{table['path']}socket"
