@@ -130,7 +130,7 @@ class Moved(Event, frozen=True):
     start: Square
     path: Path
     feet: int
-    truncated: bool = False
+    cut_short: bool = False
     following: str = ""
     answer: GivenAnswer | None = None
     # Made while hidden, and so never told to players.

@@ -1,7 +1,9 @@
 """Distance, cover and paths in a fight (G1 to G4)."""
 
+import msgspec
 import pytest
 
+from combat.services.cerberus import events
 from tests.support.cerberus.scenes import (
     BOW,
     PIKE,
@@ -159,3 +161,8 @@ def test_a_path_cut_to_nothing_provokes_nothing():
 def test_a_path_whose_end_an_ally_has_taken_stops_short():
     step = tick(does("Ann", general(), before="1,0 2,0"), does("Amy", before="2,0"))
     assert play([dummy("Ann", 0, 0), dummy("Amy", 2, 1)], step).of("Ann", "at") == [1, 0]
+
+
+def test_a_stored_move_that_was_cut_short_keeps_its_field():
+    stored = b'{"type":"Moved","who":"Ann","start":[0,0],"path":[[1,0]],"feet":5,"cut_short":true}'
+    assert msgspec.json.encode(msgspec.json.decode(stored, type=events.Moved)) == stored

@@ -128,7 +128,7 @@ def _narrate_move(event: events.Moved, known: Knowledge) -> Line:
     if not event.path:
         return Line(f"{name}'s move is stopped before its first step.", "quiet", "G4")
     verb = f"follows {known.names[event.following]}" if event.following else "moves"
-    short = ", where the move is cut short" if event.truncated else ""
+    short = ", where the move is cut short" if event.cut_short else ""
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
     animation = Animation("move", event.who, squares=(event.start, *event.path))
