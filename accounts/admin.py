@@ -58,7 +58,11 @@ class Admin(admin.ModelAdmin, Generic[M]):  # type: ignore[type-arg]
 
 
 class DeletingAdmin(Admin[M]):
-    """Deletes an object with all that depends on it, even rows that are otherwise read-only."""
+    """For a user or a campaign. Deleting one takes all that depends on it, even rows that are read-only."""
+
+    @admin.display(description="Seats", ordering="seat_count")
+    def seat_count(self, obj: Any) -> int:
+        return int(obj.seat_count)
 
     def describe_losses(self, obj: M) -> list[str]:
         raise NotImplementedError
@@ -130,10 +134,6 @@ class UserAdmin(DeletingAdmin[User]):
     @admin.display(description="Kind")
     def kind(self, user: User) -> str:
         return "Owner" if user.is_superuser else "Guest" if user.is_guest else "Account"
-
-    @admin.display(description="Seats", ordering="seat_count")
-    def seat_count(self, user: Any) -> int:
-        return int(user.seat_count)
 
     def save_model(self, request: HttpRequest, obj: User, form: "ModelForm[User]", change: bool) -> None:
         super().save_model(request, obj, form, change)

@@ -1,5 +1,7 @@
 """Changes to seats and invitations. Each needs a transaction that has locked the campaign."""
 
+from django.db import transaction
+
 from accounts.errors import RefusedError
 from accounts.models import Campaign, Seat, User, new_secret
 
@@ -42,6 +44,7 @@ def remove(seat: Seat) -> None:
     seat.delete()
 
 
+@transaction.atomic
 def delete_campaign(campaign: Campaign) -> None:
     holders = list(campaign.seats.values_list("user_id", flat=True))
     campaign.delete()

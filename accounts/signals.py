@@ -1,12 +1,10 @@
 """Signals through which other apps hear of changes to seats and passwords."""
 
-from typing import TYPE_CHECKING
-
 from django.db import transaction
-from django.dispatch import Signal
+from django.db.models.signals import post_delete
+from django.dispatch import Signal, receiver
 
-if TYPE_CHECKING:
-    from accounts.models import Seat
+from .models import Seat
 
 # Sent after commit, with `seat_id` and `campaign_id`, when a seat's sockets must reconnect or close.
 seat_changed = Signal()
@@ -16,7 +14,8 @@ seat_moved = Signal()
 password_reset_requested = Signal()
 
 
-def send_seat_changed(instance: "Seat", **kwargs: object) -> None:
+@receiver(post_delete, sender=Seat)
+def send_seat_changed(instance: Seat, **kwargs: object) -> None:
     # Read now: by the time of the commit, a deleted seat has lost its id.
     ids = {"seat_id": instance.pk, "campaign_id": instance.campaign_id}
-    transaction.on_commit(lambda: seat_changed.send_robust(type(instance), **ids))
+    transaction.on_commit(lambda: seat_changed.send_robust(Seat, **ids))

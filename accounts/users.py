@@ -1,15 +1,34 @@
-"""What an account may do, and its changes from renaming to deletion."""
+"""Finding users, what they may do, and their changes from renaming to deletion."""
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import Permission
+from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
 
 from . import group
 from .errors import RefusedError
 from .models import Campaign, Seat, SeatMove, User
 from .signals import send_seat_changed
+
+
+def current_user(request: HttpRequest) -> User | None:
+    """Return whoever is signed in, who may be a guest."""
+    return request.user if isinstance(request.user, User) else None
+
+
+def find_account(**lookup: object) -> User | None:
+    """Return an active user who has a password."""
+    user = User.objects.filter(is_active=True, **lookup).first()
+    return user if user and not user.is_guest else None
+
+
+def password_reset_path(user: User) -> str:
+    """Return a link that sets a new password. It expires, or ends at the next sign-in or new password."""
+    return reverse("reset_password", args=[user.pk, default_token_generator.make_token(user)])
 
 
 def may_make_campaigns(user: User | None) -> bool:
@@ -44,16 +63,13 @@ def rename(user: User, name: str) -> None:
     user.save(update_fields=["name"])
 
 
-def _session_user_id(session: Session) -> str | None:
-    return session.get_decoded().get(SESSION_KEY)
-
-
 def set_password(user: User, password: str) -> None:
     """Set a password, end all of the user's sessions, and close their sockets."""
     user.set_password(password)
     user.save(update_fields=["password"])
     # Django would drop each at its next request, and a socket makes none.
-    theirs = [each.pk for each in Session.objects.iterator() if _session_user_id(each) == str(user.pk)]
+    sessions = Session.objects.iterator()
+    theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=theirs).delete()
     for seat in user.seats.all():
         send_seat_changed(seat)

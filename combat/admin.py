@@ -12,8 +12,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.forms import BaseInlineFormSet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
@@ -27,6 +26,8 @@ from combat.models.table import Table
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM
 from combat.services.core.secrecy import resolve_references
+
+_FightAction = Callable[[Table, Author], None]
 
 
 def _author(request: HttpRequest) -> Author:
@@ -42,9 +43,8 @@ def _link(url: str, words: str) -> str:
     return format_html('<a href="{}">{}</a>', url, words)
 
 
-def _list_link(model: str, words: str, **owner: int) -> str:
-    [(field, pk)] = owner.items()
-    return _link(f"{reverse(f'admin:combat_{model}_changelist')}?{field}__id__exact={pk}", words)
+def _list_link(model: str, words: str, **filters: int) -> str:
+    return _link(reverse(f"admin:combat_{model}_changelist", query=filters), words)
 
 
 def _pretty_json(json: bytes) -> str:
@@ -74,12 +74,9 @@ class SeatForms(BaseInlineFormSet):  # type: ignore[type-arg]
         if any(self.errors):
             return
         gms = set(self.instance.seats.filter(role=Seat.Role.GM).values_list("pk", flat=True))
-        roles = {
-            **dict.fromkeys(gms, Seat.Role.GM),
-            **{form.instance.pk: form.instance.role for form in self.forms},
-            **{form.instance.pk: None for form in self.deleted_forms},
-        }
-        if gms and Seat.Role.GM not in roles.values():
+        unlisted = gms - {form.instance.pk for form in self.forms}
+        stays_gm = any(form.instance.is_gm for form in self.forms if form not in self.deleted_forms)
+        if gms and not (unlisted or stays_gm):
             raise ValidationError("A campaign needs a GM. Give another seat that role first.")
 
 
@@ -107,21 +104,15 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
         view = self.admin_site.admin_view(self.take_seat)
         return [path("<int:pk>/take-seat/", view, name="take_seat"), *super().get_urls()]
 
-    @admin.display(description="Seats", ordering="seat_count")
-    def seat_count(self, campaign: Any) -> int:
-        return int(campaign.seat_count)
-
     @admin.display(description="Dashboard")
     def dashboard(self, campaign: Any) -> str:
         return _dashboard_link(campaign, campaign.is_gm)
 
     @admin.display(description="Contents")
     def contents(self, campaign: Campaign) -> str:
-        return format_html(
-            "{} · {}",
-            _list_link("character", "Characters", campaign=campaign.pk),
-            _list_link("encounter", "Encounters", campaign=campaign.pk),
-        )
+        characters = _list_link("character", "Characters", campaign__id__exact=campaign.pk)
+        encounters = _list_link("encounter", "Encounters", campaign__id__exact=campaign.pk)
+        return format_html("{} · {}", characters, encounters)
 
     def take_seat(self, request: HttpRequest, pk: int) -> HttpResponse:
         """Give the owner a GM's seat, which everyone at the table can see."""
@@ -143,9 +134,7 @@ class CampaignAdmin(DeletingAdmin[Campaign]):
         if held and held.is_gm:
             return redirect("dashboard", campaign.key)
         context = {"title": f"Take a GM's seat in {campaign}?", "campaign": campaign, "held": held}
-        return TemplateResponse(
-            request, "admin/take_seat.html", {**self.admin_site.each_context(request), **context}
-        )
+        return render(request, "admin/take_seat.html", self.admin_site.each_context(request) | context)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         formset.save(commit=False)
@@ -233,7 +222,7 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
     @admin.display(description="Journal", ordering="version")
     def journal(self, encounter: Encounter) -> str:
         words = "1 entry" if encounter.version == 1 else f"{encounter.version} entries"
-        return _list_link("entry", words, encounter=encounter.pk)
+        return _list_link("entry", words, encounter__id__exact=encounter.pk)
 
     @admin.display(description="Dashboard")
     def dashboard(self, encounter: Any) -> str:
@@ -251,12 +240,7 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
     def undo(self, request: HttpRequest, queryset: QuerySet[Encounter]) -> None:
         self._apply(request, queryset, partial(undo.undo, step_key=None, same_dice=True))
 
-    def _apply(
-        self,
-        request: HttpRequest,
-        queryset: QuerySet[Encounter],
-        act: Callable[[Table, Author], None],
-    ) -> None:
+    def _apply(self, request: HttpRequest, queryset: QuerySet[Encounter], act: _FightAction) -> None:
         for encounter in queryset:
             try:
                 with transaction.atomic():

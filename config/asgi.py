@@ -16,11 +16,9 @@ pages = get_asgi_application()
 
 # These import models, so Django has to be set up first.
 from combat.live.routing import websocket_urlpatterns  # noqa: E402
-from config.middleware.database_errors import refuse_during_outage  # noqa: E402
 from config.middleware.websockets import socket_application  # noqa: E402
 
-sockets = refuse_during_outage(socket_application(websocket_urlpatterns))
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+application = ProtocolTypeRouter({"http": pages, "websocket": socket_application(websocket_urlpatterns)})
 
 
 @receiver(request_finished, sender=type(pages))

@@ -25,12 +25,8 @@ def load_participants(preparation: Preparation) -> list[Participant]:
     participants = [Participant(each, pcs.get(each.get("character", ""))) for each in kept]
     unify_spellings(participants)
     # Of a roster too long for one fight, the GM picks who comes.
-    start = {
-        "side": party_side(participants),
-        "at": None,
-        "hidden": False,
-        "absent": len(pcs) > MOST_COMBATANTS,
-    }
+    absent = len(pcs) > MOST_COMBATANTS
+    start = {"side": party_side(participants), "at": None, "hidden": False, "absent": absent}
     new: list[Fields] = [{"character": key, **start} for key in pcs if key not in named]
     preparation.cast = new + kept
     return [Participant(each, pcs[each["character"]]) for each in new] + participants

@@ -102,8 +102,7 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
         character.save(update_fields=["sheet"] if character.pk else None)
         cast.append(character.key)
     table.characters = list(campaign.characters.all())
-    rules = HouseRules.objects.filter(campaign=campaign).first()
-    outcome = table.ruleset.begin(scene, cast, rules.chosen if rules else {}, secret)
+    outcome = table.ruleset.begin(scene, cast, HouseRules.chosen_in(campaign), secret)
     if table.current:
         outcome.state = table.ruleset.inherit_preferences(outcome.state, table.current.state)
     blob, _ = Blob.objects.get_or_create(digest=storage.digest(scene_file), defaults={"data": scene_file})

@@ -1,6 +1,7 @@
 """A campaign's characters, house rules and GM's notes, and its seats' drafts."""
 
 import secrets
+from typing import Any
 
 from django.db import models
 
@@ -40,6 +41,10 @@ class HouseRules(models.Model):
 
     def __str__(self) -> str:
         return f"House rules of {self.campaign}"
+
+    @classmethod
+    def chosen_in(cls, campaign: Campaign) -> dict[str, Any]:
+        return cls.objects.filter(campaign=campaign).values_list("chosen", flat=True).first() or {}
 
 
 class Notes(models.Model):

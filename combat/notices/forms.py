@@ -3,6 +3,7 @@
 from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.core.validators import RegexValidator
+from django.utils.http import urlsafe_base64_decode
 
 from combat.models import Device
 
@@ -80,7 +81,7 @@ class DeviceForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_p256dh(self) -> str:
         key: str = self.cleaned_data["p256dh"]
         try:
-            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decode_base64(key))
+            ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), urlsafe_base64_decode(key))
         except ValueError:
             raise forms.ValidationError(_BAD_KEY) from None
         return key

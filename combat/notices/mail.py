@@ -1,4 +1,4 @@
-"""Notices by e-mail. The checked address is the only thing in a header that a user wrote."""
+"""Notices and password links by e-mail. The checked address is all that a user wrote in any header."""
 
 import logging
 import smtplib
@@ -10,12 +10,14 @@ from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts import rate_limits
-from accounts.models import Seat
+from accounts.models import Seat, User
+from accounts.signals import password_reset_requested
 from combat.models import Mailbox, Notice
 
 from .awaited import card_path
@@ -45,7 +47,7 @@ class MailTransport:
         cards = [
             (wait.about, absolute_url(destination, card_path(message.seat, wait))) for wait in message.waits
         ]
-        send(destination, subject, "waiting", message=message, cards=cards)
+        _send(destination, subject, "waiting", message=message, cards=cards)
 
 
 def send_confirmation(seat: Seat, address: str, origin: str) -> None:
@@ -63,7 +65,7 @@ def send_confirmation(seat: Seat, address: str, origin: str) -> None:
         # Whichever of the mails they open, its links work.
         mailbox.confirm_secret, mailbox.stop_secret = earlier.confirm_secret, earlier.stop_secret
     confirm_link = absolute_url(mailbox, reverse("confirm_mail", args=[mailbox.confirm_secret]))
-    send(mailbox, "Confirm your address", "confirm", confirm=confirm_link, days=CONFIRM_WITHIN.days)
+    _send(mailbox, "Confirm your address", "confirm", confirm=confirm_link, days=CONFIRM_WITHIN.days)
     with transaction.atomic():
         if Seat.objects.select_for_update(no_key=True).filter(pk=seat.pk).first():
             Mailbox.objects.filter(seat=seat).delete()
@@ -71,7 +73,16 @@ def send_confirmation(seat: Seat, address: str, origin: str) -> None:
             mailbox.save()
 
 
-def send(mailbox: Mailbox, subject: str, template: str, **context: object) -> None:
+@receiver(password_reset_requested)
+def send_reset_link(user: User, path: str, **kwargs: object) -> None:
+    """Mail it to the last confirmed address. Whoever asks is unverified, so they see no failure."""
+    mailbox = mailboxes().filter(user=user, confirmed=True).order_by("asked").last()
+    if mailbox and rate_limits.allow({f"reset for {user.pk}": 3, "reset": 100}, rate_limits.HOUR):
+        with suppress(DeliveryError):
+            _send(mailbox, "Set a new password", "reset", reset=absolute_url(mailbox, path), account=user)
+
+
+def _send(mailbox: Mailbox, subject: str, template: str, **context: object) -> None:
     stop = absolute_url(mailbox, reverse("stop_mail", args=[mailbox.stop_secret]))
     headers = {
         "List-Unsubscribe": f"<{stop}>",
@@ -81,12 +92,11 @@ def send(mailbox: Mailbox, subject: str, template: str, **context: object) -> No
         "Message-ID": make_msgid(domain=parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]),
     }
     body = render_to_string(f"mail/{template}.txt", {**context, "stop": stop})
+    message = EmailMessage(f"Ticktable: {subject}", body, to=[mailbox.address], headers=headers)
     connection = get_connection()
     try:
         connection.open()
-        connection.send_messages(
-            [EmailMessage(f"Ticktable: {subject}", body, to=[mailbox.address], headers=headers)]
-        )
+        connection.send_messages([message])
     except OSError as error:
         logger.warning("Mail for seat %s failed: %r", mailbox.seat_id, error)
         raise DeliveryError(_describe_failure(error)) from error

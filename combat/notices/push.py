@@ -3,7 +3,6 @@
 import json
 import re
 import time
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import timedelta
 
 import http_ece
@@ -16,6 +15,7 @@ from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.text import Truncator
 from py_vapid import Vapid02
 
@@ -38,14 +38,6 @@ _SERVICES = re.compile(
 )
 
 
-def decode_base64(text: str) -> bytes:
-    return urlsafe_b64decode(text + "==")
-
-
-def _encode_base64(raw: bytes) -> str:
-    return urlsafe_b64encode(raw).decode().rstrip("=")
-
-
 def _site_key() -> ec.EllipticCurvePrivateKey:
     """Derive the key from the secret key, so that all processes share it. 31 bytes fit the curve."""
     seed = salted_hmac("ticktable.push", "vapid", algorithm="sha256").digest()[:31]
@@ -53,9 +45,8 @@ def _site_key() -> ec.EllipticCurvePrivateKey:
 
 
 def public_key() -> str:
-    return _encode_base64(
-        _site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-    )
+    point = _site_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+    return urlsafe_base64_encode(point)
 
 
 def allowed_target(endpoint: str) -> tuple[str, str]:
@@ -133,22 +124,21 @@ def _post(device: Device, content: dict[str, str]) -> bool:
     body = http_ece.encrypt(
         json.dumps(content, ensure_ascii=False).encode(),
         private_key=ec.generate_private_key(ec.SECP256R1()),
-        dh=decode_base64(device.p256dh),
-        auth_secret=decode_base64(device.auth),
+        dh=urlsafe_base64_decode(device.p256dh),
+        auth_secret=urlsafe_base64_decode(device.auth),
     )
     # The subject is whom a push service may contact. The library's check of it refuses a port.
     site = re.sub("^http:", "https:", settings.PUBLIC_URL or device.origin)
     claims = {"aud": origin, "sub": site, "exp": int(time.time()) + _DAY // 2}
+    # The service can read the topic, so it is not the table's address.
+    topic = salted_hmac("ticktable.topic", content["table"], algorithm="sha256").digest()[:24]
     headers = {
         **Vapid02(_site_key(), conf={"no-strict": True}).sign(claims),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(_DAY),
         "Urgency": "high",
-        # The service can read this one, so it is not the table's address.
-        "Topic": _encode_base64(
-            salted_hmac("ticktable.topic", content["table"], algorithm="sha256").digest()[:24]
-        ),
+        "Topic": urlsafe_base64_encode(topic),
     }
     status = http.post(origin, path, body, headers, "The push service", TIMEOUT_SECONDS)
     if status not in (404, 410) and not 200 <= status < 300:

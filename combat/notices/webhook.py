@@ -57,11 +57,8 @@ class WebhookTransport:
         # A link to one of several cards is still a link to the table.
         wait = next((each for each in message.waits if each.anchor), message.waits[0])
         still = "still " if message.reminder else ""
-        _post(
-            destination,
-            f"{who}, it is {still}your move: <{absolute_url(destination, card_path(seat, wait))}>",
-            ids,
-        )
+        link = absolute_url(destination, card_path(seat, wait))
+        _post(destination, f"{who}, it is {still}your move: <{link}>", ids)
 
 
 def save_url(campaign: Campaign, url: str, origin: str) -> None:

@@ -36,16 +36,12 @@ class Server(daphne.Server):  # type: ignore[misc]
 
     def kill_all_applications(self) -> Any:
         # Daphne's own trips over a connection that has no application, such as a request just upgraded.
-        tasks = [details.get("application_instance") for details in self.connections.values()]
-        ending = daphne.twisted_loop.create_task(_cancel([task for task in tasks if task]))
-        return Deferred.fromFuture(ending)
-
-
-async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        task.cancel()
-    if tasks:
-        await asyncio.wait(tasks, timeout=5)
+        tasks = [task for each in self.connections.values() if (task := each.get("application_instance"))]
+        for task in tasks:
+            task.cancel()
+        if not tasks:
+            return None
+        return Deferred.fromFuture(daphne.twisted_loop.create_task(asyncio.wait(tasks, timeout=5)))
 
 
 def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:

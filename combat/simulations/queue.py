@@ -7,7 +7,6 @@ from typing import Any
 from django.db.models import QuerySet
 
 from combat.encounters import scene_builder
-from combat.forms.simulation import SimulationOptions
 from combat.models import HouseRules, Preparation, Simulation
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
@@ -39,11 +38,6 @@ def count_ahead(simulation: Simulation) -> int:
     return _unfinished().filter(pk__lt=simulation.pk).count()
 
 
-def _house_rules(table: Table) -> dict[str, Any]:
-    rules = HouseRules.objects.filter(campaign=table.campaign).first()
-    return rules.chosen if rules else {}
-
-
 def _parse(scene: dict[str, Any]) -> SceneFile:
     try:
         return read_scene(json.dumps(scene, ensure_ascii=False).encode())
@@ -70,9 +64,9 @@ def _build_scene(table: Table, preparation: Preparation, rested: bool) -> dict[s
     return _with_rested_party(scene) if rested else scene
 
 
-def enqueue(table: Table, preparation: Preparation, options: SimulationOptions) -> None:
+def enqueue(table: Table, preparation: Preparation, *, runs: int, seed: int, rested: bool) -> None:
     """Queue a simulation in place of this encounter's last. The table must be locked."""
-    scene, house_rules = _build_scene(table, preparation, options.rested), _house_rules(table)
+    scene, house_rules = _build_scene(table, preparation, rested), HouseRules.chosen_in(table.campaign)
     scene_file = _parse(scene)
     blank_tally(scene_file, initial_state(scene_file, house_rules))
     if other := _unfinished().filter(preparation__campaign=table.campaign).first():
@@ -82,13 +76,9 @@ def enqueue(table: Table, preparation: Preparation, options: SimulationOptions) 
             f"{LONGEST_QUEUE} tests are waiting on this server already. Try again in a few minutes."
         )
     Simulation.objects.filter(preparation=preparation).delete()
+    text = json.dumps(scene, ensure_ascii=False)
     Simulation.objects.create(
-        preparation=preparation,
-        scene=json.dumps(scene, ensure_ascii=False),
-        house_rules=house_rules,
-        runs=options.runs,
-        seed=options.seed,
-        rested=options.rested,
+        preparation=preparation, scene=text, house_rules=house_rules, runs=runs, seed=seed, rested=rested
     )
 
 
@@ -104,9 +94,8 @@ def find_caveats(table: Table, preparation: Preparation, simulation: Simulation)
     names = ruleset.roster(state)
     worn = [names[who] for who, carried in ruleset.carried(state).items() if carried != fresh[who]]
     try:
-        outdated = state != initial_state(
-            _parse(_build_scene(table, preparation, simulation.rested)), _house_rules(table)
-        )
+        today = _parse(_build_scene(table, preparation, simulation.rested))
+        outdated = state != initial_state(today, HouseRules.chosen_in(table.campaign))
     except Refused:
         outdated = True
     return Caveats(worn, ruleset.require_bots().unused_abilities(state), outdated)

@@ -26,12 +26,6 @@ MOST_ATTEMPTS = 3
 _HEARTBEAT_SECONDS = 1
 _GIVEN_UP = f"The test was cut off {MOST_ATTEMPTS} times. The server may be restarting, or short of memory."
 
-if sys.platform == "win32":
-    _FLAGS = subprocess.IDLE_PRIORITY_CLASS
-else:
-    # Here the worker lowers its own priority.
-    _FLAGS = 0
-
 
 class WorkerMonitor(Thread):
     """Gives a worker its task, and keeps its latest report. It ends when the worker does."""
@@ -61,7 +55,8 @@ def start_worker(task: Task) -> Iterator[WorkerMonitor]:
         stdout=subprocess.PIPE,
         # The folder that holds this very package, be it a checkout or an installed wheel.
         cwd=Path(__file__).parents[2],
-        creationflags=_FLAGS,
+        # For Windows. Elsewhere the worker lowers its own priority.
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
     )
     monitor = WorkerMonitor(process, task)
     monitor.start()
@@ -109,10 +104,9 @@ def run_next(stopping: Event) -> None:
     own = Simulation.objects.filter(
         pk=simulation.pk, attempts=simulation.attempts, status=Simulation.Status.RUNNING
     )
+    task = Task(simulation.scene, simulation.house_rules, simulation.runs, simulation.seed)
     began = time.monotonic()
-    with start_worker(
-        Task(simulation.scene, simulation.house_rules, simulation.runs, simulation.seed)
-    ) as monitor:
+    with start_worker(task) as monitor:
         while True:
             monitor.join(_HEARTBEAT_SECONDS)
             # In this order, so that the last report of a worker that has ended isn't missed.

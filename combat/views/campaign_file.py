@@ -10,9 +10,8 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
-from accounts.guests import current_user
 from accounts.models import Seat
-from accounts.users import may_make_campaigns
+from accounts.users import current_user, may_make_campaigns
 from combat.forms.group import ArchiveForm
 from combat.services.core.errors import Malformed
 from combat.transfer.campaign_file.exporting import write_campaign_file

@@ -13,9 +13,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts import owner
-from accounts.guests import current_user
 from accounts.models import Campaign, Seat, User
-from accounts.users import may_make_campaigns
+from accounts.users import current_user, may_make_campaigns
 from combat.forms.campaigns import CampaignForm
 from combat.forms.group import ArchiveForm
 from combat.live import journal

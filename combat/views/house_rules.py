@@ -22,11 +22,6 @@ def _rules_of_open_fight(table: Table) -> dict[str, Any] | None:
     return table.ruleset.house_rules_in_force(table.open_fight.state) if table.open_fight else None
 
 
-def _current_rules(table: Table) -> dict[str, Any]:
-    saved = HouseRules.objects.filter(campaign=table.campaign).first()
-    return _rules_of_open_fight(table) or (saved.chosen if saved else {})
-
-
 @transaction.atomic
 def _save(table: Table, seat: Seat, chosen: dict[str, Any]) -> None:
     HouseRules.objects.update_or_create(campaign=table.campaign, defaults={"chosen": chosen})
@@ -41,8 +36,8 @@ def house_rules(request: HttpRequest, seat: Seat) -> HttpResponse:
     if posted and not seat.is_gm:
         raise PermissionDenied("Only the GM can change the house rules.")
     with open_table(seat.campaign_id, lock=posted) as table:
-        ruleset = table.ruleset
-        form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, _current_rules(table))
+        ruleset, chosen = table.ruleset, _rules_of_open_fight(table) or HouseRules.chosen_in(table.campaign)
+        form = HouseRulesForm(request.POST if posted else None, ruleset.house_rules, chosen)
         if form.is_valid():
             try:
                 _save(table, seat, {**form.chosen, **(ruleset.by_the_book if "book" in request.POST else {})})

@@ -1,5 +1,6 @@
 """The page that an invitation leads to, where a visitor takes a seat."""
 
+from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -7,8 +8,8 @@ from django.views.decorators.cache import never_cache
 
 from accounts import rate_limits
 from accounts.group import MOST_SEATS
-from accounts.guests import current_user, get_or_create_guest
-from accounts.models import Campaign, Seat
+from accounts.models import Campaign, Seat, User
+from accounts.users import current_user
 from combat.forms.campaigns import LATER, OWN, WATCH, JoinForm
 from combat.live import broadcast
 from combat.live.commands import claim
@@ -36,9 +37,10 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
             return render(request, "campaigns/join.html", context)
         name, choice = form.cleaned_data["name"], form.cleaned_data["character"]
         role = Seat.Role.SPECTATOR if choice == WATCH else Seat.Role.PLAYER
-        seat = Seat.objects.create(
-            campaign=campaign, user=get_or_create_guest(request, name), role=role, name=name
-        )
+        if user is None:
+            user = User.objects.create_guest(name)
+            login(request, user)
+        seat = Seat.objects.create(campaign=campaign, user=user, role=role, name=name)
         if choice not in (WATCH, LATER, OWN):
             claim(table, seat, choice)
     broadcast.announce(campaign.pk)

@@ -70,7 +70,7 @@ def _save(
         lifecycle.start_fight(table, seat, prepared, request.POST.get("replaces", ""))
         broadcast.announce(seat.campaign_id)
     elif action == "test":
-        queue.enqueue(table, prepared, SimulationForm(request.POST).options())
+        queue.enqueue(table, prepared, **SimulationForm(request.POST).options())
     elif action in ("save", "export", "leave"):
         messages.success(request, "The encounter is saved.")
     elsewhere = {

@@ -59,7 +59,7 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
                 if sent.get("do") == "cancel":
                     queue.cancel(prepared)
                 else:
-                    queue.enqueue(table, prepared, SimulationForm(sent).options())
+                    queue.enqueue(table, prepared, **SimulationForm(sent).options())
             return redirect(request.path)
         except Refused as error:
             refusal = str(error)

@@ -1,6 +1,4 @@
-"""What pages and new sockets get while the database is locked, full or away."""
-
-from typing import Any
+"""What pages get while the database is locked, full or away."""
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -21,21 +19,5 @@ def unavailable_page(error: Exception) -> HttpResponse:
 
 class DatabaseErrorMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return (
-            unavailable_page(error) if isinstance(error, (*db_errors.DATABASE_ERRORS, RedisError)) else None
-        )
-
-
-def refuse_during_outage(application: Any) -> Any:
-    """Wrap the sockets' application, to close a new socket whose session can't be looked up."""
-
-    async def guarded(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        try:
-            if not db_errors.seen_recently(db_errors.UNAVAILABLE):
-                await application(scope, receive, send)
-                return
-        except db_errors.DATABASE_ERRORS as error:
-            db_errors.classify(error)
-        await send({"type": "websocket.close"})
-
-    return guarded
+        is_outage = isinstance(error, (*db_errors.DATABASE_ERRORS, RedisError))
+        return unavailable_page(error) if is_outage else None

@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from asgiref.sync import async_to_sync, iscoroutinefunction, markcoroutinefunction, sync_to_async
+from asgiref.sync import async_to_sync, iscoroutinefunction, sync_to_async
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 
 from accounts.submissions import TOKEN, ResponseLostError, SentForm
 from combat.live.db_errors import DATABASE_ERRORS
@@ -64,15 +65,10 @@ async def _uncancellable(work: Awaitable[HttpResponse]) -> HttpResponse:
     return task.result()
 
 
-class SubmissionMiddleware:
+class SubmissionMiddleware(MiddlewareMixin):
     """Gives a repeat the first response. It wraps sessions, CSRF and messages, to repeat their cookies."""
 
-    sync_capable = async_capable = True
-
-    def __init__(self, get_response: Any) -> None:
-        self.get_response = get_response
-        if iscoroutinefunction(get_response):
-            markcoroutinefunction(self)
+    get_response: Any
 
     def __call__(self, request: HttpRequest) -> Any:
         if request.method != "POST":

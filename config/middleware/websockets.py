@@ -8,6 +8,8 @@ from channels.routing import URLRouter
 from django.conf import settings
 from django.urls import re_path
 
+from combat.live import db_errors
+
 Application = Callable[..., Awaitable[None]]
 
 
@@ -32,6 +34,13 @@ def socket_application(patterns: Sequence[Any]) -> Application:
     async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
         headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         allowed = origin_allowed(headers.get(b"origin", ""), headers.get(b"host", ""))
-        await (routed if allowed else _refuse)(scope, receive, send)
+        # While the database is away, no session can be looked up.
+        if not allowed or db_errors.seen_recently(db_errors.UNAVAILABLE):
+            return await _refuse(scope, receive, send)
+        try:
+            await routed(scope, receive, send)
+        except db_errors.DATABASE_ERRORS as error:
+            db_errors.classify(error)
+            await send({"type": "websocket.close"})
 
     return application

@@ -1,7 +1,6 @@
 """Settings, from the environment. Importing them writes nothing."""
 
 from pathlib import Path
-from typing import Any
 
 import environ
 
@@ -90,21 +89,15 @@ ASGI_APPLICATION = "config.asgi.application"
 
 _database_url: str = env.str("DATABASE_URL", "")
 USES_SQLITE = not _database_url
-DATABASES = {
-    "default": parsing.sqlite(DATA_DIR / "ticktable.sqlite3")
-    if USES_SQLITE
-    else parsing.postgresql(_database_url)
-}
+_sqlite = parsing.sqlite(DATA_DIR / "ticktable.sqlite3")
+DATABASES = {"default": _sqlite if USES_SQLITE else parsing.postgresql(_database_url)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = parsing.redis(env.str("REDIS_URL", ""))
 _memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
-_cache: dict[str, Any]
-if REDIS_URL:
-    _cache = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-    _cache["OPTIONS"] = {"socket_timeout": 1, "socket_connect_timeout": 1}
-else:
-    _cache = _memory
+_timeouts = {"socket_timeout": 1, "socket_connect_timeout": 1}
+_redis = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+_cache = {**_redis, "OPTIONS": _timeouts} if REDIS_URL else _memory
 CACHES = {"default": {**_cache, "KEY_PREFIX": "ticktable"}, "local": {**_memory, "LOCATION": "local"}}
 
 _mail_url: str = env.str("EMAIL_URL", "")
@@ -117,29 +110,21 @@ WEBHOOK_ORIGINS = parsing.allowed_origins(env.list("TICKTABLE_WEBHOOK_HOSTS", de
 PUSH_ORIGINS = parsing.allowed_origins(env.list("TICKTABLE_PUSH_HOSTS", default=[]), "TICKTABLE_PUSH_HOSTS")
 REMINDER_HOURS = parsing.reminder_hours(env.str("TICKTABLE_REMINDER_HOURS", "") or "24")
 
+_processors = [
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS_DIR / "templates"],
-        "OPTIONS": {
-            "environment": "combat.screens.jinja.environment",
-            "context_processors": [
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-            ],
-        },
+        "OPTIONS": {"environment": "combat.screens.jinja.environment", "context_processors": _processors},
     },
     # For the admin alone. Its templates are in `combat/templates`, where Jinja2 doesn't look.
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
-        "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-            ],
-        },
+        "OPTIONS": {"context_processors": ["django.template.context_processors.request", *_processors]},
     },
 ]
 # A sheet with every spell that it may have is a long form, and so is the preview of a long roster.
@@ -149,10 +134,7 @@ CSRF_FAILURE_VIEW = "combat.views.errors.csrf_failure"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "config.middleware.static_files.VersionedStorage"},
-}
+STORAGES = {"staticfiles": {"BACKEND": "config.middleware.static_files.VersionedStorage"}}
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0
 

@@ -6,7 +6,6 @@ from django.core.management import call_command
 from django.db import IntegrityError
 
 from accounts.fields import NameField
-from accounts.guests import get_or_create_guest
 from accounts.models import Campaign, Seat, User
 
 
@@ -36,12 +35,14 @@ def test_deleting_a_seat_is_announced_after_commit(seat, seat_changes, django_ca
     assert seat_changes == [ids]
 
 
-def test_a_visitor_becomes_a_guest_once(db, client):
-    request = client.get("/sign-in/").wsgi_request
-    guest = get_or_create_guest(request, "Ana")
-    assert (guest.name, guest.is_guest) == ("Ana", True)
-    assert request.session["_auth_user_id"] == str(guest.pk)
-    assert get_or_create_guest(request, "Another name") == guest
+def test_a_visitor_becomes_a_guest_once(seat, client):
+    other = Campaign.objects.create(name="Another", ruleset=seat.campaign.ruleset)
+    client.post(f"/join/{seat.campaign.invitation}/", {"name": "Bo", "character": "watch"})
+    guest = seat.campaign.seats.get(name="Bo").user
+    assert (guest.name, guest.is_guest) == ("Bo", True)
+    assert client.session["_auth_user_id"] == str(guest.pk)
+    client.post(f"/join/{other.invitation}/", {"name": "Another name", "character": "watch"})
+    assert other.seats.get().user == guest
 
 
 def test_migrations_match_the_models(db):

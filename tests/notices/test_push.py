@@ -7,6 +7,7 @@ import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 from django.test import Client
+from django.utils.http import urlsafe_base64_decode
 
 from accounts.models import Seat
 from combat.live import presence
@@ -62,10 +63,12 @@ def test_an_awaited_seat_is_notified_once_within_seconds_sealed_and_signed(game,
     token, key = post.headers["Authorization"].removeprefix("vapid t=").split(",k=")
     assert key == sera.client.get(f"{game.url}push").json()["key"]
     signed, _, signature = token.rpartition(".")
-    halves = (int.from_bytes(push.decode_base64(signature)[start : start + 32], "big") for start in (0, 32))
-    public = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), push.decode_base64(key))
+    halves = (
+        int.from_bytes(urlsafe_base64_decode(signature)[start : start + 32], "big") for start in (0, 32)
+    )
+    public = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), urlsafe_base64_decode(key))
     public.verify(utils.encode_dss_signature(*halves), signed.encode(), ec.ECDSA(hashes.SHA256()))
-    claims = json.loads(push.decode_base64(signed.split(".")[1]))
+    claims = json.loads(urlsafe_base64_decode(signed.split(".")[1]))
     assert (claims["aud"], claims["sub"]) == (service.origin, "https://testserver")
     assert 0 < claims["exp"] - time.time() < 24 * 3600
 

@@ -16,7 +16,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 from django.utils import timezone
 
-from accounts import owner, password_resets, seat_moves, submissions
+from accounts import owner, seat_moves, submissions, users
 from accounts.models import Seat, Submission, User
 from combat.encounters import lifecycle
 from combat.models import Mailbox
@@ -143,7 +143,7 @@ def posts(db, settings):
         *("/sign-in/", "/sign-in/forgotten/", f"/join/{game.campaign.invitation}/"),
         *(
             seat_moves.create_link(game.osseur.seat, game.osseur.seat),
-            password_resets.create_link(User.objects.get(pk=game.spectator.user.pk)),
+            users.password_reset_path(User.objects.get(pk=game.spectator.user.pk)),
         ),
         f"/mail/confirm/{Mailbox.objects.get().confirm_secret}/",
     ):

@@ -5,11 +5,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandError
-
-from combat.management.base import MALFORMED, TicktableCommand
+from combat.management.base import TicktableCommand, blaming_file
 from combat.services.core.decoding import ENCODINGS
-from combat.services.core.errors import Malformed
 from combat.transfer.formats import detection
 
 
@@ -23,11 +20,7 @@ class Command(TicktableCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = options["file"]
-        try:
-            with path.open("rb") as file:
-                data = file.read(detection.LARGEST_FILE + 1)
+        with blaming_file(path), path.open("rb") as file:
+            data = file.read(detection.LARGEST_FILE + 1)
             imported = detection.read_file(data, encoding=options["encoding"], name=path.name)
-        except (OSError, Malformed) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise CommandError(f"{path}: {cause}", returncode=MALFORMED) from None
         self.stdout.write(json.dumps(detection.describe(imported), indent=2))

@@ -6,8 +6,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from combat.management.base import FAILED
-from combat.management.scene_command import SceneCommand
+from combat.management.base import FAILED, SceneCommand
 from combat.services.core.interfaces import Line
 from combat.services.core.scene_script import ScriptError, mismatches
 
@@ -39,9 +38,7 @@ class Command(SceneCommand):
 
     def _print(self, lines: list[Line]) -> None:
         for line in lines:
-            text = (
-                f"\n{line.text}"
-                if line.tone == "heading"
-                else "\n      ".join([f"  {line.text}", *line.working])
-            )
-            self.write_text(text)
+            if line.tone == "heading":
+                self.write_text(f"\n{line.text}")
+            else:
+                self.write_text("\n      ".join([f"  {line.text}", *line.working]))

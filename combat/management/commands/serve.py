@@ -38,9 +38,8 @@ class Command(TicktableCommand):
             restores.has_new_restore()  # forget the restores from before this start
             welcome = _welcome(owner.setup_path())
             connections.close_all()
-            server.run(
-                "0.0.0.0" if settings.LAN else "127.0.0.1", settings.PORT, lambda: self._print_now(welcome)
-            )
+            interface = "0.0.0.0" if settings.LAN else "127.0.0.1"
+            server.run(interface, settings.PORT, lambda: self._print_now(welcome))
 
     def _print_now(self, text: str) -> None:
         self.stdout.write(text)

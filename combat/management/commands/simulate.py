@@ -6,23 +6,14 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from combat.management.base import FAILED, MALFORMED
-from combat.management.scene_command import SceneCommand
+from combat.management.base import FAILED, MALFORMED, SceneCommand, blaming_file
 from combat.screens.simulation import format_as_text
-from combat.services.core.errors import Refused
-from combat.services.core.simulation import (
-    DEFAULT_RUNS,
-    DEFAULT_SEED,
-    SimulationError,
-    Tally,
-    initial_state,
-    run_fights,
-)
+from combat.services.core import simulation
 
 MOST_RUNS = 100_000
 
 
-def _figures(tally: Tally) -> dict[str, Any]:
+def _figures(tally: simulation.Tally) -> dict[str, Any]:
     return {
         "runs": tally.runs,
         "wins": tally.wins,
@@ -50,20 +41,9 @@ class Command(SceneCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument(
-            "--runs",
-            type=int,
-            default=DEFAULT_RUNS,
-            metavar="N",
-            help="how many fights (default: %(default)s)",
-        )
-        parser.add_argument(
-            "--seed",
-            type=int,
-            default=DEFAULT_SEED,
-            metavar="S",
-            help="the dice's seed (default: %(default)s)",
-        )
+        parser.add_argument("--runs", type=int, metavar="N", help="how many fights (default: %(default)s)")
+        parser.add_argument("--seed", type=int, metavar="S", help="the dice's seed (default: %(default)s)")
+        parser.set_defaults(runs=simulation.DEFAULT_RUNS, seed=simulation.DEFAULT_SEED)
         parser.add_argument("--json", action="store_true", help="print only the figures, as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -72,12 +52,11 @@ class Command(SceneCommand):
             raise CommandError(f"--runs must be from 1 to {MOST_RUNS:,}, not {runs}.", returncode=MALFORMED)
         scene_file = self.load_scene(options["scene"])
         try:
-            *_, tally = run_fights(scene_file, {}, runs, seed)
-        except Refused as refusal:
-            raise CommandError(f"{options['scene']}: {refusal}", returncode=MALFORMED) from None
-        except SimulationError as fault:
+            with blaming_file(options["scene"]):
+                *_, tally = simulation.run_fights(scene_file, {}, runs, seed)
+        except simulation.SimulationError as fault:
             raise CommandError(str(fault), returncode=FAILED) from fault
-        unused = scene_file.ruleset.require_bots().unused_abilities(initial_state(scene_file, {}))
+        unused = scene_file.ruleset.require_bots().unused_abilities(simulation.initial_state(scene_file, {}))
         if options["json"]:
             self.stdout.write(json.dumps({**_figures(tally), "seed": seed, "unused": unused}))
             return

@@ -22,6 +22,7 @@ from .databases import snapshot
 
 FORMAT = 1
 MANIFEST, DATABASE = "backup.json", "ticktable.sqlite3"
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError, msgspec.DecodeError)
 
 
 class _Header(msgspec.Struct):
@@ -85,13 +86,5 @@ def unpack(path: Path, database: Path) -> Manifest:
             with archive.open(DATABASE) as packed, database.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
             return msgspec.json.decode(text, type=Manifest)
-    except (
-        BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        RuntimeError,
-        ValueError,
-        msgspec.DecodeError,
-    ) as error:
+    except _DAMAGE as error:
         raise CommandError(f"{path} is damaged, or is not a Ticktable backup: {error}") from error

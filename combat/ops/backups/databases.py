@@ -19,14 +19,11 @@ class Schema:
     def __init__(self, database: Database) -> None:
         executor = MigrationExecutor(database)
         loader = executor.loader
-        known = {
-            *loader.graph.nodes,
-            *(old for each in loader.replacements.values() for old in each.replaces),
-        }
+        squashed = {old for each in loader.replacements.values() for old in each.replaces}
         self.applied = set(loader.applied_migrations)
         self.pending = bool(executor.migration_plan(loader.graph.leaf_nodes()))
         # Only a newer release can have made these.
-        self.unknown = ", ".join(sorted(map(".".join, self.applied - known)))
+        self.unknown = ", ".join(sorted(map(".".join, self.applied - set(loader.graph.nodes) - squashed)))
 
 
 @contextmanager
@@ -53,9 +50,8 @@ def copy_rows(models: Iterable[type[Model]], source: Database, target: Database)
                 each for each in model._meta.get_fields() if each.concrete and not each.many_to_many
             ]
             columns, marks = ", ".join(quote(each.column) for each in fields), ", ".join(["%s"] * len(fields))
-            rows = (
-                model._base_manager.using(_SOURCE).order_by().values_list(*(each.attname for each in fields))
-            )
+            names = [each.attname for each in fields]
+            rows = model._base_manager.using(_SOURCE).order_by().values_list(*names)
             values: Any = (
                 [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
                 for row in rows.iterator(_BATCH)

@@ -32,19 +32,18 @@ class _Exporter:
         encounters = [self._write_encounter(*each) for each in numbered]
         for digest in sorted(self.digests):
             if blob := Blob.objects.filter(pk=digest).first():
-                self.archive.writestr(records.blob_path(digest), bytes(blob.data))
+                self.archive.writestr(records.BLOB.format(digest), bytes(blob.data))
         pictures: dict[int | None, str] = {}
         for picture in campaign.pictures.order_by("id").iterator(10):
-            self.archive.writestr(records.picture_path(picture.key), bytes(picture.data), ZIP_STORED)
+            self.archive.writestr(records.PICTURE.format(picture.key), bytes(picture.data), ZIP_STORED)
             pictures[picture.pk] = picture.key
-        rules = HouseRules.objects.filter(campaign=campaign).first()
         notes = Notes.objects.filter(campaign=campaign).first()
         manifest = records.Manifest(
             format=records.FORMAT,
             name=campaign.name,
             ruleset=campaign.ruleset,
             seats=[to_record(records.SeatRecord, each) for each in self.seats],
-            house_rules=rules.chosen if rules else {},
+            house_rules=HouseRules.chosen_in(campaign),
             notes=notes.text if notes else "",
             pictures=list(pictures.values()),
             characters=[
@@ -67,13 +66,13 @@ class _Exporter:
 
     def _write_encounter(self, number: int, encounter: Encounter) -> records.EncounterRecord:
         numbers = dict(encounter.entries.values_list("key", "number"))
-        self._write_lines(records.journal_path(number), self._journal_records(encounter, numbers))
+        self._write_lines(records.JOURNAL.format(number), self._journal_records(encounter, numbers))
         writings = (
             self._seated_record(records.WritingRecord, each, to=self.places.get(each.to_id))
             for each in encounter.writings.order_by("id").iterator()
             if each.is_for(self.gm)
         )
-        self._write_lines(records.writing_path(number), writings)
+        self._write_lines(records.WRITING.format(number), writings)
         if encounter.scene_id:
             self.digests.add(encounter.scene_id)
         published = numbers.get(encounter.published)

@@ -144,7 +144,7 @@ def import_campaign_file(file: IO[bytes], user: User) -> Seat:
         _save_contents(archive, manifest, seats)
         _resume_and_check(own.campaign)
     except Exception:
-        _discard(own.campaign)
+        group.delete_campaign(own.campaign)
         raise
     with transaction.atomic():
         guest, own.user = own.user, user
@@ -154,13 +154,8 @@ def import_campaign_file(file: IO[bytes], user: User) -> Seat:
     return own
 
 
-@transaction.atomic
-def _discard(campaign: Campaign) -> None:
-    group.delete_campaign(campaign)
-
-
 def delete_abandoned_imports() -> None:
     """Delete what was written of imports whose server stopped."""
     long_ago = timezone.now() - _LONGEST_IMPORT
     for campaign in Campaign.objects.filter(unfinished_import__isnull=False, created__lt=long_ago):
-        _discard(campaign)
+        group.delete_campaign(campaign)

@@ -52,9 +52,9 @@ class JournalReader:
     def _read_blob(self, digest: str) -> bytes:
         """Read a blob from the file, and never from the database, which holds other campaigns' too."""
         if digest not in self._blobs:
-            data = self._zip.read(records.blob_path(digest))
+            data = self._zip.read(records.BLOB.format(digest))
             if storage.digest(data) != digest:
-                raise Malformed(f"{records.blob_path(digest)} doesn't match its digest")
+                raise Malformed(f"{records.BLOB.format(digest)} doesn't match its digest")
             self._blobs[digest] = data
         return self._blobs[digest]
 
@@ -68,7 +68,7 @@ class JournalReader:
             # The server remembers a part by its digest alone, so none may pass for another kind.
             known = {*kind.__struct_encode_fields__, kind.__struct_config__.tag_field}
             if unknown := msgspec.json.decode(data, type=dict[str, msgspec.Raw]).keys() - known:
-                raise Malformed(f"{records.blob_path(digest)} has the unknown field “{min(unknown)[:80]}”")
+                raise Malformed(f"{records.BLOB.format(digest)} has the unknown field “{min(unknown)[:80]}”")
             if isinstance(value, Terrain):
                 value.check("map")
             self._parts[kind, digest] = storage.Shared(value, data)
@@ -102,11 +102,8 @@ class JournalReader:
 
     def _read_writing(self, line: bytes, encounter: Encounter) -> Writing:
         record = msgspec.json.decode(line, type=records.WritingRecord)
-        seats = {
-            "seat": row_at(self._seats, record.seat, "seat"),
-            "to": row_at(self._seats, record.to, "seat"),
-        }
-        return Writing(encounter=encounter, **asdict(record) | seats)
+        seat, to = row_at(self._seats, record.seat, "seat"), row_at(self._seats, record.to, "seat")
+        return Writing(encounter=encounter, **asdict(record) | {"seat": seat, "to": to})
 
     def read_fight(self, number: int, record: records.EncounterRecord) -> FightRows:
         self._blobs = {}
@@ -116,11 +113,11 @@ class JournalReader:
         entries: list[Entry] = []
         writings: list[Writing] = []
         keys: list[str] = []
-        for where, line in self._zip.lines(records.journal_path(number)):
+        for where, line in self._zip.lines(records.JOURNAL.format(number)):
             with errors_at(where):
                 entries.append(self._read_entry(refuse_nul(line), encounter, keys))
             keys.append(entries[-1].key)
-        for where, line in self._zip.lines(records.writing_path(number)):
+        for where, line in self._zip.lines(records.WRITING.format(number)):
             with errors_at(where):
                 writings.append(self._read_writing(refuse_nul(line), encounter))
         with errors_at(f"encounter {number}"):

@@ -76,8 +76,8 @@ def read_library(
     yield Notes(campaign=campaign, text=manifest.notes)
     by_key: dict[str | None, Picture] = {}
     for key in manifest.pictures:
-        data = archive.read(records.picture_path(key))
-        with errors_at(records.picture_path(key)):
+        data = archive.read(records.PICTURE.format(key))
+        with errors_at(records.PICTURE.format(key)):
             encoded = pictures.reencode(data, pictures.MAP_SIDE)
         by_key[key] = Picture(campaign=campaign, key=key, **vars(encoded))
         yield by_key[key]

@@ -16,7 +16,10 @@ from combat.services.core.scene_file import Name, Title
 FORMAT = 2
 # Format 1 differs in its fights, which `combat.models.upgrading` brings up to date.
 FORMATS_READ = (1, FORMAT)
+# The paths in the zip.
 MANIFEST = "campaign.json"
+JOURNAL, WRITING = "encounters/{}/journal.jsonl", "encounters/{}/writing.jsonl"
+PICTURE, BLOB = "pictures/{}.webp", "blobs/{}"
 MOST_PICTURES, MOST_ROWS = 1000, 50_000
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
@@ -28,22 +31,6 @@ Rules = dict[str, bool | int | str]
 _ROWS = Meta(max_length=MOST_ROWS)
 
 R = TypeVar("R", bound=Struct)
-
-
-def journal_path(number: int) -> str:
-    return f"encounters/{number}/journal.jsonl"
-
-
-def writing_path(number: int) -> str:
-    return f"encounters/{number}/writing.jsonl"
-
-
-def picture_path(key: str) -> str:
-    return f"pictures/{key}.webp"
-
-
-def blob_path(digest: str) -> str:
-    return f"blobs/{digest}"
 
 
 def to_record(kind: type[R], row: object, **translated: Any) -> R:

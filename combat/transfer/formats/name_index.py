@@ -16,14 +16,11 @@ class NameIndex(Generic[T]):
     """Finds a value by name, ignoring case. Among namesakes, an exact spelling wins, or else the first."""
 
     def __init__(self, named: Iterable[tuple[str, T]] = ()) -> None:
-        self._found: dict[str, list[tuple[str, T]]] = {}
-        for name, value in named:
-            self._found.setdefault(name_key(name), []).append((name, value))
+        last_first = list(named)[::-1]
+        self._exact, self._alike = dict(last_first), {name_key(name): value for name, value in last_first}
 
     def get(self, name: str) -> T | None:
-        alike = self._found.get(name_key(name), [])
-        exact = [each for each in alike if each[0] == name]
-        return (exact or alike)[0][1] if alike else None
+        return self._exact.get(name, self._alike.get(name_key(name)))
 
 
 def make_unique(names: Sequence[str]) -> list[str]:

@@ -23,7 +23,7 @@ def _read_strictly(document: Fields) -> ParsedFile:
     scene: Any = file.scene
     # Only now is it known to have the shape that these need.
     remarks = rename_duplicates(document["combatants"]) + unify_sides(document["combatants"])
-    scripted = bool(scene.script)
+    script_note = ["The script, which only the replay command plays."] if scene.script else []
     if remarks:
         scene = read_scene(_encode(document | {"script": []})).scene
     kept_apart = ("combatants", "map", "script")
@@ -41,10 +41,7 @@ def _read_strictly(document: Fields) -> ParsedFile:
             if name in document and name not in kept_apart
         },
         guessed=remarks,
-        left_out=[
-            *file.warnings,
-            *(["The script, which only the replay command plays."] if scripted else []),
-        ],
+        left_out=[*file.warnings, *script_note],
     )
 
 

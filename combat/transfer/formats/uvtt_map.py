@@ -62,13 +62,9 @@ class _Viewport:
                 enters, leaves = max(enters, near), min(leaves, far)
             elif not 0 <= begin <= side:
                 return None
-        first, last = (
-            (
-                abs(round(start[0] + (end[0] - start[0]) * part, 4)),
-                abs(round(start[1] + (end[1] - start[1]) * part, 4)),
-            )
-            for part in (enters, leaves)
-        )
+        (x1, y1), (x2, y2) = start, end
+        points = ((x1 + (x2 - x1) * part, y1 + (y2 - y1) * part) for part in (enters, leaves))
+        first, last = ((abs(round(x, 4)), abs(round(y, 4))) for x, y in points)
         return (first, last) if enters < leaves and first != last else None
 
     def segments(self, line: list[Point]) -> list[Segment]:
@@ -138,22 +134,13 @@ def read(document: JsonField, windows: bool) -> ParsedFile:
         for portal in portals
         for segment in viewport.segments(viewport.line(portal.at("bounds")))
     ]
-    for what, count, most in (
-        ("wall segments", len(walls), MOST_WALLS),
-        ("doors and windows", len(doors), MOST_DOORS),
-    ):
-        if count > most:
-            raise Malformed(f"a map may have {most:,} {what} at most, and this has {count:,}")
+    for what, found, most in (("wall segments", walls, MOST_WALLS), ("doors and windows", doors, MOST_DOORS)):
+        if len(found) > most:
+            raise Malformed(f"a map may have {most:,} {what} at most, and this has {len(found):,}")
     outlines = [viewport.line(each) for each in document.at("objects_line_of_sight").items()]
     obstacles = viewport.obstacles(outlines)
-    drawn = {
-        "width": viewport.width,
-        "height": viewport.height,
-        "walls": walls,
-        "doors": doors,
-        "obstacles": obstacles,
-    }
-    terrain = convert(drawn, Terrain, [], "map")
+    size = {"width": viewport.width, "height": viewport.height}
+    terrain = convert({**size, "walls": walls, "doors": doors, "obstacles": obstacles}, Terrain, [], "map")
     terrain.check("map")
     parsed.map = with_windows(with_defaults(terrain), windows)
     if lit := sum(bool(door["open"]) for door in doors):

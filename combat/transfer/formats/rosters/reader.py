@@ -32,7 +32,7 @@ class ExistingSheets:
 
     ruleset: str | None = None
     pcs: NameIndex[Fields] = field(default_factory=NameIndex)
-    beasts: NameIndex[Fields] = field(default_factory=NameIndex)
+    bestiary: NameIndex[Fields] = field(default_factory=NameIndex)
 
 
 def read_workbook(data: bytes, existing: ExistingSheets) -> ParsedFile:
@@ -112,15 +112,12 @@ def read_record(
 
 def _guess_combatant(ruleset: str, record: Record, existing: ExistingSheets, parsed: ParsedFile) -> Fields:
     """Read a row. If it doesn't say whether it is a PC's, go by whose name it has."""
-    roster, pc, beast = (
-        roster_formats()[ruleset],
-        existing.pcs.get(record.name),
-        existing.beasts.get(record.name),
-    )
+    roster = roster_formats()[ruleset]
+    pc, foe = existing.pcs.get(record.name), existing.bestiary.get(record.name)
     npc = roster.is_npc(record)
-    if npc is None and (pc or beast):
+    if npc is None and (pc or foe):
         npc = not pc
-    old = beast if npc else pc
+    old = foe if npc else pc
     fields = read_record(ruleset, record, old, npc, parsed)
     if not old and "more" not in record.cells and get_importer(ruleset).as_role(fields, False):
         parsed.left_out.insert(0, roster.missing_note)

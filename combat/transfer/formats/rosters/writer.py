@@ -53,10 +53,8 @@ def _heading(column: str) -> str:
 
 def _write_files(rows: list[tuple[Fields, list[str]]]) -> Iterator[bytes]:
     columns = list(dict.fromkeys(name for cells, _ in rows for name in cells)) or ["name", "level"]
-    more_columns = [
-        "more",
-        *(f"more {n}" for n in range(2, 1 + max((len(more) for _, more in rows), default=0))),
-    ]
+    most_more = max((len(more) for _, more in rows), default=0)
+    more_columns = ["more", *(f"more {n}" for n in range(2, most_more + 1))]
     text = StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_heading, columns + more_columns))
