@@ -7,7 +7,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.scene_file import LONGEST_NAME
 from combat.services.core.secrecy import HealthDisplay, mask_problem
 
-from .press import Handler, HandlerResult, Press, SeatContext, command_handler, short_id
+from .press import Press, RulesetHandler, SeatContext, short_id
 
 Deal = TypeVar("Deal", bound=commands.Deal)
 
@@ -25,17 +25,17 @@ def read_deal(press: Press, kind: type[Deal]) -> Deal:
     return kind(short_id(), who, press.text("amount"), press.flag("heals"), not press.flag("pierces"))
 
 
-def _set_number(press: Press, context: SeatContext) -> HandlerResult:
+def _set_number(press: Press, context: SeatContext) -> commands.SetNumber:
     ruleset, who = context.table.ruleset, context.current.state.find(press.text("who"))
     number = press.choice("number", ruleset.numbers(who), f"{who.name} has no such number.")
     name = press.text("number")
     value = press.number_or_change(
         "value", number.value, number.most, f"{who.name}'s {name.replace('_', ' ')}"
     )
-    return HandlerResult(ruleset.own_command(commands.SetNumber)(who.id, name, value))
+    return ruleset.own_command(commands.SetNumber)(who.id, name, value)
 
 
-def _mask(press: Press, context: SeatContext) -> HandlerResult:
+def _mask(press: Press, context: SeatContext) -> commands.Mask:
     """Refuse a mask that players could confuse. The engine takes any, because a stored fight may hold any."""
     ruleset, state = context.table.ruleset, context.current.state
     roster, typed = ruleset.roster(state), press.text("mask", LONGEST_NAME)
@@ -47,21 +47,17 @@ def _mask(press: Press, context: SeatContext) -> HandlerResult:
         for each in others.values():
             if mask_problem(each.mask, [npc.name]):
                 raise Refused(f"{each.name} is masked as “{each.mask}”. Change that mask first.")
-    return HandlerResult(commands.Mask(press.text("who"), typed))
+    return commands.Mask(press.text("who"), typed)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, RulesetHandler] = {
     "number": _set_number,
     "mask": _mask,
-    "hide": command_handler(lambda press: commands.Hide(press.text("who"), press.flag("on"))),
-    "secret": command_handler(lambda press: commands.SetSecret(press.text("who"), press.flag("on"))),
-    "secrecy": command_handler(
-        lambda press: commands.SetSecret(press.text("who"), *press.choice("shows", _SECRECY))
-    ),
-    "uncondition": command_handler(
-        lambda press: commands.RemoveCondition(press.text("who"), press.text("name"))
-    ),
-    "real_dice": command_handler(lambda press: commands.AllowRealDice(press.text("who"), press.flag("on"))),
-    "dismiss": command_handler(lambda press: commands.Remove(press.text("who"))),
-    "end": command_handler(lambda press: commands.End()),
+    "hide": lambda press, _: commands.Hide(press.text("who"), press.flag("on")),
+    "secret": lambda press, _: commands.SetSecret(press.text("who"), press.flag("on")),
+    "secrecy": lambda press, _: commands.SetSecret(press.text("who"), *press.choice("shows", _SECRECY)),
+    "uncondition": lambda press, _: commands.RemoveCondition(press.text("who"), press.text("name")),
+    "real_dice": lambda press, _: commands.AllowRealDice(press.text("who"), press.flag("on")),
+    "dismiss": lambda press, _: commands.Remove(press.text("who")),
+    "end": lambda press, _: commands.End(),
 }

@@ -14,6 +14,7 @@ from accounts.models import Seat
 from combat.models import Writing
 from combat.models.perspective import SOMEONE, Perspective
 from combat.models.table import CurrentFight, Table
+from combat.services.core.commands import BaseCommand
 from combat.services.core.errors import Forbidden, Malformed, Refused
 from combat.services.core.grid.geometry import Corner, Square
 from combat.services.core.grid.terrain import LARGEST_SIDE, parse_squares
@@ -185,11 +186,8 @@ class HandlerResult:
 
 
 Handler = Callable[[Press, SeatContext], HandlerResult]
-
-
-def command_handler(make: Callable[[Press], Any]) -> Handler:
-    """Return the handler of a press that is simply a command."""
-    return lambda press, context: HandlerResult(make(press))
+# A ruleset's handler may also return just a command, or None if it only changes drafts.
+RulesetHandler = Callable[[Press, SeatContext], HandlerResult | BaseCommand | None]
 
 
 def short_id() -> str:

@@ -10,7 +10,7 @@ from django.conf import settings
 from msgspec import Struct
 
 from combat.presses import adjustments
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, unknown_press
+from combat.presses.press import HandlerResult, Press, RulesetHandler, SeatContext, unknown_press
 from combat.screens import default_table
 from combat.screens.map_description import MapDescription
 from combat.services.core.interfaces import Viewer
@@ -42,8 +42,8 @@ class WebRuleset:
     engine: AnyRuleset
     drafts_type: type[BaseDrafts] = BaseDrafts
     # By the name of the press. The engine checks whose character a command is for.
-    handlers: Mapping[str, Handler] = {}
-    gm_handlers: Mapping[str, Handler] = {}
+    handlers: Mapping[str, RulesetHandler] = {}
+    gm_handlers: Mapping[str, RulesetHandler] = {}
     # For rosters, Foundry actors and fuller previews. Scene files are imported without one.
     importer: Importer | None = None
     # Under `static/`.
@@ -68,7 +68,8 @@ class WebRuleset:
         elif not (handler := self.handlers.get(press.name)):
             raise unknown_press(press)
         self.check_not_stale(press, context)
-        result = handler(press, context)
+        returned = handler(press, context)
+        result = returned if isinstance(returned, HandlerResult) else HandlerResult(returned)
         if result.command is not None and not isinstance(result.command, self.engine.command_type):
             raise unknown_press(press)
         return result

@@ -67,7 +67,7 @@ class TestEveryLine:
         assert {kind: line.text for kind, line in worked_out if not any(map(has_number, line.working))} == {}
 
     def test_its_rule_is_in_the_manual(self, name, viewer):
-        anchors = set(re.findall(r'<h\d id="([^"]+)"', _render_page(settings.DOCS_DIR / f"{name}.md")[1]))
+        anchors = set(re.findall(r'<h\d id="([^"]+)"', _render_page(settings.DOCS_DIR / f"{name}.md")))
         assert {line.rule for _, line in lines_for(name, viewer) if line.rule} <= anchors
 
     def test_each_term_of_a_sum_is_named(self, name, viewer):

@@ -54,15 +54,14 @@ class Drafts(BaseDrafts):
         return undeclared or next((each for each in fight.standing if each.id in viewer.plays), None)
 
     def drafter(self, fight: Fight, who: Combatant, viewer: Viewer) -> Drafter:
-        draft = self.boards.get(self.tick, {}).get(who.id) or declaration_seen(
-            fight, who.id, viewer, self.looking
-        )
-        return Drafter(fight, who, draft or due_releases(fight, who), self.force and viewer.gm)
+        saved = self.boards.get(self.tick, {}).get(who.id)
+        draft = saved or declaration_seen(fight, who.id, viewer, self.looking) or due_releases(fight, who)
+        return Drafter(fight, who, draft, self.force and viewer.gm)
 
     def aimed_index(self, drafter: Drafter) -> int | None:
         """Return the place of the spell that the next tap aims: the chosen one, or else the first unaimed."""
-        deeds = drafter.plan.actions
-        if self.aiming is not None and self.aiming < len(deeds) and deeds[self.aiming].action.releases:
+        actions = drafter.plan.actions
+        if self.aiming is not None and self.aiming < len(actions) and actions[self.aiming].action.releases:
             return self.aiming
         return None if self.moving or self.extending else drafter.first_unaimed()
 
@@ -95,3 +94,9 @@ class Drafts(BaseDrafts):
         self.action_ids[who] = (*kept_ids, *range(first_new, self.next_action_id))
         self.boards.setdefault(self.tick, {})[who] = draft
         self.filled.discard(who)
+
+
+def own_undeclared(fight: Fight, viewer: Viewer) -> list[Combatant]:
+    """Return those whom the seat plays and has yet to seal for, hidden or not."""
+    own = (each for each in fight.present if each.standing and each.id in viewer.plays)
+    return [each for each in own if not fight.is_sealed(each.id)]

@@ -1,16 +1,7 @@
 """The Cerberus sheet in the editor, with the working of its derived numbers."""
 
 from combat.services.cerberus.scenes.schema import read_sheet
-from combat.services.cerberus.sheet import (
-    DEFLECT,
-    OPPORTUNITY,
-    QUICKEN,
-    RESERVES,
-    TICKS_A_ROUND,
-    Sheet,
-    Spell,
-    Weapon,
-)
+from combat.services.cerberus.sheet import FEATS, RESERVES, TICKS_A_ROUND, Sheet, Spell, Weapon
 from combat.services.core.rolls import Modifier, Modifiers, add_up, total
 from combat.services.core.state import under_new_maximum
 from combat.services.core.wording import counted, signed, write_sum
@@ -18,7 +9,7 @@ from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, Sh
 
 from . import rulebook
 
-_FEATS = {name: name for name in (OPPORTUNITY, DEFLECT, QUICKEN)}
+_FEATS = {name: name for name in FEATS}
 _SECTIONS = (
     Section("", (NAME,)),
     Section(
@@ -98,13 +89,11 @@ def _working(sheet: Sheet) -> dict[str, str]:
         "More damage than that breaks a spell under way.",
     }
     if sheet.board is not None:
-        working["Reserves"] = (
-            f"Board width {sheet.board}, as typed; the reserves give {sheet.reserves.board_width}"
-        )
+        usual = sheet.reserves.board_width
+        working["Reserves"] = f"Board width {sheet.board}, as typed; the reserves give {usual}"
     if sheet.breaks_over is not None:
-        working["Magic"] = (
-            f"Spell limit {sheet.breaks_over}, as typed; a quarter of the HP is {sheet.hp // 4}"
-        )
+        usual = sheet.hp // 4
+        working["Magic"] = f"Spell limit {sheet.breaks_over}, as typed; a quarter of the HP is {usual}"
     for index, weapon in enumerate(sheet.weapons):
         working[f"weapons.{index}"] = _weapon_working(sheet, weapon)
     for index, spell in enumerate(sheet.spells):

@@ -2,6 +2,7 @@
 
 from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.base import WebRuleset
+from combat.services.cerberus.commands import Command
 from combat.services.cerberus.ruleset import Cerberus
 from combat.transfer.formats.importer import Importer
 
@@ -17,7 +18,7 @@ from .sheet_editor import SHEETS
 _RULINGS_ON_A_TICK = ("order", "roller", "speaker", "provoke", "casting", "look")
 
 
-def _tap(press: Press, context: SeatContext) -> HandlerResult:
+def _tap(press: Press, context: SeatContext) -> HandlerResult | Command | None:
     """A tap answers a question if it carries one's token, and otherwise drafts."""
     return questions.answer(press, context) if press.text("token") else board.handle(press, context)
 

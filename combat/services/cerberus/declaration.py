@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from combat.services.core.grid.geometry import Square, Wall
 
@@ -65,6 +66,11 @@ class Declaration(Struct, frozen=True, omit_defaults=True):
     @property
     def holds(self) -> bool:
         return not self.actions and not self.path
+
+    def with_aim(self, index: int, **aim: object) -> "Declaration":
+        actions = list(self.actions)
+        actions[index] = replace(actions[index], **aim)
+        return replace(self, actions=tuple(actions))
 
 
 HOLD = Declaration()

@@ -1,6 +1,5 @@
 """Skirmish's two buttons, and the form that holds them."""
 
-from combat.presses.press import command_handler
 from combat.rulesets.base import WebRuleset
 from combat.screens.parts import render
 from combat.services.core.commands import Pass
@@ -9,17 +8,17 @@ from .ruleset import Skirmish
 from .state import Attack
 
 
-def attack(press):
+def attack(press, context):
     return Attack(press.text("who"), press.number("round", 1, 10**9), press.text("target"))
 
 
-def pass_turn(press):
+def pass_turn(press, context):
     return Pass(press.text("who"), press.number("round", 1, 10**9))
 
 
 class SkirmishWeb(WebRuleset):
     engine = Skirmish()
-    handlers = {"attack": command_handler(attack), "pass": command_handler(pass_turn)}
+    handlers = {"attack": attack, "pass": pass_turn}
 
     def render_prompt(self, fight, who):
         foes = [(each.id, each.name) for each in fight.standing if each.npc != who.npc]

@@ -4,7 +4,7 @@ from typing import get_args
 
 from combat.models import RulebookEntry
 from combat.presses.adjustments import read_deal
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler, short_id
+from combat.presses.press import Press, RulesetHandler, SeatContext, short_id
 from combat.services.cerberus import commands
 from combat.services.cerberus.effects import CHANGES, Effect
 from combat.services.cerberus.fight import Fight
@@ -12,7 +12,7 @@ from combat.services.core.errors import Malformed, Refused
 from combat.services.core.scene_file import convert
 
 
-def _condition(press: Press) -> commands.AddCondition:
+def _condition(press: Press, context: SeatContext) -> commands.AddCondition:
     if not press.text("name"):
         raise Malformed("Name the condition.")
     effect = Effect(
@@ -28,35 +28,34 @@ def _condition(press: Press) -> commands.AddCondition:
     return commands.AddCondition(press.text("who"), effect)
 
 
-def _known_condition(press: Press, context: SeatContext) -> HandlerResult:
-    known = context.table.campaign.rulebook.filter(
-        kind=RulebookEntry.Kind.CONDITION, name=press.text("name")
-    ).first()
+def _known_condition(press: Press, context: SeatContext) -> commands.AddCondition:
+    rulebook = context.table.campaign.rulebook
+    known = rulebook.filter(kind=RulebookEntry.Kind.CONDITION, name=press.text("name")).first()
     if known is None:
         raise Refused("The rulebook has no such condition.")
-    return HandlerResult(commands.AddCondition(press.text("who"), convert(known.data, Effect, [])))
+    return commands.AddCondition(press.text("who"), convert(known.data, Effect, []))
 
 
-def _casting(press: Press, context: SeatContext) -> HandlerResult:
+def _casting(press: Press, context: SeatContext) -> commands.SetCasting:
     who, key = context.current.state.find(press.text("who")), press.text("key")
     if key and all(each.key != key for each in who.casting):
         raise Refused("That spell is over already.")
     damage = None if press.flag("end") else press.number("damage", 0, 10**6, default=0)
     ticks = press.number("ticks", 0, 1000, "Ticks until it is due", default=1)
-    return HandlerResult(commands.SetCasting(who.id, key or short_id(), press.text("spell"), ticks, damage))
+    return commands.SetCasting(who.id, key or short_id(), press.text("spell"), ticks, damage)
 
 
-def _wall(press: Press) -> commands.AddWall:
+def _wall(press: Press, context: SeatContext) -> commands.AddWall:
     ends = press.squares()
     if len(ends) != 2:
         raise Malformed("Name two squares, like C4 to C9. The wall joins their top left corners.")
     return commands.AddWall(short_id(), (ends[0], ends[1]))
 
 
-def _order(press: Press, context: SeatContext) -> HandlerResult:
+def _order(press: Press, context: SeatContext) -> commands.SetOrder:
     fight: Fight = context.current.state
     if not press.text("who"):
-        return HandlerResult(commands.SetOrder(()))
+        return commands.SetOrder(())
     who = fight.find(press.text("who")).id
     ranks = list(dict.fromkeys((*fight.order, *(each.id for each in fight.standing), who)))
     ahead_of = press.text("ahead_of")
@@ -64,10 +63,10 @@ def _order(press: Press, context: SeatContext) -> HandlerResult:
         raise Refused("The order of play has changed since. Look at the new one.")
     ranks.remove(who)
     ranks.insert(ranks.index(ahead_of), who)
-    return HandlerResult(commands.SetOrder(tuple(ranks)))
+    return commands.SetOrder(tuple(ranks))
 
 
-def _call(press: Press) -> commands.CallRoll:
+def _call(press: Press, context: SeatContext) -> commands.CallRoll:
     return commands.CallRoll(
         short_id(),
         tuple(press.values("ticked")),
@@ -80,15 +79,15 @@ def _call(press: Press) -> commands.CallRoll:
     )
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, RulesetHandler] = {
     "order": _order,
-    "condition": command_handler(_condition),
+    "condition": _condition,
     "casting": _casting,
-    "door": command_handler(lambda press: commands.SetDoor(press.number("door", 0, 10**4), press.flag("on"))),
-    "provoke": command_handler(lambda press: commands.Provoke(press.text("who"), press.text("mover"))),
+    "door": lambda press, _: commands.SetDoor(press.number("door", 0, 10**4), press.flag("on")),
+    "provoke": lambda press, _: commands.Provoke(press.text("who"), press.text("mover")),
     "known_condition": _known_condition,
-    "wall": command_handler(_wall),
-    "deal": command_handler(lambda press: read_deal(press, commands.Deal)),
-    "call": command_handler(_call),
-    "place": command_handler(lambda press: commands.Place(press.text("who"), press.squares()[0])),
+    "wall": _wall,
+    "deal": lambda press, _: read_deal(press, commands.Deal),
+    "call": _call,
+    "place": lambda press, _: commands.Place(press.text("who"), press.squares()[0]),
 }

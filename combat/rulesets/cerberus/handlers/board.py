@@ -13,7 +13,7 @@ from combat.services.cerberus.declaration import LONGEST_TEXT, Action, Declarati
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import action_problem
 from combat.services.cerberus.plan import Plan
-from combat.services.core.errors import Forbidden, Refused
+from combat.services.core.errors import Refused
 from combat.services.core.grid.geometry import Corner, Square
 from combat.services.core.grid.terrain import MOST_DOORS, square_name
 
@@ -29,8 +29,7 @@ class _BoardEditor:
         self.press, self.context, self.viewer = press, context, context.viewer
         self.fight: Fight = context.current.state
         self.drafts: Drafts = context.drafts
-        if not self.viewer.may_act_for(press.text("who")):
-            raise Forbidden("That isn't your character.")
+        self.viewer.require_control(press.text("who"))
         self.who = self.fight.find(press.text("who"))
         self._read_draft()
 
@@ -52,22 +51,19 @@ class _BoardEditor:
             raise Refused("That action is off the board already.")
         return self.ids.index(action)
 
-    def focus(self) -> HandlerResult:
+    def focus(self) -> None:
         self.drafts.close_panels()
         self.drafts.force = False
-        return HandlerResult()
 
-    def panel(self) -> HandlerResult:
+    def panel(self) -> None:
         self.drafts.close_panels()
         self.drafts.picking = self.press.flag("picking")
         self.drafts.weapon = self.press.text("weapon") or self.drafts.weapon
         self.drafts.extending = self.press.flag("extending")
         self.drafts.moving = self.press.flag("moving")
-        return HandlerResult()
 
-    def force(self) -> HandlerResult:
+    def force(self) -> None:
         self.drafts.force = self.viewer.gm and self.press.flag("on")
-        return HandlerResult()
 
     def add(self) -> HandlerResult:
         press = self.press
@@ -92,15 +88,12 @@ class _BoardEditor:
         self.ids = self.ids[:index] + self.ids[index + 1 :]
         return self.save(replace(self.draft, actions=actions[:index] + actions[index + 1 :]))
 
-    def aim(self) -> HandlerResult:
+    def aim(self) -> None:
         self.drafts.close_panels()
         self.drafts.aiming = self._action_index()
-        return HandlerResult()
 
     def _aim_at(self, index: int, **aim: Any) -> HandlerResult:
-        actions = list(self.draft.actions)
-        actions[index] = replace(actions[index], **aim)
-        draft = replace(self.draft, actions=tuple(actions))
+        draft = self.draft.with_aim(index, **aim)
         plan = Plan(self.fight, self.who, draft)
         problem = action_problem(self.fight, plan, plan.actions[index])
         if problem and not (problem.forceable and self.drafter.force):
@@ -115,18 +108,14 @@ class _BoardEditor:
         return self._aim_at(self._action_index(), target=target, hinders=target if hinders else "", text=text)
 
     def catch(self) -> HandlerResult:
-        return self._aim_at(
-            self._action_index(), at=self.who.at, caught=tuple(dict.fromkeys(self.press.values("caught")))
-        )
+        caught = tuple(dict.fromkeys(self.press.values("caught")))
+        return self._aim_at(self._action_index(), at=self.who.at, caught=caught)
 
     def _pick_square(self, square: Square, corner: Corner) -> HandlerResult:
         fight, index = self.fight, self.drafts.aimed_index(self.drafter)
         effect = "" if index is None else self.drafter.plan.actions[index].effect
-        if not (
-            fight.terrain.value.contains_corner(corner)
-            if effect == "wall"
-            else fight.terrain.value.contains(square)
-        ):
+        terrain = fight.terrain.value
+        if not (terrain.contains_corner(corner) if effect == "wall" else terrain.contains(square)):
             raise Refused("That is off the map.")
         if not fight.mapped:
             raise Refused("This fight has no map.")
@@ -164,12 +153,8 @@ class _BoardEditor:
         return result
 
     def when(self) -> HandlerResult:
-        move = self.draft.move
-        return self.save(
-            replace(
-                self.draft, move=move and Move(move.path, "after" if self.press.flag("after") else "before")
-            )
-        )
+        move = self.draft.move and Move(self.draft.path, "after" if self.press.flag("after") else "before")
+        return self.save(replace(self.draft, move=move))
 
     def stay(self) -> HandlerResult:
         return self.save(replace(self.draft, move=None))
@@ -226,7 +211,7 @@ def check_tick(press: Press, fight: Fight, also_while_resolving: bool = False) -
         raise Refused("Too late: that tick has been resolved.")
 
 
-def handle(press: Press, context: SeatContext) -> HandlerResult:
+def handle(press: Press, context: SeatContext) -> HandlerResult | None:
     editor = _BoardEditor(press, context)
     check_tick(press, editor.fight)
     who = editor.who
@@ -235,5 +220,5 @@ def handle(press: Press, context: SeatContext) -> HandlerResult:
     if not who.standing:
         raise Refused(f"{who.name} is down, and can only hold.")
     editor.drafts.focus = who.id
-    method: Callable[[], HandlerResult] = getattr(editor, press.name)
+    method: Callable[[], HandlerResult | None] = getattr(editor, press.name)
     return method()

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler
-from combat.rulesets.cerberus.drafts import Drafts
+from combat.presses.press import HandlerResult, Press, RulesetHandler, SeatContext
+from combat.rulesets.cerberus.drafts import Drafts, own_undeclared
 from combat.services.cerberus import commands
 from combat.services.cerberus.bots.tactical_bot import TacticalBot, drafting_order
 from combat.services.cerberus.declaration import HOLD, Declaration
@@ -21,12 +21,7 @@ from .board import check_tick
 from .staleness import check_drafts, missed_speech
 
 _COVERS: dict[str, commands.Cover | None] = {"": None, "none": "none", "light": "light", "total": "total"}
-
-
-def _own_undeclared(context: SeatContext) -> list[Combatant]:
-    fight: Fight = context.current.state
-    own = (each for each in fight.present if each.standing and each.id in context.viewer.plays)
-    return [each for each in own if not fight.is_sealed(each.id)]
+_ROLLS = {"": None, "yes": True, "no": False}
 
 
 def _fill(press: Press, context: SeatContext) -> HandlerResult:
@@ -42,7 +37,7 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
             crowded.combatants[f"{who.id}+"] = replace(who, id=f"{who.id}+", at=draft.path[-1], hidden=False)
 
     wanted, kept = [], []
-    for who in _own_undeclared(context):
+    for who in own_undeclared(fight, context.viewer):
         draft = drafts.drafter(fight, who, context.viewer).draft
         chosen = who.id in ticked or not (ticked or who.hidden)
         if chosen and (who.id in drafts.filled or draft == due_releases(fight, who)):
@@ -66,11 +61,10 @@ def _fill(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(notice=f"What you drafted for {listed(kept)} is kept." if kept else "")
 
 
-def _npc_orders(press: Press, context: SeatContext) -> HandlerResult:
-    npcs = tuple(
-        each.id for each in context.current.state.present if each.npc and each.id in context.viewer.plays
-    )
-    return HandlerResult(commands.SetStandingOrders(npcs, FIGHT_ON if press.flag("on") else StandingOrders()))
+def _npc_orders(press: Press, context: SeatContext) -> commands.SetStandingOrders:
+    present = context.current.state.present
+    npcs = tuple(each.id for each in present if each.npc and each.id in context.viewer.plays)
+    return commands.SetStandingOrders(npcs, FIGHT_ON if press.flag("on") else StandingOrders())
 
 
 def _own_drafts(press: Press, context: SeatContext) -> dict[str, Declaration]:
@@ -79,7 +73,7 @@ def _own_drafts(press: Press, context: SeatContext) -> dict[str, Declaration]:
     check_tick(press, fight)
     check_drafts(press, context)
     declarations = {}
-    for who in _own_undeclared(context):
+    for who in own_undeclared(fight, context.viewer):
         drafter = drafts.drafter(fight, who, context.viewer)
         if found := find_problems(fight, drafter.plan):
             raise Refused(f"{who.name}: {found[0].text}")
@@ -100,38 +94,29 @@ def _seal_all(press: Press, context: SeatContext) -> HandlerResult:
 def _resolve(press: Press, context: SeatContext) -> HandlerResult:
     fight: Fight = context.current.state
     declarations, seen_sealed = _own_drafts(press, context), press.values("sealed")
-    if unsealed := [
-        each.name for each in fight.standing if each.id in seen_sealed and each.id not in fight.declarations
-    ]:
-        raise Refused(
-            f"{listed(unsealed)} took a declaration back just now, and would hold. Nothing is resolved."
-        )
+    withdrawn = (each for each in fight.standing if each.id not in fight.declarations)
+    if names := listed(each.name for each in withdrawn if each.id in seen_sealed):
+        raise Refused(f"{names} took a declaration back just now, and would hold. Nothing is resolved.")
     return HandlerResult(commands.Resolve(fight.tick, declarations), uses_drafts=True)
 
 
-def _look(press: Press, context: SeatContext) -> HandlerResult:
+def _look(press: Press, context: SeatContext) -> None:
     context.drafts.looking = press.flag("on")
-    return HandlerResult()
 
 
-def _set_hp(press: Press, context: SeatContext) -> HandlerResult:
+def _set_hp(press: Press, context: SeatContext) -> commands.SetHP:
     who = context.current.state.find(press.text("who"))
     most = MOST_HP if who.npc else who.sheet.hp
-    return HandlerResult(
-        commands.SetHP(who.id, press.number_or_change("hp", who.hp, most, f"{who.name}'s HP"))
-    )
+    return commands.SetHP(who.id, press.number_or_change("hp", who.hp, most, f"{who.name}'s HP"))
 
 
-def _set_max_hp(press: Press, context: SeatContext) -> HandlerResult:
+def _set_max_hp(press: Press, context: SeatContext) -> commands.SetMaxHP:
     who = context.current.state.find(press.text("who"))
-    return HandlerResult(
-        commands.SetMaxHP(
-            who.id, press.number_or_change("hp", who.sheet.hp, MOST_HP, f"{who.name}'s maximum HP")
-        )
-    )
+    hp = press.number_or_change("hp", who.sheet.hp, MOST_HP, f"{who.name}'s maximum HP")
+    return commands.SetMaxHP(who.id, hp)
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, RulesetHandler] = {
     "seal_all": _seal_all,
     "resolve": _resolve,
     "look": _look,
@@ -139,20 +124,10 @@ HANDLERS: dict[str, Handler] = {
     "npc_orders": _npc_orders,
     "hp": _set_hp,
     "max_hp": _set_max_hp,
-    "cover": command_handler(
-        lambda press: commands.PinCover(press.text("who"), press.choice("cover", _COVERS))
-    ),
-    "roller": command_handler(
-        lambda press: commands.SetRoller(
-            press.text("who"), press.choice("rolls", {"": None, "yes": True, "no": False})
-        )
-    ),
-    "speaker": command_handler(lambda press: commands.NameSpeaker(press.text("who"))),
-    "unwall": command_handler(lambda press: commands.RemoveWall(press.text("wall"))),
-    "pace": command_handler(
-        lambda press: commands.SetPace(press.flag("waive_pauses"), press.flag("wait_for_gm"))
-    ),
-    "unstick": command_handler(
-        lambda press: commands.Unstick(press.number("tick", 1, 10**9), press.flag("rerun"))
-    ),
+    "cover": lambda press, _: commands.PinCover(press.text("who"), press.choice("cover", _COVERS)),
+    "roller": lambda press, _: commands.SetRoller(press.text("who"), press.choice("rolls", _ROLLS)),
+    "speaker": lambda press, _: commands.NameSpeaker(press.text("who")),
+    "unwall": lambda press, _: commands.RemoveWall(press.text("wall")),
+    "pace": lambda press, _: commands.SetPace(press.flag("waive_pauses"), press.flag("wait_for_gm")),
+    "unstick": lambda press, _: commands.Unstick(press.number("tick", 1, 10**9), press.flag("rerun")),
 }

@@ -1,6 +1,6 @@
 """Handlers that answer a tick's question or a called roll, and that set standing orders."""
 
-from combat.presses.press import HandlerResult, Press, SeatContext
+from combat.presses.press import Press, SeatContext
 from combat.services.cerberus import called_rolls, commands
 from combat.services.cerberus.declaration import LONGEST_TEXT
 from combat.services.cerberus.fight import Fight
@@ -12,20 +12,19 @@ from combat.services.core.scene_file import convert
 from .board import standing_at
 
 
-def answer(press: Press, context: SeatContext) -> HandlerResult:
+def answer(press: Press, context: SeatContext) -> commands.Command:
     key = context.awaited_key(press)
     if called := called_rolls.prompts(context.current.state).get(key):
-        return HandlerResult(commands.AnswerCalledRoll(called.who, key, press.text("choice", 5000)))
+        return commands.AnswerCalledRoll(called.who, key, press.text("choice", 5000))
     choice = _tapped_choice(press, context) if press.name == "tap" else press.text("choice", 5000)
-    return HandlerResult(commands.Answer(key, choice, press.text("note", LONGEST_TEXT)))
+    return commands.Answer(key, choice, press.text("note", LONGEST_TEXT))
 
 
-def set_standing_orders(press: Press, context: SeatContext) -> HandlerResult:
-    if not context.viewer.may_act_for(press.text("who")):
-        raise Forbidden("That isn't your character.")
+def set_standing_orders(press: Press, context: SeatContext) -> commands.SetStandingOrders:
+    context.viewer.require_control(press.text("who"))
     chosen = {name: press.text(name) or "ask" for name in ("melee", "ranged", "opportunity", "lost")}
     orders = convert({**chosen, "ask_first": press.flag("ask_first")}, StandingOrders, [])
-    return HandlerResult(commands.SetStandingOrders((press.text("who"),), orders))
+    return commands.SetStandingOrders((press.text("who"),), orders)
 
 
 def _tapped_choice(press: Press, context: SeatContext) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from combat.services.cerberus.sheet import RESERVES
 from combat.transfer.formats.importer import RosterFormat
 from combat.transfer.formats.parsed_file import Fields
 from combat.transfer.formats.rosters.cell_text import (
@@ -49,7 +50,6 @@ _COLUMNS = COMMON_COLUMNS | index_spellings(
     weapon_level="projectile level",
 )
 
-_RESERVES = ("attacks", "spells", "dodges", "general")
 _NEEDED = ("level", "strength", "dexterity", "hp")
 _OPTIONAL = (
     "dr",
@@ -68,10 +68,10 @@ def _read_reserves(record: Record, old: Fields | None) -> Fields:
     if re.search(r"[^\W\d]{2}", record.text("spells")):
         record.leave_out(f"the spells {quote(record.text('spells'))}, which need more than names.")
         record.put("spells", "", "spells")
-    record.split_into("reserves", _RESERVES)
-    if old is None and not any(name in record.cells for name in _RESERVES):
+    record.split_into("reserves", RESERVES)
+    if old is None and not any(name in record.cells for name in RESERVES):
         raise record.error("reserves", f"{record.name} needs reserves: Attacks, Spells, Dodges and General")
-    return merge_fields(old or {}, record.numbers(*_RESERVES))
+    return merge_fields(old or {}, record.numbers(*RESERVES))
 
 
 def _derived_numbers(sheet: Fields) -> Fields:

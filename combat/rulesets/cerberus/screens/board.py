@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from combat.rulesets.cerberus.drafts import Drafts
+from combat.screens.battlefield import door_buttons
 from combat.screens.parts import op
 from combat.services.cerberus import reach
 from combat.services.cerberus.combatant_view import spell_facts, trackers, weapon_facts
@@ -41,7 +42,7 @@ class Option(Struct):
     op: str
     label: str
     detail: str
-    allowed: bool
+    allowed: bool = True
     odds: str = ""
 
 
@@ -57,22 +58,15 @@ class Aiming(Struct):
 
 
 class Board(Struct):
-    name: str
-    hp: tuple[int, int]
+    plan: Plan
     # Name, left, full, and what this draft would spend.
     reserves: list[tuple[str, int, int, int]]
     slots: list[Slot]
     empty: int
-    speed: int
     move: str
-    after: bool
     extending: bool
-    yields: bool
     mapped: bool
     quick_attacks: list[Option]
-    armed: bool
-    acts: bool
-    holds: bool
     errors: list[str]
     warnings: list[str]
     provokes: str
@@ -89,22 +83,19 @@ class Board(Struct):
 
 def _option(drafter: Drafter, candidate: Candidate, label: str, detail: str, odds: str = "") -> Option:
     action = candidate.action
-    fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened")}
+    fields = {name: getattr(action, name) for name in ("target", "weapon", "spell", "quickened", "trait")}
     press = op("add", do=action.do, **{name: value for name, value in fields.items() if value})
+    if action.door is not None:
+        press = op("add", do="door", door=action.door)
     return Option(press, label, candidate.why_not or detail, drafter.force or not candidate.why_not, odds)
 
 
 def _other_option(drafter: Drafter, candidate: Candidate) -> Option:
-    action, allowed = candidate.action, drafter.force or not candidate.why_not
-    if trait := drafter.who.sheet.trait(action.trait):
+    if trait := drafter.who.sheet.trait(candidate.action.trait):
         label = f"{'End' if drafter.who.has_on(trait) else 'Use'} {trait.name}"
-        return Option(
-            op("add", do="use", trait=trait.name), label, candidate.why_not or trait.summary, allowed
-        )
-    door = action.door or 0
-    where = square_name(drafter.fight.terrain.value.door_square(door))
-    label = f"{'Shut' if drafter.fight.is_open(door) else 'Open'} the door"
-    return Option(op("add", do="door", door=door), label, candidate.why_not or f"by {where}", allowed)
+        return _option(drafter, candidate, label, trait.summary)
+    [(_, is_open, where)] = door_buttons(drafter.fight, [candidate.action.door or 0])
+    return _option(drafter, candidate, f"{'Shut' if is_open else 'Open'} the door", f"by {where}")
 
 
 def _quick_attacks(drafter: Drafter, viewer: Viewer) -> list[Option]:
@@ -145,12 +136,12 @@ def _action_options(drafter: Drafter, viewer: Viewer, chosen_weapon: str) -> lis
     fight, sheet, budget = drafter.fight, drafter.who.sheet, Budget(MOST_WORK_A_VIEW)
     weapons = sorted(sheet.weapons, key=lambda each: each.name != chosen_weapon)
     shown = max(1, _MOST_ATTACKS_LISTED // max(1, len(fight.standing)))
-    groups = [
+    attacks = [
         (f"{each.name} · {weapon_facts(sheet, each)}", _attack_options(drafter, each, viewer, budget))
         for each in weapons[:shown]
     ]
     other_weapons = [
-        Option(op("panel", picking=1, weapon=each.name), each.name, weapon_facts(sheet, each), True)
+        Option(op("panel", picking=1, weapon=each.name), each.name, weapon_facts(sheet, each))
         for each in weapons[shown:]
     ]
     spells = []
@@ -160,17 +151,14 @@ def _action_options(drafter: Drafter, viewer: Viewer, chosen_weapon: str) -> lis
             detail = quick if candidate.action.quickened else spell_facts(sheet, spell)
             spells.append(_option(drafter, candidate, action_name(candidate.action), detail))
     others = [_other_option(drafter, candidate) for candidate in drafter.other_candidates()]
-    return [
-        group
-        for group in (
-            ("Spells", spells),
-            ("Feats and doors" if fight.doors else "Feats", others),
-            ("Other weapons", other_weapons),
-            *groups,
-            ("Too far to attack", _approach_options(drafter)),
-        )
-        if group[1]
+    groups = [
+        ("Spells", spells),
+        ("Feats and doors" if fight.doors else "Feats", others),
+        ("Other weapons", other_weapons),
+        *attacks,
+        ("Too far to attack", _approach_options(drafter)),
     ]
+    return [(title, options) for title, options in groups if options]
 
 
 def _build_aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) -> Aiming:
@@ -179,9 +167,7 @@ def _build_aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) 
     targets = _centre_options(drafter, planned)
     likely = sorted(fight.present, key=lambda each: each.opposes(drafter.who) == (planned.effect == "heal"))
     for each in likely if planned.effect in ("target", "heal", "narrated", "condition") else ():
-        actions = list(drafter.draft.actions)
-        actions[index] = replace(planned.action, target=each.id, hinders="")
-        plan = Plan(fight, drafter.who, replace(drafter.draft, actions=tuple(actions)))
+        plan = Plan(fight, drafter.who, drafter.draft.with_aim(index, target=each.id, hinders=""))
         why_not = next((problem.text for problem in find_problems(fight, plan) if problem.part == index), "")
         press = op("target", action=action, target=each.id)
         hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
@@ -190,9 +176,8 @@ def _build_aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) 
     corner = square_name(drafts.corner) if drafts.corner else ""
     ticks = [(each.id, each.name, each.id in (planned.action.caught or ())) for each in fight.standing]
     ticks = ticks if planned.effect == "area" and not fight.mapped else []
-    return Aiming(
-        action, planned.means, planned.effect, corner, drafter.first_unaimed() == index, targets, ticks
-    )
+    needed = drafter.first_unaimed() == index
+    return Aiming(action, planned.means, planned.effect, corner, needed, targets, ticks)
 
 
 def _provoke_warning(drafter: Drafter, viewer: Viewer) -> str:
@@ -231,7 +216,6 @@ def _centre_options(drafter: Drafter, planned: PlannedAction) -> list[Option]:
             op("typed", squares=square_name(foe.at)),
             f"On {foe.name}",
             f"catches {_caught_names(fight, plan, planned, foe.at)}",
-            True,
         )
         for foe in _nearest_foes(drafter)
         if not reach.to_square(fight, plan.stand, foe.at, planned.spell.reach)
@@ -254,7 +238,6 @@ def _approach_options(drafter: Drafter) -> list[Option]:
             op("typed", squares=square_name(foe.at), moving=1),
             f"Close in on {foe.name}",
             f"{fight.ground.distance(who.at, foe.at)} ft away",
-            True,
         )
         for foe in _nearest_foes(drafter)
         if all(drafter.assess(Action("attack", foe.id, each.name)).why_not for each in who.sheet.weapons)
@@ -266,24 +249,17 @@ def build_board(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: boo
     names = {key: each.name for key, each in fight.combatants.items()}
     found = find_problems(fight, plan)
     aimed, ids = drafts.aimed_index(drafter), drafts.action_ids_of(who.id, draft)
-    faulty = {problem.part for problem in found}
-    slots = [Slot(each.spell, "under way") for each in plan.continuing] + [
-        Slot(
-            action_name(action),
-            aim_of(action, names),
-            index,
-            ids[index],
-            action.releases,
-            index in faulty and index != aimed,
-        )
-        for index, action in enumerate(draft.actions)
-    ]
+    faulty = {problem.part for problem in found} - {aimed}
+    slots = [Slot(each.spell, "under way") for each in plan.continuing]
+    for index, action in enumerate(draft.actions):
+        slot = Slot(action_name(action), aim_of(action, names), index, ids[index], action.releases)
+        slots.append(replace(slot, faulty=index in faulty))
     spent = {name: getattr(plan.tokens, name) for name in RESERVES}
     spent["spell slots"] = plan.spell_slots
     way = f"{fight.ground.path_cost(who.at, plan.path)} of {plan.speed} ft to {square_name(plan.end)}"
+    shows_draft = not drafts.picking and aimed is None
     return Board(
-        name=who.name,
-        hp=(who.hp, who.sheet.hp),
+        plan=plan,
         reserves=[
             (each.name, each.left, each.full, spent.get(each.name, 0))
             for each in trackers(fight, who, None)
@@ -291,16 +267,10 @@ def build_board(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: boo
         ],
         slots=slots,
         empty=max(int(drafter.force), who.board_width - len(slots)),
-        speed=plan.speed,
         move=way if plan.path else "",
-        after=bool(plan.path) and not plan.moves_first,
         extending=drafts.extending,
-        yields=draft.yields,
         mapped=fight.mapped,
         quick_attacks=_quick_attacks(drafter, viewer),
-        armed=bool(who.sheet.weapons),
-        acts=bool(draft.actions),
-        holds=draft.holds,
         errors=[problem.text for problem in found if aimed is None or problem.part != aimed],
         warnings=[f"{each.spell} is due, and is lost unless released." for each in plan.lapsing]
         + describe_areas(fight, plan),
@@ -312,7 +282,5 @@ def build_board(drafter: Drafter, drafts: Drafts, viewer: Viewer, may_speak: boo
         picker=_action_options(drafter, viewer, drafts.weapon) if drafts.picking else None,
         foes=[(each.id, each.name) for each in fight.standing if drafts.picking and each.opposes(who)],
         no_general="" if drafter.force else drafter.assess(Action("general")).why_not,
-        odds=OddsText()
-        if drafts.picking or aimed is not None
-        else describe_board_odds(drafter, viewer, may_speak),
+        odds=describe_board_odds(drafter, viewer, may_speak) if shows_draft else OddsText(),
     )

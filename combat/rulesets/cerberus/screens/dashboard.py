@@ -13,6 +13,10 @@ from combat.services.core.grid.terrain import square_name
 _HEADINGS = ("HP", "Max", "Atk", "Spl", "Ddg", "Gen", "Slots", "At", "This tick")
 
 
+def wall_buttons(fight: Fight) -> list[tuple[str, str]]:
+    return [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
+
+
 def _render_inspector(context: SeatContext, view: CombatantView) -> str:
     fight: Fight = context.current.state
     who = fight.combatants[view.id]
@@ -31,8 +35,7 @@ def render_dashboard(context: SeatContext, views: list[CombatantView]) -> dict[s
     names = {each.id: each.name for each in views}
     in_order = dict.fromkeys((*fight.order, *(each.id for each in fight.standing)))
     order = [(who, names[who]) for who in in_order if who in names]
-    walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
-    doors = door_buttons(fight, range(len(fight.doors)))
+    walls, doors = wall_buttons(fight), door_buttons(fight, range(len(fight.doors)))
     parts = render_numbers(context, _HEADINGS)
     parts["tools"] = render("cerberus/dashboard:tools", order, bool(fight.order), fight.settled, walls, doors)
     for view in views:

@@ -55,13 +55,10 @@ def _reachable(pathfinder: Pathfinder, feet: int) -> list[Run]:
 
 
 def _squares_in_area(fight: Fight, centre: Square, radius: int) -> list[Square]:
-    span = range(-min(radius // FEET + 1, _WIDEST_SHADED), min(radius // FEET + 1, _WIDEST_SHADED) + 1)
+    terrain, squares = fight.terrain.value, min(radius // FEET + 1, _WIDEST_SHADED)
+    span = range(-squares, squares + 1)
     near = ((centre[0] + dx, centre[1] + dy) for dy in span for dx in span)
-    return [
-        each
-        for each in near
-        if fight.terrain.value.contains(each) and not reach.to_square(fight, centre, each, radius)
-    ]
+    return [at for at in near if terrain.contains(at) and not reach.to_square(fight, centre, at, radius)]
 
 
 def _plan_shapes(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> PlanShapes:
@@ -75,11 +72,8 @@ def _plan_shapes(fight: Fight, plan: Plan, own: bool, knows_spells: bool) -> Pla
             shapes.walls.append(action.wall)
         if action.at and planned.spell:
             shapes.centres.append(action.at)
-            shapes.area += (
-                _to_runs(_squares_in_area(fight, action.at, planned.spell.radius or 0))
-                if knows_spells
-                else []
-            )
+            if knows_spells:
+                shapes.area += _to_runs(_squares_in_area(fight, action.at, planned.spell.radius or 0))
     return shapes
 
 
@@ -92,22 +86,15 @@ def build_overlay(fight: Fight, views: list[CombatantView], prompts: Prompts) ->
             return Overlay()
         who, other = fight.combatants[prompt.who].at, fight.combatants[prompt.other].at
         if prompt.kind != "retarget":
-            return Overlay(
-                [PlanShapes(True, shots=[(other, who) if prompt.kind == "defence" else (who, other)])]
-            )
-        return Overlay(
-            [PlanShapes(True, (who, *path)) for path in map(followed_path, prompt.options) if path]
-        )
-    drafter = prompts.drafter
-    overlay = Overlay(
-        [
-            _plan_shapes(
-                fight, Plan(fight, fight.combatants[each.id], each.declaration), False, bool(each.facts)
-            )
-            for each in views
-            if each.declaration and not (drafter and drafter.who.id == each.id)
-        ]
-    )
+            shot = (other, who) if prompt.kind == "defence" else (who, other)
+            return Overlay([PlanShapes(True, shots=[shot])])
+        paths = filter(None, map(followed_path, prompt.options))
+        return Overlay([PlanShapes(True, (who, *path)) for path in paths])
+    drafter, overlay = prompts.drafter, Overlay()
+    for each in views:
+        if each.declaration and not (drafter and drafter.who.id == each.id):
+            plan = Plan(fight, fight.combatants[each.id], each.declaration)
+            overlay.drawings.append(_plan_shapes(fight, plan, own=False, knows_spells=bool(each.facts)))
     if drafter:
         overlay.drawings.append(_plan_shapes(fight, drafter.plan, True, True))
         overlay.corner = prompts.drafts.corner

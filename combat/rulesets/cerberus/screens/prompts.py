@@ -1,9 +1,11 @@
 """What a seat is asked for: a board to fill, a question, or nothing."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from combat.presses.press import SeatContext
-from combat.rulesets.cerberus.drafts import Drafts
+from combat.rulesets.cerberus.drafts import Drafts, own_undeclared
 from combat.rulesets.cerberus.handlers.staleness import page_digests
 from combat.screens.parts import cached_by_arguments, render, render_uncached
 from combat.services.cerberus import called_rolls
@@ -22,6 +24,15 @@ from .question import build_question
 _MOST_NAMED = 4
 
 
+class _BoardNotes(NamedTuple):
+    # The first speaker's name and declaration.
+    first_speech: tuple[str, str] | None
+    # For speaking first. None if they may not.
+    bonus: str | None
+    confirming: bool
+    unsealed_warning: str
+
+
 def _without_sealed(fight: Fight) -> Fight:
     """Return the fight without others' sealed declarations, so a board doesn't change as they declare."""
     spoken = {who: each for who, each in fight.declarations.items() if who == fight.speaker}
@@ -30,30 +41,11 @@ def _without_sealed(fight: Fight) -> Fight:
 
 @cached_by_arguments(size=1024)
 def _render_open_board(
-    fight: Fight,
-    who: str,
-    draft: Declaration,
-    force: bool,
-    drafts: Drafts,
-    viewer: Viewer,
-    may_speak: bool,
-    first_speech: tuple[str, str] | None,
-    bonus: str | None,
-    confirming: bool,
-    unsealed_warning: str,
+    fight: Fight, who: str, draft: Declaration, drafts: Drafts, viewer: Viewer, notes: _BoardNotes
 ) -> str:
-    board = build_board(Drafter(fight, fight.combatants[who], draft, force), drafts, viewer, may_speak)
-    return render_uncached(
-        "cerberus/board:board",
-        fight.tick,
-        who,
-        board,
-        first_speech,
-        bonus,
-        confirming,
-        unsealed_warning,
-        viewer.gm,
-    )
+    drafter = Drafter(fight, fight.combatants[who], draft, drafts.force and viewer.gm)
+    board = build_board(drafter, drafts, viewer, may_speak=notes.bonus is not None)
+    return render_uncached("cerberus/board:board", fight.tick, who, board, *notes, viewer.gm)
 
 
 class Prompts:
@@ -64,26 +56,18 @@ class Prompts:
         self.drafts: Drafts = context.drafts
         fight, viewer = self.fight, self._viewer
         prompt = fight.open.prompt if fight.open else None
-        self.is_asked = prompt is not None and (
-            viewer.gm or (prompt.who in viewer.plays and not prompt.for_gm)
-        )
+        is_own = prompt and prompt.who in viewer.plays and not prompt.for_gm
+        self.is_asked = bool(prompt and (viewer.gm or is_own))
         self._called = self._called_roll()
-        self.who = (
-            None
-            if fight.open or fight.ended or self._called
-            else self.drafts.focused_combatant(fight, viewer)
-        )
-        self.drafter = (
-            self.drafts.drafter(fight, self.who, viewer) if self.who and self._is_editable(self.who) else None
-        )
+        declaring = not (fight.open or fight.ended or self._called)
+        self.who = who = self.drafts.focused_combatant(fight, viewer) if declaring else None
+        self.drafter = self.drafts.drafter(fight, who, viewer) if who and self._is_editable(who) else None
 
     def _called_roll(self) -> Prompt | None:
         """Return the oldest called roll that awaits this seat, or the player whom a GM acts for."""
         asked = self._viewer.plays | ({self.drafts.focus} if self._viewer.gm else set())
-        prompts = called_rolls.prompts(self.fight).values()
-        return next(
-            (each for each in prompts if each.who in asked and self._context.awaiting_token(each.key)), None
-        )
+        prompts = (each for each in called_rolls.prompts(self.fight).values() if each.who in asked)
+        return next((each for each in prompts if self._context.awaiting_token(each.key)), None)
 
     def _is_editable(self, who: Combatant) -> bool:
         """A GM who hasn't looked at a player's declaration can't confirm it either."""
@@ -93,41 +77,25 @@ class Prompts:
     def parts(self) -> dict[str, str]:
         fight, viewer = self.fight, self._viewer
         if fight.ended:
-            campaign = self._context.table.campaign.key
-            return {
-                "prompts": render("cerberus/prompts:ended", campaign, viewer.gm, list(self._views.values()))
-            }
+            campaign, views = self._context.table.campaign.key, list(self._views.values())
+            return {"prompts": render("cerberus/prompts:ended", campaign, viewer.gm, views)}
         if self._called:
             return {"prompts": self._render_question(self._called)}
         if fight.open:
             return {"prompts": self._render_open_tick()}
         own = [each for each in self._views.values() if each.id in viewer.plays]
         if not (viewer.gm or self.who):
-            return {
-                "prompts": render(
-                    "cerberus/prompts:idle", own and f"{own[0].name} is down, and holds until healed."
-                )
-            }
+            text = own and f"{own[0].name} is down, and holds until healed."
+            return {"prompts": render("cerberus/prompts:idle", text)}
         several = viewer.gm or len(own) > 1
-        made = {
-            "prompts": render(
-                "cerberus/prompts:declaring",
-                several,
-                viewer.gm,
-                self._victory_text(),
-                page_digests(self._context),
-            ),
-            "board": self._render_board(),
-        }
+        victory, digests = self._victory_text(), page_digests(self._context)
+        made = {"prompts": render("cerberus/prompts:declaring", several, viewer.gm, victory, digests)}
+        made["board"] = self._render_board()
         if several:
-            made["boards"] = render(
-                "cerberus/prompts:boards", fight.tick, self._board_tabs(), self.who and self.who.id, viewer.gm
-            )
+            tabs, focus = self._board_tabs(), self.who and self.who.id
+            made["boards"] = render("cerberus/prompts:boards", fight.tick, tabs, focus, viewer.gm)
         if viewer.gm:
-            own_unsealed = sum(
-                each.standing and each.id in viewer.plays and not fight.is_sealed(each.id)
-                for each in fight.present
-            )
+            own_unsealed = len(own_undeclared(fight, viewer))
             unseen = any(not self._views[who].declaration for who in fight.declarations if who in self._views)
             made["pace"] = render(
                 "cerberus/prompts:pace",
@@ -162,13 +130,10 @@ class Prompts:
 
     def _render_question(self, prompt: Prompt) -> str:
         fight, viewer = self.fight, self._viewer
-        player = (
-            None if prompt.for_gm or prompt.who in viewer.plays else self._context.table.player_of(prompt.who)
-        )
-        token = self._context.awaiting_token(prompt.key)
-        return render(
-            "cerberus/prompts:question", token, build_question(fight, prompt, viewer), player and player.name
-        )
+        is_own = prompt.for_gm or prompt.who in viewer.plays
+        player = None if is_own else self._context.table.player_of(prompt.who)
+        token, question = self._context.awaiting_token(prompt.key), build_question(fight, prompt, viewer)
+        return render("cerberus/prompts:question", token, question, player and player.name)
 
     def _waiting_text(self) -> str:
         prompt = self.fight.open.prompt if self.fight.open else None
@@ -206,31 +171,18 @@ class Prompts:
             not speaker and (fight.rules.first_speaker == "race" or self._viewer.gm)
         )
         bonus = fight.rules.declaration_bonus.replace("none", "") if may_speak else None
-        confirming = who.id in fight.unconfirmed and self.drafter.draft == view.declaration
-        draft, force = self.drafter.draft, self.drafter.force
-        return _render_open_board(
-            _without_sealed(fight),
-            who.id,
-            draft,
-            force,
-            self.drafts,
-            self._viewer,
-            may_speak,
-            first_speech,
-            bonus,
-            confirming,
-            self._unsealed_warning(who, draft),
-        )
+        draft = self.drafter.draft
+        confirming = who.id in fight.unconfirmed and draft == view.declaration
+        notes = _BoardNotes(first_speech, bonus, confirming, self._unsealed_warning(who, draft))
+        return _render_open_board(_without_sealed(fight), who.id, draft, self.drafts, self._viewer, notes)
 
     def _unsealed_warning(self, who: Combatant, draft: Declaration) -> str:
         """Say what is played if the tick resolves now, when that isn't the draft on the board."""
         if self._viewer.gm and who.id in self._viewer.plays:
             return ""
         view = self._views[who.id]
-        if who.id in self.fight.declarations:
-            return (
-                ""
-                if draft == view.declaration
-                else f"Until you seal this, what you sealed counts: {view.declared}."
-            )
-        return "" if draft.holds else f"Not sealed yet. If the tick resolves now, {who.name} holds."
+        if who.id not in self.fight.declarations:
+            return "" if draft.holds else f"Not sealed yet. If the tick resolves now, {who.name} holds."
+        if draft == view.declaration:
+            return ""
+        return f"Until you seal this, what you sealed counts: {view.declared}."

@@ -41,7 +41,6 @@ def _defence(fight: Fight, prompt: Prompt, names: Names, viewer: Viewer) -> Ques
     who, facts = fight.combatants[prompt.who], prompt.why.split()
     cover = "cover" in facts
     odds, withheld = describe_defence_odds(fight, prompt, viewer)
-    stopped = CHANCE_DIE - CHANCE_TO_HIT
     taking = f"hits {CHANCE_TO_HIT} in {CHANCE_DIE}" if cover else "it hits"
     choices = {
         "dodge": ("Dodge", f"{counted(who.left.dodges, 'dodge')} left"),
@@ -49,14 +48,11 @@ def _defence(fight: Fight, prompt: Prompt, names: Names, viewer: Viewer) -> Ques
         "take": ("Take it", "costs nothing" if odds else taking),
     }
     hints = [f"{names[who.id]} has {who.hp} HP."]
-    hints += (
-        [f"Light cover adds {COVER_BONUS} to a duel; with none, it stops {stopped} in {CHANCE_DIE}."]
-        if cover
-        else []
-    )
-    hints += [
-        f"{each.spell} breaks on {who.sheet.spell_limit - each.damage + 1} more." for each in who.casting
-    ]
+    if cover:
+        odds_of_cover = f"{CHANCE_DIE - CHANCE_TO_HIT} in {CHANCE_DIE}"
+        hints.append(f"Light cover adds {COVER_BONUS} to a duel; with none, it stops {odds_of_cover}.")
+    for each in who.casting:
+        hints.append(f"{each.spell} breaks on {who.sheet.spell_limit - each.damage + 1} more.")
     title = f"{names[prompt.other]} attacks {names[who.id]} with {prompt.what}"
     answers = [Choice(each, *choices[each], odds.get(each, [])) for each in prompt.options]
     return Question(prompt.kind, title, " ".join([*hints, withheld]).strip(), answers)
@@ -82,13 +78,8 @@ def _retarget(fight: Fight, prompt: Prompt, names: Names) -> Question:
         else:
             choices.append(Choice(option, f"Attack {names[option.removeprefix('target ')]}"))
     state = {"down": "down", "gone": "gone", "cover": "behind total cover"}.get(prompt.why, "out of reach")
-    return Question(
-        prompt.kind,
-        f"{names.get(prompt.other, 'Your target')} is {state}",
-        hint,
-        choices,
-        any(map(followed_path, prompt.options)),
-    )
+    title = f"{names.get(prompt.other, 'Your target')} is {state}"
+    return Question(prompt.kind, title, hint, choices, follows=any(map(followed_path, prompt.options)))
 
 
 def _ruling(fight: Fight, prompt: Prompt, names: Names) -> Question:
@@ -101,10 +92,8 @@ def _ruling(fight: Fight, prompt: Prompt, names: Names) -> Question:
 
 
 def _dice(fight: Fight, prompt: Prompt, names: Names) -> Question:
-    purpose = {"chance": "the cover roll", "duel": "the duel", "critical": "a critical"}.get(
-        prompt.why, prompt.why
-    )
-    title = f"{names[prompt.who]} rolls {prompt.what} for {purpose}"
+    purposes = {"chance": "the cover roll", "duel": "the duel", "critical": "a critical"}
+    title = f"{names[prompt.who]} rolls {prompt.what} for {purposes.get(prompt.why, prompt.why)}"
     choices = [Choice(each, "Roll for me") for each in prompt.options]
     return Question(prompt.kind, title, "", choices, one_die=bool(re.fullmatch(r"1d\d+", prompt.what)))
 
@@ -113,6 +102,5 @@ def build_question(fight: Fight, prompt: Prompt, viewer: Viewer) -> Question:
     names = {who: name_for(each, viewer) for who, each in fight.combatants.items()}
     if prompt.kind == "defence":
         return _defence(fight, prompt, names, viewer)
-    return {"opportunity": _opportunity, "retarget": _retarget, "ruling": _ruling, "dice": _dice}[
-        prompt.kind
-    ](fight, prompt, names)
+    builders = {"opportunity": _opportunity, "retarget": _retarget, "ruling": _ruling, "dice": _dice}
+    return builders[prompt.kind](fight, prompt, names)

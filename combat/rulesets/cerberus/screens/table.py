@@ -9,7 +9,6 @@ from combat.screens.map_labels import initials
 from combat.screens.parts import cached_by_arguments, render
 from combat.services.cerberus.combatant_view import CombatantView, combatant_views
 from combat.services.cerberus.fight import Fight, round_and_tick
-from combat.services.cerberus.narration.phrases import wall_name
 from combat.services.cerberus.reach import opportunity_weapon
 from combat.services.cerberus.standing_orders import StandingOrders
 from combat.services.core.grid.terrain import square_name
@@ -65,21 +64,12 @@ def _render_combatant(
     orders: StandingOrders | None = None,
     opportunities: Sequence[tuple[str, str]] = (),
 ) -> dict[str, str]:
-    who = view.id
+    who, life = view.id, None if view.hp.shown == "none" else view.hp.value / view.hp.most
+    token = who, view.name, view.at, view.hp.value > 0, life, bool(view.casting), *style, own
     parts = {
         f"trackers-{who}": render("cerberus/battlefield:trackers", who, view.trackers),
         f"facts-{who}": render("cerberus/battlefield:facts", who, view.facts),
-        f"token-{who}": render(
-            "table/map:token",
-            view.id,
-            view.name,
-            view.at,
-            view.hp.value > 0,
-            None if view.hp.shown == "none" else view.hp.value / view.hp.most,
-            bool(view.casting),
-            *style,
-            own,
-        ),
+        f"token-{who}": render("table/map:token", *token),
         f"combatant-{who}": render("cerberus/battlefield:roster_entry", view, *style, portrait),
         f"more-{who}": render(
             "cerberus/battlefield:more",
@@ -136,7 +126,7 @@ def render_table(context: SeatContext, present: dict[int, str]) -> dict[str, str
     parts["plans"] = render("cerberus/map_overlay:overlay", build_overlay(fight, views, prompts))
     parts |= prompts.parts()
     if viewer.gm:
-        walls = [(wall.key, f"{wall.spell}, {wall_name(wall.line)}") for wall in fight.walls]
+        walls = dashboard.wall_buttons(fight)
         parts["settings"] = render(
             "cerberus/battlefield:settings",
             fight.waive_pauses,

@@ -1,7 +1,5 @@
 """Between fights, the GM can ask a roll of any of the campaign's PCs, which brings them to the table."""
 
-from collections.abc import Container
-
 from combat.models import Character
 from combat.presses.press import SeatContext
 from combat.services.core.interfaces import Arrival
@@ -18,8 +16,9 @@ def absent_pcs(context: SeatContext) -> list[Character]:
     ]
 
 
-def with_arrivals(context: SeatContext, command: commands.OnPcs, targets: Container[str]) -> commands.Command:
+def with_arrivals(context: SeatContext, command: commands.OnPcs) -> commands.Command:
     fight, ruleset = context.current.state, Cypher()
+    targets = (command.who,) if isinstance(command, commands.Intrude) else command.targets
     carried = ruleset.carried(fight)
     arrivals = tuple(
         ruleset.reinforce_command(

@@ -1,7 +1,6 @@
 """Handlers of the steps of an open card."""
 
-from combat.presses.press import HandlerResult, Press, SeatContext
-from combat.services.core.errors import Forbidden
+from combat.presses.press import HandlerResult, Press, RulesetHandler, SeatContext
 from combat.services.core.interfaces import SPECTATOR
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.secrecy import as_references
@@ -17,8 +16,7 @@ from .fields import read_narration
 def _own_card(press: Press, context: SeatContext) -> Card:
     fight: Fight = context.current.state
     card = fight.card(press.text("card"))
-    if not context.viewer.may_act_for(card.who):
-        raise Forbidden("That isn't your character.")
+    context.viewer.require_control(card.who)
     return card
 
 
@@ -39,27 +37,26 @@ def read_check(press: Press, shown: Check | None = None) -> Check:
     )
 
 
-def _preview_check(press: Press, context: SeatContext) -> HandlerResult:
+def _preview_check(press: Press, context: SeatContext) -> None:
     """Keep the check as typed so far, so that the card shows its cost and odds."""
     context.drafts.checks[_own_card(press, context).id] = read_check(press)
-    return HandlerResult()
 
 
-def _roll(press: Press, context: SeatContext) -> HandlerResult:
+def _roll(press: Press, context: SeatContext) -> commands.Roll:
     card = _own_card(press, context)
     check = read_check(press, context.drafts.check_for(context.current.state, card))
-    return HandlerResult(commands.Roll(card.id, check, _real_die(press)))
+    return commands.Roll(card.id, check, _real_die(press))
 
 
-def _reroll(press: Press, context: SeatContext) -> HandlerResult:
+def _reroll(press: Press, context: SeatContext) -> commands.Command:
     """Reroll, or only offer the XP if another player must throw a real die."""
     fight: Fight = context.current.state
     card, viewer, face = fight.card(press.text("card")), context.viewer, _real_die(press)
     payer, seen = press.text("payer"), press.number("seen", 0, 10**6)
     throws = card.who in viewer.plays or (viewer.gm and (face is not None or context.drafts.held == card.id))
     if fight.pcs[card.who].real_dice and not throws:
-        return HandlerResult(commands.OfferReroll(card.id, payer, seen))
-    return HandlerResult(commands.Reroll(card.id, payer, seen, face))
+        return commands.OfferReroll(card.id, payer, seen)
+    return commands.Reroll(card.id, payer, seen, face)
 
 
 def _accept(press: Press, context: SeatContext) -> HandlerResult:
@@ -71,20 +68,16 @@ def _accept(press: Press, context: SeatContext) -> HandlerResult:
         press.flag("await_intrusion"),
     )
     title = card_title(card, build_knowledge(as_references(context.current.state.secrets), SPECTATOR))
-    return HandlerResult(
-        commands.Accept(card.id, choices), writing=read_narration(press, context, card.who, card.id, title)
-    )
+    narration = read_narration(press, context, card.who, card.id, title)
+    return HandlerResult(commands.Accept(card.id, choices), writing=narration)
 
 
-def _share(press: Press, context: SeatContext) -> HandlerResult:
+def _share(press: Press, context: SeatContext) -> commands.ShareRecovery:
     card = _own_card(press, context)
     if press.flag("step_up"):
-        return HandlerResult(commands.ShareRecovery(card.id, step_up=True))
-    return HandlerResult(
-        commands.ShareRecovery(
-            card.id, Edge(*(press.number(stat, 0, MOST_POINTS, default=0) for stat in STATS))
-        )
-    )
+        return commands.ShareRecovery(card.id, step_up=True)
+    points = Edge(*(press.number(stat, 0, MOST_POINTS, default=0) for stat in STATS))
+    return commands.ShareRecovery(card.id, points)
 
 
 def _settle(press: Press, context: SeatContext) -> HandlerResult:
@@ -93,16 +86,16 @@ def _settle(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(command, writing=read_narration(press, context, "", card.id))
 
 
-def _retarget(press: Press, context: SeatContext) -> HandlerResult:
+def _retarget(press: Press, context: SeatContext) -> commands.Retarget:
     card = _own_card(press, context)
-    return HandlerResult(commands.Retarget(card.id, tuple(press.values("target")), press.flag("force")))
+    return commands.Retarget(card.id, tuple(press.values("target")), press.flag("force"))
 
 
-def _withdraw(press: Press, context: SeatContext) -> HandlerResult:
-    return HandlerResult(commands.Withdraw(_own_card(press, context).id))
+def _withdraw(press: Press, context: SeatContext) -> commands.Withdraw:
+    return commands.Withdraw(_own_card(press, context).id)
 
 
-HANDLERS = {
+HANDLERS: dict[str, RulesetHandler] = {
     "weigh": _preview_check,
     "roll": _roll,
     "reroll": _reroll,

@@ -16,6 +16,10 @@ def read_chips(press: Press, name: str, offered: tuple[Chip, ...]) -> tuple[Chip
     return tuple(chip for index, chip in enumerate(offered) if str(index) in ticked)
 
 
+def read_targets(press: Press) -> tuple[str, ...]:
+    return (*press.values("target"), *press.values("targets"))
+
+
 def read_ruling(press: Press, chips: tuple[Chip, ...]) -> Ruling:
     return Ruling(
         press.choice("stat", STAT_CHOICES),

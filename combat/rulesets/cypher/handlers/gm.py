@@ -1,13 +1,13 @@
 """Handlers of the presses that only a GM may make."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from combat.models import Writing
 from combat.models.writing import LONGEST_WRITING
 from combat.presses.adjustments import read_deal
-from combat.presses.press import Handler, HandlerResult, Press, SeatContext, command_handler, short_id
+from combat.presses.press import HandlerResult, Press, RulesetHandler, SeatContext, short_id
 from combat.services.core.errors import Malformed
 from combat.services.cypher import commands, preferences
 from combat.services.cypher.bots import npc_bot
@@ -15,27 +15,26 @@ from combat.services.cypher.effects import PRONE, STUNNED, Condition, usual_chip
 from combat.services.cypher.fight import Fate, Fight
 
 from .absent_pcs import with_arrivals
-from .fields import STAT_CHOICES, read_chips, read_narration, read_ruling
+from .fields import STAT_CHOICES, read_chips, read_narration, read_ruling, read_targets
 
 # Those that the rules know by name keep their meaning when the GM types them.
 _KNOWN_CONDITIONS = {"dazed": 1, "distracted": 1, "impaired": 1, PRONE: 0, STUNNED: 0}
+# What ends a condition, and after how many more rounds.
+_DURATIONS: dict[str, tuple[Any, int]] = {end: (end, 0) for end in ("action", "fight", "removed")}
+_DURATIONS |= {str(rounds): ("round", rounds) for rounds in range(10)}
+_FATES = {fate: fate for fate in get_args(Fate)}
 
 
-def _rule(press: Press, context: SeatContext) -> HandlerResult:
+def _rule(press: Press, context: SeatContext) -> commands.Rule:
     fight: Fight = context.current.state
     card = fight.card(press.text("card"))
     offered = usual_chips(card.kind, card.mode is not None and card.mode.ranged)
-    ruling = read_ruling(
-        press, read_chips(press, "granted", card.claims) + read_chips(press, "chips", offered)
-    )
-    tells_health = press.flag("tells_health")
+    chips = read_chips(press, "granted", card.claims) + read_chips(press, "chips", offered)
+    ruling, tells_health = read_ruling(press, chips), press.flag("tells_health")
     finishes = () if tells_health else tuple(who for who in card.npcs if who in press.values("finishes"))
     context.drafts.held = ""
-    return HandlerResult(
-        commands.Rule(
-            card.id, replace(ruling, tells_health=tells_health, finishes=finishes), press.flag("standing")
-        )
-    )
+    ruling = replace(ruling, tells_health=tells_health, finishes=finishes)
+    return commands.Rule(card.id, ruling, press.flag("standing"))
 
 
 def _close_panel(context: SeatContext, result: HandlerResult) -> HandlerResult:
@@ -43,35 +42,26 @@ def _close_panel(context: SeatContext, result: HandlerResult) -> HandlerResult:
     return result
 
 
-def _ask_pcs(
-    press: Press, context: SeatContext, command: commands.OnPcs, pcs: tuple[str, ...]
-) -> HandlerResult:
+def _ask_pcs(press: Press, context: SeatContext, command: commands.OnPcs) -> HandlerResult:
     narration = read_narration(press, context, "", command.card)
-    return _close_panel(context, HandlerResult(with_arrivals(context, command, pcs), writing=narration))
-
-
-def _targets(press: Press) -> tuple[str, ...]:
-    return (*press.values("target"), *press.values("targets"))
+    return _close_panel(context, HandlerResult(with_arrivals(context, command), writing=narration))
 
 
 def _npc_attack(press: Press, context: SeatContext) -> HandlerResult:
     card, ruling = short_id(), read_ruling(press, read_chips(press, "chips", usual_chips("defence")))
     command = commands.NpcAttack(
-        card, press.text("who"), _targets(press), ruling, press.text("what", 80), press.flag("force")
+        card, press.text("who"), read_targets(press), ruling, press.text("what", 80), press.flag("force")
     )
-    return _ask_pcs(press, context, command, command.targets)
+    return _ask_pcs(press, context, command)
 
 
 def _call(press: Press, context: SeatContext) -> HandlerResult:
-    card = short_id()
-    command = commands.CallForCheck(card, _targets(press), press.text("what", 80), read_ruling(press, ()))
-    return _ask_pcs(press, context, command, command.targets)
+    targets, what = read_targets(press), press.text("what", 80)
+    return _ask_pcs(press, context, commands.CallForCheck(short_id(), targets, what, read_ruling(press, ())))
 
 
 def _intrude(press: Press, context: SeatContext) -> HandlerResult:
-    card = short_id()
-    command = commands.Intrude(card, press.text("target"))
-    return _ask_pcs(press, context, command, (command.who,))
+    return _ask_pcs(press, context, commands.Intrude(short_id(), press.text("target")))
 
 
 def _scene(press: Press, context: SeatContext) -> HandlerResult:
@@ -95,39 +85,33 @@ def _all_npcs_attack(press: Press, context: SeatContext) -> HandlerResult:
     return _close_panel(context, HandlerResult(command))
 
 
-def _take_over_card(press: Press, context: SeatContext) -> HandlerResult:
+def _take_over_card(press: Press, context: SeatContext) -> None:
     context.drafts.held = press.text("card", 40)
-    return HandlerResult()
 
 
-def _condition(press: Press, context: SeatContext) -> HandlerResult:
+def _condition(press: Press, context: SeatContext) -> commands.AddCondition:
     name = press.text("name", 80)
     if not name:
         raise Malformed("Name the condition.")
     name = name.casefold() if name.casefold() in _KNOWN_CONDITIONS else name
-    lasts = {end: (end, 0) for end in ("action", "fight", "removed")} | {
-        str(n): ("round", n) for n in range(10)
-    }
-    until, rounds = press.choice("lasts", lasts)
+    until, rounds = press.choice("lasts", _DURATIONS)
     hinders = press.number("hinders", -100, 100, default=_KNOWN_CONDITIONS.get(name, 0))
-    return HandlerResult(commands.AddCondition(press.text("who"), Condition(name, until, rounds, hinders)))  # type: ignore[arg-type]
+    return commands.AddCondition(press.text("who"), Condition(name, until, rounds, hinders))
 
 
-def _standing_ruling(press: Press, context: SeatContext) -> HandlerResult:
+def _standing_ruling(press: Press, context: SeatContext) -> commands.Command:
     fight: Fight = context.current.state
     if not press.text("who"):
-        return HandlerResult(commands.SetAllStandingRulings(press.flag("on")))
+        return commands.SetAllStandingRulings(press.flag("on"))
     npc = fight.npcs.get(press.text("who")) or fight.npc(press.text("who"))
-    return HandlerResult(
-        commands.SetStandingRuling((npc.id,), preferences.plain_ruling(npc) if press.flag("on") else None)
-    )
+    return commands.SetStandingRuling((npc.id,), preferences.plain_ruling(npc) if press.flag("on") else None)
 
 
-def _deal(press: Press) -> commands.Deal:
+def _deal(press: Press, context: SeatContext) -> commands.Deal:
     return replace(read_deal(press, commands.Deal), pool=press.choice("pool", STAT_CHOICES))
 
 
-HANDLERS: dict[str, Handler] = {
+HANDLERS: dict[str, RulesetHandler] = {
     "rule": _rule,
     "assail": _npc_attack,
     "call": _call,
@@ -138,16 +122,10 @@ HANDLERS: dict[str, Handler] = {
     "hold": _take_over_card,
     "condition": _condition,
     "standing": _standing_ruling,
-    "fate": command_handler(
-        lambda press: commands.SetFate(
-            press.text("who"), press.choice("fate", {each: each for each in get_args(Fate)})
-        )
+    "fate": lambda press, _: commands.SetFate(press.text("who"), press.choice("fate", _FATES)),
+    "deal": _deal,
+    "secret_roll": lambda press, _: commands.SecretRoll(
+        short_id(), tuple(press.values("ticked")), press.text("what", 80) or "the GM"
     ),
-    "deal": command_handler(_deal),
-    "secret_roll": command_handler(
-        lambda press: commands.SecretRoll(
-            short_id(), tuple(press.values("ticked")), press.text("what", 80) or "the GM"
-        )
-    ),
-    "next_round": command_handler(lambda press: commands.NextRound(press.number("round", 1, 10**9))),
+    "next_round": lambda press, _: commands.NextRound(press.number("round", 1, 10**9)),
 }

@@ -1,7 +1,7 @@
 """Handlers of a PC's actions."""
 
-from combat.presses.press import HandlerResult, Press, SeatContext, short_id
-from combat.services.core.errors import Forbidden, Malformed, Refused
+from combat.presses.press import HandlerResult, Press, RulesetHandler, SeatContext, short_id
+from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.terrain import MOST_DOORS
 from combat.services.cypher import commands
 from combat.services.cypher.effects import Chip, usual_chips
@@ -9,14 +9,13 @@ from combat.services.cypher.fight import Fight, Pc
 from combat.services.cypher.sheet import MOST_POINTS
 
 from .cards import read_check
-from .fields import STAT_CHOICES, read_chips, read_narration
+from .fields import STAT_CHOICES, read_chips, read_narration, read_targets
 
 PANELS = ("", "check", "help", "recover", "propose", "move", "place", "scene", "call", "intrude", "hazard")
 
 
 def _own_pc(press: Press, context: SeatContext) -> Pc:
-    if not context.viewer.may_act_for(press.text("who")):
-        raise Forbidden("That isn't your character.")
+    context.viewer.require_control(press.text("who"))
     fight: Fight = context.current.state
     context.drafts.panel = ""
     return fight.pc(press.text("who"))
@@ -27,22 +26,20 @@ def _claims(press: Press, offered: tuple[Chip, ...]) -> tuple[Chip, ...]:
     return (*read_chips(press, "claims", offered), *([Chip(own, -1)] if own else []))
 
 
-def _panel(press: Press, context: SeatContext) -> HandlerResult:
+def _panel(press: Press, context: SeatContext) -> None:
     context.drafts.focus = press.text("who", 40)
     context.drafts.panel = press.choice("panel", {name: name for name in PANELS})
-    return HandlerResult()
 
 
-def _mode(press: Press, context: SeatContext) -> HandlerResult:
+def _mode(press: Press, context: SeatContext) -> None:
     context.drafts.modes[_own_pc(press, context).id] = press.text("mode", 80)
-    return HandlerResult()
 
 
 def _attack(press: Press, context: SeatContext) -> HandlerResult:
     pc, card = _own_pc(press, context), short_id()
     mode = pc.sheet.mode(press.text("mode"))
     claims = _claims(press, usual_chips("attack", mode is not None and mode.ranged))
-    targets = tuple(dict.fromkeys([*press.values("target"), *press.values("targets")]))
+    targets = tuple(dict.fromkeys(read_targets(press)))
     context.drafts.focus = ""
     command = commands.Attack(card, pc.id, press.text("mode"), targets, claims, press.flag("force"))
     return HandlerResult(command, writing=read_narration(press, context, pc.id, card))
@@ -64,20 +61,18 @@ def _try(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(command, writing=read_narration(press, context, pc.id, card))
 
 
-def _pass(press: Press, context: SeatContext) -> HandlerResult:
+def _pass(press: Press, context: SeatContext) -> commands.Pass:
     pc, context.drafts.focus = _own_pc(press, context), ""
-    return HandlerResult(commands.Pass(pc.id, press.number("round", 1, 10**9)))
+    return commands.Pass(pc.id, press.number("round", 1, 10**9))
 
 
-def _help(press: Press, context: SeatContext) -> HandlerResult:
-    return HandlerResult(
-        commands.Help(_own_pc(press, context).id, press.text("other"), press.flag("trained"))
-    )
+def _help(press: Press, context: SeatContext) -> commands.Help:
+    return commands.Help(_own_pc(press, context).id, press.text("other"), press.flag("trained"))
 
 
-def _recover(press: Press, context: SeatContext) -> HandlerResult:
-    return HandlerResult(
-        commands.Recover(short_id(), _own_pc(press, context).id, press.optional_number("face", 1, 6, "A d6"))
+def _recover(press: Press, context: SeatContext) -> commands.Recover:
+    return commands.Recover(
+        short_id(), _own_pc(press, context).id, press.optional_number("face", 1, 6, "A d6")
     )
 
 
@@ -89,30 +84,25 @@ def _propose(press: Press, context: SeatContext) -> HandlerResult:
     return HandlerResult(commands.ProposeIntrusion(card, pc.id), writing=writing)
 
 
-def _tap(press: Press, context: SeatContext) -> HandlerResult:
-    if not context.viewer.may_act_for(press.text("who")):
-        raise Forbidden("That isn't your character.")
+def _tap(press: Press, context: SeatContext) -> commands.Place:
+    context.viewer.require_control(press.text("who"))
     if not context.current.state.terrain:
         raise Refused("This fight has no map.")
     context.drafts.panel = ""
-    return HandlerResult(commands.Place(press.text("who"), press.square(), press.flag("force")))
+    return commands.Place(press.text("who"), press.square(), press.flag("force"))
 
 
-def _door(press: Press, context: SeatContext) -> HandlerResult:
+def _door(press: Press, context: SeatContext) -> commands.SetDoor:
     if press.text("who"):
         _own_pc(press, context)
-    return HandlerResult(
-        commands.SetDoor(press.number("door", 0, MOST_DOORS), press.flag("on"), press.text("who"))
-    )
+    return commands.SetDoor(press.number("door", 0, MOST_DOORS), press.flag("on"), press.text("who"))
 
 
-def _orders(press: Press, context: SeatContext) -> HandlerResult:
-    return HandlerResult(
-        commands.SetStandingOrders(_own_pc(press, context).id, read_check(press), press.flag("alone"))
-    )
+def _orders(press: Press, context: SeatContext) -> commands.SetStandingOrders:
+    return commands.SetStandingOrders(_own_pc(press, context).id, read_check(press), press.flag("alone"))
 
 
-HANDLERS = {
+HANDLERS: dict[str, RulesetHandler] = {
     "orders": _orders,
     "panel": _panel,
     "mode": _mode,

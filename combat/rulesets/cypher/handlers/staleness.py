@@ -24,10 +24,8 @@ def card_version(card: Card) -> str:
 def check_not_stale(press: Press, context: SeatContext) -> None:
     """Compare the press's round (0 between fights), card version and NPC's action with the fight's."""
     fight: Fight = context.current.state
-    if press.name in _OF_A_ROUND and press.text("in_round") not in (
-        "",
-        str(0 if fight.ended else fight.round),
-    ):
+    now = "0" if fight.ended else str(fight.round)
+    if press.name in _OF_A_ROUND and press.text("in_round") not in ("", now):
         raise Refused("That was meant for another round. The table has moved on.")
     card = fight.cards.get(press.text("card")) if press.name in _CHANGES_TO_A_CARD else None
     if card and press.text("card_version") not in ("", card_version(card)):

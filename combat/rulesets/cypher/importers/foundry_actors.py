@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from combat.services.core.errors import Malformed
 from combat.services.core.scene_file import LONGEST_NAME
+from combat.services.cypher.sheet import STATS
 from combat.transfer.formats import combatants
 from combat.transfer.formats.foundry import is_actor, text_of
 from combat.transfer.formats.json_field import JsonField
@@ -15,7 +16,7 @@ from combat.transfer.formats.rosters.spreadsheets import MOST_ROWS, TOO_MANY_ROW
 
 from .attacks import RATINGS, WEIGHTS, is_far, sounds_ranged
 from .foundry_defences import find_defences
-from .roster import STATS, TRACK
+from .roster import TRACK
 
 _LONGEST_NOTES, _LONGEST_TEXT = 10_000, 2000
 _MOST_ITEMS = 2000

@@ -3,10 +3,11 @@
 from typing import Any
 
 from combat.services.core.wording import counted
+from combat.services.cypher.sheet import STATS
 from combat.transfer.formats.parsed_file import Fields
 
 from .attacks import FLAGS
-from .roster import STATS, TRACK
+from .roster import TRACK
 
 
 def as_role(combatant: Fields, npc: bool) -> Fields | None:

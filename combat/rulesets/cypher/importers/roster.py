@@ -2,6 +2,7 @@
 
 import re
 
+from combat.services.cypher.sheet import STATS
 from combat.transfer.formats.importer import RosterFormat
 from combat.transfer.formats.parsed_file import Fields, without_none
 from combat.transfer.formats.rosters.cell_text import (
@@ -19,7 +20,6 @@ from combat.transfer.formats.rosters.record import COMMON_COLUMNS, Record
 from . import attacks
 from .attacks import FLAG_WORDS, FLAGS, RATINGS, STAT_WORDS
 
-STATS = ("might", "speed", "intellect")
 TRACK = index_spellings(hale="", impaired="", debilitated="", dead="")
 
 _COLUMNS = COMMON_COLUMNS | FLAG_WORDS

@@ -25,6 +25,7 @@ class Actions:
         self._drafts: Drafts = context.drafts
         self._viewer, self._views = context.viewer, {each.id: each for each in views}
         self._context = context
+        self._round = 0 if self._fight.ended else self._fight.round
         viewer, fight = self._viewer, self._fight
         mine = [each for each in fight.present if each.standing and viewer.may_act_for(each.id)]
         mine = [each for each in mine if viewer.gm or isinstance(each, Pc)]
@@ -42,20 +43,12 @@ class Actions:
                 (each.id, each.sheet.name, each.acted, each.id in viewer.plays, each.id in hidden)
                 for each in mine
             ]
-            self.parts = {
-                "actions": render(
-                    "cypher/actions:actions",
-                    tabs,
-                    who and who.id,
-                    viewer.gm,
-                    0 if fight.ended else fight.round,
-                    self._idle,
-                ),
-                "action": self._render_panel(who),
-            }
+            focus = who and who.id
+            actions = render("cypher/actions:actions", tabs, focus, viewer.gm, self._round, self._idle)
+            self.parts = {"actions": actions, "action": self._render_panel(who)}
 
-    def _pcs(self, but: str = "") -> list[Pc]:
-        return [pc for pc in self._fight.pcs.values() if pc.standing and pc.id != but]
+    def _pcs(self) -> list[Pc]:
+        return [pc for pc in self._fight.pcs.values() if pc.standing]
 
     def _callable_pcs(self) -> list[tuple[str, str, bool]]:
         """Return whom the GM can ask for a roll, and whether each is ticked by default."""
@@ -77,8 +70,7 @@ class Actions:
     def _render_panel(self, who: Pc | Npc | None) -> str:
         fight, panel = self._fight, self._drafts.panel
         if self._viewer.gm and panel == "scene":
-            fresh = not fight.ended and not any(each.acted for each in fight.present) and fight.round == 1
-            return render("cypher/gm:scene", fresh)
+            return render("cypher/gm:scene", fight.nobody_has_acted and not fight.ended)
         if self._viewer.gm and panel in _GM_PANELS_ON_PCS:
             return render(f"cypher/gm:{panel}", self._callable_pcs())
         if who is None:
@@ -87,33 +79,21 @@ class Actions:
             gm = self._viewer.gm
             return render("cypher/actions:move", who.id, who.name, gm, gm and panel == "place")
         if isinstance(who, Npc):
-            usual = who.sheet.level, who.sheet.usual_damage
-            moment = 0 if fight.ended else fight.round
+            usual, chips = (who.sheet.level, who.sheet.usual_damage), chip_names("defence")
             targets = [self._target(who, pc) for pc in self._pcs()]
-            arguments = (
-                who.id,
-                who.sheet.name,
-                who.acted,
-                usual,
-                who.has(STUNNED),
-                who.hidden,
-                targets,
-                chip_names("defence"),
-            )
-            return render("cypher/gm:npc", *arguments, moment, self._doors(who), self._idle)
+            arguments = self._views[who.id], usual, who.has(STUNNED), targets, chips
+            return render("cypher/gm:npc", *arguments, self._round, self._doors(who), self._idle)
         return self._render_pc_panel(who, panel)
 
     def _render_pc_panel(self, pc: Pc, panel: str) -> str:
         fight = self._fight
         if panel == "check":
             abilities = [(each.name, f"{each.cost} {each.stat.capitalize()}") for each in pc.sheet.abilities]
-            return render(
-                "cypher/actions:check", pc.id, abilities, chip_names("check"), not (fight.ended or pc.acted)
-            )
+            has_action = not (fight.ended or pc.acted)
+            return render("cypher/actions:check", pc.id, abilities, chip_names("check"), has_action)
         if panel == "help":
-            return render(
-                "cypher/actions:help", pc.id, [(each.id, each.name) for each in self._pcs(but=pc.id)]
-            )
+            others = [(each.id, each.name) for each in self._pcs() if each.id != pc.id]
+            return render("cypher/actions:help", pc.id, others)
         if panel == "recover" and pc.recoveries < len(RECOVERIES):
             bonus = pc.sheet.tier + pc.sheet.recovery_bonus
             return render("cypher/actions:recover", pc.id, RECOVERIES[pc.recoveries], bonus, pc.real_dice)
@@ -127,5 +107,5 @@ class Actions:
         if mode and targets and not pc.acted and pc.track < DEBILITATED:
             modes = [(each.name, mode_facts(each)) for each in pc.sheet.attacks]
             attack = modes, mode.name, mode.area, targets, chip_names("attack", mode.ranged), self._viewer.gm
-        moment = 0 if fight.ended or rounds.is_decided(fight) else fight.round
+        moment = 0 if rounds.is_decided(fight) else self._round
         return render("cypher/actions:pc", self._views[pc.id], attack, moment, self._doors(pc))

@@ -23,8 +23,6 @@ from combat.services.cypher.fight import DEBILITATED, TRACK, Fight, Npc
 from combat.services.cypher.narration import cards
 from combat.services.cypher.sheet import STATS
 
-from .actions import chip_names
-
 _DEMANDING = 3
 
 
@@ -140,10 +138,8 @@ class Cards:
         if card.step == "ruling":
             return self._render_ruling(card, header)
         if card.attempt:
-            outcome = self._outcome(card, card.attempt)
-            return render(
-                "cypher/card:rolled", header, outcome, self._reroll_payers(card, throws=True), pc.real_dice
-            )
+            outcome, payers = self._outcome(card, card.attempt), self._reroll_payers(card, throws=True)
+            return render("cypher/card:rolled", header, outcome, payers, pc.real_dice)
         drafted = self._drafts.check_for(fight, card)
         ruling = card.ruling or usual_ruling(fight, card)
         effort = 0 if pc.track >= DEBILITATED else min(pc.sheet.effort, check.MOST_EFFORT_TO_EASE)
@@ -170,17 +166,15 @@ class Cards:
 
     def _needs(self, attempt: Attempt, against: TargetDifficulty) -> str:
         words, chance = cards.needs_words(attempt, against), odds.success_chance(attempt, against)
-        return (
-            words
-            if chance is None or self._fight.rules.odds == "off"
-            else f"{words}: {format_percent(chance)}"
-        )
+        if chance is None or self._fight.rules.odds == "off":
+            return words
+        return f"{words}: {format_percent(chance)}"
 
     def _render_ruling(self, card: Card, header: CardHeader) -> str:
         ruling, npcs = usual_ruling(self._fight, card), self._fight.npcs_on(card)
         ranged = card.mode is not None and card.mode.ranged
-        names = zip(usual_chips(card.kind, ranged), chip_names(card.kind, ranged), strict=True)
-        chips = [(index, name) for index, (chip, name) in enumerate(names) if chip not in card.claims]
+        usual = enumerate(usual_chips(card.kind, ranged))
+        chips = [(index, cards.chip_name(chip)) for index, chip in usual if chip not in card.claims]
         targets = [
             (npc.id, npc.sheet.name, npc.sheet.difficulty_to_hit, npc.health, self._circumstances(card, npc))
             for npc in npcs
@@ -192,24 +186,20 @@ class Cards:
     def _circumstances(self, card: Card, npc: Npc) -> str:
         band = range_band(self._fight, self._fight.pcs[card.who].at, npc.at)
         counting = [each.name for each in npc.conditions if each.hinders or each.name == PRONE]
-        return "; ".join(
-            filter(None, [band, f"{listed(counting)}, which counts by itself" if counting else ""])
-        )
+        note = f"{listed(counting)}, which counts by itself" if counting else ""
+        return "; ".join(filter(None, [band, note]))
 
     def _preview_check(self, card: Card, ruling: Ruling, attempt: Attempt) -> CheckPreview:
         refusal_text = check.why_not(self._fight, card, ruling, attempt)
-        several = len(attempt.against) > 1
+        names = self._known.names if len(attempt.against) > 1 else {}
+        needs = [
+            (names.get(each.who, ""), self._needs(attempt, each), write_modifiers(each.steps))
+            for each in attempt.against
+        ]
         rolls = any(check.needs_roll(attempt, each) for each in attempt.against)
         return CheckPreview(
             ruling.stat.capitalize(),
-            [
-                (
-                    self._known.names[each.who] if several else "",
-                    self._needs(attempt, each),
-                    write_modifiers(each.steps),
-                )
-                for each in attempt.against
-            ],
+            needs,
             attempt.cost,
             write_modifiers(attempt.price),
             self._fight.pcs[card.who].pools[ruling.stat] - attempt.cost,
@@ -222,9 +212,8 @@ class Cards:
 
     def _damage_text(self, card: Card) -> str:
         hit = roll_results.failed_defence_hit(self._fight, card)
-        shift = pools.take_damage(
-            copy(self._fight.pcs[card.who]), hit.taken, roll_results.ruling_and_attempt(card)[0].pool
-        )
+        pool = roll_results.ruling_and_attempt(card)[0].pool
+        shift = pools.take_damage(copy(self._fight.pcs[card.who]), hit.taken, pool)
         worse = f", and are {TRACK[shift.track]}" if shift.track != shift.track_before else ""
         return f"You take {hit.taken}{' after Armor' if hit.armor else ''}{worse}"
 
@@ -237,11 +226,8 @@ class Cards:
             if card.kind == "defence":
                 text = "Avoided" if won else self._damage_text(card)
             elif against.difficulty is None:
-                text = (
-                    f"Beats difficulty {check.difficulty_beaten(attempt, card.natural)}"
-                    if won
-                    else "A failure"
-                )
+                beaten = check.difficulty_beaten(attempt, card.natural)
+                text = f"Beats difficulty {beaten}" if won else "A failure"
             elif not card.mode:
                 text = "A success" if won else "A failure"
             elif hit and against.who not in self._known.secret:

@@ -15,12 +15,13 @@ from .attacks import GMS_OWN_RULES
 from .phrases import wall_name
 
 
-def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> str:
-    name, knows = known.names[edit.who], known.knows(edit.who)
-    match edit:
+def _edit_words(event: events.Edited, known: Knowledge) -> str:
+    who = event.edit.who if isinstance(event.edit, commands.OnOne) else ""
+    name, knows = known.names[who] if who else "", known.knows(who)
+    match edit := event.edit:
         case commands.SetHP():
             numbers = f" from {event.before} to {edit.hp}" if knows else ""
-            return f"sets {name}'s HP{numbers}{', and they go down' * event.fell}"
+            return f"sets {name}'s HP{numbers}{', and they go down' if event.fell else ''}"
         case commands.SetMaxHP() if knows:
             return f"sets {name}'s maximum HP from {event.before} to {edit.hp}"
         case commands.SetNumber() if knows:
@@ -37,22 +38,12 @@ def _about_one(event: events.Edited, edit: commands.OnOne, known: Knowledge) -> 
             verb = "ends" if edit.damage is None else "starts" if event.before is None else "alters"
             return f"{verb} {name}'s {edit.spell}"
         case commands.Provoke() if knows:
-            return (
-                f"offers {name} an attack of opportunity on {known.names[edit.mover]}, as the tick resolves"
-            )
-    return ""
-
-
-def _about_fight(event: events.Edited, edit: commands.OnFight, known: Knowledge) -> str:
-    match edit:
+            mover = known.names[edit.mover]
+            return f"offers {name} an attack of opportunity on {mover}, as the tick resolves"
         case commands.NameSpeaker():
             return f"rules that {known.names[edit.who] if edit.who else 'nobody'} spoke first"
-        case commands.SetOrder():
-            return (
-                f"sets the order: {known.list_of(edit.order)}"
-                if edit.order
-                else "leaves the order to the rules"
-            )
+        case commands.SetOrder(order):
+            return f"sets the order: {known.list_of(order)}" if order else "leaves the order to the rules"
         case commands.AddWall():
             return f"puts up a wall from {wall_name(edit.line)}"
         case commands.SetDoor():
@@ -65,23 +56,15 @@ def _about_fight(event: events.Edited, edit: commands.OnFight, known: Knowledge)
 
 
 def narrate_edit(event: events.Edited, known: Knowledge) -> Iterator[Line]:
-    edit = event.edit
-    words = (
-        _about_one(event, edit, known)
-        if isinstance(edit, commands.OnOne)
-        else _about_fight(event, edit, known)
-    )
-    return narrate_adjustment(edit, known, HOUSE_RULES, words)
+    return narrate_adjustment(event.edit, known, HOUSE_RULES, _edit_words(event, known))
 
 
 def narrate_called_roll(event: events.CalledRoll, known: Knowledge) -> Iterator[Line]:
     if event.secret and not known.gm:
         return
     for who, roll in event.rolls:
-        name = known.names[who]
-        text = (
-            f"{name} rolls {f'{roll.total} ' * known.knows(who)}for {event.what}{' in secret' * event.secret}"
-        )
+        name, total = known.names[who], f"{roll.total} " if known.knows(who) else ""
+        text = f"{name} rolls {total}for {event.what}{' in secret' if event.secret else ''}"
         if event.against is not None:
             text += f", and {'succeeds' if roll.total >= event.against else 'fails'}"
         offered = known.offer(changeables.of_dice(name, roll.dice), who)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from combat.services.cerberus import changeables
 from combat.services.cerberus.attack import CHANCE_DIE, CHANCE_TO_HIT
 from combat.services.cerberus.events import AreaReleased, Blow, DirectDamage, Harm, Healed, SpellDamage
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.interfaces import Animation, AnimationKind, Line
+from combat.services.core.interfaces import Animation, AnimationKind, Line, Tone
 from combat.services.core.knowledge import Knowledge
 from combat.services.core.rolls import Roll, total
 from combat.services.core.wording import listed, write_sum
@@ -18,7 +20,7 @@ _ANIMATION_KINDS: dict[str, AnimationKind] = {"melee": "swing", "projectile": "s
 def _damage_working(
     attacker: str, roll: Roll, harm: Harm, known: Knowledge, changes: str = ""
 ) -> Iterator[str]:
-    """Yield the sum behind the damage, if the viewer may know the numbers of both sides."""
+    """Yield the sum behind the damage, and its effect on HP and spells, as far as the viewer may know."""
     if not known.knows(attacker, harm.who):
         yield f"Damage: {harm.taken}, from a sum that is secret"
     elif harm.ruled:
@@ -28,11 +30,11 @@ def _damage_working(
         yield f"Damage: {write_sum(roll)}{changes}"
         if dr := total(harm.dr):
             parts = " − ".join(f"{part.value} ({part.name})" for part in harm.dr if part.value)
-            yield f"{harm.dealt} (damage) − {parts} = {harm.taken}" + (
-                ", as damage stops at 0" if dr > harm.dealt else ""
-            )
+            floor = ", as damage stops at 0" if dr > harm.dealt else ""
+            yield f"{harm.dealt} (damage) − {parts} = {harm.taken}{floor}"
     if known.knows(harm.who):
         yield f"{known.names[harm.who]}: {harm.before} → {harm.after} HP"
+        yield from (f"{each.spell}: {each.damage} of {each.limit}" for each in harm.spells if not each.ruled)
 
 
 def spell_damage_line(who: str, casting: SpellDamage, known: Knowledge) -> Line:
@@ -42,56 +44,31 @@ def spell_damage_line(who: str, casting: SpellDamage, known: Knowledge) -> Line:
     if casting.broken:
         working = (f"{damage} − {limit} = {casting.damage - casting.limit} too much",) if numbers else ()
         why = f": {casting.damage} damage is more than {casting.limit}" if numbers else ""
-        return Line(
-            f"{spell} breaks{why}.",
-            "grave",
-            "C24",
-            working,
-            animations=(Animation("break", who, word=casting.spell),),
-        )
+        breaks = Animation("break", who, word=casting.spell)
+        return Line(f"{spell} breaks{why}.", "grave", "C24", working, animations=(breaks,))
     if not numbers:
         return Line(f"{spell} holds.", "spell", "C24")
     margin = casting.limit - casting.damage + 1
-    return Line(
-        f"{spell} holds at {casting.damage} of {casting.limit}. {margin} more would break it.",
-        "spell",
-        "C24",
-        (f"{limit} + 1 (to exceed it) − {damage} = {margin}",),
-    )
+    text = f"{spell} holds at {casting.damage} of {casting.limit}. {margin} more would break it."
+    return Line(text, "spell", "C24", (f"{limit} + 1 (to exceed it) − {damage} = {margin}",))
 
 
 def _consequences(harm: Harm, known: Knowledge) -> Iterator[Line]:
-    yield from (
-        spell_damage_line(harm.who, casting, known)
-        for casting in harm.spells
-        if casting.broken or casting.ruled
-    )
+    for casting in harm.spells:
+        if casting.broken or casting.ruled:
+            yield spell_damage_line(harm.who, casting, known)
     if not harm.after:
         lost = f", and {listed(harm.lost)} with them" if harm.lost else ""
-        yield Line(
-            f"{known.names[harm.who]} goes down{lost}.",
-            "grave",
-            "C22",
-            animations=(Animation("fall", harm.who),),
-        )
-
-
-def _spell_working(harm: Harm, known: Knowledge) -> list[str]:
-    spells = harm.spells if known.knows(harm.who) else ()
-    return [
-        f"{casting.spell}: {casting.damage} of {casting.limit}" for casting in spells if not casting.ruled
-    ]
+        fall = Animation("fall", harm.who)
+        yield Line(f"{known.names[harm.who]} goes down{lost}.", "grave", "C22", animations=(fall,))
 
 
 def _defence_words(blow: Blow, known: Knowledge) -> str:
     if blow.ruled:
         return "It hits. " if blow.harm else "It misses. "
     if duel := blow.duel:
-        score = (
-            f", {duel.against.total} against {duel.attack.total}"
-            if known.knows(blow.attacker, blow.target)
-            else ""
-        )
+        knows = known.knows(blow.attacker, blow.target)
+        score = f", {duel.against.total} against {duel.attack.total}" if knows else ""
         if duel.attacker_won:
             return f"The {duel.defence} fails{score}. "
         outcome = "Dodged" if duel.defence == "dodge" else "Half parried" if blow.halved else "Parried"
@@ -111,9 +88,8 @@ def _blow_animations(blow: Blow, known: Knowledge) -> Iterator[Animation]:
         yield from known.roll_animations([(blow.attacker, duel.attack), (blow.target, duel.against)])
     yield Animation(_ANIMATION_KINDS[blow.kind], blow.attacker, (blow.target,))
     if blow.harm and blow.damage:
-        yield _damage_animation(
-            blow.harm, "Critical" if blow.multiplier > 1 else "Half parried" if blow.halved else ""
-        )
+        word = "Critical" if blow.multiplier > 1 else "Half parried" if blow.halved else ""
+        yield _damage_animation(blow.harm, word)
     elif duel:
         yield Animation("word", blow.target, word="Dodged" if duel.defence == "dodge" else "Parried")
     else:
@@ -125,11 +101,8 @@ def narrate_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
     verb = {"melee": "strikes at", "projectile": "shoots at", "spell": f"releases {blow.means} at"}[blow.kind]
     text = f"{attacker} {verb} {target}{' in passing' if blow.opportunity else ''}. "
     text += _defence_words(blow, known)
-    working = (
-        []
-        if blow.kind == "spell"
-        else [blow.means + (", as an attack of opportunity" if blow.opportunity else "")]
-    )
+    means = f"{blow.means}, as an attack of opportunity" if blow.opportunity else blow.means
+    working = [] if blow.kind == "spell" else [means]
     offered = known.offer(changeables.of_blow(blow, known.names), blow.attacker, blow.target)
     if blow.ruled:
         if known.gm:
@@ -147,76 +120,51 @@ def narrate_blow(blow: Blow, known: Knowledge) -> Iterator[Line]:
         return
     critical = blow.multiplier > 1
     if blow.critical_die:
-        working.append(
-            f"Critical roll: {blow.critical_die.face} (d20), {'a critical' if critical else 'no critical'}"
-        )
+        verdict = "a critical" if critical else "no critical"
+        working.append(f"Critical roll: {blow.critical_die.face} (d20), {verdict}")
     changes = f", × {blow.multiplier} (critical)" if critical else ", halved" if blow.halved else ""
     if changes:
         changes += f" = {blow.harm.dealt}"
-    working += [
-        *_damage_working(blow.attacker, blow.damage, blow.harm, known, changes),
-        *_spell_working(blow.harm, known),
-    ]
+    working += _damage_working(blow.attacker, blow.damage, blow.harm, known, changes)
     text += f"{'A critical hit! ' if critical else ''}{target} takes {blow.harm.taken}."
     yield Line(text, "hit", rule, tuple(working), changes=offered, animations=animations)
     yield from _consequences(blow.harm, known)
 
 
+def _harm_lines(line: Line, dealer: str, roll: Roll, harm: Harm, known: Knowledge) -> Iterator[Line]:
+    """Yield the line with the damage's sums, changeables and animation, and then its consequences."""
+    working = tuple(_damage_working(dealer, roll, harm, known))
+    offered = known.offer(changeables.of_harm(known.names[harm.who], harm), harm.who) + line.changes
+    yield replace(line, working=working, changes=offered, animations=(_damage_animation(harm),))
+    yield from _consequences(harm, known)
+
+
 def narrate_area(area: AreaReleased, known: Knowledge) -> Iterator[Line]:
     where = f" at {square_name(area.at)}, {area.radius} ft around" if area.at else ""
     text = f"{known.names[area.who]} releases {area.spell}{where}."
-    catches = any(known.sees(harm.who) for harm in area.harms)
+    if not any(known.sees(harm.who) for harm in area.harms):
+        text += " It catches nobody."
     offered = known.offer(changeables.of_dice(known.names[area.who], area.damage.dice), area.who)
-    burst = (
-        Animation("burst", area.who, amount=area.radius, squares=(area.at,))
-        if area.at
-        else Animation("burst", area.who)
-    )
+    burst = Animation("burst", area.who)
+    if area.at:
+        burst = replace(burst, amount=area.radius, squares=(area.at,))
     radius = (f"Radius: {area.radius} ft ({area.spell})",) if area.at else ()
-    yield Line(
-        text + ("" if catches else " It catches nobody."),
-        "spell",
-        "C26",
-        radius,
-        changes=offered,
-        animations=(burst,),
-    )
+    yield Line(text, "spell", "C26", radius, changes=offered, animations=(burst,))
     for harm in area.harms:
-        working = (*_damage_working(area.who, area.damage, harm, known), *_spell_working(harm, known))
-        name = known.names[harm.who]
-        offered = known.offer(changeables.of_harm(name, harm), harm.who)
-        yield Line(
-            f"{name} is caught, and takes {harm.taken}.",
-            "hit",
-            "C26",
-            working,
-            changes=offered,
-            animations=(_damage_animation(harm),),
-        )
-        yield from _consequences(harm, known)
+        caught = Line(f"{known.names[harm.who]} is caught, and takes {harm.taken}.", "hit", "C26")
+        yield from _harm_lines(caught, area.who, area.damage, harm, known)
     if area.sheltered:
         yield Line(f"Total cover shelters {known.list_of(area.sheltered)}.", "miss", "G2")
 
 
 def narrate_direct_damage(event: DirectDamage, known: Knowledge) -> Iterator[Line]:
     harm, name = event.harm, known.names[event.harm.who]
-    working = (*_damage_working("", event.roll, harm, known), *_spell_working(harm, known))
-    text = (
-        f"{name} takes {harm.taken} from {event.cause}."
-        if event.cause
-        else f"The GM deals {harm.taken} to {name}."
-    )
-    offered = known.offer(changeables.of_harm(name, harm), harm.who)
-    offered += known.offer(changeables.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
-    yield Line(
-        text,
-        "hit" if event.cause else "gm",
-        "C20",
-        working,
-        changes=offered,
-        animations=(_damage_animation(harm),),
-    )
-    yield from _consequences(harm, known)
+    dice = known.offer(changeables.of_dice(event.cause or "the GM", event.roll.dice), harm.who)
+    if event.cause:
+        line = Line(f"{name} takes {harm.taken} from {event.cause}.", "hit", "C20", changes=dice)
+    else:
+        line = Line(f"The GM deals {harm.taken} to {name}.", "gm", "C20", changes=dice)
+    return _harm_lines(line, "", event.roll, harm, known)
 
 
 def narrate_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
@@ -233,11 +181,5 @@ def narrate_healing(healed: Healed, known: Knowledge) -> Iterator[Line]:
     text += ", and stands." if healed.after and not healed.before else "."
     offered = known.offer(changeables.of_dice(source, healed.roll.dice), healed.who, healed.target)
     animation = Animation("heal", healed.target, amount=regained)
-    yield Line(
-        text,
-        "heal" if healed.spell else "gm",
-        "C27",
-        tuple(working),
-        changes=offered,
-        animations=(animation,),
-    )
+    tone: Tone = "heal" if healed.spell else "gm"
+    yield Line(text, tone, "C27", tuple(working), changes=offered, animations=(animation,))

@@ -9,20 +9,13 @@ from combat.services.cerberus.fight import round_and_tick
 from combat.services.cerberus.tick import STOP_BOARD, STOP_MOVE
 from combat.services.core.grid.geometry import Path
 from combat.services.core.grid.terrain import square_name
-from combat.services.core.interfaces import Animation, Line
+from combat.services.core.interfaces import Animation, Changeable, Line
 from combat.services.core.knowledge import Knowledge, without_unseen
 from combat.services.core.names import side_name
 from combat.services.core.wording import counted, listed
 
+from . import attacks
 from .adjustments import narrate_called_roll, narrate_edit
-from .attacks import (
-    GMS_OWN_RULES,
-    narrate_area,
-    narrate_blow,
-    narrate_direct_damage,
-    narrate_healing,
-    spell_damage_line,
-)
 from .phrases import declaration_phrase, wall_name
 
 _MOST_REASONS_SHOWN = 3
@@ -72,6 +65,16 @@ def _reasons(contests: Sequence[events.Contest], known: Knowledge) -> tuple[list
     return reasons, working
 
 
+def _priority_rolls_line(event: events.Priority, order: str, known: Knowledge) -> Line:
+    totals, sums, offered = [], [], list[Changeable]()
+    for who, roll in event.rolls:
+        totals.append(known.names[who] + (f" ({roll.total})" if known.knows(who) else ""))
+        sums.append(known.sum_of(who, roll))
+        offered += known.offer(changeables.of_dice(known.names[who], roll.dice), who)
+    line = Line(f"Priority: {', '.join(totals)}.", "plain", "C12", (*sums, order))
+    return replace(line, changes=tuple(offered), animations=known.roll_animations(event.rolls))
+
+
 def _narrate_priority(event: events.Priority, known: Knowledge) -> Iterator[Line]:
     if not event.order:
         return
@@ -88,35 +91,17 @@ def _narrate_priority(event: events.Priority, known: Knowledge) -> Iterator[Line
         yield Line(f"The GM has {known.names[who]} {'roll' if rolls else 'not roll'} priority.", "gm", "C12")
     order = f"Order: {', '.join(known.names[who] for who in event.order)}"
     if event.rolls:
-        totals = [
-            known.names[who] + (f" ({roll.total})" if known.knows(who) else "") for who, roll in event.rolls
-        ]
-        sums = [known.sum_of(who, roll) for who, roll in event.rolls]
-        offered = tuple(
-            each
-            for who, roll in event.rolls
-            for each in known.offer(changeables.of_dice(known.names[who], roll.dice), who)
-        )
-        yield Line(
-            f"Priority: {', '.join(totals)}.",
-            "plain",
-            "C12",
-            (*sums, order),
-            changes=offered,
-            animations=known.roll_animations(event.rolls),
-        )
+        yield _priority_rolls_line(event, order, known)
     elif event.fixed:
         yield Line(f"{order}.", "plain", "C12")
     elif not (event.contests or event.conceded):
         yield Line("No priority roll: the order can't change the result.", "quiet", "C11", (order,))
 
 
-def _with_changeable_answer(
-    line: Line, who: str, answer: events.GivenAnswer | None, known: Knowledge
-) -> Line:
-    return replace(
-        line, changes=known.offer(changeables.of_answer(known.names[who], answer, known.names), who)
-    )
+def _with_answer(line: Line, who: str, answer: events.GivenAnswer | None, known: Knowledge) -> Line:
+    """Return the line with the answer behind it, for a GM to change."""
+    changes = changeables.of_answer(known.names[who], answer, known.names)
+    return replace(line, changes=known.offer(changes, who))
 
 
 def _distance_phrase(feet: int, path: Path) -> str:
@@ -132,13 +117,8 @@ def _narrate_move(event: events.Moved, known: Knowledge) -> Line:
     route = " → ".join(map(square_name, (event.start, *event.path)))
     text = f"{name} {verb} {event.feet} ft to {square_name(event.path[-1])}{short}."
     animation = Animation("move", event.who, squares=(event.start, *event.path))
-    return Line(
-        text,
-        "quiet",
-        "C14" if event.following else "G4",
-        (route, _distance_phrase(event.feet, event.path)),
-        animations=(animation,),
-    )
+    working = route, _distance_phrase(event.feet, event.path)
+    return Line(text, "quiet", "C14" if event.following else "G4", working, animations=(animation,))
 
 
 def _narrate_lost_target(event: events.TargetLost, known: Knowledge) -> Line:
@@ -159,9 +139,8 @@ def _narrate_lost_target(event: events.TargetLost, known: Knowledge) -> Line:
 
 def _narrate_decision(event: events.FightDecided, known: Knowledge) -> Line:
     if known.gm and event.hidden:
-        return Line(
-            f"Players think that the fight is won. Still hidden: {known.list_of(event.hidden)}.", "grave"
-        )
+        hidden = known.list_of(event.hidden)
+        return Line(f"Players think that the fight is won. Still hidden: {hidden}.", "grave")
     if not event.side:
         return Line("Nobody is left standing.", "grave")
     return Line(f"One side is left standing: {side_name(event.side)}.", "grave")
@@ -175,7 +154,7 @@ def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
             if event.before_refill:
                 yield Line("Reserves refill.", "quiet", "C4")
         case events.Declared():
-            bonus = "" if event.bonus == "none" else f" ({event.bonus})"
+            name, bonus = names[event.who], "" if event.bonus == "none" else f" ({event.bonus})"
             speaks = f" speaks first{bonus}" if event.bonus else ""
             plan = declaration_phrase(event.declaration, names, event.feet)
             move = event.declaration.move
@@ -183,11 +162,9 @@ def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
             if speaks and bonus:
                 facts_of_plan.append(f"Speaking first: {event.bonus} on every Reflex roll of this tick")
             rule = "C7" if event.bonus else "C5"
-            yield Line(f"{names[event.who]}{speaks}: {plan}.", "speech", rule, tuple(facts_of_plan))
+            yield Line(f"{name}{speaks}: {plan}.", "speech", rule, tuple(facts_of_plan))
             if event.declaration.forced:
-                yield Line(
-                    f"The GM allows {names[event.who]}'s declaration, though the rules don't.", "gm", "C9"
-                )
+                yield Line(f"The GM allows {name}'s declaration, though the rules don't.", "gm", "C9")
         case events.Held():
             yield Line(f"{known.list_of(event.who)} {'hold' if len(event.who) > 1 else 'holds'}.", "speech")
         case events.Priority():
@@ -199,90 +176,69 @@ def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
             working = tuple(facts_of_spell) if known.knows(event.who) else ()
             if event.ticks != 2:
                 working += (f"{event.ticks} (casting time) − 1 (this tick) = {event.ticks - 1}",)
-            yield Line(
-                text, "spell", "C23", working, animations=(Animation("cast", event.who, word=event.spell),)
-            )
+            cast = Animation("cast", event.who, word=event.spell)
+            yield Line(text, "spell", "C23", working, animations=(cast,))
         case events.SpellLapsed():
-            yield Line(
-                f"{names[event.who]} doesn't release {event.spell}, and it is lost.",
-                "miss",
-                "C23",
-                animations=(Animation("break", event.who, word=event.spell),),
-            )
+            text = f"{names[event.who]} doesn't release {event.spell}, and it is lost."
+            yield Line(text, "miss", "C23", animations=(Animation("break", event.who, word=event.spell),))
         case events.SpellHeld():
-            yield spell_damage_line(event.who, event.spell_damage, known)
+            yield attacks.spell_damage_line(event.who, event.spell_damage, known)
         case events.Moved() if known.gm or not event.unseen:
-            yield _with_changeable_answer(_narrate_move(event, known), event.who, event.answer, known)
+            yield _with_answer(_narrate_move(event, known), event.who, event.answer, known)
         case events.Blow():
-            yield from narrate_blow(event, known)
+            yield from attacks.narrate_blow(event, known)
         case events.AreaReleased():
-            yield from narrate_area(event, known)
+            yield from attacks.narrate_area(event, known)
         case events.Healed():
-            yield from narrate_healing(event, known)
+            yield from attacks.narrate_healing(event, known)
         case events.WallRaised():
-            yield Line(
-                f"{names[event.who]} raises {event.spell} from {wall_name(event.wall)}.", "spell", "C27"
-            )
+            text = f"{names[event.who]} raises {event.spell} from {wall_name(event.wall)}."
+            yield Line(text, "spell", "C27")
         case events.Narrated():
             verb = f"releases {event.spell}" if event.spell else "acts"
             aims = [f"on {names[event.target]}"] if event.target and event.target != event.hinders else []
             aims += [f"to hinder {names[event.hinders]}"] if event.hinders else []
-            text = f"{names[event.who]} {verb} {listed(aims)}".strip() + (
-                f": “{event.text}”" if event.text else "."
-            )
+            quoted = f": “{event.text}”" if event.text else "."
+            text = f"{names[event.who]} {verb} {listed(aims)}".strip() + quoted
             yield Line(text, "spell" if event.spell else "plain", "C27")
         case events.Ruled():
             stops = {STOP_MOVE: "can't move", STOP_BOARD: "loses the rest of the tick"}.get(event.choice)
-            yield Line(
-                f"The GM rules: {f'{names[event.hindered]} {stops}. ' if stops else ''}{event.note}".strip(),
-                "gm",
-            )
+            effect = f"{names[event.hindered]} {stops}. " if stops else ""
+            yield Line(f"The GM rules: {effect}{event.note}".strip(), "gm")
         case events.TargetLost():
-            yield _with_changeable_answer(_narrate_lost_target(event, known), event.who, event.answer, known)
+            yield _with_answer(_narrate_lost_target(event, known), event.who, event.answer, known)
         case events.OpportunityPassed():
             if known.knows(event.who):
                 line = Line(f"{names[event.who]} lets {names[event.mover]} pass.", "quiet", "C21")
-                yield _with_changeable_answer(line, event.who, event.answer, known)
+                yield _with_answer(line, event.who, event.answer, known)
         case events.Edited():
             yield from narrate_edit(event, known)
         case events.CalledRoll():
             yield from narrate_called_roll(event, known)
         case events.DirectDamage():
-            yield from narrate_direct_damage(event, known)
+            yield from attacks.narrate_direct_damage(event, known)
         case events.ConditionGained():
-            verb = (
-                f"is under {event.condition}, from {event.cause}"
-                if event.cause
-                else f"uses {event.condition}"
-            )
+            name, condition = names[event.who], event.condition
+            verb = f"is under {condition}, from {event.cause}" if event.cause else f"uses {condition}"
             facts = (event.summary, f"For {counted(event.ticks, 'tick')}" if event.ticks else "")
             working = tuple(fact for fact in facts if fact) if known.knows(event.who) else ()
-            yield Line(
-                f"{names[event.who]} {verb}.",
-                "spell",
-                GMS_OWN_RULES,
-                working,
-                animations=(Animation("word", event.who, word=event.condition),),
-            )
+            word = Animation("word", event.who, word=condition)
+            yield Line(f"{name} {verb}.", "spell", attacks.GMS_OWN_RULES, working, animations=(word,))
         case events.DoorTried():
             verb = {True: "opens", False: "shuts", None: "can't reach"}[event.open]
             yield Line(f"{names[event.who]} {verb} the door.")
         case events.ConditionEnded():
             yield Line(f"{names[event.who]}'s {event.condition} wears off.", "quiet")
         case events.Prevented():
-            yield Line(
-                f"{names[event.who]} can't {'move' if event.moving else 'act'}: {event.condition}.", "miss"
-            )
+            verb = "move" if event.moving else "act"
+            yield Line(f"{names[event.who]} can't {verb}: {event.condition}.", "miss")
         case events.Revealed():
             yield Line(f"{names[event.who]} comes out of hiding.", "grave")
         case events.FightDecided():
             yield _narrate_decision(event, known)
+        case events.Unstuck(rerun=True):
+            yield Line("The GM runs the tick again, with the same dice.", "gm")
         case events.Unstuck():
-            how = (
-                "runs the tick again, with the same dice"
-                if event.rerun
-                else "keeps what happened, and ends the tick"
-            )
-            yield Line(f"The GM {how}.", "gm")
+            yield Line("The GM keeps what happened, and ends the tick.", "gm")
         case events.Ended():
             yield Line("The fight is over.", "grave")

@@ -50,10 +50,8 @@ def ruling_words(card: Card, known: Knowledge) -> str:
     parts += map(chip_name, ruling.chips)
     parts += (f"{each.name} ({signed(each.value)})" for each in card.easing)
     if card.kind == "defence":
-        kind = (
-            " ambient" if ruling.ambient else "" if ruling.pool == "might" else f" {ruling.pool.capitalize()}"
-        )
-        parts.append(f"{ruling.damage}{kind} damage")
+        pool = "" if ruling.pool == "might" else f" {ruling.pool.capitalize()}"
+        parts.append(f"{ruling.damage}{' ambient' if ruling.ambient else pool} damage")
     sentences = [", ".join(parts)]
     if denied := [claim.name for claim in card.claims if claim not in ruling.chips]:
         sentences.append(f"No to {listed(denied)}")
@@ -68,12 +66,10 @@ def ruling_words(card: Card, known: Knowledge) -> str:
 def needs_words(attempt: Attempt, against: TargetDifficulty) -> str:
     if against.difficulty is None:
         return "no set difficulty"
+    if not against.difficulty:
+        return "difficulty 0, no roll"
     if not needs_roll(attempt, against):
-        return (
-            f"difficulty {against.difficulty}, beyond any roll"
-            if against.difficulty
-            else "difficulty 0, no roll"
-        )
+        return f"difficulty {against.difficulty}, beyond any roll"
     return f"difficulty {against.difficulty}, target {TARGET_PER_STEP * against.difficulty}"
 
 
@@ -118,16 +114,12 @@ def pool_sums(change: PoolChange) -> list[str]:
 
 def track_lines(who: str, change: PoolChange | None, known: Knowledge) -> Iterator[Line]:
     if change and change.track != change.track_before:
-        name = known.names[who]
-        animation = (
-            Animation("fall", who)
-            if change.track == DEAD
-            else Animation("word", who, word=TRACK[change.track].capitalize())
-        )
-        text = f"{name} dies." if change.track == DEAD else f"{name} is now {TRACK[change.track]}."
-        yield Line(
-            text, "grave" if change.track > change.track_before else "heal", "Y19", animations=(animation,)
-        )
+        name, state = known.names[who], TRACK[change.track]
+        text, animation = f"{name} is now {state}.", Animation("word", who, word=state.capitalize())
+        if change.track == DEAD:
+            text, animation = f"{name} dies.", Animation("fall", who)
+        tone: Tone = "grave" if change.track > change.track_before else "heal"
+        yield Line(text, tone, "Y19", animations=(animation,))
 
 
 def _hit_working(hit: Hit, known: Knowledge) -> list[str]:
@@ -181,25 +173,20 @@ def _outcome(event: RollAccepted, known: Knowledge) -> tuple[str, Tone]:
     return (f"succeeds at {card.what}", "heal") if verdict.success else (f"fails at {card.what}", "miss")
 
 
+def _hurt_or_spared(who: str, taken: int | None, word: str) -> Animation:
+    return Animation("word", who, word=word) if taken is None else Animation("hurt", who, amount=taken)
+
+
 def _result_animations(event: RollAccepted) -> Iterator[Animation]:
     card = event.card
     if card.kind == "attack":
         targets = tuple(each.who for each in event.verdicts if each.who not in event.fallen)
         taken = {hit.who: hit.taken for hit in event.hits if hit.taken or not hit.grazed}
         yield Animation("shot" if card.mode and card.mode.ranged else "swing", card.who, targets)
-        for who in targets:
-            yield (
-                Animation("hurt", who, amount=taken[who])
-                if who in taken
-                else Animation("word", who, word="Miss")
-            )
+        yield from (_hurt_or_spared(who, taken.get(who), "Miss") for who in targets)
     elif card.kind == "defence":
         yield from (Animation("swing", npc, (card.who,)) for npc in card.npcs)
-        yield (
-            Animation("hurt", card.who, amount=event.hits[0].taken)
-            if event.hits
-            else Animation("word", card.who, word="Avoided")
-        )
+        yield _hurt_or_spared(card.who, event.hits[0].taken if event.hits else None, "Avoided")
     elif card.kind == "check" and event.verdicts[0].difficulty is not None:
         yield Animation("word", card.who, word="Success" if event.verdicts[0].success else "Failure")
 
@@ -209,48 +196,26 @@ def narrate_result(event: RollAccepted, known: Knowledge) -> Iterator[Line]:
     words, tone = _outcome(event, known)
     working = [line for hit in event.hits for line in _hit_working(hit, known)]
     working += pool_changes(event.wound) if event.wound else []
-    if (
-        card.kind == "check"
-        and card.attempt
-        and event.verdicts[0].difficulty is None
-        and event.verdicts[0].success
-    ):
+    first = event.verdicts[0]
+    if card.kind == "check" and card.attempt and first.difficulty is None and first.success:
         working += _open_check_working(card, card.attempt)
     finished = [hit for hit in event.hits if hit.fate != "standing"]
     wounds_only = card.kind == "attack" and bool(event.hits) and not finished
     subject = Subject(card.id, card.who, card_title(card, known), MAY_NOT_MAIM if wounds_only else "")
     rule = {"attack": "Y16", "defence": "Y18"}.get(card.kind, "Y5")
     offered = [*changeables.of_result(event, known.names), changeables.of_card(card.id, subject.title)]
-    yield Line(
-        f"{name} {words}.",
-        tone,
-        rule,
-        tuple(working),
-        subject,
-        known.offer(offered, *card.npcs),
-        tuple(_result_animations(event)),
-    )
+    changes, animations = known.offer(offered, *card.npcs), tuple(_result_animations(event))
+    yield Line(f"{name} {words}.", tone, rule, tuple(working), subject, changes, animations)
     for hit in finished:
-        yield Line(
-            f"{name} {'kills' if hit.fate == 'dead' else 'incapacitates'} {known.names[hit.who]}.",
-            "grave",
-            "Y4",
-            animations=(Animation("fall", hit.who),),
-        )
+        text = f"{name} {'kills' if hit.fate == 'dead' else 'incapacitates'} {known.names[hit.who]}."
+        yield Line(text, "grave", "Y4", animations=(Animation("fall", hit.who),))
     for effect in event.effects:
         on = f" on {known.names[event.effects_on]}" if event.effects_on else ""
-        yield Line(
-            f"Effect{on}: {effect}{f' ({MEANINGS[effect]})' if on and effect in MEANINGS else ''}.",
-            "spell",
-            "Y15",
-        )
+        meaning = f" ({MEANINGS[effect]})" if on and effect in MEANINGS else ""
+        yield Line(f"Effect{on}: {effect}{meaning}.", "spell", "Y15")
     if event.refund:
-        yield Line(
-            f"The natural 20 gives the points back: {listed(pool_changes(event.refund))}.",
-            "heal",
-            "Y13",
-            tuple(pool_sums(event.refund)),
-        )
+        text = f"The natural 20 gives the points back: {listed(pool_changes(event.refund))}."
+        yield Line(text, "heal", "Y13", tuple(pool_sums(event.refund)))
     if event.awaits_intrusion:
         yield Line(f"{name} leaves the 1 to the GM's intrusion.", "quiet", "Y10")
     yield from track_lines(card.who, event.refund, known)

@@ -12,21 +12,8 @@ from combat.services.core.wording import counted, listed, signed, write_sum
 from combat.services.cypher import changeables, commands, events
 from combat.services.cypher.fight import RECOVERIES, TRACK
 from combat.services.cypher.house_rules import HOUSE_RULES
-from combat.services.cypher.sheet import STATS
 
-from .cards import (
-    attempt_working,
-    card_title,
-    chip_name,
-    face_name,
-    narrate_result,
-    needs_words,
-    pool_changes,
-    pool_sums,
-    roll_working,
-    ruling_words,
-    track_lines,
-)
+from . import cards
 
 _CARD_RULES = {"attack": "Y2", "defence": "Y3", "initiative": "Y1", "intrusion": "Y21", "proposal": "Y21"}
 _INITIATIVE = {
@@ -45,30 +32,19 @@ def _narrate_roll(event: events.Rolled, known: Knowledge) -> Iterator[Line]:
     card, name = event.card, known.names[event.card.who]
     if not (card.attempt and card.ruling):
         return
-    attempt = card.attempt
+    attempt, rolled = card.attempt, card.faces[:1]
     verbs = [f"pays {attempt.cost} {card.ruling.stat.capitalize()}"] if attempt.cost else []
-    if card.faces:
-        verbs.append(
-            f"rolls {face_name(card.faces[0])}{signed(attempt.die_bonus) if attempt.die_bonus else ''}"
-        )
-    needs = "; ".join(dict.fromkeys(needs_words(attempt, each) for each in attempt.against if each.steps))
-    working = (
-        *attempt_working(attempt, known),
-        *roll_working(attempt, card.faces[:1]),
-        *pool_changes(event.paid),
-    )
+    bonus = signed(attempt.die_bonus) if attempt.die_bonus else ""
+    verbs += [f"rolls {cards.face_name(face)}{bonus}" for face in rolled]
+    needs = dict.fromkeys(cards.needs_words(attempt, each) for each in attempt.against if each.steps)
     if verbs or needs:
-        yield Line(
-            f"{name} {listed(verbs) or 'tries'}{f': {needs}' if needs else ''}.",
-            "plain",
-            "Y5",
-            working,
-            changes=known.offer(changeables.of_roll(card, known.names), *card.npcs),
-            animations=tuple(
-                Animation("roll", faces=((card.who, face.die.face),)) for face in card.faces[:1]
-            ),
-        )
-    yield from track_lines(card.who, event.paid, known)
+        text = f"{name} {listed(verbs) or 'tries'}{': ' if needs else ''}{'; '.join(needs)}."
+        working = cards.attempt_working(attempt, known) + cards.roll_working(attempt, rolled)
+        working += cards.pool_changes(event.paid)
+        offered = known.offer(changeables.of_roll(card, known.names), *card.npcs)
+        animations = tuple(Animation("roll", faces=((card.who, face.die.face),)) for face in rolled)
+        yield Line(text, "plain", "Y5", tuple(working), changes=offered, animations=animations)
+    yield from cards.track_lines(card.who, event.paid, known)
 
 
 def _settled_words(event: events.IntrusionSettled, known: Knowledge) -> str:
@@ -77,9 +53,8 @@ def _settled_words(event: events.IntrusionSettled, known: Knowledge) -> str:
     if event.card.free:
         return f"The GM {'intrudes on' if event.taken else 'lets pass'} {name}'s 1."
     if event.card.kind == "proposal":
-        return (
-            f"The GM {'accepts' if event.taken else 'declines'} {name}'s intrusion{f': {xp}' if xp else ''}."
-        )
+        verb = "accepts" if event.taken else "declines"
+        return f"The GM {verb} {name}'s intrusion{f': {xp}' if xp else ''}."
     return f"{name} {'accepts' if event.taken else 'refuses'} the intrusion: {xp}."
 
 
@@ -114,13 +89,13 @@ def _narrate_dealt(event: events.Dealt, known: Knowledge) -> Iterator[Line]:
         sums = [f"{abs(event.taken)}, from a sum that is secret"]
     rule = "Y20" if event.taken < 0 else "Y18" if event.shift else "Y16"
     offered = known.offer((changeables.of_die("the GM", die) for die in event.roll.dice[:20]), event.who)
-    working = (*sums, *(pool_changes(event.shift) if event.shift else ()))
+    working = (*sums, *(cards.pool_changes(event.shift) if event.shift else ()))
     animations = [Animation("heal" if event.taken < 0 else "hurt", event.who, amount=abs(event.taken))]
     if event.fell:
         verb += ", who falls"
         animations.append(Animation("fall", event.who))
     yield Line(f"The GM {verb}.", "gm", rule, working, changes=offered, animations=tuple(animations))
-    yield from track_lines(event.who, event.shift, known)
+    yield from cards.track_lines(event.who, event.shift, known)
 
 
 def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
@@ -131,50 +106,38 @@ def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
         case events.SceneSet():
             yield Line(_INITIATIVE[event.initiative], "gm", "Y1")
         case events.CardOpened(card=card):
-            claims = f", claiming {listed(map(chip_name, card.claims))}" if card.claims else ""
-            ruled = ruling_words(card, known) if card.step == "check" else ""
-            title = card_title(card, known)
+            claims = f", claiming {listed(map(cards.chip_name, card.claims))}" if card.claims else ""
+            ruled = cards.ruling_words(card, known) if card.step == "check" else ""
+            title = cards.card_title(card, known)
             offered = known.offer([changeables.of_card(card.id, title)], *card.npcs)
-            yield Line(
-                f"{title}{claims}. {ruled}".strip(),
-                "speech",
-                _CARD_RULES.get(card.kind, "Y5"),
-                changes=offered,
-            )
+            text = f"{title}{claims}. {ruled}".strip()
+            yield Line(text, "speech", _CARD_RULES.get(card.kind, "Y5"), changes=offered)
         case events.Ruled():
             whose = f"{'Standing ruling' if event.standing else 'Ruling'} for {names[event.card.who]}"
-            yield Line(f"{whose}: {ruling_words(event.card, known)}", "quiet", "Y2")
+            yield Line(f"{whose}: {cards.ruling_words(event.card, known)}", "quiet", "Y2")
         case events.Rolled():
             yield from _narrate_roll(event, known)
         case events.Rerolled():
             for_whom = "" if event.payer == event.who else f" for {names[event.who]}"
-            text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {face_name(event.face)}."
+            text = f"{names[event.payer]} pays 1 XP to reroll{for_whom}: {cards.face_name(event.face)}."
             offered = known.offer([changeables.of_die(names[event.who], event.face.die, event.card)])
             animation = Animation("roll", faces=((event.who, event.face.die.face),))
             working = (f"Reroll: {event.face.die.face} (d20)", f"The best so far: {event.counts}")
-            yield Line(
-                f"{text} The {event.counts} counts.",
-                "plain",
-                "Y9",
-                working,
-                changes=offered,
-                animations=(animation,),
-            )
+            text += f" The {event.counts} counts."
+            yield Line(text, "plain", "Y9", working, changes=offered, animations=(animation,))
         case events.RerollOffered():
             yield Line(f"{names[event.payer]} offers 1 XP for {names[event.who]} to reroll.", "speech", "Y9")
         case events.RollAccepted():
-            yield from narrate_result(event, known)
+            yield from cards.narrate_result(event, known)
         case events.Withdrawn():
-            yield Line(f"Withdrawn: {card_title(event.card, known)}.", "quiet")
+            yield Line(f"Withdrawn: {cards.card_title(event.card, known)}.", "quiet")
         case events.ActionCancelled():
             yield Line(f"{names[event.who]} is stunned, and loses this action.", "miss", "Y15")
         case events.Expired():
             yield Line(f"{names[event.who]} is no longer {listed(event.conditions, 'or')}.", "quiet", "Y15")
         case events.Moved():
-            animation = Animation("move", event.who, squares=(*event.via, event.to))
-            yield Line(
-                f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", animations=(animation,)
-            )
+            move = Animation("move", event.who, squares=(*event.via, event.to))
+            yield Line(f"{names[event.who]} moves to {square_name(event.to)}.", "quiet", animations=(move,))
         case events.DoorSwung():
             verb = f"{'opens' if event.open else 'shuts'} a door."
             yield Line(f"{names[event.who]} {verb}") if event.who else Line(f"The GM {verb}", "gm")
@@ -182,47 +145,32 @@ def _narrate_event(event: events.Event, known: Knowledge) -> Iterator[Line]:
             yield Line(f"{names[event.who]} passes.", "speech")
         case events.Helped():
             worth = counted(event.assets, "asset")
-            yield Line(
-                f"{names[event.who]} helps {names[event.other]}: {worth} on their next check.", "spell", "Y6"
-            )
+            text = f"{names[event.who]} helps {names[event.other]}: {worth} on their next check."
+            yield Line(text, "spell", "Y6")
         case events.RecoveryRolled():
             die = changeables.of_die(names[event.who], event.roll.dice[0], event.card)
             took = RECOVERIES[event.nth - 1]
             text = f"{names[event.who]} takes {took} to recover {counted(event.roll.total, 'point')}"
-            yield Line(
-                f"{text}{' (typed die)' if event.typed else ''}.",
-                "plain",
-                "Y20",
-                (write_sum(event.roll),),
-                changes=known.offer([die, changeables.of_card(event.card, "Recovery")]),
-            )
+            text += " (typed die)." if event.typed else "."
+            offered = known.offer([die, changeables.of_card(event.card, "Recovery")])
+            yield Line(text, "plain", "Y20", (write_sum(event.roll),), changes=offered)
         case events.Recovered(shift=shift):
-            regained = sum(shift.after[stat] - shift.before[stat] for stat in STATS)
-            yield Line(
-                f"{names[event.who]} recovers: {listed(pool_changes(shift)) or 'no points'}.",
-                "heal",
-                "Y20",
-                tuple(pool_sums(shift)),
-                animations=(Animation("heal", event.who, amount=regained),),
-            )
-            yield from track_lines(event.who, shift, known)
+            text = f"{names[event.who]} recovers: {listed(cards.pool_changes(shift)) or 'no points'}."
+            heal = Animation("heal", event.who, amount=shift.after.total - shift.before.total)
+            yield Line(text, "heal", "Y20", tuple(cards.pool_sums(shift)), animations=(heal,))
+            yield from cards.track_lines(event.who, shift, known)
         case events.IntrusionSettled():
             yield Line(_settled_words(event, known), "gm", "Y21")
         case events.Edited():
             yield from narrate_adjustment(event.edit, known, HOUSE_RULES, _edit_words(event, known))
-            yield from track_lines(getattr(event.edit, "who", ""), event.shift, known)
+            yield from cards.track_lines(getattr(event.edit, "who", ""), event.shift, known)
         case events.Dealt():
             yield from _narrate_dealt(event, known)
         case events.SecretlyRolled() if known.gm:
             for who, roll in event.rolls:
                 offered = (replace(changeables.of_die(names[who], roll.dice[0]), secret=True),)
-                yield Line(
-                    f"{names[who]} rolls {roll.total} for {event.what}, in secret.",
-                    "plain",
-                    "Y5",
-                    (write_sum(roll),),
-                    changes=offered,
-                )
+                text = f"{names[who]} rolls {roll.total} for {event.what}, in secret."
+                yield Line(text, "plain", "Y5", (write_sum(roll),), changes=offered)
         case events.Ended():
             if event.fought:
                 yield Line("The fight is over.", "grave")
