@@ -89,8 +89,8 @@ class Layout:
 class Sheets:
     pc: Layout
     npc: Layout
-    # From a PC's struct and what they carry, to what they have left.
-    standing: Callable[[Any, Fields], list[str]]
+    # Says what a PC has left, given their struct and what they carry.
+    describe_carried: Callable[[Any, Fields], list[str]]
     # What is carried once the old struct gives way to the new.
     carried_over: Callable[[Fields, Any, Any], Fields]
     rulebook: Mapping[str, Layout] = field(default_factory=dict)

@@ -40,7 +40,8 @@ def _keys_in_fight(table: Table) -> set[str]:
 
 def _remaining(table: Table, seat: Seat, character: Character) -> list[str]:
     sheets = WEB_RULESETS[table.campaign.ruleset].sheets
-    return sheets.standing(sheets.pc.read(character.sheet), live.carried(table, character, seat.is_gm))
+    carried = live.carried(table, character, seat.is_gm)
+    return sheets.describe_carried(sheets.pc.read(character.sheet), carried)
 
 
 def _delete_if_unused(portrait_id: int | None) -> None:

@@ -148,7 +148,7 @@ def combatant_views(
     names = {who: name_for(each, viewer) for who, each in seen.combatants.items()}
     audience = viewer.gm, *names
     for who in seen.present:
-        known = not who.secret or viewer.may_act_for(who.id)
+        known = who.is_known_to(viewer)
         declaration = declaration_seen(seen, who.id, viewer, looking)
         key = audience, who.id, known, declaration is None
         if key not in made:

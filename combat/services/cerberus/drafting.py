@@ -197,7 +197,7 @@ class Drafter:
         threats = []
         for enemy in (each for each in self.fight.standing if each.opposes(self.who)):
             # Of a secret NPC, the viewer may know only that anyone can reach the squares next to them.
-            if enemy.secret and not viewer.may_act_for(enemy.id):
+            if not enemy.is_known_to(viewer):
                 threats.append((enemy, FEET))
             elif weapon := reach.opportunity_weapon(enemy):
                 threats.append((enemy, weapon.reach))

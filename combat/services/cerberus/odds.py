@@ -17,13 +17,7 @@ from msgspec.structs import replace
 from combat.services.core.budget import Budget
 from combat.services.core.dice import Dice, parse_dice
 from combat.services.core.interfaces import Viewer
-from combat.services.core.probability import (
-    MOST_WORK,
-    Distribution,
-    TooMuchWork,
-    dice_distribution,
-    lowest_total,
-)
+from combat.services.core.probability import MOST_WORK, Distribution, TooMuchWork, dice_distribution
 from combat.services.core.resolution import Prompt
 from combat.services.core.rolls import total
 
@@ -137,10 +131,8 @@ def _roll_totals(reflex: int, bonus: str) -> list[int]:
 def _count_opposed_roll(
     attack: tuple[int, str], defence: tuple[int, str], cover: bool, wins_ties: bool
 ) -> OpposedRoll:
-    attacks, defences = (
-        _roll_totals(*attack),
-        [each + (COVER_BONUS if cover else 0) for each in _roll_totals(*defence)],
-    )
+    attacks = _roll_totals(*attack)
+    defences = [each + (COVER_BONUS if cover else 0) for each in _roll_totals(*defence)]
     beats = [sum(mine > theirs for theirs in defences) for mine in attacks]
     ties = [defences.count(mine) for mine in attacks]
     won = list(map(add, beats, ties)) if wins_ties else beats
@@ -191,7 +183,7 @@ def _hit_odds(blows: Sequence[tuple[int, _Blow]]) -> HitOdds:
     hits = halved = 0
     extremes = []
     for ways, blow in blows:
-        rolls = lowest_total(blow.dice), blow.dice.highest
+        rolls = blow.dice.lowest, blow.dice.highest
         for pairs, multiplier, divisor in blow.kinds:
             hits += ways * pairs
             halved += ways * pairs if divisor > 1 else 0
@@ -272,10 +264,6 @@ def _play_out(
     return TargetOdds(hit_odds, _fall_odds(target, taken), used)
 
 
-def _is_secret(who: Combatant, viewer: Viewer) -> bool:
-    return who.secret and not viewer.may_act_for(who.id)
-
-
 class BoardOdds:
     """The odds of one board, in a fight as the seat sees it. Only the speaker's declaration is read."""
 
@@ -327,7 +315,7 @@ class BoardOdds:
             self._steps.setdefault(target.id, []).append(_Step(planned.index, attacker, means, cover))
             if harms:
                 dice, multiplier = _damage_dice(attacker, means)
-                self.before_dr[planned.index] = max(0, lowest_total(dice)), max(0, dice.highest) * multiplier
+                self.before_dr[planned.index] = max(0, dice.lowest), max(0, dice.highest) * multiplier
         return after
 
     @property
@@ -353,7 +341,7 @@ class BoardOdds:
     def against(self, who: str, hits_only: bool = False) -> TargetOdds | NoOdds:
         """Return the odds against one of the `targets`. Those of hits alone take next to no work."""
         target = self._fight.combatants[who]
-        if _is_secret(target, self._viewer):
+        if not target.is_known_to(self._viewer):
             return "secret"
         try:
             return _play_out(
@@ -378,7 +366,7 @@ def defence_odds(
 ) -> dict[str, tuple[HitOdds, FallOdds]] | NoOdds:
     """Return what each answer to a defence prompt risks, from this blow alone."""
     attacker, target = fight.combatants[prompt.other], fight.combatants[prompt.who]
-    if _is_secret(attacker, viewer) or _is_secret(target, viewer):
+    if not (attacker.is_known_to(viewer) and target.is_known_to(viewer)):
         return "secret"
     means = _find_means(fight, prompt)
     if not means:

@@ -13,6 +13,10 @@ from .sheet import Reserves, Spell, Weapon
 QUICKEN_SLOTS = 4
 
 
+def half_speed(speed: int) -> int:
+    return speed // (2 * FEET) * FEET
+
+
 class PlannedAction(Struct):
     """One declared action, with the weapon, spell or feat that it uses."""
 
@@ -126,5 +130,4 @@ class Plan:
 
     @property
     def speed(self) -> int:
-        full = self.who.speed
-        return full // (2 * FEET) * FEET if self.slowed_by else full
+        return half_speed(self.who.speed) if self.slowed_by else self.who.speed

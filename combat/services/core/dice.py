@@ -22,6 +22,10 @@ class Dice(Struct, frozen=True):
     flat: int = 0
 
     @property
+    def lowest(self) -> int:
+        return self.flat + sum(min(1, sides) for sides in self.sides)
+
+    @property
     def highest(self) -> int:
         return self.flat + sum(sides if sides > 0 else -1 for sides in self.sides)
 

@@ -46,13 +46,9 @@ class Distribution(Struct, frozen=True):
         return Fraction(sum(count for value, count in self.ways if value >= least), self.total_ways)
 
 
-def lowest_total(dice: Dice) -> int:
-    return dice.flat + sum(min(1, sides) for sides in dice.sides)
-
-
 @lru_cache(maxsize=32)
 def dice_distribution(dice: Dice) -> Distribution:
-    span = dice.highest - lowest_total(dice)
+    span = dice.highest - dice.lowest
     if span >= _MOST_TOTALS or len(dice.sides) * span > MOST_WORK:
         raise TooMuchWork
     counts = [1]
@@ -60,7 +56,7 @@ def dice_distribution(dice: Dice) -> Distribution:
         # Adding a die sums a window of its width, whether the die is added or subtracted.
         sums = [0] * sides + list(accumulate(counts + [0] * (sides - 1)))
         counts = [upper - lower for lower, upper in zip(sums, sums[sides:], strict=False)]
-    return Distribution(tuple(enumerate(counts, lowest_total(dice))))
+    return Distribution(tuple(enumerate(counts, dice.lowest)))
 
 
 def format_percent(chance: Fraction) -> str:

@@ -324,7 +324,7 @@ class Narration(Rules[Fight]):
             who: Vital(
                 each.true_name if viewer.gm else each.name,
                 self.side(each),
-                self.health(each) if viewer.may_act_for(who) or not each.secret else None,
+                self.health(each) if each.is_known_to(viewer) else None,
                 each.gone,
             )
             for who, each in fight.as_seen(viewer).combatants.items()

@@ -60,6 +60,10 @@ class BaseCombatant(Struct, Generic[Sheet], kw_only=True, omit_defaults=True):
         shows = self.shows if self.secret else "open"
         return Secrecy(self.true_name, self.npc, self.mask, self.hidden, shows, known_mask)
 
+    def is_known_to(self, viewer: Viewer) -> bool:
+        """Return whether the viewer may know their numbers."""
+        return not self.secret or viewer.may_act_for(self.id)
+
     def conceal(self, hidden: bool, mask: str, shows: Disclosure | None, secret: bool = False) -> None:
         """Set an NPC's secrets. With no `shows`, `secret` says whether its numbers are closed as usual."""
         if self.npc:

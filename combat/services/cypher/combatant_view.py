@@ -10,7 +10,7 @@ from combat.services.core.wording import counted
 
 from .effects import Condition
 from .fight import TRACK, Fight, Npc, Pc
-from .sheet import STATS, AttackMode, Training
+from .sheet import STATS, AttackMode, Training, easing_words
 
 RANGES = {"immediate": 10, "short": 50, "long": 100, "very long": 500}
 WALLED = "behind a wall"
@@ -57,12 +57,8 @@ def mode_facts(mode: AttackMode) -> str:
 
 
 def training_facts(training: Training) -> str:
-    facts: list[str] = [training.rating]
-    if training.assets:
-        facts.append(counted(training.assets, "asset"))
-    if training.eased:
-        facts.append(f"{'eased' if training.eased > 0 else 'hindered'} {abs(training.eased)}")
-    return ", ".join(facts)
+    assets = counted(training.assets, "asset") if training.assets else ""
+    return ", ".join(filter(None, [training.rating, assets, easing_words(training.eased)]))
 
 
 def _duration(condition: Condition) -> str:

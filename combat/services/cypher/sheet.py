@@ -99,6 +99,10 @@ class Training(Struct, frozen=True, omit_defaults=True):
 _UNLISTED = Training("", "practiced")
 
 
+def easing_words(eased: int) -> str:
+    return f"{'eased' if eased > 0 else 'hindered'} {abs(eased)}" if eased else ""
+
+
 def task_name(name: str) -> str:
     return name.casefold().replace("defense", "defence")
 

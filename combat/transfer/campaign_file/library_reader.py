@@ -47,7 +47,7 @@ def _check_character(ruleset: AnyRuleset, record: records.CharacterRecord) -> No
     if not record.npc:
         sheets = WEB_RULESETS[ruleset.name].sheets
         try:
-            sheets.standing(sheets.pc.read(record.sheet), record.carried)
+            sheets.describe_carried(sheets.pc.read(record.sheet), record.carried)
         except (AttributeError, LookupError, TypeError):
             raise Malformed("it doesn't fit the sheet", "carried") from None
 

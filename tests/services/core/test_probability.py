@@ -6,7 +6,7 @@ import pytest
 from icepool import d
 
 from combat.services.core.dice import parse_dice
-from combat.services.core.probability import TooMuchWork, dice_distribution, format_percent, lowest_total
+from combat.services.core.probability import TooMuchWork, dice_distribution, format_percent
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from combat.services.core.probability import TooMuchWork, dice_distribution, for
 )
 def test_a_distribution_has_icepools_counts(text, die):
     assert dice_distribution(parse_dice(text)).ways == tuple(die.items())
-    assert lowest_total(parse_dice(text)) == die.min_outcome()
+    assert parse_dice(text).lowest == die.min_outcome()
 
 
 def test_the_largest_dice_are_refused_and_not_counted():

@@ -5,20 +5,13 @@ import re
 from combat.services.cerberus.sheet import RESERVES
 from combat.transfer.formats.importer import RosterFormat
 from combat.transfer.formats.parsed_file import Fields
-from combat.transfer.formats.rosters.cell_text import (
-    can_join,
-    index_spellings,
-    is_blank,
-    join_list,
-    quote,
-    split_list,
-)
+from combat.transfer.formats.rosters import cell_text
 from combat.transfer.formats.rosters.merging import merge_fields
 from combat.transfer.formats.rosters.record import COMMON_COLUMNS, Record
 
 from .weapons import FIELDS, read_weapons
 
-_COLUMNS = COMMON_COLUMNS | index_spellings(
+_COLUMNS = COMMON_COLUMNS | cell_text.index_spellings(
     role="type",
     side="team,faction",
     strength="str,str mod,strength mod,strength modifier,strength bonus,force",
@@ -66,7 +59,7 @@ _OPTIONAL = (
 
 def _read_reserves(record: Record, old: Fields | None) -> Fields:
     if re.search(r"[^\W\d]{2}", record.text("spells")):
-        record.leave_out(f"the spells {quote(record.text('spells'))}, which need more than names.")
+        record.leave_out(f"the spells {cell_text.quote(record.text('spells'))}, which need more than names.")
         record.put("spells", "", "spells")
     record.split_into("reserves", RESERVES)
     if old is None and not any(name in record.cells for name in RESERVES):
@@ -95,7 +88,7 @@ def _from_record(record: Record, old: Fields, npc: bool | None) -> Fields:
     if record.raw("notes"):
         new["notes"] = record.raw("notes")
     if record.raw("feats"):
-        new["feats"] = split_list(record.text("feats"))
+        new["feats"] = cell_text.split_list(record.text("feats"))
     for name, usual in _derived_numbers(new).items():
         # A number that the rules would give anyway goes on following the sheet.
         if new.get(name) == usual and old.get(name) != usual:
@@ -111,11 +104,11 @@ def _to_row(combatant: Fields) -> tuple[Fields, Fields]:
     row |= {"spell_limit": combatant["breaks_over"], "feats": None, "notes": combatant["notes"]}
     rest = {name: combatant[name] for name in ("spells", "traits")}
     rest |= {name: usual for name, usual in _derived_numbers(combatant).items() if combatant[name] == usual}
-    if can_join(feats):
-        row["feats"] = join_list(feats)
+    if cell_text.can_join(feats):
+        row["feats"] = cell_text.join_list(feats)
     else:
         rest["feats"] = feats
-    if any(each["inflicts"] or is_blank(each["name"]) for each in weapons):
+    if any(each["inflicts"] or cell_text.is_blank(each["name"]) for each in weapons):
         rest["weapons"] = weapons
     for number, weapon in enumerate(weapons, 1):
         cells = weapon | {"weapon": weapon["name"], "damage": weapon["dice"], "weapon_level": weapon["level"]}

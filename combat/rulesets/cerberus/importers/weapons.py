@@ -59,11 +59,8 @@ def _ability_bonus(kind: str, sheet: Fields) -> int:
 
 
 def _read_kind_and_range(record: Record, suffix: str, name: str, old: Fields) -> tuple[str, int | None]:
-    said, reach, words = (
-        record.choice("kind" + suffix, _KINDS),
-        record.number("range" + suffix),
-        normalize(name),
-    )
+    said, reach = record.choice("kind" + suffix, _KINDS), record.number("range" + suffix)
+    words = normalize(name)
     if old and said in (None, old["kind"], "melee" if old["kind"] != "ranged" else None):
         said, reach = old["kind"], reach if record.raw("range" + suffix) else old.get("range")
     usual = next((feet for word, feet in _RANGES.items() if word in words), None)
@@ -136,9 +133,8 @@ def _read_weapon(sheet: Fields, record: Record, suffix: str, place: int, slots: 
     }
     weapon = merge_fields(old, {"name": name, "kind": kind, "range": reach, **numbers})
     if record.text(damage):
-        weapon = merge_fields(
-            weapon, _read_damage(record, suffix, weapon, _ability_bonus(kind, sheet), numbers)
-        )
+        damage_fields = _read_damage(record, suffix, weapon, _ability_bonus(kind, sheet), numbers)
+        weapon = merge_fields(weapon, damage_fields)
     slots.put(place, weapon)
 
 

@@ -170,7 +170,7 @@ def _build_aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) 
         plan = Plan(fight, drafter.who, drafter.draft.with_aim(index, target=each.id, hinders=""))
         why_not = next((problem.text for problem in find_problems(fight, plan) if problem.part == index), "")
         press = op("target", action=action, target=each.id)
-        hp = f", {each.hp} of {each.sheet.hp} HP" if not each.secret or viewer.may_act_for(each.id) else ""
+        hp = f", {each.hp} of {each.sheet.hp} HP" if each.is_known_to(viewer) else ""
         detail = why_not or ("foe" if each.opposes(drafter.who) else "friend") + hp
         targets.append(Option(press, each.name, detail, drafter.force or not why_not))
     corner = square_name(drafts.corner) if drafts.corner else ""
@@ -182,7 +182,7 @@ def _build_aiming(drafter: Drafter, drafts: Drafts, viewer: Viewer, index: int) 
 
 def _provoke_warning(drafter: Drafter, viewer: Viewer) -> str:
     watchers = drafter.provoked_enemies(viewer)
-    sure = any(not each.secret or viewer.may_act_for(each.id) for each in watchers)
+    sure = any(each.is_known_to(viewer) for each in watchers)
     names = listed(each.name for each in watchers)
     return f"This path {'provokes an attack from' if sure else 'may provoke'} {names}." if names else ""
 

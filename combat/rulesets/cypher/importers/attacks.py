@@ -80,9 +80,8 @@ def _read_name(record: Record, suffix: str) -> str:
 
 
 def _guess_weight(record: Record, name: str, damage: int | None) -> str | None:
-    by_name = (
-        "light" if _LIGHT.search(normalize(name)) else "heavy" if _HEAVY.search(normalize(name)) else "medium"
-    )
+    words = normalize(name)
+    by_name = "light" if _LIGHT.search(words) else "heavy" if _HEAVY.search(words) else "medium"
     weight = by_name if damage is None else {2: "light", 4: "medium", 6: "heavy"}.get(damage)
     if weight:
         record.guess(f"{name} is taken to be a {weight} weapon.")
@@ -103,11 +102,9 @@ def _read_attack(record: Record, suffix: str, place: int, slots: WeaponSlots) ->
         skill=record.choice("attack_skill" + suffix, RATINGS),
         **{flag: record.choice(flag + suffix, YES) for flag in FLAGS},
     )
-    new |= {
-        each: record.number(each + suffix)
-        for each in ("damage", "cost", "eased")
-        if record.raw(each + suffix)
-    }
+    for field in ("damage", "cost", "eased"):
+        if record.raw(field + suffix):
+            new[field] = record.number(field + suffix)
     weightless = new.get("damage") is not None and "weight" + suffix in record.cells
     if not (old or "weight" in new or weightless or new.get("cost")):
         new["weight"] = _guess_weight(record, name, new.get("damage"))

@@ -74,11 +74,14 @@ class _ActorReader:
     def guess(self, text: str) -> None:
         self.parsed.guessed.append(f"{self.name}: {text}")
 
-    def render_markdown(self, what: str, longest: int, *parts: str) -> str:
+    def join_within(self, what: str, longest: int, *parts: str) -> str:
         text = "\n".join(filter(None, parts))
         if len(text) > longest:
             self.leave_out(f"the text of {what} beyond {longest:,} characters.")
         return text[:longest].strip()
+
+    def description(self, name: str, item: JsonField) -> str:
+        return self.join_within(name, _LONGEST_TEXT, text_of(item.at("description").text()))
 
     def rating(self, name: str, node: JsonField, default: str) -> str:
         word = normalize(node.text()) or default
@@ -188,8 +191,7 @@ class _ActorReader:
         if cost and not _read_stat(pool):
             self.guess(f"{name} is taken to be paid from Intellect.")
         self.leave_button_out(name, item)
-        text = self.render_markdown(name, _LONGEST_TEXT, text_of(item.at("description").text()))
-        return without_none(name=name, cost=cost, stat=_read_stat(pool), text=text)
+        return without_none(name=name, cost=cost, stat=_read_stat(pool), text=self.description(name, item))
 
     def cypher(self, name: str, item: JsonField) -> Fields:
         if not item.at("basic.identified", "identified").flag(True):
@@ -200,11 +202,7 @@ class _ActorReader:
         lowest = (bool(found[1]) + int(found[2] or 0) if found else 0) or 1
         if level != str(lowest):
             self.guess(f"{name}'s level, {quote(level)}, is taken as {lowest}.")
-        return {
-            "name": name,
-            "level": lowest,
-            "text": self.render_markdown(name, _LONGEST_TEXT, text_of(item.at("description").text())),
-        }
+        return {"name": name, "level": lowest, "text": self.description(name, item)}
 
     def armor(self) -> Fields:
         pieces = self.items.pop("armor", [])
@@ -229,11 +227,8 @@ class _ActorReader:
         # A new sheet says 1d6+1, and many stay so as the tier rises.
         if bonus < 0 or (roll and not found):
             self.guess(f"the recovery roll {quote(roll)} is taken as the usual 1d6+{tier}.")
-        extra = self.system.at("settings.combat")
-        if (
-            extra.at("numberOneActionRecoveries").integer(1) > 1
-            or extra.at("numberTenMinuteRecoveries").integer(1) > 1
-        ):
+        counts = ("numberOneActionRecoveries", "numberTenMinuteRecoveries")
+        if any(self.system.at("settings.combat").at(each).integer(1) > 1 for each in counts):
             self.leave_out("recovery rolls beyond the usual four.")
         used = sum(recoveries.at(name).flag(False) for name in _RECOVERIES)
         return {"recovery_bonus": max(0, bonus), "recoveries": used}
@@ -286,10 +281,8 @@ class _ActorReader:
     def npc(self) -> Fields:
         system = self.system
         level = system.at("basic.level", "level").integer()
-        most, now = (
-            system.at("pools.health.max", "health.max"),
-            system.at("pools.health.value", "health.value"),
-        )
+        most = system.at("pools.health.max", "health.max")
+        now = system.at("pools.health.value", "health.value")
         health = most.integer(0) or max(0, now.integer(0))
         if not health and (most or now):
             self.guess(f"Health is 0 of 0, so it is taken from the level: {3 * level}.")
@@ -308,7 +301,7 @@ class _ActorReader:
         if not self.name:
             raise Malformed("this field is missing", self.actor.at("name").path)
         sheet = self.pc() if normalize(self.actor.at("type").text()) == "pc" else self.npc()
-        notes = self.render_markdown("the notes", _LONGEST_NOTES, *self.added_notes, *self.notes)
+        notes = self.join_within("the notes", _LONGEST_NOTES, *self.added_notes, *self.notes)
         if self.system.at("gmNotes"):
             self.leave_out("the GM's notes, which a player could read on the sheet.")
         for what, items in self.items.items():

@@ -3,11 +3,11 @@
 from typing import Any
 
 from combat.services.core.wording import counted
-from combat.services.cypher.sheet import STATS
+from combat.services.cypher.fight import TRACK
+from combat.services.cypher.sheet import STATS, easing_words
 from combat.transfer.formats.parsed_file import Fields
 
 from .attacks import FLAGS
-from .roster import TRACK
 
 
 def as_role(combatant: Fields, npc: bool) -> Fields | None:
@@ -23,24 +23,21 @@ def fill_derived(fields: Fields, combatant: Any) -> None:
         )
         return
     fields["current"] = {stat: combatant.pools_now[stat] for stat in STATS}
-    fields["track"] = combatant.track or list(TRACK)[list(fields["current"].values()).count(0)]
+    fields["track"] = TRACK[combatant.track_now]
     for item, attack in zip(fields["attacks"], combatant.attacks, strict=True):
         item.update(damage=attack.base_damage, stat=attack.usual_stat)
 
 
-def _steps(eased: int) -> str:
-    return f"{'eased' if eased > 0 else 'hindered'} {abs(eased)}" if eased else ""
-
-
 def _attack_line(attack: Fields) -> str:
     details = [f"{attack['damage']} damage", attack["weight"], attack["cost"] and f"costs {attack['cost']}"]
-    details += [attack["skill"], _steps(attack["eased"])]
+    details += [attack["skill"], easing_words(attack["eased"])]
     details += [flag.replace("_", " ") for flag in FLAGS if attack[flag]]
     return f"{attack['name']}: {', '.join(filter(None, details))}"
 
 
 def _skill_line(skill: Fields) -> str:
-    details = [skill["rating"], skill["assets"] and counted(skill["assets"], "asset"), _steps(skill["eased"])]
+    assets = skill["assets"] and counted(skill["assets"], "asset")
+    details = [skill["rating"], assets, easing_words(skill["eased"])]
     return f"{skill['name']} ({', '.join(filter(None, details))})"
 
 

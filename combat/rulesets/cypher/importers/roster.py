@@ -5,25 +5,17 @@ import re
 from combat.services.cypher.sheet import STATS
 from combat.transfer.formats.importer import RosterFormat
 from combat.transfer.formats.parsed_file import Fields, without_none
-from combat.transfer.formats.rosters.cell_text import (
-    can_join,
-    index_spellings,
-    is_blank,
-    join_list,
-    normalize,
-    split_brackets,
-    split_list,
-)
+from combat.transfer.formats.rosters import cell_text
 from combat.transfer.formats.rosters.merging import merge_fields, merge_list
 from combat.transfer.formats.rosters.record import COMMON_COLUMNS, Record
 
 from . import attacks
 from .attacks import FLAG_WORDS, FLAGS, RATINGS, STAT_WORDS
 
-TRACK = index_spellings(hale="", impaired="", debilitated="", dead="")
+TRACK = cell_text.index_spellings(hale="", impaired="", debilitated="", dead="")
 
 _COLUMNS = COMMON_COLUMNS | FLAG_WORDS
-_COLUMNS |= index_spellings(
+_COLUMNS |= cell_text.index_spellings(
     role="kind,type",
     tier="",
     effort="",
@@ -50,7 +42,7 @@ _COLUMNS |= index_spellings(
     cyphers="",
 )
 for _word, _stat in STAT_WORDS.items():
-    _COLUMNS |= index_spellings(
+    _COLUMNS |= cell_text.index_spellings(
         **{
             _stat: f"{_word},{_word} pool,{_word} max,max {_word},{_word} pool max",
             f"{_stat}_edge": f"{_word} edge,edge {_word}",
@@ -75,9 +67,9 @@ _LISTS = {
 def _read_list(record: Record, column: str) -> list[Fields]:
     """Read a list such as `Onslaught (1 Intellect); Ward`. Other brackets stay in the name."""
     items = []
-    for text in split_list(record.text(column)):
-        name, details = split_brackets(text)
-        found = re.fullmatch(_LISTS[column][0], normalize(" ".join(details)))
+    for text in cell_text.split_list(record.text(column)):
+        name, details = cell_text.split_brackets(text)
+        found = re.fullmatch(_LISTS[column][0], cell_text.normalize(" ".join(details)))
         said = without_none(**found.groupdict()) if found else {}
         values = {
             key: int(word) if word.isdecimal() else RATINGS.get(word, word) for key, word in said.items()
@@ -118,9 +110,8 @@ def _read_pc(record: Record, old: Fields) -> Fields:
         new[column] = merge_list(old.get(column, ()), _read_list(record, column))
     if (roll := record.text("recovery_roll")) and "recovery_bonus" not in new:
         record.put("recovery_roll", re.sub(r"^1?d6", "", roll, flags=re.IGNORECASE) or "0", "recovery_roll")
-        new["recovery_bonus"] = record.required_number("recovery_roll") - merge_fields(old, new).get(
-            "tier", 1
-        )
+        tier = merge_fields(old, new).get("tier", 1)
+        new["recovery_bonus"] = record.required_number("recovery_roll") - tier
     return new
 
 
@@ -134,11 +125,8 @@ def _read_npc(record: Record, old: Fields) -> Fields:
     record.split_current("health")
     unread = [name for name in record.cells if name not in _NPC_COLUMNS]
     record.leave_cells_out(unread, "which an NPC's sheet has no place for")
-    new = {
-        "kind": "npc",
-        "level": record.required_number("level", old.get("level")),
-        **record.numbers(*_NPC_NUMBERS),
-    }
+    new: Fields = {"kind": "npc", "level": record.required_number("level", old.get("level"))}
+    new |= record.numbers(*_NPC_NUMBERS)
     # Only an export, which has More, is believed about that.
     if new.get("health") == 0 and "more" not in record.cells:
         record.guess(f"Health 0 in {record.where('health')} is taken as the usual 3 for each level.")
@@ -173,14 +161,14 @@ def _to_row(combatant: Fields) -> tuple[Fields, Fields]:
     rest = {}
     for column, (_, form) in _LISTS.items():
         items = combatant[column]
-        fits = can_join(each["name"] for each in items)
-        row[column] = join_list(list(map(form.format_map, items))) if fits else None
+        fits = cell_text.can_join(each["name"] for each in items)
+        row[column] = cell_text.join_list(list(map(form.format_map, items))) if fits else None
         if not fits or any(
             value and f"{{{part}}}" not in form for each in items for part, value in each.items()
         ):
             rest[column] = items
     for number, attack in enumerate(combatant["attacks"], 1):
-        if attack["weight"] == "none" or is_blank(attack["name"]):
+        if attack["weight"] == "none" or cell_text.is_blank(attack["name"]):
             rest["attacks"] = combatant["attacks"]
         cells = attack | {"weapon": attack["name"], "attack_skill": attack["skill"]}
         cells |= {flag: "yes" if attack[flag] else "no" for flag in FLAGS}

@@ -19,7 +19,7 @@ _CASTER_WEIGHT = 2
 
 
 def mean(dice: Dice) -> float:
-    return dice.flat + sum(sides + (1 if sides > 0 else -1) for sides in dice.sides) / 2
+    return (dice.lowest + dice.highest) / 2
 
 
 def _mean_after_dr(low: int, high: int, dr: int) -> float:
@@ -31,8 +31,7 @@ def _mean_after_dr(low: int, high: int, dr: int) -> float:
 
 @lru_cache(maxsize=1024)
 def _expected_damage(dice: Dice, bonus: int, critical: int, dr: int) -> float:
-    high = dice.highest + bonus
-    low = round(2 * mean(dice)) - dice.highest + bonus
+    low, high = dice.lowest + bonus, dice.highest + bonus
     plain = _mean_after_dr(low, high, dr)
     return plain + _CRITICAL_CHANCE * (_mean_after_dr(low * critical, high * critical, dr) - plain)
 

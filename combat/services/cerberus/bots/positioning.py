@@ -2,6 +2,7 @@
 
 from combat.services.cerberus import reach
 from combat.services.cerberus.fight import Combatant
+from combat.services.cerberus.plan import half_speed
 from combat.services.core.budget import Budget
 from combat.services.core.grid.geometry import FEET, Path, Square
 from combat.services.core.grid.ground import wall_crosses_path
@@ -19,10 +20,6 @@ _STEP_COST = 0.05
 _MOST_FEET_COMPARED = 60
 # How many moves all of a tick's bots may compare, in equal shares.
 _MOST_MOVES_COMPARED = 200_000
-
-
-def half_speed(speed: int) -> int:
-    return speed // (2 * FEET) * FEET
 
 
 class Positioning:
@@ -108,21 +105,14 @@ class Positioning:
             path = pathfinder.cut_back(path[:-1])
         if not (path and self.opportunity_damage(path)):
             return path
-        return min(
-            (each for each in self._moves(feet) if each[-1] == path[-1]),
-            key=self.opportunity_damage,
-            default=path,
-        )
+        alternatives = (each for each in self._moves(feet) if each[-1] == path[-1])
+        return min(alternatives, key=self.opportunity_damage, default=path)
 
     def door_to_open(self, route: Path, stand: Square) -> int | None:
         """Return the index of a shut door across the route that can be opened from `stand`."""
         fight, who = self.side.fight, self.who
         for index, door in enumerate(self.ground.terrain.doors):
-            if (
-                not self.ground.is_beside(stand, door.line)
-                or fight.is_open(index)
-                or index in self.side.doors
-            ):
+            if fight.is_open(index) or index in self.side.doors or not reach.at_door(fight, stand, index):
                 continue
             # If two sides pulled at once it would shut again, so they take turns.
             rivals = sorted({who.side, *(x.side for x in self.nearest if reach.at_door(fight, x.at, index))})

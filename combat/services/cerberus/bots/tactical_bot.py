@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from combat.services.cerberus.declaration import HOLD, MOST_ACTIONS, Action, Declaration, Move
 from combat.services.cerberus.fight import Combatant, Fight
 from combat.services.cerberus.legality import cost_problems
-from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan
+from combat.services.cerberus.plan import QUICKEN_SLOTS, Plan, half_speed
 from combat.services.cerberus.sheet import QUICKEN, Spell
 from combat.services.core.grid.geometry import Path, Square
 
 from .estimates import HARMFUL, best_attack, effect_value, expected_damage
-from .positioning import Positioning, half_speed
+from .positioning import Positioning
 from .routing import Router
 from .side_plan import SidePlan
 from .spell_targets import ScoredAction, best_release, useful_targets

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from combat.services.core.errors import Malformed
 
-from .geometry import Square, Wall
+from .geometry import Square
 
 LARGEST_SIDE = 200
 MOST_WALLS = 10_000
@@ -50,14 +50,14 @@ class Terrain(Struct, frozen=True):
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.width and 0 <= square[1] < self.height
 
-    def can_hold(self, wall: Wall) -> bool:
+    def can_hold(self, wall: DrawnWall) -> bool:
         return wall[0] != wall[1] and all(map(self.contains_corner, wall))
 
     def contains_corner(self, corner: tuple[float, float]) -> bool:
         return 0 <= corner[0] <= self.width and 0 <= corner[1] <= self.height
 
     def door_square(self, index: int) -> Square:
-        """A square beside the middle of a door, by which the door is named."""
+        """Return a square beside the middle of a door, by which the door is named."""
         (x1, y1), (x2, y2) = self.doors[index].line
         return min(int((x1 + x2) / 2), self.width - 1), min(int((y1 + y2) / 2), self.height - 1)
 
@@ -74,10 +74,9 @@ class Terrain(Struct, frozen=True):
         doors = [door.line for door in self.doors]
         for kind, lines in (("wall", self.walls), ("door", doors), ("window", self.windows)):
             for index, line in enumerate(lines):
-                if line[0] == line[1] or not all(map(self.contains_corner, line)):
-                    raise Malformed(
-                        f"a {kind} needs two different points on the map", f"{path}.{kind}s[{index}]"
-                    )
+                if not self.can_hold(line):
+                    problem = f"a {kind} needs two different points on the map"
+                    raise Malformed(problem, f"{path}.{kind}s[{index}]")
 
 
 def column_name(column: int) -> str:
@@ -90,7 +89,7 @@ def square_name(square: Square) -> str:
 
 
 def parse_squares(text: str) -> list[Square]:
-    """The squares named in text such as `c4` or `N3 to N9`."""
+    """Return the squares named in text such as `c4` or `N3 to N9`."""
     squares = []
     for word in re.split(r"\s+to\s+|[\s,;–-]+", text.strip(), flags=re.IGNORECASE):
         name = re.fullmatch(r"([A-Z]{1,2})([0-9]{1,3})", word.upper())

@@ -12,7 +12,7 @@ from combat.services.cypher.check import TARGET_PER_STEP, difficulty_beaten, nee
 from combat.services.cypher.effects import MEANINGS, Chip
 from combat.services.cypher.events import Hit, PoolChange, RollAccepted
 from combat.services.cypher.fight import DEAD, TRACK
-from combat.services.cypher.sheet import STATS
+from combat.services.cypher.sheet import STATS, easing_words
 
 MAY_NOT_MAIM = "This hit may not kill, maim or incapacitate the target or its possessions."
 
@@ -46,7 +46,7 @@ def ruling_words(card: Card, known: Knowledge) -> str:
     if ruling.difficulty is not None:
         parts.append(f"difficulty {ruling.difficulty}")
     if ruling.hindrances:
-        parts.append(f"{'hindered' if ruling.hindrances > 0 else 'eased'} {abs(ruling.hindrances)}")
+        parts.append(easing_words(-ruling.hindrances))
     parts += map(chip_name, ruling.chips)
     parts += (f"{each.name} ({signed(each.value)})" for each in card.easing)
     if card.kind == "defence":
