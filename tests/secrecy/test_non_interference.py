@@ -38,7 +38,7 @@ def tell_the_past_by_todays_secrets(monkeypatch):
 
 
 def announce_every_undo(monkeypatch):
-    monkeypatch.setattr(Perspective, "notices", lambda self, before, after: True)
+    monkeypatch.setattr(Perspective, "would_notice", lambda self, before, after: True)
 
 
 def relive_without_masks(monkeypatch):

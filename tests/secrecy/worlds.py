@@ -222,11 +222,11 @@ class World:
     def _offers(self, entries):
         """Each die and outcome in these entries that the GM can change, with where to find it."""
         table = self.game.table
-        told = table.current.perspective(GM, table.ruleset).told
+        lines_of = table.current.perspective(GM, table.ruleset).lines_of
         return [
             (entry, index, each)
             for entry in entries
-            for index, line in enumerate(told(read_story_entry(entry, table.ruleset)).lines)
+            for index, line in enumerate(lines_of(read_story_entry(entry, table.ruleset)).lines)
             for each in line.changes
             if each.kind in ("die", "outcome")
         ]
