@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from threading import Lock
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -12,23 +12,23 @@ class LRUCache(Generic[T]):
     """Unlike `functools.lru_cache`, it takes a value from whoever has it, under a key of their choice."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._lock = size, Lock()
+        self._size = size
         self._values: OrderedDict[Hashable, T] = OrderedDict()
 
     def get(self, key: Hashable) -> T | None:
-        with self._lock:
-            if key in self._values:
-                self._values.move_to_end(key)
-            return self._values.get(key)
+        # Taking it out and putting it back needs no lock. At worst, another thread makes the value again.
+        value = self._values.pop(key, None)
+        if value is not None:
+            self._values[key] = value
+        return value
 
     def pop(self, key: Hashable) -> T | None:
-        with self._lock:
-            return self._values.pop(key, None)
+        return self._values.pop(key, None)
 
     def put(self, key: Hashable, value: T) -> T:
-        with self._lock:
-            self._values[key] = value
-            if len(self._values) > self._size:
+        self._values[key] = value
+        if len(self._values) > self._size:
+            with suppress(KeyError):
                 self._values.popitem(last=False)
         return value
 

@@ -108,7 +108,9 @@ class CurrentFight:
             state = masks_alone.state_at(head)
         else:
             head, state = self.head, self.state.as_seen(viewer)
-        return replace(self, head=head, state=state, whole=self)
+        return CurrentFight(
+            self.encounter, head, state, self.awaiting, self.drafts, self.seat_ids, self, self.derived
+        )
 
     def perspective(self, viewer: Viewer, ruleset: AnyRuleset) -> Perspective:
         whole = self.whole or self

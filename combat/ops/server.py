@@ -60,6 +60,8 @@ def run(interface: str, port: int, when_listening: Callable[[], None]) -> None:
     # What start-up has loaded lives as long as the process, so collections needn't look at it.
     gc.collect()
     gc.freeze()
+    # A command makes thousands of objects. By default, it would stop for several collections.
+    gc.set_threshold(20_000)
     with scheduler.running(JOBS):
         server.run()
     if server.failure:

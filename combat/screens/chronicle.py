@@ -126,8 +126,14 @@ class Chronicle:
 
     def _writing_item(self, writing: Writing) -> _Item:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL
-        html = render_writing(writing, self._perspective, own and not self._read_only)
-        return _Item(writing.key, writing.created, [], html)
+        editable = own and not self._read_only
+
+        def build() -> list[_Item]:
+            return [
+                _Item(writing.key, writing.created, [], render_writing(writing, self._perspective, editable))
+            ]
+
+        return _items.get_or_set((writing.key, writing.edited, editable, self._cache_key), build)[0]
 
     def entries_marked_since(self, visit: datetime) -> list[tuple[str, str]]:
         """Return `entries` with a mark above the first new one, unless all are new."""

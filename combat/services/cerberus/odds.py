@@ -171,11 +171,12 @@ def _build_blow(fight: Fight, step: _Step, target: Combatant, defence: str) -> _
 
 
 def _add_damage(before: Distribution, blow: Distribution, most: int) -> Distribution:
-    return Distribution.of(
-        (had if taken == MISS else min(most, max(0, had) + taken), ways * count)
-        for had, ways in before.ways
-        for taken, count in blow.ways
-    )
+    totals: defaultdict[int, int] = defaultdict(int)
+    for had, ways in before.ways:
+        so_far = max(0, had)
+        for taken, count in blow.ways:
+            totals[had if taken == MISS else so_far + taken] += ways * count
+    return Distribution.of((min(most, total), count) for total, count in totals.items())
 
 
 def _hit_odds(blows: Sequence[tuple[int, _Blow]]) -> HitOdds:

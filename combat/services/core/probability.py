@@ -1,6 +1,6 @@
 """Exact distributions, as whole numbers of equally likely ways."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
@@ -33,10 +33,10 @@ class Distribution(Struct, frozen=True):
 
     @classmethod
     def of(cls, ways: Iterable[tuple[int, int]]) -> "Distribution":
-        merged: Counter[int] = Counter()
+        merged: defaultdict[int, int] = defaultdict(int)
         for value, count in ways:
             merged[value] += count
-        return cls(tuple(sorted((+merged).items())))
+        return cls(tuple(sorted(each for each in merged.items() if each[1])))
 
     @property
     def total_ways(self) -> int:
