@@ -172,9 +172,10 @@ class Table:
         table = cls._read(campaign)
         table.locked = lock
         # A transaction may go on to change rows under the same version.
-        if not connection.in_atomic_block:
-            table.cache()
-        return table
+        if connection.in_atomic_block:
+            return table
+        table.cache()
+        return table.copy()
 
     @staticmethod
     def cached(campaign_id: int) -> "Table | None":
@@ -207,8 +208,8 @@ class Table:
         return Table(self.campaign, self.seats, list(self.characters), current, self.portraits)
 
     def cache(self) -> None:
-        """Keep the table for later loads. Call it only when all its changes are committed."""
-        _tables.put(self.campaign.pk, self.copy())
+        """Keep the table for later loads. Its changes must be committed, and its last."""
+        _tables.put(self.campaign.pk, self)
 
     def lock(self) -> None:
         """Lock the table until the transaction ends. Raises `StaleTableError` if it is out of date."""

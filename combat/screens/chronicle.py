@@ -76,7 +76,7 @@ class Chronicle:
     ) -> None:
         encounter = current.encounter
         viewer = table.viewer_looking_back(encounter, seat) if read_only else table.viewer(seat)
-        self._seat, self._read_only = seat, read_only
+        self._current, self._seat, self._read_only = current, seat, read_only
         self._perspective = current.perspective(viewer, table.ruleset)
         plays = () if viewer.gm else tuple(sorted(viewer.plays))
         # All that an entry's HTML depends on, unless it is somebody's to narrate.
@@ -127,13 +127,9 @@ class Chronicle:
     def _writing_item(self, writing: Writing) -> _Item:
         own = writing.seat_id == self._seat.pk and writing.kind != Writing.Kind.ROLL
         editable = own and not self._read_only
-
-        def build() -> list[_Item]:
-            return [
-                _Item(writing.key, writing.created, [], render_writing(writing, self._perspective, editable))
-            ]
-
-        return _items.get_or_set((writing.key, writing.edited, editable, self._cache_key), build)[0]
+        key = writing.key, writing.edited, editable, self._cache_key
+        html = self._current.derive(key, lambda: render_writing(writing, self._perspective, editable))
+        return _Item(writing.key, writing.created, [], html)
 
     def entries_marked_since(self, visit: datetime) -> list[tuple[str, str]]:
         """Return `entries` with a mark above the first new one, unless all are new."""

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import segno
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
@@ -28,14 +29,11 @@ def qr(text: str) -> Markup:
     return Markup(svg.replace("<svg ", '<svg role="img" aria-label="QR code" ', 1))
 
 
-@lru_cache(256)
-def _symbol(sprite: str, name: str) -> Markup:
-    return Markup('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>').format(sprite, name)
-
-
+@lru_cache(0 if settings.DEBUG else None)
 def icon(name: str) -> Markup:
     """Return an icon from `static/vendor/icons.svg`. It is decoration: words beside it must say the same."""
-    return _symbol(static("vendor/icons.svg"), name)
+    address = f"{static('vendor/icons.svg')}#{name}"
+    return Markup('<svg class="icon" aria-hidden="true"><use href="{}"/></svg>').format(address)
 
 
 def environment(**options: Any) -> Environment:
