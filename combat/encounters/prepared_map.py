@@ -50,9 +50,8 @@ def _read_json(text: str, kind: Any, name: str) -> Any:
 def _set_map(preparation: Preparation, terrain: Terrain, places: dict[str, Square | None]) -> None:
     """Set the map and these places. Whoever is left off it, or under someone just placed, loses theirs."""
     taken: set[Square] = set()
-    for who, participant in sorted(
-        participants_by_id(preparation).items(), key=lambda each: each[0] not in places
-    ):
+    moved_first = sorted(participants_by_id(preparation).items(), key=lambda each: each[0] not in places)
+    for who, participant in moved_first:
         square = places.get(who, participant.at)
         if square and who in places:
             terrain.check_square(square, participant.name)

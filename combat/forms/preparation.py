@@ -65,9 +65,8 @@ class PreparationForm(MergingForm):
         super().__init__(data, initial=initial | stored)
         self._editor, self._preparation, self._participants = editor, preparation, participants
         self.ruleset = RULESETS[preparation.campaign.ruleset]
-        self._sides = (
-            {side_key(each): each for each in list_sides(participants)} if self.ruleset.has_sides else {}
-        )
+        sides = list_sides(participants) if self.ruleset.has_sides else []
+        self._sides = {side_key(each): each for each in sides}
         self.side_names = {each: self._add_side_name_field(each) for each in self._sides.values()}
         self.rows = [self._add_row(each) for each in participants if each.character or each.present]
         inputs = [*self.side_names.values(), *(each for row in self.rows for each in row.fields.values())]
@@ -87,7 +86,7 @@ class PreparationForm(MergingForm):
             parts["present"] = forms.BooleanField(initial=participant.present)
         else:
             parts["name"] = CleanTextField(label="Name", initial=participant.name, max_length=LONGEST_NAME)
-            parts["hidden"] = forms.BooleanField(initial=bool(participant.entry.get("hidden")))
+            parts["hidden"] = forms.BooleanField(initial=participant.hidden)
             parts["mask"] = CleanTextField(
                 label="Masked as", initial=participant.entry.get("mask", ""), max_length=LONGEST_NAME
             )
@@ -96,13 +95,11 @@ class PreparationForm(MergingForm):
                 label="Players see", initial=participant.entry.get("shows") or "", choices=_SHOWS
             )
         if participant.present and self.ruleset.has_sides:
+            sides = [(key, side_name(each)) for key, each in self._sides.items()]
             parts["side"] = forms.ChoiceField(
                 label="Side",
                 initial=side_key(participant.side),
-                choices=[
-                    *((key, side_name(each)) for key, each in self._sides.items()),
-                    (_NEW_SIDE, "A new side"),
-                ],
+                choices=[*sides, (_NEW_SIDE, "A new side")],
                 error_messages={"invalid_choice": "That side is gone. Choose another."},
             )
         if participant.present and self._preparation.map:
@@ -165,9 +162,8 @@ class PreparationForm(MergingForm):
     def _check_masks(self) -> None:
         unmasked = [each.name for each in self._participants if each.present and not each.entry.get("mask")]
         for row in self.rows:
-            if "mask" in row.fields and (
-                problem := mask_problem(row.participant.entry.get("mask", ""), unmasked)
-            ):
+            mask = row.participant.entry.get("mask", "")
+            if "mask" in row.fields and (problem := mask_problem(mask, unmasked)):
                 self.add_error(row.fields["mask"].name, problem)
 
     def clean(self) -> None:

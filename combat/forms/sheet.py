@@ -115,9 +115,8 @@ class SheetForm(forms.Form):
             value = self.fields[name].clean(self[name].value())
             if spec.kind == "names":
                 ticked = [option for option in spec.options if self[f"{name}:{option}"].value()]
-                value = list(
-                    dict.fromkeys(ticked + [line.strip() for line in value.splitlines() if line.strip()])
-                )
+                typed = [line.strip() for line in value.splitlines() if line.strip()]
+                value = list(dict.fromkeys(ticked + typed))
             group, _, key = spec.path.rpartition(".")
             into = fields.setdefault(group, {}) if group else fields
             if value is not False and value not in (None, ""):
@@ -149,9 +148,8 @@ class SheetForm(forms.Form):
         try:
             sheet = self._read_sheet()
             # No sum depends on a name, so none need wait for one.
-            for index, each in enumerate(
-                [sheet, *(row for name in self.layout.lists for row in sheet[name])]
-            ):
+            rows = [row for name in self.layout.lists for row in sheet[name]]
+            for index, each in enumerate([sheet, *rows]):
                 each["name"] = str(index)
             return self.layout.working(self.layout.read(sheet))
         except (forms.ValidationError, Malformed):

@@ -57,6 +57,7 @@ def _build_preview(revision: Revision) -> Preview:
     context = revision.context
     ruleset, state = context.table.ruleset, context.current.state
     known, named = build_knowledge(state.secrets, GM), context.perspective.resolve_names
+    words = named(revision.words)
 
     def texts(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.narrate(step.outcome.events, known)]
@@ -64,15 +65,10 @@ def _build_preview(revision: Revision) -> Preview:
     try:
         low, high = revision.run(_ExtremeDice(high=False)), revision.run(_ExtremeDice(high=True))
     except Refused as refusal:
-        return Preview(named(revision.words), refusal=str(refusal))
-    old = [
-        line.text
-        for entry in revision.start[1]
-        for line in ruleset.narrate(entry.read_events(ruleset), known)
-    ]
-    spans = [
-        _merge_as_ranges(one, other) for one, other in zip_longest(texts(low), texts(high), fillvalue="")
-    ]
+        return Preview(words, refusal=str(refusal))
+    old_events = (entry.read_events(ruleset) for entry in revision.start[1])
+    old = [line.text for events in old_events for line in ruleset.narrate(events, known)]
+    spans = [_merge_as_ranges(*pair) for pair in zip_longest(texts(low), texts(high), fillvalue="")]
     uncertain = None in spans
     new = [line for line in (spans[: spans.index(None)] if uncertain else spans) if line]
     lines: list[tuple[str, str]] = []
@@ -87,14 +83,7 @@ def _build_preview(revision: Revision) -> Preview:
         if (after := [each.get(name, {}).get(number, "gone") for each in (least, most)]) != [value, value]
     ]
     returned = [f"{named(played.origin.summary)}: {why}" for played, why in low.refused]
-    return Preview(
-        named(revision.words),
-        lines[:_MAX_LINES],
-        numbers,
-        returned,
-        low.source.fresh_dice,
-        uncertain,
-    )
+    return Preview(words, lines[:_MAX_LINES], numbers, returned, low.source.fresh_dice, uncertain)
 
 
 def panel(context: SeatContext) -> str | None:

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 from markupsafe import Markup
 from msgspec import Struct
 
-from .parts import render
+from .parts import render_markup
 
 _MAX_LABELS = 7
 
@@ -34,21 +34,17 @@ def _round_up(most: float) -> float:
     return float(max(1, ceil(most / step)) * step)
 
 
-def _indexes_to_label(labels: Sequence[str]) -> list[int]:
-    return list(range(0, len(labels), max(1, ceil(len(labels) / _MAX_LABELS))))
+def _indexes_to_label(count: int) -> list[int]:
+    return list(range(0, count, max(1, ceil(count / _MAX_LABELS))))
 
 
 def bars(title: str, rows: Sequence[Bar], most: float = 0) -> Markup:
-    return Markup(
-        render("charts:bars", title, rows, most or max((row.value for row in rows), default=0) or 1)
-    )
+    return render_markup("charts:bars", title, rows, most or max((row.value for row in rows), default=0) or 1)
 
 
 def columns(title: str, across: str, rows: Sequence[Bar]) -> Markup:
     most = max((row.value for row in rows), default=0) or 1
-    return Markup(
-        render("charts:columns", title, across, rows, most, _indexes_to_label([row.label for row in rows]))
-    )
+    return render_markup("charts:columns", title, across, rows, most, _indexes_to_label(len(rows)))
 
 
 def lines(title: str, across: str, moments: Sequence[str], series: Sequence[Series]) -> Markup:
@@ -63,7 +59,5 @@ def lines(title: str, across: str, moments: Sequence[str], series: Sequence[Seri
             if value is not None
         )
 
-    paths = [path(each.values) for each in series]
-    return Markup(
-        render("charts:lines", title, across, moments, series, paths, int(most), _indexes_to_label(moments))
-    )
+    paths, labelled = [path(each.values) for each in series], _indexes_to_label(len(moments))
+    return render_markup("charts:lines", title, across, moments, series, paths, int(most), labelled)

@@ -20,10 +20,8 @@ def _in_units(seconds: int) -> tuple[int, str]:
 def held_lines(context: SeatContext) -> list[Line]:
     """Return the lines that are held for review, which players haven't been shown."""
     current, ruleset = context.current, context.table.ruleset
-    story_entries = [read_story_entry(each, ruleset) for each in current.held_entries()]
-    lines = [
-        line for story_entry in story_entries for line in context.perspective.lines_of(story_entry).lines
-    ]
+    held = [read_story_entry(each, ruleset) for each in current.held_entries()]
+    lines = [line for each in held for line in context.perspective.lines_of(each).lines]
     return [line for line in lines if line.tone not in ("speech", "heading")]
 
 

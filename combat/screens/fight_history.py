@@ -62,7 +62,7 @@ class FightHistory:
         lines = [
             (moment, line)
             for _, story_entry in self.story
-            for moment, told in self.perspective.lines_of(story_entry).split_by_time(story_entry.created)
-            for line in told.all
+            for moment, part in self.perspective.lines_of(story_entry).split_by_time(story_entry.created)
+            for line in part.all
         ]
         return self.with_writings(lines)

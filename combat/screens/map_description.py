@@ -69,11 +69,8 @@ class MapDescriber:
         """Describe the others, nearest first. Each comes as a name, a square, and the ruleset's facts."""
         lines = []
         for name, at, facts in sorted(others, key=lambda each: self._ground.distance(self._at, each[1])):
-            way = (
-                "here"
-                if at == self._at
-                else f"{self._ground.distance(self._at, at)} ft {_direction(self._at, at)}"
-            )
+            feet = self._ground.distance(self._at, at)
+            way = "here" if at == self._at else f"{feet} ft {_direction(self._at, at)}"
             lines.append(f"{name}: {', '.join([way, f'at {self._square(at)}', *filter(None, facts)])}.")
         return lines
 
@@ -83,11 +80,8 @@ class MapDescriber:
 
     def _block(self, name: str, first: Square, last: Square) -> tuple[float, str]:
         x, y = (min(max(self._at[axis], first[axis]), last[axis]) for axis in (0, 1))
-        where = (
-            f"at {square_name(first)}"
-            if first == last
-            else f"from {square_name(first)} to {square_name(last)}"
-        )
+        start, end = square_name(first), square_name(last)
+        where = f"at {start}" if first == last else f"from {start} to {end}"
         return self._towards((x, y), f"{name} {where}")
 
     def _line(self, name: str, line: DrawnWall) -> tuple[float, str]:

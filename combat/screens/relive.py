@@ -68,10 +68,8 @@ def _add_step(steps: list[_Step], entry: Entry, perspective: Perspective) -> Non
     ruleset, joins = perspective.ruleset, bool(steps) and steps[-1].unfinished
     if not (entry.events or entry.remark or joins or not steps):
         return
-    parts = [
-        tuple(told.all)
-        for _, told in perspective.lines_of(read_story_entry(entry, ruleset)).split_by_time(entry.told)
-    ]
+    narrated = perspective.lines_of(read_story_entry(entry, ruleset))
+    parts = [tuple(part.all) for _, part in narrated.split_by_time(entry.told)]
     lines, next_round, *_ = *parts, (), ()
     if steps and not (lines or joins):
         return
@@ -119,21 +117,14 @@ class ReliveSteps:
         state = perspective.state_at(self._encounter.entries.get(key=step.entry))
         parts = [(step.began, _render_lines(ruleset, index + 1, list(step.lines)))]
         if step.next_round:
-            parts.append(
-                (
-                    step.began + BEFORE_HEADING,
-                    _render_lines(ruleset, f"{index + 1}-next", list(step.next_round)),
-                )
-            )
+            next_round = _render_lines(ruleset, f"{index + 1}-next", list(step.next_round))
+            parts.append((step.began + BEFORE_HEADING, next_round))
         since = step.began if index else None
         until = self._steps[index + 1].began if index + 1 < len(self) else None
         items = self._history.with_writings(parts, since, until)
-        lines = "".join(
-            each if isinstance(each, str) else render_writing(each, perspective) for each in items
-        )
-        return RenderedStep(
-            *_render_state(ruleset, state, perspective.viewer, self._table.portrait_of), lines
-        )
+        html = [each if isinstance(each, str) else render_writing(each, perspective) for each in items]
+        clock, field = _render_state(ruleset, state, perspective.viewer, self._table.portrait_of)
+        return RenderedStep(clock, field, "".join(html))
 
 
 def example_steps(name: str) -> tuple[str, list[RenderedStep]]:
@@ -145,9 +136,8 @@ def example_steps(name: str) -> tuple[str, list[RenderedStep]]:
     steps: list[RenderedStep] = []
     for state, events in ruleset.scripts.frames(scene) if ruleset.scripts else ():
         if lines := ruleset.narrate(events, build_knowledge(state.secrets, GM)):
-            rules = [line.rule for line in lines] + [
-                rule for each in events for rule in screens.rules_used_by(each)
-            ]
+            rules = [line.rule for line in lines]
+            rules += [rule for each in events for rule in screens.rules_used_by(each)]
             lessons = [(rule, *untaught.pop(rule)) for rule in rules if rule in untaught]
             sums_open = _render_lines(ruleset, len(steps) + 1, lines).replace("<details ", "<details open ")
             steps.append(RenderedStep(*_render_state(ruleset, state, GM, lambda who: ""), sums_open, lessons))

@@ -64,11 +64,8 @@ def _wins(tally: Tally) -> list[Bar]:
     low, high = tally.interval
     text = f"{percent(tally.share)} ({100 * low:.1f}–{high:.1%})"
     rows = [Bar(side_name(tally.party), tally.share, text, (low, high))]
-    rows += [
-        _share(tally, side_name(side), count, side)
-        for side, count in tally.wins.items()
-        if side != tally.party
-    ]
+    others = [side for side in tally.wins if side != tally.party]
+    rows += [_share(tally, side_name(side), tally.wins[side], side) for side in others]
     return [*rows, _share(tally, "No winner", tally.draws, "")] if tally.draws else rows
 
 

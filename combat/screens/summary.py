@@ -62,11 +62,7 @@ def _combatants_seen(history: FightHistory, end: Entry) -> dict[str, Vital]:
     """Return everyone whom the seat has seen, even if they are hidden now."""
     ruleset, perspective = history.ruleset, history.perspective
     story_entries = [story_entry for _, story_entry in history.story if story_entry.created <= end.told]
-    names = {
-        who: name
-        for story_entry in story_entries
-        for who, name in perspective.knowledge(story_entry).names.items()
-    }
+    names = {who: name for each in story_entries for who, name in perspective.knowledge(each).names.items()}
     everyone = ruleset.vitals(end.read_state(ruleset), GM)
     return {who: replace_fields(each, name=names[who]) for who, each in everyone.items() if who in names}
 
@@ -87,15 +83,11 @@ def _total_damage(history: FightHistory) -> tuple[Counter[str], Counter[str]]:
                 continue
             known, overkill = perspective.knowledge(story_entry), ruleset.overkill(event)
             lines = perspective.lines_of(replace(story_entry, events=[event])).lines
-            for animation in (
-                animation for line in lines for animation in line.animations if animation.kind == "hurt"
-            ):
+            for hit in (each for line in lines for each in line.animations if each.kind == "hurt"):
                 # To leave out the overkill would show how much a secret foe had left.
-                points = (animation.amount or 0) - (
-                    overkill.get(animation.who, 0) if known.knows(animation.who) else 0
-                )
+                points = (hit.amount or 0) - (overkill.get(hit.who, 0) if known.knows(hit.who) else 0)
                 dealt[dealer] += points
-                taken[animation.who] += points
+                taken[hit.who] += points
     return dealt, taken
 
 
@@ -114,20 +106,12 @@ def build_summary(history: FightHistory) -> Summary:
     end = _last_entry(history)
     combatants, moments = _combatants_seen(history, end), _moments(history, end)
     left = [_health_at(entry, history) for _, entry in moments]
-    known = {who for then in left for who, value in then.items() if value is not None}
-    dealt, taken = _total_damage(history)
-    return Summary(
-        [label for label, _ in moments],
-        [
-            charts.Series(each.name, [then.get(who) for then in left], _side_index(combatants, each))
-            for who, each in combatants.items()
-            if who in known
-        ],
-        [
-            each.name
-            for who, each in combatants.items()
-            if who not in known and any(who in then for then in left)
-        ],
-        _bars(combatants, dealt),
-        _bars(combatants, taken),
-    )
+    series, secret = [], []
+    for who, each in combatants.items():
+        values = [then.get(who) for then in left]
+        if any(value is not None for value in values):
+            series.append(charts.Series(each.name, values, _side_index(combatants, each)))
+        elif any(who in then for then in left):
+            secret.append(each.name)
+    dealt, taken = (_bars(combatants, points) for points in _total_damage(history))
+    return Summary([label for label, _ in moments], series, secret, dealt, taken)

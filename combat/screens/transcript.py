@@ -23,12 +23,8 @@ def _format_writing(writing: Writing, history: FightHistory, text_format: Transc
     voice = "The scene" if writing.kind == Writing.Kind.SCENE else history.perspective.display_name(writing)
     about = history.perspective.caption(writing)
     head = f"{text_format.marked('strong', text_format.text(voice))} {text_format.text(about)}".strip()
-    words = (
-        text_format.text(writing.text)
-        if writing.kind == Writing.Kind.ROLL
-        else text_format.from_markdown(writing.text)
-    )
-    return text_format.quote(f"{head}\n\n{words}")
+    convert = text_format.text if writing.kind == Writing.Kind.ROLL else text_format.from_markdown
+    return text_format.quote(f"{head}\n\n{convert(writing.text)}")
 
 
 def transcript(history: FightHistory, text_format: TranscriptFormat, manual: str, sums: bool) -> str:

@@ -4,7 +4,7 @@ from itertools import count
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
@@ -17,13 +17,9 @@ from combat.services.core.scene_file import LONGEST_NAME, clean_text
 from combat.sheets.layout import Fields
 
 from .decorators import HtmxRequest, get_or_post, gm_only
-from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
+from .sheet_editor import check_name_is_free, edit_sheet
 
 _MAX_SHOWN = 200
-
-
-def _entries(seat: Seat) -> QuerySet[BestiaryEntry]:
-    return bestiary_entries(seat.user, seat.campaign.ruleset)
 
 
 def _duplicate(original: BestiaryEntry, entries: QuerySet[BestiaryEntry]) -> BestiaryEntry:
@@ -32,15 +28,13 @@ def _duplicate(original: BestiaryEntry, entries: QuerySet[BestiaryEntry]) -> Bes
     names = (original.name[: LONGEST_NAME - len(ending)] + ending for ending in endings)
     name = next(name for name in names if name_key(name) not in taken)
     sheet = {**original.sheet, "name": name}
-    return BestiaryEntry.objects.create(
-        owner=original.owner, ruleset=original.ruleset, name=name, sheet=sheet
-    )
+    return entries.create(owner=original.owner, ruleset=original.ruleset, name=name, sheet=sheet)
 
 
 @get_or_post
 @gm_only
 def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
-    entries = _entries(seat)
+    entries = bestiary_entries(seat.user, seat.campaign.ruleset)
     if request.method == "POST":
         chosen = entries.filter(key=clean_text(request.POST.get("which", ""))).first()
         if chosen is None:
@@ -62,13 +56,10 @@ def bestiary(request: HttpRequest, seat: Seat) -> HttpResponse:
 @get_or_post
 @gm_only
 def entry(request: HtmxRequest, seat: Seat, which: str = "") -> HttpResponse:
-    ruleset, entries = seat.campaign.ruleset, _entries(seat)
+    ruleset = seat.campaign.ruleset
+    entries = bestiary_entries(seat.user, ruleset)
     found = entries.filter(key=which).first()
-    if which and not (found or is_open_sheet(request)):
-        raise Http404
-
-    def load() -> Fields | None:
-        return entries.filter(key=which).values_list("sheet", flat=True).first()
+    stored = entries.filter(key=which).values_list("sheet", flat=True)
 
     def save(sheet: Fields) -> None:
         saved = found or BestiaryEntry(owner=seat.user, ruleset=ruleset)
@@ -77,13 +68,6 @@ def entry(request: HtmxRequest, seat: Seat, which: str = "") -> HttpResponse:
         saved.name, saved.sheet = sheet["name"], sheet
         saved.save()
 
-    return edit_sheet(
-        request,
-        seat,
-        WEB_RULESETS[ruleset].sheets.npc,
-        load,
-        save,
-        tab="bestiary",
-        new_url=reverse("new_bestiary_entry", args=[seat.campaign.key]),
-        heading=found.name if found else "New foe",
-    )
+    layout, heading = WEB_RULESETS[ruleset].sheets.npc, found.name if found else "New foe"
+    new_url = reverse("new_bestiary_entry", args=[seat.campaign.key])
+    return edit_sheet(request, seat, layout, stored, save, tab="bestiary", new_url=new_url, heading=heading)

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,16 +17,15 @@ from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Refused
 from combat.sheets.layout import Fields
 
-from .decorators import HtmxRequest, get_or_post, seated
-from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
+from .decorators import HtmxRequest, change_as_gm, get_or_post, seated
+from .sheet_editor import check_name_is_free, edit_sheet
 
 MAX_CHARACTERS_PER_PLAYER = 20
 
 
 def _pcs(seat: Seat) -> QuerySet[Character]:
-    return (
-        seat.campaign.characters.filter(npc=False).select_related("seat", "portrait").defer("portrait__data")
-    )
+    pcs = seat.campaign.characters.filter(npc=False)
+    return pcs.select_related("seat", "portrait").defer("portrait__data")
 
 
 def _may_edit(seat: Seat, character: Character) -> bool:
@@ -49,8 +47,8 @@ def _delete_if_unused(portrait_id: int | None) -> None:
         Picture.objects.filter(pk=portrait_id).delete()
 
 
-def _rest_or_delete(request: HttpRequest, seat: Seat) -> str:
-    table, action = Table.load(seat.campaign_id, lock=True), request.POST.get("do")
+def _rest_or_delete(request: HttpRequest, table: Table, seat: Seat) -> str:
+    action = request.POST.get("do")
     chosen = [each for each in _pcs(seat) if action == "rest_all" or each.key == request.POST.get("who")]
     if not chosen:
         raise Refused("That character is gone.")
@@ -76,14 +74,8 @@ def _rest_or_delete(request: HttpRequest, seat: Seat) -> str:
 @seated
 def characters(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":
-        if not seat.is_gm:
-            raise PermissionDenied("Only the GM can rest or delete a character.")
-        try:
-            with transaction.atomic():
-                messages.success(request, _rest_or_delete(request, seat))
-            broadcast.announce(seat.campaign_id)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
+        with change_as_gm(request, seat) as table:
+            messages.success(request, _rest_or_delete(request, table, seat))
         return redirect("characters", seat.campaign.key)
     table, layout = Table.load(seat.campaign_id), WEB_RULESETS[seat.campaign.ruleset].sheets.pc
     listed = [
@@ -146,7 +138,7 @@ def _save(form: CharacterForm, seat: Seat, who: str, sheet: Fields) -> None:
 @seated
 def character(request: HtmxRequest, seat: Seat, who: str = "") -> HttpResponse:
     found = _pcs(seat).filter(key=who).first()
-    if who and not (found or is_open_sheet(request)):
+    if who and not (found or request.POST):
         raise Http404
     if seat.role == Seat.Role.SPECTATOR or (found and not _may_edit(seat, found)):
         raise PermissionDenied("Only its player and the GM can open a character's sheet.")
@@ -156,7 +148,7 @@ def character(request: HtmxRequest, seat: Seat, who: str = "") -> HttpResponse:
         request,
         seat,
         WEB_RULESETS[seat.campaign.ruleset].sheets.pc,
-        lambda: _pcs(seat).filter(key=who).values_list("sheet", flat=True).first(),
+        _pcs(seat).filter(key=who).values_list("sheet", flat=True),
         lambda sheet: _save(form, seat, who, sheet),
         tab="characters",
         new_url=reverse("new_character", args=[seat.campaign.key]),

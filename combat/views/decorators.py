@@ -1,9 +1,10 @@
-"""View decorators that find the visitor's seat in a campaign, and check its role."""
+"""Decorators and context managers that find the visitor's seat, check its role, and lock its table."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import wraps
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import Seat
+from combat.live import broadcast
 from combat.models.table import Table
+from combat.services.core.errors import Refused
 
 # Called with the request, the seat, and the route's other arguments.
 SeatView = Callable[..., HttpResponse]
@@ -31,6 +34,19 @@ def open_table(campaign_id: int, lock: bool) -> Iterator[Table]:
     """Load a table, in a transaction only if it is locked: on SQLite, each one stops all other writers."""
     with transaction.atomic() if lock else nullcontext():
         yield Table.load(campaign_id, lock=lock)
+
+
+@contextmanager
+def change_as_gm(request: HttpRequest, seat: Seat) -> Iterator[Table]:
+    """Lock the table for a GM's change, and announce it. A refusal undoes it, and is shown as a message."""
+    if not seat.is_gm:
+        raise PermissionDenied("Only the GM can do that.")
+    try:
+        with open_table(seat.campaign_id, lock=True) as table:
+            yield table
+        broadcast.announce(seat.campaign_id)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
 
 
 def seated(view: SeatView) -> SeatView:

@@ -1,7 +1,6 @@
 """A campaign's encounters: those that are prepared, the one being played, and those of the past."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,13 +8,12 @@ from django.shortcuts import redirect, render
 from accounts.models import Seat, new_key
 from accounts.users import may_make_campaigns
 from combat.encounters import lifecycle, scene_builder
-from combat.live import broadcast
 from combat.models import Preparation
 from combat.models.table import Table
 from combat.services.core.errors import Refused
 from combat.services.core.scene_file import LONGEST_TITLE, clean_text
 
-from .decorators import get_or_post, open_table, seated
+from .decorators import change_as_gm, get_or_post, seated
 
 _FIGHTS_PER_PAGE = 25
 _COPY = " (copy)"
@@ -58,16 +56,9 @@ def _handle_button(request: HttpRequest, table: Table, seat: Seat) -> HttpRespon
 @seated
 def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":
-        if not seat.is_gm:
-            raise PermissionDenied("Only the GM can do that.")
-        try:
-            with open_table(seat.campaign_id, lock=True) as table:
-                response = _handle_button(request, table, seat)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-            return redirect("encounters", seat.campaign.key)
-        broadcast.announce(seat.campaign_id)
-        return response
+        with change_as_gm(request, seat) as table:
+            return _handle_button(request, table, seat)
+        return redirect("encounters", seat.campaign.key)
     table = Table.load(seat.campaign_id)
     current = table.current.seen_by(table.viewer(seat), table.ruleset) if table.current else None
     fight = current.encounter if current and not current.state.ended else None

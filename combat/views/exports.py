@@ -1,4 +1,4 @@
-"""A character, a roster or an encounter as a file."""
+"""A character, a roster, an encounter or a whole campaign as a file."""
 
 from io import BytesIO
 from itertools import compress
@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_GET, require_safe
 
 from accounts.models import Seat
 from combat.encounters.bestiary import bestiary_entries
@@ -19,6 +19,8 @@ from combat.live.characters import carried
 from combat.models import Character
 from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
+from combat.transfer.campaign_file.exporting import write_campaign_file
+from combat.transfer.campaign_file.importing import check_limits
 from combat.transfer.formats import scene_file
 from combat.transfer.formats.combatants import scene_document
 from combat.transfer.formats.importer import roster_formats
@@ -31,6 +33,7 @@ _TYPES = {
     "json": "application/json",
     "csv": "text/csv; charset=utf-8",
     "zip": "application/zip",
+    "ticktable.zip": "application/zip",
     "md": "text/markdown; charset=utf-8",
     "txt": "text/plain; charset=utf-8",
 }
@@ -99,3 +102,16 @@ def scene(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     except (Malformed, Refused) as refusal:
         messages.error(request, f"Nothing was exported. {refusal}")
         return redirect("preparation", seat.campaign.key, found.key)
+
+
+@require_GET
+@gm_only
+def campaign(request: HttpRequest, seat: Seat) -> HttpResponse:
+    data = write_campaign_file(seat)
+    try:
+        check_limits(BytesIO(data))
+    except Malformed as error:
+        advice = "A backup of the site has no such limit, so ask its owner for one."
+        messages.error(request, f"Nothing was exported, because no server could import it: {error}. {advice}")
+        return redirect("campaign", seat.campaign.key)
+    return download(data, slugify(seat.campaign.name) or "campaign", "ticktable.zip")

@@ -45,9 +45,8 @@ def page(request: HtmxRequest, seat: Seat, fight: str) -> HttpResponse:
         "chronicle": chronicle,
         "summary": build_summary(history) if latest else None,
     }
-    return render(
-        request, "encounters/chronicle_page.html" if request.htmx else "encounters/fight.html", context
-    )
+    template = "encounters/chronicle_page.html" if request.htmx else "encounters/fight.html"
+    return render(request, template, context)
 
 
 @require_GET
@@ -56,12 +55,9 @@ def export(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     extension = request.GET.get("as", "md")
     if extension not in TRANSCRIPT_FORMATS:
         raise Http404
-    history, text_format = (
-        _load_history(Table.load(seat.campaign_id), seat, fight),
-        TRANSCRIPT_FORMATS[extension],
-    )
+    history = _load_history(Table.load(seat.campaign_id), seat, fight)
     manual = request.build_absolute_uri(reverse("docs", args=[history.ruleset.name]))
-    text = transcript(history, text_format, manual, "sums" in request.GET)
+    text = transcript(history, TRANSCRIPT_FORMATS[extension], manual, "sums" in request.GET)
     return download(text.encode(), history.current.encounter.title, extension)
 
 

@@ -9,7 +9,7 @@ from accounts.errors import RefusedError
 from accounts.forms import NameForm
 from accounts.models import Seat
 from accounts.share_links import share_url
-from combat.forms.group import DeletionForm, PlayersForm
+from combat.forms.campaigns import DeletionForm, PlayersForm
 from combat.live import awaiting, broadcast, journal
 from combat.live.disconnect import clear_old_role
 from combat.models import Character

@@ -1,9 +1,10 @@
-"""The home page: the user's campaigns and what awaits them, the demos, and a new campaign."""
+"""The home page: the user's campaigns and what awaits them, and making, importing or trying one."""
 
 import json
 from dataclasses import dataclass, field
 from importlib.resources import files
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,18 +16,17 @@ from django.views.decorators.http import require_POST
 from accounts import owner
 from accounts.models import Campaign, Seat, User
 from accounts.users import current_user, may_make_campaigns
-from combat.forms.campaigns import CampaignForm
-from combat.forms.group import ArchiveForm
+from combat.forms.campaigns import ArchiveForm, CampaignForm
 from combat.live import journal
 from combat.models import Awaiting
 from combat.models.table import Table
 from combat.notices.awaited import card_path, format_duration, list_awaited
+from combat.services.core.errors import Malformed
 from combat.services.rulesets import RULESETS, read_scene
+from combat.transfer.campaign_file.importing import import_campaign_file
 from combat.transfer.scene_import import EncounterImport
 
 from .decorators import get_or_post
-
-NOT_ALLOWED = "To make campaigns here, ask the site's owner to allow it."
 
 
 @dataclass
@@ -54,9 +54,14 @@ def _tables(user: User) -> list[_TableSummary]:
     return sorted(summaries.values(), key=lambda each: not each.waits)
 
 
-def _create_campaign(user: User, name: str, ruleset: str) -> Seat:
+def _check_allowed(user: User) -> None:
     if not may_make_campaigns(user):
-        raise PermissionDenied(NOT_ALLOWED)
+        raise PermissionDenied("To make campaigns here, ask the site's owner to allow it.")
+
+
+@transaction.atomic
+def _create_campaign(user: User, name: str, ruleset: str) -> Seat:
+    _check_allowed(user)
     campaign = Campaign.objects.create(name=name, ruleset=ruleset)
     return Seat.objects.create(campaign=campaign, user=user, role=Seat.Role.GM, name=user.name)
 
@@ -68,8 +73,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if form.is_bound and (user is None or user.is_guest):
         return redirect("sign_in")
     if user and form.is_valid():
-        with transaction.atomic():
-            seat = _create_campaign(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
+        seat = _create_campaign(user, form.cleaned_data["name"], form.cleaned_data["ruleset"])
         return redirect("encounters", seat.campaign.key)
     context = {
         "form": form,
@@ -95,3 +99,21 @@ def demo(request: HttpRequest, ruleset: str) -> HttpResponse:
         journal.begin(Table.load(seat.campaign_id, lock=True), seat, scene, secret=False)
         EncounterImport(seat.campaign, json.loads(scene)).save()
     return redirect("table", seat.campaign.key)
+
+
+@get_or_post
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    user = current_user(request)
+    if user is None or user.is_guest:
+        return redirect("sign_in")
+    _check_allowed(user)
+    form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
+    if form.is_valid():
+        try:
+            seat = import_campaign_file(form.cleaned_data["archive"], user)
+        except Malformed as error:
+            form.add_error("archive", f"Nothing was imported: {error}")
+        else:
+            messages.success(request, "The campaign is here. Send each person a link that moves their seat.")
+            return redirect("campaign", seat.campaign.key)
+    return render(request, "campaigns/import_campaign.html", {"form": form})

@@ -85,14 +85,13 @@ def _parse(seat: Seat, draft: _Draft) -> ParsedFile:
     pasted = draft.pasted.encode(errors="replace")
     if len(pasted) > LONGEST_PASTE:
         raise Malformed(f"pasted text may be {LONGEST_PASTE / 10**6} MB at most; save it as a file")
+    existing = import_plan.existing_sheets(seat)
     if draft.name:
-        parsed = detection.read_file(
-            draft.data, import_plan.existing_sheets(seat), draft.encoding, draft.name
-        )
+        parsed = detection.read_file(draft.data, existing, draft.encoding, draft.name)
         if pasted.strip():
             parsed.left_out.append("The pasted text, because a file was chosen too.")
     elif pasted.strip():
-        parsed = detection.read_file(pasted, import_plan.existing_sheets(seat), "utf_8")
+        parsed = detection.read_file(pasted, existing, "utf_8")
     else:
         raise Malformed("choose a file, or paste a table")
     own = RULESETS[seat.campaign.ruleset]

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import msgspec
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,21 +12,19 @@ from django.urls import reverse
 from accounts.models import Seat
 from combat.encounters import prepared_map
 from combat.models import Preparation
-from combat.models.table import Table
 from combat.pictures import LARGEST_FILE, MAP_SIDE, reencode
 from combat.screens.map_labels import column_names, initials
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.grid.terrain import LARGEST_SIDE
 from combat.services.rulesets import RULESETS
 
-from .decorators import get_or_post, gm_only
+from .decorators import get_or_post, gm_only, open_table
 
 
 @contextmanager
 def _lock_and_save(found: Preparation) -> Iterator[Preparation]:
     """Read afresh under the table's lock, which the encounter's own page takes too."""
-    with transaction.atomic():
-        Table.load(found.campaign_id, lock=True)
+    with open_table(found.campaign_id, lock=True):
         preparation = get_object_or_404(Preparation, pk=found.pk)
         yield preparation
         preparation.save(update_fields=["map", "cast", "changed"])
@@ -39,11 +36,8 @@ def _picture_url(key: str) -> str:
 
 def _describe_tokens(preparation: Preparation) -> dict[str, Any]:
     participants = prepared_map.participants_by_id(preparation)
-    sides = list(
-        dict.fromkeys(
-            each.side for each in sorted(participants.values(), key=lambda each: not each.character)
-        )
-    )
+    pcs_first = sorted(participants.values(), key=lambda each: not each.character)
+    sides = list(dict.fromkeys(each.side for each in pcs_first))
     labels = initials(tuple(each.name for each in participants.values()))
     tokens = [
         {
@@ -51,7 +45,7 @@ def _describe_tokens(preparation: Preparation) -> dict[str, Any]:
             "name": participant.name,
             "initials": label,
             "side": sides.index(participant.side) % 4,
-            "hidden": bool(participant.entry.get("hidden")),
+            "hidden": participant.hidden,
             "at": participant.at,
         }
         for (who, participant), label in zip(participants.items(), labels, strict=True)
@@ -61,11 +55,8 @@ def _describe_tokens(preparation: Preparation) -> dict[str, Any]:
 
 def _describe_map(preparation: Preparation) -> dict[str, Any]:
     terrain = prepared_map.read_terrain(preparation)
-    return {
-        "map": msgspec.to_builtins(terrain),
-        "picture": _picture_url(terrain.picture),
-        **_describe_tokens(preparation),
-    }
+    drawn = {"map": msgspec.to_builtins(terrain), "picture": _picture_url(terrain.picture)}
+    return drawn | _describe_tokens(preparation)
 
 
 def _save(request: HttpRequest, found: Preparation) -> dict[str, Any]:
@@ -115,10 +106,10 @@ def _render_editor(
 
 @get_or_post
 @gm_only
-def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpResponse:
+def editor(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
     if not RULESETS[seat.campaign.ruleset].has_maps:
         raise Http404
-    found = get_object_or_404(Preparation, campaign=seat.campaign, key=preparation_key)
+    found = get_object_or_404(Preparation, campaign=seat.campaign, key=preparation)
     action = request.POST.get("do", "")
     if action in _ACTIONS:
         try:
@@ -133,8 +124,8 @@ def editor(request: HttpRequest, seat: Seat, preparation_key: str) -> HttpRespon
         return _render_editor(request, seat, found)
     width, height = request.POST.get("width", ""), request.POST.get("height", "")
     try:
-        with _lock_and_save(found) as preparation:
-            prepared_map.start_blank(preparation, width, height)
+        with _lock_and_save(found) as locked:
+            prepared_map.start_blank(locked, width, height)
     except Malformed as problem:
         return _render_editor(request, seat, found, str(problem))
     return redirect(request.path)

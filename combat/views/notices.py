@@ -40,10 +40,6 @@ class _NoticesPage:
             sent.get("mention"), initial={"discord_id": mention and mention.discord_id}
         )
 
-    def _require_gm(self) -> None:
-        if not self.seat.is_gm:
-            raise PermissionDenied("Only the GM can change the webhook.")
-
     def subscribe(self) -> str:
         if not settings.SENDS_MAIL:
             raise DeliveryError("This site is not set up to send e-mail.")
@@ -75,7 +71,6 @@ class _NoticesPage:
         return "The webhook will not ping you."
 
     def save_hook(self) -> str:
-        self._require_gm()
         if not settings.WEBHOOK_ORIGINS:
             raise DeliveryError("The site's owner does not allow webhooks.")
         if not self.hook_form.is_valid():
@@ -84,25 +79,26 @@ class _NoticesPage:
         return "The webhook is saved."
 
     def test_hook(self) -> str:
-        self._require_gm()
         if self.hook is None:
             raise DeliveryError("Save a webhook first.")
         webhook.send_test(self.hook, self.seat)
         return "The test message was accepted."
 
     def remove_hook(self) -> str:
-        self._require_gm()
         Webhook.objects.filter(campaign=self.seat.campaign).delete()
         return "The webhook is removed."
 
 
-_ACTIONS = ("subscribe", "unsubscribe", "mention", "save_hook", "test_hook", "remove_hook")
+_GM_ACTIONS = ("save_hook", "test_hook", "remove_hook")
+_ACTIONS = ("subscribe", "unsubscribe", "mention", *_GM_ACTIONS)
 
 
 @get_or_post
 @seated
 def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
     page, action = _NoticesPage(request, seat), request.POST.get("do", "")
+    if action in _GM_ACTIONS and not seat.is_gm:
+        raise PermissionDenied("Only the GM can change the webhook.")
     try:
         if action in _ACTIONS and (done := getattr(page, action)()):
             messages.success(request, done)
@@ -125,15 +121,9 @@ def notices(request: HttpRequest, seat: Seat) -> HttpResponse:
     return render(request, "campaigns/notices.html", context)
 
 
-def _render_link_page(
-    request: HttpRequest, state: str, mailbox: Mailbox | None, status: int = 200
-) -> HttpResponse:
-    context = {"state": state, "mailbox": mailbox}
-    return render(request, "campaigns/notices_link.html", context, status=status)
-
-
 # A mail is often opened where its reader has no seat, so the link's secret stands in for one.
 # Mail scanners open links, so only a POST changes anything.
+_LINK_PAGE = "campaigns/notices_link.html"
 
 
 @never_cache
@@ -143,11 +133,10 @@ def confirm_mail(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST":
         found.filter(asked__gt=timezone.now() - mail.CONFIRM_WITHIN).update(confirmed=True)
     mailbox = found.first()
-    if mailbox and mailbox.confirmed:
-        return _render_link_page(request, "confirmed", mailbox)
-    if mailbox and mailbox.asked > timezone.now() - mail.CONFIRM_WITHIN:
-        return _render_link_page(request, "confirm", mailbox)
-    return _render_link_page(request, "dead", None, 404)
+    if not mailbox or not (mailbox.confirmed or mailbox.asked > timezone.now() - mail.CONFIRM_WITHIN):
+        return render(request, _LINK_PAGE, {"state": "dead"}, status=404)
+    state = "confirmed" if mailbox.confirmed else "confirm"
+    return render(request, _LINK_PAGE, {"state": state, "mailbox": mailbox})
 
 
 @csrf_exempt  # a mail program's own Unsubscribe button posts here, with no cookie
@@ -158,4 +147,4 @@ def stop_mail(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST":
         found.delete()
     mailbox = found.first()
-    return _render_link_page(request, "stop" if mailbox else "stopped", mailbox)
+    return render(request, _LINK_PAGE, {"state": "stop" if mailbox else "stopped", "mailbox": mailbox})

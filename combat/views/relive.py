@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_vary_headers
@@ -16,10 +14,9 @@ from accounts.models import Seat
 from combat.live import journal
 from combat.models.table import Table
 from combat.screens.relive import ReliveSteps, RenderedStep, example_steps
-from combat.services.core.errors import Refused
 from combat.services.rulesets import RULESETS
 
-from .decorators import HtmxRequest, get_or_post, open_table, seated
+from .decorators import HtmxRequest, change_as_gm, get_or_post, seated
 
 
 def _render_step(
@@ -38,15 +35,9 @@ def _render_step(
 
 def open_or_close(request: HttpRequest, seat: Seat, fight: str) -> HttpResponse:
     """Open a finished fight's secrets to all seats, or close them again."""
-    if not seat.is_gm:
-        raise PermissionDenied("Only the GM can do that.")
-    try:
-        with open_table(seat.campaign_id, lock=True) as table:
-            encounter = get_object_or_404(table.campaign.encounters, key=fight)
-            opened = request.POST.get("do") == "open"
-            journal.set_opened(table, journal.Author.at(table, seat), encounter, opened)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
+    with change_as_gm(request, seat) as table:
+        encounter = get_object_or_404(table.campaign.encounters, key=fight)
+        journal.set_opened(table, journal.Author.at(table, seat), encounter, request.POST.get("do") == "open")
     return redirect(request.get_full_path())
 
 

@@ -12,7 +12,7 @@ from combat.services.core.names import name_key
 from combat.sheets.layout import Fields
 
 from .decorators import HtmxRequest, get_or_post, gm_only
-from .sheet_editor import check_name_is_free, edit_sheet, is_open_sheet
+from .sheet_editor import check_name_is_free, edit_sheet
 
 
 def _noun(kind: str) -> str:
@@ -54,34 +54,23 @@ def rulebook(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @get_or_post
 @gm_only
-def entry(request: HtmxRequest, seat: Seat, kind: str, number: int | None = None) -> HttpResponse:
+def entry(request: HtmxRequest, seat: Seat, kind: str, number: int = 0) -> HttpResponse:
     layout = WEB_RULESETS[seat.campaign.ruleset].sheets.rulebook.get(kind)
     if layout is None:
         raise Http404
     entries = seat.campaign.rulebook.filter(kind=kind)
-    found = entries.filter(pk=number or 0).first()
-    if number is not None and not (found or is_open_sheet(request)):
-        raise Http404
-
-    def load() -> Fields | None:
-        return entries.filter(pk=number or 0).values_list("data", flat=True).first()
+    found = entries.filter(pk=number).first()
+    stored = entries.filter(pk=number).values_list("data", flat=True)
 
     def save(data: Fields) -> None:
         saved = found or RulebookEntry(campaign=seat.campaign, kind=kind)
-        others = list(entries.exclude(pk=number or 0).values_list("name", flat=True))
+        others = list(entries.exclude(pk=number).values_list("name", flat=True))
         # The database refuses the very same spelling, even beside an older twin.
         old_name = "" if data["name"] in others else saved.name
         check_name_is_free(data["name"], old_name, others, f"The rulebook has a {_noun(kind)}")
         saved.name, saved.data = data["name"], data
         saved.save()
 
-    return edit_sheet(
-        request,
-        seat,
-        layout,
-        load,
-        save,
-        tab="rulebook",
-        new_url=reverse("new_rulebook_entry", args=[seat.campaign.key, kind]),
-        heading=found.name if found else f"New {_noun(kind)}",
-    )
+    heading = found.name if found else f"New {_noun(kind)}"
+    new_url = reverse("new_rulebook_entry", args=[seat.campaign.key, kind])
+    return edit_sheet(request, seat, layout, stored, save, tab="rulebook", new_url=new_url, heading=heading)

@@ -23,14 +23,10 @@ from combat.notices.forms import DeviceForm
 from .decorators import seated
 
 
-def _offline_page() -> str:
-    """Render the offline page. Browsers keep it, so it gets no request, and holds nothing personal."""
-    return render_to_string("offline.html")
-
-
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(_offline_page())
+    """Return the offline page. Browsers keep it, so it is rendered without the request and its user."""
+    return HttpResponse(render_to_string("offline.html"))
 
 
 @require_safe
@@ -38,7 +34,7 @@ def offline(request: HttpRequest) -> HttpResponse:
 @cache_control(no_cache=True)
 def worker(request: HttpRequest) -> HttpResponse:
     """Serve the script. It changes with the offline page and its files, so browsers install it anew."""
-    page = _offline_page()
+    page = render_to_string("offline.html")
     kept = {
         "cache": f"offline-{hashlib.sha256(page.encode()).hexdigest()[:12]}",
         "page": reverse("offline"),

@@ -5,29 +5,23 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
+from django.db.models import QuerySet
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.form_merging import BASE, read_base
 from accounts.models import Seat
 from combat.forms.sheet import SheetForm
-from combat.models.table import Table
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.names import name_key
 from combat.sheets.layout import Fields, Layout
 from combat.sheets.merging import merge_sheets
 from combat.sheets.text import SheetText
 
-from .decorators import HtmxRequest
+from .decorators import HtmxRequest, open_table
 
 _DELETED = "Someone else deleted this while you had it open. Save again to make it anew."
-
-
-def is_open_sheet(request: HttpRequest) -> bool:
-    """Return whether a page that was rendered from a stored sheet sent this. The sheet may be gone by now."""
-    return bool(request.POST.get(BASE))
 
 
 def check_name_is_free(name: str, old_name: str, others: Iterable[str], holder: str) -> None:
@@ -63,7 +57,7 @@ def edit_sheet(
     request: HtmxRequest,
     seat: Seat,
     layout: Layout,
-    load: Callable[[], Fields | None],
+    stored_sheet: QuerySet[Any, Fields],
     save: Callable[[Fields], None],
     *,
     tab: str,
@@ -74,14 +68,17 @@ def edit_sheet(
 ) -> HttpResponse:
     """Show the editor, change its rows, work out its sums or save it, as the request's `do` says.
 
-    `load` returns the stored sheet, if there is one. `save` runs with the table locked, once `extra_form`
-    is valid too. It may raise `Refused`, or `Malformed` with a field's name as its path.
+    `stored_sheet` is empty for a new one. `save` runs with the table locked, once `extra_form` is
+    valid too. It may raise `Refused`, or `Malformed` with a field's name as its path.
     """
 
     def load_checked() -> Fields | None:
-        fields = load()
+        fields = stored_sheet.first()
         return layout.checked(fields) if fields else None
 
+    # A page that is still open on a deleted sheet may save it anew.
+    if request.path != new_url and not (request.POST.get(BASE) or stored_sheet.exists()):
+        raise Http404
     if request.method == "POST":
         action = request.POST.get("do", "save")
         base, text = _posted_base(request, layout), SheetText.from_post(layout, request.POST)
@@ -93,8 +90,7 @@ def edit_sheet(
     form = SheetForm(text, rulebook, validate=action == "save")
     if form.is_valid() and (extra_form is None or extra_form.is_valid()):
         try:
-            with transaction.atomic():
-                Table.load(seat.campaign_id, lock=True)
+            with open_table(seat.campaign_id, lock=True):
                 stored = load_checked()
                 form, base = _merge(form, base, stored), stored
                 if form.is_valid():

@@ -20,7 +20,10 @@ from combat.live.commands import Receipt, SeatRef, carry_out, too_fast_receipt
 from combat.live.frames import frame
 from combat.live.render import render_view
 from combat.models.table import CurrentFight, Table
+from combat.presses.context import build_context
 from combat.presses.press import LARGEST_PRESS
+from combat.rulesets.registry import WEB_RULESETS
+from combat.screens import parts
 from combat.screens.chronicle import Chronicle
 from combat.screens.view import POLLING, PageState, View
 
@@ -87,9 +90,8 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
             _, arrived = presence.record(SeatRef.of(seat), POLLING, in_sight=in_sight)
     if arrived:
         broadcast.announce(seat.campaign_id)
-    response, changed = catch_up_response(
-        current_view(Table.load(seat.campaign_id), seat), request.GET.get("mark", "")
-    )
+    view = current_view(Table.load(seat.campaign_id), seat)
+    response, changed = catch_up_response(view, request.GET.get("mark", ""))
     if present and in_sight and (arrived or changed):
         presence.record_visit(seat.pk)
     return response
@@ -102,9 +104,8 @@ def press(request: HttpRequest, seat: Seat) -> HttpResponse:
         return too_fast_response(request.POST)
     fields = {name: request.POST.get(name, "") for name in request.POST}
     if sum(len(name) + len(value) for name, value in fields.items()) > LARGEST_PRESS:
-        receipt = Receipt(
-            fields.get("id", "")[:40], False, f"That is more than {LARGEST_PRESS:,} characters."
-        )
+        notice = f"That is more than {LARGEST_PRESS:,} characters."
+        receipt = Receipt(fields.get("id", "")[:40], False, notice)
     else:
         receipt = carry_out(SeatRef.of(seat), fields)
     if receipt.ok:
@@ -131,7 +132,17 @@ def earlier(request: HttpRequest, seat: Seat) -> HttpResponse:
     table = Table.load(seat.campaign_id)
     if not table.current:
         raise Http404
-    chronicle = load_earlier_page(
-        request, table, table.current.seen_by(table.viewer(seat), table.ruleset), seat
-    )
+    seen = table.current.seen_by(table.viewer(seat), table.ruleset)
+    chronicle = load_earlier_page(request, table, seen, seat)
     return HttpResponse(chronicle.earlier + "".join(html for _, html in chronicle.entries))
+
+
+@require_GET
+@seated
+def describe_map(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Return the map in words, for the dialog that asks for it."""
+    table, description = Table.load(seat.campaign_id), None
+    if table.current:
+        context = build_context(table, table.current, seat)
+        description = WEB_RULESETS[table.ruleset.name].describe_map(context, request.GET.get("who", ""))
+    return HttpResponse(parts.render("table/accessibility:map_description", description))

@@ -1,20 +1,24 @@
-"""The page that an invitation leads to, where a visitor takes a seat."""
+"""One's own seat: taking it by an invitation, moving it to another device, and leaving it."""
 
+from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from accounts import rate_limits
+from accounts import group, rate_limits, seat_moves
+from accounts.errors import RefusedError
 from accounts.group import MOST_SEATS
 from accounts.models import Campaign, Seat, User
+from accounts.share_links import share_url
 from accounts.users import current_user
 from combat.forms.campaigns import LATER, OWN, WATCH, JoinForm
 from combat.live import broadcast
 from combat.live.commands import claim
+from combat.services.core.errors import Refused
 
-from .decorators import get_or_post, open_table
+from .decorators import get_or_post, open_table, seated
 
 
 @never_cache
@@ -45,3 +49,27 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
             claim(table, seat, choice)
     broadcast.announce(campaign.pk)
     return redirect(reverse("table", args=[campaign.key]) + ("characters/" if choice == OWN else ""))
+
+
+@get_or_post
+@seated
+def move(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """Make a link that moves a guest's seat. With an account, one signs in on the other device."""
+    asked = request.method == "POST" and seat.user.is_guest
+    link = share_url(request, seat_moves.create_link(seat, seat)) if asked else ""
+    return render(request, "campaigns/move.html", {"seat": seat, "link": link})
+
+
+@get_or_post
+@seated
+def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            with open_table(seat.campaign_id, lock=True) as table:
+                group.remove(table.seat(seat.pk, seat.user_id))
+        except (Refused, RefusedError) as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, f"You have left “{seat.campaign.name}”.")
+            return redirect("home")
+    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_last_gm(seat)})
