@@ -1,244 +1,240 @@
 // Plays the animations of new chronicle entries, in order. The page is final at once, and only its appearance lags behind.
-"use strict";
 
-(() => {
-  const byId = (id) => document.getElementById(id);
-  const { layer } = Effects;
-  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  const SQUARE = 40;
-  const FEET_IN_A_SQUARE = 5;
-  const HEALTH_BAR = 32;
-  const SMALLEST_SPOT = 26;
-  // A longer queue is played faster, and one that is longer still is skipped.
-  const LONGEST_WAIT = 5000;
-  const FASTEST = 4;
-  const DURATIONS = { move: 600, swing: 260, shot: 320, bolt: 380, burst: 550, roll: 750, word: 550, hurt: 550, heal: 550, cast: 550, break: 750, fall: 600 };
+const { layer } = Effects;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+const SQUARE = 40;
+const FEET_IN_A_SQUARE = 5;
+const HEALTH_BAR = 32;
+const SMALLEST_SPOT = 26;
+// A longer queue is played faster, and one that is longer still is skipped.
+const LONGEST_WAIT = 5000;
+const FASTEST = 4;
+const DURATIONS = { move: 600, swing: 260, shot: 320, bolt: 380, burst: 550, roll: 750, word: 550, hurt: 550, heal: 550, cast: 550, break: 750, fall: 600 };
 
-  const token = (who) => byId(`token-${who}`);
-  const aura = (who) => token(who)?.querySelector(".aura");
-  const bars = (who) => document.querySelectorAll(`#token-${who} .life, #combatant-${who} meter:not(.casting *)`);
-  const middle = (square) => square.map((each) => (each + 0.5) * SQUARE);
+const token = (who) => byId(`token-${who}`);
+const aura = (who) => token(who)?.querySelector(".aura");
+const bars = (who) => document.querySelectorAll(`#token-${who} .life, #combatant-${who} meter:not(.casting *)`);
+const middle = (square) => square.map((each) => (each + 0.5) * SQUARE);
 
-  // Each property that can lag: how its true value is read, and how any value is drawn.
-  const POSITION = {
-    read: (element) => element.getAttribute("transform").match(/[\d.]+/g).map(Number),
-    keyframe: ([x, y]) => ({ transform: `translate(${x}px, ${y}px)` }),
-  };
-  const HEALTH = {
-    read: (bar) => (bar.matches("meter") ? bar.value / bar.max : parseInt(bar.getAttribute("stroke-dasharray")) / HEALTH_BAR),
-    keyframe: (share) => ({ "--life": `${100 * share}%`, strokeDasharray: `${HEALTH_BAR * share} ${HEALTH_BAR}` }),
-  };
-  const AURA = { read: (ring) => Number(ring.parentNode.matches(".charged")), keyframe: (opacity) => ({ opacity }) };
-  const UPRIGHT = { keyframe: () => ({ opacity: 1 }) };
+// Each property that can lag: how its true value is read, and how any value is drawn.
+const POSITION = {
+  read: (element) => element.getAttribute("transform").match(/[\d.]+/g).map(Number),
+  keyframe: ([x, y]) => ({ transform: `translate(${x}px, ${y}px)` }),
+};
+const HEALTH = {
+  read: (bar) => (bar.matches("meter") ? bar.value / bar.max : parseInt(bar.getAttribute("stroke-dasharray")) / HEALTH_BAR),
+  keyframe: (share) => ({ "--life": `${100 * share}%`, strokeDasharray: `${HEALTH_BAR * share} ${HEALTH_BAR}` }),
+};
+const AURA = { read: (ring) => Number(ring.parentNode.matches(".charged")), keyframe: (opacity) => ({ opacity }) };
+const UPRIGHT = { keyframe: () => ({ opacity: 1 }) };
 
-  let queue = [];
-  let pace = 1;
-  let timer;
-  // For each property, what elements show in place of their true value.
-  const lagging = new Map([POSITION, HEALTH, AURA, UPRIGHT].map((property) => [property, new Map()]));
+let queue = [];
+let pace = 1;
+let timer;
+// For each property, what elements show in place of their true value.
+const lagging = new Map([POSITION, HEALTH, AURA, UPRIGHT].map((property) => [property, new Map()]));
 
-  function show(property, element, values, duration = 0) {
-    if (!element) return;
-    lagging.get(property).get(element)?.playback.cancel();
-    const frames = (values.length > 1 ? values : [values[0], values[0]]).map(property.keyframe);
-    const playback = element.animate(frames, { duration, fill: "forwards", easing: "ease-in-out" });
-    lagging.get(property).set(element, { value: values.at(-1), playback });
+function show(property, element, values, duration = 0) {
+  if (!element) return;
+  lagging.get(property).get(element)?.playback.cancel();
+  const frames = (values.length > 1 ? values : [values[0], values[0]]).map(property.keyframe);
+  const playback = element.animate(frames, { duration, fill: "forwards", easing: "ease-in-out" });
+  lagging.get(property).set(element, { value: values.at(-1), playback });
+}
+
+const shown = (property, element) => lagging.get(property).get(element)?.value ?? property.read(element);
+
+function release(property, element) {
+  lagging.get(property).get(element)?.playback.cancel();
+  lagging.get(property).delete(element);
+}
+
+function stop() {
+  queue = [];
+  pace = 1;
+  timer?.cancel();
+  timer = undefined;
+  delete layer.dataset.playing;
+  for (const [property, elements] of lagging) for (const element of elements.keys()) release(property, element);
+}
+
+function skip() {
+  stop();
+  layer.replaceChildren();
+}
+
+function spotOf(element, within) {
+  const box = element?.getBoundingClientRect();
+  if (!box?.width) return;
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  if (document.elementFromPoint(x, y)?.closest(within)) return { x, y, size: Math.max(SMALLEST_SPOT, box.height) };
+}
+
+// Where a combatant is in view: on the map, or else in the roster.
+function spot(who) {
+  const card = byId(`combatant-${who}`);
+  return spotOf(token(who)?.querySelector(".body"), ".map") ?? spotOf(card?.querySelector("header"), ".combatant");
+}
+
+// What happens to someone out of view is shown near the top, by name.
+const offscreenSpot = (row = 0) => ({ x: layer.clientWidth / 2, y: 150 + 70 * row, size: SMALLEST_SPOT });
+const nameOf = (who) => byId(`combatant-${who}`)?.getAttribute("aria-label") ?? "";
+
+function floatText(kind, who, text, time) {
+  const at = spot(who);
+  Effects.float(at ? kind : `${kind} aside`, at ?? offscreenSpot(), at ? text : `${nameOf(who)} · ${text}`, 2 * time);
+}
+
+function ring(kind, who, time) {
+  const at = spot(who);
+  if (at) Effects.ring(kind, { ...at, size: 2.2 * at.size }, time);
+}
+
+function nudge(who, offsets, time) {
+  const transform = [[0, 0], ...offsets, [0, 0]].map(POSITION.keyframe).map((frame) => frame.transform);
+  token(who)?.animate({ transform }, { duration: time, composite: "add" });
+}
+
+// A bar goes to its true value by shares of the blows to come, so no animation need reveal anyone's HP.
+const weight = ({ kind, amount = 1 }) => ({ hurt: amount, heal: -amount })[kind] ?? 0;
+function moveHealthBar(animation, time) {
+  const toCome = [animation, ...queue].reduce((sum, each) => sum + (each.who === animation.who ? weight(each) : 0), 0);
+  for (const bar of bars(animation.who)) {
+    const now = shown(HEALTH, bar);
+    const next = now + (HEALTH.read(bar) - now) * (toCome ? weight(animation) / toCome : 1);
+    show(HEALTH, bar, [now, Math.max(0, Math.min(1, next))], time);
   }
+}
 
-  const shown = (property, element) => lagging.get(property).get(element)?.value ?? property.read(element);
-
-  function release(property, element) {
-    lagging.get(property).get(element)?.playback.cancel();
-    lagging.get(property).delete(element);
+function attack({ kind, who, targets = [] }, time) {
+  const from = spot(who);
+  for (const to of targets.map(spot).filter(Boolean)) {
+    if (kind === "swing") Effects.slash(from ?? to, to, 1.5 * time);
+    else Effects.missile(kind, from ?? offscreenSpot(), to, time);
+    const far = from && Math.hypot(to.x - from.x, to.y - from.y);
+    const lunge = kind === "swing" ? 16 : -5;
+    if (far) nudge(who, [[(lunge * (to.x - from.x)) / far, (lunge * (to.y - from.y)) / far]], time);
   }
+}
 
-  function stop() {
-    queue = [];
-    pace = 1;
-    timer?.cancel();
-    timer = undefined;
-    delete layer.dataset.playing;
-    for (const [property, elements] of lagging) for (const element of elements.keys()) release(property, element);
-  }
-
-  function skip() {
-    stop();
-    layer.replaceChildren();
-  }
-
-  function spotOf(element, within) {
-    const box = element?.getBoundingClientRect();
-    if (!box?.width) return;
-    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-    if (document.elementFromPoint(x, y)?.closest(within)) return { x, y, size: Math.max(SMALLEST_SPOT, box.height) };
-  }
-
-  // Where a combatant is in view: on the map, or else in the roster.
-  function spot(who) {
-    const card = byId(`combatant-${who}`);
-    return spotOf(token(who)?.querySelector(".body"), ".map") ?? spotOf(card?.querySelector("header"), ".combatant");
-  }
-
-  // What happens to someone out of view is shown near the top, by name.
-  const offscreenSpot = (row = 0) => ({ x: layer.clientWidth / 2, y: 150 + 70 * row, size: SMALLEST_SPOT });
-  const nameOf = (who) => byId(`combatant-${who}`)?.getAttribute("aria-label") ?? "";
-
-  function floatText(kind, who, text, time) {
+const PLAYERS = {
+  swing: attack,
+  shot: attack,
+  bolt: attack,
+  move({ who, squares }, time) {
+    if (!token(who)) return;
+    // A question in mid-move has left the token part of the way along.
+    const [here, way] = [shown(POSITION, token(who)), squares.map(middle)];
+    show(POSITION, token(who), [here, ...way.slice(way.map(String).indexOf(String(here)) + 1)], time);
+  },
+  burst({ who, squares, amount }, time) {
+    const matrix = squares && spotOf(byId("map"), ".map") && byId("map").getScreenCTM();
+    if (aura(who)) show(AURA, aura(who), [0]);
+    if (!matrix) return ring("blast", who, 2 * time);
+    const { x, y } = new DOMPoint(...middle(squares[0])).matrixTransform(matrix);
+    Effects.ring("blast", { x, y, size: ((2 * amount) / FEET_IN_A_SQUARE + 1) * SQUARE * matrix.a }, 2 * time);
+  },
+  roll({ faces }, time) {
+    const taken = [];
+    faces.forEach(([who, face], row) => {
+      // A die that has no place on the dashboard would pass for one of its numbers.
+      if (!spot(who) && byId("dashboard")) return;
+      const at = spot(who) ?? offscreenSpot(row);
+      if (!spot(who)) Effects.float("aside", { ...at, y: at.y + 36 }, nameOf(who), 1.4 * time);
+      // Neighbours' dice would hide each other.
+      const room = 1.5 * at.size;
+      const other = taken.find(({ x, y }) => Math.hypot(x - at.x, y - at.y) < room);
+      if (other) at.x = other.x + (at.x < other.x ? -room : room);
+      taken.push(at);
+      Effects.die(at, face, 1.4 * time);
+    });
+  },
+  word: ({ who, word }, time) => floatText("word", who, word, time),
+  hurt(animation, time) {
+    const { who, amount, word } = animation;
+    ring("harm", who, time);
+    floatText("harm", who, `${word ? `${word} ` : ""}${amount ? "−" : ""}${amount}`, time);
+    nudge(who, [[-5, 0], [5, 0], [-3, 0], [2, 0]], time / 2);
+    moveHealthBar(animation, time);
+  },
+  heal(animation, time) {
+    ring("heal", animation.who, time);
+    floatText("heal", animation.who, `+${animation.amount ?? ""}`, time);
+    moveHealthBar(animation, time);
+  },
+  cast({ who, word }, time) {
+    ring("magic", who, time);
+    floatText("magic", who, word, time);
+    show(AURA, aura(who), [0, 1], time);
+  },
+  break({ who, word }, time) {
     const at = spot(who);
-    Effects.float(at ? kind : `${kind} aside`, at ?? offscreenSpot(), at ? text : `${nameOf(who)} · ${text}`, 2 * time);
-  }
+    if (at) Effects.shatter(at, 1.3 * time);
+    floatText("magic broken", who, word, time);
+    show(AURA, aura(who), [0]);
+  },
+  fall({ who }, time) {
+    floatText("harm word", who, "Down", time);
+    release(UPRIGHT, token(who));
+    show(AURA, aura(who), [0]);
+    token(who)?.animate([{ opacity: 1, offset: 0 }], time);
+    token(who)?.animate({ transform: ["rotate(0)", "rotate(80deg) scale(0.7)", "rotate(0)"] }, { duration: time, composite: "add" });
+  },
+};
 
-  function ring(kind, who, time) {
-    const at = spot(who);
-    if (at) Effects.ring(kind, { ...at, size: 2.2 * at.size }, time);
-  }
+function next() {
+  const animation = queue.shift();
+  if (!animation) return stop();
+  const time = DURATIONS[animation.kind] / pace;
+  layer.dataset.playing = animation.kind;
+  timer = layer.animate(null, time);
+  timer.onfinish = next;
+  PLAYERS[animation.kind](animation, time);
+}
 
-  function nudge(who, offsets, time) {
-    const transform = [[0, 0], ...offsets, [0, 0]].map(POSITION.keyframe).map((frame) => frame.transform);
-    token(who)?.animate({ transform }, { duration: time, composite: "add" });
-  }
+// Morphing may replace an element, so what it showed is remembered by its owner and its part.
+const keyOf = (element) => `${element.closest("[id]").id} ${element.getAttribute("aria-label") ?? element.classList[0]}`;
 
-  // A bar goes to its true value by shares of the blows to come, so no animation need reveal anyone's HP.
-  const weight = ({ kind, amount = 1 }) => ({ hurt: amount, heal: -amount })[kind] ?? 0;
-  function moveHealthBar(animation, time) {
-    const toCome = [animation, ...queue].reduce((sum, each) => sum + (each.who === animation.who ? weight(each) : 0), 0);
-    for (const bar of bars(animation.who)) {
-      const now = shown(HEALTH, bar);
-      const next = now + (HEALTH.read(bar) - now) * (toCome ? weight(animation) / toCome : 1);
-      show(HEALTH, bar, [now, Math.max(0, Math.min(1, next))], time);
-    }
-  }
+function snapshot() {
+  const read = (property, all) => Array.from(document.querySelectorAll(all), (each) => [keyOf(each), property.read(each)]);
+  return new Map([...read(POSITION, "#tokens .token"), ...read(HEALTH, "#tokens .life, .combatant meter"), ...read(AURA, "#tokens .aura")]);
+}
 
-  function attack({ kind, who, targets = [] }, time) {
-    const from = spot(who);
-    for (const to of targets.map(spot).filter(Boolean)) {
-      if (kind === "swing") Effects.slash(from ?? to, to, 1.5 * time);
-      else Effects.missile(kind, from ?? offscreenSpot(), to, time);
-      const far = from && Math.hypot(to.x - from.x, to.y - from.y);
-      const lunge = kind === "swing" ? 16 : -5;
-      if (far) nudge(who, [[(lunge * (to.x - from.x)) / far, (lunge * (to.y - from.y)) / far]], time);
-    }
-  }
-
-  const PLAYERS = {
-    swing: attack,
-    shot: attack,
-    bolt: attack,
-    move({ who, squares }, time) {
-      if (!token(who)) return;
-      // A question in mid-move has left the token part of the way along.
-      const [here, way] = [shown(POSITION, token(who)), squares.map(middle)];
-      show(POSITION, token(who), [here, ...way.slice(way.map(String).indexOf(String(here)) + 1)], time);
-    },
-    burst({ who, squares, amount }, time) {
-      const matrix = squares && spotOf(byId("map"), ".map") && byId("map").getScreenCTM();
-      if (aura(who)) show(AURA, aura(who), [0]);
-      if (!matrix) return ring("blast", who, 2 * time);
-      const { x, y } = new DOMPoint(...middle(squares[0])).matrixTransform(matrix);
-      Effects.ring("blast", { x, y, size: ((2 * amount) / FEET_IN_A_SQUARE + 1) * SQUARE * matrix.a }, 2 * time);
-    },
-    roll({ faces }, time) {
-      const taken = [];
-      faces.forEach(([who, face], row) => {
-        // A die that has no place on the dashboard would pass for one of its numbers.
-        if (!spot(who) && byId("dashboard")) return;
-        const at = spot(who) ?? offscreenSpot(row);
-        if (!spot(who)) Effects.float("aside", { ...at, y: at.y + 36 }, nameOf(who), 1.4 * time);
-        // Neighbours' dice would hide each other.
-        const room = 1.5 * at.size;
-        const other = taken.find(({ x, y }) => Math.hypot(x - at.x, y - at.y) < room);
-        if (other) at.x = other.x + (at.x < other.x ? -room : room);
-        taken.push(at);
-        Effects.die(at, face, 1.4 * time);
-      });
-    },
-    word: ({ who, word }, time) => floatText("word", who, word, time),
-    hurt(animation, time) {
-      const { who, amount, word } = animation;
-      ring("harm", who, time);
-      floatText("harm", who, `${word ? `${word} ` : ""}${amount ? "−" : ""}${amount}`, time);
-      nudge(who, [[-5, 0], [5, 0], [-3, 0], [2, 0]], time / 2);
-      moveHealthBar(animation, time);
-    },
-    heal(animation, time) {
-      ring("heal", animation.who, time);
-      floatText("heal", animation.who, `+${animation.amount ?? ""}`, time);
-      moveHealthBar(animation, time);
-    },
-    cast({ who, word }, time) {
-      ring("magic", who, time);
-      floatText("magic", who, word, time);
-      show(AURA, aura(who), [0, 1], time);
-    },
-    break({ who, word }, time) {
-      const at = spot(who);
-      if (at) Effects.shatter(at, 1.3 * time);
-      floatText("magic broken", who, word, time);
-      show(AURA, aura(who), [0]);
-    },
-    fall({ who }, time) {
-      floatText("harm word", who, "Down", time);
-      release(UPRIGHT, token(who));
-      show(AURA, aura(who), [0]);
-      token(who)?.animate([{ opacity: 1, offset: 0 }], time);
-      token(who)?.animate({ transform: ["rotate(0)", "rotate(80deg) scale(0.7)", "rotate(0)"] }, { duration: time, composite: "add" });
-    },
+// Until its animation comes, whatever an animation changes keeps the look that it had.
+function holdBack({ kind, who }) {
+  const hold = (property, element) => {
+    if (!element || lagging.get(property).has(element)) return;
+    show(property, element, [before.get(keyOf(element)) ?? property.read(element)]);
   };
+  if (kind === "move") hold(POSITION, token(who));
+  if (kind === "hurt" || kind === "heal") for (const bar of bars(who)) hold(HEALTH, bar);
+  if (["cast", "break", "burst", "fall"].includes(kind)) hold(AURA, aura(who));
+  if (kind === "fall" && !token(who)?.closest(".hidden-token")) show(UPRIGHT, token(who), [true]);
+}
 
-  function next() {
-    const animation = queue.shift();
-    if (!animation) return stop();
-    const time = DURATIONS[animation.kind] / pace;
-    layer.dataset.playing = animation.kind;
-    timer = layer.animate(null, time);
-    timer.onfinish = next;
-    PLAYERS[animation.kind](animation, time);
+const entries = () => Array.from(document.querySelectorAll("#lines [id^=entry-]:not(.writing)"));
+let before = snapshot();
+let last = entries().at(-1)?.id;
+
+function onPush() {
+  const all = entries();
+  const from = all.findIndex((entry) => entry.id === last) + 1;
+  const animations = all.slice(from).flatMap((entry) => JSON.parse(entry.dataset.animations ?? "[]"));
+  const length = [...queue, ...animations].reduce((sum, animation) => sum + DURATIONS[animation.kind], 0);
+  // An undo or a change takes the last entry away.
+  const rewritten = last && !from;
+  if (rewritten || document.hidden || reducedMotion.matches || length > FASTEST * LONGEST_WAIT) skip();
+  else if (animations.length) {
+    animations.forEach(holdBack);
+    queue.push(...animations);
+    pace = Math.max(pace, length / LONGEST_WAIT);
+    if (!timer) next();
   }
+  last = all.at(-1)?.id;
+  before = snapshot();
+}
 
-  // Morphing may replace an element, so what it showed is remembered by its owner and its part.
-  const keyOf = (element) => `${element.closest("[id]").id} ${element.getAttribute("aria-label") ?? element.classList[0]}`;
-
-  function snapshot() {
-    const read = (property, all) => Array.from(document.querySelectorAll(all), (each) => [keyOf(each), property.read(each)]);
-    return new Map([...read(POSITION, "#tokens .token"), ...read(HEALTH, "#tokens .life, .combatant meter"), ...read(AURA, "#tokens .aura")]);
-  }
-
-  // Until its animation comes, whatever a animation changes keeps the look that it had.
-  function holdBack({ kind, who }) {
-    const hold = (property, element) => {
-      if (!element || lagging.get(property).has(element)) return;
-      show(property, element, [before.get(keyOf(element)) ?? property.read(element)]);
-    };
-    if (kind === "move") hold(POSITION, token(who));
-    if (kind === "hurt" || kind === "heal") for (const bar of bars(who)) hold(HEALTH, bar);
-    if (["cast", "break", "burst", "fall"].includes(kind)) hold(AURA, aura(who));
-    if (kind === "fall" && !token(who)?.closest(".hidden-token")) show(UPRIGHT, token(who), [true]);
-  }
-
-  const entries = () => Array.from(document.querySelectorAll("#lines [id^=entry-]:not(.writing)"));
-  let before = snapshot();
-  let last = entries().at(-1)?.id;
-
-  function onPush() {
-    const all = entries();
-    const from = all.findIndex((entry) => entry.id === last) + 1;
-    const animations = all.slice(from).flatMap((entry) => JSON.parse(entry.dataset.animations ?? "[]"));
-    const length = [...queue, ...animations].reduce((sum, animation) => sum + DURATIONS[animation.kind], 0);
-    // An undo or a change takes the last entry away.
-    const rewritten = last && !from;
-    if (rewritten || document.hidden || reducedMotion.matches || length > FASTEST * LONGEST_WAIT) skip();
-    else if (animations.length) {
-      animations.forEach(holdBack);
-      queue.push(...animations);
-      pace = Math.max(pace, length / LONGEST_WAIT);
-      if (!timer) next();
-    }
-    last = all.at(-1)?.id;
-    before = snapshot();
-  }
-
-  const pushes = new MutationObserver(onPush);
-  pushes.observe(byId("lines"), { subtree: true, childList: true });
-  pushes.observe(byId("stage"), { subtree: true, childList: true, attributeFilter: ["transform", "value"] });
-  document.addEventListener("visibilitychange", skip);
-})();
+const pushes = new MutationObserver(onPush);
+pushes.observe(byId("lines"), { subtree: true, childList: true });
+pushes.observe(byId("stage"), { subtree: true, childList: true, attributeFilter: ["transform", "value"] });
+document.addEventListener("visibilitychange", skip);

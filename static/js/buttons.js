@@ -1,14 +1,13 @@
 // Copying links, opening dialogs and confirming removals.
-"use strict";
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copies], [data-opens], [data-confirm]");
   if (!button) return;
   const { copies, opens, confirm: question } = button.dataset;
   if (question && !confirm(question)) event.preventDefault();
-  if (opens) document.getElementById(opens).showModal();
+  if (opens) byId(opens).showModal();
   if (copies) {
-    const field = document.getElementById(copies);
+    const field = byId(copies);
     field.select();
     // A plain-HTTP page has no clipboard object, but the old command still works there.
     const copied =

@@ -1,8 +1,7 @@
 // The connection to the server: a socket when there is one, HTTP when there isn't, and an outbox across both.
 // A press keeps its id until it is acknowledged, and the server carries out each id once.
-"use strict";
 
-class Connection {
+window.Connection = class Connection {
   static HEARTBEAT = 20000;
   static TIMEOUT = 3000;
   static POLL = 2000;
@@ -91,8 +90,7 @@ class Connection {
     this.busy = true;
     const [press] = this.outbox.presses;
     const { frames, mark } = this;
-    const token = document.cookie.match(/ticktable_csrf=(\w+)/)?.[1] ?? "";
-    const post = { method: "POST", headers: { "X-CSRFToken": token }, body: new URLSearchParams({ ...press, mark }) };
+    const post = { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body: new URLSearchParams({ ...press, mark }) };
     try {
       const response = await fetch(press ? `${this.url}press` : `${this.url}poll?mark=${mark}${document.hidden ? "&hidden" : ""}`, {
         ...(press || !this.pollsOnly ? post : {}),
@@ -138,4 +136,4 @@ class Connection {
     const state = this.live && !this.failures ? "live" : down;
     this.page.showState(this.outbox.presses.length && !["live", "polling"].includes(state) ? "unsent" : state, this.outbox.presses.length);
   }
-}
+};

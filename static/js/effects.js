@@ -1,77 +1,74 @@
 // Short visual effects, such as a missile or a die, on a layer that takes no taps. A spot is a point on the screen, with a token's size.
-"use strict";
 
-const Effects = (() => {
-  const layer = Object.assign(document.createElement("div"), { id: "effects", ariaHidden: "true" });
-  document.body.append(layer);
-  const SHARDS = 12;
-  const MARGIN = 4;
+const layer = createElement("div", { id: "effects", ariaHidden: "true" });
+document.body.append(layer);
+const SHARDS = 12;
+const MARGIN = 4;
 
-  // Its words are drawn by CSS, so that a search of the page finds only the chronicle's.
-  function add(kind, { x, y, size }, keyframes, duration, text = "") {
-    const effect = Object.assign(document.createElement("i"), { className: kind });
-    effect.dataset.text = text;
-    Object.assign(effect.style, { left: `${x}px`, top: `${y}px` });
-    effect.style.setProperty("--size", `${size}px`);
-    layer.append(effect);
-    if (text) {
-      const half = effect.offsetWidth / 2 + MARGIN;
-      effect.style.left = `${Math.max(half, Math.min(x, layer.clientWidth - half))}px`;
-      const ceiling = (document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0) + MARGIN;
-      effect.style.top = `${Math.max(y, ceiling + effect.offsetHeight / 2)}px`;
-    }
-    const animation = effect.animate(keyframes, duration);
-    animation.onfinish = animation.oncancel = () => effect.remove();
+// Its words are drawn by CSS, so that a search of the page finds only the chronicle's.
+function add(kind, { x, y, size }, keyframes, duration, text = "") {
+  const effect = createElement("i", { className: kind });
+  effect.dataset.text = text;
+  Object.assign(effect.style, { left: `${x}px`, top: `${y}px` });
+  effect.style.setProperty("--size", `${size}px`);
+  layer.append(effect);
+  if (text) {
+    const half = effect.offsetWidth / 2 + MARGIN;
+    effect.style.left = `${Math.max(half, Math.min(x, layer.clientWidth - half))}px`;
+    const ceiling = (document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0) + MARGIN;
+    effect.style.top = `${Math.max(y, ceiling + effect.offsetHeight / 2)}px`;
   }
+  const animation = effect.animate(keyframes, duration);
+  animation.onfinish = animation.oncancel = () => effect.remove();
+}
 
-  const angle = (from, to) => `${Math.atan2(to.y - from.y, to.x - from.x)}rad`;
-  const shifted = (spot, down) => ({ ...spot, y: spot.y + down });
+const angle = (from, to) => `${Math.atan2(to.y - from.y, to.x - from.x)}rad`;
+const shifted = (spot, down) => ({ ...spot, y: spot.y + down });
 
-  return {
-    layer,
+window.Effects = {
+  layer,
 
-    missile(kind, from, to, time) {
-      const rotate = angle(from, to);
-      const way = [{ left: `${from.x}px`, top: `${from.y}px`, rotate }, { left: `${to.x}px`, top: `${to.y}px`, rotate }];
-      add(kind, from, way, time);
-    },
+  missile(kind, from, to, time) {
+    const rotate = angle(from, to);
+    const way = [{ left: `${from.x}px`, top: `${from.y}px`, rotate }, { left: `${to.x}px`, top: `${to.y}px`, rotate }];
+    add(kind, from, way, time);
+  },
 
-    slash(from, to, time) {
-      const turned = (by) => `calc(${angle(from, to)} + ${by}deg)`;
-      add("slash", to, { rotate: [turned(100), turned(200), turned(250)], opacity: [0.2, 1, 0] }, time);
-    },
+  slash(from, to, time) {
+    const turned = (by) => `calc(${angle(from, to)} + ${by}deg)`;
+    add("slash", to, { rotate: [turned(100), turned(200), turned(250)], opacity: [0.2, 1, 0] }, time);
+  },
 
-    ring(kind, spot, time) {
-      add(`ring ${kind}`, spot, { scale: [0.2, 0.9, 1, 1.05], opacity: [1, 1, 0.7, 0] }, time);
-    },
+  ring(kind, spot, time) {
+    add(`ring ${kind}`, spot, { scale: [0.2, 0.9, 1, 1.05], opacity: [1, 1, 0.7, 0] }, time);
+  },
 
-    shatter(spot, time) {
-      for (let n = 0; n < SHARDS; n++) {
-        const flung = (far, spin) => `rotate(${n / SHARDS}turn) translateX(${spot.size * far}px) rotate(${spin}deg)`;
-        const far = 1.6 + (n % 3) * 0.45;
-        add("shard", spot, { transform: [flung(0.65, 0), flung(far * 0.8, 140), flung(far, 220)], opacity: [1, 1, 0] }, time);
-      }
-    },
+  shatter(spot, time) {
+    for (let n = 0; n < SHARDS; n++) {
+      const flung = (far, spin) => `rotate(${n / SHARDS}turn) translateX(${spot.size * far}px) rotate(${spin}deg)`;
+      const far = 1.6 + (n % 3) * 0.45;
+      add("shard", spot, { transform: [flung(0.65, 0), flung(far * 0.8, 140), flung(far, 220)], opacity: [1, 1, 0] }, time);
+    }
+  },
 
-    die(spot, face, time) {
-      const tumble = [
-        { rotate: "-300deg", scale: 0.2, color: "transparent", easing: "ease-out" },
-        { rotate: "0deg", scale: 1.2, color: "transparent", offset: 0.25 },
-        { rotate: "0deg", scale: 1, color: "var(--on-accent)", offset: 0.32 },
-        { rotate: "0deg", scale: 1, opacity: 1, offset: 0.88 },
-        { rotate: "0deg", scale: 0.8, opacity: 0 },
-      ];
-      add(`die face-${face}`, shifted(spot, -spot.size * 0.8 - 8), tumble, time, face);
-    },
+  die(spot, face, time) {
+    const tumble = [
+      { rotate: "-300deg", scale: 0.2, color: "transparent", easing: "ease-out" },
+      { rotate: "0deg", scale: 1.2, color: "transparent", offset: 0.25 },
+      { rotate: "0deg", scale: 1, color: "var(--on-accent)", offset: 0.32 },
+      { rotate: "0deg", scale: 1, opacity: 1, offset: 0.88 },
+      { rotate: "0deg", scale: 0.8, opacity: 0 },
+    ];
+    add(`die face-${face}`, shifted(spot, -spot.size * 0.8 - 8), tumble, time, face);
+  },
 
-    float(kind, spot, text, time) {
-      const rise = [
-        { scale: 0.5, opacity: 0 },
-        { scale: 1.15, opacity: 1, offset: 0.1 },
-        { scale: 1, opacity: 1, offset: 0.75 },
-        { scale: 1, opacity: 0, transform: "translateY(-1.6em)" },
-      ];
-      add(`float ${kind}`, shifted(spot, -spot.size * 0.8), rise, time, text);
-    },
-  };
-})();
+  float(kind, spot, text, time) {
+    const rise = [
+      { scale: 0.5, opacity: 0 },
+      { scale: 1.15, opacity: 1, offset: 0.1 },
+      { scale: 1, opacity: 1, offset: 0.75 },
+      { scale: 1, opacity: 0, transform: "translateY(-1.6em)" },
+    ];
+    add(`float ${kind}`, shifted(spot, -spot.size * 0.8), rise, time, text);
+  },
+};

@@ -1,8 +1,7 @@
 // Presses that the server has not yet acknowledged. They are kept in localStorage, as a phone may close the tab at any time.
 // Each has a key of its own, so that two tabs never overwrite each other's.
-"use strict";
 
-class Outbox {
+window.Outbox = class Outbox {
   // How many earlier unanswered presses a press lists in `after`.
   static MAX_AFTER = 100;
 
@@ -10,11 +9,11 @@ class Outbox {
     this.prefix = `ticktable-outbox-${seat}-`;
     this.presses = [];
     // A stored press is under `order`, as in every release.
-    try {
+    tryStorage(() => {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
       const kept = keys.map((key) => JSON.parse(localStorage.getItem(key)));
       this.presses = kept.sort((one, other) => one.at - other.at).map((each) => each.order);
-    } catch {}
+    });
   }
 
   add(fields) {
@@ -22,9 +21,7 @@ class Outbox {
     const after = this.presses.slice(-Outbox.MAX_AFTER).map((each) => each.id);
     const press = { ...fields, id: `press-${id}`, after: after.join() };
     this.presses.push(press);
-    try {
-      localStorage.setItem(this.prefix + press.id, JSON.stringify({ order: press, at: Date.now() + this.presses.length }));
-    } catch {}
+    tryStorage(() => localStorage.setItem(this.prefix + press.id, JSON.stringify({ order: press, at: Date.now() + this.presses.length })));
     return press;
   }
 
@@ -37,9 +34,7 @@ class Outbox {
   remove(id) {
     const press = this.presses.find((each) => each.id === id);
     this.presses = this.presses.filter((each) => each !== press);
-    try {
-      if (press) localStorage.removeItem(this.prefix + id);
-    } catch {}
+    if (press) tryStorage(() => localStorage.removeItem(this.prefix + id));
     return press;
   }
-}
+};

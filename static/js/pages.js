@@ -1,72 +1,69 @@
 // What every page but the table needs: a sign that a form is on its way, and small helps for forms, links and tabs.
-"use strict";
 
-(() => {
-  const busy = document.getElementById("busy");
+const busy = byId("busy");
 
-  let reachable = false;
+let reachable = false;
 
-  // Offline, the browser would replace the page with an error. It may be wrong about that, so ask the server.
-  async function sendIfReachable(form, submitter) {
-    reachable = await fetch("/healthz", { cache: "no-store" }).then(() => true, () => false);
-    busy.toggleAttribute("data-offline", !reachable);
-    if (reachable) form.requestSubmit(submitter);
-    else busy.textContent = "Not sent: you are offline. What you typed is still here.";
-  }
+// Offline, the browser would replace the page with an error. It may be wrong about that, so ask the server.
+async function sendIfReachable(form, submitter) {
+  reachable = await fetch("/healthz", { cache: "no-store" }).then(() => true, () => false);
+  busy.toggleAttribute("data-offline", !reachable);
+  if (reachable) form.requestSubmit(submitter);
+  else busy.textContent = "Not sent: you are offline. What you typed is still here.";
+}
 
-  // On the window, so that a page's own script has had its chance to take the form over.
-  addEventListener("submit", (event) => {
-    const { target: form, submitter } = event;
-    if (event.defaultPrevented || form.method !== "post") return;
-    if (!navigator.onLine && !reachable) {
-      event.preventDefault();
-      return sendIfReachable(form, submitter);
-    }
-    const uploads = [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
-    busy.removeAttribute("data-offline");
-    busy.textContent = uploads ? "Sending the file…" : "Working…";
-    submitter?.setAttribute("data-busy", "");
-  });
-  addEventListener("online", () => {
-    if (busy.hasAttribute("data-offline")) busy.textContent = "You are online again. Press the button once more.";
-  });
-  // The back button brings a page back just as it was left.
-  addEventListener("pageshow", ({ persisted }) => {
-    if (!persisted) return;
-    busy.textContent = "";
-    for (const button of document.querySelectorAll("[data-busy]")) button.removeAttribute("data-busy");
-    // A press from now on is meant, and the server must not take it for a repeat of the last.
-    for (const form of document.querySelectorAll("form[method=post]")) {
-      form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "returned", value: Date.now() }));
-    }
-  });
-
-  // A field with `data-largest` refuses more bytes than that before they are sent.
-  document.addEventListener("input", ({ target: field }) => {
-    if (!field.dataset.largest) return;
-    // A form sends each line break as two bytes.
-    const size = field.files ? field.files[0]?.size : new Blob([field.value.replaceAll("\n", "\r\n")]).size;
-    field.setCustomValidity(size > Number(field.dataset.largest) ? field.dataset.tooLarge : "");
-  });
-
-  // Enter would press the form's first button, which may have nothing to do with this part of it.
-  document.addEventListener("keydown", (event) => {
-    const part = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-enter-presses]");
-    if (!part) return;
+// On the window, so that a page's own script has had its chance to take the form over.
+addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (!navigator.onLine && !reachable) {
     event.preventDefault();
-    part.querySelector(`button[value="${part.dataset.enterPresses}"]`).click();
-  });
-
-  // The server never sees an anchor, such as that of the decision which a notice links to.
-  for (const link of document.querySelectorAll("a[data-keeps-anchor][href*='?next=']")) link.href += encodeURIComponent(location.hash);
-
-  // A download that was asked for by the form before this page. A reload must not fetch it again.
-  const download = document.querySelector("a[data-follow]");
-  if (download) {
-    history.replaceState(null, "", location.pathname);
-    download.click();
+    return sendIfReachable(form, submitter);
   }
+  const uploads = [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
+  busy.removeAttribute("data-offline");
+  busy.textContent = uploads ? "Sending the file…" : "Working…";
+  submitter?.setAttribute("data-busy", "");
+});
+addEventListener("online", () => {
+  if (busy.hasAttribute("data-offline")) busy.textContent = "You are online again. Press the button once more.";
+});
+// The back button brings a page back just as it was left.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  busy.textContent = "";
+  for (const button of document.querySelectorAll("[data-busy]")) button.removeAttribute("data-busy");
+  // A press from now on is meant, and the server must not take it for a repeat of the last.
+  for (const form of document.querySelectorAll("form[method=post]")) {
+    form.append(createElement("input", { type: "hidden", name: "returned", value: Date.now() }));
+  }
+});
 
-  const tab = document.querySelector(".tabs [aria-current]");
-  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
-})();
+// A field with `data-largest` refuses more bytes than that before they are sent.
+document.addEventListener("input", ({ target: field }) => {
+  if (!field.dataset.largest) return;
+  // A form sends each line break as two bytes.
+  const size = field.files ? field.files[0]?.size : new Blob([field.value.replaceAll("\n", "\r\n")]).size;
+  field.setCustomValidity(size > Number(field.dataset.largest) ? field.dataset.tooLarge : "");
+});
+
+// Enter would press the form's first button, which may have nothing to do with this part of it.
+document.addEventListener("keydown", (event) => {
+  const part = event.key === "Enter" && event.target.matches("input") && event.target.closest("[data-enter-presses]");
+  if (!part) return;
+  event.preventDefault();
+  part.querySelector(`button[value="${part.dataset.enterPresses}"]`).click();
+});
+
+// The server never sees an anchor, such as that of the decision which a notice links to.
+for (const link of document.querySelectorAll("a[data-keeps-anchor][href*='?next=']")) link.href += encodeURIComponent(location.hash);
+
+// A download that was asked for by the form before this page. A reload must not fetch it again.
+const download = document.querySelector("a[data-follow]");
+if (download) {
+  history.replaceState(null, "", location.pathname);
+  download.click();
+}
+
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;

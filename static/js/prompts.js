@@ -1,7 +1,6 @@
 // Finds the prompts in the dock, and their controls. Focus, announcements and shortcuts share it.
-"use strict";
 
-const Prompts = {
+window.Prompts = {
   all: () => Array.from(document.querySelectorAll("#prompts[data-prompt], #prompts [data-prompt]")),
   usable: (control) => control.isConnected && !control.disabled && control.getClientRects().length > 0,
   find: (selector, scope = document) => Array.from(scope.querySelectorAll(selector)).find(Prompts.usable),

@@ -1,212 +1,208 @@
 // The table's page: sends what htmx posts through the connection, and has htmx swap in the partials that come back.
-"use strict";
 
-(() => {
-  const byId = (id) => document.getElementById(id);
-  const table = byId("table");
-  const viewport = new Viewport(table);
-  const title = document.title;
-  const MAX_ENTRIES = 150;
-  const SMALLEST_SQUARE = 15;
-  const STATE_LABELS = {
-    live: "Live",
-    connecting: "Connecting",
-    polling: "Slow line",
-    offline: "Offline",
-    unsent: "Not sent yet",
-  };
+const table = byId("table");
+const viewport = new Viewport(table);
+const title = document.title;
+const MAX_ENTRIES = 150;
+const SMALLEST_SQUARE = 15;
+const STATE_LABELS = {
+  live: "Live",
+  connecting: "Connecting",
+  polling: "Slow line",
+  offline: "Offline",
+  unsent: "Not sent yet",
+};
 
-  // By a press's id, what to do with its form when it is answered.
-  const sentForms = new Map();
+// By a press's id, what to do with its form when it is answered.
+const sentForms = new Map();
 
-  // An empty `data-same` element stands for a part that the page has. It is filled in first, as the morph may pair it with any element.
-  const STUB = /<\w+ id="([\w-]+)" data-same><\/\w+>/g;
-  const fillStubs = (html) => html.replace(STUB, (_, id) => byId(id)?.outerHTML ?? (connection.refresh(), ""));
+// An empty `data-same` element stands for a part that the page has. It is filled in first, as the morph may pair it with any element.
+const STUB = /<\w+ id="([\w-]+)" data-same><\/\w+>/g;
+const fillStubs = (html) => html.replace(STUB, (_, id) => byId(id)?.outerHTML ?? (connection.refresh(), ""));
 
-  // A new question can appear under a finger that is still coming down, so it ignores its first instants.
-  const promptKeys = () => Array.from(document.querySelectorAll("[data-prompt]"), (each) => each.dataset.prompt);
-  let lastPrompts = promptKeys();
-  let fight;
-  let inspected;
+// A new question can appear under a finger that is still coming down, so it ignores its first instants.
+const promptKeys = () => Array.from(document.querySelectorAll("[data-prompt]"), (each) => each.dataset.prompt);
+let lastPrompts = promptKeys();
+let fight;
+let inspected;
 
-  function afterSwap() {
-    if (promptKeys().some((each, index) => !lastPrompts.includes(each) || (!index && each !== lastPrompts[0]))) {
-      PressGuard.settle();
-    }
-    const fresh = document.querySelector("[data-scrolls-up]");
-    if (fresh && !lastPrompts.includes(fresh.dataset.prompt)) byId("dock").scrollTop = 0;
-    lastPrompts = promptKeys();
-    if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
-    inspected = byId("inspector")?.ariaLabel;
-    if (fight !== byId("bar").dataset.fight) frameFight();
-    else viewport.show();
-    const mine = Boolean(byId("waiting")?.hasAttribute("data-mine"));
-    document.title = (mine ? "● Your move · " : "") + title;
-    Alerts.setMyTurn(mine);
-    Announcer.announce();
-    Shortcuts.label();
-    table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
+function afterSwap() {
+  if (promptKeys().some((each, index) => !lastPrompts.includes(each) || (!index && each !== lastPrompts[0]))) {
+    PressGuard.settle();
   }
+  const fresh = document.querySelector("[data-scrolls-up]");
+  if (fresh && !lastPrompts.includes(fresh.dataset.prompt)) byId("dock").scrollTop = 0;
+  lastPrompts = promptKeys();
+  if (inspected !== byId("inspector")?.ariaLabel) byId("inspector")?.scrollIntoView({ block: "nearest" });
+  inspected = byId("inspector")?.ariaLabel;
+  if (fight !== byId("bar").dataset.fight) frameFight();
+  else viewport.show();
+  const mine = Boolean(byId("waiting")?.hasAttribute("data-mine"));
+  document.title = (mine ? "● Your move · " : "") + title;
+  Alerts.setMyTurn(mine);
+  Announcer.announce();
+  window.Shortcuts?.label();
+  table.classList.toggle("takes-taps", Boolean(document.querySelector("[data-takes-taps]")));
+}
 
-  let unreadMarked = false;
-  document.addEventListener("visibilitychange", () => (unreadMarked = false));
-  function markUnread() {
-    byId("unread")?.remove();
-    byId("lines").insertAdjacentHTML("beforeend", '<p id="unread">New since your last visit</p>');
-    unreadMarked = true;
-  }
+let unreadMarked = false;
+document.addEventListener("visibilitychange", () => (unreadMarked = false));
+function markUnread() {
+  byId("unread")?.remove();
+  byId("lines").insertAdjacentHTML("beforeend", '<p id="unread">New since your last visit</p>');
+  unreadMarked = true;
+}
 
-  // On a phone, the chronicle's end is often off the screen or behind the dock.
-  const whispers = () => Array.from(byId("lines").querySelectorAll(".whisper"));
-  function toastWhisper(known) {
-    const last = whispers().findLast((each) => !known.includes(each.id) && !each.querySelector(".write"));
-    if (!last) return;
-    const { left, top, width, height } = last.getBoundingClientRect();
-    if (last.contains(document.elementFromPoint(left + width / 2, top + height / 2))) return;
-    Toast.show(`${last.querySelector(".voice").textContent.trim()}. It is in the chronicle.`);
-  }
+// On a phone, the chronicle's end is often off the screen or behind the dock.
+const whispers = () => Array.from(byId("lines").querySelectorAll(".whisper"));
+function toastWhisper(known) {
+  const last = whispers().findLast((each) => !known.includes(each.id) && !each.querySelector(".write"));
+  if (!last) return;
+  const { left, top, width, height } = last.getBoundingClientRect();
+  if (last.contains(document.elementFromPoint(left + width / 2, top + height / 2))) return;
+  Toast.show(`${last.querySelector(".voice").textContent.trim()}. It is in the chronicle.`);
+}
 
-  // A poll and a new socket may both bring the same lines. Under Idiomorph's extension, htmx would also keep
-  // the element that wraps them, and the next morph would then close whatever was open in them.
-  document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
-    if (target.id !== "lines" || fragment.querySelector("#lines")) return;
-    fragment.replaceChildren(...Array.from(fragment.firstElementChild.children).filter(({ id }) => !byId(id)));
-  });
+// A poll and a new socket may both bring the same lines. Under Idiomorph's extension, htmx would also keep
+// the element that wraps them, and the next morph would then close whatever was open in them.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
+  if (target.id !== "lines" || fragment.querySelector("#lines")) return;
+  fragment.replaceChildren(...Array.from(fragment.firstElementChild.children).filter(({ id }) => !byId(id)));
+});
 
-  function swap(html, press) {
-    const scroll = byId("scroll");
-    const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
-    if (document.hidden && !unreadMarked && html.includes("beforeend:#lines")) markUnread();
-    const restoreFocus = Focus.keep(table.hasAttribute("data-sending"));
-    const known = whispers().map(({ id }) => id);
-    const restoreInput = UserInput.keep();
-    const guardMoved = press ? null : PressGuard.watchPlaces();
-    htmx.swap(table, fillStubs(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
-    restoreInput();
-    TextDrafts.restore();
-    if (following) scroll.scrollTop = scroll.scrollHeight;
-    // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
-    if (following && byId("lines").children.length > MAX_ENTRIES && !scroll.contains(document.activeElement)) connection.refresh();
-    afterSwap();
-    restoreFocus();
-    guardMoved?.();
-    if (!press && html.includes("beforeend:#lines")) toastWhisper(known);
-  }
-
-  function show(head, html, press) {
-    const sentForm = sentForms.get(press?.id);
-    if (press) {
-      sentForms.delete(press.id);
-      PressGuard.answered(press);
-      if (sentForm) sentForm.reset(head.ok);
-      else if (head.ok) TextDrafts.clearPosted(press);
-    }
-    if (html) swap(html, press);
-    else if (press) TextDrafts.restore();
-    if (html || press) PressGuard.markButtons();
-    labelCommit();
-    Timers.set(head.now);
-    const rescued = sentForm && !head.ok && sentForm.rescue();
-    if (rescued) Toast.show(`${head.notice} What you wrote is in the box under the chronicle.`, { refused: true, lasting: true });
-    else if (head.notice) Toast.show(head.notice, { refused: !head.ok, lasting: head.lasting });
-    else if (press) Toast.show("");
-  }
-
-  function showState(name, unsent) {
-    const badge = byId("connection");
-    table.toggleAttribute("data-sending", unsent > 0);
-    if (badge.dataset.state === name) return;
-    badge.dataset.state = name;
-    badge.firstChild.textContent = STATE_LABELS[name];
-  }
-
-  const connection = new Connection(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, showState }, "polls" in table.dataset);
-
-  // `data-drafting` lists the presses that change a form's draft. Until they are answered, a label that describes it may be wrong.
-  function labelCommit() {
-    const button = document.querySelector("[data-drafting] [data-label-while-drafting]");
-    if (!button) return;
-    const { elements, dataset } = button.form;
-    const changesDraft = (press) => press.who === elements.who.value && dataset.drafting.split(" ").includes(press.op.split("?")[0]);
-    const label = connection.outbox.presses.some(changesDraft) ? button.dataset.labelWhileDrafting : button.dataset.label;
-    if (button.firstChild.data !== label) button.firstChild.data = label;
-  }
-
-  function send(fields) {
-    const press = connection.send({ ...fields, fight: byId("bar").dataset.fight });
-    labelCommit();
-    return press;
-  }
-
-  function sendForm(form, fields) {
-    const versioned = form.querySelector("[data-version]");
-    const press = send(versioned ? { ...fields, version: TextDrafts.versionOf(versioned) } : fields);
-    if (press) sentForms.set(press.id, { reset: FormReset.prepare(form, press), rescue: TextDrafts.prepareRescue(form) });
-    return press;
-  }
-
-  // By the type of the event that made htmx post, how the press is sent.
-  const SENDERS = {
-    submit(form, fields, { submitter }) {
-      // Enter in a field that posts itself has raised a change already.
-      if (!submitter || PressGuard.isLocked(submitter) || PressGuard.tooSoon(submitter)) return;
-      if (submitter.value === "end") form.closest(".menu")?.removeAttribute("open");
-      const { label, labelFlag } = submitter.dataset;
-      if (labelFlag && submitter.firstChild.data === label) fields[labelFlag] = "1";
-      const press = sendForm(form, fields);
-      if (press) PressGuard.sent(press, submitter);
-    },
-    change(field, fields) {
-      const press = sendForm(field.form, fields);
-      if (press && field.matches("[type=checkbox], [type=radio]")) PressGuard.sent(press);
-    },
-    // A tap on the map: its source is a door, or else the form that takes taps.
-    click(source, fields) {
-      const press = send(fields);
-      if (!fields.counted) PressGuard.sent(press, source.dataset.takesTaps === "answer" ? source : null);
-    },
-  };
-
-  // htmx collects the values of each hx-post as usual, and the connection delivers them in place of a request.
-  htmx.defineExtension("outbox", {
-    onEvent(name, { detail }) {
-      if (name !== "htmx:configRequest" || detail.verb !== "post") return true;
-      const { elt, formData, triggeringEvent } = detail;
-      const fields = Object.fromEntries(Array.from(formData.keys(), (key) => [key, formData.getAll(key).join()]));
-      // A button's `op` comes after its form's, and wins.
-      fields.op = formData.getAll("op").at(-1);
-      // A morph can take hx-post off an element and leave htmx's listener on it.
-      if (elt.hasAttribute("hx-post")) SENDERS[triggeringEvent.type](elt, fields, triggeringEvent);
-      return false;
-    },
-  });
-
-  document.addEventListener("focusin", ({ target }) => "selects" in target.dataset && target.select());
-
-  function frameFight() {
-    fight = byId("bar").dataset.fight;
-    for (const box of document.querySelectorAll(".middle, #stage")) box.scrollTop = 0;
-    viewport.frame(SMALLEST_SQUARE);
-  }
-
-  table.addEventListener("click", (event) => {
-    const form = document.querySelector("[data-takes-taps]");
-    const onMap = event.target.closest("#map") && !event.target.closest("[hx-post]");
-    if (!onMap || !form || PressGuard.isLocked(form)) return;
-    const [x, y] = viewport.at(event).map((squares) => Math.floor(100 * squares));
-    // Where each tap on a foe adds an attack, two quick ones are meant as two.
-    const counted = form.dataset.takesTaps === "counted" ? "1" : "";
-    htmx.ajax("post", "press", { source: form, event, values: { op: "tap", x, y, counted } });
-  });
-
-  const unreadTop = byId("unread") && byId("unread").offsetTop - byId("lines").offsetTop - 40;
-  byId("scroll").scrollTop = unreadTop ?? byId("scroll").scrollHeight;
+function swap(html, press) {
+  const scroll = byId("scroll");
+  const following = scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 60;
+  if (document.hidden && !unreadMarked && html.includes("beforeend:#lines")) markUnread();
+  const restoreFocus = Focus.keep(table.hasAttribute("data-sending"));
+  const known = whispers().map(({ id }) => id);
+  const restoreInput = UserInput.keep();
+  const guardMoved = press ? null : PressGuard.watchPlaces();
+  htmx.swap(table, fillStubs(html), { swapStyle: "none", swapDelay: 0, settleDelay: 0 });
+  restoreInput();
   TextDrafts.restore();
+  if (following) scroll.scrollTop = scroll.scrollHeight;
+  // An evening's lines would slow a phone, so the old ones go back behind "Show earlier" when nobody reads them.
+  if (following && byId("lines").children.length > MAX_ENTRIES && !scroll.contains(document.activeElement)) connection.refresh();
   afterSwap();
-  labelCommit();
-  if (location.hash === "#dashboard" && document.querySelector("#bar .switch")) {
-    history.replaceState(null, "", location.pathname);
-    send({ op: "dashboard?on=1" });
+  restoreFocus();
+  guardMoved?.();
+  if (!press && html.includes("beforeend:#lines")) toastWhisper(known);
+}
+
+function show(head, html, press) {
+  const sentForm = sentForms.get(press?.id);
+  if (press) {
+    sentForms.delete(press.id);
+    PressGuard.answered(press);
+    if (sentForm) sentForm.reset(head.ok);
+    else if (head.ok) TextDrafts.clearPosted(press);
   }
-  byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });
-})();
+  if (html) swap(html, press);
+  else if (press) TextDrafts.restore();
+  if (html || press) PressGuard.markButtons();
+  labelCommit();
+  Timers.set(head.now);
+  const rescued = sentForm && !head.ok && sentForm.rescue();
+  if (rescued) Toast.show(`${head.notice} What you wrote is in the box under the chronicle.`, { refused: true, lasting: true });
+  else if (head.notice) Toast.show(head.notice, { refused: !head.ok, lasting: head.lasting });
+  else if (press) Toast.show("");
+}
+
+function showState(name, unsent) {
+  const badge = byId("connection");
+  table.toggleAttribute("data-sending", unsent > 0);
+  if (badge.dataset.state === name) return;
+  badge.dataset.state = name;
+  badge.firstChild.textContent = STATE_LABELS[name];
+}
+
+const connection = new Connection(table.dataset.url, table.dataset.mark, table.dataset.seat, { show, showState }, "polls" in table.dataset);
+
+// `data-drafting` lists the presses that change a form's draft. Until they are answered, a label that describes it may be wrong.
+function labelCommit() {
+  const button = document.querySelector("[data-drafting] [data-label-while-drafting]");
+  if (!button) return;
+  const { elements, dataset } = button.form;
+  const changesDraft = (press) => press.who === elements.who.value && dataset.drafting.split(" ").includes(press.op.split("?")[0]);
+  const label = connection.outbox.presses.some(changesDraft) ? button.dataset.labelWhileDrafting : button.dataset.label;
+  if (button.firstChild.data !== label) button.firstChild.data = label;
+}
+
+function send(fields) {
+  const press = connection.send({ ...fields, fight: byId("bar").dataset.fight });
+  labelCommit();
+  return press;
+}
+
+function sendForm(form, fields) {
+  const versioned = form.querySelector("[data-version]");
+  const press = send(versioned ? { ...fields, version: TextDrafts.versionOf(versioned) } : fields);
+  if (press) sentForms.set(press.id, { reset: FormReset.prepare(form, press), rescue: TextDrafts.prepareRescue(form) });
+  return press;
+}
+
+// By the type of the event that made htmx post, how the press is sent.
+const SENDERS = {
+  submit(form, fields, { submitter }) {
+    // Enter in a field that posts itself has raised a change already.
+    if (!submitter || PressGuard.isLocked(submitter) || PressGuard.tooSoon(submitter)) return;
+    if (submitter.value === "end") form.closest(".menu")?.removeAttribute("open");
+    const { label, labelFlag } = submitter.dataset;
+    if (labelFlag && submitter.firstChild.data === label) fields[labelFlag] = "1";
+    const press = sendForm(form, fields);
+    if (press) PressGuard.sent(press, submitter);
+  },
+  change(field, fields) {
+    const press = sendForm(field.form, fields);
+    if (press && field.matches("[type=checkbox], [type=radio]")) PressGuard.sent(press);
+  },
+  // A tap on the map: its source is a door, or else the form that takes taps.
+  click(source, fields) {
+    const press = send(fields);
+    if (!fields.counted) PressGuard.sent(press, source.dataset.takesTaps === "answer" ? source : null);
+  },
+};
+
+// htmx collects the values of each hx-post as usual, and the connection delivers them in place of a request.
+htmx.defineExtension("outbox", {
+  onEvent(name, { detail }) {
+    if (name !== "htmx:configRequest" || detail.verb !== "post") return true;
+    const { elt, formData, triggeringEvent } = detail;
+    const fields = Object.fromEntries(Array.from(formData.keys(), (key) => [key, formData.getAll(key).join()]));
+    // A button's `op` comes after its form's, and wins.
+    fields.op = formData.getAll("op").at(-1);
+    // A morph can take hx-post off an element and leave htmx's listener on it.
+    if (elt.hasAttribute("hx-post")) SENDERS[triggeringEvent.type](elt, fields, triggeringEvent);
+    return false;
+  },
+});
+
+document.addEventListener("focusin", ({ target }) => "selects" in target.dataset && target.select());
+
+function frameFight() {
+  fight = byId("bar").dataset.fight;
+  for (const box of document.querySelectorAll(".middle, #stage")) box.scrollTop = 0;
+  viewport.frame(SMALLEST_SQUARE);
+}
+
+table.addEventListener("click", (event) => {
+  const form = document.querySelector("[data-takes-taps]");
+  const onMap = event.target.closest("#map") && !event.target.closest("[hx-post]");
+  if (!onMap || !form || PressGuard.isLocked(form)) return;
+  const [x, y] = viewport.at(event).map((squares) => Math.floor(100 * squares));
+  // Where each tap on a foe adds an attack, two quick ones are meant as two.
+  const counted = form.dataset.takesTaps === "counted" ? "1" : "";
+  htmx.ajax("post", "press", { source: form, event, values: { op: "tap", x, y, counted } });
+});
+
+const unreadTop = byId("unread") && byId("unread").offsetTop - byId("lines").offsetTop - 40;
+byId("scroll").scrollTop = unreadTop ?? byId("scroll").scrollHeight;
+TextDrafts.restore();
+afterSwap();
+labelCommit();
+if (location.hash === "#dashboard" && document.querySelector("#bar .switch")) {
+  history.replaceState(null, "", location.pathname);
+  send({ op: "dashboard?on=1" });
+}
+byId(location.hash.slice(1))?.scrollIntoView({ block: "nearest" });

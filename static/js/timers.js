@@ -1,27 +1,24 @@
 // Keeps each <time> showing how long it has waited or has left, by the server's clock.
-"use strict";
 
-const Timers = (() => {
-  let ahead = 0;
-  const UNITS = [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]];
+let ahead = 0;
+const UNITS = [["d", 86400], ["h", 3600], ["min", 60], ["s", 1]];
 
-  function formatDuration(seconds) {
-    const [unit, size] = UNITS.find(([, each]) => seconds >= 2 * each) ?? UNITS.at(-1);
-    return `${Math.max(0, Math.floor(seconds / size))} ${unit}`;
+function formatDuration(seconds) {
+  const [unit, size] = UNITS.find(([, each]) => seconds >= 2 * each) ?? UNITS.at(-1);
+  return `${Math.max(0, Math.floor(seconds / size))} ${unit}`;
+}
+
+function update() {
+  const now = Date.now() / 1000 + ahead;
+  for (const { dataset } of document.querySelectorAll("time[data-since], time[data-until]")) {
+    dataset.text = dataset.since ? `· ${formatDuration(now - dataset.since)}` : `${formatDuration(dataset.until - now)} left`;
   }
+}
 
-  function update() {
-    const now = Date.now() / 1000 + ahead;
-    for (const { dataset } of document.querySelectorAll("time[data-since], time[data-until]")) {
-      dataset.text = dataset.since ? `· ${formatDuration(now - dataset.since)}` : `${formatDuration(dataset.until - now)} left`;
-    }
-  }
-
-  setInterval(update, 1000);
-  return {
-    set(now) {
-      if (now) ahead = now - Date.now() / 1000;
-      update();
-    },
-  };
-})();
+setInterval(update, 1000);
+window.Timers = {
+  set(now) {
+    if (now) ahead = now - Date.now() / 1000;
+    update();
+  },
+};

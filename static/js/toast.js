@@ -1,28 +1,25 @@
 // The table's one-line message.
-"use strict";
 
-const Toast = (() => {
-  const box = document.getElementById("toast");
-  let timer;
-  let awaitsUser = false;
+const box = byId("toast");
+let timer;
+let awaitsUser = false;
 
-  const fadeLater = () => (timer = setTimeout(() => (box.textContent = ""), 4000 + 50 * box.textContent.length));
+const fadeLater = () => (timer = setTimeout(() => (box.textContent = ""), 4000 + 50 * box.textContent.length));
 
-  for (const name of ["pointerdown", "keydown"]) {
-    document.addEventListener(name, () => {
-      if (awaitsUser) fadeLater();
-      awaitsUser = false;
-    });
-  }
+for (const name of ["pointerdown", "keydown"]) {
+  document.addEventListener(name, () => {
+    if (awaitsUser) fadeLater();
+    awaitsUser = false;
+  });
+}
 
-  return {
-    // A lasting message stays until the user next taps or types, as they may be looking away.
-    show(text, { refused = false, lasting = false } = {}) {
-      box.textContent = text;
-      box.classList.toggle("refused", refused);
-      clearTimeout(timer);
-      awaitsUser = lasting;
-      if (!lasting) fadeLater();
-    },
-  };
-})();
+window.Toast = {
+  // A lasting message stays until the user next taps or types, as they may be looking away.
+  show(text, { refused = false, lasting = false } = {}) {
+    box.textContent = text;
+    box.classList.toggle("refused", refused);
+    clearTimeout(timer);
+    awaitsUser = lasting;
+    if (!lasting) fadeLater();
+  },
+};

@@ -1,8 +1,7 @@
 // Pan and zoom for the map, on the table and in the editor. It sets the viewBox, and keeps its own state
 // outside the map, which a push may morph or replace.
-"use strict";
 
-class Viewport {
+window.Viewport = class Viewport {
   // In pixels: how far a tap may slip, and the largest that a square is drawn.
   static SLIP = 8;
   static LARGEST_SQUARE = 110;
@@ -147,4 +146,4 @@ class Viewport {
     else this.#stroke?.cancel();
     this.#stroke = null;
   }
-}
+};
