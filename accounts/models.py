@@ -76,8 +76,9 @@ class Campaign(models.Model):
     ruleset = models.CharField(max_length=32)
     invitation = models.CharField(max_length=64, unique=True, default=new_secret)
     created = models.DateTimeField(auto_now_add=True)
-    # New after each change to the campaign or its table, so that a loaded copy is checked by one row.
+    # A loaded table is up to date while both stand. Play renews the second, and all other changes the first.
     version = models.UUIDField(default=uuid4, editable=False)
+    play_version = models.UUIDField(default=uuid4, editable=False)
 
     def __str__(self) -> str:
         return self.name

@@ -11,9 +11,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AddField(
-            model_name="campaign",
-            name="version",
-            field=models.UUIDField(default=uuid.uuid4, editable=False),
-        ),
+        migrations.AddField("campaign", name, models.UUIDField(default=uuid.uuid4, editable=False))
+        for name in ("version", "play_version")
     ]

@@ -8,11 +8,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from uuid import UUID
 
 from django.db import IntegrityError
 
-from accounts.models import Seat
+from accounts.models import Campaign, Seat
 from combat.models.table import StaleTableError, Table
 from combat.presses import writing
 from combat.presses.context import build_context
@@ -46,9 +45,8 @@ class Receipt:
     id: str
     ok: bool
     notice: str
-    # If the press was carried out just now: the table after it, and the table's version before it.
+    # The table after the press, if this is at hand.
     table: Table | None = None
-    version_before: UUID | None = None
     # Whether other seats have anything new to see.
     public: bool = False
     # It is neither carried out nor refused yet, so the page keeps it.
@@ -133,19 +131,18 @@ def _settle(table: Table, seat: Seat, press: Press, may_be_retry: bool = False) 
 
 def _record_only(table: Table, seat: Seat, press: Press, ok: bool, notice: str) -> Receipt:
     """Record the result of a press that changes nothing."""
-    version = table.campaign.version
     with db_errors.short_transaction():
         table.lock()
         results.record(seat.pk, press, ok, notice)
     table.cache()
-    return Receipt(press.id, ok, notice, table, version)
+    return Receipt(press.id, ok, notice, table)
 
 
 def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
     current = journal.current_fight(table)
     if press.text("fight") != current.encounter.key:
         raise Refused("That was meant for another fight.")
-    version, stamp, context = table.campaign.version, current.stamp, build_context(table, current, seat)
+    stamp, context = current.stamp, build_context(table, current, seat)
     reason, private = press.text("reason", 300), press.flag("private")
     author = journal.Author.at(table, seat, f"{seat.pk}:{press.id}", reason, private)
     handled = _handle(press, context, author)
@@ -157,6 +154,8 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
         table.lock()
         if handled.save:
             notice = handled.save() or notice
+            # It may have changed more than the fight.
+            Campaign.renew_version(seat.campaign_id)
         if decided:
             journal.append(table, *decided)
         if handled.writing:
@@ -164,8 +163,10 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
             journal.save_writing(table, handled.writing, after, late=bool(handled.filed_after))
         save_drafts(context)
         results.record(seat.pk, press, True, notice)
+    if handled.save:
+        return Receipt(press.id, True, notice, public=True)
     table.cache()
-    return Receipt(press.id, True, notice, table, version, bool(handled.save) or current.stamp != stamp)
+    return Receipt(press.id, True, notice, table, public=current.stamp != stamp)
 
 
 def _handle(press: Press, context: SeatContext, author: journal.Author) -> HandlerResult:

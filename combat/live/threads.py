@@ -1,8 +1,10 @@
 """The threads on which sockets run rules, queries and rendering, so that the event loop never waits."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 from typing import Any, TypeVar
 
 from django.db import close_old_connections
@@ -13,6 +15,8 @@ T = TypeVar("T")
 
 # A table uses one at a time. They take at most half of the connections in PostgreSQL's pool.
 _threads = ThreadPoolExecutor(8, "table")
+_last_use = threading.local()
+_TRUSTED_SECONDS = 1
 
 
 class DatabaseUnavailableError(Exception):
@@ -23,13 +27,17 @@ def _run(work: Callable[..., T], *arguments: Any) -> T:
     # When one socket has waited for the database in vain, those queued behind it don't.
     if db_errors.seen_recently(db_errors.UNAVAILABLE):
         raise DatabaseUnavailableError
+    # A connection that answered just now is kept, unchecked. If it fails after all, the page sends again.
+    if monotonic() > getattr(_last_use, "at", 0) + _TRUSTED_SECONDS:
+        close_old_connections()
     try:
-        return work(*arguments)
+        result = work(*arguments)
     except db_errors.DATABASE_ERRORS as error:
         db_errors.classify(error)
-        raise DatabaseUnavailableError from error
-    finally:
         close_old_connections()
+        raise DatabaseUnavailableError from error
+    _last_use.at = monotonic()
+    return result
 
 
 async def run_in_thread(work: Callable[..., T], *arguments: Any) -> T:

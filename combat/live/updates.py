@@ -1,9 +1,8 @@
 """Working out the frames that a table's sockets get after a press, a heartbeat or a change elsewhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Protocol
-from uuid import UUID
 
 from redis import RedisError
 
@@ -40,15 +39,12 @@ class Updater:
         self._campaign_id, self._key, self._sockets = campaign_id, key, sockets
         # As last read. Heartbeats and other processes' messages renew it, so a press needn't ask Redis.
         self._connections: list[presence.Connection] = []
-        # The table's version and the seats present, when every page was last brought up to date.
-        self._pushed: tuple[UUID, dict[int, str]] | None = None
 
     def press(self, sender: Socket, fields: dict[str, str]) -> Frames:
         receipt, seat_id = carry_out(sender.seat_ref, fields), sender.seat_ref.seat_id
         if receipt.public or (receipt.ok and self._has_socket_elsewhere(seat_id)):
             pubsub.publish(self._campaign_id, {"type": pubsub.PRESS})
-        only_drafts = not receipt.public and self._pushed == (receipt.version_before, self._present())
-        return self._push(sender, receipt, only_seat=seat_id if only_drafts else None)
+        return self._push(sender, receipt)
 
     def heartbeat(self, sender: Socket, arriving: bool = False) -> Frames:
         """Renew a socket's presence, and make good any push that was lost."""
@@ -78,9 +74,7 @@ class Updater:
         self._record_presence(socket, connected=False)
         return self.record_visit(socket) if socket.in_sight else {}
 
-    def _push(
-        self, sender: Socket | None = None, receipt: Receipt | None = None, only_seat: int | None = None
-    ) -> Frames:
+    def _push(self, sender: Socket | None = None, receipt: Receipt | None = None) -> Frames:
         """Return what each page lacks. The sender gets a frame even if that is nothing, and gets it first."""
         sockets = sorted(self._sockets(), key=lambda each: each is not sender)
         table = receipt.table if receipt else None
@@ -89,25 +83,23 @@ class Updater:
         if table is None or table.campaign.key != self._key:
             return dict.fromkeys(sockets)
         present, frames = self._present(), Frames()
-        changed = self._pushed != (table.campaign.version, present)
         # All are rendered before any page is advanced, since a query may fail.
-        brief: dict[int, View] = {}
-        views: dict[Socket, View] = {}
+        views: dict[Socket, tuple[View, Hashable]] = {}
         for socket in sockets:
             try:
                 seat = table.seat(socket.seat_ref.seat_id, socket.seat_ref.user_id)
             except Forbidden:
                 frames[socket] = None
                 continue
-            if socket.page.is_new or (changed and only_seat in (None, seat.pk)):
-                view = brief[seat.pk] = brief.get(seat.pk) or render_view(table, seat, present, brief=True)
+            revision = table.revision_for(seat), frozenset(present.items())
+            if socket.page.revision != revision:
+                view = render_view(table, seat, present, brief=True)
                 enough = socket.page.can_advance_to(view)
-                views[socket] = view if enough else render_view(table, seat, present)
+                views[socket] = view if enough else render_view(table, seat, present), revision
         for socket in sockets:
-            html = socket.page.advance(views[socket]) if socket in views else ""
+            html = socket.page.advance(*views[socket]) if socket in views else ""
             if html or socket is sender:
                 frames.setdefault(socket, frame(socket.page, html, receipt if socket is sender else None))
-        self._pushed = table.campaign.version, present
         return frames
 
     def _record_presence(self, socket: Socket, connected: bool = True) -> bool:

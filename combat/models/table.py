@@ -143,6 +143,16 @@ class CurrentFight:
         return next(iter(scenes), None)
 
 
+def _read_fight(campaign: Campaign, seat_ids: Iterable[int]) -> CurrentFight | None:
+    encounter = campaign.encounters.last()
+    if encounter is None:
+        return None
+    head = encounter.entries.get(number=encounter.version)
+    state = head.read_state(RULESETS[campaign.ruleset])
+    drafts = {each.seat_id: each for each in encounter.drafts.all()}
+    return CurrentFight(encounter, head, state, list(encounter.awaiting.all()), drafts, tuple(seat_ids))
+
+
 @dataclass
 class Table:
     """Unless loaded with `lock`, it shares its campaign, seats and characters with other threads."""
@@ -157,7 +167,7 @@ class Table:
 
     @classmethod
     def load(cls, campaign_id: int, lock: bool = False) -> "Table":
-        """Return the table, from the cache if its version hasn't changed.
+        """Return the table, from the cache as far as its versions haven't changed.
 
         With `lock`, inside a transaction, every other writer of this table waits for its end.
         """
@@ -167,9 +177,13 @@ class Table:
             campaign = Campaign.objects.get(pk=campaign_id)
         except Campaign.DoesNotExist:
             raise Forbidden("This campaign is gone.") from None
-        if (cached := _tables.get(campaign_id)) and cached.campaign.version == campaign.version:
+        cached = _tables.get(campaign_id)
+        if not cached or cached.campaign.version != campaign.version:
+            table = cls._read(campaign)
+        elif cached.campaign.play_version != campaign.play_version:
+            table = replace(cached, campaign=campaign, current=_read_fight(campaign, cached.seats)).copy()
+        else:
             return cached.copy()
-        table = cls._read(campaign)
         table.locked = lock
         # A transaction may go on to change rows under the same version.
         if connection.in_atomic_block:
@@ -187,15 +201,10 @@ class Table:
         """Query the rest. The version was read first, so a write in between only makes the result stale."""
         seats = {seat.pk: seat for seat in campaign.seats.all()}
         characters = list(campaign.characters.defer("sheet", "carried"))
-        portraits, current = {}, None
+        portraits = {}
         if any(each.portrait_id for each in characters):
             portraits = dict(campaign.characters.exclude(portrait=None).values_list("key", "portrait__key"))
-        if encounter := campaign.encounters.last():
-            head = encounter.entries.get(number=encounter.version)
-            state = head.read_state(RULESETS[campaign.ruleset])
-            drafts = {each.seat_id: each for each in encounter.drafts.all()}
-            current = CurrentFight(encounter, head, state, list(encounter.awaiting.all()), drafts, (*seats,))
-        return cls(campaign, seats, characters, current, portraits)
+        return cls(campaign, seats, characters, _read_fight(campaign, seats), portraits)
 
     def copy(self) -> "Table":
         """Return a copy in which a press may change the fight."""
@@ -214,11 +223,17 @@ class Table:
     def lock(self) -> None:
         """Lock the table until the transaction ends. Raises `StaleTableError` if it is out of date."""
         if not self.locked:
-            campaign, version = self.campaign, uuid4()
-            if not Campaign.objects.filter(pk=campaign.pk, version=campaign.version).update(version=version):
+            old, new = self.campaign, copy(self.campaign)
+            new.play_version = uuid4()
+            unchanged = Campaign.objects.filter(pk=old.pk, version=old.version, play_version=old.play_version)
+            if not unchanged.update(play_version=new.play_version):
                 raise StaleTableError
-            self.campaign = copy(campaign)
-            self.campaign.version, self.locked = version, True
+            self.campaign, self.locked = new, True
+
+    def revision_for(self, seat: Seat) -> Hashable:
+        """Return a value that differs whenever this seat's view may. It counts secret steps too."""
+        drafts = self.current and self.current.drafts.get(seat.pk)
+        return self.campaign.version, self.current and self.current.stamp, drafts and drafts.version
 
     def assign(self, character: Character, seat: Seat | None) -> None:
         """Give a character to a seat, or with none to the GM."""

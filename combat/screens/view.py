@@ -1,7 +1,7 @@
 """A seat's view as named parts, and the difference between one view and the next."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Hashable
 
 from msgspec import Struct, msgpack
 
@@ -47,6 +47,8 @@ class PageState:
     def __init__(self, whole: str = "", basis: str = "", last: str = "", format: int = PAGE_FORMAT) -> None:
         self._whole, self._basis, self._last, self._format = whole, basis, last, format
         self._checksums: dict[str, int] = {}
+        # What its view was rendered from, so that it isn't rendered again. It stays on the server.
+        self.revision: Hashable = None
 
     @classmethod
     def from_mark(cls, mark: str) -> "PageState":
@@ -56,11 +58,6 @@ class PageState:
     @property
     def mark(self) -> str:
         return f"{self._whole}.{self._basis}.{self._last}.{self._format}"
-
-    @property
-    def is_new(self) -> bool:
-        """Return whether the page has yet to be brought up to any view."""
-        return not self._checksums
 
     def _with_stubs(self, view: View, name: str, changed: Container[str], sent: set[str]) -> str:
         """Return a changed part. Those within it that the page has are stubs, which the page fills in."""
@@ -99,11 +96,11 @@ class PageState:
             return new and f'<div hx-swap-oob="beforeend:#lines">{new}</div>'
         return _swap(f'<div id="lines">{view.chronicle}</div>')
 
-    def advance(self, view: View) -> str:
+    def advance(self, view: View, revision: Hashable = None) -> str:
         """Return the partials that bring the page up to this view."""
         if self._format != PAGE_FORMAT:
             return _RELOAD
-        lines = self._new_lines(view)
+        lines, self.revision = self._new_lines(view), revision
         checksums = view.parts.checksums
         whole = digest(msgpack.encode(list(checksums.values())))
         parts = self._swaps(view, checksums) if whole != self._whole else ""

@@ -93,7 +93,7 @@ def test_any_order_is_carried_out_or_refused(fight, chance):
             receipt = carry_out(SeatRef.of(seat), fields)
             if receipt.ok:
                 event(f"carried out: {fields['op']}")
-                table = receipt.table
+                table = receipt.table or fight.table
                 buttons = {seat.pk: offered(table, table.seats[seat.pk])}
             else:
                 assert receipt.notice

@@ -1,11 +1,12 @@
 """A heartbeat renders nothing for a page that is up to date, so it must never take a stale one for that."""
 
 from dataclasses import dataclass, field
+from uuid import uuid4
 
 import pytest
 
 from accounts import users
-from accounts.models import Seat, User, new_key
+from accounts.models import Campaign, Seat, User, new_key
 from combat.live import updates
 from combat.live.commands import SeatRef
 from combat.screens.view import PageState
@@ -83,3 +84,12 @@ def test_anothers_draft_is_no_change(room, django_assert_num_queries):
 def test_a_draft_brings_along_a_change_whose_push_was_lost(room):
     room.gm.do("hp", who="Brant", hp="77")
     assert "<b>77</b>" in osseur_taps(room)[room.sockets[0]]
+
+
+def test_a_draft_in_another_process_is_no_change(room, django_assert_num_queries):
+    osseur_taps(room)
+    Campaign.objects.update(play_version=uuid4())
+    # The campaign, and of the rest only the fight.
+    with django_assert_num_queries(5):
+        assert lacked(room) == ""
+    assert room.rendered == [room.osseur.seat.pk]
