@@ -116,12 +116,8 @@ class SentForm:
         return response
 
 
-def delete_old_anonymous() -> None:
-    """Delete old submissions of visitors who weren't signed in."""
+def clean_up() -> None:
+    """Delete strangers' old submissions. Of users', drop old pages and keep the record of their sending."""
     Submission.objects.filter(user=None, sent__lt=timezone.now() - ANONYMOUS_KEPT).delete()
-
-
-def clear_old_responses() -> None:
-    """Drop old responses that are whole pages, and keep the record that their forms were sent."""
     old = Submission.objects.filter(sent__lt=timezone.now() - PAGES_KEPT)
     old.alias(size=Length("response")).filter(size__gte=_SMALLEST_PAGE).update(response=b"")

@@ -12,7 +12,6 @@ from combat.services.core.errors import Malformed
 LARGEST_FILE = 50 * 1024 * 1024
 MOST_PIXELS, LONGEST_SIDE = 50_000_000, 30_000
 PORTRAIT_SIDE, MAP_SIDE = 256, 3072
-CONTENT_TYPE = "image/webp"
 _STRIP_ROWS = 256
 
 # A decoded picture takes up to 200 MB, so pictures take turns.

@@ -28,8 +28,7 @@ def _follow_management_commands(stopping: Event) -> None:
 
 def _clean_up(stopping: Event) -> None:
     delivery.delete_finished()
-    submissions.delete_old_anonymous()
-    submissions.clear_old_responses()
+    submissions.clean_up()
     delete_abandoned_imports()
 
 

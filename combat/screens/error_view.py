@@ -13,7 +13,7 @@ def build_error_view(table: Table, seat: Seat) -> View:
     current = table.current
     step = recent_story(current.head, table.ruleset).last_step if current and seat.is_gm else None
     parts = {
-        "bar": render("table/render_error:bar", current.encounter.key if current else ""),
+        "bar": render("table/regions:empty_bar", current.encounter.key if current else ""),
         "stage": render("table/render_error:stage", table.campaign.key, seat.is_gm, step and step.key),
         "dock": render("table/regions:empty_dock"),
         "composer": render("table/chronicle:composer", None, []),

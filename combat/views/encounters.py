@@ -65,7 +65,6 @@ def encounters(request: HttpRequest, seat: Seat) -> HttpResponse:
     past = table.campaign.encounters.exclude(pk=fight.pk if fight else 0).order_by("-id")
     context = {
         "seat": seat,
-        "tab": "encounters",
         "fight": fight,
         "past": Paginator(past, _FIGHTS_PER_PAGE).get_page(request.GET.get("page")),
         "preparations": list(table.campaign.preparations.all()) if seat.is_gm else [],

@@ -38,7 +38,6 @@ def page(request: HtmxRequest, seat: Seat, fight: str) -> HttpResponse:
         chronicle = load_earlier_page(request, table, current, seat, read_only=True)
     context = {
         "seat": seat,
-        "tab": "encounters",
         "fight": current.encounter,
         "ruleset": table.ruleset,
         "over": table.is_over(current.encounter),

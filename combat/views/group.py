@@ -20,13 +20,6 @@ from .decorators import get_or_post, gm_only, open_table
 from .table import invitation_context
 
 
-def _restart_timers(table: Table) -> None:
-    """Restart the timers: only players are timed, so a character who changes hands may gain or lose one."""
-    table = Table.load(table.campaign.pk)
-    if table.current:
-        awaiting.restart_timers(table, table.current)
-
-
 class _GroupPage:
     """The page's forms, and a method for each button. It returns the route to go to, or nothing to stay."""
 
@@ -51,6 +44,12 @@ class _GroupPage:
             raise Refused("That seat is gone.")
         return seat
 
+    def _restart_timers(self) -> None:
+        """Only players are timed, so a character who changes hands may gain or lose a timer."""
+        table = Table.load(self.table.campaign.pk)
+        if table.current:
+            awaiting.restart_timers(table, table.current)
+
     def assign(self) -> str:
         if not self.players_form.is_valid():
             return ""
@@ -59,7 +58,7 @@ class _GroupPage:
             if character.seat_id != (player and player.pk):
                 character.seat = player
                 character.save(update_fields=["seat"])
-        _restart_timers(self.table)
+        self._restart_timers()
         messages.success(self.request, "The characters are handed out.")
         return "campaign"
 
@@ -72,7 +71,7 @@ class _GroupPage:
             played = seat.characters.exists()
             clear_old_role(seat)
             if played:
-                _restart_timers(self.table)
+                self._restart_timers()
         return "campaign" if self.seat.is_gm else "table"
 
     def remove(self) -> str:

@@ -121,7 +121,6 @@ def page(request: HtmxRequest, seat: Seat, preparation: str) -> HttpResponse:
     simulation = queue.latest(prepared)
     context = {
         "seat": seat,
-        "tab": "encounters",
         "prepared": prepared,
         "form": form,
         "simulation": simulation,

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_GET
 from accounts import rate_limits
 from accounts.models import Seat
 from combat.models.table import Table
-from combat.screens.view import View
 
 from .decorators import seated
 from .table import catch_up_response, current_view, render_page, too_fast_response
@@ -18,15 +17,12 @@ def _anonymous_spectator(seat: Seat) -> Seat:
     return Seat(pk=0, campaign=seat.campaign, role=Seat.Role.SPECTATOR)
 
 
-def _view(seat: Seat) -> View:
-    return current_view(Table.load(seat.campaign_id), _anonymous_spectator(seat))
-
-
 @require_GET
 @gzip_page
 @seated
 def page(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return render_page(request, _anonymous_spectator(seat), _view(seat), {"shared": True})
+    nobody = _anonymous_spectator(seat)
+    return render_page(request, nobody, current_view(Table.load(seat.campaign_id), nobody), {"shared": True})
 
 
 @require_GET
@@ -36,4 +32,5 @@ def poll(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Answer the screen's polling. A socket would carry the secrets of the seat that opened it."""
     if not rate_limits.allow_press(seat.pk):
         return too_fast_response(request.GET)
-    return catch_up_response(_view(seat), request.GET.get("mark", ""))[0]
+    view = current_view(Table.load(seat.campaign_id), _anonymous_spectator(seat))
+    return catch_up_response(view, request.GET.get("mark", ""))[0]

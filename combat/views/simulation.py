@@ -70,7 +70,6 @@ def page(request: HttpRequest, seat: Seat, preparation: str) -> HttpResponse:
             caveats = queue.find_caveats(table, prepared, simulation)
     context = {
         "seat": seat,
-        "tab": "encounters",
         "prepared": prepared,
         "form": form,
         # A field's own error stands beside it.

@@ -32,6 +32,11 @@ const clearAlong = (map, gap) =>
     return [...piece(line, 0, Math.min(1, ...parts)), ...piece(line, Math.max(0, Math.max(...parts)), 1)];
   });
 
+function addLine(map, list, line, item = line) {
+  const rest = clearAlong(map, line);
+  return { ...rest, [list]: [...rest[list], item] };
+}
+
 function clip(line, limits) {
   let [from, to] = [0, 1];
   for (const [axis, limit] of limits.entries()) {
@@ -81,18 +86,9 @@ window.MapEdits = {
   contains,
   distanceBetween,
   along,
-  wall(map, line) {
-    const rest = clearAlong(map, line);
-    return { ...rest, walls: [...rest.walls, line] };
-  },
-  window(map, line) {
-    const rest = clearAlong(map, line);
-    return { ...rest, windows: [...rest.windows, line] };
-  },
-  door(map, line, open) {
-    const rest = clearAlong(map, line);
-    return { ...rest, doors: [...rest.doors, { line, open }] };
-  },
+  wall: (map, line) => addLine(map, "walls", line),
+  window: (map, line) => addLine(map, "windows", line),
+  door: (map, line, open) => addLine(map, "doors", line, { line, open }),
   doorNear: (map, point) => map.doors.find(({ line }) => distance(line, point) < 0.25),
   toggleDoor: (map, door) => ({ ...map, doors: map.doors.map((each) => (each === door ? { ...door, open: !door.open } : each)) }),
   obstacle: (map, square) =>

@@ -48,7 +48,7 @@ def test_damage_dealt_while_a_page_loads_is_shown(demo):
     demo.sera.sees_hp(Brant=60)
 
 
-def test_an_press_sent_into_silence_is_marked_and_then_applied_once(demo):
+def test_a_press_sent_into_silence_is_marked_and_then_applied_once(demo):
     sera, cut = demo.sera, []
 
     def relay(page_side):

@@ -242,8 +242,7 @@ def test_a_repeat_does_nothing_a_year_later_or_after_a_crash(game):
     link.send()
     find_post(browser_of(), "/sign-in/").send()
     Submission.objects.update(sent=timezone.now() - timedelta(days=365))
-    submissions.delete_old_anonymous()
-    submissions.clear_old_responses()
+    submissions.clean_up()
     assert (Submission.objects.count(), new.send()["Location"], link.send().status_code) == (2, made, 409)
     Submission.objects.update(response=b"")
     assert "That form was sent already" in new.send().text

@@ -33,7 +33,7 @@ def _label(link: re.Match[str]) -> str:
     return "(a link in Foundry)" if _ID.fullmatch(target.partition(" ")[0]) else target
 
 
-def text_of(markup: str) -> str:
+def html_to_text(markup: str) -> str:
     markup = re.sub(r"<(script|style)\b.*?(?:</\1>|$)", "", markup, flags=re.IGNORECASE | re.DOTALL)
     markup = re.sub(r"<(?:br|/p|/h\d|/li|/tr|/div)\b[^<>]*>", "\n", markup, flags=re.IGNORECASE)
     markup = re.sub(r"</?[a-zA-Z!][^<>]*>", "", re.sub(r"</t[dh]>", " ", markup))

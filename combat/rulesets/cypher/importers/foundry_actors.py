@@ -7,7 +7,7 @@ from combat.services.core.errors import Malformed
 from combat.services.core.scene_file import LONGEST_NAME
 from combat.services.cypher.sheet import STATS
 from combat.transfer.formats import combatants
-from combat.transfer.formats.foundry import is_actor, text_of
+from combat.transfer.formats.foundry import html_to_text, is_actor
 from combat.transfer.formats.json_field import JsonField
 from combat.transfer.formats.name_index import make_unique, rename_duplicates
 from combat.transfer.formats.parsed_file import Fields, ParsedFile, without_none
@@ -51,7 +51,9 @@ class _ActorReader:
         self.actor, self.parsed = actor, parsed
         self.name, self.system = actor.at("name").text(), actor.at("system", "data")
         self.items: dict[str, list[tuple[str, JsonField]]] = defaultdict(list)
-        self.notes = [text_of(self.system.at(each).text()) for each in ("description", "biography", "notes")]
+        self.notes = [
+            html_to_text(self.system.at(each).text()) for each in ("description", "biography", "notes")
+        ]
         # What the sheet has no field for, and the table may need.
         self.added_notes: list[str] = []
         items, skipped = actor.at("items").items(), []
@@ -81,7 +83,7 @@ class _ActorReader:
         return text[:longest].strip()
 
     def description(self, name: str, item: JsonField) -> str:
-        return self.join_within(name, _LONGEST_TEXT, text_of(item.at("description").text()))
+        return self.join_within(name, _LONGEST_TEXT, html_to_text(item.at("description").text()))
 
     def rating(self, name: str, node: JsonField, default: str) -> str:
         word = normalize(node.text()) or default
@@ -158,7 +160,7 @@ class _ActorReader:
         return [self.attack(name, item) for name, (_, item) in zip(names, items, strict=True)]
 
     def leave_descriptions_out(self, what: str, items: list[tuple[str, JsonField]]) -> None:
-        if described := [name for name, item in items if text_of(item.at("description").text())]:
+        if described := [name for name, item in items if html_to_text(item.at("description").text())]:
             self.leave_out(f"the descriptions of these {what}: {'; '.join(described)}.")
 
     def skill(self, name: str, item: JsonField) -> Fields:
@@ -244,7 +246,7 @@ class _ActorReader:
         track = system.at("combat.damageTrack.state", "damage.damageTrack")
         if track and normalize(track.text()) not in TRACK:
             self.leave_out(f"{quote(track.text())} on the damage track.")
-        if re.search(r"\bwounds?\b", text_of(system.at("notes").text()), re.IGNORECASE):
+        if re.search(r"\bwounds?\b", html_to_text(system.at("notes").text()), re.IGNORECASE):
             self.leave_out("wounds, as in the 2026 edition. They stay in the notes, and have no effect.")
         if system.at("settings.general.additionalPool.active", "additionalPool.active").flag(False):
             self.leave_out("the additional Pool.")
