@@ -9,7 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
-from . import group
+from . import membership
 from .errors import RefusedError
 from .models import Campaign, Seat, SeatMove, User
 from .signals import send_seat_changed
@@ -84,8 +84,8 @@ def delete_account(user: User) -> None:
     theirs = Campaign.objects.filter(pk__in=user.seats.values("campaign")).order_by("pk")
     for campaign in theirs.select_for_update(no_key=True):
         if not campaign.seats.exclude(user=user).exists():
-            group.delete_campaign(campaign)
-        elif any(map(group.is_last_gm, campaign.seats.filter(user=user))):
+            membership.delete_campaign(campaign)
+        elif any(map(membership.is_last_gm, campaign.seats.filter(user=user))):
             raise RefusedError(
                 f"You are the only GM of “{campaign.name}” with an account. On its Group page, first make"
                 " someone else with an account a GM, or delete the campaign."

@@ -9,7 +9,7 @@ import django
 
 from tests.support.servers import ROOT, site_environment
 
-# Orders that must each leave an entry in the journal, or else be refused.
+# Presses that must each leave an entry in the journal, or else be refused.
 JOURNALLED = ("hp", "number", "declare", "answer", "resolve", "attack", "assail", "accept", "next_round")
 STURDY = 9000
 

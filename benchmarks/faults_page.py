@@ -69,7 +69,7 @@ class Page:
                 target.tag, target.attrib, target[:] = new.tag, new.attrib, list(new)
 
     def buttons(self):
-        """The presses that the seat's hand offers."""
+        """The presses that the seat's prompts offer."""
         return [
             _fields(form)
             | json.loads(form.get("hx-vals", "{}"))

@@ -1,4 +1,4 @@
-"""From a command to its last viewer, turn about with an echo through the same server."""
+"""From a command to its last viewer, alternately with an echo through the same server."""
 
 import asyncio
 from statistics import fmean, median

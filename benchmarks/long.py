@@ -1,4 +1,4 @@
-"""A long journal against a short one, and a large roster against a small one, turn about."""
+"""A long journal against a short one, and a large roster against a small one, alternately."""
 
 import asyncio
 from collections import defaultdict

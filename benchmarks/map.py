@@ -90,6 +90,6 @@ def measure():
 
 
 def report(figures):
-    rows = [("Order", "Warehouse ms", "Large ms", "Worst ms", "Ratio")]
+    rows = [("Press", "Warehouse ms", "Large ms", "Worst ms", "Ratio")]
     rows += [(label, *each.values()) for label, each in figures.items()]
     return "\n".join(f"{label:<22}" + "".join(f"{cell:>14}" for cell in cells) for label, *cells in rows)

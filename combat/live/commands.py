@@ -19,7 +19,7 @@ from combat.presses.press import HandlerResult, Press, SeatContext
 from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.errors import Forbidden, Malformed, Refused
 
-from . import awaiting, db_errors, gm_handlers, journal, notes, results
+from . import awaiting, db_errors, gm_handlers, journal, notes, press_results
 from .drafts import save_drafts
 
 _ATTEMPTS = 5
@@ -55,7 +55,7 @@ class Receipt:
 
 def too_fast_receipt(press_id: str) -> Receipt:
     """Ask the page to send a press again. It isn't refused, because it may repeat one that was done."""
-    notice = "Too many orders at once. Wait a moment: this page will send them again."
+    notice = "Too many presses at once. Wait a moment: this page will send them again."
     return Receipt(press_id[:40], False, notice, resend=True)
 
 
@@ -89,7 +89,7 @@ def carry_out(seat_ref: SeatRef, fields: Mapping[str, str]) -> Receipt:
 
 def _first_result(seat_ref: SeatRef, press: Press) -> Receipt | None:
     """Return the first result if this press is a retry."""
-    first = results.find(seat_ref.seat_id, press.id)
+    first = press_results.find(seat_ref.seat_id, press.id)
     return Receipt(press.id, first.ok, first.notice) if first else None
 
 
@@ -105,9 +105,9 @@ def _attempt(seat_ref: SeatRef, press: Press) -> Receipt:
     seat = _playing_seat(table, seat_ref)
     if receipt := _first_result(seat_ref, press):
         return receipt
-    if press.waits_for and not results.find(seat.pk, press.waits_for):
+    if press.waits_for and not press_results.find(seat.pk, press.waits_for):
         return Receipt(press.id, False, "", resend=True)
-    if first := results.find_double_press(seat.pk, press):
+    if first := press_results.find_double_press(seat.pk, press):
         return _record_only(table, seat, press, first.ok, first.notice)
     return _settle(table, seat, press)
 
@@ -133,7 +133,7 @@ def _record_only(table: Table, seat: Seat, press: Press, ok: bool, notice: str) 
     """Record the result of a press that changes nothing."""
     with db_errors.short_transaction():
         table.lock()
-        results.record(seat.pk, press, ok, notice)
+        press_results.record(seat.pk, press, ok, notice)
     table.cache()
     return Receipt(press.id, ok, notice, table)
 
@@ -146,7 +146,7 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
     reason, private = press.text("reason", 300), press.flag("private")
     author = journal.Author.at(table, seat, f"{seat.pk}:{press.id}", reason, private)
     handled = _handle(press, context, author)
-    if handled.uses_drafts and press.after and not results.all_carried_out(seat.pk, press.after):
+    if handled.uses_drafts and press.after and not press_results.all_carried_out(seat.pk, press.after):
         raise Refused("Nothing is sealed: something that you pressed before was refused. Check the board.")
     decided = None if handled.command is None else journal.decide(table, author, handled.command)
     notice = decided[1].notice if decided else handled.notice
@@ -162,7 +162,7 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
             after = current.head.told if decided else handled.filed_after
             journal.save_writing(table, handled.writing, after, late=bool(handled.filed_after))
         save_drafts(context)
-        results.record(seat.pk, press, True, notice)
+        press_results.record(seat.pk, press, True, notice)
     if handled.save:
         return Receipt(press.id, True, notice, public=True)
     table.cache()

@@ -19,7 +19,7 @@ from . import pubsub
 from .commands import Receipt, SeatRef, too_fast_receipt
 from .frames import frame
 from .room import Room, notify, rooms
-from .threads import DatabaseUnavailableError, run_in_thread
+from .thread_pool import DatabaseUnavailableError, run_in_thread
 
 # For one seat, in one process.
 MOST_SOCKETS = 12

@@ -9,8 +9,8 @@ from combat.models import Character
 from combat.models.table import Table
 from combat.presses.context import build_context
 from combat.presses.gm_panels import SECONDS_IN
+from combat.presses.line_change import LineChange
 from combat.presses.press import HandlerResult, Press, SeatContext
-from combat.presses.revision import Revision
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import Arrival
 from combat.services.core.scene_file import LONGEST_NAME
@@ -44,20 +44,20 @@ def _revise(press: Press, context: SeatContext, author: Author) -> HandlerResult
     panels.entry, panels.line = press.text("entry"), press.number("line", 0, 10**6, default=0)
     panels.key, panels.value = press.text("key", 1000), press.text("value", 5000)
     if panels.entry:
-        revision = Revision(context)
-        _ = (revision.change, revision.start) if panels.key else revision.line
+        line_change = LineChange(context)
+        _ = (line_change.change, line_change.start) if panels.key else line_change.line
     return HandlerResult()
 
 
 def _make_change(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     if press.text("head") != context.current.head.key:
         raise Refused("Play has moved on since that preview. Look at the new one.")
-    table, revision = context.table, Revision(context)
+    table, line_change = context.table, LineChange(context)
     with journal.refusing_on_error(context.current):
-        run = revision.run(new_dice_source(context.current))
+        run = line_change.run(new_dice_source(context.current))
 
     def save() -> None:
-        undo.change(table, author, revision, run)
+        undo.change(table, author, line_change, run)
         context.panels.close_change()
         for played, _ in run.refused:
             if seat := table.seats.get(played.origin.seat_id):

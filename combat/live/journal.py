@@ -20,7 +20,7 @@ from combat.services.core.interfaces import GM, Outcome, Viewer
 from combat.services.core.revision import ReusingSource
 from combat.services.rulesets import read_scene
 
-from . import awaiting, secrecy
+from . import awaiting, journal_secrets
 from .db_errors import DATABASE_ERRORS
 from .dice import new_dice_source
 
@@ -132,7 +132,7 @@ def decide(table: Table, author: Author, command: Any, remark: str = "") -> tupl
         current.head.key,
         command=msgspec.json.encode(command),
         moment=ruleset.moment(current.state),
-        summary=secrecy.summary(ruleset, current.state, before, command)[:300],
+        summary=journal_secrets.summary(ruleset, current.state, before, command)[:300],
         remark=remark,
         public_remark=remark,
         notice=outcome.notice,
@@ -140,12 +140,16 @@ def decide(table: Table, author: Author, command: Any, remark: str = "") -> tupl
     )
     encounter.kept_dice = source.kept
     story_entry = StoryEntry.of(entry, outcome.events, secrets)
-    if encounter.review and not encounter.published and secrecy.shows_result(table, current, story_entry):
+    if (
+        encounter.review
+        and not encounter.published
+        and journal_secrets.shows_result(table, current, story_entry)
+    ):
         encounter.published = current.head.key
-    if secrecy.renames_anyone_seen(table, current, current.head, before, secrets):
+    if journal_secrets.renames_anyone_seen(table, current, current.head, before, secrets):
         encounter.public_revision += 1
     if conceals:
-        secrecy.withhold_past(table, current, story_entry)
+        journal_secrets.withhold_past(table, current, story_entry)
     return entry, outcome
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 
 from . import db_errors, pubsub
-from .threads import DatabaseUnavailableError, run_in_thread
+from .thread_pool import DatabaseUnavailableError, run_in_thread
 from .updates import Frames, Socket, Updater
 
 # By their campaigns' ids.

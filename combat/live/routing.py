@@ -4,8 +4,8 @@ from typing import Any
 
 from django.urls import path
 
+from .backup_restores import track_sockets
 from .consumer import TableConsumer
-from .restores import track_sockets
 
 _consumer: Any = track_sockets(TableConsumer.as_asgi())
 

@@ -13,7 +13,7 @@ from combat.models import Entry
 from combat.models.perspective import Perspective
 from combat.models.story import ancestry, read_story_entry, recent_story, split_at_fork
 from combat.models.table import Table
-from combat.presses.revision import Revision
+from combat.presses.line_change import LineChange
 from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, SPECTATOR, Outcome
 from combat.services.core.revision import Rerun, check_secrets_kept, only_dice
@@ -22,7 +22,7 @@ from combat.services.core.wording import counted
 
 from .dice import new_dice_source
 from .journal import Author, append, current_fight
-from .secrecy import renames_anyone_seen, shows_result
+from .journal_secrets import renames_anyone_seen, shows_result
 
 _TAKES_BACK, _AGAIN = "The GM takes back ", " Played again, it has"
 _SIGNATURE = ("seat_id", "author", "by_gm", "reason", "private")
@@ -192,18 +192,18 @@ def _change_remark(words: str, count: int) -> str:
     return f"The GM {words}.{again}"
 
 
-def change(table: Table, author: Author, revision: Revision, run: Rerun) -> None:
-    """Rewrite the story from the revision's start, with the steps of its run."""
+def change(table: Table, author: Author, line_change: LineChange, run: Rerun) -> None:
+    """Rewrite the story from where the change starts, with the steps of its run."""
     author.require_gm()
     current = current_fight(table)
     encounter, old_head = current.encounter, current.head
     returned = [played.origin for played, _ in run.refused]
-    public_words = "changes a result" if revision.changeable.secret else revision.words
+    public_words = "changes a result" if line_change.changeable.secret else line_change.words
     remarks = (
-        _change_remark(revision.words, len(returned)),
-        "" if revision.is_held else _change_remark(public_words, len(_known_to_players(table, returned))),
+        _change_remark(line_change.words, len(returned)),
+        "" if line_change.is_held else _change_remark(public_words, len(_known_to_players(table, returned))),
     )
-    head, story = revision.start
+    head, story = line_change.start
     state = head.read_state(table.ruleset)
     steps = {step.played.origin.key: step for step in run.steps}
     for old in story:

@@ -91,11 +91,11 @@ class Updater:
             except Forbidden:
                 frames[socket] = None
                 continue
-            revision = table.revision_for(seat), frozenset(present.items())
-            if socket.page.revision != revision:
+            view_key = table.view_key(seat), frozenset(present.items())
+            if socket.page.view_key != view_key:
                 view = render_view(table, seat, present, brief=True)
                 enough = socket.page.can_advance_to(view)
-                views[socket] = view if enough else render_view(table, seat, present), revision
+                views[socket] = view if enough else render_view(table, seat, present), view_key
         for socket in sockets:
             html = socket.page.advance(*views[socket]) if socket in views else ""
             if html or socket is sender:

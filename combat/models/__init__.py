@@ -4,8 +4,8 @@ from .campaign import Character, HouseRules, Notes, SeatDrafts, UnfinishedImport
 from .journal import Awaiting, Blob, Encounter, Entry
 from .library import BestiaryEntry, Picture, Preparation, RulebookEntry, StockedBestiary
 from .notices import Device, Mailbox, Mention, Notice, Webhook
+from .press_results import PressResult
 from .restoration import Restoration
-from .results import PressResult
 from .simulation import Simulation
 from .writing import Visit, Writing
 

@@ -78,7 +78,7 @@ class Entry(models.Model):
         REDO = "redo"
         CHANGE = "change"
         NOTE = "note"
-        # A command that hides, masks or closes an NPC. No undo takes it back, as it does a reveal.
+        # A command that hides or masks an NPC, or makes its numbers secret. Undo never reverses it.
         SECRECY = "secrecy"
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="entries")

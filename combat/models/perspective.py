@@ -27,8 +27,8 @@ from .story import StoryEntry
 from .writing import BEFORE_HEADING, Writing
 
 SOMEONE = "Someone"
-# Lines in these tones arrange the table. Any other is play.
-_ARRANGING = ("gm", "quiet")
+# Lines in these tones are set-up, and all others are play.
+_SET_UP_TONES = ("gm", "quiet")
 
 
 class Withheld(Struct, frozen=True):
@@ -181,7 +181,7 @@ class Perspective:
         for story_entry in story:
             if who not in story_entry.secrets:
                 break
-            played = any(line.tone not in _ARRANGING for line in self.lines_of(story_entry).lines)
+            played = any(line.tone not in _SET_UP_TONES for line in self.lines_of(story_entry).lines)
             if played and story_entry.kind == Entry.Kind.COMMAND and self.knowledge(story_entry).sees(who):
                 return True
         return False

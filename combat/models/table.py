@@ -217,7 +217,7 @@ class Table:
         return Table(self.campaign, self.seats, list(self.characters), current, self.portraits)
 
     def cache(self) -> None:
-        """Keep the table for later loads. Its changes must be committed, and its last."""
+        """Keep the table for later loads. Call it after the commit, and don't change the table afterwards."""
         _tables.put(self.campaign.pk, self)
 
     def lock(self) -> None:
@@ -230,7 +230,7 @@ class Table:
                 raise StaleTableError
             self.campaign, self.locked = new, True
 
-    def revision_for(self, seat: Seat) -> Hashable:
+    def view_key(self, seat: Seat) -> Hashable:
         """Return a value that differs whenever this seat's view may. It counts secret steps too."""
         drafts = self.current and self.current.drafts.get(seat.pk)
         return self.campaign.version, self.current and self.current.stamp, drafts and drafts.version

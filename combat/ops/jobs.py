@@ -3,8 +3,8 @@
 from functools import partial
 from threading import Event
 
-from accounts import submissions
-from combat.live import disconnect, restores, timers
+from accounts import repeated_forms
+from combat.live import backup_restores, disconnect, timers
 from combat.notices import delivery
 from combat.notices.mail import MailTransport
 from combat.notices.push import PushTransport
@@ -18,17 +18,17 @@ from .scheduler import Job
 
 def _follow_management_commands(stopping: Event) -> None:
     """Notice what `restore` and `changepassword` have done from their own processes."""
-    if restores.has_new_restore():
+    if backup_restores.has_new_restore():
         # The backup may have brought its own secret key.
         data_folder.prepare()
-        restores.close_all_sockets()
+        backup_restores.close_all_sockets()
     else:
         disconnect.close_ended_sessions()
 
 
 def _clean_up(stopping: Event) -> None:
     delivery.delete_finished()
-    submissions.clean_up()
+    repeated_forms.clean_up()
     delete_abandoned_imports()
 
 

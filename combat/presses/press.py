@@ -46,7 +46,7 @@ class Press:
         self._fields = {**fields, **dict(parse_qsl(query, keep_blank_values=True))}
         self.id = self._fields.get("id", "")
         if not PRESS_ID.fullmatch(self.id):
-            raise Malformed("The page sent an order with no id. Reload it.")
+            raise Malformed("The page sent a press with no id. Reload it.")
         self.after, self.waits_for = self.values("after"), self.text("waits_for")
 
     @property
@@ -196,4 +196,4 @@ def short_id() -> str:
 
 
 def unknown_press(press: Press) -> Malformed:
-    return Malformed(f"The table knows no order “{press.name[:40]}”. Reload the page.")
+    return Malformed(f"The table knows no button “{press.name[:40]}”. Reload the page.")

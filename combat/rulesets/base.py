@@ -16,7 +16,7 @@ from combat.screens.map_description import MapDescription
 from combat.services.core.interfaces import Viewer
 from combat.services.core.ruleset import AnyRuleset
 from combat.sheets.default_layout import default_sheets
-from combat.sheets.layout import Fields, Sheets
+from combat.sheets.layout import Fields, SheetLayouts
 from combat.transfer.formats.importer import Importer
 
 
@@ -54,7 +54,7 @@ class WebRuleset:
     rule_explanations: Mapping[str, tuple[str, str]] = {}
 
     @cached_property
-    def sheets(self) -> Sheets:
+    def sheets(self) -> SheetLayouts:
         return default_sheets(self.engine)
 
     @cached_property

@@ -7,8 +7,8 @@ from random import Random
 
 from msgspec import Struct
 
+from combat.presses.line_change import LineChange
 from combat.presses.press import SeatContext
-from combat.presses.revision import Revision
 from combat.services.core.errors import Malformed, Refused
 from combat.services.core.interfaces import GM
 from combat.services.core.knowledge import build_knowledge
@@ -53,20 +53,20 @@ def _merge_as_ranges(one: str, other: str) -> str | None:
     return _NUMBER.sub(lambda found: "–".join(sorted({found[0], next(others, found[0])}, key=int)), one)
 
 
-def _build_preview(revision: Revision) -> Preview:
-    context = revision.context
+def _build_preview(line_change: LineChange) -> Preview:
+    context = line_change.context
     ruleset, state = context.table.ruleset, context.current.state
     known, named = build_knowledge(state.secrets, GM), context.perspective.resolve_names
-    words = named(revision.words)
+    words = named(line_change.words)
 
     def texts(run: Rerun) -> list[str]:
         return [line.text for step in run.steps for line in ruleset.narrate(step.outcome.events, known)]
 
     try:
-        low, high = revision.run(_ExtremeDice(high=False)), revision.run(_ExtremeDice(high=True))
+        low, high = line_change.run(_ExtremeDice(high=False)), line_change.run(_ExtremeDice(high=True))
     except Refused as refusal:
         return Preview(words, refusal=str(refusal))
-    old_events = (entry.read_events(ruleset) for entry in revision.start[1])
+    old_events = (entry.read_events(ruleset) for entry in line_change.start[1])
     old = [line.text for events in old_events for line in ruleset.narrate(events, known)]
     spans = [_merge_as_ranges(*pair) for pair in zip_longest(texts(low), texts(high), fillvalue="")]
     uncertain = None in spans
@@ -90,11 +90,11 @@ def panel(context: SeatContext) -> str | None:
     panels, head = context.panels, context.current.head.key
     if not panels.entry:
         return None
-    revision = Revision(context)
+    line_change = LineChange(context)
     try:
-        line = revision.line
+        line = line_change.line
         key = "preview", panels.entry, panels.line, panels.key, panels.value
-        preview = context.current.derive(key, lambda: _build_preview(revision)) if panels.key else None
+        preview = context.current.derive(key, lambda: _build_preview(line_change)) if panels.key else None
     except (Refused, Malformed):
         return None
     return render("table/revision:panel", panels.entry, panels.line, line, preview, head)

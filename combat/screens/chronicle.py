@@ -82,8 +82,8 @@ class Chronicle:
         # All that an entry's HTML depends on, unless it is somebody's to narrate.
         self._cache_key, self._plays = (self._perspective.fingerprint, seat.is_gm, read_only), plays
         revision = encounter.revision if viewer.gm else encounter.public_revision
-        basis = encounter.key, revision, viewer.gm, plays, current.last_whisper_edit(seat)
-        self.basis = digest(msgspec.json.encode(basis))
+        depends_on = encounter.key, revision, viewer.gm, plays, current.last_whisper_edit(seat)
+        self.digest = digest(msgspec.json.encode(depends_on))
 
         told = self._story_items(story_before(current.head, table.ruleset, before), before)
         written = map(self._writing_item, current.writings_before(before, seat))

@@ -4,7 +4,7 @@ from accounts.models import Seat
 from combat.models.story import recent_story
 from combat.models.table import Table
 
-from .nesting import collect_parts
+from .part_tree import collect_parts
 from .parts import render
 from .view import ROOTS, View
 

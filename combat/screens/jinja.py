@@ -13,7 +13,7 @@ from markupsafe import Markup
 from combat.rulesets.registry import WEB_RULESETS
 from combat.services.core.storage import digest
 
-from .nesting import slot
+from .part_tree import slot
 from .parts import op, render_markup
 
 

@@ -21,7 +21,7 @@ from combat.services.rulesets import RULESETS, read_scene
 
 from .chronicle import animations_of, render_writing
 from .fight_history import FightHistory
-from .nesting import collect_parts
+from .part_tree import collect_parts
 from .parts import render
 from .view import View
 

@@ -16,7 +16,7 @@ from combat.services.core.wording import listed
 
 from . import change_preview, dashboard
 from .chronicle import Chronicle
-from .nesting import collect_parts
+from .part_tree import collect_parts
 from .parts import cached_by_arguments, render
 from .view import ROOTS, View
 
@@ -167,4 +167,4 @@ def build_view(
         parts["prompts"] = render("table/revision:under_review")
     entries = chronicle.entries_marked_since(last_visit) if last_visit else chronicle.entries
     earlier = None if chronicle.truncated else chronicle.earlier
-    return View(collect_parts(ROOTS, parts), entries, chronicle.basis, earlier)
+    return View(collect_parts(ROOTS, parts), entries, chronicle.digest, earlier)

@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 
 from combat.services.core.storage import digest
 
-from .nesting import SLOT, PartTree
+from .part_tree import SLOT, PartTree
 
 SOCKET, POLLING = "socket", "polling"
 # The parts that the page itself holds. All others lie within these.
@@ -21,7 +21,7 @@ class View(Struct, frozen=True):
     parts: PartTree
     # The chronicle's latest entries by key, and the digest of all else that their words depend on.
     entries: list[tuple[str, str]]
-    basis: str
+    chronicle_digest: str
     # What stands above the first entry; None in a brief view, which has only the last few.
     earlier: str | None
 
@@ -44,11 +44,14 @@ def _swap(html: str) -> str:
 class PageState:
     """What one page shows now. Its mark lets a page that reconnects or polls say so."""
 
-    def __init__(self, whole: str = "", basis: str = "", last: str = "", format: int = PAGE_FORMAT) -> None:
-        self._whole, self._basis, self._last, self._format = whole, basis, last, format
+    def __init__(
+        self, parts: str = "", chronicle: str = "", last: str = "", format: int = PAGE_FORMAT
+    ) -> None:
+        self._parts_digest, self._chronicle_digest = parts, chronicle
+        self._last_item, self._format = last, format
         self._checksums: dict[str, int] = {}
         # What its view was rendered from, so that it isn't rendered again. It stays on the server.
-        self.revision: Hashable = None
+        self.view_key: Hashable = None
 
     @classmethod
     def from_mark(cls, mark: str) -> "PageState":
@@ -57,7 +60,7 @@ class PageState:
 
     @property
     def mark(self) -> str:
-        return f"{self._whole}.{self._basis}.{self._last}.{self._format}"
+        return f"{self._parts_digest}.{self._chronicle_digest}.{self._last_item}.{self._format}"
 
     def _with_stubs(self, view: View, name: str, changed: Container[str], sent: set[str]) -> str:
         """Return a changed part. Those within it that the page has are stubs, which the page fills in."""
@@ -83,7 +86,9 @@ class PageState:
 
     def _only_lacks_new_entries(self, view: View) -> bool:
         keys = [key for key, _ in view.entries]
-        return view.basis == self._basis and (self._last in keys or not (keys or self._last))
+        return view.chronicle_digest == self._chronicle_digest and (
+            self._last_item in keys or not (keys or self._last_item)
+        )
 
     def can_advance_to(self, view: View) -> bool:
         """Return whether the view has all the entries that the page lacks, as a brief one may not."""
@@ -92,18 +97,19 @@ class PageState:
     def _new_lines(self, view: View) -> str:
         if self._only_lacks_new_entries(view):
             keys = [key for key, _ in view.entries]
-            new = "".join(html for _, html in view.entries[keys.index(self._last) + 1 :]) if keys else ""
+            new = "".join(html for _, html in view.entries[keys.index(self._last_item) + 1 :]) if keys else ""
             return new and f'<div hx-swap-oob="beforeend:#lines">{new}</div>'
         return _swap(f'<div id="lines">{view.chronicle}</div>')
 
-    def advance(self, view: View, revision: Hashable = None) -> str:
-        """Return the partials that bring the page up to this view."""
+    def advance(self, view: View, view_key: Hashable = None) -> str:
+        """Return the parts that bring the page up to this view."""
         if self._format != PAGE_FORMAT:
             return _RELOAD
-        lines, self.revision = self._new_lines(view), revision
+        lines, self.view_key = self._new_lines(view), view_key
         checksums = view.parts.checksums
-        whole = digest(msgpack.encode(list(checksums.values())))
-        parts = self._swaps(view, checksums) if whole != self._whole else ""
-        self._whole, self._checksums, self._basis = whole, checksums, view.basis
-        self._last = view.entries[-1][0] if view.entries else ""
+        parts_digest = digest(msgpack.encode(list(checksums.values())))
+        parts = self._swaps(view, checksums) if parts_digest != self._parts_digest else ""
+        self._parts_digest, self._checksums = parts_digest, checksums
+        self._chronicle_digest = view.chronicle_digest
+        self._last_item = view.entries[-1][0] if view.entries else ""
         return parts + lines

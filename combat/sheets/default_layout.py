@@ -8,12 +8,12 @@ from combat.services.core.default_scene import BaseSheet
 from combat.services.core.ruleset import AnyRuleset
 from combat.services.core.wording import field_label
 
-from .layout import NAME, Input, Layout, Section, Sheets
+from .layout import NAME, Input, Layout, Section, SheetLayouts
 
 _KINDS: dict[type, Any] = {StrType: "text", BoolType: "flag"}
 
 
-def default_sheets(ruleset: AnyRuleset) -> Sheets:
+def default_sheets(ruleset: AnyRuleset) -> SheetLayouts:
     info = type_info(ruleset.sheet_type)
     assert isinstance(info, StructType)
     inputs = [
@@ -28,4 +28,4 @@ def default_sheets(ruleset: AnyRuleset) -> Sheets:
         lambda sheet: {},
         lambda sheet: " · ".join(f"{each.label} {getattr(sheet, each.path)}" for each in inputs),
     )
-    return Sheets(layout, layout, lambda sheet, carried: [], lambda carried, old, new: carried)
+    return SheetLayouts(layout, layout, lambda sheet, carried: [], lambda carried, old, new: carried)

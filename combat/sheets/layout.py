@@ -86,7 +86,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Sheets:
+class SheetLayouts:
     pc: Layout
     npc: Layout
     # Says what a PC has left, given their struct and what they carry.

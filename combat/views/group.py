@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts import group, seat_moves
+from accounts import membership, seat_moves
 from accounts.errors import RefusedError
 from accounts.forms import NameForm
 from accounts.models import Seat
@@ -67,7 +67,7 @@ class _GroupPage:
         if role not in Seat.Role.values:
             raise Refused("Choose GM, player or spectator.")
         if role != seat.role:
-            group.set_role(seat, role)
+            membership.set_role(seat, role)
             played = seat.characters.exists()
             clear_old_role(seat)
             if played:
@@ -77,8 +77,8 @@ class _GroupPage:
     def remove(self) -> str:
         seat = self._chosen_seat()
         own = seat == self.seat
-        group.remove(seat)
-        inviting = group.has_open_invitation(self.table.campaign)
+        membership.remove(seat)
+        inviting = membership.has_open_invitation(self.table.campaign)
         way_back = " The invitation would still let them back." if inviting else ""
         messages.success(self.request, f"{seat.name} has left the table.{way_back}")
         return "home" if own else "campaign"
@@ -91,12 +91,12 @@ class _GroupPage:
         return ""
 
     def renew(self) -> str:
-        group.replace_invitation(self.table.campaign, revoked=False)
+        membership.replace_invitation(self.table.campaign, revoked=False)
         messages.success(self.request, "This is a new invitation. The old one no longer works.")
         return "campaign"
 
     def revoke(self) -> str:
-        group.replace_invitation(self.table.campaign, revoked=True)
+        membership.replace_invitation(self.table.campaign, revoked=True)
         messages.success(self.request, "The invitation is revoked. Those who have a seat keep it.")
         return "campaign"
 
@@ -111,7 +111,7 @@ class _GroupPage:
     def delete(self) -> str:
         if not self.deletion_form.is_valid():
             return ""
-        group.delete_campaign(self.table.campaign)
+        membership.delete_campaign(self.table.campaign)
         messages.success(self.request, f"“{self.table.campaign.name}” is deleted.")
         return "home"
 

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from accounts import group, rate_limits, seat_moves
+from accounts import membership, rate_limits, seat_moves
 from accounts.errors import RefusedError
-from accounts.group import MOST_SEATS
+from accounts.membership import MOST_SEATS
 from accounts.models import Campaign, Seat, User
 from accounts.share_links import share_url
 from accounts.users import current_user
@@ -66,10 +66,10 @@ def leave(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":
         try:
             with open_table(seat.campaign_id, lock=True) as table:
-                group.remove(table.seat(seat.pk, seat.user_id))
+                membership.remove(table.seat(seat.pk, seat.user_id))
         except (Refused, RefusedError) as refusal:
             messages.error(request, str(refusal))
         else:
             messages.success(request, f"You have left “{seat.campaign.name}”.")
             return redirect("home")
-    return render(request, "campaigns/leave.html", {"seat": seat, "needed": group.is_last_gm(seat)})
+    return render(request, "campaigns/leave.html", {"seat": seat, "needed": membership.is_last_gm(seat)})

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from redis import RedisError
 
 from accounts import rate_limits
-from accounts.group import has_open_invitation
+from accounts.membership import has_open_invitation
 from accounts.models import Seat
 from accounts.share_links import only_local, share_url
 from combat.live import broadcast, presence

@@ -75,7 +75,7 @@ MIDDLEWARE = [
     "config.middleware.static_files.StaticMiddleware",
     "config.middleware.csp.ContentPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "config.middleware.submissions.SubmissionMiddleware",
+    "config.middleware.repeated_forms.SubmissionMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "combat.ops.health.CommonMiddlewareExceptHealth",
     "django.middleware.csrf.CsrfViewMiddleware",

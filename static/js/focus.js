@@ -58,7 +58,7 @@ function keep(pressPending) {
     const replacement = [focused, ancestor, ...(wanted ? ancestor.querySelectorAll(focused.tagName) : [])].find(same);
     if (replacement) return replacement.focus({ preventScroll: true });
     if (Prompts.takesText(focused) && !pressPending) {
-      // The rest of the sentence must press nothing.
+      // Further typing must not trigger shortcuts.
       interrupted = true;
       return dock().focus({ preventScroll: true });
     }

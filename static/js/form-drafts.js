@@ -5,7 +5,7 @@ const PREFIX = "ticktable-unsaved-";
 // `sent` means that this page answers a form, and so already shows what was typed.
 let { sent } = document.body.dataset;
 
-// The server names in a cookie the draft that it has just saved (config/middleware/submissions.py).
+// The server names in a cookie the draft that it has just saved (config/middleware/repeated_forms.py).
 function dropSaved() {
   const saved = document.cookie.match(/(?:^|; )ticktable_saved=(\w+)/)?.[1];
   for (const key of Object.keys(localStorage)) {

@@ -18,7 +18,14 @@ const sentForms = new Map();
 
 // An empty `data-same` element stands for a part that the page has. It is filled in first, as the morph may pair it with any element.
 const STUB = /<\w+ id="([\w-]+)" data-same><\/\w+>/g;
-const fillStubs = (html) => html.replace(STUB, (_, id) => byId(id)?.outerHTML ?? (connection.refresh(), ""));
+function fillStubs(html) {
+  return html.replace(STUB, (_, id) => {
+    const part = byId(id);
+    // The server is wrong about what the page has.
+    if (!part) connection.refresh();
+    return part?.outerHTML ?? "";
+  });
+}
 
 // A new question can appear under a finger that is still coming down, so it ignores its first instants.
 const promptKeys = () => Array.from(document.querySelectorAll("[data-prompt]"), (each) => each.dataset.prompt);

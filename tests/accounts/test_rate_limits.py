@@ -6,7 +6,7 @@ from ipaddress import ip_network
 import pytest
 from django.test import Client
 
-from accounts import group, rate_limits
+from accounts import membership, rate_limits
 from accounts.client_address import client_address
 from accounts.models import User
 
@@ -50,15 +50,15 @@ def test_an_invitation_is_rate_limited_until_it_is_replaced(seat, monkeypatch):
     monkeypatch.setattr(rate_limits, "JOINS_PER_INVITATION", 1)
     assert join(seat.campaign).status_code == 302
     assert "have used this invitation" in join(seat.campaign).text
-    group.replace_invitation(seat.campaign, revoked=False)
+    membership.replace_invitation(seat.campaign, revoked=False)
     assert join(seat.campaign).status_code == 302
 
 
 def test_a_full_table_seats_nobody(seat):
-    for _ in range(group.MOST_SEATS - 1):
+    for _ in range(membership.MOST_SEATS - 1):
         seat.campaign.seats.create(user=User.objects.create_guest("Bo"), role="spectator", name="Bo")
     assert "This table is full" in join(seat.campaign).text
-    assert seat.campaign.seats.count() == group.MOST_SEATS
+    assert seat.campaign.seats.count() == membership.MOST_SEATS
 
 
 def test_signing_up_is_rate_limited(db, settings):

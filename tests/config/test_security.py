@@ -13,7 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 from django.urls import reverse
 
-from accounts import group, rate_limits
+from accounts import membership, rate_limits
 from accounts.fields import NAME_LENGTH
 from accounts.urls import urlpatterns as account_routes
 from combat.live.consumer import MOST_SOCKETS
@@ -184,12 +184,12 @@ def test_the_manual_states_the_limits():
         "Passwords tried from one address": [rate_limits.TRIES_PER_ADDRESS, rate_limits.SIGN_IN_MINUTES],
         "New seats and accounts from one address": [newcomers],
         "New seats by one invitation": [rate_limits.JOINS_PER_INVITATION],
-        "Seats in a campaign": [group.MOST_SEATS],
-        "Orders, heartbeats, polls and new sockets of a seat": [rate, rate * rate_limits.BURST_SECONDS],
+        "Seats in a campaign": [membership.MOST_SEATS],
+        "Presses, heartbeats, polls and new sockets of a seat": [rate, rate * rate_limits.BURST_SECONDS],
         "Sockets of a seat": [MOST_SOCKETS],
         "A socket's message": [request_limits.LARGEST_MESSAGE / 1024],
         "Messages waiting on a socket": [request_limits.MOST_WAITING_MESSAGES],
-        "An order": [LARGEST_PRESS],
+        "A press": [LARGEST_PRESS],
         "A name": [NAME_LENGTH],
         "A post in the chronicle": [LONGEST_WRITING],
         "The GM's notes": [LONGEST_NOTES],

@@ -9,7 +9,7 @@ import pytest
 from django.db import transaction
 from msgspec.structs import replace
 
-from combat.live import results
+from combat.live import press_results
 from combat.live.commands import SeatRef, carry_out
 from combat.models import Entry, Notes, SeatDrafts, Writing
 from tests.support.fuzzing import TIMES, seeded
@@ -147,7 +147,7 @@ def test_a_bad_line_changes_no_answer_and_nothing_that_is_stored(game, seed):
 
 
 def _forget_ids(monkeypatch):
-    monkeypatch.setattr(results, "record", lambda *arguments: None)
+    monkeypatch.setattr(press_results, "record", lambda *arguments: None)
     _ignore_sequence(monkeypatch)
 
 
@@ -159,7 +159,7 @@ def _ignore_sequence(monkeypatch):
 
 
 def _ignore_double_taps(monkeypatch):
-    monkeypatch.setattr(results, "find_double_press", lambda seat_id, press: None)
+    monkeypatch.setattr(press_results, "find_double_press", lambda seat_id, press: None)
 
 
 @pytest.mark.parametrize("game", [warehouse], indirect=True)

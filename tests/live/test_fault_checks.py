@@ -54,7 +54,7 @@ def test_a_server_that_forgets_ids_counts_as_doubled(sturdy, monkeypatch, kind, 
     def under_a_new_id(table, author, command):
         return decide(table, replace(author, command_id=new_key()), command)
 
-    monkeypatch.setattr("combat.live.results.record", lambda *arguments: None)
+    monkeypatch.setattr("combat.live.press_results.record", lambda *arguments: None)
     monkeypatch.setattr(journal, "decide", under_a_new_id)
     assert verdict(sturdy, sent_twice(sturdy, kind))["doubled"] == effects
 

@@ -130,7 +130,7 @@ def test_a_flood_of_heartbeats_is_refused_and_the_socket_lives(demo):
     with demo.socket(demo.player) as player, demo.socket(demo.gm) as gm:
         for _ in range(200):
             player.send('{"op": "heartbeat"}')
-        until(player, "Too many orders")
+        until(player, "Too many presses")
         player.send(json.dumps({"op": "post", "id": "the-last-order"}))
         until(player, "the-last-order")
         assert '"ok": true' in demo.set_hp(gm, "5")

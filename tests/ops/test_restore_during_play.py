@@ -10,7 +10,7 @@ import pytest
 from benchmarks import warehouse
 from benchmarks.clients import PATIENCE, TableClient, hosting
 from benchmarks.seeding import seed
-from combat.live.restores import RESTORED
+from combat.live.backup_restores import RESTORED
 from tests.support.commands import run_command
 from tests.support.servers import Site
 

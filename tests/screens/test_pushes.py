@@ -1,6 +1,6 @@
 import re
 
-from combat.screens.nesting import collect_parts
+from combat.screens.part_tree import collect_parts
 from combat.screens.table import build_view
 from combat.screens.view import ROOTS, PageState, View
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from accounts import group
+from accounts import membership
 from combat.screens.fight_history import FightHistory
 from combat.screens.summary import build_summary
 from tests.support.tables import Game, ford, play_to_dodge_prompt, scene_file, text_of
@@ -266,7 +266,7 @@ def test_the_summary_doesnt_show_how_much_a_secret_foe_had(game):
 def test_whispers_stay_with_their_sender_when_their_reader_leaves(game):
     game.sera.do("post", text="Cover me.", to=game.osseur.seat.pk)
     game.osseur.do("post", text="Gladly.", to=game.sera.seat.pk)
-    group.remove(game.osseur.seat)
+    membership.remove(game.osseur.seat)
     assert re.search("Cover me.*Gladly", game.sera.text)
     assert not re.search("Cover me|Gladly", everything_sent(game.gm))
 

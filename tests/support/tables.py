@@ -15,7 +15,7 @@ from combat.live import journal
 from combat.lru import LRUCache
 from combat.models.table import Table
 from combat.presses.context import build_context
-from combat.presses.revision import Revision
+from combat.presses.line_change import LineChange
 from combat.screens.parts import op
 from tests.support.servers import ROOT
 
@@ -85,7 +85,7 @@ class SeatClient:
         entry, line = [(entry, line) for text, entry, line in found if words in html.unescape(text)][-1]
         self.do("revise", entry=entry, line=line)
         table = self.game.table
-        offered = Revision(build_context(table, table.current, self.seat)).line.changes
+        offered = LineChange(build_context(table, table.current, self.seat)).line.changes
         return {each.label: {"entry": entry, "line": line, "key": each.key} for each in offered}
 
     def change(self, words, label, value="", **fields):

@@ -16,7 +16,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 from django.utils import timezone
 
-from accounts import owner, seat_moves, submissions, users
+from accounts import owner, repeated_forms, seat_moves, users
 from accounts.models import Seat, Submission, User
 from combat.encounters import lifecycle
 from combat.models import Mailbox
@@ -242,7 +242,7 @@ def test_a_repeat_does_nothing_a_year_later_or_after_a_crash(game):
     link.send()
     find_post(browser_of(), "/sign-in/").send()
     Submission.objects.update(sent=timezone.now() - timedelta(days=365))
-    submissions.clean_up()
+    repeated_forms.clean_up()
     assert (Submission.objects.count(), new.send()["Location"], link.send().status_code) == (2, made, 409)
     Submission.objects.update(response=b"")
     assert "That form was sent already" in new.send().text

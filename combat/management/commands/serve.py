@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connections
 
 from accounts import owner, share_links
-from combat.live import restores
+from combat.live import backup_restores
 from combat.management.base import TicktableCommand, add_serve_flags
 from combat.ops import data_folder, process_lock, startup
 
@@ -35,7 +35,7 @@ class Command(TicktableCommand):
             startup.check_redis()
             held.enter_context(process_lock.acquire())
             startup.migrate()
-            restores.has_new_restore()  # forget the restores from before this start
+            backup_restores.has_new_restore()  # forget the restores from before this start
             welcome = _welcome(owner.setup_path())
             connections.close_all()
             interface = "0.0.0.0" if settings.LAN else "127.0.0.1"

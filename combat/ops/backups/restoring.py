@@ -15,7 +15,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper as Database
 from django.db.models import AutoField, Model
 
 from accounts.models import Campaign, User
-from combat.live import restores
+from combat.live import backup_restores
 from combat.ops import data_folder
 
 from . import archive
@@ -93,7 +93,7 @@ def restore(backup: Backup) -> Path | None:
         if postgresql:
             cursor.execute(f"LOCK TABLE {', '.join(map(_table, models))} IN EXCLUSIVE MODE")
         kept = archive.write(archive.new_path("before-restore")) if is_in_use() else None
-        with restores.restoring(backup.manifest.made):
+        with backup_restores.restoring(backup.manifest.made):
             for model in models:
                 cursor.execute(f"DELETE FROM {_table(model)}")
             copy_rows(models, backup.database, connection)

@@ -13,7 +13,7 @@ from .importers.roster import ROSTER
 from .screens import table
 from .screens.map_description import describe_map
 from .screens.rule_explanations import RULE_EXPLANATIONS, rules_used_by
-from .sheet_editor import SHEETS
+from .sheet_layout import SHEETS
 
 _RULINGS_ON_A_TICK = ("order", "roller", "speaker", "provoke", "casting", "look")
 

@@ -87,7 +87,7 @@ def decide(before: Fight, command: commands.Command, actor: Viewer, source: Sour
             # A sheet that is edited afterwards is no part of the fight's story.
             return Outcome(fight, []) if isinstance(command, commands.SetSheet) else outcome
         if isinstance(command, SecrecyCommand):
-            # No undo takes a hiding back, so it mustn't bring a tick with it.
+            # Hiding can't be undone, so it must not resolve the tick.
             return outcome
     begun = any(not fight.combatants[who].hidden for who in fight.declarations)
     if begun and not fight.undeclared and not fight.wait_for_gm:

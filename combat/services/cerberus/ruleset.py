@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from combat.services.core.events import union_of_subclasses
 from combat.services.core.grid.terrain import square_name
 from combat.services.core.interfaces import Arrival, Outcome, Viewer
-from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
+from combat.services.core.ruleset import BotHooks, Fields, Ruleset, Scripts
 
 from . import adjustments, called_rolls, commands, decide, events, preferences
 from .bots import bot_fight
@@ -35,7 +35,7 @@ class Cerberus(Ruleset[Fight]):
     state_type = Fight
     command_type = commands.Command
     event_type = union_of_subclasses(events.Event)
-    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
+    bots = BotHooks(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
     scripts = Scripts(
         lambda scene: script.replay(Cerberus(), scene), script.example_frames, script.ScriptedDice
     )

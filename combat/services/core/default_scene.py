@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from .interfaces import Role
+from .interfaces import SceneMember
 from .scene_file import MOST_COMBATANTS, Name, Title
 from .secrecy import Disclosure, MaskName
 
@@ -38,8 +38,8 @@ class DefaultScene(BaseScene[Sheet], frozen=True, kw_only=True):
     script: tuple[()] = ()
 
     @property
-    def roles(self) -> list[Role]:
+    def roles(self) -> list[SceneMember]:
         return [
-            Role(each.name, each.npc, replace(each, npc=False, hidden=False, mask="", shows=None))
+            SceneMember(each.name, each.npc, replace(each, npc=False, hidden=False, mask="", shows=None))
             for each in self.combatants
         ]

@@ -139,7 +139,7 @@ class Vital(Struct, frozen=True):
     gone: bool
 
 
-class Role(Struct, frozen=True):
+class SceneMember(Struct, frozen=True):
     """A scene's combatant, as a campaign keeps it."""
 
     name: str
@@ -152,7 +152,7 @@ class Scene(Protocol):
     def title(self) -> str: ...
 
     @property
-    def roles(self) -> list[Role]: ...
+    def roles(self) -> list[SceneMember]: ...
 
 
 class HouseRule(Struct, frozen=True):

@@ -18,7 +18,7 @@ from .events import Adjusted
 from .interfaces import Arrival, Awaited, BotFightResult, HouseRule, Line, Outcome, Step, Viewer, Vital
 from .knowledge import Knowledge, without_unseen
 from .resolution import Record, Resolution, Source
-from .scene_script import Frame
+from .scene_script import ExampleStep
 from .secrecy import Meter, Secrets
 from .state import BaseFight
 from .storage import Shared
@@ -29,7 +29,7 @@ Fields = dict[str, Any]
 
 
 @dataclass
-class Bots:
+class BotHooks:
     """For testing an encounter. Each function takes a fight that has just begun."""
 
     # How they play, a sentence each.
@@ -47,12 +47,12 @@ class Scripts:
 
     replay: Callable[[Any], Iterator[Step]]
     # The script as finely as it can be watched.
-    frames: Callable[[Any], Iterator[Frame]]
+    frames: Callable[[Any], Iterator[ExampleStep]]
     # A live fight's dice, given its state, a generator for those that the script lacks, and the keys so far.
     dice: Callable[[Any, Any, Random, Iterable[str]], Source]
 
 
-class Sheets(Generic[Fight]):
+class SheetRules(Generic[Fight]):
     """Sheets and scenes, for the pages that edit, prepare and import them. `Fields` are a scene file's."""
 
     # A subclass of `BaseSheet`, unless `read_sheet` and `read_scene` are overridden.
@@ -102,7 +102,7 @@ class Sheets(Generic[Fight]):
         return []
 
 
-class Rules(Sheets[Fight]):
+class Rules(SheetRules[Fight]):
     """Playing a fight, for the journal, the timers, undo and change."""
 
     # The class of a fight, and the unions of all commands and of all events.
@@ -123,6 +123,7 @@ class Rules(Sheets[Fight]):
         return ()
 
     def awaited(self, fight: Fight, /) -> list[Awaited]:
+        """Return what the fight waits for, and from whom. Timers and notices go by it."""
         raise NotImplementedError
 
     def numbers(self, who: Any, /) -> dict[str, Meter]:
@@ -236,7 +237,7 @@ class Rules(Sheets[Fight]):
         return shown
 
     def secrecy_target(self, command: Any) -> str:
-        """Return the NPC whom a command hides, masks or closes, or the opposite. Empty for any other."""
+        """Return the NPC whose hiding, mask or secret numbers a command sets. Empty for any other."""
         return command.who if isinstance(command, commands.SecrecyCommand) else ""
 
     # When the GM changes the past, these say which later commands are given again, and when.
@@ -349,10 +350,10 @@ class Ruleset(Narration[Fight]):
     # The demo's file in `combat/scenes`, if there is one, and a line about it.
     demo = ""
     pitch = ""
-    bots: Bots | None = None
+    bots: BotHooks | None = None
     scripts: Scripts | None = None
 
-    def require_bots(self) -> Bots:
+    def require_bots(self) -> BotHooks:
         if self.bots is None:
             raise Refused(f"{self.title} has no bots to test an encounter with.")
         return self.bots

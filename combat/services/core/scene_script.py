@@ -18,7 +18,7 @@ class ScriptError(Exception):
     """A step lacks a die or answer that the rules ask for, or has one that they never do."""
 
 
-class Frame(NamedTuple):
+class ExampleStep(NamedTuple):
     """One step of an animated example: its events, and the state after them."""
 
     state: Any

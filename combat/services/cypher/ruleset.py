@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from combat.services.core.events import union_of_subclasses
 from combat.services.core.interfaces import Arrival, Outcome, Viewer, Vital
-from combat.services.core.ruleset import Bots, Fields, Ruleset, Scripts
+from combat.services.core.ruleset import BotHooks, Fields, Ruleset, Scripts
 
 from . import adjustments, changeables, commands, decide, default_choices, events, preferences, rounds
 from .bots import bot_fight
@@ -49,7 +49,7 @@ class Cypher(Ruleset[Fight]):
     state_type = Fight
     command_type = commands.Command
     event_type = union_of_subclasses(events.Event)
-    bots = Bots(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
+    bots = BotHooks(bot_fight.TACTICS, bot_fight.sides, bot_fight.unused_abilities, bot_fight.play_bot_fight)
     scripts = Scripts(script.replay, script.example_frames, script.ScriptedDice)
 
     read_sheet = staticmethod(schema.read_sheet)

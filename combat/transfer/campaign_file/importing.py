@@ -12,7 +12,7 @@ import msgspec
 from django.db import DataError, IntegrityError, transaction
 from django.utils import timezone
 
-from accounts import group
+from accounts import membership
 from accounts.fields import clean_name
 from accounts.models import Campaign, Seat, User
 from combat.live import awaiting
@@ -144,7 +144,7 @@ def import_campaign_file(file: IO[bytes], user: User) -> Seat:
         _save_contents(archive, manifest, seats)
         _resume_and_check(own.campaign)
     except Exception:
-        group.delete_campaign(own.campaign)
+        membership.delete_campaign(own.campaign)
         raise
     with transaction.atomic():
         guest, own.user = own.user, user
@@ -158,4 +158,4 @@ def delete_abandoned_imports() -> None:
     """Delete what was written of imports whose server stopped."""
     long_ago = timezone.now() - _LONGEST_IMPORT
     for campaign in Campaign.objects.filter(unfinished_import__isnull=False, created__lt=long_ago):
-        group.delete_campaign(campaign)
+        membership.delete_campaign(campaign)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Raw, Struct
 
-from accounts.group import MOST_SEATS
+from accounts.membership import MOST_SEATS
 from combat.models.campaign import LONGEST_NOTES
 from combat.models.perspective import Withheld
 from combat.services.core.scene_file import Name, Title

@@ -199,8 +199,23 @@ class _BoardEditor:
 
 # Each is handled by the editor's method of the same name.
 PRESSES = (
-    *("focus", "panel", "force", "add", "remove", "aim", "target", "catch", "tap", "typed"),
-    *("when", "stay", "safe", "yields", "repeat", "declare", "change"),
+    "focus",
+    "panel",
+    "force",
+    "add",
+    "remove",
+    "aim",
+    "target",
+    "catch",
+    "tap",
+    "typed",
+    "when",
+    "stay",
+    "safe",
+    "yields",
+    "repeat",
+    "declare",
+    "change",
 )
 
 

@@ -24,8 +24,13 @@ def _render_inspector(context: SeatContext, view: CombatantView) -> str:
     conditions = context.table.campaign.rulebook.filter(kind=RulebookEntry.Kind.CONDITION)
     return render(
         "cerberus/dashboard:inspector",
-        *(view, casting, [spell.name for spell in who.sheet.spells]),
-        *(fight.rollers.get(who.id), fight.speaker == who.id, who.orders, who.real_dice),
+        view,
+        casting,
+        [spell.name for spell in who.sheet.spells],
+        fight.rollers.get(who.id),
+        fight.speaker == who.id,
+        who.orders,
+        who.real_dice,
         list(conditions.values_list("name", flat=True)),
     )
 

@@ -73,9 +73,17 @@ def _render_combatant(
         f"combatant-{who}": render("cerberus/battlefield:roster_entry", view, *style, portrait),
         f"more-{who}": render(
             "cerberus/battlefield:more",
-            *(who, side_name(view.side), square_name(view.at) if mapped else "", view.cover),
-            *(view.secret, view.hidden, view.mask),
-            *(played_by, ruling, bool(orders), opportunities),
+            who,
+            side_name(view.side),
+            square_name(view.at) if mapped else "",
+            view.cover,
+            view.secret,
+            view.hidden,
+            view.mask,
+            played_by,
+            ruling,
+            bool(orders),
+            opportunities,
         ),
     }
     if ruling:

@@ -127,7 +127,7 @@ def _read_npc(record: Record, old: Fields) -> Fields:
     record.leave_cells_out(unread, "which an NPC's sheet has no place for")
     new: Fields = {"kind": "npc", "level": record.required_number("level", old.get("level"))}
     new |= record.numbers(*_NPC_NUMBERS)
-    # Only an export, which has More, is believed about that.
+    # A health of 0 is trusted only in our own exports, which have a More column.
     if new.get("health") == 0 and "more" not in record.cells:
         record.guess(f"Health 0 in {record.where('health')} is taken as the usual 3 for each level.")
         new["health"] = None

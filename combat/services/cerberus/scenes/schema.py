@@ -15,7 +15,7 @@ from combat.services.core.default_scene import BaseScene
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import Square, Wall
 from combat.services.core.grid.terrain import Terrain
-from combat.services.core.interfaces import Role
+from combat.services.core.interfaces import SceneMember
 from combat.services.core.scene_file import Name, check_house_rules, check_unique
 from combat.services.core.scene_file import convert as read
 from combat.services.core.secrecy import Disclosure, MaskName
@@ -93,12 +93,12 @@ class CerberusScene(BaseScene[SceneCombatant], frozen=True, kw_only=True):
     script: tuple[ScriptStep, ...] = ()
 
     @property
-    def roles(self) -> list[Role]:
+    def roles(self) -> list[SceneMember]:
         """The combatants. The PCs are the side called `party`, or else the first side."""
         sides = [each.side for each in self.combatants]
         players = next((side for side in sides if side.casefold() == "party"), sides[0])
         return [
-            Role(each.name, each.side != players if each.npc is None else each.npc, each.sheet)
+            SceneMember(each.name, each.side != players if each.npc is None else each.npc, each.sheet)
             for each in self.combatants
         ]
 

@@ -23,7 +23,7 @@ from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import DieRequest, Prompt, Record, Reply, Resolution, Source
 from combat.services.core.revision import PlayedCommand, ReusingSource, only_dice, rerun
 from combat.services.core.ruleset import AnyRuleset
-from combat.services.core.scene_script import Frame, ScriptError, StepDice, take_back, undone_step
+from combat.services.core.scene_script import ExampleStep, ScriptError, StepDice, take_back, undone_step
 from combat.services.core.wording import counted
 
 from .schema import CerberusScene, ScriptDeclaration, ScriptStep, start_fight
@@ -187,22 +187,22 @@ class _RecordedRun(TickRun):
     def __init__(self, start: Fight, record: Record, source: Source) -> None:
         super().__init__(start.copy(), Resolution(start.tick, record, source), lambda run, key: None)
         self._under_way = OpenTick(start, record, {}, Prompt("", "", "", ()), 0, "")
-        self.frames: list[Frame] = []
+        self.frames: list[ExampleStep] = []
 
     def emit(self, event: events.Event) -> None:
         super().emit(event)
         fight = self.fight.copy()
         if not isinstance(event, events.Declared | events.Held):
             fight.open = self._under_way
-            self.frames.append(Frame(fight, [event]))
+            self.frames.append(ExampleStep(fight, [event]))
         else:
-            self.frames = [Frame(fight, list(self.events))]
+            self.frames = [ExampleStep(fight, list(self.events))]
 
 
-def example_frames(scene: CerberusScene) -> Iterator[Frame]:
+def example_frames(scene: CerberusScene) -> Iterator[ExampleStep]:
     """Yield a frame for each event of the script. Each tick runs once for its answers, once to record."""
     fight = _initial_state(scene)
-    yield Frame(fight, [events.TickBegan(fight.tick)])
+    yield ExampleStep(fight, [events.TickBegan(fight.tick)])
     for step in scene.script:
         record, dice = Record(), _StepInputs(fight, step).dice
         for played in _play_tick(fight, step).played:
@@ -212,12 +212,12 @@ def example_frames(scene: CerberusScene) -> Iterator[Frame]:
                 outcome = decide(fight, command, GM, dice)
                 fight = outcome.state
                 if outcome.events:
-                    yield Frame(fight, outcome.events)
+                    yield ExampleStep(fight, outcome.events)
         run = _RecordedRun(fight, record, dice)
         play_tick(run)
         fight = run.fight
         yield from run.frames
-        yield Frame(fight, run.events[sum(len(frame.events) for frame in run.frames) :])
+        yield ExampleStep(fight, run.events[sum(len(frame.events) for frame in run.frames) :])
 
 
 class ScriptedDice(Source):

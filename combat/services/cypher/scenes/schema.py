@@ -10,7 +10,7 @@ from combat.services.core.default_scene import BaseScene
 from combat.services.core.errors import Malformed
 from combat.services.core.grid.geometry import Square
 from combat.services.core.grid.terrain import Terrain
-from combat.services.core.interfaces import Role
+from combat.services.core.interfaces import SceneMember
 from combat.services.core.scene_file import check_house_rules, check_unique
 from combat.services.core.scene_file import convert as read
 from combat.services.core.secrecy import Disclosure, MaskName
@@ -116,8 +116,8 @@ class CypherScene(BaseScene[ScenePc | SceneNpc], frozen=True, kw_only=True):
     script: tuple[ScriptStep, ...] = ()
 
     @property
-    def roles(self) -> list[Role]:
-        return [Role(each.name, isinstance(each, SceneNpc), each.sheet) for each in self.combatants]
+    def roles(self) -> list[SceneMember]:
+        return [SceneMember(each.name, isinstance(each, SceneNpc), each.sheet) for each in self.combatants]
 
     @property
     def chosen_rules(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from combat.services.core.errors import Refused
 from combat.services.core.interfaces import GM, Line, Step
 from combat.services.core.knowledge import build_knowledge
 from combat.services.core.resolution import DieRequest, Source
-from combat.services.core.scene_script import Frame, ScriptError, StepDice, take_back, undone_step
+from combat.services.core.scene_script import ExampleStep, ScriptError, StepDice, take_back, undone_step
 from combat.services.cypher import commands, events
 from combat.services.cypher.card import Choices, Ruling
 from combat.services.cypher.decide import decide
@@ -47,13 +47,13 @@ class _Exchange:
     def __init__(self, fight: Fight, step: ScriptStep, dice: Source) -> None:
         self.fight, self.step, self.who, self.dice = fight, step, step.who, dice
         self.emitted: list[events.Event] = []
-        self.frames: list[Frame] = []
+        self.frames: list[ExampleStep] = []
 
     def give(self, command: commands.Command) -> None:
         outcome = decide(self.fight, command, GM, self.dice)
         self.fight = outcome.state
         self.emitted += outcome.events
-        self.frames.append(Frame(outcome.state, outcome.events))
+        self.frames.append(ExampleStep(outcome.state, outcome.events))
 
     def _ruling(self, usual: Stat, targets: tuple[str, ...] = ()) -> Ruling:
         written = self.step.ruling
@@ -150,11 +150,11 @@ def _by_id(written: Any, ids: dict[str, str]) -> Any:
     return ids.get(written, written)
 
 
-def example_frames(scene: CypherScene) -> Iterator[Frame]:
+def example_frames(scene: CypherScene) -> Iterator[ExampleStep]:
     """Yield a frame for each command of the script. Ids replace names, which may contain spaces."""
     ids = {each.name: f"who{place}" for place, each in enumerate(scene.combatants)}
     fight = start_fight(scene, list(ids.values()), {}, secret=False)
-    yield Frame(fight, [events.RoundBegan(1)])
+    yield ExampleStep(fight, [events.RoundBegan(1)])
     for step in scene.script:
         if not step.expect.get("refused"):
             exchange = _play_step(fight, convert(_by_id(to_builtins(step), ids), ScriptStep))

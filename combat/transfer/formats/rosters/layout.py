@@ -121,7 +121,7 @@ def find_tables(grid: Grid, parsed: ParsedFile) -> Iterator[Grid]:
         return
     start = next((index for index, line in enumerate(grid[:row]) if _is_heading(line)), row)
     for line in grid[:start]:
-        # A title is nobody's loss, but a line with several cells may be.
+        # Skipping a title loses no data, but skipping a line with several cells may.
         if sum(bool(cell.text) for cell in line) > 2:
             _skip_remark(line, parsed)
     table = [grid[start]]

@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from accounts.errors import RefusedError
-from accounts.models import Campaign, Seat, User, new_secret
+from .errors import RefusedError
+from .models import Campaign, Seat, User, new_secret
 
 MOST_SEATS = 100
 # No route accepts this sign, so no link can match a revoked invitation.

@@ -48,7 +48,7 @@ FIELDS = sorted(
 
 
 def offered(table, seat):
-    """Each button that the seat has now, by its order's name, with its form."""
+    """Each button that the seat has now, by its press's name, with its form."""
     html, buttons = PageState().advance(build_view(table, seat, {})), {}
     html.encode()
     for form in Page(html).forms:

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from accounts.submissions import TOKEN, ResponseLostError, SentForm
+from accounts.repeated_forms import TOKEN, ResponseLostError, SentForm
 from combat.live.db_errors import DATABASE_ERRORS
 
 from .database_errors import unavailable_page

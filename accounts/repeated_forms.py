@@ -18,7 +18,7 @@ from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from accounts.models import Submission, User
+from .models import Submission, User
 
 TOKEN = "csrfmiddlewaretoken"
 # A form with this field counts once even if it is sent again with other contents.

@@ -5,7 +5,7 @@ from combat.services.cerberus.sheet import FEATS, RESERVES, TICKS_A_ROUND, Sheet
 from combat.services.core.rolls import Modifier, Modifiers, add_up, total
 from combat.services.core.state import under_new_maximum
 from combat.services.core.wording import counted, signed, write_sum
-from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, Sheets
+from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, SheetLayouts
 
 from . import rulebook
 
@@ -133,6 +133,6 @@ def _carried_over(carried: Fields, old: Sheet, new: Sheet) -> Fields:
 
 
 _LAYOUT = Layout(_SECTIONS, _NEW, lambda fields: read_sheet(fields, []), _working, _summary)
-SHEETS = Sheets(
+SHEETS = SheetLayouts(
     _LAYOUT, _LAYOUT, _describe_carried, _carried_over, rulebook.RULEBOOK_LAYOUTS, rulebook.EXAMPLES
 )

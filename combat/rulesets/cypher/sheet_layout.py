@@ -6,7 +6,7 @@ from combat.services.core.wording import counted, write_sum
 from combat.services.cypher.combatant_view import training_facts
 from combat.services.cypher.scenes.schema import read_sheet
 from combat.services.cypher.sheet import STATS, AttackMode, NpcSheet, PcSheet
-from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, Sheets, choice
+from combat.sheets.layout import NAME, NOTES, Fields, Input, Layout, Section, SheetLayouts, choice
 
 _TEXT = Input("text", "What it does", "textarea")
 _WEIGHTS = {"": "Not a weapon", "light": "Light", "medium": "Medium", "heavy": "Heavy", "none": "No weight"}
@@ -157,7 +157,7 @@ def _carried_over(carried: Fields, old: PcSheet, new: PcSheet) -> Fields:
     return {**carried, "current": kept} if kept else carried
 
 
-SHEETS = Sheets(
+SHEETS = SheetLayouts(
     Layout(_PC, _NEW_PC, lambda fields: read_sheet({**fields, "kind": "pc"}, []), _pc_working, _pc_summary),
     Layout(
         _NPC,

@@ -16,7 +16,7 @@ MOST_STEPS_BACK = 2000
 
 
 @dataclass
-class Revision:
+class LineChange:
     context: SeatContext
 
     @cached_property
