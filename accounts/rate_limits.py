@@ -1,10 +1,8 @@
 """Every limit on how often something may be done. The counts are kept in Django's caches."""
 
 import hashlib
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from time import monotonic
 
 from django.conf import settings
 from django.core.cache import BaseCache, cache, caches
@@ -18,37 +16,27 @@ from .client_address import client_address
 MINUTE, HOUR = 60, 3600
 SIGN_IN_MINUTES, TRIES_PER_NAME, TRIES_PER_ADDRESS = 5, 10, 50
 JOINS_PER_INVITATION = 50
-# A quiet seat saves up this many seconds' presses.
+# The period over which a seat's presses are counted.
 BURST_SECONDS = 10
 
-_press_lock = threading.Lock()
 
-
-def allow(limits: Mapping[str, int], seconds: int) -> bool:
+def allow(limits: Mapping[str, int], seconds: int, shared: bool = True) -> bool:
     """Count one use under each name, or under none if that would pass a limit within its `seconds`.
 
     Counting comes before checking, so that simultaneous requests can't slip through.
     """
-    counts = {name: _count(name, 1, seconds) for name in limits}
+    counts = {name: _count(name, 1, seconds, shared) for name in limits}
     if all(counts[name] <= limit for name, limit in limits.items()):
         return True
     for name in limits:
-        _count(name, -1, seconds)
+        _count(name, -1, seconds, shared)
     return False
 
 
 def allow_press(seat_id: int) -> bool:
-    """Count a press, heartbeat, poll or new socket, in this process alone, to save a round trip.
-
-    The allowance comes back steadily, because nobody at a table should wait for a period to end.
-    """
-    key, now = f"presses:{seat_id}", monotonic()
-    with _press_lock:
-        refilled_at = max(caches["local"].get(key, now), now) + 1 / settings.PRESSES_PER_SECOND
-        if refilled_at - now > BURST_SECONDS:
-            return False
-        caches["local"].set(key, refilled_at, BURST_SECONDS)
-    return True
+    """Count a press, heartbeat, poll or new socket, in this process alone, to save a round trip."""
+    most = BURST_SECONDS * settings.PRESSES_PER_SECOND
+    return allow({f"presses:{seat_id}": most}, BURST_SECONDS, shared=False)
 
 
 def allow_password_attempt(request: HttpRequest, username: str) -> bool:
@@ -88,11 +76,11 @@ def _cache_key(name: str) -> str:
     return f"limit:{hashlib.sha256(name.encode()).hexdigest()}"
 
 
-def _count(name: str, step: int, seconds: int) -> int:
+def _count(name: str, step: int, seconds: int, shared: bool) -> int:
     """Add to a count and return it. This process keeps its own too, for while Redis is down."""
     own = _increment(caches["local"], _cache_key(name), step, seconds)
     try:
-        return _increment(cache, _cache_key(name), step, seconds)
+        return _increment(cache, _cache_key(name), step, seconds) if shared else own
     except RedisError:
         return own
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from .errors import AlreadySeatedError, DeadLinkError
-from .models import Seat, SeatMove, User, new_secret
+from .models import Campaign, Seat, SeatMove, User, new_secret
 from .signals import seat_moved, send_seat_changed
 
 LIFETIME = timedelta(days=7)
@@ -37,6 +37,8 @@ def redeem(move: SeatMove, user: User | None) -> User:
         raise AlreadySeatedError
     try:
         with transaction.atomic():
+            # The campaign is locked first, as everywhere, or PostgreSQL could deadlock.
+            Campaign.renew_version(seat.campaign_id)
             # Of several confirmations at once, only one gets to delete the link.
             deleted, _ = SeatMove.objects.filter(digest=move.digest).delete()
             if not deleted:

@@ -191,6 +191,11 @@ class CharacterAdmin(ReadOnlyAdmin[Character]):
         return _pretty_json(msgspec.json.encode(character.sheet))
 
 
+def _undo_last_step(table: Table, author: Author) -> None:
+    undo.undo(table, author, step_key=None, same_dice=True)
+    journal.save(table)
+
+
 def _set_paused(table: Table, author: Author, paused: bool) -> None:
     current = journal.current_fight(table)
     if current.encounter.paused == paused:
@@ -238,7 +243,7 @@ class EncounterAdmin(ReadOnlyAdmin[Encounter]):
 
     @admin.action(description="Undo the last step")
     def undo(self, request: HttpRequest, queryset: QuerySet[Encounter]) -> None:
-        self._apply(request, queryset, partial(undo.undo, step_key=None, same_dice=True))
+        self._apply(request, queryset, _undo_last_step)
 
     def _apply(self, request: HttpRequest, queryset: QuerySet[Encounter], act: _FightAction) -> None:
         for encounter in queryset:

@@ -28,8 +28,8 @@ def sync(table: Table, current: CurrentFight) -> None:
         # What is held back may have raised new questions, which nobody may hear of yet.
         now = [Awaited(REVIEW, "", REVIEW, "Review a result")]
     awaited = {each.key: each for each in now}
-    if over := [each.pk for each in current.awaiting if each.key not in awaited]:
-        Awaiting.objects.filter(pk__in=over).delete()
+    if over := [each.token for each in current.awaiting if each.key not in awaited]:
+        Awaiting.objects.filter(token__in=over).delete()
     still = [each for each in current.awaiting if each.key in awaited]
     for each in still:
         # Its words name an NPC by its mask, which may have changed.
@@ -55,7 +55,7 @@ def restart_timers(table: Table, current: CurrentFight) -> None:
     declaring = {each.key for each in table.ruleset.awaited(current.state) if each.declaring}
     for each in current.awaiting:
         each.deadline = _deadline(table, current, each.who, each.key in declaring)
-    Awaiting.objects.bulk_update(current.awaiting, ["deadline"])
+        Awaiting.objects.filter(token=each.token).update(deadline=each.deadline)
 
 
 def restart_timer_of(table: Table, who: str) -> None:

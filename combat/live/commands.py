@@ -148,16 +148,15 @@ def _handle_and_save(table: Table, seat: Seat, press: Press) -> Receipt:
     handled = _handle(press, context, author)
     if handled.uses_drafts and press.after and not press_results.all_carried_out(seat.pk, press.after):
         raise Refused("Nothing is sealed: something that you pressed before was refused. Check the board.")
-    decided = None if handled.command is None else journal.decide(table, author, handled.command)
-    notice = decided[1].notice if decided else handled.notice
+    decided = handled.command is not None
+    notice = journal.decide(table, author, handled.command) if decided else handled.notice
     with db_errors.short_transaction():
         table.lock()
+        journal.save(table)
         if handled.save:
             notice = handled.save() or notice
             # It may have changed more than the fight.
             Campaign.renew_version(seat.campaign_id)
-        if decided:
-            journal.append(table, *decided)
         if handled.writing:
             after = current.head.told if decided else handled.filed_after
             journal.save_writing(table, handled.writing, after, late=bool(handled.filed_after))

@@ -134,9 +134,8 @@ class TableConsumer(AsyncWebsocketConsumer):
         await self.room.run(lambda: {self: frame(self.page, "", receipt)})
 
     async def _heartbeat(self, fields: dict[str, str]) -> None:
-        if fields.get("afresh"):
-            self.page = PageState()
         was_in_sight, self.in_sight = self.in_sight, not fields.get("hidden")
         if was_in_sight and not self.in_sight:
             await self.room.run(self.room.updater.record_visit, self)
-        await self.room.run(self.room.updater.heartbeat, self)
+        updater = self.room.updater
+        await self.room.run(updater.resend if fields.get("afresh") else updater.heartbeat, self)

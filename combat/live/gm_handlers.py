@@ -25,17 +25,20 @@ _MOST_ARRIVING = 30
 
 def _undo(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     step, same_dice = press.text("step"), not press.flag("fresh")
-    return HandlerResult(save=partial(undo.undo, context.table, author, step, same_dice))
+    undo.undo(context.table, author, step, same_dice)
+    return HandlerResult()
 
 
 def _undo_from(press: Press, context: SeatContext, author: Author) -> HandlerResult:
     context.panels.close_change()
     entry, same_dice = press.text("entry"), not press.flag("fresh")
-    return HandlerResult(save=partial(undo.undo_from, context.table, author, entry, same_dice))
+    undo.undo_from(context.table, author, entry, same_dice)
+    return HandlerResult()
 
 
 def _redo(press: Press, context: SeatContext, author: Author) -> HandlerResult:
-    return HandlerResult(save=partial(undo.redo, context.table, author, press.text("step")))
+    undo.redo(context.table, author, press.text("step"))
+    return HandlerResult()
 
 
 def _revise(press: Press, context: SeatContext, author: Author) -> HandlerResult:
@@ -55,10 +58,10 @@ def _make_change(press: Press, context: SeatContext, author: Author) -> HandlerR
     table, line_change = context.table, LineChange(context)
     with journal.refusing_on_error(context.current):
         run = line_change.run(new_dice_source(context.current))
+    undo.change(table, author, line_change, run)
+    context.panels.close_change()
 
     def save() -> None:
-        undo.change(table, author, line_change, run)
-        context.panels.close_change()
         for played, _ in run.refused:
             if seat := table.seats.get(played.origin.seat_id):
                 theirs = context if seat == context.seat else build_context(table, context.current, seat)

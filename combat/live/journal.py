@@ -1,4 +1,7 @@
-"""The only writer of a fight's journal. Every function but `decide` must run inside a transaction."""
+"""The only writer of a fight's journal.
+
+`decide` and `append` add entries in memory, with no lock. `save` and the rest need a transaction.
+"""
 
 import logging
 from collections.abc import Iterator
@@ -113,10 +116,11 @@ def begin(table: Table, seat: Seat, scene_file: bytes, secret: bool) -> None:
     )
     table.current = CurrentFight(encounter, Entry(key=""), None, [])
     append(table, author.entry(Entry.Kind.BEGIN, "", summary="the start"), outcome)
+    save(table)
 
 
-def decide(table: Table, author: Author, command: Any, remark: str = "") -> tuple[Entry, Outcome[Any, Any]]:
-    """Run the rules, and return the entry and outcome to `append`. Raises `Refused`, and saves nothing."""
+def decide(table: Table, author: Author, command: Any, remark: str = "") -> str:
+    """Run the rules and append the entry. Return the notice for its sender, or raise `Refused`."""
     current, ruleset = current_fight(table), table.ruleset
     encounter = current.encounter
     if not author.viewer.gm and (encounter.paused or encounter.published):
@@ -150,12 +154,14 @@ def decide(table: Table, author: Author, command: Any, remark: str = "") -> tupl
         encounter.public_revision += 1
     if conceals:
         journal_secrets.withhold_past(table, current, story_entry)
-    return entry, outcome
+    append(table, entry, outcome)
+    return outcome.notice
 
 
 def submit(table: Table, author: Author, command: Any, remark: str = "") -> None:
-    """Decide a command and append it to the journal. Raises `Refused`."""
-    append(table, *decide(table, author, command, remark))
+    """Decide a command and save it. Raises `Refused`."""
+    decide(table, author, command, remark)
+    save(table)
 
 
 def submit_timeout(table: Table, awaited: Awaiting, name: str) -> None:
@@ -172,12 +178,13 @@ def submit_timeout(table: Table, awaited: Awaiting, name: str) -> None:
 
 
 def append_note(table: Table, author: Author, remark: str, public: bool = True) -> None:
-    """Append an entry with no command, and save any change made to the encounter."""
+    """Save an entry with no command, and any change made to the encounter."""
     author.require_gm()
     current = current_fight(table)
     told = remark if public else ""
     words = {"remark": told, "public_remark": told, "summary": remark[:300]}
     append(table, author.entry(Entry.Kind.NOTE, current.head.key, **words), Outcome(current.state, []))
+    save(table)
 
 
 def publish(table: Table, author: Author) -> None:
@@ -201,31 +208,41 @@ def save_writing(table: Table, writing: Writing, after: datetime | None = None, 
     if after:
         filed = encounter.writings.filter(created__range=(after, after + BEFORE_HEADING)).count()
         writing.created = after + timedelta(microseconds=filed + 1)
+    encounter.written += 1
+    writing.number = writing.number if writing.pk else encounter.written
     writing.save()
     # Only its readers may learn that a whisper was edited, so their pages go by its own date.
     if late or (writing.edited and not writing.whispered):
         encounter.revision += 1
         encounter.public_revision += 1
-    encounter.written += 1
     current_fight(table).save_encounter()
 
 
-def append(table: Table, entry: Entry, outcome: Outcome[Any, Any], last: bool = True) -> None:
-    """Save an entry and its outcome. For the `last` of a command, also update who is awaited."""
-    table.lock()
+def append(table: Table, entry: Entry, outcome: Outcome[Any, Any]) -> None:
+    """Make an entry, with its outcome, the fight's latest. It is not saved yet."""
     current = current_fight(table)
     encounter = current.encounter
-    entry.encounter_id, entry.number = encounter.pk, encounter.version + 1
+    encounter.version += 1
     encounter.opened &= outcome.state.ended
+    entry.encounter_id, entry.number = encounter.pk, encounter.version
     entry.write_events(outcome.events)
     stored_already = storage.dump(current.state)[1]
     blobs = entry.write_state(outcome.state)
-    new = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
-    if new:
-        Blob.objects.bulk_create(new, ignore_conflicts=True)
-    encounter.version = entry.number
-    entry.save()
+    entry.new_blobs = [Blob(digest, data) for digest, data in blobs.items() if digest not in stored_already]
+    if current.unsaved and entry.parent == current.head.key:
+        entry.unsaved_parent = current.head
+    current.unsaved = (*current.unsaved, entry)
     current.head, current.state, current.derived = entry, outcome.state, {}
-    current.save_encounter()
-    if last:
+
+
+def save(table: Table) -> None:
+    """Save the entries that were appended, if any, and update who is awaited."""
+    current = current_fight(table)
+    if current.unsaved:
+        table.lock()
+        blobs = [blob for each in current.unsaved for blob in each.new_blobs]
+        Blob.objects.bulk_create(blobs, ignore_conflicts=True)
+        Entry.objects.bulk_create(current.unsaved)
+        current.head.unsaved_parent, current.unsaved = None, ()
+        current.save_encounter()
         awaiting.sync(table, current)

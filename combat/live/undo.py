@@ -1,5 +1,6 @@
 """Undo, redo and change. Each appends entries whose parent skips back over what no longer happened.
 
+None saves anything: `journal.save` follows.
 What the GM has concealed stays concealed. Players hear of a rewrite only if it changes what they were told.
 """
 
@@ -92,7 +93,7 @@ def _go_back(table: Table, key: str) -> Entry:
             entry, outcome = _copy_entry(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
         else:
             continue
-        append(table, entry, outcome, last=False)
+        append(table, entry, outcome)
         head, state = entry, outcome.state
     check_secrets_kept(ruleset, state_before, state, refused)
     return head
@@ -214,7 +215,7 @@ def change(table: Table, author: Author, line_change: LineChange, run: Rerun) ->
             entry, outcome = _copy_entry(old, head.key, Entry.Kind.NOTE), Outcome(state, [])
         else:
             continue
-        append(table, entry, outcome, last=False)
+        append(table, entry, outcome)
         head, state = entry, outcome.state
     encounter.kept_dice = run.source.kept
     _finish(table, author, Entry.Kind.CHANGE, old_head, head, *remarks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from time import monotonic
 from typing import Protocol
 
 from redis import RedisError
@@ -14,6 +15,8 @@ from . import presence, pubsub
 from .commands import Receipt, SeatRef, carry_out
 from .frames import frame
 from .render import render_view
+
+_GM_REFRESH_SECONDS = 50
 
 
 class Socket(Protocol):
@@ -53,6 +56,11 @@ class Updater:
             pubsub.publish(self._campaign_id, {"type": pubsub.CHANGE})
         return self._push(sender)
 
+    def resend(self, sender: Socket) -> Frames:
+        """Send a page its whole view again."""
+        sender.page = PageState()
+        return self.heartbeat(sender)
+
     def refresh(self, presence_changed: bool) -> Frames:
         if presence_changed:
             self._connections = presence.connections_if_known(self._campaign_id)
@@ -91,7 +99,9 @@ class Updater:
             except Forbidden:
                 frames[socket] = None
                 continue
-            view_key = table.view_key(seat), frozenset(present.items())
+            # A GM's page also lists the bestiary and the rulebook, which have no version.
+            period = monotonic() // _GM_REFRESH_SECONDS if seat.is_gm else None
+            view_key = table.view_key(seat), frozenset(present.items()), period
             if socket.page.view_key != view_key:
                 view = render_view(table, seat, present, brief=True)
                 enough = socket.page.can_advance_to(view)

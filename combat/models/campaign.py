@@ -81,4 +81,4 @@ class SeatDrafts(models.Model):
     panels = models.JSONField(default=dict)
 
     def __str__(self) -> str:
-        return f"Desk of {self.seat}"
+        return f"Drafts of {self.seat}"

@@ -1,6 +1,7 @@
 """A fight and its journal. Only `combat.live.journal` writes these."""
 
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -115,6 +116,11 @@ class Entry(models.Model):
     events = models.BinaryField()
     state = models.BinaryField()
 
+    # These aren't stored. They stand in for the database until a new entry is saved.
+    unsaved_parent: "Entry | None" = None
+    new_blobs: Sequence[Blob] = ()
+    _new_state: Any = None
+
     class Meta:
         verbose_name_plural = "entries"
         constraints = [
@@ -143,7 +149,7 @@ class Entry(models.Model):
         def fetch(digest: str) -> bytes:
             return bytes(Blob.objects.get(pk=digest).data)
 
-        return _states.get_or_set(
+        return self._new_state or _states.get_or_set(
             self.key, lambda: storage.load(zlib.decompress(self.state), ruleset.state_type, fetch)
         )
 
@@ -151,7 +157,7 @@ class Entry(models.Model):
         """Store the state, and return the blobs that it refers to."""
         data, blobs = storage.dump(state)
         self.state = zlib.compress(data, 1)
-        _states.put(self.key, state)
+        self._new_state = _states.put(self.key, state)
         return blobs
 
     def read_events(self, ruleset: AnyRuleset) -> list[Any]:

@@ -50,9 +50,9 @@ class StoryEntry:
 
 @dataclass(frozen=True)
 class RecentStory:
-    # Oldest first, and only those with something to tell.
     """The end of a story, as much as a push and the Undo menu need."""
 
+    # Oldest first, and only those that have lines.
     story_entries: tuple[StoryEntry, ...] = ()
     more: bool = False
     # What an undo would take back, and the undo that a redo would.
@@ -79,6 +79,9 @@ def read_story_entry(entry: Entry, ruleset: AnyRuleset) -> StoryEntry:
 def ancestry(entry: Entry) -> Iterator[Entry]:
     """Yield the entry and those before it in the story, newest first."""
     yield entry
+    while entry.unsaved_parent:
+        entry = entry.unsaved_parent
+        yield entry
     entries = Entry.objects.filter(encounter_id=entry.encounter_id)
     batch: dict[str, Entry] = {}
     while entry.parent:

@@ -52,6 +52,8 @@ class CurrentFight:
     whole: "CurrentFight | None" = None
     # What views have worked out from the state, for other seats' views. The next entry starts it afresh.
     derived: dict[Hashable, Any] = field(default_factory=dict)
+    # Entries that `journal.append` has added and `journal.save` has yet to write.
+    unsaved: tuple[Entry, ...] = ()
 
     def __post_init__(self) -> None:
         self._saved = dict(vars(self.encounter))
@@ -73,6 +75,11 @@ class CurrentFight:
         value: T = self.derived[key] if key in self.derived else self.derived.setdefault(key, make())
         return value
 
+    @property
+    def _written_so_far(self) -> QuerySet[Writing]:
+        """Not what was written since the load, or a page would get it ahead of the entries before it."""
+        return self.encounter.writings.filter(number__lte=self.encounter.written)
+
     def _writings(self, purpose: object, query: Callable[[], Iterable[Writing]]) -> list[Writing]:
         """Return a query's rows, cached until someone writes again. Nobody may change them."""
         encounter = self.encounter
@@ -84,7 +91,7 @@ class CurrentFight:
 
         def read(condition: Q) -> QuerySet[Writing]:
             earlier = Q(created__lt=moment) if moment else Q()
-            return self.encounter.writings.filter(earlier, condition).order_by("-created")[: PAGE + 1]
+            return self._written_so_far.filter(earlier, condition).order_by("-created")[: PAGE + 1]
 
         found = self._writings(moment, lambda: read(Q()))
         if len(found) > PAGE and not all(each.is_for(seat) for each in found):

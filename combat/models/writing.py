@@ -24,6 +24,8 @@ class Writing(models.Model):
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="writings")
     key = models.CharField(max_length=32, unique=True, default=new_key)
+    # The encounter's `written` when this was added to it. It is 0 if it came by an import or an upgrade.
+    number = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=16, choices=Kind.choices)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
     # The name that players first read it under: a character's, the seat's, or “Someone” from hiding.

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from unittest.mock import Mock
 
 import pytest
 from django.db import IntegrityError, connection, transaction
+from django.test.utils import CaptureQueriesContext
 
-from combat.live import journal
+from combat.live import db_errors, journal
 from combat.live.commands import SeatRef, carry_out
 from combat.models import story
 from combat.services.core.errors import Refused
@@ -221,3 +223,25 @@ def test_a_refused_press_leaves_the_cached_table_as_it_was(game, monkeypatch):
     game.gm.refusal("hand_over", who="Brant", seat=game.sera.seat.pk)
     table = game.table
     assert (table.current.encounter.paused, table.player_of(game.ids["Brant"])) == (False, None)
+
+
+def test_a_change_makes_as_few_queries_under_lock_however_far_back_it_goes(game, monkeypatch):
+    play_to_dodge_prompt(game)
+    game.gm.answer("take", "take")
+    counts, real = [], db_errors.short_transaction
+
+    @contextmanager
+    def counting():
+        with real(), CaptureQueriesContext(connection) as queries:
+            yield
+        counts.append(len(queries))
+
+    monkeypatch.setattr(db_errors, "short_transaction", counting)
+    for later_steps, face in ((1, "1"), (20, "2")):
+        for _ in range(later_steps):
+            game.gm.do("hp", who="Brant", hp="-1")
+        offered = game.gm.open_line("Maelis takes")
+        game.gm.do("revise", **next(each for label, each in offered.items() if "d6" in label), value=face)
+        game.gm.do("make_change", head=game.table.current.head.key)
+        assert counts[-1] <= 10
+    assert game["Brant"].hp == 99

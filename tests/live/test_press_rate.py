@@ -12,7 +12,8 @@ def clock(game, settings, monkeypatch):
     clock = SimpleNamespace(now=0)
     settings.PRESSES_PER_SECOND = 1
     caches["local"].clear()
-    monkeypatch.setattr(rate_limits, "monotonic", lambda: clock.now)
+    monkeypatch.setattr("django.core.cache.backends.locmem.time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr("django.core.cache.backends.base.time", SimpleNamespace(time=lambda: clock.now))
     return clock
 
 
@@ -22,9 +23,11 @@ def test_a_seat_that_is_too_quick_is_refused_until_it_has_waited(game, clock):
     for _ in range(3):
         assert "Wait a moment" in game.gm.refusal("hp", id="once-again", who="Brant", hp=7)
     game.sera.tap("Séra", 13, 2)
-    clock.now += 1
+    clock.now += rate_limits.BURST_SECONDS
     assert game.gm.do("hp", id="once-again", who="Brant", hp=7).id == "once-again"
     assert game["Brant"].hp == 7
+    for _ in range(rate_limits.BURST_SECONDS - 1):
+        game.gm.do("hp", who="Brant", hp=7)
     assert game.gm.send("hp", id="the-next-one", who="Brant", hp=8).id == "the-next-one"
     assert game["Brant"].hp == 7
 

@@ -9,8 +9,9 @@ from accounts import users
 from accounts.models import Campaign, Seat, User, new_key
 from combat.live import updates
 from combat.live.commands import SeatRef
+from combat.screens.table import build_view
 from combat.screens.view import PageState
-from tests.support.tables import play_to_dodge_prompt, scene_file
+from tests.support.tables import forget_caches, play_to_dodge_prompt, scene_file
 
 
 @dataclass(eq=False)
@@ -93,3 +94,24 @@ def test_a_draft_in_another_process_is_no_change(room, django_assert_num_queries
     with django_assert_num_queries(5):
         assert lacked(room) == ""
     assert room.rendered == [room.osseur.seat.pk]
+
+
+def test_a_gms_page_catches_up_with_the_bestiary(room, monkeypatch):
+    room.sockets[0] = Socket(SeatRef.of(room.gm.seat))
+    room.gm.do("dashboard", on=1)
+    foe = room.gm.user.bestiary.first()
+    assert foe.key in lacked(room)
+    foe.delete()
+    later = updates.monotonic() + updates._GM_REFRESH_SECONDS
+    monkeypatch.setattr(updates, "monotonic", lambda: later)
+    assert 'name="model"' in (frame := lacked(room))
+    assert foe.key not in frame
+
+
+def test_a_post_is_not_shown_ahead_of_the_entry_before_it(game):
+    loaded = game.table
+    game.gm.do("hp", who="Brant", hp="77")
+    game.gm.do("post", text="Afterwards.")
+    forget_caches()
+    assert "Afterwards." not in build_view(loaded, game.sera.seat, {}).chronicle
+    assert "Afterwards." in game.sera.text

@@ -58,11 +58,11 @@ class LimitedZip:
         # Python unpacks the other methods without any bound. The lowest flag means a password.
         if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or each.flag_bits & 1 for each in parts):
             raise Malformed("the zip has a password, or a kind of compression other than Deflate")
-        self._lines_left = MOST_LINES
+        self._names, self._lines_left = set(self._zip.namelist()), MOST_LINES
 
     @contextmanager
     def _open(self, path: str) -> Iterator[IO[bytes]]:
-        if path not in self._zip.NameToInfo:
+        if path not in self._names:
             raise Malformed(f"the zip lacks {path}")
         try:
             with self._zip.open(path) as part:
