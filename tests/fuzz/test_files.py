@@ -14,6 +14,7 @@ from PIL import Image
 from combat.pictures import reencode
 from combat.services.core.errors import Malformed
 from combat.transfer.formats import detection
+from combat.transfer.formats.rosters.reader import ExistingSheets
 from tests.support.fuzzing import random_examples, rolled_back
 from tests.support.sample_files import CYPHER_ROSTER, PASTED, ROSTER, actor, old_actor, vtt_map, workbook
 
@@ -59,7 +60,7 @@ def vtt(chance):
 
 def is_read(data, ruleset):
     try:
-        imported = detection.read_file(data, detection.Existing(ruleset))
+        imported = detection.read_file(data, ExistingSheets(ruleset))
     except Malformed as error:
         str(error).encode()
         return False
