@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import close_old_connections
 
 from . import db_errors
@@ -15,6 +16,10 @@ T = TypeVar("T")
 
 # A table uses one at a time. They take at most half of the connections in PostgreSQL's pool.
 _threads = ThreadPoolExecutor(8, "table")
+# Many busy threads would starve the one that holds SQLite's write lock of the GIL, so quick work takes
+# turns. With PostgreSQL, a second turn fills the waits for the network.
+_turns = asyncio.Semaphore(1 if settings.USES_SQLITE else 2)
+_TURN_SECONDS = 0.05
 _last_use = threading.local()
 _TRUSTED_SECONDS = 1
 
@@ -41,4 +46,8 @@ def _run(work: Callable[..., T], *arguments: Any) -> T:
 
 
 async def run_in_thread(work: Callable[..., T], *arguments: Any) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_threads, _run, work, *arguments)
+    """Run work after what has come before it, unless that is slow, and then beside it."""
+    async with _turns:
+        done = asyncio.get_running_loop().run_in_executor(_threads, _run, work, *arguments)
+        await asyncio.wait([done], timeout=_TURN_SECONDS)
+    return await done
