@@ -30,7 +30,7 @@ T = TypeVar("T")
 _ENCOUNTER_FIELDS = [each.attname for each in Encounter._meta.concrete_fields]
 # As many as a process is expected to have in play at once.
 _tables: LRUCache["Table"] = LRUCache(512)
-_written: LRUCache[list[Writing]] = LRUCache(768)
+_written: LRUCache[list[Writing]] = LRUCache(2048)
 
 
 class StaleTableError(IntegrityError):

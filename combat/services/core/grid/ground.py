@@ -139,7 +139,8 @@ class Ground:
         return geometry.crosses_centre((geometry.point(wall[0]), geometry.point(wall[1])))
 
 
-@lru_cache(maxsize=64)
+# One for each map in play. With too few, every press would work its steps out again.
+@lru_cache(maxsize=256)
 def get_ground(
     terrain: Shared[Terrain], raised: tuple[DrawnWall, ...], swung: tuple[int, ...] = ()
 ) -> Ground:
