@@ -36,6 +36,7 @@ def test_a_socket_that_leaves_twice_lets_its_room_unsubscribe(settings, monkeypa
     assert unsubscribed == [7]
 
 
+@pytest.mark.django_db
 def test_a_table_waits_for_its_own_work_and_no_others():
     done, started, go_on = [], Event(), Event()
 
